@@ -1,0 +1,64 @@
+/* Packed rows of scalars. */
+#pragma once
+
+#include "base/vector.h"
+
+static inline size_t scalar_size(mpmrt_scalar scalar) {
+    return scalar == MPMRT_DOUBLE ? sizeof(double) : sizeof(float);
+}
+
+static inline size_t array_row_size(const mpmrt_array *array) {
+    return scalar_size(array->scalar) * (size_t)array->width;
+}
+
+static inline double array_get(const mpmrt_array *array, size_t row, int column) {
+    size_t i = row * (size_t)array->width + (size_t)column;
+    switch (array->scalar) {
+    case MPMRT_FLOAT:
+        return ((const float *)array->data)[i];
+    case MPMRT_DOUBLE:
+        return ((const double *)array->data)[i];
+    case MPMRT_INT:
+        return ((const int32_t *)array->data)[i];
+    default:
+        return ((const uint32_t *)array->data)[i];
+    }
+}
+
+/* For an array of width 2 or 3. */
+static inline vector array_vector(const mpmrt_array *array, size_t row) {
+    vector result = {.size = array->width};
+    for (int axis = 0; axis < array->width; axis++) {
+        result.at[axis] = array_get(array, row, axis);
+    }
+    return result;
+}
+
+/* `value` must be one that scalar_holds. */
+static inline void array_set(mpmrt_array *array, size_t row, int column, double value) {
+    size_t i = row * (size_t)array->width + (size_t)column;
+    switch (array->scalar) {
+    case MPMRT_FLOAT:
+        ((float *)array->data)[i] = (float)value;
+        break;
+    case MPMRT_DOUBLE:
+        ((double *)array->data)[i] = value;
+        break;
+    case MPMRT_INT:
+        ((int32_t *)array->data)[i] = (int32_t)value;
+        break;
+    default:
+        ((uint32_t *)array->data)[i] = (uint32_t)value;
+    }
+}
+
+/* Whether the scalar can take `value`: floats take anything, integers whole numbers in range. */
+bool scalar_holds(mpmrt_scalar scalar, double value);
+
+/* Allocates zeroed rows for an array whose scalar, width and count are set. */
+mpmrt_status array_allocate(mpmrt_array *array, errors *errors);
+
+/* Refuses an array of another shape than `expected`, or with a value that is not finite in its
+ * scalar. `name` is what the user calls it. */
+mpmrt_status array_check(const mpmrt_array *array, const mpmrt_array *expected, errors *errors,
+                         const char *name);

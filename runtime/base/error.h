@@ -1,0 +1,31 @@
+/* Failures and warnings. A function that can fail returns a status and leaves its reason here. */
+#pragma once
+
+#include "mpmrt.h"
+
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Passes a failure on to the caller. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        mpmrt_status tried = (call);                                                               \
+        if (tried != MPMRT_OK) {                                                                   \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
+typedef struct errors {
+    char message[2048];
+    mpmrt_log *log;
+    void *log_user;
+} errors;
+
+PRINTF_LIKE(2) void errors_set(errors *errors, const char *format, ...);
+PRINTF_LIKE(2) void errors_append(errors *errors, const char *format, ...);
+PRINTF_LIKE(2) void warn(errors *errors, const char *format, ...);
+
+/* Macros, so that a static analyser sees which status comes back. */
+#define FAIL(errors, status, ...) (errors_set(errors, __VA_ARGS__), (mpmrt_status)(status))
+#define REFUSE(errors, ...) FAIL(errors, MPMRT_ERROR_ARGUMENT, __VA_ARGS__)
+#define OUT_OF_MEMORY(errors) FAIL(errors, MPMRT_ERROR_MEMORY, "the host is out of memory")

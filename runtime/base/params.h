@@ -1,0 +1,73 @@
+/* A parameter is described once, in a table. The table checks what users give, stores it in a
+ * struct, and reports it back. */
+#pragma once
+
+#include "base/report.h"
+
+typedef enum param_type {
+    PARAM_NUMBER,  /* double */
+    PARAM_INTEGER, /* int64_t */
+    PARAM_BOOLEAN, /* bool */
+    PARAM_CHOICE,  /* int, an index into `choices` */
+    PARAM_VECTOR,  /* vector; `fallback` fills a default one */
+    PARAM_COLOR,   /* vector of red, green and blue */
+    PARAM_VALUE,   /* mpmrt_value of one of `kinds`. It borrows what it points to. */
+} param_type;
+
+enum {
+    PARAM_REQUIRED = 1,
+    PARAM_OPTIONAL = 2, /* left out, it is NaN, a vector of size 0, or of kind none */
+    PARAM_LIVE = 4,     /* may be assigned after creation */
+};
+
+typedef struct range {
+    double low, high;
+    bool above_low; /* `low` itself is excluded */
+} range;
+
+// clang-format off
+#define ANY {-INFINITY, INFINITY, false}
+#define POSITIVE {0, INFINITY, true}
+#define NON_NEGATIVE {0, INFINITY, false}
+#define RANGE(low, high) {low, high, false}
+// clang-format on
+#define KIND(name) (1U << MPMRT_KIND_##name)
+
+typedef struct param {
+    const char *name;
+    param_type type;
+    size_t offset;
+    double fallback;
+    range range;
+    const char *unit;    /* "" for none */
+    const char *meaning; /* for PARAM_VALUE, what it must be */
+    unsigned flags;
+    const char *const *choices; /* ends with NULL */
+    unsigned kinds;
+} param;
+
+typedef struct param_table {
+    const char *owner; /* what messages call the object */
+    const param *params;
+    size_t count;
+} param_table;
+
+#define PARAM_TABLE(owner, params) ((param_table){owner, params, COUNT_OF(params)})
+
+/* Sets the defaults, then the settings. Vectors must have `dimension` components; 0 means that
+ * they need only agree. On failure `object` is partly written. */
+mpmrt_status params_create(param_table table, errors *errors, const mpmrt_entry *settings,
+                           int dimension, void *object);
+
+/* The same without defaults, for live parameters only. Assign to a copy, then keep it. */
+mpmrt_status params_assign(param_table table, errors *errors, const mpmrt_entry *settings,
+                           int dimension, void *object);
+
+void params_report(param_table table, const void *object, report *report);
+
+/* Checks and stores one value. */
+mpmrt_status param_store(const param *param, errors *errors, mpmrt_value value, int *dimension,
+                         void *object);
+
+/* The value under `key`, or one of kind none. */
+mpmrt_value entries_find(const mpmrt_entry *entries, const char *key);

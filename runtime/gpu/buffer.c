@@ -1,0 +1,125 @@
+#include "gpu/buffer.h"
+
+#include <string.h>
+
+enum { READBACK_BYTES = 4 << 20 };
+
+buffer buffer_named(gpu *gpu, memory_account *account, const char *name) {
+    return (buffer){.gpu = gpu, .account = account, .name = name};
+}
+
+static void set_size(buffer *buffer, size_t size) {
+    memory_account *account = buffer->account;
+    if (account) {
+        int i = 0;
+        while (i < ACCOUNT_LINES - 1 && account->lines[i].name &&
+               strcmp(account->lines[i].name, buffer->name) != 0) {
+            i++;
+        }
+        account->lines[i].name = buffer->name;
+        account->lines[i].bytes += size - buffer->size;
+        account->total += size - buffer->size;
+        account->peak = account->total > account->peak ? account->total : account->peak;
+    }
+    buffer->size = size;
+}
+
+static const GladGLContext *bind_for_writing(const buffer *buffer) {
+    const GladGLContext *gl = &buffer->gpu->gl;
+    gl->BindBuffer(GL_COPY_WRITE_BUFFER, buffer->id);
+    return gl;
+}
+
+mpmrt_status buffer_allocate(buffer *buffer, size_t size) {
+    gpu *gpu = buffer->gpu;
+    buffer_release(buffer);
+    size = size < 16 ? 16 : (size + 3) / 4 * 4; /* OpenGL cannot bind an empty buffer */
+    double room = fmin((double)gpu->max_block_bytes, size > (1 << 20) ? gpu_free_bytes(gpu) : 1e9);
+    if ((double)size > room) {
+        return FAIL(gpu->errors, MPMRT_ERROR_MEMORY,
+                    "the %s buffer needs %.0f MB of GPU memory, and can have %.0f MB", buffer->name,
+                    (double)size / 1e6, room / 1e6);
+    }
+    gpu->gl.GenBuffers(1, &buffer->id);
+    bind_for_writing(buffer)->BufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL,
+                                         GL_DYNAMIC_COPY);
+    mpmrt_status status = gpu_check(gpu);
+    if (status) {
+        buffer_release(buffer);
+        return status;
+    }
+    set_size(buffer, size);
+    buffer_clear(buffer);
+    return MPMRT_OK;
+}
+
+mpmrt_status buffer_reserve(buffer *buffer, size_t size) {
+    return buffer->id && buffer->size >= size ? MPMRT_OK : buffer_allocate(buffer, size);
+}
+
+void buffer_release(buffer *buffer) {
+    if (!buffer->id) {
+        return;
+    }
+    gpu *gpu = buffer->gpu;
+    for (int i = 0; i < GPU_MAX_BINDINGS; i++) {
+        if (gpu->bound[i] == buffer->id) {
+            gpu->bound[i] = 0; /* OpenGL unbinds it, and may hand out the name again */
+        }
+    }
+    gpu->gl.DeleteBuffers(1, &buffer->id);
+    buffer->id = 0;
+    set_size(buffer, 0);
+}
+
+void buffer_fill(const buffer *buffer, size_t offset, size_t size, uint32_t word) {
+    bind_for_writing(buffer)->ClearBufferSubData(GL_COPY_WRITE_BUFFER, GL_R32UI, (GLintptr)offset,
+                                                 (GLsizeiptr)size, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                                                 &word);
+}
+
+void buffer_clear(const buffer *buffer) {
+    buffer_fill(buffer, 0, buffer->size, 0);
+}
+
+void buffer_write(const buffer *buffer, size_t offset, size_t size, const void *data) {
+    bind_for_writing(buffer)->BufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset,
+                                            (GLsizeiptr)size, data);
+}
+
+void buffer_copy(const buffer *to, size_t to_offset, const buffer *from, size_t from_offset,
+                 size_t size) {
+    const GladGLContext *gl = bind_for_writing(to);
+    gl->BindBuffer(GL_COPY_READ_BUFFER, from->id);
+    gl->CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)from_offset,
+                          (GLintptr)to_offset, (GLsizeiptr)size);
+}
+
+/* Reads go through a buffer of their own: a driver may move one that is read often into host
+ * memory, where shaders would crawl. */
+void buffer_read(const buffer *buffer, size_t offset, size_t size, void *data) {
+    gpu *gpu = buffer->gpu;
+    const GladGLContext *gl = &gpu->gl;
+    if (!gpu->readback) {
+        gl->GenBuffers(1, &gpu->readback);
+        gl->BindBuffer(GL_COPY_WRITE_BUFFER, gpu->readback);
+        gl->BufferData(GL_COPY_WRITE_BUFFER, READBACK_BYTES, NULL, GL_STREAM_READ);
+    }
+    struct buffer readback = {.gpu = gpu, .id = gpu->readback};
+    for (size_t done = 0; done < size; done += READBACK_BYTES) {
+        size_t part = size - done < READBACK_BYTES ? size - done : READBACK_BYTES;
+        buffer_copy(&readback, 0, buffer, offset + done, part);
+        gl->GetBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)part, (char *)data + done);
+    }
+}
+
+void memory_account_report(const memory_account *account, report *report) {
+    for (int i = 0; i < ACCOUNT_LINES; i++) {
+        if (account->lines[i].bytes) {
+            report_add(report, account->lines[i].name,
+                       MPMRT_INTEGER((int64_t)account->lines[i].bytes));
+        }
+    }
+    report_add(report, "total", MPMRT_INTEGER((int64_t)account->total));
+    report_add(report, "peak", MPMRT_INTEGER((int64_t)account->peak));
+}

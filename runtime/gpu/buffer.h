@@ -1,0 +1,43 @@
+/* Storage buffers, and the account of the memory that they hold. */
+#pragma once
+
+#include "gpu/gpu.h"
+
+enum { ACCOUNT_LINES = 24 };
+
+typedef struct memory_account {
+    struct {
+        const char *name;
+        size_t bytes;
+    } lines[ACCOUNT_LINES];
+    size_t total, peak;
+} memory_account;
+
+typedef struct buffer {
+    gpu *gpu;
+    memory_account *account; /* may be NULL */
+    const char *name;        /* a string that outlives the account */
+    GLuint id;
+    size_t size;
+} buffer;
+
+/* A buffer that holds nothing yet. */
+buffer buffer_named(gpu *gpu, memory_account *account, const char *name);
+
+/* Gives the buffer `size` bytes of zeros. If that fails, it is left empty. */
+mpmrt_status buffer_allocate(buffer *buffer, size_t size);
+
+/* Allocates only if the buffer is smaller than `size`. */
+mpmrt_status buffer_reserve(buffer *buffer, size_t size);
+void buffer_release(buffer *buffer);
+
+void buffer_fill(const buffer *buffer, size_t offset, size_t size, uint32_t word);
+void buffer_clear(const buffer *buffer);
+void buffer_write(const buffer *buffer, size_t offset, size_t size, const void *data);
+void buffer_copy(const buffer *to, size_t to_offset, const buffer *from, size_t from_offset,
+                 size_t size);
+
+/* Waits for the GPU. */
+void buffer_read(const buffer *buffer, size_t offset, size_t size, void *data);
+
+void memory_account_report(const memory_account *account, report *report);

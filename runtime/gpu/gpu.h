@@ -1,0 +1,39 @@
+/* The OpenGL 4.3 context of one runtime, and what its device can do. */
+#pragma once
+
+#include <glad/gl.h>
+
+#include "base/report.h"
+
+enum { GPU_MAX_BINDINGS = 16 };
+
+typedef struct gpu_options {
+    int64_t device; /* an EGL device, or -1 for the first that works */
+    bool headless;  /* use EGL even where there is a display */
+} gpu_options;
+
+typedef struct gpu {
+    GladGLContext gl;
+    errors *errors;
+    struct GLFWwindow *window; /* hidden until a view shows it; NULL with EGL */
+    void *egl_display, *egl_context;
+
+    bool software;
+    size_t max_block_bytes;
+    int max_bindings;
+
+    list kernels; /* every program compiled so far */
+    GLuint readback;
+    GLuint program, bound[GPU_MAX_BINDINGS]; /* what is bound now, to skip repeats */
+} gpu;
+
+mpmrt_status gpu_open(gpu_options options, errors *errors, gpu **opened);
+void gpu_close(gpu *gpu);
+void gpu_make_current(gpu *gpu);
+void gpu_report(gpu *gpu, report *report);
+
+/* Bytes that buffers can still take, as far as the driver says. */
+double gpu_free_bytes(gpu *gpu);
+
+/* Turns a pending OpenGL error into a status. */
+mpmrt_status gpu_check(gpu *gpu);

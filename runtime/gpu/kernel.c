@@ -1,0 +1,182 @@
+#include "gpu/kernel.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "gpu/uniform.h"
+
+/* ---- Compiling ------------------------------------------------------------------------------- */
+
+/* For `make lint`, and for reading what the driver is given. */
+static void dump_source(const source *source) {
+    const char *folder = getenv("MPMRT_DUMP_SHADERS");
+    if (!folder) {
+        return;
+    }
+    uint64_t hash = 0;
+    for (const char *c = source->glsl.chars; *c; c++) {
+        hash = random_mix(hash, (uint64_t)*c);
+    }
+    const char *name = source->paths.items[0];
+    const char *slash = strrchr(name, '/');
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%016llx-%s", folder, (unsigned long long)hash,
+             slash ? slash + 1 : name);
+    FILE *file = fopen(path, "w");
+    if (file) {
+        fputs(source->glsl.chars, file);
+        fclose(file);
+    }
+}
+
+static mpmrt_status link_program(gpu *gpu, const source *source, GLuint *program) {
+    const GladGLContext *gl = &gpu->gl;
+    const char *glsl = source->glsl.chars;
+    *program = gl->CreateShaderProgramv(GL_COMPUTE_SHADER, 1, &glsl);
+    GLint linked = GL_FALSE;
+    gl->GetProgramiv(*program, GL_LINK_STATUS, &linked);
+    if (linked) {
+        return MPMRT_OK;
+    }
+    char log[8192] = "";
+    gl->GetProgramInfoLog(*program, sizeof log, NULL, log);
+    gl->DeleteProgram(*program);
+    source_explain(source, gpu->errors, log);
+    return MPMRT_ERROR_DEVICE;
+}
+
+static int count_resources(gpu *gpu, GLuint program, GLenum interface) {
+    GLint count = 0;
+    gpu->gl.GetProgramInterfaceiv(program, interface, GL_ACTIVE_RESOURCES, &count);
+    return count;
+}
+
+static void reflect(kernel *kernel) {
+    const GladGLContext *gl = &kernel->gpu->gl;
+    GLint group[3];
+    gl->GetProgramiv(kernel->program, GL_COMPUTE_WORK_GROUP_SIZE, group);
+    kernel->group_size = group[0] * group[1] * group[2];
+    for (GLuint i = 0; i < (GLuint)kernel->block_count; i++) {
+        gl->GetProgramResourceName(kernel->program, GL_SHADER_STORAGE_BLOCK, i, KERNEL_NAME_SIZE,
+                                   NULL, kernel->blocks[i].name);
+        gl->ShaderStorageBlockBinding(kernel->program, i, i);
+    }
+    for (GLuint i = 0; i < (GLuint)kernel->uniform_count; i++) {
+        kernel_uniform *uniform = &kernel->uniforms[i];
+        gl->GetActiveUniform(kernel->program, i, KERNEL_NAME_SIZE, NULL, &uniform->count,
+                             &uniform->type, uniform->name);
+        uniform->location = gl->GetUniformLocation(kernel->program, uniform->name);
+        char *last = strrchr(uniform->name, '[');
+        if (last && strcmp(last, "[0]") == 0) {
+            *last = '\0';
+        }
+    }
+}
+
+static mpmrt_status compile(gpu *gpu, source *source, kernel **compiled) {
+    dump_source(source);
+    TRY(list_reserve(&gpu->kernels, gpu->errors));
+    GLuint program = 0;
+    TRY(link_program(gpu, source, &program));
+    int blocks = count_resources(gpu, program, GL_SHADER_STORAGE_BLOCK);
+    int uniforms = count_resources(gpu, program, GL_UNIFORM);
+    if (blocks > gpu->max_bindings) {
+        gpu->gl.DeleteProgram(program);
+        return FAIL(gpu->errors, MPMRT_ERROR_DEVICE, "%s uses %d storage blocks, and may use %d",
+                    (const char *)source->paths.items[0], blocks, gpu->max_bindings);
+    }
+    kernel *kernel = calloc(1, sizeof *kernel + (size_t)uniforms * sizeof(kernel_uniform));
+    if (!kernel) {
+        gpu->gl.DeleteProgram(program);
+        return OUT_OF_MEMORY(gpu->errors);
+    }
+    kernel->gpu = gpu;
+    kernel->program = program;
+    kernel->block_count = blocks;
+    kernel->uniform_count = uniforms;
+    kernel->source = source->glsl.chars;
+    source->glsl = (text){0};
+    reflect(kernel);
+    list_append(&gpu->kernels, kernel);
+    *compiled = kernel;
+    return MPMRT_OK;
+}
+
+static mpmrt_status find_or_compile(gpu *gpu, source *source, kernel **found) {
+    for (size_t i = 0; i < gpu->kernels.count; i++) {
+        kernel *kernel = gpu->kernels.items[i];
+        if (strcmp(kernel->source, source->glsl.chars) == 0) {
+            *found = kernel;
+            return MPMRT_OK;
+        }
+    }
+    return compile(gpu, source, found);
+}
+
+mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found) {
+    source source;
+    mpmrt_status status = source_assemble(&source, gpu->errors, shader);
+    status = status ? status : find_or_compile(gpu, &source, found);
+    source_free(&source);
+    return status;
+}
+
+void kernel_free(void *kernel) {
+    free(((struct kernel *)kernel)->source);
+    free(kernel);
+}
+
+/* ---- Running --------------------------------------------------------------------------------- */
+
+void kernel_bind(kernel *kernel, const char *block, const buffer *buffer) {
+    for (int i = 0; i < kernel->block_count; i++) {
+        if (strcmp(kernel->blocks[i].name, block) == 0) {
+            kernel->blocks[i].buffer = buffer->id;
+        }
+    }
+}
+
+void kernel_set_all(kernel *kernel, const char *uniform, const double *values) {
+    for (int i = 0; i < kernel->uniform_count; i++) {
+        if (strcmp(kernel->uniforms[i].name, uniform) == 0) {
+            uniform_upload(kernel, &kernel->uniforms[i], values);
+            return;
+        }
+    }
+}
+
+void kernel_set(kernel *kernel, const char *uniform, double value) {
+    kernel_set_all(kernel, uniform, &value);
+}
+
+static const GladGLContext *activate(kernel *kernel) {
+    gpu *gpu = kernel->gpu;
+    if (gpu->program != kernel->program) {
+        gpu->program = kernel->program;
+        gpu->gl.UseProgram(kernel->program);
+    }
+    for (int i = 0; i < kernel->block_count; i++) {
+        if (gpu->bound[i] != kernel->blocks[i].buffer) {
+            gpu->bound[i] = kernel->blocks[i].buffer;
+            gpu->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, (GLuint)i, gpu->bound[i]);
+        }
+    }
+    return &gpu->gl;
+}
+
+void kernel_run(kernel *kernel, size_t threads) {
+    size_t groups = (threads + (size_t)kernel->group_size - 1) / (size_t)kernel->group_size;
+    if (groups == 0) {
+        return;
+    }
+    size_t rows = (groups + GROUPS_PER_ROW - 1) / GROUPS_PER_ROW;
+    const GladGLContext *gl = activate(kernel);
+    gl->DispatchCompute((GLuint)((groups + rows - 1) / rows), (GLuint)rows, 1);
+    gl->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
+void kernel_run_groups(kernel *kernel, size_t groups) {
+    kernel_run(kernel, groups * (size_t)kernel->group_size);
+}

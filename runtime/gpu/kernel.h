@@ -1,0 +1,44 @@
+/* Compute programs. Blocks and uniforms are set by name; a name that the compiler has dropped as
+ * unused is ignored. Every dispatch ends with a barrier. */
+#pragma once
+
+#include "gpu/buffer.h"
+#include "gpu/source.h"
+
+enum { KERNEL_NAME_SIZE = 64, GROUPS_PER_ROW = 65535 /* what OpenGL guarantees */ };
+
+typedef struct kernel_uniform {
+    char name[KERNEL_NAME_SIZE];
+    GLenum type;
+    GLint location, count;
+} kernel_uniform;
+
+typedef struct kernel_block {
+    char name[KERNEL_NAME_SIZE];
+    GLuint buffer;
+} kernel_block;
+
+typedef struct kernel {
+    gpu *gpu;
+    char *source;
+    GLuint program;
+    int group_size;
+    kernel_block blocks[GPU_MAX_BINDINGS]; /* indexed by binding point */
+    int block_count, uniform_count;
+    kernel_uniform uniforms[];
+} kernel;
+
+/* The GPU keeps each program for good, so all who ask for the same source share one kernel: set
+ * its arguments anew once anyone else may have run. */
+mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found);
+void kernel_free(void *kernel);
+
+void kernel_bind(kernel *kernel, const char *block, const buffer *buffer);
+
+/* `values` holds every component of the uniform, matrices by rows; each is converted. */
+void kernel_set_all(kernel *kernel, const char *uniform, const double *values);
+void kernel_set(kernel *kernel, const char *uniform, double value);
+
+/* Runs at least `threads` threads, which find themselves with thread_index(). */
+void kernel_run(kernel *kernel, size_t threads);
+void kernel_run_groups(kernel *kernel, size_t groups);

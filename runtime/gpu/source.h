@@ -1,0 +1,24 @@
+/* Assembles a shader from its files, and maps the driver's line numbers back to them. */
+#pragma once
+
+#include "base/embedded.h"
+#include "base/list.h"
+#include "base/text.h"
+
+typedef struct shader {
+    const char *path;           /* of the main file */
+    const char *defines;        /* GLSL that comes before it; may be NULL */
+    const embedded_file *files; /* searched before shaders/; may be NULL */
+} shader;
+
+typedef struct source {
+    text glsl;
+    list paths; /* in the order they were included */
+} source;
+
+/* Resolves each `#include "path"`, once per file. Free the source whatever this returns. */
+mpmrt_status source_assemble(source *source, errors *errors, shader shader);
+void source_free(source *source);
+
+/* Sets the message to the errors in a compiler's log, each as "path:line: what". */
+void source_explain(const source *source, errors *errors, const char *log);

@@ -1,0 +1,69 @@
+#include "gpu/uniform.h"
+
+#define VECTORS_OF(scalar_name, prefix, GL_NAME)                                                   \
+    {scalar_name, GL_NAME, GL_NAME, 1, false},                                                     \
+        {prefix "vec2", GL_NAME##_VEC2, GL_NAME, 2, false},                                        \
+        {prefix "vec3", GL_NAME##_VEC3, GL_NAME, 3, false}, {                                      \
+        prefix "vec4", GL_NAME##_VEC4, GL_NAME, 4, false                                           \
+    }
+
+static const uniform_type types[] = {
+    VECTORS_OF("float", "", GL_FLOAT),           VECTORS_OF("uint", "u", GL_UNSIGNED_INT),
+    VECTORS_OF("int", "i", GL_INT),              VECTORS_OF("double", "d", GL_DOUBLE),
+    VECTORS_OF("bool", "b", GL_BOOL),            {"mat2", GL_FLOAT_MAT2, GL_FLOAT, 4, true},
+    {"mat3", GL_FLOAT_MAT3, GL_FLOAT, 9, true},  {"mat4", GL_FLOAT_MAT4, GL_FLOAT, 16, true},
+};
+
+const uniform_type *uniform_type_of(GLenum type) {
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (types[i].type == type) {
+            return &types[i];
+        }
+    }
+    return NULL;
+}
+
+/* Calls glProgramUniform{1,2,3,4}<suffix> on `values` converted to `scalar`. */
+#define UPLOAD(scalar, suffix)                                                                     \
+    do {                                                                                           \
+        scalar converted[UNIFORM_MAX_VALUES];                                                      \
+        for (int i = 0; i < total; i++) {                                                          \
+            converted[i] = (scalar)values[i];                                                      \
+        }                                                                                          \
+        (width == 1   ? gl->ProgramUniform1##suffix                                                \
+         : width == 2 ? gl->ProgramUniform2##suffix                                                \
+         : width == 3 ? gl->ProgramUniform3##suffix                                                \
+                      : gl->ProgramUniform4##suffix)(kernel->program, uniform->location,           \
+                                                     uniform->count, converted);                   \
+    } while (0)
+
+static void upload_matrices(const kernel *kernel, const kernel_uniform *uniform, int width,
+                            const double *values) {
+    const GladGLContext *gl = &kernel->gpu->gl;
+    GLfloat converted[UNIFORM_MAX_VALUES];
+    for (int i = 0; i < width * uniform->count; i++) {
+        converted[i] = (GLfloat)values[i];
+    }
+    (width == 4   ? gl->ProgramUniformMatrix2fv
+     : width == 9 ? gl->ProgramUniformMatrix3fv
+                  : gl->ProgramUniformMatrix4fv)(kernel->program, uniform->location, uniform->count,
+                                                 GL_TRUE, converted);
+}
+
+void uniform_upload(const kernel *kernel, const kernel_uniform *uniform, const double *values) {
+    const GladGLContext *gl = &kernel->gpu->gl;
+    const uniform_type *type = uniform_type_of(uniform->type);
+    int width = type->width;
+    int total = width * uniform->count;
+    if (type->matrix) {
+        upload_matrices(kernel, uniform, width, values);
+    } else if (type->scalar == GL_FLOAT) {
+        UPLOAD(GLfloat, fv);
+    } else if (type->scalar == GL_DOUBLE) {
+        UPLOAD(GLdouble, dv);
+    } else if (type->scalar == GL_UNSIGNED_INT) {
+        UPLOAD(GLuint, uiv);
+    } else {
+        UPLOAD(GLint, iv);
+    }
+}

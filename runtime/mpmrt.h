@@ -1,0 +1,181 @@
+/* mpmrt: particle simulation on the GPU. This is the whole C API; docs/embedding.md is its guide.
+ *
+ * Units are SI, y is up and matrices are row-major. The keys that calls take are those of the
+ * Lua API, with a dot for nesting ("domain.min"). A call that fails changes nothing, and leaves
+ * its reason in mpmrt_message. Use a runtime from one thread only. */
+#ifndef MPMRT_H
+#define MPMRT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define MPMRT_VERSION "0.1.0"
+#define MPMRT_API __attribute__((visibility("default")))
+
+typedef enum mpmrt_status {
+    MPMRT_OK,
+    MPMRT_ERROR_ARGUMENT,   /* a key, type or value that the call does not take */
+    MPMRT_ERROR_HANDLE,     /* a handle that is stale, or of another kind */
+    MPMRT_ERROR_MEMORY,     /* too little memory on the host or the GPU */
+    MPMRT_ERROR_SIMULATION, /* a substep cannot be done; the state before it is kept */
+    MPMRT_ERROR_FILE,
+    MPMRT_ERROR_NO_OPENGL, /* no device offers OpenGL 4.3 */
+    MPMRT_ERROR_DEVICE,    /* the driver refused a shader or a call */
+    MPMRT_INTERRUPTED,     /* mpmrt_interrupt ended the call between two substeps */
+} mpmrt_status;
+
+/* ---- Values ---------------------------------------------------------------------------------- */
+
+/* Names an object of one runtime. Every use is checked, so a stale handle is an error. */
+typedef struct mpmrt_handle {
+    uint32_t index, generation;
+} mpmrt_handle;
+
+typedef enum mpmrt_scalar { MPMRT_FLOAT, MPMRT_DOUBLE, MPMRT_INT, MPMRT_UINT } mpmrt_scalar;
+
+/* `count` tightly packed rows of `width` scalars. The integer scalars have 32 bits. */
+typedef struct mpmrt_array {
+    mpmrt_scalar scalar;
+    int width;
+    size_t count;
+    void *data;
+} mpmrt_array;
+
+/* A vector as a function of position. `call` returns false to fail the call that runs it. */
+typedef struct mpmrt_function {
+    bool (*call)(void *user, int dimension, const double *position, double *result);
+    void *user;
+} mpmrt_function;
+
+typedef enum mpmrt_kind {
+    MPMRT_KIND_NONE,
+    MPMRT_KIND_BOOLEAN,
+    MPMRT_KIND_INTEGER,
+    MPMRT_KIND_NUMBER,
+    MPMRT_KIND_TEXT,
+    MPMRT_KIND_HANDLE,
+    MPMRT_KIND_ARRAY, /* a vector is an array of width 1 */
+    MPMRT_KIND_FUNCTION,
+} mpmrt_kind;
+
+typedef struct mpmrt_value {
+    mpmrt_kind kind;
+    union {
+        bool boolean;
+        int64_t integer;
+        double number;
+        const char *text;
+        mpmrt_handle handle;
+        mpmrt_array array;
+        mpmrt_function function;
+    };
+} mpmrt_value;
+
+/* Settings and results are lists of entries that end with a NULL key; NULL is an empty list.
+ * A list that a call returns belongs to the runtime, and lasts until its next call. */
+typedef struct mpmrt_entry {
+    const char *key;
+    mpmrt_value value;
+} mpmrt_entry;
+
+#define MPMRT_BOOLEAN(x) ((mpmrt_value){.kind = MPMRT_KIND_BOOLEAN, .boolean = (x)})
+#define MPMRT_INTEGER(x) ((mpmrt_value){.kind = MPMRT_KIND_INTEGER, .integer = (x)})
+#define MPMRT_NUMBER(x) ((mpmrt_value){.kind = MPMRT_KIND_NUMBER, .number = (x)})
+#define MPMRT_TEXT(x) ((mpmrt_value){.kind = MPMRT_KIND_TEXT, .text = (x)})
+#define MPMRT_HANDLE(x) ((mpmrt_value){.kind = MPMRT_KIND_HANDLE, .handle = (x)})
+#define MPMRT_ARRAY(...) ((mpmrt_value){.kind = MPMRT_KIND_ARRAY, .array = {__VA_ARGS__}})
+#define MPMRT_VECTOR(...)                                                                          \
+    MPMRT_ARRAY(MPMRT_DOUBLE, 1, sizeof((double[]){__VA_ARGS__}) / sizeof(double),                 \
+                (double[]){__VA_ARGS__})
+#define MPMRT_ENTRIES(...) ((const mpmrt_entry[]){__VA_ARGS__, {0}})
+
+/* Frees an array that a call has filled. */
+MPMRT_API void mpmrt_array_free(mpmrt_array *array);
+
+/* ---- The runtime ----------------------------------------------------------------------------- */
+
+typedef struct mpmrt_runtime mpmrt_runtime;
+typedef void mpmrt_log(void *user, const char *warning);
+
+/* NULL if memory is short. The OpenGL context is made by the first call that needs it. */
+MPMRT_API mpmrt_runtime *mpmrt_runtime_create(void);
+MPMRT_API void mpmrt_runtime_destroy(mpmrt_runtime *runtime);
+MPMRT_API void mpmrt_set_log(mpmrt_runtime *runtime, mpmrt_log *log, void *user);
+
+/* Keys: device, headless. Call it before the context exists. */
+MPMRT_API mpmrt_status mpmrt_configure(mpmrt_runtime *runtime, const mpmrt_entry *settings);
+MPMRT_API mpmrt_status mpmrt_info(mpmrt_runtime *runtime, const mpmrt_entry **info);
+
+/* Why the last failed call failed. */
+MPMRT_API const char *mpmrt_message(const mpmrt_runtime *runtime);
+
+/* Ends the running or the next step or advance early. Safe in a signal handler or any thread. */
+MPMRT_API void mpmrt_interrupt(mpmrt_runtime *runtime);
+
+/* ---- Objects --------------------------------------------------------------------------------- */
+
+MPMRT_API mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
+                                               mpmrt_handle *simulation);
+/* `kind` is "box", "sphere" or "cylinder". */
+MPMRT_API mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *kind,
+                                          const mpmrt_entry *settings, mpmrt_handle *shape);
+/* Keys: preset or model, and the model's parameters. */
+MPMRT_API mpmrt_status mpmrt_material_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                             const mpmrt_entry *settings, mpmrt_handle *material);
+/* Adds particles. */
+MPMRT_API mpmrt_status mpmrt_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                         const mpmrt_entry *settings, mpmrt_handle *body);
+
+/* Gives the entry named `key`, or all that are nested under it; NULL gives every entry. */
+MPMRT_API mpmrt_status mpmrt_get(mpmrt_runtime *runtime, mpmrt_handle object, const char *key,
+                                 const mpmrt_entry **entries);
+MPMRT_API mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object,
+                                 const mpmrt_entry *settings);
+
+/* Frees the object. What belongs to a simulation stays in it, and only the handle goes. */
+MPMRT_API mpmrt_status mpmrt_release(mpmrt_runtime *runtime, mpmrt_handle object);
+
+/* ---- Time ------------------------------------------------------------------------------------ */
+
+/* On an error, the substeps before the one that failed are kept. */
+MPMRT_API mpmrt_status mpmrt_step(mpmrt_runtime *runtime, mpmrt_handle simulation, int64_t count);
+MPMRT_API mpmrt_status mpmrt_advance(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                     double seconds);
+
+/* ---- State ----------------------------------------------------------------------------------- */
+
+/* One row per particle, in the order they were added. Free `rows` with mpmrt_array_free. */
+MPMRT_API mpmrt_status mpmrt_read(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                  const char *field, mpmrt_array *rows);
+MPMRT_API mpmrt_status mpmrt_write(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                   const char *field, mpmrt_value rows);
+
+/* Keys of `filter`: shape, material, body. */
+MPMRT_API mpmrt_status mpmrt_totals(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                    const mpmrt_entry *filter, const mpmrt_entry **totals);
+MPMRT_API mpmrt_status mpmrt_health(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                    const mpmrt_entry **counts);
+MPMRT_API mpmrt_status mpmrt_memory(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                    const mpmrt_entry **bytes);
+MPMRT_API mpmrt_status mpmrt_profile(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                     const mpmrt_entry **seconds);
+
+enum { MPMRT_HASH_SIZE = 33 };
+MPMRT_API mpmrt_status mpmrt_hash(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                  char hash[MPMRT_HASH_SIZE]);
+
+/* ---- Pictures -------------------------------------------------------------------------------- */
+
+/* Writes a PNG. Keys of `view`: width, height, azimuth, elevation, zoom. */
+MPMRT_API mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                    const char *path, const mpmrt_entry *view);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

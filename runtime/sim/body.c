@@ -1,0 +1,244 @@
+#include "sim/body.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/random.h"
+#include "sim/fields.h"
+#include "sim/fill.h"
+#include "sim/material.h"
+
+enum { POSITIONS, VELOCITIES, MASSES, AFFINES, LISTS };
+
+static const field_name list_fields[LISTS] = {FIELD_POSITION, FIELD_VELOCITY, FIELD_MASS,
+                                              FIELD_AFFINE};
+
+typedef struct request {
+    mpmrt_value lists[LISTS];
+    mpmrt_value shape, material, velocity;
+    double jitter, depth;
+    int64_t per_cell, seed;
+
+    /* What follows from the above. */
+    material *made_of;
+    int per_side;
+    vector uniform_velocity;
+    layout layout;
+    mpmrt_array filled, evaluated; /* owned positions and velocities */
+} request;
+
+#define VALUE(name, member, meaning, allowed, ...)                                                 \
+    { name, PARAM_VALUE, offsetof(request, member), 0, ANY, "", meaning, __VA_ARGS__.kinds = allowed }
+
+static const param params[] = {
+    VALUE("positions", lists[POSITIONS], "a list of vectors, or an array", KIND(ARRAY), ),
+    VALUE("velocities", lists[VELOCITIES], "a list of vectors, or an array", KIND(ARRAY), ),
+    VALUE("masses", lists[MASSES], "a list of numbers, or an array", KIND(ARRAY), ),
+    VALUE("affines", lists[AFFINES], "a list of flat matrices, or an array", KIND(ARRAY), ),
+    VALUE("shape", shape, "a shape, such as a box", KIND(HANDLE), ),
+    VALUE("material", material, "a material of this simulation", KIND(HANDLE), PARAM_REQUIRED, ),
+    VALUE("velocity", velocity, "a vector in m/s, or a function of position that gives one",
+          KIND(ARRAY) | KIND(FUNCTION), ),
+    {"jitter", PARAM_NUMBER, offsetof(request, jitter), 0, RANGE(0, 1), "",
+     "a share of the spacing"},
+    {"depth", PARAM_NUMBER, offsetof(request, depth), 1, POSITIVE, "m", "out of the plane, in 2D"},
+    {"per_cell", PARAM_INTEGER, offsetof(request, per_cell), 0, RANGE(1, 4096), "",
+     "particles in a cell"},
+    {"seed", PARAM_INTEGER, offsetof(request, seed), 0, ANY, "", "of the jitter"},
+};
+
+/* ---- Checking -------------------------------------------------------------------------------- */
+
+static mpmrt_status check_combination(world *world, const request *request) {
+    errors *errors = world->errors;
+    bool has_shape = request->shape.kind;
+    if (has_shape == (bool)request->lists[POSITIONS].kind) {
+        return REFUSE(errors, "a body needs either a shape or positions");
+    }
+    for (int i = VELOCITIES; has_shape && i < LISTS; i++) {
+        if (request->lists[i].kind) {
+            return REFUSE(errors, "%s goes with positions, and not with a shape", params[i].name);
+        }
+    }
+    if (!has_shape && request->jitter > 0) {
+        return REFUSE(errors, "jitter goes with a shape, and not with positions");
+    }
+    if (request->velocity.kind && request->lists[VELOCITIES].kind) {
+        return REFUSE(errors, "a body takes velocity or velocities, not both");
+    }
+    if (request->depth != 1 && world->settings.dimension == 3) {
+        return REFUSE(errors, "depth is for 2D, and the simulation is 3D");
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status read_per_side(world *world, request *request) {
+    int dimension = world->settings.dimension;
+    double per_cell = request->per_cell ? (double)request->per_cell : pow(2, dimension);
+    double side = pow(per_cell, 1.0 / dimension);
+    request->per_side = (int)lround(side);
+    if (pow(request->per_side, dimension) != per_cell) {
+        return REFUSE(world->errors, "per_cell must be a %s, such as %g or %g, but is %g",
+                      dimension == 3 ? "cube" : "square", pow(floor(side), dimension),
+                      pow(ceil(side), dimension), per_cell);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status check_lists(world *world, const request *request) {
+    size_t count = request->lists[POSITIONS].array.count;
+    if (count == 0) {
+        return REFUSE(world->errors, "positions is empty");
+    }
+    for (int i = 0; i < LISTS; i++) {
+        const mpmrt_array *rows = &request->lists[i].array;
+        if (request->lists[i].kind && rows->count != count) {
+            return REFUSE(world->errors, "%s has %zu rows, and positions has %zu", params[i].name,
+                          rows->count, count);
+        }
+        if (request->lists[i].kind) {
+            TRY(field_check(world, list_fields[i], params[i].name, rows, NULL));
+        }
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status read_request(world *world, const mpmrt_entry *settings, request *request) {
+    int dimension = world->settings.dimension;
+    TRY(params_create(PARAM_TABLE("body", params), world->errors, settings, dimension, request));
+    TRY(check_combination(world, request));
+    TRY(read_per_side(world, request));
+    TRY(registry_find(&world->host->registry, request->material.handle, &material_class, world,
+                      (void **)&request->made_of));
+    if (request->velocity.kind == MPMRT_KIND_ARRAY) {
+        const param velocity = {"velocity", PARAM_VECTOR, 0, 0, ANY, "m/s"};
+        TRY(param_store(&velocity, world->errors, request->velocity, &dimension,
+                        &request->uniform_velocity));
+    }
+    if (!entries_find(settings, "seed").kind) {
+        request->seed = (int64_t)random_mix((uint64_t)world->settings.seed, world->bodies.count);
+    }
+    request->layout = world->particles.layout;
+    material_extend_layout(request->made_of, &request->layout);
+    if (request->lists[MASSES].kind || request->depth != 1 || request->per_side != 2) {
+        layout_add_sizes(&request->layout);
+    }
+    return request->shape.kind ? MPMRT_OK : check_lists(world, request);
+}
+
+/* ---- Turning a shape and a function into lists ----------------------------------------------- */
+
+static mpmrt_status fill(world *world, request *request) {
+    size_t limit = particles_limit(&world->particles, &request->layout);
+    filling filling = {.per_side = request->per_side,
+                       .limit = limit > world->particles.count ? limit - world->particles.count : 0,
+                       .jitter = request->jitter,
+                       .seed = (uint64_t)request->seed};
+    TRY(shape_find(&world->host->registry, request->shape.handle, world->settings.dimension,
+                   &filling.shape));
+    TRY(fill_shape(world, filling, &request->filled));
+    request->lists[POSITIONS] = (mpmrt_value){MPMRT_KIND_ARRAY, .array = request->filled};
+    return MPMRT_OK;
+}
+
+static mpmrt_status evaluate_velocity(world *world, request *request) {
+    const mpmrt_array *positions = &request->lists[POSITIONS].array;
+    mpmrt_function function = request->velocity.function;
+    mpmrt_array *velocities = &request->evaluated;
+    *velocities = (mpmrt_array){MPMRT_DOUBLE, positions->width, positions->count, NULL};
+    TRY(array_allocate(velocities, world->errors));
+    bool succeeded = true;
+    world->in_callback = true;
+    for (size_t row = 0; succeeded && row < positions->count; row++) {
+        succeeded = function.call(function.user, positions->width, array_vector(positions, row).at,
+                                  (double *)velocities->data + row * (size_t)positions->width);
+    }
+    world->in_callback = false;
+    if (!succeeded) {
+        return REFUSE(world->errors, "the velocity function failed");
+    }
+    request->lists[VELOCITIES] = (mpmrt_value){MPMRT_KIND_ARRAY, .array = *velocities};
+    return field_check(world, FIELD_VELOCITY, "the velocity function", velocities, NULL);
+}
+
+/* ---- Adding ---------------------------------------------------------------------------------- */
+
+/* The particles are counted already. */
+static mpmrt_status start_particles(world *world, const request *request, const body *body) {
+    int dimension = world->settings.dimension;
+    kernel *kernel = NULL;
+    TRY(world_kernel(world, "sim/append.comp", "", &kernel));
+    kernel_set(kernel, "first_particle", (double)(world->particles.count - body->count));
+    kernel_set(kernel, "first_id", (double)(world->particles.ids_used - body->count + 1));
+    kernel_set(kernel, "material", request->made_of->index);
+    kernel_set(kernel, "body", body->id);
+    kernel_set(kernel, "share", request->per_side == 2 ? 0 : pow(request->per_side, -dimension));
+    kernel_set(kernel, "depth", request->depth == 1 ? 0 : request->depth);
+    kernel_set_all(kernel, "velocity", request->uniform_velocity.at);
+    kernel_run(kernel, body->count);
+    for (int i = 0; i < LISTS; i++) {
+        if (request->lists[i].kind) {
+            TRY(field_write_newest(world, list_fields[i], &request->lists[i].array));
+        }
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status append(world *world, const request *request, const body *body) {
+    particles *particles = &world->particles;
+    if (body->count > UINT32_MAX - 1 - particles->ids_used) {
+        return FAIL(world->errors, MPMRT_ERROR_MEMORY, "the simulation has run out of particle ids");
+    }
+    TRY(world_reserve(world, &request->layout, particles->count + body->count));
+    material_use(request->made_of);
+    particles->count += body->count;
+    particles->ids_used += (uint32_t)body->count;
+    mpmrt_status status = start_particles(world, request, body);
+    if (status) {
+        particles->count -= body->count;
+        particles->ids_used -= (uint32_t)body->count;
+        return status;
+    }
+    world_touch(world);
+    return MPMRT_OK;
+}
+
+static mpmrt_status add(world *world, const mpmrt_entry *settings, request *request, body *body) {
+    TRY(read_request(world, settings, request));
+    TRY(request->shape.kind ? fill(world, request) : MPMRT_OK);
+    if (request->velocity.kind == MPMRT_KIND_FUNCTION) {
+        TRY(evaluate_velocity(world, request));
+    }
+    TRY(list_reserve(&world->bodies, world->errors));
+    TRY(registry_reserve(&world->host->registry)); /* the function may have made objects */
+    *body = (struct body){(uint32_t)world->bodies.count + 1, request->lists[POSITIONS].array.count};
+    return body->count > 0 ? append(world, request, body) : MPMRT_OK;
+}
+
+mpmrt_status body_create(world *world, const mpmrt_entry *settings, body **created) {
+    body *body = malloc(sizeof *body);
+    if (!body) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    request request = {0};
+    mpmrt_status status = add(world, settings, &request, body);
+    mpmrt_array_free(&request.filled);
+    mpmrt_array_free(&request.evaluated);
+    if (status) {
+        free(body);
+        return status;
+    }
+    list_append(&world->bodies, body);
+    *created = body;
+    return MPMRT_OK;
+}
+
+static mpmrt_status body_report(void *object, const char *key, report *report) {
+    (void)key;
+    const body *body = object;
+    report_add(report, "id", MPMRT_INTEGER(body->id));
+    report_add(report, "count", MPMRT_INTEGER((int64_t)body->count));
+    return MPMRT_OK;
+}
+
+const object_class body_class = {"body", body_report, NULL, NULL};

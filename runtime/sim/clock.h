@@ -1,0 +1,16 @@
+/* Moves a world through time. */
+#pragma once
+
+#include "sim/world.h"
+
+/* The substeps that come next. Asking changes no result. */
+mpmrt_status clock_plan(world *world, stretch *next);
+
+mpmrt_status clock_step(world *world, int64_t count);
+mpmrt_status clock_advance(world *world, double seconds);
+
+/* For solvers, when they have taken these substeps. */
+void clock_tick(world *world, stretch taken);
+
+/* Fails, once, after mpmrt_interrupt. */
+mpmrt_status check_interrupt(host *host);

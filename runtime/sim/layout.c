@@ -1,0 +1,97 @@
+#include "sim/layout.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void layout_add(layout *layout, const char *name, const char *type, int words) {
+    column *column = &layout->columns[layout->column_count++];
+    *column = (struct column){.type = type, .first_word = layout->words, .words = words};
+    snprintf(column->name, sizeof column->name, "%s", name);
+    layout->words += words;
+}
+
+void layout_end_lane(layout *layout) {
+    layout->words = 4 * layout_lanes(layout);
+}
+
+layout layout_basic(int dimension) {
+    layout layout = {0};
+    layout_add(&layout, "position", "uvecd", dimension);
+    layout_add(&layout, "strain_zz", "float", 1);
+    if (dimension == 2) {
+        layout_add(&layout, "material", "uint", 1);
+    }
+    layout_add(&layout, "affine", "matd", dimension * dimension);
+    layout_add(&layout, "velocity", "vecd", dimension);
+    layout_add(&layout, "id", "uint", 1);
+    layout_add(&layout, "anchor", "uint", 1);
+    layout_add(&layout, "body", "uint", 1);
+    if (dimension == 3) {
+        layout_add(&layout, "material", "uint", 1);
+    }
+    return layout;
+}
+
+bool layout_has(const layout *layout, const char *name) {
+    for (int i = 0; i < layout->column_count; i++) {
+        if (strcmp(layout->columns[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_accessors(const column *column, text *glsl) {
+    bool is_float = column->type[0] != 'u';
+    unsigned lanes = 0;
+    text_add(glsl, "%s get_%s(Record r) { return %s(", column->type, column->name, column->type);
+    for (int k = 0; k < column->words; k++) {
+        int word = column->first_word + k;
+        text_add(glsl, "%s%s(r.lane%d[%d])", k ? ", " : "", is_float ? "uintBitsToFloat" : "",
+                 word / 4, word % 4);
+        lanes |= 1U << (word / 4);
+    }
+    text_add(glsl, "); }\nvoid set_%s(inout Record r, %s x) {", column->name, column->type);
+    for (int k = 0; k < column->words; k++) {
+        int word = column->first_word + k;
+        text_add(glsl, " r.lane%d[%d] = %s(x", word / 4, word % 4,
+                 is_float ? "floatBitsToUint" : "");
+        if (column->type[0] == 'm') {
+            int side = column->words == 9 ? 3 : 2;
+            text_add(glsl, "[%d][%d]", k / side, k % side);
+        } else if (column->words > 1) {
+            text_add(glsl, "[%d]", k);
+        }
+        text_add(glsl, ");");
+    }
+    text_add(glsl, " }\n#define LANES_%s %uu\n", column->name, lanes);
+}
+
+/* Declares the banks of one copy, and a macro <copy>_lane<n>(i) for each lane's element. */
+static void write_banks(const char *copy, int lanes, int lanes_per_bank, text *glsl) {
+    for (int lane = 0; lane < lanes; lane++) {
+        int bank = lane / lanes_per_bank;
+        if (lane % lanes_per_bank == 0) {
+            text_add(glsl, "layout(std430) restrict buffer %s_bank%d { uvec4 %s%d[]; };\n", copy,
+                     bank, copy, bank);
+        }
+        text_add(glsl, "#define %s_lane%d(i) %s%d[%du * particle_capacity + i]\n", copy, lane, copy,
+                 bank, lane % lanes_per_bank);
+    }
+}
+
+void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl) {
+    int lanes = layout_lanes(layout);
+    text_add(glsl, "#include \"lib/dimension.glsl\"\n#define EACH_LANE(X)");
+    for (int lane = 0; lane < lanes; lane++) {
+        text_add(glsl, " X(lane%d, %du)", lane, 1U << lane);
+    }
+    text_add(glsl, "\n");
+    write_banks("live", lanes, lanes_per_bank, glsl);
+    text_add(glsl, "#ifdef USES_SPARE\n");
+    write_banks("spare", lanes, lanes_per_bank, glsl);
+    text_add(glsl, "#endif\n#include \"sim/record.glsl\"\n");
+    for (int i = 0; i < layout->column_count; i++) {
+        write_accessors(&layout->columns[i], glsl);
+    }
+}

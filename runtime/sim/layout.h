@@ -1,0 +1,34 @@
+/* Where each column of a particle's record lies among its lanes of 16 bytes. */
+#pragma once
+
+#include "base/text.h"
+
+enum { MAX_COLUMNS = 64, MAX_LANES = 24, LANE_BYTES = 16, COLUMN_NAME_SIZE = 64 };
+
+typedef struct column {
+    char name[COLUMN_NAME_SIZE];
+    const char *type; /* in GLSL: made of uint or of float */
+    int first_word, words;
+} column;
+
+typedef struct layout {
+    column columns[MAX_COLUMNS];
+    int column_count, words;
+} layout;
+
+/* The columns that every particle has. What a fluid touches in each substep shares one lane. */
+layout layout_basic(int dimension);
+
+/* A column's words are zero until written, so columns must take zero as their default. */
+void layout_add(layout *layout, const char *name, const char *type, int words);
+
+/* Makes the next column start a lane, so that columns which change together share theirs. */
+void layout_end_lane(layout *layout);
+bool layout_has(const layout *layout, const char *name);
+
+static inline int layout_lanes(const layout *layout) {
+    return (layout->words + 3) / 4;
+}
+
+/* Writes generated/layout.glsl, for lanes that are stored `lanes_per_bank` to a buffer. */
+void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl);

@@ -1,0 +1,239 @@
+#include "sim/material.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/spelling.h"
+#include "sim/presets.h"
+#include "sim/survey.h"
+
+/* As in sim/material.glsl. */
+typedef struct material_row {
+    uint32_t model, color;
+    float density, params[MAX_MODEL_PARAMS];
+} material_row;
+
+/* ---- Making ---------------------------------------------------------------------------------- */
+
+static mpmrt_status find_preset(world *world, const char *name, const preset **found) {
+    const model *model = NULL;
+    bool is_model = models_find(&world->host->models, world->errors, name, &model) == MPMRT_OK;
+    int index = spelling_find(world->errors, "preset", name, presets, preset_count, sizeof(preset));
+    if (index < 0 && is_model) {
+        return REFUSE(world->errors, "'%s' is a model and not a preset; write model = '%s'", name,
+                      name);
+    }
+    *found = index < 0 ? NULL : &presets[index];
+    return *found ? MPMRT_OK : MPMRT_ERROR_ARGUMENT;
+}
+
+static bool names_the_kind(const char *key) {
+    return strcmp(key, "preset") == 0 || strcmp(key, "model") == 0;
+}
+
+/* Finds the model, and the preset if there is one. */
+static mpmrt_status read_kind(world *world, const mpmrt_entry *settings, const model **model,
+                              const preset **preset) {
+    mpmrt_value preset_name = entries_find(settings, "preset");
+    mpmrt_value model_name = entries_find(settings, "model");
+    if (preset_name.kind && model_name.kind) {
+        return REFUSE(world->errors, "a material takes a preset or a model, not both");
+    }
+    mpmrt_value name = preset_name.kind ? preset_name : model_name;
+    if (name.kind != MPMRT_KIND_TEXT || !name.text) {
+        return REFUSE(world->errors, "a material needs the name of a preset, such as 'water', or "
+                                     "of a model, such as model = 'elastic'");
+    }
+    if (preset_name.kind) {
+        TRY(find_preset(world, name.text, preset));
+    }
+    return models_find(&world->host->models, world->errors, *preset ? (*preset)->model : name.text,
+                       model);
+}
+
+/* The preset's values, then the user's. */
+static mpmrt_status read_values(material *material, const preset *preset,
+                                const mpmrt_entry *settings) {
+    size_t count = 0;
+    while (settings[count].key) {
+        count++;
+    }
+    mpmrt_entry *entries = calloc(count + PRESET_VALUES + 2, sizeof *entries);
+    if (!entries) {
+        return OUT_OF_MEMORY(material->world->errors);
+    }
+    mpmrt_entry *next = entries;
+    if (preset) {
+        *next++ = (mpmrt_entry){"color", MPMRT_ARRAY(MPMRT_DOUBLE, 1, 3, (void *)preset->color)};
+        for (int i = 0; preset->values[i].key; i++) {
+            *next++ = (mpmrt_entry){preset->values[i].key, MPMRT_NUMBER(preset->values[i].value)};
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!names_the_kind(settings[i].key)) {
+            *next++ = settings[i];
+        }
+    }
+    mpmrt_status status = params_create(model_table(material->model), material->world->errors,
+                                        entries, 0, &material->values);
+    free(entries);
+    return status;
+}
+
+static void set_provisional(material *material, double top_speed) {
+    const settings *settings = &material->world->settings;
+    double squared_speed = top_speed * top_speed + squared_fall_speed(settings);
+    if (squared_speed == 0) { /* nothing gives a scale, so take a fall on Earth */
+        squared_speed = 2 * 9.81 * (settings->domain.max.at[1] - settings->domain.min.at[1]);
+    }
+    for (int i = 0; i < material->model->own_count; i++) {
+        if (material->provisional & (1U << i)) {
+            material->values.own[i] = 100 * squared_speed * material->values.density;
+            material->world->table_is_current = false;
+        }
+    }
+}
+
+mpmrt_status material_create(world *world, const mpmrt_entry *settings, material **created) {
+    material made = {.world = world, .index = (uint32_t)world->materials.count};
+    const preset *preset = NULL;
+    TRY(read_kind(world, settings, &made.model, &preset));
+    TRY(read_values(&made, preset, settings));
+    made.name = preset ? preset->name : made.model->name;
+    for (int i = 0; i < made.model->own_count; i++) {
+        made.provisional |= isnan(made.values.own[i]) ? 1U << i : 0;
+    }
+    set_provisional(&made, 0);
+
+    TRY(list_reserve(&world->materials, world->errors));
+    *created = malloc(sizeof made);
+    if (!*created) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    **created = made;
+    list_append(&world->materials, *created);
+    world->table_is_current = false;
+    world->stiffness_revision = 0;
+    return MPMRT_OK;
+}
+
+/* ---- Fields ---------------------------------------------------------------------------------- */
+
+static mpmrt_status material_report(void *object, const char *key, report *report) {
+    material *material = object;
+    if (!key || strcmp(key, "id") != 0) {
+        TRY(materials_choose_stiffness(material->world));
+    }
+    report_add(report, "id", MPMRT_INTEGER(material->index + 1));
+    report_add(report, "name", MPMRT_TEXT(material->name));
+    report_add(report, "model", MPMRT_TEXT(material->model->name));
+    params_report(model_table(material->model), &material->values, report);
+    return MPMRT_OK;
+}
+
+static mpmrt_status material_assign(void *object, const mpmrt_entry *settings) {
+    material *material = object;
+    const model *model = material->model;
+    material_values values = material->values;
+    TRY(params_assign(model_table(model), material->world->errors, settings, 0, &values));
+    material->values = values;
+    material->world->table_is_current = false;
+    for (; settings && settings->key; settings++) {
+        for (int i = 0; i < model->own_count; i++) {
+            if (strcmp(settings->key, model->params[SHARED_PARAMS + i].name) == 0) {
+                material->provisional &= ~(1U << i);
+            }
+        }
+        if (strcmp(settings->key, "color") != 0) {
+            world_touch(material->world);
+        }
+    }
+    return MPMRT_OK;
+}
+
+const object_class material_class = {"material", material_report, material_assign, NULL};
+
+/* ---- In the world ---------------------------------------------------------------------------- */
+
+void material_extend_layout(const material *material, layout *layout) {
+    int dimension = material->world->settings.dimension;
+    if (!material->model->keeps_only_volume && !layout_has(layout, "strain_x")) {
+        layout_end_lane(layout);
+        layout_add(layout, "strain_x", "vecd", dimension);
+        layout_add(layout, "strain_y", "vecd", dimension);
+        if (dimension == 3) {
+            layout_add(layout, "strain_z", "vec2", 2);
+        }
+    }
+}
+
+void material_use(material *material) {
+    if (!material->used) {
+        material->used = true;
+        program_reset(&material->world->program);
+    }
+}
+
+const material *only_material(const world *world) {
+    const material *found = NULL;
+    for (size_t i = 0; i < world->materials.count; i++) {
+        const material *material = world->materials.items[i];
+        if (material->used && found) {
+            return NULL;
+        }
+        found = material->used ? material : found;
+    }
+    return found;
+}
+
+static material_row row_of(const material *material) {
+    const list *models = &material->world->host->models;
+    material_row row = {.density = (float)material->values.density};
+    while (models->items[row.model] != material->model) {
+        row.model++;
+    }
+    for (int i = 0; i < 3; i++) {
+        row.color |= (uint32_t)lround(255 * material->values.color.at[i]) << (8 * i);
+    }
+    for (int i = 0; i < material->model->own_count; i++) {
+        row.params[i] = (float)material->values.own[i];
+    }
+    return row;
+}
+
+mpmrt_status materials_upload(world *world) {
+    if (world->table_is_current) {
+        return MPMRT_OK;
+    }
+    TRY(buffer_reserve(&world->material_table, world->materials.count * sizeof(material_row)));
+    for (size_t i = 0; i < world->materials.count; i++) {
+        material_row row = row_of(world->materials.items[i]);
+        buffer_write(&world->material_table, i * sizeof row, sizeof row, &row);
+    }
+    world->table_is_current = true;
+    return MPMRT_OK;
+}
+
+mpmrt_status materials_choose_stiffness(world *world) {
+    bool any = false;
+    for (size_t i = 0; i < world->materials.count; i++) {
+        any |= ((material *)world->materials.items[i])->provisional != 0;
+    }
+    if (!any || world->stiffness_revision == world->revision) {
+        return MPMRT_OK;
+    }
+    survey survey;
+    TRY(survey_take(world, &survey));
+    for (size_t i = 0; i < world->materials.count; i++) {
+        set_provisional(world->materials.items[i], survey.all.speed);
+    }
+    world->stiffness_revision = world->revision;
+    return MPMRT_OK;
+}
+
+void materials_keep_stiffness(world *world) {
+    for (size_t i = 0; i < world->materials.count; i++) {
+        material *material = world->materials.items[i];
+        material->provisional = material->used ? 0 : material->provisional;
+    }
+}

@@ -1,0 +1,32 @@
+/* A model with values for its parameters, and the table of them on the GPU. */
+#pragma once
+
+#include "sim/model.h"
+#include "sim/world.h"
+
+typedef struct material {
+    world *world;
+    uint32_t index; /* its row in the table; users see this + 1 as its id */
+    const model *model;
+    const char *name; /* of its preset, or else of its model */
+    material_values values;
+    uint32_t provisional; /* a bit for each AUTO parameter that follows the scene until a step */
+    bool used;            /* it has had particles, so shaders are compiled for it */
+} material;
+
+extern const object_class material_class;
+
+mpmrt_status material_create(world *world, const mpmrt_entry *settings, material **created);
+
+/* Adds the columns that the material's particles need. */
+void material_extend_layout(const material *material, layout *layout);
+void material_use(material *material);
+
+/* The material in use, or NULL if there are several or none. */
+const material *only_material(const world *world);
+
+mpmrt_status materials_upload(world *world);
+
+/* Sets each provisional modulus so that sound is ten times as fast as anything can move. */
+mpmrt_status materials_choose_stiffness(world *world);
+void materials_keep_stiffness(world *world);

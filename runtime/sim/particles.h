@@ -1,0 +1,30 @@
+/* The particles' storage. It has two copies: a sort moves the particles from one to the other, and
+ * so leaves behind the state that a retry goes back to. */
+#pragma once
+
+#include "gpu/kernel.h"
+#include "sim/layout.h"
+
+enum { MAX_BANKS = 4 };
+
+typedef struct particles {
+    layout layout;
+    size_t count, capacity;
+    uint32_t ids_used;
+    int lanes_per_bank; /* a bank is one buffer */
+    buffer live[MAX_BANKS];
+    buffer spare[MAX_BANKS]; /* between calls, anyone's scratch */
+} particles;
+
+void particles_init(particles *particles, gpu *gpu, memory_account *account, int dimension);
+void particles_free(particles *particles);
+
+/* The most particles with this layout that the GPU has room for, with a solver's own needs. */
+size_t particles_limit(const particles *particles, const layout *layout);
+
+/* Makes room for `count` particles, with a layout that extends the present one. */
+mpmrt_status particles_reserve(particles *particles, const layout *layout, size_t count);
+mpmrt_status particles_reserve_spare(particles *particles);
+
+void particles_swap(particles *particles);
+void particles_bind(const particles *particles, kernel *kernel);

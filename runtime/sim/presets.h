@@ -1,0 +1,18 @@
+/* Named materials. */
+#pragma once
+
+#include <stddef.h>
+
+enum { PRESET_VALUES = 8 };
+
+typedef struct preset {
+    const char *name, *model, *description;
+    double color[3];
+    struct {
+        const char *key;
+        double value;
+    } values[PRESET_VALUES]; /* ends with a NULL key */
+} preset;
+
+extern const preset presets[];
+extern const size_t preset_count;

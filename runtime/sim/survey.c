@@ -1,0 +1,62 @@
+#include "sim/survey.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static float from_complement(float value) {
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    bits = ~bits;
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
+static void include(survey *survey, extremes found) {
+    extremes *all = &survey->all;
+    float least_mass = from_complement(found.least_mass);
+    all->speed = fmaxf(all->speed, found.speed);
+    all->signal = fmaxf(all->signal, found.signal);
+    all->shear = fmaxf(all->shear, found.shear);
+    all->stress = fmaxf(all->stress, found.stress);
+    all->pressure = fmaxf(all->pressure, found.pressure);
+    all->share = fmaxf(all->share, found.share);
+    all->mass = fmaxf(all->mass, found.mass);
+    all->least_mass = fminf(all->least_mass, least_mass);
+    if (found.unsound_id && !all->unsound_id) {
+        all->unsound_id = ~found.unsound_id;
+    }
+    if (found.speed > 0) {
+        survey->least_momentum = fmin(survey->least_momentum, (double)found.speed * least_mass);
+    }
+}
+
+mpmrt_status survey_take(world *world, survey *survey) {
+    *survey = (struct survey){.all.least_mass = INFINITY, .least_momentum = INFINITY};
+    size_t count = world->particles.count;
+    if (count == 0) {
+        return MPMRT_OK;
+    }
+    size_t size = world->materials.count * sizeof(extremes);
+    size_t per_thread = (size_t)fmin(fmax((double)count / 0x1p18, 1), 32);
+    kernel *kernel = NULL;
+    TRY(buffer_reserve(&world->scratch, size));
+    TRY(world_kernel(world, "sim/survey.comp", "", &kernel));
+    extremes *by_material = malloc(size);
+    if (!by_material) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    timer_mark(&world->timer, "survey", 1);
+    buffer_clear(&world->scratch);
+    kernel_bind(kernel, "extremes", &world->scratch);
+    kernel_set(kernel, "per_thread", (double)per_thread);
+    kernel_run(kernel, (count + per_thread - 1) / per_thread);
+    timer_pause(&world->timer);
+    buffer_read(&world->scratch, 0, size, by_material);
+    for (size_t i = 0; i < world->materials.count; i++) {
+        if (by_material[i].mass > 0) {
+            include(survey, by_material[i]);
+        }
+    }
+    free(by_material);
+    return MPMRT_OK;
+}

@@ -1,0 +1,23 @@
+/* The extremes of the particles' state, which time steps and the scales of sums are chosen from. */
+#pragma once
+
+#include "sim/world.h"
+
+/* As in sim/survey.comp. A mass here is divided by the volume of a cell. */
+typedef struct extremes {
+    float speed;
+    float signal;   /* the speed of waves, raised for viscosity */
+    float shear;    /* the change of velocity across a cell */
+    float stress;   /* over density */
+    float pressure; /* in magnitude */
+    float share;    /* of a cell */
+    float mass, least_mass;
+    uint32_t unsound_id; /* of a particle whose state is not finite, or 0 */
+} extremes;
+
+typedef struct survey {
+    extremes all;
+    double least_momentum; /* of a moving material: its top speed times its least mass */
+} survey;
+
+mpmrt_status survey_take(world *world, survey *survey);

@@ -1,0 +1,127 @@
+#include "sim/totals.h"
+
+#include "base/array.h"
+#include "sim/body.h"
+#include "sim/fields.h"
+#include "sim/material.h"
+#include "sim/shape.h"
+
+enum { POSITION, VELOCITY, AFFINE, MASS, ELASTIC_ENERGY, MATERIAL, BODY, COLUMNS };
+
+typedef struct selection {
+    mpmrt_value given_shape, given_material, given_body;
+    const shape *shape;
+    const material *material;
+    const body *body;
+} selection;
+
+typedef struct totals {
+    int64_t count;
+    double mass, kinetic_energy, affine_energy, elastic_energy;
+    vector momentum, moment, angular_momentum;
+} totals;
+
+#define OBJECT(name)                                                                               \
+    { #name, PARAM_VALUE, offsetof(selection, given_##name), 0, ANY, "", "a " #name, .kinds = KIND(HANDLE) }
+
+static mpmrt_status read_selection(world *world, const mpmrt_entry *filter, selection *chosen) {
+    static const param params[] = {OBJECT(shape), OBJECT(material), OBJECT(body)};
+    const registry *registry = &world->host->registry;
+    TRY(params_create(PARAM_TABLE("totals", params), world->errors, filter, 0, chosen));
+    if (chosen->given_shape.kind) {
+        TRY(shape_find(registry, chosen->given_shape.handle, world->settings.dimension,
+                       &chosen->shape));
+    }
+    if (chosen->given_material.kind) {
+        TRY(registry_find(registry, chosen->given_material.handle, &material_class, world,
+                          (void **)&chosen->material));
+    }
+    if (chosen->given_body.kind) {
+        TRY(registry_find(registry, chosen->given_body.handle, &body_class, world,
+                          (void **)&chosen->body));
+    }
+    return MPMRT_OK;
+}
+
+static bool is_selected(const selection *chosen, const mpmrt_array columns[COLUMNS], size_t row) {
+    return (!chosen->material ||
+            array_get(&columns[MATERIAL], row, 0) == chosen->material->index + 1) &&
+           (!chosen->body || array_get(&columns[BODY], row, 0) == chosen->body->id) &&
+           (!chosen->shape ||
+            shape_distance(chosen->shape, array_vector(&columns[POSITION], row)) <= 0);
+}
+
+/* `moment` is the kernel's D: the affine field acts like a cloud of mass with that variance. */
+static void add_particle(totals *sum, const mpmrt_array columns[COLUMNS], size_t row,
+                         double moment) {
+    double mass = array_get(&columns[MASS], row, 0);
+    vector x = array_vector(&columns[POSITION], row);
+    vector v = array_vector(&columns[VELOCITY], row);
+    double c[3][3] = {0};
+    for (int k = 0; k < columns[AFFINE].width; k++) {
+        double entry = array_get(&columns[AFFINE], row, k);
+        c[k / x.size][k % x.size] = entry;
+        sum->affine_energy += 0.5 * mass * moment * entry * entry;
+    }
+    vector spin = {{c[2][1] - c[1][2], c[0][2] - c[2][0], c[1][0] - c[0][1]}, 3};
+    sum->count++;
+    sum->mass += mass;
+    sum->kinetic_energy += 0.5 * mass * vector_dot(v, v);
+    sum->elastic_energy += array_get(&columns[ELASTIC_ENERGY], row, 0);
+    sum->momentum = vector_add_scaled(sum->momentum, mass, v);
+    sum->moment = vector_add_scaled(sum->moment, mass, x);
+    sum->angular_momentum = vector_add_scaled(sum->angular_momentum, mass,
+                                              vector_add_scaled(vector_cross(x, v), moment, spin));
+}
+
+static void report_totals(const world *world, const totals *sum, report *report) {
+    report_add(report, "count", MPMRT_INTEGER(sum->count));
+    report_add(report, "mass", MPMRT_NUMBER(sum->mass));
+    report_vector(report, "momentum", sum->momentum);
+    if (sum->count > 0) {
+        report_vector(report, "center_of_mass", vector_scale(sum->moment, 1 / sum->mass));
+    }
+    if (world->settings.dimension == 3) {
+        report_vector(report, "angular_momentum", sum->angular_momentum);
+    } else {
+        report_add(report, "angular_momentum", MPMRT_NUMBER(sum->angular_momentum.at[2]));
+    }
+    report_add(report, "kinetic_energy", MPMRT_NUMBER(sum->kinetic_energy));
+    report_add(report, "affine_energy", MPMRT_NUMBER(sum->affine_energy));
+    report_add(report, "elastic_energy", MPMRT_NUMBER(sum->elastic_energy));
+    report_add(report, "potential_energy",
+               MPMRT_NUMBER(0 - vector_dot(world->settings.gravity, sum->moment)));
+}
+
+static mpmrt_status add_up(world *world, const selection *chosen, mpmrt_array columns[COLUMNS],
+                           report *report) {
+    static const field_name fields[COLUMNS] = {FIELD_POSITION, FIELD_VELOCITY,       FIELD_AFFINE,
+                                               FIELD_MASS,     FIELD_ELASTIC_ENERGY, FIELD_MATERIAL,
+                                               FIELD_BODY};
+    for (int i = 0; i < COLUMNS; i++) {
+        if ((i != MATERIAL || chosen->material) && (i != BODY || chosen->body)) {
+            TRY(field_read(world, fields[i], &columns[i]));
+        }
+    }
+    int dimension = world->settings.dimension;
+    totals sum = {.momentum.size = dimension, .moment.size = dimension, .angular_momentum.size = 3};
+    double moment = world->settings.dx * world->settings.dx / 4;
+    for (size_t row = 0; row < world->particles.count; row++) {
+        if (is_selected(chosen, columns, row)) {
+            add_particle(&sum, columns, row, moment);
+        }
+    }
+    report_totals(world, &sum, report);
+    return MPMRT_OK;
+}
+
+mpmrt_status totals_report(world *world, const mpmrt_entry *filter, report *report) {
+    selection chosen = {0};
+    TRY(read_selection(world, filter, &chosen));
+    mpmrt_array columns[COLUMNS] = {0};
+    mpmrt_status status = add_up(world, &chosen, columns, report);
+    for (int i = 0; i < COLUMNS; i++) {
+        mpmrt_array_free(&columns[i]);
+    }
+    return status;
+}

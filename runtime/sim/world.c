@@ -1,0 +1,110 @@
+#include "sim/world.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/clock.h"
+
+static void world_free(void *object) {
+    world *world = object;
+    if (world->solver) {
+        world->solver_class->free(world->solver);
+    }
+    particles_free(&world->particles);
+    buffer_release(&world->material_table);
+    buffer_release(&world->scratch);
+    program_reset(&world->program);
+    timer_free(&world->timer);
+    list_free(&world->materials, free);
+    list_free(&world->bodies, free);
+    free(world);
+}
+
+mpmrt_status world_create(host *host, const settings *settings, const solver_class *solver_class,
+                          world **created) {
+    world *world = calloc(1, sizeof *world);
+    if (!world) {
+        return OUT_OF_MEMORY(&host->errors);
+    }
+    world->host = host;
+    world->gpu = host->gpu;
+    world->errors = &host->errors;
+    world->settings = *settings;
+    world->solver_class = solver_class;
+    world->revision = 1;
+    world->material_table = buffer_named(host->gpu, &world->memory, "materials");
+    world->scratch = buffer_named(host->gpu, &world->memory, "scratch");
+    particles_init(&world->particles, host->gpu, &world->memory, settings->dimension);
+    timer_init(&world->timer, host->gpu);
+    mpmrt_status status = solver_class->create(world, &world->solver);
+    if (status) {
+        world_free(world);
+        return status;
+    }
+    *created = world;
+    return MPMRT_OK;
+}
+
+mpmrt_status world_reserve(world *world, const layout *layout, size_t count) {
+    particles *particles = &world->particles;
+    int columns = particles->layout.column_count;
+    int lanes_per_bank = particles->lanes_per_bank;
+    TRY(particles_reserve(particles, layout, count));
+    if (columns != layout->column_count || lanes_per_bank != particles->lanes_per_bank) {
+        program_reset(&world->program);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status world_report(void *object, const char *key, report *report) {
+    world *world = object;
+    settings_report(&world->settings, report);
+    report_add(report, "dimension", MPMRT_INTEGER(world->settings.dimension));
+    report_add(report, "time", MPMRT_NUMBER(world->time));
+    report_add(report, "steps", MPMRT_INTEGER(world->steps));
+    report_add(report, "count", MPMRT_INTEGER((int64_t)world->particles.count));
+    if (isnan(world->settings.dt) && (!key || strcmp(key, "dt") == 0)) {
+        stretch next;
+        TRY(clock_plan(world, &next));
+        report_replace(report, "dt", next.dt);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status world_assign(void *object, const mpmrt_entry *entries) {
+    static const char *const measured[] = {"time", "steps", "count", "dimension"};
+    world *world = object;
+    for (size_t i = 0; i < COUNT_OF(measured); i++) {
+        if (entries_find(entries, measured[i]).kind != MPMRT_KIND_NONE) {
+            return REFUSE(world->errors, "%s can be read, but not assigned", measured[i]);
+        }
+    }
+    TRY(settings_assign(&world->settings, world->errors, entries));
+    world_touch(world);
+    return MPMRT_OK;
+}
+
+const object_class world_class = {"simulation", world_report, world_assign, world_free};
+
+void world_report_health(const world *world, report *report) {
+    report_add(report, "retries", MPMRT_INTEGER(world->health.retries));
+    report_add(report, "speed_caps", MPMRT_INTEGER(world->health.speed_caps));
+    report_add(report, "clamps", MPMRT_INTEGER(world->health.clamps));
+    report_add(report, "removed", MPMRT_INTEGER(world->health.removed));
+}
+
+mpmrt_status world_hash(world *world, char hash[MPMRT_HASH_SIZE]) {
+    uint32_t sums[4] = {0};
+    if (world->particles.count > 0) {
+        kernel *kernel = NULL;
+        TRY(buffer_reserve(&world->scratch, sizeof sums));
+        TRY(world_kernel(world, "sim/hash.comp", "", &kernel));
+        buffer_clear(&world->scratch);
+        kernel_bind(kernel, "outcome", &world->scratch);
+        kernel_run(kernel, world->particles.count);
+        buffer_read(&world->scratch, 0, sizeof sums, sums);
+    }
+    snprintf(hash, MPMRT_HASH_SIZE, "%08x%08x%08x%08x", sums[0], sums[1], sums[2], sums[3]);
+    return MPMRT_OK;
+}

@@ -1,0 +1,128 @@
+#include "solvers/mpm/plan.h"
+
+#include "sim/material.h"
+
+/* The step where nothing limits it. */
+static const double LONGEST_STEP = 0.01;
+
+/* A fall across the domain takes at least this many substeps, which makes it right to 0.1%. */
+static const double SUBSTEPS_PER_FALL = 1000;
+
+static double power_of_two_above(double x) {
+    return exp2(ceil(log2(x)));
+}
+
+static double power_of_two_below(double x) {
+    return exp2(floor(log2(x)));
+}
+
+static double fastest_signal(const plan *plan) {
+    const extremes *all = &plan->survey.all;
+    return fmax(all->signal, 1.5 * all->shear) + all->speed;
+}
+
+/* Solves (signal + gain * dt) * dt = COURANT * dx, with the speed that a stretch can gain. */
+static double automatic_step(const plan *plan, const settings *settings) {
+    double gravity = vector_length(settings->gravity);
+    double signal = fastest_signal(plan);
+    double reach = COURANT * settings->dx;
+    if (signal == 0 && gravity == 0) {
+        return LONGEST_STEP;
+    }
+    double dt = 2 * reach / (signal + sqrt(signal * signal + 4 * STRETCH * gravity * reach));
+    if (gravity > 0) {
+        dt = fmin(dt, sqrt(squared_fall_speed(settings)) / gravity / SUBSTEPS_PER_FALL);
+    }
+    return ldexp(dt, -plan->caution.shorter_step);
+}
+
+static double speed_gain(const plan *plan, const settings *settings) {
+    return vector_length(settings->gravity) * STRETCH * plan->dt;
+}
+
+/* Sorts before the fastest particle can be expected to leave its tile. */
+static int64_t sort_interval(const plan *plan, const settings *settings) {
+    double slack = (settings->lattice.block - 2) / 2.0; /* TILE_SLACK, in cells */
+    double speed = 1.2 * plan->survey.all.speed + speed_gain(plan, settings);
+    double substeps = 1 + slack * settings->dx / (speed * plan->dt);
+    return (int64_t)fmin(fmin(substeps, STRETCH), (double)settings->sort_interval);
+}
+
+mpmrt_status plan_update(plan *plan, world *world) {
+    if (plan->revision == world->revision && world->steps < plan->end) {
+        return MPMRT_OK;
+    }
+    if (plan->revision != 0 || world->steps >= plan->end) { /* it is not for a retry */
+        plan->caution = (caution){0};
+    }
+    TRY(survey_take(world, &plan->survey));
+    if (plan->survey.all.unsound_id) {
+        return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
+                    "at t = %.9g s, particle %u has a speed or stress that is NaN or infinite",
+                    world->time, plan->survey.all.unsound_id);
+    }
+    const settings *settings = &world->settings;
+    plan->revision = world->revision;
+    plan->end = (world->steps / STRETCH + 1) * STRETCH;
+    plan->dt = isnan(settings->dt) ? automatic_step(plan, settings) : settings->dt;
+    plan->sort_interval = sort_interval(plan, settings);
+    plan->has_scales = false;
+    return MPMRT_OK;
+}
+
+mpmrt_status plan_check_fixed_step(const plan *plan, const world *world) {
+    const extremes *all = &plan->survey.all;
+    double dx = world->settings.dx;
+    double signal = (double)all->signal + all->speed;
+    if (isnan(world->settings.dt) || signal * plan->dt <= MAX_COURANT * dx) {
+        return MPMRT_OK;
+    }
+    double stable = 0.5 * dx / signal; /* with room for the speeds to grow */
+    double digit = pow(10, floor(log10(stable)) - 2);
+    return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
+                "dt = %g s is unstable at t = %.9g s: the largest stable dt is %.3g s, for dx = %g "
+                "m, waves at %.4g m/s and particles at %.4g m/s",
+                plan->dt, world->time, floor(stable / digit) * digit, dx, all->signal, all->speed);
+}
+
+/* The most that a particle can be expected to deposit on a node, as a speed. */
+static double expected_reach(const plan *plan, const settings *settings) {
+    const extremes *all = &plan->survey.all;
+    double from_stress = 6 * plan->dt * all->stress / settings->dx;
+    double reach = all->speed + 1.5 * all->shear + from_stress + speed_gain(plan, settings);
+    return fmax(reach, fmax(2e-3 * all->signal, 1e-9 * settings->dx / plan->dt));
+}
+
+/* Whether rounding to one word would lose a light or slow material's share of the sums. */
+static bool needs_wide_sums(const plan *plan, const settings *settings) {
+    const scales *scales = &plan->scales;
+    double lightest = plan->survey.all.least_mass;
+    double gain = vector_length(settings->gravity) * plan->dt;
+    double least_change = gain > 0 ? gain * lightest : plan->survey.least_momentum / 128;
+    return lightest * scales->mass < 0x1p13 || least_change * scales->mass * scales->velocity < 32;
+}
+
+/* A particle may have 2^22 counts of mass (mpm/transfer.glsl), and a sum 2^31 of anything. */
+void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
+    const settings *settings = &world->settings;
+    const extremes *all = &plan->survey.all;
+    const material *only = only_material(world);
+    scales *scales = &plan->scales;
+    double neighbours =
+        ldexp(2.5 * fmax(crowding, 1 << settings->dimension), plan->caution.more_mass);
+    double counts = fmin(0x1p22, 0x1p30 / power_of_two_above(neighbours));
+
+    scales->mass = power_of_two_below(counts / all->mass);
+    scales->count_limit = power_of_two_above(neighbours * all->mass * scales->mass);
+    scales->volume_channel = !only || layout_has(&world->particles.layout, "given_mass");
+    scales->volume = scales->volume_channel
+                         ? power_of_two_below(all->mass * scales->mass / all->share)
+                         : scales->mass * only->values.density;
+    double speed =
+        ldexp(power_of_two_above(4 * expected_reach(plan, settings)), plan->caution.more_speed);
+    scales->velocity = 0x1p31 / (scales->count_limit * speed);
+    scales->speed_limit = 0.99 * speed;
+    scales->fine = fmin(0x1p16, fmax(0x1p26 / power_of_two_above(neighbours), 1));
+    scales->wide = needs_wide_sums(plan, settings);
+    plan->has_scales = true;
+}

@@ -1,0 +1,45 @@
+/* Chooses the time step and the scales of the integer sums. The choice is made at every
+ * STRETCH-th substep, after a retry, and when the script changes the scene: never because a call
+ * ends, so that results do not depend on how calls are split. */
+#pragma once
+
+#include "sim/survey.h"
+
+enum { STRETCH = 32 };
+
+/* Of a signal, in cells per substep. Steps are chosen for the first, and fail beyond the second. */
+#define COURANT 0.4
+#define MAX_COURANT 0.6
+
+/* What retries have added, in powers of two. It lasts to the end of the stretch. */
+typedef struct caution {
+    int retries;
+    int shorter_step, more_speed, more_mass;
+} caution;
+
+/* mpm/sums.glsl has their meanings. */
+typedef struct scales {
+    double mass, volume, velocity, fine;
+    double speed_limit, count_limit;
+    bool wide, volume_channel;
+} scales;
+
+typedef struct plan {
+    uint64_t revision; /* of the scene; 0 if it must be made again */
+    int64_t end;       /* the substep at which it lapses */
+    survey survey;
+    caution caution;
+    double dt;
+    int64_t sort_interval;
+    bool has_scales;
+    scales scales;
+} plan;
+
+/* Makes the plan anew if it is due, all but its scales. */
+mpmrt_status plan_update(plan *plan, world *world);
+
+/* `crowding` is the most particles in one cell. */
+void plan_choose_scales(plan *plan, const world *world, uint32_t crowding);
+
+/* Refuses a fixed step that is too long for the state that the plan was made from. */
+mpmrt_status plan_check_fixed_step(const plan *plan, const world *world);

@@ -1,0 +1,125 @@
+#include "solvers/mpm/pool.h"
+
+enum { BLOCK_NODES = 64, JOB_PARTICLES = 1024, LAYERS = 16 }; /* as in mpm/pool.glsl */
+enum { WORD = 4, JOB_BYTES = 64, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
+
+static const struct {
+    const char *block, *account;
+} names[POOL_BUFFERS] = {
+    {"pool_counts", "blocks"}, {"block_table", "blocks"},  {"block_list", "blocks"},
+    {"job_list", "blocks"},    {"cell_counts", "sort"},    {"particle_ranks", "sort"},
+    {"block_layers", "sort"},  {"grid_sums", "grid_sums"}, {"grid_nodes", "grid_nodes"},
+};
+
+void pool_init(pool *pool, world *world) {
+    *pool = (struct pool){.world = world};
+    for (int i = 0; i < POOL_BUFFERS; i++) {
+        pool->buffers[i] = buffer_named(world->gpu, &world->memory, names[i].account);
+    }
+}
+
+void pool_free(pool *pool) {
+    for (int i = 0; i < POOL_BUFFERS; i++) {
+        buffer_release(&pool->buffers[i]);
+    }
+}
+
+mpmrt_status pool_kernel(pool *pool, const char *path, const char *defines, kernel **kernel) {
+    TRY(world_kernel(pool->world, path, defines, kernel));
+    for (int i = 0; i < POOL_BUFFERS; i++) {
+        kernel_bind(*kernel, names[i].block, &pool->buffers[i]);
+    }
+    kernel_set(*kernel, "table_mask", (double)(pool->table_size - 1));
+    kernel_set(*kernel, "block_capacity", (double)pool->block_capacity);
+    kernel_set(*kernel, "job_capacity", (double)pool->job_capacity);
+    kernel_set(*kernel, "block_count", pool->counts.blocks);
+    kernel_set(*kernel, "job_count", pool->counts.jobs);
+    return MPMRT_OK;
+}
+
+static size_t with_room_to_grow(size_t blocks) {
+    return blocks + blocks / 4 + 16;
+}
+
+static mpmrt_status reserve(pool *pool, size_t blocks) {
+    const particles *particles = &pool->world->particles;
+    size_t jobs = blocks + particles->capacity / JOB_PARTICLES;
+    size_t entries = 256;
+    while (entries < 2 * blocks) {
+        entries *= 2;
+    }
+    const size_t sizes[GRID_SUMS] = {
+        [POOL_COUNTS] = sizeof(pool_counts),
+        [BLOCK_TABLE] = entries * 2 * WORD,
+        [BLOCK_LIST] = blocks * WORD,
+        [JOB_LIST] = jobs * JOB_BYTES,
+        [CELL_COUNTS] = entries * BLOCK_NODES * WORD,
+        [PARTICLE_RANKS] = particles->capacity * WORD,
+        [BLOCK_LAYERS] = blocks * LAYERS * 4 * WORD,
+    };
+    for (int i = 0; i < GRID_SUMS; i++) {
+        TRY(buffer_reserve(&pool->buffers[i], sizes[i]));
+    }
+    pool->block_capacity = blocks;
+    pool->job_capacity = jobs;
+    pool->table_size = entries;
+    return MPMRT_OK;
+}
+
+static mpmrt_status run_passes(pool *pool) {
+    world *world = pool->world;
+    const struct {
+        const char *path;
+        size_t threads;
+    } passes[] = {
+        {"mpm/sort_count.comp", world->particles.count},
+        {"mpm/sort_layout.comp", pool->table_size},
+        {"mpm/sort_link.comp", pool->job_capacity << world->settings.dimension},
+        {"mpm/sort_move.comp", world->particles.count},
+    };
+    kernel *kernels[COUNT_OF(passes)];
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        TRY(pool_kernel(pool, passes[i].path, "", &kernels[i]));
+    }
+    timer_mark(&world->timer, "sort", 1);
+    buffer_clear(&pool->buffers[POOL_COUNTS]);
+    buffer_clear(&pool->buffers[BLOCK_TABLE]);
+    buffer_clear(&pool->buffers[CELL_COUNTS]);
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        kernel_run(kernels[i], passes[i].threads);
+    }
+    timer_pause(&world->timer);
+    buffer_read(&pool->buffers[POOL_COUNTS], 0, sizeof pool->counts, &pool->counts);
+    return MPMRT_OK;
+}
+
+mpmrt_status pool_sort(pool *pool) {
+    particles *particles = &pool->world->particles;
+    TRY(particles_reserve_spare(particles));
+    size_t blocks = particles->count / PARTICLES_PER_BLOCK + 64;
+    blocks = blocks > pool->block_capacity ? blocks : pool->block_capacity;
+    for (;;) {
+        TRY(reserve(pool, blocks));
+        TRY(run_passes(pool));
+        if (!pool->counts.table_full && pool->counts.blocks <= blocks) {
+            break;
+        }
+        blocks = pool->counts.table_full ? pool->table_size : with_room_to_grow(pool->counts.blocks);
+    }
+    particles_swap(particles);
+    particles->count = pool->counts.particles;
+    return MPMRT_OK;
+}
+
+static mpmrt_status reserve_per_block(pool *pool, buffer *buffer, size_t bytes) {
+    size_t blocks = pool->counts.blocks;
+    return buffer->size >= blocks * bytes
+               ? MPMRT_OK
+               : buffer_allocate(buffer, with_room_to_grow(blocks) * bytes);
+}
+
+mpmrt_status pool_reserve_nodes(pool *pool, int planes) {
+    size_t plane_bytes = (size_t)BLOCK_NODES * WORD;
+    TRY(reserve_per_block(pool, &pool->buffers[GRID_SUMS], (size_t)planes * plane_bytes));
+    return reserve_per_block(pool, &pool->buffers[GRID_NODES], 4 * plane_bytes);
+}

@@ -1,0 +1,46 @@
+// Smooths pressure over the kernel: one run deposits it on the grid by volume, and the next reads
+// it back. Single particles scatter widely about the true value.
+layout(local_size_x = 256) in;
+
+#include "lib/dispatch.glsl"
+#include "sim/particle.glsl"
+#include "mpm/sums.glsl"
+
+layout(std430) restrict writeonly buffer solver_values {
+    float smoothed[];
+};
+
+uniform bool depositing;
+uniform uint job_count;
+uniform float share_scale;  // counts per full cell
+uniform float top_pressure; // in magnitude; above 0
+
+void smooth_particle(uint job, uint i) {
+    Record r = load_record(i);
+    Particle p = unpack(r);
+    Support s = support_at(offset_from(ivecd(jobs[job].origin), get_position(r)));
+    vec2 mean = vec2(0.0);
+    for (uint n = 0u; n < uint(SUPPORT * SUPPORT * SUPPORT_Z); n++) {
+        ivec3 k = widen(unflatten(n, ivecd(SUPPORT)));
+        ivecd node = s.first + ivecd(k);
+        float weight = s.weight[k.x].x * s.weight[k.y].y * s.weight[k.z].z;
+        uint slot = jobs[job].slots[flatten(node / BLOCK, ivecd(2))];
+        uint at = sum_index(slot, 0, flatten(node % BLOCK, ivecd(BLOCK)));
+        if (depositing) {
+            float volume = roundEven(weight * p.share * share_scale);
+            atomicAdd(sums[at], int(volume));
+            atomicAdd(sums[at + BLOCK_NODES], int(roundEven(volume * (p.pressure / top_pressure))));
+        } else if (sums[at] > 0) {
+            mean += weight * vec2(float(sums[at + BLOCK_NODES]) / float(sums[at]), 1.0);
+        }
+    }
+    smoothed[i] = mean.y > 0.0 ? top_pressure * mean.x / mean.y : p.pressure;
+}
+
+void main() {
+    uint job = group_index();
+    uint count = job < job_count ? jobs[job].count : 0u;
+    for (uint i = gl_LocalInvocationIndex; i < count; i += gl_WorkGroupSize.x) {
+        smooth_particle(job, jobs[job].first + i);
+    }
+}

@@ -1,0 +1,70 @@
+// Sort, pass 2: gives each home block its range of particles, its jobs, and the rest of its tile.
+#include "mpm/sort.glsl"
+
+layout(local_size_x = 64) in;
+
+uniform uint job_capacity;
+
+// Gives the place after the last layer.
+uint lay_out_layers(uint cells, uint slot, uint layer_count, uint first) {
+    for (uint rank = 0u; rank < layer_count; rank++) {
+        uvec2 occupied = uvec2(0u);
+        for (uint c = 0u; c < 32u; c++) {
+            uvec2 pair = uvec2(in_cell[cells + c], in_cell[cells + 32u + c]);
+            occupied |= uvec2(greaterThan(pair, uvec2(rank))) << c;
+        }
+        layers[slot * LAYERS + rank] = Layer(occupied, first, 0u);
+        first += uint(bitCount(occupied.x) + bitCount(occupied.y));
+    }
+    return first;
+}
+
+// Replaces each cell's count with the place of its particles beyond the layers.
+void lay_out_rest(uint cells, uint first) {
+    for (uint c = cells; c < cells + BLOCK_NODES; c++) {
+        uint rest = max(in_cell[c], LAYERS) - LAYERS;
+        in_cell[c] = first;
+        first += rest;
+    }
+}
+
+void add_jobs(uint home, uint first, uint total) {
+    uint count = (total + JOB_PARTICLES - 1u) / JOB_PARTICLES;
+    uint job = atomicAdd(counts.jobs, count);
+    for (uint k = 0u; k < count && job + k < job_capacity; k++) {
+        jobs[job + k].first = first + k * JOB_PARTICLES;
+        jobs[job + k].count = min(total - k * JOB_PARTICLES, JOB_PARTICLES);
+        jobs[job + k].home = home;
+    }
+}
+
+void main() {
+    uint entry = thread_index();
+    if (entry > table_mask || entries[entry].x == 0u) {
+        return;
+    }
+    uint cells = entry * BLOCK_NODES;
+    uint total = 0u, most = 0u;
+    for (uint c = cells; c < cells + BLOCK_NODES; c++) {
+        total += in_cell[c];
+        most = max(most, in_cell[c]);
+    }
+    if (total == 0u) { // a block that another thread of this pass has just activated
+        return;
+    }
+    uint home = entries[entry].x - 1u;
+    for (int corner = 1; corner < CORNERS; corner++) {
+        activate(tile_block(unflatten(home, block_span), corner));
+    }
+    uint slot = entries[entry].y;
+    if (slot >= block_capacity) {
+        return;
+    }
+    uint first = atomicAdd(counts.particles, total);
+    atomicMax(counts.crowding, most);
+    add_jobs(home, first, total);
+    uint rest = lay_out_layers(cells, slot, min(most, LAYERS), first);
+    if (most > LAYERS) {
+        lay_out_rest(cells, rest);
+    }
+}

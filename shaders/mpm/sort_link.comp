@@ -1,0 +1,17 @@
+// Sort, pass 3: tells each job where its tile's blocks are, so that substeps search for nothing.
+#include "mpm/sort.glsl"
+
+layout(local_size_x = 64) in;
+
+void main() {
+    uint job = thread_index() / uint(CORNERS);
+    int corner = int(thread_index() % uint(CORNERS));
+    if (pool_is_full() || job >= counts.jobs) {
+        return;
+    }
+    ivecd home = unflatten(jobs[job].home, block_span);
+    jobs[job].slots[corner] = find_slot(tile_block(home, corner));
+    if (corner == 0) {
+        jobs[job].origin = ivec4(widen(BLOCK * home), 0);
+    }
+}

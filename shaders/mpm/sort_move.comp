@@ -1,0 +1,27 @@
+// Sort, pass 4: copies each particle to its place in the spare storage.
+#define USES_SPARE
+#include "mpm/sort.glsl"
+
+layout(local_size_x = 256) in;
+
+uint destination(Home home, uint rank) {
+    uint entry = find_entry(home.block);
+    if (rank >= LAYERS) {
+        return in_cell[entry * BLOCK_NODES + home.cell] + rank - LAYERS;
+    }
+    Layer layer = layers[entries[entry].y * LAYERS + rank];
+    uint below = (1u << (home.cell % 32u)) - 1u;
+    ivec2 before = bitCount(layer.cells & (home.cell < 32u ? uvec2(below, 0u) : uvec2(~0u, below)));
+    return layer.first + uint(before.x + before.y);
+}
+
+void main() {
+    uint i = thread_index();
+    if (i >= particle_count || pool_is_full() || ranks[i] == NOWHERE) {
+        return;
+    }
+    Record r = load_record(i);
+    Place place = place_of(r);
+    set_place(r, place);
+    store_spare(destination(home_of(place), ranks[i]), r);
+}

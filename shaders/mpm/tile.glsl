@@ -1,0 +1,73 @@
+// A job's nodes in shared memory, one plane per component.
+#include "mpm/status.glsl"
+#include "mpm/sums.glsl"
+
+// These strides put 32 consecutive cells of a block in 32 different banks.
+const ivec3 STRIDE = DIM == 3 ? ivec3(68, 8, 1) : ivec3(24, 1, 0);
+const int PLANE = TILE * STRIDE.x;
+const uint TILE_NODES = uint(CORNERS) * BLOCK_NODES;
+
+shared float tile_values[(DIM + CORRECT_VOLUME) * PLANE];
+shared int tile_sums[PLANES * PLANE];
+
+uniform uint count_limit; // of a node's mass or volume
+
+int tile_index(ivecd node) {
+    ivec3 products = widen(node) * STRIDE;
+    return products.x + products.y + products.z;
+}
+
+// Of the nth node of the tile, counted block by block.
+int nth_tile_index(uint n) {
+    ivecd block = tile_block(ivecd(0), int(n / BLOCK_NODES));
+    return tile_index(BLOCK * block + unflatten(n % BLOCK_NODES, ivecd(BLOCK)));
+}
+
+vec4 tile_node(int at) {
+    vec4 node = vec4(tile_values[at], tile_values[PLANE + at], 0.0, 0.0);
+#if DIM == 3
+    node.z = tile_values[2 * PLANE + at];
+#endif
+#if CORRECT_VOLUME
+    node.w = tile_values[DIM * PLANE + at];
+#endif
+    return node;
+}
+
+void load_tile(uint job) {
+    for (uint n = gl_LocalInvocationIndex; n < TILE_NODES; n += gl_WorkGroupSize.x) {
+        int at = nth_tile_index(n);
+        vec4 node = nodes[jobs[job].slots[n / BLOCK_NODES] * BLOCK_NODES + n % BLOCK_NODES];
+        for (int axis = 0; axis < DIM; axis++) {
+            tile_values[axis * PLANE + at] = node[axis];
+        }
+#if CORRECT_VOLUME
+        tile_values[DIM * PLANE + at] = node.w;
+#endif
+        for (int plane = 0; plane < PLANES; plane++) {
+            tile_sums[plane * PLANE + at] = 0;
+        }
+    }
+}
+
+// Mass and volume only grow, so their total passes the limit exactly if some addition sees it do
+// so. A bound on mass also bounds momentum.
+void flush_tile(uint job, int substep) {
+    for (uint n = gl_LocalInvocationIndex; n < TILE_NODES; n += gl_WorkGroupSize.x) {
+        int at = nth_tile_index(n);
+        uint slot = jobs[job].slots[n / BLOCK_NODES];
+        bool crowded = false;
+        for (int plane = 0; plane < PLANES; plane++) {
+            int sum = tile_sums[plane * PLANE + at];
+            if (sum != 0) {
+                uint before = uint(atomicAdd(sums[sum_index(slot, plane, n % BLOCK_NODES)], sum));
+                if (plane == MASS || plane == VOLUME) {
+                    crowded = crowded || max(uint(sum), before + uint(sum)) > count_limit;
+                }
+            }
+        }
+        if (crowded) {
+            fail(substep, FAILED_CROWDED, get_id(load_record(jobs[job].first)));
+        }
+    }
+}

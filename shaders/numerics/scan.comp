@@ -1,0 +1,33 @@
+// One level of an exclusive prefix sum. Each thread owns a run of RUN values: it first gives the
+// run's total, and, once the totals have been scanned, rewrites the run.
+#include "lib/dispatch.glsl"
+
+layout(local_size_x = 64) in;
+
+layout(std430) restrict buffer scanned {
+    uint values[];
+};
+layout(std430) restrict buffer run_totals {
+    uint totals[];
+};
+
+uniform uint count;
+uniform bool rewriting;
+
+void main() {
+    uint run = thread_index();
+    if (run * RUN >= count) {
+        return;
+    }
+    uint sum = rewriting ? totals[run] : 0u;
+    for (uint i = run * RUN; i < min((run + 1u) * RUN, count); i++) {
+        uint value = values[i];
+        if (rewriting) {
+            values[i] = sum;
+        }
+        sum += value;
+    }
+    if (!rewriting) {
+        totals[run] = sum;
+    }
+}

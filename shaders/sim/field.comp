@@ -1,0 +1,37 @@
+// Copies the field FIELD, for a range of rows, from the particles to packed words or, if WRITING,
+// the other way. With FROM_SOLVER, the solver has left the value for each particle.
+#include "lib/dispatch.glsl"
+#include "sim/particle.glsl"
+#include "sim/rows.glsl"
+#include "lib/words.glsl"
+
+layout(local_size_x = 256) in;
+
+layout(std430) restrict readonly buffer solver_values {
+    float from_solver[];
+};
+
+uniform uint first_particle, first_row, row_count, row_words;
+
+void main() {
+    uint i = first_particle + thread_index();
+    if (i >= particle_count) {
+        return;
+    }
+    Record r = load_record(i);
+    uint row = row_of(get_id(r)) - first_row;
+    if (row >= row_count) {
+        return;
+    }
+#if FROM_SOLVER
+    put_words(row * row_words, from_solver[i]);
+#elif WRITING
+    Particle before = unpack(r);
+    Particle after = before;
+    take_words(row * row_words, after.FIELD);
+    pack(r, before, after);
+    store_record(i, r, ALL_LANES);
+#else
+    put_words(row * row_words, unpack(r).FIELD);
+#endif
+}

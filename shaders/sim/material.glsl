@@ -1,0 +1,162 @@
+// The table of materials, and one entry point for whichever models the scene has.
+#include "lib/dimension.glsl"
+#include "lib/strain.glsl"
+#include "generated/layout.glsl"
+
+struct MaterialRow {
+    uint model;
+    uint color;
+    float density;
+    float params[MAX_MODEL_PARAMS];
+};
+
+layout(std430) restrict readonly buffer material_table {
+    MaterialRow materials[];
+};
+
+// What a model sees of a particle. One that keeps only its volume has H = diag(0, 0, J - 1).
+struct Point {
+    mat3 H; // F - I
+    mat3 L; // the velocity gradient
+    float dt;
+};
+
+// Defines EACH_MODEL(X), and for each model its Params, its functions and a function to load it.
+#include "generated/models.glsl"
+
+#if MODEL_COUNT == 1
+#define IS_MODEL(name) true
+#else
+#define IS_MODEL(name) (materials[material].model == MODEL_##name)
+#endif
+
+uniform uint only_material;
+
+uint material_of(Record r) {
+    return MATERIAL_COUNT_IS_ONE ? only_material : get_material(r);
+}
+
+bool keeps_only_volume(uint material) {
+    bool only_volume = false;
+#define ASK_VOLUME(name) only_volume = only_volume || (ONLY_VOLUME_##name && IS_MODEL(name));
+    EACH_MODEL(ASK_VOLUME)
+    return only_volume;
+}
+
+// A liquid is a model with a max_expansion.
+bool is_liquid(uint material) {
+    bool liquid = false;
+#define ASK_LIQUID(name) liquid = liquid || (LIQUID_##name && IS_MODEL(name));
+    EACH_MODEL(ASK_LIQUID)
+    return liquid;
+}
+
+mat3 strain_of(Record r) {
+    mat3 H = mat3(0.0);
+#ifdef LANES_strain_x
+    H[0] = widen(get_strain_x(r));
+    H[1] = widen(get_strain_y(r));
+#endif
+#ifdef LANES_strain_z
+    H[2].xy = get_strain_z(r);
+#endif
+    H[2][2] = get_strain_zz(r);
+    return H;
+}
+
+// Gives the lanes that it has changed.
+uint set_strain(inout Record r, mat3 H) {
+    uint lanes = LANES_strain_zz;
+    set_strain_zz(r, H[2][2]);
+#ifdef LANES_strain_x
+    set_strain_x(r, vecd(H[0]));
+    set_strain_y(r, vecd(H[1]));
+    lanes |= LANES_strain_x | LANES_strain_y;
+#endif
+#ifdef LANES_strain_z
+    set_strain_z(r, H[2].xy);
+    lanes |= LANES_strain_z;
+#endif
+    return lanes;
+}
+
+Point point_of(Record r, float dt) {
+    return Point(strain_of(r), widen(get_affine(r)), dt);
+}
+
+struct Response {
+    mat3 stress; // Kirchhoff's
+    float wave_speed;
+    float kinematic_viscosity;
+};
+
+Response respond(uint material, inout Point p) {
+    Response response = Response(mat3(0.0), 0.0, 0.0);
+#define RESPOND(name)                                                                              \
+    if (IS_MODEL(name)) {                                                                          \
+        Params_##name m = params_##name(material);                                                 \
+        response.stress = kirchhoff_stress(m, p);                                                  \
+        response.wave_speed = wave_speed(m, p);                                                    \
+        response.kinematic_viscosity = kinematic_viscosity(m, p);                                  \
+    }
+    EACH_MODEL(RESPOND)
+    return response;
+}
+
+// The speed that limits the time step: that of waves, raised for the damping that viscosity adds.
+// A lone particle is stable for dt < dx^2 / (4 nu), which the factor maps to a Courant number 0.6.
+float signal_speed(Response response, float cell_size) {
+    float viscous = 1.2 * response.kinematic_viscosity / cell_size;
+    return viscous + length(vec2(viscous, response.wave_speed));
+}
+
+// Per rest volume.
+float elastic_energy_density(uint material, Point p) {
+    float energy = 0.0;
+#define ASK_ENERGY(name) energy = IS_MODEL(name) ? energy_density(params_##name(material), p) : energy;
+    EACH_MODEL(ASK_ENERGY)
+    return energy;
+}
+
+struct Liquid {
+    float max_expansion;
+    float sound_speed; // at rest
+};
+
+Liquid liquid_of(uint material) {
+    Liquid liquid = Liquid(0.0, 0.0);
+    Point rest = Point(mat3(0.0), mat3(0.0), 0.0);
+#define ASK_LIMITS(name)                                                                           \
+    if (LIQUID_##name && IS_MODEL(name)) {                                                         \
+        Params_##name m = params_##name(material);                                                 \
+        liquid = Liquid(max_expansion(m), wave_speed(m, rest));                                    \
+    }
+    EACH_MODEL(ASK_LIMITS)
+    return liquid;
+}
+
+uniform float cell_volume;
+
+// How much a particle is, in terms that are the same at every scale.
+struct Size {
+    float share; // of a cell, at rest
+    float mass;  // divided by the volume of a cell
+};
+
+// Each of the optional columns is 0 where it was not given.
+Size size_of(Record r, uint material) {
+    float density = materials[material].density;
+    Size size = Size(1.0 / float(1 << DIM), 0.0);
+    float depth = 1.0;
+#ifdef LANES_given_mass
+    depth = get_given_depth(r) > 0.0 ? get_given_depth(r) : depth;
+    size.share = get_given_share(r) > 0.0 ? get_given_share(r) : size.share;
+    if (get_given_mass(r) > 0.0) {
+        size.mass = get_given_mass(r) / cell_volume;
+        size.share = size.mass / (density * depth);
+        return size;
+    }
+#endif
+    size.mass = density * size.share * depth;
+    return size;
+}

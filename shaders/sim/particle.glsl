@@ -1,0 +1,108 @@
+// A particle's fields in SI units: the one place that unpacks and packs them.
+#include "sim/position.glsl"
+#include "sim/material.glsl"
+
+uniform dvecd domain_min;
+uniform double exact_dx;
+uniform float dt;
+
+struct Particle {
+    uint id;
+    uint material;
+    uint body;
+    dvecd position;
+    vecd velocity;
+    matd affine;
+    matd deformation;
+    float mass;
+    float volume_ratio;
+    float density;
+    mat3 stress;
+    float pressure;
+    float elastic_energy;
+    float share;
+};
+
+matd deformation_of(mat3 H, uint material) {
+    return keeps_only_volume(material) ? matd(pow(1.0 + H[2][2], 1.0 / float(DIM)))
+                                       : matd(H) + matd(1.0);
+}
+
+Particle unpack(Record r) {
+    uint material = get_material(r);
+    Place place = place_of(r);
+    dvecd cells = dvecd(place.cell - MARGIN) + dvecd(place.fraction) / double(ONE_CELL);
+    Size size = size_of(r, material);
+    Point point = point_of(r, dt);
+
+    Particle p;
+    p.id = get_id(r);
+    p.material = material + 1u;
+    p.body = get_body(r);
+    p.position = domain_min + cells * exact_dx;
+    p.velocity = get_velocity(r);
+    p.affine = get_affine(r);
+    p.deformation = deformation_of(point.H, material);
+    p.mass = size.mass * cell_volume;
+#ifdef LANES_given_mass
+    p.mass = get_given_mass(r) > 0.0 ? get_given_mass(r) : p.mass;
+#endif
+    p.share = size.share;
+    p.volume_ratio = 1.0 + volume_change(point.H);
+    float per_volume = 1.0 / (p.volume_ratio == 0.0 ? 1e-8 : p.volume_ratio); // dust can collapse
+    p.density = materials[material].density * per_volume;
+    p.stress = respond(material, point).stress * per_volume;
+    p.pressure = -trace(p.stress) / 3.0;
+    p.elastic_energy = elastic_energy_density(material, point) * p.mass / materials[material].density;
+    return p;
+}
+
+Place place_at(dvecd position) {
+    dvecd end = dvecd(domain_end_cell - MARGIN) + dvecd(domain_end_fraction) / double(ONE_CELL);
+    dvecd units = roundEven((position - domain_min) / exact_dx * double(ONE_CELL));
+    dvecd cells = clamp(units / double(ONE_CELL), dvecd(0.0), end); // only by a rounding error
+    dvecd whole = floor(cells);
+    return Place(ivecd(whole) + MARGIN, ivecd((cells - whole) * double(ONE_CELL)));
+}
+
+// H for the material that the particle is to have, from what `after` changes.
+mat3 strain_after(mat3 H, Particle before, Particle after) {
+    bool was_volume = keeps_only_volume(before.material - 1u);
+    bool is_volume = keeps_only_volume(after.material - 1u);
+    if (after.deformation != before.deformation || (was_volume && !is_volume)) {
+        float zz = was_volume ? 0.0 : H[2][2];
+        H = widen(after.deformation - matd(1.0));
+        H[2][2] = DIM == 2 ? zz : H[2][2];
+    } else if (after.volume_ratio != before.volume_ratio && is_volume) {
+        H = mat3(0.0);
+        H[2][2] = after.volume_ratio - 1.0;
+    } else if (after.volume_ratio != before.volume_ratio) {
+        float scale = pow(abs(after.volume_ratio / before.volume_ratio), 1.0 / float(DIM));
+        H += widen((scale - 1.0) * before.deformation);
+    }
+    if (is_volume) {
+        float change = volume_change(H);
+        H = mat3(0.0);
+        H[2][2] = change;
+    }
+    return H;
+}
+
+// Stores only what differs from `before`, so that a field written as it was read keeps its bits.
+void pack(inout Record r, Particle before, Particle after) {
+    if (after.position != before.position) {
+        set_place(r, place_at(after.position));
+    }
+    set_velocity(r, after.velocity);
+    set_affine(r, after.affine);
+    if (after.material != before.material || after.deformation != before.deformation ||
+        after.volume_ratio != before.volume_ratio) {
+        set_strain(r, strain_after(strain_of(r), before, after));
+        set_material(r, after.material - 1u);
+    }
+#ifdef LANES_given_mass
+    if (after.mass != before.mass) {
+        set_given_mass(r, after.mass);
+    }
+#endif
+}

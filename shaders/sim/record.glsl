@@ -1,0 +1,40 @@
+// A particle as it is stored. generated/layout.glsl includes this, and adds get_<column>,
+// set_<column> and LANES_<column>. A lane that is loaded and never used costs nothing.
+
+uniform uint particle_count, particle_capacity;
+
+const uint ALL_LANES = ~0u;
+
+#define DECLARE_LANE(lane, bit) uvec4 lane;
+struct Record {
+    EACH_LANE(DECLARE_LANE)
+};
+
+Record empty_record() {
+    Record r;
+#define CLEAR_LANE(lane, bit) r.lane = uvec4(0u);
+    EACH_LANE(CLEAR_LANE)
+    return r;
+}
+
+Record load_record(uint i) {
+    Record r;
+#define LOAD_LANE(lane, bit) r.lane = live_##lane(i);
+    EACH_LANE(LOAD_LANE)
+    return r;
+}
+
+void store_record(uint i, Record r, uint lanes) {
+#define STORE_LANE(lane, bit)                                                                      \
+    if ((lanes & bit) != 0u) {                                                                     \
+        live_##lane(i) = r.lane;                                                                   \
+    }
+    EACH_LANE(STORE_LANE)
+}
+
+#ifdef USES_SPARE
+void store_spare(uint i, Record r) {
+#define STORE_SPARE_LANE(lane, bit) spare_##lane(i) = r.lane;
+    EACH_LANE(STORE_SPARE_LANE)
+}
+#endif

@@ -1,0 +1,64 @@
+// Finds, for each material, the extremes that the time step and the scales of sums rest on.
+#include "lib/dispatch.glsl"
+#include "sim/position.glsl"
+#include "sim/material.glsl"
+
+layout(local_size_x = 256) in;
+
+// Per material, the members of `extremes` in sim/survey.h. Floats that are not negative order
+// like their bits, and a least value is kept as the greatest complement.
+const int MEMBERS = 9;
+layout(std430) restrict buffer extremes {
+    uint table[];
+};
+
+uniform uint per_thread;
+uniform float dt;
+
+uint[MEMBERS] measure(Record r, uint material) {
+    Point point = point_of(r, dt);
+    Size size = size_of(r, material);
+    Response response = respond(material, point);
+    float speed = length(get_velocity(r));
+    float signal = signal_speed(response, dx);
+    float shear = dx * largest(row_sums(get_affine(r)));
+    vec3 stresses = row_sums(response.stress);
+    float stress = largest(stresses) / materials[material].density;
+    float pressure = abs(trace(response.stress)) / max(abs(1.0 + volume_change(point.H)), 1e-8);
+    bool sound = is_finite(speed + signal + shear + stresses.x + stresses.y + stresses.z);
+    uvec4 motion = floatBitsToUint(abs(vec4(speed, signal, shear, stress)));
+    uvec3 rest = floatBitsToUint(vec3(pressure / 3.0, size.share, size.mass));
+    return uint[](motion.x, motion.y, motion.z, motion.w, rest.x, rest.y, rest.z, ~rest.z,
+                  sound ? 0u : ~get_id(r));
+}
+
+void publish(uint material, uint[MEMBERS] found) {
+    for (int k = 0; k < MEMBERS; k++) {
+        uint at = material * uint(MEMBERS) + uint(k);
+        if (found[k] > table[at]) {
+            atomicMax(table[at], found[k]);
+        }
+    }
+}
+
+// A thread publishes only when the material changes, which spares most atomics.
+void main() {
+    const uint[MEMBERS] NOTHING = uint[](0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
+    uint[MEMBERS] found = NOTHING;
+    uint current = 0u;
+    uint first = group_index() * 256u * per_thread + gl_LocalInvocationIndex;
+    for (uint i = first; i < min(first + 256u * per_thread, particle_count); i += 256u) {
+        Record r = load_record(i);
+        uint material = material_of(r);
+        if (material != current) {
+            publish(current, found);
+            found = NOTHING;
+            current = material;
+        }
+        uint[MEMBERS] own = measure(r, material);
+        for (int k = 0; k < MEMBERS; k++) {
+            found[k] = max(found[k], own[k]);
+        }
+    }
+    publish(current, found);
+}
