@@ -114,7 +114,7 @@ MPMRT_API mpmrt_status mpmrt_info(mpmrt_runtime *runtime, const mpmrt_entry **in
 /* Why the last failed call failed. */
 MPMRT_API const char *mpmrt_message(const mpmrt_runtime *runtime);
 
-/* Ends the running or the next step or advance early. Safe in a signal handler or any thread. */
+/* Ends the running or the next step, advance or draw. Safe in a signal handler or any thread. */
 MPMRT_API void mpmrt_interrupt(mpmrt_runtime *runtime);
 
 /* ---- Objects --------------------------------------------------------------------------------- */
@@ -174,6 +174,13 @@ MPMRT_API mpmrt_status mpmrt_hash(mpmrt_runtime *runtime, mpmrt_handle simulatio
 /* Writes a PNG. Keys of `view`: width, height, azimuth, elevation, zoom. */
 MPMRT_API mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                     const char *path, const mpmrt_entry *view);
+
+/* Shows a simulation until the window is released. It takes the keys of a view, and has the
+ * entries closed and paused too, which the user's mouse and keys set. One may be open at a time. */
+MPMRT_API mpmrt_status mpmrt_window_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                           const mpmrt_entry *view, mpmrt_handle *window);
+/* Handles input and draws the present state, at most 60 times a second. */
+MPMRT_API mpmrt_status mpmrt_window_draw(mpmrt_runtime *runtime, mpmrt_handle window);
 
 #ifdef __cplusplus
 }

@@ -16,6 +16,7 @@ typedef struct gpu {
     GladGLContext gl;
     errors *errors;
     struct GLFWwindow *window; /* hidden until a view shows it; NULL with EGL */
+    bool window_is_shown;
     void *egl_display, *egl_context;
 
     bool software;

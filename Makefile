@@ -1,0 +1,105 @@
+# make [all] | run | test | validate | bench | lint | format | deps | clean
+
+CFLAGS ?= -O2 -g
+LUA := lua5.4
+LIBRARIES := glfw3 egl libpng
+ARGPARSE := /usr/share/lua/5.4/argparse.lua
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-initializers
+# No fused multiply-add, so that the host's arithmetic is the same on every machine.
+C_OPTIONS = -std=c11 -D_DEFAULT_SOURCE -DGLFW_INCLUDE_NONE -Iruntime -isystem build/glad/include \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) cglm $(LUA))) \
+	-ffp-contract=off $(WARNINGS)
+COMPILE = $(CC) $(C_OPTIONS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
+CORE_LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
+
+find = $(sort $(shell find $(1) -name '$(2)'))
+SOURCES := $(call find,runtime,*.c)
+SHADERS := $(call find,shaders,*.glsl) $(call find,shaders,*.comp)
+MODULES := $(call find,lua/mpmrt,*.lua)
+SCENES := $(call find,scenes,*.lua)
+C_FILES := $(call find,runtime tests,*.[ch])
+
+objects = $(patsubst %.c,build/%.o,$(1))
+PROGRAM := $(call objects,runtime/main.c runtime/bind/interpreter.c)
+BINDING := $(filter-out $(PROGRAM),$(call objects,$(filter runtime/bind/%,$(SOURCES)))) build/scripts.o
+CORE := $(filter-out $(PROGRAM) $(BINDING),$(call objects,$(SOURCES))) build/shaders.o build/glad.o
+HOSTS := $(patsubst tests/c/%.c,build/hosts/%,$(wildcard tests/c/*.c))
+
+.PHONY: all run test validate bench lint format deps clean packages
+.DELETE_ON_ERROR:
+MAKEFLAGS += -j$(shell nproc)
+
+all: build/mpmrt build/libmpmrt.so build/mpmrt.so
+
+run: all
+	@if build/mpmrt info | grep -q '^display *true'; \
+	then build/mpmrt dam_break; else build/mpmrt dam_break --export png --out out; fi
+
+test: all $(HOSTS)
+	build/mpmrt test $(SPECS)
+
+validate: all
+	build/mpmrt test --run=validate $(SPECS)
+
+bench: all
+	build/mpmrt bench/block
+
+lint: all
+	@tools/lint $(C_OPTIONS)
+
+format:
+	clang-format -i $(C_FILES) $(SHADERS)
+
+deps:
+	@tools/deps build test
+
+clean:
+	rm -rf build
+
+# Installs what is missing before anything is built.
+packages:
+	@tools/deps build $(filter test validate,$(MAKECMDGOALS))
+
+build/mpmrt: $(PROGRAM) $(BINDING) $(CORE)
+	@echo LINK $@
+	@$(CC) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) $(shell pkg-config --libs $(LUA))
+
+# Graphics drivers do not survive being unloaded, hence nodelete.
+build/libmpmrt.so: $(CORE)
+	@echo LINK $@
+	@$(CC) $(LDFLAGS) -shared -Wl,-z,nodelete,--no-undefined -o $@ $^ $(CORE_LIBS)
+
+build/mpmrt.so: $(BINDING) $(CORE)
+	@echo LINK $@
+	@$(CC) $(LDFLAGS) -shared -Wl,-z,nodelete -o $@ $^ $(CORE_LIBS)
+
+build/hosts/%: tests/c/%.c build/libmpmrt.so
+	@mkdir -p $(@D)
+	$(COMPILE) -o $@ $< -Lbuild -lmpmrt -lm -Wl,-rpath,'$$ORIGIN/..'
+
+build/%.o: %.c build/glad/src/gl.c
+	@mkdir -p $(@D)
+	@echo CC $<
+	@$(COMPILE) -c -o $@ $<
+
+build/shaders.o build/scripts.o: %.o: %.c
+	@$(COMPILE) -c -o $@ $<
+
+build/glad.o: build/glad/src/gl.c
+	@$(COMPILE) -w -c -o $@ $<
+
+build/glad/src/gl.c: | packages
+	/usr/bin/python3 -m glad --quiet --reproducible --api gl:core=4.3 \
+		--extensions GL_NVX_gpu_memory_info --out-path build/glad c --mx
+
+# The folders are prerequisites too, so that a file that is deleted leaves the program.
+build/shaders.c: tools/embed.lua $(SHADERS) $(sort $(dir $(SHADERS))) | packages
+	@mkdir -p $(@D)
+	@$(LUA) $< embedded_shaders shaders/ $(SHADERS) > $@
+
+build/scripts.c: tools/embed.lua $(MODULES) $(SCENES) $(sort $(dir $(MODULES) $(SCENES))) | packages
+	@mkdir -p $(@D)
+	@$(LUA) $< embedded_scripts $(SCENES) lua/ $(MODULES) $(dir $(ARGPARSE)) $(ARGPARSE) > $@
+
+-include $(patsubst %.o,%.d,$(PROGRAM) $(BINDING) $(CORE))

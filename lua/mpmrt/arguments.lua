@@ -1,0 +1,105 @@
+-- Reads the command line.
+local argparse = require "argparse"
+local core = require "mpmrt.core"
+local usage = require "mpmrt.usage"
+
+---@class mpmrt.Arguments: mpmrt.Options
+---@field words string[] what is neither an option nor name=value
+---@field rest string[] what follows --
+---@field code string?
+---@field device integer?
+---@field headless boolean?
+
+local FORMATS = { "png" }
+
+local SYNOPSIS = [[
+Usage: mpmrt SCENE [name=value ...] [options] [-- script arguments]
+       mpmrt list                  show the bundled scenes
+       mpmrt info                  show the device, its limits and the version
+       mpmrt test [busted args]    run busted specs inside the runtime
+       mpmrt -e CODE]]
+
+---@param option string
+---@param noun string
+---@param accept fun(number: number): number?
+---@return fun(text: string): number?, string?
+local function number_for(option, noun, accept)
+  return function(text)
+    local number = tonumber(text)
+    number = number and number >= 0 and number < math.huge and accept(number) or nil
+    return number, ("%s must be %s of at least 0, but is '%s'"):format(option, noun, text)
+  end
+end
+
+---@param text string
+---@return table<string, boolean>?, string?
+local function to_formats(text)
+  local formats = {}
+  for name in (text .. ","):gmatch "%s*(.-)%s*," do
+    formats[name:lower()] = true
+    if not (" " .. table.concat(FORMATS, " ") .. " "):find(" " .. name:lower() .. " ", 1, true) then
+      return nil, core.unknown("export format", name, FORMATS)
+    end
+  end
+  return formats
+end
+
+---@return table
+local function make_parser()
+  local parser = argparse("mpmrt", "Simulates liquids and solids on the GPU."):usage(SYNOPSIS)
+  parser:epilog "Exit status: 0 done, 1 error, 2 usage, 3 no usable OpenGL, 130 interrupted."
+  parser:argument("words", "A Lua file or a bundled scene's name, and its parameters."):args("*")
+    :argname "SCENE"
+  parser:option("-e", "Run this Lua code; the module is in the global mpm."):target("code")
+    :argname "CODE"
+  parser:flag("--headless", "Open no window.")
+  parser:option("--duration", "Simulate this many seconds."):argname("S")
+    :convert(number_for("--duration", "a number", tonumber))
+  parser:option("--frames", "Simulate this many frames."):argname("N")
+    :convert(number_for("--frames", "a whole number", math.tointeger))
+  parser:option("--out", "Write exports into this folder.", "out"):argname "DIR"
+  parser:option("--export", "Write every frame: png."):argname("FORMATS"):convert(to_formats)
+  parser:flag("--profile", "Print GPU time by pass at the end.")
+  parser:flag("--quiet", "Print no progress.")
+  parser:option("--device", "Run on this EGL device, from 0, without a window."):argname("N")
+    :convert(number_for("--device", "a whole number", math.tointeger))
+  parser:flag("--version", "Print the version."):action(function()
+    print("mpmrt " .. core.version)
+    os.exit(0, true)
+  end)
+  return parser
+end
+
+---@param list string[]
+---@param separator string
+---@return string[] before
+---@return string[] after
+local function split(list, separator)
+  for i, item in ipairs(list) do
+    if item == separator then
+      return table.move(list, 1, i - 1, 1, {}), table.move(list, i + 1, #list, 1, {})
+    end
+  end
+  return table.move(list, 1, #list, 1, {}), {}
+end
+
+---@param argv string[]
+---@return mpmrt.Arguments
+return function(argv)
+  local own, rest = split(argv, "--")
+  local ok, parsed = make_parser():pparse(own)
+  if not ok then usage.fail(parsed) end
+  local words = parsed.words
+  parsed.words, parsed.rest, parsed.overrides, parsed.export = {}, rest, {}, parsed.export or {}
+  for _, word in ipairs(words) do
+    local name, value = word:match "^([%a_][%w_]*)=(.*)$"
+    if name then
+      parsed.overrides[name] = value
+    else
+      table.insert(parsed.words, word)
+    end
+  end
+  if parsed.out == "" then usage.fail "--out needs the name of a folder" end
+  parsed.out = parsed.out:gsub("(.)/+$", "%1")
+  return parsed
+end

@@ -1,0 +1,38 @@
+-- The module that scripts require. docs/lua.md is its reference.
+local check = require "mpmrt.check"
+local core = require "mpmrt.core"
+local params = require "mpmrt.params"
+local vector = require "mpmrt.vector"
+
+---@class mpmrt
+local mpm = {
+  version = core.version,
+  info = core.info,
+  now = core.now,
+  params = params.declare,
+  simulation = core.simulation,
+  box = core.box,
+  sphere = core.sphere,
+  cylinder = core.cylinder,
+  array = core.array,
+  vector = vector.new,
+}
+
+---Picks a value by quality: "low", "high", or "auto" for high on a GPU and low on a CPU.
+---@generic T
+---@param quality string
+---@param choices { low: T, high: T }
+---@return T
+function mpm.quality(quality, choices)
+  check.keys("quality", choices, { "low", "high" })
+  if quality == "auto" then quality = core.info().software and "low" or "high" end
+  if quality ~= "low" and quality ~= "high" then
+    core.fail(core.unknown("quality", tostring(quality), { "auto", "low", "high" }))
+  end
+  return choices[quality]
+end
+
+core.methods("simulation").run = require "mpmrt.run"
+core.methods("shape").bounds = function(shape) return core.fields(shape).bounds end
+
+return mpm

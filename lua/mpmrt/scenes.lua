@@ -1,0 +1,45 @@
+-- Finds a scene: a file, or one that is bundled with the program.
+local check = require "mpmrt.check"
+local core = require "mpmrt.core"
+local usage = require "mpmrt.usage"
+
+local scenes = {}
+
+---@return table<string, string> sources by name, such as "dam_break" or "bench/block"
+function scenes.bundled()
+  local sources = {}
+  for path, text in pairs(core.embedded()) do
+    local name = path:match "^scenes/(.*)%.lua$"
+    if name then sources[name] = text end
+  end
+  return sources
+end
+
+---@param path string
+---@return boolean found
+---@return string? reason
+local function is_readable(path)
+  local file <close>, reason = io.open(path)
+  if not file then return false, reason end
+  local _, problem = file:read(0)
+  return not problem, problem and path .. ": " .. problem
+end
+
+---A file comes before a bundled scene of the same name.
+---@param name string
+---@return function? chunk
+---@return string? syntax_error
+function scenes.load(name)
+  local found, reason = is_readable(name)
+  if found then
+    local folder = name:match "^(.*)/" or "."
+    package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(folder, folder, package.path)
+    return loadfile(name, "t")
+  end
+  local bundled = scenes.bundled()
+  if bundled[name] then return load(bundled[name], "@scenes/" .. name .. ".lua", "t") end
+  if name:find "%.lua$" then usage.fail("cannot read " .. reason) end
+  usage.fail(core.unknown("file or scene", name, check.sorted_keys(bundled)))
+end
+
+return scenes

@@ -1,0 +1,32 @@
+-- The line that is printed when a run ends.
+local check = require "mpmrt.check"
+
+local summary = {}
+
+local EVENTS = {
+  clamps = "a particle was held back at a wall %d times",
+  removed = "%d particles left the domain",
+  retries = "%d substeps were retried",
+  speed_caps = "a speed was capped %d times",
+}
+
+---@param sim mpmrt.Simulation
+---@param substeps integer
+---@param seconds number
+function summary.print_outcome(sim, substeps, seconds)
+  local parts = {
+    ("%d particles at t = %.6g s, after %d substeps in %.1f s"):format(
+      sim.count,
+      sim.time,
+      substeps,
+      seconds
+    ),
+  }
+  local health = sim:health()
+  for _, name in ipairs(check.sorted_keys(EVENTS)) do
+    if health[name] > 0 then parts[#parts + 1] = EVENTS[name]:format(health[name]) end
+  end
+  io.stderr:write(table.concat(parts, "; "), "\n")
+end
+
+return summary

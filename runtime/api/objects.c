@@ -1,0 +1,115 @@
+/* Making, reading, assigning and releasing objects. */
+#include <stdio.h>
+
+#include "api/runtime.h"
+#include "sim/body.h"
+#include "sim/material.h"
+#include "sim/shape.h"
+#include "solvers/mpm/mpm.h"
+
+/* In the order of the names in sim/settings.c. */
+static const solver_class *const solvers[] = {&mpm_class};
+
+mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
+                                     mpmrt_handle *simulation) {
+    TRY(runtime_enter(runtime, simulation));
+    host *host = &runtime->host;
+    struct settings checked;
+    world *world = NULL;
+    TRY(settings_create(&host->errors, settings, &checked));
+    TRY(runtime_use_gpu(runtime));
+    TRY(registry_reserve(&host->registry));
+    TRY(world_create(host, &checked, solvers[checked.solver], &world));
+    *simulation = registry_add(&host->registry, &world_class, world, NULL);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *kind,
+                                const mpmrt_entry *settings, mpmrt_handle *shape) {
+    TRY(runtime_enter(runtime, shape));
+    host *host = &runtime->host;
+    struct shape *made = NULL;
+    TRY(registry_reserve(&host->registry));
+    TRY(shape_create(&host->errors, kind, settings, &made));
+    *shape = registry_add(&host->registry, &shape_class, made, NULL);
+    return MPMRT_OK;
+}
+
+static mpmrt_status prepare_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                 const mpmrt_handle *part, world **world) {
+    TRY(runtime_enter(runtime, part));
+    TRY(runtime_find_world(runtime, simulation, world));
+    return registry_reserve(&runtime->host.registry);
+}
+
+mpmrt_status mpmrt_material_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                   const mpmrt_entry *settings, mpmrt_handle *material) {
+    world *world = NULL;
+    struct material *made = NULL;
+    TRY(prepare_part(runtime, simulation, material, &world));
+    TRY(material_create(world, settings, &made));
+    *material = registry_add(&runtime->host.registry, &material_class, made, world);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                               const mpmrt_entry *settings, mpmrt_handle *body) {
+    world *world = NULL;
+    struct body *made = NULL;
+    TRY(prepare_part(runtime, simulation, body, &world));
+    TRY(body_create(world, settings, &made));
+    *body = registry_add(&runtime->host.registry, &body_class, made, world);
+    return MPMRT_OK;
+}
+
+static mpmrt_status find_slot(mpmrt_runtime *runtime, mpmrt_handle handle, registry_slot **slot) {
+    TRY(runtime_enter(runtime, slot));
+    *slot = registry_slot_of(&runtime->host.registry, handle);
+    if (!*slot) {
+        return FAIL(&runtime->host.errors, MPMRT_ERROR_HANDLE,
+                    "the object, or the simulation that it belongs to, has been closed");
+    }
+    if (runtime->host.gpu) {
+        gpu_make_current(runtime->host.gpu);
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_get(mpmrt_runtime *runtime, mpmrt_handle object, const char *key,
+                       const mpmrt_entry **entries) {
+    registry_slot *slot = NULL;
+    TRY(find_slot(runtime, object, &slot));
+    report made = {0};
+    mpmrt_status status = slot->class->report(slot->object, key, &made);
+    if (!status && key) {
+        char what[64];
+        snprintf(what, sizeof what, "%s field", slot->class->name);
+        status = report_select(&made, &runtime->host.errors, what, key);
+    }
+    return runtime_return(runtime, status, &made, entries);
+}
+
+mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object, const mpmrt_entry *settings) {
+    registry_slot *slot = NULL;
+    TRY(find_slot(runtime, object, &slot));
+    if (!slot->class->assign) {
+        return REFUSE(&runtime->host.errors, "the fields of a %s cannot be assigned",
+                      slot->class->name);
+    }
+    return slot->class->assign(slot->object, settings);
+}
+
+/* A garbage collector may call this at any time, so it leaves the last list and message alone. */
+mpmrt_status mpmrt_release(mpmrt_runtime *runtime, mpmrt_handle object) {
+    registry_slot *slot = runtime ? registry_slot_of(&runtime->host.registry, object) : NULL;
+    if (!slot) {
+        return MPMRT_ERROR_HANDLE;
+    }
+    if (slot->class == &world_class) {
+        TRY(runtime_use_world(runtime, slot->object));
+    } else if (runtime->host.gpu) {
+        gpu_make_current(runtime->host.gpu);
+    }
+    registry_release(&runtime->host.registry, slot);
+    return MPMRT_OK;
+}

@@ -1,0 +1,25 @@
+/* What the functions of mpmrt.h share. They check handles and pointers, and leave the rest to the
+ * layers below. */
+#pragma once
+
+#include "sim/world.h"
+
+struct mpmrt_runtime {
+    host host;
+    gpu_options options;
+    report report; /* the list that was returned last */
+};
+
+/* Refuses a NULL runtime, or a NULL where a call is to leave its result. */
+mpmrt_status runtime_enter(mpmrt_runtime *runtime, const void *result);
+
+/* Makes the context current, and first makes it if need be. */
+mpmrt_status runtime_use_gpu(mpmrt_runtime *runtime);
+
+/* Refuses a world that is in the middle of a call. */
+mpmrt_status runtime_use_world(mpmrt_runtime *runtime, const world *world);
+mpmrt_status runtime_find_world(mpmrt_runtime *runtime, mpmrt_handle handle, world **found);
+
+/* Hands `made` to the caller if `status` is good, and frees it if not. */
+mpmrt_status runtime_return(mpmrt_runtime *runtime, mpmrt_status status, report *made,
+                            const mpmrt_entry **entries);

@@ -1,0 +1,96 @@
+#include "bind/interpreter.h"
+
+#include <lualib.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bind/module.h"
+#include "mpmrt_lua.h"
+
+enum { EXIT_INTERRUPTED = 130, INSTRUCTIONS_BETWEEN_STOPS = 100 };
+
+struct interpreter {
+    lua_State *L;
+    mpmrt_runtime *volatile runtime;
+    volatile sig_atomic_t interrupted;
+    int argc;
+    char **argv;
+};
+
+static interpreter *interpreter_of(lua_State *L) {
+    return *(interpreter **)lua_getextraspace(L);
+}
+
+interpreter *interpreter_create(void) {
+    interpreter *made = calloc(1, sizeof *made);
+    lua_State *L = made ? luaL_newstate() : NULL;
+    if (!L) {
+        free(made);
+        return NULL;
+    }
+    made->L = L;
+    *(interpreter **)lua_getextraspace(L) = made;
+    return made;
+}
+
+void interpreter_destroy(interpreter *interpreter) {
+    lua_sethook(interpreter->L, NULL, 0, 0);
+    lua_close(interpreter->L);
+    free(interpreter);
+}
+
+/* It stays set, so that a script which catches errors stops too. */
+static void stop_script(lua_State *L, lua_Debug *frame) {
+    mpmrt_interrupt(interpreter_of(L)->runtime);
+    lua_getinfo(L, "S", frame);
+    if (strncmp(frame->source, OWN_CHUNK, strlen(OWN_CHUNK)) != 0) {
+        luaL_error(L, "interrupted");
+    }
+}
+
+void interpreter_interrupt(interpreter *interpreter) {
+    interpreter->interrupted = true;
+    mpmrt_interrupt(interpreter->runtime);
+    lua_sethook(interpreter->L, stop_script, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_STOPS);
+}
+
+static int was_interrupted(lua_State *L) {
+    lua_pushboolean(L, interpreter_of(L)->interrupted);
+    return 1;
+}
+
+static int run_command_line(lua_State *L) {
+    interpreter *interpreter = interpreter_of(L);
+    luaL_openlibs(L);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+    lua_pushcfunction(L, luaopen_mpmrt);
+    lua_setfield(L, -2, "mpmrt");
+    luaL_requiref(L, "mpmrt", luaopen_mpmrt, false);
+    interpreter->runtime = mpmrt_lua_runtime(L);
+
+    push_own_module(L, "mpmrt.cli");
+    lua_newtable(L);
+    for (int i = 0; i < interpreter->argc; i++) {
+        lua_pushstring(L, interpreter->argv[i]);
+        lua_rawseti(L, -2, i);
+    }
+    lua_pushcfunction(L, was_interrupted);
+    lua_call(L, 2, 1);
+    return 1;
+}
+
+int interpreter_run(interpreter *interpreter, int argc, char **argv) {
+    lua_State *L = interpreter->L;
+    interpreter->argc = argc;
+    interpreter->argv = argv;
+    lua_pushcfunction(L, run_command_line);
+    bool returned = lua_pcall(L, 0, 1, 0) == LUA_OK;
+    if (!returned) {
+        fprintf(stderr, "mpmrt: %s\n", lua_tostring(L, -1));
+    }
+    if (interpreter->interrupted) {
+        return EXIT_INTERRUPTED;
+    }
+    return returned ? (int)lua_tointeger(L, -1) : EXIT_FAILURE;
+}

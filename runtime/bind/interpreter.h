@@ -1,0 +1,14 @@
+/* A Lua state that runs the command line. It has no Lua types, so that main.c needs none. */
+#pragma once
+
+typedef struct interpreter interpreter;
+
+/* NULL if memory is short. */
+interpreter *interpreter_create(void);
+void interpreter_destroy(interpreter *interpreter);
+
+/* Gives the exit status. */
+int interpreter_run(interpreter *interpreter, int argc, char **argv);
+
+/* Makes the script stop with an error. Safe in a signal handler. */
+void interpreter_interrupt(interpreter *interpreter);

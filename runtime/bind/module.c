@@ -1,0 +1,194 @@
+/* mpmrt.core, the C half of the module. lua/meta/core.lua describes it. */
+#include "bind/module.h"
+
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/embedded.h"
+#include "base/spelling.h"
+#include "bind/array.h"
+#include "bind/object.h"
+#include "bind/results.h"
+#include "bind/settings.h"
+#include "bind/simulation.h"
+#include "bind/vector.h"
+#include "mpmrt_lua.h"
+#include "view/camera.h"
+
+/* Not package.loaded, which busted rolls back after each file. */
+static const char MODULES[] = "mpmrt.modules";
+
+static int new_shape(lua_State *L) {
+    const char *kind = lua_tostring(L, lua_upvalueindex(1));
+    const mpmrt_entry *settings = push_settings(L, 1, NULL);
+    mpmrt_handle *made = push_object(L, "shape", 0);
+    check_status(L, mpmrt_shape_create(runtime_of(L), kind, settings, made));
+    return 1;
+}
+
+static void open_shapes(lua_State *L) {
+    static const char *const kinds[] = {"box", "sphere", "cylinder"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        lua_pushstring(L, kinds[i]);
+        lua_pushcclosure(L, new_shape, 1);
+        lua_setfield(L, -2, kinds[i]);
+    }
+}
+
+static int check_view(lua_State *L) {
+    errors errors;
+    view view;
+    if (view_create(&errors, push_settings(L, 1, NULL), &view)) {
+        raise_error(L, "%s", errors.message);
+    }
+    return 0;
+}
+
+static int configure(lua_State *L) {
+    check_status(L, mpmrt_configure(runtime_of(L), push_settings(L, 1, NULL)));
+    return 0;
+}
+
+static int info(lua_State *L) {
+    const mpmrt_entry *results = NULL;
+    check_status(L, mpmrt_info(runtime_of(L), &results));
+    push_results(L, results);
+    return 1;
+}
+
+static int fields(lua_State *L) {
+    const object *self = to_object(L, 1);
+    const mpmrt_entry *results = NULL;
+    luaL_argexpected(L, self, 1, "object");
+    check_status(L, mpmrt_get(runtime_of(L), self->handle, NULL, &results));
+    push_results(L, results);
+    return 1;
+}
+
+static int methods(lua_State *L) {
+    push_methods(L, luaL_checkstring(L, 1));
+    return 1;
+}
+
+static int fail(lua_State *L) {
+    raise_error(L, "%s", luaL_checkstring(L, 1));
+}
+
+static int unknown(lua_State *L) {
+    spelling spelling = spelling_begin(luaL_checkstring(L, 2));
+    for (lua_Integer i = 1; lua_geti(L, 3, i) == LUA_TSTRING; i++, lua_pop(L, 1)) {
+        spelling_offer(&spelling, lua_tostring(L, -1));
+    }
+    errors errors;
+    spelling_explain(&spelling, &errors, luaL_checkstring(L, 1));
+    lua_pushstring(L, errors.message);
+    return 1;
+}
+
+static int lacks_opengl(lua_State *L) {
+    lua_pushboolean(L, binding_of(L)->lacks_opengl);
+    return 1;
+}
+
+static int now(lua_State *L) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    lua_pushnumber(L, (double)time.tv_sec + 1e-9 * (double)time.tv_nsec);
+    return 1;
+}
+
+static int stderr_is_terminal(lua_State *L) {
+    lua_pushboolean(L, isatty(STDERR_FILENO));
+    return 1;
+}
+
+static int embedded(lua_State *L) {
+    lua_newtable(L);
+    for (const embedded_file *file = embedded_scripts; file->path; file++) {
+        lua_pushstring(L, file->text);
+        lua_setfield(L, -2, file->path);
+    }
+    return 1;
+}
+
+static void push_core(lua_State *L) {
+    static const luaL_Reg functions[] = {{"array", new_array},
+                                         {"check_view", check_view},
+                                         {"configure", configure},
+                                         {"info", info},
+                                         {"fields", fields},
+                                         {"methods", methods},
+                                         {"fail", fail},
+                                         {"unknown", unknown},
+                                         {"lacks_opengl", lacks_opengl},
+                                         {"now", now},
+                                         {"stderr_is_terminal", stderr_is_terminal},
+                                         {"embedded", embedded},
+                                         {NULL, NULL}};
+    binding_open(L);
+    open_arrays(L);
+    luaL_newlib(L, functions);
+    open_shapes(L);
+    open_simulations(L);
+    lua_pushliteral(L, MPMRT_VERSION);
+    lua_setfield(L, -2, "version");
+}
+
+/* ---- Loading --------------------------------------------------------------------------------- */
+
+static int require_own(lua_State *L) {
+    push_own_module(L, luaL_checkstring(L, 1));
+    return 1;
+}
+
+/* The runtime's modules see the state's globals, and a `require` that finds only each other. */
+static void push_environment(lua_State *L) {
+    lua_newtable(L);
+    lua_pushcfunction(L, require_own);
+    lua_setfield(L, -2, "require");
+    lua_newtable(L);
+    lua_pushglobaltable(L);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
+}
+
+static void run_module(lua_State *L, const char *name) {
+    const char *stem = luaL_gsub(L, strcmp(name, "mpmrt") == 0 ? "mpmrt.init" : name, ".", "/");
+    const char *chunk = lua_pushfstring(L, OWN_CHUNK "%s.lua", stem);
+    const char *text = embedded_find(embedded_scripts, chunk + strlen(OWN_CHUNK));
+    if (!text) {
+        raise_error(L, "the runtime has no module '%s'", name);
+    }
+    if (luaL_loadbufferx(L, text, strlen(text), chunk, "t") != LUA_OK) {
+        lua_error(L);
+    }
+    push_environment(L);
+    lua_setupvalue(L, -2, 1);
+    lua_call(L, 0, 1);
+    lua_replace(L, -3);
+    lua_pop(L, 1);
+}
+
+void push_own_module(lua_State *L, const char *name) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, MODULES);
+    if (lua_getfield(L, -1, name) == LUA_TNIL) {
+        lua_pop(L, 1);
+        if (strcmp(name, "mpmrt.core") == 0) {
+            push_core(L);
+        } else {
+            run_module(L, name);
+        }
+        lua_pushvalue(L, -1);
+        lua_setfield(L, -3, name);
+    }
+    lua_remove(L, -2);
+}
+
+int luaopen_mpmrt(lua_State *L) {
+    luaL_checkversion(L);
+    push_own_module(L, "mpmrt.vector");
+    open_vectors(L);
+    push_own_module(L, "mpmrt");
+    return 1;
+}

@@ -1,0 +1,114 @@
+#include "bind/object.h"
+
+#include <string.h>
+
+#include "base/spelling.h"
+#include "bind/results.h"
+#include "bind/settings.h"
+#include "mpmrt_lua.h"
+
+static const char OBJECT[] = "mpmrt.object";
+static const char METHODS[] = "mpmrt.methods";
+
+void push_methods(lua_State *L, const char *class) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, METHODS);
+    luaL_getsubtable(L, -1, class);
+    lua_remove(L, -2);
+}
+
+object *to_object(lua_State *L, int index) {
+    return luaL_testudata(L, index, OBJECT);
+}
+
+mpmrt_handle check_self(lua_State *L, const char *class) {
+    const object *self = to_object(L, 1);
+    if (!self || strcmp(self->class, class) != 0) {
+        raise_error(L, "this is a method of a %s: call it with a colon, and not a dot", class);
+    }
+    return self->handle;
+}
+
+/* The table of methods is on top of the stack. */
+static _Noreturn void explain_unknown(lua_State *L, const object *self, const char *key) {
+    const char *what = lua_pushfstring(L, "%s field or method", self->class);
+    const mpmrt_entry *entries = NULL;
+    check_status(L, mpmrt_get(runtime_of(L), self->handle, NULL, &entries));
+    spelling spelling = spelling_begin(key);
+    for (; entries->key; entries++) {
+        spelling_offer(&spelling, entries->key);
+    }
+    for (lua_pushnil(L); lua_next(L, -3); lua_pop(L, 1)) {
+        spelling_offer(&spelling, lua_tostring(L, -2));
+    }
+    errors errors;
+    spelling_explain(&spelling, &errors, what);
+    raise_error(L, "%s", errors.message);
+}
+
+static const char *check_key(lua_State *L, const object *self) {
+    if (lua_type(L, 2) != LUA_TSTRING) {
+        raise_error(L, "the fields of a %s have names, and this is a %s", self->class,
+                    luaL_typename(L, 2));
+    }
+    return lua_tostring(L, 2);
+}
+
+static int get_field(lua_State *L) {
+    const object *self = luaL_checkudata(L, 1, OBJECT);
+    const char *key = check_key(L, self);
+    push_methods(L, self->class);
+    if (lua_getfield(L, -1, key) != LUA_TNIL) {
+        return 1;
+    }
+    lua_pop(L, 1);
+    const mpmrt_entry *entries = NULL;
+    mpmrt_status status = mpmrt_get(runtime_of(L), self->handle, key, &entries);
+    if (status == MPMRT_ERROR_ARGUMENT) {
+        explain_unknown(L, self, key);
+    }
+    check_status(L, status);
+    push_field(L, entries, key);
+    return 1;
+}
+
+static int set_field(lua_State *L) {
+    const object *self = luaL_checkudata(L, 1, OBJECT);
+    const mpmrt_entry *settings = push_assignment(L, check_key(L, self), 3);
+    check_status(L, mpmrt_set(runtime_of(L), self->handle, settings));
+    return 0;
+}
+
+int close_object(lua_State *L) {
+    const object *self = luaL_checkudata(L, 1, OBJECT);
+    mpmrt_status status = mpmrt_release(runtime_of(L), self->handle);
+    check_status(L, status == MPMRT_ERROR_HANDLE ? MPMRT_OK : status); /* twice is harmless */
+    return 0;
+}
+
+static int collect(lua_State *L) {
+    mpmrt_release(mpmrt_lua_runtime(L), ((const object *)luaL_checkudata(L, 1, OBJECT))->handle);
+    return 0;
+}
+
+static int describe(lua_State *L) {
+    const object *self = luaL_checkudata(L, 1, OBJECT);
+    lua_pushfstring(L, "%s: %p", self->class, (const void *)self);
+    return 1;
+}
+
+mpmrt_handle *push_object(lua_State *L, const char *class, int owner) {
+    static const luaL_Reg events[] = {{"__index", get_field},    {"__newindex", set_field},
+                                      {"__close", close_object}, {"__gc", collect},
+                                      {"__tostring", describe},  {NULL, NULL}};
+    object *made = lua_newuserdatauv(L, sizeof *made, 1);
+    *made = (object){.class = class};
+    if (luaL_newmetatable(L, OBJECT)) {
+        luaL_setfuncs(L, events, 0);
+    }
+    lua_setmetatable(L, -2);
+    if (owner) {
+        lua_pushvalue(L, owner);
+        lua_setiuservalue(L, -2, 1);
+    }
+    return &made->handle;
+}

@@ -1,0 +1,26 @@
+/* The runtime's objects in Lua. Their fields come from mpmrt_get and mpmrt_set, so a new kind of
+ * object needs no code here. */
+#pragma once
+
+#include "bind/state.h"
+
+typedef struct object {
+    mpmrt_handle handle;
+    const char *class;
+} object;
+
+/* Pushes the table of a class's methods, which Lua code may add to. */
+void push_methods(lua_State *L, const char *class);
+
+/* Pushes an object, and gives its handle for a call to fill. It keeps the value at `owner` alive,
+ * unless that is 0. */
+mpmrt_handle *push_object(lua_State *L, const char *class, int owner);
+
+/* NULL if the value is not an object. */
+object *to_object(lua_State *L, int index);
+
+/* The handle of a method's first argument. */
+mpmrt_handle check_self(lua_State *L, const char *class);
+
+/* The method that releases an object now. */
+int close_object(lua_State *L);

@@ -1,0 +1,63 @@
+#include "bind/results.h"
+
+#include <string.h>
+
+#include "bind/vector.h"
+
+static void push_value(lua_State *L, const mpmrt_entry *entry, bool read_only) {
+    mpmrt_value value = entry->value;
+    switch (value.kind) {
+    case MPMRT_KIND_BOOLEAN:
+        lua_pushboolean(L, value.boolean);
+        break;
+    case MPMRT_KIND_INTEGER:
+        lua_pushinteger(L, value.integer);
+        break;
+    case MPMRT_KIND_NUMBER:
+        lua_pushnumber(L, value.number);
+        break;
+    case MPMRT_KIND_TEXT:
+        lua_pushstring(L, value.text);
+        break;
+    case MPMRT_KIND_ARRAY:
+        push_vector(L, value.array.data, (int)value.array.count);
+        if (read_only) {
+            freeze_vector(L, entry->key);
+        }
+        break;
+    default:
+        lua_pushnil(L);
+    }
+}
+
+/* Sets a dotted key in the table on top of the stack. */
+static void set_nested(lua_State *L, const char *key, const mpmrt_entry *entry, bool read_only) {
+    int top = lua_gettop(L);
+    for (const char *dot; (dot = strchr(key, '.')); key = dot + 1) {
+        luaL_checkstack(L, LUA_MINSTACK, NULL);
+        const char *name = lua_pushlstring(L, key, (size_t)(dot - key));
+        luaL_getsubtable(L, -2, name);
+    }
+    push_value(L, entry, read_only);
+    lua_setfield(L, -2, key);
+    lua_settop(L, top);
+}
+
+void push_results(lua_State *L, const mpmrt_entry *entries) {
+    lua_newtable(L);
+    for (; entries->key; entries++) {
+        set_nested(L, entries->key, entries, false);
+    }
+}
+
+void push_field(lua_State *L, const mpmrt_entry *entries, const char *key) {
+    size_t length = strlen(key);
+    if (entries->key[length] == '\0') {
+        push_value(L, entries, true);
+        return;
+    }
+    lua_newtable(L);
+    for (; entries->key; entries++) {
+        set_nested(L, entries->key + length + 1, entries, true);
+    }
+}

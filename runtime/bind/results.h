@@ -1,0 +1,10 @@
+/* The runtime's lists of entries as Lua values. */
+#pragma once
+
+#include "bind/state.h"
+
+/* Pushes a table, nested where the keys have dots. */
+void push_results(lua_State *L, const mpmrt_entry *entries);
+
+/* Pushes what mpmrt_get gave for `key`. It is a copy, so it is read-only. */
+void push_field(lua_State *L, const mpmrt_entry *entries, const char *key);

@@ -1,0 +1,73 @@
+-- The benchmark: a cube of fluid or elastic material lands on the floor.
+local mpm = require "mpmrt"
+local p = mpm.params { cases = "auto", runs = 5 } -- cases: "small", "all", or "auto" by the device
+
+local DX, WARM_UP, TIMED = 1 / 256, 50, 400
+local MATERIALS = {
+  fluid = { model = "fluid", density = 1000, bulk_modulus = 2.86e5, gamma = 7.15, viscosity = 0.01 },
+  elastic = { model = "elastic", density = 1000, youngs_modulus = 1e5, poisson_ratio = 0.3 },
+}
+
+-- claymore (Wang et al. 2020), in ms per substep on an H100 80GB.
+local CASES = {
+  { side = 16, material = "fluid", claymore = 0.300, small = true },
+  { side = 16, material = "elastic", small = true },
+  { side = 50, material = "fluid", claymore = 0.471 },
+  { side = 50, material = "elastic", claymore = 0.562 },
+  { side = 100, material = "fluid", claymore = 1.744 },
+  { side = 100, material = "elastic", claymore = 2.357 },
+  { side = 100, material = "fluid", domain = 4 },
+  { side = 100, material = "elastic", domain = 4 },
+}
+
+---@param case { side: integer, material: string, domain: number? }
+---@return number milliseconds per substep
+---@return number bytes per particle
+---@return integer particles
+local function run(case)
+  local scale, half = case.domain or 1, case.side * DX / 2
+  local sim <close> = mpm.simulation {
+    domain = { min = { 0, 8 * DX, 0 }, max = { scale, 8 * DX + scale * (1 - 8 * DX), scale } },
+    dx = DX,
+    dt = 5e-5,
+    gravity = { 0, -9.8, 0 },
+  }
+  local low = mpm.vector { scale / 2 - half, 10 * DX, scale / 2 - half }
+  sim:add {
+    shape = mpm.box { min = low, max = low + { 2 * half, 2 * half, 2 * half } },
+    material = sim:material(MATERIALS[case.material]),
+    velocity = { 0, -1, 0 },
+  }
+  sim:step(WARM_UP)
+  local started = mpm.now()
+  sim:step(TIMED) -- it returns when the GPU has finished
+  return 1e3 * (mpm.now() - started) / TIMED, sim:memory().peak / sim.count, sim.count
+end
+
+local info = mpm.info()
+assert(p.cases == "auto" or p.cases == "small" or p.cases == "all", "cases is auto, small or all")
+local only_small = p.cases == "small" or p.cases == "auto" and info.software
+local runs = info.software and 1 or p.runs
+
+print(("%s; the median of %d"):format(info.renderer, runs))
+local ROW = "%10s  %-8s %-7s %12s %14s %18s"
+print(ROW:format("particles", "model", "domain", "ms/substep", "bytes/particle", "claymore/this"))
+for _, case in ipairs(CASES) do
+  if case.small or not only_small then
+    local times, bytes, count = {}, 0, 0
+    for i = 1, runs do
+      times[i], bytes, count = run(case)
+    end
+    table.sort(times)
+    local time = times[(#times + 1) // 2]
+    local compares = case.claymore and info.renderer:find "H100"
+    print(ROW:format(
+      count,
+      case.material,
+      (case.domain or 1) .. " m",
+      ("%.4f"):format(time),
+      ("%.1f"):format(bytes),
+      compares and ("%.2f"):format(case.claymore / time) or "-"
+    ))
+  end
+end
