@@ -40,7 +40,8 @@ test: all $(HOSTS)
 	build/mpmrt test $(SPECS)
 
 validate: all
-	build/mpmrt test --run=validate $(SPECS)
+	@failed=0; for scene in scenes/validation/*.lua; do \
+		echo "== $$scene"; build/mpmrt --headless $$scene || failed=1; done; exit $$failed
 
 bench: all
 	build/mpmrt bench/block
@@ -59,7 +60,7 @@ clean:
 
 # Installs what is missing before anything is built.
 packages:
-	@tools/deps build $(filter test validate,$(MAKECMDGOALS))
+	@tools/deps build $(filter test,$(MAKECMDGOALS))
 
 build/mpmrt: $(PROGRAM) $(BINDING) $(CORE)
 	@echo LINK $@
@@ -76,7 +77,7 @@ build/mpmrt.so: $(BINDING) $(CORE)
 
 build/hosts/%: tests/c/%.c build/libmpmrt.so
 	@mkdir -p $(@D)
-	$(COMPILE) -o $@ $< -Lbuild -lmpmrt -lm -Wl,-rpath,'$$ORIGIN/..'
+	@$(COMPILE) -o $@ $< -Lbuild -lmpmrt -lm -Wl,-rpath,'$$ORIGIN/..'
 
 build/%.o: %.c build/glad/src/gl.c
 	@mkdir -p $(@D)

@@ -15,6 +15,7 @@ uniform uint job_count;
 uniform float dt;
 uniform float cells_per_speed; // dt / dx
 uniform float speed_limit;     // what the sums have room for
+uniform float courant_limit;
 uniform ivecd open_low, open_high; // 1 for each open face
 
 const float MAX_TRAVEL = 0.75; // in cells per substep
@@ -77,7 +78,7 @@ void begin_substep(uint i, Support support, Size size, float density, vecd veloc
     float courant = (signal_speed(response, dx) + length(velocity)) * cells_per_speed;
     if (any(greaterThan(uvecd(support.first), uvecd(TILE - SUPPORT)))) {
         fail_particle(i, substep + 1, FAILED_STRAY);
-    } else if (courant > MAX_COURANT) {
+    } else if (courant > courant_limit) {
         fail_particle(i, substep + 1, FAILED_UNSTABLE);
     } else if (reach > speed_limit) {
         fail_particle(i, substep + 1, FAILED_OVERFLOW);

@@ -5,9 +5,6 @@
 
 #include "sim/material.h"
 
-#define STRING(x) #x
-#define EXPANDED(x) STRING(x)
-
 enum { DEFINES_SIZE = 1024 };
 
 static bool corrects_volume(const world *world) {
@@ -39,9 +36,9 @@ static int group_size(const world *world) {
 static void write_defines(const world *world, const scales *scales, char defines[DEFINES_SIZE]) {
     snprintf(defines, DEFINES_SIZE,
              "#define GROUP_SIZE %d\n#define CORRECT_VOLUME %d\n#define OPEN_WALLS %d\n"
-             "#define WIDE_SUMS %d\n#define VOLUME_CHANNEL %d\n#define MAX_COURANT %s\n",
+             "#define WIDE_SUMS %d\n#define VOLUME_CHANNEL %d\n",
              group_size(world), corrects_volume(world), has_open_wall(&world->settings),
-             scales->wide, scales->volume_channel, EXPANDED(MAX_COURANT));
+             scales->wide, scales->volume_channel);
 }
 
 static void set_scales(kernel *kernel, const scales *scales) {
@@ -92,6 +89,7 @@ mpmrt_status passes_prepare(passes *passes, const scales *scales, double dt) {
     set_walls(passes, settings);
     kernel_bind(passes->particles, "step_status", &passes->status);
     kernel_set(passes->particles, "dt", dt);
+    kernel_set(passes->particles, "courant_limit", courant_limit(settings));
     kernel_set(passes->particles, "cells_per_speed", dt / settings->dx);
     kernel_set_all(passes->grid, "gravity_gain", vector_scale(settings->gravity, dt).at);
     kernel_set(passes->grid, "damping_loss", -expm1(-settings->damping * dt));

@@ -2,6 +2,10 @@
 
 #include "sim/material.h"
 
+/* In cells per substep. A step is chosen for the first, and is stable up to the second. A fixed
+ * one cannot be shortened, so it may ride out the peaks of an impact, up to the third. */
+static const double COURANT = 0.4, STABLE_COURANT = 0.6, PEAK_COURANT = 0.8;
+
 /* The step where nothing limits it. */
 static const double LONGEST_STEP = 0.01;
 
@@ -62,6 +66,7 @@ mpmrt_status plan_update(plan *plan, world *world) {
                     world->time, plan->survey.all.unsound_id);
     }
     const settings *settings = &world->settings;
+    plan->follows_change = plan->revision != world->revision && plan->caution.retries == 0;
     plan->revision = world->revision;
     plan->end = (world->steps / STRETCH + 1) * STRETCH;
     plan->dt = isnan(settings->dt) ? automatic_step(plan, settings) : settings->dt;
@@ -70,11 +75,16 @@ mpmrt_status plan_update(plan *plan, world *world) {
     return MPMRT_OK;
 }
 
+double courant_limit(const settings *settings) {
+    return isnan(settings->dt) ? STABLE_COURANT : PEAK_COURANT;
+}
+
 mpmrt_status plan_check_fixed_step(const plan *plan, const world *world) {
     const extremes *all = &plan->survey.all;
     double dx = world->settings.dx;
     double signal = (double)all->signal + all->speed;
-    if (isnan(world->settings.dt) || signal * plan->dt <= MAX_COURANT * dx) {
+    double limit = plan->follows_change ? STABLE_COURANT : PEAK_COURANT;
+    if (isnan(world->settings.dt) || signal * plan->dt <= limit * dx) {
         return MPMRT_OK;
     }
     double stable = 0.5 * dx / signal; /* with room for the speeds to grow */

@@ -7,10 +7,6 @@
 
 enum { STRETCH = 32 };
 
-/* Of a signal, in cells per substep. Steps are chosen for the first, and fail beyond the second. */
-#define COURANT 0.4
-#define MAX_COURANT 0.6
-
 /* What retries have added, in powers of two. It lasts to the end of the stretch. */
 typedef struct caution {
     int retries;
@@ -30,6 +26,7 @@ typedef struct plan {
     survey survey;
     caution caution;
     double dt;
+    bool follows_change; /* the script has just changed the scene */
     int64_t sort_interval;
     bool has_scales;
     scales scales;
@@ -40,6 +37,9 @@ mpmrt_status plan_update(plan *plan, world *world);
 
 /* `crowding` is the most particles in one cell. */
 void plan_choose_scales(plan *plan, const world *world, uint32_t crowding);
+
+/* The most cells that a signal may cross in a substep, at any one particle. */
+double courant_limit(const settings *settings);
 
 /* Refuses a fixed step that is too long for the state that the plan was made from. */
 mpmrt_status plan_check_fixed_step(const plan *plan, const world *world);

@@ -1,0 +1,36 @@
+-- A bar that is fixed at one end rings with the period 4 L / c.
+local mpm = require "mpmrt"
+
+local LENGTH, MODULUS, DENSITY, PERIODS = 1, 1e5, 1000, 3
+local expected = 4 * LENGTH / math.sqrt(MODULUS / DENSITY)
+
+---@param model string
+---@return number period
+local function ring(model)
+  local sim <close> = mpm.simulation {
+    domain = { min = { 0, 0 }, max = { 1.25, 0.5 } },
+    dx = LENGTH / 32,
+    gravity = { 0, 0 },
+    walls = { xmin = "sticky" },
+  }
+  sim:add {
+    shape = mpm.box { min = { 0, 0.1875 }, max = { LENGTH, 0.3125 } },
+    material = sim:material { model = model, youngs_modulus = MODULUS, poisson_ratio = 0 },
+    velocity = function(at) return { 0.01 * math.sin(math.pi / 2 * at.x / LENGTH), 0 } end,
+  }
+  local crossings, step, before = {}, expected / 50, sim:totals().momentum.x
+  while #crossings <= 2 * PERIODS do
+    sim:advance(step)
+    local now = sim:totals().momentum.x
+    if now * before < 0 then table.insert(crossings, sim.time - step * now / (now - before)) end
+    before = now
+  end
+  return (crossings[#crossings] - crossings[1]) / PERIODS
+end
+
+for _, model in ipairs { "elastic", "neo_hookean" } do
+  local period = ring(model)
+  local error = period / expected - 1
+  print(("%s: %.5f s, expected %.5f s: %+.2f%%"):format(model, period, expected, 100 * error))
+  assert(math.abs(error) < 0.02, "the period must be right within 2%")
+end

@@ -1,0 +1,54 @@
+-- Runs programs, and keeps files, for specs.
+local shell = { mpmrt = os.getenv "MPMRT" or "build/mpmrt" }
+
+function shell.quote(text) return "'" .. text:gsub("'", "'\\''") .. "'" end
+
+function shell.read(path)
+  local file <close> = io.open(path, "rb")
+  return file and file:read "a"
+end
+
+function shell.write(path, text)
+  local file <close> = assert(io.open(path, "wb"))
+  file:write(text)
+  return path
+end
+
+-- Gives the exit status, standard output and standard error. No display is passed on.
+function shell.run(command)
+  local errors = os.tmpname()
+  local line = ("unset DISPLAY WAYLAND_DISPLAY; { %s\n} 2>%s"):format(command, errors)
+  local pipe = assert(io.popen(line))
+  local output = pipe:read "a"
+  local _, _, status = pipe:close()
+  local messages = shell.read(errors)
+  os.remove(errors)
+  return status, output, messages
+end
+
+function shell.program(arguments) return shell.run(shell.mpmrt .. " " .. arguments) end
+
+function shell.code(code, arguments)
+  return shell.program(("-e %s %s"):format(shell.quote(code), arguments or ""))
+end
+
+-- A new folder, which goes when the value is closed. `folder / name` is a path in it.
+function shell.folder()
+  local path = select(2, shell.run "mktemp -d"):gsub("\n", "")
+  return setmetatable({ path = path }, {
+    __div = function(_, name) return path .. "/" .. name end,
+    __close = function() os.execute("rm -rf " .. shell.quote(path)) end,
+  })
+end
+
+-- Decodes a picture with ImageMagick. Gives its size, and a function for a pixel from the top left.
+function shell.picture(path)
+  local _, ppm = shell.run(("convert %s -depth 8 ppm:-"):format(shell.quote(path)))
+  local width, height, start = ppm:match "^P6%s+(%d+)%s+(%d+)%s+255%s()"
+  return tonumber(width), tonumber(height), function(x, y)
+    local at = start + 3 * (y * tonumber(width) + x)
+    return ppm:byte(at, at + 2)
+  end
+end
+
+return shell
