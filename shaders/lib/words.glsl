@@ -30,27 +30,33 @@ void take_words(uint at, out double x) {
     x = packDouble2x32(uvec2(words[at], words[at + 1u]));
 }
 
-// A value of `count` elements of `stride` words; ROWS turns it into the order that is stored.
-#define COMPOSITE_WORDS(type, element, count, stride, ROWS)                                        \
-    void put_words(uint at, type x) {                                                              \
-        type rows = ROWS(x);                                                                       \
-        for (uint k = 0u; k < count; k++) {                                                        \
-            put_words(at + k * stride, rows[k]);                                                   \
-        }                                                                                          \
+// Values of two and of three elements of `stride` words; ROWS gives the order that is stored.
+// They are spelled out, since NVIDIA's compiler cannot assign to a dvec by a loop's index.
+#define COMPOSITE_WORDS(two, of_two, stride_two, three, of_three, stride_three, ROWS)              \
+    void put_words(uint at, two x) {                                                               \
+        put_words(at, ROWS(x)[0]);                                                                 \
+        put_words(at + stride_two, ROWS(x)[1]);                                                    \
     }                                                                                              \
-    void take_words(uint at, out type x) {                                                         \
-        type rows;                                                                                 \
-        for (uint k = 0u; k < count; k++) {                                                        \
-            element row;                                                                           \
-            take_words(at + k * stride, row);                                                      \
-            rows[k] = row;                                                                         \
-        }                                                                                          \
-        x = ROWS(rows);                                                                            \
+    void put_words(uint at, three x) {                                                             \
+        put_words(at, ROWS(x)[0]);                                                                 \
+        put_words(at + stride_three, ROWS(x)[1]);                                                  \
+        put_words(at + 2u * stride_three, ROWS(x)[2]);                                             \
+    }                                                                                              \
+    void take_words(uint at, out two x) {                                                          \
+        of_two a, b;                                                                               \
+        take_words(at, a);                                                                         \
+        take_words(at + stride_two, b);                                                            \
+        x = ROWS(two(a, b));                                                                       \
+    }                                                                                              \
+    void take_words(uint at, out three x) {                                                        \
+        of_three a, b, c;                                                                          \
+        take_words(at, a);                                                                         \
+        take_words(at + stride_three, b);                                                          \
+        take_words(at + 2u * stride_three, c);                                                     \
+        x = ROWS(three(a, b, c));                                                                  \
     }
 
-COMPOSITE_WORDS(vec2, float, 2u, 1u, vec2)
-COMPOSITE_WORDS(vec3, float, 3u, 1u, vec3)
-COMPOSITE_WORDS(dvec2, double, 2u, 2u, dvec2)
-COMPOSITE_WORDS(dvec3, double, 3u, 2u, dvec3)
-COMPOSITE_WORDS(mat2, vec2, 2u, 2u, transpose)
-COMPOSITE_WORDS(mat3, vec3, 3u, 3u, transpose)
+#define AS_IT_IS(x) (x)
+COMPOSITE_WORDS(vec2, float, 1u, vec3, float, 1u, AS_IT_IS)
+COMPOSITE_WORDS(dvec2, double, 2u, dvec3, double, 2u, AS_IT_IS)
+COMPOSITE_WORDS(mat2, vec2, 2u, mat3, vec3, 3u, transpose)
