@@ -60,7 +60,7 @@ clean:
 
 # Installs what is missing before anything is built.
 packages:
-	@tools/deps build $(filter test,$(MAKECMDGOALS))
+	@tools/deps build $(filter test lint,$(MAKECMDGOALS))
 
 build/mpmrt: $(PROGRAM) $(BINDING) $(CORE)
 	@echo LINK $@

@@ -22,7 +22,8 @@ mpmrt_value entries_find(const mpmrt_entry *entries, const char *key) {
 static void append_range(errors *errors, const param *param) {
     range range = param->range;
     if (isfinite(range.low) && isfinite(range.high)) {
-        errors_append(errors, range.above_low ? " above %.10g, up to %.10g" : " from %.10g to %.10g",
+        errors_append(errors,
+                      range.above_low ? " above %.10g, up to %.10g" : " from %.10g to %.10g",
                       range.low, range.high);
     } else if (isfinite(range.low)) {
         errors_append(errors, range.above_low ? " greater than %g" : " of at least %g", range.low);
@@ -203,7 +204,8 @@ static void store_default(const param *param, int dimension, void *object) {
     case PARAM_VECTOR:
     case PARAM_COLOR:
         dimension = param->type == PARAM_COLOR ? 3 : dimension;
-        *(vector *)member = absent ? (vector){0} : (vector){{x, x, dimension > 2 ? x : 0}, dimension};
+        *(vector *)member =
+            absent ? (vector){0} : (vector){{x, x, dimension > 2 ? x : 0}, dimension};
         break;
     case PARAM_VALUE:
         *(mpmrt_value *)member = (mpmrt_value){0};

@@ -54,8 +54,8 @@ mpmrt_array *to_array(lua_State *L, int index) {
 /* Pops a number. */
 static double pop_element(lua_State *L, const char *name, lua_Integer row) {
     if (lua_type(L, -1) != LUA_TNUMBER) {
-        raise_error(L, "%s must hold numbers, or flat lists of them, but has a %s value at %I", name,
-                    luaL_typename(L, -1), row);
+        raise_error(L, "%s must hold numbers, or flat lists of them, but has a %s value at %I",
+                    name, luaL_typename(L, -1), row);
     }
     double number = lua_tonumber(L, -1);
     lua_pop(L, 1);
@@ -126,7 +126,8 @@ int new_array(lua_State *L) {
         raise_error(L, "%s", errors.message);
     }
     const struct array_type *type = &types[found];
-    const mpmrt_array *given = lua_istable(L, 2) ? push_array_from_list(L, 2, "the list") : to_array(L, 2);
+    const mpmrt_array *given =
+        lua_istable(L, 2) ? push_array_from_list(L, 2, "the list") : to_array(L, 2);
     int is_whole = 0;
     lua_Integer count = lua_tointegerx(L, 2, &is_whole);
     if (given) {
@@ -271,8 +272,9 @@ static int describe(lua_State *L) {
     return 1;
 }
 
-static const luaL_Reg methods[] = {{"get", get},   {"set", set},         {"min", min},    {"max", max},
-                                   {"mean", mean}, {"totable", totable}, {"bytes", bytes}};
+static const luaL_Reg methods[] = {{"get", get},    {"set", set},   {"min", min},
+                                   {"max", max},    {"mean", mean}, {"totable", totable},
+                                   {"bytes", bytes}};
 
 static int find_method(lua_State *L) {
     if (lua_type(L, 2) != LUA_TSTRING) {

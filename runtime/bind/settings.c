@@ -124,7 +124,8 @@ static bool has_named_keys(lua_State *L, int index) {
     return false;
 }
 
-static void add_table(flattening *into, int index, const char *prefix, const char *first, int depth);
+static void add_table(flattening *into, int index, const char *prefix, const char *first,
+                      int depth);
 
 // NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it
 static void add_value(flattening *into, int index, const char *key, int depth) {

@@ -82,7 +82,8 @@ static int totals(lua_State *L) {
     return 1;
 }
 
-static int ask(lua_State *L, mpmrt_status (*call)(mpmrt_runtime *, mpmrt_handle, const mpmrt_entry **)) {
+static int ask(lua_State *L,
+               mpmrt_status (*call)(mpmrt_runtime *, mpmrt_handle, const mpmrt_entry **)) {
     const mpmrt_entry *results = NULL;
     check_status(L, call(runtime_of(L), check_self(L, SIMULATION), &results));
     push_results(L, results);
@@ -122,9 +123,10 @@ void open_simulations(lua_State *L) {
                                          {"draw", draw_window},
                                          {NULL, NULL}};
     static const luaL_Reg methods[] = {
-        {"material", material}, {"add", add},           {"step", step},     {"advance", advance},
-        {"read", read_field},   {"write", write_field}, {"totals", totals}, {"health", health},
-        {"memory", memory},     {"profile", profile},   {"hash", hash},     {"render", render},
+        {"material", material},  {"add", add},         {"step", step},
+        {"advance", advance},    {"read", read_field}, {"write", write_field},
+        {"totals", totals},      {"health", health},   {"memory", memory},
+        {"profile", profile},    {"hash", hash},       {"render", render},
         {"close", close_object}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     push_methods(L, SIMULATION);

@@ -1,17 +1,20 @@
 #include "gpu/uniform.h"
 
 #define VECTORS_OF(scalar_name, prefix, GL_NAME)                                                   \
-    {scalar_name, GL_NAME, GL_NAME, 1, false},                                                     \
-        {prefix "vec2", GL_NAME##_VEC2, GL_NAME, 2, false},                                        \
+    {scalar_name, GL_NAME, GL_NAME, 1, false}, {prefix "vec2", GL_NAME##_VEC2, GL_NAME, 2, false}, \
         {prefix "vec3", GL_NAME##_VEC3, GL_NAME, 3, false}, {                                      \
         prefix "vec4", GL_NAME##_VEC4, GL_NAME, 4, false                                           \
     }
 
 static const uniform_type types[] = {
-    VECTORS_OF("float", "", GL_FLOAT),           VECTORS_OF("uint", "u", GL_UNSIGNED_INT),
-    VECTORS_OF("int", "i", GL_INT),              VECTORS_OF("double", "d", GL_DOUBLE),
-    VECTORS_OF("bool", "b", GL_BOOL),            {"mat2", GL_FLOAT_MAT2, GL_FLOAT, 4, true},
-    {"mat3", GL_FLOAT_MAT3, GL_FLOAT, 9, true},  {"mat4", GL_FLOAT_MAT4, GL_FLOAT, 16, true},
+    VECTORS_OF("float", "", GL_FLOAT),
+    VECTORS_OF("uint", "u", GL_UNSIGNED_INT),
+    VECTORS_OF("int", "i", GL_INT),
+    VECTORS_OF("double", "d", GL_DOUBLE),
+    VECTORS_OF("bool", "b", GL_BOOL),
+    {"mat2", GL_FLOAT_MAT2, GL_FLOAT, 4, true},
+    {"mat3", GL_FLOAT_MAT3, GL_FLOAT, 9, true},
+    {"mat4", GL_FLOAT_MAT4, GL_FLOAT, 16, true},
 };
 
 const uniform_type *uniform_type_of(GLenum type) {

@@ -28,7 +28,10 @@ typedef struct request {
 } request;
 
 #define VALUE(name, member, meaning, allowed, ...)                                                 \
-    { name, PARAM_VALUE, offsetof(request, member), 0, ANY, "", meaning, __VA_ARGS__.kinds = allowed }
+    {                                                                                              \
+        name, PARAM_VALUE, offsetof(request, member), 0, ANY, "", meaning,                         \
+            __VA_ARGS__.kinds = allowed                                                            \
+    }
 
 static const param params[] = {
     VALUE("positions", lists[POSITIONS], "a list of vectors, or an array", KIND(ARRAY), ),
@@ -187,7 +190,8 @@ static mpmrt_status start_particles(world *world, const request *request, const 
 static mpmrt_status append(world *world, const request *request, const body *body) {
     particles *particles = &world->particles;
     if (body->count > UINT32_MAX - 1 - particles->ids_used) {
-        return FAIL(world->errors, MPMRT_ERROR_MEMORY, "the simulation has run out of particle ids");
+        return FAIL(world->errors, MPMRT_ERROR_MEMORY,
+                    "the simulation has run out of particle ids");
     }
     TRY(world_reserve(world, &request->layout, particles->count + body->count));
     material_use(request->made_of);

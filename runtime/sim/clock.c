@@ -44,7 +44,8 @@ mpmrt_status clock_step(world *world, int64_t count) {
 
 mpmrt_status clock_advance(world *world, double seconds) {
     if (!isfinite(seconds) || seconds < 0) {
-        return REFUSE(world->errors, "the time to advance must be finite and at least 0 s, but is %g",
+        return REFUSE(world->errors,
+                      "the time to advance must be finite and at least 0 s, but is %g",
                       isnan(seconds) ? NAN : seconds);
     }
     for (double end = world->time + seconds; world->time < end;) {

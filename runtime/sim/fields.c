@@ -116,8 +116,8 @@ static mpmrt_status check_row(world *world, field_name field, const char *name,
                               const mpmrt_array *rows, size_t row) {
     double first = array_get(rows, row, 0);
     if ((fields[field].flags & POSITIVE_ONLY) && first < FLT_MIN) {
-        return REFUSE(world->errors, "%s has %g in row %zu, and must be greater than 0", name, first,
-                      row + 1);
+        return REFUSE(world->errors, "%s has %g in row %zu, and must be greater than 0", name,
+                      first, row + 1);
     }
     if (field == FIELD_MATERIAL && first > (double)world->materials.count) {
         return REFUSE(world->errors, "%s has %g in row %zu, but the materials' ids are 1 to %zu",

@@ -79,7 +79,7 @@ static mpmrt_status voxels_to_search(const world *world, const search *search, v
             return REFUSE(world->errors,
                           "the shape is wholly outside the domain: along %c it spans %g to %g m, "
                           "and the domain %g to %g m",
-                          "xyz"[axis], own->min.at[axis], own->max.at[axis], domain->min.at[axis],
+                          "xyz"[axis], own -> min.at[axis], own->max.at[axis], domain->min.at[axis],
                           domain->max.at[axis]);
         }
         box->low[axis] = (int64_t)ceil(low / search->spacing - 0.5 - NUDGE);

@@ -16,7 +16,7 @@ typedef struct voxel_map {
     struct voxel {
         uint64_t key; /* 0 while free */
         float covered;
-    } *voxels;
+    } * voxels;
     size_t size;
     vector origin;
     double spacing;
@@ -125,7 +125,8 @@ mpmrt_status drop_occupied(world *world, bounds region, double spacing, mpmrt_ar
     mpmrt_array_free(&present);
     mpmrt_array_free(&shares);
     if (positions->count < wanted) {
-        warn(world->errors, "%zu of the shape's %zu particles are skipped: material is already there",
+        warn(world->errors,
+             "%zu of the shape's %zu particles are skipped: material is already there",
              wanted - positions->count, wanted);
     }
     return status;

@@ -53,8 +53,8 @@ static mpmrt_status move_to_new_banks(particles *old, const layout *layout, size
     new.count = old->count;
     new.ids_used = old->ids_used;
     new.capacity = capacity;
-    new.lanes_per_bank = (int)fmin(MAX_LANES, (double)(gpu->max_block_bytes / LANE_BYTES) /
-                                                  (double)capacity);
+    new.lanes_per_bank =
+        (int)fmin(MAX_LANES, (double)(gpu->max_block_bytes / LANE_BYTES) / (double)capacity);
     release_banks(old->spare); /* keeps the peak down */
     mpmrt_status status = allocate_banks(&new, new.live);
     if (status) {

@@ -45,8 +45,8 @@ static const param params[] = {
 
 static mpmrt_status read_wall(errors *errors, const char *name, mpmrt_value value, wall *wall) {
     const param kind = {"wall", PARAM_CHOICE, offsetof(struct wall, kind), .choices = wall_names};
-    const param friction = {name, PARAM_NUMBER, offsetof(struct wall, friction), 0, NON_NEGATIVE,
-                            ""};
+    const param friction = {name, PARAM_NUMBER, offsetof(struct wall, friction),
+                            0,    NON_NEGATIVE, ""};
     int dimension = 0;
     *wall = (struct wall){WALL_SLIP, 0};
     if (value.kind == MPMRT_KIND_NONE) {

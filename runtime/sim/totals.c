@@ -22,7 +22,10 @@ typedef struct totals {
 } totals;
 
 #define OBJECT(name)                                                                               \
-    { #name, PARAM_VALUE, offsetof(selection, given_##name), 0, ANY, "", "a " #name, .kinds = KIND(HANDLE) }
+    {                                                                                              \
+#name, PARAM_VALUE, offsetof(selection, given_##name), 0, ANY, "", "a " #name,             \
+            .kinds = KIND(HANDLE)                                                                  \
+    }
 
 static mpmrt_status read_selection(world *world, const mpmrt_entry *filter, selection *chosen) {
     static const param params[] = {OBJECT(shape), OBJECT(material), OBJECT(body)};

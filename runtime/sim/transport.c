@@ -49,8 +49,9 @@ static void carry_parts(world *world, kernel *kernel, const mpmrt_array *rows, b
 static mpmrt_status carry(world *world, const char *member, const buffer *from_solver,
                           const mpmrt_array *rows, bool writing) {
     char defines[160];
-    snprintf(defines, sizeof defines, "#define FIELD %s\n#define WRITING %d\n#define FROM_SOLVER %d",
-             member, writing, from_solver != NULL);
+    snprintf(defines, sizeof defines,
+             "#define FIELD %s\n#define WRITING %d\n#define FROM_SOLVER %d", member, writing,
+             from_solver != NULL);
     bool has_gaps = world->particles.count < world->particles.ids_used;
     row_index index = {buffer_named(world->gpu, &world->memory, "scratch"),
                        buffer_named(world->gpu, &world->memory, "scratch")};

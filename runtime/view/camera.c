@@ -56,7 +56,8 @@ static void frame(camera *camera, const view *view, mat4 rotation) {
 camera camera_for(const view *view, const settings *settings) {
     vector size = vector_subtract(settings->domain.max, settings->domain.min);
     double longest = vector_largest(size);
-    camera camera = {.distance = DISTANCE, .nearest = DISTANCE, .cell_size = settings->dx / longest};
+    camera camera = {
+        .distance = DISTANCE, .nearest = DISTANCE, .cell_size = settings->dx / longest};
     mat4 rotation = GLM_MAT4_IDENTITY_INIT;
     if (settings->dimension == 3) {
         turn_to(view, rotation);

@@ -2,12 +2,13 @@
 // particle, then scatters its momentum and stress. Velocity stays in registers in between.
 //
 // `gathering` and `scattering` are uniforms and not defines, so that the passes at the two ends of
-// a run of substeps are the same machine code as those within it, and round the same way.
+// a run of substeps are the same machine code as those within it, and round the same way. That
+// needs no `precise`, which on NVIDIA stops loops from unrolling.
 layout(local_size_x = GROUP_SIZE) in;
 
 #include "lib/dispatch.glsl"
-#include "sim/material.glsl"
 #include "mpm/transfer.glsl"
+#include "sim/material.glsl"
 
 uniform bool gathering, scattering;
 uniform int substep; // the one that is gathered; the next is scattered
@@ -38,7 +39,7 @@ void deform(inout Point p, uint material, float fill) {
         if (bool(CORRECT_VOLUME) && is_liquid(material)) {
             change = corrected_volume(change, fill, liquid_of(material));
         }
-        p.H[2][2] = change;
+        p.H = strain_of_volume(change);
     } else {
         p.H += dt * (p.L + p.L * p.H);
     }
@@ -46,11 +47,11 @@ void deform(inout Point p, uint material, float fill) {
 
 // The walls act on the grid; holding a particle inside them is a last resort, and is counted.
 ivecd advect(ivecd offset, vecd velocity, Faces faces) {
-    precise vecd travel = velocity * (cells_per_speed * float(ONE_CELL));
+    vecd travel = velocity * (cells_per_speed * float(ONE_CELL));
     ivecd moved = offset + ivecd(roundEven(travel));
     ivecd beyond = moved - clamp(moved, faces.low, faces.high);
-    bool leaves = bool(OPEN_WALLS) &&
-                  min(beyond, 0) * open_low + max(beyond, 0) * open_high != ivecd(0);
+    bool leaves =
+        bool(OPEN_WALLS) && min(beyond, 0) * open_low + max(beyond, 0) * open_high != ivecd(0);
     if (beyond == ivecd(0) || leaves) {
         return moved;
     }
@@ -72,8 +73,8 @@ void store_motion(uint i, vecd velocity, matd affine) {
 void begin_substep(uint i, Support support, Size size, float density, vecd velocity, Point point,
                    Response response) {
     // MLS-MPM folds the impulse of the stress into the affine field.
-    matd gradient = dx * matd(point.L) -
-                    (INVERSE_MOMENT * cells_per_speed / density) * matd(response.stress);
+    matd gradient =
+        dx * matd(point.L) - (INVERSE_MOMENT * cells_per_speed / density) * matd(response.stress);
     float reach = largest(abs(velocity) + 0.5 * float(SUPPORT) * row_sums(gradient));
     float courant = (signal_speed(response, dx) + length(velocity)) * cells_per_speed;
     if (any(greaterThan(uvecd(support.first), uvecd(TILE - SUPPORT)))) {
@@ -107,8 +108,11 @@ void step_particle(uint i, ivecd origin, Faces faces) {
         offset = advect(offset, velocity, faces);
         deform(point, material, flow.fill);
         set_position(r, position_at(origin, offset));
-        uint lanes = LANES_position | set_strain(r, point.H);
-        store_record(i, r, keeps_only_volume(material) ? LANES_position : lanes);
+        set_strain(r, point.H);
+        store_record(i, r, LANES_position);
+        if (!keeps_only_volume(material)) {
+            store_record(i, r, LANES_shear);
+        }
         if (!scattering) {
             store_motion(i, velocity, matd(point.L));
         }

@@ -3,8 +3,8 @@
 layout(local_size_x = 256) in;
 
 #include "lib/dispatch.glsl"
-#include "sim/particle.glsl"
 #include "mpm/sums.glsl"
+#include "sim/particle.glsl"
 
 layout(std430) restrict writeonly buffer solver_values {
     float smoothed[];
@@ -23,7 +23,7 @@ void smooth_particle(uint job, uint i) {
     for (uint n = 0u; n < uint(SUPPORT * SUPPORT * SUPPORT_Z); n++) {
         ivec3 k = widen(unflatten(n, ivecd(SUPPORT)));
         ivecd node = s.first + ivecd(k);
-        float weight = s.weight[k.x].x * s.weight[k.y].y * s.weight[k.z].z;
+        float weight = s.weight[0][k.x] * s.weight[1][k.y] * s.weight[2][k.z];
         uint slot = jobs[job].slots[flatten(node / BLOCK, ivecd(2))];
         uint at = sum_index(slot, 0, flatten(node % BLOCK, ivecd(BLOCK)));
         if (depositing) {

@@ -11,29 +11,31 @@ const int SUPPORT_SHIFT = ONE_CELL / 2;       // the first node is floor(x - thi
 const int TILE = 2 * BLOCK;
 const int TILE_SLACK = (TILE - BLOCK - SUPPORT + 1) * ONE_CELL / 2;
 
+// For each axis, a component per node.
 struct Support {
-    ivecd first;          // the lowest node
-    vecd to_first;        // from the particle to it, in cells
-    vec3 weight[SUPPORT]; // along each axis
-    vec3 slope[SUPPORT];  // weight * offset / moment: MLS-MPM's gradient, per cell
+    ivecd first;   // the lowest node
+    vecd to_first; // from the particle to it, in cells
+    vec4 weight[3];
+    vec4 slope[3]; // weight * offset / moment: MLS-MPM's gradient, per cell
 };
+
+// `f` is from 0 to 1 as the first node goes from 0.5 to 1.5 cells below the particle.
+vec4 spline_weights(float f) {
+    float low = 0.5 * (1.0 - f) * (1.0 - f), high = 0.5 * f * f;
+    return vec4(low, 1.0 - low - high, high, 0.0);
+}
 
 Support support_at(ivecd offset) {
     Support s;
     ivecd shifted = offset - SUPPORT_SHIFT;
+    vec3 f = widen(vecd(shifted & (ONE_CELL - 1))) / float(ONE_CELL);
     s.first = shifted >> FRACTION_BITS;
-    precise vecd f = vecd(shifted & (ONE_CELL - 1)) / float(ONE_CELL);
-    precise vecd low = 0.5 * (1.0 - f) * (1.0 - f);
-    precise vecd high = 0.5 * f * f;
-    precise vecd middle = 1.0 - low - high;
-    s.to_first = -0.5 - f;
-    s.weight = vec3[](widen(low), widen(middle), widen(high));
-    for (int k = 0; k < SUPPORT; k++) {
-        s.slope[k] = INVERSE_MOMENT * s.weight[k] * (widen(s.to_first) + float(k));
+    s.to_first = -0.5 - vecd(f);
+    s.weight = vec4[](spline_weights(f.x), spline_weights(f.y),
+                      DIM == 3 ? spline_weights(f.z) : vec4(1.0));
+    for (int axis = 0; axis < 3; axis++) {
+        s.slope[axis] = INVERSE_MOMENT * s.weight[axis] * (vec4(-0.5, 0.5, 1.5, 2.5) - f[axis]);
     }
-#if DIM == 2
-    s.weight[0].z = 1.0;
-#endif
     return s;
 }
 

@@ -13,7 +13,10 @@ layout(std430) restrict buffer grid_sums {
 };
 
 // Velocity in m/s, and in w the share of the node's kernel that is full.
-layout(std430) restrict buffer grid_nodes {
+#ifndef NODE_ACCESS
+#define NODE_ACCESS readonly
+#endif
+layout(std430) restrict NODE_ACCESS buffer grid_nodes {
     vec4 nodes[];
 };
 
@@ -25,3 +28,36 @@ uniform float mass_scale;     // counts per unit of Size.mass
 uniform float volume_scale;   // counts per full cell
 uniform float velocity_scale; // momentum counts per mass count, at 1 m/s
 uniform float fine_scale;     // fine counts per count
+
+struct Node {
+    uint slot;
+    uint place; // within its block
+};
+
+uint node_index(Node node) {
+    return node.slot * BLOCK_NODES + node.place;
+}
+
+float sum_at(Node node, int channel) {
+    float sum = float(sums[sum_index(node.slot, channel, node.place)]);
+#if WIDE_SUMS
+    sum += float(sums[sum_index(node.slot, CHANNELS + channel, node.place)]) / fine_scale;
+#endif
+    return sum;
+}
+
+// In counts.
+vecd momentum_at(Node node) {
+    return vecd(vec3(sum_at(node, 0), sum_at(node, 1), sum_at(node, 2)));
+}
+
+// Mass and volume, in counts.
+vec2 amount_at(Node node) {
+    return vec2(sum_at(node, MASS), sum_at(node, VOLUME));
+}
+
+void clear_sums(Node node) {
+    for (int plane = 0; plane < PLANES; plane++) {
+        sums[sum_index(node.slot, plane, node.place)] = 0;
+    }
+}

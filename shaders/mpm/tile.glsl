@@ -52,21 +52,25 @@ void load_tile(uint job) {
 
 // Mass and volume only grow, so their total passes the limit exactly if some addition sees it do
 // so. A bound on mass also bounds momentum.
+bool overfills(uint index, int sum) {
+    return max(uint(sum), uint(atomicAdd(sums[index], sum) + sum)) > count_limit;
+}
+
 void flush_tile(uint job, int substep) {
     for (uint n = gl_LocalInvocationIndex; n < TILE_NODES; n += gl_WorkGroupSize.x) {
         int at = nth_tile_index(n);
-        uint slot = jobs[job].slots[n / BLOCK_NODES];
-        bool crowded = false;
+        int mass = tile_sums[MASS * PLANE + at], volume = tile_sums[VOLUME * PLANE + at];
+        if (!bool(WIDE_SUMS) && (mass | volume) == 0) {
+            continue;
+        }
+        uint index = sum_index(jobs[job].slots[n / BLOCK_NODES], 0, n % BLOCK_NODES);
         for (int plane = 0; plane < PLANES; plane++) {
-            int sum = tile_sums[plane * PLANE + at];
-            if (sum != 0) {
-                uint before = uint(atomicAdd(sums[sum_index(slot, plane, n % BLOCK_NODES)], sum));
-                if (plane == MASS || plane == VOLUME) {
-                    crowded = crowded || max(uint(sum), before + uint(sum)) > count_limit;
-                }
+            if (plane != MASS && plane != VOLUME) {
+                atomicAdd(sums[index + uint(plane) * BLOCK_NODES], tile_sums[plane * PLANE + at]);
             }
         }
-        if (crowded) {
+        if (overfills(index + uint(MASS) * BLOCK_NODES, mass) ||
+            (bool(VOLUME_CHANNEL) && overfills(index + uint(VOLUME) * BLOCK_NODES, volume))) {
             fail(substep, FAILED_CROWDED, get_id(load_record(jobs[job].first)));
         }
     }

@@ -8,12 +8,21 @@ struct Flow {
     float fill;
 };
 
+// SUPPORT, as a uniform so that the loops over x stay rolled. Unrolled, they hold a register for
+// every node, and fewer threads fit on a multiprocessor.
+uniform int planes = SUPPORT;
+
+void next_plane(inout Support s) {
+    s.weight[0] = s.weight[0].yzwx;
+    s.slope[0] = s.slope[0].yzwx;
+}
+
 // One axis at a time: z, then y, then x.
 Flow gather(Support s) {
     int first = tile_index(s.first);
     vec4 value = vec4(0.0);
-    mat3 gradient = mat3(0.0);
-    for (int x = 0; x < SUPPORT; x++) {
+    vec3 value_dx = vec3(0.0), value_dy = vec3(0.0), value_dz = vec3(0.0);
+    for (int x = 0; x < planes; x++) {
         vec4 plane = vec4(0.0);
         vec3 plane_dy = vec3(0.0), plane_dz = vec3(0.0);
         for (int y = 0; y < SUPPORT; y++) {
@@ -21,27 +30,28 @@ Flow gather(Support s) {
             vec3 line_dz = vec3(0.0);
             for (int z = 0; z < SUPPORT_Z; z++) {
                 vec4 node = tile_node(first + x * STRIDE.x + y * STRIDE.y + z);
-                line += s.weight[z].z * node;
-                line_dz += s.slope[z].z * node.xyz;
+                line += s.weight[2][z] * node;
+                line_dz += s.slope[2][z] * node.xyz;
             }
-            plane += s.weight[y].y * line;
-            plane_dy += s.slope[y].y * line.xyz;
-            plane_dz += s.weight[y].y * line_dz;
+            plane += s.weight[1][y] * line;
+            plane_dy += s.slope[1][y] * line.xyz;
+            plane_dz += s.weight[1][y] * line_dz;
         }
-        value += s.weight[x].x * plane;
-        gradient[0] += s.slope[x].x * plane.xyz;
-        gradient[1] += s.weight[x].x * plane_dy;
-        gradient[2] += s.weight[x].x * plane_dz;
+        value += s.weight[0].x * plane;
+        value_dx += s.slope[0].x * plane.xyz;
+        value_dy += s.weight[0].x * plane_dy;
+        value_dz += s.weight[0].x * plane_dz;
+        next_plane(s);
     }
-    return Flow(vecd(value), matd(gradient), value.w);
+    return Flow(vecd(value), matd(mat3(value_dx, value_dy, value_dz)), value.w);
 }
 
 // Adds the nearest count to a channel. Truncating would act as drag.
 void add(int channel, int at, float amount) {
-    precise float whole = roundEven(amount);
+    float whole = roundEven(amount);
     atomicAdd(tile_sums[channel * PLANE + at], int(whole));
 #if WIDE_SUMS
-    precise float rest = (amount - whole) * fine_scale;
+    float rest = (amount - whole) * fine_scale;
     atomicAdd(tile_sums[(CHANNELS + channel) * PLANE + at], int(roundEven(rest)));
 #endif
 }
@@ -53,10 +63,9 @@ float add_positive(int channel, int at, float weight, float amount) {
     return weight * amount;
 #else
     const float ROUNDER = 8388608.0;
-    precise float shifted = fma(weight, amount, ROUNDER);
-    precise float whole = shifted - ROUNDER;
-    atomicAdd(tile_sums[channel * PLANE + at], floatBitsToInt(shifted) - floatBitsToInt(ROUNDER));
-    return whole;
+    int shifted = floatBitsToInt(weight * amount + ROUNDER);
+    atomicAdd(tile_sums[channel * PLANE + at], shifted - floatBitsToInt(ROUNDER));
+    return intBitsToFloat(shifted | floatBitsToInt(ROUNDER)) - ROUNDER; // | keeps it from folding
 #endif
 }
 
@@ -68,13 +77,14 @@ void scatter(Support s, Size size, vecd velocity, matd gradient) {
     float volume = volume_scale * size.share;
     mat3 steps = widen(velocity_scale * gradient);
     vec3 at_first = widen(velocity_scale * velocity) + steps * widen(s.to_first);
-    for (int x = 0; x < SUPPORT; x++) {
+    for (int x = 0; x < planes; x++) {
         for (int y = 0; y < SUPPORT; y++) {
             vec3 at_line = at_first + float(x) * steps[0] + float(y) * steps[1];
             for (int z = 0; z < SUPPORT_Z; z++) {
                 int at = first + x * STRIDE.x + y * STRIDE.y + z;
-                float weight = s.weight[x].x * s.weight[y].y * s.weight[z].z;
-                vec3 momentum = add_positive(MASS, at, weight, mass) * (at_line + float(z) * steps[2]);
+                float weight = s.weight[0].x * s.weight[1][y] * s.weight[2][z];
+                vec3 momentum =
+                    add_positive(MASS, at, weight, mass) * (at_line + float(z) * steps[2]);
                 for (int axis = 0; axis < DIM; axis++) {
                     add(axis, at, momentum[axis]);
                 }
@@ -83,5 +93,6 @@ void scatter(Support s, Size size, vecd velocity, matd gradient) {
                 }
             }
         }
+        next_plane(s);
     }
 }

@@ -7,7 +7,7 @@
 #include "mpm/spline.glsl"
 
 const int WALL_SLIP = 0, WALL_ROLLER = 1, WALL_STICKY = 2, WALL_OPEN = 3; // as in sim/settings.h
-const int FACES = 2 * DIM; // xmin, xmax, ymin, ...
+const int FACES = 2 * DIM;                                                // xmin, xmax, ymin, ...
 
 uniform int wall_kind[FACES];
 uniform float wall_friction[FACES];
@@ -16,6 +16,10 @@ uniform float wall_distance[FACES]; // from the lead to the wall, in cells
 
 int inward(int face) {
     return 1 - 2 * (face % 2);
+}
+
+ivecd axis_of(int face) {
+    return ivecd(equal(ivec3(face / 2), ivec3(0, 1, 2)));
 }
 
 // The three nodes of one line, from the lead outwards.
@@ -36,8 +40,7 @@ bool touches(vec3 volume, float distance, float gap) {
 
 // The share of the change that would hold the line, for each component.
 vecd grip(int face, vecd impulse, float speed_at_wall) {
-    int axis = face / 2;
-    vecd normal = vecd(equal(ivecd(axis), ivecd(ivec3(0, 1, 2))));
+    vecd normal = vecd(axis_of(face));
     if (wall_kind[face] == WALL_STICKY) {
         return vecd(1.0);
     }
@@ -64,8 +67,7 @@ void apply_wall(int face, inout WallLine line) {
                   weighted.z * line.velocity[2]) /
                  max(dot(weighted, profile), 1e-12);
 
-    float f = distance - 0.5;
-    vec3 weight = vec3(0.5 * (1.0 - f) * (1.0 - f), 0.5 + f - f * f, 0.5 * f * f);
+    vec4 weight = spline_weights(distance - 0.5);
     vecd impulse = vecd(0.0), at_wall = vecd(0.0);
     for (int k = 0; k < 3; k++) {
         impulse += line.mass[k] * (profile[k] * slope - line.velocity[k]);
@@ -83,7 +85,8 @@ float share_in_walls(ivecd node) {
     for (int axis = 0; axis < DIM; axis++) {
         float inside = 1.0;
         for (int face = 2 * axis; face < 2 * axis + 2; face++) {
-            float distance = float(inward(face) * (node[axis] - wall_lead[face])) + wall_distance[face];
+            float distance =
+                float(inward(face) * (node[axis] - wall_lead[face])) + wall_distance[face];
             inside -= wall_kind[face] == WALL_OPEN ? 0.0 : share_below(-distance);
         }
         free *= inside;
@@ -91,10 +94,13 @@ float share_in_walls(ivecd node) {
     return 1.0 - free;
 }
 
-// Moves a boundary between work groups outwards if it would part the three nodes of a line.
+// Moves a corner between work groups outwards if it would part the three nodes of a line.
 // MARGIN keeps those of a low face within one block.
-int boundary_clear_of_walls(int axis, int boundary) {
-    int lead = wall_lead[2 * axis + 1];
-    bool parts = wall_kind[2 * axis + 1] != WALL_OPEN && boundary > lead && boundary <= lead + 2;
-    return parts ? lead + 3 : boundary;
+ivecd clear_of_walls(ivecd corner) {
+    for (int axis = 0; axis < DIM; axis++) {
+        int lead = wall_lead[2 * axis + 1];
+        bool parts = corner[axis] > lead && corner[axis] <= lead + 2;
+        corner[axis] = parts && wall_kind[2 * axis + 1] != WALL_OPEN ? lead + 3 : corner[axis];
+    }
+    return corner;
 }

@@ -1,7 +1,7 @@
 // The table of materials, and one entry point for whichever models the scene has.
+#include "generated/layout.glsl"
 #include "lib/dimension.glsl"
 #include "lib/strain.glsl"
-#include "generated/layout.glsl"
 
 struct MaterialRow {
     uint model;
@@ -20,6 +20,11 @@ struct Point {
     mat3 L; // the velocity gradient
     float dt;
 };
+
+// In one piece, since NVIDIA's compiler can lose a store to an entry of a constant matrix.
+mat3 strain_of_volume(float change) {
+    return mat3(vec3(0.0), vec3(0.0), vec3(0.0, 0.0, change));
+}
 
 // Defines EACH_MODEL(X), and for each model its Params, its functions and a function to load it.
 #include "generated/models.glsl"
@@ -51,33 +56,34 @@ bool is_liquid(uint material) {
     return liquid;
 }
 
+// H[2][2] shares the position's lane; the rest of H is stored only in a scene with solids.
+#if defined(LANES_strain_z)
+const uint LANES_shear = LANES_strain_x | LANES_strain_y | LANES_strain_z;
+#elif defined(LANES_strain_x)
+const uint LANES_shear = LANES_strain_x | LANES_strain_y;
+#else
+const uint LANES_shear = 0u;
+#endif
+
 mat3 strain_of(Record r) {
-    mat3 H = mat3(0.0);
-#ifdef LANES_strain_x
-    H[0] = widen(get_strain_x(r));
-    H[1] = widen(get_strain_y(r));
+#if defined(LANES_strain_z)
+    return mat3(get_strain_x(r), get_strain_y(r), get_strain_z(r), get_strain_zz(r));
+#elif defined(LANES_strain_x)
+    return mat3(get_strain_x(r), 0.0, get_strain_y(r), 0.0, 0.0, 0.0, get_strain_zz(r));
+#else
+    return strain_of_volume(get_strain_zz(r));
 #endif
-#ifdef LANES_strain_z
-    H[2].xy = get_strain_z(r);
-#endif
-    H[2][2] = get_strain_zz(r);
-    return H;
 }
 
-// Gives the lanes that it has changed.
-uint set_strain(inout Record r, mat3 H) {
-    uint lanes = LANES_strain_zz;
+void set_strain(inout Record r, mat3 H) {
     set_strain_zz(r, H[2][2]);
 #ifdef LANES_strain_x
     set_strain_x(r, vecd(H[0]));
     set_strain_y(r, vecd(H[1]));
-    lanes |= LANES_strain_x | LANES_strain_y;
 #endif
 #ifdef LANES_strain_z
     set_strain_z(r, H[2].xy);
-    lanes |= LANES_strain_z;
 #endif
-    return lanes;
 }
 
 Point point_of(Record r, float dt) {
@@ -113,7 +119,8 @@ float signal_speed(Response response, float cell_size) {
 // Per rest volume.
 float elastic_energy_density(uint material, Point p) {
     float energy = 0.0;
-#define ASK_ENERGY(name) energy = IS_MODEL(name) ? energy_density(params_##name(material), p) : energy;
+#define ASK_ENERGY(name)                                                                           \
+    energy = IS_MODEL(name) ? energy_density(params_##name(material), p) : energy;
     EACH_MODEL(ASK_ENERGY)
     return energy;
 }

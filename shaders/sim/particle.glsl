@@ -1,6 +1,6 @@
 // A particle's fields in SI units: the one place that unpacks and packs them.
-#include "sim/position.glsl"
 #include "sim/material.glsl"
+#include "sim/position.glsl"
 
 uniform dvecd domain_min;
 uniform double exact_dx;
@@ -53,7 +53,8 @@ Particle unpack(Record r) {
     p.density = materials[material].density * per_volume;
     p.stress = respond(material, point).stress * per_volume;
     p.pressure = -trace(p.stress) / 3.0;
-    p.elastic_energy = elastic_energy_density(material, point) * p.mass / materials[material].density;
+    p.elastic_energy =
+        elastic_energy_density(material, point) * p.mass / materials[material].density;
     return p;
 }
 
@@ -70,22 +71,15 @@ mat3 strain_after(mat3 H, Particle before, Particle after) {
     bool was_volume = keeps_only_volume(before.material - 1u);
     bool is_volume = keeps_only_volume(after.material - 1u);
     if (after.deformation != before.deformation || (was_volume && !is_volume)) {
-        float zz = was_volume ? 0.0 : H[2][2];
-        H = widen(after.deformation - matd(1.0));
-        H[2][2] = DIM == 2 ? zz : H[2][2];
+        float zz = DIM == 3 || was_volume ? 0.0 : H[2][2];
+        H = widen(after.deformation - matd(1.0)) + strain_of_volume(zz);
     } else if (after.volume_ratio != before.volume_ratio && is_volume) {
-        H = mat3(0.0);
-        H[2][2] = after.volume_ratio - 1.0;
+        H = strain_of_volume(after.volume_ratio - 1.0);
     } else if (after.volume_ratio != before.volume_ratio) {
         float scale = pow(abs(after.volume_ratio / before.volume_ratio), 1.0 / float(DIM));
         H += widen((scale - 1.0) * before.deformation);
     }
-    if (is_volume) {
-        float change = volume_change(H);
-        H = mat3(0.0);
-        H[2][2] = change;
-    }
-    return H;
+    return is_volume ? strain_of_volume(volume_change(H)) : H;
 }
 
 // Stores only what differs from `before`, so that a field written as it was read keeps its bits.

@@ -2,8 +2,8 @@
 // of BLOCK cells a side. A particle keeps its lattice position in fixed point, modulo 32 cells,
 // and the number of a block near it, its anchor, which supplies the rest. So the resolution is the
 // same everywhere, and a new anchor changes no bit of the position.
-#include "lib/dimension.glsl"
 #include "generated/layout.glsl"
+#include "lib/dimension.glsl"
 
 const int ONE_CELL = 1 << FRACTION_BITS;
 

@@ -1,7 +1,7 @@
 // Finds, for each material, the extremes that the time step and the scales of sums rest on.
 #include "lib/dispatch.glsl"
-#include "sim/position.glsl"
 #include "sim/material.glsl"
+#include "sim/position.glsl"
 
 layout(local_size_x = 256) in;
 
@@ -32,26 +32,29 @@ uint[MEMBERS] measure(Record r, uint material) {
                   sound ? 0u : ~get_id(r));
 }
 
-void publish(uint material, uint[MEMBERS] found) {
+// Most of a group's particles are of one material, which it first reduces by itself.
+shared uint group_table[MEMBERS];
+
+void publish(uint material, uint group_material, uint[MEMBERS] found) {
     for (int k = 0; k < MEMBERS; k++) {
         uint at = material * uint(MEMBERS) + uint(k);
-        if (found[k] > table[at]) {
+        if (material == group_material) {
+            atomicMax(group_table[k], found[k]);
+        } else if (found[k] > table[at]) {
             atomicMax(table[at], found[k]);
         }
     }
 }
 
-// A thread publishes only when the material changes, which spares most atomics.
-void main() {
+void measure_run(uint first, uint group_material) {
     const uint[MEMBERS] NOTHING = uint[](0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
     uint[MEMBERS] found = NOTHING;
-    uint current = 0u;
-    uint first = group_index() * 256u * per_thread + gl_LocalInvocationIndex;
+    uint current = group_material;
     for (uint i = first; i < min(first + 256u * per_thread, particle_count); i += 256u) {
         Record r = load_record(i);
         uint material = material_of(r);
         if (material != current) {
-            publish(current, found);
+            publish(current, group_material, found);
             found = NOTHING;
             current = material;
         }
@@ -60,5 +63,20 @@ void main() {
             found[k] = max(found[k], own[k]);
         }
     }
-    publish(current, found);
+    publish(current, group_material, found);
+}
+
+void main() {
+    uint thread = gl_LocalInvocationIndex;
+    uint first = group_index() * 256u * per_thread;
+    uint group_material = material_of(load_record(min(first, particle_count - 1u)));
+    if (thread < uint(MEMBERS)) {
+        group_table[thread] = 0u;
+    }
+    barrier();
+    measure_run(first + thread, group_material);
+    barrier();
+    if (thread < uint(MEMBERS)) {
+        atomicMax(table[group_material * uint(MEMBERS) + thread], group_table[thread]);
+    }
 }

@@ -40,7 +40,8 @@ float openness(vec2 pixel, float depth) {
             ivec2 at = clamp(ivec2(there), ivec2(0), image_size - 1) * samples_per_side;
             uint found = min(depths[sample_index(at)], floatBitsToUint(backdrop(there).w));
             float nearer = depth - uintBitsToFloat(found);
-            rise += clamp(nearer / distance, -3.0, 3.0) * (1.0 - smoothstep(2.0 * REACH, 5.0 * REACH, nearer));
+            rise += clamp(nearer / distance, -3.0, 3.0) *
+                    (1.0 - smoothstep(2.0 * REACH, 5.0 * REACH, nearer));
         }
         hidden += clamp(0.5 * rise, 0.0, 1.0);
     }
@@ -74,7 +75,8 @@ void main() {
     vec3 color = vec3(0.0);
     uint nearest = EMPTY;
     for (int k = 0; k < samples_per_side * samples_per_side; k++) {
-        int n = sample_index(at * samples_per_side + ivec2(k % samples_per_side, k / samples_per_side));
+        int n =
+            sample_index(at * samples_per_side + ivec2(k % samples_per_side, k / samples_per_side));
         color += depths[n] == EMPTY ? behind.rgb : to_linear(colors[n]);
         nearest = min(nearest, depths[n]);
     }

@@ -14,21 +14,21 @@ local DRIVER = [[
 set -e
 until_true() { until eval "$1"; do sleep 0.1; done; }
 red() { import -window "$window" -depth 8 txt:- | awk -F '[,:( ]+' "
-  \$3 > 2 * \$5 + 30 { area++; x += \$1 } END { if (area) x /= area; exit !($1) }"; }
+  NR > 1 && \$3 > 2 * \$5 + 30 { area++; x += \$1 } END { if (area) x /= area; exit !($1) }"; }
 title() { xdotool getwindowname "$window"; }
 
 $1 scene.lua --quiet & program=$!
 window=$(xdotool search --sync --onlyvisible --name mpmrt)
 xdotool windowfocus --sync "$window" mousemove --window "$window" 100 75
-until_true "red 'area > 200 && area < 1000 && x < 80'"
+until_true "red 'area > 600 && x < 80'"
 
 xdotool key space
 until_true "title | grep -q paused"
 paused=$(title)
 xdotool mousedown 1 mousemove --window "$window" 700 75 mouseup 1 mousemove --window "$window" 100 75
-until_true "red 'area > 200 && x > 120'"
+until_true "red 'area > 600 && x > 120'"
 xdotool click --repeat 4 5
-until_true "red 'area > 30 && area < 300'"
+until_true "red 'area > 100 && area < 500'"
 [ "$(title)" = "$paused" ]
 
 xdotool key space

@@ -30,7 +30,8 @@ static int group_size(const world *world) {
     if (world->settings.group_size) {
         return (int)world->settings.group_size;
     }
-    return world->gpu->software ? 64 : 256;
+    int full_block = world->settings.dimension == 3 ? 512 : 256; /* a thread per particle */
+    return world->gpu->software ? 64 : full_block;
 }
 
 static void write_defines(const world *world, const scales *scales, char defines[DEFINES_SIZE]) {

@@ -104,7 +104,8 @@ mpmrt_status pool_sort(pool *pool) {
         if (!pool->counts.table_full && pool->counts.blocks <= blocks) {
             break;
         }
-        blocks = pool->counts.table_full ? pool->table_size : with_room_to_grow(pool->counts.blocks);
+        blocks =
+            pool->counts.table_full ? pool->table_size : with_room_to_grow(pool->counts.blocks);
     }
     particles_swap(particles);
     particles->count = pool->counts.particles;

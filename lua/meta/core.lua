@@ -1,0 +1,83 @@
+---@meta mpmrt.core
+-- The C half of the module, which runtime/bind defines. Scripts do not require it.
+
+local core = {}
+
+---@type string
+core.version = ""
+
+---@param settings mpmrt.SimulationSettings
+---@return mpmrt.Simulation
+function core.simulation(settings) end
+
+---@param settings { min: mpmrt.VectorLike, max: mpmrt.VectorLike }
+---@return mpmrt.Shape
+function core.box(settings) end
+
+---A disc in 2D.
+---@param settings { center: mpmrt.VectorLike, radius: number }
+---@return mpmrt.Shape
+function core.sphere(settings) end
+
+---@param settings { from: mpmrt.VectorLike, to: mpmrt.VectorLike, radius: number }
+---@return mpmrt.Shape
+function core.cylinder(settings) end
+
+---@param type string such as "float", "uint", "vec3", "dvec2" or "mat3"
+---@param rows integer|mpmrt.Rows a number of rows of zeros, or their values
+---@return mpmrt.Array
+function core.array(type, rows) end
+
+---@return mpmrt.Info
+function core.info() end
+
+---Seconds on a steady wall clock.
+---@return number
+function core.now() end
+
+---@param settings { device: integer?, headless: boolean? }
+function core.configure(settings) end
+
+---@class mpmrt.Window
+---@field closed boolean
+---@field paused boolean
+
+---@param sim mpmrt.Simulation
+---@param view mpmrt.View?
+---@return mpmrt.Window
+function core.window(sim, view) end
+
+---@param window mpmrt.Window
+function core.draw(window) end
+
+---@param view mpmrt.View?
+function core.check_view(view) end
+
+---@param object any
+---@return table fields all of them
+function core.fields(object) end
+
+---@param class string
+---@return table<string, function> methods which may be added to
+function core.methods(class) end
+
+---Raises an error at the script's line.
+---@param message string
+function core.fail(message) end
+
+---@param what string
+---@param name string
+---@param known string[]
+---@return string message with the nearest spelling
+function core.unknown(what, name, known) end
+
+---@return boolean
+function core.lacks_opengl() end
+
+---@return boolean
+function core.stderr_is_terminal() end
+
+---@return table<string, string> texts of the Lua files in the program, by path
+function core.embedded() end
+
+return core

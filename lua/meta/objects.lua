@@ -1,0 +1,80 @@
+---@meta
+-- The objects that scripts hold. Units are SI; docs/lua.md has the details.
+
+---@class mpmrt.Info
+---@field version string
+---@field renderer string
+---@field vendor string
+---@field opengl string
+---@field software boolean whether it runs on the CPU
+---@field display boolean whether a window can open
+---@field devices integer
+
+---@class mpmrt.View
+---@field width integer?
+---@field height integer?
+---@field azimuth number? degrees
+---@field elevation number? degrees
+---@field zoom number?
+
+---@alias mpmrt.Rows mpmrt.Array|number[]|mpmrt.VectorLike[]
+
+---Packed rows of numbers.
+---@class mpmrt.Array
+---@operator len: integer
+local Array = {}
+
+---@param row integer from 1
+---@return number ... one per component
+function Array:get(row) end
+
+---@param row integer from 1
+---@param ... number|mpmrt.VectorLike
+function Array:set(row, ...) end
+
+---@return number ... one per component
+function Array:min() end
+
+---@return number ... one per component
+function Array:max() end
+
+---@return number ... one per component
+function Array:mean() end
+
+---@return any[]
+function Array:totable() end
+
+---@return string
+function Array:bytes() end
+
+---@class mpmrt.Shape
+local Shape = {}
+
+---@return { min: mpmrt.Vector, max: mpmrt.Vector }
+function Shape:bounds() end
+
+---Each parameter of its model is a field too, and can be assigned.
+---@class mpmrt.Material
+---@field id integer
+---@field name string
+---@field model string
+---@field density number
+---@field color mpmrt.VectorLike
+---@field [string] any
+
+---@class mpmrt.Body
+---@field id integer
+---@field count integer
+
+---@class mpmrt.BodySettings
+---@field material mpmrt.Material
+---@field shape mpmrt.Shape?
+---@field velocity mpmrt.VectorLike|(fun(position: mpmrt.Vector): any)|nil
+---@field jitter number?
+---@field seed integer?
+---@field per_cell integer?
+---@field depth number?
+---@field positions mpmrt.Rows?
+---@field velocities mpmrt.Rows?
+---@field masses mpmrt.Rows?
+---@field affines mpmrt.Rows?

@@ -1,0 +1,41 @@
+// The nodes that one work group of the grid pass owns: its block, less or more the up to two layers
+// that belong with a wall.
+#include "mpm/sums.glsl"
+#include "mpm/walls.glsl"
+
+struct Window {
+    ivecd block;
+    uint slot;
+    ivecd first;
+    ivecd size;
+    int faces; // a bit for each wall whose lead is in it
+};
+
+Window window_of(uint slot) {
+    Window w;
+    w.slot = slot;
+    w.block = unflatten(block_in_slot[slot], block_span);
+    w.first = clear_of_walls(BLOCK * w.block);
+    w.size = clear_of_walls(BLOCK * (w.block + 1)) - w.first;
+    w.faces = 0;
+    for (int face = 0; face < FACES; face++) {
+        int lead = wall_lead[face] - w.first[face / 2];
+        w.faces |= int(wall_kind[face] != WALL_OPEN && lead >= 0 && lead < w.size[face / 2])
+                   << face;
+    }
+    return w;
+}
+
+// Whether it is just its block, with no wall.
+bool is_plain(Window w) {
+    return w.faces == 0 && w.size == ivecd(BLOCK);
+}
+
+// The node's slot may be NOWHERE.
+Node locate(Window w, ivecd point) {
+    uint slot = w.slot;
+    if (point / BLOCK != w.block) {
+        slot = find_slot(point / BLOCK);
+    }
+    return Node(slot, flatten(point % BLOCK, ivecd(BLOCK)));
+}

@@ -1,0 +1,41 @@
+-- Checks that includes point one way, and that OpenGL and Lua stay in their layers.
+-- Usage: layers.lua FILE...
+
+local RANKS = { base = 1, gpu = 2, io = 2, numerics = 3, sim = 4, solvers = 5, view = 5 }
+RANKS.api, RANKS.bind = 6, 7
+
+---@param path string under runtime/
+---@return string folder such as "sim" or "solvers/mpm"; "" at the top
+local function folder_of(path) return path:match "^(.*)/" or "" end
+
+---@param folder string
+---@return integer
+local function rank_of(folder) return RANKS[folder:match "^[^/]*"] or math.maxinteger end
+
+---@param folder string
+---@param line string
+---@return string? fault
+local function fault_in(folder, line)
+  local included = folder_of(line:match '^#include "(.*)"' or "")
+  if included ~= "" and included ~= folder and rank_of(included) >= rank_of(folder) then
+    return ("%s may not include %s"):format(folder, included)
+  end
+  if line:find "^#include <l[ua].*%.h>" and folder ~= "bind" then return "only bind may use Lua" end
+  if line:find "%f[%w]gl%-?[.>]%u" and folder ~= "gpu" and folder ~= "view" then
+    return "only gpu and view may call OpenGL"
+  end
+end
+
+local clean = true
+for _, path in ipairs(arg) do
+  local number = 0
+  for line in io.lines(path) do
+    number = number + 1
+    local fault = fault_in(folder_of(path:match "^runtime/(.*)"), line)
+    if fault then
+      io.stderr:write(("%s:%d: %s\n"):format(path, number, fault))
+      clean = false
+    end
+  end
+end
+os.exit(clean)
