@@ -7,6 +7,10 @@ local sim = mpm.simulation {
   dx = mpm.quality(p.quality, { low = 0.04, high = 0.01 }),
 }
 local water = sim:material { "water", viscosity = p.viscosity }
-sim:add { shape = mpm.box { min = { 0, 0, 0 }, max = { 0.48, 0.6, 0.4 } }, material = water, jitter = 0.5 }
+sim:add {
+  shape = mpm.box { min = { 0, 0, 0 }, max = { 0.48, 0.6, 0.4 } },
+  material = water,
+  jitter = 0.5,
+}
 
 sim:run { duration = 2, fps = mpm.quality(p.quality, { low = 30, high = 60 }) }

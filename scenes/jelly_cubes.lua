@@ -10,9 +10,24 @@ local pool = mpm.box { min = { 0, 0, 0 }, max = { 1, 0.2, 0.5 } }
 sim:add { shape = pool, material = sim:material "water", jitter = 0.5 }
 
 local CUBES = {
-  { center = { 0.22, 0.38, 0.28 }, density = 400, color = { 0.95, 0.75, 0.15 }, spin = { 3, 0, 4 } },
-  { center = { 0.5, 0.55, 0.22 }, density = 600, color = { 0.88, 0.22, 0.33 }, spin = { -4, 2, 0 } },
-  { center = { 0.78, 0.46, 0.3 }, density = 1400, color = { 0.3, 0.72, 0.35 }, spin = { 0, 3, -5 } },
+  {
+    center = { 0.22, 0.38, 0.28 },
+    density = 400,
+    color = { 0.95, 0.75, 0.15 },
+    spin = { 3, 0, 4 },
+  },
+  {
+    center = { 0.5, 0.55, 0.22 },
+    density = 600,
+    color = { 0.88, 0.22, 0.33 },
+    spin = { -4, 2, 0 },
+  },
+  {
+    center = { 0.78, 0.46, 0.3 },
+    density = 1400,
+    color = { 0.3, 0.72, 0.35 },
+    spin = { 0, 3, -5 },
+  },
 }
 local HALF = mpm.vector { 0.08, 0.08, 0.08 }
 for _, cube in ipairs(CUBES) do

@@ -5,9 +5,10 @@
 ---@return string
 local function initializer(path)
   local file = assert(io.open(path, "rb"))
-  local bytes = file:read("a"):gsub(".", function(c)
-    return (c == "\n" and "%d,\n" or "%d,"):format(c:byte())
-  end)
+  local bytes = file:read("a"):gsub(
+    ".",
+    function(c) return (c == "\n" and "%d,\n" or "%d,"):format(c:byte()) end
+  )
   file:close()
   return "(const char *)(const unsigned char[]){" .. bytes .. "0}"
 end

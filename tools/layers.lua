@@ -20,7 +20,9 @@ local function fault_in(folder, line)
   if included ~= "" and included ~= folder and rank_of(included) >= rank_of(folder) then
     return ("%s may not include %s"):format(folder, included)
   end
-  if line:find "^#include <l[ua].*%.h>" and folder ~= "bind" then return "only bind may use Lua" end
+  if line:find "^#include <l[ua].*%.h>" and folder ~= "bind" then
+    return "only bind may use Lua"
+  end
   if line:find "%f[%w]gl%-?[.>]%u" and folder ~= "gpu" and folder ~= "view" then
     return "only gpu and view may call OpenGL"
   end

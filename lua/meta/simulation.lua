@@ -4,8 +4,18 @@
 ---@alias mpmrt.Wall "slip"|"roller"|"sticky"|"open"|number
 
 ---@alias mpmrt.Field
----| "id" | "position" | "velocity" | "affine" | "mass" | "material" | "body" | "deformation"
----| "volume_ratio" | "density" | "pressure" | "stress"
+---| "id"
+---| "position"
+---| "velocity"
+---| "affine"
+---| "mass"
+---| "material"
+---| "body"
+---| "deformation"
+---| "volume_ratio"
+---| "density"
+---| "pressure"
+---| "stress"
 
 ---@class mpmrt.SimulationSettings
 ---@field domain { min: mpmrt.VectorLike, max: mpmrt.VectorLike }

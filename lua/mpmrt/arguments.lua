@@ -37,7 +37,9 @@ local function to_formats(text)
   local formats = {}
   for name in (text .. ","):gmatch "%s*(.-)%s*," do
     formats[name:lower()] = true
-    if not (" " .. table.concat(FORMATS, " ") .. " "):find(" " .. name:lower() .. " ", 1, true) then
+    if
+      not (" " .. table.concat(FORMATS, " ") .. " "):find(" " .. name:lower() .. " ", 1, true)
+    then
       return nil, core.unknown("export format", name, FORMATS)
     end
   end
@@ -48,20 +50,30 @@ end
 local function make_parser()
   local parser = argparse("mpmrt", "Simulates liquids and solids on the GPU."):usage(SYNOPSIS)
   parser:epilog "Exit status: 0 done, 1 error, 2 usage, 3 no usable OpenGL, 130 interrupted."
-  parser:argument("words", "A Lua file or a bundled scene's name, and its parameters."):args("*")
+  parser
+    :argument("words", "A Lua file or a bundled scene's name, and its parameters.")
+    :args("*")
     :argname "SCENE"
-  parser:option("-e", "Run this Lua code; the module is in the global mpm."):target("code")
+  parser
+    :option("-e", "Run this Lua code; the module is in the global mpm.")
+    :target("code")
     :argname "CODE"
   parser:flag("--headless", "Open no window.")
-  parser:option("--duration", "Simulate this many seconds."):argname("S")
+  parser
+    :option("--duration", "Simulate this many seconds.")
+    :argname("S")
     :convert(number_for("--duration", "a number", tonumber))
-  parser:option("--frames", "Simulate this many frames."):argname("N")
+  parser
+    :option("--frames", "Simulate this many frames.")
+    :argname("N")
     :convert(number_for("--frames", "a whole number", math.tointeger))
   parser:option("--out", "Write exports into this folder.", "out"):argname "DIR"
   parser:option("--export", "Write every frame: png."):argname("FORMATS"):convert(to_formats)
   parser:flag("--profile", "Print GPU time by pass at the end.")
   parser:flag("--quiet", "Print no progress.")
-  parser:option("--device", "Run on this EGL device, from 0, without a window."):argname("N")
+  parser
+    :option("--device", "Run on this EGL device, from 0, without a window.")
+    :argname("N")
     :convert(number_for("--device", "a whole number", math.tointeger))
   parser:flag("--version", "Print the version."):action(function()
     print("mpmrt " .. core.version)

@@ -37,6 +37,14 @@ end
 ---@return boolean
 function check.is_finite(value) return type(value) == "number" and math.abs(value) < math.huge end
 
+---@param self any
+---@param class string
+function check.method_call(self, class)
+  if type(self) ~= "userdata" then
+    core.fail(("this is a method of a %s: call it with a colon, and not a dot"):format(class))
+  end
+end
+
 ---Refuses anything but a table whose keys are all known.
 ---@param owner string
 ---@param settings any

@@ -12,7 +12,7 @@ local usage = require "mpmrt.usage"
 
 local DONE, FAILED, MISUSED, NO_OPENGL, INTERRUPTED = 0, 1, 2, 3, 130
 
----@type table<string, fun()>
+---@type table<string, fun(arguments: mpmrt.Arguments)>
 local commands = {}
 
 function commands.list()
@@ -58,7 +58,8 @@ local function dispatch(argv)
   local words, expected = arguments.words, arguments.code and 0 or 1
   if #words < expected then usage.fail "give a scene; mpmrt list shows the bundled ones" end
   if #words > expected then
-    local message = "unexpected '%s': write a parameter as name=value, and other arguments after --"
+    local message =
+      "unexpected '%s': write a parameter as name=value, and other arguments after --"
     usage.fail(message:format(words[expected + 1]))
   end
   for _, key in ipairs { "overrides", "duration", "frames", "out", "export", "profile", "quiet" } do

@@ -34,7 +34,7 @@ local function to_numbers(text)
 end
 
 ---By the type of the default: how to read a value, and what to call it.
----@type table<string, { read: fun(text: string): any, noun: string }>
+---@type table<string, { noun: string, read: fun(text: string): any }>
 local KINDS = {
   number = { read = to_number, noun = "a finite number" },
   boolean = { read = function(text) return BOOLEANS[text:lower()] end, noun = "true or false" },

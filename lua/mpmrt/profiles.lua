@@ -36,7 +36,9 @@ function profiles.print()
   print(("%-12s %10s %16s %6s"):format("pass", "GPU s", "ms per substep", "share"))
   for _, pass in ipairs(check.sorted_keys(seconds)) do
     local time = seconds[pass]
-    print(("%-12s %10.3f %16.4f %5.1f%%"):format(pass, time, 1e3 * time / substeps, 100 * time / total))
+    print(
+      ("%-12s %10.3f %16.4f %5.1f%%"):format(pass, time, 1e3 * time / substeps, 100 * time / total)
+    )
   end
   print(("%d substeps; peak GPU memory %.1f MB"):format(substeps, peak / 1e6))
 end

@@ -81,9 +81,7 @@ end
 ---@param sim mpmrt.Simulation
 ---@param settings mpmrt.RunSettings?
 return function(sim, settings)
-  if type(sim) ~= "userdata" then
-    core.fail "this is a method of a simulation: call it with a colon, and not a dot"
-  end
+  check.method_call(sim, "simulation")
   settings = settings or {}
   check_settings(settings)
   params.check_all_taken()

@@ -64,7 +64,7 @@ static void free_slot(registry *registry, uint32_t index) {
 
 void registry_release(registry *registry, registry_slot *slot) {
     for (uint32_t i = 0; !slot->owner && i < registry->capacity; i++) {
-        if (registry->slots[i].owner == slot->object) {
+        if (registry->slots[i].class && registry->slots[i].owner == slot->object) {
             free_slot(registry, i);
         }
     }

@@ -148,11 +148,12 @@ static void add_table(flattening *into, int index, const char *prefix, const cha
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
         const char *key = first;
         if (lua_type(L, -2) == LUA_TSTRING) {
-            key = lua_pushfstring(L, "%s%s%s", prefix, *prefix ? "." : "", lua_tostring(L, -2));
+            const char *name = lua_tostring(L, -2);
+            key = prefix ? lua_pushfstring(L, "%s.%s", prefix, name) : lua_pushstring(L, name);
             keep(into);
         } else if (!first || !lua_isinteger(L, -2) || lua_tointeger(L, -2) != 1) {
             raise_error(L, "%s has a value without a name, at [%s]; write name = value",
-                        *prefix ? prefix : "the table", luaL_tolstring(L, -2, NULL));
+                        prefix ? prefix : "the table", luaL_tolstring(L, -2, NULL));
         }
         add_value(into, lua_gettop(L), key, depth);
     }
@@ -181,7 +182,7 @@ const mpmrt_entry *push_settings(lua_State *L, int index, const char *first) {
     int type = lua_type(L, index);
     flattening into = begin(L);
     if (type == LUA_TTABLE) {
-        add_table(&into, index, "", first, 0);
+        add_table(&into, index, NULL, first, 0);
     } else if (type == LUA_TSTRING && first) {
         add_value(&into, index, first, 0);
     } else if (type > LUA_TNIL) {

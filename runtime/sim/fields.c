@@ -196,7 +196,9 @@ mpmrt_status field_write(world *world, field_name field, const mpmrt_array *rows
     if (!(fields[field].flags & WRITABLE)) {
         errors_set(world->errors, "%s cannot be written; these can be:", fields[field].name);
         for (int i = 0; i < PUBLIC_FIELDS; i++) {
-            errors_append(world->errors, fields[i].flags & WRITABLE ? " %s" : "", fields[i].name);
+            if (fields[i].flags & WRITABLE) {
+                errors_append(world->errors, " %s", fields[i].name);
+            }
         }
         return MPMRT_ERROR_ARGUMENT;
     }

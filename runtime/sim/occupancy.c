@@ -48,16 +48,17 @@ static double overlap(double voxel, double middle, double half) {
 }
 
 static void cover(voxel_map *map, vector middle, double half) {
-    double half_z = middle.size == 3 ? half : 0.5;
-    double middle_z = middle.size == 3 ? middle.at[2] : 0.5;
-    for (double x = floor(middle.at[0] - half); x < middle.at[0] + half; x++) {
-        for (double y = floor(middle.at[1] - half); y < middle.at[1] + half; y++) {
-            for (double z = floor(middle_z - half_z); z < middle_z + half_z; z++) {
-                double share = overlap(x, middle.at[0], half) * overlap(y, middle.at[1], half) *
-                               overlap(z, middle_z, half_z);
-                struct voxel *voxel = entry_for(map, key_of((double[]){x, y, z}));
-                voxel->covered += voxel->key ? (float)share : 0;
-            }
+    int side = (int)ceil(2 * half) + 1;
+    for (int n = 0; n < (int)pow(side, middle.size); n++) {
+        double at[3] = {0};
+        double share = 1;
+        for (int axis = 0, rest = n; axis < middle.size && axis < 3; axis++, rest /= side) {
+            at[axis] = floor(middle.at[axis] - half) + rest % side;
+            share *= fmax(overlap(at[axis], middle.at[axis], half), 0);
+        }
+        struct voxel *voxel = share > 0 ? entry_for(map, key_of(at)) : NULL;
+        if (voxel && voxel->key) {
+            voxel->covered += (float)share;
         }
     }
     struct voxel *own = entry_for(map, key_of(middle.at));

@@ -54,7 +54,7 @@ static mpmrt_status move_to_new_banks(particles *old, const layout *layout, size
     new.ids_used = old->ids_used;
     new.capacity = capacity;
     new.lanes_per_bank =
-        (int)fmin(MAX_LANES, (double)(gpu->max_block_bytes / LANE_BYTES) / (double)capacity);
+        (int)fmin(MAX_LANES, (double)gpu->max_block_bytes / (double)(LANE_BYTES * capacity));
     release_banks(old->spare); /* keeps the peak down */
     mpmrt_status status = allocate_banks(&new, new.live);
     if (status) {

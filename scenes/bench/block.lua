@@ -4,7 +4,13 @@ local p = mpm.params { cases = "auto", runs = 5 } -- cases: "small", "all", or "
 
 local DX, WARM_UP, TIMED = 1 / 256, 50, 400
 local MATERIALS = {
-  fluid = { model = "fluid", density = 1000, bulk_modulus = 2.86e5, gamma = 7.15, viscosity = 0.01 },
+  fluid = {
+    model = "fluid",
+    density = 1000,
+    bulk_modulus = 2.86e5,
+    gamma = 7.15,
+    viscosity = 0.01,
+  },
   elastic = { model = "elastic", density = 1000, youngs_modulus = 1e5, poisson_ratio = 0.3 },
 }
 
@@ -61,13 +67,15 @@ for _, case in ipairs(CASES) do
     table.sort(times)
     local time = times[(#times + 1) // 2]
     local compares = case.claymore and info.renderer:find "H100"
-    print(ROW:format(
-      count,
-      case.material,
-      (case.domain or 1) .. " m",
-      ("%.4f"):format(time),
-      ("%.1f"):format(bytes),
-      compares and ("%.2f"):format(case.claymore / time) or "-"
-    ))
+    print(
+      ROW:format(
+        count,
+        case.material,
+        (case.domain or 1) .. " m",
+        ("%.4f"):format(time),
+        ("%.1f"):format(bytes),
+        compares and ("%.2f"):format(case.claymore / time) or "-"
+      )
+    )
   end
 end

@@ -47,7 +47,9 @@ local right = true
 print "    T  measured Z  simulated Z   ahead   10 um against 10 m cells"
 for i = 1, #T do
   local lead, gap = water[i] / Z[i] - 1, tiny[i] / huge[i] - 1
-  print(("%5.2f %11.2f %12.3f %+6.1f%% %+10.3f%%"):format(T[i], Z[i], water[i], 100 * lead, 100 * gap))
+  print(
+    ("%5.2f %11.2f %12.3f %+6.1f%% %+10.3f%%"):format(T[i], Z[i], water[i], 100 * lead, 100 * gap)
+  )
   right = right and lead > -0.05 and lead < 0.2 and math.abs(gap) < 0.01
 end
 assert(right, "the front must be from 5% behind to 20% ahead, and the scales agree within 1%")

@@ -9,5 +9,7 @@ sim:add {
 sim:advance(7)
 
 local level, expected = 2 * sim:totals().center_of_mass.y, 0.16
-print(("level %.4f m, expected %.4f m: %+.2f%%"):format(level, expected, 100 * (level / expected - 1)))
+print(
+  ("level %.4f m, expected %.4f m: %+.2f%%"):format(level, expected, 100 * (level / expected - 1))
+)
 assert(math.abs(level / expected - 1) < 0.05, "the level must be right within 5%")

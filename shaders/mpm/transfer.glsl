@@ -1,5 +1,6 @@
 // APIC transfers between a particle and the tile (Jiang et al. 2015; Hu et al. 2018).
 #include "mpm/tile.glsl"
+#include "sim/material.glsl"
 
 // What the grid holds around a particle.
 struct Flow {

@@ -7,7 +7,10 @@ describe("an array", function()
     array:set(1, 5, -4)
     assert.equal(2, #array)
     assert.same({ 5, -4 }, { array:get(1) })
-    assert.same({ { 3, -4 }, { 5, 8 }, { 4, 2 } }, { { array:min() }, { array:max() }, { array:mean() } })
+    assert.same(
+      { { 3, -4 }, { 5, 8 }, { 4, 2 } },
+      { { array:min() }, { array:max() }, { array:mean() } }
+    )
     assert.same({ { 5, -4 }, { 3, 8 } }, array:totable())
     assert.equal(string.pack("ffff", 5, -4, 3, 8), array:bytes())
   end)
@@ -60,9 +63,15 @@ describe("an object", function()
   end)
 
   it("has its settings as fields", function()
-    local sim <close> = mpm.simulation { domain = { min = { 0, 0 }, max = { 4, 1 } }, walls = { "sticky", ymax = 0.5 } }
+    local sim <close> = mpm.simulation {
+      domain = { min = { 0, 0 }, max = { 4, 1 } },
+      walls = { "sticky", ymax = 0.5 },
+    }
     assert.equal(4 / 64, sim.dx)
     assert.same({ xmin = "sticky", xmax = "sticky", ymin = "sticky", ymax = 0.5 }, sim.walls)
-    assert.same({ min = { 1, 1 }, max = { 3, 3 } }, mpm.sphere({ center = { 2, 2 }, radius = 1 }):bounds())
+    assert.same(
+      { min = { 1, 1 }, max = { 3, 3 } },
+      mpm.sphere({ center = { 2, 2 }, radius = 1 }):bounds()
+    )
   end)
 end)

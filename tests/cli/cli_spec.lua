@@ -43,22 +43,35 @@ describe("a scene", function()
   it("exports each frame into a new folder", function()
     local folder <close> = shell.folder()
     local _, _, messages = run_scene("--frames 2 --export png --out " .. folder / "a/b")
-    assert.equal("frame_0001.png\nframe_0002.png\n", (select(2, shell.run("ls " .. folder / "a/b"))))
+    assert.equal(
+      "frame_0001.png\nframe_0002.png\n",
+      (select(2, shell.run("ls " .. folder / "a/b")))
+    )
     assert.matches("2 pictures to " .. folder / "a/b", messages, 1, true)
   end)
 
-  it("prints a profile", function()
-    assert.matches("\nparticles +[%d.]+", (select(2, run_scene "--profile")))
-  end)
+  it(
+    "prints a profile",
+    function() assert.matches("\nparticles +[%d.]+", (select(2, run_scene "--profile"))) end
+  )
 
-  it("reads the same with a byte order mark and Windows line ends", function()
-    assert.equal(select(2, run_scene ""), (select(2, run_scene("", "\u{FEFF}" .. SCENE:gsub("\n", "\r\n")))))
-  end)
+  it(
+    "reads the same with a byte order mark and Windows line ends",
+    function()
+      assert.equal(
+        select(2, run_scene ""),
+        (select(2, run_scene("", "\u{FEFF}" .. SCENE:gsub("\n", "\r\n"))))
+      )
+    end
+  )
 
   it("finds modules beside itself", function()
     local folder <close> = shell.folder()
     shell.write(folder / "answer.lua", "return 42")
-    assert.equal("42\n", (select(2, shell.program(shell.write(folder / "a.lua", "print((require 'answer'))")))))
+    assert.equal(
+      "42\n",
+      (select(2, shell.program(shell.write(folder / "a.lua", "print((require 'answer'))"))))
+    )
   end)
 end)
 
@@ -94,9 +107,15 @@ describe("the exit status", function()
     it("is 130 after Ctrl-C in " .. name, function()
       local folder <close> = shell.folder()
       local ready = ("sim:step() io.open(%q, 'w'):close() "):format(folder / "ready")
-      local path = shell.write(folder / "scene.lua", SCENE:match "^(.*)local frames" .. ready .. endless)
-      local command = "%s %s & while [ ! -e %s ]; do sleep 0.1; done; sleep 0.2; kill -INT $!; wait $!"
-      assert_fails(130, "mpmrt: interrupted\n$", shell.run(command:format(shell.mpmrt, path, folder / "ready")))
+      local path =
+        shell.write(folder / "scene.lua", SCENE:match "^(.*)local frames" .. ready .. endless)
+      local command =
+        "%s %s & while [ ! -e %s ]; do sleep 0.1; done; sleep 0.2; kill -INT $!; wait $!"
+      assert_fails(
+        130,
+        "mpmrt: interrupted\n$",
+        shell.run(command:format(shell.mpmrt, path, folder / "ready"))
+      )
     end)
   end
 end)
@@ -111,9 +130,12 @@ describe("the commands", function()
 
   it("test fails if a spec does, or if none runs", function()
     local folder <close> = shell.folder()
-    shell.write(folder / "a_spec.lua", [[
+    shell.write(
+      folder / "a_spec.lua",
+      [[
       it("good", function() assert(require "mpmrt".box) end)
-      it("bad", function() assert(false) end)]])
+      it("bad", function() assert(false) end)]]
+    )
     assert.equal(0, (shell.program("test --filter good " .. folder.path)))
     assert.equal(1, (shell.program("test " .. folder.path)))
     assert_fails(1, "no test matched", shell.program("test --filter other " .. folder.path))
@@ -122,7 +144,8 @@ describe("the commands", function()
   for name in select(2, shell.program "list"):gmatch "%f[^\n%z]([%w_]+) " do
     it(("the bundled scene %s draws two frames"):format(name), function()
       local folder <close> = shell.folder()
-      local status = shell.program(name .. " quality=low --frames 2 --export png --out " .. folder.path)
+      local status =
+        shell.program(name .. " quality=low --frames 2 --export png --out " .. folder.path)
       assert.equal(0, status)
       assert.matches("^\137PNG", shell.read(folder / "frame_0002.png"))
     end)

@@ -1,9 +1,10 @@
 local shell = require "support.shell"
 
 describe("other hosts #tools", function()
-  it("a C program runs two runtimes, and the library prints nothing", function()
-    assert.same({ 0, "", "" }, { shell.run "build/hosts/host" })
-  end)
+  it(
+    "a C program runs two runtimes, and the library prints nothing",
+    function() assert.same({ 0, "", "" }, { shell.run "build/hosts/host" }) end
+  )
 
   it("a stock Lua runs a scene", function()
     local code = [[

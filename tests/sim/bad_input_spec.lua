@@ -12,7 +12,10 @@ local MISTAKES = {
   { "mpm.simulation { SQUARE }", "without a name" },
   { "mpm.simulation { domain = { min = { 1, 0 }, max = { 0, 1 } } }", "inside out" },
   { "mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1, 1 } } }", "a vector of 2" },
-  { "mpm.simulation { domain = SQUARE, dx = NAN }", "dx must be a finite number from 1e-10 to 1e+10 m, but is NaN" },
+  {
+    "mpm.simulation { domain = SQUARE, dx = NAN }",
+    "dx must be a finite number from 1e-10 to 1e+10 m, but is NaN",
+  },
   { "mpm.simulation { domain = SQUARE, dx = '0.1' }", "but is the string '0.1'" },
   { "mpm.simulation { domain = SQUARE, dx = 1e-9 }", "memory" },
   { "mpm.simulation { domain = SQUARE, walls = 'stiky' }", "did you mean 'sticky'?" },
@@ -21,24 +24,51 @@ local MISTAKES = {
   { "mpm.sphere { center = { 0, 0 }, radius = -1 }", "greater than 0 m" },
   { "mpm.box { min = { 0, 'a' }, max = { 1, 1 } }", "min must hold numbers" },
   { "sim:material 'watr'", "unknown preset 'watr'; did you mean 'water'?" },
-  { "sim:material { 'water', density = -1 }", "density must be a finite number greater than 0 kg/m^3" },
+  {
+    "sim:material { 'water', density = -1 }",
+    "density must be a finite number greater than 0 kg/m^3",
+  },
   { "sim:material { 'jelly', viscosity = 1 }", "unknown material key 'viscosity'" },
   { "sim:material { model = 'elastic', poisson_ratio = 0.5 }", "from 0 to 0.499" },
   { "sim:material()", "needs the name of a preset" },
   { "water.viscosity = NAN", "viscosity must be" },
-  { "sim:add { shape = mpm.sphere { center = { 3, 3 }, radius = 1 }, material = water }", "wholly outside" },
-  { "sim:add { shape = mpm.sphere { center = { 0, 0, 0 }, radius = 1 }, material = water }", "the shape is 3D" },
-  { "sim:add { shape = CORNER, material = 'water' }", "material must be a material of this simulation" },
+  {
+    "sim:add { shape = mpm.sphere { center = { 3, 3 }, radius = 1 }, material = water }",
+    "wholly outside",
+  },
+  {
+    "sim:add { shape = mpm.sphere { center = { 0, 0, 0 }, radius = 1 }, material = water }",
+    "the shape is 3D",
+  },
+  {
+    "sim:add { shape = CORNER, material = 'water' }",
+    "material must be a material of this simulation",
+  },
   { "sim:add { shape = CORNER, material = CORNER }", "a material is needed, and this is a shape" },
   { "sim:add { shape = CORNER, material = select(2, scenes.puddle()) }", "another simulation" },
   { "sim:add { shape = CORNER, material = water, per_cell = 5 }", "such as 4 or 9" },
-  { "sim:add { shape = CORNER, material = water, velocity = function() return 1 end }", "must return a vector" },
-  { "sim:add { shape = CORNER, material = water, velocity = function() error 'mine' end }", "mine" },
-  { "sim:add { shape = CORNER, material = water, velocity = function() sim:close() end }", "from inside it" },
-  { "sim:add { positions = { { 0.5, 2 } }, material = water }", "y = 2 in row 1, outside the domain" },
+  {
+    "sim:add { shape = CORNER, material = water, velocity = function() return 1 end }",
+    "must return a vector",
+  },
+  {
+    "sim:add { shape = CORNER, material = water, velocity = function() error 'mine' end }",
+    "mine",
+  },
+  {
+    "sim:add { shape = CORNER, material = water, velocity = function() sim:close() end }",
+    "from inside it",
+  },
+  {
+    "sim:add { positions = { { 0.5, 2 } }, material = water }",
+    "y = 2 in row 1, outside the domain",
+  },
   { "sim:add { positions = { { 0.5, NAN } }, material = water }", "NaN in row 1" },
   { "sim:add { positions = { { 0, 0 }, { 1 } }, material = water }", "and 1 in row 2" },
-  { "sim:add { positions = { { 0, 0 } }, masses = { 1, 2 }, material = water }", "masses has 2 rows" },
+  {
+    "sim:add { positions = { { 0, 0 } }, masses = { 1, 2 }, material = water }",
+    "masses has 2 rows",
+  },
   { "sim:step(-1)", "at least 0" },
   { "sim:advance(NAN)", "must be finite" },
   { "sim.step(1)", "with a colon" },
@@ -61,14 +91,26 @@ describe("a mistake is an error at its line, and changes nothing:", function()
   for _, mistake in ipairs(MISTAKES) do
     it(mistake[1], function()
       local sim <close>, water = scenes.puddle()
-      local names = { mpm = mpm, sim = sim, water = water, scenes = scenes, NAN = NAN, SQUARE = SQUARE, CORNER = CORNER }
-      local script = assert(load("\n" .. mistake[1], "=scene.lua", "t", setmetatable(names, { __index = _G })))
+      local names = {
+        mpm = mpm,
+        sim = sim,
+        water = water,
+        scenes = scenes,
+        NAN = NAN,
+        SQUARE = SQUARE,
+        CORNER = CORNER,
+      }
+      local script =
+        assert(load("\n" .. mistake[1], "=scene.lua", "t", setmetatable(names, { __index = _G })))
       local before = sim:hash()
       local ok, message = pcall(script)
       assert.is_false(ok)
       assert.matches("^scene.lua:2: ", message)
       assert.matches(mistake[2], message, 1, true)
-      assert.same({ before, 0, 1e-3, -9.81 }, { sim:hash(), sim.time, water.viscosity, sim.gravity.y })
+      assert.same(
+        { before, 0, 1e-3, -9.81 },
+        { sim:hash(), sim.time, water.viscosity, sim.gravity.y }
+      )
     end)
   end
 end)
@@ -78,7 +120,10 @@ describe("a simulation", function()
     local sim <close> = scenes.tank(3, { dx = 1 / 4000 })
     local water = sim:material "water"
     local ball = mpm.sphere { center = { 0.5, 0.5, 0.5 }, radius = 0.5 }
-    assert.error_matches(function() sim:add { shape = ball, material = water } end, "fit in GPU memory")
+    assert.error_matches(
+      function() sim:add { shape = ball, material = water } end,
+      "fit in GPU memory"
+    )
     assert.equal(512, sim:add({ shape = scenes.cube(3, 0, 0.001), material = water }).count)
   end)
 

@@ -5,9 +5,15 @@ local shell = require "support.shell"
 describe("sim:add with a shape", function()
   it("puts particles at 1/4 and 3/4 of each cell, from the domain's corner", function()
     local sim <close> = mpm.simulation { domain = { min = { -1, 10 }, max = { 3, 12 } }, dx = 1 }
-    local body = sim:add { shape = mpm.box { min = { 0, 10 }, max = { 1, 11 } }, material = sim:material "water" }
+    local body = sim:add {
+      shape = mpm.box { min = { 0, 10 }, max = { 1, 11 } },
+      material = sim:material "water",
+    }
     assert.same({ 1, 4 }, { body.id, body.count })
-    assert.same({ { 0.25, 10.25 }, { 0.25, 10.75 }, { 0.75, 10.25 }, { 0.75, 10.75 } }, sim:read("position"):totable())
+    assert.same(
+      { { 0.25, 10.25 }, { 0.25, 10.75 }, { 0.75, 10.25 }, { 0.75, 10.75 } },
+      sim:read("position"):totable()
+    )
     assert.equal(1000, sim:totals().mass)
   end)
 
@@ -15,7 +21,10 @@ describe("sim:add with a shape", function()
     local cases = {
       { mpm.sphere { center = { 0.5, 0.5 }, radius = 0.4 }, math.pi * 0.16 },
       { mpm.sphere { center = { 0.5, 0.5, 0.5 }, radius = 0.4 }, 4 / 3 * math.pi * 0.064 },
-      { mpm.cylinder { from = { 0.3, 0.3, 0.5 }, to = { 0.6, 0.7, 0.5 }, radius = 0.2 }, math.pi * 0.04 * 0.5 },
+      {
+        mpm.cylinder { from = { 0.3, 0.3, 0.5 }, to = { 0.6, 0.7, 0.5 }, radius = 0.2 },
+        math.pi * 0.04 * 0.5,
+      },
       { mpm.box { min = { -5, -5, 0.5 }, max = { 0.25, 5, 5 } }, 0.125 },
     }
     for _, case in ipairs(cases) do
@@ -38,7 +47,12 @@ describe("sim:add with a shape", function()
   it("jitters within the spacing, by the seed", function()
     local function positions(jitter, seed)
       local sim <close> = scenes.tank(2)
-      sim:add { shape = scenes.cube(2, 0, 0.5), material = sim:material "oil", jitter = jitter, seed = seed }
+      sim:add {
+        shape = scenes.cube(2, 0, 0.5),
+        material = sim:material "oil",
+        jitter = jitter,
+        seed = seed,
+      }
       return sim:read("position"):totable()
     end
     local reach = 0.5 * (1 / 32) / 2
@@ -52,9 +66,16 @@ describe("sim:add with a shape", function()
       local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } }, dx = 0.125 }
       local water = sim:material "water"
       sim:add { shape = mpm.box { min = { 0, 0 }, max = { 0.5, 0.5 } }, material = water }
-      print(sim:add { shape = mpm.box { min = { 0.25, 0 }, max = { 1, 0.5 } }, material = water }.count)]]
+      local overlapping = mpm.box { min = { 0.25, 0 }, max = { 1, 0.5 } }
+      print(sim:add { shape = overlapping, material = water }.count)]]
     assert.same({ 0, "64\n" }, { status, output })
-    assert.matches(":4: warning: 32 of the shape's 96 particles are skipped", messages)
+    assert.matches(":5: warning: 32 of the shape's 96 particles are skipped", messages)
+  end)
+
+  it("places every particle of a large body", function()
+    local sim <close> = scenes.tank(3)
+    sim:add { shape = scenes.cube(3, 0, 1), material = sim:material "water" }
+    assert.same({ 0.5, 0.5, 0.5 }, { sim:read("position"):mean() })
   end)
 
   it("takes a velocity as a function of position", function()
@@ -80,7 +101,11 @@ describe("sim:add with lists", function()
     assert.same({ 1, 2, 3, 4 }, { sim:read("affine"):get(1) })
     sim:step(3)
     assert.same({ 2, 3 }, sim:read("mass"):totable())
-    assert.near(0, scenes.difference({ { 0.25, 0 }, { 0, -0.5 } }, sim:read("velocity"):totable()), 1e-5)
+    assert.near(
+      0,
+      scenes.difference({ { 0.25, 0 }, { 0, -0.5 } }, sim:read("velocity"):totable()),
+      1e-5
+    )
   end)
 
   it("stores a mass per particle only where one is given", function()

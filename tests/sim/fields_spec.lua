@@ -19,7 +19,10 @@ describe("fields", function()
 
   it("give a liquid's pressure and density from its volume", function()
     local sim <close> = scenes.tank(3)
-    sim:add { positions = { { 0.5, 0.5, 0.5 } }, material = sim:material { "water", bulk_modulus = 7e5 } }
+    sim:add {
+      positions = { { 0.5, 0.5, 0.5 } },
+      material = sim:material { "water", bulk_modulus = 7e5 },
+    }
     sim:write("volume_ratio", { 0.9 })
     assert.near(1e5 * (0.9 ^ -7 - 1), sim:read("pressure"):get(1), 1)
     assert.near(1000 / 0.9, sim:read("density"):get(1), 1e-3)
@@ -70,7 +73,8 @@ end)
 describe("accounts", function()
   it("memory adds up, and follows the material rather than the domain", function()
     local function memory(side)
-      local sim <close> = scenes.tank(3, { domain = { min = { 0, 0, 0 }, max = { side, side, side } } })
+      local sim <close> =
+        scenes.tank(3, { domain = { min = { 0, 0, 0 }, max = { side, side, side } } })
       sim:add { shape = scenes.cube(3, 0.25, 0.5), material = sim:material "water" }
       sim:step()
       return sim:memory()

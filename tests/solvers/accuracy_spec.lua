@@ -18,8 +18,13 @@ describe("small motions", function()
 
   it("a body drifts 1e-5 cell per substep at cell 550", function()
     local domain = { min = { 0, 0 }, max = { 6, 6 } }
-    local sim <close> = mpm.simulation { domain = domain, dx = 0.01, dt = 1e-4, gravity = { 0, 0 } }
-    sim:add { shape = scenes.cube(2, 5.5, 5.54), material = sim:material "jelly", velocity = { 1e-3, 0 } }
+    local sim <close> =
+      mpm.simulation { domain = domain, dx = 0.01, dt = 1e-4, gravity = { 0, 0 } }
+    sim:add {
+      shape = scenes.cube(2, 5.5, 5.54),
+      material = sim:material "jelly",
+      velocity = { 1e-3, 0 },
+    }
     local start = sim:totals().center_of_mass.x
     sim:step(500)
     assert.near(1, (sim:totals().center_of_mass.x - start) / (500 * 1e-5 * 0.01), 0.02)
@@ -32,7 +37,11 @@ describe("small motions", function()
       local steel = sim:material { model = "elastic", density = 8000, youngs_modulus = 2e11 }
       sim:add { shape = scenes.cube(dimension, 0.6875, 0.8125), material = foam }
       local velocity = scenes.at(dimension, 20, 0, 0)
-      sim:add { shape = scenes.cube(dimension, 0.1875, 0.3125), material = steel, velocity = velocity }
+      sim:add {
+        shape = scenes.cube(dimension, 0.1875, 0.3125),
+        material = steel,
+        velocity = velocity,
+      }
       sim:step(300)
       local totals = sim:totals { material = foam }
       assert.near(-9.81, totals.momentum.y / totals.mass / sim.time, 0.03 * 9.81)
@@ -41,7 +50,11 @@ describe("small motions", function()
 
   it("damping slows a body by exp(-rate t)", function()
     local sim <close> = scenes.tank(2, { gravity = { 0, 0 }, damping = 3 })
-    sim:add { shape = scenes.cube(2, 0.25, 0.5), material = sim:material "jelly", velocity = { 0.5, 0 } }
+    sim:add {
+      shape = scenes.cube(2, 0.25, 0.5),
+      material = sim:material "jelly",
+      velocity = { 0.5, 0 },
+    }
     sim:advance(0.4)
     assert.near(0.5 * math.exp(-1.2), (sim:read("velocity"):mean()), 1e-5)
   end)
@@ -57,7 +70,8 @@ describe("with no walls or gravity, 1000 substeps", function()
     for _, preset in ipairs { "jelly", "honey" } do
       it(("keep the mass and momenta of %s in %dD"):format(preset, dimension), function()
         local random = scenes.random(dimension)
-        local sim <close> = scenes.tank(dimension, { gravity = scenes.at(dimension, 0), walls = "open", dt = 2e-4 })
+        local sim <close> =
+          scenes.tank(dimension, { gravity = scenes.at(dimension, 0), walls = "open", dt = 2e-4 })
         sim:add {
           shape = mpm.sphere { center = scenes.at(dimension, 0.5), radius = 0.11 },
           material = sim:material { preset },
@@ -86,7 +100,12 @@ describe("a liquid", function()
     local sin, cos, pi = math.sin, math.cos, math.pi
     sim:add {
       shape = scenes.cube(2, 0, 1),
-      material = sim:material { model = "fluid", bulk_modulus = 1e4, viscosity = 100, tensile_strength = 1e3 },
+      material = sim:material {
+        model = "fluid",
+        bulk_modulus = 1e4,
+        viscosity = 100,
+        tensile_strength = 1e3,
+      },
       velocity = function(x)
         return { 0.1 * sin(pi * x.x) * cos(pi * x.y), -0.1 * cos(pi * x.x) * sin(pi * x.y) }
       end,

@@ -6,7 +6,12 @@ local function splash(dimension, tuning)
   local sim = scenes.tank(dimension, { tuning = tuning, walls = { ymin = 0.3, xmin = "open" } })
   local water = sim:material { "water", bulk_modulus = 1e5 }
   local at = function(...) return scenes.at(dimension, ...) end
-  sim:add { shape = scenes.cube(dimension, 0.05, 0.3), material = water, velocity = at(-1, -3, 1), jitter = 1 }
+  sim:add {
+    shape = scenes.cube(dimension, 0.05, 0.3),
+    material = water,
+    velocity = at(-1, -3, 1),
+    jitter = 1,
+  }
   local ball = mpm.sphere { center = at(0.25, 0.45), radius = 0.1 }
   sim:add { shape = ball, material = sim:material "jelly", velocity = at(0, -5, 0) }
   return sim
@@ -54,15 +59,25 @@ for dimension = 2, 3 do
     it("is not changed by reading, drawing, or writing back", function()
       local path = os.tmpname()
       finally(function() os.remove(path) end)
-      assert.equal(expected, hash_after(dimension, nil, { 13, 40, 47 }, function(sim)
-        sim:totals()
-        sim:read "pressure"
-        sim:render(path, { width = 32, height = 32 })
-        assert.is_true(sim.dt > 0)
-        for _, field in ipairs { "position", "velocity", "affine", "deformation", "mass", "material" } do
-          sim:write(field, sim:read(field))
-        end
-      end))
+      assert.equal(
+        expected,
+        hash_after(dimension, nil, { 13, 40, 47 }, function(sim)
+          sim:totals()
+          sim:read "pressure"
+          sim:render(path, { width = 32, height = 32 })
+          assert.is_true(sim.dt > 0)
+          for _, field in ipairs {
+            "position",
+            "velocity",
+            "affine",
+            "deformation",
+            "mass",
+            "material",
+          } do
+            sim:write(field, sim:read(field))
+          end
+        end)
+      )
     end)
   end)
 end

@@ -13,7 +13,8 @@ describe("no particle is lost", function()
   for dimension = 2, 3 do
     it(("when a jet crosses many blocks in %dD"):format(dimension), function()
       local domain = { min = scenes.at(dimension, 0), max = scenes.at(dimension, 16, 1, 1) }
-      local sim <close> = scenes.tank(dimension, { domain = domain, gravity = scenes.at(dimension, 0) })
+      local sim <close> =
+        scenes.tank(dimension, { domain = domain, gravity = scenes.at(dimension, 0) })
       local body = sim:add {
         shape = scenes.cube(dimension, 0.375, 0.625),
         material = sim:material { "water", bulk_modulus = 1e4 },
@@ -26,8 +27,12 @@ describe("no particle is lost", function()
 
     it(("when everything piles into one corner in %dD"):format(dimension), function()
       local gravity = scenes.at(dimension, -50)
-      local sim <close> = scenes.tank(dimension, { gravity = gravity, dx = dimension == 2 and 1 / 32 or 1 / 8 })
-      local body = sim:add { shape = scenes.cube(dimension, 0, 0.75), material = sim:material { model = "dust" } }
+      local sim <close> =
+        scenes.tank(dimension, { gravity = gravity, dx = dimension == 2 and 1 / 32 or 1 / 8 })
+      local body = sim:add {
+        shape = scenes.cube(dimension, 0, 0.75),
+        material = sim:material { model = "dust" },
+      }
       local mass = sim:totals().mass
       sim:advance(0.25)
       assert_all_there(sim, body.count)
@@ -81,7 +86,8 @@ describe("the time step", function()
     local before = sim:hash()
     local _, message = pcall(sim.step, sim)
     assert.equal(before, sim:hash())
-    local stable <close> = scenes.puddle { dt = tonumber(message:match "largest stable dt is (%S+) s") }
+    local stable <close> =
+      scenes.puddle { dt = tonumber(message:match "largest stable dt is (%S+) s") }
     stable:advance(0.5)
     assert.equal(0.5, stable.time)
   end)

@@ -5,8 +5,12 @@ local STIFF = { model = "elastic", youngs_modulus = 4e5, poisson_ratio = 0.2 }
 
 -- A flat block on the floor of a slope that is tilted by gravity. Gives its acceleration.
 local function slide(wall, slope)
-  local sim <close> = scenes.tank(2, { dx = 1 / 32, walls = { ymin = wall }, gravity = { 0, -10 }, damping = 60 })
-  sim:add { shape = mpm.box { min = { 0.125, 0 }, max = { 0.375, 0.0625 } }, material = sim:material(STIFF) }
+  local sim <close> =
+    scenes.tank(2, { dx = 1 / 32, walls = { ymin = wall }, gravity = { 0, -10 }, damping = 60 })
+  sim:add {
+    shape = mpm.box { min = { 0.125, 0 }, max = { 0.375, 0.0625 } },
+    material = sim:material(STIFF),
+  }
   sim:advance(0.1)
   sim.damping, sim.gravity = 0, { 10 * slope, -10 }
   sim:advance(0.1)
@@ -18,7 +22,10 @@ end
 -- A block that touches the floor and is pulled away from it. Gives how far it rises.
 local function lift(wall)
   local sim <close> = scenes.tank(2, { walls = { ymin = wall }, gravity = { 0, 5 } })
-  sim:add { shape = mpm.box { min = { 0.25, 0 }, max = { 0.5, 0.125 } }, material = sim:material(STIFF) }
+  sim:add {
+    shape = mpm.box { min = { 0.25, 0 }, max = { 0.5, 0.125 } },
+    material = sim:material(STIFF),
+  }
   sim:advance(0.3)
   return sim:totals().center_of_mass.y - 0.0625
 end
@@ -46,7 +53,10 @@ describe("walls", function()
     for _, height in ipairs { 1, 0.985, 0.97, 0.955 } do
       local domain = { min = { 0, 0 }, max = { 1, height } }
       local sim <close> = scenes.tank(2, { domain = domain, gravity = { 0, 10 }, damping = 10 })
-      sim:add { shape = mpm.box { min = { 0.25, 0.625 }, max = { 0.75, 0.875 } }, material = sim:material(STIFF) }
+      sim:add {
+        shape = mpm.box { min = { 0.25, 0.625 }, max = { 0.75, 0.875 } },
+        material = sim:material(STIFF),
+      }
       sim:advance(0.8)
       assert.near(height - 0.125, sim:totals().center_of_mass.y, 0.3 * sim.dx)
       assert.equal(0, sim:health().clamps)
@@ -59,8 +69,13 @@ describe("walls", function()
         local axis, sign = face // 2 + 1, face % 2 * 2 - 1
         local velocity = scenes.at(dimension, 0)
         velocity[axis] = 2 * sign
-        local sim <close> = scenes.tank(dimension, { gravity = scenes.at(dimension, 0), dx = 1 / 8 })
-        sim:add { shape = scenes.cube(dimension, 0.375, 0.625), material = sim:material(STIFF), velocity = velocity }
+        local sim <close> =
+          scenes.tank(dimension, { gravity = scenes.at(dimension, 0), dx = 1 / 8 })
+        sim:add {
+          shape = scenes.cube(dimension, 0.375, 0.625),
+          material = sim:material(STIFF),
+          velocity = velocity,
+        }
         sim:advance(0.3)
         assert.is_true(sign * sim:totals().momentum[axis] < 0)
         assert.equal(0, sim:health().clamps)

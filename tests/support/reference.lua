@@ -17,7 +17,9 @@ local function sum(a, A, b, B)
 end
 
 local function product(A, B)
-  return matrix(function(i, j) return A[i][1] * B[1][j] + A[i][2] * B[2][j] + A[i][3] * B[3][j] end)
+  return matrix(
+    function(i, j) return A[i][1] * B[1][j] + A[i][2] * B[2][j] + A[i][3] * B[3][j] end
+  )
 end
 
 local function transpose(A)
@@ -103,7 +105,8 @@ local function scatter(scene, particles)
       local node = grid[key] or { 0, 0, 0, mass = 0 }
       grid[key], node.mass = node, node.mass + w * p.mass
       for i = 1, scene.dimension do
-        node[i] = node[i] + w * p.mass * (p.v[i] + A[i][1] * r[1] + A[i][2] * r[2] + A[i][3] * r[3])
+        node[i] = node[i]
+          + w * p.mass * (p.v[i] + A[i][1] * r[1] + A[i][2] * r[2] + A[i][3] * r[3])
       end
     end)
   end
@@ -127,9 +130,11 @@ local function gather(scene, grid, p)
 end
 
 local function from_flat(flat, dimension, rest)
-  return matrix(function(i, j)
-    return i <= dimension and j <= dimension and flat[(i - 1) * dimension + j] or rest[i][j]
-  end)
+  return matrix(
+    function(i, j)
+      return i <= dimension and j <= dimension and flat[(i - 1) * dimension + j] or rest[i][j]
+    end
+  )
 end
 
 -- Takes lists as sim:add does, with `deformations` and `materials` too.

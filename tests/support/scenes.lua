@@ -46,7 +46,7 @@ function scenes.random_list(random, count, size)
   return list
 end
 
--- The largest difference between matching numbers in two lists of rows, and the largest in the first.
+-- The largest difference between two lists of rows, and the largest number in the first.
 function scenes.difference(expected, actual)
   assert(#expected == #actual, "the lists have different lengths")
   local worst, largest = 0, 0

@@ -45,10 +45,12 @@ end
 function shell.picture(path)
   local _, ppm = shell.run(("convert %s -depth 8 ppm:-"):format(shell.quote(path)))
   local width, height, start = ppm:match "^P6%s+(%d+)%s+(%d+)%s+255%s()"
-  return tonumber(width), tonumber(height), function(x, y)
-    local at = start + 3 * (y * tonumber(width) + x)
-    return ppm:byte(at, at + 2)
-  end
+  return tonumber(width),
+    tonumber(height),
+    function(x, y)
+      local at = start + 3 * (y * tonumber(width) + x)
+      return ppm:byte(at, at + 2)
+    end
 end
 
 return shell

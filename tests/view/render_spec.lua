@@ -6,7 +6,10 @@ local shell = require "support.shell"
 local function look(dimension, view)
   local folder <close> = shell.folder()
   local sim <close> = scenes.tank(dimension)
-  for color, center in pairs { [{ 1, 0, 0 }] = { 0.25, 0.3, 0.5 }, [{ 0, 0, 1 }] = { 0.75, 0.5, 0.5 } } do
+  for color, center in pairs {
+    [{ 1, 0, 0 }] = { 0.25, 0.3, 0.5 },
+    [{ 0, 0, 1 }] = { 0.75, 0.5, 0.5 },
+  } do
     local ball = mpm.sphere { center = scenes.at(dimension, table.unpack(center)), radius = 0.2 }
     sim:add { shape = ball, material = sim:material { "jelly", color = color } }
   end
@@ -21,7 +24,8 @@ local function look(dimension, view)
       local seen = r > 2 * b and red or b > 2 * r and blue
       if seen then
         seen.area = seen.area + 1
-        seen.x, seen.y = seen.x + (x + 0.5 - seen.x) / seen.area, seen.y + (y + 0.5 - seen.y) / seen.area
+        seen.x, seen.y =
+          seen.x + (x + 0.5 - seen.x) / seen.area, seen.y + (y + 0.5 - seen.y) / seen.area
       end
     end
   end
@@ -47,7 +51,8 @@ describe("a picture #tools", function()
     assert.is_true(red.area < 0.1 * blue.area)
   end)
 
-  it("zooms", function()
-    assert.near(0.25, look(2, { zoom = 0.5 }).area / look(2, {}).area, 0.03)
-  end)
+  it(
+    "zooms",
+    function() assert.near(0.25, look(2, { zoom = 0.5 }).area / look(2, {}).area, 0.03) end
+  )
 end)

@@ -42,7 +42,8 @@ describe("the window #tools", function()
     local folder <close> = shell.folder()
     shell.write(folder / "scene.lua", SCENE)
     shell.write(folder / "drive.sh", DRIVER)
-    local command = "program=$(realpath %s); cd %s; xvfb-run -a -s '-screen 0 1024x768x24' timeout 60 sh drive.sh $program"
+    local command =
+      "p=$(realpath %s); cd %s; xvfb-run -a -s '-screen 0 999x600x24' timeout 60 sh drive.sh $p"
     local status, output, messages = shell.run(command:format(shell.mpmrt, folder.path))
     assert.same({ 0, "closed\n", "" }, { status, output, messages })
   end)
