@@ -113,7 +113,9 @@ local function freeze(v, name)
   events.__len = function() return #v end
   events.__pairs = function() return next, v, nil end
   events.__newindex = function()
-    core.fail(("this is a read-only copy: assign the whole vector, as in %s = %s"):format(name, v))
+    core.fail(
+      ("this is a read-only copy: assign the whole vector, as in %s = %s"):format(name, v)
+    )
   end
   return setmetatable({}, events)
 end

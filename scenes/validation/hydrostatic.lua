@@ -3,7 +3,10 @@ local mpm = require "mpmrt"
 
 local DEPTH, DX, LAYERS, SAMPLES = 0.3, 0.01, 5, 100
 local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 0.2, 0.4 } }, dx = DX }
-sim:add { shape = mpm.box { min = { 0, 0 }, max = { 0.2, DEPTH } }, material = sim:material "water" }
+sim:add {
+  shape = mpm.box { min = { 0, 0 }, max = { 0.2, DEPTH } },
+  material = sim:material "water",
+}
 sim:advance(3)
 
 -- Means over each layer, and over one second.

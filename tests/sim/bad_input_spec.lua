@@ -7,7 +7,10 @@ local CORNER = mpm.box { min = { 0, 0 }, max = { 0.25, 0.25 } }
 
 -- Each is a line of a script, with what its error must say.
 local MISTAKES = {
-  { "mpm.simulation { domain = SQUARE, gravty = { 0, 0 } }", "'gravty'; did you mean 'gravity'?" },
+  {
+    "mpm.simulation { domain = SQUARE, gravty = { 0, 0 } }",
+    "'gravty'; did you mean 'gravity'?",
+  },
   { "mpm.simulation {}", "needs domain.min" },
   { "mpm.simulation { SQUARE }", "without a name" },
   { "mpm.simulation { domain = { min = { 1, 0 }, max = { 0, 1 } } }", "inside out" },
@@ -44,7 +47,10 @@ local MISTAKES = {
     "sim:add { shape = CORNER, material = 'water' }",
     "material must be a material of this simulation",
   },
-  { "sim:add { shape = CORNER, material = CORNER }", "a material is needed, and this is a shape" },
+  {
+    "sim:add { shape = CORNER, material = CORNER }",
+    "a material is needed, and this is a shape",
+  },
   { "sim:add { shape = CORNER, material = select(2, scenes.puddle()) }", "another simulation" },
   { "sim:add { shape = CORNER, material = water, per_cell = 5 }", "such as 4 or 9" },
   {

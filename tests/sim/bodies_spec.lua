@@ -111,7 +111,11 @@ describe("sim:add with lists", function()
   it("stores a mass per particle only where one is given", function()
     local function bytes(masses)
       local sim <close> = scenes.tank(3)
-      sim:add { positions = { { 0.5, 0.5, 0.5 } }, masses = masses, material = sim:material "water" }
+      sim:add {
+        positions = { { 0.5, 0.5, 0.5 } },
+        masses = masses,
+        material = sim:material "water",
+      }
       return sim:memory().particles
     end
     assert.is_true(bytes { 1 } > bytes())

@@ -122,7 +122,11 @@ describe("a liquid", function()
       local sim <close> = scenes.tank(2, { gravity = { 0, 0 } })
       sim:add {
         shape = scenes.cube(2, 0.25, 0.75),
-        material = sim:material { model = "fluid", bulk_modulus = 1e5, tensile_strength = strength },
+        material = sim:material {
+          model = "fluid",
+          bulk_modulus = 1e5,
+          tensile_strength = strength,
+        },
         velocity = function(x) return (x - { 0.5, 0.5 }) * 2 end,
       }
       sim:advance(0.01)

@@ -68,7 +68,10 @@ describe("the time step", function()
 
   it("is stable for a very viscous liquid", function()
     local sim <close> = scenes.tank(2)
-    sim:add { shape = scenes.cube(2, 0, 0.25), material = sim:material { "honey", viscosity = 1e4 } }
+    sim:add {
+      shape = scenes.cube(2, 0, 0.25),
+      material = sim:material { "honey", viscosity = 1e4 },
+    }
     sim:step(300)
     assert.is_true(sim:totals().kinetic_energy < -sim.gravity.y * sim:totals().mass * 1e-3)
   end)

@@ -26,12 +26,17 @@ static bool has_open_wall(const settings *settings) {
     return false;
 }
 
+/* A liquid's tile is so large that few groups fit on a multiprocessor, so each had better be large
+ * too. Solids have too many registers for that. */
 static int group_size(const world *world) {
     if (world->settings.group_size) {
         return (int)world->settings.group_size;
     }
-    int full_block = world->settings.dimension == 3 ? 512 : 256; /* a thread per particle */
-    return world->gpu->software ? 64 : full_block;
+    if (world->gpu->software) {
+        return 64;
+    }
+    bool only_liquid = corrects_volume(world) && !layout_has(&world->particles.layout, "strain_x");
+    return world->settings.dimension == 3 && only_liquid ? 512 : 256;
 }
 
 static void write_defines(const world *world, const scales *scales, char defines[DEFINES_SIZE]) {
