@@ -100,21 +100,22 @@ function Vector:cross(other)
   return setmetatable({ a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], z }, metatable)
 end
 
----A view of `v` that refuses assignment, since changing a copy would do nothing.
----@param v mpmrt.Vector
+---A view of a vector or table that refuses assignment, since changing a copy would do nothing.
+---@param copy table
 ---@param name string
----@return mpmrt.Vector
-local function freeze(v, name)
+---@return table
+local function freeze(copy, name)
   local events = {}
-  for event, handler in pairs(metatable) do
+  for event, handler in pairs(getmetatable(copy) or {}) do
     events[event] = handler
   end
-  events.__index = v
-  events.__len = function() return #v end
-  events.__pairs = function() return next, v, nil end
-  events.__newindex = function()
+  events.__index = copy
+  events.__len = function() return #copy end
+  events.__pairs = function() return next, copy, nil end
+  events.__newindex = function(_, key)
+    if not getmetatable(copy) then core.fail(("%s.%s cannot be assigned"):format(name, key)) end
     core.fail(
-      ("this is a read-only copy: assign the whole vector, as in %s = %s"):format(name, v)
+      ("this is a read-only copy: assign the whole vector, as in %s = %s"):format(name, copy)
     )
   end
   return setmetatable({}, events)

@@ -1,4 +1,8 @@
 /* Pictures of a simulation, in a file or a window. */
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
 #include "api/runtime.h"
 #include "io/png.h"
 #include "view/renderer.h"
@@ -12,6 +16,10 @@ mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation, const
     TRY(runtime_enter(runtime, path));
     TRY(runtime_find_world(runtime, simulation, &world));
     TRY(view_create(world->errors, view, &checked));
+    const char *dot = strrchr(path, '.');
+    if (dot && isalpha((unsigned char)dot[1]) && strlen(dot) <= 5 && strcasecmp(dot, ".png") != 0) {
+        warn(world->errors, "%s will hold a PNG, whatever its extension", path);
+    }
     TRY(render_to_host(world, &checked, &pixels));
     mpmrt_status status =
         png_save(world->errors, path, (int)checked.width, (int)checked.height, pixels.data);

@@ -317,6 +317,36 @@ static mpmrt_value stored_value(const param *param, const void *member) {
     }
 }
 
+static bool is_same(mpmrt_value a, mpmrt_value b) {
+    switch (a.kind == b.kind ? a.kind : MPMRT_KIND_FUNCTION) {
+    case MPMRT_KIND_NONE:
+        return true;
+    case MPMRT_KIND_BOOLEAN:
+        return a.boolean == b.boolean;
+    case MPMRT_KIND_INTEGER:
+        return a.integer == b.integer;
+    case MPMRT_KIND_NUMBER:
+        return a.number == b.number;
+    case MPMRT_KIND_TEXT:
+        return strcmp(a.text, b.text) == 0;
+    case MPMRT_KIND_ARRAY:
+        return a.array.count == b.array.count &&
+               memcmp(a.array.data, b.array.data, a.array.count * sizeof(double)) == 0;
+    default:
+        return false;
+    }
+}
+
+bool params_equal(param_table table, const void *a, const void *b) {
+    for (const param *param = table.params; param < table.params + table.count; param++) {
+        if (!is_same(stored_value(param, (const char *)a + param->offset),
+                     stored_value(param, (const char *)b + param->offset))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void params_report(param_table table, const void *object, report *report) {
     for (const param *param = table.params; param < table.params + table.count; param++) {
         if (param->type != PARAM_VALUE) { /* what those borrowed is gone */

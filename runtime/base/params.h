@@ -63,6 +63,9 @@ mpmrt_status params_create(param_table table, errors *errors, const mpmrt_entry 
 mpmrt_status params_assign(param_table table, errors *errors, const mpmrt_entry *settings,
                            int dimension, void *object);
 
+/* Whether two objects have the same values. */
+bool params_equal(param_table table, const void *a, const void *b);
+
 void params_report(param_table table, const void *object, report *report);
 
 /* Checks and stores one value. */

@@ -22,7 +22,7 @@ static void push_value(lua_State *L, const mpmrt_entry *entry, bool read_only) {
     case MPMRT_KIND_ARRAY:
         push_vector(L, value.array.data, (int)value.array.count);
         if (read_only) {
-            freeze_vector(L, entry->key);
+            freeze_copy(L, entry->key);
         }
         break;
     default:
@@ -60,4 +60,5 @@ void push_field(lua_State *L, const mpmrt_entry *entries, const char *key) {
     for (; entries->key; entries++) {
         set_nested(L, entries->key + length + 1, entries, true);
     }
+    freeze_copy(L, key);
 }

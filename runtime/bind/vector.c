@@ -15,7 +15,7 @@ void make_vector(lua_State *L) {
     luaL_setmetatable(L, METATABLE);
 }
 
-void freeze_vector(lua_State *L, const char *name) {
+void freeze_copy(lua_State *L, const char *name) {
     lua_getfield(L, LUA_REGISTRYINDEX, FREEZE);
     lua_insert(L, -2);
     lua_pushstring(L, name);

@@ -9,7 +9,8 @@ void open_vectors(lua_State *L);
 /* Turns the list on top of the stack into a vector. */
 void make_vector(lua_State *L);
 
-/* Replaces the vector on top of the stack with a read-only one, which messages call `name`. */
-void freeze_vector(lua_State *L, const char *name);
+/* Replaces the vector or table on top of the stack with a read-only one, which messages call
+ * `name`. */
+void freeze_copy(lua_State *L, const char *name);
 
 void push_vector(lua_State *L, const double *components, int size);

@@ -89,6 +89,7 @@ static void set_provisional(material *material, double top_speed) {
     for (int i = 0; i < material->model->own_count; i++) {
         if (material->provisional & (1U << i)) {
             material->values.own[i] = 100 * squared_speed * material->values.density;
+            material->chosen_for = squared_speed;
             material->world->table_is_current = false;
         }
     }
@@ -136,16 +137,17 @@ static mpmrt_status material_assign(void *object, const mpmrt_entry *settings) {
     const model *model = material->model;
     material_values values = material->values;
     TRY(params_assign(model_table(model), material->world->errors, settings, 0, &values));
+    material_values before = material->values;
+    before.color = values.color; /* it changes no result */
+    if (!params_equal(model_table(model), &before, &values)) {
+        world_touch(material->world);
+    }
     material->values = values;
     material->world->table_is_current = false;
-    for (; settings && settings->key; settings++) {
-        for (int i = 0; i < model->own_count; i++) {
-            if (strcmp(settings->key, model->params[SHARED_PARAMS + i].name) == 0) {
-                material->provisional &= ~(1U << i);
-            }
-        }
-        if (strcmp(settings->key, "color") != 0) {
-            world_touch(material->world);
+    for (int i = 0; i < model->own_count; i++) {
+        if (entries_find(settings, model->params[SHARED_PARAMS + i].name).kind) {
+            material->provisional &= ~(1U << i);
+            material->chosen_for *= !(model->params[SHARED_PARAMS + i].flags & PARAM_OPTIONAL);
         }
     }
     return MPMRT_OK;
@@ -235,5 +237,19 @@ void materials_keep_stiffness(world *world) {
     for (size_t i = 0; i < world->materials.count; i++) {
         material *material = world->materials.items[i];
         material->provisional = material->used ? 0 : material->provisional;
+    }
+}
+
+void materials_check_stiffness(world *world) {
+    for (size_t i = 0; i < world->materials.count; i++) {
+        material *material = world->materials.items[i];
+        if (!material->provisional && material->chosen_for > 0 &&
+            squared_fall_speed(&world->settings) > 10 * material->chosen_for) {
+            warn(world->errors,
+                 "the bulk_modulus of %s was chosen for far weaker gravity, so it will compress by "
+                 "much more than 1%%; give it one",
+                 material->name);
+            material->chosen_for = 0;
+        }
     }
 }

@@ -11,6 +11,7 @@ typedef struct material {
     const char *name; /* of its preset, or else of its model */
     material_values values;
     uint32_t provisional; /* a bit for each AUTO parameter that follows the scene until a step */
+    double chosen_for;    /* the squared speed that they were chosen for, or 0 */
     bool used;            /* it has had particles, so shaders are compiled for it */
 } material;
 
@@ -30,3 +31,6 @@ mpmrt_status materials_upload(world *world);
 /* Sets each provisional modulus so that sound is ten times as fast as anything can move. */
 mpmrt_status materials_choose_stiffness(world *world);
 void materials_keep_stiffness(world *world);
+
+/* Warns, once, of a modulus that was chosen for much weaker gravity. */
+void materials_check_stiffness(world *world);

@@ -115,11 +115,14 @@ mpmrt_status settings_create(errors *errors, const mpmrt_entry *entries, setting
     return MPMRT_OK;
 }
 
-mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_entry *entries) {
-    given given = {.settings = *settings};
+mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_entry *entries,
+                             bool *changed) {
+    const given before = {.settings = *settings};
+    given given = before;
     TRY(params_assign(PARAM_TABLE("simulation", params), errors, entries, settings->dimension,
                       &given));
     *settings = given.settings;
+    *changed = !params_equal(PARAM_TABLE("simulation", params), &before, &given);
     return MPMRT_OK;
 }
 

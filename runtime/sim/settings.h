@@ -35,7 +35,8 @@ typedef struct settings {
 } settings;
 
 mpmrt_status settings_create(errors *errors, const mpmrt_entry *entries, settings *settings);
-mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_entry *entries);
+mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_entry *entries,
+                             bool *changed);
 void settings_report(const settings *settings, report *report);
 
 static inline double cell_volume(const settings *settings) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/clock.h"
+#include "sim/material.h"
 
 static void world_free(void *object) {
     world *world = object;
@@ -80,8 +81,12 @@ static mpmrt_status world_assign(void *object, const mpmrt_entry *entries) {
             return REFUSE(world->errors, "%s can be read, but not assigned", measured[i]);
         }
     }
-    TRY(settings_assign(&world->settings, world->errors, entries));
-    world_touch(world);
+    bool changed = false;
+    TRY(settings_assign(&world->settings, world->errors, entries, &changed));
+    if (changed) {
+        world_touch(world);
+        materials_check_stiffness(world);
+    }
     return MPMRT_OK;
 }
 

@@ -24,11 +24,15 @@ const float MAX_TRAVEL = 0.75; // in cells per substep
 // The share of its error that a liquid's volume loses while sound crosses a cell.
 const float VOLUME_RELAXATION = 0.025;
 
+// A smaller error is left alone: even a perfect lattice's fill is 0.5% off beside a wall.
+const float VOLUME_TOLERANCE = 0.01;
+
 // Relaxes J - 1 both ways, towards what the particles' true crowding implies. Where the liquid can
 // bear tension, a sparse neighbourhood must not create any.
 float corrected_volume(float change, float fill, Liquid liquid) {
     float ceiling = liquid.max_expansion > 0.0 ? max(change, 0.0) : 0.2;
     float target = min(1.0 / max(fill, 0.5) - 1.0, ceiling);
+    target = clamp(change, target - VOLUME_TOLERANCE, target + VOLUME_TOLERANCE);
     float rate = VOLUME_RELAXATION * liquid.sound_speed * cells_per_speed;
     return min(change + rate * (target - change), liquid.max_expansion);
 }

@@ -86,6 +86,7 @@ local MISTAKES = {
   { "sim.dx = 1", "fixed when the simulation is made" },
   { "sim.gravity = { 0, 0, 0 }", "a vector of 2" },
   { "sim.gravity.y = 0", "assign the whole vector" },
+  { "sim.walls.ymax = 'open'", "walls.ymax cannot be assigned" },
   { "sim:run { durration = 1 }", "did you mean 'duration'?" },
   { "sim:run { duration = 1, fps = 0 }", "fps must be" },
   { "sim:run { duration = 1, view = { zom = 2 } }", "did you mean 'zoom'?" },

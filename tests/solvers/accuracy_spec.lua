@@ -1,5 +1,6 @@
 local mpm = require "mpmrt"
 local scenes = require "support.scenes"
+local shell = require "support.shell"
 
 describe("small motions", function()
   for dimension = 2, 3 do
@@ -132,6 +133,24 @@ describe("a liquid", function()
       sim:advance(0.01)
       assert.near(-strength, sim:read("pressure"):min(), 1)
     end
+  end)
+
+  it("stays at rest against walls, however stiff it is", function()
+    local sim <close> = scenes.tank(2, { gravity = { 0, 0 } })
+    local stiff = sim:material { "water", bulk_modulus = 2.2e9 }
+    sim:add { shape = scenes.cube(2, 0, 0.5), material = stiff }
+    sim:step(100)
+    assert.equal(0, sim:totals().kinetic_energy)
+  end)
+
+  it("warns if gravity outgrows the stiffness that was chosen", function()
+    local _, _, messages = shell.code [[
+      local domain = { min = { 0, 0 }, max = { 1, 1 } }
+      local sim = mpm.simulation { domain = domain, gravity = { 0, -0.1 } }
+      sim:add { positions = { { 0.5, 0.5 } }, material = sim:material "water" }
+      sim:step()
+      sim.gravity = { 0, -9.81 }]]
+    assert.matches(":5: warning: the bulk_modulus of water", messages)
   end)
 
   it("gets its stiffness once, for about 1% compression", function()

@@ -63,6 +63,7 @@ for dimension = 2, 3 do
         expected,
         hash_after(dimension, nil, { 13, 40, 47 }, function(sim)
           sim:totals()
+          sim.gravity = sim.gravity
           sim:read "pressure"
           sim:render(path, { width = 32, height = 32 })
           assert.is_true(sim.dt > 0)

@@ -56,6 +56,17 @@ describe("no particle is lost", function()
   end)
 end)
 
+describe("an elastic body", function()
+  it("bounces back from an impact that would flatten the plain model", function()
+    local sim <close> = scenes.tank(2, { gravity = { 0, 0 }, dx = 1 / 32 })
+    local block = mpm.box { min = { 0.375, 0.05 }, max = { 0.625, 0.3 } }
+    sim:add { shape = block, material = sim:material "jelly", velocity = { 0, -10 } }
+    sim:advance(0.12)
+    assert.is_true(sim:totals().momentum.y > 0)
+    assert.is_true(sim:read("volume_ratio"):mean() > 0.6)
+  end)
+end)
+
 describe("the time step", function()
   it("follows the stiffness and the speed", function()
     local sim <close> = scenes.tank(2, { gravity = { 0, 0 } })

@@ -66,7 +66,6 @@ mpmrt_status plan_update(plan *plan, world *world) {
                     world->time, plan->survey.all.unsound_id);
     }
     const settings *settings = &world->settings;
-    plan->follows_change = plan->revision != world->revision && plan->caution.retries == 0;
     plan->revision = world->revision;
     plan->end = (world->steps / STRETCH + 1) * STRETCH;
     plan->dt = isnan(settings->dt) ? automatic_step(plan, settings) : settings->dt;
@@ -83,15 +82,15 @@ mpmrt_status plan_check_fixed_step(const plan *plan, const world *world) {
     const extremes *all = &plan->survey.all;
     double dx = world->settings.dx;
     double signal = (double)all->signal + all->speed;
-    double limit = plan->follows_change ? STABLE_COURANT : PEAK_COURANT;
+    double limit = world->steps == 0 ? STABLE_COURANT : PEAK_COURANT;
     if (isnan(world->settings.dt) || signal * plan->dt <= limit * dx) {
         return MPMRT_OK;
     }
     double stable = 0.5 * dx / signal; /* with room for the speeds to grow */
     double digit = pow(10, floor(log10(stable)) - 2);
     return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
-                "dt = %g s is unstable at t = %.9g s: the largest stable dt is %.3g s, for dx = %g "
-                "m, waves at %.4g m/s and particles at %.4g m/s",
+                "dt = %g s is unstable at t = %.9g s: the largest stable dt is %.3g s, with room "
+                "for speeds to grow (dx = %g m, waves at %.4g m/s, particles at %.4g m/s)",
                 plan->dt, world->time, floor(stable / digit) * digit, dx, all->signal, all->speed);
 }
 

@@ -26,7 +26,6 @@ typedef struct plan {
     survey survey;
     caution caution;
     double dt;
-    bool follows_change; /* the script has just changed the scene */
     int64_t sort_interval;
     bool has_scales;
     scales scales;
