@@ -169,6 +169,36 @@ enum { MPMRT_HASH_SIZE = 33 };
 MPMRT_API mpmrt_status mpmrt_hash(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                   char hash[MPMRT_HASH_SIZE]);
 
+/* ---- Buffers and kernels --------------------------------------------------------------------- */
+
+/* `type` is one of GLSL's, such as "vec3". `contents` is a number of rows of zeros, or an array. */
+MPMRT_API mpmrt_status mpmrt_buffer_create(mpmrt_runtime *runtime, const char *type,
+                                           mpmrt_value contents, mpmrt_handle *buffer);
+/* Free `rows` with mpmrt_array_free. */
+MPMRT_API mpmrt_status mpmrt_buffer_read(mpmrt_runtime *runtime, mpmrt_handle buffer,
+                                         mpmrt_array *rows);
+MPMRT_API mpmrt_status mpmrt_buffer_write(mpmrt_runtime *runtime, mpmrt_handle buffer,
+                                          mpmrt_value rows);
+/* `row` is an array, or a number for every component. */
+MPMRT_API mpmrt_status mpmrt_buffer_fill(mpmrt_runtime *runtime, mpmrt_handle buffer,
+                                         mpmrt_value row);
+/* Replaces each value with the sum of those before it. */
+MPMRT_API mpmrt_status mpmrt_buffer_scan(mpmrt_runtime *runtime, mpmrt_handle buffer);
+/* Upwards and stable. The rows of `values` move with their keys, unless that is NULL. */
+MPMRT_API mpmrt_status mpmrt_buffer_sort(mpmrt_runtime *runtime, mpmrt_handle keys,
+                                         const mpmrt_handle *values);
+/* `operation` is "sum", "min" or "max". Gives one row of doubles; free it with mpmrt_array_free. */
+MPMRT_API mpmrt_status mpmrt_buffer_reduce(mpmrt_runtime *runtime, mpmrt_handle buffer,
+                                           const char *operation, mpmrt_array *row);
+
+/* Keys: source, defines.*. Wherever GLSL is given, errors point at the file `origin`, where it
+ * begins on `line`. */
+MPMRT_API mpmrt_status mpmrt_kernel_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
+                                           mpmrt_handle *kernel);
+/* `arguments` has a buffer for each block, and a value for each uniform. */
+MPMRT_API mpmrt_status mpmrt_kernel_dispatch(mpmrt_runtime *runtime, mpmrt_handle kernel,
+                                             int64_t count, const mpmrt_entry *arguments);
+
 /* ---- Pictures -------------------------------------------------------------------------------- */
 
 /* Writes a PNG. Keys of `view`: width, height, azimuth, elevation, zoom. */

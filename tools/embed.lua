@@ -5,15 +5,14 @@
 ---@return string
 local function initializer(path)
   local file = assert(io.open(path, "rb"))
-  local bytes = file:read("a"):gsub(
-    ".",
-    function(c) return (c == "\n" and "%d,\n" or "%d,"):format(c:byte()) end
-  )
+  local bytes = file
+    :read("a")
+    :gsub(".", function(c) return (c == "\n" and "%d,\n" or "%d,"):format(c:byte()) end)
   file:close()
   return "(const char *)(const unsigned char[]){" .. bytes .. "0}"
 end
 
-print('#include "base/embedded.h"')
+print '#include "base/embedded.h"'
 print(("const embedded_file %s[] = {"):format(arg[1]))
 local root = ""
 for i = 2, #arg do
@@ -23,4 +22,4 @@ for i = 2, #arg do
     print(('{"%s", %s},'):format(arg[i]:sub(#root + 1), initializer(arg[i])))
   end
 end
-print("{0}};")
+print "{0}};"

@@ -1,8 +1,8 @@
 -- Checks that includes point one way, and that OpenGL and Lua stay in their layers.
 -- Usage: layers.lua FILE...
 
-local RANKS = { base = 1, gpu = 2, io = 2, numerics = 3, sim = 4, solvers = 5, view = 5 }
-RANKS.api, RANKS.bind = 6, 7
+local RANKS = { base = 1, gpu = 2, io = 2, numerics = 3, compute = 4, sim = 5 }
+RANKS.solvers, RANKS.view, RANKS.api, RANKS.bind = 6, 6, 7, 8
 
 ---@param path string under runtime/
 ---@return string folder such as "sim" or "solvers/mpm"; "" at the top
@@ -20,9 +20,7 @@ local function fault_in(folder, line)
   if included ~= "" and included ~= folder and rank_of(included) >= rank_of(folder) then
     return ("%s may not include %s"):format(folder, included)
   end
-  if line:find "^#include <l[ua].*%.h>" and folder ~= "bind" then
-    return "only bind may use Lua"
-  end
+  if line:find "^#include <l[ua].*%.h>" and folder ~= "bind" then return "only bind may use Lua" end
   if line:find "%f[%w]gl%-?[.>]%u" and folder ~= "gpu" and folder ~= "view" then
     return "only gpu and view may call OpenGL"
   end

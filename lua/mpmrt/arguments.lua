@@ -37,9 +37,7 @@ local function to_formats(text)
   local formats = {}
   for name in (text .. ","):gmatch "%s*(.-)%s*," do
     formats[name:lower()] = true
-    if
-      not (" " .. table.concat(FORMATS, " ") .. " "):find(" " .. name:lower() .. " ", 1, true)
-    then
+    if not (" " .. table.concat(FORMATS, " ") .. " "):find(" " .. name:lower() .. " ", 1, true) then
       return nil, core.unknown("export format", name, FORMATS)
     end
   end

@@ -58,8 +58,7 @@ local function dispatch(argv)
   local words, expected = arguments.words, arguments.code and 0 or 1
   if #words < expected then usage.fail "give a scene; mpmrt list shows the bundled ones" end
   if #words > expected then
-    local message =
-      "unexpected '%s': write a parameter as name=value, and other arguments after --"
+    local message = "unexpected '%s': write a parameter as name=value, and other arguments after --"
     usage.fail(message:format(words[expected + 1]))
   end
   for _, key in ipairs { "overrides", "duration", "frames", "out", "export", "profile", "quiet" } do

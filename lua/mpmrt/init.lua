@@ -3,6 +3,7 @@ local check = require "mpmrt.check"
 local core = require "mpmrt.core"
 local params = require "mpmrt.params"
 local vector = require "mpmrt.vector"
+local with_glsl = require "mpmrt.glsl"
 
 ---@class mpmrt
 local mpm = {
@@ -15,6 +16,7 @@ local mpm = {
   sphere = core.sphere,
   cylinder = core.cylinder,
   array = core.array,
+  buffer = core.buffer,
   vector = vector.new,
 }
 
@@ -31,6 +33,11 @@ function mpm.quality(quality, choices)
   end
   return choices[quality]
 end
+
+---Compiles a compute shader.
+---@param settings string|mpmrt.KernelSettings
+---@return mpmrt.Kernel
+function mpm.kernel(settings) return core.kernel(with_glsl(settings, "source")) end
 
 core.methods("simulation").run = require "mpmrt.run"
 core.methods("shape").bounds = function(shape) return core.fields(shape).bounds end

@@ -60,9 +60,7 @@ local function value_of(name, default)
   check.that(kind, "the default of " .. name, "a number, boolean, string or list", default)
   if not text then return default end
   local value = kind.read(text)
-  if value == nil then
-    usage.fail(("%s must be %s, but is '%s'"):format(name, kind.noun, text))
-  end
+  if value == nil then usage.fail(("%s must be %s, but is '%s'"):format(name, kind.noun, text)) end
   return value
 end
 

@@ -37,12 +37,7 @@ function profiles.print()
   for _, pass in ipairs(check.sorted_keys(seconds)) do
     local time = seconds[pass]
     print(
-      ("%-12s %10.3f %16.4f %5.1f%%"):format(
-        pass,
-        time,
-        1e3 * time / substeps,
-        100 * time / total
-      )
+      ("%-12s %10.3f %16.4f %5.1f%%"):format(pass, time, 1e3 * time / substeps, 100 * time / total)
     )
   end
   print(("%d substeps; peak GPU memory %.1f MB"):format(substeps, peak / 1e6))

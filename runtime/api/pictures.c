@@ -41,8 +41,6 @@ mpmrt_status mpmrt_window_create(mpmrt_runtime *runtime, mpmrt_handle simulation
 
 mpmrt_status mpmrt_window_draw(mpmrt_runtime *runtime, mpmrt_handle window) {
     void *found = NULL;
-    TRY(runtime_enter(runtime, runtime));
-    TRY(registry_find(&runtime->host.registry, window, &window_class, NULL, &found));
-    TRY(runtime_use_gpu(runtime));
+    TRY(runtime_find(runtime, window, &window_class, &found));
     return window_draw(found);
 }

@@ -90,6 +90,19 @@ mpmrt_status runtime_use_gpu(mpmrt_runtime *runtime) {
     return MPMRT_OK;
 }
 
+mpmrt_status runtime_prepare_object(mpmrt_runtime *runtime, const mpmrt_handle *handle) {
+    TRY(runtime_enter(runtime, handle));
+    TRY(runtime_use_gpu(runtime));
+    return registry_reserve(&runtime->host.registry);
+}
+
+mpmrt_status runtime_find(mpmrt_runtime *runtime, mpmrt_handle handle, const object_class *class,
+                          void **found) {
+    TRY(runtime_enter(runtime, found));
+    TRY(registry_find(&runtime->host.registry, handle, class, NULL, found));
+    return runtime_use_gpu(runtime);
+}
+
 mpmrt_status runtime_use_world(mpmrt_runtime *runtime, const world *world) {
     if (world->in_callback) {
         return REFUSE(&runtime->host.errors,

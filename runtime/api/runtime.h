@@ -16,6 +16,13 @@ mpmrt_status runtime_enter(mpmrt_runtime *runtime, const void *result);
 /* Makes the context current, and first makes it if need be. */
 mpmrt_status runtime_use_gpu(mpmrt_runtime *runtime);
 
+/* Makes the context current, and room for a handle that is to be left in `handle`. */
+mpmrt_status runtime_prepare_object(mpmrt_runtime *runtime, const mpmrt_handle *handle);
+
+/* Finds an object, and makes the context current. */
+mpmrt_status runtime_find(mpmrt_runtime *runtime, mpmrt_handle handle, const object_class *class,
+                          void **found);
+
 /* Refuses a world that is in the middle of a call. */
 mpmrt_status runtime_use_world(mpmrt_runtime *runtime, const world *world);
 mpmrt_status runtime_find_world(mpmrt_runtime *runtime, mpmrt_handle handle, world **found);

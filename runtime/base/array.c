@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/spelling.h"
+
 bool scalar_holds(mpmrt_scalar scalar, double value) {
     switch (scalar) {
     case MPMRT_INT:
@@ -50,6 +52,42 @@ mpmrt_status array_check(const mpmrt_array *array, const mpmrt_array *expected, 
                               row + 1);
             }
         }
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status array_type_find(errors *errors, const char *name, const array_type **found) {
+    static const array_type types[] = {
+        {"float", MPMRT_FLOAT, 1},   {"vec2", MPMRT_FLOAT, 2},   {"vec3", MPMRT_FLOAT, 3},
+        {"mat2", MPMRT_FLOAT, 4},    {"vec4", MPMRT_FLOAT, 4},   {"mat3", MPMRT_FLOAT, 9},
+        {"double", MPMRT_DOUBLE, 1}, {"dvec2", MPMRT_DOUBLE, 2}, {"dvec3", MPMRT_DOUBLE, 3},
+        {"dvec4", MPMRT_DOUBLE, 4},  {"int", MPMRT_INT, 1},      {"ivec2", MPMRT_INT, 2},
+        {"ivec3", MPMRT_INT, 3},     {"ivec4", MPMRT_INT, 4},    {"uint", MPMRT_UINT, 1},
+    };
+    int index = FIND_NAMED(errors, "type", name, types);
+    *found = &types[index < 0 ? 0 : index];
+    return index < 0 ? MPMRT_ERROR_ARGUMENT : MPMRT_OK;
+}
+
+mpmrt_status array_convert(const mpmrt_array *given, errors *errors, mpmrt_array *rows) {
+    size_t total = given->count * (size_t)given->width;
+    if (given->width != rows->width && (given->width != 1 || total % (size_t)rows->width != 0)) {
+        return REFUSE(errors, "rows of %d numbers are needed, and these are %zu rows of %d",
+                      rows->width, given->count, given->width);
+    }
+    rows->count = total / (size_t)rows->width;
+    TRY(array_allocate(rows, errors));
+    const mpmrt_array from = {given->scalar, 1, total, given->data};
+    mpmrt_array to = {rows->scalar, 1, total, rows->data};
+    for (size_t i = 0; i < total; i++) {
+        double value = array_get(&from, i, 0);
+        if (!scalar_holds(to.scalar, value)) {
+            mpmrt_array_free(rows);
+            return REFUSE(errors, "%s cannot hold %.10g, in row %zu",
+                          to.scalar == MPMRT_INT ? "an int" : "a uint", value,
+                          i / (size_t)rows->width + 1);
+        }
+        array_set(&to, i, 0, value);
     }
     return MPMRT_OK;
 }

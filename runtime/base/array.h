@@ -62,3 +62,16 @@ mpmrt_status array_allocate(mpmrt_array *array, errors *errors);
  * scalar. `name` is what the user calls it. */
 mpmrt_status array_check(const mpmrt_array *array, const mpmrt_array *expected, errors *errors,
                          const char *name);
+
+/* The types of rows that users name. */
+typedef struct array_type {
+    const char *name;
+    mpmrt_scalar scalar;
+    int width;
+} array_type;
+
+mpmrt_status array_type_find(errors *errors, const char *name, const array_type **found);
+
+/* Allocates `rows`, whose scalar and width are set, with the values of `given`: rows of that width,
+ * or a flat list of their numbers. */
+mpmrt_status array_convert(const mpmrt_array *given, errors *errors, mpmrt_array *rows);

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-const char *embedded_find(const embedded_file *files, const char *path) {
-    for (; files->path; files++) {
+const embedded_file *embedded_find(const embedded_file *files, const char *path) {
+    for (; files && files->path; files++) {
         if (strcmp(files->path, path) == 0) {
-            return files->text;
+            return files;
         }
     }
     return NULL;

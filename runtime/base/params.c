@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -15,6 +16,28 @@ mpmrt_value entries_find(const mpmrt_entry *entries, const char *key) {
         }
     }
     return found;
+}
+
+const char *key_within(const char *key, const char *group) {
+    size_t length = strlen(group);
+    return strncmp(key, group, length) == 0 && key[length] == '.' ? key + length + 1 : NULL;
+}
+
+mpmrt_entry *entries_without(const mpmrt_entry *entries, const char *group) {
+    size_t count = 0;
+    while (entries && entries[count].key) {
+        count++;
+    }
+    mpmrt_entry *copy = calloc(count + 1, sizeof *copy);
+    for (size_t i = 0, kept = 0; copy && i < count; i++) {
+        mpmrt_value value = entries[i].value;
+        bool is_empty = value.kind == MPMRT_KIND_ARRAY && value.array.count == 0;
+        if (!key_within(entries[i].key, group) &&
+            !(is_empty && strcmp(entries[i].key, group) == 0)) {
+            copy[kept++] = entries[i];
+        }
+    }
+    return copy;
 }
 
 /* ---- Messages -------------------------------------------------------------------------------- */
@@ -215,16 +238,11 @@ static void store_default(const param *param, int dimension, void *object) {
 
 /* ---- Tables ---------------------------------------------------------------------------------- */
 
-static bool is_nested_under(const char *name, const char *key) {
-    size_t length = strlen(key);
-    return strncmp(name, key, length) == 0 && name[length] == '.';
-}
-
 /* An empty list stands for an empty table of nested keys too. */
 static bool is_empty_group(param_table table, const char *key, mpmrt_value value) {
     bool is_empty = value.kind == MPMRT_KIND_ARRAY && value.array.count == 0;
     for (size_t i = 0; is_empty && i < table.count; i++) {
-        if (is_nested_under(table.params[i].name, key)) {
+        if (key_within(table.params[i].name, key)) {
             return true;
         }
     }
@@ -236,7 +254,7 @@ static void explain_nesting(param_table table, errors *errors, const char *key) 
     bool explained = false;
     for (size_t i = 0; i < table.count; i++) {
         const char *name = table.params[i].name;
-        if (is_nested_under(name, key)) {
+        if (key_within(name, key)) {
             if (!explained) {
                 errors_set(errors, "%s must be a table with the keys", key);
             }

@@ -72,5 +72,11 @@ void params_report(param_table table, const void *object, report *report);
 mpmrt_status param_store(const param *param, errors *errors, mpmrt_value value, int *dimension,
                          void *object);
 
+/* What follows "<group>." in a key, or NULL. */
+const char *key_within(const char *key, const char *group);
+
+/* A copy without the entries of a group, for the caller to free; NULL if memory is short. */
+mpmrt_entry *entries_without(const mpmrt_entry *entries, const char *group);
+
 /* The value under `key`, or one of kind none. */
 mpmrt_value entries_find(const mpmrt_entry *entries, const char *key);

@@ -9,6 +9,7 @@ typedef struct object_class {
     mpmrt_status (*report)(void *object, const char *key, report *report);
     mpmrt_status (*assign)(void *object, const mpmrt_entry *settings); /* NULL if it is fixed */
     void (*free)(void *object);                                        /* NULL if its owner does */
+    void (*remove)(void *object); /* from its simulation; NULL if it cannot be */
 } object_class;
 
 typedef struct registry_slot {

@@ -6,18 +6,6 @@
 
 static const char ARRAY[] = "mpmrt.array";
 
-static const struct array_type {
-    const char *name;
-    mpmrt_scalar scalar;
-    int width;
-} types[] = {
-    {"float", MPMRT_FLOAT, 1},   {"vec2", MPMRT_FLOAT, 2},   {"vec3", MPMRT_FLOAT, 3},
-    {"mat2", MPMRT_FLOAT, 4},    {"vec4", MPMRT_FLOAT, 4},   {"mat3", MPMRT_FLOAT, 9},
-    {"double", MPMRT_DOUBLE, 1}, {"dvec2", MPMRT_DOUBLE, 2}, {"dvec3", MPMRT_DOUBLE, 3},
-    {"dvec4", MPMRT_DOUBLE, 4},  {"int", MPMRT_INT, 1},      {"ivec2", MPMRT_INT, 2},
-    {"ivec3", MPMRT_INT, 3},     {"ivec4", MPMRT_INT, 4},    {"uint", MPMRT_UINT, 1},
-};
-
 /* ---- Making ---------------------------------------------------------------------------------- */
 
 mpmrt_array *push_array(lua_State *L) {
@@ -27,12 +15,8 @@ mpmrt_array *push_array(lua_State *L) {
     return array;
 }
 
-/* The rows are not in Lua's heap, so the collector must be told of them. */
 void count_array_memory(lua_State *L, const mpmrt_array *array) {
-    size_t kilobytes = array->count * array_row_size(array) / 1024;
-    if (kilobytes > 0 && lua_gc(L, LUA_GCISRUNNING) == 1) {
-        lua_gc(L, LUA_GCSTEP, (int)(kilobytes < INT32_MAX ? kilobytes : INT32_MAX));
-    }
+    count_memory(L, array->count * array_row_size(array));
 }
 
 static mpmrt_array *push_zeros(lua_State *L, mpmrt_scalar scalar, int width, size_t count) {
@@ -103,29 +87,22 @@ static void check_holds(lua_State *L, const mpmrt_array *array, double value) {
     }
 }
 
-/* A flat list may stand for rows. */
-static void push_converted(lua_State *L, const struct array_type *type, const mpmrt_array *given) {
-    size_t width = (size_t)type->width;
-    size_t total = given->count * (size_t)given->width;
-    if (given->width != type->width && (given->width != 1 || total % width != 0)) {
-        raise_error(L, "a row of %s has %d numbers, but the list has %I rows of %d", type->name,
-                    type->width, (lua_Integer)given->count, given->width);
+static void push_converted(lua_State *L, const array_type *type, const mpmrt_array *given) {
+    errors errors;
+    mpmrt_array *array = push_array(L);
+    *array = (mpmrt_array){type->scalar, type->width};
+    if (array_convert(given, &errors, array)) {
+        raise_error(L, "%s", errors.message);
     }
-    mpmrt_array *array = push_zeros(L, type->scalar, type->width, total / width);
-    for (size_t i = 0; i < total; i++) {
-        double value = array_get(given, i / (size_t)given->width, (int)(i % (size_t)given->width));
-        check_holds(L, array, value);
-        array_set(array, i / width, (int)(i % width), value);
-    }
+    count_array_memory(L, array);
 }
 
 int new_array(lua_State *L) {
     errors errors;
-    int found = FIND_NAMED(&errors, "array type", luaL_checkstring(L, 1), types);
-    if (found < 0) {
+    const array_type *type = NULL;
+    if (array_type_find(&errors, luaL_checkstring(L, 1), &type)) {
         raise_error(L, "%s", errors.message);
     }
-    const struct array_type *type = &types[found];
     const mpmrt_array *given =
         lua_istable(L, 2) ? push_array_from_list(L, 2, "the list") : to_array(L, 2);
     int is_whole = 0;

@@ -8,6 +8,7 @@
 #include "base/embedded.h"
 #include "base/spelling.h"
 #include "bind/array.h"
+#include "bind/compute.h"
 #include "bind/object.h"
 #include "bind/results.h"
 #include "bind/settings.h"
@@ -131,6 +132,7 @@ static void push_core(lua_State *L) {
     luaL_newlib(L, functions);
     open_shapes(L);
     open_simulations(L);
+    open_compute(L);
     lua_pushliteral(L, MPMRT_VERSION);
     lua_setfield(L, -2, "version");
 }
@@ -156,11 +158,11 @@ static void push_environment(lua_State *L) {
 static void run_module(lua_State *L, const char *name) {
     const char *stem = luaL_gsub(L, strcmp(name, "mpmrt") == 0 ? "mpmrt.init" : name, ".", "/");
     const char *chunk = lua_pushfstring(L, OWN_CHUNK "%s.lua", stem);
-    const char *text = embedded_find(embedded_scripts, chunk + strlen(OWN_CHUNK));
-    if (!text) {
+    const embedded_file *file = embedded_find(embedded_scripts, chunk + strlen(OWN_CHUNK));
+    if (!file) {
         raise_error(L, "the runtime has no module '%s'", name);
     }
-    if (luaL_loadbufferx(L, text, strlen(text), chunk, "t") != LUA_OK) {
+    if (luaL_loadbufferx(L, file->text, strlen(file->text), chunk, "t") != LUA_OK) {
         lua_error(L);
     }
     push_environment(L);

@@ -90,16 +90,38 @@ static int collect(lua_State *L) {
     return 0;
 }
 
+static int length(lua_State *L) {
+    lua_getfield(L, 1, "count");
+    return 1;
+}
+
 static int describe(lua_State *L) {
     const object *self = luaL_checkudata(L, 1, OBJECT);
     lua_pushfstring(L, "%s: %p", self->class, (const void *)self);
     return 1;
 }
 
+void count_object_memory(lua_State *L) {
+    lua_getfield(L, -1, "bytes");
+    size_t bytes = (size_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    count_memory(L, bytes);
+}
+
+void add_methods(lua_State *L, const char *class, const luaL_Reg *methods) {
+    push_methods(L, class);
+    luaL_setfuncs(L, methods, 0);
+    lua_pop(L, 1);
+}
+
 mpmrt_handle *push_object(lua_State *L, const char *class, int owner) {
-    static const luaL_Reg events[] = {{"__index", get_field},    {"__newindex", set_field},
-                                      {"__close", close_object}, {"__gc", collect},
-                                      {"__tostring", describe},  {NULL, NULL}};
+    static const luaL_Reg events[] = {{"__index", get_field},
+                                      {"__newindex", set_field},
+                                      {"__close", close_object},
+                                      {"__gc", collect},
+                                      {"__tostring", describe},
+                                      {"__len", length},
+                                      {NULL, NULL}};
     object *made = lua_newuserdatauv(L, sizeof *made, 1);
     *made = (object){.class = class};
     if (luaL_newmetatable(L, OBJECT)) {

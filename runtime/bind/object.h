@@ -12,9 +12,14 @@ typedef struct object {
 /* Pushes the table of a class's methods, which Lua code may add to. */
 void push_methods(lua_State *L, const char *class);
 
+void add_methods(lua_State *L, const char *class, const luaL_Reg *methods);
+
 /* Pushes an object, and gives its handle for a call to fill. It keeps the value at `owner` alive,
  * unless that is 0. */
 mpmrt_handle *push_object(lua_State *L, const char *class, int owner);
+
+/* Tells the collector of the `bytes` that the object on top of the stack holds on the GPU. */
+void count_object_memory(lua_State *L);
 
 /* NULL if the value is not an object. */
 object *to_object(lua_State *L, int index);

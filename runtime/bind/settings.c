@@ -97,7 +97,8 @@ static mpmrt_value convert(flattening *into, int index, const char *name) {
     case LUA_TBOOLEAN:
         return MPMRT_BOOLEAN(lua_toboolean(L, index));
     case LUA_TNUMBER:
-        return MPMRT_NUMBER(lua_tonumber(L, index));
+        return lua_isinteger(L, index) ? MPMRT_INTEGER(lua_tointeger(L, index))
+                                       : MPMRT_NUMBER(lua_tonumber(L, index));
     case LUA_TSTRING:
         return MPMRT_TEXT(lua_tostring(L, index));
     case LUA_TFUNCTION:

@@ -129,7 +129,5 @@ void open_simulations(lua_State *L) {
         {"profile", profile},    {"hash", hash},       {"render", render},
         {"close", close_object}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
-    push_methods(L, SIMULATION);
-    luaL_setfuncs(L, methods, 0);
-    lua_pop(L, 1);
+    add_methods(L, SIMULATION, methods);
 }

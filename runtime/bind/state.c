@@ -107,3 +107,10 @@ void check_status(lua_State *L, mpmrt_status status) {
     }
     raise_error(L, "%s", mpmrt_message(binding->runtime));
 }
+
+void count_memory(lua_State *L, size_t bytes) {
+    size_t kilobytes = bytes / 1024;
+    if (kilobytes > 0 && lua_gc(L, LUA_GCISRUNNING) == 1) {
+        lua_gc(L, LUA_GCSTEP, (int)(kilobytes < INT32_MAX ? kilobytes : INT32_MAX));
+    }
+}

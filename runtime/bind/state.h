@@ -34,3 +34,6 @@ void check_status(lua_State *L, mpmrt_status status);
 
 /* Pops an error of a script's function, for check_status to raise once the runtime has returned. */
 void defer_error(lua_State *L);
+
+/* Tells the collector of memory that an object holds outside Lua's heap. */
+void count_memory(lua_State *L, size_t bytes);

@@ -50,6 +50,7 @@ static void read_limits(gpu *gpu) {
     GLint64 block_bytes = 0;
     gpu->gl.GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block_bytes);
     gpu->max_block_bytes = (size_t)(block_bytes < INT32_MAX ? block_bytes : INT32_MAX);
+    gpu->max_shared_bytes = get_integer(gpu, GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
     int bindings = get_integer(gpu, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS);
     gpu->max_bindings = bindings < GPU_MAX_BINDINGS ? bindings : GPU_MAX_BINDINGS;
 }
@@ -77,7 +78,7 @@ void gpu_close(gpu *gpu) {
     if (!gpu) {
         return;
     }
-    list_free(&gpu->kernels, kernel_free); /* the context takes its GL objects with it */
+    list_free(&gpu->kernels, kernel_free);
     if (gpu->window) {
         glfwDestroyWindow(gpu->window);
     } else {
@@ -114,8 +115,7 @@ void gpu_report(gpu *gpu, report *report) {
     report_add(report, "devices", MPMRT_INTEGER(egl_device_count()));
     report_add(report, "max_buffer_bytes", MPMRT_INTEGER((int64_t)gpu->max_block_bytes));
     report_add(report, "max_storage_blocks", MPMRT_INTEGER(gpu->max_bindings));
-    report_add(report, "max_shared_bytes",
-               MPMRT_INTEGER(get_integer(gpu, GL_MAX_COMPUTE_SHARED_MEMORY_SIZE)));
+    report_add(report, "max_shared_bytes", MPMRT_INTEGER(gpu->max_shared_bytes));
 }
 
 mpmrt_status gpu_check(gpu *gpu) {

@@ -21,7 +21,7 @@ typedef struct gpu {
 
     bool software;
     size_t max_block_bytes;
-    int max_bindings;
+    int max_bindings, max_shared_bytes;
 
     list kernels; /* every program compiled so far */
     GLuint readback;

@@ -19,7 +19,7 @@ static void dump_source(const source *source) {
     for (const char *c = source->glsl.chars; *c; c++) {
         hash = random_mix(hash, (uint64_t)*c);
     }
-    const char *name = source->paths.items[0];
+    const char *name = source_name(source);
     const char *slash = strrchr(name, '/');
     char path[4096];
     snprintf(path, sizeof path, "%s/%016llx-%s", folder, (unsigned long long)hash,
@@ -53,15 +53,37 @@ static int count_resources(gpu *gpu, GLuint program, GLenum interface) {
     return count;
 }
 
+static GLint property(const kernel *kernel, GLenum interface, GLuint index, GLenum name) {
+    GLint value = 0;
+    kernel->gpu->gl.GetProgramResourceiv(kernel->program, interface, index, 1, &name, 1, NULL,
+                                         &value);
+    return value;
+}
+
+static void reflect_block(kernel *kernel, GLuint index) {
+    const GladGLContext *gl = &kernel->gpu->gl;
+    const GLenum blocks = GL_SHADER_STORAGE_BLOCK;
+    kernel_block *block = &kernel->blocks[index];
+    gl->GetProgramResourceName(kernel->program, blocks, index, KERNEL_NAME_SIZE, NULL, block->name);
+    gl->ShaderStorageBlockBinding(kernel->program, index, index);
+    block->least_bytes = (size_t)property(kernel, blocks, index, GL_BUFFER_DATA_SIZE);
+    if (property(kernel, blocks, index, GL_NUM_ACTIVE_VARIABLES) != 1) {
+        return;
+    }
+    GLuint member = (GLuint)property(kernel, blocks, index, GL_ACTIVE_VARIABLES);
+    if (property(kernel, GL_BUFFER_VARIABLE, member, GL_OFFSET) == 0 &&
+        property(kernel, GL_BUFFER_VARIABLE, member, GL_ARRAY_SIZE) == 0) {
+        block->element = (GLenum)property(kernel, GL_BUFFER_VARIABLE, member, GL_TYPE);
+    }
+}
+
 static void reflect(kernel *kernel) {
     const GladGLContext *gl = &kernel->gpu->gl;
     GLint group[3];
     gl->GetProgramiv(kernel->program, GL_COMPUTE_WORK_GROUP_SIZE, group);
     kernel->group_size = group[0] * group[1] * group[2];
     for (GLuint i = 0; i < (GLuint)kernel->block_count; i++) {
-        gl->GetProgramResourceName(kernel->program, GL_SHADER_STORAGE_BLOCK, i, KERNEL_NAME_SIZE,
-                                   NULL, kernel->blocks[i].name);
-        gl->ShaderStorageBlockBinding(kernel->program, i, i);
+        reflect_block(kernel, i);
     }
     for (GLuint i = 0; i < (GLuint)kernel->uniform_count; i++) {
         kernel_uniform *uniform = &kernel->uniforms[i];
@@ -77,7 +99,6 @@ static void reflect(kernel *kernel) {
 
 static mpmrt_status compile(gpu *gpu, source *source, kernel **compiled) {
     dump_source(source);
-    TRY(list_reserve(&gpu->kernels, gpu->errors));
     GLuint program = 0;
     TRY(link_program(gpu, source, &program));
     int blocks = count_resources(gpu, program, GL_SHADER_STORAGE_BLOCK);
@@ -85,7 +106,7 @@ static mpmrt_status compile(gpu *gpu, source *source, kernel **compiled) {
     if (blocks > gpu->max_bindings) {
         gpu->gl.DeleteProgram(program);
         return FAIL(gpu->errors, MPMRT_ERROR_DEVICE, "%s uses %d storage blocks, and may use %d",
-                    (const char *)source->paths.items[0], blocks, gpu->max_bindings);
+                    source_name(source), blocks, gpu->max_bindings);
     }
     kernel *kernel = calloc(1, sizeof *kernel + (size_t)uniforms * sizeof(kernel_uniform));
     if (!kernel) {
@@ -99,7 +120,6 @@ static mpmrt_status compile(gpu *gpu, source *source, kernel **compiled) {
     kernel->source = source->glsl.chars;
     source->glsl = (text){0};
     reflect(kernel);
-    list_append(&gpu->kernels, kernel);
     *compiled = kernel;
     return MPMRT_OK;
 }
@@ -112,7 +132,10 @@ static mpmrt_status find_or_compile(gpu *gpu, source *source, kernel **found) {
             return MPMRT_OK;
         }
     }
-    return compile(gpu, source, found);
+    TRY(list_reserve(&gpu->kernels, gpu->errors));
+    TRY(compile(gpu, source, found));
+    list_append(&gpu->kernels, *found);
+    return MPMRT_OK;
 }
 
 mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found) {
@@ -123,8 +146,22 @@ mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found) {
     return status;
 }
 
-void kernel_free(void *kernel) {
-    free(((struct kernel *)kernel)->source);
+mpmrt_status kernel_create(gpu *gpu, shader shader, kernel **created) {
+    source source;
+    mpmrt_status status = source_assemble(&source, gpu->errors, shader);
+    status = status ? status : compile(gpu, &source, created);
+    source_free(&source);
+    return status;
+}
+
+void kernel_free(void *object) {
+    kernel *kernel = object;
+    if (kernel->gpu->program == kernel->program) {
+        kernel->gpu->program = 0;
+        kernel->gpu->gl.UseProgram(0);
+    }
+    kernel->gpu->gl.DeleteProgram(kernel->program);
+    free(kernel->source);
     free(kernel);
 }
 

@@ -16,6 +16,8 @@ typedef struct kernel_uniform {
 typedef struct kernel_block {
     char name[KERNEL_NAME_SIZE];
     GLuint buffer;
+    size_t least_bytes;
+    GLenum element; /* the type, if the block is just one array of it; else 0 */
 } kernel_block;
 
 typedef struct kernel {
@@ -31,6 +33,9 @@ typedef struct kernel {
 /* The GPU keeps each program for good, so all who ask for the same source share one kernel: set
  * its arguments anew once anyone else may have run. */
 mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found);
+
+/* A kernel of the caller's own, to free. */
+mpmrt_status kernel_create(gpu *gpu, shader shader, kernel **created);
 void kernel_free(void *kernel);
 
 void kernel_bind(kernel *kernel, const char *block, const buffer *buffer);

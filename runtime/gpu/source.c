@@ -4,55 +4,71 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/spelling.h"
+
 /* Mesa drops the source number of #line from some errors, so the line number carries the file. */
 enum { LINES_PER_FILE = 100000, MOST_ERRORS = 6 };
 
-static bool is_included(const source *source, const char *path) {
-    for (size_t i = 0; i < source->paths.count; i++) {
-        if (strcmp(source->paths.items[i], path) == 0) {
+static bool is_included(const source *source, const embedded_file *file) {
+    for (size_t i = 0; i < source->files.count; i++) {
+        if (source->files.items[i] == file) {
             return true;
         }
     }
     return false;
 }
 
-/* Whether the line is an #include, and of what. */
-static bool parse_include(const char *line, size_t length, char path[static 256]) {
-    char copy[300];
-    snprintf(copy, sizeof copy, "%.*s", (int)length, line);
-    return sscanf(copy, " # include %*[\"<]%255[^\">]", path) == 1;
+static const embedded_file *find_file(shader shader, const char *path) {
+    const embedded_file *file = embedded_find(shader.files[0], path);
+    file = file ? file : embedded_find(shader.files[1], path);
+    return file ? file : embedded_find(embedded_shaders, path);
 }
 
-static const char *find_file(shader shader, const char *path) {
-    const char *text = shader.files ? embedded_find(shader.files, path) : NULL;
-    return text ? text : embedded_find(embedded_shaders, path);
+/* A user's code may include only lib/, since the rest is free to change. */
+static mpmrt_status find_included(shader shader, const embedded_file *from, size_t line,
+                                  const char *path, errors *errors, const embedded_file **found) {
+    *found = find_file(shader, path);
+    if (*found && (!from->origin || strncmp(path, "lib/", 4) == 0)) {
+        return MPMRT_OK;
+    }
+    spelling spelling = spelling_begin(path);
+    for (const embedded_file *file = embedded_shaders; file->path; file++) {
+        if (strncmp(file->path, "lib/", 4) == 0) {
+            spelling_offer(&spelling, file->path);
+        }
+    }
+    spelling_explain(&spelling, errors, "file of the shader library");
+    return REFUSE(errors, "%s:%zu: %s", from->origin ? from->origin : from->path,
+                  line + (size_t)(from->origin ? from->line - 1 : 0), errors->message);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each file is entered once, which bounds the depth
-static mpmrt_status add_file(source *source, errors *errors, shader shader, const char *path) {
-    TRY(list_reserve(&source->paths, errors));
-    char *copy = strdup(path);
-    if (!copy) {
-        return OUT_OF_MEMORY(errors);
-    }
-    list_append(&source->paths, copy);
-    size_t base = source->paths.count * LINES_PER_FILE;
+static mpmrt_status add_file(source *source, errors *errors, shader shader,
+                             const embedded_file *file) {
+    TRY(list_reserve(&source->files, errors));
+    list_append(&source->files, (void *)file);
+    size_t base = source->files.count * LINES_PER_FILE;
     text_add(&source->glsl, "#line %zu\n", base + 1);
 
-    const char *line = find_file(shader, path);
+    const char *line = file->text;
     for (size_t number = 1; *line; number++) {
-        size_t length = strcspn(line, "\n");
-        char included[256];
-        if (!parse_include(line, length, included)) {
-            text_add(&source->glsl, "%.*s\n", (int)length, line);
-        } else if (!find_file(shader, included)) {
-            return REFUSE(errors, "%s:%zu: the shader library has no file '%s'", path, number,
-                          included);
-        } else {
-            if (!is_included(source, included)) {
-                TRY(add_file(source, errors, shader, included));
-            }
+        int length = (int)strcspn(line, "\n");
+        char copy[300];
+        char directive[16] = "";
+        char path[256] = "";
+        snprintf(copy, sizeof copy, "%.*s", length, line);
+        sscanf(copy, " # %15[a-z] %*[\"<]%255[^\">]", directive, path);
+        if (strcmp(directive, "include") == 0) {
+            const embedded_file *included = NULL;
+            TRY(find_included(shader, file, number, path, errors, &included));
+            TRY(is_included(source, included) ? MPMRT_OK
+                                              : add_file(source, errors, shader, included));
             text_add(&source->glsl, "#line %zu\n", base + number + 1);
+        } else if (strcmp(directive, "extension") == 0) { /* it must come before all else */
+            text_add(&source->extensions, "#line %zu\n%s\n", base + number, copy);
+            text_add(&source->glsl, "\n");
+        } else {
+            text_add(&source->glsl, "%.*s\n", strcmp(directive, "version") == 0 ? 0 : length, line);
         }
         line += length + (line[length] == '\n');
     }
@@ -61,14 +77,24 @@ static mpmrt_status add_file(source *source, errors *errors, shader shader, cons
 
 mpmrt_status source_assemble(source *source, errors *errors, shader shader) {
     *source = (struct source){0};
-    text_add(&source->glsl, "#version 430 core\n%s\n", shader.defines ? shader.defines : "");
-    TRY(add_file(source, errors, shader, shader.path));
+    TRY(add_file(source, errors, shader, find_file(shader, shader.path)));
+    text body = source->glsl;
+    source->glsl = (text){.failed = body.failed || source->extensions.failed};
+    text_add(&source->glsl, "#version 430 core\n%s%s\n%s", text_string(&source->extensions),
+             shader.defines ? shader.defines : "", text_string(&body));
+    text_free(&body);
     return text_check(&source->glsl, errors);
 }
 
 void source_free(source *source) {
     text_free(&source->glsl);
-    list_free(&source->paths, free);
+    text_free(&source->extensions);
+    list_free(&source->files, NULL);
+}
+
+const char *source_name(const source *source) {
+    const embedded_file *file = source->files.items[0];
+    return file->origin ? file->origin : file->path;
 }
 
 /* Reads the place that begins a line of a log: "0:12(3): " from Mesa, "0(12) : " from NVIDIA,
@@ -87,23 +113,37 @@ static const char *parse_place(const char *line, unsigned long *number) {
     return NULL;
 }
 
+static void remove_tags(char *line) {
+    for (char *tag; (tag = strstr(line, "_" NAME_TAG));) {
+        const char *end = tag + 1 + strspn(tag + 1, "abcdefghijklmnopqrstuvwxyz0123456789");
+        memmove(tag, end, strlen(end) + 1);
+    }
+}
+
 void source_explain(const source *source, errors *errors, const char *log) {
     errors_set(errors, "GLSL did not compile:");
+    bool blamed_user = false;
     for (int shown = 0; *log && shown < MOST_ERRORS;) {
         size_t length = strcspn(log, "\n");
         char line[400];
         snprintf(line, sizeof line, "%.*s", (int)length, log);
         log += length + (log[length] == '\n');
+        remove_tags(line);
 
         unsigned long number = 0;
         const char *what = parse_place(line, &number);
-        size_t file = number / LINES_PER_FILE;
-        if (length == 0 || (what && strncmp(what, "warning", 7) == 0)) {
+        size_t index = number / LINES_PER_FILE - 1;
+        const embedded_file *file = index < source->files.count ? source->files.items[index] : NULL;
+        bool is_heading = length == 0 || line[0] == '-' || strcmp(line, "Compute info") == 0;
+        bool is_consequence = blamed_user && !(file && file->origin);
+        if (is_heading || is_consequence || (what && strncmp(what, "warning", 7) == 0)) {
             continue;
         }
-        if (what && file >= 1 && file <= source->paths.count) {
-            errors_append(errors, "\n%s:%lu: %s", (const char *)source->paths.items[file - 1],
-                          number % LINES_PER_FILE, what);
+        if (what && file) {
+            number = number % LINES_PER_FILE + (size_t)(file->origin ? file->line - 1 : 0);
+            errors_append(errors, "\n%s:%lu: %s", file->origin ? file->origin : file->path, number,
+                          what);
+            blamed_user = file->origin;
         } else {
             errors_append(errors, "\n%s", line);
         }

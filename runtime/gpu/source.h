@@ -5,20 +5,26 @@
 #include "base/list.h"
 #include "base/text.h"
 
+/* What the suffixes of gpu/rename.h begin with. Messages leave them out. */
+#define NAME_TAG "mpmrt"
+
 typedef struct shader {
-    const char *path;           /* of the main file */
-    const char *defines;        /* GLSL that comes before it; may be NULL */
-    const embedded_file *files; /* searched before shaders/; may be NULL */
+    const char *path;              /* of the main file */
+    const char *defines;           /* GLSL that comes before it; may be NULL */
+    const embedded_file *files[2]; /* searched before shaders/; each may be NULL */
 } shader;
 
 typedef struct source {
-    text glsl;
-    list paths; /* in the order they were included */
+    text glsl, extensions;
+    list files; /* in the order they were included */
 } source;
 
 /* Resolves each `#include "path"`, once per file. Free the source whatever this returns. */
 mpmrt_status source_assemble(source *source, errors *errors, shader shader);
 void source_free(source *source);
+
+/* What messages call the shader. */
+const char *source_name(const source *source);
 
 /* Sets the message to the errors in a compiler's log, each as "path:line: what". */
 void source_explain(const source *source, errors *errors, const char *log);

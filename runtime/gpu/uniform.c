@@ -70,3 +70,13 @@ void uniform_upload(const kernel *kernel, const kernel_uniform *uniform, const d
         UPLOAD(GLint, iv);
     }
 }
+
+void uniform_download(const kernel *kernel, const kernel_uniform *uniform, double *values) {
+    const uniform_type *type = uniform_type_of(uniform->type);
+    int side = type->matrix ? (int)sqrt(type->width) : 1;
+    double by_columns[16];
+    kernel->gpu->gl.GetUniformdv(kernel->program, uniform->location, by_columns);
+    for (int i = 0; i < type->width; i++) {
+        values[i] = by_columns[i % side * side + i / side];
+    }
+}

@@ -2,7 +2,7 @@
 
 #include "gpu/kernel.h"
 
-enum { RUN = 32 };
+enum { RUN = 32 }; /* as in numerics/scan.comp */
 
 static void run_level(kernel *kernel, const buffer *values, const buffer *totals, size_t count,
                       bool rewriting) {
@@ -29,9 +29,10 @@ static mpmrt_status scan_level(kernel *kernel, const buffer *values, size_t coun
     return status;
 }
 
-mpmrt_status scan(const buffer *values, size_t count) {
+mpmrt_status scan(const buffer *values, mpmrt_scalar scalar, size_t count) {
     kernel *kernel = NULL;
-    shader shader = {.path = "numerics/scan.comp", .defines = "#define RUN 32u"};
+    shader shader = {"numerics/scan.comp",
+                     scalar == MPMRT_FLOAT ? "#define Scalar float" : "#define Scalar uint"};
     TRY(kernel_get(values->gpu, shader, &kernel));
     return scan_level(kernel, values, count);
 }

@@ -3,5 +3,5 @@
 
 #include "gpu/buffer.h"
 
-/* Replaces each of `count` unsigned integers with the sum of those before it. */
-mpmrt_status scan(const buffer *values, size_t count);
+/* Replaces each of `count` 32-bit scalars with the sum of those before it. */
+mpmrt_status scan(const buffer *values, mpmrt_scalar scalar, size_t count);

@@ -79,7 +79,7 @@ static mpmrt_status compile(world *world, const char *path, const char *defines,
     text_add(&all, "%s%s", program->defines.chars, defines);
     mpmrt_status status = text_check(&all, world->errors);
     if (!status) {
-        status = kernel_get(world->gpu, (shader){path, all.chars, program->files}, kernel);
+        status = kernel_get(world->gpu, (shader){path, all.chars, {program->files}}, kernel);
     }
     text_free(&all);
     return status;

@@ -19,7 +19,7 @@ static mpmrt_status index_rows(world *world, row_index *index) {
     kernel_bind(kernel, "living_ids", &index->living);
     kernel_bind(kernel, "living_before", &index->before);
     kernel_run(kernel, world->particles.count);
-    return scan(&index->before, words);
+    return scan(&index->before, MPMRT_UINT, words);
 }
 
 /* The rows pass through the spare storage, as many at a time as it holds. */

@@ -1,4 +1,8 @@
-// Types and conversions that let one source serve 2D and 3D. Needs DIM.
+// Types and conversions that let one source serve 2D and 3D.
+
+#ifndef DIM
+#define DIM 3
+#endif
 
 #if DIM == 3
 #define vecd vec3

@@ -3,8 +3,8 @@
 layout(local_size_x = 64) in;
 
 #define NODE_ACCESS coherent
-#include "lib/dispatch.glsl"
 #include "mpm/window.glsl"
+#include "numerics/dispatch.glsl"
 
 uniform uint block_count;
 uniform vecd gravity_gain; // over this substep

@@ -6,8 +6,8 @@
 // needs no `precise`, which on NVIDIA stops loops from unrolling.
 layout(local_size_x = GROUP_SIZE) in;
 
-#include "lib/dispatch.glsl"
 #include "mpm/transfer.glsl"
+#include "numerics/dispatch.glsl"
 #include "sim/material.glsl"
 
 uniform bool gathering, scattering;

@@ -2,8 +2,8 @@
 // it back. Single particles scatter widely about the true value.
 layout(local_size_x = 256) in;
 
-#include "lib/dispatch.glsl"
 #include "mpm/sums.glsl"
+#include "numerics/dispatch.glsl"
 #include "sim/particle.glsl"
 
 layout(std430) restrict writeonly buffer solver_values {

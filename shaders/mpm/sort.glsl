@@ -1,7 +1,7 @@
 // What the passes of the counting sort share. A block's particles end up ordered by their rank
 // within their cell, then by cell, so that neighbouring threads add to different nodes.
-#include "lib/dispatch.glsl"
 #include "mpm/pool.glsl"
+#include "numerics/dispatch.glsl"
 
 layout(std430) restrict buffer cell_counts {
     uint in_cell[]; // 64 per table entry

@@ -1,15 +1,17 @@
 // One level of an exclusive prefix sum. Each thread owns a run of RUN values: it first gives the
 // run's total, and, once the totals have been scanned, rewrites the run.
-#include "lib/dispatch.glsl"
+#include "numerics/dispatch.glsl"
 
 layout(local_size_x = 64) in;
 
 layout(std430) restrict buffer scanned {
-    uint values[];
+    Scalar values[];
 };
 layout(std430) restrict buffer run_totals {
-    uint totals[];
+    Scalar totals[];
 };
+
+const uint RUN = 32u;
 
 uniform uint count;
 uniform bool rewriting;
@@ -19,9 +21,9 @@ void main() {
     if (run * RUN >= count) {
         return;
     }
-    uint sum = rewriting ? totals[run] : 0u;
+    Scalar sum = rewriting ? totals[run] : Scalar(0);
     for (uint i = run * RUN; i < min((run + 1u) * RUN, count); i++) {
-        uint value = values[i];
+        Scalar value = values[i];
         if (rewriting) {
             values[i] = sum;
         }

@@ -1,5 +1,5 @@
 // Starts new particles: at rest, unstrained and at the domain's corner.
-#include "lib/dispatch.glsl"
+#include "numerics/dispatch.glsl"
 #include "sim/position.glsl"
 
 layout(local_size_x = 256) in;

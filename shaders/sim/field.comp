@@ -1,9 +1,9 @@
 // Copies the field FIELD, for a range of rows, from the particles to packed words or, if WRITING,
 // the other way. With FROM_SOLVER, the solver has left the value for each particle.
-#include "lib/dispatch.glsl"
-#include "lib/words.glsl"
+#include "numerics/dispatch.glsl"
 #include "sim/particle.glsl"
 #include "sim/rows.glsl"
+#include "sim/words.glsl"
 
 layout(local_size_x = 256) in;
 

@@ -1,6 +1,6 @@
 // Hashes each particle four ways and adds the results, so that their order does not matter.
-#include "lib/dispatch.glsl"
 #include "lib/hash.glsl"
+#include "numerics/dispatch.glsl"
 #include "sim/position.glsl"
 
 layout(local_size_x = 256) in;

@@ -1,6 +1,6 @@
 // Sets the bit of each living id, and counts the bits in each word.
 #include "generated/layout.glsl"
-#include "lib/dispatch.glsl"
+#include "numerics/dispatch.glsl"
 
 layout(local_size_x = 256) in;
 

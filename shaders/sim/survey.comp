@@ -1,5 +1,5 @@
 // Finds, for each material, the extremes that the time step and the scales of sums rest on.
-#include "lib/dispatch.glsl"
+#include "numerics/dispatch.glsl"
 #include "sim/material.glsl"
 #include "sim/position.glsl"
 

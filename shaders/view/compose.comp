@@ -1,5 +1,5 @@
 // Makes each pixel from its samples, with the domain's floor and edges, and shade in the hollows.
-#include "lib/dispatch.glsl"
+#include "numerics/dispatch.glsl"
 #include "view/camera.glsl"
 
 layout(local_size_x = 64) in;

@@ -1,6 +1,6 @@
 // Draws each particle as a sphere, in two runs: the first finds the nearest depth at each sample,
 // and the second shades the sphere that has it. Neither depends on the particles' order.
-#include "lib/dispatch.glsl"
+#include "numerics/dispatch.glsl"
 #include "sim/material.glsl"
 #include "sim/position.glsl"
 #include "view/camera.glsl"

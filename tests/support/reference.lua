@@ -17,9 +17,7 @@ local function sum(a, A, b, B)
 end
 
 local function product(A, B)
-  return matrix(
-    function(i, j) return A[i][1] * B[1][j] + A[i][2] * B[2][j] + A[i][3] * B[3][j] end
-  )
+  return matrix(function(i, j) return A[i][1] * B[1][j] + A[i][2] * B[2][j] + A[i][3] * B[3][j] end)
 end
 
 local function transpose(A)
@@ -105,8 +103,7 @@ local function scatter(scene, particles)
       local node = grid[key] or { 0, 0, 0, mass = 0 }
       grid[key], node.mass = node, node.mass + w * p.mass
       for i = 1, scene.dimension do
-        node[i] = node[i]
-          + w * p.mass * (p.v[i] + A[i][1] * r[1] + A[i][2] * r[2] + A[i][3] * r[3])
+        node[i] = node[i] + w * p.mass * (p.v[i] + A[i][1] * r[1] + A[i][2] * r[2] + A[i][3] * r[3])
       end
     end)
   end

@@ -1,0 +1,75 @@
+/* A user's own buffers and kernels. */
+#include "api/runtime.h"
+#include "compute/user_buffer.h"
+#include "compute/user_kernel.h"
+
+mpmrt_status mpmrt_buffer_create(mpmrt_runtime *runtime, const char *type, mpmrt_value contents,
+                                 mpmrt_handle *buffer) {
+    user_buffer *made = NULL;
+    TRY(runtime_prepare_object(runtime, buffer));
+    TRY(user_buffer_create(runtime->host.gpu, type, contents, &made));
+    *buffer = registry_add(&runtime->host.registry, &user_buffer_class, made, NULL);
+    return MPMRT_OK;
+}
+
+static mpmrt_status find_buffer(mpmrt_runtime *runtime, mpmrt_handle handle, user_buffer **found) {
+    return runtime_find(runtime, handle, &user_buffer_class, (void **)found);
+}
+
+mpmrt_status mpmrt_buffer_read(mpmrt_runtime *runtime, mpmrt_handle buffer, mpmrt_array *rows) {
+    user_buffer *found = NULL;
+    TRY(runtime_enter(runtime, rows));
+    TRY(find_buffer(runtime, buffer, &found));
+    return user_buffer_read(found, rows);
+}
+
+mpmrt_status mpmrt_buffer_write(mpmrt_runtime *runtime, mpmrt_handle buffer, mpmrt_value rows) {
+    user_buffer *found = NULL;
+    TRY(find_buffer(runtime, buffer, &found));
+    return user_buffer_write(found, rows);
+}
+
+mpmrt_status mpmrt_buffer_fill(mpmrt_runtime *runtime, mpmrt_handle buffer, mpmrt_value row) {
+    user_buffer *found = NULL;
+    TRY(find_buffer(runtime, buffer, &found));
+    return user_buffer_fill(found, row);
+}
+
+mpmrt_status mpmrt_buffer_scan(mpmrt_runtime *runtime, mpmrt_handle buffer) {
+    user_buffer *found = NULL;
+    TRY(find_buffer(runtime, buffer, &found));
+    return user_buffer_scan(found);
+}
+
+mpmrt_status mpmrt_buffer_sort(mpmrt_runtime *runtime, mpmrt_handle keys,
+                               const mpmrt_handle *values) {
+    user_buffer *sorted = NULL;
+    user_buffer *moved = NULL;
+    TRY(find_buffer(runtime, keys, &sorted));
+    TRY(values ? find_buffer(runtime, *values, &moved) : MPMRT_OK);
+    return user_buffer_sort(sorted, moved);
+}
+
+mpmrt_status mpmrt_buffer_reduce(mpmrt_runtime *runtime, mpmrt_handle buffer, const char *operation,
+                                 mpmrt_array *row) {
+    user_buffer *found = NULL;
+    TRY(runtime_enter(runtime, row));
+    TRY(find_buffer(runtime, buffer, &found));
+    return user_buffer_reduce(found, operation, row);
+}
+
+mpmrt_status mpmrt_kernel_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
+                                 mpmrt_handle *kernel) {
+    user_kernel *made = NULL;
+    TRY(runtime_prepare_object(runtime, kernel));
+    TRY(user_kernel_create(runtime->host.gpu, settings, &made));
+    *kernel = registry_add(&runtime->host.registry, &user_kernel_class, made, NULL);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_kernel_dispatch(mpmrt_runtime *runtime, mpmrt_handle kernel, int64_t count,
+                                   const mpmrt_entry *arguments) {
+    void *found = NULL;
+    TRY(runtime_find(runtime, kernel, &user_kernel_class, &found));
+    return user_kernel_dispatch(found, &runtime->host.registry, count, arguments);
+}

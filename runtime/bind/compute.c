@@ -1,0 +1,112 @@
+#include "bind/compute.h"
+
+#include "base/array.h"
+#include "bind/array.h"
+#include "bind/object.h"
+#include "bind/settings.h"
+
+static const char BUFFER[] = "buffer";
+static const char KERNEL[] = "kernel";
+
+static int new_buffer(lua_State *L) {
+    const char *type = luaL_checkstring(L, 1);
+    mpmrt_value contents = push_converted_value(L, 2, "the list");
+    mpmrt_handle *made = push_object(L, BUFFER, 0);
+    check_status(L, mpmrt_buffer_create(runtime_of(L), type, contents, made));
+    count_object_memory(L);
+    return 1;
+}
+
+static int read_rows(lua_State *L) {
+    mpmrt_handle self = check_self(L, BUFFER);
+    mpmrt_array *rows = push_array(L);
+    check_status(L, mpmrt_buffer_read(runtime_of(L), self, rows));
+    count_array_memory(L, rows);
+    return 1;
+}
+
+static int write_rows(lua_State *L) {
+    mpmrt_handle self = check_self(L, BUFFER);
+    mpmrt_value rows = push_converted_value(L, 2, "the data");
+    check_status(L, mpmrt_buffer_write(runtime_of(L), self, rows));
+    return 0;
+}
+
+/* Takes a row as a list or, like an array's set, as a value per component. */
+static int fill(lua_State *L) {
+    mpmrt_handle self = check_self(L, BUFFER);
+    int components = lua_gettop(L) - 1;
+    if (components > 1) {
+        lua_createtable(L, components, 0);
+        lua_insert(L, 2);
+        for (; components > 0; components--) {
+            lua_rawseti(L, 2, components);
+        }
+    }
+    mpmrt_value row = push_converted_value(L, 2, "the row");
+    check_status(L, mpmrt_buffer_fill(runtime_of(L), self, row));
+    return 0;
+}
+
+static int scan(lua_State *L) {
+    check_status(L, mpmrt_buffer_scan(runtime_of(L), check_self(L, BUFFER)));
+    return 0;
+}
+
+static int sort(lua_State *L) {
+    mpmrt_handle self = check_self(L, BUFFER);
+    const object *values = to_object(L, 2);
+    luaL_argexpected(L, values || lua_isnoneornil(L, 2), 2, BUFFER);
+    check_status(L, mpmrt_buffer_sort(runtime_of(L), self, values ? &values->handle : NULL));
+    return 0;
+}
+
+static int reduce(lua_State *L) {
+    mpmrt_handle self = check_self(L, BUFFER);
+    const char *operation = luaL_optstring(L, 2, "sum");
+    mpmrt_array *row = push_array(L);
+    check_status(L, mpmrt_buffer_reduce(runtime_of(L), self, operation, row));
+    lua_getfield(L, 1, "type");
+    bool is_whole = *lua_tostring(L, -1) == 'i' || *lua_tostring(L, -1) == 'u';
+    for (int column = 0; column < row->width; column++) {
+        if (is_whole) {
+            lua_pushinteger(L, (lua_Integer)array_get(row, 0, column));
+        } else {
+            lua_pushnumber(L, array_get(row, 0, column));
+        }
+    }
+    return row->width;
+}
+
+static int new_kernel(lua_State *L) {
+    const mpmrt_entry *settings = push_settings(L, 1, NULL);
+    mpmrt_handle *made = push_object(L, KERNEL, 0);
+    check_status(L, mpmrt_kernel_create(runtime_of(L), settings, made));
+    return 1;
+}
+
+static int dispatch(lua_State *L) {
+    mpmrt_handle self = check_self(L, KERNEL);
+    lua_Integer count = luaL_checkinteger(L, 2);
+    const mpmrt_entry *arguments = push_settings(L, 3, NULL);
+    check_status(L, mpmrt_kernel_dispatch(runtime_of(L), self, count, arguments));
+    return 0;
+}
+
+void open_compute(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"buffer", new_buffer}, {"kernel", new_kernel}, {NULL, NULL}};
+    static const luaL_Reg of_buffers[] = {{"read", read_rows},
+                                          {"write", write_rows},
+                                          {"fill", fill},
+                                          {"scan", scan},
+                                          {"sort", sort},
+                                          {"reduce", reduce},
+                                          {"release", close_object},
+                                          {NULL, NULL}};
+    static const luaL_Reg of_kernels[] = {
+        {"dispatch", dispatch}, {"release", close_object}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+    add_methods(L, BUFFER, of_buffers);
+    add_methods(L, KERNEL, of_kernels);
+}

@@ -1,0 +1,207 @@
+#include "compute/user_kernel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/spelling.h"
+#include "compute/arguments.h"
+#include "gpu/code.h"
+#include "gpu/uniform.h"
+
+static const char COUNT[] = "mpm_count";
+
+struct user_kernel {
+    code code;
+    kernel *kernel;
+    struct initial {
+        bool exists; /* the uniform has an initialiser, which stands when it is not given */
+        double values[16];
+    } * initials;
+};
+
+/* ---- Making ---------------------------------------------------------------------------------- */
+
+static mpmrt_status write_define(errors *errors, const char *name, mpmrt_value value, text *glsl) {
+    const param expected = {name, PARAM_VALUE, .meaning = "a number, boolean or string",
+                            .kinds = KIND(NUMBER) | KIND(BOOLEAN) | KIND(TEXT)};
+    mpmrt_value checked;
+    int dimension = 0;
+    TRY(check_name(errors, "define", name));
+    TRY(param_store(&expected, errors, value, &dimension, &checked));
+    if (value.kind == MPMRT_KIND_TEXT) {
+        text_add(glsl, "#define %s %s\n", name, value.text);
+    } else if (value.kind == MPMRT_KIND_NUMBER) {
+        text_add(glsl, "#define %s %.17e\n", name, value.number);
+    } else {
+        text_add(glsl, "#define %s %lld\n", name,
+                 value.kind == MPMRT_KIND_BOOLEAN ? value.boolean : (long long)value.integer);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status compile(user_kernel *made, gpu *gpu, const mpmrt_entry *settings, text *glsl) {
+    for (; settings && settings->key; settings++) {
+        const char *name = key_within(settings->key, "defines");
+        TRY(name ? write_define(gpu->errors, name, settings->value, glsl) : MPMRT_OK);
+    }
+    if (!code_has_function(&made->code, "main")) {
+        return code_blame(&made->code, 1, gpu->errors,
+                          REFUSE(gpu->errors, "a kernel needs the function void main()"));
+    }
+    if (!code_has_word(&made->code, "local_size_x")) {
+        text_add(glsl, "layout(local_size_x = 256) in;\n");
+    }
+    TRY(text_check(glsl, gpu->errors));
+    const embedded_file files[] = {code_file(&made->code, "user/code"), {0}};
+    return kernel_create(gpu, (shader){"numerics/user.comp", glsl->chars, {files}}, &made->kernel);
+}
+
+static mpmrt_status read_uniforms(user_kernel *made, errors *errors) {
+    const kernel *kernel = made->kernel;
+    made->initials = calloc((size_t)kernel->uniform_count + 1, sizeof *made->initials);
+    if (!made->initials) {
+        return OUT_OF_MEMORY(errors);
+    }
+    for (int i = 0; i < kernel->uniform_count; i++) {
+        const kernel_uniform *uniform = &kernel->uniforms[i];
+        const uniform_type *type = uniform_type_of(uniform->type);
+        if (!type || uniform->location < 0 || type->width * uniform->count > UNIFORM_MAX_VALUES) {
+            return REFUSE(errors,
+                          "the uniform %s cannot be set: a kernel takes storage blocks, and "
+                          "uniforms outside blocks of up to %d numbers",
+                          uniform->name, UNIFORM_MAX_VALUES);
+        }
+        token declared = code_declaration(&made->code, "uniform", uniform->name);
+        made->initials[i].exists = declared.length > 0 && token_is(token_after(declared), "=");
+        if (made->initials[i].exists) {
+            uniform_download(kernel, uniform, made->initials[i].values);
+        }
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status build(user_kernel *made, gpu *gpu, const mpmrt_entry *settings) {
+    static const param params[] = {
+        CODE_PARAMS("source", 0, PARAM_REQUIRED),
+        {"defines", PARAM_VALUE, sizeof(code_settings), .meaning = "a table of name = value"}};
+    struct {
+        code_settings code;
+        mpmrt_value defines;
+    } given;
+    mpmrt_entry *own = entries_without(settings, "defines");
+    mpmrt_status status =
+        own ? params_create(PARAM_TABLE("kernel", params), gpu->errors, own, 0, &given)
+            : OUT_OF_MEMORY(gpu->errors);
+    free(own);
+    TRY(status);
+    TRY(code_create(gpu->errors, given.code, &made->code));
+    text glsl = {0};
+    text_add(&glsl, "\n");
+    status = compile(made, gpu, settings, &glsl);
+    text_free(&glsl);
+    return status ? status : read_uniforms(made, gpu->errors);
+}
+
+static void user_kernel_free(void *object) {
+    user_kernel *freed = object;
+    if (freed->kernel) {
+        kernel_free(freed->kernel);
+    }
+    code_free(&freed->code);
+    free(freed->initials);
+    free(freed);
+}
+
+mpmrt_status user_kernel_create(gpu *gpu, const mpmrt_entry *settings, user_kernel **created) {
+    user_kernel *made = calloc(1, sizeof *made);
+    if (!made) {
+        return OUT_OF_MEMORY(gpu->errors);
+    }
+    mpmrt_status status = build(made, gpu, settings);
+    if (status) {
+        user_kernel_free(made);
+        return status;
+    }
+    *created = made;
+    return MPMRT_OK;
+}
+
+static mpmrt_status user_kernel_report(void *object, const char *key, report *report) {
+    (void)key;
+    report_add(report, "group_size", MPMRT_INTEGER(((user_kernel *)object)->kernel->group_size));
+    return MPMRT_OK;
+}
+
+const object_class user_kernel_class = {"kernel", user_kernel_report, NULL, user_kernel_free};
+
+/* ---- Running --------------------------------------------------------------------------------- */
+
+static bool is_active(const kernel *kernel, const char *name, spelling *spelling) {
+    for (int i = 0; i < kernel->block_count + kernel->uniform_count; i++) {
+        const char *known = i < kernel->block_count
+                                ? kernel->blocks[i].name
+                                : kernel->uniforms[i - kernel->block_count].name;
+        if (strcmp(known, COUNT) == 0) {
+            continue;
+        }
+        if (strcmp(known, name) == 0) {
+            return true;
+        }
+        if (spelling) {
+            spelling_offer(spelling, known);
+        }
+    }
+    return false;
+}
+
+/* A compiler drops what is unused, so a name need only be declared. */
+static mpmrt_status check_known(const user_kernel *user, const char *name) {
+    if (is_active(user->kernel, name, NULL) ||
+        code_declaration(&user->code, "uniform", name).length > 0 ||
+        code_declaration(&user->code, "buffer", name).length > 0) {
+        return MPMRT_OK;
+    }
+    spelling spelling = spelling_begin(name);
+    is_active(user->kernel, name, &spelling);
+    spelling_explain(&spelling, user->kernel->gpu->errors, "block or uniform");
+    return MPMRT_ERROR_ARGUMENT;
+}
+
+static mpmrt_status set_uniforms(const user_kernel *user, const mpmrt_entry *arguments) {
+    kernel *kernel = user->kernel;
+    for (int i = 0; i < kernel->uniform_count; i++) {
+        const kernel_uniform *uniform = &kernel->uniforms[i];
+        mpmrt_value value = entries_find(arguments, uniform->name);
+        if (value.kind) {
+            TRY(argument_set(kernel, uniform, value));
+        } else if (user->initials[i].exists) {
+            uniform_upload(kernel, uniform, user->initials[i].values);
+        } else if (strcmp(uniform->name, COUNT) != 0) {
+            return REFUSE(kernel->gpu->errors, "the uniform %s is missing", uniform->name);
+        }
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status user_kernel_dispatch(user_kernel *user, const registry *registry, int64_t count,
+                                  const mpmrt_entry *arguments) {
+    kernel *kernel = user->kernel;
+    errors *errors = kernel->gpu->errors;
+    if (count < 0 || count > INT32_MAX) {
+        return REFUSE(errors, "the number of elements must be from 0 to %d, but is %lld", INT32_MAX,
+                      (long long)count);
+    }
+    for (const mpmrt_entry *entry = arguments; entry && entry->key; entry++) {
+        TRY(check_known(user, entry->key));
+    }
+    for (const kernel_block *block = kernel->blocks; block < kernel->blocks + kernel->block_count;
+         block++) {
+        mpmrt_value value = entries_find(arguments, block->name);
+        TRY(value.kind ? argument_bind(kernel, block, registry, value)
+                       : REFUSE(errors, "the buffer for the block %s is missing", block->name));
+    }
+    TRY(set_uniforms(user, arguments));
+    kernel_set(kernel, COUNT, (double)count);
+    kernel_run(kernel, (size_t)count);
+    return MPMRT_OK;
+}

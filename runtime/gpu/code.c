@@ -1,0 +1,149 @@
+#include "gpu/code.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 40 };
+
+/* Drops a byte order mark, and makes every line end in a line feed alone. */
+static void unify_lines(char *text) {
+    const char *from = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    for (; *from; from++) {
+        if (from[0] != '\r') {
+            *text++ = *from;
+        } else if (from[1] != '\n') {
+            *text++ = '\n';
+        }
+    }
+    *text = '\0';
+}
+
+/* The length of the comment that begins here, or 0. */
+static size_t comment_length(const char *at) {
+    if (at[0] == '/' && at[1] == '/') {
+        return strcspn(at, "\n");
+    }
+    const char *end = at[0] == '/' && at[1] == '*' ? strstr(at + 2, "*/") : NULL;
+    return end ? (size_t)(end + 2 - at) : 0;
+}
+
+static void blank_comments(char *text) {
+    bool quoted = false;
+    for (char *at = text; *at; at++) {
+        quoted = *at != '\n' && quoted != (*at == '"');
+        for (size_t i = quoted ? 0 : comment_length(at); i > 0; i--) {
+            at[i - 1] = at[i - 1] == '\n' ? '\n' : ' ';
+        }
+    }
+}
+
+mpmrt_status code_create(errors *errors, code_settings settings, code *code) {
+    code->text = strdup(settings.text.text);
+    code->origin = strdup(settings.origin.kind ? settings.origin.text : "glsl");
+    code->line = (int)settings.line;
+    if (!code->text || !code->origin) {
+        return OUT_OF_MEMORY(errors);
+    }
+    unify_lines(code->text);
+    blank_comments(code->text);
+    return MPMRT_OK;
+}
+
+void code_free(code *code) {
+    free(code->text);
+    free(code->origin);
+    *code = (struct code){0};
+}
+
+embedded_file code_file(const code *code, const char *path) {
+    return (embedded_file){path, code->text, code->origin, code->line};
+}
+
+mpmrt_status code_blame(const code *code, int line, errors *errors, mpmrt_status status) {
+    return FAIL(errors, status, "%s:%d: %s", code->origin, code->line + line - 1, errors->message);
+}
+
+/* ---- Tokens ---------------------------------------------------------------------------------- */
+
+static bool is_word_character(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+token token_at(const char *text) {
+    token token = {text + strspn(text, " \t\n\v\f"), 0};
+    while (is_word_character(token.start[token.length])) {
+        token.length++;
+    }
+    token.length += token.length == 0 && *token.start;
+    return token;
+}
+
+bool token_is(token token, const char *word) {
+    return strlen(word) == token.length && strncmp(token.start, word, token.length) == 0;
+}
+
+bool token_is_name(token token) {
+    return is_word_character(*token.start) && !isdigit((unsigned char)*token.start);
+}
+
+mpmrt_status check_name(errors *errors, const char *what, const char *name) {
+    token token = token_at(name);
+    if (!token_is_name(token) || !token_is(token, name) || token.length > LONGEST_NAME) {
+        return REFUSE(errors,
+                      "the name of a %s must be up to %d letters, digits and underscores, with no "
+                      "digit first, but is '%s'",
+                      what, LONGEST_NAME, name);
+    }
+    return MPMRT_OK;
+}
+
+/* ---- Questions ------------------------------------------------------------------------------- */
+
+static token find_word(const char *text, const char *word) {
+    token token = token_at(text);
+    while (token.length > 0 && !token_is(token, word)) {
+        token = token_after(token);
+    }
+    return token;
+}
+
+#define EACH_USE(use, code, word)                                                                  \
+    for (token use = find_word((code)->text, word); (use).length > 0;                              \
+         (use) = find_word((use).start + (use).length, word))
+
+bool code_has_word(const code *code, const char *word) {
+    return find_word(code->text, word).length > 0;
+}
+
+bool code_has_function(const code *code, const char *name) {
+    EACH_USE(use, code, name) {
+        if (token_is(token_after(use), "(")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool code_assigns(const code *code, const char *member) {
+    EACH_USE(use, code, member) {
+        const char *next = token_after(use).start;
+        bool is_operator = *next && strchr("+-*/", *next);
+        if (is_operator ? next[1] == '=' || next[1] == next[0] : next[0] == '=' && next[1] != '=') {
+            return true;
+        }
+    }
+    return false;
+}
+
+token code_declaration(const code *code, const char *keyword, const char *name) {
+    EACH_USE(use, code, keyword) {
+        for (token next = use; next.length > 0 && !strchr(";{", *next.start);
+             next = token_after(next)) {
+            if (token_is(next, name)) {
+                return next;
+            }
+        }
+    }
+    return (token){0};
+}

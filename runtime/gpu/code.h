@@ -1,0 +1,64 @@
+/* GLSL that a user has written: where it is from, and what it declares. */
+#pragma once
+
+#include "base/embedded.h"
+#include "base/list.h"
+#include "base/params.h"
+
+typedef struct code {
+    char *text; /* without comments, line for line */
+    char *origin;
+    int line; /* of the origin, on which the text begins */
+} code;
+
+/* The settings that give code. */
+typedef struct code_settings {
+    mpmrt_value text, origin;
+    int64_t line;
+} code_settings;
+
+// clang-format off
+#define CODE_PARAMS(key, at, flags)                                                                \
+    {key, PARAM_VALUE, (at) + offsetof(code_settings, text), 0, ANY, "", "GLSL, as a string",      \
+     flags, .kinds = KIND(TEXT)},                                                                  \
+    {"origin", PARAM_VALUE, (at) + offsetof(code_settings, origin), 0, ANY, "",                    \
+     "the name of the file that errors are to point at", .kinds = KIND(TEXT)},                     \
+    {"line", PARAM_INTEGER, (at) + offsetof(code_settings, line), 1, RANGE(1, 1e9), "",            \
+     "the line of that file on which the GLSL begins"}
+// clang-format on
+
+/* Free the code whatever this returns. */
+mpmrt_status code_create(errors *errors, code_settings settings, code *code);
+void code_free(code *code);
+
+/* The code as a file for a shader to include. */
+embedded_file code_file(const code *code, const char *path);
+
+/* Puts the place of the code's line `line`, from 1, before the message. */
+mpmrt_status code_blame(const code *code, int line, errors *errors, mpmrt_status status);
+
+/* A word, a number or one other character. */
+typedef struct token {
+    const char *start;
+    size_t length; /* 0 at the end of the text */
+} token;
+
+token token_at(const char *text);
+bool token_is(token token, const char *word);
+bool token_is_name(token token);
+
+static inline token token_after(token token) {
+    return token_at(token.start + token.length);
+}
+
+/* Refuses a name that GLSL cannot have, or that is too long for the runtime. */
+mpmrt_status check_name(errors *errors, const char *what, const char *name);
+
+bool code_has_function(const code *code, const char *name);
+bool code_has_word(const code *code, const char *word);
+
+/* Whether `.member` is followed by an assignment. */
+bool code_assigns(const code *code, const char *member);
+
+/* The name's token in a declaration that has `keyword`, such as uniform, or one of length 0. */
+token code_declaration(const code *code, const char *keyword, const char *name);

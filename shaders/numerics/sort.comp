@@ -1,0 +1,56 @@
+// One digit of a radix sort. Each thread owns a run of keys: it first counts their digits and, once
+// the counts have been scanned into places, moves them there in order.
+#include "numerics/dispatch.glsl"
+
+layout(local_size_x = 64) in;
+
+layout(std430) readonly buffer keys_from {
+    uint old_keys[];
+};
+layout(std430) writeonly buffer keys_to {
+    uint new_keys[];
+};
+layout(std430) readonly buffer values_from {
+    uint old_values[];
+};
+layout(std430) writeonly buffer values_to {
+    uint new_values[];
+};
+layout(std430) restrict buffer digit_places {
+    uint places[]; // by digit, then by run
+};
+
+const uint RUN = 64u, DIGITS = 16u, SIGN = 0x80000000u;
+const int FLOAT = 0, INT = 2; // as in mpmrt.h
+
+uniform int scalar, shift;
+uniform uint count, value_words;
+uniform bool moving;
+
+// Bits that order as the key does.
+uint ordered(uint key) {
+    if (scalar == FLOAT) {
+        return key >= SIGN ? ~key : key ^ SIGN;
+    }
+    return scalar == INT ? key ^ SIGN : key;
+}
+
+void main() {
+    uint run = thread_index(), runs = (count + RUN - 1u) / RUN;
+    if (run >= runs) {
+        return;
+    }
+    for (uint digit = 0u; !moving && digit < DIGITS; digit++) {
+        places[digit * runs + run] = 0u;
+    }
+    for (uint i = run * RUN; i < min((run + 1u) * RUN, count); i++) {
+        uint key = old_keys[i];
+        uint place = places[(ordered(key) >> shift) % DIGITS * runs + run]++;
+        if (moving) {
+            new_keys[place] = key;
+            for (uint k = 0u; k < value_words; k++) {
+                new_values[place * value_words + k] = old_values[i * value_words + k];
+            }
+        }
+    }
+}
