@@ -8,7 +8,7 @@ ARGPARSE := /usr/share/lua/5.4/argparse.lua
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-initializers
 # No fused multiply-add, so that the host's arithmetic is the same on every machine.
 C_OPTIONS = -std=c11 -D_DEFAULT_SOURCE -DGLFW_INCLUDE_NONE -Iruntime -isystem build/glad/include \
-	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) cglm $(LUA))) \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) cglm $(LUA) libedit)) \
 	-ffp-contract=off $(WARNINGS)
 COMPILE = $(CC) $(C_OPTIONS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
 CORE_LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
@@ -21,7 +21,7 @@ SCENES := $(call find,scenes,*.lua)
 C_FILES := $(call find,runtime tests,*.[ch])
 
 objects = $(patsubst %.c,build/%.o,$(1))
-PROGRAM := $(call objects,runtime/main.c runtime/bind/interpreter.c)
+PROGRAM := $(call objects,runtime/main.c $(addprefix runtime/bind/,interpreter.c editor.c process.c))
 BINDING := $(filter-out $(PROGRAM),$(call objects,$(filter runtime/bind/%,$(SOURCES)))) build/scripts.o
 CORE := $(filter-out $(PROGRAM) $(BINDING),$(call objects,$(SOURCES))) build/shaders.o build/glad.o
 HOSTS := $(patsubst tests/c/%.c,build/hosts/%,$(wildcard tests/c/*.c))
@@ -64,7 +64,7 @@ packages:
 
 build/mpmrt: $(PROGRAM) $(BINDING) $(CORE)
 	@echo LINK $@
-	@$(CC) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) $(shell pkg-config --libs $(LUA))
+	@$(CC) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) $(shell pkg-config --libs $(LUA) libedit)
 
 # Graphics drivers do not survive being unloaded, hence nodelete.
 build/libmpmrt.so: $(CORE)

@@ -7,9 +7,12 @@
 
 static interpreter *running; /* a signal handler can reach nothing else */
 
+/* A second Ctrl-C, while the first has not been obeyed, ends the program at once. */
 static void on_interrupt(int number) {
-    (void)number;
-    interpreter_interrupt(running);
+    if (!interpreter_interrupt(running)) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
 }
 
 int main(int argc, char **argv) {
@@ -18,8 +21,7 @@ int main(int argc, char **argv) {
         fputs("mpmrt: the host is out of memory\n", stderr);
         return EXIT_FAILURE;
     }
-    /* The handler serves once, so a second Ctrl-C ends the program at once. */
-    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND};
+    struct sigaction action = {.sa_handler = on_interrupt};
     sigaction(SIGINT, &action, NULL);
     int status = interpreter_run(running, argc, argv);
     signal(SIGINT, SIG_DFL);

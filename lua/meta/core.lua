@@ -80,4 +80,8 @@ function core.stderr_is_terminal() end
 ---@return table<string, string> texts of the Lua files in the program, by path
 function core.embedded() end
 
+---Makes each missing folder above a file.
+---@param path string
+function core.make_folders_for(path) end
+
 return core

@@ -5,19 +5,27 @@ local usage = require "mpmrt.usage"
 
 ---@class mpmrt.Arguments: mpmrt.Options
 ---@field words string[] what is neither an option nor name=value
+---@field names string[] of each name=value, in order
+---@field argv string[] the whole command line
 ---@field rest string[] what follows --
 ---@field code string?
+---@field interactive boolean?
+---@field case integer? in a process that a sweep started, the case to run
+---@field outcome string? and the file for its results
 ---@field device integer?
 ---@field headless boolean?
 
 local FORMATS = { "png" }
 
-local SYNOPSIS = [[
+local SYNOPSIS = [=[
 Usage: mpmrt SCENE [name=value ...] [options] [-- script arguments]
        mpmrt list                  show the bundled scenes
        mpmrt info                  show the device, its limits and the version
        mpmrt test [busted args]    run busted specs inside the runtime
-       mpmrt -e CODE]]
+       mpmrt sweep SCENE name=a,b,c ... [--out DIR]
+                                   run every combination, into DIR/sweep.csv
+       mpmrt -e CODE
+       mpmrt -i [SCENE]]=]
 
 ---@param option string
 ---@param noun string
@@ -58,6 +66,9 @@ local function make_parser()
     :option("-e", "Run this Lua code; the module is in the global mpm.")
     :target("code")
     :argname "CODE"
+  parser:flag("-i", "Give a Lua prompt, after the scene if there is one."):target "interactive"
+  parser:option("--case"):convert(tonumber):hidden(true)
+  parser:option("--outcome"):hidden(true)
   parser:flag("--headless", "Open no window.")
   parser
     :option("--duration", "Simulate this many seconds.")
@@ -67,7 +78,7 @@ local function make_parser()
     :option("--frames", "Simulate this many frames.")
     :argname("N")
     :convert(number_for("--frames", "a whole number", math.tointeger))
-  parser:option("--out", "Write exports into this folder.", "out"):argname "DIR"
+  parser:option("--out", "Write exports and sweep.csv into this folder.", "out"):argname "DIR"
   parser:option("--export", "Write every frame: png."):argname("FORMATS"):convert(to_formats)
   parser:flag("--profile", "Print GPU time by pass at the end.")
   parser:flag("--quiet", "Print no progress.")
@@ -103,10 +114,12 @@ return function(argv)
   if not ok then usage.fail(parsed) end
   local words = parsed.words
   parsed.words, parsed.rest, parsed.overrides, parsed.export = {}, rest, {}, parsed.export or {}
+  parsed.names, parsed.argv = {}, argv
   for _, word in ipairs(words) do
     local name, value = word:match "^([%a_][%w_]*)=(.*)$"
     if name then
       parsed.overrides[name] = value
+      table.insert(parsed.names, name)
     else
       table.insert(parsed.words, word)
     end

@@ -1,16 +1,20 @@
 -- The mpmrt program: runs a command, and turns its outcome into an exit status.
+local Grid = require "mpmrt.sweep.grid"
+local case = require "mpmrt.sweep.case"
 local check = require "mpmrt.check"
 local core = require "mpmrt.core"
+local explain = require "mpmrt.explain"
 local mpm = require "mpmrt"
 local options = require "mpmrt.options"
 local params = require "mpmrt.params"
 local profiles = require "mpmrt.profiles"
+local prompt = require "mpmrt.prompt"
 local read_arguments = require "mpmrt.arguments"
 local run_busted = require "mpmrt.busted"
 local scenes = require "mpmrt.scenes"
+local status = require "mpmrt.status"
+local sweep = require "mpmrt.sweep.run"
 local usage = require "mpmrt.usage"
-
-local DONE, FAILED, MISUSED, NO_OPENGL, INTERRUPTED = 0, 1, 2, 3, 130
 
 ---@type table<string, fun(arguments: mpmrt.Arguments)>
 local commands = {}
@@ -47,56 +51,83 @@ local function run_script(arguments)
   profiles.print()
 end
 
----@param argv string[]
-local function dispatch(argv)
-  if argv[1] == "test" then
-    core.configure { headless = true }
-    run_busted(table.move(argv, 2, #argv, 1, { [0] = "mpmrt test" }))
-    return
+---@param arguments mpmrt.Arguments
+---@param program mpmrt.Program
+local function run_prompt(arguments, program)
+  _G.mpm = mpm
+  if arguments.code or arguments.words[1] then
+    local err = prompt.attempt(program, run_script, arguments)
+    if usage.is_mistake(err) then error(err) end
+    if err then io.stderr:write(err, "\n") end
+  elseif arguments.names[1] then
+    usage.fail(("give the scene that takes the parameter '%s'"):format(arguments.names[1]))
   end
-  local arguments = read_arguments(argv)
+  prompt.run(program)
+end
+
+---@param arguments mpmrt.Arguments
+---@param program mpmrt.Program
+---@return integer? status
+local function run_sweep(arguments, program)
+  if arguments.code or arguments.interactive then usage.fail "a sweep takes neither -e nor -i" end
+  local grid = Grid.new(arguments)
+  if not arguments.case then return sweep(program, arguments, grid) end
+  case.enter(grid, arguments)
+  run_script(arguments)
+end
+
+---@param arguments mpmrt.Arguments
+local function check_words(arguments)
   local words, expected = arguments.words, arguments.code and 0 or 1
-  if #words < expected then usage.fail "give a scene; mpmrt list shows the bundled ones" end
+  if #words < expected and not arguments.interactive then
+    usage.fail "give a scene; mpmrt list shows the bundled ones"
+  end
   if #words > expected then
     local message =
       "unexpected '%s': write a parameter as name=value, and other arguments after --"
     usage.fail(message:format(words[expected + 1]))
   end
-  for _, key in ipairs { "overrides", "duration", "frames", "out", "export", "profile", "quiet" } do
-    options[key] = arguments[key]
-  end
-  core.configure { device = arguments.device, headless = arguments.headless }
-  local command = commands[words[1]] or run_script
-  command(arguments)
-end
-
----Adds the script's own calls to a message, where there is more than one.
----@param err any
----@return any
-local function with_calls(err)
-  if usage.is_mistake(err) then return err end
-  local calls = {}
-  for line in debug.traceback("", 2):gmatch "\n\t([^\n]*)" do
-    if line:find "^.-:%d+:" and not line:find "^mpmrt:" then calls[#calls + 1] = line end
-  end
-  return tostring(err) .. (#calls > 1 and "\n  from " .. table.concat(calls, "\n  from ") or "")
 end
 
 ---@param argv string[]
----@param was_interrupted fun(): boolean
----@return integer status
-return function(argv, was_interrupted)
-  local ok, err = xpcall(dispatch, with_calls, argv)
-  io.stdout:flush()
-  if was_interrupted() then
-    io.stderr:write "mpmrt: interrupted\n"
-    return INTERRUPTED
-  elseif ok then
-    return DONE
-  elseif usage.is_mistake(err) then
-    io.stderr:write("mpmrt: ", tostring(err), "\nTry mpmrt --help.\n")
-    return MISUSED
+---@param program mpmrt.Program
+---@return integer? status
+local function dispatch(argv, program)
+  if argv[1] == "test" then
+    core.configure { headless = true }
+    return run_busted(table.move(argv, 2, #argv, 1, { [0] = "mpmrt test" }))
   end
-  io.stderr:write("mpmrt: ", err, "\n")
-  return core.lacks_opengl() and NO_OPENGL or FAILED
+  local arguments = read_arguments(argv)
+  local is_sweep = arguments.words[1] == "sweep"
+  if is_sweep then table.remove(arguments.words, 1) end
+  check_words(arguments)
+  for _, key in ipairs { "overrides", "duration", "frames", "out", "export", "profile", "quiet" } do
+    options[key] = arguments[key]
+  end
+  core.configure { device = arguments.device, headless = is_sweep or arguments.headless }
+  if is_sweep then return run_sweep(arguments, program) end
+  if arguments.interactive then return run_prompt(arguments, program) end
+  local command = commands[arguments.words[1]] or run_script
+  command(arguments)
+end
+
+---@param argv string[]
+---@param program mpmrt.Program
+---@return integer status
+return function(argv, program)
+  local ok, result = xpcall(dispatch, explain, argv, program)
+  io.stdout:flush()
+  if program.was_interrupted() then
+    io.stderr:write "mpmrt: interrupted\n"
+    return status.INTERRUPTED
+  elseif ok then
+    return result or status.DONE
+  end
+  io.stderr:write("mpmrt: ", tostring(result), "\n")
+  case.record_failure(tostring(result))
+  if usage.is_mistake(result) then
+    io.stderr:write "Try mpmrt --help.\n"
+    return status.MISUSED
+  end
+  return core.lacks_opengl() and status.NO_OPENGL or status.FAILED
 end

@@ -16,6 +16,8 @@ local mpm = {
   cylinder = core.cylinder,
   array = core.array,
   vector = vector.new,
+  table = require "mpmrt.table",
+  report = require "mpmrt.report",
 }
 
 ---Picks a value by quality: "low", "high", or "auto" for high on a GPU and low on a CPU.

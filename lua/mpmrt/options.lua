@@ -8,6 +8,8 @@
 ---@field export table<string, boolean> by format
 ---@field profile boolean?
 ---@field quiet boolean?
+---@field swept table<string, string[]>? in a case of a sweep, all values of each parameter
+---@field on_report fun(rows: string[][])? in a case of a sweep, takes the results
 local options = { overrides = {}, out = "out", export = {} }
 
 return options

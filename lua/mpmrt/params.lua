@@ -53,17 +53,29 @@ function params.check_all_taken()
 end
 
 ---@param name string
+---@param kind { noun: string, read: fun(text: string): any }
+---@param text string
+---@return any
+local function read(name, kind, text)
+  local value = kind.read(text)
+  if value == nil then
+    usage.fail(("%s must be %s, but is '%s'"):format(name, kind.noun, text))
+  end
+  return value
+end
+
+---@param name string
 ---@param default any
 ---@return any
 local function value_of(name, default)
   local kind, text = KINDS[type(default)], options.overrides[name]
   check.that(kind, "the default of " .. name, "a number, boolean, string or list", default)
   if not text then return default end
-  local value = kind.read(text)
-  if value == nil then
-    usage.fail(("%s must be %s, but is '%s'"):format(name, kind.noun, text))
+  -- A sweep's first case finds a mistake in any other, before hours are spent.
+  for _, other in ipairs(options.swept and options.swept[name] or {}) do
+    read(name, kind, other)
   end
-  return value
+  return read(name, kind, text)
 end
 
 ---@param values table

@@ -1,6 +1,7 @@
 -- Finds a scene: a file, or one that is bundled with the program.
 local check = require "mpmrt.check"
 local core = require "mpmrt.core"
+local files = require "mpmrt.files"
 local usage = require "mpmrt.usage"
 
 local scenes = {}
@@ -27,19 +28,29 @@ end
 
 ---A file comes before a bundled scene of the same name.
 ---@param name string
+---@return string source
+---@return boolean is_file
+function scenes.source(name)
+  local found, reason = is_readable(name)
+  if found then return assert(files.read(name)), true end
+  local bundled = scenes.bundled()
+  if not bundled[name] then
+    if name:find "%.lua$" then usage.fail("cannot read " .. reason) end
+    usage.fail(core.unknown("file or scene", name, check.sorted_keys(bundled)))
+  end
+  return bundled[name], false
+end
+
+---@param name string
 ---@return function? chunk
 ---@return string? syntax_error
 function scenes.load(name)
-  local found, reason = is_readable(name)
-  if found then
-    local folder = name:match "^(.*)/" or "."
-    package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(folder, folder, package.path)
-    return loadfile(name, "t")
+  if not is_readable(name) then
+    return load(scenes.source(name), "@scenes/" .. name .. ".lua", "t")
   end
-  local bundled = scenes.bundled()
-  if bundled[name] then return load(bundled[name], "@scenes/" .. name .. ".lua", "t") end
-  if name:find "%.lua$" then usage.fail("cannot read " .. reason) end
-  usage.fail(core.unknown("file or scene", name, check.sorted_keys(bundled)))
+  local folder = name:match "^(.*)/" or "."
+  package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(folder, folder, package.path)
+  return loadfile(name, "t")
 end
 
 return scenes

@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/runtime.h"
+#include "bind/editor.h"
 #include "bind/module.h"
+#include "bind/process.h"
 #include "mpmrt_lua.h"
 
 enum { EXIT_INTERRUPTED = 130, INSTRUCTIONS_BETWEEN_STOPS = 100 };
@@ -49,10 +52,14 @@ static void stop_script(lua_State *L, lua_Debug *frame) {
     }
 }
 
-void interpreter_interrupt(interpreter *interpreter) {
+bool interpreter_interrupt(interpreter *interpreter) {
+    if (interpreter->interrupted) {
+        return false;
+    }
     interpreter->interrupted = true;
     mpmrt_interrupt(interpreter->runtime);
     lua_sethook(interpreter->L, stop_script, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_STOPS);
+    return true;
 }
 
 static int was_interrupted(lua_State *L) {
@@ -60,12 +67,33 @@ static int was_interrupted(lua_State *L) {
     return 1;
 }
 
+static int resume(lua_State *L) {
+    interpreter *interpreter = interpreter_of(L);
+    if (interpreter->interrupted) {
+        lua_sethook(interpreter->L, NULL, 0, 0);
+        atomic_store(&interpreter->runtime->host.interrupted, false);
+        interpreter->interrupted = false;
+    }
+    return 0;
+}
+
+/* lua/meta/program.lua describes these. */
+static const luaL_Reg services[] = {{"was_interrupted", was_interrupted},
+                                    {"resume", resume},
+                                    {"editor", new_editor},
+                                    {"run_again", run_again},
+                                    {"lock_folder", lock_folder},
+                                    {"real_path", real_path},
+                                    {NULL, NULL}};
+
 static int run_command_line(lua_State *L) {
     interpreter *interpreter = interpreter_of(L);
     luaL_openlibs(L);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     lua_pushcfunction(L, luaopen_mpmrt);
     lua_setfield(L, -2, "mpmrt");
+    lua_pushcfunction(L, luaopen_mpmrt_spec);
+    lua_setfield(L, -2, "mpmrt.spec");
     luaL_requiref(L, "mpmrt", luaopen_mpmrt, false);
     interpreter->runtime = mpmrt_lua_runtime(L);
 
@@ -75,7 +103,7 @@ static int run_command_line(lua_State *L) {
         lua_pushstring(L, interpreter->argv[i]);
         lua_rawseti(L, -2, i);
     }
-    lua_pushcfunction(L, was_interrupted);
+    luaL_newlib(L, services);
     lua_call(L, 2, 1);
     return 1;
 }

@@ -1,6 +1,8 @@
 /* A Lua state that runs the command line. It has no Lua types, so that main.c needs none. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef struct interpreter interpreter;
 
 /* NULL if memory is short. */
@@ -10,5 +12,5 @@ void interpreter_destroy(interpreter *interpreter);
 /* Gives the exit status. */
 int interpreter_run(interpreter *interpreter, int argc, char **argv);
 
-/* Makes the script stop with an error. Safe in a signal handler. */
-void interpreter_interrupt(interpreter *interpreter);
+/* Stops the script with an error; false if it is stopping already. Safe in a signal handler. */
+bool interpreter_interrupt(interpreter *interpreter);

@@ -8,6 +8,7 @@
 #include "base/embedded.h"
 #include "base/spelling.h"
 #include "bind/array.h"
+#include "bind/files.h"
 #include "bind/object.h"
 #include "bind/results.h"
 #include "bind/settings.h"
@@ -125,6 +126,7 @@ static void push_core(lua_State *L) {
                                          {"now", now},
                                          {"stderr_is_terminal", stderr_is_terminal},
                                          {"embedded", embedded},
+                                         {"make_folders_for", make_folders},
                                          {NULL, NULL}};
     binding_open(L);
     open_arrays(L);

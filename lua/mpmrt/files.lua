@@ -1,0 +1,44 @@
+-- Reads and writes whole files. A failure is an error at the script's line.
+local core = require "mpmrt.core"
+
+local files = {}
+
+local NO_SUCH_FILE = 2
+
+---@param path string
+---@return string? contents nil if there is no such file
+function files.read(path)
+  local file <close>, reason, code = io.open(path, "rb")
+  if not file then return code ~= NO_SUCH_FILE and core.fail("cannot read " .. reason) or nil end
+  local contents, problem = file:read "a"
+  return contents or core.fail(("cannot read %s: %s"):format(path, problem))
+end
+
+---@param path string
+---@param contents string
+function files.write(path, contents)
+  core.make_folders_for(path)
+  local file, reason = io.open(path, "wb")
+  if not file then return core.fail("cannot write " .. reason) end
+  local _, write_problem = file:write(contents)
+  local _, close_problem = file:close() -- a full disk may show only here
+  local problem = write_problem or close_problem
+  if problem then core.fail(("cannot write %s: %s"):format(path, problem)) end
+end
+
+---Leaves the old contents or the new, whenever the process is killed.
+---@param path string
+---@param contents string
+function files.replace(path, contents)
+  files.write(path .. ".new", contents)
+  local renamed, reason = os.rename(path .. ".new", path)
+  if not renamed then core.fail(("cannot write %s: %s"):format(path, reason)) end
+end
+
+---@return { path: string } file which is removed when the value is closed
+function files.temporary()
+  local path = os.tmpname()
+  return setmetatable({ path = path }, { __close = function() os.remove(path) end })
+end
+
+return files

@@ -1,0 +1,53 @@
+-- Runs one case in a process of its own. It needs only the sweep's command line and the case's
+-- number, and gives plain data back, so any worker can run any case.
+local csv = require "mpmrt.csv"
+local files = require "mpmrt.files"
+local options = require "mpmrt.options"
+
+local case = {}
+
+---@class mpmrt.Outcome
+---@field status integer? the exit status; nil after a signal
+---@field message string? why it failed
+---@field explained boolean whether the case said why itself, unlike after a crash or os.exit
+---@field results string[][] a name and a value each, in the order they were reported
+
+---@param program mpmrt.Program
+---@param argv string[] the sweep's
+---@param number integer
+---@return mpmrt.Outcome
+function case.run(program, argv, number)
+  local file <close> = files.temporary()
+  local own = { [0] = argv[0], "--case", tostring(number), "--outcome", file.path }
+  local status, signal = program.run_again(table.move(argv, 1, #argv, #own + 1, own))
+  local outcome = { status = status, results = {}, explained = false }
+  for _, record in ipairs(csv.decode(files.read(file.path) or "") or {}) do
+    if record[1] == "" then
+      outcome.message, outcome.explained = record[2], true
+    else
+      table.insert(outcome.results, record)
+    end
+  end
+  if status ~= 0 and not outcome.explained then
+    outcome.message = signal and "ended by a signal: " .. signal or "exited with status " .. status
+  end
+  return outcome
+end
+
+---Makes this process the case. Results are written as they come, to outlast a crash.
+---@param grid mpmrt.Grid
+---@param arguments mpmrt.Arguments
+function case.enter(grid, arguments)
+  options.overrides, options.swept = grid:case(arguments.case), grid.values
+  options.out = arguments.out .. "/" .. grid:label(options.overrides)
+  local file = assert(io.open(arguments.outcome, "wb"))
+  function options.on_report(rows) assert(assert(file:write(csv.encode(rows))):flush()) end
+end
+
+---Tells the sweep why this process fails, if it is a case. The message is a result with no name.
+---@param message string
+function case.record_failure(message)
+  if options.on_report then options.on_report { { "", message } } end
+end
+
+return case

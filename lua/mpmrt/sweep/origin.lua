@@ -1,0 +1,80 @@
+-- DIR/sweep.origin: what made the rows of sweep.csv, so that no other results join them.
+local check = require "mpmrt.check"
+local csv = require "mpmrt.csv"
+local files = require "mpmrt.files"
+local scenes = require "mpmrt.scenes"
+local usage = require "mpmrt.usage"
+
+---@class mpmrt.Origin
+---@field folder string
+---@field facts table<string, string>
+---@field cases table<string, boolean> the label of each that has had a row
+local Origin = {}
+Origin.__index = Origin
+
+---@param arguments mpmrt.Arguments
+---@return string options those that change a case's results
+local function options_of(arguments)
+  local words = {}
+  for _, name in ipairs { "duration", "frames" } do
+    if arguments[name] then table.insert(words, ("--%s %.15g"):format(name, arguments[name])) end
+  end
+  if #arguments.rest > 0 then table.insert(words, "-- " .. table.concat(arguments.rest, " ")) end
+  return #words > 0 and table.concat(words, " ") or "none"
+end
+
+---@param program mpmrt.Program
+---@param arguments mpmrt.Arguments
+---@param grid mpmrt.Grid
+---@return mpmrt.Origin
+function Origin.new(program, arguments, grid)
+  local name = arguments.words[1]
+  local source, is_file = scenes.source(name)
+  local facts = {
+    scene = is_file and program.real_path(name) or name,
+    source = source,
+    parameters = table.concat(check.sorted_keys(grid.values), ", "),
+    options = options_of(arguments),
+  }
+  return setmetatable({ folder = arguments.out, facts = facts, cases = {} }, Origin)
+end
+
+---@param reason string
+function Origin:refuse(reason)
+  usage.fail(("%s/sweep.csv %s; give another --out, or delete it"):format(self.folder, reason))
+end
+
+---Refuses the results in the folder unless this sweep continues them. A scene may have moved or
+---been edited, but not both.
+---@return boolean was_edited
+function Origin:continue()
+  local old, new = {}, self.facts
+  for _, record in ipairs(csv.decode(files.read(self.folder .. "/sweep.origin") or "") or {}) do
+    if record[1] == "case" then self.cases[record[2]] = true else old[record[1]] = record[2] end
+  end
+  if not old.scene then self:refuse "has no sweep.origin beside it to say what made it" end
+  if old.scene ~= new.scene and old.source ~= new.source then
+    self:refuse("holds the results of another scene, " .. old.scene)
+  end
+  for _, fact in ipairs { "parameters", "options" } do
+    if old[fact] ~= new[fact] then
+      self:refuse(("was made with other %s (%s, and now %s)"):format(fact, old[fact], new[fact]))
+    end
+  end
+  return old.source ~= new.source
+end
+
+---@param label string
+function Origin:add(label)
+  self.cases[label] = true
+  local rows = {}
+  for i, fact in ipairs(check.sorted_keys(self.facts)) do
+    rows[i] = { fact, self.facts[fact] }
+  end
+  for _, known in ipairs(check.sorted_keys(self.cases)) do
+    rows[#rows + 1] = { "case", known }
+  end
+  files.replace(self.folder .. "/sweep.origin", csv.encode(rows))
+end
+
+return Origin

@@ -1,0 +1,84 @@
+-- mpmrt sweep: picks the cases that are left, has each run, and alone writes the results.
+local Origin = require "mpmrt.sweep.origin"
+local Sheet = require "mpmrt.sweep.sheet"
+local case = require "mpmrt.sweep.case"
+local core = require "mpmrt.core"
+local files = require "mpmrt.files"
+local options = require "mpmrt.options"
+local status = require "mpmrt.status"
+
+---@param format string
+---@param ... any
+local function progress(format, ...)
+  if not options.quiet then io.stderr:write(format:format(...), "\n") end
+end
+
+---@param program mpmrt.Program
+---@param arguments mpmrt.Arguments
+---@param grid mpmrt.Grid
+---@return mpmrt.Sheet
+---@return mpmrt.Origin
+local function open_results(program, arguments, grid)
+  local origin = Origin.new(program, arguments, grid)
+  local sheet = Sheet.new(arguments.out .. "/sweep.csv", grid)
+  core.make_folders_for(sheet.path)
+  if not program.lock_folder(arguments.out) then
+    core.fail(("another sweep is writing into %s; give another --out"):format(arguments.out))
+  end
+  local text = files.read(sheet.path)
+  if not text then return sheet, origin end
+  if origin:continue() then
+    local warning = "warning: %s has changed since %s was written; delete that to run all again\n"
+    io.stderr:write(warning:format(arguments.words[1], sheet.path))
+  end
+  sheet:read(text, origin.cases)
+  return sheet, origin
+end
+
+---@param grid mpmrt.Grid
+---@param sheet mpmrt.Sheet
+---@return integer[]
+local function unfinished(grid, sheet)
+  local numbers = {}
+  for number = 1, grid.count do
+    if not sheet:is_finished(grid:label(grid:case(number))) then numbers[#numbers + 1] = number end
+  end
+  return numbers
+end
+
+---Whether every other case would fail in the same way.
+---@param outcome mpmrt.Outcome
+---@return boolean
+local function is_fatal(outcome)
+  local code = outcome.status
+  return outcome.explained and (code == status.MISUSED or code == status.NO_OPENGL)
+end
+
+---@param program mpmrt.Program
+---@param arguments mpmrt.Arguments
+---@param grid mpmrt.Grid
+---@return integer status
+return function(program, arguments, grid)
+  local sheet, origin = open_results(program, arguments, grid)
+  local numbers, failed = unfinished(grid, sheet), 0
+  for _, number in ipairs(numbers) do
+    local values = grid:case(number)
+    local label = grid:label(values)
+    if program.was_interrupted() then return status.INTERRUPTED end
+    progress("case %d of %d: %s", number, grid.count, label)
+    local outcome = case.run(program, arguments.argv, number)
+    if outcome.message and program.was_interrupted() then return status.INTERRUPTED end
+    if is_fatal(outcome) then return outcome.status end
+    origin:add(label) -- first, so that every row is a known case whenever the sweep is killed
+    sheet:put(values, outcome)
+    sheet:save()
+    if outcome.message then
+      failed = failed + 1
+      local reason = outcome.explained and "" or ": " .. outcome.message
+      io.stderr:write(("mpmrt: case %s failed%s\n"):format(label, reason))
+    end
+  end
+  local summary = "%d done, %d failed, %d skipped; the results are in %s"
+  progress(summary, #numbers - failed, failed, grid.count - #numbers, sheet.path)
+  return failed > 0 and status.FAILED or status.DONE
+end

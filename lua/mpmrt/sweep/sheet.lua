@@ -1,0 +1,157 @@
+-- DIR/sweep.csv: a row for each case. People may have saved it from a spreadsheet, so cells are
+-- kept as text, and a row that no longer names a case is refused.
+local core = require "mpmrt.core"
+local csv = require "mpmrt.csv"
+local files = require "mpmrt.files"
+local usage = require "mpmrt.usage"
+
+---@class mpmrt.Sheet
+---@field path string
+---@field grid mpmrt.Grid
+---@field columns string[]
+---@field rows table<string, string>[] cells by column
+---@field places table<string, integer> of the rows, by their case's label
+local Sheet = {}
+Sheet.__index = Sheet
+
+local OWN_COLUMNS = { status = true, message = true }
+local SAVE_AS = "save it as UTF-8 CSV, with commas between cells and the column names first"
+
+---@param text string?
+---@return string
+local function trim(text) return (text or ""):match "^%s*(.-)%s*$" end
+
+---@param path string
+---@param grid mpmrt.Grid
+---@return mpmrt.Sheet
+function Sheet.new(path, grid)
+  local columns = { table.unpack(grid.names) }
+  for _, name in ipairs(columns) do
+    if OWN_COLUMNS[name] then
+      usage.fail(("cannot sweep '%s', which is a column of sweep.csv already"):format(name))
+    end
+  end
+  table.move({ "status", "message" }, 1, 2, #columns + 1, columns)
+  local fields = { path = path, grid = grid, columns = columns, rows = {}, places = {} }
+  return setmetatable(fields, Sheet)
+end
+
+---@param record mpmrt.Record
+---@param problem string
+function Sheet:refuse(record, problem)
+  core.fail(("%s:%d: %s"):format(self.path, record.line, problem))
+end
+
+---@param header mpmrt.Record
+function Sheet:read_header(header)
+  local columns, seen = {}, {}
+  for _, cell in ipairs(header) do
+    local name = trim(cell)
+    if seen[name] then self:refuse(header, ("two columns are named '%s'"):format(name)) end
+    if name ~= "" then columns[#columns + 1], seen[name] = name, true end
+  end
+  for _, name in ipairs(self.columns) do
+    if not seen[name] then
+      self:refuse(header, ("no column is named '%s'; %s"):format(name, SAVE_AS))
+    end
+  end
+  self.columns = columns
+end
+
+---@param header mpmrt.Record
+---@param record mpmrt.Record
+---@return table<string, string>
+function Sheet:read_cells(header, record)
+  local row = {}
+  for i = 1, math.max(#header, #record) do
+    local name = trim(header[i])
+    if name ~= "" then
+      row[name] = self.grid.values[name] and trim(record[i]) or record[i] or ""
+    elseif trim(record[i]) ~= "" then
+      self:refuse(record, ("'%s' is in a column with no name; name it"):format(record[i]))
+    end
+  end
+  row.status = trim(row.status):lower()
+  return row
+end
+
+---@param text string
+---@param known table<string, boolean> the labels of the cases that have been run
+function Sheet:read(text, known)
+  local records, problem = csv.decode(text)
+  if not records then return core.fail(("%s: %s; %s"):format(self.path, problem, SAVE_AS)) end
+  local header
+  for _, record in ipairs(records) do
+    local is_blank = not table.concat(record):find "%S"
+    if header and not is_blank then
+      self:read_row(self:read_cells(header, record), record, known)
+    elseif not is_blank then
+      header = record
+      self:read_header(header)
+    end
+  end
+end
+
+---@param row table<string, string>
+---@param record mpmrt.Record
+---@param known table<string, boolean>
+function Sheet:read_row(row, record, known)
+  local label = self.grid:label(row)
+  if not known[label] then
+    local message = "no case %s was run here; restore the values, or delete the row"
+    self:refuse(record, message:format(label))
+  elseif self.places[label] then
+    self:refuse(record, ("this is a second row for %s; delete one"):format(label))
+  elseif row.status ~= "ok" and row.status ~= "failed" then
+    self:refuse(record, ("the status must be ok or failed, but is '%s'"):format(row.status))
+  end
+  table.insert(self.rows, row)
+  self.places[label] = #self.rows
+end
+
+---@param label string
+---@return boolean
+function Sheet:is_finished(label)
+  return self.places[label] ~= nil and self.rows[self.places[label]].status == "ok"
+end
+
+---@param name string of a result
+---@return string column which is added if it is new
+function Sheet:column_for(name)
+  name = trim(name)
+  if OWN_COLUMNS[name] or self.grid.values[name] then name = "result." .. name end
+  for _, column in ipairs(self.columns) do
+    if column == name then return name end
+  end
+  table.insert(self.columns, name)
+  return name
+end
+
+---@param case mpmrt.Case
+---@param outcome mpmrt.Outcome
+function Sheet:put(case, outcome)
+  local row = { status = outcome.message and "failed" or "ok" }
+  row.message = (outcome.message or ""):gsub("%s*\n%s*", " ")
+  for name, value in pairs(case) do
+    row[name] = value
+  end
+  for _, result in ipairs(outcome.results) do
+    row[self:column_for(result[1])] = result[2]
+  end
+  local label = self.grid:label(case)
+  self.places[label] = self.places[label] or #self.rows + 1
+  self.rows[self.places[label]] = row
+end
+
+function Sheet:save()
+  local lines = { self.columns }
+  for i, row in ipairs(self.rows) do
+    lines[i + 1] = {}
+    for place, name in ipairs(self.columns) do
+      lines[i + 1][place] = row[name]
+    end
+  end
+  files.replace(self.path, csv.encode(lines))
+end
+
+return Sheet

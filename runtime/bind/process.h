@@ -1,0 +1,8 @@
+/* What mpmrt sweep needs of the system. lua/meta/program.lua describes these functions. */
+#pragma once
+
+#include "bind/state.h"
+
+int run_again(lua_State *L);
+int lock_folder(lua_State *L);
+int real_path(lua_State *L);
