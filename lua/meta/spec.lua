@@ -7,16 +7,19 @@ local luassert = {}
 ---@param expected mpmrt.VectorLike
 ---@param actual mpmrt.VectorLike
 ---@param tolerance number on the distance between them
-function luassert.vector_near(expected, actual, tolerance) end
+---@param message string? put before a failure
+function luassert.vector_near(expected, actual, tolerance, message) end
 
 ---@param expected mpmrt.Rows
 ---@param actual mpmrt.Rows
 ---@param tolerance number on the distance between each pair of rows
-function luassert.array_near(expected, actual, tolerance) end
+---@param message string? put before a failure
+function luassert.array_near(expected, actual, tolerance, message) end
 
 ---@param sim mpmrt.Simulation
 ---@param tolerances table<string, number> by the name of a total, in its unit
 ---@param action function
-function luassert.conserves(sim, tolerances, action) end
+---@param message string? put before a failure
+function luassert.conserves(sim, tolerances, action, message) end
 
 return luassert

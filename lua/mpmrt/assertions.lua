@@ -23,9 +23,8 @@ end
 ---@param name string
 ---@return any[]
 local function to_rows(value, name)
-  local kind = type(value) == "userdata" and tostring(value):match "^array " or type(value)
-  if kind == "array " then return value:totable() end
-  local is_list = kind == "table" and (#value > 0 or next(value) == nil)
+  if type(value) == "userdata" and tostring(value):find "^array " then return value:totable() end
+  local is_list = type(value) == "table" and (#value > 0 or next(value) == nil)
   check.that(is_list, name, "an array or a list of rows", value)
   return value
 end
@@ -107,7 +106,7 @@ local function totals_before(sim, tolerances, action)
   check.that(type(action) == "function", "the third argument", "a function", action)
   local totals = sim:totals()
   for name, tolerance in pairs(tolerances) do
-    if rawget(totals, name) == nil then
+    if totals[name] == nil then
       core.fail(core.unknown("total", tostring(name), check.sorted_keys(totals)))
     end
     check_tolerance(tolerance, "the tolerance of " .. name)
@@ -120,7 +119,7 @@ function assertions.conserves(sim, tolerances, action)
   action()
   local after, kept, lost = sim:totals(), {}, {}
   for _, name in ipairs(check.sorted_keys(tolerances)) do
-    local old, new = to_row(before[name], name), to_row(rawget(after, name), name)
+    local old, new = to_row(before[name], name), to_row(after[name], name)
     local holds, finding = compare(old, new, tolerances[name])
     if holds == nil then return nil, name .. ": " .. finding end
     table.insert(holds and kept or lost, name .. ": " .. finding)
@@ -141,6 +140,7 @@ local function adapt(assertion)
     elseif holds and not state.mod then
       finding = "expected a difference beyond the tolerance\n" .. finding
     end
+    if arguments[4] ~= nil then finding = ("%s\n%s"):format(arguments[4], finding) end
     arguments[1], arguments.n, arguments.nofmt = finding, 1, { true }
     if holds == nil then return not state.mod end
     return holds
@@ -150,7 +150,10 @@ end
 ---Runs at each require, since busted may have loaded luassert anew.
 ---@return table luassert
 return function()
-  local luassert = _G.require "luassert"
+  local found, luassert = pcall(_G.require, "luassert")
+  if not found then
+    core.fail("mpmrt.spec needs busted for Lua 5.4: apt-get install lua-busted\n" .. luassert)
+  end
   _G.require("say"):set("assertion.mpmrt", "%s")
   for name, assertion in pairs(assertions) do
     luassert:register("assertion", name, adapt(assertion), "assertion.mpmrt", "assertion.mpmrt")

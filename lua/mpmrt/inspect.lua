@@ -47,7 +47,7 @@ local function show(value, depth, open)
   for i = 1, math.min(#keys, MOST_ENTRIES) do
     local key = keys[i]
     local name = type(key) == "string" and key:match "^[%a_][%w_]*$"
-    local label = key == i and "" or (name or "[" .. show(key, DEEPEST, open) .. "]") .. " = "
+    local label = key == i and "" or (name or ("[%s]"):format(show(key, DEEPEST, open))) .. " = "
     entries[i] = label .. show(value[key], depth + 1, open)
   end
   if #keys > MOST_ENTRIES then table.insert(entries, ("... %d more"):format(#keys - #entries)) end

@@ -3,19 +3,10 @@ local check = require "mpmrt.check"
 local core = require "mpmrt.core"
 local csv = require "mpmrt.csv"
 local options = require "mpmrt.options"
+local vector = require "mpmrt.vector"
 
 local AXES = { "x", "y", "z" }
 local IS_SCALAR = { number = true, string = true, boolean = true }
-
----@param value any
----@return boolean
-local function is_vector(value)
-  if type(value) ~= "table" or #value < 2 or #value > #AXES then return false end
-  for i = 1, #value do
-    if type(value[i]) ~= "number" then return false end
-  end
-  return true
-end
 
 ---@param results table
 ---@return string[][] rows a name and a value each, in the order of the names
@@ -23,7 +14,7 @@ local function flatten(results)
   local rows = {}
   for _, name in ipairs(check.sorted_keys(results)) do
     local value = results[name]
-    if is_vector(value) then
+    if vector.is_vector(value) then
       for i = 1, #value do
         rows[#rows + 1] = { name .. "." .. AXES[i], csv.text(value[i]) }
       end

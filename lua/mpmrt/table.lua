@@ -1,9 +1,11 @@
 -- mpm.table: rows of results under named columns.
+local align = require "mpmrt.align"
 local check = require "mpmrt.check"
 local core = require "mpmrt.core"
 local csv = require "mpmrt.csv"
+local figure = require "mpmrt.figure"
 local files = require "mpmrt.files"
-local plot = require "mpmrt.plot"
+local gnuplot = require "mpmrt.gnuplot"
 
 ---@class mpmrt.Table
 ---@field package names string[]
@@ -63,6 +65,9 @@ function Table:add(row)
   local cells = cells_of(self, row)
   for place, name in ipairs(self.names) do
     local value = cells[place]
+    if value == nil and row[#self.names] ~= nil then -- likely a misspelt variable
+      core.fail(("the row has no value for '%s'; name the cells to leave one empty"):format(name))
+    end
     check.that(value == nil or IS_CELL[type(value)], name, "a number, string or boolean", value)
   end
   table.insert(self.cells, cells)
@@ -113,11 +118,12 @@ function Table:plot(path, settings)
   check_self(self)
   check_path(path)
   check.that(path:lower():find "%.png$", "the path of a plot", "a .png file", path)
-  files.write(path, plot(self, settings == nil and {} or settings))
+  if settings == nil then settings = {} end
+  files.write(path, gnuplot(figure(self, settings)))
 end
 
 ---@param key any
----@return function
+---@return function?
 function metatable.__index(_, key)
   if type(key) == "number" then core.fail "read a table with :row(i) or :column(name)" end
   return Table[key]
@@ -132,9 +138,7 @@ function metatable.__len(self) return #self.cells end
 
 ---@param self mpmrt.Table
 ---@return string
-function metatable.__tostring(self)
-  return ("table of %d rows of %s"):format(#self, table.concat(self.names, ", "))
-end
+function metatable.__tostring(self) return align(self.names, self.cells) end
 
 ---@param columns string[] their names
 ---@return mpmrt.Table

@@ -128,4 +128,4 @@ local function new(components)
   return setmetatable({ table.unpack(components) }, metatable)
 end
 
-return { metatable = metatable, freeze = freeze, new = new }
+return { metatable = metatable, freeze = freeze, new = new, is_vector = is_vector }

@@ -28,6 +28,11 @@ end
 
 function shell.program(arguments) return shell.run(shell.mpmrt .. " " .. arguments) end
 
+-- The start of a command that runs the program with another working folder.
+function shell.program_in(folder)
+  return ('program=$(realpath %s); cd %s; "$program" '):format(shell.mpmrt, folder.path)
+end
+
 function shell.code(code, arguments)
   return shell.program(("-e %s %s"):format(shell.quote(code), arguments or ""))
 end
