@@ -67,8 +67,6 @@ local function make_parser()
     :target("code")
     :argname "CODE"
   parser:flag("-i", "Give a Lua prompt, after the scene if there is one."):target "interactive"
-  parser:option("--case"):convert(tonumber):hidden(true)
-  parser:option("--outcome"):hidden(true)
   parser:flag("--headless", "Open no window.")
   parser
     :option("--duration", "Simulate this many seconds.")
@@ -110,8 +108,11 @@ end
 ---@return mpmrt.Arguments
 return function(argv)
   local own, rest = split(argv, "--")
-  local ok, parsed = make_parser():pparse(own)
+  -- A sweep's word to its own processes. argparse would suggest even a hidden option to users.
+  local case, outcome = (own[1] or ""):match "^%-%-sweep%-case=(%d+):(.+)$"
+  local ok, parsed = make_parser():pparse { table.unpack(own, case and 2 or 1) }
   if not ok then usage.fail(parsed) end
+  parsed.case, parsed.outcome = tonumber(case), outcome
   local words = parsed.words
   parsed.words, parsed.rest, parsed.overrides, parsed.export = {}, rest, {}, parsed.export or {}
   parsed.names, parsed.argv = {}, argv

@@ -18,7 +18,7 @@ local case = {}
 ---@return mpmrt.Outcome
 function case.run(program, argv, number)
   local file <close> = files.temporary()
-  local own = { [0] = argv[0], "--case", tostring(number), "--outcome", file.path }
+  local own = { [0] = argv[0], ("--sweep-case=%d:%s"):format(number, file.path) }
   local status, signal = program.run_again(table.move(argv, 1, #argv, #own + 1, own))
   local outcome = { status = status, results = {}, explained = false }
   for _, record in ipairs(csv.decode(files.read(file.path) or "") or {}) do

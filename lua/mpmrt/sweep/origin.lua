@@ -9,6 +9,7 @@ local usage = require "mpmrt.usage"
 ---@field folder string
 ---@field facts table<string, string>
 ---@field cases table<string, boolean> the label of each that has had a row
+---@field columns table<string, boolean> those that results have filled, unlike the user's own
 local Origin = {}
 Origin.__index = Origin
 
@@ -36,7 +37,7 @@ function Origin.new(program, arguments, grid)
     parameters = table.concat(check.sorted_keys(grid.values), ", "),
     options = options_of(arguments),
   }
-  return setmetatable({ folder = arguments.out, facts = facts, cases = {} }, Origin)
+  return setmetatable({ folder = arguments.out, facts = facts, cases = {}, columns = {} }, Origin)
 end
 
 ---@param reason string
@@ -48,9 +49,14 @@ end
 ---been edited, but not both.
 ---@return boolean was_edited
 function Origin:continue()
-  local old, new = {}, self.facts
+  local old, new, sets = {}, self.facts, { case = self.cases, column = self.columns }
   for _, record in ipairs(csv.decode(files.read(self.folder .. "/sweep.origin") or "") or {}) do
-    if record[1] == "case" then self.cases[record[2]] = true else old[record[1]] = record[2] end
+    local kind, text = record[1], record[2]
+    if sets[kind] and text then
+      sets[kind][text] = true
+    else
+      old[kind] = text
+    end
   end
   if not old.scene then self:refuse "has no sweep.origin beside it to say what made it" end
   if old.scene ~= new.scene and old.source ~= new.source then
@@ -64,15 +70,16 @@ function Origin:continue()
   return old.source ~= new.source
 end
 
----@param label string
-function Origin:add(label)
-  self.cases[label] = true
+function Origin:save()
   local rows = {}
   for i, fact in ipairs(check.sorted_keys(self.facts)) do
     rows[i] = { fact, self.facts[fact] }
   end
-  for _, known in ipairs(check.sorted_keys(self.cases)) do
-    rows[#rows + 1] = { "case", known }
+  for _, label in ipairs(check.sorted_keys(self.cases)) do
+    rows[#rows + 1] = { "case", label }
+  end
+  for _, column in ipairs(check.sorted_keys(self.columns)) do
+    rows[#rows + 1] = { "column", column }
   end
   files.replace(self.folder .. "/sweep.origin", csv.encode(rows))
 end

@@ -16,23 +16,18 @@ end
 ---@param program mpmrt.Program
 ---@param arguments mpmrt.Arguments
 ---@param grid mpmrt.Grid
----@return mpmrt.Sheet
 ---@return mpmrt.Origin
-local function open_results(program, arguments, grid)
-  local origin = Origin.new(program, arguments, grid)
-  local sheet = Sheet.new(arguments.out .. "/sweep.csv", grid)
-  core.make_folders_for(sheet.path)
+local function claim_folder(program, arguments, grid)
+  local origin, path = Origin.new(program, arguments, grid), arguments.out .. "/sweep.csv"
+  core.make_folders_for(path)
   if not program.lock_folder(arguments.out) then
     core.fail(("another sweep is writing into %s; give another --out"):format(arguments.out))
   end
-  local text = files.read(sheet.path)
-  if not text then return sheet, origin end
-  if origin:continue() then
+  if files.read(path) and origin:continue() then
     local warning = "warning: %s has changed since %s was written; delete that to run all again\n"
-    io.stderr:write(warning:format(arguments.words[1], sheet.path))
+    io.stderr:write(warning:format(arguments.words[1], path))
   end
-  sheet:read(text, origin.cases)
-  return sheet, origin
+  return origin
 end
 
 ---@param grid mpmrt.Grid
@@ -59,7 +54,8 @@ end
 ---@param grid mpmrt.Grid
 ---@return integer status
 return function(program, arguments, grid)
-  local sheet, origin = open_results(program, arguments, grid)
+  local origin = claim_folder(program, arguments, grid)
+  local sheet = Sheet.open(grid, origin)
   local numbers, failed = unfinished(grid, sheet), 0
   for _, number in ipairs(numbers) do
     local values = grid:case(number)
@@ -69,7 +65,7 @@ return function(program, arguments, grid)
     local outcome = case.run(program, arguments.argv, number)
     if outcome.message and program.was_interrupted() then return status.INTERRUPTED end
     if is_fatal(outcome) then return outcome.status end
-    origin:add(label) -- first, so that every row is a known case whenever the sweep is killed
+    sheet = Sheet.open(grid, origin) -- the user may have edited it while the case ran
     sheet:put(values, outcome)
     sheet:save()
     if outcome.message then

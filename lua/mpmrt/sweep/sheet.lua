@@ -8,6 +8,7 @@ local usage = require "mpmrt.usage"
 ---@class mpmrt.Sheet
 ---@field path string
 ---@field grid mpmrt.Grid
+---@field origin mpmrt.Origin
 ---@field columns string[]
 ---@field rows table<string, string>[] cells by column
 ---@field places table<string, integer> of the rows, by their case's label
@@ -21,10 +22,11 @@ local SAVE_AS = "save it as UTF-8 CSV, with commas between cells and the column 
 ---@return string
 local function trim(text) return (text or ""):match "^%s*(.-)%s*$" end
 
----@param path string
+---Reads the file, if there is one.
 ---@param grid mpmrt.Grid
+---@param origin mpmrt.Origin
 ---@return mpmrt.Sheet
-function Sheet.new(path, grid)
+function Sheet.open(grid, origin)
   local columns = { table.unpack(grid.names) }
   for _, name in ipairs(columns) do
     if OWN_COLUMNS[name] then
@@ -32,8 +34,10 @@ function Sheet.new(path, grid)
     end
   end
   table.move({ "status", "message" }, 1, 2, #columns + 1, columns)
-  local fields = { path = path, grid = grid, columns = columns, rows = {}, places = {} }
-  return setmetatable(fields, Sheet)
+  local sheet = { grid = grid, origin = origin, columns = columns, rows = {}, places = {} }
+  sheet.path = origin.folder .. "/sweep.csv"
+  setmetatable(sheet, Sheet):read(files.read(sheet.path) or "")
+  return sheet
 end
 
 ---@param record mpmrt.Record
@@ -52,7 +56,8 @@ function Sheet:read_header(header)
   end
   for _, name in ipairs(self.columns) do
     if not seen[name] then
-      self:refuse(header, ("no column is named '%s'; %s"):format(name, SAVE_AS))
+      local found = table.concat(columns, ",")
+      self:refuse(header, ("no column is named '%s' in '%s'; %s"):format(name, found, SAVE_AS))
     end
   end
   self.columns = columns
@@ -76,15 +81,14 @@ function Sheet:read_cells(header, record)
 end
 
 ---@param text string
----@param known table<string, boolean> the labels of the cases that have been run
-function Sheet:read(text, known)
+function Sheet:read(text)
   local records, problem = csv.decode(text)
   if not records then return core.fail(("%s: %s; %s"):format(self.path, problem, SAVE_AS)) end
   local header
   for _, record in ipairs(records) do
     local is_blank = not table.concat(record):find "%S"
     if header and not is_blank then
-      self:read_row(self:read_cells(header, record), record, known)
+      self:read_row(self:read_cells(header, record), record)
     elseif not is_blank then
       header = record
       self:read_header(header)
@@ -94,10 +98,9 @@ end
 
 ---@param row table<string, string>
 ---@param record mpmrt.Record
----@param known table<string, boolean>
-function Sheet:read_row(row, record, known)
+function Sheet:read_row(row, record)
   local label = self.grid:label(row)
-  if not known[label] then
+  if not self.origin.cases[label] then
     local message = "no case %s was run here; restore the values, or delete the row"
     self:refuse(record, message:format(label))
   elseif self.places[label] then
@@ -127,20 +130,26 @@ function Sheet:column_for(name)
   return name
 end
 
+---Replaces the results of an earlier try, but keeps what the user wrote in columns of their own.
 ---@param case mpmrt.Case
 ---@param outcome mpmrt.Outcome
 function Sheet:put(case, outcome)
-  local row = { status = outcome.message and "failed" or "ok" }
+  local label = self.grid:label(case)
+  local place = self.places[label] or #self.rows + 1
+  local row = self.rows[place] or {}
+  self.rows[place], self.places[label], self.origin.cases[label] = row, place, true
+  for column in pairs(self.origin.columns) do
+    row[column] = nil
+  end
+  row.status = outcome.message and "failed" or "ok"
   row.message = (outcome.message or ""):gsub("%s*\n%s*", " ")
   for name, value in pairs(case) do
     row[name] = value
   end
   for _, result in ipairs(outcome.results) do
-    row[self:column_for(result[1])] = result[2]
+    local column = self:column_for(result[1])
+    row[column], self.origin.columns[column] = result[2], true
   end
-  local label = self.grid:label(case)
-  self.places[label] = self.places[label] or #self.rows + 1
-  self.rows[self.places[label]] = row
 end
 
 function Sheet:save()
@@ -151,6 +160,7 @@ function Sheet:save()
       lines[i + 1][place] = row[name]
     end
   end
+  self.origin:save() -- first, so that every row is a known case whenever the sweep is killed
   files.replace(self.path, csv.encode(lines))
 end
 
