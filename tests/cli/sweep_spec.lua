@@ -125,7 +125,8 @@ describe("a sweep", function()
   it("refuses a file that it would misread, and leaves it", function()
     sweep "a=0.125"
     for text, contents in pairs {
-      ["sweep.csv:1: no column is named 'a' in 'a;status;message'"] = "a;status;message\n0,125;ok;\n",
+      ["sweep.csv:1: no column is named 'a' in 'a;status;message'"] =
+        "a;status;message\n0,125;ok;\n",
       ["sweep.csv:2: no case a=0.13 was run here"] = HEADER .. "0.13,ok,,1\n",
       ["sweep.csv:3: this is a second row"] = HEADER .. "0.125,ok,,1\n0.125,ok,,2\n",
       ["must be ok or failed, but is 'good'"] = HEADER .. "0.125,good,,1\n",
