@@ -18,6 +18,8 @@ local mpm = {
   array = core.array,
   buffer = core.buffer,
   vector = vector.new,
+  table = require "mpmrt.table",
+  report = require "mpmrt.report",
 }
 
 ---Picks a value by quality: "low", "high", or "auto" for high on a GPU and low on a CPU.

@@ -1,0 +1,167 @@
+-- DIR/sweep.csv: a row for each case. People may have saved it from a spreadsheet, so cells are
+-- kept as text, and a row that no longer names a case is refused.
+local core = require "mpmrt.core"
+local csv = require "mpmrt.csv"
+local files = require "mpmrt.files"
+local usage = require "mpmrt.usage"
+
+---@class mpmrt.Sheet
+---@field path string
+---@field grid mpmrt.Grid
+---@field origin mpmrt.Origin
+---@field columns string[]
+---@field rows table<string, string>[] cells by column
+---@field places table<string, integer> of the rows, by their case's label
+local Sheet = {}
+Sheet.__index = Sheet
+
+local OWN_COLUMNS = { status = true, message = true }
+local SAVE_AS = "save it as UTF-8 CSV, with commas between cells and the column names first"
+
+---@param text string?
+---@return string
+local function trim(text) return (text or ""):match "^%s*(.-)%s*$" end
+
+---Reads the file, if there is one.
+---@param grid mpmrt.Grid
+---@param origin mpmrt.Origin
+---@return mpmrt.Sheet
+function Sheet.open(grid, origin)
+  local columns = { table.unpack(grid.names) }
+  for _, name in ipairs(columns) do
+    if OWN_COLUMNS[name] then
+      usage.fail(("cannot sweep '%s', which is a column of sweep.csv already"):format(name))
+    end
+  end
+  table.move({ "status", "message" }, 1, 2, #columns + 1, columns)
+  local sheet = { grid = grid, origin = origin, columns = columns, rows = {}, places = {} }
+  sheet.path = origin.folder .. "/sweep.csv"
+  setmetatable(sheet, Sheet):read(files.read(sheet.path) or "")
+  return sheet
+end
+
+---@param record mpmrt.Record
+---@param problem string
+function Sheet:refuse(record, problem)
+  core.fail(("%s:%d: %s"):format(self.path, record.line, problem))
+end
+
+---@param header mpmrt.Record
+function Sheet:read_header(header)
+  local columns, seen = {}, {}
+  for _, cell in ipairs(header) do
+    local name = trim(cell)
+    if seen[name] then self:refuse(header, ("two columns are named '%s'"):format(name)) end
+    if name ~= "" then columns[#columns + 1], seen[name] = name, true end
+  end
+  for _, name in ipairs(self.columns) do
+    if not seen[name] then
+      local found = table.concat(columns, ",")
+      self:refuse(header, ("no column is named '%s' in '%s'; %s"):format(name, found, SAVE_AS))
+    end
+  end
+  self.columns = columns
+end
+
+---@param header mpmrt.Record
+---@param record mpmrt.Record
+---@return table<string, string>
+function Sheet:read_cells(header, record)
+  local row = {}
+  for i = 1, math.max(#header, #record) do
+    local name = trim(header[i])
+    if name ~= "" then
+      row[name] = self.grid.values[name] and trim(record[i]) or record[i] or ""
+    elseif trim(record[i]) ~= "" then
+      self:refuse(record, ("'%s' is in a column with no name; name it"):format(record[i]))
+    end
+  end
+  row.status = trim(row.status):lower()
+  return row
+end
+
+---@param text string
+function Sheet:read(text)
+  local records, problem = csv.decode(text)
+  if not records then return core.fail(("%s: %s; %s"):format(self.path, problem, SAVE_AS)) end
+  local header
+  for _, record in ipairs(records) do
+    local is_blank = not table.concat(record):find "%S"
+    if header and not is_blank then
+      self:read_row(self:read_cells(header, record), record)
+    elseif not is_blank then
+      header = record
+      self:read_header(header)
+    end
+  end
+end
+
+---@param row table<string, string>
+---@param record mpmrt.Record
+function Sheet:read_row(row, record)
+  local label = self.grid:label(row)
+  if not self.origin.cases[label] then
+    local message = "no case %s was run here; restore the values, or delete the row"
+    self:refuse(record, message:format(label))
+  elseif self.places[label] then
+    self:refuse(record, ("this is a second row for %s; delete one"):format(label))
+  elseif row.status ~= "ok" and row.status ~= "failed" then
+    self:refuse(record, ("the status must be ok or failed, but is '%s'"):format(row.status))
+  end
+  table.insert(self.rows, row)
+  self.places[label] = #self.rows
+end
+
+---@param label string
+---@return boolean
+function Sheet:is_finished(label)
+  return self.places[label] ~= nil and self.rows[self.places[label]].status == "ok"
+end
+
+---@param name string of a result
+---@return string column which is added if it is new
+function Sheet:column_for(name)
+  name = trim(name)
+  if OWN_COLUMNS[name] or self.grid.values[name] then name = "result." .. name end
+  for _, column in ipairs(self.columns) do
+    if column == name then return name end
+  end
+  table.insert(self.columns, name)
+  return name
+end
+
+---Replaces the results of an earlier try, but keeps what the user wrote in columns of their own.
+---@param case mpmrt.Case
+---@param outcome mpmrt.Outcome
+function Sheet:put(case, outcome)
+  local label = self.grid:label(case)
+  local place = self.places[label] or #self.rows + 1
+  local row = self.rows[place] or {}
+  self.rows[place], self.places[label], self.origin.cases[label] = row, place, true
+  for column in pairs(self.origin.columns) do
+    row[column] = nil
+  end
+  row.status = outcome.message and "failed" or "ok"
+  row.message = (outcome.message or ""):gsub("%s*\n%s*", " ")
+  for name, value in pairs(case) do
+    row[name] = value
+  end
+  for _, result in ipairs(outcome.results) do
+    local column = self:column_for(result[1])
+    row[column], self.origin.columns[column] = result[2], true
+  end
+end
+
+function Sheet:save()
+  local lines = { self.columns }
+  for i, row in ipairs(self.rows) do
+    lines[i + 1] = {}
+    for place, name in ipairs(self.columns) do
+      lines[i + 1][place] = row[name]
+    end
+  end
+  self.origin:save() -- first, so that every row is a known case whenever the sweep is killed
+  files.replace(self.path, csv.encode(lines))
+end
+
+return Sheet
