@@ -131,6 +131,10 @@ MPMRT_API mpmrt_status mpmrt_material_create(mpmrt_runtime *runtime, mpmrt_handl
 MPMRT_API mpmrt_status mpmrt_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                          const mpmrt_entry *settings, mpmrt_handle *body);
 
+/* Keys: kind and its parameters, or glsl and params.*; shape, material. */
+MPMRT_API mpmrt_status mpmrt_force_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                          const mpmrt_entry *settings, mpmrt_handle *force);
+
 /* Gives the entry named `key`, or all that are nested under it; NULL gives every entry. */
 MPMRT_API mpmrt_status mpmrt_get(mpmrt_runtime *runtime, mpmrt_handle object, const char *key,
                                  const mpmrt_entry **entries);
@@ -140,6 +144,18 @@ MPMRT_API mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object,
 /* Frees the object. What belongs to a simulation stays in it, and only the handle goes. */
 MPMRT_API mpmrt_status mpmrt_release(mpmrt_runtime *runtime, mpmrt_handle object);
 
+/* Takes a force or a kernel out of its simulation, and frees it. */
+MPMRT_API mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object);
+
+/* ---- Models ---------------------------------------------------------------------------------- */
+
+/* Keys: name, glsl, description. Materials that exist keep an earlier model of that name. */
+MPMRT_API mpmrt_status mpmrt_model_define(mpmrt_runtime *runtime, const mpmrt_entry *settings);
+
+/* Entries such as "fluid.params.gamma.default", and "honey.viscosity". */
+MPMRT_API mpmrt_status mpmrt_models(mpmrt_runtime *runtime, const mpmrt_entry **models);
+MPMRT_API mpmrt_status mpmrt_presets(mpmrt_runtime *runtime, const mpmrt_entry **presets);
+
 /* ---- Time ------------------------------------------------------------------------------------ */
 
 /* On an error, the substeps before the one that failed are kept. */
@@ -147,17 +163,45 @@ MPMRT_API mpmrt_status mpmrt_step(mpmrt_runtime *runtime, mpmrt_handle simulatio
 MPMRT_API mpmrt_status mpmrt_advance(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                      double seconds);
 
+/* One substep, stage by stage. The key of mpmrt_g2p is advect. */
+MPMRT_API mpmrt_status mpmrt_p2g(mpmrt_runtime *runtime, mpmrt_handle simulation);
+MPMRT_API mpmrt_status mpmrt_update_grid(mpmrt_runtime *runtime, mpmrt_handle simulation);
+MPMRT_API mpmrt_status mpmrt_g2p(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                 const mpmrt_entry *settings);
+
+/* A snapshot outlives its simulation. mpmrt_restore takes its handle. */
+MPMRT_API mpmrt_status mpmrt_snapshot_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                             mpmrt_handle *snapshot);
+MPMRT_API mpmrt_status mpmrt_restore(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                     mpmrt_value source);
+
 /* ---- State ----------------------------------------------------------------------------------- */
 
 /* One row per particle, in the order they were added. Free `rows` with mpmrt_array_free. */
 MPMRT_API mpmrt_status mpmrt_read(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                   const char *field, mpmrt_array *rows);
+/* `rows` is an array or a buffer. */
 MPMRT_API mpmrt_status mpmrt_write(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                    const char *field, mpmrt_value rows);
+/* Makes a buffer with the field's numbers, as 32-bit scalars. */
+MPMRT_API mpmrt_status mpmrt_copy(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                  const char *field, mpmrt_handle *buffer);
+
+/* The same between stages, for the nodes with mass, ordered by x, then y, then z. */
+MPMRT_API mpmrt_status mpmrt_grid_read(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                       const char *field, mpmrt_array *rows);
+MPMRT_API mpmrt_status mpmrt_grid_write(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                        const char *field, mpmrt_value rows);
+MPMRT_API mpmrt_status mpmrt_grid_copy(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                       const char *field, mpmrt_handle *buffer);
+MPMRT_API mpmrt_status mpmrt_grid_totals(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                         const mpmrt_entry **totals);
 
 /* Keys of `filter`: shape, material, body. */
 MPMRT_API mpmrt_status mpmrt_totals(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                     const mpmrt_entry *filter, const mpmrt_entry **totals);
+MPMRT_API mpmrt_status mpmrt_ledger(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                    const mpmrt_entry **gains);
 MPMRT_API mpmrt_status mpmrt_health(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                     const mpmrt_entry **counts);
 MPMRT_API mpmrt_status mpmrt_memory(mpmrt_runtime *runtime, mpmrt_handle simulation,
@@ -198,6 +242,15 @@ MPMRT_API mpmrt_status mpmrt_kernel_create(mpmrt_runtime *runtime, const mpmrt_e
 /* `arguments` has a buffer for each block, and a value for each uniform. */
 MPMRT_API mpmrt_status mpmrt_kernel_dispatch(mpmrt_runtime *runtime, mpmrt_handle kernel,
                                              int64_t count, const mpmrt_entry *arguments);
+
+/* GLSL over a simulation's particles, or its nodes. Keys: glsl, when, params.*, buffers.*. */
+MPMRT_API mpmrt_status mpmrt_particle_kernel_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                                    const mpmrt_entry *settings,
+                                                    mpmrt_handle *kernel);
+MPMRT_API mpmrt_status mpmrt_grid_kernel_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                                const mpmrt_entry *settings, mpmrt_handle *kernel);
+/* Runs one of those once. */
+MPMRT_API mpmrt_status mpmrt_kernel_run(mpmrt_runtime *runtime, mpmrt_handle kernel);
 
 /* ---- Pictures -------------------------------------------------------------------------------- */
 

@@ -17,6 +17,8 @@ local mpm = {
   cylinder = core.cylinder,
   array = core.array,
   buffer = core.buffer,
+  models = core.models(),
+  presets = core.presets(),
   vector = vector.new,
   table = require "mpmrt.table",
   report = require "mpmrt.report",
@@ -41,7 +43,16 @@ end
 ---@return mpmrt.Kernel
 function mpm.kernel(settings) return core.kernel(with_glsl(settings, "source")) end
 
-core.methods("simulation").run = require "mpmrt.run"
+---Adds a material model, or replaces one that the script has added.
+---@param settings mpmrt.ModelSettings
+---@return string name
+function mpm.model(settings)
+  core.define_model(with_glsl(settings, "glsl"))
+  mpm.models[settings.name] = core.models()[settings.name]
+  return settings.name
+end
+
+require "mpmrt.simulation"
 core.methods("shape").bounds = function(shape) return core.fields(shape).bounds end
 
 return mpm

@@ -1,5 +1,6 @@
 -- The script that is calling the module: the files beside it, and where its own text stands.
 local core = require "mpmrt.core"
+local files = require "mpmrt.files"
 
 local script = {}
 
@@ -17,31 +18,18 @@ local function callers()
   return paths
 end
 
----@param path string
----@return string? text
----@return string? reason
-local function read(path)
-  local file <close>, reason = io.open(path, "rb")
-  if not file then return nil, reason end
-  local text, problem = file:read "a"
-  return text, problem and path .. ": " .. problem
-end
-
 ---Looks beside the script, then in the working folder.
 ---@param name string
 ---@return string path
 ---@return string text
 function script.read_input(name)
-  local folder = (callers()[1] or ""):match "^.*/"
-  local beside = folder and not name:find "^/" and folder .. name
-  local text = beside and read(beside)
-  if beside and text then return beside, text end
-  local reason
-  text, reason = read(name)
-  if not text then
-    core.fail(("cannot read %s%s"):format(reason, beside and ", nor " .. beside or ""))
+  local folder = not name:find "^/" and (callers()[1] or ""):match "^.*/"
+  local paths = folder and { folder .. name, name } or { name }
+  for _, path in ipairs(paths) do
+    local text = files.read(path)
+    if text then return path, text end
   end
-  return name, text --[[@as string]]
+  return core.fail("there is no file " .. table.concat(paths, " or "))
 end
 
 ---Finds a string that a script has written out.
@@ -50,7 +38,7 @@ end
 ---@return integer? line
 function script.find(text)
   for _, path in ipairs(callers()) do
-    local source = (read(path) or core.embedded()[path] or ""):gsub("\r\n?", "\n")
+    local source = (files.read(path) or core.embedded()[path] or ""):gsub("\r\n?", "\n")
     local at = source:find(text, 1, true)
     if at then return path, select(2, source:sub(1, at - 1):gsub("\n", "")) + 1 end
   end

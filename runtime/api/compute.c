@@ -2,6 +2,7 @@
 #include "api/runtime.h"
 #include "compute/user_buffer.h"
 #include "compute/user_kernel.h"
+#include "sim/updater.h"
 
 mpmrt_status mpmrt_buffer_create(mpmrt_runtime *runtime, const char *type, mpmrt_value contents,
                                  mpmrt_handle *buffer) {
@@ -72,4 +73,32 @@ mpmrt_status mpmrt_kernel_dispatch(mpmrt_runtime *runtime, mpmrt_handle kernel, 
     void *found = NULL;
     TRY(runtime_find(runtime, kernel, &user_kernel_class, &found));
     return user_kernel_dispatch(found, &runtime->host.registry, count, arguments);
+}
+
+static mpmrt_status create_updater(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                   updater_scope scope, const mpmrt_entry *settings,
+                                   mpmrt_handle *kernel) {
+    world *world = NULL;
+    updater *made = NULL;
+    TRY(runtime_prepare_part(runtime, simulation, kernel, &world));
+    TRY(updater_create(world, scope, settings, &made));
+    *kernel = registry_add(&runtime->host.registry, &updater_class, made, world);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_particle_kernel_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                          const mpmrt_entry *settings, mpmrt_handle *kernel) {
+    return create_updater(runtime, simulation, OVER_PARTICLES, settings, kernel);
+}
+
+mpmrt_status mpmrt_grid_kernel_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                      const mpmrt_entry *settings, mpmrt_handle *kernel) {
+    return create_updater(runtime, simulation, OVER_NODES, settings, kernel);
+}
+
+mpmrt_status mpmrt_kernel_run(mpmrt_runtime *runtime, mpmrt_handle kernel) {
+    void *found = NULL;
+    TRY(runtime_find(runtime, kernel, &updater_class, &found));
+    TRY(runtime_use_world(runtime, updater_world(found)));
+    return updater_run(found);
 }

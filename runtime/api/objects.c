@@ -3,7 +3,10 @@
 
 #include "api/runtime.h"
 #include "sim/body.h"
+#include "sim/force.h"
 #include "sim/material.h"
+#include "sim/models.h"
+#include "sim/presets.h"
 #include "sim/shape.h"
 #include "solvers/mpm/mpm.h"
 
@@ -35,18 +38,11 @@ mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *kind,
     return MPMRT_OK;
 }
 
-static mpmrt_status prepare_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
-                                 const mpmrt_handle *part, world **world) {
-    TRY(runtime_enter(runtime, part));
-    TRY(runtime_find_world(runtime, simulation, world));
-    return registry_reserve(&runtime->host.registry);
-}
-
 mpmrt_status mpmrt_material_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                    const mpmrt_entry *settings, mpmrt_handle *material) {
     world *world = NULL;
     struct material *made = NULL;
-    TRY(prepare_part(runtime, simulation, material, &world));
+    TRY(runtime_prepare_part(runtime, simulation, material, &world));
     TRY(material_create(world, settings, &made));
     *material = registry_add(&runtime->host.registry, &material_class, made, world);
     return MPMRT_OK;
@@ -56,10 +52,40 @@ mpmrt_status mpmrt_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                const mpmrt_entry *settings, mpmrt_handle *body) {
     world *world = NULL;
     struct body *made = NULL;
-    TRY(prepare_part(runtime, simulation, body, &world));
+    TRY(runtime_prepare_part(runtime, simulation, body, &world));
     TRY(body_create(world, settings, &made));
     *body = registry_add(&runtime->host.registry, &body_class, made, world);
     return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_force_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                const mpmrt_entry *settings, mpmrt_handle *force) {
+    world *world = NULL;
+    struct force *made = NULL;
+    TRY(runtime_prepare_part(runtime, simulation, force, &world));
+    TRY(force_create(world, settings, &made));
+    *force = registry_add(&runtime->host.registry, &force_class, made, world);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_model_define(mpmrt_runtime *runtime, const mpmrt_entry *settings) {
+    TRY(runtime_enter(runtime, runtime));
+    TRY(runtime_use_gpu(runtime));
+    return models_define(&runtime->host.models, runtime->host.gpu, settings);
+}
+
+mpmrt_status mpmrt_models(mpmrt_runtime *runtime, const mpmrt_entry **models) {
+    report made = {0};
+    TRY(runtime_enter(runtime, models));
+    models_report(&runtime->host.models, &made);
+    return runtime_return(runtime, MPMRT_OK, &made, models);
+}
+
+mpmrt_status mpmrt_presets(mpmrt_runtime *runtime, const mpmrt_entry **presets) {
+    report made = {0};
+    TRY(runtime_enter(runtime, presets));
+    presets_report(&made);
+    return runtime_return(runtime, MPMRT_OK, &made, presets);
 }
 
 static mpmrt_status find_slot(mpmrt_runtime *runtime, mpmrt_handle handle, registry_slot **slot) {
@@ -67,7 +93,7 @@ static mpmrt_status find_slot(mpmrt_runtime *runtime, mpmrt_handle handle, regis
     *slot = registry_slot_of(&runtime->host.registry, handle);
     if (!*slot) {
         return FAIL(&runtime->host.errors, MPMRT_ERROR_HANDLE,
-                    "the object, or the simulation that it belongs to, has been closed");
+                    "the object has been closed, released or removed, or its simulation closed");
     }
     if (runtime->host.gpu) {
         gpu_make_current(runtime->host.gpu);
@@ -97,6 +123,17 @@ mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object, const mpmrt_
                       slot->class->name);
     }
     return slot->class->assign(slot->object, settings);
+}
+
+mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object) {
+    registry_slot *slot = NULL;
+    TRY(find_slot(runtime, object, &slot));
+    if (!slot->class->remove) {
+        return REFUSE(&runtime->host.errors, "a %s cannot be removed", slot->class->name);
+    }
+    slot->class->remove(slot->object);
+    registry_release(&runtime->host.registry, slot);
+    return MPMRT_OK;
 }
 
 /* A garbage collector may call this at any time, so it leaves the last list and message alone. */

@@ -31,9 +31,7 @@ mpmrt_status mpmrt_window_create(mpmrt_runtime *runtime, mpmrt_handle simulation
                                  const mpmrt_entry *view, mpmrt_handle *window) {
     world *world = NULL;
     struct window *made = NULL;
-    TRY(runtime_enter(runtime, window));
-    TRY(runtime_find_world(runtime, simulation, &world));
-    TRY(registry_reserve(&runtime->host.registry));
+    TRY(runtime_prepare_part(runtime, simulation, window, &world));
     TRY(window_create(world, view, &made));
     *window = registry_add(&runtime->host.registry, &window_class, made, world);
     return MPMRT_OK;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "sim/model.h"
+#include "sim/models.h"
 
 mpmrt_runtime *mpmrt_runtime_create(void) {
     mpmrt_runtime *runtime = calloc(1, sizeof *runtime);
@@ -115,6 +115,13 @@ mpmrt_status runtime_find_world(mpmrt_runtime *runtime, mpmrt_handle handle, wor
     TRY(runtime_enter(runtime, found));
     TRY(registry_find(&runtime->host.registry, handle, &world_class, NULL, (void **)found));
     return runtime_use_world(runtime, *found);
+}
+
+mpmrt_status runtime_prepare_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                  const mpmrt_handle *part, world **found) {
+    TRY(runtime_enter(runtime, part));
+    TRY(runtime_find_world(runtime, simulation, found));
+    return registry_reserve(&runtime->host.registry);
 }
 
 /* The last list is freed only now, since the call's arguments may have pointed into it. */

@@ -27,6 +27,10 @@ mpmrt_status runtime_find(mpmrt_runtime *runtime, mpmrt_handle handle, const obj
 mpmrt_status runtime_use_world(mpmrt_runtime *runtime, const world *world);
 mpmrt_status runtime_find_world(mpmrt_runtime *runtime, mpmrt_handle handle, world **found);
 
+/* The same, with room for a handle that is to be left in `part`. */
+mpmrt_status runtime_prepare_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                  const mpmrt_handle *part, world **found);
+
 /* Hands `made` to the caller if `status` is good, and frees it if not. */
 mpmrt_status runtime_return(mpmrt_runtime *runtime, mpmrt_status status, report *made,
                             const mpmrt_entry **entries);

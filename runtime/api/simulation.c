@@ -1,7 +1,7 @@
-/* Stepping a simulation, and getting at its state. */
+/* Stepping a simulation, and asking about it. */
 #include "api/runtime.h"
 #include "sim/clock.h"
-#include "sim/fields.h"
+#include "sim/snapshot.h"
 #include "sim/totals.h"
 
 mpmrt_status mpmrt_step(mpmrt_runtime *runtime, mpmrt_handle simulation, int64_t count) {
@@ -16,27 +16,55 @@ mpmrt_status mpmrt_advance(mpmrt_runtime *runtime, mpmrt_handle simulation, doub
     return clock_advance(world, seconds);
 }
 
-mpmrt_status mpmrt_read(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
-                        mpmrt_array *rows) {
+mpmrt_status mpmrt_p2g(mpmrt_runtime *runtime, mpmrt_handle simulation) {
     world *world = NULL;
-    field_name name = FIELD_ID;
-    TRY(runtime_enter(runtime, rows));
     TRY(runtime_find_world(runtime, simulation, &world));
-    TRY(field_find(world, field, &name));
-    return field_read(world, name, rows);
+    return clock_scatter(world);
 }
 
-mpmrt_status mpmrt_write(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
-                         mpmrt_value rows) {
-    const param expected = {field, PARAM_VALUE, .meaning = "an array, or a list of rows",
-                            .kinds = KIND(ARRAY)};
+mpmrt_status mpmrt_update_grid(mpmrt_runtime *runtime, mpmrt_handle simulation) {
     world *world = NULL;
-    field_name name = FIELD_ID;
-    int dimension = 0;
     TRY(runtime_find_world(runtime, simulation, &world));
-    TRY(field_find(world, field, &name));
-    TRY(param_store(&expected, world->errors, rows, &dimension, &rows));
-    return field_write(world, name, &rows.array);
+    return clock_update_grid(world);
+}
+
+mpmrt_status mpmrt_g2p(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                       const mpmrt_entry *settings) {
+    static const param params[] = {{"advect", PARAM_BOOLEAN, 0, 1}};
+    world *world = NULL;
+    bool advecting = true;
+    TRY(runtime_find_world(runtime, simulation, &world));
+    TRY(params_create(PARAM_TABLE("g2p", params), world->errors, settings, 0, &advecting));
+    return clock_gather(world, advecting);
+}
+
+mpmrt_status mpmrt_snapshot_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                   mpmrt_handle *snapshot) {
+    world *world = NULL;
+    struct snapshot *made = NULL;
+    TRY(runtime_prepare_part(runtime, simulation, snapshot, &world));
+    TRY(snapshot_create(world, &made));
+    *snapshot = registry_add(&runtime->host.registry, &snapshot_class, made, NULL);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_restore(mpmrt_runtime *runtime, mpmrt_handle simulation, mpmrt_value source) {
+    const param expected = {"what is restored", PARAM_VALUE, .meaning = "a snapshot",
+                            .kinds = KIND(HANDLE)};
+    world *world = NULL;
+    void *snapshot = NULL;
+    TRY(runtime_find_world(runtime, simulation, &world));
+    TRY(param_store(&expected, world->errors, source, &(int){0}, &source));
+    TRY(runtime_find(runtime, source.handle, &snapshot_class, &snapshot));
+    return snapshot_restore(world, snapshot);
+}
+
+mpmrt_status mpmrt_ledger(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                          const mpmrt_entry **gains) {
+    world *world = NULL;
+    report made = {0};
+    TRY(runtime_find_world(runtime, simulation, &world));
+    return runtime_return(runtime, ledger_report(world, &made), &made, gains);
 }
 
 mpmrt_status mpmrt_totals(mpmrt_runtime *runtime, mpmrt_handle simulation,

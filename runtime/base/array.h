@@ -52,6 +52,12 @@ static inline void array_set(mpmrt_array *array, size_t row, int column, double 
     }
 }
 
+/* The same array, cut into rows like `model` if it is a flat list of as many numbers. */
+static inline mpmrt_array array_shaped_like(const mpmrt_array *array, const mpmrt_array *model) {
+    bool is_flat = array->width == 1 && array->count == model->count * (size_t)model->width;
+    return is_flat ? (mpmrt_array){array->scalar, model->width, model->count, array->data} : *array;
+}
+
 /* Whether the scalar can take `value`: floats take anything, integers whole numbers in range. */
 bool scalar_holds(mpmrt_scalar scalar, double value);
 

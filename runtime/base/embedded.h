@@ -1,6 +1,7 @@
 /* Files compiled into the program by tools/embed.lua. Each table ends with a NULL path. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct embedded_file {
@@ -15,3 +16,8 @@ extern const embedded_file embedded_scripts[]; /* lua/ and scenes/, in the bindi
 
 /* NULL if there is no such file. */
 const embedded_file *embedded_find(const embedded_file *files, const char *path);
+
+enum { EMBEDDED_NAME_SIZE = 48 };
+
+/* Whether the file is <folder><name>.<extension>, and if so, that name. */
+bool embedded_name_in(const embedded_file *file, const char *folder, char name[EMBEDDED_NAME_SIZE]);

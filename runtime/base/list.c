@@ -1,6 +1,7 @@
 #include "base/list.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 mpmrt_status list_reserve(list *list, errors *errors) {
     if (list->count < list->capacity) {
@@ -36,4 +37,16 @@ void list_free(list *list, void (*release)(void *item)) {
     }
     free(list->items);
     *list = (struct list){0};
+}
+
+mpmrt_status list_keep_string(list *list, errors *errors, const char *text, size_t length,
+                              const char **kept) {
+    TRY(list_reserve(list, errors));
+    char *copy = strndup(text, length);
+    if (!copy) {
+        return OUT_OF_MEMORY(errors);
+    }
+    list_append(list, copy);
+    *kept = copy;
+    return MPMRT_OK;
 }

@@ -15,3 +15,7 @@ void list_remove(list *list, const void *item);
 
 /* Calls `release`, if given, on each item. */
 void list_free(list *list, void (*release)(void *item));
+
+/* Adds a copy of at most `length` characters to a list of strings to free, and gives that copy. */
+mpmrt_status list_keep_string(list *list, errors *errors, const char *text, size_t length,
+                              const char **kept);

@@ -23,21 +23,12 @@ const char *key_within(const char *key, const char *group) {
     return strncmp(key, group, length) == 0 && key[length] == '.' ? key + length + 1 : NULL;
 }
 
-mpmrt_entry *entries_without(const mpmrt_entry *entries, const char *group) {
+size_t entries_count(const mpmrt_entry *entries) {
     size_t count = 0;
     while (entries && entries[count].key) {
         count++;
     }
-    mpmrt_entry *copy = calloc(count + 1, sizeof *copy);
-    for (size_t i = 0, kept = 0; copy && i < count; i++) {
-        mpmrt_value value = entries[i].value;
-        bool is_empty = value.kind == MPMRT_KIND_ARRAY && value.array.count == 0;
-        if (!key_within(entries[i].key, group) &&
-            !(is_empty && strcmp(entries[i].key, group) == 0)) {
-            copy[kept++] = entries[i];
-        }
-    }
-    return copy;
+    return count;
 }
 
 /* ---- Messages -------------------------------------------------------------------------------- */
@@ -79,6 +70,7 @@ static void append_expected(errors *errors, const param *param, int dimension) {
     case PARAM_COLOR:
         errors_append(errors, "red, green and blue, each from 0 to 1");
         break;
+    case PARAM_GROUP:
     case PARAM_VALUE:
         errors_append(errors, "%s", param->meaning);
         break;
@@ -156,6 +148,8 @@ static bool store(const param *param, mpmrt_value value, int dimension, void *me
     case PARAM_VALUE:
         *(mpmrt_value *)member = value;
         return param->kinds & (1U << value.kind);
+    case PARAM_GROUP:
+        return value.kind == MPMRT_KIND_ARRAY && value.array.count == 0;
     default:
         return false;
     }
@@ -233,6 +227,8 @@ static void store_default(const param *param, int dimension, void *object) {
     case PARAM_VALUE:
         *(mpmrt_value *)member = (mpmrt_value){0};
         break;
+    case PARAM_GROUP:
+        break;
     }
 }
 
@@ -265,6 +261,11 @@ static void explain_nesting(param_table table, errors *errors, const char *key) 
 }
 
 static const param *find(param_table table, errors *errors, const char *key) {
+    for (const param *param = table.params; param < table.params + table.count; param++) {
+        if (param->type == PARAM_GROUP && key_within(key, param->name)) {
+            return param;
+        }
+    }
     char what[96];
     snprintf(what, sizeof what, "%s key", table.owner);
     int index = spelling_find(errors, what, key, table.params, table.count, sizeof(param));
@@ -282,6 +283,11 @@ mpmrt_status params_create(param_table table, errors *errors, const mpmrt_entry 
             return MPMRT_ERROR_ARGUMENT;
         }
     }
+    return params_pick(table, errors, settings, dimension, object);
+}
+
+mpmrt_status params_pick(param_table table, errors *errors, const mpmrt_entry *settings,
+                         int dimension, void *object) {
     /* In the table's order, so that the same mistake always gives the same message. */
     for (const param *param = table.params; param < table.params + table.count; param++) {
         mpmrt_value value = entries_find(settings, param->name);
@@ -355,6 +361,10 @@ static bool is_same(mpmrt_value a, mpmrt_value b) {
     }
 }
 
+bool param_allows(const param *param, double number) {
+    return in_range(param->range, number);
+}
+
 bool params_equal(param_table table, const void *a, const void *b) {
     for (const param *param = table.params; param < table.params + table.count; param++) {
         if (!is_same(stored_value(param, (const char *)a + param->offset),
@@ -367,7 +377,7 @@ bool params_equal(param_table table, const void *a, const void *b) {
 
 void params_report(param_table table, const void *object, report *report) {
     for (const param *param = table.params; param < table.params + table.count; param++) {
-        if (param->type != PARAM_VALUE) { /* what those borrowed is gone */
+        if (param->type < PARAM_GROUP) { /* what the others borrowed is gone */
             report_add(report, param->name,
                        stored_value(param, (const char *)object + param->offset));
         }

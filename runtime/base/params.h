@@ -11,6 +11,7 @@ typedef enum param_type {
     PARAM_CHOICE,  /* int, an index into `choices` */
     PARAM_VECTOR,  /* vector; `fallback` fills a default one */
     PARAM_COLOR,   /* vector of red, green and blue */
+    PARAM_GROUP,   /* any keys nested under this one, which the caller reads; nothing is stored */
     PARAM_VALUE,   /* mpmrt_value of one of `kinds`. It borrows what it points to. */
 } param_type;
 
@@ -59,9 +60,15 @@ typedef struct param_table {
 mpmrt_status params_create(param_table table, errors *errors, const mpmrt_entry *settings,
                            int dimension, void *object);
 
+/* The same, but passing over keys that the table does not have. */
+mpmrt_status params_pick(param_table table, errors *errors, const mpmrt_entry *settings,
+                         int dimension, void *object);
+
 /* The same without defaults, for live parameters only. Assign to a copy, then keep it. */
 mpmrt_status params_assign(param_table table, errors *errors, const mpmrt_entry *settings,
                            int dimension, void *object);
+
+bool param_allows(const param *param, double number);
 
 /* Whether two objects have the same values. */
 bool params_equal(param_table table, const void *a, const void *b);
@@ -75,8 +82,7 @@ mpmrt_status param_store(const param *param, errors *errors, mpmrt_value value, 
 /* What follows "<group>." in a key, or NULL. */
 const char *key_within(const char *key, const char *group);
 
-/* A copy without the entries of a group, for the caller to free; NULL if memory is short. */
-mpmrt_entry *entries_without(const mpmrt_entry *entries, const char *group);
+size_t entries_count(const mpmrt_entry *entries);
 
 /* The value under `key`, or one of kind none. */
 mpmrt_value entries_find(const mpmrt_entry *entries, const char *key);

@@ -1,5 +1,7 @@
 #include "base/report.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +50,15 @@ void report_add(report *report, const char *key, mpmrt_value value) {
 
 void report_vector(report *report, const char *key, vector value) {
     report_add(report, key, MPMRT_ARRAY(MPMRT_DOUBLE, 1, (size_t)value.size, value.at));
+}
+
+void report_at(report *report, mpmrt_value value, const char *format, ...) {
+    char key[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(key, sizeof key, format, arguments);
+    va_end(arguments);
+    report_add(report, key, value);
 }
 
 void report_replace(report *report, const char *key, double number) {

@@ -15,6 +15,9 @@ void report_clear(report *report);
 void report_add(report *report, const char *key, mpmrt_value value);
 void report_vector(report *report, const char *key, vector value);
 
+/* The key is made by a format. */
+PRINTF_LIKE(3) void report_at(report *report, mpmrt_value value, const char *format, ...);
+
 void report_replace(report *report, const char *key, double number);
 
 /* Keeps only `key` and what is nested under it; refuses a key that matches nothing. */

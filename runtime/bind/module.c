@@ -9,6 +9,7 @@
 #include "base/spelling.h"
 #include "bind/array.h"
 #include "bind/compute.h"
+#include "bind/fields.h"
 #include "bind/files.h"
 #include "bind/object.h"
 #include "bind/results.h"
@@ -52,11 +53,28 @@ static int configure(lua_State *L) {
     return 0;
 }
 
-static int info(lua_State *L) {
+static int ask(lua_State *L, mpmrt_status (*call)(mpmrt_runtime *, const mpmrt_entry **)) {
     const mpmrt_entry *results = NULL;
-    check_status(L, mpmrt_info(runtime_of(L), &results));
+    check_status(L, call(runtime_of(L), &results));
     push_results(L, results);
     return 1;
+}
+
+static int info(lua_State *L) {
+    return ask(L, mpmrt_info);
+}
+
+static int models(lua_State *L) {
+    return ask(L, mpmrt_models);
+}
+
+static int presets(lua_State *L) {
+    return ask(L, mpmrt_presets);
+}
+
+static int define_model(lua_State *L) {
+    check_status(L, mpmrt_model_define(runtime_of(L), push_settings(L, 1, NULL)));
+    return 0;
 }
 
 static int fields(lua_State *L) {
@@ -118,7 +136,7 @@ static void push_core(lua_State *L) {
     static const luaL_Reg functions[] = {{"array", new_array},
                                          {"check_view", check_view},
                                          {"configure", configure},
-                                         {"info", info},
+                                         {"info", info}, {"models", models}, {"presets", presets}, {"define_model", define_model},
                                          {"fields", fields},
                                          {"methods", methods},
                                          {"fail", fail},
@@ -134,6 +152,7 @@ static void push_core(lua_State *L) {
     luaL_newlib(L, functions);
     open_shapes(L);
     open_simulations(L);
+    open_fields(L);
     open_compute(L);
     lua_pushliteral(L, MPMRT_VERSION);
     lua_setfield(L, -2, "version");

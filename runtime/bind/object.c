@@ -57,7 +57,13 @@ static int get_field(lua_State *L) {
     const object *self = luaL_checkudata(L, 1, OBJECT);
     const char *key = check_key(L, self);
     push_methods(L, self->class);
-    if (lua_getfield(L, -1, key) != LUA_TNIL) {
+    int type = lua_getfield(L, -1, key);
+    if (type == LUA_TTABLE) {
+        lua_getfield(L, -1, "get");
+        lua_pushvalue(L, 1);
+        lua_call(L, 1, 1);
+    }
+    if (type != LUA_TNIL) {
         return 1;
     }
     lua_pop(L, 1);
@@ -82,6 +88,13 @@ int close_object(lua_State *L) {
     const object *self = luaL_checkudata(L, 1, OBJECT);
     mpmrt_status status = mpmrt_release(runtime_of(L), self->handle);
     check_status(L, status == MPMRT_ERROR_HANDLE ? MPMRT_OK : status); /* twice is harmless */
+    return 0;
+}
+
+int remove_object(lua_State *L) {
+    const object *self = to_object(L, 1);
+    mpmrt_status status = mpmrt_remove(runtime_of(L), check_self(L, self ? self->class : "force or kernel"));
+    check_status(L, status == MPMRT_ERROR_HANDLE ? MPMRT_OK : status);
     return 0;
 }
 

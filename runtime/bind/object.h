@@ -9,7 +9,8 @@ typedef struct object {
     const char *class;
 } object;
 
-/* Pushes the table of a class's methods, which Lua code may add to. */
+/* Pushes the table of a class's methods, which Lua code may add to. An entry that is a table
+ * is a field, whose value its function `get` gives. */
 void push_methods(lua_State *L, const char *class);
 
 void add_methods(lua_State *L, const char *class, const luaL_Reg *methods);
@@ -29,3 +30,6 @@ mpmrt_handle check_self(lua_State *L, const char *class);
 
 /* The method that releases an object now. */
 int close_object(lua_State *L);
+
+/* The method that takes it out of its simulation. */
+int remove_object(lua_State *L);

@@ -1,11 +1,11 @@
 #include "bind/simulation.h"
 
-#include "bind/array.h"
 #include "bind/object.h"
 #include "bind/results.h"
 #include "bind/settings.h"
 
 static const char SIMULATION[] = "simulation";
+static const char UPDATER[] = "simulation kernel";
 
 static int new_simulation(lua_State *L) {
     const mpmrt_entry *settings = push_settings(L, 1, NULL);
@@ -35,6 +35,23 @@ static int add(lua_State *L) {
     return new_part(L, "body", NULL, mpmrt_body_create);
 }
 
+static int new_force(lua_State *L) {
+    return new_part(L, "force", NULL, mpmrt_force_create);
+}
+
+static int new_particle_kernel(lua_State *L) {
+    return new_part(L, UPDATER, NULL, mpmrt_particle_kernel_create);
+}
+
+static int new_grid_kernel(lua_State *L) {
+    return new_part(L, UPDATER, NULL, mpmrt_grid_kernel_create);
+}
+
+static int run_kernel(lua_State *L) {
+    check_status(L, mpmrt_kernel_run(runtime_of(L), check_self(L, UPDATER)));
+    return 0;
+}
+
 static int new_window(lua_State *L) {
     return new_part(L, "window", NULL, mpmrt_window_create);
 }
@@ -56,20 +73,34 @@ static int advance(lua_State *L) {
     return 0;
 }
 
-static int read_field(lua_State *L) {
+static int p2g(lua_State *L) {
+    check_status(L, mpmrt_p2g(runtime_of(L), check_self(L, SIMULATION)));
+    return 0;
+}
+
+static int update_grid(lua_State *L) {
+    check_status(L, mpmrt_update_grid(runtime_of(L), check_self(L, SIMULATION)));
+    return 0;
+}
+
+static int g2p(lua_State *L) {
     mpmrt_handle self = check_self(L, SIMULATION);
-    const char *field = luaL_checkstring(L, 2);
-    mpmrt_array *rows = push_array(L);
-    check_status(L, mpmrt_read(runtime_of(L), self, field, rows));
-    count_array_memory(L, rows);
+    check_status(L, mpmrt_g2p(runtime_of(L), self, push_settings(L, 2, NULL)));
+    return 0;
+}
+
+static int snapshot(lua_State *L) {
+    mpmrt_handle self = check_self(L, SIMULATION);
+    mpmrt_handle *made = push_object(L, "snapshot", 0);
+    check_status(L, mpmrt_snapshot_create(runtime_of(L), self, made));
+    count_object_memory(L);
     return 1;
 }
 
-static int write_field(lua_State *L) {
+static int restore(lua_State *L) {
     mpmrt_handle self = check_self(L, SIMULATION);
-    const char *field = luaL_checkstring(L, 2);
-    mpmrt_value rows = push_converted_value(L, 3, field);
-    check_status(L, mpmrt_write(runtime_of(L), self, field, rows));
+    mpmrt_value source = push_converted_value(L, 2, "what is restored");
+    check_status(L, mpmrt_restore(runtime_of(L), self, source));
     return 0;
 }
 
@@ -88,6 +119,14 @@ static int ask(lua_State *L,
     check_status(L, call(runtime_of(L), check_self(L, SIMULATION), &results));
     push_results(L, results);
     return 1;
+}
+
+static int grid_totals(lua_State *L) {
+    return ask(L, mpmrt_grid_totals);
+}
+
+static int ledger(lua_State *L) {
+    return ask(L, mpmrt_ledger);
 }
 
 static int health(lua_State *L) {
@@ -118,16 +157,20 @@ static int render(lua_State *L) {
 }
 
 void open_simulations(lua_State *L) {
-    static const luaL_Reg functions[] = {{"simulation", new_simulation},
-                                         {"window", new_window},
-                                         {"draw", draw_window},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"simulation", new_simulation},   {"force", new_force},
+        {"particle_kernel", new_particle_kernel}, {"grid_kernel", new_grid_kernel},
+        {"grid_totals", grid_totals},     {"window", new_window},
+        {"draw", draw_window},            {NULL, NULL}};
     static const luaL_Reg methods[] = {
-        {"material", material},  {"add", add},         {"step", step},
-        {"advance", advance},    {"read", read_field}, {"write", write_field},
-        {"totals", totals},      {"health", health},   {"memory", memory},
-        {"profile", profile},    {"hash", hash},       {"render", render},
+        {"material", material}, {"add", add}, {"step", step}, {"advance", advance},
+        {"p2g", p2g}, {"update_grid", update_grid}, {"g2p", g2p}, {"snapshot", snapshot},
+        {"restore", restore}, {"totals", totals}, {"ledger", ledger}, {"health", health},
+        {"memory", memory}, {"profile", profile}, {"hash", hash}, {"render", render},
         {"close", close_object}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     add_methods(L, SIMULATION, methods);
+    add_methods(L, "force", (luaL_Reg[]){{"remove", remove_object}, {NULL, NULL}});
+    add_methods(L, UPDATER, (luaL_Reg[]){{"run", run_kernel}, {"remove", remove_object}, {NULL, NULL}});
+    add_methods(L, "snapshot", (luaL_Reg[]){{"release", close_object}, {NULL, NULL}});
 }

@@ -44,10 +44,7 @@ static mpmrt_status compile(user_kernel *made, gpu *gpu, const mpmrt_entry *sett
         const char *name = key_within(settings->key, "defines");
         TRY(name ? write_define(gpu->errors, name, settings->value, glsl) : MPMRT_OK);
     }
-    if (!code_has_function(&made->code, "main")) {
-        return code_blame(&made->code, 1, gpu->errors,
-                          REFUSE(gpu->errors, "a kernel needs the function void main()"));
-    }
+    TRY(code_require(&made->code, gpu->errors, "main", "void main()"));
     if (!code_has_word(&made->code, "local_size_x")) {
         text_add(glsl, "layout(local_size_x = 256) in;\n");
     }
@@ -81,23 +78,14 @@ static mpmrt_status read_uniforms(user_kernel *made, errors *errors) {
 }
 
 static mpmrt_status build(user_kernel *made, gpu *gpu, const mpmrt_entry *settings) {
-    static const param params[] = {
-        CODE_PARAMS("source", 0, PARAM_REQUIRED),
-        {"defines", PARAM_VALUE, sizeof(code_settings), .meaning = "a table of name = value"}};
-    struct {
-        code_settings code;
-        mpmrt_value defines;
-    } given;
-    mpmrt_entry *own = entries_without(settings, "defines");
-    mpmrt_status status =
-        own ? params_create(PARAM_TABLE("kernel", params), gpu->errors, own, 0, &given)
-            : OUT_OF_MEMORY(gpu->errors);
-    free(own);
-    TRY(status);
-    TRY(code_create(gpu->errors, given.code, &made->code));
+    static const param params[] = {CODE_PARAMS("source", 0, PARAM_REQUIRED),
+                                   {"defines", PARAM_GROUP, .meaning = "a table of name = value"}};
+    code_settings given;
+    TRY(params_create(PARAM_TABLE("kernel", params), gpu->errors, settings, 0, &given));
+    TRY(code_create(gpu->errors, given, &made->code));
     text glsl = {0};
     text_add(&glsl, "\n");
-    status = compile(made, gpu, settings, &glsl);
+    mpmrt_status status = compile(made, gpu, settings, &glsl);
     text_free(&glsl);
     return status ? status : read_uniforms(made, gpu->errors);
 }

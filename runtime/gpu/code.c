@@ -56,6 +56,10 @@ void code_free(code *code) {
     *code = (struct code){0};
 }
 
+code_settings code_of_file(const embedded_file *file) {
+    return (code_settings){MPMRT_TEXT(file->text), MPMRT_TEXT(file->path), 1};
+}
+
 embedded_file code_file(const code *code, const char *path) {
     return (embedded_file){path, code->text, code->origin, code->line};
 }
@@ -129,7 +133,9 @@ bool code_assigns(const code *code, const char *member) {
     EACH_USE(use, code, member) {
         const char *next = token_after(use).start;
         bool is_operator = *next && strchr("+-*/", *next);
-        if (is_operator ? next[1] == '=' || next[1] == next[0] : next[0] == '=' && next[1] != '=') {
+        bool assigns =
+            is_operator ? next[1] == '=' || next[1] == next[0] : next[0] == '=' && next[1] != '=';
+        if (assigns && use.start > code->text && use.start[-1] == '.') {
             return true;
         }
     }
@@ -146,4 +152,22 @@ token code_declaration(const code *code, const char *keyword, const char *name) 
         }
     }
     return (token){0};
+}
+
+mpmrt_status code_require(const code *code, errors *errors, const char *name,
+                          const char *signature) {
+    if (code_has_function(code, name)) {
+        return MPMRT_OK;
+    }
+    return code_blame(code, 1, errors, REFUSE(errors, "the GLSL lacks the function %s", signature));
+}
+
+mpmrt_status code_forbid(const code *code, errors *errors, const char *word, const char *reason) {
+    token found = find_word(code->text, word);
+    int line = 1;
+    for (const char *at = code->text; at < found.start; at++) {
+        line += *at == '\n';
+    }
+    return found.length > 0 ? code_blame(code, line, errors, REFUSE(errors, "%s", reason))
+                            : MPMRT_OK;
 }

@@ -31,6 +31,9 @@ typedef struct code_settings {
 mpmrt_status code_create(errors *errors, code_settings settings, code *code);
 void code_free(code *code);
 
+/* The settings for a file of the runtime's own. */
+code_settings code_of_file(const embedded_file *file);
+
 /* The code as a file for a shader to include. */
 embedded_file code_file(const code *code, const char *path);
 
@@ -53,6 +56,10 @@ static inline token token_after(token token) {
 
 /* Refuses a name that GLSL cannot have, or that is too long for the runtime. */
 mpmrt_status check_name(errors *errors, const char *what, const char *name);
+
+/* Refuses code without the function, or with the word. */
+mpmrt_status code_require(const code *code, errors *errors, const char *name, const char *signature);
+mpmrt_status code_forbid(const code *code, errors *errors, const char *word, const char *reason);
 
 bool code_has_function(const code *code, const char *name);
 bool code_has_word(const code *code, const char *word);

@@ -119,7 +119,7 @@ static mpmrt_status read_request(world *world, const mpmrt_entry *settings, requ
                         &request->uniform_velocity));
     }
     if (!entries_find(settings, "seed").kind) {
-        request->seed = (int64_t)random_mix((uint64_t)world->settings.seed, world->bodies.count);
+        request->seed = (int64_t)random_mix((uint64_t)world->settings.seed, world->bodies_made);
     }
     request->layout = world->particles.layout;
     material_extend_layout(request->made_of, &request->layout);
@@ -193,6 +193,7 @@ static mpmrt_status append(world *world, const request *request, const body *bod
         return FAIL(world->errors, MPMRT_ERROR_MEMORY,
                     "the simulation has run out of particle ids");
     }
+    TRY(ledger_before_change(world));
     TRY(world_reserve(world, &request->layout, particles->count + body->count));
     material_use(request->made_of);
     particles->count += body->count;
@@ -203,7 +204,7 @@ static mpmrt_status append(world *world, const request *request, const body *bod
         particles->ids_used -= (uint32_t)body->count;
         return status;
     }
-    world_touch(world);
+    world_rearrange(world);
     return MPMRT_OK;
 }
 
@@ -215,7 +216,7 @@ static mpmrt_status add(world *world, const mpmrt_entry *settings, request *requ
     }
     TRY(list_reserve(&world->bodies, world->errors));
     TRY(registry_reserve(&world->host->registry)); /* the function may have made objects */
-    *body = (struct body){(uint32_t)world->bodies.count + 1, request->lists[POSITIONS].array.count};
+    *body = (struct body){world->bodies_made + 1, request->lists[POSITIONS].array.count};
     return body->count > 0 ? append(world, request, body) : MPMRT_OK;
 }
 
@@ -233,6 +234,7 @@ mpmrt_status body_create(world *world, const mpmrt_entry *settings, body **creat
         return status;
     }
     list_append(&world->bodies, body);
+    world->bodies_made++;
     *created = body;
     return MPMRT_OK;
 }

@@ -1,6 +1,8 @@
 #include "sim/clock.h"
 
+#include "sim/grid.h"
 #include "sim/material.h"
+#include "sim/updater.h"
 
 /* A span within this many substeps of a whole number of them counts as that number. */
 static const double SLACK = 1e-6;
@@ -23,8 +25,69 @@ void clock_tick(world *world, stretch taken) {
     }
     world->steps += taken.count;
     if (taken.count > 0) {
+        world->last_dt = taken.dt;
         materials_keep_stiffness(world);
     }
+}
+
+/* ---- Stages ---------------------------------------------------------------------------------- */
+
+static mpmrt_status scatter(world *world, double dt) {
+    TRY(ledger_before_step(world));
+    return world->solver_class->scatter(world->solver, dt);
+}
+
+static mpmrt_status update_grid(world *world) {
+    TRY(world->solver_class->update_grid(world->solver));
+    return updaters_run(world, OVER_NODES);
+}
+
+static mpmrt_status gather(world *world, bool advecting) {
+    int64_t before = world->steps;
+    TRY(ledger_before_step(world));
+    TRY(world->solver_class->gather(world->solver, advecting));
+    return world->steps > before ? updaters_run(world, OVER_PARTICLES) : MPMRT_OK;
+}
+
+mpmrt_status clock_scatter(world *world) {
+    do {
+        stretch next;
+        TRY(clock_plan(world, &next));
+        TRY(scatter(world, next.dt));
+    } while (world->stage == STAGE_NONE);
+    return MPMRT_OK;
+}
+
+mpmrt_status clock_update_grid(world *world) {
+    TRY(grid_check_exists(world));
+    if (world->stage == STAGE_UPDATED) {
+        return REFUSE(world->errors, "the grid has been updated already: g2p comes next");
+    }
+    return update_grid(world);
+}
+
+mpmrt_status clock_gather(world *world, bool advecting) {
+    int64_t before = world->steps;
+    TRY(grid_check_exists(world));
+    TRY(gather(world, advecting));
+    return advecting && world->steps == before ? MPMRT_ERROR_SIMULATION : MPMRT_OK;
+}
+
+/* ---- Runs of substeps ------------------------------------------------------------------------ */
+
+/* The solver takes them all at once, unless the script's kernels must run in each. */
+static mpmrt_status take(world *world, stretch next) {
+    world->stage = STAGE_NONE;
+    if (world->updaters.count == 0) {
+        TRY(ledger_before_step(world));
+        return world->solver_class->run(world->solver, next);
+    }
+    TRY(scatter(world, next.dt));
+    if (world->stage == STAGE_NONE) {
+        return MPMRT_OK;
+    }
+    TRY(update_grid(world));
+    return gather(world, true);
 }
 
 mpmrt_status clock_step(world *world, int64_t count) {
@@ -37,7 +100,7 @@ mpmrt_status clock_step(world *world, int64_t count) {
         TRY(check_interrupt(world->host));
         TRY(clock_plan(world, &next));
         next.count = next.count < last - world->steps ? next.count : last - world->steps;
-        TRY(world->solver_class->run(world->solver, next));
+        TRY(take(world, next));
     }
     return MPMRT_OK;
 }
@@ -64,7 +127,7 @@ mpmrt_status clock_advance(world *world, double seconds) {
             next.dt = count - needed > SLACK ? (end - world->time) / count : next.dt;
             last = world->steps + next.count;
         }
-        TRY(world->solver_class->run(world->solver, next));
+        TRY(take(world, next));
         world->time = world->steps == last ? end : world->time;
     }
     return MPMRT_OK;

@@ -9,6 +9,11 @@ mpmrt_status clock_plan(world *world, stretch *next);
 mpmrt_status clock_step(world *world, int64_t count);
 mpmrt_status clock_advance(world *world, double seconds);
 
+/* One substep, stage by stage. Without advecting, only velocities and their gradients change. */
+mpmrt_status clock_scatter(world *world);
+mpmrt_status clock_update_grid(world *world);
+mpmrt_status clock_gather(world *world, bool advecting);
+
 /* For solvers, when they have taken these substeps. */
 void clock_tick(world *world, stretch taken);
 

@@ -1,48 +1,21 @@
 #include "sim/declaration.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
-static bool is_word_character(char c) {
-    return isalnum((unsigned char)c) || c == '_';
-}
+/* ---- Finding --------------------------------------------------------------------------------- */
 
-static void blank(declaration_reader *reader, size_t length) {
-    for (; length > 0; length--, reader->at++) {
-        reader->line += *reader->at == '\n';
-        *reader->at = *reader->at == '\n' ? '\n' : ' ';
-    }
-}
-
-static bool blank_comment(declaration_reader *reader) {
-    const char *at = reader->at;
-    size_t length = 0;
-    if (at[0] == '/' && at[1] == '/') {
-        length = strcspn(at, "\n");
-    } else if (at[0] == '/' && at[1] == '*') {
-        const char *end = strstr(at + 2, "*/");
-        length = end ? (size_t)(end + 2 - at) : 0;
-    }
-    blank(reader, length);
-    return length > 0;
-}
-
-static mpmrt_status read_arguments(declaration_reader *reader, errors *errors,
-                                   declaration *declaration) {
-    const char *keyword = reader->keywords[declaration->keyword];
+/* `at` follows the opening parenthesis, and is left after the closing one. */
+static mpmrt_status read_arguments(const char **at, errors *errors, declaration *declaration) {
     int depth = 0;
     bool quoted = false;
     size_t length = 0;
     declaration->count = 1;
-    for (blank(reader, 1); *reader->at && !(quoted && *reader->at == '\n');) {
-        char c = *reader->at;
-        if (!quoted && blank_comment(reader)) {
-            continue;
-        }
-        blank(reader, 1);
+    while (**at && !(quoted && **at == '\n')) {
+        char c = *(*at)++;
         depth += quoted ? 0 : (c == '(') - (c == ')');
         if (depth < 0) {
-            blank(reader, *reader->at == ';');
             return MPMRT_OK;
         }
         if (c == '"') {
@@ -50,56 +23,115 @@ static mpmrt_status read_arguments(declaration_reader *reader, errors *errors,
         } else if (c == ',' && !quoted && depth == 0) {
             length = 0;
             if (++declaration->count > MAX_ARGUMENTS) {
-                return REFUSE(errors, "%s has too many arguments", keyword);
+                return REFUSE(errors, "%s has too many arguments", declaration->keyword);
             }
         } else if (length == ARGUMENT_SIZE - 1) {
-            return REFUSE(errors, "an argument of %s is longer than %zu bytes", keyword, length);
+            return REFUSE(errors, "an argument of %s is longer than %zu bytes",
+                          declaration->keyword, length);
         } else if (quoted || !isspace((unsigned char)c)) {
             declaration->arguments[declaration->count - 1][length++] = c;
         }
     }
-    return REFUSE(errors, "%s lacks its closing %s", keyword, quoted ? "quote" : "parenthesis");
+    return REFUSE(errors, "%s lacks its closing %s", declaration->keyword,
+                  quoted ? "quote" : "parenthesis");
 }
 
-static int keyword_at(const declaration_reader *reader, size_t length) {
-    for (int i = 0; reader->keywords[i]; i++) {
-        if (strlen(reader->keywords[i]) == length &&
-            strncmp(reader->keywords[i], reader->at, length) == 0) {
-            return i;
-        }
+static int count_of(char c, const char *from, const char *to) {
+    int count = 0;
+    for (; from < to; from++) {
+        count += *from == c;
     }
-    return -1;
+    return count;
 }
 
-mpmrt_status declaration_read(declaration_reader *reader, errors *errors,
-                              declaration *declaration) {
-    *declaration = (struct declaration){.keyword = -1};
-    while (*reader->at) {
-        if (blank_comment(reader)) {
-            continue;
+static mpmrt_status read_one(token keyword, const declaration_kind *kind, errors *errors,
+                             void *user, const char **end) {
+    declaration declaration = {kind->keyword};
+    token next = token_after(keyword);
+    *end = keyword.start + keyword.length;
+    if (token_is(next, "(")) {
+        *end = next.start + 1;
+        TRY(read_arguments(end, errors, &declaration));
+    }
+    *end += **end == ';';
+    int commas = count_of(',', kind->form, strchr(kind->form, '\0'));
+    if (commas > 0 && declaration.count != commas + 1) {
+        return REFUSE(errors, "write %s", kind->form);
+    }
+    return kind->take(user, errors, &declaration);
+}
+
+mpmrt_status declarations_read(code *code, errors *errors, const declaration_kind *kinds,
+                               void *user) {
+    for (token at = token_at(code->text); at.length > 0; at = token_after(at)) {
+        const declaration_kind *kind = kinds;
+        while (kind->keyword && !token_is(at, kind->keyword)) {
+            kind++;
         }
-        size_t length = 0;
-        while (is_word_character(reader->at[length])) {
-            length++;
+        const char *end = at.start;
+        mpmrt_status status = kind->keyword ? read_one(at, kind, errors, user, &end) : MPMRT_OK;
+        if (status) {
+            return code_blame(code, 1 + count_of('\n', code->text, at.start), errors, status);
         }
-        declaration->keyword = keyword_at(reader, length);
-        declaration->line = reader->line;
-        if (declaration->keyword >= 0) {
-            blank(reader, length + strspn(reader->at + length, " \t"));
-            return *reader->at == '(' ? read_arguments(reader, errors, declaration) : MPMRT_OK;
+        for (char *c = code->text + (at.start - code->text); c < end; c++) {
+            *c = *c == '\n' ? '\n' : ' ';
         }
-        reader->line += *reader->at == '\n';
-        reader->at += length ? length : 1;
     }
     return MPMRT_OK;
 }
 
-bool glsl_has_function(const char *glsl, const char *name) {
-    for (const char *at = strstr(glsl, name); at; at = strstr(at + 1, name)) {
-        const char *after = at + strlen(name);
-        if ((at == glsl || !is_word_character(at[-1])) && after[strspn(after, " \t\r\n")] == '(') {
+/* ---- Parameters ------------------------------------------------------------------------------ */
+
+/* Reads a number that `ending` follows, and gives what comes after that, or NULL. */
+static const char *read_number(const char *text, char ending, double *number) {
+    char *end = NULL;
+    *number = strtod(text, &end);
+    const char *after = end + (*end == 'f' || *end == 'F');
+    return end > text && *after == ending && isfinite(*number) ? after + 1 : NULL;
+}
+
+static bool read_range(const char *text, range *range) {
+    static const struct {
+        const char *name;
+        struct range range;
+    } named[] = {{"ANY", ANY}, {"POSITIVE", POSITIVE}, {"NON_NEGATIVE", NON_NEGATIVE}};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        if (strcmp(text, named[i].name) == 0) {
+            *range = named[i].range;
             return true;
         }
     }
-    return false;
+    text = strncmp(text, "RANGE(", 6) == 0 ? read_number(text + 6, ',', &range->low) : NULL;
+    return text && read_number(text, ')', &range->high) && range->low <= range->high;
+}
+
+static mpmrt_status read_default(const char *text, errors *errors, param *param) {
+    if (strcmp(text, "AUTO") == 0) {
+        param->flags |= PARAM_OPTIONAL;
+    } else if (strcmp(text, "REQUIRED") == 0) {
+        param->flags |= PARAM_REQUIRED;
+    } else if (!read_number(text, '\0', &param->fallback)) {
+        return REFUSE(errors, "the default of %s must be a number or REQUIRED, but is %s",
+                      param->name, text);
+    } else if (!param_allows(param, param->fallback)) {
+        return REFUSE(errors, "the default of %s, %s, is outside its range", param->name, text);
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status declaration_to_param(const declaration *declaration, errors *errors, list *strings,
+                                  param *param) {
+    const char(*arguments)[ARGUMENT_SIZE] = declaration->arguments;
+    int count = declaration->count;
+    *param = (struct param){.range = ANY, .flags = PARAM_LIVE};
+    TRY(check_name(errors, "parameter or state", arguments[0]));
+    TRY(list_keep_string(strings, errors, arguments[0], ARGUMENT_SIZE, &param->name));
+    TRY(list_keep_string(strings, errors, arguments[count - 2], ARGUMENT_SIZE, &param->unit));
+    TRY(list_keep_string(strings, errors, arguments[count - 1], ARGUMENT_SIZE, &param->meaning));
+    if (count == MAX_ARGUMENTS && !read_range(arguments[2], &param->range)) {
+        return REFUSE(errors,
+                      "the range of %s must be ANY, POSITIVE, NON_NEGATIVE or RANGE(low, high)",
+                      param->name);
+    }
+    return read_default(arguments[1], errors, param);
 }

@@ -1,27 +1,30 @@
-/* Reads the declarations in a model's file, such as PARAM(gamma, 7, RANGE(1, 20), "", "..."). They
- * are not GLSL, so each is blanked as it is read, and so is each comment. Lines keep their numbers.
- */
+/* Reads the declarations in the GLSL of a model or a force, such as
+ * PARAM(gamma, 7, RANGE(1, 20), "", "..."). They are not GLSL, so each is blanked as it is read. */
 #pragma once
 
-#include "base/error.h"
+#include "gpu/code.h"
 
 enum { MAX_ARGUMENTS = 5, ARGUMENT_SIZE = 256 };
 
 typedef struct declaration {
-    int keyword; /* an index into the keywords, or -1 at the end of the text */
-    int line;
+    const char *keyword;
     int count;
     char arguments[MAX_ARGUMENTS][ARGUMENT_SIZE]; /* without quotes, or spaces outside them */
 } declaration;
 
-typedef struct declaration_reader {
-    char *at;
-    int line;
-    const char *const *keywords; /* ends with NULL */
-} declaration_reader;
+typedef struct declaration_kind {
+    const char *keyword;
+    const char *form; /* for messages; it has as many commas as the declaration must have */
+    mpmrt_status (*take)(void *user, errors *errors, const declaration *declaration);
+} declaration_kind;
 
-/* On failure, the declaration's line is where the fault is. */
-mpmrt_status declaration_read(declaration_reader *reader, errors *errors, declaration *declaration);
+#define PARAM_FORM "PARAM(name, default, range, \"unit\", \"meaning\")"
 
-/* Whether the GLSL has `name` as a whole word, followed by a parenthesis. */
-bool glsl_has_function(const char *glsl, const char *name);
+/* `kinds` ends with a NULL keyword. An error names the line of its declaration. */
+mpmrt_status declarations_read(code *code, errors *errors, const declaration_kind *kinds,
+                               void *user);
+
+/* Fills in a live parameter, all but its offset, from (name, default, [range,] unit, meaning). The
+ * default may be AUTO or REQUIRED. `strings` keeps the texts. */
+mpmrt_status declaration_to_param(const declaration *declaration, errors *errors, list *strings,
+                                  param *param);

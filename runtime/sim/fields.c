@@ -15,9 +15,10 @@ enum {
     WRITABLE = 1,
     POSITIVE_ONLY = 2,
     FROM_MODEL = 4, /* it depends on the stiffness */
+    IN_LEDGER = 8,  /* it changes mass or momentum */
 };
 
-/* Each is a member of Particle in sim/particle.glsl. */
+/* Each is a member of Fields in sim/fields.glsl, or comes from the solver. */
 static const struct field {
     const char *name;
     mpmrt_scalar scalar;
@@ -26,30 +27,68 @@ static const struct field {
 } fields[] = {
     [FIELD_ID] = {"id", MPMRT_UINT, SCALAR, 0},
     [FIELD_POSITION] = {"position", MPMRT_DOUBLE, VECTOR, WRITABLE},
-    [FIELD_VELOCITY] = {"velocity", MPMRT_FLOAT, VECTOR, WRITABLE},
+    [FIELD_VELOCITY] = {"velocity", MPMRT_FLOAT, VECTOR, WRITABLE | IN_LEDGER},
     [FIELD_AFFINE] = {"affine", MPMRT_FLOAT, MATRIX, WRITABLE},
-    [FIELD_MASS] = {"mass", MPMRT_FLOAT, SCALAR, WRITABLE | POSITIVE_ONLY},
-    [FIELD_MATERIAL] = {"material", MPMRT_UINT, SCALAR, WRITABLE | POSITIVE_ONLY},
+    [FIELD_MASS] = {"mass", MPMRT_FLOAT, SCALAR, WRITABLE | POSITIVE_ONLY | IN_LEDGER},
+    [FIELD_MATERIAL] = {"material", MPMRT_UINT, SCALAR, WRITABLE | POSITIVE_ONLY | IN_LEDGER},
     [FIELD_BODY] = {"body", MPMRT_UINT, SCALAR, 0},
     [FIELD_DEFORMATION] = {"deformation", MPMRT_FLOAT, MATRIX, WRITABLE},
     [FIELD_VOLUME_RATIO] = {"volume_ratio", MPMRT_FLOAT, SCALAR, WRITABLE | POSITIVE_ONLY},
     [FIELD_DENSITY] = {"density", MPMRT_FLOAT, SCALAR, 0},
     [FIELD_PRESSURE] = {"pressure", MPMRT_FLOAT, SCALAR, FROM_MODEL},
     [FIELD_STRESS] = {"stress", MPMRT_FLOAT, TENSOR, FROM_MODEL},
+    [FIELD_ACCELERATION] = {"acceleration", MPMRT_FLOAT, VECTOR, FROM_MODEL},
     [FIELD_ELASTIC_ENERGY] = {"elastic_energy", MPMRT_FLOAT, SCALAR, FROM_MODEL},
     [FIELD_SHARE] = {"share", MPMRT_FLOAT, SCALAR, 0},
+    [FIELD_ROUNDED_POSITION] = {"rounded_position", MPMRT_FLOAT, VECTOR, 0},
 };
 
+static struct field describe(const world *world, field_name field) {
+    if (field < FIELD_COLUMN) {
+        return fields[field];
+    }
+    const column *column = &world->particles.layout.columns[field - FIELD_COLUMN];
+    return (struct field){column->name, MPMRT_FLOAT, SCALAR, WRITABLE};
+}
+
+/* NULL for a field that users do not have. */
+static const char *public_name(const world *world, int field) {
+    if (field >= FIELD_COLUMN) {
+        return layout_state(&world->particles.layout, field - FIELD_COLUMN);
+    }
+    return field < PUBLIC_FIELDS ? fields[field].name : NULL;
+}
+
+static int field_count(const world *world) {
+    return FIELD_COLUMN + world->particles.layout.column_count;
+}
+
 mpmrt_status field_find(world *world, const char *name, field_name *found) {
-    int index = spelling_find(world->errors, "field", name, fields, PUBLIC_FIELDS, sizeof *fields);
-    *found = (field_name)index;
-    return index < 0 ? MPMRT_ERROR_ARGUMENT : MPMRT_OK;
+    spelling spelling = spelling_begin(name ? name : "");
+    for (int field = 0; field < field_count(world); field++) {
+        const char *known = public_name(world, field);
+        if (known && strcmp(known, spelling.given) == 0) {
+            *found = (field_name)field;
+            return MPMRT_OK;
+        }
+        if (known) {
+            spelling_offer(&spelling, known);
+        }
+    }
+    spelling_explain(&spelling, world->errors, "field");
+    return MPMRT_ERROR_ARGUMENT;
+}
+
+bool field_is_built_in(const char *name) {
+    errors ignored;
+    return spelling_find(&ignored, "", name, fields, PUBLIC_FIELDS, sizeof *fields) >= 0;
 }
 
 mpmrt_array field_shape(const world *world, field_name field, size_t count) {
     int d = world->settings.dimension;
     const int widths[] = {[SCALAR] = 1, [VECTOR] = d, [MATRIX] = d * d, [TENSOR] = 9};
-    return (mpmrt_array){fields[field].scalar, widths[fields[field].rank], count, NULL};
+    struct field described = describe(world, field);
+    return (mpmrt_array){described.scalar, widths[described.rank], count, NULL};
 }
 
 void layout_add_sizes(layout *layout) {
@@ -60,27 +99,74 @@ void layout_add_sizes(layout *layout) {
     }
 }
 
+static material *material_in_row(const world *world, const mpmrt_array *rows, size_t row) {
+    return world->materials.items[(size_t)array_get(rows, row, 0) - 1];
+}
+
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-static mpmrt_status fill_rows(world *world, field_name field, mpmrt_array *rows) {
-    const buffer *from_solver = NULL;
-    if (fields[field].flags & FROM_MODEL) {
-        TRY(materials_choose_stiffness(world));
+/* Into the rows or, if `to` is not NULL, into that. */
+static mpmrt_status fetch(world *world, field_name field, mpmrt_array *rows, const buffer *to) {
+    struct field described = describe(world, field);
+    if (rows->count == 0) {
+        return MPMRT_OK;
     }
-    if (field == FIELD_PRESSURE) {
-        TRY(world->solver_class->smooth_pressure(world->solver, &from_solver));
+    TRY(described.flags & FROM_MODEL ? materials_choose_stiffness(world) : MPMRT_OK);
+    buffer values = buffer_named(world->gpu, &world->memory, "scratch");
+    const buffer *from = field == FIELD_PRESSURE || field == FIELD_ACCELERATION ? &values : NULL;
+    derived which = field == FIELD_PRESSURE ? DERIVED_PRESSURE : DERIVED_ACCELERATION;
+    mpmrt_status status =
+        from ? world->solver_class->derive(world->solver, which, &values) : MPMRT_OK;
+    if (!status) {
+        status = to ? transport_to_buffer(world, described.name, from, rows->width, to)
+                    : transport_out(world, described.name, from, rows);
     }
-    return transport_out(world, fields[field].name, from_solver, rows);
+    buffer_release(&values);
+    return status;
 }
 
 mpmrt_status field_read(world *world, field_name field, mpmrt_array *rows) {
     *rows = field_shape(world, field, world->particles.count);
     TRY(array_allocate(rows, world->errors));
-    mpmrt_status status = rows->count > 0 ? fill_rows(world, field, rows) : MPMRT_OK;
+    mpmrt_status status = fetch(world, field, rows, NULL);
     if (status) {
         mpmrt_array_free(rows);
     }
     return status;
+}
+
+mpmrt_status field_copy(world *world, field_name field, user_buffer **copy) {
+    field = field == FIELD_POSITION ? FIELD_ROUNDED_POSITION : field;
+    mpmrt_array shape = field_shape(world, field, world->particles.count);
+    TRY(user_buffer_create(world->gpu, shape.scalar == MPMRT_UINT ? "uint" : "float",
+                           MPMRT_INTEGER((int64_t)shape.count * shape.width), copy));
+    mpmrt_status status = fetch(world, field, &shape, &(*copy)->buffer);
+    if (status) {
+        user_buffer_class.free(*copy);
+    }
+    return status;
+}
+
+void name_particle(world *world, uint32_t id, char name[PARTICLE_NAME_SIZE]) {
+    errors kept = *world->errors;
+    mpmrt_array ids = {0};
+    mpmrt_array materials = {0};
+    snprintf(name, PARTICLE_NAME_SIZE, "particle %u", id);
+    bool known = !field_read(world, FIELD_ID, &ids) && !field_read(world, FIELD_MATERIAL, &materials);
+    for (size_t row = 0; known && row < ids.count; row++) {
+        if (array_get(&ids, row, 0) == id) {
+            const material *material = material_in_row(world, &materials, row);
+            const model *model = material->model;
+            int used = snprintf(name, PARTICLE_NAME_SIZE, "particle %u (%.60s, of the model '%s'", id,
+                                material->name, model->name);
+            snprintf(name + used, (size_t)(PARTICLE_NAME_SIZE - used),
+                     model->is_built_in ? ")" : " at %.200s:%d)", model->code.origin,
+                     model->code.line);
+        }
+    }
+    mpmrt_array_free(&ids);
+    mpmrt_array_free(&materials);
+    *world->errors = kept;
 }
 
 /* ---- Checking -------------------------------------------------------------------------------- */
@@ -115,7 +201,7 @@ static mpmrt_status check_position(world *world, const char *name, const mpmrt_a
 static mpmrt_status check_row(world *world, field_name field, const char *name,
                               const mpmrt_array *rows, size_t row) {
     double first = array_get(rows, row, 0);
-    if ((fields[field].flags & POSITIVE_ONLY) && first < FLT_MIN) {
+    if ((describe(world, field).flags & POSITIVE_ONLY) && first < FLT_MIN) {
         return REFUSE(world->errors, "%s has %g in row %zu, and must be greater than 0", name,
                       first, row + 1);
     }
@@ -143,7 +229,7 @@ mpmrt_status field_check(world *world, field_name field, const char *name, const
 mpmrt_status field_write_newest(world *world, field_name field, const mpmrt_array *rows) {
     mpmrt_array stored = field_shape(world, field, rows->count);
     if (rows->scalar == stored.scalar) {
-        return transport_in(world, fields[field].name, rows);
+        return transport_in(world, describe(world, field).name, rows);
     }
     TRY(array_allocate(&stored, world->errors));
     for (size_t row = 0; row < rows->count; row++) {
@@ -151,13 +237,9 @@ mpmrt_status field_write_newest(world *world, field_name field, const mpmrt_arra
             array_set(&stored, row, column, array_get(rows, row, column));
         }
     }
-    mpmrt_status status = transport_in(world, fields[field].name, &stored);
+    mpmrt_status status = transport_in(world, describe(world, field).name, &stored);
     mpmrt_array_free(&stored);
     return status;
-}
-
-static material *material_in_row(const world *world, const mpmrt_array *rows, size_t row) {
-    return world->materials.items[(size_t)array_get(rows, row, 0) - 1];
 }
 
 static mpmrt_status make_room(world *world, field_name field, const mpmrt_array *rows) {
@@ -178,7 +260,6 @@ static mpmrt_status make_room(world *world, field_name field, const mpmrt_array 
 
 static mpmrt_status write_changes(world *world, field_name field, const mpmrt_array *rows,
                                   const mpmrt_array *present) {
-    TRY(field_check(world, field, fields[field].name, rows, present));
     size_t row = 0;
     while (row < rows->count && is_same_row(rows, present, row)) {
         row++;
@@ -186,25 +267,50 @@ static mpmrt_status write_changes(world *world, field_name field, const mpmrt_ar
     if (row == rows->count) {
         return MPMRT_OK;
     }
+    TRY(describe(world, field).flags & IN_LEDGER ? ledger_before_change(world) : MPMRT_OK);
     TRY(make_room(world, field, rows));
     TRY(field_write_newest(world, field, rows));
-    world_touch(world);
+    (field == FIELD_POSITION ? world_rearrange : world_touch)(world);
     return MPMRT_OK;
 }
 
-mpmrt_status field_write(world *world, field_name field, const mpmrt_array *rows) {
-    if (!(fields[field].flags & WRITABLE)) {
-        errors_set(world->errors, "%s cannot be written; these can be:", fields[field].name);
-        for (int i = 0; i < PUBLIC_FIELDS; i++) {
-            if (fields[i].flags & WRITABLE) {
-                errors_append(world->errors, " %s", fields[i].name);
-            }
+/* A float that is the rounded present value stands for that value. */
+static mpmrt_status write_unrounded(world *world, field_name field, const mpmrt_array *rows,
+                                    const mpmrt_array *present) {
+    mpmrt_array exact = *present;
+    TRY(array_allocate(&exact, world->errors));
+    for (size_t i = 0; i < rows->count * (size_t)rows->width; i++) {
+        float given = ((const float *)rows->data)[i];
+        double now = ((const double *)present->data)[i];
+        ((double *)exact.data)[i] = given == (float)now ? now : given;
+    }
+    mpmrt_status status = write_changes(world, field, &exact, present);
+    mpmrt_array_free(&exact);
+    return status;
+}
+
+static mpmrt_status refuse_unwritable(world *world, field_name field) {
+    errors_set(world->errors, "%s cannot be written; these can be:", fields[field].name);
+    for (int i = 0; i < field_count(world); i++) {
+        if (public_name(world, i) && (describe(world, (field_name)i).flags & WRITABLE)) {
+            errors_append(world->errors, " %s", public_name(world, i));
         }
-        return MPMRT_ERROR_ARGUMENT;
+    }
+    return MPMRT_ERROR_ARGUMENT;
+}
+
+mpmrt_status field_write(world *world, field_name field, const mpmrt_array *given) {
+    if (!(describe(world, field).flags & WRITABLE)) {
+        return refuse_unwritable(world, field);
     }
     mpmrt_array present;
     TRY(field_read(world, field, &present));
-    mpmrt_status status = write_changes(world, field, rows, &present);
+    mpmrt_array rows = array_shaped_like(given, &present);
+    bool is_rounded = rows.scalar == MPMRT_FLOAT && present.scalar == MPMRT_DOUBLE;
+    mpmrt_status status = field_check(world, field, public_name(world, (int)field), &rows, &present);
+    if (!status) {
+        status = (is_rounded ? write_unrounded : write_changes)(world, field, &rows, &present);
+    }
     mpmrt_array_free(&present);
     return status;
 }

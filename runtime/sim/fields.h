@@ -1,6 +1,7 @@
 /* The particles' fields as users see them: SI units, one row per particle, in the order added. */
 #pragma once
 
+#include "compute/user_buffer.h"
 #include "sim/world.h"
 
 typedef enum field_name {
@@ -16,18 +17,31 @@ typedef enum field_name {
     FIELD_DENSITY,
     FIELD_PRESSURE,
     FIELD_STRESS,
+    FIELD_ACCELERATION,
     PUBLIC_FIELDS,
     FIELD_ELASTIC_ENERGY = PUBLIC_FIELDS,
     FIELD_SHARE,
+    FIELD_ROUNDED_POSITION,
+    FIELD_COLUMN, /* plus the number of a column that holds a model's state */
 } field_name;
 
 mpmrt_status field_find(world *world, const char *name, field_name *found);
+bool field_is_built_in(const char *name);
 
 /* An array of the field's type and width, without data. */
 mpmrt_array field_shape(const world *world, field_name field, size_t count);
 
 mpmrt_status field_read(world *world, field_name field, mpmrt_array *rows);
-mpmrt_status field_write(world *world, field_name field, const mpmrt_array *rows);
+
+/* Into a new buffer of 32-bit scalars. */
+mpmrt_status field_copy(world *world, field_name field, user_buffer **copy);
+
+/* `given` may also be a flat list of the rows' numbers. */
+mpmrt_status field_write(world *world, field_name field, const mpmrt_array *given);
+
+/* For a message: "particle 7 (jelly, of the model elastic)". Leaves the present message alone. */
+enum { PARTICLE_NAME_SIZE = 400 };
+void name_particle(world *world, uint32_t id, char name[PARTICLE_NAME_SIZE]);
 
 /* Refuses rows that the field cannot hold, except those that equal `present`, which may be NULL.
  * `name` is what the user calls them. */

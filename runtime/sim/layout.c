@@ -3,7 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
+static const char STATE[] = "state_";
+
 void layout_add(layout *layout, const char *name, const char *type, int words) {
+    if (layout->words + words > 4 * MAX_LANES) {
+        layout->is_full = true;
+        return;
+    }
     column *column = &layout->columns[layout->column_count++];
     *column = (struct column){.type = type, .first_word = layout->words, .words = words};
     snprintf(column->name, sizeof column->name, "%s", name);
@@ -39,6 +45,19 @@ bool layout_has(const layout *layout, const char *name) {
         }
     }
     return false;
+}
+
+void layout_add_state(layout *layout, const char *name) {
+    char column[COLUMN_NAME_SIZE];
+    snprintf(column, sizeof column, "%s%s", STATE, name);
+    if (!layout_has(layout, column)) {
+        layout_add(layout, column, "float", 1);
+    }
+}
+
+const char *layout_state(const layout *layout, int column) {
+    const char *name = layout->columns[column].name;
+    return strncmp(name, STATE, strlen(STATE)) == 0 ? name + strlen(STATE) : NULL;
 }
 
 static void write_accessors(const column *column, text *glsl) {
@@ -85,6 +104,12 @@ void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl) {
     text_add(glsl, "#include \"lib/dimension.glsl\"\n#define EACH_LANE(X)");
     for (int lane = 0; lane < lanes; lane++) {
         text_add(glsl, " X(lane%d, %du)", lane, 1U << lane);
+    }
+    text_add(glsl, "\n#define EACH_STATE(X)");
+    for (int i = 0; i < layout->column_count; i++) {
+        if (layout_state(layout, i)) {
+            text_add(glsl, " X(%s)", layout_state(layout, i));
+        }
     }
     text_add(glsl, "\n");
     write_banks("live", lanes, lanes_per_bank, glsl);

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-enum { MAX_COLUMNS = 64, MAX_LANES = 24, LANE_BYTES = 16, COLUMN_NAME_SIZE = 64 };
+enum { MAX_COLUMNS = 96, MAX_LANES = 24, LANE_BYTES = 16, COLUMN_NAME_SIZE = 64 };
 
 typedef struct column {
     char name[COLUMN_NAME_SIZE];
@@ -14,6 +14,7 @@ typedef struct column {
 typedef struct layout {
     column columns[MAX_COLUMNS];
     int column_count, words;
+    bool is_full; /* a column found no room */
 } layout;
 
 /* The columns that every particle has. What a fluid touches in each substep shares one lane. */
@@ -25,6 +26,12 @@ void layout_add(layout *layout, const char *name, const char *type, int words);
 /* Makes the next column start a lane, so that columns which change together share theirs. */
 void layout_end_lane(layout *layout);
 bool layout_has(const layout *layout, const char *name);
+
+/* Adds the column of a model's state, unless another model has a state of that name. */
+void layout_add_state(layout *layout, const char *name);
+
+/* The name of the state in a column, or NULL if it holds something else. */
+const char *layout_state(const layout *layout, int column);
 
 static inline int layout_lanes(const layout *layout) {
     return (layout->words + 3) / 4;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/spelling.h"
+#include "sim/models.h"
 #include "sim/presets.h"
 #include "sim/survey.h"
 
@@ -27,10 +28,6 @@ static mpmrt_status find_preset(world *world, const char *name, const preset **f
     return *found ? MPMRT_OK : MPMRT_ERROR_ARGUMENT;
 }
 
-static bool names_the_kind(const char *key) {
-    return strcmp(key, "preset") == 0 || strcmp(key, "model") == 0;
-}
-
 /* Finds the model, and the preset if there is one. */
 static mpmrt_status read_kind(world *world, const mpmrt_entry *settings, const model **model,
                               const preset **preset) {
@@ -51,13 +48,29 @@ static mpmrt_status read_kind(world *world, const mpmrt_entry *settings, const m
                        model);
 }
 
+/* Its parameters, and after them the keys that every material has. */
+typedef struct given {
+    material_values values;
+    mpmrt_value preset, model, name, description;
+} given;
+
+#define TEXT(key)                                                                                  \
+    { #key, PARAM_VALUE, offsetof(struct given, key), 0, ANY, "", "a string", .kinds = KIND(TEXT) }
+
+static mpmrt_status read_given(const material *material, const mpmrt_entry *entries, given *given) {
+    static const param texts[] = {TEXT(preset), TEXT(model), TEXT(name), TEXT(description)};
+    param all[SHARED_PARAMS + MAX_MODEL_PARAMS + COUNT_OF(texts)];
+    param_table table = model_table(material->model);
+    memcpy(all, table.params, table.count * sizeof *all);
+    memcpy(all + table.count, texts, sizeof texts);
+    return params_create((param_table){table.owner, all, table.count + COUNT_OF(texts)},
+                         material->world->errors, entries, 0, given);
+}
+
 /* The preset's values, then the user's. */
-static mpmrt_status read_values(material *material, const preset *preset,
-                                const mpmrt_entry *settings) {
-    size_t count = 0;
-    while (settings[count].key) {
-        count++;
-    }
+static mpmrt_status read_values(const material *material, const preset *preset,
+                                const mpmrt_entry *settings, given *given) {
+    size_t count = entries_count(settings);
     mpmrt_entry *entries = calloc(count + PRESET_VALUES + 2, sizeof *entries);
     if (!entries) {
         return OUT_OF_MEMORY(material->world->errors);
@@ -69,52 +82,68 @@ static mpmrt_status read_values(material *material, const preset *preset,
             *next++ = (mpmrt_entry){preset->values[i].key, MPMRT_NUMBER(preset->values[i].value)};
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        if (!names_the_kind(settings[i].key)) {
-            *next++ = settings[i];
-        }
-    }
-    mpmrt_status status = params_create(model_table(material->model), material->world->errors,
-                                        entries, 0, &material->values);
+    memcpy(next, settings, count * sizeof *next);
+    mpmrt_status status = read_given(material, entries, given);
     free(entries);
     return status;
 }
 
-static void set_provisional(material *material, double top_speed) {
+static void set_provisional(material *material, const extremes *scene) {
     const settings *settings = &material->world->settings;
-    double squared_speed = top_speed * top_speed + squared_fall_speed(settings);
+    double squared_speed =
+        (double)scene->speed * scene->speed + squared_driven_speed(settings, scene->acceleration);
     if (squared_speed == 0) { /* nothing gives a scale, so take a fall on Earth */
         squared_speed = 2 * 9.81 * (settings->domain.max.at[1] - settings->domain.min.at[1]);
     }
     for (int i = 0; i < material->model->own_count; i++) {
-        if (material->provisional & (1U << i)) {
-            material->values.own[i] = 100 * squared_speed * material->values.density;
-            material->chosen_for = squared_speed;
+        if (material->state.provisional & (1U << i)) {
+            material->state.values.own[i] = 100 * squared_speed * material->state.values.density;
+            material->state.chosen_for = squared_speed;
             material->world->table_is_current = false;
         }
     }
 }
 
-mpmrt_status material_create(world *world, const mpmrt_entry *settings, material **created) {
-    material made = {.world = world, .index = (uint32_t)world->materials.count};
-    const preset *preset = NULL;
-    TRY(read_kind(world, settings, &made.model, &preset));
-    TRY(read_values(&made, preset, settings));
-    made.name = preset ? preset->name : made.model->name;
-    for (int i = 0; i < made.model->own_count; i++) {
-        made.provisional |= isnan(made.values.own[i]) ? 1U << i : 0;
-    }
-    set_provisional(&made, 0);
+void material_free(void *material) {
+    struct material *freed = material;
+    free(freed->name);
+    free(freed->description);
+    free(freed);
+}
 
+static mpmrt_status read_material(material *made, const mpmrt_entry *settings) {
+    const preset *preset = NULL;
+    given given;
+    TRY(read_kind(made->world, settings, &made->model, &preset));
+    TRY(read_values(made, preset, settings, &given));
+    const char *name = preset ? preset->name : made->model->name;
+    const char *description = preset ? preset->description : made->model->description;
+    made->name = strdup(given.name.kind ? given.name.text : name);
+    made->description = strdup(given.description.kind ? given.description.text : description);
+    made->state.values = given.values;
+    for (int i = 0; i < made->model->own_count; i++) {
+        made->state.provisional |= isnan(given.values.own[i]) ? 1U << i : 0;
+    }
+    set_provisional(made, &(extremes){0});
+    return made->name && made->description ? MPMRT_OK : OUT_OF_MEMORY(made->world->errors);
+}
+
+mpmrt_status material_create(world *world, const mpmrt_entry *settings, material **created) {
     TRY(list_reserve(&world->materials, world->errors));
-    *created = malloc(sizeof made);
-    if (!*created) {
+    material *made = malloc(sizeof *made);
+    if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    **created = made;
-    list_append(&world->materials, *created);
+    *made = (material){.world = world, .index = (uint32_t)world->materials.count};
+    mpmrt_status status = read_material(made, settings);
+    if (status) {
+        material_free(made);
+        return status;
+    }
+    list_append(&world->materials, made);
     world->table_is_current = false;
     world->stiffness_revision = 0;
+    *created = made;
     return MPMRT_OK;
 }
 
@@ -127,27 +156,31 @@ static mpmrt_status material_report(void *object, const char *key, report *repor
     }
     report_add(report, "id", MPMRT_INTEGER(material->index + 1));
     report_add(report, "name", MPMRT_TEXT(material->name));
+    report_add(report, "description", MPMRT_TEXT(material->description));
     report_add(report, "model", MPMRT_TEXT(material->model->name));
-    params_report(model_table(material->model), &material->values, report);
+    params_report(model_table(material->model), &material->state.values, report);
     return MPMRT_OK;
 }
 
 static mpmrt_status material_assign(void *object, const mpmrt_entry *settings) {
     material *material = object;
     const model *model = material->model;
-    material_values values = material->values;
+    material_values values = material->state.values;
     TRY(params_assign(model_table(model), material->world->errors, settings, 0, &values));
-    material_values before = material->values;
+    material_values before = material->state.values;
+    if (values.density != before.density && material->state.used) {
+        TRY(ledger_before_change(material->world));
+    }
     before.color = values.color; /* it changes no result */
     if (!params_equal(model_table(model), &before, &values)) {
         world_touch(material->world);
     }
-    material->values = values;
+    material->state.values = values;
     material->world->table_is_current = false;
     for (int i = 0; i < model->own_count; i++) {
         if (entries_find(settings, model->params[SHARED_PARAMS + i].name).kind) {
-            material->provisional &= ~(1U << i);
-            material->chosen_for *= !(model->params[SHARED_PARAMS + i].flags & PARAM_OPTIONAL);
+            material->state.provisional &= ~(1U << i);
+            material->state.chosen_for *= !(model->params[SHARED_PARAMS + i].flags & PARAM_OPTIONAL);
         }
     }
     return MPMRT_OK;
@@ -167,11 +200,14 @@ void material_extend_layout(const material *material, layout *layout) {
             layout_add(layout, "strain_z", "vec2", 2);
         }
     }
+    for (int i = 0; i < material->model->state_count; i++) {
+        layout_add_state(layout, material->model->states[i].name);
+    }
 }
 
 void material_use(material *material) {
-    if (!material->used) {
-        material->used = true;
+    if (!material->state.used) {
+        material->state.used = true;
         program_reset(&material->world->program);
     }
 }
@@ -180,25 +216,21 @@ const material *only_material(const world *world) {
     const material *found = NULL;
     for (size_t i = 0; i < world->materials.count; i++) {
         const material *material = world->materials.items[i];
-        if (material->used && found) {
+        if (material->state.used && found) {
             return NULL;
         }
-        found = material->used ? material : found;
+        found = material->state.used ? material : found;
     }
     return found;
 }
 
 static material_row row_of(const material *material) {
-    const list *models = &material->world->host->models;
-    material_row row = {.density = (float)material->values.density};
-    while (models->items[row.model] != material->model) {
-        row.model++;
-    }
+    material_row row = {material->model->number, 0, (float)material->state.values.density};
     for (int i = 0; i < 3; i++) {
-        row.color |= (uint32_t)lround(255 * material->values.color.at[i]) << (8 * i);
+        row.color |= (uint32_t)lround(255 * material->state.values.color.at[i]) << (8 * i);
     }
     for (int i = 0; i < material->model->own_count; i++) {
-        row.params[i] = (float)material->values.own[i];
+        row.params[i] = (float)material->state.values.own[i];
     }
     return row;
 }
@@ -219,15 +251,15 @@ mpmrt_status materials_upload(world *world) {
 mpmrt_status materials_choose_stiffness(world *world) {
     bool any = false;
     for (size_t i = 0; i < world->materials.count; i++) {
-        any |= ((material *)world->materials.items[i])->provisional != 0;
+        any |= ((material *)world->materials.items[i])->state.provisional != 0;
     }
     if (!any || world->stiffness_revision == world->revision) {
         return MPMRT_OK;
     }
     survey survey;
-    TRY(survey_take(world, &survey));
+    TRY(survey_take(world, 0, &survey));
     for (size_t i = 0; i < world->materials.count; i++) {
-        set_provisional(world->materials.items[i], survey.all.speed);
+        set_provisional(world->materials.items[i], &survey.all);
     }
     world->stiffness_revision = world->revision;
     return MPMRT_OK;
@@ -236,20 +268,20 @@ mpmrt_status materials_choose_stiffness(world *world) {
 void materials_keep_stiffness(world *world) {
     for (size_t i = 0; i < world->materials.count; i++) {
         material *material = world->materials.items[i];
-        material->provisional = material->used ? 0 : material->provisional;
+        material->state.provisional = material->state.used ? 0 : material->state.provisional;
     }
 }
 
 void materials_check_stiffness(world *world) {
     for (size_t i = 0; i < world->materials.count; i++) {
         material *material = world->materials.items[i];
-        if (!material->provisional && material->chosen_for > 0 &&
-            squared_fall_speed(&world->settings) > 10 * material->chosen_for) {
+        if (!material->state.provisional && material->state.chosen_for > 0 &&
+            squared_fall_speed(&world->settings) > 10 * material->state.chosen_for) {
             warn(world->errors,
                  "the bulk_modulus of %s was chosen for far weaker gravity, so it will compress by "
                  "much more than 1%%; give it one",
                  material->name);
-            material->chosen_for = 0;
+            material->state.chosen_for = 0;
         }
     }
 }

@@ -4,20 +4,27 @@
 #include "sim/model.h"
 #include "sim/world.h"
 
-typedef struct material {
-    world *world;
-    uint32_t index; /* its row in the table; users see this + 1 as its id */
-    const model *model;
-    const char *name; /* of its preset, or else of its model */
+/* What changes after a material is made. */
+typedef struct material_state {
     material_values values;
     uint32_t provisional; /* a bit for each AUTO parameter that follows the scene until a step */
     double chosen_for;    /* the squared speed that they were chosen for, or 0 */
     bool used;            /* it has had particles, so shaders are compiled for it */
+} material_state;
+
+typedef struct material {
+    world *world;
+    uint32_t index; /* its row in the table; users see this + 1 as its id */
+    const model *model;
+    char *name; /* by default, of its preset or else of its model */
+    char *description;
+    material_state state;
 } material;
 
 extern const object_class material_class;
 
 mpmrt_status material_create(world *world, const mpmrt_entry *settings, material **created);
+void material_free(void *material);
 
 /* Adds the columns that the material's particles need. */
 void material_extend_layout(const material *material, layout *layout);

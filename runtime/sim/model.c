@@ -1,11 +1,13 @@
 #include "sim/model.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/embedded.h"
-#include "base/spelling.h"
+#include "gpu/rename.h"
+#include "gpu/source.h"
 #include "sim/declaration.h"
+#include "sim/fields.h"
 
 static const param shared_params[SHARED_PARAMS] = {
     {"density", PARAM_NUMBER, offsetof(material_values, density), 1000, POSITIVE, "kg/m^3",
@@ -16,130 +18,108 @@ static const param shared_params[SHARED_PARAMS] = {
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-static mpmrt_status keep(model *model, errors *errors, const char *text, size_t length,
-                         const char **kept) {
-    TRY(list_reserve(&model->strings, errors));
-    char *copy = strndup(text, length);
-    if (!copy) {
-        return OUT_OF_MEMORY(errors);
-    }
-    list_append(&model->strings, copy);
-    *kept = copy;
-    return MPMRT_OK;
-}
-
-/* Reads a number that `ending` follows, and gives what comes after that, or NULL. */
-static const char *read_number(const char *text, char ending, double *number) {
-    char *end = NULL;
-    *number = strtod(text, &end);
-    return end > text && *end == ending && isfinite(*number) ? end + 1 : NULL;
-}
-
-static bool read_range(const char *text, range *range) {
-    static const struct {
-        const char *name;
-        struct range range;
-    } named[] = {{"ANY", ANY}, {"POSITIVE", POSITIVE}, {"NON_NEGATIVE", NON_NEGATIVE}};
-    for (size_t i = 0; i < COUNT_OF(named); i++) {
-        if (strcmp(text, named[i].name) == 0) {
-            *range = named[i].range;
+static bool is_among(const char *name, const param *params, int count) {
+    for (int i = 0; i < count; i++) {
+        if (strcmp(params[i].name, name) == 0) {
             return true;
         }
     }
-    text = strncmp(text, "RANGE(", 6) == 0 ? read_number(text + 6, ',', &range->low) : NULL;
-    return text && read_number(text, ')', &range->high) && range->low <= range->high;
+    return false;
 }
 
-static mpmrt_status add_param(model *model, errors *errors, const declaration *declared) {
-    if (declared->count != 5) {
-        return REFUSE(errors, "write PARAM(name, default, range, \"unit\", \"meaning\")");
-    }
+static mpmrt_status take_param(void *user, errors *errors, const declaration *declared) {
+    static const param of_materials[] = {{"id"}, {"name"}, {"model"}, {"preset"}, {"description"}};
+    model *model = user;
     if (model->own_count == MAX_MODEL_PARAMS) {
         return REFUSE(errors, "a model may have %d parameters", MAX_MODEL_PARAMS);
     }
     param *param = &model->params[SHARED_PARAMS + model->own_count];
+    TRY(declaration_to_param(declared, errors, &model->strings, param));
+    if (is_among(param->name, model->params, SHARED_PARAMS + model->own_count) ||
+        is_among(param->name, of_materials, COUNT_OF(of_materials))) {
+        return REFUSE(errors, "a material of this model already has %s", param->name);
+    }
     param->offset = offsetof(material_values, own) + (size_t)model->own_count++ * sizeof(double);
-    param->flags = PARAM_LIVE;
-    TRY(keep(model, errors, declared->arguments[0], ARGUMENT_SIZE, &param->name));
-    TRY(keep(model, errors, declared->arguments[3], ARGUMENT_SIZE, &param->unit));
-    TRY(keep(model, errors, declared->arguments[4], ARGUMENT_SIZE, &param->meaning));
-    if (strcmp(declared->arguments[1], "AUTO") == 0) {
-        param->flags |= PARAM_OPTIONAL;
-    } else if (!read_number(declared->arguments[1], '\0', &param->fallback)) {
-        return REFUSE(errors, "the default of %s must be a number", param->name);
-    }
-    if (!read_range(declared->arguments[2], &param->range)) {
-        return REFUSE(errors,
-                      "the range of %s must be ANY, POSITIVE, NON_NEGATIVE or RANGE(low, high)",
-                      param->name);
-    }
     return MPMRT_OK;
 }
 
-static mpmrt_status read_declarations(model *model, errors *errors) {
-    enum { PARAM, KEEPS_ONLY_VOLUME };
-    static const char *const keywords[] = {"PARAM", "KEEPS_ONLY_VOLUME", NULL};
-    declaration_reader reader = {model->glsl, 1, keywords};
-    declaration declared;
-    do {
-        mpmrt_status status = declaration_read(&reader, errors, &declared);
-        if (!status && declared.keyword == PARAM) {
-            status = add_param(model, errors, &declared);
-        }
-        if (status) {
-            return FAIL(errors, status, "%s:%d: %s", model->path, declared.line, errors->message);
-        }
-        model->keeps_only_volume |= declared.keyword == KEEPS_ONLY_VOLUME;
-    } while (declared.keyword >= 0);
-    model->is_liquid = glsl_has_function(model->glsl, "max_expansion");
+static mpmrt_status take_state(void *user, errors *errors, const declaration *declared) {
+    static const param of_points[] = {{"H"}, {"L"}, {"dt"}, {"temperature"}};
+    model *model = user;
+    if (model->state_count == MAX_MODEL_STATES) {
+        return REFUSE(errors, "a model may have %d states", MAX_MODEL_STATES);
+    }
+    param *state = &model->states[model->state_count];
+    TRY(declaration_to_param(declared, errors, &model->strings, state));
+    if (state->flags != PARAM_LIVE) {
+        return REFUSE(errors, "the default of %s must be a number", state->name);
+    }
+    if (is_among(state->name, model->states, model->state_count) ||
+        is_among(state->name, of_points, COUNT_OF(of_points)) || field_is_built_in(state->name)) {
+        return REFUSE(errors, "a particle of this model already has %s", state->name);
+    }
+    model->state_count++;
     return MPMRT_OK;
 }
 
-static mpmrt_status read_model(model *model, errors *errors, const embedded_file *file) {
-    const char *name = strrchr(file->path, '/') + 1;
-    const char *comment = file->text + strspn(file->text, "/ ");
-    model->path = file->path;
+static mpmrt_status take_only_volume(void *user, errors *errors, const declaration *declared) {
+    (void)errors, (void)declared;
+    ((model *)user)->keeps_only_volume = true;
+    return MPMRT_OK;
+}
+
+static mpmrt_status read_code(model *model, errors *errors, code_settings glsl) {
+    static const declaration_kind kinds[] = {
+        {"PARAM", PARAM_FORM, take_param},
+        {"STATE", "STATE(name, default, \"unit\", \"meaning\")", take_state},
+        {"KEEPS_ONLY_VOLUME", "", take_only_volume},
+        {0}};
+    code *code = &model->code;
+    TRY(code_create(errors, glsl, code));
+    TRY(declarations_read(code, errors, kinds, model));
+    TRY(code_require(code, errors, "kirchhoff_stress",
+                     "mat3 kirchhoff_stress(Params m, inout Point p)"));
+    TRY(code_require(code, errors, "wave_speed", "float wave_speed(Params m, Point p)"));
+    TRY(code_forbid(code, errors, "uniform", "a model has no uniforms: declare a PARAM"));
+    TRY(code_forbid(code, errors, "buffer", "a model has no buffers: declare a STATE"));
+    model->is_liquid = code_has_function(code, "max_expansion");
+    return code_rename(code, errors, model->tag, (param_table){0});
+}
+
+static mpmrt_status read_model(model *model, errors *errors, const char *name,
+                               const char *description, code_settings glsl) {
+    const char *comment = glsl.text.text + strspn(glsl.text.text, "\xEF\xBB\xBF \t\r\n");
+    comment = strncmp(comment, "//", 2) == 0 ? comment + strspn(comment, "/ ") : "";
+    description = description ? description : comment;
+    snprintf(model->tag, sizeof model->tag, NAME_TAG "m%u", model->number);
+    snprintf(model->path, sizeof model->path, "user/%s", model->tag);
     memcpy(model->params, shared_params, sizeof shared_params);
-    TRY(keep(model, errors, name, strcspn(name, "."), &model->name));
-    TRY(keep(model, errors, comment, strcspn(comment, "\r\n"), &model->description));
-    model->glsl = strdup(file->text);
-    return model->glsl ? read_declarations(model, errors) : OUT_OF_MEMORY(errors);
+    TRY(list_keep_string(&model->strings, errors, name, strlen(name), &model->name));
+    TRY(list_keep_string(&model->strings, errors, description, strcspn(description, "\r\n"),
+                         &model->description));
+    return read_code(model, errors, glsl);
 }
 
-mpmrt_status models_load(list *models, errors *errors) {
-    for (const embedded_file *file = embedded_shaders; file->path; file++) {
-        if (strncmp(file->path, "materials/", strlen("materials/")) != 0) {
-            continue;
-        }
-        TRY(list_reserve(models, errors));
-        model *model = calloc(1, sizeof *model);
-        if (!model) {
-            return OUT_OF_MEMORY(errors);
-        }
-        list_append(models, model);
-        TRY(read_model(model, errors, file));
+mpmrt_status model_create(errors *errors, const char *name, const char *description,
+                          code_settings glsl, uint32_t number, model **created) {
+    model *made = calloc(1, sizeof *made);
+    if (!made) {
+        return OUT_OF_MEMORY(errors);
     }
+    made->number = number;
+    mpmrt_status status = read_model(made, errors, name, description, glsl);
+    if (status) {
+        model_free(made);
+        return status;
+    }
+    *created = made;
     return MPMRT_OK;
-}
-
-mpmrt_status models_find(const list *models, errors *errors, const char *name,
-                         const model **found) {
-    spelling spelling = spelling_begin(name);
-    for (size_t i = 0; i < models->count; i++) {
-        *found = models->items[i];
-        if (strcmp((*found)->name, name) == 0) {
-            return MPMRT_OK;
-        }
-        spelling_offer(&spelling, (*found)->name);
-    }
-    spelling_explain(&spelling, errors, "model");
-    return MPMRT_ERROR_ARGUMENT;
 }
 
 void model_free(void *model) {
     struct model *freed = model;
     list_free(&freed->strings, free);
-    free(freed->glsl);
+    code_free(&freed->code);
     free(freed);
 }
 
@@ -149,26 +129,66 @@ param_table model_table(const model *model) {
 
 /* ---- Writing --------------------------------------------------------------------------------- */
 
-void model_write_glsl(const model *model, int number, text *glsl) {
-    static const char *const optional[][2] = {{"kinematic_viscosity", "Params m, Point p"},
-                                              {"energy_density", "Params m, Point p"},
-                                              {"max_expansion", "Params m"}};
-    const char *name = model->name;
-    text_add(glsl, "const uint MODEL_%s = %du;\n", name, number);
-    text_add(glsl, "const bool ONLY_VOLUME_%s = bool(%d), LIQUID_%s = bool(%d);\n", name,
-             model->keeps_only_volume, name, model->is_liquid);
-    text_add(glsl, "#define Params Params_%s\nstruct Params { float density;", name);
+static void describe(const model *model, const char *group, const param *param, report *report) {
+    double x = param->fallback;
+    const mpmrt_entry entries[] = {
+        {"default", param->type == PARAM_COLOR ? MPMRT_VECTOR(x, x, x) : MPMRT_NUMBER(x)},
+        {"unit", MPMRT_TEXT(param->unit)},
+        {"meaning", MPMRT_TEXT(param->meaning)},
+        {"range.min", MPMRT_NUMBER(param->range.low)},
+        {"range.max", MPMRT_NUMBER(param->range.high)},
+        {"range.excludes_min", MPMRT_BOOLEAN(param->range.above_low)},
+    };
+    bool lacks_default = param->flags & (PARAM_OPTIONAL | PARAM_REQUIRED);
+    for (size_t i = lacks_default; i < COUNT_OF(entries); i++) {
+        report_at(report, entries[i].value, "%s.%s.%s.%s", model->name, group, param->name,
+                  entries[i].key);
+    }
+}
+
+void model_report(const model *model, report *report) {
+    report_at(report, MPMRT_TEXT(model->description), "%s.description", model->name);
+    for (int i = 0; i < SHARED_PARAMS + model->own_count; i++) {
+        describe(model, "params", &model->params[i], report);
+    }
+    for (int i = 0; i < model->state_count; i++) {
+        describe(model, "state", &model->states[i], report);
+    }
+}
+
+static void write_params(const model *model, text *glsl) {
+    text_add(glsl, "#define Params Params_%s\nstruct Params { float density;", model->tag);
     for (int i = 0; i < model->own_count; i++) {
         text_add(glsl, " float %s;", model->params[SHARED_PARAMS + i].name);
     }
-    text_add(glsl, " };\nParams params_%s(uint i) { return Params(materials[i].density", name);
+    text_add(glsl, " };\nParams params_%s(uint i) { return Params(materials[i].density",
+             model->tag);
     for (int i = 0; i < model->own_count; i++) {
         text_add(glsl, ", materials[i].params[%d]", i);
     }
-    text_add(glsl, "); }\n#include \"%s\"\n", model->path);
+    text_add(glsl, "); }\n");
+}
+
+void model_write_glsl(const model *model, text *glsl) {
+    static const char *const optional[][2] = {{"kinematic_viscosity", "Params m, Point p"},
+                                              {"energy_density", "Params m, Point p"},
+                                              {"max_expansion", "Params m"}};
+    const char *tag = model->tag;
+    text_add(glsl, "const uint MODEL_%s = %uu;\n", tag, model->number);
+    text_add(glsl, "const bool ONLY_VOLUME_%s = bool(%d), LIQUID_%s = bool(%d);\n", tag,
+             model->keeps_only_volume, tag, model->is_liquid);
+    text_add(glsl, "void default_state_%s(inout Point p) {", tag);
+    for (int i = 0; i < model->state_count; i++) {
+        text_add(glsl, " p.%s = %.9e;", model->states[i].name, model->states[i].fallback);
+    }
+    text_add(glsl, " }\n");
+    write_params(model, glsl);
+    text_add(glsl, "#include \"%s\"\n", model->path);
     for (size_t i = 0; i < COUNT_OF(optional); i++) {
-        if (!glsl_has_function(model->glsl, optional[i][0])) {
-            text_add(glsl, "float %s(%s) { return 0.0; }\n", optional[i][0], optional[i][1]);
+        char name[64];
+        snprintf(name, sizeof name, "%s_%s", optional[i][0], tag);
+        if (!code_has_function(&model->code, name)) {
+            text_add(glsl, "float %s(%s) { return 0.0; }\n", name, optional[i][1]);
         }
     }
     text_add(glsl, "#undef Params\n");

@@ -1,10 +1,10 @@
-/* A material model: one GLSL file that declares its parameters and gives its stress. */
+/* A material model: one piece of GLSL that declares its parameters and state, and gives stress. */
 #pragma once
 
-#include "base/params.h"
 #include "base/text.h"
+#include "gpu/code.h"
 
-enum { MAX_MODEL_PARAMS = 29, SHARED_PARAMS = 2 /* density and color */ };
+enum { MAX_MODEL_PARAMS = 29, SHARED_PARAMS = 2 /* density and color */, MAX_MODEL_STATES = 24 };
 
 /* What a model's table of parameters stores into. */
 typedef struct material_values {
@@ -14,21 +14,28 @@ typedef struct material_values {
 } material_values;
 
 typedef struct model {
-    const char *name, *path, *description;
-    char *glsl; /* without its declarations and comments, line for line */
+    const char *name, *description;
+    uint32_t number;
+    char tag[24], path[32]; /* the suffix of its GLSL names, and what shaders include it as */
+    code code;
     param params[SHARED_PARAMS + MAX_MODEL_PARAMS];
-    int own_count;
+    param states[MAX_MODEL_STATES];
+    int own_count, state_count;
+    bool is_built_in;
     bool keeps_only_volume;
     bool is_liquid; /* it has a max_expansion */
     list strings;
 } model;
 
-/* Adds every model in shaders/materials to a list of models. */
-mpmrt_status models_load(list *models, errors *errors);
-mpmrt_status models_find(const list *models, errors *errors, const char *name, const model **found);
+/* Without a description, it takes the comment that the GLSL begins with. */
+mpmrt_status model_create(errors *errors, const char *name, const char *description,
+                          code_settings glsl, uint32_t number, model **created);
 void model_free(void *model);
 
 param_table model_table(const model *model);
 
+/* Its entries are nested under its name. */
+void model_report(const model *model, report *report);
+
 /* Writes the model's part of generated/models.glsl. */
-void model_write_glsl(const model *model, int number, text *glsl);
+void model_write_glsl(const model *model, text *glsl);

@@ -45,17 +45,18 @@ static size_t lane_offset(const particles *particles, int lane) {
     return (size_t)(lane % particles->lanes_per_bank) * particles->capacity * LANE_BYTES;
 }
 
-static mpmrt_status move_to_new_banks(particles *old, const layout *layout, size_t capacity) {
+/* Makes `copy`, with the same particles in new storage. */
+static mpmrt_status copy_into(const particles *old, const layout *layout, size_t capacity,
+                              memory_account *account, particles *copy) {
     gpu *gpu = old->live[0].gpu;
     particles new;
-    particles_init(&new, gpu, old->live[0].account, 3);
+    particles_init(&new, gpu, account, 3);
     new.layout = *layout;
     new.count = old->count;
     new.ids_used = old->ids_used;
     new.capacity = capacity;
     new.lanes_per_bank =
         (int)fmin(MAX_LANES, (double)gpu->max_block_bytes / (double)(LANE_BYTES * capacity));
-    release_banks(old->spare); /* keeps the peak down */
     mpmrt_status status = allocate_banks(&new, new.live);
     if (status) {
         particles_free(&new);
@@ -66,12 +67,31 @@ static mpmrt_status move_to_new_banks(particles *old, const layout *layout, size
                     &old->live[lane / old->lanes_per_bank], lane_offset(old, lane),
                     old->count * LANE_BYTES);
     }
-    particles_free(old);
-    *old = new;
+    *copy = new;
+    return MPMRT_OK;
+}
+
+mpmrt_status particles_copy(const particles *from, memory_account *account, particles *copy) {
+    size_t capacity = from->count > LEAST_CAPACITY ? from->count : LEAST_CAPACITY;
+    return copy_into(from, &from->layout, capacity, account, copy);
+}
+
+mpmrt_status particles_replace(particles *particles, const struct particles *with,
+                               const layout *layout, size_t capacity) {
+    struct particles new;
+    release_banks(particles->spare); /* keeps the peak down */
+    TRY(copy_into(with, layout, capacity, particles->live[0].account, &new));
+    particles_free(particles);
+    *particles = new;
     return MPMRT_OK;
 }
 
 mpmrt_status particles_reserve(particles *particles, const layout *layout, size_t count) {
+    if (layout->is_full) {
+        return REFUSE(particles->live[0].gpu->errors,
+                      "the models' states do not fit in the %d numbers that a particle can hold",
+                      4 * MAX_LANES);
+    }
     if (count <= particles->capacity && layout_lanes(layout) == layout_lanes(&particles->layout)) {
         particles->layout = *layout;
         return MPMRT_OK;
@@ -84,11 +104,20 @@ mpmrt_status particles_reserve(particles *particles, const layout *layout, size_
     /* A little slack keeps many small additions from copying everything each time. */
     size_t capacity = count + particles->count / 32 + LEAST_CAPACITY - 1;
     capacity -= capacity % LEAST_CAPACITY;
-    return move_to_new_banks(particles, layout, capacity < limit ? capacity : limit);
+    return particles_replace(particles, particles, layout, capacity < limit ? capacity : limit);
 }
 
 mpmrt_status particles_reserve_spare(particles *particles) {
     return allocate_banks(particles, particles->spare);
+}
+
+mpmrt_status particles_back_up(particles *particles) {
+    TRY(particles_reserve_spare(particles));
+    for (int bank = 0; bank < MAX_BANKS && particles->live[bank].id; bank++) {
+        buffer_copy(&particles->spare[bank], 0, &particles->live[bank], 0,
+                    particles->live[bank].size);
+    }
+    return MPMRT_OK;
 }
 
 void particles_swap(particles *particles) {

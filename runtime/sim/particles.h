@@ -26,5 +26,15 @@ size_t particles_limit(const particles *particles, const layout *layout);
 mpmrt_status particles_reserve(particles *particles, const layout *layout, size_t count);
 mpmrt_status particles_reserve_spare(particles *particles);
 
+/* `copy` is new, and has no spare storage. */
+mpmrt_status particles_copy(const particles *from, memory_account *account, particles *copy);
+
+/* Moves to new storage, which holds what `with` does in a layout that extends its own. */
+mpmrt_status particles_replace(particles *particles, const struct particles *with,
+                               const layout *layout, size_t capacity);
+
+/* Copies the live storage to the spare. */
+mpmrt_status particles_back_up(particles *particles);
+
 void particles_swap(particles *particles);
 void particles_bind(const particles *particles, kernel *kernel);

@@ -16,3 +16,17 @@ const preset presets[] = {
 // clang-format on
 
 const size_t preset_count = sizeof presets / sizeof presets[0];
+
+void presets_report(report *report) {
+    for (const preset *preset = presets; preset < presets + preset_count; preset++) {
+        const char *name = preset->name;
+        report_at(report, MPMRT_TEXT(name), "%s.name", name);
+        report_at(report, MPMRT_TEXT(preset->description), "%s.description", name);
+        report_at(report, MPMRT_TEXT(preset->model), "%s.model", name);
+        report_at(report, MPMRT_ARRAY(MPMRT_DOUBLE, 1, 3, (void *)preset->color), "%s.color", name);
+        for (int i = 0; preset->values[i].key; i++) {
+            report_at(report, MPMRT_NUMBER(preset->values[i].value), "%s.%s", name,
+                      preset->values[i].key);
+        }
+    }
+}

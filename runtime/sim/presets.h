@@ -1,7 +1,7 @@
 /* Named materials. */
 #pragma once
 
-#include <stddef.h>
+#include "base/report.h"
 
 enum { PRESET_VALUES = 8 };
 
@@ -16,3 +16,6 @@ typedef struct preset {
 
 extern const preset presets[];
 extern const size_t preset_count;
+
+/* Each is nested under its name, with the settings that make it. */
+void presets_report(report *report);

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/material.h"
+#include "base/random.h"
+#include "sim/force.h"
 
 typedef struct cached_kernel {
     const char *path;
@@ -15,6 +16,7 @@ void program_reset(program *program) {
     text_free(&program->defines);
     text_free(&program->layout);
     text_free(&program->models);
+    text_free(&program->forces);
     list_free(&program->kernels, free);
     free(program->files);
     program->files = NULL;
@@ -23,7 +25,7 @@ void program_reset(program *program) {
 static bool is_in_use(const world *world, const model *model) {
     for (size_t i = 0; i < world->materials.count; i++) {
         const material *material = world->materials.items[i];
-        if (material->used && material->model == model) {
+        if (material->state.used && material->model == model) {
             return true;
         }
     }
@@ -37,9 +39,9 @@ static int write_models(const world *world, text *glsl, embedded_file *files) {
     for (size_t i = 0; i < world->host->models.count; i++) {
         const model *model = world->host->models.items[i];
         if (is_in_use(world, model)) {
-            model_write_glsl(model, (int)i, glsl);
-            text_add(&each, " X(%s)", model->name);
-            files[count++] = (embedded_file){model->path, model->glsl};
+            model_write_glsl(model, glsl);
+            text_add(&each, " X(%s)", model->tag);
+            files[count++] = code_file(&model->code, model->path);
         }
     }
     text_add(glsl, "#define EACH_MODEL(X)%s\n", text_string(&each));
@@ -48,39 +50,53 @@ static int write_models(const world *world, text *glsl, embedded_file *files) {
     return count;
 }
 
-static mpmrt_status generate(world *world) {
-    program *program = &world->program;
+static void write_defines(const world *world, int models, text *glsl) {
     const settings *settings = &world->settings;
-    program->files = calloc(world->host->models.count + 3, sizeof(embedded_file));
-    if (!program->files) {
-        return OUT_OF_MEMORY(world->errors);
-    }
-    int models = write_models(world, &program->models, program->files + 2);
-    layout_write_glsl(&world->particles.layout, world->particles.lanes_per_bank, &program->layout);
-    text_add(&program->defines,
+    text_add(glsl,
              "#define DIM %d\n#define BLOCK %d\n#define MARGIN %d\n#define FRACTION_BITS %d\n"
-             "#define MAX_MODEL_PARAMS %d\n#define MODEL_COUNT %d\n"
+             "#define SUPPORT %d\n#define MAX_MODEL_PARAMS %d\n#define MODEL_COUNT %d\n"
              "#define MATERIAL_COUNT_IS_ONE %s\n",
              settings->dimension, settings->lattice.block, settings->lattice.margin, FRACTION_BITS,
-             MAX_MODEL_PARAMS, models, only_material(world) ? "true" : "false");
-    program->files[0] = (embedded_file){"generated/layout.glsl", program->layout.chars};
-    program->files[1] = (embedded_file){"generated/models.glsl", program->models.chars};
-    if (program->defines.failed || program->layout.failed || program->models.failed) {
+             spline_support(settings), MAX_MODEL_PARAMS, models,
+             only_material(world) ? "true" : "false");
+}
+
+static mpmrt_status generate(world *world) {
+    enum { GENERATED = 3 };
+    program *program = &world->program;
+    size_t most = GENERATED + world->host->models.count + world->forces.count;
+    embedded_file *files = program->files = calloc(most + 1, sizeof *files);
+    if (!files) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    int models = write_models(world, &program->models, files + GENERATED);
+    for (size_t i = 0; i < world->forces.count; i++) {
+        const routine *routine = &((const force *)world->forces.items[i])->routine;
+        files[GENERATED + (size_t)models + i] = code_file(&routine->code, routine->path);
+    }
+    forces_write_glsl(world, &program->forces);
+    layout_write_glsl(&world->particles.layout, world->particles.lanes_per_bank, &program->layout);
+    write_defines(world, models, &program->defines);
+    files[0] = (embedded_file){"generated/layout.glsl", program->layout.chars};
+    files[1] = (embedded_file){"generated/models.glsl", program->models.chars};
+    files[2] = (embedded_file){"generated/forces.glsl", program->forces.chars};
+    if (program->defines.failed || program->layout.failed || program->models.failed ||
+        program->forces.failed) {
         program_reset(program);
         return OUT_OF_MEMORY(world->errors);
     }
     return MPMRT_OK;
 }
 
-static mpmrt_status compile(world *world, const char *path, const char *defines, kernel **kernel) {
+static mpmrt_status compile(world *world, shader shader, kernel **kernel) {
     program *program = &world->program;
     TRY(program->files ? MPMRT_OK : generate(world));
     text all = {0};
-    text_add(&all, "%s%s", program->defines.chars, defines);
+    text_add(&all, "%s%s", program->defines.chars, shader.defines);
+    shader.defines = all.chars;
+    shader.files[1] = program->files;
     mpmrt_status status = text_check(&all, world->errors);
-    if (!status) {
-        status = kernel_get(world->gpu, (shader){path, all.chars, {program->files}}, kernel);
-    }
+    status = status ? status : kernel_get(world->gpu, shader, kernel);
     text_free(&all);
     return status;
 }
@@ -95,7 +111,7 @@ static mpmrt_status find(world *world, const char *path, const char *defines, ke
             return MPMRT_OK;
         }
     }
-    TRY(compile(world, path, defines, kernel));
+    TRY(compile(world, (shader){path, defines}, kernel));
     TRY(list_reserve(kernels, world->errors));
     size_t size = strlen(defines) + 1;
     cached_kernel *cached = malloc(sizeof *cached + size);
@@ -128,12 +144,24 @@ static void bind_world(const world *world, kernel *kernel) {
     kernel_set(kernel, "dx", settings->dx);
     kernel_set(kernel, "exact_dx", settings->dx);
     kernel_set(kernel, "cell_volume", cell_volume(settings));
-    kernel_set(kernel, "dt", 0);
+    kernel_set_all(kernel, "rounded_domain_min", settings->domain.min.at);
+    kernel_set(kernel, "dt", world->last_dt);
+    kernel_set(kernel, "time", world->time);
+    kernel_set(kernel, "random_seed", (uint32_t)random_mix((uint64_t)settings->seed, 0));
+    forces_bind(world, kernel);
 }
 
 mpmrt_status world_kernel(world *world, const char *path, const char *defines, kernel **kernel) {
     TRY(materials_upload(world));
     TRY(find(world, path, defines, kernel));
+    bind_world(world, *kernel);
+    return MPMRT_OK;
+}
+
+mpmrt_status world_kernel_with(world *world, const char *path, const embedded_file *files,
+                               kernel **kernel) {
+    TRY(materials_upload(world));
+    TRY(compile(world, (shader){path, "", {files}}, kernel));
     bind_world(world, *kernel);
     return MPMRT_OK;
 }

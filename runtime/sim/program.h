@@ -1,4 +1,4 @@
-/* Compiles shaders for a scene: its dimension, its columns and its models. */
+/* Compiles shaders for a scene: its dimension, its columns, its models and its forces. */
 #pragma once
 
 #include "gpu/kernel.h"
@@ -6,14 +6,18 @@
 typedef struct world world;
 
 typedef struct program {
-    text defines, layout, models;
+    text defines, layout, models, forces;
     embedded_file *files; /* NULL until they are generated */
     list kernels;
 } program;
 
-/* Call it when the layout or the materials in use have changed. */
+/* Call it when the layout, the materials in use or the forces have changed. */
 void program_reset(program *program);
 
 /* Gives the shader at `path`, compiled for the scene with `defines` too, and with the world's
  * buffers and uniforms set. */
 mpmrt_status world_kernel(world *world, const char *path, const char *defines, kernel **kernel);
+
+/* The same for a shader that includes files of the caller's. */
+mpmrt_status world_kernel_with(world *world, const char *path, const embedded_file *files,
+                               kernel **kernel);

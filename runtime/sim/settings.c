@@ -4,9 +4,12 @@
 typedef struct given {
     settings settings;
     mpmrt_value all_walls, walls[MAX_FACES];
+    mpmrt_value separation;
 } given;
 
 static const char *const solver_names[] = {"mpm", NULL};
+static const char *const transfer_names[] = {"apic", "pic", "flip", "aflip", "asflip", NULL};
+static const char *const spline_names[] = {"linear", "quadratic", "cubic", NULL};
 static const char *const wall_names[] = {"slip", "roller", "sticky", "open", NULL};
 
 #define AT(member) offsetof(given, settings.member)
@@ -33,6 +36,18 @@ static const param params[] = {
     {"gravity", PARAM_VECTOR, AT(gravity), 0, ANY, "m/s^2", "acceleration of free fall",
      PARAM_OPTIONAL | PARAM_LIVE},
     {"dt", PARAM_NUMBER, AT(dt), 0, POSITIVE, "s", "a fixed substep", PARAM_OPTIONAL},
+    {"transfer", PARAM_CHOICE, AT(transfer), TRANSFER_APIC, ANY, "", "between particles and grid",
+     .choices = transfer_names},
+    {"kernel", PARAM_CHOICE, AT(spline), SPLINE_QUADRATIC, ANY, "", "the weights of the transfer",
+     .choices = spline_names},
+    {"flip", PARAM_NUMBER, AT(flip), 0, RANGE(0, 1), "", "FLIP's share of the blend",
+     PARAM_OPTIONAL | PARAM_LIVE},
+    {"separation", PARAM_VALUE, offsetof(given, separation), 0, ANY, "", "{ min, max }",
+     .kinds = KIND(ARRAY)},
+    {"separation.min", PARAM_NUMBER, AT(separation_min), 0, RANGE(0, 1), "", "in compression",
+     PARAM_OPTIONAL},
+    {"separation.max", PARAM_NUMBER, AT(separation_max), 0, RANGE(0, 1), "", "in expansion",
+     PARAM_OPTIONAL},
     {"damping", PARAM_NUMBER, AT(damping), 0, NON_NEGATIVE, "1/s", "on grid velocity", PARAM_LIVE},
     {"volume_correction", PARAM_BOOLEAN, AT(volume_correction), 1, ANY, "",
      "keeps a liquid's volume"},
@@ -65,6 +80,39 @@ static mpmrt_status read_walls(errors *errors, given *given) {
         }
         TRY(read_wall(errors, own ? name : "walls", own ? given->walls[face] : given->all_walls,
                       &given->settings.walls[face]));
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status check_flip(errors *errors, const settings *settings) {
+    if (!blends_flip(settings) && !isnan(settings->flip)) {
+        return REFUSE(errors,
+                      "flip goes with the transfer 'flip', 'aflip' or 'asflip', and not with '%s'",
+                      transfer_names[settings->transfer]);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status read_separation(errors *errors, given *given) {
+    settings *settings = &given->settings;
+    if (given->separation.kind) {
+        const param pair = {"separation", PARAM_VECTOR, 0, 0, RANGE(0, 1), ""};
+        vector values;
+        TRY(param_store(&pair, errors, given->separation, &(int){2}, &values));
+        settings->separation_min = values.at[0];
+        settings->separation_max = values.at[1];
+    }
+    if (settings->transfer != TRANSFER_ASFLIP) {
+        return isnan(settings->separation_min) && isnan(settings->separation_max)
+                   ? MPMRT_OK
+                   : REFUSE(errors, "separation goes with the transfer 'asflip', and not with '%s'",
+                            transfer_names[settings->transfer]);
+    }
+    settings->separation_min = fmax(settings->separation_min, 0); /* these pass over NaN */
+    settings->separation_max = fmin(settings->separation_max, 1);
+    if (settings->separation_min > settings->separation_max) {
+        return REFUSE(errors, "separation has a min of %g, above its max of %g",
+                      settings->separation_min, settings->separation_max);
     }
     return MPMRT_OK;
 }
@@ -109,6 +157,11 @@ mpmrt_status settings_create(errors *errors, const mpmrt_entry *entries, setting
     if (made->gravity.size == 0) {
         made->gravity = (vector){{0, -9.81, 0}, made->dimension};
     }
+    if (blends_flip(made) && isnan(made->flip)) {
+        made->flip = 0.95;
+    }
+    TRY(check_flip(errors, made));
+    TRY(read_separation(errors, &given));
     TRY(read_walls(errors, &given));
     TRY(lay_out_lattice(errors, made, size));
     *settings = *made;
@@ -121,6 +174,7 @@ mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_ent
     given given = before;
     TRY(params_assign(PARAM_TABLE("simulation", params), errors, entries, settings->dimension,
                       &given));
+    TRY(check_flip(errors, &given.settings));
     *settings = given.settings;
     *changed = !params_equal(PARAM_TABLE("simulation", params), &before, &given);
     return MPMRT_OK;
@@ -137,6 +191,31 @@ void settings_report(const settings *settings, report *report) {
     }
 }
 
+const char *settings_conflict(const settings *a, const settings *b) {
+    const given first = {.settings = *a};
+    const given second = {.settings = *b};
+    for (const param *param = params; param < params + COUNT_OF(params); param++) {
+        bool may_differ = (param->flags & PARAM_LIVE) || key_within(param->name, "tuning");
+        if (!may_differ && !params_equal((param_table){"", param, 1}, &first, &second)) {
+            return param->name;
+        }
+    }
+    for (int face = 0; face < MAX_FACES; face++) {
+        if (a->walls[face].kind != b->walls[face].kind ||
+            a->walls[face].friction != b->walls[face].friction) {
+            return "walls";
+        }
+    }
+    return NULL;
+}
+
+double spline_moment(const settings *settings, int axis, double x) {
+    double cells = (x - settings->domain.min.at[axis]) / settings->dx;
+    double t = cells - floor(cells);
+    const double in_cells[] = {t * (1 - t), 1.0 / 4, 1.0 / 3};
+    return in_cells[settings->spline] * settings->dx * settings->dx;
+}
+
 double squared_fall_speed(const settings *settings) {
     vector size = vector_subtract(settings->domain.max, settings->domain.min);
     double work = 0;
@@ -144,4 +223,9 @@ double squared_fall_speed(const settings *settings) {
         work += fabs(settings->gravity.at[axis]) * size.at[axis];
     }
     return 2 * work;
+}
+
+double squared_driven_speed(const settings *settings, double acceleration) {
+    vector size = vector_subtract(settings->domain.max, settings->domain.min);
+    return squared_fall_speed(settings) + 2 * acceleration * vector_largest(size);
 }

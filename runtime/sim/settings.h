@@ -7,6 +7,16 @@ enum { MAX_FACES = 6, FRACTION_BITS = 27 };
 
 typedef enum wall_kind { WALL_SLIP, WALL_ROLLER, WALL_STICKY, WALL_OPEN } wall_kind;
 
+typedef enum transfer {
+    TRANSFER_APIC,
+    TRANSFER_PIC,
+    TRANSFER_FLIP,
+    TRANSFER_AFLIP,
+    TRANSFER_ASFLIP
+} transfer;
+
+typedef enum spline { SPLINE_LINEAR, SPLINE_QUADRATIC, SPLINE_CUBIC } spline;
+
 typedef struct wall {
     int kind;        /* a wall_kind */
     double friction; /* Coulomb's coefficient, for a slip wall */
@@ -27,6 +37,9 @@ typedef struct settings {
     vector gravity;
     wall walls[MAX_FACES]; /* xmin, xmax, ymin, ... */
     double dt;             /* NaN unless it is fixed */
+    int transfer, spline;
+    double flip;                           /* NaN unless the transfer blends */
+    double separation_min, separation_max; /* NaN unless it is ASFLIP */
     double damping;
     bool volume_correction;
     int64_t seed;
@@ -43,5 +56,27 @@ static inline double cell_volume(const settings *settings) {
     return pow(settings->dx, settings->dimension);
 }
 
+static inline bool blends_flip(const settings *settings) {
+    return settings->transfer >= TRANSFER_FLIP;
+}
+
+static inline bool carries_affine(const settings *settings) {
+    return settings->transfer != TRANSFER_PIC && settings->transfer != TRANSFER_FLIP;
+}
+
+/* The nodes along an axis that a particle reaches. */
+static inline int spline_support(const settings *settings) {
+    return 2 + settings->spline;
+}
+
+/* The kernel's moment D along an axis, in m^2, for a particle with that coordinate. */
+double spline_moment(const settings *settings, int axis, double x);
+
+/* The name of a setting that cannot be assigned and differs between the two, or NULL. */
+const char *settings_conflict(const settings *a, const settings *b);
+
 /* The square of the speed after a fall across the whole domain. */
 double squared_fall_speed(const settings *settings);
+
+/* The same with a further acceleration, in any direction. */
+double squared_driven_speed(const settings *settings, double acceleration);

@@ -1,5 +1,6 @@
 #include "sim/shape.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/params.h"
@@ -117,6 +118,23 @@ mpmrt_status shape_find(const registry *registry, mpmrt_handle handle, int dimen
 
 double shape_distance(const shape *shape, vector point) {
     return shape->kind->distance(shape, point);
+}
+
+void shape_write_glsl(const shape *shape, const char *name, text *glsl) {
+    text_add(glsl, "uniform vec4 %s_numbers[2];\n", name);
+    text_add(glsl, "float %s(vecd x) { return distance_to_%s(x, %s_numbers[0], %s_numbers[1]); }\n",
+             name, shape->kind->name, name, name);
+}
+
+void shape_bind(const shape *shape, const char *name, kernel *kernel) {
+    bool is_box = shape->kind->params == box_params;
+    vector from = is_box ? shape->bounds.min : shape->from;
+    vector to = is_box ? shape->bounds.max : shape->to;
+    const double numbers[8] = {from.at[0], from.at[1], from.at[2], shape->radius,
+                               to.at[0],   to.at[1],   to.at[2]};
+    char uniform[KERNEL_NAME_SIZE];
+    snprintf(uniform, sizeof uniform, "%s_numbers", name);
+    kernel_set_all(kernel, uniform, numbers);
 }
 
 static mpmrt_status shape_report(void *object, const char *key, report *report) {

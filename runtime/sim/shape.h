@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/registry.h"
+#include "gpu/kernel.h"
 
 typedef struct shape {
     const struct shape_kind *kind;
@@ -21,3 +22,8 @@ mpmrt_status shape_find(const registry *registry, mpmrt_handle handle, int dimen
 
 /* Negative inside. Its magnitude is at most the distance to the surface. */
 double shape_distance(const shape *shape, vector point);
+
+/* Writes that distance as the function float <name>(vecd x), which needs sim/shapes.glsl. Its
+ * numbers are uniforms, so shapes of one kind share their shaders. */
+void shape_write_glsl(const shape *shape, const char *name, text *glsl);
+void shape_bind(const shape *shape, const char *name, kernel *kernel);

@@ -11,6 +11,16 @@ typedef struct stretch {
     int64_t count;
 } stretch;
 
+/* The fields that only a solver can work out. */
+typedef enum derived { DERIVED_PRESSURE, DERIVED_ACCELERATION } derived;
+
+/* As in sim/node.glsl. One without mass is not in use. */
+typedef struct node_row {
+    int32_t cell[4]; /* from the domain's near corner */
+    float velocity[3];
+    float mass;
+} node_row;
+
 typedef struct solver_class {
     mpmrt_status (*create)(world *world, void **solver);
     void (*free)(void *solver);
@@ -22,6 +32,22 @@ typedef struct solver_class {
      * plan again, or when interrupted. */
     mpmrt_status (*run)(void *solver, stretch stretch);
 
-    /* Gives a float for each particle, in their order of storage. */
-    mpmrt_status (*smooth_pressure)(void *solver, const buffer **values);
+    /* The same substep in stages, each of which sets the world's stage. Scattering leaves it at
+     * STAGE_NONE, and gathering leaves the clock alone, if the substep must be planned again. Then
+     * gathering has left the reason as the message. */
+    mpmrt_status (*scatter)(void *solver, double dt);
+    mpmrt_status (*update_grid)(void *solver);
+    mpmrt_status (*gather)(void *solver, bool advecting);
+
+    /* Between stages: fills `rows` with node_rows, and takes their velocities back. */
+    mpmrt_status (*export_nodes)(void *solver, buffer *rows, size_t *count);
+    mpmrt_status (*import_nodes)(void *solver, const buffer *rows);
+
+    /* Fills `values` with floats for each particle, in their order of storage. */
+    mpmrt_status (*derive)(void *solver, derived field, buffer *values);
+
+    /* What it has chosen for the coming substeps, which their results depend on. NULL forgets. */
+    size_t choice_size;
+    void (*save_choice)(const void *solver, void *choice);
+    void (*restore_choice)(void *solver, const void *choice);
 } solver_class;

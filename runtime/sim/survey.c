@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/fields.h"
+#include "sim/force.h"
+
 static float from_complement(float value) {
     uint32_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
@@ -21,6 +24,8 @@ static void include(survey *survey, extremes found) {
     all->pressure = fmaxf(all->pressure, found.pressure);
     all->share = fmaxf(all->share, found.share);
     all->mass = fmaxf(all->mass, found.mass);
+    all->acceleration = fmaxf(all->acceleration, found.acceleration);
+    all->unsound_force = all->unsound_force ? all->unsound_force : found.unsound_force;
     all->least_mass = fminf(all->least_mass, least_mass);
     if (found.unsound_id && !all->unsound_id) {
         all->unsound_id = ~found.unsound_id;
@@ -30,7 +35,7 @@ static void include(survey *survey, extremes found) {
     }
 }
 
-mpmrt_status survey_take(world *world, survey *survey) {
+mpmrt_status survey_take(world *world, double ahead, survey *survey) {
     *survey = (struct survey){.all.least_mass = INFINITY, .least_momentum = INFINITY};
     size_t count = world->particles.count;
     if (count == 0) {
@@ -49,6 +54,7 @@ mpmrt_status survey_take(world *world, survey *survey) {
     buffer_clear(&world->scratch);
     kernel_bind(kernel, "extremes", &world->scratch);
     kernel_set(kernel, "per_thread", (double)per_thread);
+    kernel_set(kernel, "ahead", ahead);
     kernel_run(kernel, (count + per_thread - 1) / per_thread);
     timer_pause(&world->timer);
     buffer_read(&world->scratch, 0, size, by_material);
@@ -58,5 +64,22 @@ mpmrt_status survey_take(world *world, survey *survey) {
         }
     }
     free(by_material);
+    return MPMRT_OK;
+}
+
+mpmrt_status survey_check(world *world, const survey *survey) {
+    if (survey->all.unsound_id) {
+        char particle[PARTICLE_NAME_SIZE];
+        name_particle(world, survey->all.unsound_id, particle);
+        return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
+                    "at t = %.9g s, %s has a speed, stress or state that is NaN or infinite",
+                    world->time, particle);
+    }
+    if (survey->all.unsound_force) {
+        const force *force = world->forces.items[survey->all.unsound_force - 1];
+        return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
+                    "at t = %.9g s, the %s gives an acceleration that is NaN or infinite",
+                    world->time, force->title);
+    }
     return MPMRT_OK;
 }

@@ -12,7 +12,9 @@ typedef struct extremes {
     float pressure; /* in magnitude */
     float share;    /* of a cell */
     float mass, least_mass;
-    uint32_t unsound_id; /* of a particle whose state is not finite, or 0 */
+    float acceleration;     /* by the forces */
+    uint32_t unsound_id;    /* of a particle whose state is not finite, or 0 */
+    uint32_t unsound_force; /* the place from 1 of a force that is not finite, or 0 */
 } extremes;
 
 typedef struct survey {
@@ -20,4 +22,8 @@ typedef struct survey {
     double least_momentum; /* of a moving material: its top speed times its least mass */
 } survey;
 
-mpmrt_status survey_take(world *world, survey *survey);
+/* The acceleration covers where the particles are headed, for the next `ahead` seconds. */
+mpmrt_status survey_take(world *world, double ahead, survey *survey);
+
+/* Refuses a state or a force that is not finite, and names it. */
+mpmrt_status survey_check(world *world, const survey *survey);

@@ -16,9 +16,8 @@ typedef struct selection {
 } selection;
 
 typedef struct totals {
-    int64_t count;
-    double mass, kinetic_energy, affine_energy, elastic_energy;
-    vector momentum, moment, angular_momentum;
+    motion motion;
+    double affine_energy, elastic_energy;
 } totals;
 
 #define OBJECT(name)                                                                               \
@@ -54,46 +53,59 @@ static bool is_selected(const selection *chosen, const mpmrt_array columns[COLUM
             shape_distance(chosen->shape, array_vector(&columns[POSITION], row)) <= 0);
 }
 
-/* `moment` is the kernel's D: the affine field acts like a cloud of mass with that variance. */
-static void add_particle(totals *sum, const mpmrt_array columns[COLUMNS], size_t row,
-                         double moment) {
-    double mass = array_get(&columns[MASS], row, 0);
-    vector x = array_vector(&columns[POSITION], row);
-    vector v = array_vector(&columns[VELOCITY], row);
-    double c[3][3] = {0};
-    for (int k = 0; k < columns[AFFINE].width; k++) {
-        double entry = array_get(&columns[AFFINE], row, k);
-        c[k / x.size][k % x.size] = entry;
-        sum->affine_energy += 0.5 * mass * moment * entry * entry;
-    }
-    vector spin = {{c[2][1] - c[1][2], c[0][2] - c[2][0], c[1][0] - c[0][1]}, 3};
-    sum->count++;
-    sum->mass += mass;
-    sum->kinetic_energy += 0.5 * mass * vector_dot(v, v);
-    sum->elastic_energy += array_get(&columns[ELASTIC_ENERGY], row, 0);
-    sum->momentum = vector_add_scaled(sum->momentum, mass, v);
-    sum->moment = vector_add_scaled(sum->moment, mass, x);
-    sum->angular_momentum = vector_add_scaled(sum->angular_momentum, mass,
-                                              vector_add_scaled(vector_cross(x, v), moment, spin));
+motion motion_none(int dimension) {
+    return (motion){.momentum.size = dimension, .moment.size = dimension, .angular_momentum.size = 3};
 }
 
-static void report_totals(const world *world, const totals *sum, report *report) {
+void motion_add(motion *sum, double mass, vector position, vector velocity) {
+    sum->count++;
+    sum->mass += mass;
+    sum->kinetic_energy += 0.5 * mass * vector_dot(velocity, velocity);
+    sum->momentum = vector_add_scaled(sum->momentum, mass, velocity);
+    sum->moment = vector_add_scaled(sum->moment, mass, position);
+    sum->angular_momentum =
+        vector_add_scaled(sum->angular_momentum, mass, vector_cross(position, velocity));
+}
+
+void motion_report(const motion *sum, report *report) {
     report_add(report, "count", MPMRT_INTEGER(sum->count));
     report_add(report, "mass", MPMRT_NUMBER(sum->mass));
     report_vector(report, "momentum", sum->momentum);
     if (sum->count > 0) {
         report_vector(report, "center_of_mass", vector_scale(sum->moment, 1 / sum->mass));
     }
-    if (world->settings.dimension == 3) {
+    if (sum->momentum.size == 3) {
         report_vector(report, "angular_momentum", sum->angular_momentum);
     } else {
         report_add(report, "angular_momentum", MPMRT_NUMBER(sum->angular_momentum.at[2]));
     }
     report_add(report, "kinetic_energy", MPMRT_NUMBER(sum->kinetic_energy));
+}
+
+/* The affine field acts like a cloud of mass whose variance is the kernel's moment D. */
+static void add_particle(const settings *settings, const mpmrt_array columns[COLUMNS], size_t row,
+                         totals *sum) {
+    double mass = array_get(&columns[MASS], row, 0);
+    vector x = array_vector(&columns[POSITION], row);
+    motion_add(&sum->motion, mass, x, array_vector(&columns[VELOCITY], row));
+    sum->elastic_energy += array_get(&columns[ELASTIC_ENERGY], row, 0);
+    double b[3][3] = {0}; /* C D */
+    for (int k = 0; carries_affine(settings) && k < columns[AFFINE].width; k++) {
+        int axis = k % x.size;
+        double entry = array_get(&columns[AFFINE], row, k);
+        b[k / x.size][axis] = entry * spline_moment(settings, axis, x.at[axis]);
+        sum->affine_energy += 0.5 * mass * entry * b[k / x.size][axis];
+    }
+    vector spin = {{b[2][1] - b[1][2], b[0][2] - b[2][0], b[1][0] - b[0][1]}, 3};
+    sum->motion.angular_momentum = vector_add_scaled(sum->motion.angular_momentum, mass, spin);
+}
+
+static void report_totals(const world *world, const totals *sum, report *report) {
+    motion_report(&sum->motion, report);
     report_add(report, "affine_energy", MPMRT_NUMBER(sum->affine_energy));
     report_add(report, "elastic_energy", MPMRT_NUMBER(sum->elastic_energy));
     report_add(report, "potential_energy",
-               MPMRT_NUMBER(0 - vector_dot(world->settings.gravity, sum->moment)));
+               MPMRT_NUMBER(0 - vector_dot(world->settings.gravity, sum->motion.moment)));
 }
 
 static mpmrt_status add_up(world *world, const selection *chosen, mpmrt_array columns[COLUMNS],
@@ -106,12 +118,10 @@ static mpmrt_status add_up(world *world, const selection *chosen, mpmrt_array co
             TRY(field_read(world, fields[i], &columns[i]));
         }
     }
-    int dimension = world->settings.dimension;
-    totals sum = {.momentum.size = dimension, .moment.size = dimension, .angular_momentum.size = 3};
-    double moment = world->settings.dx * world->settings.dx / 4;
+    totals sum = {motion_none(world->settings.dimension)};
     for (size_t row = 0; row < world->particles.count; row++) {
         if (is_selected(chosen, columns, row)) {
-            add_particle(&sum, columns, row, moment);
+            add_particle(&world->settings, columns, row, &sum);
         }
     }
     report_totals(world, &sum, report);

@@ -5,77 +5,95 @@
 #include "base/array.h"
 #include "numerics/scan.h"
 
-/* The tables of sim/rows.glsl. */
-typedef struct row_index {
-    buffer living, before;
-} row_index;
-
-static mpmrt_status index_rows(world *world, row_index *index) {
+mpmrt_status row_index_build(world *world, row_index *index) {
+    index->living = index->before = buffer_named(world->gpu, &world->memory, "scratch");
+    if (world->particles.count == world->particles.ids_used) {
+        return MPMRT_OK;
+    }
     size_t words = (world->particles.ids_used + 31) / 32;
     kernel *kernel = NULL;
     TRY(buffer_allocate(&index->living, words * sizeof(uint32_t)));
     TRY(buffer_allocate(&index->before, words * sizeof(uint32_t)));
     TRY(world_kernel(world, "sim/mark_ids.comp", "", &kernel));
-    kernel_bind(kernel, "living_ids", &index->living);
-    kernel_bind(kernel, "living_before", &index->before);
+    row_index_bind(index, kernel);
     kernel_run(kernel, world->particles.count);
     return scan(&index->before, MPMRT_UINT, words);
 }
 
-/* The rows pass through the spare storage, as many at a time as it holds. */
-static void carry_parts(world *world, kernel *kernel, const mpmrt_array *rows, bool writing) {
-    const buffer *staging = &world->particles.spare[0];
-    size_t row_size = array_row_size(rows);
-    size_t skipped = world->particles.count - rows->count;
-    size_t most = staging->size / row_size;
-    kernel_bind(kernel, "packed_words", staging);
+void row_index_bind(const row_index *index, kernel *kernel) {
+    kernel_set(kernel, "has_gaps", index->living.id != 0);
+    kernel_bind(kernel, "living_ids", &index->living);
+    kernel_bind(kernel, "living_before", &index->before);
+}
+
+void row_index_release(row_index *index) {
+    buffer_release(&index->living);
+    buffer_release(&index->before);
+}
+
+typedef struct cargo {
+    const char *member;
+    const buffer *from_solver;
+    mpmrt_array rows; /* without data, they stay in the staging buffer */
+    const buffer *staging;
+    bool writing;
+} cargo;
+
+/* As many rows at a time as the staging buffer holds. */
+static void carry_parts(world *world, kernel *kernel, cargo cargo) {
+    size_t row_size = array_row_size(&cargo.rows);
+    size_t total = cargo.rows.count;
+    size_t skipped = world->particles.count - total;
+    size_t most = cargo.staging->size / row_size;
+    kernel_bind(kernel, "packed_words", cargo.staging);
     kernel_set(kernel, "first_particle", (double)skipped);
     kernel_set(kernel, "row_words", (double)row_size / 4);
-    for (size_t done = 0; done < rows->count; done += most) {
-        size_t count = rows->count - done < most ? rows->count - done : most;
-        char *data = (char *)rows->data + done * row_size;
+    for (size_t done = 0; done < total; done += most) {
+        size_t count = total - done < most ? total - done : most;
+        char *data = cargo.rows.data;
         kernel_set(kernel, "first_row", (double)(skipped + done));
         kernel_set(kernel, "row_count", (double)count);
-        if (writing) {
-            buffer_write(staging, 0, count * row_size, data);
+        if (cargo.writing) {
+            buffer_write(cargo.staging, 0, count * row_size, data + done * row_size);
         }
-        kernel_run(kernel, rows->count);
-        if (!writing) {
-            buffer_read(staging, 0, count * row_size, data);
+        kernel_run(kernel, total);
+        if (data && !cargo.writing) {
+            buffer_read(cargo.staging, 0, count * row_size, data + done * row_size);
         }
     }
 }
 
-static mpmrt_status carry(world *world, const char *member, const buffer *from_solver,
-                          const mpmrt_array *rows, bool writing) {
+static mpmrt_status carry(world *world, cargo cargo) {
     char defines[160];
     snprintf(defines, sizeof defines,
-             "#define FIELD %s\n#define WRITING %d\n#define FROM_SOLVER %d", member, writing,
-             from_solver != NULL);
-    bool has_gaps = world->particles.count < world->particles.ids_used;
-    row_index index = {buffer_named(world->gpu, &world->memory, "scratch"),
-                       buffer_named(world->gpu, &world->memory, "scratch")};
+             "#define FIELD %s\n#define WRITING %d\n#define FROM_SOLVER %d", cargo.member,
+             cargo.writing, cargo.from_solver != NULL);
+    row_index index;
     kernel *kernel = NULL;
-    TRY(particles_reserve_spare(&world->particles));
-    mpmrt_status status = has_gaps ? index_rows(world, &index) : MPMRT_OK;
+    mpmrt_status status = row_index_build(world, &index);
     status = status ? status : world_kernel(world, "sim/field.comp", defines, &kernel);
     if (!status) {
-        kernel_set(kernel, "has_gaps", has_gaps);
-        kernel_bind(kernel, "living_ids", &index.living);
-        kernel_bind(kernel, "living_before", &index.before);
-        kernel_bind(kernel, "solver_values", from_solver ? from_solver : &index.living);
-        carry_parts(world, kernel, rows, writing);
+        row_index_bind(&index, kernel);
+        kernel_bind(kernel, "solver_values", cargo.from_solver ? cargo.from_solver : cargo.staging);
+        carry_parts(world, kernel, cargo);
     }
-    buffer_release(&index.living);
-    buffer_release(&index.before);
+    row_index_release(&index);
     return status;
 }
 
 mpmrt_status transport_out(world *world, const char *member, const buffer *from_solver,
                            mpmrt_array *rows) {
-    return carry(world, member, from_solver, rows, false);
+    TRY(particles_reserve_spare(&world->particles));
+    return carry(world, (cargo){member, from_solver, *rows, &world->particles.spare[0]});
+}
+
+mpmrt_status transport_to_buffer(world *world, const char *member, const buffer *from_solver,
+                                 int words, const buffer *rows) {
+    mpmrt_array shape = {MPMRT_UINT, words, world->particles.count};
+    return carry(world, (cargo){member, from_solver, shape, rows});
 }
 
 mpmrt_status transport_in(world *world, const char *member, const mpmrt_array *rows) {
-    return carry(world, member, NULL, rows, true);
+    TRY(particles_reserve_spare(&world->particles));
+    return carry(world, (cargo){member, NULL, *rows, &world->particles.spare[0], true});
 }

@@ -1,4 +1,4 @@
-/* Carries one member of Particle between the GPU's order and rows in the order of ids. */
+/* Carries one member of Fields between the GPU's order and rows in the order of ids. */
 #pragma once
 
 #include "sim/world.h"
@@ -7,5 +7,18 @@
 mpmrt_status transport_out(world *world, const char *member, const buffer *from_solver,
                            mpmrt_array *rows);
 
+/* The same into a buffer, for a member of `words` words. */
+mpmrt_status transport_to_buffer(world *world, const char *member, const buffer *from_solver,
+                                 int words, const buffer *rows);
+
 /* Writes the last rows. If they are not all, no sort may have come since they were added. */
 mpmrt_status transport_in(world *world, const char *member, const mpmrt_array *rows);
+
+/* The tables of sim/rows.glsl. Release them whatever row_index_build returns. */
+typedef struct row_index {
+    buffer living, before;
+} row_index;
+
+mpmrt_status row_index_build(world *world, row_index *index);
+void row_index_bind(const row_index *index, kernel *kernel);
+void row_index_release(row_index *index);

@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "sim/clock.h"
+#include "sim/force.h"
 #include "sim/material.h"
+#include "sim/updater.h"
 
 static void world_free(void *object) {
     world *world = object;
@@ -14,10 +16,13 @@ static void world_free(void *object) {
     }
     particles_free(&world->particles);
     buffer_release(&world->material_table);
+    buffer_release(&world->load_members);
     buffer_release(&world->scratch);
     program_reset(&world->program);
     timer_free(&world->timer);
-    list_free(&world->materials, free);
+    list_free(&world->materials, material_free);
+    list_free(&world->forces, force_free);
+    list_free(&world->updaters, updater_free);
     list_free(&world->bodies, free);
     free(world);
 }
@@ -34,6 +39,8 @@ mpmrt_status world_create(host *host, const settings *settings, const solver_cla
     world->settings = *settings;
     world->solver_class = solver_class;
     world->revision = 1;
+    world->last_dt = isnan(settings->dt) ? settings->dx / 1000 : settings->dt; /* at 1000 m/s */
+    world->load_members = buffer_named(host->gpu, &world->memory, "loads");
     world->material_table = buffer_named(host->gpu, &world->memory, "materials");
     world->scratch = buffer_named(host->gpu, &world->memory, "scratch");
     particles_init(&world->particles, host->gpu, &world->memory, settings->dimension);

@@ -5,6 +5,7 @@
 
 #include "base/registry.h"
 #include "gpu/timer.h"
+#include "sim/ledger.h"
 #include "sim/particles.h"
 #include "sim/program.h"
 #include "sim/settings.h"
@@ -23,6 +24,9 @@ typedef struct health {
     int64_t retries, speed_caps, clamps, removed;
 } health;
 
+/* How far a substep has come that is taken stage by stage. */
+typedef enum stage { STAGE_NONE, STAGE_SCATTERED, STAGE_UPDATED } stage;
+
 struct world {
     host *host;
     gpu *gpu;
@@ -30,12 +34,19 @@ struct world {
     settings settings;
 
     double time;
+    double last_dt; /* what models and forces see outside a substep */
     int64_t steps;
+    stage stage;
     health health;
+    ledger ledger;
 
     particles particles;
-    list materials, bodies;
+    list materials, bodies, forces;
+    list updaters; /* those that run in every substep */
+    uint32_t bodies_made;
+    uint64_t forces_made;
     buffer material_table;
+    buffer load_members; /* by particle id, a bit for each load */
     program program;
 
     const solver_class *solver_class;
@@ -58,6 +69,12 @@ mpmrt_status world_create(host *host, const settings *settings, const solver_cla
 
 static inline void world_touch(world *world) {
     world->revision++;
+}
+
+/* For a change that the grid of a substep in stages does not survive. */
+static inline void world_rearrange(world *world) {
+    world->stage = STAGE_NONE;
+    world_touch(world);
 }
 
 /* Makes room for `count` particles, with a layout that extends the present one. */

@@ -1,21 +1,42 @@
-// The grid pass, one work group per active block: takes and zeroes the sums, turns momentum into
-// velocity, and applies gravity, damping and the walls.
+// The grid pass, one work group per active block: takes the sums, turns momentum into velocity,
+// applies gravity, damping and the walls, and zeroes the sums. In stages, one run is only `taking`
+// and the next only `updating`, and neither zeroes.
 layout(local_size_x = 64) in;
 
 #define NODE_ACCESS coherent
+#define PENDING_BINS 1
+#include "mpm/tally.glsl"
 #include "mpm/window.glsl"
-#include "numerics/dispatch.glsl"
+
+// As in solvers/mpm/passes.h.
+uniform uint parts;
+#define taking ((parts & 1u) != 0u)
+#define updating ((parts & 2u) != 0u)
 
 uniform uint block_count;
 uniform vecd gravity_gain; // over this substep
 uniform float damping_loss;
 
+vecd take_velocity(Node node, float mass) {
+    float counts_per_speed = mass > 0.0 ? mass * velocity_scale : 1.0;
+    vecd momentum = mass > 0.0 ? vector_at(node, 0) : vecd(0.0);
+#if FLIP
+    nodes[node_index(node) + BLOCK_NODES] = vec4(widen(momentum / counts_per_speed), 0.0);
+    momentum += mass > 0.0 ? vector_at(node, IMPULSE) : vecd(0.0);
+#endif
+    return momentum / counts_per_speed;
+}
+
 void update_node(Node node, float share_in_solids) {
     vec2 amount = amount_at(node);
-    vecd velocity = vecd(0.0);
-    if (amount.x > 0.0) {
-        velocity = momentum_at(node) / (amount.x * velocity_scale) + gravity_gain;
-        velocity -= damping_loss * velocity;
+    // So that the division is rounded before gravity is added, whether or not it is stored.
+    precise vecd velocity = taking ? take_velocity(node, amount.x) : vecd(nodes[node_index(node)]);
+    if (updating && amount.x > 0.0) {
+        velocity += gravity_gain;
+        if (damping_loss > 0.0) {
+            add_pending(-damping_loss * amount.x * velocity, 0u);
+            velocity -= damping_loss * velocity;
+        }
     }
     nodes[node_index(node)] = vec4(widen(velocity), amount.y / volume_scale + share_in_solids);
 }
@@ -31,12 +52,16 @@ void apply_wall_to_line(Window w, int face, ivecd lead) {
         line.mass[k] = amount.x;
         line.volume[k] = amount.y;
     }
+    WallLine before = line;
+    vecd impulse = vecd(0.0);
     apply_wall(face, line);
     for (int k = 0; k < 3; k++) {
+        impulse += line.mass[k] * (line.velocity[k] - before.velocity[k]);
         if (at[k].slot != NOWHERE) {
             nodes[node_index(at[k])].xyz = widen(line.velocity[k]);
         }
     }
+    tally_momentum(FROM_WALLS, impulse);
 }
 
 #define EACH_POINT(n, size)                                                                        \
@@ -69,23 +94,38 @@ void clear_window(Window w) {
     }
 }
 
-void main() {
-    if (group_index() >= block_count) {
-        return;
-    }
-    Window w = window_of(group_index());
+void update_block(Window w) {
     if (is_plain(w)) {
         Node node = Node(w.slot, gl_LocalInvocationIndex);
         update_node(node, 0.0);
-        clear_sums(node);
+        if (taking && updating) {
+            clear_sums(node);
+        }
         return;
     }
     update_window(w);
-    for (int faces = w.faces; faces != 0; faces &= faces - 1) {
+    for (int faces = updating ? w.faces : 0; faces != 0; faces &= faces - 1) {
         memoryBarrierBuffer();
         barrier();
         apply_wall_to_window(w, findLSB(faces));
     }
     barrier();
-    clear_window(w);
+    if (taking && updating) {
+        clear_window(w);
+    }
+}
+
+void main() {
+    if (group_index() >= block_count) {
+        return;
+    }
+    if (damping_loss > 0.0) {
+        clear_pending();
+        barrier();
+    }
+    update_block(window_of(group_index()));
+    if (damping_loss > 0.0) {
+        barrier();
+        tally_pending(FROM_DAMPING);
+    }
 }

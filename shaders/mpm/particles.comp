@@ -1,142 +1,212 @@
 // The particle pass: it ends one substep and begins the next. It gathers, moves and deforms each
-// particle, then scatters its momentum and stress. Velocity stays in registers in between.
+// particle, then scatters its momentum, stress and forces. Velocity stays in registers in between.
 //
-// `gathering` and `scattering` are uniforms and not defines, so that the passes at the two ends of
-// a run of substeps are the same machine code as those within it, and round the same way. That
-// needs no `precise`, which on NVIDIA stops loops from unrolling.
+// Its four parts are switched by a uniform and not by defines, so that the passes at the two ends of
+// a run of substeps, and the stages, are the same machine code as those within it, and round the
+// same way. That needs no `precise`, which on NVIDIA stops loops from unrolling.
 layout(local_size_x = GROUP_SIZE) in;
 
+#define PENDING_BINS 32
+#include "mpm/motion.glsl"
+#include "mpm/tally.glsl"
 #include "mpm/transfer.glsl"
-#include "numerics/dispatch.glsl"
-#include "sim/material.glsl"
+#include "sim/force.glsl"
 
-uniform bool gathering, scattering;
-uniform int substep; // the one that is gathered; the next is scattered
+// As in solvers/mpm/passes.h. Committing keeps what the model does to H and its state.
+uniform uint parts;
+#define gathering ((parts & 1u) != 0u)
+#define advecting ((parts & 2u) != 0u)
+#define committing ((parts & 4u) != 0u)
+#define scattering ((parts & 8u) != 0u)
+
+uniform int substep; // the one that is gathered; the next is scattered, at `time`
 uniform uint job_count;
-uniform float dt;
-uniform float cells_per_speed; // dt / dx
-uniform float speed_limit;     // what the sums have room for
+uniform float flip;
+uniform float speed_limit; // what the sums have room for
 uniform float courant_limit;
-uniform ivecd open_low, open_high; // 1 for each open face
+
+// With PROBE, gathering changes no particle, and leaves its acceleration here.
+layout(std430) restrict writeonly buffer solver_values {
+    float accelerations[];
+};
 
 const float MAX_TRAVEL = 0.75; // in cells per substep
 
-// The share of its error that a liquid's volume loses while sound crosses a cell.
-const float VOLUME_RELAXATION = 0.025;
+// A particle while it is stepped.
+struct Mover {
+    uint index;
+    Record record;
+    uint material;
+    ivecd offset; // from the tile's origin
+    vecd velocity;
+    Point point;
+};
 
-// A smaller error is left alone: even a perfect lattice's fill is 0.5% off beside a wall.
-const float VOLUME_TOLERANCE = 0.01;
-
-// Relaxes J - 1 both ways, towards what the particles' true crowding implies. Where the liquid can
-// bear tension, a sparse neighbourhood must not create any.
-float corrected_volume(float change, float fill, Liquid liquid) {
-    float ceiling = liquid.max_expansion > 0.0 ? max(change, 0.0) : 0.2;
-    float target = min(1.0 / max(fill, 0.5) - 1.0, ceiling);
-    target = clamp(change, target - VOLUME_TOLERANCE, target + VOLUME_TOLERANCE);
-    float rate = VOLUME_RELAXATION * liquid.sound_speed * cells_per_speed;
-    return min(change + rate * (target - change), liquid.max_expansion);
+void fail_particle(Mover m, int failed_substep, uint cause) {
+    fail(failed_substep, cause, get_id(load_record(m.index)));
 }
 
-void deform(inout Point p, uint material, float fill) {
-    if (keeps_only_volume(material)) {
-        float change = p.H[2][2] + dt * trace(p.L) * (1.0 + p.H[2][2]);
-        if (bool(CORRECT_VOLUME) && is_liquid(material)) {
-            change = corrected_volume(change, fill, liquid_of(material));
-        }
-        p.H = strain_of_volume(change);
-    } else {
-        p.H += dt * (p.L + p.L * p.H);
+void store_motion(Mover m, uint lanes) {
+    Record r = load_record(m.index);
+    set_velocity(r, m.velocity);
+    set_affine(r, matd(m.point.L));
+    store_record(m.index, r, lanes);
+}
+
+void store_shape(Mover m, ivecd origin) {
+    Record r = m.record;
+    set_position(r, position_at(origin, m.offset));
+    set_strain(r, m.point.H);
+    set_state(r, m.point);
+    store_record(m.index, r, LANES_position | LANES_state);
+    if (!keeps_only_volume(m.material)) {
+        store_record(m.index, r, LANES_shear & ~LANES_state);
     }
 }
 
-// The walls act on the grid; holding a particle inside them is a last resort, and is counted.
-ivecd advect(ivecd offset, vecd velocity, Faces faces) {
-    vecd travel = velocity * (cells_per_speed * float(ONE_CELL));
-    ivecd moved = offset + ivecd(roundEven(travel));
-    ivecd beyond = moved - clamp(moved, faces.low, faces.high);
-    bool leaves =
-        bool(OPEN_WALLS) && min(beyond, 0) * open_low + max(beyond, 0) * open_high != ivecd(0);
-    if (beyond == ivecd(0) || leaves) {
-        return moved;
+// ---- Ending a substep ----------------------------------------------------------------------------
+
+// The host works out gravity's impulse, and needs to know for how long this particle had it.
+void count_removal(Mover m) {
+    float mass = mass_scale * size_of(m.record, m.material).mass;
+    atomicAdd(status.removed, 1u);
+    tally_mass(FROM_WALLS, -mass);
+    tally_momentum(FROM_WALLS, -mass * m.velocity);
+    tally_mass(FROM_GRAVITY, mass * float(substep + 1));
+}
+
+// The linear kernel's moment changes as a particle moves. That pumps the vibration of one that has
+// its nodes almost to itself, so such a particle's affine energy is not allowed to grow with it.
+mat3 calmed_gradient(Mover m, Support from, Support to, float fill) {
+    vec3 overlap = 1.0 - 2.0 / from.inverse_moment;
+    float own_fill = size_of(m.record, m.material).share * overlap.x * overlap.y * overlap.z;
+    Point copy = m.point;
+    if (fill > 3.0 * own_fill || respond(m.material, copy).wave_speed == 0.0) {
+        return m.point.L;
     }
-    atomicAdd(status.clamps, 1u);
-    return moved - beyond;
+    vec3 kept = sqrt(min(to.inverse_moment / from.inverse_moment, 1.0));
+    return matrixCompMult(m.point.L, outerProduct(vec3(1.0), kept));
 }
 
-void fail_particle(uint i, int failed_substep, uint cause) {
-    fail(failed_substep, cause, get_id(load_record(i)));
+// Gives whether the particle goes on to the next substep.
+bool end_substep(inout Mover m, ivecd origin, Faces faces) {
+    Flow flow = gather(support_at(m.offset));
+    m.point.L = widen(flow.gradient / dx);
+    m.velocity = flow.velocity;
+#if FLIP
+    vecd own = flip * (get_velocity(m.record) - flow.before);
+    m.velocity += own;
+#endif
+#if PROBE
+    for (int axis = 0; axis < DIM; axis++) {
+        accelerations[m.index * uint(DIM) + uint(axis)] =
+            (m.velocity - get_velocity(m.record))[axis] / dt;
+    }
+    return false;
+#endif
+    if (!advecting) {
+        store_motion(m, LANES_velocity | LANES_affine);
+        return false;
+    }
+    deform(m.point, m.material, flow.fill);
+#if SEPARATES
+    flow.velocity += separating_part(m.offset, flow.velocity, own, m.point.H, faces);
+#endif
+    if (length(flow.velocity) * cells_per_speed > MAX_TRAVEL) {
+        fail_particle(m, substep, FAILED_TOO_FAST);
+        return false;
+    }
+    ivecd moved = advect(m.offset, flow.velocity, faces);
+#if SUPPORT == 2 && AFFINE
+    m.point.L = calmed_gradient(m, support_at(m.offset), support_at(moved), flow.fill);
+#endif
+    m.offset = moved;
+    if (!scattering) {
+        store_motion(m, LANES_velocity | LANES_affine);
+    } else if (bool(FLIP)) {
+        store_motion(m, LANES_velocity);
+    }
+    bool leaves = bool(OPEN_WALLS) && is_outside(m.offset, faces);
+    if (!committing || leaves) {
+        store_shape(m, origin);
+    }
+    if (leaves) {
+        count_removal(m);
+    }
+    return !leaves;
 }
 
-void store_motion(uint i, vecd velocity, matd affine) {
-    Record r = load_record(i);
-    set_velocity(r, velocity);
-    set_affine(r, affine);
-    store_record(i, r, LANES_velocity | LANES_affine);
+// ---- Beginning one -------------------------------------------------------------------------------
+
+// MLS-MPM folds the impulse of the stress into an affine field. Near a grid plane, the linear
+// kernel would give it to a node with almost no mass, so there it fades to what dt can bear.
+matd stress_gradient(Support s, matd push, Response response) {
+#if SUPPORT == 2
+    float courant = response.wave_speed * cells_per_speed;
+    float stiffness =
+        courant * courant / 3.0 + 1.2 * response.kinematic_viscosity * cells_per_speed / dx;
+    push /= max(max(stiffness, 1.0 / 256.0) * dot(vecd(s.inverse_moment), vecd(1.0)), 1.0);
+#endif
+    return matrixCompMult(push, outerProduct(vecd(1.0), vecd(s.inverse_moment)));
 }
 
-void begin_substep(uint i, Support support, Size size, float density, vecd velocity, Point point,
-                   Response response) {
-    // MLS-MPM folds the impulse of the stress into the affine field.
-    matd gradient =
-        dx * matd(point.L) - (INVERSE_MOMENT * cells_per_speed / density) * matd(response.stress);
-    float reach = largest(abs(velocity) + 0.5 * float(SUPPORT) * row_sums(gradient));
-    float courant = (signal_speed(response, dx) + length(velocity)) * cells_per_speed;
+void begin_substep(Mover m, ivecd origin, Response response) {
+    Support support = support_at(m.offset);
+    Size size = size_of(m.record, m.material);
+    matd push = (-cells_per_speed / materials[m.material].density) * matd(response.stress);
+    Affine motion = Affine(m.velocity, bool(AFFINE) ? dx * matd(m.point.L) : matd(0.0));
+    Affine impulse = Affine(vecd(0.0), stress_gradient(support, push, response));
+#if FORCE_COUNT > 0
+    Subject subject = subject_of(m.record, place_beside(origin, m.offset), m.velocity);
+    impulse.value = dt * total_acceleration(subject, time);
+    add_pending(mass_scale * size.mass * impulse.value, m.index);
+#endif
+    // The linear kernel's large gradients go with small weights.
+    Affine felt = Affine(impulse.value, SUPPORT == 2 ? 4.0 * push : impulse.gradient);
+#if FLIP
+    float reach = max(reach_of(motion), reach_of(felt));
+#else
+    float reach = reach_of(Affine(motion.value + felt.value, motion.gradient + felt.gradient));
+    motion = Affine(motion.value + impulse.value, motion.gradient + impulse.gradient);
+#endif
+    float courant = (signal_speed(response, dx) + length(m.velocity)) * cells_per_speed;
     if (any(greaterThan(uvecd(support.first), uvecd(TILE - SUPPORT)))) {
-        fail_particle(i, substep + 1, FAILED_STRAY);
+        fail_particle(m, substep + 1, FAILED_STRAY);
     } else if (courant > courant_limit) {
-        fail_particle(i, substep + 1, FAILED_UNSTABLE);
+        fail_particle(m, substep + 1, FAILED_UNSTABLE);
+    } else if (FORCE_COUNT > 0 && !is_finite(dot(impulse.value, vecd(1.0)))) {
+        fail_particle(m, substep + 1, FAILED_FORCE);
     } else if (reach > speed_limit) {
-        fail_particle(i, substep + 1, FAILED_OVERFLOW);
+        fail_particle(m, substep + 1, FAILED_OVERFLOW);
     } else {
-        scatter(support, size, velocity, gradient);
+        scatter(support, size, motion, impulse);
     }
 }
 
 void step_particle(uint i, ivecd origin, Faces faces) {
     Record r = load_record(i);
-    ivecd offset = offset_from(origin, get_position(r));
-    if (bool(OPEN_WALLS) && is_outside(offset, faces)) {
+    Mover m = Mover(i, r, material_of(r), offset_from(origin, get_position(r)), vecd(0.0),
+                    point_of(r));
+    if (bool(OPEN_WALLS) && is_outside(m.offset, faces)) {
         return;
     }
-    uint material = material_of(r);
-    Point point = Point(strain_of(r), mat3(0.0), dt);
-    vecd velocity;
-    if (gathering) {
-        Flow flow = gather(support_at(offset));
-        velocity = flow.velocity;
-        point.L = widen(flow.gradient / dx);
-        if (length(velocity) * cells_per_speed > MAX_TRAVEL) {
-            fail_particle(i, substep, FAILED_TOO_FAST);
-            return;
-        }
-        offset = advect(offset, velocity, faces);
-        deform(point, material, flow.fill);
-        set_position(r, position_at(origin, offset));
-        set_strain(r, point.H);
-        store_record(i, r, LANES_position);
-        if (!keeps_only_volume(material)) {
-            store_record(i, r, LANES_shear);
-        }
-        if (!scattering) {
-            store_motion(i, velocity, matd(point.L));
-        }
-        if (bool(OPEN_WALLS) && is_outside(offset, faces)) {
-            atomicAdd(status.removed, 1u);
-            return;
-        }
-    } else {
-        Record stored = load_record(i);
-        velocity = get_velocity(stored);
-        point.L = widen(get_affine(stored));
+    if (!gathering) {
+        Record stored = load_record(i); // anew, so that a pass that gathers does not load these
+        m.velocity = get_velocity(stored);
+        m.point.L = widen(get_affine(stored));
+    } else if (!end_substep(m, origin, faces)) {
+        return;
     }
 
     // Also without scattering, so that a state with no stress is never kept.
-    Response response = respond(material, point);
-    if (!is_finite(dot(row_sums(response.stress), vec3(1.0)) + response.wave_speed)) {
-        fail_particle(i, max(substep, 0), FAILED_NOT_FINITE);
+    Response response = respond(m.material, m.point);
+    if (committing) {
+        store_shape(m, origin);
+    }
+    if (!is_sound(response, m.point)) {
+        fail_particle(m, max(substep, 0), FAILED_NOT_FINITE);
     } else if (scattering) {
-        begin_substep(i, support_at(offset), size_of(r, material), materials[material].density,
-                      velocity, point, response);
+        begin_substep(m, origin, response);
     }
 }
 
@@ -149,10 +219,16 @@ void main() {
     Faces faces = faces_from(origin);
 
     load_tile(job);
+#if FORCE_COUNT > 0
+    clear_pending();
+#endif
     barrier();
     for (uint i = gl_LocalInvocationIndex; i < count; i += GROUP_SIZE) {
         step_particle(first + i, origin, faces);
     }
     barrier();
     flush_tile(job, substep + 1);
+#if FORCE_COUNT > 0
+    tally_pending(FROM_FORCES);
+#endif
 }

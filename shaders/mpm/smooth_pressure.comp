@@ -4,7 +4,7 @@ layout(local_size_x = 256) in;
 
 #include "mpm/sums.glsl"
 #include "numerics/dispatch.glsl"
-#include "sim/particle.glsl"
+#include "sim/fields.glsl"
 
 layout(std430) restrict writeonly buffer solver_values {
     float smoothed[];
@@ -17,7 +17,7 @@ uniform float top_pressure; // in magnitude; above 0
 
 void smooth_particle(uint job, uint i) {
     Record r = load_record(i);
-    Particle p = unpack(r);
+    Fields p = unpack(r);
     Support s = support_at(offset_from(ivecd(jobs[job].origin), get_position(r)));
     vec2 mean = vec2(0.0);
     for (uint n = 0u; n < uint(SUPPORT * SUPPORT * SUPPORT_Z); n++) {

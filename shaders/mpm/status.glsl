@@ -1,13 +1,21 @@
-// What the substeps tell the host, as in solvers/mpm/passes.h.
+// What the substeps tell the host, as in solvers/mpm/status.h.
+#include "lib/dimension.glsl"
+#include "numerics/dispatch.glsl"
 
 const uint FAILED_STRAY = 0u, FAILED_UNSTABLE = 1u, FAILED_OVERFLOW = 2u, FAILED_CROWDED = 3u,
-           FAILED_TOO_FAST = 4u, FAILED_NOT_FINITE = 5u;
+           FAILED_FORCE = 4u, FAILED_TOO_FAST = 5u, FAILED_NOT_FINITE = 6u;
+
+const uint FROM_GRAVITY = 0u, FROM_FORCES = 1u, FROM_WALLS = 2u, FROM_DAMPING = 3u, FROM_SCRIPT = 4u,
+           SOURCES = 5u; // as in sim/ledger.h
+const uint TALLY_BINS = 32u;
 
 layout(std430) restrict buffer step_status {
     uint failure; // the least of substep * 8 + cause
+    uint culprits[8]; // the least id, by cause
     uint clamps;
     uint removed;
-    uint culprits[8]; // the least id, by cause
+    uint unused;
+    uvec2 tallies[SOURCES * 4u * TALLY_BINS]; // of 64 bits; by source, then x, y, z and mass
 }
 status;
 

@@ -2,17 +2,20 @@
 #include "mpm/pool.glsl"
 
 // A block holds one plane of 64 sums per channel: momentum, mass and, if VOLUME_CHANNEL, rest
-// volume. With WIDE_SUMS, as many planes again hold what rounding left over, in finer units.
+// volume. FLIP keeps the impulse of stress and forces apart from the momentum. With WIDE_SUMS, as
+// many planes again hold what rounding left over, in finer units.
 const int MASS = DIM;
 const int VOLUME = MASS + VOLUME_CHANNEL;
-const int CHANNELS = VOLUME + 1;
+const int IMPULSE = VOLUME + 1;
+const int CHANNELS = IMPULSE + FLIP * DIM;
 const int PLANES = (1 + WIDE_SUMS) * CHANNELS;
 
 layout(std430) restrict buffer grid_sums {
     int sums[];
 };
 
-// Velocity in m/s, and in w the share of the node's kernel that is full.
+// Velocity in m/s, and in w the share of the node's kernel that is full. With FLIP, a block's
+// nodes are followed by their velocities before any impulse.
 #ifndef NODE_ACCESS
 #define NODE_ACCESS readonly
 #endif
@@ -35,7 +38,7 @@ struct Node {
 };
 
 uint node_index(Node node) {
-    return node.slot * BLOCK_NODES + node.place;
+    return node.slot * uint(1 + FLIP) * BLOCK_NODES + node.place;
 }
 
 float sum_at(Node node, int channel) {
@@ -46,9 +49,10 @@ float sum_at(Node node, int channel) {
     return sum;
 }
 
-// In counts.
-vecd momentum_at(Node node) {
-    return vecd(vec3(sum_at(node, 0), sum_at(node, 1), sum_at(node, 2)));
+// Momentum, from channel 0, or the impulse, in counts.
+vecd vector_at(Node node, int channel) {
+    return vecd(vec3(sum_at(node, channel), sum_at(node, channel + 1),
+                     DIM == 3 ? sum_at(node, channel + 2) : 0.0));
 }
 
 // Mass and volume, in counts.

@@ -1,4 +1,5 @@
-// A job's nodes in shared memory, one plane per component.
+// A job's nodes in shared memory, one plane per component. Without SHARED_SUMS there is no room for
+// the sums, which then go straight to the grid.
 #include "mpm/status.glsl"
 #include "mpm/sums.glsl"
 
@@ -7,8 +8,9 @@ const ivec3 STRIDE = DIM == 3 ? ivec3(68, 8, 1) : ivec3(24, 1, 0);
 const int PLANE = TILE * STRIDE.x;
 const uint TILE_NODES = uint(CORNERS) * BLOCK_NODES;
 
-shared float tile_values[(DIM + CORRECT_VOLUME) * PLANE];
-shared int tile_sums[PLANES * PLANE];
+// The planes of values: velocity, fill, and the velocity before any impulse.
+const int BEFORE = DIM + GATHERS_FILL;
+shared float tile_values[(BEFORE + FLIP * DIM) * PLANE];
 
 uniform uint count_limit; // of a node's mass or volume
 
@@ -23,37 +25,49 @@ int nth_tile_index(uint n) {
     return tile_index(BLOCK * block + unflatten(n % BLOCK_NODES, ivecd(BLOCK)));
 }
 
-vec4 tile_node(int at) {
-    vec4 node = vec4(tile_values[at], tile_values[PLANE + at], 0.0, 0.0);
-#if DIM == 3
-    node.z = tile_values[2 * PLANE + at];
-#endif
-#if CORRECT_VOLUME
-    node.w = tile_values[DIM * PLANE + at];
-#endif
-    return node;
+Node nth_node(uint job, uint n) {
+    return Node(jobs[job].slots[n / BLOCK_NODES], n % BLOCK_NODES);
 }
 
-void load_tile(uint job) {
-    for (uint n = gl_LocalInvocationIndex; n < TILE_NODES; n += gl_WorkGroupSize.x) {
-        int at = nth_tile_index(n);
-        vec4 node = nodes[jobs[job].slots[n / BLOCK_NODES] * BLOCK_NODES + n % BLOCK_NODES];
-        for (int axis = 0; axis < DIM; axis++) {
-            tile_values[axis * PLANE + at] = node[axis];
-        }
-#if CORRECT_VOLUME
-        tile_values[DIM * PLANE + at] = node.w;
+vec3 tile_vector(int plane, int at) {
+    at += plane * PLANE;
+#if DIM == 3
+    return vec3(tile_values[at], tile_values[PLANE + at], tile_values[2 * PLANE + at]);
+#else
+    return vec3(tile_values[at], tile_values[PLANE + at], 0.0);
 #endif
-        for (int plane = 0; plane < PLANES; plane++) {
-            tile_sums[plane * PLANE + at] = 0;
-        }
-    }
+}
+
+vec4 tile_node(int at) {
+#if GATHERS_FILL
+    return vec4(tile_vector(0, at), tile_values[DIM * PLANE + at]);
+#else
+    return vec4(tile_vector(0, at), 0.0);
+#endif
 }
 
 // Mass and volume only grow, so their total passes the limit exactly if some addition sees it do
 // so. A bound on mass also bounds momentum.
-bool overfills(uint index, int sum) {
-    return max(uint(sum), uint(atomicAdd(sums[index], sum) + sum)) > count_limit;
+bool overfills(uint index, int plane, int sum) {
+    int before = atomicAdd(sums[index + uint(plane) * BLOCK_NODES], sum);
+    return (plane == MASS || plane == VOLUME) && max(uint(sum), uint(before + sum)) > count_limit;
+}
+
+void fail_crowded(uint job, int substep) {
+    fail(substep, FAILED_CROWDED, get_id(load_record(jobs[job].first)));
+}
+
+#if SHARED_SUMS
+shared int tile_sums[PLANES * PLANE];
+
+void open_sums(int at, Node node) {
+    for (int plane = 0; plane < PLANES; plane++) {
+        tile_sums[plane * PLANE + at] = 0;
+    }
+}
+
+void deposit(int plane, int at, int amount) {
+    atomicAdd(tile_sums[plane * PLANE + at], amount);
 }
 
 void flush_tile(uint job, int substep) {
@@ -63,15 +77,52 @@ void flush_tile(uint job, int substep) {
         if (!bool(WIDE_SUMS) && (mass | volume) == 0) {
             continue;
         }
-        uint index = sum_index(jobs[job].slots[n / BLOCK_NODES], 0, n % BLOCK_NODES);
+        Node node = nth_node(job, n);
+        uint index = sum_index(node.slot, 0, node.place);
         for (int plane = 0; plane < PLANES; plane++) {
             if (plane != MASS && plane != VOLUME) {
-                atomicAdd(sums[index + uint(plane) * BLOCK_NODES], tile_sums[plane * PLANE + at]);
+                overfills(index, plane, tile_sums[plane * PLANE + at]);
             }
         }
-        if (overfills(index + uint(MASS) * BLOCK_NODES, mass) ||
-            (bool(VOLUME_CHANNEL) && overfills(index + uint(VOLUME) * BLOCK_NODES, volume))) {
-            fail(substep, FAILED_CROWDED, get_id(load_record(jobs[job].first)));
+        if (overfills(index, MASS, mass) ||
+            (bool(VOLUME_CHANNEL) && overfills(index, VOLUME, volume))) {
+            fail_crowded(job, substep);
         }
+    }
+}
+#else
+shared uint tile_sum_index[PLANE];
+bool has_overfilled = false;
+
+void open_sums(int at, Node node) {
+    tile_sum_index[at] = sum_index(node.slot, 0, node.place);
+}
+
+void deposit(int plane, int at, int amount) {
+    has_overfilled = overfills(tile_sum_index[at], plane, amount) || has_overfilled;
+}
+
+void flush_tile(uint job, int substep) {
+    if (has_overfilled) {
+        fail_crowded(job, substep);
+    }
+}
+#endif
+
+void load_tile(uint job) {
+    for (uint n = gl_LocalInvocationIndex; n < TILE_NODES; n += gl_WorkGroupSize.x) {
+        int at = nth_tile_index(n);
+        Node node = nth_node(job, n);
+        vec4 value = nodes[node_index(node)];
+        for (int axis = 0; axis < DIM; axis++) {
+            tile_values[axis * PLANE + at] = value[axis];
+#if FLIP
+            tile_values[(BEFORE + axis) * PLANE + at] = nodes[node_index(node) + BLOCK_NODES][axis];
+#endif
+        }
+#if GATHERS_FILL
+        tile_values[DIM * PLANE + at] = value.w;
+#endif
+        open_sums(at, node);
     }
 }

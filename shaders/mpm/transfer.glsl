@@ -1,4 +1,4 @@
-// APIC transfers between a particle and the tile (Jiang et al. 2015; Hu et al. 2018).
+// Transfers between a particle and the tile (Jiang et al. 2015; Hu et al. 2018).
 #include "mpm/tile.glsl"
 #include "sim/material.glsl"
 
@@ -7,6 +7,7 @@ struct Flow {
     vecd velocity;
     matd gradient; // per cell
     float fill;
+    vecd before; // with FLIP, the velocity before any impulse
 };
 
 // SUPPORT, as a uniform so that the loops over x stay rolled. Unrolled, they hold a register for
@@ -23,6 +24,7 @@ Flow gather(Support s) {
     int first = tile_index(s.first);
     vec4 value = vec4(0.0);
     vec3 value_dx = vec3(0.0), value_dy = vec3(0.0), value_dz = vec3(0.0);
+    vec3 before = vec3(0.0);
     for (int x = 0; x < planes; x++) {
         vec4 plane = vec4(0.0);
         vec3 plane_dy = vec3(0.0), plane_dz = vec3(0.0);
@@ -30,7 +32,11 @@ Flow gather(Support s) {
             vec4 line = vec4(0.0);
             vec3 line_dz = vec3(0.0);
             for (int z = 0; z < SUPPORT_Z; z++) {
-                vec4 node = tile_node(first + x * STRIDE.x + y * STRIDE.y + z);
+                int at = first + x * STRIDE.x + y * STRIDE.y + z;
+                vec4 node = tile_node(at);
+#if FLIP
+                before += s.weight[0].x * s.weight[1][y] * s.weight[2][z] * tile_vector(BEFORE, at);
+#endif
                 line += s.weight[2][z] * node;
                 line_dz += s.slope[2][z] * node.xyz;
             }
@@ -44,51 +50,81 @@ Flow gather(Support s) {
         value_dz += s.weight[0].x * plane_dz;
         next_plane(s);
     }
-    return Flow(vecd(value), matd(mat3(value_dx, value_dy, value_dz)), value.w);
+    return Flow(vecd(value), matd(mat3(value_dx, value_dy, value_dz)), value.w, vecd(before));
 }
 
-// Adds the nearest count to a channel. Truncating would act as drag.
-void add(int channel, int at, float amount) {
+// Adds the nearest count to a channel, and gives what was added. Truncating would act as drag.
+float add(int channel, int at, float amount) {
     float whole = roundEven(amount);
-    atomicAdd(tile_sums[channel * PLANE + at], int(whole));
+    deposit(channel, at, int(whole));
 #if WIDE_SUMS
-    float rest = (amount - whole) * fine_scale;
-    atomicAdd(tile_sums[(CHANNELS + channel) * PLANE + at], int(roundEven(rest)));
+    float rest = roundEven((amount - whole) * fine_scale);
+    deposit(CHANNELS + channel, at, int(rest));
+    return whole + rest / fine_scale;
+#else
+    return whole;
 #endif
 }
 
-// The same for an amount from 0 to 2^23, which an addition can round. Gives what was added.
+// The same for an amount from 0 to 2^23, which an addition can round.
 float add_positive(int channel, int at, float weight, float amount) {
 #if WIDE_SUMS
-    add(channel, at, weight * amount);
-    return weight * amount;
+    return add(channel, at, weight * amount);
 #else
     const float ROUNDER = 8388608.0;
     int shifted = floatBitsToInt(weight * amount + ROUNDER);
-    atomicAdd(tile_sums[channel * PLANE + at], shifted - floatBitsToInt(ROUNDER));
+    deposit(channel, at, shifted - floatBitsToInt(ROUNDER));
     return intBitsToFloat(shifted | floatBitsToInt(ROUNDER)) - ROUNDER; // | keeps it from folding
 #endif
 }
 
-// Deposits the velocity field `velocity + gradient * offset`. Momentum is taken from the rounded
-// mass, so that a node's velocity is a true mean however light the node is.
-void scatter(Support s, Size size, vecd velocity, matd gradient) {
+// The velocity `value + gradient * offset`, for an offset in cells from a particle.
+struct Affine {
+    vecd value;
+    matd gradient;
+};
+
+// The most that it comes to within a support.
+float reach_of(Affine field) {
+    return largest(abs(field.value) + 0.5 * float(SUPPORT) * row_sums(field.gradient));
+}
+
+// The same in counts, from the support's first node.
+struct Ramp {
+    vec3 at_first;
+    mat3 steps;
+};
+
+Ramp ramp_of(Affine field, Support s) {
+    mat3 steps = widen(velocity_scale * field.gradient);
+    return Ramp(widen(velocity_scale * field.value) + steps * widen(s.to_first), steps);
+}
+
+void add_ramp(int channel, int at, float mass, Ramp ramp, vec3 node) {
+    vec3 at_line = ramp.at_first + node.x * ramp.steps[0] + node.y * ramp.steps[1];
+    vec3 momentum = mass * (at_line + node.z * ramp.steps[2]);
+    for (int axis = 0; axis < DIM; axis++) {
+        add(channel + axis, at, momentum[axis]);
+    }
+}
+
+// Only FLIP deposits `impulse`. Momentum is taken from the rounded mass, so that a node's velocity
+// is a true mean however light the node is.
+void scatter(Support s, Size size, Affine motion, Affine impulse) {
     int first = tile_index(s.first);
     float mass = mass_scale * size.mass;
     float volume = volume_scale * size.share;
-    mat3 steps = widen(velocity_scale * gradient);
-    vec3 at_first = widen(velocity_scale * velocity) + steps * widen(s.to_first);
+    Ramp of_motion = ramp_of(motion, s), of_impulse = ramp_of(impulse, s);
     for (int x = 0; x < planes; x++) {
         for (int y = 0; y < SUPPORT; y++) {
-            vec3 at_line = at_first + float(x) * steps[0] + float(y) * steps[1];
             for (int z = 0; z < SUPPORT_Z; z++) {
                 int at = first + x * STRIDE.x + y * STRIDE.y + z;
                 float weight = s.weight[0].x * s.weight[1][y] * s.weight[2][z];
-                vec3 momentum =
-                    add_positive(MASS, at, weight, mass) * (at_line + float(z) * steps[2]);
-                for (int axis = 0; axis < DIM; axis++) {
-                    add(axis, at, momentum[axis]);
-                }
+                float rounded = add_positive(MASS, at, weight, mass);
+                add_ramp(0, at, rounded, of_motion, vec3(x, y, z));
+#if FLIP
+                add_ramp(IMPULSE, at, rounded, of_impulse, vec3(x, y, z));
+#endif
                 if (bool(VOLUME_CHANNEL)) {
                     add_positive(VOLUME, at, weight, volume);
                 }

@@ -67,7 +67,7 @@ void apply_wall(int face, inout WallLine line) {
                   weighted.z * line.velocity[2]) /
                  max(dot(weighted, profile), 1e-12);
 
-    vec4 weight = spline_weights(distance - 0.5);
+    vec4 weight = quadratic_weights(distance - 0.5);
     vecd impulse = vecd(0.0), at_wall = vecd(0.0);
     for (int k = 0; k < 3; k++) {
         impulse += line.mass[k] * (profile[k] * slope - line.velocity[k]);

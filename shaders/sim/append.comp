@@ -1,5 +1,6 @@
 // Starts new particles: at rest, unstrained and at the domain's corner.
 #include "numerics/dispatch.glsl"
+#include "sim/material.glsl"
 #include "sim/position.glsl"
 
 layout(local_size_x = 256) in;
@@ -17,6 +18,7 @@ void main() {
     set_place(r, Place(ivecd(MARGIN), ivecd(0)));
     set_id(r, first_id + thread_index());
     set_material(r, material);
+    reset_state(r, material);
     set_body(r, body);
     set_velocity(r, velocity);
 #ifdef LANES_given_mass

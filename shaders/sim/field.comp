@@ -1,7 +1,7 @@
 // Copies the field FIELD, for a range of rows, from the particles to packed words or, if WRITING,
-// the other way. With FROM_SOLVER, the solver has left the value for each particle.
+// the other way. With FROM_SOLVER, the solver has left the floats for each particle.
 #include "numerics/dispatch.glsl"
-#include "sim/particle.glsl"
+#include "sim/fields.glsl"
 #include "sim/rows.glsl"
 #include "sim/words.glsl"
 
@@ -24,10 +24,12 @@ void main() {
         return;
     }
 #if FROM_SOLVER
-    put_words(row * row_words, from_solver[i]);
+    for (uint k = 0u; k < row_words; k++) {
+        put_words(row * row_words + k, from_solver[i * row_words + k]);
+    }
 #elif WRITING
-    Particle before = unpack(r);
-    Particle after = before;
+    Fields before = unpack(r);
+    Fields after = before;
     take_words(row * row_words, after.FIELD);
     pack(r, before, after);
     store_record(i, r, ALL_LANES);

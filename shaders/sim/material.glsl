@@ -1,33 +1,11 @@
-// The table of materials, and one entry point for whichever models the scene has.
+// One entry point for whichever models the scene has.
 #include "generated/layout.glsl"
-#include "lib/dimension.glsl"
-#include "lib/strain.glsl"
-
-struct MaterialRow {
-    uint model;
-    uint color;
-    float density;
-    float params[MAX_MODEL_PARAMS];
-};
-
-layout(std430) restrict readonly buffer material_table {
-    MaterialRow materials[];
-};
-
-// What a model sees of a particle. One that keeps only its volume has H = diag(0, 0, J - 1).
-struct Point {
-    mat3 H; // F - I
-    mat3 L; // the velocity gradient
-    float dt;
-};
+#include "sim/model.glsl"
 
 // In one piece, since NVIDIA's compiler can lose a store to an entry of a constant matrix.
 mat3 strain_of_volume(float change) {
     return mat3(vec3(0.0), vec3(0.0), vec3(0.0, 0.0, change));
 }
-
-// Defines EACH_MODEL(X), and for each model its Params, its functions and a function to load it.
-#include "generated/models.glsl"
 
 #if MODEL_COUNT == 1
 #define IS_MODEL(name) true
@@ -86,8 +64,31 @@ void set_strain(inout Record r, mat3 H) {
 #endif
 }
 
-Point point_of(Record r, float dt) {
-    return Point(strain_of(r), widen(get_affine(r)), dt);
+#define OR_STATE_LANES(name) | LANES_state_##name
+const uint LANES_state = 0u EACH_STATE(OR_STATE_LANES);
+
+Point point_of(Record r) {
+    Point p = blank_point();
+    p.H = strain_of(r);
+    p.L = widen(get_affine(r));
+#define GET_STATE(name) p.name = get_state_##name(r);
+    EACH_STATE(GET_STATE)
+    return p;
+}
+
+void set_state(inout Record r, Point p) {
+#define SET_STATE(name) set_state_##name(r, p.name);
+    EACH_STATE(SET_STATE)
+}
+
+void reset_state(inout Record r, uint material) {
+    Point p = blank_point();
+#define DEFAULT_STATE(name)                                                                        \
+    if (IS_MODEL(name)) {                                                                          \
+        default_state_##name(p);                                                                   \
+    }
+    EACH_MODEL(DEFAULT_STATE)
+    set_state(r, p);
 }
 
 struct Response {
@@ -96,17 +97,26 @@ struct Response {
     float kinematic_viscosity;
 };
 
+// The model may correct H and advance its state. That is kept only by the call that begins a
+// substep, so each substep counts once however often the stress is asked for.
 Response respond(uint material, inout Point p) {
     Response response = Response(mat3(0.0), 0.0, 0.0);
 #define RESPOND(name)                                                                              \
     if (IS_MODEL(name)) {                                                                          \
         Params_##name m = params_##name(material);                                                 \
-        response.stress = kirchhoff_stress(m, p);                                                  \
-        response.wave_speed = wave_speed(m, p);                                                    \
-        response.kinematic_viscosity = kinematic_viscosity(m, p);                                  \
+        response.stress = kirchhoff_stress_##name(m, p);                                                  \
+        response.wave_speed = wave_speed_##name(m, p);                                                    \
+        response.kinematic_viscosity = kinematic_viscosity_##name(m, p);                                  \
     }
     EACH_MODEL(RESPOND)
     return response;
+}
+
+bool is_sound(Response response, Point p) {
+    float sum = dot(row_sums(response.stress), vec3(1.0)) + response.wave_speed;
+#define ADD_STATE(name) sum += p.name;
+    EACH_STATE(ADD_STATE)
+    return is_finite(sum + response.kinematic_viscosity);
 }
 
 // The speed that limits the time step: that of waves, raised for the damping that viscosity adds.
@@ -120,7 +130,7 @@ float signal_speed(Response response, float cell_size) {
 float elastic_energy_density(uint material, Point p) {
     float energy = 0.0;
 #define ASK_ENERGY(name)                                                                           \
-    energy = IS_MODEL(name) ? energy_density(params_##name(material), p) : energy;
+    energy = IS_MODEL(name) ? energy_density_##name(params_##name(material), p) : energy;
     EACH_MODEL(ASK_ENERGY)
     return energy;
 }
@@ -132,11 +142,11 @@ struct Liquid {
 
 Liquid liquid_of(uint material) {
     Liquid liquid = Liquid(0.0, 0.0);
-    Point rest = Point(mat3(0.0), mat3(0.0), 0.0);
+    Point rest = blank_point();
 #define ASK_LIMITS(name)                                                                           \
     if (LIQUID_##name && IS_MODEL(name)) {                                                         \
         Params_##name m = params_##name(material);                                                 \
-        liquid = Liquid(max_expansion(m), wave_speed(m, rest));                                    \
+        liquid = Liquid(max_expansion_##name(m), wave_speed_##name(m, rest));                                    \
     }
     EACH_MODEL(ASK_LIMITS)
     return liquid;

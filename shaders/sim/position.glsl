@@ -28,10 +28,13 @@ uvecd position_at(ivecd node, ivecd offset) {
     return (uvecd(node) << FRACTION_BITS) + uvecd(offset);
 }
 
+Place place_beside(ivecd node, ivecd offset) {
+    return Place(node + (offset >> FRACTION_BITS), offset & (ONE_CELL - 1));
+}
+
 Place place_of(Record r) {
     ivecd corner = BLOCK * unflatten(get_anchor(r), block_span);
-    ivecd offset = offset_from(corner, get_position(r));
-    return Place(corner + (offset >> FRACTION_BITS), offset & (ONE_CELL - 1));
+    return place_beside(corner, offset_from(corner, get_position(r)));
 }
 
 void set_place(inout Record r, Place place) {
@@ -42,6 +45,13 @@ void set_place(inout Record r, Place place) {
 // In cells from the domain's near corner.
 vecd cells_in_domain(Place place) {
     return vecd(place.cell - MARGIN) + vecd(place.fraction) / float(ONE_CELL);
+}
+
+uniform vecd rounded_domain_min;
+
+// In metres, as near as floats come.
+vecd rounded_position_of(Place place) {
+    return rounded_domain_min + cells_in_domain(place) * dx;
 }
 
 // The domain's faces as offsets from a node, or as far as an offset can reach.

@@ -1,22 +1,44 @@
 // Finds, for each material, the extremes that the time step and the scales of sums rest on.
 #include "numerics/dispatch.glsl"
-#include "sim/material.glsl"
-#include "sim/position.glsl"
+#include "sim/force.glsl"
 
 layout(local_size_x = 256) in;
 
 // Per material, the members of `extremes` in sim/survey.h. Floats that are not negative order
 // like their bits, and a least value is kept as the greatest complement.
-const int MEMBERS = 9;
+const int MEMBERS = 11;
 layout(std430) restrict buffer extremes {
     uint table[];
 };
 
 uniform uint per_thread;
-uniform float dt;
+uniform float ahead; // seconds
+
+// The place from 1 of a force that is not finite, or 0.
+uint unsound_force(Subject s) {
+    uint place = 0u, found = 0u;
+#define CHECK_FORCE(force)                                                                         \
+    place++;                                                                                       \
+    found = is_finite(dot(force(s, time), vecd(1.0))) ? found : place;
+    EACH_FORCE(CHECK_FORCE)
+    return found;
+}
+
+// Also further on, since a force that is passing through zero would allow any time step.
+float greatest_acceleration(Subject s) {
+    const vec3 SHARES = vec3(0.0, 0.382, 1.0);
+    float greatest = 0.0;
+    for (int k = 0; k < 3; k++) {
+        Subject later = s;
+        later.position += SHARES[k] * ahead * s.velocity;
+        float found = length(total_acceleration(later, time + SHARES[k] * ahead));
+        greatest = is_finite(found) ? max(greatest, found) : greatest;
+    }
+    return greatest;
+}
 
 uint[MEMBERS] measure(Record r, uint material) {
-    Point point = point_of(r, dt);
+    Point point = point_of(r);
     Size size = size_of(r, material);
     Response response = respond(material, point);
     float speed = length(get_velocity(r));
@@ -25,11 +47,13 @@ uint[MEMBERS] measure(Record r, uint material) {
     vec3 stresses = row_sums(response.stress);
     float stress = largest(stresses) / materials[material].density;
     float pressure = abs(trace(response.stress)) / max(abs(1.0 + volume_change(point.H)), 1e-8);
-    bool sound = is_finite(speed + signal + shear + stresses.x + stresses.y + stresses.z);
+    bool sound = is_finite(speed + signal + shear) && is_sound(response, point);
+    Subject subject = subject_of(r, place_of(r), get_velocity(r));
     uvec4 motion = floatBitsToUint(abs(vec4(speed, signal, shear, stress)));
-    uvec3 rest = floatBitsToUint(vec3(pressure / 3.0, size.share, size.mass));
-    return uint[](motion.x, motion.y, motion.z, motion.w, rest.x, rest.y, rest.z, ~rest.z,
-                  sound ? 0u : ~get_id(r));
+    uvec4 rest =
+        floatBitsToUint(vec4(pressure / 3.0, size.share, size.mass, greatest_acceleration(subject)));
+    return uint[](motion.x, motion.y, motion.z, motion.w, rest.x, rest.y, rest.z, ~rest.z, rest.w,
+                  sound ? 0u : ~get_id(r), unsound_force(subject));
 }
 
 // Most of a group's particles are of one material, which it first reduces by itself.
@@ -47,7 +71,7 @@ void publish(uint material, uint group_material, uint[MEMBERS] found) {
 }
 
 void measure_run(uint first, uint group_material) {
-    const uint[MEMBERS] NOTHING = uint[](0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
+    const uint[MEMBERS] NOTHING = uint[](0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
     uint[MEMBERS] found = NOTHING;
     uint current = group_material;
     for (uint i = first; i < min(first + 256u * per_thread, particle_count); i += 256u) {

@@ -60,3 +60,8 @@ void take_words(uint at, out double x) {
 COMPOSITE_WORDS(vec2, float, 1u, vec3, float, 1u, AS_IT_IS)
 COMPOSITE_WORDS(dvec2, double, 2u, dvec3, double, 2u, AS_IT_IS)
 COMPOSITE_WORDS(mat2, vec2, 2u, mat3, vec3, 3u, transpose)
+
+void put_words(uint at, vec4 x) {
+    put_words(at, x.xy);
+    put_words(at + 2u, x.zw);
+}

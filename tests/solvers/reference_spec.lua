@@ -42,12 +42,42 @@ local function start(sim, dimension, materials)
   return reference.particles(dimension, all)
 end
 
-local function compare(dimension, materials)
-  local scene =
-    { dimension = dimension, dx = 1 / 16, dt = 1e-3, gravity = scenes.at(dimension, 1, -9.81) }
-  local sim <close> =
-    scenes.tank(dimension, { dt = scene.dt, gravity = scene.gravity, volume_correction = false })
-  local particles = start(sim, dimension, materials)
+-- A strained lattice, which keeps clear of the linear kernel's limits: planes and lone particles.
+local function start_lattice(sim, dimension, materials)
+  local all = { affines = {}, deformations = {}, materials = {} }
+  local half = (dimension == 2 and 2 or 1) / 16
+  sim:add {
+    shape = scenes.cube(dimension, 0.5 - half, 0.5 + half),
+    material = sim:material(materials[1]),
+    velocity = function(x) return scenes.at(dimension, 2 * (x.y - 0.5), 0.5 - x.x, 0.1) end,
+  }
+  for name, field in pairs { positions = "position", velocities = "velocity", masses = "mass" } do
+    all[name] = sim:read(field):totable()
+  end
+  for i = 1, sim.count do
+    all.affines[i], all.materials[i], all.deformations[i] = { 0, 0, 0, 0, 0, 0, 0, 0, 0 }, materials[1], {}
+    for k, entry in ipairs(SHEARED[dimension]) do
+      all.deformations[i][k] = 0.1 * entry + (k % (dimension + 1) == 1 and 0.9 or 0)
+    end
+  end
+  sim:write("deformation", all.deformations)
+  return reference.particles(dimension, all)
+end
+
+local function compare(dimension, materials, method, add_force)
+  local scene = { dimension = dimension, dx = 1 / 16, time = 0 }
+  local settings = { dt = 1e-3, gravity = scenes.at(dimension, 1, -9.81), volume_correction = false }
+  for _, values in ipairs { settings, method or {} } do
+    for key, value in pairs(values) do
+      scene[key] = value
+    end
+  end
+  for key, value in pairs(method or {}) do
+    settings[key] = value
+  end
+  local sim <close> = scenes.tank(dimension, settings)
+  scene.force = add_force and add_force(sim)
+  local particles = (scene.kernel == "linear" and start_lattice or start)(sim, dimension, materials)
   for _ = 1, 20 do
     reference.step(scene, particles)
   end
@@ -58,6 +88,22 @@ local function compare(dimension, materials)
   local drift =
     scenes.difference(reference.column(particles, "x", dimension), sim:read("position"):totable())
   assert.near(0, drift, 1e-4 * fastest * sim.time)
+end
+
+local METHODS = {
+  { transfer = "pic" },
+  { transfer = "flip", flip = 0.9 },
+  { transfer = "aflip", flip = 0.5, kernel = "cubic" },
+  { transfer = "asflip", flip = 0.95, separation = { 0.3, 0.8 } },
+  { transfer = "apic", kernel = "linear" },
+  { transfer = "flip", flip = 1, kernel = "linear" },
+}
+
+local function add_force(sim)
+  sim:force "vecd acceleration(vecd x, vecd v, float t) { return 900.0 * t * x - 20.0 * v; }"
+  return function(x, v, t)
+    return { 900 * t * x[1] - 20 * v[1], 900 * t * x[2] - 20 * v[2], 900 * t * x[3] - 20 * v[3] }
+  end
 end
 
 describe("the MPM step, against a reference in double precision", function()
@@ -72,5 +118,12 @@ describe("the MPM step, against a reference in double precision", function()
       ("agrees for a mix of all models in %dD"):format(dimension),
       function() compare(dimension, MATERIALS) end
     )
+    for _, method in ipairs(METHODS) do
+      local name = "agrees for %s with the %s kernel and a force, in %dD"
+      it(
+        name:format(method.transfer, method.kernel or "quadratic", dimension),
+        function() compare(dimension, { MATERIALS[4] }, method, add_force) end
+      )
+    end
   end
 end)

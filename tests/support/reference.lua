@@ -1,4 +1,4 @@
--- MLS-MPM in double precision, written from the equations and sharing nothing with the shaders.
+-- MPM in double precision, written from the equations and sharing nothing with the shaders.
 -- Matrices are 3x3 lists of rows; 2D is plane strain. There are no walls.
 local reference = {}
 
@@ -74,56 +74,77 @@ function STRESS.neo_hookean(m, p)
   return sum(mu, product(p.F, transpose(p.F)), lambda * math.log(determinant(p.F)) - mu, I)
 end
 
-local function spline(r)
-  r = math.abs(r)
-  return r < 0.5 and 0.75 - r * r or r < 1.5 and 0.5 * (1.5 - r) ^ 2 or 0
-end
+local SPLINES = {
+  linear = function(r) return math.max(1 - r, 0) end,
+  quadratic = function(r) return r < 0.5 and 0.75 - r * r or r < 1.5 and 0.5 * (1.5 - r) ^ 2 or 0 end,
+  cubic = function(r) return r < 1 and r ^ 3 / 2 - r * r + 2 / 3 or r < 2 and (2 - r) ^ 3 / 6 or 0 end,
+}
 
--- Calls visit(node key, weight, offset to the node) over a particle's support.
-local function each_node(scene, x, visit)
-  local dx, flat = scene.dx, scene.dimension == 2
+-- A particle's nodes, each with its key, weight w and offset r, and the moment D along each axis.
+local function support_of(scene, x)
+  local dx, flat, spline = scene.dx, scene.dimension == 2, SPLINES[scene.kernel or "quadratic"]
   local i0, j0, k0 = math.floor(x[1] / dx), math.floor(x[2] / dx), math.floor(x[3] / dx)
+  local support, D = {}, { 0, 0, flat and 1 or 0 }
   for i = i0 - 1, i0 + 2 do
     for j = j0 - 1, j0 + 2 do
       for k = flat and 0 or k0 - 1, flat and 0 or k0 + 2 do
-        local r = { i * dx - x[1], j * dx - x[2], k * dx - x[3] }
-        local w = spline(r[1] / dx) * spline(r[2] / dx) * (flat and 1 or spline(r[3] / dx))
-        if w > 0 then visit((i * 1000 + j) * 1000 + k, w, r) end
+        local r, w = { i * dx - x[1], j * dx - x[2], k * dx - x[3] }, 1
+        for axis = 1, scene.dimension do
+          w = w * spline(math.abs(r[axis]) / dx)
+        end
+        for axis = 1, 3 do
+          D[axis] = D[axis] + w * r[axis] ^ 2
+        end
+        if w > 0 then table.insert(support, { key = (i * 1000 + j) * 1000 + k, w = w, r = r }) end
       end
     end
   end
+  return support, D
 end
 
 local function scatter(scene, particles)
-  local grid, inverse_moment = {}, 4 / scene.dx ^ 2
+  local grid, affine = {}, (scene.transfer == "pic" or scene.transfer == "flip") and 0 or 1
   for _, p in ipairs(particles) do
     local stress = STRESS[p.material.model](p.material, p)
-    local A = sum(1, p.C, -scene.dt * inverse_moment / p.material.density, stress)
-    each_node(scene, p.x, function(key, w, r)
-      local node = grid[key] or { 0, 0, 0, mass = 0 }
-      grid[key], node.mass = node, node.mass + w * p.mass
+    local pull = scene.force and scene.force(p.x, p.v, scene.time) or { 0, 0, 0 }
+    local support, D = support_of(scene, p.x)
+    for _, at in ipairs(support) do
+      local node = grid[at.key] or { mass = 0, momentum = { 0, 0, 0 }, force = { 0, 0, 0 } }
+      local mass = at.w * p.mass
+      grid[at.key], node.mass = node, node.mass + mass
       for i = 1, scene.dimension do
-        node[i] = node[i] + w * p.mass * (p.v[i] + A[i][1] * r[1] + A[i][2] * r[2] + A[i][3] * r[3])
+        local speed, acceleration = p.v[i], pull[i] + scene.gravity[i]
+        for j = 1, 3 do
+          speed = speed + affine * p.C[i][j] * at.r[j]
+          acceleration = acceleration - stress[i][j] * at.r[j] / D[j] / p.material.density
+        end
+        node.momentum[i] = node.momentum[i] + mass * speed
+        node.force[i] = node.force[i] + mass * acceleration
       end
-    end)
+    end
   end
   return grid
 end
 
 local function gather(scene, grid, p)
-  local dt, v, C = scene.dt, { 0, 0, 0 }, sum(0, I, 0, I)
-  each_node(scene, p.x, function(key, w, r)
+  local dt, v, before, C = scene.dt, { 0, 0, 0 }, { 0, 0, 0 }, sum(0, I, 0, I)
+  local support, D = support_of(scene, p.x)
+  for _, at in ipairs(support) do
+    local node = grid[at.key]
     for i = 1, scene.dimension do
-      local speed = grid[key][i] / grid[key].mass + dt * scene.gravity[i]
-      v[i] = v[i] + w * speed
+      local speed = (node.momentum[i] + dt * node.force[i]) / node.mass
+      v[i], before[i] = v[i] + at.w * speed, before[i] + at.w * node.momentum[i] / node.mass
       for j = 1, 3 do
-        C[i][j] = C[i][j] + w * speed * r[j] * 4 / scene.dx ^ 2
+        C[i][j] = C[i][j] + at.w * speed * at.r[j] / D[j]
       end
     end
-  end)
-  p.v, p.C = v, C
-  p.x = { p.x[1] + dt * v[1], p.x[2] + dt * v[2], p.x[3] + dt * v[3] }
-  p.F, p.J = product(sum(1, I, dt, C), p.F), p.J * (1 + dt * trace(C))
+  end
+  p.C, p.F, p.J = C, product(sum(1, I, dt, C), p.F), p.J * (1 + dt * trace(C))
+  local separation = scene.separation and scene.separation[determinant(p.F) < 1 and 1 or 2] or 0
+  for i = 1, 3 do
+    local own = (scene.flip or 0) * (p.v[i] - before[i])
+    p.v[i], p.x[i] = v[i] + own, p.x[i] + dt * (v[i] + separation * own)
+  end
 end
 
 local function from_flat(flat, dimension, rest)
@@ -152,12 +173,14 @@ function reference.particles(dimension, lists)
   return particles
 end
 
--- `scene` has dimension, dx, dt and gravity; its nodes start at the origin.
+-- `scene` has dimension, dx, dt, time and gravity, and may have transfer, flip, separation, kernel
+-- and force(x, v, t). Its nodes start at the origin.
 function reference.step(scene, particles)
   local grid = scatter(scene, particles)
   for _, p in ipairs(particles) do
     gather(scene, grid, p)
   end
+  scene.time = scene.time + scene.dt
 end
 
 function reference.column(particles, name, dimension)

@@ -46,6 +46,21 @@ function scenes.random_list(random, count, size)
   return list
 end
 
+-- Dust of unlike masses at random in the middle of a tank, with random velocities and gradients.
+function scenes.cloud(sim, random, count)
+  local dimension = sim.dimension
+  local lists = { positions = {}, velocities = {}, masses = {}, affines = {} }
+  for i = 1, count do
+    lists.positions[i] = scenes.at(dimension, 0.5) + scenes.random_list(random, dimension, 0.15)
+    lists.velocities[i] = scenes.random_list(random, dimension, 1)
+    lists.affines[i] = scenes.random_list(random, dimension * dimension, 10)
+    lists.masses[i] = 0.1 * 4 ^ random()
+  end
+  lists.material = sim:material { model = "dust" }
+  sim:add(lists)
+  return lists
+end
+
 -- The largest difference between two lists of rows, and the largest number in the first.
 function scenes.difference(expected, actual)
   assert(#expected == #actual, "the lists have different lengths")

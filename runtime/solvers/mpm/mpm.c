@@ -3,15 +3,15 @@
 #include <stdlib.h>
 
 #include "sim/clock.h"
+#include "solvers/mpm/derive.h"
 #include "solvers/mpm/passes.h"
-
-enum { MAX_RETRIES = 12 /* in one stretch */ };
 
 typedef struct mpm {
     world *world;
     pool pool;
     passes passes;
     plan plan;
+    step_status status; /* of the last segment or stage */
 } mpm;
 
 static mpmrt_status mpm_create(world *world, void **solver) {
@@ -21,7 +21,7 @@ static mpmrt_status mpm_create(world *world, void **solver) {
     }
     mpm->world = world;
     pool_init(&mpm->pool, world);
-    mpm->passes = (passes){&mpm->pool, buffer_named(world->gpu, &world->memory, "scratch")};
+    mpm->passes = passes_of(&mpm->pool);
     *solver = mpm;
     return MPMRT_OK;
 }
@@ -40,13 +40,44 @@ static mpmrt_status mpm_plan(void *solver, stretch *next) {
     return MPMRT_OK;
 }
 
+static bool is_empty(const mpm *mpm) {
+    return mpm->world->particles.count == 0;
+}
+
+static mpmrt_status begin(mpm *mpm, double dt) {
+    TRY(pool_sort(&mpm->pool));
+    return passes_begin(&mpm->passes, &mpm->plan, dt);
+}
+
+/* Gives whether the passes since `begin` have succeeded. */
+static bool collect(mpm *mpm) {
+    timer_pause(&mpm->world->timer);
+    passes_status(&mpm->passes, &mpm->status);
+    timer_collect(&mpm->world->timer);
+    return !has_failed(&mpm->status);
+}
+
+static mpmrt_status keep(mpm *mpm, stretch taken, int64_t with_gravity) {
+    status_enter(&mpm->status, &mpm->passes.scales, (stretch){taken.dt, with_gravity}, mpm->world);
+    clock_tick(mpm->world, taken);
+    return mpm->status.removed ? pool_sort(&mpm->pool) : MPMRT_OK;
+}
+
+/* The world is at the substep that failed. */
+static mpmrt_status retry(mpm *mpm, const step_status *failed) {
+    TRY(status_retry(failed, &mpm->plan, mpm->world));
+    mpm->world->health.retries++;
+    return MPMRT_OK;
+}
+
 /* ---- A segment: the substeps between two sorts ----------------------------------------------- */
 
 /* Nothing is read back in here. One substep in the middle is timed for all. */
 static void dispatch_substeps(mpm *mpm, stretch *segment) {
     timer *timer = &mpm->world->timer;
+    double time = mpm->world->time;
     timer_mark(timer, "particles", 1);
-    pass_particles(&mpm->passes, -1, false, true);
+    pass_particles(&mpm->passes, -1, time, COMMIT | SCATTER);
     timer_pause(timer);
     int64_t timed = (segment->count - 1) / 2;
     for (int64_t substep = 0; substep < segment->count; substep++) {
@@ -54,102 +85,45 @@ static void dispatch_substeps(mpm *mpm, stretch *segment) {
             segment->count = substep + 1;
         }
         double weight = substep == timed ? (double)segment->count : 0;
+        unsigned of_next = substep + 1 < segment->count ? COMMIT | SCATTER : 0;
+        time += segment->dt;
         timer_mark(timer, "grid", weight);
-        pass_grid(&mpm->passes);
+        pass_grid(&mpm->passes, TAKE | UPDATE);
         timer_mark(timer, "particles", weight);
-        pass_particles(&mpm->passes, substep, true, substep + 1 < segment->count);
+        pass_particles(&mpm->passes, substep, time, GATHER | ADVECT | of_next);
     }
-    timer_pause(timer);
-}
-
-static mpmrt_status keep_segment(mpm *mpm, stretch segment, const step_status *status) {
-    world *world = mpm->world;
-    clock_tick(world, segment);
-    world->health.clamps += status->clamps;
-    world->health.removed += status->removed;
-    return status->removed ? pool_sort(&mpm->pool) : MPMRT_OK;
 }
 
 /* Keeps the whole segment or, if a substep fails, none of it. */
-static mpmrt_status try_segment(mpm *mpm, stretch segment, step_status *status) {
-    world *world = mpm->world;
-    *status = (step_status){.failure = UINT32_MAX};
-    if (world->particles.count == 0) {
-        return keep_segment(mpm, segment, status);
+static mpmrt_status try_segment(mpm *mpm, stretch segment) {
+    if (is_empty(mpm)) {
+        mpm->status.failure = UINT32_MAX;
+        clock_tick(mpm->world, segment);
+        return MPMRT_OK;
     }
-    TRY(pool_sort(&mpm->pool));
-    if (!mpm->plan.has_scales) {
-        plan_choose_scales(&mpm->plan, world, mpm->pool.counts.crowding);
-    }
-    TRY(passes_prepare(&mpm->passes, &mpm->plan.scales, segment.dt));
+    TRY(begin(mpm, segment.dt));
     dispatch_substeps(mpm, &segment);
-    *status = passes_status(&mpm->passes);
-    timer_collect(&world->timer);
-    if (status->failure == UINT32_MAX) {
-        return keep_segment(mpm, segment, status);
+    if (collect(mpm)) {
+        return keep(mpm, segment, segment.count);
     }
-    particles_swap(&world->particles);
-    buffer_clear(&mpm->pool.buffers[GRID_SUMS]);
-    return MPMRT_OK;
-}
-
-/* ---- Failures -------------------------------------------------------------------------------- */
-
-static mpmrt_status give_up(mpm *mpm, cause cause, uint32_t id) {
-    static const char *const reasons[] = {
-        [FAILED_STRAY] = "is outside the grid",
-        [FAILED_UNSTABLE] = "carries a wave too fast for the time step",
-        [FAILED_OVERFLOW] = "has a momentum or stress that overflows the grid's sums",
-        [FAILED_CROWDED] = "is where the mass overflows the grid's sums",
-        [FAILED_TOO_FAST] = "is too fast for the time step",
-        [FAILED_NOT_FINITE] = "has a stress that is NaN or infinite",
-    };
-    world *world = mpm->world;
-    errors_set(world->errors, "at t = %.9g s, particle %u %s", world->time, id, reasons[cause]);
-    if (isnan(world->settings.dt)) {
-        errors_append(world->errors, ", after %d retries", mpm->plan.caution.retries);
-    } else {
-        errors_append(world->errors, "; dt = %g s may be unstable: shorten it, or leave it out",
-                      world->settings.dt);
-    }
-    errors_append(world->errors, ". The state before that substep is kept");
-    mpm->plan = (plan){0};
-    return MPMRT_ERROR_SIMULATION;
-}
-
-/* The world is at the substep that failed. Arranges for it to be planned again, with more care. */
-static mpmrt_status retry(mpm *mpm, cause cause, uint32_t id) {
-    world *world = mpm->world;
-    caution *caution = &mpm->plan.caution;
-    bool needs_shorter_step = cause >= FAILED_TOO_FAST;
-    if (caution->retries == MAX_RETRIES || (needs_shorter_step && !isnan(world->settings.dt))) {
-        return give_up(mpm, cause, id);
-    }
-    caution->retries++;
-    caution->shorter_step += needs_shorter_step;
-    caution->more_speed += cause == FAILED_OVERFLOW;
-    caution->more_mass += cause == FAILED_CROWDED;
-    mpm->plan.revision = 0;
-    world->health.retries++;
+    particles_swap(&mpm->world->particles);
+    mpm->pool.has_sums = true;
     return MPMRT_OK;
 }
 
 /* Takes the substeps before the one that failed again: they give the same bits. */
-static mpmrt_status recover(mpm *mpm, double dt, step_status status) {
-    step_status redone = status;
-    while (redone.failure != UINT32_MAX) {
-        status = redone;
-        redone.failure = UINT32_MAX;
-        if (status.failure >= CAUSES) {
-            TRY(try_segment(mpm, (stretch){dt, status.failure / CAUSES}, &redone));
-        }
-    }
-    cause cause = status.failure % CAUSES;
-    if (cause == FAILED_STRAY && status.failure >= CAUSES) { /* the next sort mends that */
-        mpm->plan.sort_interval = status.failure / CAUSES;
+static mpmrt_status recover(mpm *mpm, double dt) {
+    step_status failed;
+    do {
+        failed = mpm->status;
+        TRY(failed.failure >= CAUSES ? try_segment(mpm, (stretch){dt, failed.failure / CAUSES})
+                                     : MPMRT_OK);
+    } while (failed.failure >= CAUSES && has_failed(&mpm->status));
+    if (failed.failure % CAUSES == FAILED_STRAY && failed.failure >= CAUSES) {
+        mpm->plan.sort_interval = failed.failure / CAUSES; /* the next sort mends it */
         return MPMRT_OK;
     }
-    return retry(mpm, cause, status.culprits[cause]);
+    return retry(mpm, &failed);
 }
 
 static mpmrt_status mpm_run(void *solver, stretch stretch) {
@@ -161,20 +135,108 @@ static mpmrt_status mpm_run(void *solver, stretch stretch) {
     while (world->steps < last && plan->revision && !atomic_load(&world->host->interrupted)) {
         int64_t left = last - world->steps;
         int64_t segments = (left + plan->sort_interval - 1) / plan->sort_interval;
-        step_status status;
         stretch.count = (left + segments - 1) / segments;
-        TRY(try_segment(mpm, stretch, &status));
-        if (status.failure != UINT32_MAX) {
-            TRY(recover(mpm, stretch.dt, status));
-        }
+        TRY(try_segment(mpm, stretch));
+        TRY(has_failed(&mpm->status) ? recover(mpm, stretch.dt) : MPMRT_OK);
     }
     return gpu_check(world->gpu);
 }
 
-static mpmrt_status mpm_smooth_pressure(void *solver, const buffer **values) {
+/* ---- A substep in stages --------------------------------------------------------------------- */
+
+/* It changes no particle, so the grid can be dropped at any stage. */
+static mpmrt_status mpm_scatter(void *solver, double dt) {
     mpm *mpm = solver;
-    *values = &mpm->pool.buffers[PARTICLE_RANKS];
-    return smooth_pressure(&mpm->pool);
+    world *world = mpm->world;
+    world->stage = STAGE_NONE;
+    mpm->passes.dt = dt;
+    TRY(plan_check_fixed_step(&mpm->plan, world));
+    if (!is_empty(mpm)) {
+        TRY(begin(mpm, dt));
+        timer_mark(&world->timer, "particles", 1);
+        pass_particles(&mpm->passes, -1, world->time, SCATTER);
+        timer_mark(&world->timer, "grid", 1);
+        pass_grid(&mpm->passes, TAKE);
+        mpm->pool.has_sums = true;
+        if (!collect(mpm)) {
+            return retry(mpm, &mpm->status);
+        }
+    }
+    world->stage = STAGE_SCATTERED;
+    return MPMRT_OK;
 }
 
-const solver_class mpm_class = {mpm_create, mpm_free, mpm_plan, mpm_run, mpm_smooth_pressure};
+static mpmrt_status mpm_update_grid(void *solver) {
+    mpm *mpm = solver;
+    if (!is_empty(mpm)) {
+        TRY(passes_resume(&mpm->passes));
+        pass_grid(&mpm->passes, UPDATE);
+    }
+    mpm->world->stage = STAGE_UPDATED;
+    return MPMRT_OK;
+}
+
+static mpmrt_status mpm_gather(void *solver, bool advecting) {
+    mpm *mpm = solver;
+    world *world = mpm->world;
+    stretch taken = {mpm->passes.dt, advecting};
+    bool had_gravity = world->stage == STAGE_UPDATED;
+    world->stage = STAGE_NONE;
+    if (is_empty(mpm)) {
+        return try_segment(mpm, taken);
+    }
+    TRY(particles_back_up(&world->particles));
+    TRY(passes_resume(&mpm->passes));
+    timer_mark(&world->timer, "particles", 1);
+    if (advecting) {
+        pass_particles(&mpm->passes, -1, world->time, COMMIT);
+    }
+    pass_particles(&mpm->passes, 0, world->time, advecting ? GATHER | ADVECT : GATHER);
+    if (!collect(mpm)) {
+        particles_swap(&world->particles);
+        TRY(retry(mpm, &mpm->status));
+        status_explain(&mpm->status, world);
+        errors_append(world->errors, ". The state before p2g is kept, and the next substep is shorter");
+        return MPMRT_OK;
+    }
+    if (!advecting) {
+        world_touch(world);
+    }
+    return keep(mpm, taken, had_gravity);
+}
+
+static mpmrt_status mpm_export_nodes(void *solver, buffer *rows, size_t *count) {
+    mpm *mpm = solver;
+    *count = is_empty(mpm) ? 0 : pool_node_count(&mpm->pool);
+    TRY(buffer_allocate(rows, *count * sizeof(node_row)));
+    return *count > 0 ? pass_nodes(&mpm->passes, rows, false) : MPMRT_OK;
+}
+
+static mpmrt_status mpm_import_nodes(void *solver, const buffer *rows) {
+    return pass_nodes(&((mpm *)solver)->passes, rows, true);
+}
+
+/* ---- Other calls ----------------------------------------------------------------------------- */
+
+static mpmrt_status mpm_derive(void *solver, derived field, buffer *values) {
+    mpm *mpm = solver;
+    return derive(&mpm->pool, &mpm->plan, field, values);
+}
+
+/* A plan that has lapsed is as good as none. */
+static void mpm_save_choice(const void *solver, void *choice) {
+    const mpm *mpm = solver;
+    bool has_lapsed = mpm->plan.revision && mpm->plan.revision != mpm->world->revision;
+    *(plan *)choice = has_lapsed ? (plan){0} : mpm->plan;
+}
+
+static void mpm_restore_choice(void *solver, const void *choice) {
+    mpm *mpm = solver;
+    mpm->plan = choice ? *(const plan *)choice : (plan){0};
+    mpm->plan.revision = mpm->plan.revision ? mpm->world->revision : 0;
+}
+
+const solver_class mpm_class = {
+    mpm_create, mpm_free,         mpm_plan,         mpm_run,    mpm_scatter,  mpm_update_grid,
+    mpm_gather, mpm_export_nodes, mpm_import_nodes, mpm_derive, sizeof(plan), mpm_save_choice,
+    mpm_restore_choice};

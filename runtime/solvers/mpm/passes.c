@@ -1,7 +1,6 @@
 #include "solvers/mpm/passes.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "sim/material.h"
 
@@ -10,11 +9,16 @@ enum { DEFINES_SIZE = 1024 };
 static bool corrects_volume(const world *world) {
     for (size_t i = 0; world->settings.volume_correction && i < world->materials.count; i++) {
         const material *material = world->materials.items[i];
-        if (material->used && material->model->is_liquid) {
+        if (material->state.used && material->model->is_liquid) {
             return true;
         }
     }
     return false;
+}
+
+static bool gathers_fill(const world *world) {
+    const settings *settings = &world->settings;
+    return corrects_volume(world) || (settings->spline == SPLINE_LINEAR && carries_affine(settings));
 }
 
 static bool has_open_wall(const settings *settings) {
@@ -39,21 +43,63 @@ static int group_size(const world *world) {
     return world->settings.dimension == 3 && only_liquid ? 512 : 256;
 }
 
-static void write_defines(const world *world, const scales *scales, char defines[DEFINES_SIZE]) {
-    snprintf(defines, DEFINES_SIZE,
-             "#define GROUP_SIZE %d\n#define CORRECT_VOLUME %d\n#define OPEN_WALLS %d\n"
-             "#define WIDE_SUMS %d\n#define VOLUME_CHANNEL %d\n",
-             group_size(world), corrects_volume(world), has_open_wall(&world->settings),
-             scales->wide, scales->volume_channel);
+/* As in mpm/sums.glsl. */
+static int sum_planes(const settings *settings, const scales *scales) {
+    int vectors = 1 + blends_flip(settings);
+    return (1 + scales->wide) * (vectors * settings->dimension + 1 + scales->volume_channel);
 }
 
-static void set_scales(kernel *kernel, const scales *scales) {
+/* As in mpm/tile.glsl, with room for mpm/tally.glsl. */
+static bool sums_fit_in_tile(const world *world, const scales *scales) {
+    const settings *settings = &world->settings;
+    int values = (1 + blends_flip(settings)) * settings->dimension + gathers_fill(world);
+    int plane_bytes = 4 * (settings->dimension == 3 ? 8 * 68 : 16 * 24);
+    int pending_bytes = world->forces.count > 0 ? 2 * 3 * 32 * 4 : 0;
+    return (values + sum_planes(settings, scales)) * plane_bytes + pending_bytes <=
+           world->gpu->max_shared_bytes;
+}
+
+static void write_defines(const passes *passes, char defines[DEFINES_SIZE]) {
+    const world *world = passes->pool->world;
+    const settings *settings = &world->settings;
+    const struct {
+        const char *name;
+        int value;
+    } all[] = {
+        {"GROUP_SIZE", group_size(world)},
+        {"CORRECT_VOLUME", corrects_volume(world)},
+        {"GATHERS_FILL", gathers_fill(world)},
+        {"OPEN_WALLS", has_open_wall(settings)},
+        {"WIDE_SUMS", passes->scales.wide},
+        {"VOLUME_CHANNEL", passes->scales.volume_channel},
+        {"SHARED_SUMS", sums_fit_in_tile(world, &passes->scales)},
+        {"AFFINE", carries_affine(settings)},
+        {"FLIP", blends_flip(settings)},
+        {"SEPARATES", settings->transfer == TRANSFER_ASFLIP},
+        {"PROBE", passes->accelerations != NULL},
+    };
+    for (size_t i = 0, used = 0; i < COUNT_OF(all); i++) {
+        used += (size_t)snprintf(defines + used, DEFINES_SIZE - used, "#define %s %d\n", all[i].name,
+                                 all[i].value);
+    }
+}
+
+static mpmrt_status find_kernel(const passes *passes, const char *path, kernel **found) {
+    const scales *scales = &passes->scales;
+    char defines[DEFINES_SIZE];
+    write_defines(passes, defines);
+    TRY(pool_kernel(passes->pool, path, defines, found));
+    kernel *kernel = *found;
+    kernel_bind(kernel, "step_status", &passes->status);
     kernel_set(kernel, "mass_scale", scales->mass);
     kernel_set(kernel, "volume_scale", scales->volume);
     kernel_set(kernel, "velocity_scale", scales->velocity);
     kernel_set(kernel, "fine_scale", scales->fine);
     kernel_set(kernel, "speed_limit", scales->speed_limit);
     kernel_set(kernel, "count_limit", scales->count_limit);
+    kernel_set(kernel, "tally_scale",
+               tally_scale(scales, passes->dt, passes->pool->world->settings.dx));
+    return MPMRT_OK;
 }
 
 /* mpm/walls.glsl says what a wall's lead is. */
@@ -79,70 +125,90 @@ static void set_walls(const passes *passes, const settings *settings) {
     kernel_set_all(passes->particles, "open_high", open[1]);
 }
 
-mpmrt_status passes_prepare(passes *passes, const scales *scales, double dt) {
-    pool *pool = passes->pool;
-    const settings *settings = &pool->world->settings;
-    char defines[DEFINES_SIZE];
-    write_defines(pool->world, scales, defines);
-    int channels = settings->dimension + 1 + scales->volume_channel;
-    TRY(pool_reserve_nodes(pool, scales->wide ? 2 * channels : channels));
-    TRY(buffer_reserve(&passes->status, sizeof(step_status)));
-    TRY(pool_kernel(pool, "mpm/particles.comp", defines, &passes->particles));
-    TRY(pool_kernel(pool, "mpm/grid.comp", defines, &passes->grid));
+passes passes_of(pool *pool) {
+    return (passes){pool, buffer_named(pool->world->gpu, &pool->world->memory, "scratch")};
+}
 
-    set_scales(passes->particles, scales);
-    set_scales(passes->grid, scales);
+mpmrt_status passes_resume(passes *passes) {
+    const settings *settings = &passes->pool->world->settings;
+    double dt = passes->dt;
+    TRY(find_kernel(passes, "mpm/particles.comp", &passes->particles));
+    TRY(find_kernel(passes, "mpm/grid.comp", &passes->grid));
     set_walls(passes, settings);
-    kernel_bind(passes->particles, "step_status", &passes->status);
+    if (passes->accelerations) {
+        kernel_bind(passes->particles, "solver_values", passes->accelerations);
+    }
     kernel_set(passes->particles, "dt", dt);
     kernel_set(passes->particles, "courant_limit", courant_limit(settings));
     kernel_set(passes->particles, "cells_per_speed", dt / settings->dx);
+    kernel_set(passes->particles, "flip", settings->flip);
+    kernel_set_all(passes->particles, "separation",
+                   (double[]){settings->separation_min, settings->separation_max});
     kernel_set_all(passes->grid, "gravity_gain", vector_scale(settings->gravity, dt).at);
     kernel_set(passes->grid, "damping_loss", -expm1(-settings->damping * dt));
-
-    step_status clear = {.failure = UINT32_MAX};
-    memset(clear.culprits, 0xff, sizeof clear.culprits);
-    buffer_write(&passes->status, 0, sizeof clear, &clear);
     return MPMRT_OK;
 }
 
-void pass_particles(const passes *passes, int64_t substep, bool gathering, bool scattering) {
+mpmrt_status passes_begin(passes *passes, plan *plan, double dt) {
+    pool *pool = passes->pool;
+    const settings *settings = &pool->world->settings;
+    if (!plan->has_scales) {
+        plan_choose_scales(plan, pool->world, pool->counts.crowding);
+    }
+    passes->scales = plan->scales;
+    passes->dt = dt;
+    TRY(pool_reserve_nodes(pool, sum_planes(settings, &plan->scales), 1 + blends_flip(settings)));
+    TRY(buffer_reserve(&passes->status, sizeof(step_status)));
+    buffer_clear(&passes->status);
+    buffer_fill(&passes->status, 0, offsetof(step_status, clamps), UINT32_MAX);
+    return passes_resume(passes);
+}
+
+void pass_particles(const passes *passes, int64_t substep, double time, unsigned parts) {
     kernel_set(passes->particles, "substep", (double)substep);
-    kernel_set(passes->particles, "gathering", gathering);
-    kernel_set(passes->particles, "scattering", scattering);
+    kernel_set(passes->particles, "time", time);
+    kernel_set(passes->particles, "parts", parts);
     kernel_run_groups(passes->particles, passes->pool->counts.jobs);
 }
 
-void pass_grid(const passes *passes) {
+void pass_grid(const passes *passes, unsigned parts) {
+    kernel_set(passes->grid, "parts", parts);
     kernel_run_groups(passes->grid, passes->pool->counts.blocks);
 }
 
-step_status passes_status(const passes *passes) {
-    step_status status;
-    buffer_read(&passes->status, 0, sizeof status, &status);
-    return status;
+void passes_status(const passes *passes, step_status *status) {
+    buffer_read(&passes->status, 0, sizeof *status, status);
 }
 
-mpmrt_status smooth_pressure(pool *pool) {
+mpmrt_status pass_nodes(const passes *passes, const buffer *rows, bool importing) {
+    size_t count = pool_node_count(passes->pool);
+    kernel *kernel = NULL;
+    TRY(find_kernel(passes, "mpm/nodes.comp", &kernel));
+    kernel_bind(kernel, "node_rows", rows);
+    kernel_set(kernel, "node_count", (double)count);
+    kernel_set(kernel, "importing", importing);
+    kernel_run(kernel, count);
+    return MPMRT_OK;
+}
+
+mpmrt_status smooth_pressure(pool *pool, const buffer *values) {
     world *world = pool->world;
+    const passes passes = passes_of(pool);
     survey survey;
     kernel *kernel = NULL;
-    char defines[DEFINES_SIZE];
-    write_defines(world, &(scales){0}, defines);
-    TRY(survey_take(world, &survey));
-    TRY(pool_sort(pool));
-    TRY(pool_reserve_nodes(pool, world->settings.dimension + 1));
-    TRY(pool_kernel(pool, "mpm/smooth_pressure.comp", defines, &kernel));
+    TRY(survey_take(world, 0, &survey));
+    TRY(pool_reserve_nodes(pool, sum_planes(&world->settings, &passes.scales), 1));
+    TRY(find_kernel(&passes, "mpm/smooth_pressure.comp", &kernel));
 
     /* A node's weights over the 4^d cells that can reach it add up to less than 8. */
     double most_share = 8.0 * pool->counts.crowding * survey.all.share;
-    kernel_bind(kernel, "solver_values", &pool->buffers[PARTICLE_RANKS]);
+    kernel_bind(kernel, "solver_values", values);
     kernel_set(kernel, "share_scale", 0x1p30 / most_share);
     kernel_set(kernel, "top_pressure", survey.all.pressure > 0 ? survey.all.pressure : 1);
     for (int depositing = 1; depositing >= 0; depositing--) {
         kernel_set(kernel, "depositing", depositing);
         kernel_run_groups(kernel, pool->counts.jobs);
     }
-    buffer_clear(&pool->buffers[GRID_SUMS]);
+    pool->has_sums = true;
     return MPMRT_OK;
 }

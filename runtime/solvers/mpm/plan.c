@@ -6,6 +6,10 @@
  * one cannot be shortened, so it may ride out the peaks of an impact, up to the third. */
 static const double COURANT = 0.4, STABLE_COURANT = 0.6, PEAK_COURANT = 0.8;
 
+/* The linear kernel is stiffer. At the first share of those, a lattice of particles is stable; at
+ * the second, stress fades only within a 60th of a cell from a grid plane. */
+static const double LINEAR_STABLE = 0.7, LINEAR_CHOSEN = 0.5;
+
 /* The step where nothing limits it. */
 static const double LONGEST_STEP = 0.01;
 
@@ -25,28 +29,33 @@ static double fastest_signal(const plan *plan) {
     return fmax(all->signal, 1.5 * all->shear) + all->speed;
 }
 
+static double greatest_acceleration(const plan *plan, const settings *settings) {
+    return vector_length(settings->gravity) + plan->survey.all.acceleration;
+}
+
 /* Solves (signal + gain * dt) * dt = COURANT * dx, with the speed that a stretch can gain. */
 static double automatic_step(const plan *plan, const settings *settings) {
-    double gravity = vector_length(settings->gravity);
+    double pull = greatest_acceleration(plan, settings);
     double signal = fastest_signal(plan);
-    double reach = COURANT * settings->dx;
-    if (signal == 0 && gravity == 0) {
-        return LONGEST_STEP;
+    double reach = COURANT * settings->dx * (settings->spline == SPLINE_LINEAR ? LINEAR_CHOSEN : 1);
+    double dt = LONGEST_STEP;
+    if (signal > 0 || pull > 0) {
+        dt = 2 * reach / (signal + sqrt(signal * signal + 4 * STRETCH * pull * reach));
     }
-    double dt = 2 * reach / (signal + sqrt(signal * signal + 4 * STRETCH * gravity * reach));
-    if (gravity > 0) {
-        dt = fmin(dt, sqrt(squared_fall_speed(settings)) / gravity / SUBSTEPS_PER_FALL);
+    if (pull > 0) {
+        double speed = sqrt(squared_driven_speed(settings, plan->survey.all.acceleration));
+        dt = fmin(dt, speed / pull / SUBSTEPS_PER_FALL);
     }
     return ldexp(dt, -plan->caution.shorter_step);
 }
 
 static double speed_gain(const plan *plan, const settings *settings) {
-    return vector_length(settings->gravity) * STRETCH * plan->dt;
+    return greatest_acceleration(plan, settings) * STRETCH * plan->dt;
 }
 
 /* Sorts before the fastest particle can be expected to leave its tile. */
 static int64_t sort_interval(const plan *plan, const settings *settings) {
-    double slack = (settings->lattice.block - 2) / 2.0; /* TILE_SLACK, in cells */
+    double slack = (settings->lattice.block - spline_support(settings) + 1) / 2.0; /* TILE_SLACK */
     double speed = 1.2 * plan->survey.all.speed + speed_gain(plan, settings);
     double substeps = 1 + slack * settings->dx / (speed * plan->dt);
     return (int64_t)fmin(fmin(substeps, STRETCH), (double)settings->sort_interval);
@@ -59,13 +68,12 @@ mpmrt_status plan_update(plan *plan, world *world) {
     if (plan->revision != 0 || world->steps >= plan->end) { /* it is not for a retry */
         plan->caution = (caution){0};
     }
-    TRY(survey_take(world, &plan->survey));
-    if (plan->survey.all.unsound_id) {
-        return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
-                    "at t = %.9g s, particle %u has a speed or stress that is NaN or infinite",
-                    world->time, plan->survey.all.unsound_id);
-    }
     const settings *settings = &world->settings;
+    TRY(survey_take(world, isnan(settings->dt) ? 0 : STRETCH * settings->dt, &plan->survey));
+    TRY(survey_check(world, &plan->survey));
+    if (isnan(settings->dt) && world->forces.count > 0) {
+        TRY(survey_take(world, STRETCH * automatic_step(plan, settings), &plan->survey));
+    }
     plan->revision = world->revision;
     plan->end = (world->steps / STRETCH + 1) * STRETCH;
     plan->dt = isnan(settings->dt) ? automatic_step(plan, settings) : settings->dt;
@@ -74,19 +82,24 @@ mpmrt_status plan_update(plan *plan, world *world) {
     return MPMRT_OK;
 }
 
+static double stable_share(const settings *settings) {
+    return settings->spline == SPLINE_LINEAR ? LINEAR_STABLE : 1;
+}
+
 double courant_limit(const settings *settings) {
-    return isnan(settings->dt) ? STABLE_COURANT : PEAK_COURANT;
+    return stable_share(settings) * (isnan(settings->dt) ? STABLE_COURANT : PEAK_COURANT);
 }
 
 mpmrt_status plan_check_fixed_step(const plan *plan, const world *world) {
     const extremes *all = &plan->survey.all;
     double dx = world->settings.dx;
     double signal = (double)all->signal + all->speed;
+    double share = stable_share(&world->settings);
     double limit = world->steps == 0 ? STABLE_COURANT : PEAK_COURANT;
-    if (isnan(world->settings.dt) || signal * plan->dt <= limit * dx) {
+    if (isnan(world->settings.dt) || signal * plan->dt <= share * limit * dx) {
         return MPMRT_OK;
     }
-    double stable = 0.5 * dx / signal; /* with room for the speeds to grow */
+    double stable = 0.5 * share * dx / signal; /* with room for the speeds to grow */
     double digit = pow(10, floor(log10(stable)) - 2);
     return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
                 "dt = %g s is unstable at t = %.9g s: the largest stable dt is %.3g s, with room "
@@ -98,17 +111,23 @@ mpmrt_status plan_check_fixed_step(const plan *plan, const world *world) {
 static double expected_reach(const plan *plan, const settings *settings) {
     const extremes *all = &plan->survey.all;
     double from_stress = 6 * plan->dt * all->stress / settings->dx;
-    double reach = all->speed + 1.5 * all->shear + from_stress + speed_gain(plan, settings);
+    double reach = all->speed + spline_support(settings) / 2.0 * all->shear + from_stress + speed_gain(plan, settings);
     return fmax(reach, fmax(2e-3 * all->signal, 1e-9 * settings->dx / plan->dt));
 }
 
-/* Whether rounding to one word would lose a light or slow material's share of the sums. */
+/* Whether rounding to one word would lose a light or slow material's share of the sums. The linear
+ * kernel takes gradients from its lightest nodes, and a scene without stress is a study of the
+ * transfer itself. */
 static bool needs_wide_sums(const plan *plan, const settings *settings) {
     const scales *scales = &plan->scales;
-    double lightest = plan->survey.all.least_mass;
-    double gain = vector_length(settings->gravity) * plan->dt;
-    double least_change = gain > 0 ? gain * lightest : plan->survey.least_momentum / 128;
-    return lightest * scales->mass < 0x1p13 || least_change * scales->mass * scales->velocity < 32;
+    const extremes *all = &plan->survey.all;
+    double gravity = vector_length(settings->gravity);
+    double pull = gravity > 0 ? gravity : all->acceleration;
+    double least_change =
+        pull > 0 ? pull * plan->dt * all->least_mass : plan->survey.least_momentum / 128;
+    return settings->spline == SPLINE_LINEAR || all->signal == 0 ||
+           all->least_mass * scales->mass < 0x1p13 ||
+           least_change * scales->mass * scales->velocity < 32;
 }
 
 /* A particle may have 2^22 counts of mass (mpm/transfer.glsl), and a sum 2^31 of anything. */
@@ -126,7 +145,7 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
     scales->volume_channel = !only || layout_has(&world->particles.layout, "given_mass");
     scales->volume = scales->volume_channel
                          ? power_of_two_below(all->mass * scales->mass / all->share)
-                         : scales->mass * only->values.density;
+                         : scales->mass * only->state.values.density;
     double speed =
         ldexp(power_of_two_above(4 * expected_reach(plan, settings)), plan->caution.more_speed);
     scales->velocity = 0x1p31 / (scales->count_limit * speed);

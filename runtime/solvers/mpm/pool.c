@@ -95,6 +95,10 @@ static mpmrt_status run_passes(pool *pool) {
 
 mpmrt_status pool_sort(pool *pool) {
     particles *particles = &pool->world->particles;
+    if (pool->has_sums) {
+        buffer_clear(&pool->buffers[GRID_SUMS]);
+        pool->has_sums = false;
+    }
     TRY(particles_reserve_spare(particles));
     size_t blocks = particles->count / PARTICLES_PER_BLOCK + 64;
     blocks = blocks > pool->block_capacity ? blocks : pool->block_capacity;
@@ -119,8 +123,26 @@ static mpmrt_status reserve_per_block(pool *pool, buffer *buffer, size_t bytes) 
                : buffer_allocate(buffer, with_room_to_grow(blocks) * bytes);
 }
 
-mpmrt_status pool_reserve_nodes(pool *pool, int planes) {
+mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors) {
     size_t plane_bytes = (size_t)BLOCK_NODES * WORD;
     TRY(reserve_per_block(pool, &pool->buffers[GRID_SUMS], (size_t)planes * plane_bytes));
-    return reserve_per_block(pool, &pool->buffers[GRID_NODES], 4 * plane_bytes);
+    return reserve_per_block(pool, &pool->buffers[GRID_NODES], 4 * (size_t)vectors * plane_bytes);
+}
+
+size_t pool_node_count(const pool *pool) {
+    return (size_t)pool->counts.blocks * BLOCK_NODES;
+}
+
+pool pool_borrow(const pool *lender) {
+    pool borrowed = *lender;
+    for (int i = GRID_SUMS; i < POOL_BUFFERS; i++) {
+        borrowed.buffers[i] = buffer_named(lender->world->gpu, &lender->world->memory, "scratch");
+    }
+    return borrowed;
+}
+
+void pool_give_back(pool *borrowed) {
+    for (int i = GRID_SUMS; i < POOL_BUFFERS; i++) {
+        buffer_release(&borrowed->buffers[i]);
+    }
 }

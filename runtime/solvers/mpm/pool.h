@@ -17,7 +17,7 @@ enum {
     CELL_COUNTS,
     PARTICLE_RANKS,
     BLOCK_LAYERS,
-    GRID_SUMS, /* all zero between runs of substeps */
+    GRID_SUMS,
     GRID_NODES,
     POOL_BUFFERS
 };
@@ -27,6 +27,7 @@ typedef struct pool {
     buffer buffers[POOL_BUFFERS];
     size_t block_capacity, job_capacity, table_size;
     pool_counts counts; /* of the last sort */
+    bool has_sums;      /* the sums are not all zero, so the next sort clears them */
 } pool;
 
 void pool_init(pool *pool, world *world);
@@ -36,8 +37,13 @@ void pool_free(pool *pool);
  * Those outside the domain are left behind. */
 mpmrt_status pool_sort(pool *pool);
 
-/* Makes room for the nodes of the last sort, with `planes` sums each. */
-mpmrt_status pool_reserve_nodes(pool *pool, int planes);
+/* Makes room for the nodes of the last sort, with `planes` sums and `vectors` vec4s each. */
+mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors);
+size_t pool_node_count(const pool *pool);
+
+/* A pool with the same blocks and jobs, and as yet no nodes, and its end. */
+pool pool_borrow(const pool *lender);
+void pool_give_back(pool *borrowed);
 
 /* As world_kernel, with the pool's buffers and uniforms too. */
 mpmrt_status pool_kernel(pool *pool, const char *path, const char *defines, kernel **kernel);

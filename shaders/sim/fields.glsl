@@ -4,9 +4,9 @@
 
 uniform dvecd domain_min;
 uniform double exact_dx;
-uniform float dt;
 
-struct Particle {
+#define DECLARE_STATE_FIELD(name) float state_##name;
+struct Fields {
     uint id;
     uint material;
     uint body;
@@ -21,6 +21,9 @@ struct Particle {
     float pressure;
     float elastic_energy;
     float share;
+    vecd rounded_position;
+    vec4 momentum_and_mass;
+    EACH_STATE(DECLARE_STATE_FIELD)
 };
 
 matd deformation_of(mat3 H, uint material) {
@@ -28,18 +31,22 @@ matd deformation_of(mat3 H, uint material) {
                                        : matd(H) + matd(1.0);
 }
 
-Particle unpack(Record r) {
+Fields unpack(Record r) {
     uint material = get_material(r);
     Place place = place_of(r);
     dvecd cells = dvecd(place.cell - MARGIN) + dvecd(place.fraction) / double(ONE_CELL);
     Size size = size_of(r, material);
-    Point point = point_of(r, dt);
+    Point point = point_of(r);
 
-    Particle p;
+    Fields p;
+#define UNPACK_STATE(name) p.state_##name = point.name;
+    EACH_STATE(UNPACK_STATE)
+    Response response = respond(material, point);
     p.id = get_id(r);
     p.material = material + 1u;
     p.body = get_body(r);
     p.position = domain_min + cells * exact_dx;
+    p.rounded_position = vecd(p.position);
     p.velocity = get_velocity(r);
     p.affine = get_affine(r);
     p.deformation = deformation_of(point.H, material);
@@ -47,11 +54,12 @@ Particle unpack(Record r) {
 #ifdef LANES_given_mass
     p.mass = get_given_mass(r) > 0.0 ? get_given_mass(r) : p.mass;
 #endif
+    p.momentum_and_mass = p.mass * vec4(widen(p.velocity), 1.0);
     p.share = size.share;
     p.volume_ratio = 1.0 + volume_change(point.H);
     float per_volume = 1.0 / (p.volume_ratio == 0.0 ? 1e-8 : p.volume_ratio); // dust can collapse
     p.density = materials[material].density * per_volume;
-    p.stress = respond(material, point).stress * per_volume;
+    p.stress = response.stress * per_volume;
     p.pressure = -trace(p.stress) / 3.0;
     p.elastic_energy =
         elastic_energy_density(material, point) * p.mass / materials[material].density;
@@ -67,7 +75,7 @@ Place place_at(dvecd position) {
 }
 
 // H for the material that the particle is to have, from what `after` changes.
-mat3 strain_after(mat3 H, Particle before, Particle after) {
+mat3 strain_after(mat3 H, Fields before, Fields after) {
     bool was_volume = keeps_only_volume(before.material - 1u);
     bool is_volume = keeps_only_volume(after.material - 1u);
     if (after.deformation != before.deformation || (was_volume && !is_volume)) {
@@ -83,7 +91,7 @@ mat3 strain_after(mat3 H, Particle before, Particle after) {
 }
 
 // Stores only what differs from `before`, so that a field written as it was read keeps its bits.
-void pack(inout Record r, Particle before, Particle after) {
+void pack(inout Record r, Fields before, Fields after) {
     if (after.position != before.position) {
         set_place(r, place_at(after.position));
     }
@@ -94,6 +102,14 @@ void pack(inout Record r, Particle before, Particle after) {
         set_strain(r, strain_after(strain_of(r), before, after));
         set_material(r, after.material - 1u);
     }
+    if (materials[after.material - 1u].model != materials[before.material - 1u].model) {
+        reset_state(r, after.material - 1u);
+    }
+#define PACK_STATE(name)                                                                           \
+    if (after.state_##name != before.state_##name) {                                               \
+        set_state_##name(r, after.state_##name);                                                   \
+    }
+    EACH_STATE(PACK_STATE)
 #ifdef LANES_given_mass
     if (after.mass != before.mass) {
         set_given_mass(r, after.mass);

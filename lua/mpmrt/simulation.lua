@@ -1,0 +1,86 @@
+-- The parts of a simulation that are written in Lua.
+local check = require "mpmrt.check"
+local core = require "mpmrt.core"
+local with_glsl = require "mpmrt.glsl"
+
+local methods, kernel_methods = core.methods "simulation", core.methods "simulation kernel"
+
+methods.run = require "mpmrt.run"
+
+---@param sim mpmrt.Simulation
+---@param settings string|mpmrt.ForceSettings
+---@return mpmrt.Force
+function methods.force(sim, settings)
+  check.method_call(sim, "simulation")
+  return core.force(sim, with_glsl(settings, "glsl"))
+end
+
+-- A kernel keeps its buffers alive, and a simulation the kernels that run in its substeps.
+---@type table<any, table<any, true>>
+local kept = setmetatable({}, { __mode = "k" })
+
+---@param create fun(sim: mpmrt.Simulation, settings: table): mpmrt.SimulationKernel
+---@param sim mpmrt.Simulation
+---@param given string|mpmrt.SimulationKernelSettings
+---@return mpmrt.SimulationKernel
+local function new_kernel(create, sim, given)
+  local settings = with_glsl(given, "glsl")
+  local kernel = create(sim, settings)
+  kept[kernel] = {}
+  for _, buffer in pairs(settings.buffers or {}) do
+    kept[kernel][buffer] = true
+  end
+  if kernel.when == "substep" then
+    kept[sim] = kept[sim] or {}
+    kept[sim][kernel] = true
+  end
+  return kernel
+end
+
+---@param sim mpmrt.Simulation
+---@param settings string|mpmrt.SimulationKernelSettings
+---@return mpmrt.SimulationKernel
+function methods.kernel(sim, settings)
+  check.method_call(sim, "simulation")
+  return new_kernel(core.particle_kernel, sim, settings)
+end
+
+local remove = kernel_methods.remove
+
+---@param kernel mpmrt.SimulationKernel
+function kernel_methods.remove(kernel)
+  remove(kernel)
+  kept[kernel] = nil
+end
+
+-- sim.grid only stands for its simulation.
+local Grid = {}
+Grid.__index = Grid
+
+---@type table<table, mpmrt.Simulation>
+local owners = setmetatable({}, { __mode = "k" })
+
+for name, call in pairs {
+  read = core.grid_read,
+  write = core.grid_write,
+  buffer = core.grid_buffer,
+  totals = core.grid_totals,
+  kernel = function(sim, settings) return new_kernel(core.grid_kernel, sim, settings) end,
+} do
+  Grid[name] = function(grid, ...)
+    if not owners[grid] then check.method_call(nil, "grid") end
+    return (call(owners[grid], ...))
+  end
+end
+
+methods.grid = {
+  ---@param sim mpmrt.Simulation
+  ---@return mpmrt.Grid
+  get = function(sim)
+    local grid = setmetatable({}, Grid)
+    owners[grid] = sim
+    return grid
+  end,
+}
+
+return methods

@@ -1,0 +1,97 @@
+/* The fields of a simulation's particles and nodes. */
+#include "sim/fields.h"
+#include "api/runtime.h"
+#include "sim/grid.h"
+
+typedef mpmrt_status field_writer(world *world, const char *field, const mpmrt_array *rows);
+typedef mpmrt_status field_copier(world *world, const char *field, user_buffer **copy);
+
+static mpmrt_status write_with(field_writer *write, mpmrt_runtime *runtime, mpmrt_handle simulation,
+                               const char *field, mpmrt_value rows) {
+    const param expected = {field ? field : "the field", PARAM_VALUE,
+                            .meaning = "an array, a list of rows or a buffer",
+                            .kinds = KIND(ARRAY) | KIND(HANDLE)};
+    world *world = NULL;
+    TRY(runtime_find_world(runtime, simulation, &world));
+    TRY(param_store(&expected, world->errors, rows, &(int){0}, &rows));
+    if (rows.kind == MPMRT_KIND_ARRAY) {
+        return write(world, field, &rows.array);
+    }
+    mpmrt_array read; /* the host checks it like any other */
+    TRY(mpmrt_buffer_read(runtime, rows.handle, &read));
+    mpmrt_status status = write(world, field, &read);
+    mpmrt_array_free(&read);
+    return status;
+}
+
+static mpmrt_status copy_with(field_copier *copy, mpmrt_runtime *runtime, mpmrt_handle simulation,
+                              const char *field, mpmrt_handle *buffer) {
+    world *world = NULL;
+    user_buffer *made = NULL;
+    TRY(runtime_prepare_part(runtime, simulation, buffer, &world));
+    TRY(copy(world, field, &made));
+    *buffer = registry_add(&runtime->host.registry, &user_buffer_class, made, NULL);
+    return MPMRT_OK;
+}
+
+/* ---- Particles ------------------------------------------------------------------------------- */
+
+mpmrt_status mpmrt_read(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
+                        mpmrt_array *rows) {
+    world *world = NULL;
+    field_name name = FIELD_ID;
+    TRY(runtime_enter(runtime, rows));
+    TRY(runtime_find_world(runtime, simulation, &world));
+    TRY(field_find(world, field, &name));
+    return field_read(world, name, rows);
+}
+
+static mpmrt_status write_particles(world *world, const char *field, const mpmrt_array *rows) {
+    field_name name = FIELD_ID;
+    TRY(field_find(world, field, &name));
+    return field_write(world, name, rows);
+}
+
+mpmrt_status mpmrt_write(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
+                         mpmrt_value rows) {
+    return write_with(write_particles, runtime, simulation, field, rows);
+}
+
+static mpmrt_status copy_particles(world *world, const char *field, user_buffer **copy) {
+    field_name name = FIELD_ID;
+    TRY(field_find(world, field, &name));
+    return field_copy(world, name, copy);
+}
+
+mpmrt_status mpmrt_copy(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
+                        mpmrt_handle *buffer) {
+    return copy_with(copy_particles, runtime, simulation, field, buffer);
+}
+
+/* ---- Nodes ----------------------------------------------------------------------------------- */
+
+mpmrt_status mpmrt_grid_read(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
+                             mpmrt_array *rows) {
+    world *world = NULL;
+    TRY(runtime_enter(runtime, rows));
+    TRY(runtime_find_world(runtime, simulation, &world));
+    return grid_read(world, field, rows);
+}
+
+mpmrt_status mpmrt_grid_write(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
+                              mpmrt_value rows) {
+    return write_with(grid_write, runtime, simulation, field, rows);
+}
+
+mpmrt_status mpmrt_grid_copy(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
+                             mpmrt_handle *buffer) {
+    return copy_with(grid_copy, runtime, simulation, field, buffer);
+}
+
+mpmrt_status mpmrt_grid_totals(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                               const mpmrt_entry **totals) {
+    world *world = NULL;
+    report made = {0};
+    TRY(runtime_find_world(runtime, simulation, &world));
+    return runtime_return(runtime, grid_report_totals(world, &made), &made, totals);
+}

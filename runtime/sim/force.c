@@ -1,0 +1,267 @@
+#include "sim/force.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/spelling.h"
+
+enum { MAX_FORCES = 32 }; /* the bits of a word of load_members */
+
+typedef struct request {
+    code_settings glsl;
+    mpmrt_value kind, shape, material;
+} request;
+
+#define VALUE(key, meaning, kind)                                                                  \
+    { #key, PARAM_VALUE, offsetof(request, key), 0, ANY, "", meaning, .kinds = KIND(kind) }
+
+static const param params[] = {
+    VALUE(kind, "the name of a kind, such as 'wind'", TEXT),
+    VALUE(shape, "a shape, such as a box", HANDLE),
+    VALUE(material, "a material of this simulation", HANDLE),
+    ROUTINE_PARAMS,
+    CODE_PARAMS("glsl", offsetof(request, glsl), 0),
+};
+
+/* ---- In shaders ------------------------------------------------------------------------------ */
+
+enum { REGION_NAME_SIZE = 24 };
+
+static void name_region(const force *force, char name[REGION_NAME_SIZE]) {
+    snprintf(name, REGION_NAME_SIZE, "force_region%d", force->slot);
+}
+
+static bool is_load(const force *force) {
+    return strcmp(force->kind, "load") == 0;
+}
+
+static void write_force(const force *force, text *glsl) {
+    int slot = force->slot;
+    char region[REGION_NAME_SIZE];
+    name_region(force, region);
+    routine_write_glsl(&force->routine, glsl);
+    if (force->region.kind) {
+        shape_write_glsl(&force->region, region, glsl);
+    }
+    text_add(glsl, "bool force_reaches%d(Subject s) { return true", slot);
+    if (force->region.kind) {
+        text_add(glsl, " && %s(s.position) <= 0.0", region);
+    }
+    if (force->material) {
+        text_add(glsl, " && s.material == %uu", force->material->index);
+    }
+    text_add(glsl, "; }\nuniform float force_members%d;\nvecd force%d(Subject s, float t) { return ",
+             slot, slot);
+    text_add(glsl, is_load(force) ? "bears_load(s, %d) ? " : "force_reaches%d(s) ? ", slot);
+    text_add(glsl, "acceleration_%s(s.position, s.velocity, t)", force->routine.tag);
+    if (is_load(force)) {
+        text_add(glsl, " / (force_members%d * s.mass)", slot);
+    }
+    text_add(glsl, " : vecd(0.0); }\n");
+}
+
+void forces_write_glsl(const world *world, text *glsl) {
+    for (size_t i = 0; i < world->forces.count; i++) {
+        write_force(world->forces.items[i], glsl);
+    }
+    text_add(glsl, "#define FORCE_COUNT %zu\n#define EACH_FORCE(X)", world->forces.count);
+    for (size_t i = 0; i < world->forces.count; i++) {
+        text_add(glsl, " X(force%d)", ((const force *)world->forces.items[i])->slot);
+    }
+    text_add(glsl, "\n");
+}
+
+void forces_bind(const world *world, kernel *kernel) {
+    kernel_bind(kernel, "load_members", &world->load_members);
+    for (size_t i = 0; i < world->forces.count; i++) {
+        const force *force = world->forces.items[i];
+        char name[REGION_NAME_SIZE];
+        routine_bind(&force->routine, kernel);
+        if (force->region.kind) {
+            name_region(force, name);
+            shape_bind(&force->region, name, kernel);
+        }
+        snprintf(name, sizeof name, "force_members%d", force->slot);
+        kernel_set(kernel, name, force->members);
+    }
+}
+
+/* ---- Making ---------------------------------------------------------------------------------- */
+
+static mpmrt_status find_kind(errors *errors, const char *kind, code_settings *glsl) {
+    spelling spelling = spelling_begin(kind);
+    char names[16][EMBEDDED_NAME_SIZE];
+    size_t count = 0;
+    for (const embedded_file *file = embedded_shaders; file->path; file++) {
+        if (count < COUNT_OF(names) && embedded_name_in(file, "forces/", names[count])) {
+            if (strcmp(names[count], kind) == 0) {
+                *glsl = code_of_file(file);
+                return MPMRT_OK;
+            }
+            spelling_offer(&spelling, names[count++]);
+        }
+    }
+    spelling_explain(&spelling, errors, "kind of force");
+    return MPMRT_ERROR_ARGUMENT;
+}
+
+static mpmrt_status read_code(force *force, request *request, const mpmrt_entry *settings) {
+    errors *errors = force->world->errors;
+    routine *routine = &force->routine;
+    if ((bool)request->kind.kind == (bool)request->glsl.text.kind) {
+        return REFUSE(errors, "a force needs either a kind, such as 'wind', or glsl");
+    }
+    TRY(request->kind.kind ? find_kind(errors, request->kind.text, &request->glsl) : MPMRT_OK);
+    if (request->kind.kind) {
+        snprintf(force->kind, sizeof force->kind, "%s", request->kind.text);
+    }
+    routine->dimension = force->world->settings.dimension;
+    routine->is_closed = request->kind.kind;
+    snprintf(routine->tag, sizeof routine->tag, NAME_TAG "f%d", force->slot);
+    TRY(routine_read(routine, errors, request->glsl, PARAM_TABLE("force", params), settings));
+    if (request->kind.kind) {
+        snprintf(force->title, sizeof force->title, "%s force", force->kind);
+    } else {
+        snprintf(force->title, sizeof force->title, "force at %.280s:%d", routine->code.origin,
+                 routine->code.line);
+    }
+    TRY(code_forbid(&routine->code, errors, "buffer", "a force has no buffers"));
+    return routine_require(routine, errors, "acceleration",
+                           "vecd acceleration(vecd x, vecd v, float t)");
+}
+
+static mpmrt_status read_force(force *force, const mpmrt_entry *settings) {
+    world *world = force->world;
+    const registry *registry = &world->host->registry;
+    request request;
+    TRY(params_pick(PARAM_TABLE("force", params), world->errors, settings, 0, &request));
+    TRY(read_code(force, &request, settings));
+    if (request.shape.kind) {
+        const shape *shape = NULL;
+        TRY(shape_find(registry, request.shape.handle, world->settings.dimension, &shape));
+        force->region = *shape;
+    }
+    return request.material.kind ? registry_find(registry, request.material.handle, &material_class,
+                                                 world, (void **)&force->material)
+                                 : MPMRT_OK;
+}
+
+static mpmrt_status reserve_load_members(world *world) {
+    buffer *members = &world->load_members;
+    size_t size = world->particles.ids_used * sizeof(uint32_t);
+    if (members->id && members->size >= size) {
+        return MPMRT_OK;
+    }
+    buffer grown = buffer_named(members->gpu, members->account, members->name);
+    TRY(buffer_allocate(&grown, size));
+    if (members->id) {
+        buffer_copy(&grown, 0, members, 0, members->size);
+    }
+    buffer_release(members);
+    *members = grown;
+    return MPMRT_OK;
+}
+
+/* Gives the load's bit to the particles that it reaches now, and takes it from every other id. */
+static mpmrt_status choose_members(force *load) {
+    world *world = load->world;
+    char defines[64];
+    kernel *kernel = NULL;
+    uint32_t count = 0;
+    snprintf(defines, sizeof defines, "#define SLOT %d\n#define REACHES force_reaches%d", load->slot,
+             load->slot);
+    TRY(reserve_load_members(world));
+    TRY(buffer_reserve(&world->scratch, sizeof count));
+    TRY(world_kernel(world, "sim/mark_load.comp", defines, &kernel));
+    buffer_clear(&world->scratch);
+    kernel_bind(kernel, "outcome", &world->scratch);
+    kernel_set(kernel, "marking", false);
+    kernel_run(kernel, world->load_members.size / sizeof(uint32_t));
+    kernel_set(kernel, "marking", true);
+    kernel_run(kernel, world->particles.count);
+    buffer_read(&world->scratch, 0, sizeof count, &count);
+    load->members = count;
+    return count > 0 ? MPMRT_OK
+                     : REFUSE(world->errors, "the load reaches no particle: add the material "
+                                             "first, and let the shape cover some of it");
+}
+
+/* The force is in the world's list. Compiling now shows a mistake at the call that has it. */
+static mpmrt_status try_force(force *force) {
+    kernel *kernel = NULL;
+    TRY(world_kernel(force->world, "sim/survey.comp", "", &kernel));
+    TRY(routine_check_uniforms(&force->routine, kernel));
+    return is_load(force) ? choose_members(force) : MPMRT_OK;
+}
+
+static int free_slot(const world *world) {
+    uint64_t taken = 0;
+    for (size_t i = 0; i < world->forces.count; i++) {
+        taken |= 1ULL << ((const force *)world->forces.items[i])->slot;
+    }
+    return __builtin_ctzll(~taken);
+}
+
+void force_free(void *force) {
+    routine_free(&((struct force *)force)->routine);
+    free(force);
+}
+
+static void withdraw(force *force) {
+    list_remove(&force->world->forces, force);
+    program_reset(&force->world->program);
+    force_free(force);
+}
+
+mpmrt_status force_create(world *world, const mpmrt_entry *settings, force **created) {
+    if (world->forces.count == MAX_FORCES) {
+        return REFUSE(world->errors, "a simulation may have %d forces at a time", MAX_FORCES);
+    }
+    TRY(list_reserve(&world->forces, world->errors));
+    force *made = malloc(sizeof *made);
+    if (!made) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    *made = (force){world, world->forces_made, free_slot(world), "glsl"};
+    list_append(&world->forces, made);
+    program_reset(&world->program);
+    mpmrt_status status = read_force(made, settings);
+    status = status ? status : try_force(made);
+    if (status) {
+        withdraw(made);
+        return status;
+    }
+    world->forces_made++;
+    world_touch(world);
+    *created = made;
+    return MPMRT_OK;
+}
+
+/* ---- Fields ---------------------------------------------------------------------------------- */
+
+static mpmrt_status force_report(void *object, const char *key, report *report) {
+    (void)key;
+    const force *force = object;
+    report_add(report, "kind", MPMRT_TEXT(force->kind));
+    params_report(routine_table(&force->routine), &force->routine.values, report);
+    return MPMRT_OK;
+}
+
+static mpmrt_status force_assign(void *object, const mpmrt_entry *settings) {
+    force *force = object;
+    bool changed = false;
+    TRY(routine_assign(&force->routine, force->world->errors, PARAM_TABLE("force", params), settings,
+                       &changed));
+    if (changed) {
+        world_touch(force->world);
+    }
+    return MPMRT_OK;
+}
+
+static void force_remove(void *force) {
+    world_touch(((struct force *)force)->world);
+    withdraw(force);
+}
+
+const object_class force_class = {"force", force_report, force_assign, NULL, force_remove};

@@ -1,0 +1,27 @@
+/* An acceleration of the particles, by a file in shaders/forces or by a user's own GLSL. */
+#pragma once
+
+#include "sim/material.h"
+#include "sim/routine.h"
+#include "sim/shape.h"
+
+typedef struct force {
+    world *world;
+    uint64_t serial;
+    int slot; /* the least that was free, so that a force made again finds its shaders compiled */
+    char kind[EMBEDDED_NAME_SIZE];
+    char title[320]; /* what messages call it */
+    routine routine;
+    shape region; /* of no kind if it acts everywhere */
+    const material *material;
+    double members; /* of a load: the particles that share it; else 0 */
+} force;
+
+extern const object_class force_class;
+
+mpmrt_status force_create(world *world, const mpmrt_entry *settings, force **created);
+void force_free(void *force);
+
+/* Writes generated/forces.glsl. */
+void forces_write_glsl(const world *world, text *glsl);
+void forces_bind(const world *world, kernel *kernel);

@@ -1,0 +1,11 @@
+/* The models of a runtime: the files in shaders/materials, and those that users add. One that has
+ * been defined again stays in the list, for the materials that have it. */
+#pragma once
+
+#include "gpu/gpu.h"
+#include "sim/model.h"
+
+mpmrt_status models_load(list *models, errors *errors);
+mpmrt_status models_define(list *models, gpu *gpu, const mpmrt_entry *settings);
+mpmrt_status models_find(const list *models, errors *errors, const char *name, const model **found);
+void models_report(const list *models, report *report);

@@ -1,0 +1,53 @@
+/* GLSL with live parameters, which shares a shader with the runtime's own: a force, or a kernel
+ * over particles or nodes. The parameters are uniforms, so assigning one compiles nothing. */
+#pragma once
+
+#include "gpu/code.h"
+#include "gpu/kernel.h"
+
+enum { MAX_ROUTINE_PARAMS = 32 };
+
+typedef struct routine_values {
+    union {
+        double number;
+        bool boolean;
+        vector vector;
+    } of[MAX_ROUTINE_PARAMS];
+} routine_values;
+
+typedef struct routine {
+    const char *owner; /* what messages call it */
+    int dimension;
+    bool is_closed; /* it has only the parameters that its code declares */
+    char tag[24], path[32]; /* the suffix of its GLSL names, and what shaders include it as */
+    code code;
+    param params[MAX_ROUTINE_PARAMS];
+    bool declares_uniform[MAX_ROUTINE_PARAMS];
+    size_t count;
+    routine_values values;
+    list strings;
+} routine;
+
+#define ROUTINE_PARAMS                                                                             \
+    { "params", PARAM_GROUP, .meaning = "a table of name = number, boolean or vector" }
+
+/* Its parameters are those that the code declares, and those under "params" in the settings, whose
+ * other keys are in `own`. Set `dimension`, `is_closed` and `tag` first, and free it whatever this returns. */
+mpmrt_status routine_read(routine *routine, errors *errors, code_settings glsl, param_table own,
+                          const mpmrt_entry *settings);
+void routine_free(routine *routine);
+
+/* Refuses code that lacks the function. */
+mpmrt_status routine_require(const routine *routine, errors *errors, const char *name,
+                             const char *signature);
+
+param_table routine_table(const routine *routine);
+mpmrt_status routine_assign(routine *routine, errors *errors, param_table own, const mpmrt_entry *settings,
+                            bool *changed);
+
+/* Declares the parameters, and includes the code. */
+void routine_write_glsl(const routine *routine, text *glsl);
+
+/* Refuses a kernel in which one of the routine's uniforms would get no value, or a wrong one. */
+mpmrt_status routine_check_uniforms(const routine *routine, const kernel *kernel);
+void routine_bind(const routine *routine, kernel *kernel);

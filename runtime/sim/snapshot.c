@@ -1,0 +1,176 @@
+#include "sim/snapshot.h"
+
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "sim/force.h"
+
+typedef struct saved_material {
+    const model *model;
+    material_state state;
+} saved_material;
+
+typedef struct saved_force {
+    uint64_t identity;
+    routine_values values;
+} saved_force;
+
+struct snapshot {
+    settings settings;
+    double time, last_dt;
+    int64_t steps;
+    health health;
+    ledger ledger;
+    particles particles;
+    uint32_t bodies_made;
+    size_t material_count, force_count;
+    saved_material *materials;
+    saved_force *forces;
+    void *choice; /* the solver's */
+};
+
+/* The same for the force that a script makes at the same turn in another world. */
+static uint64_t identity_of(const force *force) {
+    uint64_t hash = force->serial;
+    for (const char *c = force->routine.code.text; *c; c++) {
+        hash = random_mix(hash, (uint64_t)*c);
+    }
+    for (size_t i = 0; i < force->routine.count; i++) {
+        hash = random_mix(hash, force->routine.params[i].type);
+    }
+    return hash;
+}
+
+/* ---- Saving ---------------------------------------------------------------------------------- */
+
+static void snapshot_free(void *object) {
+    snapshot *snapshot = object;
+    particles_free(&snapshot->particles);
+    free(snapshot->materials);
+    free(snapshot->forces);
+    free(snapshot->choice);
+    free(snapshot);
+}
+
+static mpmrt_status save_parts(world *world, snapshot *made) {
+    made->materials = calloc(made->material_count + 1, sizeof(saved_material));
+    made->forces = calloc(made->force_count + 1, sizeof(saved_force));
+    made->choice = malloc(world->solver_class->choice_size);
+    if (!made->materials || !made->forces || !made->choice) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    for (size_t i = 0; i < made->material_count; i++) {
+        const material *material = world->materials.items[i];
+        made->materials[i] = (saved_material){material->model, material->state};
+    }
+    for (size_t i = 0; i < made->force_count; i++) {
+        const force *force = world->forces.items[i];
+        made->forces[i] = (saved_force){identity_of(force), force->routine.values};
+    }
+    world->solver_class->save_choice(world->solver, made->choice);
+    return particles_copy(&world->particles, NULL, &made->particles);
+}
+
+mpmrt_status snapshot_create(world *world, snapshot **created) {
+    snapshot *made = malloc(sizeof *made);
+    if (!made) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    *made = (snapshot){.settings = world->settings,
+                       .time = world->time,
+                       .last_dt = world->last_dt,
+                       .steps = world->steps,
+                       .health = world->health,
+                       .ledger = world->ledger,
+                       .bodies_made = world->bodies_made,
+                       .material_count = world->materials.count,
+                       .force_count = world->forces.count};
+    mpmrt_status status = save_parts(world, made);
+    if (status) {
+        snapshot_free(made);
+        return status;
+    }
+    *created = made;
+    return MPMRT_OK;
+}
+
+/* ---- Restoring ------------------------------------------------------------------------------- */
+
+static mpmrt_status check_fits(const world *world, const snapshot *snapshot) {
+    const char *conflict = settings_conflict(&world->settings, &snapshot->settings);
+    if (conflict) {
+        return REFUSE(world->errors, "the snapshot is of a simulation with another %s", conflict);
+    }
+    for (size_t i = 0; i < snapshot->material_count; i++) {
+        const model *model = snapshot->materials[i].model;
+        const material *own = i < world->materials.count ? world->materials.items[i] : NULL;
+        if (!own || own->model != model) {
+            return REFUSE(world->errors,
+                          "the snapshot's material %zu is of the model '%s', and this simulation "
+                          "has none like it in that place",
+                          i + 1, model->name);
+        }
+    }
+    return MPMRT_OK;
+}
+
+static void restore_materials(world *world, const snapshot *snapshot) {
+    for (size_t i = 0; i < world->materials.count; i++) {
+        material *material = world->materials.items[i];
+        material->state.used = false;
+        if (i < snapshot->material_count) {
+            material->state = snapshot->materials[i].state;
+        }
+    }
+    world->table_is_current = false;
+}
+
+/* Gives whether the forces are those of the snapshot. */
+static bool restore_forces(world *world, const snapshot *snapshot) {
+    size_t matched = 0;
+    for (size_t i = 0; i < world->forces.count; i++) {
+        force *force = world->forces.items[i];
+        uint64_t identity = identity_of(force);
+        for (size_t k = 0; k < snapshot->force_count; k++) {
+            if (snapshot->forces[k].identity == identity) {
+                force->routine.values = snapshot->forces[k].values;
+                matched++;
+            }
+        }
+    }
+    return matched == world->forces.count && matched == snapshot->force_count;
+}
+
+mpmrt_status snapshot_restore(world *world, const snapshot *snapshot) {
+    const particles *saved = &snapshot->particles;
+    TRY(check_fits(world, snapshot));
+    TRY(particles_replace(&world->particles, saved, &saved->layout, saved->capacity));
+    settings settings = snapshot->settings;
+    settings.group_size = world->settings.group_size;
+    settings.sort_interval = world->settings.sort_interval;
+    world->settings = settings;
+    world->time = snapshot->time;
+    world->last_dt = snapshot->last_dt;
+    world->steps = snapshot->steps;
+    world->health = snapshot->health;
+    world->ledger = snapshot->ledger;
+    world->bodies_made = snapshot->bodies_made;
+    restore_materials(world, snapshot);
+    bool is_same_scene = restore_forces(world, snapshot);
+    program_reset(&world->program);
+    world_rearrange(world);
+    world->solver_class->restore_choice(world->solver, is_same_scene ? snapshot->choice : NULL);
+    return MPMRT_OK;
+}
+
+static mpmrt_status snapshot_report(void *object, const char *key, report *report) {
+    (void)key;
+    const snapshot *snapshot = object;
+    size_t lanes = (size_t)layout_lanes(&snapshot->particles.layout);
+    report_add(report, "time", MPMRT_NUMBER(snapshot->time));
+    report_add(report, "bytes",
+               MPMRT_INTEGER((int64_t)(snapshot->particles.capacity * lanes * LANE_BYTES)));
+    return MPMRT_OK;
+}
+
+const object_class snapshot_class = {"snapshot", snapshot_report, NULL, snapshot_free};

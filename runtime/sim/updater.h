@@ -1,0 +1,22 @@
+/* A script's own GLSL, run over the particles or the grid's nodes. A run that would leave a value
+ * that cannot be, such as NaN, changes nothing. */
+#pragma once
+
+#include "sim/world.h"
+
+typedef enum updater_scope { OVER_PARTICLES, OVER_NODES } updater_scope;
+
+typedef struct updater updater;
+
+extern const object_class updater_class;
+
+/* It runs at once, unless the settings say otherwise. */
+mpmrt_status updater_create(world *world, updater_scope scope, const mpmrt_entry *settings,
+                            updater **created);
+void updater_free(void *updater);
+
+world *updater_world(const updater *updater);
+mpmrt_status updater_run(updater *updater);
+
+/* Runs those of every substep. */
+mpmrt_status updaters_run(world *world, updater_scope scope);

@@ -1,0 +1,7 @@
+/* The fields that take a trip through the grid. Working them out changes no result. */
+#pragma once
+
+#include "solvers/mpm/plan.h"
+#include "solvers/mpm/pool.h"
+
+mpmrt_status derive(pool *pool, const plan *plan, derived field, buffer *values);

@@ -1,0 +1,8 @@
+// Drag towards the wind's velocity.
+VECTOR(velocity, 0, "m/s", "of the wind")
+PARAM(drag, 1, NON_NEGATIVE, "1/s", "how fast a particle takes it up")
+
+// The mean over a substep of the exact solution, which no drag can make unstable.
+vecd acceleration(vecd x, vecd v, float t) {
+    return -expm1(-drag * dt) / dt * (velocity - v);
+}

@@ -1,0 +1,59 @@
+// How a particle moves and deforms over a substep.
+#include "mpm/status.glsl"
+#include "sim/material.glsl"
+#include "sim/position.glsl"
+
+uniform float cells_per_speed;     // dt / dx
+uniform ivecd open_low, open_high; // 1 for each open face
+uniform vec2 separation;           // in compression, and otherwise
+
+// The share of its error that a liquid's volume loses while sound crosses a cell.
+const float VOLUME_RELAXATION = 0.025;
+
+// A smaller error is left alone: even a perfect lattice's fill is 0.5% off beside a wall.
+const float VOLUME_TOLERANCE = 0.01;
+
+// Relaxes J - 1 both ways, towards what the particles' true crowding implies. Where the liquid can
+// bear tension, a sparse neighbourhood must not create any.
+float corrected_volume(float change, float fill, Liquid liquid) {
+    float ceiling = liquid.max_expansion > 0.0 ? max(change, 0.0) : 0.2;
+    float target = min(1.0 / max(fill, 0.5) - 1.0, ceiling);
+    target = clamp(change, target - VOLUME_TOLERANCE, target + VOLUME_TOLERANCE);
+    float rate = VOLUME_RELAXATION * liquid.sound_speed * cells_per_speed;
+    return min(change + rate * (target - change), liquid.max_expansion);
+}
+
+void deform(inout Point p, uint material, float fill) {
+    if (keeps_only_volume(material)) {
+        float change = p.H[2][2] + dt * trace(p.L) * (1.0 + p.H[2][2]);
+        if (bool(CORRECT_VOLUME) && is_liquid(material)) {
+            change = corrected_volume(change, fill, liquid_of(material));
+        }
+        p.H = strain_of_volume(change);
+    } else {
+        p.H += dt * (p.L + p.L * p.H);
+    }
+}
+
+ivecd moved_by(ivecd offset, vecd velocity) {
+    return offset + ivecd(roundEven(velocity * (cells_per_speed * float(ONE_CELL))));
+}
+
+// What ASFLIP lets a particle move by of its own velocity, beyond the grid's (Fei et al. 2021).
+vecd separating_part(ivecd offset, vecd of_grid, vecd own, mat3 H, Faces faces) {
+    vecd part = (volume_change(H) < 0.0 ? separation.x : separation.y) * own;
+    return is_outside(moved_by(offset, of_grid + part), faces) ? vecd(0.0) : part;
+}
+
+// The walls act on the grid; holding a particle inside them is a last resort, and is counted.
+ivecd advect(ivecd offset, vecd velocity, Faces faces) {
+    ivecd moved = moved_by(offset, velocity);
+    ivecd beyond = moved - clamp(moved, faces.low, faces.high);
+    bool leaves =
+        bool(OPEN_WALLS) && min(beyond, 0) * open_low + max(beyond, 0) * open_high != ivecd(0);
+    if (beyond == ivecd(0) || leaves) {
+        return moved;
+    }
+    atomicAdd(status.clamps, 1u);
+    return moved - beyond;
+}

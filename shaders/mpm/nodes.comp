@@ -1,0 +1,28 @@
+// Between stages: copies the grid's nodes to rows or, if `importing`, takes their velocities back.
+layout(local_size_x = 256) in;
+
+#define NODE_ACCESS
+#include "mpm/sums.glsl"
+#include "mpm/tally.glsl"
+#include "sim/node.glsl"
+
+uniform bool importing;
+uniform float cell_volume;
+
+void main() {
+    uint i = thread_index();
+    if (i >= node_count) {
+        return;
+    }
+    Node node = Node(i / BLOCK_NODES, i % BLOCK_NODES);
+    vec3 velocity = nodes[node_index(node)].xyz;
+    float mass = amount_at(node).x;
+    if (importing) {
+        tally_momentum(FROM_SCRIPT, mass * vecd(node_row[i].velocity - velocity));
+        nodes[node_index(node)].xyz = node_row[i].velocity;
+        return;
+    }
+    ivecd cell = BLOCK * unflatten(block_in_slot[node.slot], block_span) +
+                 unflatten(node.place, ivecd(BLOCK)) - MARGIN;
+    node_row[i] = NodeRow(ivec4(widen(cell), 0), velocity, mass / mass_scale * cell_volume);
+}

@@ -1,0 +1,72 @@
+// The ledger's sums. They are integers too, so that they repeat to the bit, and are spread over
+// bins, so that threads seldom meet.
+#include "mpm/status.glsl"
+
+uniform float tally_scale; // units per mass count at 1 m/s
+
+const int MASS_COMPONENT = 3;
+const float MASS_UNITS = 256.0; // per mass count
+const int LOW_BITS = 23;
+
+// A multiple of 2^LOW_BITS and the signed rest, which leaves room to add many of either.
+ivec2 split_units(float units) {
+    float high = roundEven(units / float(1 << LOW_BITS));
+    return ivec2(high, roundEven(units - high * float(1 << LOW_BITS)));
+}
+
+void tally_parts(uint source, int component, ivec2 parts) {
+    if (parts == ivec2(0)) {
+        return;
+    }
+    uint bin = (group_index() + gl_LocalInvocationIndex) % TALLY_BINS;
+    uint at = (source * 4u + uint(component)) * TALLY_BINS + bin;
+    uint first_carry, second_carry;
+    uint low = uaddCarry(uint(parts.x) << LOW_BITS, uint(parts.y), first_carry);
+    uaddCarry(atomicAdd(status.tallies[at].x, low), low, second_carry);
+    uint high = uint((parts.x >> (32 - LOW_BITS)) + (parts.y >> 31)) + first_carry + second_carry;
+    if (high != 0u) {
+        atomicAdd(status.tallies[at].y, high);
+    }
+}
+
+// Both in mass counts.
+void tally_mass(uint source, float mass) {
+    tally_parts(source, MASS_COMPONENT, split_units(MASS_UNITS * mass));
+}
+
+void tally_momentum(uint source, vecd momentum) {
+    for (int axis = 0; axis < DIM; axis++) {
+        tally_parts(source, axis, split_units(tally_scale * momentum[axis]));
+    }
+}
+
+// For what every thread has a part in, a work group first adds in PENDING_BINS bins of its own.
+// Barriers must come between the three steps.
+#ifdef PENDING_BINS
+const uint PENDING = uint(DIM * PENDING_BINS);
+shared int pending_high[PENDING], pending_low[PENDING];
+
+void clear_pending() {
+    for (uint n = gl_LocalInvocationIndex; n < PENDING; n += gl_WorkGroupSize.x) {
+        pending_high[n] = 0;
+        pending_low[n] = 0;
+    }
+}
+
+void add_pending(vecd momentum, uint spread) {
+    for (int axis = 0; axis < DIM; axis++) {
+        uint n = uint(axis * PENDING_BINS) + spread % uint(PENDING_BINS);
+        ivec2 parts = split_units(tally_scale * momentum[axis]);
+        atomicAdd(pending_low[n], parts.y);
+        if (parts.x != 0) {
+            atomicAdd(pending_high[n], parts.x);
+        }
+    }
+}
+
+void tally_pending(uint source) {
+    for (uint n = gl_LocalInvocationIndex; n < PENDING; n += gl_WorkGroupSize.x) {
+        tally_parts(source, int(n) / PENDING_BINS, ivec2(pending_high[n], pending_low[n]));
+    }
+}
+#endif

@@ -1,0 +1,40 @@
+// The scene's forces.
+#include "sim/material.glsl"
+#include "sim/position.glsl"
+#include "sim/shapes.glsl"
+
+uniform float time;
+uniform uint random_seed;
+
+// What the forces see of a particle.
+struct Subject {
+    vecd position;
+    vecd velocity;
+    float mass;
+    uint material;
+    uint id;
+};
+
+Subject subject_of(Record r, Place place, vecd velocity) {
+    uint material = material_of(r);
+    return Subject(rounded_position_of(place), velocity, size_of(r, material).mass * cell_volume,
+                   material, get_id(r));
+}
+
+layout(std430) restrict buffer load_members {
+    uint loads_of_id[];
+};
+
+bool bears_load(Subject s, int slot) {
+    return s.id <= uint(loads_of_id.length()) && (loads_of_id[s.id - 1u] & (1u << slot)) != 0u;
+}
+
+// Defines FORCE_COUNT, and EACH_FORCE(X) over functions vecd force(Subject s, float t).
+#include "generated/forces.glsl"
+
+vecd total_acceleration(Subject s, float t) {
+    vecd sum = vecd(0.0);
+#define ADD_FORCE(force) sum += force(s, t);
+    EACH_FORCE(ADD_FORCE)
+    return sum;
+}

@@ -1,0 +1,34 @@
+// Runs a script's `update` on each node that has mass.
+#include "numerics/dispatch.glsl"
+#include "sim/force.glsl"
+#include "sim/node.glsl"
+#include "sim/update.glsl"
+
+layout(local_size_x = 256) in;
+
+struct Node {
+    vecd position;
+    float mass;
+    vecd velocity;
+};
+
+// Defines UPDATE.
+#include "generated/update.glsl"
+
+void main() {
+    uint i = thread_index();
+    if (i >= node_count || node_row[i].mass == 0.0) {
+        return;
+    }
+    NodeRow row = node_row[i];
+    Node before = Node(rounded_domain_min + vecd(row.cell) * dx, row.mass, vecd(row.velocity));
+    Node after = before;
+    UPDATE(after);
+    fault_if(!is_finite(dot(abs(after.velocity), vecd(1.0))), FAULT_NOT_FINITE, 0u);
+    fault_if(differs(widen(after.position), widen(before.position)) || after.mass != before.mass,
+             FAULT_NOT_VELOCITY, 0u);
+    if (after.velocity != before.velocity) {
+        node_row[i].velocity = widen(after.velocity);
+        note_change(UPDATE_CHANGED);
+    }
+}

@@ -1,0 +1,122 @@
+// Runs a script's `update` on each particle, and leaves the result in the spare storage.
+#define USES_SPARE
+#include "numerics/dispatch.glsl"
+#include "sim/fields.glsl"
+#include "sim/force.glsl"
+#include "sim/rows.glsl"
+#include "sim/update.glsl"
+
+layout(local_size_x = 256) in;
+
+layout(std430) restrict readonly buffer pressure_rows {
+    float row_pressure[];
+};
+layout(std430) restrict readonly buffer acceleration_rows {
+    float row_acceleration[];
+};
+
+uniform uint material_count;
+
+struct Particle {
+    uint id, material, body;
+    vecd position, velocity, acceleration;
+    matd affine, deformation;
+    float mass, volume_ratio, density, pressure;
+    mat3 stress;
+    EACH_STATE(DECLARE_STATE)
+};
+
+// Defines UPDATE, ASSIGNS_MATERIAL and each WITH_<field>.
+#include "generated/update.glsl"
+
+Particle show(Fields f) {
+#define LIST_STATE(name) , f.state_##name
+    Particle p = Particle(f.id, f.material, f.body, f.rounded_position, f.velocity, vecd(0.0),
+                          f.affine, f.deformation, f.mass, f.volume_ratio, f.density, 0.0,
+                          f.stress EACH_STATE(LIST_STATE));
+#if WITH_pressure
+    p.pressure = row_pressure[row_of(f.id)];
+#endif
+#if WITH_acceleration
+    for (int axis = 0; axis < DIM; axis++) {
+        p.acceleration[axis] = row_acceleration[row_of(f.id) * uint(DIM) + uint(axis)];
+    }
+#endif
+    return p;
+}
+
+// A coordinate that the script leaves alone keeps the bits that a float lacks.
+Fields take(Fields f, Particle p) {
+    f.position = mix(f.position, dvecd(p.position), notEqual(p.position, f.rounded_position));
+    f.material = p.material;
+    f.velocity = p.velocity;
+    f.affine = p.affine;
+    f.deformation = p.deformation;
+    f.mass = p.mass;
+    f.volume_ratio = p.volume_ratio;
+#define TAKE_STATE(name) f.state_##name = p.name;
+    EACH_STATE(TAKE_STATE)
+    return f;
+}
+
+bool is_finite(Particle p) {
+    vecd sums = abs(p.position) + abs(p.velocity) + row_sums(p.affine) + row_sums(p.deformation);
+    float sum = dot(sums, vecd(1.0)) + p.mass + p.volume_ratio;
+    EACH_STATE(ADD_STATE)
+    return is_finite(sum);
+}
+
+bool changes_read_only(Particle a, Particle b) {
+    return a.id != b.id || a.body != b.body ||
+           differs(vec3(a.density, a.pressure, 0.0), vec3(b.density, b.pressure, 0.0)) ||
+           differs(widen(a.acceleration), widen(b.acceleration)) ||
+           differs(a.stress[0], b.stress[0]) || differs(a.stress[1], b.stress[1]) ||
+           differs(a.stress[2], b.stress[2]);
+}
+
+// By more than the rounding of a float.
+bool leaves_domain(vecd position) {
+    vecd size = dx * cells_in_domain(Place(domain_end_cell, domain_end_fraction));
+    vecd offset = position - rounded_domain_min;
+    vecd rounding = 4e-7 * (abs(rounded_domain_min) + size);
+    return any(greaterThan(max(-offset, offset - size), rounding));
+}
+
+#ifdef LANES_given_mass
+const bool HAS_OWN_MASS = true;
+#else
+const bool HAS_OWN_MASS = false;
+#endif
+
+bool has_fault(Particle before, Particle after) {
+    bool new_mass = after.mass != before.mass, new_material = after.material != before.material;
+    bool new_volume = after.volume_ratio != before.volume_ratio;
+    uint id = before.id;
+    return fault_if(!is_finite(after), FAULT_NOT_FINITE, id) ||
+           fault_if(changes_read_only(before, after), FAULT_READ_ONLY, id) ||
+           fault_if(leaves_domain(after.position), FAULT_OUTSIDE, id) ||
+           fault_if(after.mass <= 0.0 || (new_volume && after.volume_ratio <= 0.0),
+                    FAULT_NOT_POSITIVE, id) ||
+           fault_if(after.material - 1u >= material_count, FAULT_NO_MATERIAL, id) ||
+           fault_if((new_mass && !HAS_OWN_MASS) || (new_material && !bool(ASSIGNS_MATERIAL)),
+                    FAULT_UNFORESEEN, id);
+}
+
+void main() {
+    uint i = thread_index();
+    if (i >= particle_count) {
+        return;
+    }
+    Record old = load_record(i), r = old;
+    Fields fields = unpack(r);
+    Particle before = show(fields), after = before;
+    UPDATE(after);
+    if (has_fault(before, after)) {
+        return;
+    }
+    pack(r, fields, take(fields, after));
+    store_spare(i, r);
+    if (r != old) {
+        note_change(UPDATE_CHANGED | (after.position != before.position ? UPDATE_MOVED : 0u));
+    }
+}
