@@ -45,6 +45,7 @@ validate: all
 
 bench: all
 	build/mpmrt bench/block
+	build/mpmrt bench/script
 
 lint: all
 	@tools/lint $(C_OPTIONS)

@@ -1,6 +1,27 @@
 -- Makes the runtime assemble every shader, with its switches off and on, for make lint to check.
 local mpm = require "mpmrt"
 
+mpm.model {
+  name = "aging",
+  glsl = [[
+    STATE(age, 0, "s", "")
+    mat3 kirchhoff_stress(Params m, inout Point p) { p.age += p.dt; return mat3(0.0); }
+    float wave_speed(Params m, Point p) { return 0.0; }
+  ]],
+}
+
+---@param sim mpmrt.Simulation
+---@param point number[]
+local function add_forces(sim, point)
+  local shape = mpm.sphere { center = point, radius = 1 }
+  sim:force { kind = "uniform", acceleration = point, shape = shape }
+  sim:force { kind = "wind" }
+  sim:force { kind = "attractor", center = point, strength = 1 }
+  sim:force { kind = "vortex", center = point, strength = 1 }
+  sim:force { kind = "turbulence", size = 1, strength = 1 }
+  sim:force { kind = "load", total = point }
+end
+
 ---@param dimension integer
 ---@param everything boolean
 local function exercise(dimension, everything)
@@ -8,8 +29,10 @@ local function exercise(dimension, everything)
   local sim <close> = mpm.simulation {
     domain = { min = at(0), max = at(1) },
     walls = everything and "open" or "slip",
+    transfer = everything and "asflip" or "apic",
+    kernel = everything and (dimension == 2 and "cubic" or "linear") or "quadratic",
   }
-  local models = everything and { "dust", "fluid", "elastic", "neo_hookean" } or { "dust" }
+  local models = everything and { "dust", "fluid", "elastic", "neo_hookean", "aging" } or { "dust" }
   for i, model in ipairs(models) do
     sim:add {
       positions = { at(1 / i) },
@@ -18,8 +41,11 @@ local function exercise(dimension, everything)
       material = sim:material { model = model },
     }
   end
-  sim:step()
-  sim:read "pressure"
+  if everything then add_forces(sim, at(1e-20)) end
+  sim:p2g()
+  sim.grid:kernel "void update(inout Node n) {}"
+  sim:g2p()
+  sim:kernel "void update(inout Particle p) { p.velocity = p.pressure * p.acceleration * 0.0; }"
   sim:hash()
   sim:render(arg[1] .. "/picture.png", { width = 8, height = 8 })
 end
@@ -28,3 +54,6 @@ for dimension = 2, 3 do
   exercise(dimension, false)
   exercise(dimension, true)
 end
+
+mpm.buffer("float", 1):sort()
+mpm.kernel "void main() {}"

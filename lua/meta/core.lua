@@ -28,6 +28,58 @@ function core.cylinder(settings) end
 ---@return mpmrt.Array
 function core.array(type, rows) end
 
+---@param type string such as "float", "int", "vec3" or "mat3"
+---@param rows integer|mpmrt.Rows a number of rows of zeros, or their values
+---@return mpmrt.Buffer
+function core.buffer(type, rows) end
+
+---@param settings table
+---@return mpmrt.Kernel
+function core.kernel(settings) end
+
+---@param settings table
+function core.define_model(settings) end
+
+---@return table<string, mpmrt.Model>
+function core.models() end
+
+---@return table<string, table>
+function core.presets() end
+
+---@param sim mpmrt.Simulation
+---@param settings table
+---@return mpmrt.Force
+function core.force(sim, settings) end
+
+---@param sim mpmrt.Simulation
+---@param settings table
+---@return mpmrt.SimulationKernel
+function core.particle_kernel(sim, settings) end
+
+---@param sim mpmrt.Simulation
+---@param settings table
+---@return mpmrt.SimulationKernel
+function core.grid_kernel(sim, settings) end
+
+---@param sim mpmrt.Simulation
+---@param field mpmrt.NodeField
+---@return mpmrt.Array
+function core.grid_read(sim, field) end
+
+---@param sim mpmrt.Simulation
+---@param field mpmrt.NodeField
+---@param rows mpmrt.Rows|mpmrt.Buffer
+function core.grid_write(sim, field, rows) end
+
+---@param sim mpmrt.Simulation
+---@param field mpmrt.NodeField
+---@return mpmrt.Buffer
+function core.grid_buffer(sim, field) end
+
+---@param sim mpmrt.Simulation
+---@return mpmrt.Motion
+function core.grid_totals(sim) end
+
 ---@return mpmrt.Info
 function core.info() end
 
@@ -58,7 +110,7 @@ function core.check_view(view) end
 function core.fields(object) end
 
 ---@param class string
----@return table<string, function> methods which may be added to
+---@return table<string, any> methods which may be added to
 function core.methods(class) end
 
 ---Raises an error at the script's line.

@@ -7,6 +7,7 @@
 ---| "id"
 ---| "position"
 ---| "velocity"
+---| "acceleration"
 ---| "affine"
 ---| "mass"
 ---| "material"
@@ -16,6 +17,9 @@
 ---| "density"
 ---| "pressure"
 ---| "stress"
+---| string # a model's own state
+
+---@alias mpmrt.NodeField "position"|"mass"|"velocity"
 
 ---@class mpmrt.SimulationSettings
 ---@field domain { min: mpmrt.VectorLike, max: mpmrt.VectorLike }
@@ -24,23 +28,71 @@
 ---@field gravity mpmrt.VectorLike?
 ---@field walls mpmrt.Wall|table<string|integer, mpmrt.Wall>|nil
 ---@field dt number?
+---@field transfer "apic"|"pic"|"flip"|"aflip"|"asflip"|nil
+---@field flip number?
+---@field separation number[]|{ min: number?, max: number? }|nil
+---@field kernel "linear"|"quadratic"|"cubic"|nil
 ---@field damping number?
 ---@field volume_correction boolean?
 ---@field seed integer?
 ---@field tuning table<string, integer>?
 
----@class mpmrt.Totals
+---@class mpmrt.Motion
 ---@field count integer
 ---@field mass number
 ---@field momentum mpmrt.Vector
 ---@field center_of_mass mpmrt.Vector
 ---@field angular_momentum any a vector in 3D, and a number in 2D
 ---@field kinetic_energy number
+
+---@class mpmrt.Totals: mpmrt.Motion
 ---@field affine_energy number
 ---@field elastic_energy number
 ---@field potential_energy number
 
+---@alias mpmrt.Amount { mass: number, momentum: mpmrt.Vector }
+
+---@class mpmrt.Ledger
+---@field gravity mpmrt.Amount
+---@field forces mpmrt.Amount
+---@field walls mpmrt.Amount
+---@field damping mpmrt.Amount
+---@field script mpmrt.Amount
+---@field residual mpmrt.Amount
+
+---@class mpmrt.Snapshot
+---@field time number
+---@field bytes integer
+local Snapshot = {}
+
+function Snapshot:release() end
+
+---The nodes with mass, between stages, ordered by x, then y, then z.
+---@class mpmrt.Grid
+local Grid = {}
+
+---@param field mpmrt.NodeField
+---@return mpmrt.Array
+function Grid:read(field) end
+
+---@param field mpmrt.NodeField
+---@param rows mpmrt.Rows|mpmrt.Buffer
+function Grid:write(field, rows) end
+
+---@param field mpmrt.NodeField
+---@return mpmrt.Buffer
+function Grid:buffer(field) end
+
+---@param settings string|mpmrt.SimulationKernelSettings with `void update(inout Node n)`
+---@return mpmrt.SimulationKernel
+function Grid:kernel(settings) end
+
+---@return mpmrt.Motion
+function Grid:totals() end
+
 ---@class mpmrt.Simulation
+---@field grid mpmrt.Grid
+---@field flip number?
 ---@field time number
 ---@field steps integer
 ---@field count integer
@@ -59,6 +111,30 @@ function Simulation:material(settings) end
 ---@return mpmrt.Body
 function Simulation:add(settings) end
 
+---@param settings string|mpmrt.ForceSettings
+---@return mpmrt.Force
+function Simulation:force(settings) end
+
+---@param settings string|mpmrt.SimulationKernelSettings with `void update(inout Particle p)`
+---@return mpmrt.SimulationKernel
+function Simulation:kernel(settings) end
+
+function Simulation:p2g() end
+
+function Simulation:update_grid() end
+
+---@param settings { advect: boolean? }?
+function Simulation:g2p(settings) end
+
+---@return mpmrt.Snapshot
+function Simulation:snapshot() end
+
+---@param snapshot mpmrt.Snapshot
+function Simulation:restore(snapshot) end
+
+---@return mpmrt.Ledger gains since the first substep, by source
+function Simulation:ledger() end
+
 ---@param substeps integer? 1 by default
 function Simulation:step(substeps) end
 
@@ -73,8 +149,12 @@ function Simulation:run(settings) end
 function Simulation:read(field) end
 
 ---@param field mpmrt.Field
----@param rows mpmrt.Rows
+---@param rows mpmrt.Rows|mpmrt.Buffer
 function Simulation:write(field, rows) end
+
+---@param field mpmrt.Field
+---@return mpmrt.Buffer numbers as 32-bit scalars, in read's order
+function Simulation:buffer(field) end
 
 ---@param filter { shape: mpmrt.Shape?, material: mpmrt.Material?, body: mpmrt.Body? }?
 ---@return mpmrt.Totals

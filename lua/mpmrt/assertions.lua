@@ -87,7 +87,9 @@ function assertions.array_near(expected, actual, tolerance)
   for i = 1, #actual do
     local gap = distance(to_row(expected[i], "a row"), to_row(actual[i], "a row"))
     if gap > tolerance or gap ~= gap then differing = differing + 1 end
-    if widest == widest and (gap > widest or gap ~= gap) then worst, widest = i, gap end
+    if widest == widest and (gap > widest or gap ~= gap) then
+      worst, widest = i, gap
+    end
   end
   local a, b = to_row(expected[worst], "a row"), to_row(actual[worst], "a row")
   local holds, finding = compare(a, b, tolerance)

@@ -62,7 +62,9 @@ local function extent(all, axis)
   local least, most = math.huge, -math.huge
   for _, series in ipairs(all) do
     for _, point in ipairs(series.points) do
-      if point then least, most = math.min(least, point[axis]), math.max(most, point[axis]) end
+      if point then
+        least, most = math.min(least, point[axis]), math.max(most, point[axis])
+      end
     end
   end
   return least, most

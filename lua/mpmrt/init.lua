@@ -1,6 +1,7 @@
 -- The module that scripts require. docs/lua.md is its reference.
 local check = require "mpmrt.check"
 local core = require "mpmrt.core"
+local options = require "mpmrt.options"
 local params = require "mpmrt.params"
 local vector = require "mpmrt.vector"
 local with_glsl = require "mpmrt.glsl"
@@ -36,6 +37,14 @@ function mpm.quality(quality, choices)
     core.fail(core.unknown("quality", tostring(quality), { "auto", "low", "high" }))
   end
   return choices[quality]
+end
+
+---A path in the folder that --out names or, in a sweep, in the case's own.
+---@param name string
+---@return string
+function mpm.output(name)
+  check.that(type(name) == "string", "the name of an output", "a string", name)
+  return options.out .. "/" .. name
 end
 
 ---Compiles a compute shader.

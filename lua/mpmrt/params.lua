@@ -58,9 +58,7 @@ end
 ---@return any
 local function read(name, kind, text)
   local value = kind.read(text)
-  if value == nil then
-    usage.fail(("%s must be %s, but is '%s'"):format(name, kind.noun, text))
-  end
+  if value == nil then usage.fail(("%s must be %s, but is '%s'"):format(name, kind.noun, text)) end
   return value
 end
 

@@ -47,7 +47,9 @@ end
 function prompt.attempt(program, action, ...)
   local ok, err = xpcall(action, explain, ...)
   io.stdout:flush()
-  if program.was_interrupted() then ok, err = false, "interrupted" end
+  if program.was_interrupted() then
+    ok, err = false, "interrupted"
+  end
   program.resume()
   return not ok and err or nil
 end

@@ -29,7 +29,7 @@ function script.read_input(name)
     local text = files.read(path)
     if text then return path, text end
   end
-  return core.fail("there is no file " .. table.concat(paths, " or "))
+  error(core.fail("there is no file " .. table.concat(paths, " or ")))
 end
 
 ---Finds a string that a script has written out.

@@ -93,7 +93,8 @@ int close_object(lua_State *L) {
 
 int remove_object(lua_State *L) {
     const object *self = to_object(L, 1);
-    mpmrt_status status = mpmrt_remove(runtime_of(L), check_self(L, self ? self->class : "force or kernel"));
+    mpmrt_status status =
+        mpmrt_remove(runtime_of(L), check_self(L, self ? self->class : "force or kernel"));
     check_status(L, status == MPMRT_ERROR_HANDLE ? MPMRT_OK : status);
     return 0;
 }

@@ -157,20 +157,36 @@ static int render(lua_State *L) {
 }
 
 void open_simulations(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"simulation", new_simulation},   {"force", new_force},
-        {"particle_kernel", new_particle_kernel}, {"grid_kernel", new_grid_kernel},
-        {"grid_totals", grid_totals},     {"window", new_window},
-        {"draw", draw_window},            {NULL, NULL}};
-    static const luaL_Reg methods[] = {
-        {"material", material}, {"add", add}, {"step", step}, {"advance", advance},
-        {"p2g", p2g}, {"update_grid", update_grid}, {"g2p", g2p}, {"snapshot", snapshot},
-        {"restore", restore}, {"totals", totals}, {"ledger", ledger}, {"health", health},
-        {"memory", memory}, {"profile", profile}, {"hash", hash}, {"render", render},
-        {"close", close_object}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"simulation", new_simulation},
+                                         {"force", new_force},
+                                         {"particle_kernel", new_particle_kernel},
+                                         {"grid_kernel", new_grid_kernel},
+                                         {"grid_totals", grid_totals},
+                                         {"window", new_window},
+                                         {"draw", draw_window},
+                                         {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"material", material},
+                                       {"add", add},
+                                       {"step", step},
+                                       {"advance", advance},
+                                       {"p2g", p2g},
+                                       {"update_grid", update_grid},
+                                       {"g2p", g2p},
+                                       {"snapshot", snapshot},
+                                       {"restore", restore},
+                                       {"totals", totals},
+                                       {"ledger", ledger},
+                                       {"health", health},
+                                       {"memory", memory},
+                                       {"profile", profile},
+                                       {"hash", hash},
+                                       {"render", render},
+                                       {"close", close_object},
+                                       {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     add_methods(L, SIMULATION, methods);
     add_methods(L, "force", (luaL_Reg[]){{"remove", remove_object}, {NULL, NULL}});
-    add_methods(L, UPDATER, (luaL_Reg[]){{"run", run_kernel}, {"remove", remove_object}, {NULL, NULL}});
+    add_methods(L, UPDATER,
+                (luaL_Reg[]){{"run", run_kernel}, {"remove", remove_object}, {NULL, NULL}});
     add_methods(L, "snapshot", (luaL_Reg[]){{"release", close_object}, {NULL, NULL}});
 }

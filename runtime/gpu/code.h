@@ -58,7 +58,8 @@ static inline token token_after(token token) {
 mpmrt_status check_name(errors *errors, const char *what, const char *name);
 
 /* Refuses code without the function, or with the word. */
-mpmrt_status code_require(const code *code, errors *errors, const char *name, const char *signature);
+mpmrt_status code_require(const code *code, errors *errors, const char *name,
+                          const char *signature);
 mpmrt_status code_forbid(const code *code, errors *errors, const char *word, const char *reason);
 
 bool code_has_function(const code *code, const char *name);

@@ -152,13 +152,14 @@ void name_particle(world *world, uint32_t id, char name[PARTICLE_NAME_SIZE]) {
     mpmrt_array ids = {0};
     mpmrt_array materials = {0};
     snprintf(name, PARTICLE_NAME_SIZE, "particle %u", id);
-    bool known = !field_read(world, FIELD_ID, &ids) && !field_read(world, FIELD_MATERIAL, &materials);
+    bool known =
+        !field_read(world, FIELD_ID, &ids) && !field_read(world, FIELD_MATERIAL, &materials);
     for (size_t row = 0; known && row < ids.count; row++) {
         if (array_get(&ids, row, 0) == id) {
             const material *material = material_in_row(world, &materials, row);
             const model *model = material->model;
-            int used = snprintf(name, PARTICLE_NAME_SIZE, "particle %u (%.60s, of the model '%s'", id,
-                                material->name, model->name);
+            int used = snprintf(name, PARTICLE_NAME_SIZE, "particle %u (%.60s, of the model '%s'",
+                                id, material->name, model->name);
             snprintf(name + used, (size_t)(PARTICLE_NAME_SIZE - used),
                      model->is_built_in ? ")" : " at %.200s:%d)", model->code.origin,
                      model->code.line);
@@ -307,7 +308,8 @@ mpmrt_status field_write(world *world, field_name field, const mpmrt_array *give
     TRY(field_read(world, field, &present));
     mpmrt_array rows = array_shaped_like(given, &present);
     bool is_rounded = rows.scalar == MPMRT_FLOAT && present.scalar == MPMRT_DOUBLE;
-    mpmrt_status status = field_check(world, field, public_name(world, (int)field), &rows, &present);
+    mpmrt_status status =
+        field_check(world, field, public_name(world, (int)field), &rows, &present);
     if (!status) {
         status = (is_rounded ? write_unrounded : write_changes)(world, field, &rows, &present);
     }

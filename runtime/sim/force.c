@@ -51,7 +51,8 @@ static void write_force(const force *force, text *glsl) {
     if (force->material) {
         text_add(glsl, " && s.material == %uu", force->material->index);
     }
-    text_add(glsl, "; }\nuniform float force_members%d;\nvecd force%d(Subject s, float t) { return ",
+    text_add(glsl,
+             "; }\nuniform float force_members%d;\nvecd force%d(Subject s, float t) { return ",
              slot, slot);
     text_add(glsl, is_load(force) ? "bears_load(s, %d) ? " : "force_reaches%d(s) ? ", slot);
     text_add(glsl, "acceleration_%s(s.position, s.velocity, t)", force->routine.tag);
@@ -169,8 +170,8 @@ static mpmrt_status choose_members(force *load) {
     char defines[64];
     kernel *kernel = NULL;
     uint32_t count = 0;
-    snprintf(defines, sizeof defines, "#define SLOT %d\n#define REACHES force_reaches%d", load->slot,
-             load->slot);
+    snprintf(defines, sizeof defines, "#define SLOT %d\n#define REACHES force_reaches%d",
+             load->slot, load->slot);
     TRY(reserve_load_members(world));
     TRY(buffer_reserve(&world->scratch, sizeof count));
     TRY(world_kernel(world, "sim/mark_load.comp", defines, &kernel));
@@ -251,8 +252,8 @@ static mpmrt_status force_report(void *object, const char *key, report *report) 
 static mpmrt_status force_assign(void *object, const mpmrt_entry *settings) {
     force *force = object;
     bool changed = false;
-    TRY(routine_assign(&force->routine, force->world->errors, PARAM_TABLE("force", params), settings,
-                       &changed));
+    TRY(routine_assign(&force->routine, force->world->errors, PARAM_TABLE("force", params),
+                       settings, &changed));
     if (changed) {
         world_touch(force->world);
     }

@@ -180,7 +180,8 @@ static mpmrt_status material_assign(void *object, const mpmrt_entry *settings) {
     for (int i = 0; i < model->own_count; i++) {
         if (entries_find(settings, model->params[SHARED_PARAMS + i].name).kind) {
             material->state.provisional &= ~(1U << i);
-            material->state.chosen_for *= !(model->params[SHARED_PARAMS + i].flags & PARAM_OPTIONAL);
+            material->state.chosen_for *=
+                !(model->params[SHARED_PARAMS + i].flags & PARAM_OPTIONAL);
         }
     }
     return MPMRT_OK;

@@ -112,8 +112,9 @@ mpmrt_status models_define(list *models, gpu *gpu, const mpmrt_entry *settings) 
     }
     model *made = NULL;
     TRY(list_reserve(models, errors));
-    TRY(model_create(errors, given.name.text, given.description.kind ? given.description.text : NULL,
-                     given.glsl, (uint32_t)models->count, &made));
+    TRY(model_create(errors, given.name.text,
+                     given.description.kind ? given.description.text : NULL, given.glsl,
+                     (uint32_t)models->count, &made));
     mpmrt_status status = check_compiles(gpu, made);
     if (status) {
         model_free(made);

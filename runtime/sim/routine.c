@@ -139,8 +139,8 @@ mpmrt_status routine_require(const routine *routine, errors *errors, const char 
     return code_require(&routine->code, errors, renamed, signature);
 }
 
-mpmrt_status routine_assign(routine *routine, errors *errors, param_table own, const mpmrt_entry *settings,
-                            bool *changed) {
+mpmrt_status routine_assign(routine *routine, errors *errors, param_table own,
+                            const mpmrt_entry *settings, bool *changed) {
     for (const mpmrt_entry *entry = settings; entry && entry->key; entry++) {
         if (has_param(own, entry->key) && !has_param(routine_table(routine), entry->key)) {
             return REFUSE(errors, "%s cannot be assigned: it is fixed when the %s is made",

@@ -18,7 +18,7 @@ typedef struct routine_values {
 typedef struct routine {
     const char *owner; /* what messages call it */
     int dimension;
-    bool is_closed; /* it has only the parameters that its code declares */
+    bool is_closed;         /* it has only the parameters that its code declares */
     char tag[24], path[32]; /* the suffix of its GLSL names, and what shaders include it as */
     code code;
     param params[MAX_ROUTINE_PARAMS];
@@ -32,7 +32,8 @@ typedef struct routine {
     { "params", PARAM_GROUP, .meaning = "a table of name = number, boolean or vector" }
 
 /* Its parameters are those that the code declares, and those under "params" in the settings, whose
- * other keys are in `own`. Set `dimension`, `is_closed` and `tag` first, and free it whatever this returns. */
+ * other keys are in `own`. Set `dimension`, `is_closed` and `tag` first, and free it whatever this
+ * returns. */
 mpmrt_status routine_read(routine *routine, errors *errors, code_settings glsl, param_table own,
                           const mpmrt_entry *settings);
 void routine_free(routine *routine);
@@ -42,8 +43,8 @@ mpmrt_status routine_require(const routine *routine, errors *errors, const char 
                              const char *signature);
 
 param_table routine_table(const routine *routine);
-mpmrt_status routine_assign(routine *routine, errors *errors, param_table own, const mpmrt_entry *settings,
-                            bool *changed);
+mpmrt_status routine_assign(routine *routine, errors *errors, param_table own,
+                            const mpmrt_entry *settings, bool *changed);
 
 /* Declares the parameters, and includes the code. */
 void routine_write_glsl(const routine *routine, text *glsl);

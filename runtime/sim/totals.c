@@ -54,7 +54,8 @@ static bool is_selected(const selection *chosen, const mpmrt_array columns[COLUM
 }
 
 motion motion_none(int dimension) {
-    return (motion){.momentum.size = dimension, .moment.size = dimension, .angular_momentum.size = 3};
+    return (motion){
+        .momentum.size = dimension, .moment.size = dimension, .angular_momentum.size = 3};
 }
 
 void motion_add(motion *sum, double mass, vector position, vector velocity) {

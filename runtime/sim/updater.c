@@ -70,7 +70,8 @@ static mpmrt_status find_kernel(updater *updater, kernel **kernel) {
     const embedded_file files[] = {{"generated/update.glsl", updater->glsl.chars},
                                    code_file(&updater->routine.code, updater->routine.path),
                                    {0}};
-    const char *path = updater->scope == OVER_NODES ? "sim/update_nodes.comp" : "sim/update_particles.comp";
+    const char *path =
+        updater->scope == OVER_NODES ? "sim/update_nodes.comp" : "sim/update_particles.comp";
     TRY(world_kernel_with(updater->world, path, files, kernel));
     routine_bind(&updater->routine, *kernel);
     for (const kernel_block *block = (*kernel)->blocks;
@@ -79,8 +80,8 @@ static mpmrt_status find_kernel(updater *updater, kernel **kernel) {
         if (given.kind) {
             TRY(argument_bind(*kernel, block, &updater->world->host->registry, given));
         } else if (code_declaration(&updater->routine.code, "buffer", block->name).length > 0) {
-            return REFUSE(updater->world->errors, "the buffer for the block %s is missing from buffers",
-                          block->name);
+            return REFUSE(updater->world->errors,
+                          "the buffer for the block %s is missing from buffers", block->name);
         }
     }
     return MPMRT_OK;
@@ -115,7 +116,8 @@ static mpmrt_status dispatch(updater *updater, kernel *kernel, size_t count, uin
 static mpmrt_status make_room(const updater *updater) {
     world *world = updater->world;
     layout layout = world->particles.layout;
-    size_t materials = code_assigns(&updater->routine.code, "material") ? world->materials.count : 0;
+    size_t materials =
+        code_assigns(&updater->routine.code, "material") ? world->materials.count : 0;
     if (code_assigns(&updater->routine.code, "mass")) {
         layout_add_sizes(&layout);
     }
@@ -140,7 +142,8 @@ static mpmrt_status update_particles(updater *updater, row_index *index, user_bu
     kernel *kernel = NULL;
     uint32_t changes = 0;
     TRY(materials_choose_stiffness(world));
-    if (mentions(updater, "velocity") || mentions(updater, "mass") || mentions(updater, "material")) {
+    if (mentions(updater, "velocity") || mentions(updater, "mass") ||
+        mentions(updater, "material")) {
         TRY(ledger_before_change(world));
     }
     for (size_t i = 0; i < COUNT_OF(costly); i++) {
@@ -237,7 +240,8 @@ static mpmrt_status read_buffers(updater *made, const mpmrt_entry *settings) {
 
 static mpmrt_status write_glsl(updater *made) {
     for (size_t i = 0; i < COUNT_OF(costly); i++) {
-        text_add(&made->glsl, "#define WITH_%s %d\n", costly[i].name, mentions(made, costly[i].name));
+        text_add(&made->glsl, "#define WITH_%s %d\n", costly[i].name,
+                 mentions(made, costly[i].name));
     }
     text_add(&made->glsl, "#define ASSIGNS_MATERIAL %d\n#define UPDATE update_%s\n",
              code_assigns(&made->routine.code, "material"), made->routine.tag);

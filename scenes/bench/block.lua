@@ -12,6 +12,29 @@ local MATERIALS = {
     viscosity = 0.01,
   },
   elastic = { model = "elastic", density = 1000, youngs_modulus = 1e5, poisson_ratio = 0.3 },
+  neo_hookean = { model = "neo_hookean" },
+  scripted = { model = "scripted" },
+}
+
+-- The same stress as neo_hookean, as a script's own model.
+mpm.model {
+  name = "scripted",
+  glsl = [[
+    PARAM(youngs_modulus, 1e5, POSITIVE, "Pa", "stiffness in tension")
+    PARAM(poisson_ratio, 0.3, RANGE(0.0, 0.499), "", "sideways contraction")
+    mat3 kirchhoff_stress(Params m, inout Point p) {
+        Lame lame = lame_from(m.youngs_modulus, m.poisson_ratio);
+        return lame.mu * squared_stretch_change(p.H) + mat3(lame.lambda * log_volume_ratio(p.H));
+    }
+    float wave_speed(Params m, Point p) {
+        return p_wave_speed(lame_from(m.youngs_modulus, m.poisson_ratio), m.density);
+    }
+  ]],
+}
+
+local SPRING = {
+  params = { stiffness = 40, anchor = { 0.5, 0.2, 0.5 } },
+  glsl = "vecd acceleration(vecd x, vecd v, float t) { return stiffness * (anchor - x); }",
 }
 
 -- claymore (Wang et al. 2020), in ms per substep on an H100 80GB.
@@ -22,11 +45,16 @@ local CASES = {
   { side = 50, material = "elastic", claymore = 0.562 },
   { side = 100, material = "fluid", claymore = 1.744 },
   { side = 100, material = "elastic", claymore = 2.357 },
+  { side = 50, material = "fluid", force = true },
+  { side = 100, material = "fluid", force = true },
+  { side = 100, material = "elastic", force = true },
+  { side = 100, material = "neo_hookean" },
+  { side = 100, material = "scripted" },
   { side = 100, material = "fluid", domain = 4 },
   { side = 100, material = "elastic", domain = 4 },
 }
 
----@param case { side: integer, material: string, domain: number? }
+---@param case { side: integer, material: string, domain: number?, force: boolean? }
 ---@return number milliseconds per substep
 ---@return number bytes per particle
 ---@return integer particles
@@ -44,6 +72,7 @@ local function run(case)
     material = sim:material(MATERIALS[case.material]),
     velocity = { 0, -1, 0 },
   }
+  if case.force then sim:force(SPRING) end
   sim:step(WARM_UP)
   local started = mpm.now()
   sim:step(TIMED) -- it returns when the GPU has finished
@@ -56,7 +85,7 @@ local only_small = p.cases == "small" or p.cases == "auto" and info.software
 local runs = info.software and 1 or p.runs
 
 print(("%s; the median of %d"):format(info.renderer, runs))
-local ROW = "%10s  %-8s %-7s %12s %14s %18s"
+local ROW = "%10s  %-14s %-7s %12s %14s %18s"
 print(ROW:format("particles", "model", "domain", "ms/substep", "bytes/particle", "claymore/this"))
 for _, case in ipairs(CASES) do
   if case.small or not only_small then
@@ -70,7 +99,7 @@ for _, case in ipairs(CASES) do
     print(
       ROW:format(
         count,
-        case.material,
+        case.material .. (case.force and ", force" or ""),
         (case.domain or 1) .. " m",
         ("%.4f"):format(time),
         ("%.1f"):format(bytes),

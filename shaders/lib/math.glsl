@@ -7,6 +7,11 @@ bool is_finite(float x) {
     return (floatBitsToUint(x) & 0x7f800000u) != 0x7f800000u;
 }
 
+// By the bits too, so that NaN is no exception.
+bool differs(vec3 a, vec3 b) {
+    return floatBitsToUint(a) != floatBitsToUint(b);
+}
+
 float largest(vec2 v) {
     return max(v.x, v.y);
 }

@@ -1,8 +1,8 @@
 // The particle pass: it ends one substep and begins the next. It gathers, moves and deforms each
 // particle, then scatters its momentum, stress and forces. Velocity stays in registers in between.
 //
-// Its four parts are switched by a uniform and not by defines, so that the passes at the two ends of
-// a run of substeps, and the stages, are the same machine code as those within it, and round the
+// Its four parts are switched by a uniform and not by defines, so that the passes at the two ends
+// of a run of substeps, and the stages, are the same machine code as those within it, and round the
 // same way. That needs no `precise`, which on NVIDIA stops loops from unrolling.
 layout(local_size_x = GROUP_SIZE) in;
 
@@ -64,7 +64,8 @@ void store_shape(Mover m, ivecd origin) {
     }
 }
 
-// ---- Ending a substep ----------------------------------------------------------------------------
+// ---- Ending a substep
+// ----------------------------------------------------------------------------
 
 // The host works out gravity's impulse, and needs to know for how long this particle had it.
 void count_removal(Mover m) {
@@ -126,17 +127,16 @@ bool end_substep(inout Mover m, ivecd origin, Faces faces) {
     } else if (bool(FLIP)) {
         store_motion(m, LANES_velocity);
     }
+    store_shape(m, origin);
     bool leaves = bool(OPEN_WALLS) && is_outside(m.offset, faces);
-    if (!committing || leaves) {
-        store_shape(m, origin);
-    }
     if (leaves) {
         count_removal(m);
     }
     return !leaves;
 }
 
-// ---- Beginning one -------------------------------------------------------------------------------
+// ---- Beginning one
+// -------------------------------------------------------------------------------
 
 // MLS-MPM folds the impulse of the stress into an affine field. Near a grid plane, the linear
 // kernel would give it to a node with almost no mass, so there it fades to what dt can bear.
@@ -185,8 +185,8 @@ void begin_substep(Mover m, ivecd origin, Response response) {
 
 void step_particle(uint i, ivecd origin, Faces faces) {
     Record r = load_record(i);
-    Mover m = Mover(i, r, material_of(r), offset_from(origin, get_position(r)), vecd(0.0),
-                    point_of(r));
+    Mover m =
+        Mover(i, r, material_of(r), offset_from(origin, get_position(r)), vecd(0.0), point_of(r));
     if (bool(OPEN_WALLS) && is_outside(m.offset, faces)) {
         return;
     }
@@ -199,8 +199,9 @@ void step_particle(uint i, ivecd origin, Faces faces) {
     }
 
     // Also without scattering, so that a state with no stress is never kept.
+    Point trial = m.point;
     Response response = respond(m.material, m.point);
-    if (committing) {
+    if (committing && has_changed(trial, m.point)) {
         store_shape(m, origin);
     }
     if (!is_sound(response, m.point)) {

@@ -35,7 +35,8 @@ vec4 spline_weights(float f) {
 #elif SUPPORT == 3
     return quadratic_weights(f);
 #else
-    return vec4(g * g * g, 4.0 - 3.0 * f * f * (1.0 + g), 4.0 - 3.0 * g * g * (1.0 + f), f * f * f) /
+    return vec4(g * g * g, 4.0 - 3.0 * f * f * (1.0 + g), 4.0 - 3.0 * g * g * (1.0 + f),
+                f * f * f) /
            6.0;
 #endif
 }

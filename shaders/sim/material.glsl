@@ -104,12 +104,20 @@ Response respond(uint material, inout Point p) {
 #define RESPOND(name)                                                                              \
     if (IS_MODEL(name)) {                                                                          \
         Params_##name m = params_##name(material);                                                 \
-        response.stress = kirchhoff_stress_##name(m, p);                                                  \
-        response.wave_speed = wave_speed_##name(m, p);                                                    \
-        response.kinematic_viscosity = kinematic_viscosity_##name(m, p);                                  \
+        response.stress = kirchhoff_stress_##name(m, p);                                           \
+        response.wave_speed = wave_speed_##name(m, p);                                             \
+        response.kinematic_viscosity = kinematic_viscosity_##name(m, p);                           \
     }
     EACH_MODEL(RESPOND)
     return response;
+}
+
+// By the bits, so that a compiler drops it for a model that changes nothing.
+bool has_changed(Point a, Point b) {
+    bool changed = differs(a.H[0], b.H[0]) || differs(a.H[1], b.H[1]) || differs(a.H[2], b.H[2]);
+#define COMPARE_STATE(name) changed = changed || differs(vec3(a.name), vec3(b.name));
+    EACH_STATE(COMPARE_STATE)
+    return changed;
 }
 
 bool is_sound(Response response, Point p) {
@@ -146,7 +154,7 @@ Liquid liquid_of(uint material) {
 #define ASK_LIMITS(name)                                                                           \
     if (LIQUID_##name && IS_MODEL(name)) {                                                         \
         Params_##name m = params_##name(material);                                                 \
-        liquid = Liquid(max_expansion_##name(m), wave_speed_##name(m, rest));                                    \
+        liquid = Liquid(max_expansion_##name(m), wave_speed_##name(m, rest));                      \
     }
     EACH_MODEL(ASK_LIMITS)
     return liquid;

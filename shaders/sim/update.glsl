@@ -26,8 +26,3 @@ bool fault_if(bool condition, int fault, uint id) {
     }
     return condition;
 }
-
-// By the bits, so that NaN is no exception and a value that the script leaves costs nothing.
-bool differs(vec3 a, vec3 b) {
-    return floatBitsToUint(a) != floatBitsToUint(b);
-}

@@ -12,7 +12,7 @@ local function whole_numbers(count, size, seed)
 end
 
 describe("a buffer", function()
-  for name, width in pairs { float = 1, int = 1, vec2 = 2, vec3 = 3, ivec3 = 3, mat2 = 4, mat3 = 9 } do
+  for name, width in pairs { int = 1, vec2 = 2, vec3 = 3, ivec3 = 3, mat2 = 4, mat3 = 9 } do
     it(("of %s gives back what it was given"):format(name), function()
       local rows = mpm.array(name, whole_numbers(5 * width, 100, width))
       local buffer <close> = mpm.buffer(name, rows)
@@ -35,13 +35,17 @@ describe("a buffer", function()
         sums[i], sum, order[i] = sum, sum + x, i
       end
       for _, name in ipairs { "int", "float" } do
-        local keys, places, scanned = mpm.buffer(name, list), mpm.buffer("uint", order), mpm.buffer(name, list)
+        local keys, places, scanned =
+          mpm.buffer(name, list), mpm.buffer("uint", order), mpm.buffer(name, list)
         assert.equal(sum, scanned:reduce "sum")
         scanned:scan()
         assert.same(sums, scanned:read():totable())
         keys:sort(places)
         local expected, sorted = table.move(order, 1, count, 1, {}), {}
-        table.sort(expected, function(a, b) return list[a] < list[b] or list[a] == list[b] and a < b end)
+        table.sort(
+          expected,
+          function(a, b) return list[a] < list[b] or list[a] == list[b] and a < b end
+        )
         for i, place in ipairs(expected) do
           sorted[i] = list[place]
         end

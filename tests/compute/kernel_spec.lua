@@ -23,17 +23,23 @@ describe("a kernel", function()
   it("reaches each of 20 million elements once", function()
     local count = 20000003
     local values <close> = mpm.buffer("uint", count + 1)
-    mpm.kernel([[
+    mpm
+      .kernel([[
       buffer values { uint v[]; };
       void main() { if (mpm_index() < mpm_count) atomicAdd(v[mpm_index()], mpm_index() + 1u); }
-    ]]):dispatch(count, { values = values })
+    ]])
+      :dispatch(count, { values = values })
     assert.equal(count * (count + 1) // 2, values:reduce "sum")
     local rows = values:read()
-    assert.same({ 1, 2 ^ 24 + 1, count, 0 }, { rows:get(1), rows:get(2 ^ 24 + 1), rows:get(count), rows:get(count + 1) })
+    assert.same(
+      { 1, 2 ^ 24 + 1, count, 0 },
+      { rows:get(1), rows:get(2 ^ 24 + 1), rows:get(count), rows:get(count + 1) }
+    )
   end)
 
   it("has the library, defines, its own group size, and matrices by rows", function()
-    local matrices, out = mpm.buffer("mat3", { { 1, 2, 0, 0, 1, 0, 0, 0, 1 } }), mpm.buffer("vec3", 2)
+    local matrices, out =
+      mpm.buffer("mat3", { { 1, 2, 0, 0, 1, 0, 0, 0, 1 } }), mpm.buffer("vec3", 2)
     local kernel = mpm.kernel {
       defines = { ROWS = 2, HALF = 0.5, KIND = "vec3" },
       source = [[
@@ -62,7 +68,8 @@ describe("a kernel", function()
   end)
 
   it("refuses wrong arguments, and runs nothing", function()
-    local values, scale, gone = mpm.buffer("float", { 1 }), mpm.kernel(SCALE), mpm.buffer("float", 1)
+    local values, scale, gone =
+      mpm.buffer("float", { 1 }), mpm.kernel(SCALE), mpm.buffer("float", 1)
     gone:release()
     for text, arguments in pairs {
       ["did you mean 'factor'?"] = { values = values, facter = 2 },
@@ -77,7 +84,10 @@ describe("a kernel", function()
       refuses(text, function() scale:dispatch(1, arguments) end)
     end
     refuses("must be from 0", function() scale:dispatch(-1, { values = values, factor = 2 }) end)
-    refuses("did you mean 'lib/math.glsl'?", function() mpm.kernel('#include "lib/mth.glsl"\n' .. SCALE) end)
+    refuses(
+      "did you mean 'lib/math.glsl'?",
+      function() mpm.kernel('#include "lib/mth.glsl"\n' .. SCALE) end
+    )
     assert.equal(1, values:read():get(1))
   end)
 end)

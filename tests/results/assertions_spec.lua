@@ -14,9 +14,10 @@ describe("assert.vector_near", function()
     refuses("expected a difference", function() assert.not_vector_near({ 0, 0 }, { 0, 1 }, 1) end)
   end)
 
-  it("takes a read-only vector", function()
-    assert.vector_near({ 0, -9.81 }, scenes.tank(2).gravity, 1e-6)
-  end)
+  it(
+    "takes a read-only vector",
+    function() assert.vector_near({ 0, -9.81 }, scenes.tank(2).gravity, 1e-6) end
+  )
 
   it("fails on NaN and on misuse, negated or not", function()
     for _, name in ipairs { "vector_near", "not_vector_near" } do

@@ -55,9 +55,12 @@ describe("a plot #tools", function()
     assert_shares(2 / 8, 47 / 97, marks(powers, settings, ORANGE))
   end)
 
-  it("takes any column as x", function()
-    assert_shares(47 / 97, 2 / 8, marks(powers, { x = "z", y = "x", style = "points" }, BLUE))
-  end)
+  it(
+    "takes any column as x",
+    function()
+      assert_shares(47 / 97, 2 / 8, marks(powers, { x = "z", y = "x", style = "points" }, BLUE))
+    end
+  )
 
   it("spaces text evenly, in the order of the rows", function()
     local t = table_of({ "transfer", "kept" }, { "pic", 0 }, { "flip 95%s", 0.9 }, { "apic", 1 })

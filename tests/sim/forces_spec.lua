@@ -10,7 +10,8 @@ end
 
 -- The acceleration of lone particles at these places.
 local function felt(positions, settings, seed)
-  local sim <close> = scenes.tank(#positions[1], { gravity = scenes.at(#positions[1], 0), seed = seed })
+  local sim <close> =
+    scenes.tank(#positions[1], { gravity = scenes.at(#positions[1], 0), seed = seed })
   sim:add { positions = positions, material = sim:material { model = "dust" } }
   sim:force(settings)
   return sim:read "acceleration"
@@ -88,7 +89,8 @@ describe("a force", function()
   it("of the script's own swings at its period, and can be steered and removed", function()
     local sim <close>, dust = weightless(3)
     sim:add { positions = { { 0.7, 0.5, 0.5 } }, material = dust }
-    local spring = sim:force { params = { stiffness = 40, anchor = { 0.5, 0.5, 0.5 } }, glsl = SPRING }
+    local spring =
+      sim:force { params = { stiffness = 40, anchor = { 0.5, 0.5, 0.5 } }, glsl = SPRING }
     sim:advance(math.pi / math.sqrt(40))
     assert.array_near({ { 0.3, 0.5, 0.5 } }, sim:read "position", 1e-3)
     spring.stiffness = 400
@@ -142,8 +144,11 @@ describe("a force", function()
     local sim <close> = scenes.puddle()
     sim:force { kind = "wind" }
     local line = debug.getinfo(1).currentline + 1
-    local bad = sim:force "vecd acceleration(vecd x, vecd v, float t) { return x * sqrt(0.01 - t); }"
-    refuses(("forces_spec.lua:%d gives an acceleration that is NaN"):format(line), function() sim:advance(1) end)
+    local bad = sim:force "vecd acceleration(vecd x, vecd v, float t) { return x * sqrt(.01 - t); }"
+    refuses(
+      ("forces_spec.lua:%d gives an acceleration that is NaN"):format(line),
+      function() sim:advance(1) end
+    )
     assert.near(0.01, sim.time, 1e-3)
     bad:remove()
     sim:advance(0.01)
@@ -158,7 +163,12 @@ describe("a force", function()
       ["did you mean 'drag'?"] = { kind = "wind", darg = 1 },
       ["did you mean 'shape'?"] = { kind = "wind", shap = 1 },
       ["unknown force key 'gust'"] = { kind = "wind", params = { gust = 1 } },
-      ["unknown force key 'axis'"] = { kind = "vortex", center = { 0, 0 }, strength = 1, axis = { 0, 1 } },
+      ["unknown force key 'axis'"] = {
+        kind = "vortex",
+        center = { 0, 0 },
+        strength = 1,
+        axis = { 0, 1 },
+      },
       ["at least 0 1/s"] = { kind = "wind", drag = -1 },
       ["velocity must be a vector of 2"] = { kind = "wind", velocity = { 1, 0, 0 } },
       ["needs total"] = { kind = "load" },
@@ -167,7 +177,10 @@ describe("a force", function()
       ["lacks the function vecd acceleration"] = { glsl = "void main() {}" },
       ["anchor"] = { glsl = SPRING, params = { stiffness = 1 } },
       ["stiffness must be a finite number"] = { glsl = SPRING, params = { stiffness = "1" } },
-      ["the uniform anchor has no value"] = { glsl = "uniform vec2 anchor;" .. SPRING, params = { stiffness = 1 } },
+      ["the uniform anchor has no value"] = {
+        glsl = "uniform vec2 anchor;" .. SPRING,
+        params = { stiffness = 1 },
+      },
       ["already has a field or method remove"] = { glsl = SPRING, params = { remove = 1 } },
     } do
       refuses(text, function() sim:force(settings) end)

@@ -22,7 +22,10 @@ describe("a field in a buffer", function()
     assert.equal(before, sim:hash())
     assert.equal(sim:read("id"):bytes(), sim:buffer("id"):read():bytes())
     assert.equal(sim:read("affine"):bytes(), sim:buffer("affine"):read():bytes())
-    assert.equal(mpm.array("vec3", sim:read "position"):bytes(), sim:buffer("position"):read():bytes())
+    assert.equal(
+      mpm.array("vec3", sim:read "position"):bytes(),
+      sim:buffer("position"):read():bytes()
+    )
   end)
 
   it("can be changed by a dispatch, and is checked on its way back", function()
@@ -44,7 +47,11 @@ end)
 describe("a kernel over particles", function()
   it("sees the fields that read gives", function()
     local sim <close> = scenes.tank(2, { walls = { "slip", xmax = "open" } })
-    sim:add { shape = mpm.box { min = { 0.8, 0 }, max = { 1, 0.2 } }, material = sim:material "jelly", velocity = { 1, -1 } }
+    sim:add {
+      shape = mpm.box { min = { 0.8, 0 }, max = { 1, 0.2 } },
+      material = sim:material "jelly",
+      velocity = { 1, -1 },
+    }
     sim:advance(0.05)
     assert.is_true(sim:health().removed > 0)
     local before, seen = sim:hash(), mpm.buffer("vec4", 100)
@@ -58,7 +65,12 @@ describe("a kernel over particles", function()
       ]],
     }
     local ids, rows = sim:read "id", seen:read()
-    for k, column in ipairs { { "position", 2 }, { "pressure", 1 }, { "acceleration", 2 }, { "affine", 2 } } do
+    for k, column in ipairs {
+      { "position", 2 },
+      { "pressure", 1 },
+      { "acceleration", 2 },
+      { "affine", 2 },
+    } do
       local field = sim:read(column[1])
       for row = 1, #ids do
         assert.near(select(column[2], field:get(row)), select(k, rows:get(ids:get(row))), 1e-7)
@@ -171,8 +183,14 @@ describe("a kernel over nodes", function()
     local sim <close> = scenes.puddle()
     refuses("there is no grid", function() sim.grid:kernel "void update(inout Node n) {}" end)
     sim:p2g()
-    refuses("NaN", function() sim.grid:kernel "void update(inout Node n) { n.velocity.x = sqrt(-n.mass); }" end)
-    refuses("only be read", function() sim.grid:kernel "void update(inout Node n) { n.mass *= 2; }" end)
+    refuses(
+      "NaN",
+      function() sim.grid:kernel "void update(inout Node n) { n.velocity.x = sqrt(-n.mass); }" end
+    )
+    refuses(
+      "only be read",
+      function() sim.grid:kernel "void update(inout Node n) { n.mass *= 2; }" end
+    )
     assert.vector_near({ 0, 0 }, sim.grid:totals().momentum, 0)
   end)
 end)

@@ -60,7 +60,8 @@ describe("a material's parameter", function()
       sim:step(5)
     ]]
     local command = "MPMRT_DUMP_SHADERS=%s %s -e %s && ls %s"
-    local status, compiled = shell.run(command:format(folder.path, shell.mpmrt, shell.quote(script), folder.path))
+    local status, compiled =
+      shell.run(command:format(folder.path, shell.mpmrt, shell.quote(script), folder.path))
     assert.same({ 0, "" }, { status, compiled })
   end)
 end)
@@ -103,7 +104,10 @@ describe("a user's model", function()
     assert.near(sim.time, sim:read("age"):get(1), 1e-6)
     ticks:set(1, 5)
     sim:write("ticks", ticks)
-    sim:kernel { "void update(inout Particle p) { p.material = uint(id); }", params = { id = clock.id } }
+    sim:kernel {
+      "void update(inout Particle p) { p.material = uint(id); }",
+      params = { id = clock.id },
+    }
     sim:step()
     ticks = sim:read "ticks"
     assert.same({ 6, 171, 101 }, { ticks:get(1), ticks:get(2), ticks:get(#ticks) })

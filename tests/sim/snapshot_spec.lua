@@ -28,7 +28,8 @@ describe("a snapshot", function()
   end)
 
   it("goes into a simulation that was built alike, and outlives its own", function()
-    local first, second <close> = busy_scene(2, {}), busy_scene(2, { tuning = { sort_interval = 3 } })
+    local first, second <close> =
+      busy_scene(2, {}), busy_scene(2, { tuning = { sort_interval = 3 } })
     first:step(20)
     local snapshot = first:snapshot()
     first:step(20)

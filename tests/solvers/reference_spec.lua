@@ -55,7 +55,8 @@ local function start_lattice(sim, dimension, materials)
     all[name] = sim:read(field):totable()
   end
   for i = 1, sim.count do
-    all.affines[i], all.materials[i], all.deformations[i] = { 0, 0, 0, 0, 0, 0, 0, 0, 0 }, materials[1], {}
+    all.affines[i], all.materials[i], all.deformations[i] =
+      { 0, 0, 0, 0, 0, 0, 0, 0, 0 }, materials[1], {}
     for k, entry in ipairs(SHEARED[dimension]) do
       all.deformations[i][k] = 0.1 * entry + (k % (dimension + 1) == 1 and 0.9 or 0)
     end
@@ -66,7 +67,8 @@ end
 
 local function compare(dimension, materials, method, add_force)
   local scene = { dimension = dimension, dx = 1 / 16, time = 0 }
-  local settings = { dt = 1e-3, gravity = scenes.at(dimension, 1, -9.81), volume_correction = false }
+  local settings =
+    { dt = 1e-3, gravity = scenes.at(dimension, 1, -9.81), volume_correction = false }
   for _, values in ipairs { settings, method or {} } do
     for key, value in pairs(values) do
       scene[key] = value

@@ -19,20 +19,23 @@ describe("the three stages", function()
     { 3, "flip", "quadratic" },
   } do
     local dimension, transfer, kernel = table.unpack(case)
-    it(("give the bits of a step, in %dD with %s and the %s kernel"):format(table.unpack(case)), function()
-      local whole <close> = busy_scene(dimension, { transfer = transfer, kernel = kernel })
-      local staged <close> = busy_scene(dimension, { transfer = transfer, kernel = kernel })
-      whole:step(70)
-      for _ = 1, 70 do
-        in_stages(staged)
+    it(
+      ("give the bits of a step, in %dD with %s and the %s kernel"):format(table.unpack(case)),
+      function()
+        local whole <close> = busy_scene(dimension, { transfer = transfer, kernel = kernel })
+        local staged <close> = busy_scene(dimension, { transfer = transfer, kernel = kernel })
+        whole:step(70)
+        for _ = 1, 70 do
+          in_stages(staged)
+        end
+        assert.same({ whole:hash(), whole.time }, { staged:hash(), staged.time })
+        assert.same(whole:health(), staged:health())
+        assert.is_true(whole:health().removed > 0)
+        for source, gained in pairs(whole:ledger()) do
+          assert.vector_near(gained.momentum, staged:ledger()[source].momentum, 1e-9)
+        end
       end
-      assert.same({ whole:hash(), whole.time }, { staged:hash(), staged.time })
-      assert.same(whole:health(), staged:health())
-      assert.is_true(whole:health().removed > 0)
-      for source, gained in pairs(whole:ledger()) do
-        assert.vector_near(gained.momentum, staged:ledger()[source].momentum, 1e-9)
-      end
-    end)
+    )
   end
 
   it("are not disturbed by reading, by writing back, or by a grid that is dropped", function()
@@ -57,10 +60,17 @@ describe("the three stages", function()
   it("show the nodes in order, with gravity only after update_grid", function()
     local sim <close> = scenes.tank(2, { dt = 0.001, kernel = "linear" })
     local dust = sim:material { model = "dust" }
-    sim:add { positions = { { 8.25 / 16, 4.5 / 16 } }, masses = { 8 }, velocity = { 1, 0 }, material = dust }
+    sim:add {
+      positions = { { 8.25 / 16, 4.5 / 16 } },
+      masses = { 8 },
+      velocity = { 1, 0 },
+      material = dust,
+    }
     sim:p2g()
-    assert.same({ { 0.5, 0.25 }, { 0.5, 0.3125 }, { 0.5625, 0.25 }, { 0.5625, 0.3125 } },
-      sim.grid:read("position"):totable())
+    assert.same(
+      { { 0.5, 0.25 }, { 0.5, 0.3125 }, { 0.5625, 0.25 }, { 0.5625, 0.3125 } },
+      sim.grid:read("position"):totable()
+    )
     assert.array_near({ 3, 3, 1, 1 }, sim.grid:read "mass", 1e-6)
     assert.vector_near({ 8, 0 }, sim.grid:totals().momentum, 1e-6)
     sim:update_grid()
@@ -119,7 +129,8 @@ describe("acceleration", function()
       sim:add { shape = scenes.cube(2, 0, 0.3), material = sim:material "jelly" }
       sim:force { kind = "wind", velocity = { 5, 0 } }
       sim:step(45)
-      local acceleration, velocities, dt = sim:read "acceleration", sim:read("velocity"):totable(), sim.dt
+      local acceleration, velocities, dt =
+        sim:read "acceleration", sim:read("velocity"):totable(), sim.dt
       sim:step()
       for i, velocity in ipairs(sim:read("velocity"):totable()) do
         velocities[i] = (velocity - velocities[i]) / dt

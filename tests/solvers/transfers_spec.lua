@@ -136,7 +136,10 @@ describe("a dam break", function()
   } do
     it("flows, and gains no energy, with " .. (method.transfer or method.kernel), function()
       local sim <close> = scenes.tank(2, method)
-      sim:add { shape = mpm.box { min = { 0, 0 }, max = { 0.3, 0.5 } }, material = sim:material "water" }
+      sim:add {
+        shape = mpm.box { min = { 0, 0 }, max = { 0.3, 0.5 } },
+        material = sim:material "water",
+      }
       local start = sim:totals().potential_energy
       for _ = 1, 6 do
         sim:advance(0.1)
@@ -178,7 +181,13 @@ describe("the transfer", function()
     refuses("and not with 'apic'", function() scenes.tank(2, { flip = 0.5 }) end)
     refuses("and not with 'pic'", function() scenes.tank(2, { transfer = "pic" }).flip = 0 end)
     refuses("from 0 to 1", function() scenes.tank(2, { transfer = "flip", flip = 2 }) end)
-    refuses("goes with the transfer 'asflip'", function() scenes.tank(2, { separation = { 0, 1 } }) end)
-    refuses("above its max", function() scenes.tank(2, { transfer = "asflip", separation = { 1, 0 } }) end)
+    refuses(
+      "goes with the transfer 'asflip'",
+      function() scenes.tank(2, { separation = { 0, 1 } }) end
+    )
+    refuses(
+      "above its max",
+      function() scenes.tank(2, { transfer = "asflip", separation = { 1, 0 } }) end
+    )
   end)
 end)

@@ -76,8 +76,8 @@ end
 
 local SPLINES = {
   linear = function(r) return math.max(1 - r, 0) end,
-  quadratic = function(r) return r < 0.5 and 0.75 - r * r or r < 1.5 and 0.5 * (1.5 - r) ^ 2 or 0 end,
-  cubic = function(r) return r < 1 and r ^ 3 / 2 - r * r + 2 / 3 or r < 2 and (2 - r) ^ 3 / 6 or 0 end,
+  quadratic = function(r) return r < 0.5 and 0.75 - r * r or math.max(1.5 - r, 0) ^ 2 / 2 end,
+  cubic = function(r) return r < 1 and r ^ 3 / 2 - r * r + 2 / 3 or math.max(2 - r, 0) ^ 3 / 6 end,
 }
 
 -- A particle's nodes, each with its key, weight w and offset r, and the moment D along each axis.

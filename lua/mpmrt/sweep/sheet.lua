@@ -52,7 +52,9 @@ function Sheet:read_header(header)
   for _, cell in ipairs(header) do
     local name = trim(cell)
     if seen[name] then self:refuse(header, ("two columns are named '%s'"):format(name)) end
-    if name ~= "" then columns[#columns + 1], seen[name] = name, true end
+    if name ~= "" then
+      columns[#columns + 1], seen[name] = name, true
+    end
   end
   for _, name in ipairs(self.columns) do
     if not seen[name] then

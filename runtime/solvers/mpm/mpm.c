@@ -196,7 +196,8 @@ static mpmrt_status mpm_gather(void *solver, bool advecting) {
         particles_swap(&world->particles);
         TRY(retry(mpm, &mpm->status));
         status_explain(&mpm->status, world);
-        errors_append(world->errors, ". The state before p2g is kept, and the next substep is shorter");
+        errors_append(world->errors,
+                      ". The state before p2g is kept, and the next substep is shorter");
         return MPMRT_OK;
     }
     if (!advecting) {
@@ -236,7 +237,7 @@ static void mpm_restore_choice(void *solver, const void *choice) {
     mpm->plan.revision = mpm->plan.revision ? mpm->world->revision : 0;
 }
 
-const solver_class mpm_class = {
-    mpm_create, mpm_free,         mpm_plan,         mpm_run,    mpm_scatter,  mpm_update_grid,
-    mpm_gather, mpm_export_nodes, mpm_import_nodes, mpm_derive, sizeof(plan), mpm_save_choice,
-    mpm_restore_choice};
+const solver_class mpm_class = {mpm_create,        mpm_free,        mpm_plan,     mpm_run,
+                                mpm_scatter,       mpm_update_grid, mpm_gather,   mpm_export_nodes,
+                                mpm_import_nodes,  mpm_derive,      sizeof(plan), mpm_save_choice,
+                                mpm_restore_choice};

@@ -18,7 +18,8 @@ static bool corrects_volume(const world *world) {
 
 static bool gathers_fill(const world *world) {
     const settings *settings = &world->settings;
-    return corrects_volume(world) || (settings->spline == SPLINE_LINEAR && carries_affine(settings));
+    return corrects_volume(world) ||
+           (settings->spline == SPLINE_LINEAR && carries_affine(settings));
 }
 
 static bool has_open_wall(const settings *settings) {
@@ -79,8 +80,8 @@ static void write_defines(const passes *passes, char defines[DEFINES_SIZE]) {
         {"PROBE", passes->accelerations != NULL},
     };
     for (size_t i = 0, used = 0; i < COUNT_OF(all); i++) {
-        used += (size_t)snprintf(defines + used, DEFINES_SIZE - used, "#define %s %d\n", all[i].name,
-                                 all[i].value);
+        used += (size_t)snprintf(defines + used, DEFINES_SIZE - used, "#define %s %d\n",
+                                 all[i].name, all[i].value);
     }
 }
 

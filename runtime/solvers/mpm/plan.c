@@ -111,7 +111,8 @@ mpmrt_status plan_check_fixed_step(const plan *plan, const world *world) {
 static double expected_reach(const plan *plan, const settings *settings) {
     const extremes *all = &plan->survey.all;
     double from_stress = 6 * plan->dt * all->stress / settings->dx;
-    double reach = all->speed + spline_support(settings) / 2.0 * all->shear + from_stress + speed_gain(plan, settings);
+    double reach = all->speed + spline_support(settings) / 2.0 * all->shear + from_stress +
+                   speed_gain(plan, settings);
     return fmax(reach, fmax(2e-3 * all->signal, 1e-9 * settings->dx / plan->dt));
 }
 

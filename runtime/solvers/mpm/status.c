@@ -18,7 +18,8 @@ static amount tallied(const step_status *status, int source, double per_count, d
         }
         sums[component] = (double)(int64_t)sum * per_count;
     }
-    return (amount){sums[3] / MASS_UNITS, vector_scale((vector){{sums[0], sums[1], sums[2]}}, per_speed)};
+    return (amount){sums[3] / MASS_UNITS,
+                    vector_scale((vector){{sums[0], sums[1], sums[2]}}, per_speed)};
 }
 
 void status_enter(const step_status *status, const scales *scales, stretch falling, world *world) {
@@ -26,7 +27,8 @@ void status_enter(const step_status *status, const scales *scales, stretch falli
     double per_count = cell_volume(settings) / scales->mass;
     double per_speed = 1 / tally_scale(scales, falling.dt, settings->dx);
     for (int source = FROM_GRAVITY + 1; source < LEDGER_SOURCES; source++) {
-        ledger_add(&world->ledger, (ledger_source)source, tallied(status, source, per_count, per_speed));
+        ledger_add(&world->ledger, (ledger_source)source,
+                   tallied(status, source, per_count, per_speed));
     }
     double mass_substeps = ledger_balance(&world->ledger).mass * (double)falling.count +
                            tallied(status, FROM_GRAVITY, per_count, 0).mass;
