@@ -32,6 +32,10 @@ layout(std430) restrict writeonly buffer solver_values {
 
 const float MAX_TRAVEL = 0.75; // in cells per substep
 
+// Of the tile. In registers, these would take a solid past the 64 that four groups can each have.
+shared ivecd tile_origin;
+shared Faces tile_faces;
+
 // A particle while it is stepped.
 struct Mover {
     uint index;
@@ -53,9 +57,9 @@ void store_motion(Mover m, uint lanes) {
     store_record(m.index, r, lanes);
 }
 
-void store_shape(Mover m, ivecd origin) {
+void store_shape(Mover m) {
     Record r = m.record;
-    set_position(r, position_at(origin, m.offset));
+    set_position(r, position_at(tile_origin, m.offset));
     set_strain(r, m.point.H);
     set_state(r, m.point);
     store_record(m.index, r, LANES_position | LANES_state);
@@ -90,7 +94,7 @@ mat3 calmed_gradient(Mover m, Support from, Support to, float fill) {
 }
 
 // Gives whether the particle goes on to the next substep.
-bool end_substep(inout Mover m, ivecd origin, Faces faces) {
+bool end_substep(inout Mover m) {
     Flow flow = gather(support_at(m.offset));
     m.point.L = widen(flow.gradient / dx);
     m.velocity = flow.velocity;
@@ -111,13 +115,13 @@ bool end_substep(inout Mover m, ivecd origin, Faces faces) {
     }
     deform(m.point, m.material, flow.fill);
 #if SEPARATES
-    flow.velocity += separating_part(m.offset, flow.velocity, own, m.point.H, faces);
+    flow.velocity += separating_part(m.offset, flow.velocity, own, m.point.H, tile_faces);
 #endif
     if (length(flow.velocity) * cells_per_speed > MAX_TRAVEL) {
         fail_particle(m, substep, FAILED_TOO_FAST);
         return false;
     }
-    ivecd moved = advect(m.offset, flow.velocity, faces);
+    ivecd moved = advect(m.offset, flow.velocity, tile_faces);
 #if SUPPORT == 2 && AFFINE
     m.point.L = calmed_gradient(m, support_at(m.offset), support_at(moved), flow.fill);
 #endif
@@ -127,8 +131,8 @@ bool end_substep(inout Mover m, ivecd origin, Faces faces) {
     } else if (bool(FLIP)) {
         store_motion(m, LANES_velocity);
     }
-    store_shape(m, origin);
-    bool leaves = bool(OPEN_WALLS) && is_outside(m.offset, faces);
+    store_shape(m);
+    bool leaves = bool(OPEN_WALLS) && is_outside(m.offset, tile_faces);
     if (leaves) {
         count_removal(m);
     }
@@ -150,14 +154,14 @@ matd stress_gradient(Support s, matd push, Response response) {
     return matrixCompMult(push, outerProduct(vecd(1.0), vecd(s.inverse_moment)));
 }
 
-void begin_substep(Mover m, ivecd origin, Response response) {
+void begin_substep(Mover m, Response response) {
     Support support = support_at(m.offset);
     Size size = size_of(m.record, m.material);
     matd push = (-cells_per_speed / materials[m.material].density) * matd(response.stress);
     Affine motion = Affine(m.velocity, bool(AFFINE) ? dx * matd(m.point.L) : matd(0.0));
     Affine impulse = Affine(vecd(0.0), stress_gradient(support, push, response));
 #if FORCE_COUNT > 0
-    Subject subject = subject_of(m.record, place_beside(origin, m.offset), m.velocity);
+    Subject subject = subject_of(m.record, place_beside(tile_origin, m.offset), m.velocity);
     impulse.value = dt * total_acceleration(subject, time);
     add_pending(mass_scale * size.mass * impulse.value, m.index);
 #endif
@@ -183,18 +187,18 @@ void begin_substep(Mover m, ivecd origin, Response response) {
     }
 }
 
-void step_particle(uint i, ivecd origin, Faces faces) {
+void step_particle(uint i) {
     Record r = load_record(i);
-    Mover m =
-        Mover(i, r, material_of(r), offset_from(origin, get_position(r)), vecd(0.0), point_of(r));
-    if (bool(OPEN_WALLS) && is_outside(m.offset, faces)) {
+    Mover m = Mover(i, r, material_of(r), offset_from(tile_origin, get_position(r)), vecd(0.0),
+                    point_of(r));
+    if (bool(OPEN_WALLS) && is_outside(m.offset, tile_faces)) {
         return;
     }
     if (!gathering) {
         Record stored = load_record(i); // anew, so that a pass that gathers does not load these
         m.velocity = get_velocity(stored);
         m.point.L = widen(get_affine(stored));
-    } else if (!end_substep(m, origin, faces)) {
+    } else if (!end_substep(m)) {
         return;
     }
 
@@ -202,12 +206,12 @@ void step_particle(uint i, ivecd origin, Faces faces) {
     Point trial = m.point;
     Response response = respond(m.material, m.point);
     if (committing && has_changed(trial, m.point)) {
-        store_shape(m, origin);
+        store_shape(m);
     }
     if (!is_sound(response, m.point)) {
         fail_particle(m, max(substep, 0), FAILED_NOT_FINITE);
     } else if (scattering) {
-        begin_substep(m, origin, response);
+        begin_substep(m, response);
     }
 }
 
@@ -216,16 +220,18 @@ void main() {
     bool failed_before = gathering && status.failure < failure_code(substep, FAILED_TOO_FAST);
     uint count = group_index() < job_count && !failed_before ? jobs[job].count : 0u;
     uint first = jobs[job].first;
-    ivecd origin = ivecd(jobs[job].origin);
-    Faces faces = faces_from(origin);
 
+    if (gl_LocalInvocationIndex == 0u) {
+        tile_origin = ivecd(jobs[job].origin);
+        tile_faces = faces_from(tile_origin);
+    }
     load_tile(job);
 #if FORCE_COUNT > 0
     clear_pending();
 #endif
     barrier();
     for (uint i = gl_LocalInvocationIndex; i < count; i += GROUP_SIZE) {
-        step_particle(first + i, origin, faces);
+        step_particle(first + i);
     }
     barrier();
     flush_tile(job, substep + 1);

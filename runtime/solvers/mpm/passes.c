@@ -50,13 +50,13 @@ static int sum_planes(const settings *settings, const scales *scales) {
     return (1 + scales->wide) * (vectors * settings->dimension + 1 + scales->volume_channel);
 }
 
-/* As in mpm/tile.glsl, with room for mpm/tally.glsl. */
+/* As in mpm/tile.glsl, with room for the rest of mpm/particles.comp. */
 static bool sums_fit_in_tile(const world *world, const scales *scales) {
     const settings *settings = &world->settings;
     int values = (1 + blends_flip(settings)) * settings->dimension + gathers_fill(world);
     int plane_bytes = 4 * (settings->dimension == 3 ? 8 * 68 : 16 * 24);
-    int pending_bytes = world->forces.count > 0 ? 2 * 3 * 32 * 4 : 0;
-    return (values + sum_planes(settings, scales)) * plane_bytes + pending_bytes <=
+    int other_bytes = 64 + (world->forces.count > 0 ? 2 * 3 * 32 * 4 : 0);
+    return (values + sum_planes(settings, scales)) * plane_bytes + other_bytes <=
            world->gpu->max_shared_bytes;
 }
 
