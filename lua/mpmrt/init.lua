@@ -3,6 +3,7 @@ local check = require "mpmrt.check"
 local core = require "mpmrt.core"
 local options = require "mpmrt.options"
 local params = require "mpmrt.params"
+local shapes = require "mpmrt.shapes"
 local vector = require "mpmrt.vector"
 local with_glsl = require "mpmrt.glsl"
 
@@ -13,9 +14,13 @@ local mpm = {
   now = core.now,
   params = params.declare,
   simulation = core.simulation,
-  box = core.box,
-  sphere = core.sphere,
-  cylinder = core.cylinder,
+  box = shapes.box,
+  sphere = shapes.sphere,
+  cylinder = shapes.cylinder,
+  capsule = shapes.capsule,
+  torus = shapes.torus,
+  plane = shapes.plane,
+  polygon = shapes.polygon,
   array = core.array,
   buffer = core.buffer,
   models = core.models(),
@@ -62,6 +67,5 @@ function mpm.model(settings)
 end
 
 require "mpmrt.simulation"
-core.methods("shape").bounds = function(shape) return core.fields(shape).bounds end
 
 return mpm

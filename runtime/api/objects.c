@@ -33,7 +33,7 @@ mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *kind,
     host *host = &runtime->host;
     struct shape *made = NULL;
     TRY(registry_reserve(&host->registry));
-    TRY(shape_create(&host->errors, kind, settings, &made));
+    TRY(shape_create((workshop){&host->errors, &host->registry, host->gpu}, kind, settings, &made));
     *shape = registry_add(&host->registry, &shape_class, made, NULL);
     return MPMRT_OK;
 }

@@ -23,20 +23,11 @@
 static const char MODULES[] = "mpmrt.modules";
 
 static int new_shape(lua_State *L) {
-    const char *kind = lua_tostring(L, lua_upvalueindex(1));
-    const mpmrt_entry *settings = push_settings(L, 1, NULL);
+    const char *kind = luaL_checkstring(L, 1);
+    const mpmrt_entry *settings = push_settings(L, 2, NULL);
     mpmrt_handle *made = push_object(L, "shape", 0);
     check_status(L, mpmrt_shape_create(runtime_of(L), kind, settings, made));
     return 1;
-}
-
-static void open_shapes(lua_State *L) {
-    static const char *const kinds[] = {"box", "sphere", "cylinder"};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        lua_pushstring(L, kinds[i]);
-        lua_pushcclosure(L, new_shape, 1);
-        lua_setfield(L, -2, kinds[i]);
-    }
 }
 
 static int check_view(lua_State *L) {
@@ -134,6 +125,7 @@ static int embedded(lua_State *L) {
 
 static void push_core(lua_State *L) {
     static const luaL_Reg functions[] = {{"array", new_array},
+                                         {"shape", new_shape},
                                          {"check_view", check_view},
                                          {"configure", configure},
                                          {"info", info},
@@ -153,7 +145,6 @@ static void push_core(lua_State *L) {
     binding_open(L);
     open_arrays(L);
     luaL_newlib(L, functions);
-    open_shapes(L);
     open_simulations(L);
     open_fields(L);
     open_compute(L);

@@ -109,6 +109,28 @@ static int length(lua_State *L) {
     return 1;
 }
 
+/* Only shapes have operators. Anything else is refused as their operand. */
+static int operate(lua_State *L, const char *name) {
+    push_methods(L, "shape operators");
+    lua_getfield(L, -1, name);
+    lua_pushvalue(L, 1);
+    lua_pushvalue(L, 2);
+    lua_call(L, 2, 1);
+    return 1;
+}
+
+static int add(lua_State *L) {
+    return operate(L, "union");
+}
+
+static int subtract(lua_State *L) {
+    return operate(L, "difference");
+}
+
+static int multiply(lua_State *L) {
+    return operate(L, "intersection");
+}
+
 static int describe(lua_State *L) {
     const object *self = luaL_checkudata(L, 1, OBJECT);
     lua_pushfstring(L, "%s: %p", self->class, (const void *)self);
@@ -135,6 +157,9 @@ mpmrt_handle *push_object(lua_State *L, const char *class, int owner) {
                                       {"__gc", collect},
                                       {"__tostring", describe},
                                       {"__len", length},
+                                      {"__add", add},
+                                      {"__sub", subtract},
+                                      {"__mul", multiply},
                                       {NULL, NULL}};
     object *made = lua_newuserdatauv(L, sizeof *made, 1);
     *made = (object){.class = class};

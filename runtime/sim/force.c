@@ -26,27 +26,18 @@ static const param params[] = {
 
 /* ---- In shaders ------------------------------------------------------------------------------ */
 
-enum { REGION_NAME_SIZE = 24 };
-
-static void name_region(const force *force, char name[REGION_NAME_SIZE]) {
-    snprintf(name, REGION_NAME_SIZE, "force_region%d", force->slot);
-}
-
 static bool is_load(const force *force) {
     return strcmp(force->kind, "load") == 0;
 }
 
 static void write_force(const force *force, text *glsl) {
     int slot = force->slot;
-    char region[REGION_NAME_SIZE];
-    name_region(force, region);
     routine_write_glsl(&force->routine, glsl);
-    if (force->region.kind) {
-        shape_write_glsl(&force->region, region, glsl);
-    }
+    text_add(glsl, "uniform uint force_region%d;\n", slot);
     text_add(glsl, "bool force_reaches%d(Subject s) { return true", slot);
-    if (force->region.kind) {
-        text_add(glsl, " && %s(s.position) <= 0.0", region);
+    if (force->region) {
+        text_add(glsl, " && region_of_structure%u(force_region%d, s.offset).w <= 0.0",
+                 force->region->key[0], slot);
     }
     if (force->material) {
         text_add(glsl, " && s.material == %uu", force->material->index);
@@ -77,11 +68,11 @@ void forces_bind(const world *world, kernel *kernel) {
     kernel_bind(kernel, "load_members", &world->load_members);
     for (size_t i = 0; i < world->forces.count; i++) {
         const force *force = world->forces.items[i];
-        char name[REGION_NAME_SIZE];
+        char name[KERNEL_NAME_SIZE];
         routine_bind(&force->routine, kernel);
-        if (force->region.kind) {
-            name_region(force, name);
-            shape_bind(&force->region, name, kernel);
+        if (force->region) {
+            snprintf(name, sizeof name, "force_region%d", force->slot);
+            kernel_set(kernel, name, force->region->key[1]);
         }
         snprintf(name, sizeof name, "force_members%d", force->slot);
         kernel_set(kernel, name, force->members);
@@ -141,7 +132,7 @@ static mpmrt_status read_force(force *force, const mpmrt_entry *settings) {
     if (request.shape.kind) {
         const shape *shape = NULL;
         TRY(shape_find(registry, request.shape.handle, world->settings.dimension, &shape));
-        force->region = *shape;
+        TRY(region_create(world, shape, world->settings.domain.min, &force->region));
     }
     return request.material.kind ? registry_find(registry, request.material.handle, &material_class,
                                                  world, (void **)&force->material)
@@ -204,8 +195,10 @@ static int free_slot(const world *world) {
     return __builtin_ctzll(~taken);
 }
 
-void force_free(void *force) {
-    routine_free(&((struct force *)force)->routine);
+void force_free(void *object) {
+    force *force = object;
+    region_free(force->world, force->region);
+    routine_free(&force->routine);
     free(force);
 }
 

@@ -3,7 +3,6 @@
 
 #include "sim/material.h"
 #include "sim/routine.h"
-#include "sim/shape.h"
 
 typedef struct force {
     world *world;
@@ -12,7 +11,7 @@ typedef struct force {
     char kind[EMBEDDED_NAME_SIZE];
     char title[320]; /* what messages call it */
     routine routine;
-    shape region; /* of no kind if it acts everywhere */
+    region *region; /* NULL if it acts everywhere */
     const material *material;
     double members; /* of a load: the particles that share it; else 0 */
 } force;

@@ -17,6 +17,7 @@ void program_reset(program *program) {
     text_free(&program->layout);
     text_free(&program->models);
     text_free(&program->forces);
+    text_free(&program->regions);
     list_free(&program->kernels, free);
     free(program->files);
     program->files = NULL;
@@ -62,7 +63,7 @@ static void write_defines(const world *world, int models, text *glsl) {
 }
 
 static mpmrt_status generate(world *world) {
-    enum { GENERATED = 3 };
+    enum { GENERATED = 4 };
     program *program = &world->program;
     size_t most = GENERATED + world->host->models.count + world->forces.count;
     embedded_file *files = program->files = calloc(most + 1, sizeof *files);
@@ -75,13 +76,15 @@ static mpmrt_status generate(world *world) {
         files[GENERATED + (size_t)models + i] = code_file(&routine->code, routine->path);
     }
     forces_write_glsl(world, &program->forces);
+    regions_write_glsl(&world->regions, &program->regions);
     layout_write_glsl(&world->particles.layout, world->particles.lanes_per_bank, &program->layout);
     write_defines(world, models, &program->defines);
     files[0] = (embedded_file){"generated/layout.glsl", program->layout.chars};
     files[1] = (embedded_file){"generated/models.glsl", program->models.chars};
     files[2] = (embedded_file){"generated/forces.glsl", program->forces.chars};
+    files[3] = (embedded_file){"generated/regions.glsl", program->regions.chars};
     if (program->defines.failed || program->layout.failed || program->models.failed ||
-        program->forces.failed) {
+        program->forces.failed || program->regions.failed) {
         program_reset(program);
         return OUT_OF_MEMORY(world->errors);
     }
@@ -136,6 +139,7 @@ static void bind_world(const world *world, kernel *kernel) {
     const material *only = only_material(world);
     particles_bind(&world->particles, kernel);
     kernel_bind(kernel, "material_table", &world->material_table);
+    kernel_bind(kernel, "region_numbers", &world->regions.numbers);
     kernel_set(kernel, "only_material", only ? only->index : 0);
     kernel_set_all(kernel, "block_span", settings->lattice.block_span);
     kernel_set_all(kernel, "domain_min", settings->domain.min.at);

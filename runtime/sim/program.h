@@ -6,7 +6,7 @@
 typedef struct world world;
 
 typedef struct program {
-    text defines, layout, models, forces;
+    text defines, layout, models, forces, regions;
     embedded_file *files; /* NULL until they are generated */
     list kernels;
 } program;

@@ -1,5 +1,7 @@
 #include "sim/totals.h"
 
+#include <stdlib.h>
+
 #include "base/array.h"
 #include "sim/body.h"
 #include "sim/fields.h"
@@ -13,6 +15,7 @@ typedef struct selection {
     const shape *shape;
     const material *material;
     const body *body;
+    double *distances; /* of each particle from the shape */
 } selection;
 
 typedef struct totals {
@@ -49,8 +52,21 @@ static bool is_selected(const selection *chosen, const mpmrt_array columns[COLUM
     return (!chosen->material ||
             array_get(&columns[MATERIAL], row, 0) == chosen->material->index + 1) &&
            (!chosen->body || array_get(&columns[BODY], row, 0) == chosen->body->id) &&
-           (!chosen->shape ||
-            shape_distance(chosen->shape, array_vector(&columns[POSITION], row)) <= 0);
+           (!chosen->shape || chosen->distances[row] <= 0);
+}
+
+static mpmrt_status find_distances(world *world, selection *chosen, const mpmrt_array *positions) {
+    vector *points = calloc(positions->count + 1, sizeof *points);
+    chosen->distances = calloc(positions->count + 1, sizeof *chosen->distances);
+    mpmrt_status status = points && chosen->distances ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
+    for (size_t row = 0; row < positions->count && !status; row++) {
+        points[row] = array_vector(positions, row);
+    }
+    sampler sampler = {world->gpu, chosen->shape, .as_solid = true};
+    status =
+        status ? status : sample_distances(sampler, points, positions->count, chosen->distances);
+    free(points);
+    return status;
 }
 
 motion motion_none(int dimension) {
@@ -109,7 +125,7 @@ static void report_totals(const world *world, const totals *sum, report *report)
                MPMRT_NUMBER(0 - vector_dot(world->settings.gravity, sum->motion.moment)));
 }
 
-static mpmrt_status add_up(world *world, const selection *chosen, mpmrt_array columns[COLUMNS],
+static mpmrt_status add_up(world *world, selection *chosen, mpmrt_array columns[COLUMNS],
                            report *report) {
     static const field_name fields[COLUMNS] = {FIELD_POSITION, FIELD_VELOCITY,       FIELD_AFFINE,
                                                FIELD_MASS,     FIELD_ELASTIC_ENERGY, FIELD_MATERIAL,
@@ -119,6 +135,7 @@ static mpmrt_status add_up(world *world, const selection *chosen, mpmrt_array co
             TRY(field_read(world, fields[i], &columns[i]));
         }
     }
+    TRY(chosen->shape ? find_distances(world, chosen, &columns[POSITION]) : MPMRT_OK);
     totals sum = {motion_none(world->settings.dimension)};
     for (size_t row = 0; row < world->particles.count; row++) {
         if (is_selected(chosen, columns, row)) {
@@ -137,5 +154,6 @@ mpmrt_status totals_report(world *world, const mpmrt_entry *filter, report *repo
     for (int i = 0; i < COLUMNS; i++) {
         mpmrt_array_free(&columns[i]);
     }
+    free(chosen.distances);
     return status;
 }

@@ -24,6 +24,7 @@ static void world_free(void *object) {
     list_free(&world->forces, force_free);
     list_free(&world->updaters, updater_free);
     list_free(&world->bodies, free);
+    regions_free(&world->regions);
     free(world);
 }
 
@@ -42,6 +43,7 @@ mpmrt_status world_create(host *host, const settings *settings, const solver_cla
     world->last_dt = isnan(settings->dt) ? settings->dx / 1000 : settings->dt; /* at 1000 m/s */
     world->load_members = buffer_named(host->gpu, &world->memory, "loads");
     world->material_table = buffer_named(host->gpu, &world->memory, "materials");
+    world->regions.numbers = buffer_named(host->gpu, &world->memory, "shapes");
     world->scratch = buffer_named(host->gpu, &world->memory, "scratch");
     particles_init(&world->particles, host->gpu, &world->memory, settings->dimension);
     timer_init(&world->timer, host->gpu);

@@ -8,6 +8,7 @@
 #include "sim/ledger.h"
 #include "sim/particles.h"
 #include "sim/program.h"
+#include "sim/region.h"
 #include "sim/settings.h"
 #include "sim/solver.h"
 
@@ -47,6 +48,7 @@ struct world {
     uint64_t forces_made;
     buffer material_table;
     buffer load_members; /* by particle id, a bit for each load */
+    regions regions;
     program program;
 
     const solver_class *solver_class;

@@ -1,7 +1,7 @@
 // The scene's forces.
 #include "sim/material.glsl"
 #include "sim/position.glsl"
-#include "sim/shapes.glsl"
+#include "sim/region.glsl"
 
 uniform float time;
 uniform uint random_seed;
@@ -9,6 +9,7 @@ uniform uint random_seed;
 // What the forces see of a particle.
 struct Subject {
     vecd position;
+    vecd offset; // from the domain's near corner, which floats resolve wherever the domain is
     vecd velocity;
     float mass;
     uint material;
@@ -17,8 +18,8 @@ struct Subject {
 
 Subject subject_of(Record r, Place place, vecd velocity) {
     uint material = material_of(r);
-    return Subject(rounded_position_of(place), velocity, size_of(r, material).mass * cell_volume,
-                   material, get_id(r));
+    return Subject(rounded_position_of(place), cells_in_domain(place) * dx, velocity,
+                   size_of(r, material).mass * cell_volume, material, get_id(r));
 }
 
 layout(std430) restrict buffer load_members {

@@ -1,0 +1,17 @@
+/* A growing array of items of one size. Running out of memory is remembered, so check once. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct pile {
+    size_t item_size;
+    void *items;
+    size_t count, capacity;
+    bool failed;
+} pile;
+
+#define PILE_OF(type) ((pile){sizeof(type)})
+
+void pile_add(pile *pile, const void *item);
+mpmrt_status pile_check(const pile *pile, errors *errors);
+void pile_free(pile *pile);

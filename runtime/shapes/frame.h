@@ -1,0 +1,94 @@
+/* Where a shape's own coordinates lie in space: a turn, a uniform scale and a shift. */
+#pragma once
+
+#include "base/vector.h"
+
+typedef struct frame {
+    vector origin;
+    vector axes[3]; /* of unit length; in 2D the third is z */
+    double scale;
+} frame;
+
+static inline frame frame_at(vector origin) {
+    int size = origin.size;
+    return (frame){origin, {{{1, 0, 0}, size}, {{0, 1, 0}, size}, {{0, 0, 1}, size}}, 1};
+}
+
+/* One whose first axis is a unit direction. If that is an axis of space, so are the others. */
+static inline frame frame_along(vector origin, vector direction) {
+    vector helper = fabs(direction.at[2]) < 0.9 ? (vector){{0, 0, 1}} : (vector){{1, 0, 0}};
+    vector second = vector_cross(helper, direction);
+    second = vector_scale(second, 1 / vector_length(second));
+    second.size = origin.size;
+    return (frame){origin, {direction, second, vector_cross(direction, second)}, 1};
+}
+
+static inline vector frame_turn(const frame *frame, vector own) {
+    vector turned = {.size = frame->origin.size};
+    for (int axis = 0; axis < 3; axis++) {
+        turned = vector_add_scaled(turned, own.at[axis], frame->axes[axis]);
+    }
+    return turned;
+}
+
+static inline vector frame_unturn(const frame *frame, vector direction) {
+    return (vector){{vector_dot(direction, frame->axes[0]), vector_dot(direction, frame->axes[1]),
+                     vector_dot(direction, frame->axes[2])},
+                    frame->origin.size};
+}
+
+static inline vector frame_to_space(const frame *frame, vector own) {
+    return vector_add_scaled(frame->origin, frame->scale, frame_turn(frame, own));
+}
+
+static inline vector frame_from_space(const frame *frame, vector point) {
+    return vector_scale(frame_unturn(frame, vector_subtract(point, frame->origin)),
+                        1 / frame->scale);
+}
+
+static inline frame frame_within(const frame *outer, const frame *inner) {
+    return (frame){frame_to_space(outer, inner->origin),
+                   {frame_turn(outer, inner->axes[0]), frame_turn(outer, inner->axes[1]),
+                    frame_turn(outer, inner->axes[2])},
+                   outer->scale * inner->scale};
+}
+
+static inline vector bounds_middle(bounds box) {
+    return vector_scale(vector_add_scaled(box.min, 1, box.max), 0.5);
+}
+
+static inline vector bounds_size(bounds box) {
+    return vector_subtract(box.max, box.min);
+}
+
+static inline bounds bounds_grown(bounds box, double margin) {
+    for (int axis = 0; axis < box.min.size; axis++) {
+        box.min.at[axis] -= margin;
+        box.max.at[axis] += margin;
+    }
+    return box;
+}
+
+static inline bounds bounds_union(bounds a, bounds b) {
+    for (int axis = 0; axis < 3; axis++) {
+        a.min.at[axis] = fmin(a.min.at[axis], b.min.at[axis]);
+        a.max.at[axis] = fmax(a.max.at[axis], b.max.at[axis]);
+    }
+    return a;
+}
+
+static inline bounds bounds_overlap(bounds a, bounds b) {
+    for (int axis = 0; axis < 3; axis++) {
+        a.min.at[axis] = fmax(a.min.at[axis], b.min.at[axis]);
+        a.max.at[axis] = fmin(a.max.at[axis], b.max.at[axis]);
+    }
+    return a;
+}
+
+static inline bool bounds_are_empty(bounds box) {
+    return vector_largest(vector_subtract(box.min, box.max)) > 0;
+}
+
+static inline bool bounds_are_finite(bounds box) {
+    return isfinite(vector_largest(bounds_size(box)));
+}

@@ -1,0 +1,13 @@
+/* Shapes that are made from others. */
+#pragma once
+
+#include "shapes/shape.h"
+
+mpmrt_status union_create(workshop workshop, const mpmrt_entry *settings, shape **created);
+mpmrt_status difference_create(workshop workshop, const mpmrt_entry *settings, shape **created);
+mpmrt_status intersection_create(workshop workshop, const mpmrt_entry *settings, shape **created);
+mpmrt_status shell_create(workshop workshop, const mpmrt_entry *settings, shape **created);
+mpmrt_status translated_create(workshop workshop, const mpmrt_entry *settings, shape **created);
+mpmrt_status rotated_create(workshop workshop, const mpmrt_entry *settings, shape **created);
+mpmrt_status scaled_create(workshop workshop, const mpmrt_entry *settings, shape **created);
+mpmrt_status fitted_create(workshop workshop, const mpmrt_entry *settings, shape **created);

@@ -1,0 +1,96 @@
+#include "shapes/polygon.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+
+static void polygon_free(shape_data *data) {
+    free(data);
+}
+
+static bool is_same(vector a, vector b) {
+    return a.at[0] == b.at[0] && a.at[1] == b.at[1];
+}
+
+static void take_corners(polygon *outline, const mpmrt_array *points, vector origin) {
+    for (size_t row = 0; row < points->count; row++) {
+        vector corner = array_vector(points, row);
+        if (!is_same(corner, array_vector(points, (row + 1) % points->count))) {
+            outline->corners[outline->count++] = vector_subtract(corner, origin);
+        }
+    }
+}
+
+/* Gives false if the corners are all on one line. */
+static bool turn_anticlockwise(polygon *outline) {
+    vector *corners = outline->corners;
+    double area = 0;
+    bool has_area = false;
+    for (size_t i = 2; i < outline->count; i++) {
+        vector from = vector_subtract(corners[i - 1], corners[0]);
+        double part = vector_cross(from, vector_subtract(corners[i], corners[0])).at[2];
+        area += part;
+        has_area |= part != 0;
+    }
+    for (size_t i = 0; area < 0 && i < outline->count / 2; i++) {
+        vector swapped = corners[i];
+        corners[i] = corners[outline->count - 1 - i];
+        corners[outline->count - 1 - i] = swapped;
+    }
+    return has_area;
+}
+
+mpmrt_status polygon_from(const mpmrt_array *points, errors *errors, shape **created) {
+    polygon *outline = calloc(1, sizeof *outline + points->count * sizeof(vector));
+    if (!outline) {
+        return OUT_OF_MEMORY(errors);
+    }
+    outline->data = (shape_data){1, polygon_free};
+    shape draft = {SHAPE_POLYGON, .trust = 1, .frame = frame_at(array_vector(points, 0)),
+                   .data = &outline->data};
+    take_corners(outline, points, draft.frame.origin);
+    mpmrt_status status = turn_anticlockwise(outline)
+                              ? shape_finish(&draft, errors, created)
+                              : REFUSE(errors, "the polygon has no area: its points are in line");
+    shape_data_release(&outline->data);
+    return status;
+}
+
+mpmrt_status polygon_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
+    static const param params[] = {{"points", PARAM_VALUE, 0, 0, ANY, "", "a list of 2D vectors",
+                                    PARAM_REQUIRED, .kinds = KIND(ARRAY)}};
+    errors *errors = workshop.errors;
+    mpmrt_value points;
+    TRY(params_create(PARAM_TABLE("polygon", params), errors, settings, 0, &points));
+    TRY(array_check(&points.array, &(mpmrt_array){MPMRT_FLOAT, 2, points.array.count}, errors,
+                    "points"));
+    if (points.array.count < 3) {
+        return REFUSE(errors, "a polygon needs 3 points or more, and has %zu", points.array.count);
+    }
+    return polygon_from(&points.array, errors, created);
+}
+
+double polygon_distance(const shape *shape, vector point) {
+    const polygon *outline = (const polygon *)shape->data;
+    double least = INFINITY;
+    int winding = 0;
+    for (size_t i = 0, before = outline->count - 1; i < outline->count; before = i++) {
+        vector edge = vector_subtract(outline->corners[i], outline->corners[before]);
+        vector offset = vector_subtract(point, outline->corners[before]);
+        double along = vector_dot(offset, edge) / vector_dot(edge, edge);
+        vector away = vector_add_scaled(offset, along < 0 ? 0 : along > 1 ? -1 : -along, edge);
+        least = vector_dot(away, away) < least ? vector_dot(away, away) : least;
+        int rise = (outline->corners[i].at[1] > point.at[1]) - (offset.at[1] < 0);
+        winding += rise * vector_cross(edge, offset).at[2] > 0 ? rise : 0;
+    }
+    return winding ? -sqrt(least) : sqrt(least);
+}
+
+double polygon_reach(const shape *shape, vector direction) {
+    const polygon *outline = (const polygon *)shape->data;
+    double reach = -INFINITY;
+    for (size_t i = 0; i < outline->count; i++) {
+        reach = fmax(reach, vector_dot(outline->corners[i], direction));
+    }
+    return reach;
+}

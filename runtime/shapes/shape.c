@@ -1,0 +1,159 @@
+#include "shapes/shape.h"
+
+#include <stdlib.h>
+
+#include "base/spelling.h"
+#include "shapes/operations.h"
+#include "shapes/polygon.h"
+#include "shapes/primitives.h"
+
+enum { MAX_LEAVES = 4096 };
+
+static const struct {
+    const char *name;
+    mpmrt_status (*create)(workshop workshop, const mpmrt_entry *settings, shape **created);
+} makers[] = {
+    {"box", box_create},
+    {"sphere", sphere_create},
+    {"cylinder", cylinder_create},
+    {"capsule", capsule_create},
+    {"torus", torus_create},
+    {"plane", plane_create},
+    {"polygon", polygon_create},
+    {"union", union_create},
+    {"difference", difference_create},
+    {"intersection", intersection_create},
+    {"shell", shell_create},
+    {"translate", translated_create},
+    {"rotate", rotated_create},
+    {"scale", scaled_create},
+    {"fit", fitted_create},
+};
+
+mpmrt_status shape_create(workshop workshop, const char *kind, const mpmrt_entry *settings,
+                          shape **created) {
+    int index = FIND_NAMED(workshop.errors, "shape", kind, makers);
+    return index < 0 ? MPMRT_ERROR_ARGUMENT : makers[index].create(workshop, settings, created);
+}
+
+/* How far a leaf reaches along a unit direction of its own frame. */
+static double reach_of(const shape *leaf, vector direction) {
+    switch (leaf->kind) {
+    case SHAPE_POLYGON:
+        return polygon_reach(leaf, direction);
+    default:
+        return primitive_reach(leaf, direction);
+    }
+}
+
+static bounds bounds_of_leaf(const shape *leaf) {
+    const frame *frame = &leaf->frame;
+    bounds box = {frame->origin, frame->origin};
+    for (int axis = 0; axis < shape_dimension(leaf); axis++) {
+        vector direction = {.size = shape_dimension(leaf)};
+        direction.at[axis] = 1;
+        direction = frame_unturn(frame, direction);
+        box.max.at[axis] += frame->scale * reach_of(leaf, direction);
+        box.min.at[axis] -= frame->scale * reach_of(leaf, vector_scale(direction, -1));
+    }
+    return box;
+}
+
+static void derive_from_parts(shape *made) {
+    const shape *a = made->parts[0];
+    const shape *b = made->parts[1] ? made->parts[1] : a;
+    made->frame = frame_at(a->frame.origin);
+    made->leaves = a->leaves + (made->kind == SHAPE_SHELL ? 1 : b->leaves);
+    made->trust = fmin(a->trust, b->trust);
+    made->is_open =
+        made->kind != SHAPE_SHELL && (a->is_open || (b->is_open && made->kind != SHAPE_DIFFERENCE));
+    made->bounds = made->kind == SHAPE_UNION          ? bounds_union(a->bounds, b->bounds)
+                   : made->kind == SHAPE_INTERSECTION ? bounds_overlap(a->bounds, b->bounds)
+                                                      : bounds_grown(a->bounds, made->size[0]);
+}
+
+mpmrt_status shape_finish(const shape *draft, errors *errors, shape **created) {
+    shape made = *draft;
+    made.users = made.leaves = 1;
+    if (shape_is_leaf(&made)) {
+        made.bounds = made.settings.box.min.size ? made.settings.box : bounds_of_leaf(&made);
+    } else {
+        derive_from_parts(&made);
+    }
+    if (made.leaves > MAX_LEAVES) {
+        return REFUSE(errors, "a shape may have %d parts; for more, use a mesh or points",
+                      MAX_LEAVES);
+    }
+    if (bounds_are_empty(made.bounds)) {
+        return REFUSE(errors, "the intersection is empty: the shapes' bounds do not overlap");
+    }
+    *created = malloc(sizeof made);
+    if (!*created) {
+        return OUT_OF_MEMORY(errors);
+    }
+    **created = made;
+    shape_keep(made.parts[0]);
+    shape_keep(made.parts[1]);
+    if (made.data) {
+        made.data->users++;
+    }
+    return MPMRT_OK;
+}
+
+const shape *shape_keep(const shape *kept) {
+    if (kept) {
+        ((shape *)kept)->users++;
+    }
+    return kept;
+}
+
+void shape_data_release(shape_data *data) {
+    if (data && --data->users == 0) {
+        data->free(data);
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): MAX_LEAVES bounds it
+void shape_release(const shape *released) {
+    shape *own = (shape *)released;
+    if (own && --own->users == 0) {
+        shape_release(own->parts[0]);
+        shape_release(own->parts[1]);
+        shape_data_release(own->data);
+        free(own);
+    }
+}
+
+mpmrt_status shape_find(const registry *registry, mpmrt_handle handle, int dimension,
+                        const shape **found) {
+    TRY(registry_find(registry, handle, &shape_class, NULL, (void **)found));
+    if (shape_dimension(*found) != dimension) {
+        return REFUSE(registry->errors, "the shape is %dD, and the simulation is %dD",
+                      shape_dimension(*found), dimension);
+    }
+    return MPMRT_OK;
+}
+
+vector shape_middle(const shape *shape) {
+    while (!bounds_are_finite(shape->bounds) && !shape_is_leaf(shape)) {
+        bool second = shape->kind == SHAPE_UNION && bounds_are_finite(shape->parts[0]->bounds);
+        shape = shape->parts[second];
+    }
+    return bounds_are_finite(shape->bounds) ? bounds_middle(shape->bounds) : shape->frame.origin;
+}
+
+static mpmrt_status shape_report(void *object, const char *key, report *report) {
+    (void)key;
+    const shape *shape = object;
+    params_report(shape->table, &shape->settings, report);
+    report_vector(report, "bounds.min", shape->bounds.min);
+    report_vector(report, "bounds.max", shape->bounds.max);
+    report_add(report, "open", MPMRT_BOOLEAN(shape->is_open));
+    return MPMRT_OK;
+}
+
+static void shape_free(void *object) {
+    shape_release(object);
+}
+
+const object_class shape_class = {"shape", shape_report, NULL, shape_free};
