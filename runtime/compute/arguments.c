@@ -55,8 +55,10 @@ mpmrt_status argument_bind(kernel *kernel, const kernel_block *block, const regi
     return MPMRT_OK;
 }
 
-static bool read_numbers(const uniform_type *type, mpmrt_value value, size_t count,
-                         double *numbers) {
+static bool read_numbers(const kernel_uniform *uniform, mpmrt_value value, double *numbers) {
+    const uniform_type *type = uniform_type_of(uniform->type);
+    size_t width = (size_t)type->width;
+    size_t count = width * (size_t)uniform->count;
     double one = value.kind == MPMRT_KIND_BOOLEAN ? value.boolean : value.number;
     mpmrt_array list = {MPMRT_DOUBLE, 1, 1, &one};
     if (value.kind == MPMRT_KIND_ARRAY) {
@@ -65,14 +67,16 @@ static bool read_numbers(const uniform_type *type, mpmrt_value value, size_t cou
     } else if (value.kind != (type->scalar == GL_BOOL ? MPMRT_KIND_BOOLEAN : MPMRT_KIND_NUMBER)) {
         return false;
     }
-    for (size_t i = 0; list.count == count && i < count; i++) {
+    bool fits = uniform->most_count ? list.count == width * (size_t)uniform->most_count
+                                    : list.count >= count && list.count % width == 0;
+    for (size_t i = 0; fits && i < count; i++) {
         numbers[i] = array_get(&list, i, 0);
         if (!(fabs(numbers[i]) <= (type->scalar == GL_DOUBLE ? DBL_MAX : FLT_MAX)) ||
             !scalar_holds(scalar_of(type), numbers[i])) {
             return false;
         }
     }
-    return list.count == count;
+    return fits;
 }
 
 static const char *noun_for(const uniform_type *type) {
@@ -92,13 +96,13 @@ mpmrt_status argument_set(kernel *kernel, const kernel_uniform *uniform, mpmrt_v
     errors *errors = kernel->gpu->errors;
     const uniform_type *type = uniform_type_of(uniform->type);
     const param any = {uniform->name, PARAM_VALUE, .kinds = ~0U};
-    int count = type->width * uniform->count;
+    int count = type->width * (uniform->most_count ? uniform->most_count : uniform->count);
     int dimension = 0;
     double numbers[UNIFORM_MAX_VALUES];
     TRY(param_store(&any, errors, value, &dimension, &value));
-    if (!read_numbers(type, value, (size_t)count, numbers)) {
+    if (!read_numbers(uniform, value, numbers)) {
         return REFUSE(errors, "the uniform %s is of type %s%s, so it takes %d %s%s", uniform->name,
-                      type->name, uniform->count > 1 ? "[]" : "", count, noun_for(type),
+                      type->name, uniform->most_count != 1 ? "[]" : "", count, noun_for(type),
                       count > 1 ? "s" : "");
     }
     uniform_upload(kernel, uniform, numbers);

@@ -15,7 +15,7 @@ struct user_kernel {
     kernel *kernel;
     struct initial {
         bool exists; /* the uniform has an initialiser, which stands when it is not given */
-        double values[16];
+        double values[UNIFORM_MAX_VALUES];
     } * initials;
 };
 
@@ -54,13 +54,13 @@ static mpmrt_status compile(user_kernel *made, gpu *gpu, const mpmrt_entry *sett
 }
 
 static mpmrt_status read_uniforms(user_kernel *made, errors *errors) {
-    const kernel *kernel = made->kernel;
+    kernel *kernel = made->kernel;
     made->initials = calloc((size_t)kernel->uniform_count + 1, sizeof *made->initials);
     if (!made->initials) {
         return OUT_OF_MEMORY(errors);
     }
     for (int i = 0; i < kernel->uniform_count; i++) {
-        const kernel_uniform *uniform = &kernel->uniforms[i];
+        kernel_uniform *uniform = &kernel->uniforms[i];
         const uniform_type *type = uniform_type_of(uniform->type);
         if (!type || uniform->location < 0 || type->width * uniform->count > UNIFORM_MAX_VALUES) {
             return REFUSE(errors,
@@ -68,8 +68,9 @@ static mpmrt_status read_uniforms(user_kernel *made, errors *errors) {
                           "uniforms outside blocks of up to %d numbers",
                           uniform->name, UNIFORM_MAX_VALUES);
         }
-        token declared = code_declaration(&made->code, "uniform", uniform->name);
-        made->initials[i].exists = declared.length > 0 && token_is(token_after(declared), "=");
+        int length = code_array_length(&made->code, uniform->name);
+        uniform->most_count = length >= uniform->count ? length : uniform->most_count;
+        made->initials[i].exists = code_initialises(&made->code, uniform->name);
         if (made->initials[i].exists) {
             uniform_download(kernel, uniform, made->initials[i].values);
         }

@@ -1,6 +1,7 @@
 #include "gpu/code.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -152,6 +153,29 @@ token code_declaration(const code *code, const char *keyword, const char *name) 
         }
     }
     return (token){0};
+}
+
+bool code_initialises(const code *code, const char *uniform) {
+    char name[2 * LONGEST_NAME];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(uniform, ".["), uniform);
+    token at = code_declaration(code, "uniform", name);
+    if (at.length == 0) {
+        return false;
+    }
+    at = token_after(at);
+    while (token_is(at, "[") && strchr(at.start, ']')) {
+        at = token_at(strchr(at.start, ']') + 1);
+    }
+    return token_is(at, "=");
+}
+
+int code_array_length(const code *code, const char *uniform) {
+    token at = code_declaration(code, "uniform", uniform);
+    if (at.length == 0 || !token_is(token_after(at), "[")) {
+        return 0;
+    }
+    token length = token_after(token_after(at));
+    return token_is(token_after(length), "]") ? (int)strtol(length.start, NULL, 0) : 0;
 }
 
 mpmrt_status code_require(const code *code, errors *errors, const char *name,

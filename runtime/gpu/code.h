@@ -70,3 +70,9 @@ bool code_assigns(const code *code, const char *member);
 
 /* The name's token in a declaration that has `keyword`, such as uniform, or one of length 0. */
 token code_declaration(const code *code, const char *keyword, const char *name);
+
+/* Whether a uniform has an initialiser. Its name is as OpenGL gives it, such as `light.color`. */
+bool code_initialises(const code *code, const char *uniform);
+
+/* A uniform array's length if it is written as a number after the name, and else 0. */
+int code_array_length(const code *code, const char *uniform);

@@ -91,7 +91,9 @@ static void reflect(kernel *kernel) {
                              &uniform->type, uniform->name);
         uniform->location = gl->GetUniformLocation(kernel->program, uniform->name);
         char *last = strrchr(uniform->name, '[');
+        uniform->most_count = uniform->count;
         if (last && strcmp(last, "[0]") == 0) {
+            uniform->most_count = 0;
             *last = '\0';
         }
     }

@@ -11,6 +11,7 @@ typedef struct kernel_uniform {
     char name[KERNEL_NAME_SIZE];
     GLenum type;
     GLint location, count;
+    GLint most_count; /* a compiler drops an array's unused end; 0 if its length is unknown */
 } kernel_uniform;
 
 typedef struct kernel_block {

@@ -1,5 +1,7 @@
 #include "gpu/uniform.h"
 
+#include <stdio.h>
+
 #define VECTORS_OF(scalar_name, prefix, GL_NAME)                                                   \
     {scalar_name, GL_NAME, GL_NAME, 1, false}, {prefix "vec2", GL_NAME##_VEC2, GL_NAME, 2, false}, \
         {prefix "vec3", GL_NAME##_VEC3, GL_NAME, 3, false}, {                                      \
@@ -74,9 +76,16 @@ void uniform_upload(const kernel *kernel, const kernel_uniform *uniform, const d
 void uniform_download(const kernel *kernel, const kernel_uniform *uniform, double *values) {
     const uniform_type *type = uniform_type_of(uniform->type);
     int side = type->matrix ? (int)sqrt(type->width) : 1;
-    double by_columns[16];
-    kernel->gpu->gl.GetUniformdv(kernel->program, uniform->location, by_columns);
-    for (int i = 0; i < type->width; i++) {
-        values[i] = by_columns[i % side * side + i / side];
+    const GladGLContext *gl = &kernel->gpu->gl;
+    for (int element = 0; element < uniform->count; element++, values += type->width) {
+        char name[KERNEL_NAME_SIZE + 16];
+        double by_columns[16];
+        snprintf(name, sizeof name, "%s[%d]", uniform->name, element);
+        GLint location =
+            element ? gl->GetUniformLocation(kernel->program, name) : uniform->location;
+        gl->GetUniformdv(kernel->program, location, by_columns);
+        for (int i = 0; i < type->width; i++) {
+            values[i] = by_columns[i % side * side + i / side];
+        }
     }
 }

@@ -16,6 +16,6 @@ typedef struct uniform_type {
 /* NULL for a type that cannot be set from numbers, such as a sampler. */
 const uniform_type *uniform_type_of(GLenum type);
 
-/* Reads the first element's components, matrices by rows. */
+/* Reads every component, matrices by rows. */
 void uniform_download(const kernel *kernel, const kernel_uniform *uniform, double *values);
 void uniform_upload(const kernel *kernel, const kernel_uniform *uniform, const double *values);

@@ -188,8 +188,7 @@ static mpmrt_status check_uniform(const routine *routine, errors *errors,
     if (!tag || (tag[strlen(routine->tag)] && !strchr(".[", tag[strlen(routine->tag)]))) {
         return MPMRT_OK;
     }
-    token declared = code_declaration(&routine->code, "uniform", uniform->name);
-    if (declared.length == 0 || !token_is(token_after(declared), "=")) {
+    if (!code_initialises(&routine->code, uniform->name)) {
         return REFUSE(errors, "the uniform %.*s has no value: give it one in params",
                       (int)(tag - 1 - uniform->name), uniform->name);
     }
