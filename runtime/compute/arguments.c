@@ -24,7 +24,8 @@ static mpmrt_status check_layout(errors *errors, const kernel_block *block,
                                  const user_buffer *buffer) {
     const uniform_type *element = uniform_type_of(block->element);
     if (!element) {
-        return buffer->buffer.size >= block->least_bytes
+        /* A driver may round a block's size up to that of a vec4. */
+        return (buffer->buffer.size + 15) / 16 * 16 >= block->least_bytes
                    ? MPMRT_OK
                    : REFUSE(errors, "the block %s needs %zu bytes, and the buffer has %zu",
                             block->name, block->least_bytes, buffer->buffer.size);
@@ -36,6 +37,10 @@ static mpmrt_status check_layout(errors *errors, const kernel_block *block,
         return REFUSE(errors, "the block %s is an array of %s, and the buffer is of %s%s",
                       block->name, element->name, buffer->type->name,
                       padded ? "; on the GPU, each three numbers are padded to four" : "");
+    }
+    if (block->stride != stride * (int)sizeof(float)) {
+        return REFUSE(errors, "the block %s must have layout(std430), as a buffer has",
+                      block->name);
     }
     return MPMRT_OK;
 }

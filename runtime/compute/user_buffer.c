@@ -212,6 +212,7 @@ mpmrt_status user_buffer_create(gpu *gpu, const char *type, mpmrt_value contents
         return OUT_OF_MEMORY(gpu->errors);
     }
     *made = (user_buffer){buffer_named(gpu, NULL, found->name), found};
+    made->buffer.is_exact = true;
     mpmrt_status status = allocate(made, contents);
     if (status) {
         user_buffer_free(made);

@@ -33,7 +33,8 @@ static const GladGLContext *bind_for_writing(const buffer *buffer) {
 mpmrt_status buffer_allocate(buffer *buffer, size_t size) {
     gpu *gpu = buffer->gpu;
     buffer_release(buffer);
-    size = size < 16 ? 16 : (size + 3) / 4 * 4; /* OpenGL cannot bind an empty buffer */
+    size_t least = buffer->is_exact ? 4 : 16; /* OpenGL cannot bind an empty buffer */
+    size = size < least ? least : (size + 3) / 4 * 4;
     double room = fmin((double)gpu->max_block_bytes, size > (1 << 20) ? gpu_free_bytes(gpu) : 1e9);
     if ((double)size > room) {
         return FAIL(gpu->errors, MPMRT_ERROR_MEMORY,

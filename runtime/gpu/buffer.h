@@ -19,6 +19,7 @@ typedef struct buffer {
     const char *name;        /* a string that outlives the account */
     GLuint id;
     size_t size;
+    bool is_exact; /* a small one is not padded, since a shader may ask for its length */
 } buffer;
 
 /* A buffer that holds nothing yet. */

@@ -74,6 +74,7 @@ static void reflect_block(kernel *kernel, GLuint index) {
     if (property(kernel, GL_BUFFER_VARIABLE, member, GL_OFFSET) == 0 &&
         property(kernel, GL_BUFFER_VARIABLE, member, GL_ARRAY_SIZE) == 0) {
         block->element = (GLenum)property(kernel, GL_BUFFER_VARIABLE, member, GL_TYPE);
+        block->stride = property(kernel, GL_BUFFER_VARIABLE, member, GL_ARRAY_STRIDE);
     }
 }
 

@@ -19,6 +19,7 @@ typedef struct kernel_block {
     GLuint buffer;
     size_t least_bytes;
     GLenum element; /* the type, if the block is just one array of it; else 0 */
+    int stride;     /* of that array, in bytes */
 } kernel_block;
 
 typedef struct kernel {

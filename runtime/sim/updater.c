@@ -245,6 +245,7 @@ static mpmrt_status write_glsl(updater *made) {
     }
     text_add(&made->glsl, "#define ASSIGNS_MATERIAL %d\n#define UPDATE update_%s\n",
              code_assigns(&made->routine.code, "material"), made->routine.tag);
+    text_add(&made->glsl, "layout(std430) buffer;\n");
     routine_write_glsl(&made->routine, &made->glsl);
     return text_check(&made->glsl, made->world->errors);
 }

@@ -23,3 +23,33 @@ describe("a uniform", function()
     refuses("takes 4", function() evaluate("uniform float w[4];", "w[1]", { w = { 1, 2 } }) end)
   end)
 end)
+
+describe("a block", function()
+  it("has the length of a short buffer", function()
+    local rows = mpm.buffer("float", 3)
+    assert.equal(3, evaluate("buffer rows { float x[]; };", "x.length()", { rows = rows }))
+  end)
+
+  it("of a fixed size takes a buffer of that size", function()
+    local rows = mpm.buffer("float", { 1, 2, 3, 4, 5 })
+    assert.equal(5, evaluate("buffer rows { float x[5]; };", "x[4]", { rows = rows }))
+    local one = { rows = mpm.buffer("float", { 1 }) }
+    assert.equal(1, evaluate("buffer rows { float x; };", "x", one))
+    refuses("needs", function() evaluate("buffer rows { float x[9]; };", "x[8]", one) end)
+  end)
+
+  it("is refused if it pads its rows", function()
+    local block = "layout(std140) buffer rows { float x[]; };"
+    refuses("std430", function() evaluate(block, "x[1]", { rows = mpm.buffer("float", 8) }) end)
+  end)
+
+  it("is std430 by default in a kernel over particles", function()
+    local sim <close> = require("support.scenes").puddle()
+    local ids = mpm.buffer("uint", sim.count)
+    sim:kernel {
+      buffers = { ids = ids },
+      glsl = "buffer ids { uint id[]; }; void update(inout Particle p) { id[p.id - 1] = p.id; }",
+    }
+    assert.equal(sim:read("id"):bytes(), ids:read():bytes())
+  end)
+end)
