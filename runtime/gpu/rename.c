@@ -10,6 +10,13 @@ typedef struct names {
     size_t count;
 } names;
 
+/* Members keep their names, so only a macro is renamed where a member is declared or used. */
+typedef struct scope {
+    names globals;
+    names plain_macros; /* without arguments */
+    param_table params;
+} scope;
+
 static const char *end_of_directive(const char *at) {
     while (*at && *at != '\n') {
         at += at[0] == '\\' && at[1] ? 2 : 1;
@@ -50,12 +57,17 @@ static void advance(scanner *scanner, token at) {
     scanner->before = at;
 }
 
-static void find_declared(const char *text, names *names) {
+static void find_declared(const char *text, scope *scope) {
+    names *names = &scope->globals;
     scanner scanner = {{""}, {""}};
     for (token at = token_at(text); at.length > 0; at = token_after(at)) {
         if (token_is(at, "#")) {
             if (token_is(token_after(at), "define")) {
-                names->tokens[names->count++] = token_after(token_after(at));
+                token macro = token_after(token_after(at));
+                names->tokens[names->count++] = macro;
+                if (macro.start[macro.length] != '(') {
+                    scope->plain_macros.tokens[scope->plain_macros.count++] = macro;
+                }
             }
             at.length = (size_t)(end_of_directive(at.start) - at.start);
             continue;
@@ -87,32 +99,53 @@ static bool is_param(param_table params, token at) {
     return false;
 }
 
-static void rewrite(const char *from, const names *names, param_table params, const char *tag,
-                    text *to) {
-    bool is_member = false;
+/* Whether the brace opens a struct, or a block that has an instance name. */
+static bool opens_members(const scanner *scanner, token brace) {
+    return token_is(scanner->before, "struct") || token_is(scanner->before_that, "struct") ||
+           (token_is(scanner->before_that, "buffer") && !opens_bare_block(brace));
+}
+
+static bool declares_member(const scanner *scanner, token at) {
+    token next = token_after(at);
+    bool follows_type = token_is_name(scanner->before) || token_is(scanner->before, ",") ||
+                        token_is(scanner->before, "]");
+    return follows_type && (token_is(next, ";") || token_is(next, ",") || token_is(next, "["));
+}
+
+static void rewrite(const char *from, const scope *scope, const char *tag, text *to) {
+    scanner scanner = {{""}, {""}};
+    bool among_members = false;
     bool quoted = false;
     for (token at = token_at(from); at.length > 0; at = token_after(at)) {
         quoted ^= token_is(at, "\"");
-        bool own = is_param(params, at);
-        if (!is_member && !quoted && token_is_name(at) && (own || is_listed(names, at))) {
+        if (token_is(at, "{") || token_is(at, "}")) {
+            among_members = token_is(at, "{") && opens_members(&scanner, at);
+        }
+        bool is_member =
+            token_is(scanner.before, ".") || (among_members && declares_member(&scanner, at));
+        bool own = !is_member && is_param(scope->params, at);
+        const names *renamed = is_member ? &scope->plain_macros : &scope->globals;
+        if (!quoted && token_is_name(at) && (own || is_listed(renamed, at))) {
             text_add(to, "%.*s_%s%s", (int)(at.start + at.length - from), from, tag,
                      own ? "p" : "");
             from = at.start + at.length;
         }
-        is_member = token_is(at, ".");
+        advance(&scanner, at);
     }
     text_add(to, "%s", from);
 }
 
 mpmrt_status code_rename(code *code, errors *errors, const char *tag, param_table params) {
-    names names = {calloc(strlen(code->text) / 2 + 1, sizeof(token)), 0};
-    if (!names.tokens) {
+    size_t most = strlen(code->text) / 2 + 1;
+    token *tokens = calloc(2 * most, sizeof *tokens);
+    if (!tokens) {
         return OUT_OF_MEMORY(errors);
     }
+    scope scope = {{tokens}, {tokens + most}, params};
     text renamed = {0};
-    find_declared(code->text, &names);
-    rewrite(code->text, &names, params, tag, &renamed);
-    free(names.tokens);
+    find_declared(code->text, &scope);
+    rewrite(code->text, &scope, tag, &renamed);
+    free(tokens);
     if (renamed.failed) {
         text_free(&renamed);
         return OUT_OF_MEMORY(errors);

@@ -1,0 +1,26 @@
+local mpm = require "mpmrt"
+local refuses = require "support.refuses"
+local scenes = require "support.scenes"
+
+describe("GLSL in a simulation", function()
+  it("may name a member like a global or a parameter, or through a macro", function()
+    local sim <close> = scenes.puddle()
+    sim:kernel {
+      params = { radius = 2, gain = 3 },
+      buffers = { rows = mpm.buffer("float", { 100 }) },
+      glsl = [[
+        #define V velocity
+        const int N = 2;
+        const float k = 5.0;
+        struct Ball { float radius, k, w[N]; };
+        buffer rows { float gain[]; } given;
+        uniform float weights[2] = float[](0, 1);
+        void update(inout Particle p) {
+            Ball b = Ball(radius, k, weights);
+            p.V.x = b.radius * b.k + b.w[1] + gain * given.gain[0];
+        }
+      ]],
+    }
+    assert.equal(311, (sim:read("velocity"):get(1)))
+  end)
+end)
