@@ -25,6 +25,25 @@ static bool has_param(param_table table, const char *name) {
 
 /* ---- Making ---------------------------------------------------------------------------------- */
 
+/* A number for a uniform that the code declares as int or uint must be one. */
+static void match_declared_type(const routine *routine, param *param) {
+    token name = code_declaration(&routine->code, "uniform", param->name);
+    if (name.length == 0 || param->type != PARAM_NUMBER) {
+        return;
+    }
+    token type = {""};
+    for (token at = token_at(routine->code.text); at.start < name.start; at = token_after(at)) {
+        type = token_is(at, "uniform") ? token_after(at) : type;
+    }
+    if (token_is(type, "int") || token_is(type, "uint")) {
+        range whole = token_is(type, "int") ? (range)RANGE(INT32_MIN, INT32_MAX)
+                                            : (range)RANGE(0, UINT32_MAX);
+        param->type = PARAM_INTEGER;
+        param->range.low = fmax(param->range.low, whole.low);
+        param->range.high = fmin(param->range.high, whole.high);
+    }
+}
+
 static mpmrt_status add_param(routine *routine, errors *errors, param param) {
     static const struct param of_objects[] = {{"kind"}, {"when"}, {"run"}, {"remove"}};
     if (routine->count == MAX_ROUTINE_PARAMS) {
@@ -35,6 +54,7 @@ static mpmrt_status add_param(routine *routine, errors *errors, param param) {
         return REFUSE(errors, "the %s already has a field or method %s", routine->owner,
                       param.name);
     }
+    match_declared_type(routine, &param);
     param.offset = routine->count * sizeof routine->values.of[0];
     routine->params[routine->count++] = param;
     return MPMRT_OK;
@@ -210,6 +230,8 @@ void routine_bind(const routine *routine, kernel *kernel) {
             kernel_set_all(kernel, name, routine->values.of[i].vector.at);
         } else if (routine->params[i].type == PARAM_BOOLEAN) {
             kernel_set(kernel, name, routine->values.of[i].boolean);
+        } else if (routine->params[i].type == PARAM_INTEGER) {
+            kernel_set(kernel, name, (double)routine->values.of[i].integer);
         } else {
             kernel_set(kernel, name, routine->values.of[i].number);
         }

@@ -10,6 +10,7 @@ enum { MAX_ROUTINE_PARAMS = 32 };
 typedef struct routine_values {
     union {
         double number;
+        int64_t integer;
         bool boolean;
         vector vector;
     } of[MAX_ROUTINE_PARAMS];

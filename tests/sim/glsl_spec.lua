@@ -24,3 +24,16 @@ describe("GLSL in a simulation", function()
     assert.equal(311, (sim:read("velocity"):get(1)))
   end)
 end)
+
+describe("a parameter that is declared as an integer", function()
+  it("takes only what its type holds", function()
+    local sim <close> = scenes.puddle()
+    local kernel = sim:kernel {
+      params = { n = 3 },
+      glsl = "uniform uint n; void update(inout Particle p) { p.velocity.x = n; }",
+    }
+    assert.equal(3, (sim:read("velocity"):get(1)))
+    refuses("n must be", function() kernel.n = 2.5 end)
+    refuses("n must be", function() kernel.n = -1 end)
+  end)
+end)
