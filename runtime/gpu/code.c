@@ -39,6 +39,24 @@ static void blank_comments(char *text) {
     }
 }
 
+/* Drivers report these at other lines, or as something else. */
+static mpmrt_status check_characters(const code *code, errors *errors) {
+    bool quoted = false;
+    int line = 1;
+    for (const char *at = code->text; *at; line += *at++ == '\n') {
+        quoted = *at != '\n' && quoted != (*at == '"');
+        if (!quoted && at[0] == '/' && at[1] == '*') {
+            return code_blame(code, line, errors, REFUSE(errors, "a comment lacks its closing */"));
+        }
+        if (!quoted && (unsigned char)*at > 127) {
+            return code_blame(code, line, errors,
+                              REFUSE(errors, "GLSL is ASCII outside comments: retype this line, "
+                                             "which may have a no-break space or a long dash"));
+        }
+    }
+    return MPMRT_OK;
+}
+
 mpmrt_status code_create(errors *errors, code_settings settings, code *code) {
     code->text = strdup(settings.text.text);
     code->origin = strdup(settings.origin.kind ? settings.origin.text : "glsl");
@@ -48,7 +66,7 @@ mpmrt_status code_create(errors *errors, code_settings settings, code *code) {
     }
     unify_lines(code->text);
     blank_comments(code->text);
-    return MPMRT_OK;
+    return check_characters(code, errors);
 }
 
 void code_free(code *code) {

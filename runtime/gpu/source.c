@@ -70,6 +70,11 @@ static mpmrt_status add_file(source *source, errors *errors, shader shader,
         } else {
             text_add(&source->glsl, "%.*s\n", strcmp(directive, "version") == 0 ? 0 : length, line);
         }
+        /* The #line after an include is lost if it is in a branch that is not taken. */
+        if (file->origin && (strncmp(directive, "el", 2) == 0 || strcmp(directive, "endif") == 0) &&
+            line[length - 1] != '\\') {
+            text_add(&source->glsl, "#line %zu\n", base + number + 1);
+        }
         line += length + (line[length] == '\n');
     }
     return MPMRT_OK;
@@ -120,6 +125,20 @@ static void remove_tags(char *line) {
     }
 }
 
+/* A wrong signature or an open brace shows only in the runtime's code that follows it. */
+static void suspect_user(const source *source, errors *errors) {
+    for (size_t i = source->files.count; i > 0; i--) {
+        const embedded_file *file = source->files.items[i - 1];
+        if (file->origin && !embedded_find(embedded_shaders, file->origin)) {
+            errors_append(errors,
+                          "\n%s:%d: check this GLSL for a function with a wrong signature or no "
+                          "body, an open brace, or a name that is reserved",
+                          file->origin, file->line);
+            return;
+        }
+    }
+}
+
 void source_explain(const source *source, errors *errors, const char *log) {
     errors_set(errors, "GLSL did not compile:");
     bool blamed_user = false;
@@ -148,5 +167,8 @@ void source_explain(const source *source, errors *errors, const char *log) {
             errors_append(errors, "\n%s", line);
         }
         shown++;
+    }
+    if (!blamed_user) {
+        suspect_user(source, errors);
     }
 }

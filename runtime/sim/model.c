@@ -95,8 +95,11 @@ static mpmrt_status read_model(model *model, errors *errors, const char *name,
     snprintf(model->path, sizeof model->path, "user/%s", model->tag);
     memcpy(model->params, shared_params, sizeof shared_params);
     TRY(list_keep_string(&model->strings, errors, name, strlen(name), &model->name));
-    TRY(list_keep_string(&model->strings, errors, description, strcspn(description, "\r\n"),
-                         &model->description));
+    size_t length = strcspn(description, "\r\n");
+    while (length > 0 && strchr(" \t", description[length - 1])) {
+        length--;
+    }
+    TRY(list_keep_string(&model->strings, errors, description, length, &model->description));
     return read_code(model, errors, glsl);
 }
 

@@ -37,3 +37,19 @@ describe("a parameter that is declared as an integer", function()
     refuses("n must be", function() kernel.n = -1 end)
   end)
 end)
+
+describe("a mistake that the driver places elsewhere", function()
+  it("points at the user's GLSL", function()
+    local sim <close> = scenes.puddle()
+    local update = "void update(inout Particle p) {}\n"
+    for _, case in ipairs {
+      { "own:1: check this GLSL", "void update() {}" },
+      { "own:1: check this GLSL", "void update(inout Particle p) {" },
+      { "own:2: a comment lacks", update .. "/* open" },
+      { "own:2: GLSL is ASCII", update .. "float\u{A0}x;" },
+      { "own:5: ", update .. '#if 0\n#include "lib/hash.glsl"\n#endif\nfloat x = nothing;' },
+    } do
+      refuses(case[1], function() sim:kernel { glsl = case[2], origin = "own" } end)
+    end
+  end)
+end)
