@@ -1,6 +1,7 @@
 #include "gpu/code.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,6 +39,24 @@ static void blank_comments(char *text) {
     }
 }
 
+/* Drivers report these at other lines, or as something else. */
+static mpmrt_status check_characters(const code *code, errors *errors) {
+    bool quoted = false;
+    int line = 1;
+    for (const char *at = code->text; *at; line += *at++ == '\n') {
+        quoted = *at != '\n' && quoted != (*at == '"');
+        if (!quoted && at[0] == '/' && at[1] == '*') {
+            return code_blame(code, line, errors, REFUSE(errors, "a comment lacks its closing */"));
+        }
+        if (!quoted && (unsigned char)*at > 127) {
+            return code_blame(code, line, errors,
+                              REFUSE(errors, "GLSL is ASCII outside comments: retype this line, "
+                                             "which may have a no-break space or a long dash"));
+        }
+    }
+    return MPMRT_OK;
+}
+
 mpmrt_status code_create(errors *errors, code_settings settings, code *code) {
     code->text = strdup(settings.text.text);
     code->origin = strdup(settings.origin.kind ? settings.origin.text : "glsl");
@@ -47,7 +66,7 @@ mpmrt_status code_create(errors *errors, code_settings settings, code *code) {
     }
     unify_lines(code->text);
     blank_comments(code->text);
-    return MPMRT_OK;
+    return check_characters(code, errors);
 }
 
 void code_free(code *code) {
@@ -152,6 +171,29 @@ token code_declaration(const code *code, const char *keyword, const char *name) 
         }
     }
     return (token){0};
+}
+
+bool code_initialises(const code *code, const char *uniform) {
+    char name[2 * LONGEST_NAME];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(uniform, ".["), uniform);
+    token at = code_declaration(code, "uniform", name);
+    if (at.length == 0) {
+        return false;
+    }
+    at = token_after(at);
+    while (token_is(at, "[") && strchr(at.start, ']')) {
+        at = token_at(strchr(at.start, ']') + 1);
+    }
+    return token_is(at, "=");
+}
+
+int code_array_length(const code *code, const char *uniform) {
+    token at = code_declaration(code, "uniform", uniform);
+    if (at.length == 0 || !token_is(token_after(at), "[")) {
+        return 0;
+    }
+    token length = token_after(token_after(at));
+    return token_is(token_after(length), "]") ? (int)strtol(length.start, NULL, 0) : 0;
 }
 
 mpmrt_status code_require(const code *code, errors *errors, const char *name,

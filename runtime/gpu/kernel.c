@@ -74,6 +74,7 @@ static void reflect_block(kernel *kernel, GLuint index) {
     if (property(kernel, GL_BUFFER_VARIABLE, member, GL_OFFSET) == 0 &&
         property(kernel, GL_BUFFER_VARIABLE, member, GL_ARRAY_SIZE) == 0) {
         block->element = (GLenum)property(kernel, GL_BUFFER_VARIABLE, member, GL_TYPE);
+        block->stride = property(kernel, GL_BUFFER_VARIABLE, member, GL_ARRAY_STRIDE);
     }
 }
 
@@ -91,7 +92,9 @@ static void reflect(kernel *kernel) {
                              &uniform->type, uniform->name);
         uniform->location = gl->GetUniformLocation(kernel->program, uniform->name);
         char *last = strrchr(uniform->name, '[');
+        uniform->most_count = uniform->count;
         if (last && strcmp(last, "[0]") == 0) {
+            uniform->most_count = 0;
             *last = '\0';
         }
     }
