@@ -2,7 +2,7 @@
 
 CFLAGS ?= -O2 -g
 LUA := lua5.4
-LIBRARIES := glfw3 egl libpng
+LIBRARIES := glfw3 egl libpng assimp
 ARGPARSE := /usr/share/lua/5.4/argparse.lua
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-initializers
@@ -36,7 +36,7 @@ run: all
 	@if build/mpmrt info | grep -q '^display *true'; \
 	then build/mpmrt dam_break; else build/mpmrt dam_break --export png --out out; fi
 
-test: all $(HOSTS)
+test: all $(HOSTS) build/probe.so
 	build/mpmrt test $(SPECS)
 
 validate: all
@@ -46,6 +46,7 @@ validate: all
 bench: all
 	build/mpmrt bench/block
 	build/mpmrt bench/script
+	build/mpmrt bench/mesh
 
 lint: all
 	@tools/lint $(C_OPTIONS)
@@ -76,6 +77,10 @@ build/mpmrt.so: $(BINDING) $(CORE)
 	@echo LINK $@
 	@$(CC) $(LDFLAGS) -shared -Wl,-z,nodelete -o $@ $^ $(CORE_LIBS)
 
+# A Lua module through which specs see inside the core.
+build/probe.so: build/tests/support/probe.o $(BINDING) $(CORE)
+	@$(CC) $(LDFLAGS) -shared -Wl,-z,nodelete -o $@ $^ $(CORE_LIBS)
+
 build/hosts/%: tests/c/%.c build/libmpmrt.so
 	@mkdir -p $(@D)
 	@$(COMPILE) -o $@ $< -Lbuild -lmpmrt -lm -Wl,-rpath,'$$ORIGIN/..'
@@ -104,4 +109,4 @@ build/scripts.c: tools/embed.lua $(MODULES) $(SCENES) $(sort $(dir $(MODULES) $(
 	@mkdir -p $(@D)
 	@$(LUA) $< embedded_scripts $(SCENES) lua/ $(MODULES) $(dir $(ARGPARSE)) $(ARGPARSE) > $@
 
--include $(patsubst %.o,%.d,$(PROGRAM) $(BINDING) $(CORE))
+-include $(patsubst %.o,%.d,$(PROGRAM) $(BINDING) $(CORE) build/tests/support/probe.o)

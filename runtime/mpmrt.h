@@ -121,7 +121,9 @@ MPMRT_API void mpmrt_interrupt(mpmrt_runtime *runtime);
 
 MPMRT_API mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                                mpmrt_handle *simulation);
-/* `kind` is "box", "sphere" or "cylinder". */
+/* `kind` names a constructor, such as "box", or "mesh" with the key file. The kinds "union",
+ * "difference", "intersection", "translate", "rotate", "scale", "fit" and "shell" make one from
+ * the handle under the key shape; docs/shapes.md has their other keys. */
 MPMRT_API mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *kind,
                                           const mpmrt_entry *settings, mpmrt_handle *shape);
 /* Keys: preset or model, and the model's parameters. */

@@ -13,7 +13,11 @@ mpm.model {
 ---@param sim mpmrt.Simulation
 ---@param point number[]
 local function add_forces(sim, point)
+  local glsl = "float distance_to(vecd x) { return x.y; }"
   local shape = mpm.sphere { center = point, radius = 1 }
+    + mpm.points { positions = { point }, radius = 0.1 }
+    + mpm.sdf { glsl = glsl, min = point, max = mpm.vector(point) * 2 }
+  sim:totals { shape = shape }
   sim:force { kind = "uniform", acceleration = point, shape = shape }
   sim:force { kind = "wind" }
   sim:force { kind = "attractor", center = point, strength = 1 }

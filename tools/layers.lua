@@ -1,7 +1,8 @@
 -- Checks that includes point one way, and that OpenGL and Lua stay in their layers.
 -- Usage: layers.lua FILE...
 
-local RANKS = { base = 1, gpu = 2, io = 2, numerics = 3, compute = 4, shapes = 4, sim = 5 }
+local RANKS = { base = 1, gpu = 2, io = 2, numerics = 3, meshes = 3, compute = 4, shapes = 4 }
+RANKS.sim = 5
 RANKS.solvers, RANKS.view, RANKS.api, RANKS.bind = 6, 6, 7, 8
 
 ---@param path string under runtime/

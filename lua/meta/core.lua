@@ -10,18 +10,10 @@ core.version = ""
 ---@return mpmrt.Simulation
 function core.simulation(settings) end
 
----@param settings { min: mpmrt.VectorLike, max: mpmrt.VectorLike }
+---@param kind string
+---@param settings table
 ---@return mpmrt.Shape
-function core.box(settings) end
-
----A disc in 2D.
----@param settings { center: mpmrt.VectorLike, radius: number }
----@return mpmrt.Shape
-function core.sphere(settings) end
-
----@param settings { from: mpmrt.VectorLike, to: mpmrt.VectorLike, radius: number }
----@return mpmrt.Shape
-function core.cylinder(settings) end
+function core.shape(kind, settings) end
 
 ---@param type string such as "float", "uint", "vec3", "dvec2" or "mat3"
 ---@param rows integer|mpmrt.Rows a number of rows of zeros, or their values

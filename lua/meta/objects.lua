@@ -47,11 +47,41 @@ function Array:totable() end
 ---@return string
 function Array:bytes() end
 
+---It never changes: its operators and methods give new ones.
 ---@class mpmrt.Shape
+---@field open boolean whether some of it is a surface with no inside
+---@operator add(mpmrt.Shape): mpmrt.Shape
+---@operator sub(mpmrt.Shape): mpmrt.Shape
+---@operator mul(mpmrt.Shape): mpmrt.Shape
 local Shape = {}
 
 ---@return { min: mpmrt.Vector, max: mpmrt.Vector }
 function Shape:bounds() end
+
+---@param offset mpmrt.VectorLike
+---@return mpmrt.Shape
+function Shape:translate(offset) end
+
+---@param degrees number anticlockwise
+---@param axis mpmrt.VectorLike? in 3D
+---@param center mpmrt.VectorLike? the origin if it is left out
+---@return mpmrt.Shape
+function Shape:rotate(degrees, axis, center) end
+
+---@param factor number
+---@param center mpmrt.VectorLike? the origin if it is left out
+---@return mpmrt.Shape
+function Shape:scale(factor, center) end
+
+---As large as fits in the middle of the box, with its proportions kept.
+---@param box mpmrt.Shape|{ min: mpmrt.VectorLike, max: mpmrt.VectorLike }
+---@return mpmrt.Shape
+function Shape:fit(box) end
+
+---A layer with the surface in its middle.
+---@param thickness number
+---@return mpmrt.Shape
+function Shape:shell(thickness) end
 
 ---Each parameter of its model is a field too, and can be assigned.
 ---@class mpmrt.Material
@@ -74,7 +104,7 @@ function Shape:bounds() end
 ---@field seed integer?
 ---@field per_cell integer?
 ---@field depth number?
----@field positions mpmrt.Rows?
+---@field positions mpmrt.Rows|string|nil rows, or the path of a point file
 ---@field velocities mpmrt.Rows?
 ---@field masses mpmrt.Rows?
 ---@field affines mpmrt.Rows?

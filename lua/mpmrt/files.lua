@@ -6,6 +6,13 @@ local files = {}
 local NO_SUCH_FILE = 2
 
 ---@param path string
+---@return boolean
+function files.exists(path)
+  local file <close>, _, code = io.open(path, "rb")
+  return file ~= nil or code ~= NO_SUCH_FILE
+end
+
+---@param path string
 ---@return string? contents nil if there is no such file
 function files.read(path)
   local file <close>, reason, code = io.open(path, "rb")

@@ -21,15 +21,34 @@ end
 ---Looks beside the script, then in the working folder.
 ---@param name string
 ---@return string path
----@return string text
-function script.read_input(name)
+function script.locate(name)
   local folder = not name:find "^/" and (callers()[1] or ""):match "^.*/"
   local paths = folder and { folder .. name, name } or { name }
   for _, path in ipairs(paths) do
-    local text = files.read(path)
-    if text then return path, text end
+    if files.exists(path) then return path end
   end
   error(core.fail("there is no file " .. table.concat(paths, " or ")))
+end
+
+---@param name string
+---@return string path
+---@return string text
+function script.read_input(name)
+  local path = script.locate(name)
+  return path, files.read(path) or ""
+end
+
+---A copy of the settings in which the value of `key`, if it is a file's name, is its path.
+---@param settings any
+---@param key string
+---@return any
+function script.with_path(settings, key)
+  if type(settings) ~= "table" or type(settings[key]) ~= "string" then return settings end
+  local copy = {}
+  for name, value in pairs(settings) do
+    copy[name] = name == key and script.locate(value) or value
+  end
+  return copy
 end
 
 ---Finds a string that a script has written out.

@@ -1,6 +1,8 @@
 -- Shapes, with their operators and transforms. docs/shapes.md is their reference.
 local check = require "mpmrt.check"
 local core = require "mpmrt.core"
+local script = require "mpmrt.script"
+local with_glsl = require "mpmrt.glsl"
 
 local shapes = {}
 
@@ -32,6 +34,72 @@ function shapes.plane(settings) return (core.shape("plane", settings)) end
 ---@param settings { points: mpmrt.Rows }
 ---@return mpmrt.Shape
 function shapes.polygon(settings) return (core.shape("polygon", settings)) end
+
+---From an OBJ, STL, PLY, glTF or GLB file, or from lists. Vertices count from 1.
+---@param source string|{ file: string?, vertices: mpmrt.Rows?, triangles: mpmrt.Rows? }
+---@return mpmrt.Shape
+function shapes.mesh(source)
+  local settings = type(source) == "string" and { file = source } or source
+  check.that(type(settings) == "table", "the argument of mesh", "a path, or a table", source)
+  return (core.shape("mesh", script.with_path(settings, "file")))
+end
+
+---A ball about each point.
+---@param settings { file: string?, positions: mpmrt.Rows?, radius: number }
+---@return mpmrt.Shape
+function shapes.points(settings) return (core.shape("points", script.with_path(settings, "file"))) end
+
+---@class mpmrt.HeightfieldSettings
+---@field min mpmrt.VectorLike
+---@field max mpmrt.VectorLike
+---@field heights number[][]|number[]|string|fun(x: number, z: number): number
+---@field samples integer? of a function, along the longer side
+
+---@param settings mpmrt.HeightfieldSettings
+---@return number[][] rows
+local function sample_heights(settings)
+  local box = shapes.box { min = settings.min, max = settings.max }:bounds()
+  local samples = settings.samples or (#box.min == 3 and 257 or 1025)
+  local is_valid = check.is_finite(samples) and samples % 1 == 0 and samples >= 2 and samples <= 4097
+  check.that(is_valid, "samples", "a whole number from 2 to 4097", samples)
+  local left, back = box.min[1], box.min[3] or 0
+  local width, depth = box.max[1] - left, (box.max[3] or 0) - back
+  local function steps(side) return math.ceil((samples - 1) * (side / math.max(width, depth))) end
+  local rows, height_at = {}, settings.heights --[[@as function]]
+  for row = 0, steps(depth) do
+    local z, heights = back + depth * row / math.max(steps(depth), 1), {}
+    for column = 0, steps(width) do
+      local x = left + width * column / steps(width)
+      local height = height_at(x, z)
+      if not check.is_finite(height) then
+        check.that(false, ("the height at x = %g, z = %g"):format(x, z), "a finite number", height)
+      end
+      heights[column + 1] = height
+    end
+    rows[row + 1] = heights
+  end
+  return rows
+end
+
+---Terrain: all from min.y up to the heights.
+---@param settings mpmrt.HeightfieldSettings
+---@return mpmrt.Shape
+function shapes.heightfield(settings)
+  check.keys("heightfield", settings, { "min", "max", "heights", "samples" })
+  local heights = settings.heights
+  if type(heights) == "function" then
+    heights = sample_heights(settings)
+  elseif settings.samples then
+    core.fail "samples is for heights that are a function"
+  end
+  local given = { min = settings.min, max = settings.max, heights = heights }
+  return (core.shape("heightfield", script.with_path(given, "heights")))
+end
+
+---Where `float distance_to(vecd x)` is negative, within a box.
+---@param settings { glsl: string?, file: string?, min: mpmrt.VectorLike, max: mpmrt.VectorLike }
+---@return mpmrt.Shape
+function shapes.sdf(settings) return (core.shape("sdf", with_glsl(settings, "glsl"))) end
 
 local operators, methods = core.methods "shape operators", core.methods "shape"
 

@@ -1,11 +1,22 @@
 -- The parts of a simulation that are written in Lua.
 local check = require "mpmrt.check"
 local core = require "mpmrt.core"
+local script = require "mpmrt.script"
 local with_glsl = require "mpmrt.glsl"
 
 local methods, kernel_methods = core.methods "simulation", core.methods "simulation kernel"
 
 methods.run = require "mpmrt.run"
+
+local add = methods.add
+
+---@param sim mpmrt.Simulation
+---@param settings mpmrt.BodySettings
+---@return mpmrt.Body
+function methods.add(sim, settings)
+  check.method_call(sim, "simulation")
+  return (add(sim, script.with_path(settings, "positions")))
+end
 
 ---@param sim mpmrt.Simulation
 ---@param settings string|mpmrt.ForceSettings

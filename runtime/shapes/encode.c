@@ -1,6 +1,7 @@
 #include "shapes/encode.h"
 
 #include "shapes/polygon.h"
+#include "shapes/sdf.h"
 
 static const char *const names[] = {[SHAPE_BOX] = "box",
                                     [SHAPE_SPHERE] = "sphere",
@@ -15,7 +16,8 @@ static const char *const names[] = {[SHAPE_BOX] = "box",
                                     [SHAPE_SHELL] = "shell"};
 
 static void add_quad(pile *quads, vector v, double w) {
-    pile_add(quads, &(quad){{(float)v.at[0], (float)v.at[1], (float)v.at[2], (float)w}});
+    quad made = quad_of(v, w);
+    pile_add(quads, &made);
 }
 
 static void add_polygon(encoding *encoding, const shape *leaf, const frame *frame) {
@@ -27,7 +29,44 @@ static void add_polygon(encoding *encoding, const shape *leaf, const frame *fram
     }
 }
 
-static mpmrt_status add_leaf(encoding *encoding, const shape *leaf) {
+static void add_frame(encoding *encoding, const frame *frame) {
+    add_quad(&encoding->quads, vector_subtract(frame->origin, encoding->origin), frame->scale);
+    for (int axis = 0; axis < 3; axis++) {
+        add_quad(&encoding->quads, frame->axes[axis], 0);
+    }
+}
+
+static mpmrt_status add_baked(encoding *encoding, const shape *leaf, recipe recipe) {
+    size_t first = 0;
+    TRY(encoding->place_field(encoding->user, leaf, recipe, &first));
+    text_add(&encoding->glsl, "    vec4 v%d = baked_at(at + %zuu, x);\n", encoding->values++,
+             encoding->quads.count);
+    add_frame(encoding, &leaf->frame);
+    quad field = quad_with_word((vector){{leaf->size[0]}}, first);
+    pile_add(&encoding->quads, &field);
+    return MPMRT_OK;
+}
+
+static mpmrt_status add_sdf(encoding *encoding, const shape *leaf) {
+    const sdf *own = sdf_of(leaf);
+    text_add(&encoding->glsl, "    vec4 v%d = SDF_AT(shape_%s, at + %zuu, x);\n",
+             encoding->values++, own->tag, encoding->quads.count);
+    /* The slope is taken over much less than a cell, but over much more than floats round off. */
+    double farthest = fmax(vector_length(own->box.min), vector_length(own->box.max));
+    add_frame(encoding, &leaf->frame);
+    add_quad(&encoding->quads, own->box.min,
+             fmax(0.02 * encoding->dx / leaf->frame.scale, 1e-4 * farthest));
+    add_quad(&encoding->quads, own->box.max, 0);
+    text glsl = {0};
+    text_add(&glsl, "%s\nDEFINE_SDF(shape_%s, distance_to_%s)\n", own->code.text, own->tag,
+             own->tag);
+    mpmrt_status status = text_check(&glsl, encoding->errors);
+    status = status ? status : encoding->define(encoding->user, glsl.chars);
+    text_free(&glsl);
+    return status;
+}
+
+static mpmrt_status add_primitive(encoding *encoding, const shape *leaf) {
     pile *quads = &encoding->quads;
     frame frame = leaf->frame;
     frame.origin = vector_subtract(frame.origin, encoding->origin);
@@ -53,15 +92,20 @@ static mpmrt_status add_leaf(encoding *encoding, const shape *leaf) {
     return MPMRT_OK;
 }
 
-/* Leaves the shape's value in the newest variable. */
+/* Leaves the shape's value in the newest variable. The shells about it reach `margin` beyond it. */
 // NOLINTNEXTLINE(misc-no-recursion): a shape's depth is bounded
-static mpmrt_status add_shape(encoding *encoding, const shape *shape) {
-    if (shape_is_leaf(shape)) {
-        return add_leaf(encoding, shape);
+static mpmrt_status add_shape(encoding *encoding, const shape *shape, double margin,
+                              bool is_unsigned) {
+    if (leaf_is_baked(shape)) {
+        return add_baked(encoding, shape, field_recipe(shape, encoding->dx, margin, is_unsigned));
     }
-    TRY(add_shape(encoding, shape->parts[0]));
+    if (shape_is_leaf(shape)) {
+        return (shape->kind == SHAPE_SDF ? add_sdf : add_primitive)(encoding, shape);
+    }
+    bool is_shell = shape->kind == SHAPE_SHELL;
+    TRY(add_shape(encoding, shape->parts[0], margin + (is_shell ? shape->size[0] : 0), is_shell));
     int first = encoding->values - 1;
-    TRY(shape->parts[1] ? add_shape(encoding, shape->parts[1]) : MPMRT_OK);
+    TRY(shape->parts[1] ? add_shape(encoding, shape->parts[1], margin, false) : MPMRT_OK);
     text_add(&encoding->glsl, "    vec4 v%d = %s_of(v%d, ", encoding->values, names[shape->kind],
              first);
     if (shape->parts[1]) {
@@ -76,7 +120,7 @@ static mpmrt_status add_shape(encoding *encoding, const shape *shape) {
 
 mpmrt_status encode_shape(const shape *shape, encoding *encoding) {
     encoding->quads = encoding->extras = PILE_OF(quad);
-    TRY(add_shape(encoding, shape));
+    TRY(add_shape(encoding, shape, 0, false));
     text body = encoding->glsl;
     encoding->glsl = (text){.failed = body.failed};
     text_add(&encoding->glsl, "    const uint extras = %zuu;\n%s    return v%d;\n",

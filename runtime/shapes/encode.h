@@ -4,16 +4,19 @@
 
 #include "base/pile.h"
 #include "base/text.h"
-#include "shapes/shape.h"
-
-typedef union quad {
-    float numbers[4];
-    uint32_t words[4];
-} quad;
+#include "gpu/quad.h"
+#include "shapes/field.h"
 
 typedef struct encoding {
     errors *errors;
     vector origin;
+    double dx;
+
+    /* Gives the quad at which a leaf's baked field begins. */
+    mpmrt_status (*place_field)(void *user, const shape *leaf, recipe recipe, size_t *first);
+    /* Has the GLSL that a leaf calls put before the function. */
+    mpmrt_status (*define)(void *user, const char *glsl);
+    void *user;
 
     text glsl; /* the body of vec4 f(uint at, vecd x), for numbers that begin at quad `at` */
     pile quads;

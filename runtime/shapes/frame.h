@@ -1,7 +1,7 @@
 /* Where a shape's own coordinates lie in space: a turn, a uniform scale and a shift. */
 #pragma once
 
-#include "base/vector.h"
+#include "base/bounds.h"
 
 typedef struct frame {
     vector origin;
@@ -21,6 +21,15 @@ static inline frame frame_along(vector origin, vector direction) {
     second = vector_scale(second, 1 / vector_length(second));
     second.size = origin.size;
     return (frame){origin, {direction, second, vector_cross(direction, second)}, 1};
+}
+
+/* One in which the box is about the origin and at most 1 from it. Its scale rounds nothing. */
+static inline frame frame_around(bounds box) {
+    frame around = frame_at(bounds_middle(box));
+    int exponent = 0;
+    frexp(vector_largest(bounds_size(box)), &exponent);
+    around.scale = ldexp(0.5, exponent);
+    return around;
 }
 
 static inline vector frame_turn(const frame *frame, vector own) {
@@ -51,44 +60,4 @@ static inline frame frame_within(const frame *outer, const frame *inner) {
                    {frame_turn(outer, inner->axes[0]), frame_turn(outer, inner->axes[1]),
                     frame_turn(outer, inner->axes[2])},
                    outer->scale * inner->scale};
-}
-
-static inline vector bounds_middle(bounds box) {
-    return vector_scale(vector_add_scaled(box.min, 1, box.max), 0.5);
-}
-
-static inline vector bounds_size(bounds box) {
-    return vector_subtract(box.max, box.min);
-}
-
-static inline bounds bounds_grown(bounds box, double margin) {
-    for (int axis = 0; axis < box.min.size; axis++) {
-        box.min.at[axis] -= margin;
-        box.max.at[axis] += margin;
-    }
-    return box;
-}
-
-static inline bounds bounds_union(bounds a, bounds b) {
-    for (int axis = 0; axis < 3; axis++) {
-        a.min.at[axis] = fmin(a.min.at[axis], b.min.at[axis]);
-        a.max.at[axis] = fmax(a.max.at[axis], b.max.at[axis]);
-    }
-    return a;
-}
-
-static inline bounds bounds_overlap(bounds a, bounds b) {
-    for (int axis = 0; axis < 3; axis++) {
-        a.min.at[axis] = fmax(a.min.at[axis], b.min.at[axis]);
-        a.max.at[axis] = fmin(a.max.at[axis], b.max.at[axis]);
-    }
-    return a;
-}
-
-static inline bool bounds_are_empty(bounds box) {
-    return vector_largest(vector_subtract(box.min, box.max)) > 0;
-}
-
-static inline bool bounds_are_finite(bounds box) {
-    return isfinite(vector_largest(bounds_size(box)));
 }

@@ -6,6 +6,7 @@
 
 #include "base/pile.h"
 #include "base/random.h"
+#include "shapes/mesh.h"
 
 enum { MOST_CELLS = 150000, MOST_HALVINGS = 42 };
 
@@ -93,11 +94,37 @@ static mpmrt_status integrate(integration *work) {
     return MPMRT_OK;
 }
 
+/* Exactly, from the tetrahedra that the triangles make with the middle. */
+static void add_tetrahedra(integration *work) {
+    const shape *leaf = work->sampler.shape;
+    const soup *soup = &mesh_of(leaf)->capped;
+    frame own = leaf->frame;
+    own.origin = vector_subtract(own.origin, work->middle);
+    for (size_t index = 0; index < soup->triangles.count; index++) {
+        vector at[4] = {[3] = {.size = 3}}; /* the corners, and their sum */
+        for (int i = 0; i < 3; i++) {
+            at[i] = frame_to_space(&own, soup_vertex(soup, soup_triangle(soup, index)->corners[i]));
+            at[3] = vector_add_scaled(at[3], 1, at[i]);
+        }
+        double volume = vector_dot(at[0], area_of(at[0], at[1], at[2])) / 3;
+        work->sums.volume += volume;
+        work->sums.centroid = vector_add_scaled(work->sums.centroid, volume / 4, at[3]);
+        for (int n = 0; n < 4 * 9; n++) {
+            const double *term = at[n / 9].at;
+            work->sums.spread[n % 3][n / 3 % 3] += volume / 20 * term[n % 3] * term[n / 3 % 3];
+        }
+    }
+}
+
 mpmrt_status moments_of(sampler sampler, moments *measured) {
     bounds box = sampler.shape->bounds;
     integration work = {sampler, bounds_middle(box), bounds_size(box), PILE_OF(vector)};
     bool is_flat = vector_largest(vector_scale(work.size, -1)) == 0;
-    mpmrt_status status = is_flat ? MPMRT_OK : integrate(&work);
+    bool is_plain = sampler.shape->kind == SHAPE_MESH && mesh_of(sampler.shape)->is_plain;
+    if (is_plain) {
+        add_tetrahedra(&work);
+    }
+    mpmrt_status status = is_flat || is_plain ? MPMRT_OK : integrate(&work);
     pile_free(&work.cells);
     *measured = work.sums;
     vector offset =

@@ -1,5 +1,7 @@
 #include "shapes/operations.h"
 
+#include "shapes/mesh.h"
+
 typedef struct operands {
     mpmrt_value given[2];
     vector direction, center;
@@ -70,22 +72,30 @@ mpmrt_status shell_create(workshop workshop, const mpmrt_entry *settings, shape 
 /* ---- Transforms ------------------------------------------------------------------------------ */
 
 // NOLINTNEXTLINE(misc-no-recursion): a shape's depth is bounded
-static mpmrt_status transform(const shape *from, const frame *by, errors *errors, shape **created) {
+static mpmrt_status transform(const shape *from, const frame *by, bool fills, errors *errors,
+                              shape **created) {
     shape draft = *from;
     draft.table = (param_table){0};
     draft.settings = (shape_settings){0};
     draft.frame = frame_within(by, &from->frame);
     draft.size[0] *= from->kind == SHAPE_SHELL ? by->scale : 1;
+    draft.is_open &= !(fills && from->kind == SHAPE_MESH && mesh_of(from)->encloses);
     shape *parts[2] = {0};
     mpmrt_status status = MPMRT_OK;
     for (int i = 0; i < 2 && from->parts[i] && !status; i++) {
-        status = transform(from->parts[i], by, errors, &parts[i]);
+        status =
+            transform(from->parts[i], by, fills && from->kind != SHAPE_SHELL, errors, &parts[i]);
         draft.parts[i] = parts[i];
     }
     status = status ? status : shape_finish(&draft, errors, created);
     shape_release(parts[0]);
     shape_release(parts[1]);
     return status;
+}
+
+mpmrt_status shape_filled(const shape *open, errors *errors, shape **created) {
+    frame same = frame_at((vector){.size = shape_dimension(open)});
+    return transform(open, &same, true, errors, created);
 }
 
 /* Shifts a frame so that it takes `from` to `to`. */
@@ -101,7 +111,7 @@ mpmrt_status translated_create(workshop workshop, const mpmrt_entry *settings, s
     operands read;
     TRY(read_operands(workshop, PARAM_TABLE("translate", params), settings, &read));
     frame by = frame_at(read.direction);
-    return transform(read.shapes[0], &by, workshop.errors, created);
+    return transform(read.shapes[0], &by, false, workshop.errors, created);
 }
 
 /* Rodrigues' formula. Quarter turns are exact, so that what was aligned with the grid stays so. */
@@ -139,7 +149,7 @@ mpmrt_status rotated_create(workshop workshop, const mpmrt_entry *settings, shap
                       "a 3D shape needs an axis to turn about, such as { 0, 1, 0 }");
     }
     frame by = turned(read.center, vector_scale(axis, 1 / vector_length(axis)), read.amount);
-    return transform(read.shapes[0], &by, workshop.errors, created);
+    return transform(read.shapes[0], &by, false, workshop.errors, created);
 }
 
 static frame scaling(double factor, vector from, vector to) {
@@ -156,7 +166,7 @@ mpmrt_status scaled_create(workshop workshop, const mpmrt_entry *settings, shape
     operands read;
     TRY(read_operands(workshop, PARAM_TABLE("scale", params), settings, &read));
     frame by = scaling(read.amount, read.center, read.center);
-    return transform(read.shapes[0], &by, workshop.errors, created);
+    return transform(read.shapes[0], &by, false, workshop.errors, created);
 }
 
 mpmrt_status fitted_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
@@ -173,5 +183,5 @@ mpmrt_status fitted_create(workshop workshop, const mpmrt_entry *settings, shape
         return REFUSE(workshop.errors, "fit needs a shape and a box that are finite and not flat");
     }
     frame by = scaling(factor, bounds_middle(own), bounds_middle(room));
-    return transform(read.shapes[0], &by, workshop.errors, created);
+    return transform(read.shapes[0], &by, false, workshop.errors, created);
 }

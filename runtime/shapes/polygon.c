@@ -12,11 +12,16 @@ static bool is_same(vector a, vector b) {
     return a.at[0] == b.at[0] && a.at[1] == b.at[1];
 }
 
-static void take_corners(polygon *outline, const mpmrt_array *points, vector origin) {
+static void take_corners(polygon *outline, const mpmrt_array *points, frame *own) {
+    bounds box = bounds_of_nothing(2);
+    for (size_t row = 0; row < points->count; row++) {
+        bounds_include(&box, array_vector(points, row));
+    }
+    *own = frame_around(box);
     for (size_t row = 0; row < points->count; row++) {
         vector corner = array_vector(points, row);
         if (!is_same(corner, array_vector(points, (row + 1) % points->count))) {
-            outline->corners[outline->count++] = vector_subtract(corner, origin);
+            outline->corners[outline->count++] = frame_from_space(own, corner);
         }
     }
 }
@@ -46,9 +51,8 @@ mpmrt_status polygon_from(const mpmrt_array *points, errors *errors, shape **cre
         return OUT_OF_MEMORY(errors);
     }
     outline->data = (shape_data){1, polygon_free};
-    shape draft = {SHAPE_POLYGON, .trust = 1, .frame = frame_at(array_vector(points, 0)),
-                   .data = &outline->data};
-    take_corners(outline, points, draft.frame.origin);
+    shape draft = {SHAPE_POLYGON, .trust = 1, .data = &outline->data};
+    take_corners(outline, points, &draft.frame);
     mpmrt_status status = turn_anticlockwise(outline)
                               ? shape_finish(&draft, errors, created)
                               : REFUSE(errors, "the polygon has no area: its points are in line");

@@ -2,12 +2,62 @@
 
 #include <stdlib.h>
 
+#include "shapes/mesh.h"
 #include "shapes/polygon.h"
 #include "shapes/primitives.h"
+#include "shapes/sdf.h"
+
+/* In a mesh's own units, just more than floats resolve: so that the points of a lattice which lie
+ * in a face are all on one side of it. */
+static const vector NUDGE = {{0.9e-6, 1.3e-6, 0.7e-6}, 3};
+
+/* Across a hole the surface is where the winding number is a half. That number is harmonic out to
+ * the nearest triangle, which bounds its slope. */
+static mpmrt_status query_mesh(sampler sampler, quad *points, size_t count) {
+    const shape *leaf = sampler.shape;
+    mesh *own = (mesh *)leaf->data;
+    if (!own->tree.triangles.id) {
+        soup soup = mesh_own_soup(own);
+        tree_free(&own->tree);
+        TRY(tree_create(sampler.gpu, &soup, &own->tree));
+    }
+    bool winds = own->encloses && !sampler.is_unsigned && (sampler.as_solid || !leaf->is_open);
+    TRY(tree_query(&own->tree, points, count, winds));
+    for (size_t i = 0; winds && i < count; i++) {
+        float excess = fabsf(points[i].numbers[1]) - 0.5F;
+        float share = sampler.as_solid && own->is_open ? fminf(fabsf(excess), 0.5F) : 1;
+        points[i].numbers[0] *= excess > 0 ? -share : share;
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status sample_on_gpu(sampler sampler, const vector *points, size_t count,
+                                  double *distances) {
+    const shape *leaf = sampler.shape;
+    double nudge = leaf->kind == SHAPE_MESH && sampler.as_solid ? leaf->frame.scale : 0;
+    quad *own = calloc(count, sizeof *own);
+    if (!own) {
+        return OUT_OF_MEMORY(sampler.gpu->errors);
+    }
+    for (size_t i = 0; i < count; i++) {
+        vector point = vector_add_scaled(points[i], nudge, NUDGE);
+        own[i] = quad_of(frame_from_space(&leaf->frame, point), 0);
+    }
+    mpmrt_status status = leaf->kind == SHAPE_SDF ? sdf_query(sdf_of(leaf), own, count)
+                                                  : query_mesh(sampler, own, count);
+    for (size_t i = 0; i < count; i++) {
+        distances[i] = leaf->frame.scale * (own[i].numbers[0] - leaf->size[0]);
+    }
+    free(own);
+    return status;
+}
 
 static mpmrt_status sample_leaf(sampler sampler, const vector *points, size_t count,
                                 double *distances) {
     const shape *leaf = sampler.shape;
+    if (leaf->kind == SHAPE_MESH || leaf->kind == SHAPE_POINTS || leaf->kind == SHAPE_SDF) {
+        return sample_on_gpu(sampler, points, count, distances);
+    }
     for (size_t i = 0; i < count; i++) {
         vector own = frame_from_space(&leaf->frame, points[i]);
         distances[i] =
@@ -29,7 +79,8 @@ mpmrt_status sample_distances(sampler sampler, const vector *points, size_t coun
         return count ? sample_leaf(sampler, points, count, distances) : MPMRT_OK;
     }
     sampler.shape = whole->parts[0];
-    sampler.as_solid &= whole->kind != SHAPE_SHELL;
+    sampler.is_unsigned = whole->kind == SHAPE_SHELL;
+    sampler.as_solid &= !sampler.is_unsigned;
     TRY(sample_distances(sampler, points, count, distances));
     if (whole->kind == SHAPE_SHELL) {
         for (size_t i = 0; i < count; i++) {

@@ -6,7 +6,8 @@
 typedef struct sampler {
     gpu *gpu;
     const shape *shape;
-    bool as_solid; /* an open mesh has what it winds around as its inside */
+    bool as_solid; /* an open mesh has what it winds around as its inside; distances may be short */
+    bool is_unsigned; /* the sign is not needed */
 } sampler;
 
 /* Signed distances, negative inside. */

@@ -1,11 +1,15 @@
 #include "shapes/shape.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/spelling.h"
+#include "shapes/heightfield.h"
+#include "shapes/mesh.h"
 #include "shapes/operations.h"
 #include "shapes/polygon.h"
 #include "shapes/primitives.h"
+#include "shapes/sdf.h"
 
 enum { MAX_LEAVES = 4096 };
 
@@ -20,6 +24,10 @@ static const struct {
     {"torus", torus_create},
     {"plane", plane_create},
     {"polygon", polygon_create},
+    {"mesh", mesh_create},
+    {"points", points_create},
+    {"heightfield", heightfield_create},
+    {"sdf", sdf_create},
     {"union", union_create},
     {"difference", difference_create},
     {"intersection", intersection_create},
@@ -29,6 +37,10 @@ static const struct {
     {"scale", scaled_create},
     {"fit", fitted_create},
 };
+
+bool shape_needs_gpu(const char *kind) {
+    return kind && strcmp(kind, "sdf") == 0;
+}
 
 mpmrt_status shape_create(workshop workshop, const char *kind, const mpmrt_entry *settings,
                           shape **created) {
@@ -41,6 +53,11 @@ static double reach_of(const shape *leaf, vector direction) {
     switch (leaf->kind) {
     case SHAPE_POLYGON:
         return polygon_reach(leaf, direction);
+    case SHAPE_MESH:
+    case SHAPE_POINTS:
+        return mesh_reach(leaf, direction);
+    case SHAPE_SDF:
+        return sdf_reach(leaf, direction);
     default:
         return primitive_reach(leaf, direction);
     }

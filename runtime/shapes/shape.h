@@ -15,6 +15,9 @@ typedef enum shape_kind {
     SHAPE_TORUS,
     SHAPE_PLANE,
     SHAPE_POLYGON,
+    SHAPE_MESH,
+    SHAPE_POINTS,
+    SHAPE_SDF,
     SHAPE_UNION,
     SHAPE_DIFFERENCE,
     SHAPE_INTERSECTION,
@@ -42,7 +45,7 @@ typedef struct shape {
     double trust;  /* no surface is nearer than this share of the distance */
 
     frame frame;
-    double size[3]; /* of a primitive, in its frame; a shell's first is half its thickness */
+    double size[3]; /* of a primitive or points, in its frame; of a shell, half its thickness */
     shape_data *data;
     const struct shape *parts[2];
 
@@ -58,6 +61,8 @@ typedef struct workshop {
     const registry *registry;
     gpu *gpu;
 } workshop;
+
+bool shape_needs_gpu(const char *kind);
 
 mpmrt_status shape_create(workshop workshop, const char *kind, const mpmrt_entry *settings,
                           shape **created);

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/random.h"
+#include "io/geometry.h"
 #include "sim/fields.h"
 #include "sim/fill.h"
 #include "sim/material.h"
@@ -34,7 +35,8 @@ typedef struct request {
     }
 
 static const param params[] = {
-    VALUE("positions", lists[POSITIONS], "a list of vectors, or an array", KIND(ARRAY), ),
+    VALUE("positions", lists[POSITIONS], "a list of vectors, an array, or a point file's path",
+          KIND(ARRAY) | KIND(TEXT), ),
     VALUE("velocities", lists[VELOCITIES], "a list of vectors, or an array", KIND(ARRAY), ),
     VALUE("masses", lists[MASSES], "a list of numbers, or an array", KIND(ARRAY), ),
     VALUE("affines", lists[AFFINES], "a list of flat matrices, or an array", KIND(ARRAY), ),
@@ -106,6 +108,14 @@ static mpmrt_status check_lists(world *world, const request *request) {
     return MPMRT_OK;
 }
 
+static mpmrt_status load_positions(world *world, request *request) {
+    const char *path = request->lists[POSITIONS].text;
+    TRY(points_load(world->errors, path, &request->filled));
+    request->lists[POSITIONS] = (mpmrt_value){MPMRT_KIND_ARRAY, .array = request->filled};
+    mpmrt_status status = check_lists(world, request);
+    return status ? FAIL(world->errors, status, "%s: %s", path, world->errors->message) : MPMRT_OK;
+}
+
 static mpmrt_status read_request(world *world, const mpmrt_entry *settings, request *request) {
     int dimension = world->settings.dimension;
     TRY(params_create(PARAM_TABLE("body", params), world->errors, settings, dimension, request));
@@ -125,6 +135,9 @@ static mpmrt_status read_request(world *world, const mpmrt_entry *settings, requ
     material_extend_layout(request->made_of, &request->layout);
     if (request->lists[MASSES].kind || request->depth != 1 || request->per_side != 2) {
         layout_add_sizes(&request->layout);
+    }
+    if (request->lists[POSITIONS].kind == MPMRT_KIND_TEXT) {
+        return load_positions(world, request);
     }
     return request->shape.kind ? MPMRT_OK : check_lists(world, request);
 }

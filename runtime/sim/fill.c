@@ -17,12 +17,13 @@ static mpmrt_status voxels_to_search(const world *world, const lattice_search *s
     for (int axis = 0; axis < world->settings.dimension; axis++) {
         double low = fmax(own->min.at[axis], domain->min.at[axis]) - domain->min.at[axis];
         double high = fmin(own->max.at[axis], domain->max.at[axis]) - domain->min.at[axis];
-        if (low >= high) {
-            return REFUSE(world->errors,
-                          "the shape is wholly outside the domain: along %c it spans %g to %g m, "
-                          "and the domain %g to %g m",
-                          "xyz"[axis], own -> min.at[axis], own->max.at[axis], domain->min.at[axis],
-                          domain->max.at[axis]);
+        if (own->max.at[axis] < domain->min.at[axis] || own->min.at[axis] > domain->max.at[axis]) {
+            return REFUSE(
+                world->errors,
+                "the shape is wholly outside the domain: along %c it spans %.9g to %.9g m, "
+                "and the domain %.9g to %.9g m; move it with :translate or :fit",
+                "xyz"[axis], own -> min.at[axis], own->max.at[axis], domain->min.at[axis],
+                domain->max.at[axis]);
         }
         box->low[axis] = (int64_t)ceil(low / search->spacing - 0.5 - NUDGE);
         box->high[axis] = (int64_t)ceil(high / search->spacing - 0.5 - NUDGE);
@@ -45,6 +46,8 @@ static void jitter(const world *world, filling filling, double spacing, mpmrt_ar
 static mpmrt_status find_points(world *world, lattice_search *search, mpmrt_array *positions) {
     const settings *settings = &world->settings;
     voxel_box box;
+    TRY(shape_check_size(world, search->sampler.shape));
+    TRY(shape_check_volume(world, search->sampler.shape));
     TRY(voxels_to_search(world, search, &box));
     for (int axis = 0; axis < settings->dimension; axis++) {
         search->origin.at[axis] += NUDGE * search->spacing;
@@ -57,10 +60,7 @@ static mpmrt_status find_points(world *world, lattice_search *search, mpmrt_arra
                     settings->dx, search->limit);
     }
     if (search->count == 0) {
-        return REFUSE(world->errors,
-                      "the shape holds no particle: it is outside the domain, or thinner than "
-                      "their spacing of %g m (use a smaller dx)",
-                      search->spacing);
+        return shape_refuse_empty(world, search->sampler.shape, search->spacing);
     }
     search->origin = settings->domain.min;
     return lattice_points(search, positions);

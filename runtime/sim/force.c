@@ -132,7 +132,7 @@ static mpmrt_status read_force(force *force, const mpmrt_entry *settings) {
     if (request.shape.kind) {
         const shape *shape = NULL;
         TRY(shape_find(registry, request.shape.handle, world->settings.dimension, &shape));
-        TRY(region_create(world, shape, world->settings.domain.min, &force->region));
+        TRY(region_create_filled(world, shape, world->settings.domain.min, &force->region));
     }
     return request.material.kind ? registry_find(registry, request.material.handle, &material_class,
                                                  world, (void **)&force->material)

@@ -15,7 +15,7 @@ mpmrt_status measure_solid(world *world, const shape *shape, solid *measured) {
     }
     moments found = {.centroid = measured->centroid};
     if (!shape->is_open || !shape_is_leaf(shape)) {
-        TRY(moments_of((sampler){world->gpu, shape}, &found));
+        TRY(moments_of((sampler){world->gpu, shape, .as_solid = !shape->is_open}, &found));
     }
     *measured = (solid){found.volume, found.centroid};
     double trace = found.spread[0][0] + found.spread[1][1] + found.spread[2][2];

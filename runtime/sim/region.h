@@ -23,12 +23,19 @@ typedef struct regions {
     buffer numbers;
     list spans;      /* the parts of that buffer that are in use, in order */
     list structures; /* the GLSL of each that there has been, which a key's first word picks */
+    list functions;  /* the GLSL of users that those call */
     list live;
 } regions;
 
 /* Keeps the shape alive, bakes it for the world's cells if need be, and resets the world's program
  * if its shaders lack a shape of this structure. */
 mpmrt_status region_create(world *world, const shape *shape, vector origin, region **created);
+
+/* The same for a region that only selects, in which an open mesh has what it surrounds as inside.
+ */
+mpmrt_status region_create_filled(world *world, const shape *shape, vector origin,
+                                  region **created);
+
 void region_free(world *world, region *region);
 
 /* Frees those that are left too, so call it after their owners have gone. */

@@ -1,45 +1,6 @@
 // The parts of a shape, with the numbers that shapes/encode.c has laid out from quad `at` on.
-// Each gives the unit outward normal in xyz, and the signed distance in w.
-#include "lib/dimension.glsl"
-#include "lib/math.glsl"
-
-layout(std430) restrict readonly buffer region_numbers {
-    uvec4 region_quads[];
-};
-
-vec4 region_quad(uint at) {
-    return uintBitsToFloat(region_quads[at]);
-}
-
-// The direction and length of v, or `otherwise` as the direction if it has none.
-vec4 direction_and_length(vec3 v, vec3 otherwise) {
-    float squared = dot(v, v);
-    return squared > 1e-36 ? vec4(v, squared) * inversesqrt(squared) : vec4(otherwise, 0.0);
-}
-
-vec3 any_perpendicular(vec3 axis) {
-    return normalize(abs(axis.z) < 0.9 ? vec3(-axis.y, axis.x, 0.0) : vec3(0.0, -axis.z, axis.y));
-}
-
-// For a point that is `beyond` three perpendicular faces, whose normals are the columns.
-vec4 corner_at(mat3 normals, vec3 beyond) {
-    float most = largest(beyond);
-    vec3 nearest = most == beyond.x ? normals[0] : most == beyond.y ? normals[1] : normals[2];
-    return most > 0.0 ? direction_and_length(normals * max(beyond, 0.0), nearest)
-                      : vec4(nearest, most);
-}
-
-// Of the two faces that are `side.w` from the middle along `side.xyz`, the nearer.
-vec4 slab_at(vec4 side, vec3 offset) {
-    float along = dot(offset, side.xyz);
-    return vec4(along < 0.0 ? -side.xyz : side.xyz, abs(along) - side.w);
-}
-
-const vec4 NO_FACE = vec4(0.0, 0.0, 0.0, -1e30);
-
-vec4 corner_at(vec4 a, vec4 b, vec4 c) {
-    return corner_at(mat3(a.xyz, b.xyz, c.xyz), vec3(a.w, b.w, c.w));
-}
+#include "meshes/baked.glsl"
+#include "shapes/sdf.glsl"
 
 vec4 box_at(uint at, vecd x) {
     vec3 offset = widen(x) - region_quad(at).xyz;
@@ -53,7 +14,7 @@ vec4 ball_at(vec3 offset, float radius, vec3 otherwise) {
 
 vec4 sphere_at(uint at, vecd x) {
     vec4 ball = region_quad(at);
-    return ball_at(widen(x) - ball.xyz, ball.w, vec3(0.0, 1.0, 0.0));
+    return ball_at(widen(x) - ball.xyz, ball.w, UP);
 }
 
 // By cross products, which leave no rounding error along the axis to pass for a direction.
@@ -113,17 +74,29 @@ vec4 polygon_at(uint at, vecd x, uint extras) {
     return vec4(is_on_it ? normal : nearest.xyz, nearest.w);
 }
 
-vec4 union_of(vec4 a, vec4 b) {
-    return a.w <= b.w ? a : b;
+// A leaf with a frame of its own begins with its origin and scale, and its three axes.
+mat3 axes_at(uint at) {
+    return mat3(region_quad(at + 1u).xyz, region_quad(at + 2u).xyz, region_quad(at + 3u).xyz);
 }
 
-vec4 intersection_of(vec4 a, vec4 b) {
-    return a.w >= b.w ? a : b;
+vec3 into_frame(uint at, vecd x) {
+    vec4 origin = region_quad(at);
+    return (widen(x) - origin.xyz) * axes_at(at) / origin.w;
 }
 
-vec4 difference_of(vec4 a, vec4 b) {
-    return intersection_of(a, -b);
+vec4 out_of_frame(uint at, vec4 own) {
+    return vec4(axes_at(at) * own.xyz, region_quad(at).w * own.w);
 }
+
+vec4 baked_at(uint at, vecd x) {
+    vec4 own = field_at(region_quads[at + 4u].w, into_frame(at, x));
+    return out_of_frame(at, own - vec4(0.0, 0.0, 0.0, region_quad(at + 4u).x));
+}
+
+// For a function that DEFINE_SDF has made.
+#define SDF_AT(name, at, x)                                                                        \
+    out_of_frame(at, name(vecd(into_frame(at, x)), vecd(region_quad(at + 4u)),                     \
+                          vecd(region_quad(at + 5u)), region_quad(at + 4u).w))
 
 vec4 shell_of(vec4 a, uint at) {
     return (a.w < 0.0 ? -a : a) - region_quad(at);

@@ -1,0 +1,32 @@
+/* The vertices and faces of a mesh file, or the points of a point file. */
+#pragma once
+
+#include "base/pile.h"
+#include "base/vector.h"
+#include "io/input.h"
+
+typedef struct geometry {
+    pile vertices; /* of vector; finite, and all of one size */
+    pile corners;  /* of uint32_t: the vertices of one face after another, from 0 */
+    pile faces;    /* of uint32_t: how many corners each has, which is 3 or more */
+} geometry;
+
+geometry geometry_empty(void);
+void geometry_free(geometry *geometry);
+
+/* By the path's extension. There is a vertex at least. Free the geometry whatever this returns. */
+mpmrt_status geometry_load(errors *errors, const char *path, geometry *loaded);
+
+/* Allocates rows of doubles with the file's vertices. */
+mpmrt_status points_load(errors *errors, const char *path, mpmrt_array *points);
+
+/* ---- One reader for each format -------------------------------------------------------------- */
+
+mpmrt_status read_obj(input *input, geometry *geometry);
+mpmrt_status read_ply(input *input, geometry *geometry);
+mpmrt_status read_stl(input *input, geometry *geometry);
+mpmrt_status read_columns(input *input, geometry *geometry);
+mpmrt_status read_with_assimp(input *input, geometry *geometry);
+
+/* Adds a vertex from the next three words of the line. */
+mpmrt_status read_vertex(input *input, geometry *geometry);

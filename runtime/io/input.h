@@ -1,0 +1,45 @@
+/* A file that is read whole, and then line by line and word by word, in place. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct input {
+    errors *errors;
+    const char *path;
+    char *bytes; /* a zero follows them */
+    size_t size;
+
+    char *next, *rest; /* the next line, and what is left of this one */
+    size_t line;       /* from 1 */
+} input;
+
+/* Runs `read` on the file, which must not be empty, with numbers spelled as in C. */
+mpmrt_status input_read(errors *errors, const char *path,
+                        mpmrt_status (*read)(input *input, void *result), void *result);
+
+/* Refuses a file with zero bytes. */
+mpmrt_status input_check_text(const input *input);
+
+/* Goes on to the next line, whatever ends it. Gives false after the last. */
+bool input_line(input *input);
+
+/* The next word of this line, or NULL. */
+char *input_word(input *input);
+
+/* The next word of this line or a later one, or NULL. */
+char *input_any_word(input *input);
+
+/* Whether the word is a number, with a decimal point or comma. It may be infinite or NaN. */
+bool parse_number(const char *word, double *number);
+
+/* Refuses a word that is NULL or not a finite number. */
+mpmrt_status input_number(const input *input, const char *word, double *number);
+
+/* Puts the path, and the line unless that is 0, before the message. */
+void input_blame(const input *input, size_t line);
+
+#define BAD_INPUT(input, line, ...)                                                                \
+    (errors_set((input)->errors, __VA_ARGS__), input_blame(input, line),                           \
+     (mpmrt_status)MPMRT_ERROR_FILE)
+#define BAD_FILE(input, ...) BAD_INPUT(input, 0, __VA_ARGS__)
+#define BAD_LINE(input, ...) BAD_INPUT(input, (input)->line, __VA_ARGS__)

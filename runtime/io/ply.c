@@ -1,0 +1,231 @@
+/* PLY, as text or in either byte order, with its elements in any order. */
+#include <string.h>
+#include <strings.h>
+
+#include "io/geometry.h"
+
+typedef struct number_type {
+    const char *names[2];
+    size_t bytes;
+    enum { SIGNED, UNSIGNED, REAL } form;
+} number_type;
+
+static const number_type types[] = {
+    {{"char", "int8"}, 1, SIGNED},   {{"uchar", "uint8"}, 1, UNSIGNED},
+    {{"short", "int16"}, 2, SIGNED}, {{"ushort", "uint16"}, 2, UNSIGNED},
+    {{"int", "int32"}, 4, SIGNED},   {{"uint", "uint32"}, 4, UNSIGNED},
+    {{"float", "float32"}, 4, REAL}, {{"double", "float64"}, 8, REAL},
+    {{"long", "int64"}, 8, SIGNED},  {{"ulong", "uint64"}, 8, UNSIGNED}};
+
+typedef enum role { X, Y, Z, CORNERS, UNUSED } role;
+
+typedef struct property {
+    const number_type *type, *length_type; /* the second only for a list */
+    role role;
+} property;
+
+typedef struct element {
+    const char *name;
+    size_t count;
+    size_t first, end; /* of its properties */
+    unsigned roles;    /* a bit for each that it has */
+} element;
+
+typedef struct ply {
+    input *input;
+    enum { UNSTATED, TEXT, LITTLE_END_FIRST, BIG_END_FIRST } format;
+    pile elements, properties;
+    const element *element; /* the one being read, and its row */
+    size_t row;
+} ply;
+
+static bool is(const char *word, const char *expected) {
+    return word && strcasecmp(word, expected) == 0;
+}
+
+/* ---- The header ------------------------------------------------------------------------------ */
+
+static mpmrt_status find_type(const input *input, const char *word, const number_type **type) {
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (is(word, types[i].names[0]) || is(word, types[i].names[1])) {
+            *type = &types[i];
+            return MPMRT_OK;
+        }
+    }
+    return BAD_LINE(input, "'%.40s' is not a type of PLY", word ? word : "");
+}
+
+static role role_of(const element *owner, const char *name, bool is_list) {
+    if (is(owner->name, "vertex") && !is_list) {
+        return is(name, "x") ? X : is(name, "y") ? Y : is(name, "z") ? Z : UNUSED;
+    }
+    bool lists_corners = is(name, "vertex_indices") || is(name, "vertex_index");
+    return is(owner->name, "face") && is_list && lists_corners ? CORNERS : UNUSED;
+}
+
+static mpmrt_status declare_property(ply *ply) {
+    input *input = ply->input;
+    if (ply->elements.count == 0) {
+        return BAD_LINE(input, "a property comes before any element");
+    }
+    property made = {0};
+    const char *word = input_word(input);
+    if (is(word, "list")) {
+        TRY(find_type(input, input_word(input), &made.length_type));
+        word = input_word(input);
+    }
+    TRY(find_type(input, word, &made.type));
+    element *owner = (element *)ply->elements.items + ply->elements.count - 1;
+    made.role = role_of(owner, input_word(input), made.length_type);
+    owner->roles |= 1U << made.role;
+    owner->end++;
+    pile_add(&ply->properties, &made);
+    return pile_check(&ply->properties, input->errors);
+}
+
+static bool is_index(double number) {
+    return number >= 0 && number <= UINT32_MAX && number == floor(number);
+}
+
+static mpmrt_status declare_element(ply *ply) {
+    input *input = ply->input;
+    const char *name = input_word(input);
+    double count = 0;
+    TRY(input_number(input, input_word(input), &count));
+    if (!is_index(count)) {
+        return BAD_LINE(input, "%g is not a count", count);
+    }
+    size_t first = ply->properties.count;
+    pile_add(&ply->elements, &(element){name, (size_t)count, first, first});
+    return pile_check(&ply->elements, input->errors);
+}
+
+static mpmrt_status read_header(ply *ply) {
+    input *input = ply->input;
+    if (!is(input_any_word(input), "ply")) {
+        return BAD_FILE(input, "it is not PLY, which begins with 'ply'");
+    }
+    while (input_line(input)) {
+        const char *keyword = input_word(input);
+        if (is(keyword, "end_header")) {
+            return ply->format ? MPMRT_OK : BAD_FILE(input, "its header names no format of PLY");
+        }
+        if (is(keyword, "format")) {
+            const char *name = input_word(input);
+            ply->format = is(name, "ascii")                  ? TEXT
+                          : is(name, "binary_little_endian") ? LITTLE_END_FIRST
+                          : is(name, "binary_big_endian")    ? BIG_END_FIRST
+                                                             : UNSTATED;
+        }
+        bool is_whole = *input->next != '\0';
+        TRY(is_whole && is(keyword, "element") ? declare_element(ply) : MPMRT_OK);
+        TRY(is_whole && is(keyword, "property") ? declare_property(ply) : MPMRT_OK);
+    }
+    return BAD_FILE(input, "the file is cut off in its header");
+}
+
+/* ---- The rows -------------------------------------------------------------------------------- */
+
+static double decode(const ply *ply, const number_type *type, const char *bytes) {
+    union {
+        uint64_t bits;
+        double real;
+    } wide = {0};
+    for (size_t i = 0; i < type->bytes; i++) {
+        size_t next = ply->format == BIG_END_FIRST ? i : type->bytes - 1 - i;
+        wide.bits = wide.bits << 8 | (unsigned char)bytes[next];
+    }
+    union {
+        uint32_t bits;
+        float real;
+    } narrow = {(uint32_t)wide.bits};
+    if (type->form == REAL) {
+        return type->bytes == 8 ? wide.real : narrow.real;
+    }
+    size_t spare = 64 - 8 * type->bytes;
+    return type->form == SIGNED ? (double)((int64_t)(wide.bits << spare) >> spare)
+                                : (double)wide.bits;
+}
+
+/* With a NULL `value`, passes over it. */
+static mpmrt_status read_value(ply *ply, const number_type *type, double *value) {
+    input *input = ply->input;
+    const char *word = ply->format == TEXT ? input_any_word(input) : NULL;
+    if (word) {
+        return value ? input_number(input, word, value) : MPMRT_OK;
+    }
+    if (ply->format == TEXT || (size_t)(input->next - input->bytes) + type->bytes > input->size) {
+        return BAD_FILE(input, "the file is cut off at %.40s %zu of %zu", ply->element->name,
+                        ply->row + 1, ply->element->count);
+    }
+    if (value) {
+        *value = decode(ply, type, input->next);
+    }
+    input->next += type->bytes;
+    return MPMRT_OK;
+}
+
+static mpmrt_status read_index(ply *ply, const number_type *type, uint32_t *index) {
+    double value = 0;
+    TRY(read_value(ply, type, &value));
+    if (!is_index(value)) {
+        return BAD_FILE(ply->input, "%.40s %zu has %g for a count or an index", ply->element->name,
+                        ply->row + 1, value);
+    }
+    *index = (uint32_t)value;
+    return MPMRT_OK;
+}
+
+static mpmrt_status read_list(ply *ply, const property *list, geometry *geometry) {
+    uint32_t length = 0;
+    TRY(read_index(ply, list->length_type, &length));
+    bool is_face = list->role == CORNERS && length >= 3;
+    for (uint32_t i = 0; i < length; i++) {
+        uint32_t corner = 0;
+        TRY(is_face ? read_index(ply, list->type, &corner) : read_value(ply, list->type, NULL));
+        if (is_face) {
+            pile_add(&geometry->corners, &corner);
+        }
+    }
+    if (is_face) {
+        pile_add(&geometry->faces, &length);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status read_rows(ply *ply, geometry *geometry) {
+    const element *element = ply->element;
+    bool is_vertex = is(element->name, "vertex");
+    if (is_vertex && !(element->roles & 1U << X && element->roles & 1U << Y)) {
+        return BAD_FILE(ply->input, "its vertices lack the properties x and y");
+    }
+    for (ply->row = 0; element->first < element->end && ply->row < element->count; ply->row++) {
+        vector vertex = {.size = element->roles & 1U << Z ? 3 : 2};
+        for (size_t i = element->first; i < element->end; i++) {
+            const property *own = (const property *)ply->properties.items + i;
+            double *value = own->role <= Z ? &vertex.at[own->role] : NULL;
+            TRY(own->length_type ? read_list(ply, own, geometry)
+                                 : read_value(ply, own->type, value));
+        }
+        if (ply->format == TEXT && input_word(ply->input)) {
+            return BAD_LINE(ply->input, "%.40s %zu does not have the numbers that the header lists",
+                            element->name, ply->row + 1);
+        }
+        if (is_vertex) {
+            pile_add(&geometry->vertices, &vertex);
+        }
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status read_ply(input *input, geometry *geometry) {
+    ply ply = {input, UNSTATED, PILE_OF(element), PILE_OF(property)};
+    mpmrt_status status = read_header(&ply);
+    for (size_t i = 0; i < ply.elements.count && !status; i++) {
+        ply.element = (const element *)ply.elements.items + i;
+        status = read_rows(&ply, geometry);
+    }
+    pile_free(&ply.elements);
+    pile_free(&ply.properties);
+    return status;
+}

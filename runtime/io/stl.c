@@ -1,0 +1,57 @@
+/* STL. A binary file's header may begin with "solid" too, so its size and zeros tell it apart. */
+#include <string.h>
+#include <strings.h>
+
+#include "io/geometry.h"
+
+enum { HEADER_BYTES = 84, FACET_BYTES = 50 };
+
+static mpmrt_status read_text(input *input, geometry *geometry) {
+    bool is_within_solid = false;
+    uint32_t corners = 0;
+    for (const char *word; (word = input_any_word(input));) {
+        if (strcasecmp(word, "vertex") == 0) {
+            pile_add(&geometry->corners, &(uint32_t){(uint32_t)geometry->vertices.count});
+            TRY(read_vertex(input, geometry));
+            corners++;
+        } else if (strcasecmp(word, "endloop") == 0 && corners >= 3) {
+            pile_add(&geometry->faces, &corners);
+            corners = 0;
+        } else if (strcasecmp(word, "endloop") == 0) {
+            return BAD_LINE(input, "a facet has under 3 vertices");
+        } else if (strcasecmp(word, "solid") == 0 || strcasecmp(word, "endsolid") == 0) {
+            is_within_solid = strcasecmp(word, "solid") == 0;
+            input->rest += strlen(input->rest); /* its name */
+        }
+    }
+    return is_within_solid || corners > 0
+               ? BAD_FILE(input, "the file is cut off: it ends before endsolid")
+               : MPMRT_OK;
+}
+
+mpmrt_status read_stl(input *input, geometry *geometry) {
+    const char *start = input->next + strspn(input->next, " \t\r\n");
+    if (strlen(input->bytes) == input->size) {
+        return strncasecmp(start, "solid", 5) == 0
+                   ? read_text(input, geometry)
+                   : BAD_FILE(input, "it is not STL, whose text begins with 'solid'");
+    }
+    if (input->size < HEADER_BYTES) {
+        return BAD_FILE(input, "the file is cut off in its header");
+    }
+    size_t facets = 0;
+    for (int i = 1; i <= 4; i++) {
+        facets = facets << 8 | (unsigned char)input->bytes[HEADER_BYTES - i];
+    }
+    size_t present = (input->size - HEADER_BYTES) / FACET_BYTES;
+    if (present < facets) {
+        return BAD_FILE(input, "the file is cut off, or is not STL: it has %zu of %zu triangles",
+                        present, facets);
+    }
+    if (present > facets) {
+        return BAD_FILE(input, "its header counts %zu triangles, and it has room for %zu", facets,
+                        present);
+    }
+    input->size = HEADER_BYTES + facets * FACET_BYTES; /* assimp refuses padding */
+    return read_with_assimp(input, geometry);
+}

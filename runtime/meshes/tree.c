@@ -1,0 +1,193 @@
+#include "meshes/tree.h"
+
+#include <stdlib.h>
+
+#include "gpu/map.h"
+
+enum { LEAF = 4, COUNT_BITS = 3 }; /* as in tree.glsl */
+
+typedef struct item {
+    float middle[3];
+    uint32_t index;
+} item;
+
+/* Its left child follows it. */
+typedef struct node {
+    quad low;    /* and the node after all that are under it */
+    quad high;   /* and its first triangle and their count, or its right child and 0 */
+    quad middle; /* of its area, and the radius about that */
+    quad area;   /* times the normal */
+} node;
+
+typedef struct builder {
+    const soup *soup;
+    item *items;
+    pile nodes, quads, flatness;
+} builder;
+
+typedef struct summary {
+    bounds box;
+    vector area, moment;
+    double weight;
+} summary;
+
+static vector corner_of(const soup *soup, size_t index, int corner) {
+    vector at = soup_vertex(
+        soup, soup->triangles.count ? soup_triangle(soup, index)->corners[corner] : index);
+    return (vector){{(float)at.at[0], (float)at.at[1], (float)at.at[2]}, 3};
+}
+
+static void add_triangle(builder *builder, size_t index, summary *sum) {
+    vector at[3];
+    for (int i = 0; i < 3; i++) {
+        at[i] = corner_of(builder->soup, index, i);
+    }
+    vector area = area_of(at[0], at[1], at[2]);
+    double size = vector_length(area);
+    sum->area = vector_add_scaled(sum->area, 1, area);
+    sum->weight += size;
+    const soup *soup = builder->soup;
+    pile_add(&builder->flatness,
+             soup->triangles.count ? &soup_triangle(soup, index)->flatness : &(float){0});
+    for (int i = 0; i < 3; i++) {
+        quad corner = quad_of(at[i], size > 0 ? area.at[i] / size : 0);
+        pile_add(&builder->quads, &corner);
+        bounds_include(&sum->box, at[i]);
+        sum->moment = vector_add_scaled(sum->moment, size / 3, at[i]);
+    }
+}
+
+static int widest_axis(const item *items, size_t count) {
+    bounds box = bounds_of_nothing(3);
+    for (size_t i = 0; i < count; i++) {
+        bounds_include(&box,
+                       (vector){{items[i].middle[0], items[i].middle[1], items[i].middle[2]}});
+    }
+    vector size = bounds_size(box);
+    return size.at[0] == vector_largest(size) ? 0 : size.at[1] >= size.at[2] ? 1 : 2;
+}
+
+/* Hoare's selection: none before `rank` is further along the axis than any from there on. */
+static void select_rank(item *items, ptrdiff_t count, ptrdiff_t rank, int axis) {
+    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
+        float pivot = items[rank].middle[axis];
+        ptrdiff_t i = low;
+        ptrdiff_t j = high;
+        while (i <= j) {
+            for (; items[i].middle[axis] < pivot; i++) {
+            }
+            for (; pivot < items[j].middle[axis]; j--) {
+            }
+            if (i <= j) {
+                item swapped = items[i];
+                items[i++] = items[j];
+                items[j--] = swapped;
+            }
+        }
+        low = j < rank ? i : low;
+        high = rank < i ? j : high;
+    }
+}
+
+static node node_of(const summary *sum, size_t after, size_t contents) {
+    vector middle =
+        sum->weight > 0 ? vector_scale(sum->moment, 1 / sum->weight) : bounds_middle(sum->box);
+    vector reach = {.size = 3};
+    for (int axis = 0; axis < 3; axis++) {
+        reach.at[axis] =
+            fmax(middle.at[axis] - sum->box.min.at[axis], sum->box.max.at[axis] - middle.at[axis]);
+    }
+    return (node){quad_with_word(sum->box.min, after), quad_with_word(sum->box.max, contents),
+                  quad_of(middle, vector_length(reach)), quad_of(sum->area, 0)};
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the count
+static summary add_node(builder *builder, size_t first, size_t count) {
+    item *items = builder->items + first;
+    size_t index = builder->nodes.count;
+    size_t contents = first << COUNT_BITS | count;
+    summary sum = {bounds_of_nothing(3)};
+    pile_add(&builder->nodes, &(node){0});
+    for (size_t i = 0; count <= LEAF && i < count; i++) {
+        add_triangle(builder, items[i].index, &sum);
+    }
+    if (count > LEAF) {
+        size_t half = (count / 2 + LEAF - 1) / LEAF * LEAF;
+        select_rank(items, (ptrdiff_t)count, (ptrdiff_t)half, widest_axis(items, count));
+        summary left = add_node(builder, first, half);
+        contents = builder->nodes.count << COUNT_BITS;
+        summary right = add_node(builder, first + half, count - half);
+        sum = (summary){
+            bounds_union(left.box, right.box), vector_add_scaled(left.area, 1, right.area),
+            vector_add_scaled(left.moment, 1, right.moment), left.weight + right.weight};
+    }
+    if (!builder->nodes.failed) {
+        ((node *)builder->nodes.items)[index] = node_of(&sum, builder->nodes.count, contents);
+    }
+    return sum;
+}
+
+static mpmrt_status upload(buffer *buffer, const pile *items) {
+    TRY(pile_check(items, buffer->gpu->errors));
+    TRY(buffer_allocate(buffer, items->count * items->item_size));
+    buffer_write(buffer, 0, items->count * items->item_size, items->items);
+    return MPMRT_OK;
+}
+
+mpmrt_status tree_create(gpu *gpu, const soup *soup, tree *tree) {
+    size_t count = soup->triangles.count ? soup->triangles.count : soup->vertices.count;
+    buffer empty = buffer_named(gpu, NULL, "mesh");
+    *tree = (struct tree){empty, empty, empty, count};
+    builder builder = {soup, calloc(count, sizeof(item)), PILE_OF(node), PILE_OF(quad),
+                       PILE_OF(float)};
+    if (!builder.items) {
+        return OUT_OF_MEMORY(gpu->errors);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        bounds box = bounds_of_nothing(3);
+        for (int corner = 0; corner < 3; corner++) {
+            bounds_include(&box, corner_of(soup, i, corner));
+        }
+        quad middle = quad_of(bounds_middle(box), 0);
+        builder.items[i] = (item){{middle.numbers[0], middle.numbers[1], middle.numbers[2]}, i};
+    }
+    add_node(&builder, 0, count);
+    mpmrt_status status = upload(&tree->nodes, &builder.nodes);
+    status = status ? status : upload(&tree->flatness, &builder.flatness);
+    status = status ? status : upload(&tree->triangles, &builder.quads);
+    free(builder.items);
+    pile_free(&builder.nodes);
+    pile_free(&builder.quads);
+    pile_free(&builder.flatness);
+    return status;
+}
+
+void tree_free(tree *tree) {
+    buffer_release(&tree->nodes);
+    buffer_release(&tree->triangles);
+    buffer_release(&tree->flatness);
+}
+
+void tree_bind(const tree *tree, kernel *kernel) {
+    kernel_bind(kernel, "tree_nodes", &tree->nodes);
+    kernel_bind(kernel, "tree_triangles", &tree->triangles);
+    kernel_bind(kernel, "tree_flatness", &tree->flatness);
+}
+
+mpmrt_status tree_refuse_walk(errors *errors) {
+    return FAIL(errors, MPMRT_ERROR_DEVICE,
+                "the mesh has too many long or coincident triangles in one place for this driver, "
+                "which limits a shader's loops; remesh it, or use a GPU");
+}
+
+mpmrt_status tree_query(tree *tree, quad *points, size_t count, bool winds) {
+    gpu *gpu = tree->nodes.gpu;
+    TRY(tree->query ? MPMRT_OK : kernel_get(gpu, (shader){"meshes/query.comp"}, &tree->query));
+    tree_bind(tree, tree->query);
+    kernel_set(tree->query, "winds", winds);
+    TRY(map_items(tree->query, points, sizeof *points, count));
+    for (size_t i = 0; i < count; i++) {
+        TRY(points[i].numbers[0] < 0 ? tree_refuse_walk(gpu->errors) : MPMRT_OK);
+    }
+    return MPMRT_OK;
+}

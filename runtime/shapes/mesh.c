@@ -1,0 +1,200 @@
+#include "shapes/mesh.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "io/geometry.h"
+#include "meshes/faces.h"
+#include "meshes/holes.h"
+
+/* In the mesh's own units: what floats cannot tell apart. */
+static const double WELD = 0x1p-23;
+
+/* The share of its area that a closed mesh's holes may have. */
+static const double FLAWS = 1e-3;
+
+static void mesh_free(shape_data *data) {
+    mesh *own = (mesh *)data;
+    soup_free(&own->capped);
+    tree_free(&own->tree);
+    free(own);
+}
+
+/* Begins a leaf with the soup welded, in a frame about it. Release its data whatever this gives. */
+static mpmrt_status begin_leaf(soup *given, double margin, errors *errors, shape *draft) {
+    mesh *made = calloc(1, sizeof *made);
+    if (!made) {
+        return OUT_OF_MEMORY(errors);
+    }
+    made->data = (shape_data){1, mesh_free};
+    draft->data = &made->data;
+    draft->trust = 1;
+    draft->frame = frame_around(bounds_grown(soup_bounds(given), margin));
+    for (size_t i = 0; i < given->vertices.count; i++) {
+        vector *vertex = (vector *)given->vertices.items + i;
+        *vertex = frame_from_space(&draft->frame, *vertex);
+    }
+    return soup_weld(given, WELD, errors, &made->capped);
+}
+
+static mpmrt_status examine(mesh *mesh, const char *name, errors *errors) {
+    soup *soup = &mesh->capped;
+    double area = 0;
+    for (size_t i = 0; i < soup->triangles.count; i++) {
+        area += vector_length(soup_area(soup, soup_triangle(soup, i)));
+    }
+    if (area == 0) {
+        return REFUSE(errors, "%s has no area: the corners of each face are in line", name);
+    }
+    orientation found;
+    double holes = 0;
+    double volume = 0;
+    mesh->own_triangles = soup->triangles.count;
+    TRY(soup_orient(soup, errors, &found));
+    TRY(soup_cap(soup, errors, &holes));
+    for (size_t i = 0; i < soup->triangles.count; i++) {
+        volume += soup_volume(soup, soup_triangle(soup, i));
+    }
+    mesh->encloses = fabs(volume) > WELD * area;
+    mesh->is_open = !mesh->encloses || holes > FLAWS * area;
+    mesh->is_plain = found.is_plain;
+    if (found.turned > 0 && !(mesh->is_open && found.turned == mesh->own_triangles)) {
+        warn(errors, "%s has %zu of %zu triangles facing inward; they have been turned", name,
+             found.turned, mesh->own_triangles);
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status mesh_from(soup *triangles, const char *name, errors *errors, shape **created) {
+    shape draft = {SHAPE_MESH};
+    mpmrt_status status = soup_check(triangles, errors);
+    status = status ? status : begin_leaf(triangles, 0, errors, &draft);
+    status = status ? status : examine((mesh *)draft.data, name, errors);
+    if (!status) {
+        draft.is_open = mesh_of(&draft)->is_open;
+        status = shape_finish(&draft, errors, created);
+    }
+    shape_data_release(draft.data);
+    return status;
+}
+
+double mesh_reach(const shape *leaf, vector direction) {
+    const soup *soup = &mesh_of(leaf)->capped;
+    double reach = -INFINITY;
+    for (size_t i = 0; i < soup->vertices.count; i++) {
+        double own = vector_dot(soup_vertex(soup, i), direction);
+        reach = own > reach ? own : reach;
+    }
+    return reach + leaf->size[0];
+}
+
+/* ---- From settings --------------------------------------------------------------------------- */
+
+typedef struct request {
+    mpmrt_value file, vertices, triangles;
+    double radius;
+} request;
+
+#define LIST(name, member, meaning)                                                                \
+    { name, PARAM_VALUE, offsetof(request, member), 0, ANY, "", meaning, .kinds = KIND(ARRAY) }
+#define FILE_PARAM                                                                                 \
+    { "file", PARAM_VALUE, offsetof(request, file), 0, ANY, "", "a path", .kinds = KIND(TEXT) }
+
+static mpmrt_status load(const char *path, bool with_faces, errors *errors, soup *soup) {
+    geometry read;
+    mpmrt_status status = geometry_load(errors, path, &read);
+    soup->vertices = read.vertices;
+    read.vertices = PILE_OF(vector);
+    if (!status && with_faces && (read.faces.count == 0 || soup_vertex(soup, 0).size != 3)) {
+        status = FAIL(errors, MPMRT_ERROR_FILE,
+                      "%s has %zu points and no faces in 3D: it is cut off, or is a point cloud, "
+                      "for mpm.points or for a body's positions",
+                      path, soup->vertices.count);
+    }
+    uint32_t *corners = read.corners.items;
+    for (size_t i = 0; !status && with_faces && i < read.faces.count; i++) {
+        uint32_t count = ((const uint32_t *)read.faces.items)[i];
+        soup_add_face(soup, corners, count);
+        corners += count;
+    }
+    geometry_free(&read);
+    return status;
+}
+
+static mpmrt_status take_vertices(const mpmrt_array *rows, int width, const char *name,
+                                  errors *errors, soup *soup) {
+    if (rows->count == 0) {
+        return REFUSE(errors, "%s is empty", name);
+    }
+    TRY(array_check(rows, &(mpmrt_array){MPMRT_FLOAT, width, rows->count}, errors, name));
+    for (size_t row = 0; row < rows->count; row++) {
+        vector vertex = array_vector(rows, row);
+        pile_add(&soup->vertices, &vertex);
+    }
+    return soup_check(soup, errors);
+}
+
+static mpmrt_status take_triangles(const request *given, errors *errors, soup *soup) {
+    const mpmrt_array *rows = &given->triangles.array;
+    TRY(take_vertices(&given->vertices.array, 3, "vertices", errors, soup));
+    TRY(array_check(rows, &(mpmrt_array){MPMRT_INT, 3, rows->count}, errors, "triangles"));
+    for (size_t row = 0; row < rows->count; row++) {
+        triangle made = {0};
+        for (int corner = 0; corner < 3; corner++) {
+            double number = array_get(rows, row, corner);
+            if (number < 1 || number > (double)soup->vertices.count) {
+                return REFUSE(errors, "triangle %zu has the vertex %g; they count from 1 to %zu",
+                              row + 1, number, soup->vertices.count);
+            }
+            made.corners[corner] = (uint32_t)number - 1;
+        }
+        pile_add(&soup->triangles, &made);
+    }
+    return rows->count > 0 ? MPMRT_OK : REFUSE(errors, "triangles is empty");
+}
+
+mpmrt_status mesh_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
+    static const param params[] = {
+        FILE_PARAM, LIST("vertices", vertices, "a list of 3D vectors"),
+        LIST("triangles", triangles, "a list of threes of vertices' numbers")};
+    errors *errors = workshop.errors;
+    request given = {0};
+    TRY(params_create(PARAM_TABLE("mesh", params), errors, settings, 0, &given));
+    const char *path = given.file.kind ? given.file.text : NULL;
+    if (!path == !given.vertices.kind || !path == !given.triangles.kind) {
+        return REFUSE(errors, "a mesh needs either a file, or vertices and triangles");
+    }
+    soup soup = soup_empty();
+    mpmrt_status status =
+        path ? load(path, true, errors, &soup) : take_triangles(&given, errors, &soup);
+    status = status ? status : mesh_from(&soup, path ? path : "the mesh", errors, created);
+    soup_free(&soup);
+    return status;
+}
+
+mpmrt_status points_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
+    static const param params[] = {FILE_PARAM,
+                                   LIST("positions", vertices, "a list of vectors, or an array"),
+                                   {"radius", PARAM_NUMBER, offsetof(request, radius), 0, POSITIVE,
+                                    "m", "of the ball about each point", PARAM_REQUIRED}};
+    errors *errors = workshop.errors;
+    request given = {0};
+    TRY(params_create(PARAM_TABLE("points", params), errors, settings, 0, &given));
+    if (!given.file.kind == !given.vertices.kind) {
+        return REFUSE(errors, "points need either a file or positions");
+    }
+    const mpmrt_array *rows = &given.vertices.array;
+    soup soup = soup_empty();
+    shape draft = {SHAPE_POINTS};
+    mpmrt_status status =
+        given.file.kind ? load(given.file.text, false, errors, &soup)
+                        : take_vertices(rows, rows->width == 2 ? 2 : 3, "positions", errors, &soup);
+    status = status ? status : begin_leaf(&soup, given.radius, errors, &draft);
+    if (!status) {
+        draft.size[0] = given.radius / draft.frame.scale;
+        status = shape_finish(&draft, errors, created);
+    }
+    shape_data_release(draft.data);
+    soup_free(&soup);
+    return status;
+}

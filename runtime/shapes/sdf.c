@@ -1,0 +1,88 @@
+#include "shapes/sdf.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "gpu/map.h"
+#include "gpu/rename.h"
+
+typedef struct request {
+    bounds box;
+    code_settings glsl;
+} request;
+
+static void sdf_free(shape_data *data) {
+    code_free(&((sdf *)data)->code);
+    free(data);
+}
+
+static mpmrt_status compile(gpu *gpu, code_settings glsl, sdf *sdf) {
+    static const char *const fixed = "a shape never changes, so its GLSL has only constants";
+    errors *errors = gpu->errors;
+    TRY(code_create(errors, glsl, &sdf->code));
+    TRY(code_require(&sdf->code, errors, "distance_to", "float distance_to(vecd x)"));
+    TRY(code_forbid(&sdf->code, errors, "uniform", fixed));
+    TRY(code_forbid(&sdf->code, errors, "buffer", fixed));
+    uint64_t hash = 0;
+    for (const char *c = sdf->code.text; *c; c++) {
+        hash = random_mix(hash, (uint64_t)*c);
+    }
+    snprintf(sdf->tag, sizeof sdf->tag, NAME_TAG "s%llx", (unsigned long long)hash);
+    TRY(code_rename(&sdf->code, errors, sdf->tag, (param_table){0}));
+    char defines[128];
+    snprintf(defines, sizeof defines, "#define DIM %d\n#define USERS_DISTANCE distance_to_%s",
+             sdf->box.min.size, sdf->tag);
+    const embedded_file files[] = {code_file(&sdf->code, "user/sdf"), {0}};
+    return kernel_get(gpu, (shader){"shapes/sdf.comp", defines, {files}}, &sdf->query);
+}
+
+mpmrt_status sdf_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
+    static const param params[] = {{"min", PARAM_VECTOR, offsetof(request, box.min), 0, ANY, "m",
+                                    "the low corner", PARAM_REQUIRED},
+                                   {"max", PARAM_VECTOR, offsetof(request, box.max), 0, ANY, "m",
+                                    "the high corner", PARAM_REQUIRED},
+                                   CODE_PARAMS("glsl", offsetof(request, glsl), PARAM_REQUIRED)};
+    errors *errors = workshop.errors;
+    request given;
+    TRY(params_create(PARAM_TABLE("sdf", params), errors, settings, 0, &given));
+    TRY(bounds_check(given.box, errors, "the sdf's box"));
+    sdf *made = malloc(sizeof *made);
+    if (!made) {
+        return OUT_OF_MEMORY(errors);
+    }
+    *made = (sdf){{1, sdf_free}, given.box};
+    /* Only its sign is trusted, since many a formula is no true distance. */
+    shape draft = {SHAPE_SDF, .trust = 0, .frame = frame_at((vector){.size = given.box.min.size}),
+                   .data = &made->data};
+    mpmrt_status status = compile(workshop.gpu, given.glsl, made);
+    status = status ? status : shape_finish(&draft, errors, created);
+    shape_data_release(&made->data);
+    return status;
+}
+
+mpmrt_status sdf_query(const sdf *sdf, quad *points, size_t count) {
+    errors *errors = sdf->query->gpu->errors;
+    kernel_set_all(sdf->query, "box_min", sdf->box.min.at);
+    kernel_set_all(sdf->query, "box_max", sdf->box.max.at);
+    TRY(map_items(sdf->query, points, sizeof *points, count));
+    for (size_t i = 0; i < count; i++) {
+        const float *at = points[i].numbers;
+        if (!isfinite(at[3])) {
+            errors_set(errors, "distance_to is not finite at (%g, %g", at[0], at[1]);
+            errors_append(errors, sdf->box.min.size == 3 ? ", %g)" : ")", at[2]);
+            return code_blame(&sdf->code, 1, errors, MPMRT_ERROR_ARGUMENT);
+        }
+        points[i].numbers[0] = at[3];
+    }
+    return MPMRT_OK;
+}
+
+double sdf_reach(const shape *leaf, vector direction) {
+    const bounds *box = &sdf_of(leaf)->box;
+    double reach = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        reach += direction.at[axis] * (direction.at[axis] > 0 ? box->max : box->min).at[axis];
+    }
+    return reach;
+}

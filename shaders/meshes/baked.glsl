@@ -1,0 +1,98 @@
+// Reads a field that meshes/bake.c has laid out among the regions' numbers.
+#include "meshes/triangle.glsl"
+#include "shapes/algebra.glsl"
+#include "shapes/numbers.glsl"
+
+uint baked_word(uint field, uint index) {
+    return region_quads[field + 4u + (index >> 2)][index & 3u];
+}
+
+Triangle baked_triangle(uint field, uint triangles, uint place) {
+    uint at = triangles + 3u * baked_word(field, place);
+    return triangle_from(region_quad(at), region_quad(at + 1u), region_quad(at + 2u));
+}
+
+// The next two are precise, so that triangles which share an edge agree on it to the bit.
+vec2 seen_along(vec3 point, vec3 x, vec3 u, vec3 v) {
+    precise vec3 r = point - x;
+    precise vec2 seen = r.x * vec2(u.x, v.x) + r.y * vec2(u.y, v.y) + r.z * vec2(u.z, v.z);
+    return seen;
+}
+
+bool passes_right(vec2 p, vec2 q) {
+    precise float turn = p.x * q.y - p.y * q.x;
+    return (p.y > 0.0) != (q.y > 0.0) && (q.y > 0.0 ? turn : -turn) > 0.0;
+}
+
+// What the winding number gains at the triangle on the way from `anchor` to x.
+int winding_gained(Triangle t, vec3 anchor, vec3 x) {
+    int gain = int(dot(anchor - t.a, t.normal) >= 0.0) - int(dot(x - t.a, t.normal) >= 0.0);
+    if (gain == 0) {
+        return 0;
+    }
+    vec3 way = normalize(anchor - x), u = any_perpendicular(way), v = cross(way, u);
+    vec2 a = seen_along(t.a, x, u, v), b = seen_along(t.b, x, u, v), c = seen_along(t.c, x, u, v);
+    return (passes_right(a, b) != passes_right(b, c)) != passes_right(c, a) ? gain : 0;
+}
+
+vec4 leaf_at(uint field, uint list, vec3 middle, float side, vec3 x) {
+    uint head = baked_word(field, list), triangles = field + region_quads[field + 1u].w;
+    uint anchor = bitfieldExtract(head, LIST_COUNT_BITS, ANCHOR_BITS);
+    int winding = bitfieldExtract(int(head), LIST_COUNT_BITS + ANCHOR_BITS, WINDING_BITS);
+    if (anchor == FAR_CELL) {
+        vec3 way = away_from_triangle(baked_triangle(field, triangles, list + 1u), middle);
+        return (winding != 0 ? -1.0 : 1.0) *
+               vec4(normalize(way), length(way) - distance(x, middle));
+    }
+    vec3 start = anchor_in(middle, side, anchor), away = vec3(1e18), normal = vec3(0.0);
+    for (uint i = bitfieldExtract(head, 0, LIST_COUNT_BITS); i > 0u; i--) {
+        Triangle t = baked_triangle(field, triangles, list + i);
+        vec3 own = away_from_triangle(t, x);
+        if (dot(own, own) < dot(away, away)) {
+            away = own;
+            normal = t.normal;
+        }
+        if (anchor != 0u) {
+            winding += winding_gained(t, start, x);
+        }
+    }
+    vec4 nearest = direction_and_length(away, UP);
+    nearest = winding != 0 ? -nearest : nearest;
+
+    // Right at the surface, the way to it is all rounding, and the face's own normal is not.
+    bool is_behind = anchor == 0u && dot(away, normal) < 0.0;
+    bool is_on_it = abs(nearest.w) < 4e-6 && normal != vec3(0.0);
+    return vec4(is_on_it ? (is_behind ? -normal : normal) : nearest.xyz, nearest.w);
+}
+
+vec4 layer_at(uint field, vec3 x) {
+    vec4 top = region_quad(field);
+    uvec3 counts = region_quads[field + 1u].xyz;
+    vec3 steps = (x - top.xyz) / top.w;
+    if (!all(greaterThanEqual(steps, vec3(0.0))) || !all(lessThan(steps, vec3(counts)))) {
+        vec3 away = away_from_box(region_quad(field + 2u).xyz, region_quad(field + 3u).xyz, x);
+        return direction_and_length(away, UP);
+    }
+    uvec3 at = uvec3(steps);
+    uint word = baked_word(field, (at.x * counts.y + at.y) * counts.z + at.z);
+    float side = top.w;
+    while (word < 0x80000000u) {
+        steps *= 2.0;
+        side *= 0.5;
+        at = uvec3(steps);
+        word = baked_word(field, word + (at.x & 1u) + 2u * (at.y & 1u) +
+                                     (DIM == 3 ? 4u * (at.z & 1u) : 0u));
+    }
+    vec3 middle = widen(vecd(top.xyz + (vec3(at) + 0.5) * side));
+    return leaf_at(field, word & 0x7fffffffu, middle, side, x);
+}
+
+// In the mesh's own frame: the union of its layers.
+vec4 field_at(uint field, vec3 x) {
+    vec4 nearest = vec4(UP, 1e30);
+    for (uint size = 1u; size != 0u; field += size) {
+        nearest = union_of(layer_at(field, x), nearest);
+        size = region_quads[field + 2u].w;
+    }
+    return nearest;
+}

@@ -1,0 +1,47 @@
+// A shape's value at a point is its unit outward normal in xyz, and its signed distance in w.
+#include "lib/dimension.glsl"
+#include "lib/math.glsl"
+
+const vec3 UP = vec3(0.0, 1.0, 0.0);
+
+// The direction and length of v, or `otherwise` as the direction if it has none.
+vec4 direction_and_length(vec3 v, vec3 otherwise) {
+    float squared = dot(v, v);
+    return squared > 1e-36 ? vec4(v, squared) * inversesqrt(squared) : vec4(otherwise, 0.0);
+}
+
+vec3 any_perpendicular(vec3 axis) {
+    return normalize(abs(axis.z) < 0.9 ? vec3(-axis.y, axis.x, 0.0) : vec3(0.0, -axis.z, axis.y));
+}
+
+// For a point that is `beyond` three perpendicular faces, whose normals are the columns.
+vec4 corner_at(mat3 normals, vec3 beyond) {
+    float most = largest(beyond);
+    vec3 nearest = most == beyond.x ? normals[0] : most == beyond.y ? normals[1] : normals[2];
+    return most > 0.0 ? direction_and_length(normals * max(beyond, 0.0), nearest)
+                      : vec4(nearest, most);
+}
+
+// Of the two faces that are `side.w` from the middle along `side.xyz`, the nearer.
+vec4 slab_at(vec4 side, vec3 offset) {
+    float along = dot(offset, side.xyz);
+    return vec4(along < 0.0 ? -side.xyz : side.xyz, abs(along) - side.w);
+}
+
+const vec4 NO_FACE = vec4(0.0, 0.0, 0.0, -1e30);
+
+vec4 corner_at(vec4 a, vec4 b, vec4 c) {
+    return corner_at(mat3(a.xyz, b.xyz, c.xyz), vec3(a.w, b.w, c.w));
+}
+
+vec4 union_of(vec4 a, vec4 b) {
+    return a.w <= b.w ? a : b;
+}
+
+vec4 intersection_of(vec4 a, vec4 b) {
+    return a.w >= b.w ? a : b;
+}
+
+vec4 difference_of(vec4 a, vec4 b) {
+    return intersection_of(a, -b);
+}

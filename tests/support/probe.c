@@ -1,0 +1,92 @@
+/* What colliders see of a shape, for specs. Each function takes a simulation and a shape first. */
+#include "api/runtime.h"
+#include "base/array.h"
+#include "bind/array.h"
+#include "bind/object.h"
+#include "bind/vector.h"
+#include "gpu/map.h"
+#include "gpu/quad.h"
+#include "sim/measure.h"
+
+static const embedded_file shaders[] = {
+    {"probe.comp", "#include \"numerics/dispatch.glsl\"\n"
+                   "#include \"sim/region.glsl\"\n"
+                   "layout(local_size_x = 64) in;\n"
+                   "layout(std430) buffer mapped { vec4 items[]; };\n"
+                   "uniform uint item_count;\n"
+                   "uniform uvec2 key;\n"
+                   "void main() {\n"
+                   "    uint i = thread_index();\n"
+                   "    if (i < item_count) { items[i] = region_at(key, vecd(items[i])); }\n"
+                   "}\n"},
+    {0}};
+
+static void *argument(lua_State *L, int index) {
+    return registry_slot_of(&runtime_of(L)->host.registry, to_object(L, index)->handle)->object;
+}
+
+/* Gives rows of the normal and the distance at a list of points. */
+static int region_at(lua_State *L) {
+    world *world = argument(L, 1);
+    vector origin = shape_middle(argument(L, 2));
+    const mpmrt_array *points = push_array_from_list(L, 3, "points");
+    mpmrt_array *values = push_array(L);
+    *values = (mpmrt_array){MPMRT_FLOAT, 4, points->count};
+    check_status(L, array_allocate(values, world->errors));
+    for (size_t i = 0; i < points->count; i++) {
+        ((quad *)values->data)[i] = quad_of(vector_subtract(array_vector(points, i), origin), 0);
+    }
+    region *region = NULL;
+    kernel *kernel = NULL;
+    check_status(L, region_create(world, argument(L, 2), origin, &region));
+    check_status(L, world_kernel_with(world, "probe.comp", shaders, &kernel));
+    kernel_set_all(kernel, "key", (double[]){region->key[0], region->key[1]});
+    check_status(L, map_items(kernel, values->data, sizeof(quad), values->count));
+    region_free(world, region);
+    return 1;
+}
+
+/* Gives the volume, the centroid and the inertia's diagonal. */
+static int solid_of(lua_State *L) {
+    solid found;
+    check_status(L, measure_solid(argument(L, 1), argument(L, 2), &found));
+    lua_pushnumber(L, found.volume);
+    push_vector(L, found.centroid.at, found.centroid.size);
+    push_vector(L, (double[]){found.inertia[0][0], found.inertia[1][1], found.inertia[2][2]}, 3);
+    return 3;
+}
+
+static int is_thin(lua_State *L) {
+    bool found = false;
+    check_status(L, measure_is_thin(argument(L, 1), argument(L, 2), &found));
+    lua_pushboolean(L, found);
+    return 1;
+}
+
+/* Takes how many points there may be. */
+static int surface(lua_State *L) {
+    size_t most = (size_t)luaL_checkinteger(L, 3);
+    check_status(L, measure_surface(argument(L, 1), argument(L, 2), most, push_array(L)));
+    return 1;
+}
+
+/* Takes a direction and a spacing, and gives the points and the area. */
+static int shadow(lua_State *L) {
+    double spacing = luaL_checknumber(L, 4);
+    mpmrt_array given = *push_array_from_list(L, 3, "direction");
+    vector direction =
+        array_vector(&(mpmrt_array){given.scalar, (int)given.count, 1, given.data}, 0);
+    double area = 0;
+    check_status(L, measure_shadow(argument(L, 1), argument(L, 2), direction, spacing, &area,
+                                   push_array(L)));
+    lua_pushnumber(L, area);
+    return 2;
+}
+
+MPMRT_API int luaopen_probe(lua_State *L) {
+    static const luaL_Reg functions[] = {{"region_at", region_at}, {"solid", solid_of},
+                                         {"is_thin", is_thin},     {"surface", surface},
+                                         {"shadow", shadow},       {NULL, NULL}};
+    luaL_newlib(L, functions);
+    return 1;
+}
