@@ -69,6 +69,9 @@ static void add_node(const struct aiScene *scene, const struct aiNode *node, con
 
 mpmrt_status read_with_assimp(input *input, geometry *geometry) {
     const unsigned steps = aiProcess_ValidateDataStructure;
+    if (input->next != input->bytes) {
+        return BAD_FILE(input, "it begins with a byte-order mark, which its format forbids");
+    }
     /* glTF goes by its path, since it may name files beside it. */
     const struct aiScene *scene =
         strcasecmp(strrchr(input->path, '.'), ".stl") == 0

@@ -1,5 +1,6 @@
 /* Points as rows of text, such as XYZ and CSV. The first row of numbers settles the separator. A
  * header above it may say which columns are x, y and z; else they are the first. */
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -20,7 +21,7 @@ typedef struct columns {
     char separator; /* 0 until the first point */
     int of_axis[3];
     int dimension; /* 0 until a header or the first point gives it */
-    int fields;    /* of the first point */
+    int fields;    /* of the first point, if there is no header */
 } columns;
 
 static char *trimmed(char *field, char *end) {
@@ -62,11 +63,10 @@ static bool is_one_of(const char *word, size_t length, const char *names) {
     return false;
 }
 
-/* Takes names such as "x", "//X", "X (m)" and "pos_x". */
+/* Takes names such as "x", "X (m)" and "pos_x". */
 static bool names_axis(const char *field, int axis) {
     static const char *const names[] = {"x px east easting", "y py north northing",
                                         "z pz elev elevation height altitude"};
-    field += strspn(field, "#/% ");
     size_t length = strcspn(field, " _.:([");
     if (field[length] && is_one_of(field, length, "pos position point coord")) {
         field += length + 1;
@@ -111,21 +111,42 @@ static void blank_units(char *line) {
     }
 }
 
+/* Whether the row is of numbers, if perhaps in a form that cannot be read. */
+static bool looks_like_point(const row *row) {
+    int alike = 0;
+    for (int i = 0; i < row->count; i++) {
+        const char *field = row->fields[i] + strspn(row->fields[i], "+-.");
+        alike += isdigit((unsigned char)*field) && field[strlen(field) - 1] != ',';
+    }
+    return alike >= 3 && alike == row->filled;
+}
+
+/* How long the mark is that begins a comment, or 0. A spreadsheet's #N/A or #REF! is no mark. */
+static size_t comment_mark(const char *line) {
+    const char *start = line + strspn(line, " \t");
+    size_t capitals = *start == '#' ? strspn(start + 1, "/0ABCDEFGHIJKLMNOPQRSTUVWXYZ") : 0;
+    bool is_error = capitals > 2 && (strspn(start + 1 + capitals, "!?") || start[2] == '/');
+    return strspn(start, "#/%") && !is_error ? strspn(line, "#/% \t") : 0;
+}
+
 /* Takes the line as a header, as the first point, or as a title. */
 static void examine(const char *line, columns *columns) {
     char copy[LONGEST_TRIAL];
-    size_t mark = strspn(line, "#/% ");
-    bool is_comment = strcspn(line, "#/%") < mark;
+    size_t mark = comment_mark(line);
     int most = 1;
     row row;
     for (const char *separator = SEPARATORS; *separator; separator++) {
-        snprintf(copy, sizeof copy, "%s", line + (is_comment ? mark : 0));
+        snprintf(copy, sizeof copy, "%s", line + mark);
         blank_units(copy);
         split(copy, *separator, &row);
         if (take_header(&row, columns)) {
             return;
         }
-        int numbers = is_comment ? 0 : count_numbers(&row);
+        if (!mark && looks_like_point(&row)) {
+            columns->separator = *separator;
+            return;
+        }
+        int numbers = mark ? 0 : count_numbers(&row);
         bool is_mostly_numbers = 2 * numbers >= row.filled || columns->dimension;
         if (numbers > most && is_mostly_numbers) {
             columns->separator = *separator;
@@ -154,8 +175,7 @@ static mpmrt_status add_point(input *input, columns *columns, geometry *geometry
     if (row.count == 0) {
         return MPMRT_OK;
     }
-    bool is_guessed = !columns->dimension;
-    if (is_guessed) {
+    if (!columns->dimension) {
         take_first_columns(&row, columns);
         columns->fields = row.count;
     }
@@ -163,6 +183,10 @@ static mpmrt_status add_point(input *input, columns *columns, geometry *geometry
     for (int axis = 0; axis < point.size && axis < 3; axis++) {
         int column = columns->of_axis[axis];
         TRY(input_number(input, column < row.count ? row.fields[column] : NULL, &point.at[axis]));
+    }
+    if (columns->fields && columns->of_axis[0] > 0 && parse_number(row.fields[0], &(double){0})) {
+        return BAD_LINE(input, "it begins with a number, and the first point does not; add a "
+                               "header that names x, y and z");
     }
     if (columns->fields && row.count != columns->fields) {
         return BAD_LINE(input, "there are %d values, and the first point has %d%s", row.count,
@@ -179,8 +203,7 @@ mpmrt_status read_columns(input *input, geometry *geometry) {
         if (!columns.separator) {
             examine(input->rest, &columns);
         }
-        const char *start = input->rest + strspn(input->rest, " \t");
-        if (columns.separator && *start != '#' && strncmp(start, "//", 2) != 0) {
+        if (columns.separator && !comment_mark(input->rest)) {
             TRY(add_point(input, &columns, geometry));
         }
     }

@@ -137,11 +137,18 @@ uint find_inside(Cell cell, bool is_crossed) {
                           LIST_COUNT_BITS + ANCHOR_BITS, WINDING_BITS);
 }
 
+// In the grid's cells, how far a cell that is `near` to `far` from the soup keeps from where it has
+// to be exact. Nothing within the offset counts as beyond the band.
+float clearance_of(float near, float far) {
+    float depth = is_solid ? -1.0 : min((offset - far) / grid_cell, band);
+    return max(max((near - offset) / grid_cell, depth), min(near / grid_cell, 1.0));
+}
+
 // Cells may be smallest at the surface, and only there may a list be longer than LONGEST.
 Cell judge(Cell cell) {
     Nearest nearest = find_nearest(cell.cube.xyz, PATIENT);
-    float gap = (nearest.least - 1.01 * length(reach_of(cell))) / grid_cell;
-    float clearance = max(gap - offset / grid_cell, min(gap, 1.0));
+    float radius = 1.01 * length(reach_of(cell)), gap = nearest.least - radius;
+    float clearance = clearance_of(gap, nearest.least + radius);
     float smallest = grid_cell * (clearance > 2.0 ? 1.0 : clearance > 0.3 ? 0.5 : 0.25);
     bool is_last = cell.cube.w < 1.5 * smallest || !may_split;
     bool is_crossed = is_solid && cell.inside == UNKNOWN && gap < 0.0;

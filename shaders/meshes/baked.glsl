@@ -12,16 +12,10 @@ Triangle baked_triangle(uint field, uint triangles, uint place) {
     return triangle_from(region_quad(at), region_quad(at + 1u), region_quad(at + 2u));
 }
 
-// The next two are precise, so that triangles which share an edge agree on it to the bit.
-vec2 seen_along(vec3 point, vec3 x, vec3 u, vec3 v) {
-    precise vec3 r = point - x;
-    precise vec2 seen = r.x * vec2(u.x, v.x) + r.y * vec2(u.y, v.y) + r.z * vec2(u.z, v.z);
-    return seen;
-}
-
+// With its ends in a fixed order, so that triangles which share the edge agree on it to the bit.
 bool passes_right(vec2 p, vec2 q) {
-    precise float turn = p.x * q.y - p.y * q.x;
-    return (p.y > 0.0) != (q.y > 0.0) && (q.y > 0.0 ? turn : -turn) > 0.0;
+    vec2 low = p.y > 0.0 ? q : p, high = p.y > 0.0 ? p : q;
+    return low.y <= 0.0 && high.y > 0.0 && low.x * high.y > low.y * high.x;
 }
 
 // What the winding number gains at the triangle on the way from `anchor` to x.
@@ -30,12 +24,13 @@ int winding_gained(Triangle t, vec3 anchor, vec3 x) {
     if (gain == 0) {
         return 0;
     }
-    vec3 way = normalize(anchor - x), u = any_perpendicular(way), v = cross(way, u);
-    vec2 a = seen_along(t.a, x, u, v), b = seen_along(t.b, x, u, v), c = seen_along(t.c, x, u, v);
+    vec3 way = normalize(anchor - x), across = any_perpendicular(way);
+    mat2x3 view = mat2x3(across, cross(way, across));
+    vec2 a = (t.a - x) * view, b = (t.b - x) * view, c = (t.c - x) * view;
     return (passes_right(a, b) != passes_right(b, c)) != passes_right(c, a) ? gain : 0;
 }
 
-vec4 leaf_at(uint field, uint list, vec3 middle, float side, vec3 x) {
+vec4 baked_leaf_at(uint field, uint list, vec3 middle, float side, vec3 x) {
     uint head = baked_word(field, list), triangles = field + region_quads[field + 1u].w;
     uint anchor = bitfieldExtract(head, LIST_COUNT_BITS, ANCHOR_BITS);
     int winding = bitfieldExtract(int(head), LIST_COUNT_BITS + ANCHOR_BITS, WINDING_BITS);
@@ -65,7 +60,7 @@ vec4 leaf_at(uint field, uint list, vec3 middle, float side, vec3 x) {
     return vec4(is_on_it ? (is_behind ? -normal : normal) : nearest.xyz, nearest.w);
 }
 
-vec4 layer_at(uint field, vec3 x) {
+vec4 baked_layer_at(uint field, vec3 x) {
     vec4 top = region_quad(field);
     uvec3 counts = region_quads[field + 1u].xyz;
     vec3 steps = (x - top.xyz) / top.w;
@@ -84,14 +79,14 @@ vec4 layer_at(uint field, vec3 x) {
                                      (DIM == 3 ? 4u * (at.z & 1u) : 0u));
     }
     vec3 middle = widen(vecd(top.xyz + (vec3(at) + 0.5) * side));
-    return leaf_at(field, word & 0x7fffffffu, middle, side, x);
+    return baked_leaf_at(field, word & 0x7fffffffu, middle, side, x);
 }
 
 // In the mesh's own frame: the union of its layers.
-vec4 field_at(uint field, vec3 x) {
+vec4 baked_field_at(uint field, vec3 x) {
     vec4 nearest = vec4(UP, 1e30);
     for (uint size = 1u; size != 0u; field += size) {
-        nearest = union_of(layer_at(field, x), nearest);
+        nearest = union_of(baked_layer_at(field, x), nearest);
         size = region_quads[field + 2u].w;
     }
     return nearest;

@@ -89,7 +89,7 @@ vec4 out_of_frame(uint at, vec4 own) {
 }
 
 vec4 baked_at(uint at, vecd x) {
-    vec4 own = field_at(region_quads[at + 4u].w, into_frame(at, x));
+    vec4 own = baked_field_at(region_quads[at + 4u].w, into_frame(at, x));
     return out_of_frame(at, own - vec4(0.0, 0.0, 0.0, region_quad(at + 4u).x));
 }
 

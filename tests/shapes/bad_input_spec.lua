@@ -56,6 +56,9 @@ describe("a bad file is named, with the cause:", function()
     local function points(path) return mpm.points { file = path, radius = 1 } end
     assert_refused("a.csv", "x,y,z\n1,2,3\n4,five,6\n", "line 3: 'five' is not a finite", points)
     assert_refused("a.csv", "1,2,x3\n4,5,6\n", "line 1: 'x3'", points)
+    assert_refused("a.csv", "1,2,3\n#N/A,5,6\n", "line 2: '#N/A'", points)
+    assert_refused("a.csv", "1.000,5;2.000,5;3,5\n4;5;6\n", "line 1: '1.000,5'", points)
+    assert_refused("a.csv", "l,2,3,9\n4,5,6,9\n", "add a header that names x, y and z", points)
     assert_refused("a.xyz", "1 2 3\n4 5", "cut off", points)
   end)
 

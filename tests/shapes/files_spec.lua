@@ -31,7 +31,7 @@ describe("a mesh file", function()
       ["c.ply"] = meshes.ply(box, "<"),
       ["d.ply"] = meshes.ply(box, ">"),
       ["a.gltf"] = json,
-      ["b.GLTF"] = as_on_windows(json),
+      ["b.GLTF"] = json,
       ["a.GLB"] = meshes.glb(box),
     } do
       assert_box(MIN, MAX, mpm.mesh(shell.write(folder / name, contents)))
@@ -149,10 +149,10 @@ describe("an ESRI ASCII grid", function()
     local function terrain(heights)
       return mpm.heightfield { min = { 0, 0, 0 }, max = { 2, 4, 1 }, heights = heights }
     end
-    local path = shell.write(folder / "hill.ASC", as_on_windows(header .. "3 3 3\n-1 -1 -1\n"))
-    local volume, positions = filled(terrain(path), 0.05)
-    assert.near(3, volume, 0.04)
+    local path = shell.write(folder / "hill.ASC", as_on_windows(header .. "2 2 2\n-1 -1 -1\n"))
+    local volume, positions = filled(terrain(path), 0.05, true)
+    assert.near(2, volume, 0.02)
     assert.near(1 / 3, select(3, positions:mean()), 0.01)
-    assert.equal(volume, (filled(terrain { { 3, 3, 3 }, { 0, 0, 0 } }, 0.05)))
+    assert.equal(volume, (filled(terrain { { 2, 2, 2 }, { 0, 0, 0 } }, 0.05, true)))
   end)
 end)

@@ -66,7 +66,8 @@ describe("a body fills the volume of", function()
 
   it("a heightfield from a function, in 3D and 2D", function()
     local function hill(x, z) return 1 + x * x + z end
-    assert_volume(2 + 2 / 3 + 2, mpm.heightfield { min = { 0, 0, 0 }, max = { 1, 5, 2 }, heights = hill })
+    local terrain = mpm.heightfield { min = { 0, 0, 0 }, max = { 1, 5, 2 }, heights = hill }
+    assert.near(2 + 2 / 3 + 2, filled(terrain, 0.05, true), 0.02)
     assert_volume(4 / 3, mpm.heightfield { min = { 0, 0 }, max = { 1, 5 }, heights = hill }, 0.01)
   end)
 

@@ -10,7 +10,7 @@ local function simulation(dimension)
   return mpm.simulation { domain = { min = at(-32), max = at(32) }, dx = 1 }
 end
 
-local function length(v) return math.sqrt(v:dot(v)) end
+local function length(v) return v:length() end
 
 local function box_distance(half)
   return function(x)

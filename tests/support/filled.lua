@@ -1,11 +1,12 @@
--- Fills a shape in a simulation made to fit it, with the lattice at no special place.
+-- Fills a shape in a simulation made to fit it.
 local mpm = require "mpmrt"
 
--- Gives the volume that the particles stand for, and their positions.
-return function(shape, dx)
+-- Gives the volume that the particles stand for, and their positions. The lattice is at no special
+-- place, unless it is to be aligned with the shape's low corner.
+return function(shape, dx, is_aligned)
   local box = shape:bounds()
   local margin = mpm.vector { 1.137 * dx, 1.371 * dx, #box.min == 3 and 1.713 * dx or nil }
-  local domain = { min = box.min - margin, max = box.max + margin }
+  local domain = { min = is_aligned and box.min or box.min - margin, max = box.max + margin }
   local sim <close> = mpm.simulation { domain = domain, dx = dx }
   local body = sim:add { shape = shape, material = sim:material "water" }
   return body.count * (dx / 2) ^ #box.min, sim:read "position"
