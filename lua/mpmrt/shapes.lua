@@ -22,7 +22,13 @@ function shapes.cylinder(settings) return (core.shape("cylinder", settings)) end
 ---@return mpmrt.Shape
 function shapes.capsule(settings) return (core.shape("capsule", settings)) end
 
----@param settings { center: mpmrt.VectorLike, axis: mpmrt.VectorLike?, radius: number, tube: number }
+---@class mpmrt.TorusSettings
+---@field center mpmrt.VectorLike
+---@field axis mpmrt.VectorLike?
+---@field radius number to the middle of the tube
+---@field tube number its own radius
+
+---@param settings mpmrt.TorusSettings
 ---@return mpmrt.Shape
 function shapes.torus(settings) return (core.shape("torus", settings)) end
 
@@ -47,7 +53,9 @@ end
 ---A ball about each point.
 ---@param settings { file: string?, positions: mpmrt.Rows?, radius: number }
 ---@return mpmrt.Shape
-function shapes.points(settings) return (core.shape("points", script.with_path(settings, "file"))) end
+function shapes.points(settings)
+  return (core.shape("points", script.with_path(settings, "file")))
+end
 
 ---@class mpmrt.HeightfieldSettings
 ---@field min mpmrt.VectorLike
@@ -58,7 +66,7 @@ function shapes.points(settings) return (core.shape("points", script.with_path(s
 ---@param settings mpmrt.HeightfieldSettings
 ---@return number[][] rows
 local function sample_heights(settings)
-  local box = shapes.box { min = settings.min, max = settings.max }:bounds()
+  local box = shapes.box({ min = settings.min, max = settings.max }):bounds()
   local samples = settings.samples or (#box.min == 3 and 257 or 1025)
   local is_valid = check.is_finite(samples)
     and samples % 1 == 0
@@ -139,6 +147,8 @@ function methods.fit(shape, box)
   return derive(shape, "fit", { box = type(box) == "table" and shapes.box(box) or box })
 end
 
-function methods.shell(shape, thickness) return derive(shape, "shell", { thickness = thickness }) end
+function methods.shell(shape, thickness)
+  return derive(shape, "shell", { thickness = thickness })
+end
 
 return shapes

@@ -46,5 +46,7 @@ os.remove(path)
 os.remove(reserved)
 
 print(("a mesh of %d triangles, with %d particles:"):format(2 * p.rings * SIDES, sim.count))
-print(("read in %.2f s, filled in %.2f s, "):format(loaded - started, filled - loaded)
-  .. ("baked in %.2f s: %.2f s in all"):format(baked - filled, baked - started))
+print(
+  ("read in %.2f s, filled in %.2f s, "):format(loaded - started, filled - loaded)
+    .. ("baked in %.2f s: %.2f s in all"):format(baked - filled, baked - started)
+)

@@ -6,6 +6,10 @@ local shell = require "support.shell"
 
 local CUBE = meshes.box({ 0, 0, 0 }, { 20, 20, 20 })
 
+local function heightfield(heights)
+  return mpm.heightfield { min = { 0, 0, 0 }, max = { 1, 1, 1 }, heights = heights }
+end
+
 local function add(shape, dimension)
   local sim <close> = scenes.tank(dimension or 3, { dx = 0.1 })
   sim:add { shape = shape, material = sim:material "water" }
@@ -63,9 +67,7 @@ describe("a bad file is named, with the cause:", function()
   end)
 
   it("a grid of heights that is cut off", function()
-    assert_refused("a.asc", "ncols 2\nnrows 2\n1 1\n1", "cut off after 3 of 4", function(path)
-      return mpm.heightfield { min = { 0, 0, 0 }, max = { 1, 1, 1 }, heights = path }
-    end)
+    assert_refused("a.asc", "ncols 2\nnrows 2\n1 1\n1", "cut off after 3 of 4", heightfield)
   end)
 end)
 
@@ -94,11 +96,17 @@ describe("a shape is refused", function()
 
   it("with lists that do not fit", function()
     local vertices = CUBE.vertices
-    refuses("count from 1 to 8", function() mpm.mesh { vertices = vertices, triangles = { { 0, 1, 2 } } } end)
-    refuses("either a file, or vertices and triangles", function() mpm.mesh { vertices = vertices } end)
+    refuses(
+      "count from 1 to 8",
+      function() mpm.mesh { vertices = vertices, triangles = { { 0, 1, 2 } } } end
+    )
+    refuses(
+      "either a file, or vertices and triangles",
+      function() mpm.mesh { vertices = vertices } end
+    )
     refuses("radius", function() mpm.points { positions = vertices } end)
     local function terrain(heights)
-      return function() mpm.heightfield { min = { 0, 0, 0 }, max = { 1, 1, 1 }, heights = heights } end
+      return function() heightfield(heights) end
     end
     refuses("2 or more rows", terrain { 1, 1 })
     refuses("the heights, 800 to 900 m, are values of y", terrain { { 800, 800 }, { 900, 900 } })

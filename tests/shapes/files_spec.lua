@@ -51,7 +51,11 @@ describe("a mesh file", function()
     local min = mpm.vector { 665171.374, 233.514, 5648340.499 }
     local box = meshes.box(min, min + { 1, 2, 3 })
     for extension, write in pairs { obj = meshes.obj, stl = meshes.text_stl, ply = meshes.ply } do
-      assert_box(min, min + { 1, 2, 3 }, mpm.mesh(shell.write(folder / ("far." .. extension), write(box))))
+      assert_box(
+        min,
+        min + { 1, 2, 3 },
+        mpm.mesh(shell.write(folder / ("far." .. extension), write(box)))
+      )
     end
   end)
 
@@ -68,7 +72,8 @@ describe("a mesh file", function()
       local in_teeth = 0
       for _, at in ipairs(positions:totable()) do
         assert.is_false(at[2] > 1.1 and math.abs(at[1] % 2 - 1.5) < 0.4)
-        in_teeth = in_teeth + (math.abs(at[2] - 2) < 0.5 and math.abs(at[1] % 2 - 0.5) < 0.5 and 1 or 0)
+        in_teeth = in_teeth
+          + (math.abs(at[2] - 2) < 0.5 and math.abs(at[1] % 2 - 0.5) < 0.5 and 1 or 0)
       end
       assert.equal(3 * 64 * 2, in_teeth)
     end
@@ -80,8 +85,12 @@ describe("a mesh file", function()
     shell.write(home / "a.obj", meshes.obj(meshes.box(MIN, MAX)))
     shell.write(elsewhere / "a.obj", "not this one")
     shell.write(elsewhere / "b.xyz", "7 8 9\n")
-    local script = shell.write(home / "scene.lua", [[local mpm = require "mpmrt"
-      print(mpm.mesh("a.obj"):bounds().max.z, mpm.points { file = "b.xyz", radius = 1 }:bounds().max.z)]])
+    local script = shell.write(
+      home / "scene.lua",
+      [[local mpm = require "mpmrt"
+      local mesh, points = mpm.mesh "a.obj", mpm.points { file = "b.xyz", radius = 1 }
+      print(mesh:bounds().max.z, points:bounds().max.z)]]
+    )
     assert.equal("6.0\t10.0\n", (select(2, shell.run(shell.program_in(elsewhere) .. script))))
   end)
 end)
@@ -145,7 +154,8 @@ end)
 describe("an ESRI ASCII grid", function()
   it("has its first row at the least z, and its gaps on the floor", function()
     local folder <close> = shell.folder()
-    local header = "NCOLS 3\nNROWS 2\nxllcorner 665000\nyllcorner 5648000\ncellsize 5\nNODATA_value -1\n"
+    local header =
+      "NCOLS 3\nNROWS 2\nxllcorner 665000\nyllcorner 5648000\ncellsize 5\nNODATA_value -1\n"
     local function terrain(heights)
       return mpm.heightfield { min = { 0, 0, 0 }, max = { 2, 4, 1 }, heights = heights }
     end

@@ -21,7 +21,11 @@ describe("a body fills the volume of", function()
     assert_volume(PI + BALL, mpm.capsule { from = { 0, 0, 0 }, to = { 0.6, 0.8, 0 }, radius = 1 })
     local torus = mpm.torus { center = { 1, 2, 3 }, axis = { 1, 1, 0 }, radius = 1, tube = 0.4 }
     assert_volume(2 * PI ^ 2 * 0.16, torus)
-    assert_volume(3, mpm.polygon { points = { { 0, 0 }, { 2, 0 }, { 2, 2 }, { 1, 1 }, { 0, 2 } } }, 0.01)
+    assert_volume(
+      3,
+      mpm.polygon { points = { { 0, 0 }, { 2, 0 }, { 2, 2 }, { 1, 1 }, { 0, 2 } } },
+      0.01
+    )
   end)
 
   it("unions, differences, intersections and shells, of meshes too", function()
@@ -86,7 +90,7 @@ describe("a mesh", function()
   it("whose faces run through the lattice has each point on one side", function()
     local sim <close> = scenes.tank(3, { dx = 0.1 })
     local shape = mpm.mesh(meshes.box({ 0.125, 0.125, 0.125 }, { 0.625, 0.625, 0.625 }))
-    assert.equal(1000, sim:add { shape = shape, material = sim:material "water" }.count)
+    assert.equal(1000, sim:add({ shape = shape, material = sim:material "water" }).count)
   end)
 
   it("warns of the faces that it turns", function()
@@ -114,11 +118,13 @@ describe("a mesh", function()
     local first = sim:force { kind = "wind", shape = mesh }
     local bytes = sim:memory().shapes
     for i = 1, 3 do
-      sim:force { kind = "wind", shape = mesh:rotate(i, { 0, 1, 0 }):translate { i, 0, 0 } }:remove()
+      sim
+        :force({ kind = "wind", shape = mesh:rotate(i, { 0, 1, 0 }):translate { i, 0, 0 } })
+        :remove()
     end
     first:remove()
     for _ = 1, 3 do
-      sim:force { kind = "wind", shape = mpm.mesh(meshes.sphere(0.2, 12)) }:remove()
+      sim:force({ kind = "wind", shape = mpm.mesh(meshes.sphere(0.2, 12)) }):remove()
     end
     assert.equal(bytes, sim:memory().shapes)
   end)
@@ -146,7 +152,11 @@ describe("the bounds of a shape", function()
       assert_bounds({ 2, 2, 3 }, { 4, 3, 3.5 }, shape:translate { 1, 2, 3 })
       assert_bounds({ -1, 1, 0 }, { 0, 3, 0.5 }, shape:rotate(90, { 0, 0, 1 }))
       assert_bounds({ 2, 0, 0 }, { 6, 2, 1 }, shape:scale(2))
-      assert_bounds({ 0, 1, 1.5 }, { 4, 3, 2.5 }, shape:fit { min = { 0, 0, 0 }, max = { 4, 4, 4 } })
+      assert_bounds(
+        { 0, 1, 1.5 },
+        { 4, 3, 2.5 },
+        shape:fit { min = { 0, 0, 0 }, max = { 4, 4, 4 } }
+      )
       assert_bounds({ 0.9, -0.1, -0.1 }, { 3.1, 1.1, 0.6 }, shape:shell(0.2))
     end
   end)

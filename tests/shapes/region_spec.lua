@@ -71,7 +71,9 @@ local function assert_region(shape, distance, tolerance)
   assert.is_true(normals > 1000)
 end
 
-local function ball(radius) return function(x) return length(x) - radius end end
+local function ball(radius)
+  return function(x) return length(x) - radius end
+end
 
 local function wall(distance, thickness)
   return function(x) return math.abs(distance(x)) - thickness / 2 end
@@ -83,9 +85,21 @@ describe("a region", function()
   it("of each primitive has its distance", function()
     local function off_y(x) return math.sqrt(x.x ^ 2 + x.z ^ 2) end
     local rod = { from = { 0, -5, 0 }, to = { 0, 5, 0 }, radius = 3 }
-    assert_region(mpm.box { min = { -5, -6, -7 }, max = { 5, 6, 7 } }, box_distance { 5, 6, 7 }, 1e-4)
-    assert_region(mpm.sphere { center = { 0, 0 }, radius = 9 }:shell(0.1), wall(ball(9), 0.1), 1e-4)
-    assert_region(mpm.cylinder(rod), function(x) return box_distance { 3, 5 } { off_y(x), x.y } end, 1e-4)
+    assert_region(
+      mpm.box { min = { -5, -6, -7 }, max = { 5, 6, 7 } },
+      box_distance { 5, 6, 7 },
+      1e-4
+    )
+    assert_region(
+      mpm.sphere({ center = { 0, 0 }, radius = 9 }):shell(0.1),
+      wall(ball(9), 0.1),
+      1e-4
+    )
+    assert_region(
+      mpm.cylinder(rod),
+      function(x) return box_distance { 3, 5 } { off_y(x), x.y } end,
+      1e-4
+    )
     assert_region(
       mpm.capsule(rod),
       function(x) return length(V { off_y(x), math.max(math.abs(x.y) - 5, 0) }) - 3 end,
@@ -104,7 +118,8 @@ describe("a region", function()
   end)
 
   it("of a coarse mesh is exact, however it has been moved", function()
-    local moved = mpm.mesh(box_mesh { 2.5, 3, 4 }):scale(2):rotate(30, { 0, 0, 1 }):translate { 1, 2, 3 }
+    local moved =
+      mpm.mesh(box_mesh { 2.5, 3, 4 }):scale(2):rotate(30, { 0, 0, 1 }):translate { 1, 2, 3 }
     local cos, sin, distance = math.sqrt(0.75), 0.5, box_distance { 5, 6, 8 }
     assert_region(moved, function(x)
       x = x - { 1, 2, 3 }
@@ -125,7 +140,8 @@ describe("a region", function()
 
   for _, rows in ipairs { 48, 160 } do
     it(("keeps a wall of a tenth of a cell between spheres of %d rows"):format(rows), function()
-      local hollow = meshes.join(meshes.sphere(15.05, rows), meshes.flipped(meshes.sphere(14.95, rows)))
+      local hollow =
+        meshes.join(meshes.sphere(15.05, rows), meshes.flipped(meshes.sphere(14.95, rows)))
       assert_region(mpm.mesh(hollow), wall(ball(15), 0.1), 0.03)
     end)
   end
@@ -151,6 +167,13 @@ describe("a region", function()
     end, 0.03)
     local sheet = meshes.patch(90, 90, function(u, v) return { 12 * u - 6, 0, 12 * v - 6 } end)
     assert_region(mpm.mesh(sheet), box_distance { 6, 0, 6 }, 0.03)
+  end)
+
+  it("of a mesh is baked to the same bits each time", function()
+    local sim <close> = simulation(3)
+    local points = scatter(mpm.sphere { center = { 0, 0, 0 }, radius = 5 }, ball(5))
+    local function bake() return probe.region_at(sim, mpm.mesh(meshes.sphere(5, 24)), points) end
+    assert.is_true(bake():bytes() == bake():bytes())
   end)
 
   it("of a mesh with a pinhole is solid", function()
@@ -181,13 +204,18 @@ describe("a region", function()
   it("of points is the balls about them", function()
     for _, far in ipairs { V { 7, 1 }, V { 7, 1, -2 } } do
       local shape = mpm.points { positions = { far, far * -1 }, radius = 3 }
-      assert_region(shape, function(x) return math.min(length(x - far), length(x + far)) - 3 end, 0.011)
+      assert_region(
+        shape,
+        function(x) return math.min(length(x - far), length(x + far)) - 3 end,
+        0.011
+      )
     end
   end)
 
   it("of a heightfield has the distance from its slope", function()
     local function slope(x, z) return 0.25 * x - 0.5 * z end
-    local ground = mpm.heightfield { min = { -20, -30, -20 }, max = { 20, 20, 20 }, heights = slope }
+    local ground =
+      mpm.heightfield { min = { -20, -30, -20 }, max = { 20, 20, 20 }, heights = slope }
     local sim <close> = simulation(3)
     local values = probe.region_at(sim, ground, { { 4, 2, 0 }, { -3, -4, 3 } })
     local across = math.sqrt(1 + 0.25 ^ 2 + 0.5 ^ 2)

@@ -22,16 +22,19 @@ describe("the sample", function()
   for line in index:gmatch "\n([^\n]+)" do
     local fields = fields_of(line)
     local name, _, closed, volume, _, points = table.unpack(fields)
-    local min, max = mpm.vector { table.unpack(fields, 7, 9) }, mpm.vector { table.unpack(fields, 10, 12) }
+    local min, max =
+      mpm.vector { table.unpack(fields, 7, 9) }, mpm.vector { table.unpack(fields, 10, 12) }
     local path, size = FOLDER .. name, (max - min):length()
 
     it(name .. " has its bounds" .. (closed == "yes" and " and its volume" or ""), function()
-      local shape = points == "" and mpm.mesh(path) or mpm.points { file = path, radius = 1e-7 * size }
+      local shape = points == "" and mpm.mesh(path)
+        or mpm.points { file = path, radius = 1e-7 * size }
       assert.near(0, (shape:bounds().min - min):length() / size, 2e-6)
       assert.near(0, (shape:bounds().max - max):length() / size, 2e-6)
       if points ~= "" then
-        local sim <close> = mpm.simulation { domain = { min = min - { 1, 1, 1 }, max = max + { 1, 1, 1 } } }
-        assert.equal(points, sim:add { positions = path, material = sim:material "water" }.count)
+        local sim <close> =
+          mpm.simulation { domain = { min = min - { 1, 1, 1 }, max = max + { 1, 1, 1 } } }
+        assert.equal(points, sim:add({ positions = path, material = sim:material "water" }).count)
       elseif closed == "yes" then
         local share = filled(shape, DX[name] or (volume / 15625) ^ (1 / 3)) / volume
         assert.is_false(shape.open)
@@ -41,13 +44,21 @@ describe("the sample", function()
     end)
   end
 
-  it("with half of its faces flipped fills as an octahedron", function()
-    assert.near(1, 6 * filled(mpm.mesh(FOLDER .. "diamond_ascii.ply"), 0.02), 0.03)
-  end)
+  it(
+    "with half of its faces flipped fills as an octahedron",
+    function() assert.near(1, 6 * filled(mpm.mesh(FOLDER .. "diamond_ascii.ply"), 0.02), 0.03) end
+  )
 
-  it("sphere with a hole fills as a ball, less what its facets cut off", function()
-    assert.near(0.96, filled(mpm.mesh(FOLDER .. "sphereWithHole.stl"), 0.15) / (4.5 * math.pi), 0.03)
-  end)
+  it(
+    "sphere with a hole fills as a ball, less what its facets cut off",
+    function()
+      assert.near(
+        0.96,
+        filled(mpm.mesh(FOLDER .. "sphereWithHole.stl"), 0.15) / (4.5 * math.pi),
+        0.03
+      )
+    end
+  )
 
   -- Whether a column of the lattice has no gap from its first particle to its last.
   local function assert_solid_along_z(name, dx, x, y, least)

@@ -130,7 +130,10 @@ local GLTF = [[
 -- Gives the JSON and its buffer. `nodes` is JSON too, and its first is the root.
 function meshes.gltf(mesh, nodes, uri)
   local function vertex(i) return ("<fff"):pack(table.unpack(mesh.vertices[i])) end
-  local data = each(mesh.triangles, function(a, b, c) return vertex(a) .. vertex(b) .. vertex(c) end)
+  local data = each(
+    mesh.triangles,
+    function(a, b, c) return vertex(a) .. vertex(b) .. vertex(c) end
+  )
   local source = uri and ('"uri": "%s", '):format(uri) or ""
   return GLTF:format(nodes or '[{"mesh": 0}]', #data // 12, #data, source, #data), data
 end
