@@ -135,6 +135,19 @@ MPMRT_API mpmrt_status mpmrt_body_create(mpmrt_runtime *runtime, mpmrt_handle si
 MPMRT_API mpmrt_status mpmrt_force_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                           const mpmrt_entry *settings, mpmrt_handle *force);
 
+/* Keys: shape, and any field that can be assigned. `lock` is text, such as "x rz". */
+MPMRT_API mpmrt_status mpmrt_collider_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                             const mpmrt_entry *settings, mpmrt_handle *collider);
+/* Keys: position, rotation, over. */
+MPMRT_API mpmrt_status mpmrt_collider_move_to(mpmrt_runtime *runtime, mpmrt_handle collider,
+                                              const mpmrt_entry *settings);
+/* Keys: shape, material, velocity, rate. */
+MPMRT_API mpmrt_status mpmrt_emitter_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                            const mpmrt_entry *settings, mpmrt_handle *emitter);
+/* Keys: shape. */
+MPMRT_API mpmrt_status mpmrt_sink_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                         const mpmrt_entry *settings, mpmrt_handle *sink);
+
 /* Gives the entry named `key`, or all that are nested under it; NULL gives every entry. */
 MPMRT_API mpmrt_status mpmrt_get(mpmrt_runtime *runtime, mpmrt_handle object, const char *key,
                                  const mpmrt_entry **entries);
@@ -144,7 +157,7 @@ MPMRT_API mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object,
 /* Frees the object. What belongs to a simulation stays in it, and only the handle goes. */
 MPMRT_API mpmrt_status mpmrt_release(mpmrt_runtime *runtime, mpmrt_handle object);
 
-/* Takes a force or a kernel out of its simulation, and frees it. */
+/* Takes a force, kernel, collider, emitter or sink out of its simulation, and frees it. */
 MPMRT_API mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object);
 
 /* ---- Models ---------------------------------------------------------------------------------- */

@@ -83,4 +83,16 @@ methods.grid = {
   end,
 }
 
+core.methods("collider").lock = {
+  ---@param collider mpmrt.Collider
+  ---@return string[]
+  get = function(collider)
+    local axes = {}
+    for axis in core.fields(collider).lock:gmatch "%S+" do
+      axes[#axes + 1] = axis
+    end
+    return axes
+  end,
+}
+
 return methods

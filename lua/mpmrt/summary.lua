@@ -4,8 +4,8 @@ local check = require "mpmrt.check"
 local summary = {}
 
 local EVENTS = {
-  clamps = "a particle was held back at a wall %d times",
-  removed = "%d particles left the domain",
+  clamps = "a particle was held back at a wall or collider %d times",
+  removed = "%d particles were removed",
   retries = "%d substeps were retried",
   speed_caps = "a speed was capped %d times",
 }

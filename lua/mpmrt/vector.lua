@@ -100,11 +100,13 @@ function Vector:cross(other)
   return setmetatable({ a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], z }, metatable)
 end
 
----A view of a vector or table that refuses assignment, since changing a copy would do nothing.
+---A view of a vector that refuses assignment, since changing a copy would do nothing, or of a group
+---of fields that passes it on to their owner.
 ---@param copy table
 ---@param name string
+---@param owner any?
 ---@return table
-local function freeze(copy, name)
+local function freeze(copy, name, owner)
   local events = {}
   for event, handler in pairs(getmetatable(copy) or {}) do
     events[event] = handler
@@ -112,8 +114,13 @@ local function freeze(copy, name)
   events.__index = copy
   events.__len = function() return #copy end
   events.__pairs = function() return next, copy, nil end
-  events.__newindex = function(_, key)
-    if not getmetatable(copy) then core.fail(("%s.%s cannot be assigned"):format(name, key)) end
+  events.__newindex = function(_, key, value)
+    if owner then
+      local field = ("%s.%s"):format(name, key)
+      owner[field] = value
+      copy[key] = owner[field]
+      return
+    end
     core.fail(
       ("this is a read-only copy: assign the whole vector, as in %s = %s"):format(name, copy)
     )

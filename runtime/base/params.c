@@ -320,6 +320,16 @@ mpmrt_status params_assign(param_table table, errors *errors, const mpmrt_entry 
     return MPMRT_OK;
 }
 
+mpmrt_status refuse_measured(errors *errors, const mpmrt_entry *settings,
+                             const char *const *names) {
+    for (; *names; names++) {
+        if (entries_find(settings, *names).kind != MPMRT_KIND_NONE) {
+            return REFUSE(errors, "%s can be read, but not assigned", *names);
+        }
+    }
+    return MPMRT_OK;
+}
+
 static mpmrt_value stored_value(const param *param, const void *member) {
     const vector *vector = member;
     switch (param->type) {

@@ -68,6 +68,9 @@ mpmrt_status params_pick(param_table table, errors *errors, const mpmrt_entry *s
 mpmrt_status params_assign(param_table table, errors *errors, const mpmrt_entry *settings,
                            int dimension, void *object);
 
+/* Refuses to assign any of `names`, which end with NULL. */
+mpmrt_status refuse_measured(errors *errors, const mpmrt_entry *settings, const char *const *names);
+
 bool param_allows(const param *param, double number);
 
 /* Whether two objects have the same values. */

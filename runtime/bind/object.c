@@ -73,7 +73,7 @@ static int get_field(lua_State *L) {
         explain_unknown(L, self, key);
     }
     check_status(L, status);
-    push_field(L, entries, key);
+    push_field(L, entries, key, 1);
     return 1;
 }
 
@@ -94,7 +94,7 @@ int close_object(lua_State *L) {
 int remove_object(lua_State *L) {
     const object *self = to_object(L, 1);
     mpmrt_status status =
-        mpmrt_remove(runtime_of(L), check_self(L, self ? self->class : "force or kernel"));
+        mpmrt_remove(runtime_of(L), check_self(L, self ? self->class : "part of a simulation"));
     check_status(L, status == MPMRT_ERROR_HANDLE ? MPMRT_OK : status);
     return 0;
 }

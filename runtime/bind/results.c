@@ -22,11 +22,18 @@ static void push_value(lua_State *L, const mpmrt_entry *entry, bool read_only) {
     case MPMRT_KIND_ARRAY:
         push_vector(L, value.array.data, (int)value.array.count);
         if (read_only) {
-            freeze_copy(L, entry->key);
+            freeze_copy(L, entry->key, 0);
         }
         break;
     default:
         lua_pushnil(L);
+    }
+}
+
+/* A part of a key that is a number, such as a collider's id, is one in Lua too. */
+static void push_key(lua_State *L, const char *key, size_t length) {
+    if (lua_stringtonumber(L, lua_pushlstring(L, key, length))) {
+        lua_remove(L, -2);
     }
 }
 
@@ -35,8 +42,15 @@ static void set_nested(lua_State *L, const char *key, const mpmrt_entry *entry, 
     int top = lua_gettop(L);
     for (const char *dot; (dot = strchr(key, '.')); key = dot + 1) {
         luaL_checkstack(L, LUA_MINSTACK, NULL);
-        const char *name = lua_pushlstring(L, key, (size_t)(dot - key));
-        luaL_getsubtable(L, -2, name);
+        push_key(L, key, (size_t)(dot - key));
+        lua_pushvalue(L, -1);
+        if (lua_rawget(L, -3) != LUA_TTABLE) {
+            lua_pop(L, 1);
+            lua_newtable(L);
+            lua_pushvalue(L, -2);
+            lua_pushvalue(L, -2);
+            lua_rawset(L, -5);
+        }
     }
     push_value(L, entry, read_only);
     lua_setfield(L, -2, key);
@@ -50,7 +64,7 @@ void push_results(lua_State *L, const mpmrt_entry *entries) {
     }
 }
 
-void push_field(lua_State *L, const mpmrt_entry *entries, const char *key) {
+void push_field(lua_State *L, const mpmrt_entry *entries, const char *key, int owner) {
     size_t length = strlen(key);
     if (entries->key[length] == '\0') {
         push_value(L, entries, true);
@@ -60,5 +74,5 @@ void push_field(lua_State *L, const mpmrt_entry *entries, const char *key) {
     for (; entries->key; entries++) {
         set_nested(L, entries->key + length + 1, entries, true);
     }
-    freeze_copy(L, key);
+    freeze_copy(L, key, owner);
 }

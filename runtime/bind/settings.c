@@ -88,6 +88,22 @@ static mpmrt_value convert_userdata(lua_State *L, int index, const char *name) {
     return array ? (mpmrt_value){MPMRT_KIND_ARRAY, .array = *array} : MPMRT_HANDLE(object->handle);
 }
 
+/* Pushes a list of names as one string with spaces, if it is such a list. */
+static bool push_words(lua_State *L, int index) {
+    lua_Integer count = (lua_Integer)lua_rawlen(L, index);
+    lua_pushliteral(L, "");
+    for (lua_Integer i = 1; i <= count; i++) {
+        lua_pushstring(L, i > 1 ? " " : "");
+        if (lua_rawgeti(L, index, i) != LUA_TSTRING || lua_isnumber(L, -1)) {
+            lua_pop(L, 3);
+            return false;
+        }
+        lua_concat(L, 3);
+    }
+    lua_pop(L, count == 0);
+    return count > 0;
+}
+
 static mpmrt_value convert(flattening *into, int index, const char *name) {
     lua_State *L = into->L;
     switch (lua_type(L, index)) {
@@ -104,7 +120,10 @@ static mpmrt_value convert(flattening *into, int index, const char *name) {
     case LUA_TFUNCTION:
         return convert_function(into, index, name);
     case LUA_TTABLE: {
-        mpmrt_value list = {MPMRT_KIND_ARRAY, .array = *push_array_from_list(L, index, name)};
+        mpmrt_value list =
+            push_words(L, index)
+                ? MPMRT_TEXT(lua_tostring(L, -1))
+                : (mpmrt_value){MPMRT_KIND_ARRAY, .array = *push_array_from_list(L, index, name)};
         keep(into);
         return list;
     }

@@ -39,6 +39,24 @@ static int new_force(lua_State *L) {
     return new_part(L, "force", NULL, mpmrt_force_create);
 }
 
+static int new_collider(lua_State *L) {
+    return new_part(L, "collider", NULL, mpmrt_collider_create);
+}
+
+static int move_to(lua_State *L) {
+    mpmrt_handle self = check_self(L, "collider");
+    check_status(L, mpmrt_collider_move_to(runtime_of(L), self, push_settings(L, 2, NULL)));
+    return 0;
+}
+
+static int new_emitter(lua_State *L) {
+    return new_part(L, "emitter", NULL, mpmrt_emitter_create);
+}
+
+static int new_sink(lua_State *L) {
+    return new_part(L, "sink", NULL, mpmrt_sink_create);
+}
+
 static int new_particle_kernel(lua_State *L) {
     return new_part(L, UPDATER, NULL, mpmrt_particle_kernel_create);
 }
@@ -167,6 +185,9 @@ void open_simulations(lua_State *L) {
                                          {NULL, NULL}};
     static const luaL_Reg methods[] = {{"material", material},
                                        {"add", add},
+                                       {"collider", new_collider},
+                                       {"emitter", new_emitter},
+                                       {"sink", new_sink},
                                        {"step", step},
                                        {"advance", advance},
                                        {"p2g", p2g},
@@ -185,8 +206,12 @@ void open_simulations(lua_State *L) {
                                        {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     add_methods(L, SIMULATION, methods);
-    add_methods(L, "force", (luaL_Reg[]){{"remove", remove_object}, {NULL, NULL}});
-    add_methods(L, UPDATER,
-                (luaL_Reg[]){{"run", run_kernel}, {"remove", remove_object}, {NULL, NULL}});
+    for (const char **class =
+             (const char *[]){"force", "collider", "emitter", "sink", UPDATER, NULL};
+         *class; class ++) {
+        add_methods(L, *class, (luaL_Reg[]){{"remove", remove_object}, {NULL, NULL}});
+    }
+    add_methods(L, "collider", (luaL_Reg[]){{"move_to", move_to}, {NULL, NULL}});
+    add_methods(L, UPDATER, (luaL_Reg[]){{"run", run_kernel}, {NULL, NULL}});
     add_methods(L, "snapshot", (luaL_Reg[]){{"release", close_object}, {NULL, NULL}});
 }

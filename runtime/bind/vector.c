@@ -15,11 +15,14 @@ void make_vector(lua_State *L) {
     luaL_setmetatable(L, METATABLE);
 }
 
-void freeze_copy(lua_State *L, const char *name) {
+void freeze_copy(lua_State *L, const char *name, int owner) {
     lua_getfield(L, LUA_REGISTRYINDEX, FREEZE);
     lua_insert(L, -2);
     lua_pushstring(L, name);
-    lua_call(L, 2, 1);
+    if (owner) {
+        lua_pushvalue(L, owner);
+    }
+    lua_call(L, owner ? 3 : 2, 1);
 }
 
 void push_vector(lua_State *L, const double *components, int size) {

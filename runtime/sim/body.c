@@ -16,7 +16,8 @@ static const field_name list_fields[LISTS] = {FIELD_POSITION, FIELD_VELOCITY, FI
 typedef struct request {
     mpmrt_value lists[LISTS];
     mpmrt_value shape, material, velocity;
-    double jitter, depth;
+    double jitter, depth, friction;
+    bool separate;
     int64_t per_cell, seed;
 
     /* What follows from the above. */
@@ -48,6 +49,10 @@ static const param params[] = {
     {"per_cell", PARAM_INTEGER, offsetof(request, per_cell), 0, RANGE(1, 4096), "",
      "particles in a cell"},
     {"seed", PARAM_INTEGER, offsetof(request, seed), 0, ANY, "", "of the jitter"},
+    {"separate", PARAM_BOOLEAN, offsetof(request, separate), 0, ANY, "",
+     "slides on and parts from other material"},
+    {"friction", PARAM_NUMBER, offsetof(request, friction), 0, NON_NEGATIVE, "",
+     "Coulomb's, of a separate body on other material"},
 };
 
 /* ---- Checking -------------------------------------------------------------------------------- */
@@ -71,6 +76,24 @@ static mpmrt_status check_combination(world *world, const request *request) {
     }
     if (request->depth != 1 && world->settings.dimension == 3) {
         return REFUSE(errors, "depth is for 2D, and the simulation is 3D");
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status read_separate(world *world, request *request) {
+    const double *span = world->settings.lattice.block_span;
+    double sites = span[0] * span[1] * fmax(span[2], 1);
+    double most = fmin(MAX_FIELDS, floor((UINT32_MAX - 1) / sites)) - 1;
+    if (!request->separate) {
+        return request->friction > 0 ? REFUSE(world->errors, "friction goes with separate = true: "
+                                                             "other bodies stick together")
+                                     : MPMRT_OK;
+    }
+    if (world->separate.count >= most) {
+        return REFUSE(world->errors, "this simulation may have %g separate bodies", most);
+    }
+    if (!layout_has(&request->layout, "field")) {
+        layout_add(&request->layout, "field", "uint", 1);
     }
     return MPMRT_OK;
 }
@@ -126,6 +149,7 @@ static mpmrt_status read_request(world *world, const mpmrt_entry *settings, requ
     if (request->lists[MASSES].kind || request->depth != 1 || request->per_side != 2) {
         layout_add_sizes(&request->layout);
     }
+    TRY(read_separate(world, request));
     return request->shape.kind ? MPMRT_OK : check_lists(world, request);
 }
 
@@ -166,19 +190,32 @@ static mpmrt_status evaluate_velocity(world *world, request *request) {
 
 /* ---- Adding ---------------------------------------------------------------------------------- */
 
-/* The particles are counted already. */
-static mpmrt_status start_particles(world *world, const request *request, const body *body) {
-    int dimension = world->settings.dimension;
-    kernel *kernel = NULL;
-    TRY(world_kernel(world, "sim/append.comp", "", &kernel));
-    kernel_set(kernel, "first_particle", (double)(world->particles.count - body->count));
-    kernel_set(kernel, "first_id", (double)(world->particles.ids_used - body->count + 1));
-    kernel_set(kernel, "material", request->made_of->index);
-    kernel_set(kernel, "body", body->id);
-    kernel_set(kernel, "share", request->per_side == 2 ? 0 : pow(request->per_side, -dimension));
-    kernel_set(kernel, "depth", request->depth == 1 ? 0 : request->depth);
-    kernel_set_all(kernel, "velocity", request->uniform_velocity.at);
-    kernel_run(kernel, body->count);
+mpmrt_status newcomers_admit(world *world, newcomers *newcomers, bool emitting, kernel **kernel) {
+    particles *particles = &world->particles;
+    if (newcomers->count > UINT32_MAX - 1 - particles->ids_used) {
+        return FAIL(world->errors, MPMRT_ERROR_MEMORY,
+                    "the simulation has run out of particle ids");
+    }
+    material_extend_layout(newcomers->material, &newcomers->layout);
+    TRY(world_reserve(world, &newcomers->layout, particles->count + newcomers->count));
+    material_use(newcomers->material);
+    TRY(world_kernel(world, "sim/append.comp",
+                     emitting ? "#define EMITTING 1" : "#define EMITTING 0", kernel));
+    kernel_set(*kernel, "first_particle", (double)particles->count);
+    kernel_set(*kernel, "first_id", particles->ids_used + 1);
+    particles->count += newcomers->count;
+    particles->ids_used += (uint32_t)newcomers->count;
+    kernel_set(*kernel, "particle_count", (double)particles->count);
+    kernel_set(*kernel, "material", newcomers->material->index);
+    kernel_set(*kernel, "body", newcomers->body);
+    kernel_set(*kernel, "field", newcomers->field);
+    kernel_set(*kernel, "share", newcomers->share);
+    kernel_set(*kernel, "depth", newcomers->depth);
+    kernel_set_all(*kernel, "velocity", newcomers->velocity.at);
+    return MPMRT_OK;
+}
+
+static mpmrt_status write_lists(world *world, const request *request) {
     for (int i = 0; i < LISTS; i++) {
         if (request->lists[i].kind) {
             TRY(field_write_newest(world, list_fields[i], &request->lists[i].array));
@@ -187,24 +224,41 @@ static mpmrt_status start_particles(world *world, const request *request, const 
     return MPMRT_OK;
 }
 
-static mpmrt_status append(world *world, const request *request, const body *body) {
+static mpmrt_status append(world *world, const request *request, body *body) {
     particles *particles = &world->particles;
-    if (body->count > UINT32_MAX - 1 - particles->ids_used) {
-        return FAIL(world->errors, MPMRT_ERROR_MEMORY,
-                    "the simulation has run out of particle ids");
-    }
+    uint32_t first_id = particles->ids_used + 1;
+    newcomers newcomers = {
+        request->made_of,
+        request->layout,
+        body->count,
+        body->id,
+        request->uniform_velocity,
+        .field = request->separate ? world->separate.count + 1 : 0,
+        .share = request->per_side == 2 ? 0 : pow(request->per_side, -world->settings.dimension),
+        .depth = request->depth == 1 ? 0 : request->depth};
+    kernel *kernel = NULL;
     TRY(ledger_before_change(world));
-    TRY(world_reserve(world, &request->layout, particles->count + body->count));
-    material_use(request->made_of);
-    particles->count += body->count;
-    particles->ids_used += (uint32_t)body->count;
-    mpmrt_status status = start_particles(world, request, body);
+    TRY(newcomers_admit(world, &newcomers, false, &kernel));
+    kernel_run(kernel, body->count);
+    mpmrt_status status = write_lists(world, request);
     if (status) {
         particles->count -= body->count;
-        particles->ids_used -= (uint32_t)body->count;
+        particles->ids_used = first_id - 1;
         return status;
     }
+    if (request->separate) {
+        world->separate.friction[++world->separate.count] = request->friction;
+    }
     world_rearrange(world);
+    size_t removed = 0;
+    TRY(colliders_clear_inside(world, 0, first_id, &removed));
+    body->count -= removed;
+    if (body->count == 0) {
+        warn(world->errors,
+             "all %zu particles of body %u start inside a collider, and are "
+             "removed; a container is a solid less its cavity, or a :shell",
+             removed, body->id);
+    }
     return MPMRT_OK;
 }
 

@@ -1,7 +1,7 @@
 #include "sim/clock.h"
 
+#include "sim/emitter.h"
 #include "sim/grid.h"
-#include "sim/material.h"
 #include "sim/updater.h"
 
 /* A span within this many substeps of a whole number of them counts as that number. */
@@ -24,6 +24,7 @@ void clock_tick(world *world, stretch taken) {
         world->time += taken.dt; /* one by one, so that the rounding is the same however split */
     }
     world->steps += taken.count;
+    emitters_tick(world, taken);
     if (taken.count > 0) {
         world->last_dt = taken.dt;
         materials_keep_stiffness(world);
@@ -46,7 +47,11 @@ static mpmrt_status gather(world *world, bool advecting) {
     int64_t before = world->steps;
     TRY(ledger_before_step(world));
     TRY(world->solver_class->gather(world->solver, advecting));
-    return world->steps > before ? updaters_run(world, OVER_PARTICLES) : MPMRT_OK;
+    if (world->steps == before) {
+        return MPMRT_OK;
+    }
+    TRY(updaters_run(world, OVER_PARTICLES));
+    return emitters_release(world);
 }
 
 mpmrt_status clock_scatter(world *world) {
@@ -69,6 +74,7 @@ mpmrt_status clock_update_grid(world *world) {
 mpmrt_status clock_gather(world *world, bool advecting) {
     int64_t before = world->steps;
     TRY(grid_check_exists(world));
+    world->collider_table.means_are_over = true;
     TRY(gather(world, advecting));
     return advecting && world->steps == before ? MPMRT_ERROR_SIMULATION : MPMRT_OK;
 }
@@ -80,7 +86,9 @@ static mpmrt_status take(world *world, stretch next) {
     world->stage = STAGE_NONE;
     if (world->updaters.count == 0) {
         TRY(ledger_before_step(world));
-        return world->solver_class->run(world->solver, next);
+        next.count = emitters_allow(world, next);
+        TRY(world->solver_class->run(world->solver, next));
+        return emitters_release(world);
     }
     TRY(scatter(world, next.dt));
     if (world->stage == STAGE_NONE) {
@@ -95,6 +103,7 @@ mpmrt_status clock_step(world *world, int64_t count) {
         return REFUSE(world->errors, "the number of substeps must be at least 0, but is %lld",
                       (long long)count);
     }
+    world->collider_table.means_are_over = true;
     for (int64_t last = world->steps + count; world->steps < last;) {
         stretch next;
         TRY(check_interrupt(world->host));
@@ -111,6 +120,7 @@ mpmrt_status clock_advance(world *world, double seconds) {
                       "the time to advance must be finite and at least 0 s, but is %g",
                       isnan(seconds) ? NAN : seconds);
     }
+    world->collider_table.means_are_over = true;
     for (double end = world->time + seconds; world->time < end;) {
         stretch next;
         TRY(check_interrupt(world->host));

@@ -29,7 +29,10 @@ mpmrt_status grid_check_exists(const world *world) {
 static int compare_cells(const void *a, const void *b) {
     const int32_t *first = (*(node_row *const *)a)->cell;
     const int32_t *second = (*(node_row *const *)b)->cell;
-    int axis = first[0] != second[0] ? 0 : first[1] != second[1] ? 1 : 2;
+    int axis = 0;
+    while (axis < 3 && first[axis] == second[axis]) {
+        axis++;
+    }
     return (first[axis] > second[axis]) - (first[axis] < second[axis]);
 }
 

@@ -1,6 +1,9 @@
 #include "sim/ledger.h"
 
+#include <stdio.h>
+
 #include "numerics/reduce.h"
+#include "sim/collider.h"
 #include "sim/transport.h"
 
 /* In the order of the ids, so that it repeats to the bit. */
@@ -61,14 +64,22 @@ static void report_amount(const world *world, const char *name, amount amount, r
 }
 
 mpmrt_status ledger_report(world *world, report *report) {
-    static const char *const names[LEDGER_SOURCES] = {"gravity", "forces", "walls", "damping",
-                                                      "script"};
+    static const char *const names[LEDGER_SOURCES] = {"gravity", "forces", "walls",    "damping",
+                                                      "script",  "sinks",  "emitters", "colliders"};
     ledger ledger = world->ledger;
     amount held;
     TRY(measure(world, &held));
     settle(&ledger, held);
     for (int source = 0; source < LEDGER_SOURCES; source++) {
         report_amount(world, names[source], ledger.gained[source], report);
+    }
+    for (size_t i = 0; i < world->all_colliders.count; i++) {
+        const collider *collider = world->all_colliders.items[i];
+        char name[32];
+        snprintf(name, sizeof name, "colliders.%u", collider->id);
+        if (collider->role == ROLE_COLLIDER) {
+            report_amount(world, name, (amount){0, collider->state.given}, report);
+        }
     }
     report_amount(world, "residual", amount_add_scaled(held, -1, ledger_balance(&ledger)), report);
     return MPMRT_OK;

@@ -11,6 +11,10 @@ typedef enum ledger_source {
     FROM_WALLS,
     FROM_DAMPING,
     FROM_SCRIPT,
+    FROM_SINKS,
+    TALLIED_SOURCES, /* a solver reports those above */
+    FROM_EMITTERS = TALLIED_SOURCES,
+    FROM_COLLIDERS,
     LEDGER_SOURCES
 } ledger_source;
 

@@ -53,13 +53,14 @@ static int write_models(const world *world, text *glsl, embedded_file *files) {
 
 static void write_defines(const world *world, int models, text *glsl) {
     const settings *settings = &world->settings;
+    const double *period = settings->lattice.period;
     text_add(glsl,
              "#define DIM %d\n#define BLOCK %d\n#define MARGIN %d\n#define FRACTION_BITS %d\n"
              "#define SUPPORT %d\n#define MAX_MODEL_PARAMS %d\n#define MODEL_COUNT %d\n"
-             "#define MATERIAL_COUNT_IS_ONE %s\n",
+             "#define MATERIAL_COUNT_IS_ONE %s\n#define PERIODIC %d\n",
              settings->dimension, settings->lattice.block, settings->lattice.margin, FRACTION_BITS,
              spline_support(settings), MAX_MODEL_PARAMS, models,
-             only_material(world) ? "true" : "false");
+             only_material(world) ? "true" : "false", period[0] + period[1] + period[2] > 0);
 }
 
 static mpmrt_status generate(world *world) {
@@ -140,8 +141,11 @@ static void bind_world(const world *world, kernel *kernel) {
     particles_bind(&world->particles, kernel);
     kernel_bind(kernel, "material_table", &world->material_table);
     kernel_bind(kernel, "region_numbers", &world->regions.numbers);
+    kernel_bind(kernel, "collider_table", &world->collider_table.rows);
+    kernel_set(kernel, "collider_count", (double)world->colliders.count);
     kernel_set(kernel, "only_material", only ? only->index : 0);
     kernel_set_all(kernel, "block_span", settings->lattice.block_span);
+    kernel_set_all(kernel, "period", settings->lattice.period);
     kernel_set_all(kernel, "domain_min", settings->domain.min.at);
     kernel_set_all(kernel, "domain_end_cell", end_cell);
     kernel_set_all(kernel, "domain_end_fraction", end_fraction);

@@ -10,13 +10,13 @@ typedef struct given {
 static const char *const solver_names[] = {"mpm", NULL};
 static const char *const transfer_names[] = {"apic", "pic", "flip", "aflip", "asflip", NULL};
 static const char *const spline_names[] = {"linear", "quadratic", "cubic", NULL};
-static const char *const wall_names[] = {"slip", "roller", "sticky", "open", NULL};
+static const char *const wall_names[] = {"slip", "roller", "sticky", "open", "periodic", NULL};
 
 #define AT(member) offsetof(given, settings.member)
 #define WALL(name, member)                                                                         \
     {                                                                                              \
         name, PARAM_VALUE, offsetof(given, member), 0, ANY, "",                                    \
-            "'slip', 'roller', 'sticky', 'open' or a friction coefficient",                        \
+            "'slip', 'roller', 'sticky', 'open', 'periodic' or a friction coefficient",            \
             .kinds = KIND(TEXT) | KIND(NUMBER)                                                     \
     }
 
@@ -31,6 +31,10 @@ static const param params[] = {
     WALL("walls.zmax", walls[5]),
     {"domain.min", PARAM_VECTOR, AT(domain.min), 0, ANY, "m", "the low corner", PARAM_REQUIRED},
     {"domain.max", PARAM_VECTOR, AT(domain.max), 0, ANY, "m", "the high corner", PARAM_REQUIRED},
+    {"walls.min", PARAM_VECTOR, AT(wall_box.min), 0, ANY, "m", "where the low walls glide to",
+     PARAM_OPTIONAL | PARAM_LIVE},
+    {"walls.max", PARAM_VECTOR, AT(wall_box.max), 0, ANY, "m", "where the high walls glide to",
+     PARAM_OPTIONAL | PARAM_LIVE},
     {"dx", PARAM_NUMBER, AT(dx), 0, RANGE(1e-10, 1e10), "m", "cell size", PARAM_OPTIONAL},
     {"solver", PARAM_CHOICE, AT(solver), 0, ANY, "", "the method", .choices = solver_names},
     {"gravity", PARAM_VECTOR, AT(gravity), 0, ANY, "m/s^2", "acceleration of free fall",
@@ -81,6 +85,39 @@ static mpmrt_status read_walls(errors *errors, given *given) {
         TRY(read_wall(errors, own ? name : "walls", own ? given->walls[face] : given->all_walls,
                       &given->settings.walls[face]));
     }
+    for (int face = 0; face < 2 * given->settings.dimension; face++) {
+        const wall *walls = given->settings.walls;
+        if (walls[face].kind == WALL_PERIODIC && walls[face ^ 1].kind != WALL_PERIODIC) {
+            return REFUSE(errors, "%s is periodic, so %s must be too",
+                          params[FIRST_FACE + face].name, params[FIRST_FACE + (face ^ 1)].name);
+        }
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status check_wall_box(errors *errors, const settings *settings) {
+    for (int face = 0; face < 2 * settings->dimension; face++) {
+        int axis = face / 2;
+        double low = settings->domain.min.at[axis];
+        double high = settings->domain.max.at[axis];
+        const bounds *box = &settings->wall_box;
+        double place = (face % 2 ? box->max : box->min).at[axis];
+        const char *name = params[FIRST_FACE + face].name;
+        if (place < low || place > high) {
+            return REFUSE(errors, "%s cannot go to %g m, outside the domain's %g to %g m", name,
+                          place, low, high);
+        }
+        if (place != (face % 2 ? high : low) && !is_solid(settings->walls[face])) {
+            return REFUSE(errors, "%s is %s, so it cannot move", name,
+                          wall_names[settings->walls[face].kind]);
+        }
+        if (box->max.at[axis] - box->min.at[axis] < 0.999 * settings->dx) {
+            return REFUSE(errors,
+                          "the walls must stay dx = %g m apart, but along %c min is %g and "
+                          "max is %g",
+                          settings->dx, "xyz"[axis], box -> min.at[axis], box->max.at[axis]);
+        }
+    }
     return MPMRT_OK;
 }
 
@@ -117,6 +154,22 @@ static mpmrt_status read_separation(errors *errors, given *given) {
     return MPMRT_OK;
 }
 
+/* Makes the axis exactly a whole number of blocks, if it is that to the rounding of a typed dx. */
+static mpmrt_status fit_period(errors *errors, settings *settings, int axis, double *cells) {
+    lattice *lattice = &settings->lattice;
+    double blocks = fmax(round(*cells / lattice->block), 1);
+    if (fabs(*cells / (blocks * lattice->block) - 1) > 1e-6) {
+        return REFUSE(errors,
+                      "the periodic axis %c is %.7g cells long, and must be a multiple of %d: the "
+                      "nearest dx that fits is %.9g m",
+                      "xyz"[axis], *cells, lattice -> block,
+                      *cells * settings -> dx / (blocks * lattice->block));
+    }
+    lattice->period[axis] = blocks;
+    *cells = blocks * lattice->block;
+    return MPMRT_OK;
+}
+
 static mpmrt_status lay_out_lattice(errors *errors, settings *settings, vector size) {
     lattice *lattice = &settings->lattice;
     lattice->block = settings->dimension == 3 ? 4 : 8;
@@ -129,6 +182,9 @@ static mpmrt_status lay_out_lattice(errors *errors, settings *settings, vector s
         if (length < 1) {
             return REFUSE(errors, "dx = %g m is more than the domain's size along %c, %g m",
                           settings->dx, "xyz"[axis], size.at[axis]);
+        }
+        if (settings->walls[2 * (size_t)axis].kind == WALL_PERIODIC) {
+            TRY(fit_period(errors, settings, axis, &length));
         }
         lattice->end[axis] = lattice->margin + length;
         lattice->block_span[axis] = floor((lattice->end[axis] + 3) / lattice->block) + 2;
@@ -150,6 +206,11 @@ mpmrt_status settings_create(errors *errors, const mpmrt_entry *entries, setting
     struct settings *made = &given.settings;
     made->dimension = made->domain.min.size;
     TRY(bounds_check(made->domain, errors, "the domain"));
+    if (made->wall_box.min.size || made->wall_box.max.size) {
+        return REFUSE(errors, "the walls begin at the domain's faces: assign sim.walls.min and "
+                              "sim.walls.max once the simulation is made");
+    }
+    made->wall_box = made->domain;
     vector size = vector_subtract(made->domain.max, made->domain.min);
     if (isnan(made->dx)) {
         made->dx = vector_largest(size) / 64;
@@ -175,6 +236,7 @@ mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_ent
     TRY(params_assign(PARAM_TABLE("simulation", params), errors, entries, settings->dimension,
                       &given));
     TRY(check_flip(errors, &given.settings));
+    TRY(check_wall_box(errors, &given.settings));
     *settings = given.settings;
     *changed = !params_equal(PARAM_TABLE("simulation", params), &before, &given);
     return MPMRT_OK;

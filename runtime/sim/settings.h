@@ -5,7 +5,7 @@
 
 enum { MAX_FACES = 6, FRACTION_BITS = 27 };
 
-typedef enum wall_kind { WALL_SLIP, WALL_ROLLER, WALL_STICKY, WALL_OPEN } wall_kind;
+typedef enum wall_kind { WALL_SLIP, WALL_ROLLER, WALL_STICKY, WALL_OPEN, WALL_PERIODIC } wall_kind;
 
 typedef enum transfer {
     TRANSFER_APIC,
@@ -22,11 +22,16 @@ typedef struct wall {
     double friction; /* Coulomb's coefficient, for a slip wall */
 } wall;
 
+static inline bool is_solid(wall wall) {
+    return wall.kind != WALL_OPEN && wall.kind != WALL_PERIODIC;
+}
+
 /* As sim/position.glsl describes it. */
 typedef struct lattice {
     int block, margin;
     double end[3]; /* the domain's far corner, to the resolution of a position */
     double block_span[3];
+    double period[3]; /* in blocks; 0 along an axis that has walls */
 } lattice;
 
 typedef struct settings {
@@ -36,6 +41,7 @@ typedef struct settings {
     int solver;
     vector gravity;
     wall walls[MAX_FACES]; /* xmin, xmax, ymin, ... */
+    bounds wall_box;       /* where the walls are, or are going */
     double dt;             /* NaN unless it is fixed */
     int transfer, spline;
     double flip;                           /* NaN unless the transfer blends */

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "sim/force.h"
+#include "sim/saved_contacts.h"
 
 typedef struct saved_material {
     const model *model;
@@ -26,6 +27,7 @@ struct snapshot {
     size_t material_count, force_count;
     saved_material *materials;
     saved_force *forces;
+    saved_contacts contacts;
     void *choice; /* the solver's */
 };
 
@@ -48,6 +50,7 @@ static void snapshot_free(void *object) {
     particles_free(&snapshot->particles);
     free(snapshot->materials);
     free(snapshot->forces);
+    saved_contacts_free(&snapshot->contacts);
     free(snapshot->choice);
     free(snapshot);
 }
@@ -67,6 +70,7 @@ static mpmrt_status save_parts(world *world, snapshot *made) {
         const force *force = world->forces.items[i];
         made->forces[i] = (saved_force){identity_of(force), force->routine.values};
     }
+    TRY(contacts_save(world, &made->contacts));
     world->solver_class->save_choice(world->solver, made->choice);
     return particles_copy(&world->particles, NULL, &made->particles);
 }
@@ -144,7 +148,11 @@ static bool restore_forces(world *world, const snapshot *snapshot) {
 mpmrt_status snapshot_restore(world *world, const snapshot *snapshot) {
     const particles *saved = &snapshot->particles;
     TRY(check_fits(world, snapshot));
-    TRY(particles_replace(&world->particles, saved, &saved->layout, saved->capacity));
+    bool has_same_contacts = true;
+    layout layout = saved->layout;
+    TRY(contacts_restore(world, &snapshot->contacts, &has_same_contacts));
+    colliders_extend_layout(world, &layout);
+    TRY(particles_replace(&world->particles, saved, &layout, saved->capacity));
     settings settings = snapshot->settings;
     settings.group_size = world->settings.group_size;
     settings.sort_interval = world->settings.sort_interval;
@@ -154,9 +162,9 @@ mpmrt_status snapshot_restore(world *world, const snapshot *snapshot) {
     world->steps = snapshot->steps;
     world->health = snapshot->health;
     world->ledger = snapshot->ledger;
-    world->bodies_made = snapshot->bodies_made;
+    world->bodies_made = contacts_renumber(world, snapshot->bodies_made, &snapshot->contacts);
     restore_materials(world, snapshot);
-    bool is_same_scene = restore_forces(world, snapshot);
+    bool is_same_scene = restore_forces(world, snapshot) && has_same_contacts;
     program_reset(&world->program);
     world_rearrange(world);
     world->solver_class->restore_choice(world->solver, is_same_scene ? snapshot->choice : NULL);

@@ -16,7 +16,7 @@ typedef enum derived { DERIVED_PRESSURE, DERIVED_ACCELERATION } derived;
 
 /* As in sim/node.glsl. One without mass is not in use. */
 typedef struct node_row {
-    int32_t cell[4]; /* from the domain's near corner */
+    int32_t cell[4]; /* from the domain's near corner; the last orders nodes at one place */
     float velocity[3];
     float mass;
 } node_row;
@@ -42,6 +42,9 @@ typedef struct solver_class {
     /* Between stages: fills `rows` with node_rows, and takes their velocities back. */
     mpmrt_status (*export_nodes)(void *solver, buffer *rows, size_t *count);
     mpmrt_status (*import_nodes)(void *solver, const buffer *rows);
+
+    /* Drops the particles that are marked as gone (sim/fate.glsl). */
+    mpmrt_status (*compact)(void *solver);
 
     /* Fills `values` with floats for each particle, in their order of storage. */
     mpmrt_status (*derive)(void *solver, derived field, buffer *values);

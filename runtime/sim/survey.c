@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/collider.h"
+#include "sim/emitter.h"
 #include "sim/fields.h"
 #include "sim/force.h"
 
@@ -37,6 +39,8 @@ static void include(survey *survey, extremes found) {
 
 mpmrt_status survey_take(world *world, double ahead, survey *survey) {
     *survey = (struct survey){.all.least_mass = INFINITY, .least_momentum = INFINITY};
+    colliders_survey(world, &survey->collider_speed, &survey->collider_acceleration);
+    survey->all.speed = (float)fmax(survey->collider_speed, emitters_top_speed(world));
     size_t count = world->particles.count;
     if (count == 0) {
         return MPMRT_OK;

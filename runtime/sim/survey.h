@@ -18,7 +18,8 @@ typedef struct extremes {
 } extremes;
 
 typedef struct survey {
-    extremes all;
+    extremes all; /* its speed covers colliders and emitters too */
+    double collider_speed, collider_acceleration;
     double least_momentum; /* of a moving material: its top speed times its least mass */
 } survey;
 

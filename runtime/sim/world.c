@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "sim/clock.h"
+#include "sim/emitter.h"
 #include "sim/force.h"
-#include "sim/material.h"
+#include "sim/moving_walls.h"
 #include "sim/updater.h"
 
 static void world_free(void *object) {
@@ -24,6 +25,10 @@ static void world_free(void *object) {
     list_free(&world->forces, force_free);
     list_free(&world->updaters, updater_free);
     list_free(&world->bodies, free);
+    list_free(&world->emitters, emitter_free);
+    list_free(&world->colliders, NULL);
+    list_free(&world->all_colliders, collider_free);
+    collider_table_free(&world->collider_table);
     regions_free(&world->regions);
     free(world);
 }
@@ -46,6 +51,7 @@ mpmrt_status world_create(host *host, const settings *settings, const solver_cla
     world->regions.numbers = buffer_named(host->gpu, &world->memory, "shapes");
     world->scratch = buffer_named(host->gpu, &world->memory, "scratch");
     particles_init(&world->particles, host->gpu, &world->memory, settings->dimension);
+    collider_table_init(world);
     timer_init(&world->timer, host->gpu);
     mpmrt_status status = solver_class->create(world, &world->solver);
     if (status) {
@@ -83,15 +89,14 @@ static mpmrt_status world_report(void *object, const char *key, report *report) 
 }
 
 static mpmrt_status world_assign(void *object, const mpmrt_entry *entries) {
-    static const char *const measured[] = {"time", "steps", "count", "dimension"};
+    static const char *const measured[] = {"time", "steps", "count", "dimension", NULL};
     world *world = object;
-    for (size_t i = 0; i < COUNT_OF(measured); i++) {
-        if (entries_find(entries, measured[i]).kind != MPMRT_KIND_NONE) {
-            return REFUSE(world->errors, "%s can be read, but not assigned", measured[i]);
-        }
-    }
+    settings settings = world->settings;
     bool changed = false;
-    TRY(settings_assign(&world->settings, world->errors, entries, &changed));
+    TRY(refuse_measured(world->errors, entries, measured));
+    TRY(settings_assign(&settings, world->errors, entries, &changed));
+    TRY(walls_glide(world, settings.wall_box));
+    world->settings = settings;
     if (changed) {
         world_touch(world);
         materials_check_stiffness(world);

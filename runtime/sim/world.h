@@ -5,6 +5,7 @@
 
 #include "base/registry.h"
 #include "gpu/timer.h"
+#include "sim/collider_table.h"
 #include "sim/ledger.h"
 #include "sim/particles.h"
 #include "sim/program.h"
@@ -28,6 +29,14 @@ typedef struct health {
 /* How far a substep has come that is taken stage by stage. */
 typedef enum stage { STAGE_NONE, STAGE_SCATTERED, STAGE_UPDATED } stage;
 
+enum { MAX_FIELDS = 256 }; /* as in mpm/separate.comp */
+
+/* Each separate body has a velocity field of its own, from 1; all other material shares field 0. */
+typedef struct separate_bodies {
+    uint32_t count;
+    double friction[MAX_FIELDS];
+} separate_bodies;
+
 struct world {
     host *host;
     gpu *gpu;
@@ -42,7 +51,10 @@ struct world {
     ledger ledger;
 
     particles particles;
-    list materials, bodies, forces;
+    list materials, bodies, forces, emitters;
+    list colliders, all_colliders; /* the second has the removed ones too, and owns them */
+    collider_table collider_table;
+    separate_bodies separate;
     list updaters; /* those that run in every substep */
     uint32_t bodies_made;
     uint64_t forces_made;

@@ -1,4 +1,5 @@
-/* Draws particles as shaded spheres, in compute shaders, straight from their storage. */
+/* Draws particles as shaded spheres, and colliders, in compute shaders, straight from their
+ * storage. */
 #pragma once
 
 #include "sim/world.h"

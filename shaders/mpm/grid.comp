@@ -1,6 +1,6 @@
 // The grid pass, one work group per active block: takes the sums, turns momentum into velocity,
-// applies gravity, damping and the walls, and zeroes the sums. In stages, one run is only `taking`
-// and the next only `updating`, and neither zeroes.
+// applies gravity, damping and the walls, and zeroes the sums. Where something must come in
+// between, one run is only `taking`, and the next does the rest.
 layout(local_size_x = 64) in;
 
 #define NODE_ACCESS coherent
@@ -12,19 +12,22 @@ layout(local_size_x = 64) in;
 uniform uint parts;
 #define taking ((parts & 1u) != 0u)
 #define updating ((parts & 2u) != 0u)
+#define clearing ((parts & 4u) != 0u)
 
-uniform uint block_count;
+// The share of each node's kernel that lies in colliders, from mpm/contact.comp.
+layout(std430) restrict readonly buffer node_solids {
+    float in_colliders[];
+};
+
 uniform vecd gravity_gain; // over this substep
 uniform float damping_loss;
 
 vecd take_velocity(Node node, float mass) {
-    float counts_per_speed = mass > 0.0 ? mass * velocity_scale : 1.0;
-    vecd momentum = mass > 0.0 ? vector_at(node, 0) : vecd(0.0);
 #if FLIP
-    nodes[node_index(node) + BLOCK_NODES] = vec4(widen(momentum / counts_per_speed), 0.0);
-    momentum += mass > 0.0 ? vector_at(node, IMPULSE) : vecd(0.0);
+    vecd before = mass > 0.0 ? vector_at(node, 0) / (mass * velocity_scale) : vecd(0.0);
+    nodes[node_index(node) + BLOCK_NODES] = vec4(widen(before), 0.0);
 #endif
-    return momentum / counts_per_speed;
+    return scattered_velocity(node, mass);
 }
 
 void update_node(Node node, float share_in_solids) {
@@ -38,6 +41,9 @@ void update_node(Node node, float share_in_solids) {
             velocity -= damping_loss * velocity;
         }
     }
+#if COLLIDERS && CORRECT_VOLUME
+    share_in_solids += (1.0 - share_in_solids) * in_colliders[node.slot * BLOCK_NODES + node.place];
+#endif
     nodes[node_index(node)] = vec4(widen(velocity), amount.y / volume_scale + share_in_solids);
 }
 
@@ -98,7 +104,7 @@ void update_block(Window w) {
     if (is_plain(w)) {
         Node node = Node(w.slot, gl_LocalInvocationIndex);
         update_node(node, 0.0);
-        if (taking && updating) {
+        if (clearing) {
             clear_sums(node);
         }
         return;
@@ -110,13 +116,13 @@ void update_block(Window w) {
         apply_wall_to_window(w, findLSB(faces));
     }
     barrier();
-    if (taking && updating) {
+    if (clearing) {
         clear_window(w);
     }
 }
 
 void main() {
-    if (group_index() >= block_count) {
+    if (group_index() >= NODE_LAYERS * block_count) {
         return;
     }
     if (damping_loss > 0.0) {

@@ -1,5 +1,6 @@
 // How a particle moves and deforms over a substep.
 #include "mpm/status.glsl"
+#include "sim/fate.glsl"
 #include "sim/material.glsl"
 #include "sim/position.glsl"
 
@@ -43,6 +44,16 @@ ivecd moved_by(ivecd offset, vecd velocity) {
 vecd separating_part(ivecd offset, vecd of_grid, vecd own, mat3 H, Faces faces) {
     vecd part = (volume_change(H) < 0.0 ? separation.x : separation.y) * own;
     return is_outside(moved_by(offset, of_grid + part), faces) ? vecd(0.0) : part;
+}
+
+// Keeps to a collider's hard limit (sim/fate.glsl), which is a last resort too.
+vecd limited(vecd velocity, vec4 limit) {
+    float lacking = limit.w / cells_per_speed - dot(vecd(limit), velocity);
+    if (limit.w != STEERED && (lacking <= 0.0 || vecd(limit) == vecd(0.0))) {
+        return velocity;
+    }
+    atomicAdd(status.clamps, 1u);
+    return limit.w == STEERED ? vecd(limit) / cells_per_speed : velocity + lacking * vecd(limit);
 }
 
 // The walls act on the grid; holding a particle inside them is a last resort, and is counted.

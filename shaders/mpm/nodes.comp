@@ -22,7 +22,8 @@ void main() {
         nodes[node_index(node)].xyz = node_row[i].velocity;
         return;
     }
-    ivecd cell = BLOCK * unflatten(block_in_slot[node.slot], block_span) +
-                 unflatten(node.place, ivecd(BLOCK)) - MARGIN;
-    node_row[i] = NodeRow(ivec4(widen(cell), 0), velocity, mass / mass_scale * cell_volume);
+    Site site = site_in(node.slot);
+    ivecd cell = wrap_cell(point_of(site, node.place)) - MARGIN;
+    uint twin = 2u * site.field + min(layer_start(node.slot), 1u);
+    node_row[i] = NodeRow(ivec4(widen(cell), twin), velocity, mass / mass_scale * cell_volume);
 }

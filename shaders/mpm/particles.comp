@@ -8,8 +8,9 @@ layout(local_size_x = GROUP_SIZE) in;
 
 #define PENDING_BINS 32
 #include "mpm/motion.glsl"
+#include "mpm/parted_transfer.glsl"
 #include "mpm/tally.glsl"
-#include "mpm/transfer.glsl"
+#include "sim/fate.glsl"
 #include "sim/force.glsl"
 
 // As in solvers/mpm/passes.h. Committing keeps what the model does to H and its state.
@@ -35,6 +36,7 @@ const float MAX_TRAVEL = 0.75; // in cells per substep
 // Of the tile. In registers, these would take a solid past the 64 that four groups can each have.
 shared ivecd tile_origin;
 shared Faces tile_faces;
+shared bvec2 tile_has_walls; // thin ones, in the substep that is gathered and in the next
 
 // A particle while it is stepped.
 struct Mover {
@@ -51,7 +53,7 @@ void fail_particle(Mover m, int failed_substep, uint cause) {
 }
 
 void store_motion(Mover m, uint lanes) {
-    Record r = load_record(m.index);
+    Record r = DIM == 3 ? empty_record() : load_record(m.index); // 3D has nothing else in them
     set_velocity(r, m.velocity);
     set_affine(r, matd(m.point.L));
     store_record(m.index, r, lanes);
@@ -72,11 +74,11 @@ void store_shape(Mover m) {
 // ----------------------------------------------------------------------------
 
 // The host works out gravity's impulse, and needs to know for how long this particle had it.
-void count_removal(Mover m) {
+void count_removal(Mover m, uint source) {
     float mass = mass_scale * size_of(m.record, m.material).mass;
     atomicAdd(status.removed, 1u);
-    tally_mass(FROM_WALLS, -mass);
-    tally_momentum(FROM_WALLS, -mass * m.velocity);
+    tally_mass(source, -mass);
+    tally_momentum(source, -mass * m.velocity);
     tally_mass(FROM_GRAVITY, mass * float(substep + 1));
 }
 
@@ -93,9 +95,35 @@ mat3 calmed_gradient(Mover m, Support from, Support to, float fill) {
     return matrixCompMult(m.point.L, outerProduct(vec3(1.0), kept));
 }
 
+Flow gather_anywhere(Support support) {
+#if THIN_WALLS
+    if (tile_has_walls.x && is_parted(group_index(), support, substep)) {
+        return gather_parted(group_index(), support, substep);
+    }
+#endif
+    return gather(support);
+}
+
+// Gives whether it has been removed.
+bool meets_its_end(Mover m) {
+#if COLLIDERS
+    if (get_limit(m.record) == DOOMED) {
+        set_limit(m.record, GONE);
+        store_record(m.index, m.record, LANES_limit);
+        count_removal(m, FROM_SINKS);
+        return true;
+    }
+#endif
+    bool leaves = bool(OPEN_WALLS) && is_outside(m.offset, tile_faces);
+    if (leaves) {
+        count_removal(m, FROM_WALLS);
+    }
+    return leaves;
+}
+
 // Gives whether the particle goes on to the next substep.
 bool end_substep(inout Mover m) {
-    Flow flow = gather(support_at(m.offset));
+    Flow flow = gather_anywhere(support_at(m.offset));
     m.point.L = widen(flow.gradient / dx);
     m.velocity = flow.velocity;
 #if FLIP
@@ -121,22 +149,23 @@ bool end_substep(inout Mover m) {
         fail_particle(m, substep, FAILED_TOO_FAST);
         return false;
     }
+    bool is_watched = false;
+#if COLLIDERS
+    is_watched = get_limit(m.record) != vec4(0.0);
+    flow.velocity = limited(flow.velocity, get_limit(m.record));
+#endif
     ivecd moved = advect(m.offset, flow.velocity, tile_faces);
 #if SUPPORT == 2 && AFFINE
     m.point.L = calmed_gradient(m, support_at(m.offset), support_at(moved), flow.fill);
 #endif
     m.offset = moved;
-    if (!scattering) {
+    if (!scattering || is_watched) {
         store_motion(m, LANES_velocity | LANES_affine);
     } else if (bool(FLIP)) {
         store_motion(m, LANES_velocity);
     }
     store_shape(m);
-    bool leaves = bool(OPEN_WALLS) && is_outside(m.offset, tile_faces);
-    if (leaves) {
-        count_removal(m);
-    }
-    return !leaves;
+    return !meets_its_end(m);
 }
 
 // ---- Beginning one
@@ -182,6 +211,10 @@ void begin_substep(Mover m, Response response) {
         fail_particle(m, substep + 1, FAILED_FORCE);
     } else if (reach > speed_limit) {
         fail_particle(m, substep + 1, FAILED_OVERFLOW);
+#if THIN_WALLS
+    } else if (tile_has_walls.y && is_parted(group_index(), support, substep + 1)) {
+        scatter_parted(group_index(), support, size, motion, impulse, substep + 1);
+#endif
     } else {
         scatter(support, size, motion, impulse);
     }
@@ -191,7 +224,7 @@ void step_particle(uint i) {
     Record r = load_record(i);
     Mover m = Mover(i, r, material_of(r), offset_from(tile_origin, get_position(r)), vecd(0.0),
                     point_of(r));
-    if (bool(OPEN_WALLS) && is_outside(m.offset, tile_faces)) {
+    if ((bool(OPEN_WALLS) && is_outside(m.offset, tile_faces)) || (bool(COLLIDERS) && is_gone(r))) {
         return;
     }
     if (!gathering) {
@@ -224,6 +257,7 @@ void main() {
     if (gl_LocalInvocationIndex == 0u) {
         tile_origin = ivecd(jobs[job].origin);
         tile_faces = faces_from(tile_origin);
+        tile_has_walls = bvec2(tile_has_planes(job, substep), tile_has_planes(job, substep + 1));
     }
     load_tile(job);
 #if FORCE_COUNT > 0

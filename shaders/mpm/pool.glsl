@@ -43,16 +43,51 @@ uniform uint table_mask, block_capacity;
 
 const int MAX_PROBES = 200;
 
-// The 64 blocks of a neighbourhood take consecutive entries. Jobs are made in the table's order,
-// so those that run together share nodes in the cache.
-uvec2 first_entry_and_stride(ivecd block) {
-    uint hash = scramble(flatten(block / BLOCK, block_span));
-    return uvec2(hash + flatten(block % BLOCK, ivecd(BLOCK)), (hash >> 11) | 1u);
+// Each separate body has a field, with blocks of its own; all other material is in field 0.
+uint field_of(Record r) {
+#ifdef LANES_field
+    return get_field(r);
+#else
+    return 0u;
+#endif
 }
 
-uint find_entry(ivecd block) {
-    uint key = flatten(block, block_span) + 1u;
-    uvec2 probe = first_entry_and_stride(block);
+struct Site {
+    ivecd block;
+    uint field;
+};
+
+uint sites_per_field() {
+    return flatten(block_span - 1, block_span) + 1u;
+}
+
+uint number_of(Site site) {
+    return site.field * sites_per_field() + flatten(site.block, block_span);
+}
+
+Site site_of(uint number) {
+#ifdef LANES_field
+    return Site(unflatten(number % sites_per_field(), block_span), number / sites_per_field());
+#else
+    return Site(unflatten(number, block_span), 0u);
+#endif
+}
+
+// Where the nodes of a block are kept, which differs beyond a periodic wall.
+Site site_of_nodes(ivecd block, uint field) {
+    return Site(wrap(block, 1, period), field);
+}
+
+// The 64 blocks of a neighbourhood take consecutive entries. Jobs are made in the table's order,
+// so those that run together share nodes in the cache.
+uvec2 first_entry_and_stride(Site site) {
+    uint hash = scramble(number_of(Site(site.block / BLOCK, site.field)));
+    return uvec2(hash + flatten(site.block % BLOCK, ivecd(BLOCK)), (hash >> 11) | 1u);
+}
+
+uint find_entry(Site site) {
+    uint key = number_of(site) + 1u;
+    uvec2 probe = first_entry_and_stride(site);
     for (int i = 0; i < MAX_PROBES; i++, probe.x += probe.y) {
         uint found = entries[probe.x & table_mask].x;
         if (found == key || found == 0u) {
@@ -62,15 +97,15 @@ uint find_entry(ivecd block) {
     return NOWHERE;
 }
 
-uint find_slot(ivecd block) {
-    uint entry = find_entry(block);
+uint find_slot(Site site) {
+    uint entry = find_entry(site);
     return entry == NOWHERE ? NOWHERE : entries[entry].y;
 }
 
 // Gives the block's entry. Its slot can be read from the next pass on.
-uint activate(ivecd block) {
-    uint key = flatten(block, block_span) + 1u;
-    uvec2 probe = first_entry_and_stride(block);
+uint activate(Site site) {
+    uint key = number_of(site) + 1u;
+    uvec2 probe = first_entry_and_stride(site);
     for (int i = 0; i < MAX_PROBES; i++, probe.x += probe.y) {
         uint entry = probe.x & table_mask;
         uint found = entries[entry].x;
@@ -95,4 +130,8 @@ uint activate(ivecd block) {
 // The block at a corner of the tile that starts at `home`.
 ivecd tile_block(ivecd home, int corner) {
     return home + unflatten(uint(corner), ivecd(2));
+}
+
+Site tile_site(Site home, int corner) {
+    return site_of_nodes(tile_block(home.block, corner), home.field);
 }

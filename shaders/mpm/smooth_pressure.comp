@@ -2,7 +2,7 @@
 // it back. Single particles scatter widely about the true value.
 layout(local_size_x = 256) in;
 
-#include "mpm/sums.glsl"
+#include "mpm/sides.glsl"
 #include "numerics/dispatch.glsl"
 #include "sim/fields.glsl"
 
@@ -20,12 +20,10 @@ void smooth_particle(uint job, uint i) {
     Fields p = unpack(r);
     Support s = support_at(offset_from(ivecd(jobs[job].origin), get_position(r)));
     vec2 mean = vec2(0.0);
-    for (uint n = 0u; n < uint(SUPPORT * SUPPORT * SUPPORT_Z); n++) {
-        ivec3 k = widen(unflatten(n, ivecd(SUPPORT)));
-        ivecd node = s.first + ivecd(k);
-        float weight = s.weight[0][k.x] * s.weight[1][k.y] * s.weight[2][k.z];
-        uint slot = jobs[job].slots[flatten(node / BLOCK, ivecd(2))];
-        uint at = sum_index(slot, 0, flatten(node % BLOCK, ivecd(BLOCK)));
+    for (uint n = 0u; n < SUPPORT_NODES; n++) {
+        Reached reached = reach_node(job, s, n);
+        float weight = reached.weight;
+        uint at = sum_index(reached.node.slot, 0, reached.node.place);
         if (depositing) {
             float volume = roundEven(weight * p.share * share_scale);
             atomicAdd(sums[at], int(volume));

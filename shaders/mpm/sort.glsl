@@ -22,13 +22,14 @@ layout(std430) restrict buffer block_layers {
 };
 
 struct Home {
-    ivecd block;
+    Site site;
     uint cell;
 };
 
-Home home_of(Place place) {
+Home home_of(Record r) {
+    Place place = place_of(r);
     ivecd cell = place.cell + ((place.fraction - SUPPORT_SHIFT - TILE_SLACK) >> FRACTION_BITS);
-    return Home(cell / BLOCK, flatten(cell % BLOCK, ivecd(BLOCK)));
+    return Home(Site(cell / BLOCK, field_of(r)), flatten(cell % BLOCK, ivecd(BLOCK)));
 }
 
 // The host then grows the pool and sorts again.

@@ -1,5 +1,6 @@
 // Sort, pass 1: activates each particle's home block, and ranks the particle within its cell.
 #include "mpm/sort.glsl"
+#include "sim/fate.glsl"
 
 layout(local_size_x = 256) in;
 
@@ -8,11 +9,12 @@ void main() {
     if (i >= particle_count) {
         return;
     }
-    Place place = place_of(load_record(i));
+    Record r = load_record(i);
+    Place place = place_of(r);
     uint rank = NOWHERE;
-    if (!is_outside(place.fraction, faces_from(place.cell))) {
-        Home home = home_of(place);
-        uint entry = activate(home.block);
+    if (!is_outside(place.fraction, faces_from(place.cell)) && !is_gone(r)) {
+        Home home = home_of(r);
+        uint entry = activate(home.site);
         if (entry != NOWHERE) {
             rank = atomicAdd(in_cell[entry * BLOCK_NODES + home.cell], 1u);
         }

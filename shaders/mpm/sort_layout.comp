@@ -53,8 +53,8 @@ void main() {
         return;
     }
     uint home = entries[entry].x - 1u;
-    for (int corner = 1; corner < CORNERS; corner++) {
-        activate(tile_block(unflatten(home, block_span), corner));
+    for (int corner = 1 - PERIODIC; corner < CORNERS; corner++) {
+        activate(tile_site(site_of(home), corner));
     }
     uint slot = entries[entry].y;
     if (slot >= block_capacity) {

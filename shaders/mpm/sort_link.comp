@@ -9,9 +9,9 @@ void main() {
     if (pool_is_full() || job >= counts.jobs) {
         return;
     }
-    ivecd home = unflatten(jobs[job].home, block_span);
-    jobs[job].slots[corner] = find_slot(tile_block(home, corner));
+    Site home = site_of(jobs[job].home);
+    jobs[job].slots[corner] = find_slot(tile_site(home, corner));
     if (corner == 0) {
-        jobs[job].origin = ivec4(widen(BLOCK * home), 0);
+        jobs[job].origin = ivec4(widen(BLOCK * home.block), 0);
     }
 }

@@ -5,7 +5,7 @@
 layout(local_size_x = 256) in;
 
 uint destination(Home home, uint rank) {
-    uint entry = find_entry(home.block);
+    uint entry = find_entry(home.site);
     if (rank >= LAYERS) {
         return in_cell[entry * BLOCK_NODES + home.cell] + rank - LAYERS;
     }
@@ -21,7 +21,7 @@ void main() {
         return;
     }
     Record r = load_record(i);
-    Place place = place_of(r);
-    set_place(r, place);
-    store_spare(destination(home_of(place), ranks[i]), r);
+    uint to = destination(home_of(r), ranks[i]);
+    set_place(r, place_of(r));
+    store_spare(to, r);
 }

@@ -5,9 +5,9 @@
 const uint FAILED_STRAY = 0u, FAILED_UNSTABLE = 1u, FAILED_OVERFLOW = 2u, FAILED_CROWDED = 3u,
            FAILED_FORCE = 4u, FAILED_TOO_FAST = 5u, FAILED_NOT_FINITE = 6u;
 
+// As in sim/ledger.h.
 const uint FROM_GRAVITY = 0u, FROM_FORCES = 1u, FROM_WALLS = 2u, FROM_DAMPING = 3u,
-           FROM_SCRIPT = 4u,
-           SOURCES = 5u; // as in sim/ledger.h
+           FROM_SCRIPT = 4u, FROM_SINKS = 5u, SOURCES = 6u;
 const uint TALLY_BINS = 32u;
 
 layout(std430) restrict buffer step_status {

@@ -37,6 +37,36 @@ struct Node {
     uint place; // within its block
 };
 
+// With THIN_WALLS, the slots from block_count on are a second layer: mpm/sides.glsl.
+uniform uint block_count;
+const uint NODE_LAYERS = uint(1 + THIN_WALLS);
+
+uint layer_start(uint slot) {
+    return bool(THIN_WALLS) && slot >= block_count ? block_count : 0u;
+}
+
+Site site_in(uint slot) {
+    return site_of(block_in_slot[slot - layer_start(slot)]);
+}
+
+// The slot of a site, in the layer of another; it may be NOWHERE.
+uint slot_beside(uint slot, Site site) {
+    uint found = find_slot(site);
+    return found == NOWHERE ? NOWHERE : found + layer_start(slot);
+}
+
+// The node at a lattice point in or near the block of `slot`, whose site is `site`.
+Node node_beside(uint slot, Site site, ivecd point) {
+    if (point / BLOCK != site.block) {
+        slot = slot_beside(slot, site_of_nodes(point / BLOCK, site.field));
+    }
+    return Node(slot, flatten(point % BLOCK, ivecd(BLOCK)));
+}
+
+ivecd point_of(Site site, uint place) {
+    return BLOCK * site.block + unflatten(place, ivecd(BLOCK));
+}
+
 uint node_index(Node node) {
     return node.slot * uint(1 + FLIP) * BLOCK_NODES + node.place;
 }
@@ -58,6 +88,15 @@ vecd vector_at(Node node, int channel) {
 // Mass and volume, in counts.
 vec2 amount_at(Node node) {
     return vec2(sum_at(node, MASS), sum_at(node, VOLUME));
+}
+
+// In m/s, with all that has been scattered.
+vecd scattered_velocity(Node node, float mass) {
+    vecd momentum = vector_at(node, 0);
+#if FLIP
+    momentum += vector_at(node, IMPULSE);
+#endif
+    return mass > 0.0 ? momentum / (mass * velocity_scale) : vecd(0.0);
 }
 
 void clear_sums(Node node) {

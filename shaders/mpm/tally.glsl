@@ -1,32 +1,17 @@
 // The ledger's sums. They are integers too, so that they repeat to the bit, and are spread over
 // bins, so that threads seldom meet.
 #include "mpm/status.glsl"
+#include "numerics/wide.glsl"
 
 uniform float tally_scale; // units per mass count at 1 m/s
 
 const int MASS_COMPONENT = 3;
 const float MASS_UNITS = 256.0; // per mass count
-const int LOW_BITS = 23;
-
-// A multiple of 2^LOW_BITS and the signed rest, which leaves room to add many of either.
-ivec2 split_units(float units) {
-    float high = roundEven(units / float(1 << LOW_BITS));
-    return ivec2(high, roundEven(units - high * float(1 << LOW_BITS)));
-}
 
 void tally_parts(uint source, int component, ivec2 parts) {
-    if (parts == ivec2(0)) {
-        return;
-    }
     uint bin = (group_index() + gl_LocalInvocationIndex) % TALLY_BINS;
     uint at = (source * 4u + uint(component)) * TALLY_BINS + bin;
-    uint first_carry, second_carry;
-    uint low = uaddCarry(uint(parts.x) << LOW_BITS, uint(parts.y), first_carry);
-    uaddCarry(atomicAdd(status.tallies[at].x, low), low, second_carry);
-    uint high = uint((parts.x >> (32 - LOW_BITS)) + (parts.y >> 31)) + first_carry + second_carry;
-    if (high != 0u) {
-        atomicAdd(status.tallies[at].y, high);
-    }
+    ADD_WIDE(status.tallies[at], wide_of(parts))
 }
 
 // Both in mass counts.

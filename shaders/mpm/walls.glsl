@@ -6,8 +6,9 @@
 // so it adds none and sets no limit on the time step. For a wall on a node it is a mirror.
 #include "mpm/spline.glsl"
 
-const int WALL_SLIP = 0, WALL_ROLLER = 1, WALL_STICKY = 2, WALL_OPEN = 3; // as in sim/settings.h
-const int FACES = 2 * DIM;                                                // xmin, xmax, ymin, ...
+const int WALL_SLIP = 0, WALL_ROLLER = 1, WALL_STICKY = 2,
+          WALL_OPEN = 3;   // as in sim/settings.h; periodic is open here
+const int FACES = 2 * DIM; // xmin, xmax, ymin, ...
 
 uniform int wall_kind[FACES];
 uniform float wall_friction[FACES];
@@ -79,17 +80,16 @@ void apply_wall(int face, inout WallLine line) {
     }
 }
 
-// The share of a node's kernel that lies in the walls.
+// The share of a node's kernel that lies in a wall, and in any.
+float share_in_wall(int face, ivecd node) {
+    float distance = float(inward(face) * (node[face / 2] - wall_lead[face])) + wall_distance[face];
+    return wall_kind[face] == WALL_OPEN ? 0.0 : share_below(-distance);
+}
+
 float share_in_walls(ivecd node) {
     float free = 1.0;
     for (int axis = 0; axis < DIM; axis++) {
-        float inside = 1.0;
-        for (int face = 2 * axis; face < 2 * axis + 2; face++) {
-            float distance =
-                float(inward(face) * (node[axis] - wall_lead[face])) + wall_distance[face];
-            inside -= wall_kind[face] == WALL_OPEN ? 0.0 : share_below(-distance);
-        }
-        free *= inside;
+        free *= 1.0 - share_in_wall(2 * axis, node) - share_in_wall(2 * axis + 1, node);
     }
     return 1.0 - free;
 }

@@ -4,7 +4,7 @@
 #include "mpm/walls.glsl"
 
 struct Window {
-    ivecd block;
+    Site site;
     uint slot;
     ivecd first;
     ivecd size;
@@ -14,9 +14,9 @@ struct Window {
 Window window_of(uint slot) {
     Window w;
     w.slot = slot;
-    w.block = unflatten(block_in_slot[slot], block_span);
-    w.first = clear_of_walls(BLOCK * w.block);
-    w.size = clear_of_walls(BLOCK * (w.block + 1)) - w.first;
+    w.site = site_in(slot);
+    w.first = clear_of_walls(BLOCK * w.site.block);
+    w.size = clear_of_walls(BLOCK * (w.site.block + 1)) - w.first;
     w.faces = 0;
     for (int face = 0; face < FACES; face++) {
         int lead = wall_lead[face] - w.first[face / 2];
@@ -33,9 +33,5 @@ bool is_plain(Window w) {
 
 // The node's slot may be NOWHERE.
 Node locate(Window w, ivecd point) {
-    uint slot = w.slot;
-    if (point / BLOCK != w.block) {
-        slot = find_slot(point / BLOCK);
-    }
-    return Node(slot, flatten(point % BLOCK, ivecd(BLOCK)));
+    return node_beside(w.slot, w.site, point);
 }

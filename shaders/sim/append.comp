@@ -1,13 +1,37 @@
-// Starts new particles: at rest, unstrained and at the domain's corner.
+// Starts new particles, unstrained: at the domain's corner or, if EMITTING, at an emitter's points.
 #include "numerics/dispatch.glsl"
 #include "sim/material.glsl"
 #include "sim/position.glsl"
 
 layout(local_size_x = 256) in;
 
-uniform uint first_particle, first_id, material, body;
+uniform uint first_particle, first_id, material, body, field;
 uniform vecd velocity;
 uniform float share, depth; // 0 for the default
+
+#if EMITTING
+layout(std430) restrict readonly buffer emitter_points {
+    vec4 points[]; // in cells
+};
+
+uniform uint point_count, first_point;
+uniform float layers_due;  // how many have flowed out by now, from that of first_point
+uniform vecd layer_travel; // in cells
+
+// Each layer is as far downstream as it has flowed, so the layers make a lattice.
+Place first_place() {
+    uint n = first_point + thread_index();
+    float age = clamp(layers_due - float(n / point_count) - 0.5, -1.0, 1.0);
+    vecd end = cells_in_domain(Place(domain_end_cell, domain_end_fraction));
+    vecd cells =
+        clamp(vecd(points[n % point_count]) + age * layer_travel, vecd(0.0), 0.999999 * end);
+    return Place(ivecd(floor(cells)) + MARGIN, ivecd(fract(cells) * float(ONE_CELL)));
+}
+#else
+Place first_place() {
+    return Place(ivecd(MARGIN), ivecd(0));
+}
+#endif
 
 void main() {
     uint i = first_particle + thread_index();
@@ -15,12 +39,15 @@ void main() {
         return;
     }
     Record r = empty_record();
-    set_place(r, Place(ivecd(MARGIN), ivecd(0)));
+    set_place(r, first_place());
     set_id(r, first_id + thread_index());
     set_material(r, material);
     reset_state(r, material);
     set_body(r, body);
     set_velocity(r, velocity);
+#ifdef LANES_field
+    set_field(r, field);
+#endif
 #ifdef LANES_given_mass
     set_given_share(r, share);
     set_given_depth(r, depth);

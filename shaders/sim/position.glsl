@@ -8,6 +8,7 @@
 const int ONE_CELL = 1 << FRACTION_BITS;
 
 uniform ivecd block_span; // blocks along each axis
+uniform ivecd period;     // in blocks; 0 along an axis that has walls
 uniform float dx;
 
 // A lattice position: whole cells, and a fraction of ONE_CELL.
@@ -28,8 +29,22 @@ uvecd position_at(ivecd node, ivecd offset) {
     return (uvecd(node) << FRACTION_BITS) + uvecd(offset);
 }
 
+// Brings each periodic coordinate to `first` or up to `length` beyond it.
+ivecd wrap(ivecd point, int first, ivecd length) {
+#if PERIODIC
+    ivecd whole = max(length, 1);
+    point += sign(length) * (first + (point - first + 4 * whole) % whole - point);
+#endif
+    return point;
+}
+
+ivecd wrap_cell(ivecd cell) {
+    return wrap(cell, MARGIN, BLOCK * period);
+}
+
+// A particle crosses a periodic wall only when it is sorted, but its place is always inside.
 Place place_beside(ivecd node, ivecd offset) {
-    return Place(node + (offset >> FRACTION_BITS), offset & (ONE_CELL - 1));
+    return Place(wrap_cell(node + (offset >> FRACTION_BITS)), offset & (ONE_CELL - 1));
 }
 
 Place place_of(Record r) {
@@ -61,8 +76,9 @@ struct Faces {
 };
 
 Faces faces_from(ivecd node) {
-    ivecd low = clamp(MARGIN - node, -15, 15);
-    ivecd high = domain_end_cell - node;
+    ivecd away = bool(PERIODIC) ? 32 * sign(period) : ivecd(0);
+    ivecd low = clamp(MARGIN - node - away, -15, 15);
+    ivecd high = domain_end_cell - node + away;
     ivecd beyond = clamp(high - 15, 0, 1);
     return Faces(low * ONE_CELL, clamp(high, -15, 15) * ONE_CELL +
                                      max(domain_end_fraction, beyond * (ONE_CELL - 1)));

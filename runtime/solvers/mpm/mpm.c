@@ -58,6 +58,7 @@ static bool collect(mpm *mpm) {
 }
 
 static mpmrt_status keep(mpm *mpm, stretch taken, int64_t with_gravity) {
+    TRY(colliders_keep(mpm->world, taken.dt * fmax((double)taken.count, 1)));
     status_enter(&mpm->status, &mpm->passes.scales, (stretch){taken.dt, with_gravity}, mpm->world);
     clock_tick(mpm->world, taken);
     return mpm->status.removed ? pool_sort(&mpm->pool) : MPMRT_OK;
@@ -76,7 +77,9 @@ static mpmrt_status retry(mpm *mpm, const step_status *failed) {
 static void dispatch_substeps(mpm *mpm, stretch *segment) {
     timer *timer = &mpm->world->timer;
     double time = mpm->world->time;
+    colliders_prepare(mpm->world, segment->dt, passes_impulse_unit(&mpm->passes));
     timer_mark(timer, "particles", 1);
+    pass_sides(&mpm->passes, 0);
     pass_particles(&mpm->passes, -1, time, COMMIT | SCATTER);
     timer_pause(timer);
     int64_t timed = (segment->count - 1) / 2;
@@ -87,19 +90,36 @@ static void dispatch_substeps(mpm *mpm, stretch *segment) {
         double weight = substep == timed ? (double)segment->count : 0;
         unsigned of_next = substep + 1 < segment->count ? COMMIT | SCATTER : 0;
         time += segment->dt;
+        if (mpm->passes.contact) {
+            timer_mark(timer, "colliders", weight);
+            pass_contact(&mpm->passes, substep, COMMIT | SCATTER);
+            colliders_move(mpm->world);
+            pass_sides(&mpm->passes, substep + 1);
+        }
         timer_mark(timer, "grid", weight);
-        pass_grid(&mpm->passes, TAKE | UPDATE);
+        pass_grid(&mpm->passes, TAKE | UPDATE | CLEAR);
         timer_mark(timer, "particles", weight);
         pass_particles(&mpm->passes, substep, time, GATHER | ADVECT | of_next);
     }
 }
 
+static mpmrt_status move_colliders_alone(mpm *mpm, stretch segment) {
+    world *world = mpm->world;
+    mpm->status.failure = UINT32_MAX;
+    TRY(colliders_load(world, false));
+    colliders_prepare(world, segment.dt, 0);
+    for (int64_t substep = 0; substep < segment.count; substep++) {
+        colliders_move(world);
+    }
+    TRY(colliders_keep(world, segment.dt * (double)segment.count));
+    clock_tick(world, segment);
+    return MPMRT_OK;
+}
+
 /* Keeps the whole segment or, if a substep fails, none of it. */
 static mpmrt_status try_segment(mpm *mpm, stretch segment) {
     if (is_empty(mpm)) {
-        mpm->status.failure = UINT32_MAX;
-        clock_tick(mpm->world, segment);
-        return MPMRT_OK;
+        return move_colliders_alone(mpm, segment);
     }
     TRY(begin(mpm, segment.dt));
     dispatch_substeps(mpm, &segment);
@@ -154,13 +174,16 @@ static mpmrt_status mpm_scatter(void *solver, double dt) {
     if (!is_empty(mpm)) {
         TRY(begin(mpm, dt));
         timer_mark(&world->timer, "particles", 1);
+        pass_sides(&mpm->passes, 0);
         pass_particles(&mpm->passes, -1, world->time, SCATTER);
+        pass_contact(&mpm->passes, 0, SCATTER);
         timer_mark(&world->timer, "grid", 1);
         pass_grid(&mpm->passes, TAKE);
         mpm->pool.has_sums = true;
         if (!collect(mpm)) {
             return retry(mpm, &mpm->status);
         }
+        TRY(colliders_hold(world));
     }
     world->stage = STAGE_SCATTERED;
     return MPMRT_OK;
@@ -186,11 +209,15 @@ static mpmrt_status mpm_gather(void *solver, bool advecting) {
         return try_segment(mpm, taken);
     }
     TRY(particles_back_up(&world->particles));
+    TRY(colliders_load(world, true));
     TRY(passes_resume(&mpm->passes));
+    colliders_prepare(world, advecting ? taken.dt : 0, passes_impulse_unit(&mpm->passes));
     timer_mark(&world->timer, "particles", 1);
     if (advecting) {
         pass_particles(&mpm->passes, -1, world->time, COMMIT);
+        pass_contact(&mpm->passes, 0, COMMIT);
     }
+    colliders_move(world);
     pass_particles(&mpm->passes, 0, world->time, advecting ? GATHER | ADVECT : GATHER);
     if (!collect(mpm)) {
         particles_swap(&world->particles);
@@ -219,6 +246,10 @@ static mpmrt_status mpm_import_nodes(void *solver, const buffer *rows) {
 
 /* ---- Other calls ----------------------------------------------------------------------------- */
 
+static mpmrt_status mpm_compact(void *solver) {
+    return pool_sort(&((mpm *)solver)->pool);
+}
+
 static mpmrt_status mpm_derive(void *solver, derived field, buffer *values) {
     mpm *mpm = solver;
     return derive(&mpm->pool, &mpm->plan, field, values);
@@ -237,7 +268,7 @@ static void mpm_restore_choice(void *solver, const void *choice) {
     mpm->plan.revision = mpm->plan.revision ? mpm->world->revision : 0;
 }
 
-const solver_class mpm_class = {mpm_create,        mpm_free,        mpm_plan,     mpm_run,
-                                mpm_scatter,       mpm_update_grid, mpm_gather,   mpm_export_nodes,
-                                mpm_import_nodes,  mpm_derive,      sizeof(plan), mpm_save_choice,
-                                mpm_restore_choice};
+const solver_class mpm_class = {mpm_create,       mpm_free,          mpm_plan,   mpm_run,
+                                mpm_scatter,      mpm_update_grid,   mpm_gather, mpm_export_nodes,
+                                mpm_import_nodes, mpm_compact,       mpm_derive, sizeof(plan),
+                                mpm_save_choice,  mpm_restore_choice};

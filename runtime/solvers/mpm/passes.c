@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "sim/material.h"
+#include "sim/moving_walls.h"
 
 enum { DEFINES_SIZE = 1024 };
 
@@ -77,6 +78,8 @@ static void write_defines(const passes *passes, char defines[DEFINES_SIZE]) {
         {"AFFINE", carries_affine(settings)},
         {"FLIP", blends_flip(settings)},
         {"SEPARATES", settings->transfer == TRANSFER_ASFLIP},
+        {"COLLIDERS", world->colliders.count > 0},
+        {"THIN_WALLS", colliders_have_thin(world)},
         {"PROBE", passes->accelerations != NULL},
     };
     for (size_t i = 0, used = 0; i < COUNT_OF(all); i++) {
@@ -85,8 +88,34 @@ static void write_defines(const passes *passes, char defines[DEFINES_SIZE]) {
     }
 }
 
+/* mpm/walls.glsl says what a wall's lead is. */
+static void set_walls(kernel *kernel, const world *world) {
+    const settings *settings = &world->settings;
+    double kind[MAX_FACES];
+    double friction[MAX_FACES];
+    double lead[MAX_FACES];
+    double distance[MAX_FACES];
+    double open[2][3];
+    for (int face = 0; face < 2 * settings->dimension; face++) {
+        double end = settings->lattice.end[face / 2];
+        wall wall = standing_wall(world, face);
+        kind[face] = is_solid(wall) ? wall.kind : WALL_OPEN;
+        friction[face] = wall.friction;
+        lead[face] = face % 2 ? floor(end - 0.5) : settings->lattice.margin + 1;
+        distance[face] = face % 2 ? end - lead[face] : 1;
+        open[face % 2][face / 2] = wall.kind == WALL_OPEN;
+    }
+    kernel_set_all(kernel, "wall_kind", kind);
+    kernel_set_all(kernel, "wall_friction", friction);
+    kernel_set_all(kernel, "wall_lead", lead);
+    kernel_set_all(kernel, "wall_distance", distance);
+    kernel_set_all(kernel, "open_low", open[0]);
+    kernel_set_all(kernel, "open_high", open[1]);
+}
+
 static mpmrt_status find_kernel(const passes *passes, const char *path, kernel **found) {
     const scales *scales = &passes->scales;
+    const settings *settings = &passes->pool->world->settings;
     char defines[DEFINES_SIZE];
     write_defines(passes, defines);
     TRY(pool_kernel(passes->pool, path, defines, found));
@@ -98,32 +127,27 @@ static mpmrt_status find_kernel(const passes *passes, const char *path, kernel *
     kernel_set(kernel, "fine_scale", scales->fine);
     kernel_set(kernel, "speed_limit", scales->speed_limit);
     kernel_set(kernel, "count_limit", scales->count_limit);
-    kernel_set(kernel, "tally_scale",
-               tally_scale(scales, passes->dt, passes->pool->world->settings.dx));
+    kernel_set(kernel, "tally_scale", tally_scale(scales, passes->dt, settings->dx));
+    kernel_set(kernel, "cells_per_speed", passes->dt / settings->dx);
+    set_walls(kernel, passes->pool->world);
     return MPMRT_OK;
 }
 
-/* mpm/walls.glsl says what a wall's lead is. */
-static void set_walls(const passes *passes, const settings *settings) {
-    double kind[MAX_FACES];
-    double friction[MAX_FACES];
-    double lead[MAX_FACES];
-    double distance[MAX_FACES];
-    double open[2][3];
-    for (int face = 0; face < 2 * settings->dimension; face++) {
-        double end = settings->lattice.end[face / 2];
-        kind[face] = settings->walls[face].kind;
-        friction[face] = settings->walls[face].friction;
-        lead[face] = face % 2 ? floor(end - 0.5) : settings->lattice.margin + 1;
-        distance[face] = face % 2 ? end - lead[face] : 1;
-        open[face % 2][face / 2] = settings->walls[face].kind == WALL_OPEN;
+static mpmrt_status find_contact_kernels(passes *passes) {
+    const world *world = passes->pool->world;
+    passes->contact = passes->sides = passes->separate = NULL;
+    if (world->colliders.count > 0) {
+        TRY(find_kernel(passes, "mpm/contact.comp", &passes->contact));
     }
-    kernel_set_all(passes->grid, "wall_kind", kind);
-    kernel_set_all(passes->grid, "wall_friction", friction);
-    kernel_set_all(passes->grid, "wall_lead", lead);
-    kernel_set_all(passes->grid, "wall_distance", distance);
-    kernel_set_all(passes->particles, "open_low", open[0]);
-    kernel_set_all(passes->particles, "open_high", open[1]);
+    if (colliders_have_thin(world)) {
+        TRY(find_kernel(passes, "mpm/sides.comp", &passes->sides));
+    }
+    if (world->separate.count > 0) {
+        TRY(find_kernel(passes, "mpm/separate.comp", &passes->separate));
+        kernel_set(passes->separate, "field_count", world->separate.count + 1);
+        kernel_set_all(passes->separate, "field_friction", world->separate.friction);
+    }
+    return MPMRT_OK;
 }
 
 passes passes_of(pool *pool) {
@@ -135,13 +159,12 @@ mpmrt_status passes_resume(passes *passes) {
     double dt = passes->dt;
     TRY(find_kernel(passes, "mpm/particles.comp", &passes->particles));
     TRY(find_kernel(passes, "mpm/grid.comp", &passes->grid));
-    set_walls(passes, settings);
+    TRY(find_contact_kernels(passes));
     if (passes->accelerations) {
         kernel_bind(passes->particles, "solver_values", passes->accelerations);
     }
     kernel_set(passes->particles, "dt", dt);
     kernel_set(passes->particles, "courant_limit", courant_limit(settings));
-    kernel_set(passes->particles, "cells_per_speed", dt / settings->dx);
     kernel_set(passes->particles, "flip", settings->flip);
     kernel_set_all(passes->particles, "separation",
                    (double[]){settings->separation_min, settings->separation_max});
@@ -162,7 +185,31 @@ mpmrt_status passes_begin(passes *passes, plan *plan, double dt) {
     TRY(buffer_reserve(&passes->status, sizeof(step_status)));
     buffer_clear(&passes->status);
     buffer_fill(&passes->status, 0, offsetof(step_status, clamps), UINT32_MAX);
+    TRY(colliders_load(pool->world, false));
     return passes_resume(passes);
+}
+
+double passes_impulse_unit(const passes *passes) {
+    const settings *settings = &passes->pool->world->settings;
+    return cell_volume(settings) /
+           (passes->scales.mass * tally_scale(&passes->scales, passes->dt, settings->dx));
+}
+
+void pass_sides(const passes *passes, int64_t substep) {
+    if (passes->sides) {
+        kernel_set(passes->sides, "substep", (double)substep);
+        kernel_run_groups(passes->sides, passes->pool->counts.blocks);
+    }
+}
+
+void pass_contact(const passes *passes, int64_t substep, unsigned parts) {
+    const pool_counts *counts = &passes->pool->counts;
+    if (passes->contact) {
+        bool measures = (parts & SCATTER) && corrects_volume(passes->pool->world);
+        kernel_set(passes->contact, "substep", (double)substep);
+        kernel_set(passes->contact, "parts", parts);
+        kernel_run_groups(passes->contact, counts->jobs + (measures ? counts->blocks : 0));
+    }
 }
 
 void pass_particles(const passes *passes, int64_t substep, double time, unsigned parts) {
@@ -172,9 +219,20 @@ void pass_particles(const passes *passes, int64_t substep, double time, unsigned
     kernel_run_groups(passes->particles, passes->pool->counts.jobs);
 }
 
-void pass_grid(const passes *passes, unsigned parts) {
+static void run_grid(const passes *passes, unsigned parts) {
     kernel_set(passes->grid, "parts", parts);
-    kernel_run_groups(passes->grid, passes->pool->counts.blocks);
+    kernel_run_groups(passes->grid, pool_slot_count(passes->pool));
+}
+
+void pass_grid(const passes *passes, unsigned parts) {
+    if (passes->separate && parts & UPDATE) {
+        if (parts & TAKE) {
+            run_grid(passes, TAKE);
+        }
+        kernel_run_groups(passes->separate, pool_slot_count(passes->pool));
+        parts &= ~(unsigned)TAKE;
+    }
+    run_grid(passes, parts);
 }
 
 void passes_status(const passes *passes, step_status *status) {

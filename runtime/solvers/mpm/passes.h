@@ -1,4 +1,4 @@
-/* The two passes of a substep, on particles that have been sorted and have not moved since. */
+/* The passes of a substep, on particles that have been sorted and have not moved since. */
 #pragma once
 
 #include "solvers/mpm/pool.h"
@@ -11,19 +11,29 @@ typedef struct passes {
     scales scales;
     double dt;
     kernel *particles, *grid;
+    kernel *contact, *sides, *separate; /* each NULL unless the scene needs it */
 } passes;
 
-/* The parts of mpm/particles.comp and mpm/grid.comp. */
+/* The parts of mpm/particles.comp, which mpm/contact.comp shares, and of mpm/grid.comp. */
 enum { GATHER = 1, ADVECT = 2, COMMIT = 4, SCATTER = 8 };
-enum { TAKE = 1, UPDATE = 2 };
+enum { TAKE = 1, UPDATE = 2, CLEAR = 4 };
 
 passes passes_of(pool *pool);
 
-/* Gets both passes ready for substeps of `dt`, and clears the status. */
+/* Gets the passes and the colliders ready for substeps of `dt`, and clears the status. */
 mpmrt_status passes_begin(passes *passes, plan *plan, double dt);
 
-/* Gets them ready again, after the script has had its turn. */
+/* Gets the passes ready again, after the script has had its turn. */
 mpmrt_status passes_resume(passes *passes);
+
+/* In kg m/s, of a unit of the sums on a collider. */
+double passes_impulse_unit(const passes *passes);
+
+/* Finds each node's side of the thin walls, as they are at the start of `substep`. */
+void pass_sides(const passes *passes, int64_t substep);
+
+/* The colliders meet the particles that have been scattered for `substep`. */
+void pass_contact(const passes *passes, int64_t substep, unsigned parts);
 
 /* Ends `substep` and begins the next, at `time`, as far as `parts` says. */
 void pass_particles(const passes *passes, int64_t substep, double time, unsigned parts);

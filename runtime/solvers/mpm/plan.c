@@ -1,5 +1,6 @@
 #include "solvers/mpm/plan.h"
 
+#include "sim/collider.h"
 #include "sim/material.h"
 
 /* In cells per substep. A step is chosen for the first, and is stable up to the second. A fixed
@@ -9,6 +10,9 @@ static const double COURANT = 0.4, STABLE_COURANT = 0.6, PEAK_COURANT = 0.8;
 /* The linear kernel is stiffer. At the first share of those, a lattice of particles is stable; at
  * the second, stress fades only within a 60th of a cell from a grid plane. */
 static const double LINEAR_STABLE = 0.7, LINEAR_CHOSEN = 0.5;
+
+/* What a particle and a thin wall may close in a substep, in cells. */
+static const double THIN_WALL_TRAVEL = 0.15;
 
 /* The step where nothing limits it. */
 static const double LONGEST_STEP = 0.01;
@@ -33,17 +37,25 @@ static double greatest_acceleration(const plan *plan, const settings *settings) 
     return vector_length(settings->gravity) + plan->survey.all.acceleration;
 }
 
-/* Solves (signal + gain * dt) * dt = COURANT * dx, with the speed that a stretch can gain. */
-static double automatic_step(const plan *plan, const settings *settings) {
+/* Solves (speed + gain * dt) * dt = reach, with the speed that a stretch can gain. */
+static double step_within(double reach, double speed, double pull) {
+    return 2 * reach / (speed + sqrt(speed * speed + 4 * STRETCH * pull * reach));
+}
+
+static double automatic_step(const plan *plan, const world *world) {
+    const settings *settings = &world->settings;
+    const survey *survey = &plan->survey;
     double pull = greatest_acceleration(plan, settings);
-    double signal = fastest_signal(plan);
+    double any_pull = pull + survey->collider_acceleration;
     double reach = COURANT * settings->dx * (settings->spline == SPLINE_LINEAR ? LINEAR_CHOSEN : 1);
-    double dt = LONGEST_STEP;
-    if (signal > 0 || pull > 0) {
-        dt = 2 * reach / (signal + sqrt(signal * signal + 4 * STRETCH * pull * reach));
+    double dt = step_within(reach, fastest_signal(plan), any_pull);
+    if (colliders_have_thin(world)) {
+        double closing = survey->all.speed + survey->collider_speed;
+        dt = fmin(dt, step_within(THIN_WALL_TRAVEL * settings->dx, closing, any_pull));
     }
+    dt = isfinite(dt) ? dt : LONGEST_STEP;
     if (pull > 0) {
-        double speed = sqrt(squared_driven_speed(settings, plan->survey.all.acceleration));
+        double speed = sqrt(squared_driven_speed(settings, survey->all.acceleration));
         dt = fmin(dt, speed / pull / SUBSTEPS_PER_FALL);
     }
     return ldexp(dt, -plan->caution.shorter_step);
@@ -72,11 +84,11 @@ mpmrt_status plan_update(plan *plan, world *world) {
     TRY(survey_take(world, isnan(settings->dt) ? 0 : STRETCH * settings->dt, &plan->survey));
     TRY(survey_check(world, &plan->survey));
     if (isnan(settings->dt) && world->forces.count > 0) {
-        TRY(survey_take(world, STRETCH * automatic_step(plan, settings), &plan->survey));
+        TRY(survey_take(world, STRETCH * automatic_step(plan, world), &plan->survey));
     }
     plan->revision = world->revision;
     plan->end = (world->steps / STRETCH + 1) * STRETCH;
-    plan->dt = isnan(settings->dt) ? automatic_step(plan, settings) : settings->dt;
+    plan->dt = isnan(settings->dt) ? automatic_step(plan, world) : settings->dt;
     plan->sort_interval = sort_interval(plan, settings);
     plan->has_scales = false;
     return MPMRT_OK;
@@ -112,7 +124,7 @@ static double expected_reach(const plan *plan, const settings *settings) {
     const extremes *all = &plan->survey.all;
     double from_stress = 6 * plan->dt * all->stress / settings->dx;
     double reach = all->speed + spline_support(settings) / 2.0 * all->shear + from_stress +
-                   speed_gain(plan, settings);
+                   speed_gain(plan, settings) + plan->survey.collider_speed;
     return fmax(reach, fmax(2e-3 * all->signal, 1e-9 * settings->dx / plan->dt));
 }
 
@@ -150,6 +162,7 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
     double speed =
         ldexp(power_of_two_above(4 * expected_reach(plan, settings)), plan->caution.more_speed);
     scales->velocity = 0x1p31 / (scales->count_limit * speed);
+    scales->velocity /= world->colliders.count > 0 ? 2 : 1; /* they may add as much again */
     scales->speed_limit = 0.99 * speed;
     scales->fine = fmin(0x1p16, fmax(0x1p26 / power_of_two_above(neighbours), 1));
     scales->wide = needs_wide_sums(plan, settings);

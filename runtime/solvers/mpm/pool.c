@@ -1,14 +1,17 @@
 #include "solvers/mpm/pool.h"
 
+#include "sim/collider.h"
+
 enum { BLOCK_NODES = 64, JOB_PARTICLES = 1024, LAYERS = 16 }; /* as in mpm/pool.glsl */
 enum { WORD = 4, JOB_BYTES = 64, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
 
 static const struct {
     const char *block, *account;
 } names[POOL_BUFFERS] = {
-    {"pool_counts", "blocks"}, {"block_table", "blocks"},  {"block_list", "blocks"},
-    {"job_list", "blocks"},    {"cell_counts", "sort"},    {"particle_ranks", "sort"},
-    {"block_layers", "sort"},  {"grid_sums", "grid_sums"}, {"grid_nodes", "grid_nodes"},
+    {"pool_counts", "blocks"},    {"block_table", "blocks"},    {"block_list", "blocks"},
+    {"job_list", "blocks"},       {"cell_counts", "sort"},      {"particle_ranks", "sort"},
+    {"block_layers", "sort"},     {"grid_sums", "grid_sums"},   {"grid_nodes", "grid_nodes"},
+    {"node_planes", "colliders"}, {"node_solids", "colliders"},
 };
 
 void pool_init(pool *pool, world *world) {
@@ -124,13 +127,26 @@ static mpmrt_status reserve_per_block(pool *pool, buffer *buffer, size_t bytes) 
 }
 
 mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors) {
-    size_t plane_bytes = (size_t)BLOCK_NODES * WORD;
-    TRY(reserve_per_block(pool, &pool->buffers[GRID_SUMS], (size_t)planes * plane_bytes));
-    return reserve_per_block(pool, &pool->buffers[GRID_NODES], 4 * (size_t)vectors * plane_bytes);
+    bool has_twins = colliders_have_thin(pool->world);
+    size_t plane = (size_t)(1 + has_twins) * BLOCK_NODES * WORD;
+    const size_t bytes[POOL_BUFFERS] = {
+        [GRID_SUMS] = (size_t)planes * plane,
+        [GRID_NODES] = 4 * (size_t)vectors * plane,
+        [NODE_PLANES] = has_twins ? 2 * (BLOCK_NODES + 1) * sizeof(float[4]) : 0,
+        [NODE_SOLIDS] = pool->world->colliders.count > 0 ? plane : 0,
+    };
+    for (int i = GRID_SUMS; i < POOL_BUFFERS; i++) {
+        TRY(reserve_per_block(pool, &pool->buffers[i], bytes[i]));
+    }
+    return MPMRT_OK;
+}
+
+size_t pool_slot_count(const pool *pool) {
+    return (size_t)(1 + colliders_have_thin(pool->world)) * pool->counts.blocks;
 }
 
 size_t pool_node_count(const pool *pool) {
-    return (size_t)pool->counts.blocks * BLOCK_NODES;
+    return pool_slot_count(pool) * BLOCK_NODES;
 }
 
 pool pool_borrow(const pool *lender) {

@@ -19,6 +19,8 @@ enum {
     BLOCK_LAYERS,
     GRID_SUMS,
     GRID_NODES,
+    NODE_PLANES,
+    NODE_SOLIDS,
     POOL_BUFFERS
 };
 
@@ -39,6 +41,9 @@ mpmrt_status pool_sort(pool *pool);
 
 /* Makes room for the nodes of the last sort, with `planes` sums and `vectors` vec4s each. */
 mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors);
+
+/* Thin walls give each block a twin. */
+size_t pool_slot_count(const pool *pool);
 size_t pool_node_count(const pool *pool);
 
 /* A pool with the same blocks and jobs, and as yet no nodes, and its end. */

@@ -26,7 +26,7 @@ void status_enter(const step_status *status, const scales *scales, stretch falli
     const settings *settings = &world->settings;
     double per_count = cell_volume(settings) / scales->mass;
     double per_speed = 1 / tally_scale(scales, falling.dt, settings->dx);
-    for (int source = FROM_GRAVITY + 1; source < LEDGER_SOURCES; source++) {
+    for (int source = FROM_GRAVITY + 1; source < TALLIED_SOURCES; source++) {
         ledger_add(&world->ledger, (ledger_source)source,
                    tallied(status, source, per_count, per_speed));
     }

@@ -22,7 +22,7 @@ typedef struct step_status {
     uint32_t failure; /* substep * CAUSES + cause, or UINT32_MAX */
     uint32_t culprits[CAUSES];
     uint32_t clamps, removed, unused;
-    int64_t tallies[LEDGER_SOURCES][4][TALLY_BINS];
+    int64_t tallies[TALLIED_SOURCES][4][TALLY_BINS];
 } step_status;
 
 static inline bool has_failed(const step_status *status) {

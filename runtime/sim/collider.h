@@ -1,0 +1,90 @@
+/* Rigid things that material meets: colliders, sinks, and walls that have moved. The host holds
+ * their state between runs of substeps; sim/collider_table.h lends it to the GPU. */
+#pragma once
+
+#include "base/quaternion.h"
+#include "sim/measure.h"
+#include "sim/world.h"
+
+enum { MAX_COLLIDERS = 256, COLLIDER_SUMS = 8 }; /* as in sim/collider.glsl */
+enum { LOCKS_TO_MOVE = 7, FIRST_TURNING_LOCK = 3 };
+
+/* For a load that has not been measured: the material does not push for one substep. */
+#define UNKNOWN_LOAD 1e20
+
+typedef enum role { ROLE_COLLIDER, ROLE_SINK, ROLE_WALL } role;
+
+/* What only the script changes. A turning vector of 2D is along z. */
+typedef struct traits {
+    double friction;
+    double density; /* NaN unless it is free */
+    bool sticky, keep_particles;
+    bool holds_on; /* without friction, as a roller */
+    vector applied_force, applied_torque;
+    vector pivot;   /* from the centroid, in its own frame */
+    unsigned locks; /* a bit for each of x, y, z, rx, ry, rz */
+    vector color;
+    double opacity;
+} traits;
+
+/* What substeps change. It is that of the anchor, about which the equations of motion are simple:
+ * the centroid of a body that is free to move, and otherwise the pivot. */
+typedef struct course {
+    vector position; /* from the domain's near corner */
+    vector velocity, spin;
+    quaternion rotation;
+    double angle;                     /* in 2D, with its whole turns */
+    double moving_left, turning_left; /* the seconds until each stops */
+    double load;                      /* as in sim/collider.glsl */
+} course;
+
+typedef struct collider_state {
+    traits traits;
+    course course;
+    vector impulse, twist; /* from the material, about the pivot */
+    double span;           /* the seconds that those are for */
+    vector given;          /* the momentum that it has ever given the material */
+    double put_at;         /* the time at which a wall was last sent somewhere */
+} collider_state;
+
+typedef struct collider {
+    world *world;
+    role role;
+    uint32_t id;    /* from 1 within its role; a wall's is its face */
+    region *region; /* about its centroid; NULL once removed, when only the ledger wants it */
+    solid solid;
+    double radius; /* about the centroid, that holds all of it */
+    bool is_thin;
+    mpmrt_array surface; /* a free body's, by which it touches others */
+    collider_state state;
+    uint64_t held_sums[COLLIDER_SUMS]; /* from one stage of a substep to another */
+} collider;
+
+static inline bool is_free(const traits *traits) {
+    return !isnan(traits->density);
+}
+
+/* From the centroid, in its own frame. */
+static inline vector anchor_of(const traits *traits) {
+    bool may_move = is_free(traits) && (traits->locks & LOCKS_TO_MOVE) != LOCKS_TO_MOVE;
+    return may_move ? (vector){.size = traits->pivot.size} : traits->pivot;
+}
+
+/* Makes one at rest where its shape is, with its pivot at its centroid, and not yet in the world.
+ */
+mpmrt_status collider_make(world *world, role role, const shape *shape, collider **made);
+void collider_free(void *collider);
+
+/* Puts it in the world, or frees it if that fails. */
+mpmrt_status collider_enter(collider *collider);
+void collider_withdraw(void *collider);
+
+mpmrt_status sink_create(world *world, const mpmrt_entry *settings, collider **created);
+extern const object_class sink_class;
+
+/* Adds the columns that particles need if the world has colliders. */
+void colliders_extend_layout(const world *world, layout *layout);
+bool colliders_have_thin(const world *world);
+
+/* The most that any point of one has within the domain, the acceleration by applied forces. */
+void colliders_survey(const world *world, double *speed, double *acceleration);

@@ -1,0 +1,259 @@
+// The contact pass, after a scatter. A work group per job adds the colliders' impulses to the sums,
+// gives the colliders the opposite ones, and decides each particle's fate. With CORRECT_VOLUME, a
+// further group per block measures its nodes' shares in the colliders.
+layout(local_size_x = GROUP_SIZE) in;
+
+#define COLLIDER_ACCESS
+#include "mpm/contact_law.glsl"
+#include "mpm/solids.glsl"
+#include "mpm/tally.glsl"
+#include "sim/fate.glsl"
+#include "sim/material.glsl"
+
+// As in solvers/mpm/passes.h.
+uniform uint parts;
+#define committing ((parts & 4u) != 0u)
+#define scattering ((parts & 8u) != 0u)
+
+uniform int substep; // the one that has been scattered
+uniform uint job_count;
+uniform float cells_per_speed, speed_limit;
+
+// Most groups have few colliders nearby, whose sums they first take by themselves.
+const uint SHARED_COLLIDERS = 4u;
+shared uvec2 group_sums[SHARED_COLLIDERS * uint(COLLIDER_SUMS)];
+
+uint rank_of(uint collider) {
+    uint rank = uint(bitCount(nearby[collider / 32u] & ((1u << (collider % 32u)) - 1u)));
+    for (uint word = 0u; word < collider / 32u; word++) {
+        rank += uint(bitCount(nearby[word]));
+    }
+    return rank;
+}
+
+void add_to_collider(uint collider, int sum, float units) {
+    uint rank = rank_of(collider);
+    if (rank < SHARED_COLLIDERS) {
+        ADD_WIDE(group_sums[rank * uint(COLLIDER_SUMS) + uint(sum)], wide_of(units))
+    } else {
+        ADD_WIDE(colliders[collider].sums[sum], wide_of(units))
+    }
+}
+
+// What the contacts of one particle share.
+struct Body {
+    vecd position;
+    bool has_motion; // sim/fate.glsl says when
+    vecd travel;     // in cells per substep
+    matd gradient;   // of that, per cell
+    float mass;      // over the volume of a cell
+    float radius;
+};
+
+// A change of the particle's velocity, and its moment about the particle in cells.
+struct Kick {
+    vecd total;
+    matd moment;
+};
+
+// A light body cannot bear the full stiffness of all that touches it, so each contact takes a
+// share.
+void note_load(Contact c, Body body) {
+    if (has_flag(c.collider, IS_FREE) &&
+        c.gap < 2.0 * body.radius - 2.0 * min(dot(c.slip, c.normal), 0.0)) {
+        vec3 arm = arm_to(c.collider, body.position);
+        float give = largest(colliders[c.collider].may_move.xyz) +
+                     dot(arm, arm) * largest(row_sums(colliders[c.collider].mobility));
+        float load = body.mass * cell_volume * colliders[c.collider].may_move.w * give;
+        add_to_collider(c.collider, SUM_LOAD, LOAD_UNITS * load);
+    }
+}
+
+// From the particle to where a contact acts, in cells. If it acted on the particle itself, the
+// layer along a collider would bear half the pressure, and a still liquid would begin to circulate.
+vecd lever_of(vecd normal, float gap) {
+    return -clamp(gap, 0.0, 0.5) * normal;
+}
+
+// `push` is a change of travel.
+void exchange(Contact c, Body body, vecd push, inout Kick sum) {
+    vecd kick = push / (cells_per_speed * max(colliders[c.collider].angular.w, 1.0));
+    vecd lever = lever_of(c.normal, c.gap);
+    if (scattering && kick != vecd(0.0)) {
+        vec3 impulse = -tally_scale * mass_scale * body.mass * widen(kick);
+        vec3 twist = cross(arm_to(c.collider, body.position) / dx + widen(lever), impulse);
+        for (int k = 0; k < 6; k++) {
+            add_to_collider(c.collider, k, k < 3 ? impulse[k] : twist[k - 3]);
+        }
+    }
+    if (scattering) {
+        note_load(c, body);
+    }
+    sum = Kick(sum.total + kick, sum.moment + outerProduct(kick, lever));
+}
+
+Contact contact_with(uint collider, vec4 surface, Body body) {
+    vecd lever = lever_of(vecd(surface), surface.w / dx);
+    vecd carried = cells_per_speed * velocity_at(collider, body.position + dx * lever);
+    vecd slip = body.has_motion ? body.travel + body.gradient * lever - carried : vecd(0.0);
+    return Contact(collider, vecd(surface), surface.w / dx, carried, slip,
+                   colliders[collider].may_turn.w);
+}
+
+Contact no_contact() {
+    return Contact(MAX_COLLIDERS, vecd(0.0), CONTACT_RANGE, vecd(0.0), vecd(0.0), 0.0);
+}
+
+// With the same collider again, in a hollow corner.
+Contact contact_beside(Contact c, Body body) {
+    float clearance = max(body.radius, CORNER_GAP) + 0.02;
+    if (c.gap > clearance || c.gap < -1.0) {
+        return no_contact();
+    }
+    vecd step = vecd(0.0);
+    vec4 face = face_beside(c.collider, step, body.position, vec4(widen(c.normal), dx * c.gap),
+                            dx * clearance);
+    return face.w < dx * clearance ? contact_with(c.collider, face, body) : no_contact();
+}
+
+// The grid does the pushing, but a wall makes a corner too.
+Contact nearer_wall(Contact c, Body body) {
+    vecd size = cells_in_domain(Place(domain_end_cell, domain_end_fraction));
+    for (int face = 0; face < FACES; face++) {
+        vecd normal = vecd(inward(face) * axis_of(face));
+        float gap = dot(normal, body.position / dx - float(face % 2) * size);
+        if (wall_kind[face] != WALL_OPEN && gap < c.gap) {
+            c = Contact(MAX_COLLIDERS, normal, gap, vecd(0.0), vecd(0.0), 0.0);
+        }
+    }
+    return c;
+}
+
+bool is_thin(Contact c) {
+    return c.collider < MAX_COLLIDERS && has_flag(c.collider, IS_THIN);
+}
+
+vecd push_of_nearest(Contact c, Body body, inout Grip grip, inout vec4 limit) {
+    bool is_held = grip.rest == HELD ? c.gap < 1.0 : grip.rest == 0.0 && c.gap < 0.0;
+    if (is_held && has_flag(c.collider, KEEPS_PARTICLES)) {
+        return holding_push(c, grip);
+    }
+    limit = limit_for(c);
+    return nearest_push(c, body.radius, has_flag(c.collider, HOLDS_ON), grip);
+}
+
+Kick meet_colliders(Body body, inout Grip grip, out vec4 limit) {
+    Contact nearest = no_contact(), second = no_contact();
+    Kick kick = Kick(vecd(0.0), matd(0.0));
+    bool is_doomed = false;
+    limit = vec4(0.0);
+    EACH_NEARBY(collider) {
+        Contact other = contact_with(collider, collider_at(collider, body.position), body);
+        limit = other.gap < CONTACT_RANGE ? WATCHED : limit;
+        if (has_flag(collider, IS_SINK)) {
+            is_doomed = is_doomed || other.gap + min(dot(other.slip, other.normal), 0.0) < 0.0;
+            continue;
+        }
+        if (other.gap < nearest.gap) {
+            Contact nearer = other;
+            other = nearest;
+            nearest = nearer;
+        }
+        if (other.gap < CONTACT_RANGE) {
+            exchange(other, body, passing_push(other, grip, body.radius), kick);
+            second = other.gap < second.gap ? other : second;
+        }
+    }
+    if (nearest.collider == MAX_COLLIDERS) {
+        grip = grip_of(vec4(0.0));
+    } else {
+        exchange(nearest, body, push_of_nearest(nearest, body, grip, limit), kick);
+        Contact beside = contact_beside(nearest, body);
+        if (beside.gap < CONTACT_RANGE) {
+            exchange(beside, body, passing_push(beside, grip, body.radius), kick);
+            second = beside.gap < second.gap ? beside : second;
+        }
+        if (nearest.gap < CORNER_GAP && grip.rest != HELD) {
+            second = nearer_wall(second, body);
+            limit = is_thin(nearest) || is_thin(second) ? limit_in_corner(nearest, second) : limit;
+        }
+    }
+    limit = is_doomed ? DOOMED : limit;
+    return kick;
+}
+
+void deposit_kick(uint job, Support s, float mass, vecd kick, matd gradient) {
+    for (uint n = 0u; n < support_nodes; n++) {
+        Reached at = reach_own_side(job, s, n, substep);
+        float counts = bool(WIDE_SUMS) ? at.weight * mass : roundEven(at.weight * mass);
+        add_to_grid(at.node, FLIP * IMPULSE,
+                    counts * velocity_scale * (kick + gradient * at.offset));
+    }
+}
+
+void meet_particle(uint job, uint i) {
+    Record r = load_record(i);
+    ivecd origin = ivecd(jobs[job].origin), offset = offset_from(origin, get_position(r));
+    Support support = support_at(offset);
+    bool has_strayed = any(greaterThan(uvecd(support.first), uvecd(TILE - SUPPORT)));
+    if (is_gone(r) || has_strayed || is_outside(offset, faces_from(origin))) {
+        return;
+    }
+    Size size = size_of(r, material_of(r));
+    Body body = Body(dx * cells_in_domain(place_beside(origin, offset)), get_limit(r) != vec4(0.0),
+                     cells_per_speed * get_velocity(r), cells_per_speed * dx * get_affine(r),
+                     size.mass, 0.5 * min(pow(size.share, 1.0 / float(DIM)), 1.0));
+    Grip grip = grip_of(get_grip(r));
+    vec4 limit;
+    Kick kick = meet_colliders(body, grip, limit);
+    vecd inverse_moment =
+        SUPPORT == 2 ? vecd(0.0) : vecd(support.inverse_moment); // unbounded if linear
+    matd gradient = matrixCompMult(kick.moment, outerProduct(vecd(1.0), inverse_moment));
+    float reach = largest(abs(kick.total) + 0.5 * float(SUPPORT) * row_sums(gradient));
+    if (scattering && reach > speed_limit) {
+        fail(substep, FAILED_OVERFLOW, get_id(r));
+    } else if (scattering && reach > 0.0) {
+        deposit_kick(job, support, mass_scale * size.mass, kick.total, gradient);
+    }
+    if (committing && (limit != get_limit(r) || stored_form(grip) != get_grip(r))) {
+        set_limit(r, limit);
+        set_grip(r, stored_form(grip));
+        store_record(i, r, LANES_limit | LANES_grip);
+    }
+}
+
+// The margin lets a particle forget a collider before its job does. A script may have moved one
+// since the last run of substeps, so the first visits every particle.
+void meet_job(uint job) {
+    uint thread = gl_LocalInvocationIndex;
+    float half_tile = 0.5 * float(TILE - 1);
+    if (thread < uint(group_sums.length())) {
+        group_sums[thread] = uvec2(0u);
+    }
+    ivecd origin = ivecd(jobs[job].origin);
+    float reach = half_tile * sqrt(float(DIM)) + CONTACT_RANGE + 1.5;
+    bool spans_seam = wrap_cell(origin) != origin || wrap_cell(origin + TILE) != origin + TILE;
+    find_nearby(dx * (vecd(origin - MARGIN) + half_tile), spans_seam ? 1e30 : dx * reach, 0u);
+    uint count = nearby_count > 0u || substep == 0 ? jobs[job].count : 0u;
+    for (uint i = thread; i < count; i += GROUP_SIZE) {
+        meet_particle(job, jobs[job].first + i);
+    }
+    barrier();
+    EACH_NEARBY(c) {
+        if (rank_of(c) < SHARED_COLLIDERS && thread < uint(COLLIDER_SUMS)) {
+            ADD_WIDE(colliders[c].sums[thread],
+                     group_sums[rank_of(c) * uint(COLLIDER_SUMS) + thread])
+        }
+    }
+}
+
+void main() {
+    if (group_index() < job_count) {
+        meet_job(group_index());
+    }
+#if CORRECT_VOLUME
+    else if (group_index() < job_count + block_count) {
+        measure_solids(group_index() - job_count, substep);
+    }
+#endif
+}

@@ -1,0 +1,110 @@
+// How a collider pushes on a particle, in cells and substeps.
+//
+// Contact is between the particle and the true surface, so it has no staircase and no reach. It is
+// a spring and a dashpot as stiff as a substep allows, with a second spring for friction that slips
+// at Coulomb's limit (Cundall and Strack 1979). A hard limit on the particle's next move backs it.
+#include "sim/fate.glsl"
+
+const float STIFFNESS = 0.4, DAMPING = 0.8;
+const float CONTACT_RANGE = 2.0; // more than a particle and a collider can close in a substep
+const float CLEARANCE = 0.03;    // the hard limit
+const float CORNER_GAP = 0.2;    // more than a particle and a thin wall can close
+
+struct Contact {
+    uint collider;
+    vecd normal;
+    float gap;
+    vecd carried; // the travel of the collider's surface
+    vecd slip;    // the particle's, relative to that
+    float friction;
+};
+
+// What a particle remembers of its nearest collider. `rest` is the gap at which the spring is
+// slack: its radius, or less if it began nearer, so that it begins at rest. It is 0 when there is
+// none.
+struct Grip {
+    vecd stretch;
+    float rest;
+    bool is_bonded;
+};
+
+const float HELD = 64.0; // the `rest` of a particle inside a clamp
+const float BREAKS_AT = 0.5;
+
+Grip grip_of(vec4 stored) {
+    return Grip(vecd(stored), abs(stored.w), stored.w < 0.0);
+}
+
+vec4 stored_form(Grip grip) {
+    return vec4(widen(grip.stretch), grip.is_bonded ? -grip.rest : grip.rest);
+}
+
+vecd within(vecd v, float most) {
+    return length(v) > most ? most * normalize(v) : v;
+}
+
+float pressing(Contact c, float rest) {
+    return STIFFNESS * (rest - max(c.gap, 0.0)) - DAMPING * dot(c.slip, c.normal);
+}
+
+vecd along_surface(Contact c, vecd v) {
+    return v - dot(v, c.normal) * c.normal;
+}
+
+// For a collider that is not the nearest, as in a corner: the same without memory.
+vecd passing_push(Contact c, Grip grip, float radius) {
+    float rest = min(grip.rest > 0.0 ? grip.rest : c.gap, radius);
+    float push = grip.rest == HELD ? 0.0 : max(pressing(c, rest), 0.0);
+    return push * c.normal - within(0.4 * DAMPING * along_surface(c, c.slip), c.friction * push);
+}
+
+void update_rest(Contact c, float radius, bool holds_on, inout Grip grip) {
+    if (grip.rest == 0.0 || grip.rest == HELD) {
+        grip.is_bonded = holds_on && c.gap < 2.1 * radius;
+        grip.rest = max(grip.is_bonded ? c.gap : min(c.gap, radius), 1e-3);
+    }
+    grip.is_bonded = holds_on && c.gap < grip.rest + (grip.is_bonded ? BREAKS_AT : 1e-3);
+    if (!grip.is_bonded && c.gap > grip.rest) {
+        grip.rest = min(c.gap, radius);
+    }
+}
+
+// Gives the change of the particle's travel.
+vecd nearest_push(Contact c, float radius, bool holds_on, inout Grip grip) {
+    update_rest(c, radius, holds_on, grip);
+    float push = grip.is_bonded ? pressing(c, grip.rest) : max(pressing(c, grip.rest), 0.0);
+    float most = c.friction * (grip.is_bonded ? 1.0 : push);
+    grip.stretch = within(along_surface(c, grip.stretch + c.slip), BREAKS_AT);
+    vecd drag = STIFFNESS * grip.stretch + DAMPING * along_surface(c, c.slip);
+    if (length(drag) > most) {
+        drag = within(drag, most);
+        grip.stretch = within(drag / STIFFNESS, BREAKS_AT);
+    }
+    // What the hard limit will hold back compresses the spring all the same.
+    float blocked = -dot(c.slip, c.normal) - max(c.gap - CLEARANCE, 0.0);
+    grip.rest = min(grip.rest + max(blocked, 0.0), CONTACT_RANGE);
+    return push * c.normal - drag;
+}
+
+vecd holding_push(Contact c, inout Grip grip) {
+    grip = Grip(grip.stretch + c.slip, HELD, false);
+    return -STIFFNESS * grip.stretch - DAMPING * c.slip;
+}
+
+// As in sim/fate.glsl. A particle that is too near is eased out.
+vec4 limit_for(Contact c) {
+    float out_by = min(CLEARANCE - c.gap, c.gap < 0.0 ? 0.1 : 0.01);
+    return vec4(widen(c.normal), dot(c.carried, c.normal) + out_by);
+}
+
+// One limit cannot keep a particle from two surfaces, so there it moves with both, and is eased
+// out.
+vec4 limit_in_corner(Contact a, Contact b) {
+    float cosine = dot(a.normal, b.normal);
+    if (b.gap > CORNER_GAP || abs(cosine) > 0.97) {
+        return limit_for(a);
+    }
+    vec2 lacking = vec2(0.0, dot(b.carried - a.carried, b.normal)) + 0.01;
+    vec2 shares = (lacking - cosine * lacking.yx) / (1.0 - cosine * cosine);
+    return vec4(widen(a.carried + within(shares.x * a.normal + shares.y * b.normal, 0.5)), STEERED);
+}

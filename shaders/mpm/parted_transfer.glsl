@@ -1,0 +1,37 @@
+// The transfers of a particle whose support a thin wall parts. They go straight to the grid.
+#include "mpm/sides.glsl"
+#include "mpm/transfer.glsl"
+
+Flow gather_parted(uint job, Support s, int substep) {
+    Flow flow = Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0));
+    for (uint n = 0u; n < support_nodes; n++) {
+        Reached at = reach_own_side(job, s, n, substep);
+        vec4 value = at.weight * nodes[node_index(at.node)];
+        flow.velocity += vecd(value);
+        flow.gradient += outerProduct(vecd(value), vecd(s.inverse_moment) * at.offset);
+        flow.fill += value.w;
+#if FLIP
+        flow.before += at.weight * vecd(nodes[node_index(at.node) + BLOCK_NODES]);
+#endif
+    }
+    return flow;
+}
+
+void scatter_parted(uint job, Support s, Size size, Affine motion, Affine impulse, int substep) {
+    for (uint n = 0u; n < support_nodes; n++) {
+        Reached at = reach_own_side(job, s, n, substep);
+        uint mass, volume = 0u;
+        float counts =
+            velocity_scale * add_to_grid(at.node, MASS, at.weight * mass_scale * size.mass, mass);
+        add_to_grid(at.node, 0, counts * (motion.value + motion.gradient * at.offset));
+#if FLIP
+        add_to_grid(at.node, IMPULSE, counts * (impulse.value + impulse.gradient * at.offset));
+#endif
+#if VOLUME_CHANNEL
+        add_to_grid(at.node, VOLUME, at.weight * volume_scale * size.share, volume);
+#endif
+        if (max(mass, volume) > count_limit) {
+            fail_crowded(job, substep);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+// Contact between separate bodies (Bardenhagen et al. 2000), one work group per block. Where two
+// fields meet at a node and approach, they exchange an impulse within Coulomb's cone. Each side
+// works it out from the sums, so the two agree and momentum is kept.
+layout(local_size_x = 64) in;
+
+#define NODE_ACCESS
+#include "mpm/sums.glsl"
+#include "mpm/walls.glsl"
+#include "numerics/dispatch.glsl"
+
+const uint MAX_FIELDS = 256u; // as in sim/world.h
+
+uniform uint field_count;
+uniform float field_friction[MAX_FIELDS];
+
+shared uint slot_of_field[MAX_FIELDS];
+shared bool is_shared;
+
+float fill_at(Node node) {
+    return node.slot == NOWHERE ? 0.0 : amount_at(node).y / volume_scale;
+}
+
+// Towards the inside of a field's material. The steeper it is, the flatter the surface, so it is
+// weighted for a face to prevail over a corner.
+vecd fill_gradient(Node node, Site site) {
+    ivecd point = point_of(site, node.place);
+    vecd gradient = vecd(0.0);
+    for (int face = 0; face < FACES; face++) {
+        ivecd towards = inward(face) * axis_of(face);
+        gradient += vecd(towards) * fill_at(node_beside(node.slot, site, max(point + towards, 0)));
+    }
+    float steepness = dot(gradient, gradient);
+    return steepness * steepness * gradient;
+}
+
+// The part of their relative velocity that two bodies lose.
+vecd velocity_lost(vecd relative, vecd towards_other, float friction) {
+    float approach = dot(relative, towards_other);
+    if (approach <= 0.0) {
+        return vecd(0.0);
+    }
+    vecd sliding = relative - approach * towards_other;
+    float speed = length(sliding);
+    return approach * towards_other +
+           (speed > 0.0 ? min(friction * approach / speed, 1.0) : 0.0) * sliding;
+}
+
+void meet_others(Node own, Site site) {
+    vec2 amount = amount_at(own);
+    float total_mass = 0.0, empty = 1.0 - share_in_walls(point_of(site, own.place));
+    for (uint field = 0u; field < field_count; field++) {
+        Node node = Node(slot_of_field[field], own.place);
+        total_mass += node.slot == NOWHERE ? 0.0 : amount_at(node).x;
+        empty -= fill_at(node);
+    }
+    if (amount.x <= 0.0 || total_mass == amount.x) {
+        return;
+    }
+    vecd velocity = scattered_velocity(own, amount.x), inwards = fill_gradient(own, site);
+    vecd change = vecd(0.0);
+    for (uint field = 0u; field < field_count; field++) {
+        Node other = Node(slot_of_field[field], own.place);
+        float mass = field == site.field || other.slot == NOWHERE ? 0.0 : amount_at(other).x;
+        // Bodies share nodes while still cells apart; they touch once little is left empty.
+        if (mass <= 0.0 || empty > 0.03 + 0.7 * min(fill_at(own), fill_at(other))) {
+            continue;
+        }
+        vecd across = fill_gradient(other, Site(site.block, field)) - inwards;
+        float friction = max(field_friction[field], field_friction[site.field]);
+        if (length(across) > 1e-15) {
+            vecd relative = velocity - scattered_velocity(other, mass);
+            change -= mass / total_mass * velocity_lost(relative, normalize(across), friction);
+        }
+    }
+    nodes[node_index(own)].xyz += widen(change);
+}
+
+void main() {
+    uint slot = group_index();
+    if (slot >= NODE_LAYERS * block_count) {
+        return;
+    }
+    Site site = site_in(slot);
+    is_shared = false;
+    barrier();
+    for (uint field = gl_LocalInvocationIndex; field < field_count; field += 64u) {
+        slot_of_field[field] = slot_beside(slot, Site(site.block, field));
+        if (field != site.field && slot_of_field[field] != NOWHERE) {
+            is_shared = true;
+        }
+    }
+    barrier();
+    if (is_shared) {
+        meet_others(Node(slot, gl_LocalInvocationIndex), site);
+    }
+}

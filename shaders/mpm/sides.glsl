@@ -1,0 +1,86 @@
+// Thin walls (after CPIC, Hu et al. 2018). A node beside one has a plane through the middle of the
+// wall, and a twin in the grid's second layer, which the particles behind that plane use instead.
+// So the two sides share nothing, and each is an ordinary piece of MPM.
+#include "mpm/sums.glsl"
+
+// Two sets, for even and odd substeps. Each block has its nodes' planes, then whether any is set.
+// A plane is the wall's normal and the node's distance in cells, times 1 + the wall's thickness.
+#ifndef PLANE_ACCESS
+#define PLANE_ACCESS readonly
+#endif
+layout(std430) restrict PLANE_ACCESS buffer node_planes {
+    vec4 wall_planes[];
+};
+
+uint plane_index(Node node, int substep) {
+    return (uint(substep & 1) * block_count + node.slot) * (BLOCK_NODES + 1u) + node.place;
+}
+
+bool tile_has_planes(uint job, int substep) {
+    float any_set = 0.0;
+    for (int corner = 0; bool(THIN_WALLS) && corner < CORNERS; corner++) {
+        any_set += wall_planes[plane_index(Node(jobs[job].slots[corner], BLOCK_NODES), substep)].x;
+    }
+    return any_set > 0.0;
+}
+
+const uint SUPPORT_NODES = uint(SUPPORT * SUPPORT * SUPPORT_Z);
+
+// One node of a particle's support, for the passes that work on the grid itself and not on a tile.
+struct Reached {
+    Node node;
+    float weight;
+    vecd offset; // from the particle, in cells
+};
+
+Reached reach_node(uint job, Support s, uint n) {
+    ivec3 k = widen(unflatten(n, ivecd(SUPPORT)));
+    ivecd point = s.first + ivecd(k);
+    const ivec4 NODES = ivec4(0, 1, 2, 3);
+    float weight = dot(s.weight[0], vec4(equal(NODES, ivec4(k.x)))) *
+                   dot(s.weight[1], vec4(equal(NODES, ivec4(k.y)))) *
+                   dot(s.weight[2], vec4(equal(NODES, ivec4(k.z))));
+    uint slot = jobs[job].slots[flatten(point / BLOCK, ivecd(2))];
+    return Reached(Node(slot, flatten(point % BLOCK, ivecd(BLOCK))), weight, s.to_first + vecd(k));
+}
+
+// The same on the particle's own side of any thin wall.
+Reached reach_own_side(uint job, Support s, uint n, int substep) {
+    Reached reached = reach_node(job, s, n);
+#if THIN_WALLS
+    vec4 plane = wall_planes[plane_index(reached.node, substep)];
+    reached.node.slot += plane.w < dot(vecd(plane), reached.offset) ? block_count : 0u;
+#endif
+    return reached;
+}
+
+// SUPPORT_NODES, as a uniform so that loops over them stay rolled.
+uniform uint support_nodes = SUPPORT_NODES;
+
+bool is_parted(uint job, Support s, int substep) {
+    bool parted = false;
+    for (uint n = 0u; n < support_nodes; n++) {
+        parted = parted || reach_own_side(job, s, n, substep).node.slot >= block_count;
+    }
+    return parted;
+}
+
+// Adds the nearest count to a sum of the grid, and gives that count. `total` is the sum after it.
+float add_to_grid(Node node, int channel, float amount, out uint total) {
+    float whole = roundEven(amount);
+    total =
+        uint(atomicAdd(sums[sum_index(node.slot, channel, node.place)], int(whole)) + int(whole));
+#if WIDE_SUMS
+    float rest = roundEven((amount - whole) * fine_scale);
+    atomicAdd(sums[sum_index(node.slot, CHANNELS + channel, node.place)], int(rest));
+    whole += rest / fine_scale;
+#endif
+    return whole;
+}
+
+void add_to_grid(Node node, int channel, vecd amounts) {
+    uint unused;
+    for (int axis = 0; axis < DIM; axis++) {
+        add_to_grid(node, channel + axis, amounts[axis], unused);
+    }
+}

@@ -1,0 +1,36 @@
+// Signed integers of 64 bits, as the low and the high word, for sums that must not depend on order.
+
+const int LOW_BITS = 23;
+
+// A multiple of 2^LOW_BITS and the signed rest, which leaves room to add many of either.
+ivec2 split_units(float units) {
+    float high = roundEven(units / float(1 << LOW_BITS));
+    return ivec2(high, roundEven(units - high * float(1 << LOW_BITS)));
+}
+
+uvec2 wide_of(ivec2 parts) {
+    uint carry;
+    uint low = uaddCarry(uint(parts.x) << LOW_BITS, uint(parts.y), carry);
+    return uvec2(low, uint((parts.x >> (32 - LOW_BITS)) + (parts.y >> 31)) + carry);
+}
+
+uvec2 wide_of(float units) {
+    return wide_of(split_units(units));
+}
+
+double double_of(uvec2 wide) {
+    return double(int(wide.y)) * 4294967296.0lf + double(wide.x);
+}
+
+// A macro, since the target must be named where the atomic is.
+#define ADD_WIDE(target, value)                                                                    \
+    {                                                                                              \
+        uvec2 added = value;                                                                       \
+        uint carried = 0u;                                                                         \
+        if (added.x != 0u) {                                                                       \
+            uaddCarry(atomicAdd(target.x, added.x), added.x, carried);                             \
+        }                                                                                          \
+        if (added.y + carried != 0u) {                                                             \
+            atomicAdd(target.y, added.y + carried);                                                \
+        }                                                                                          \
+    }

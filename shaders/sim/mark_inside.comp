@@ -1,0 +1,31 @@
+// Marks as gone, and counts, the particles from `first_id` on that are inside a collider from
+// `first_collider` on.
+layout(local_size_x = 256) in;
+
+#include "numerics/dispatch.glsl"
+#include "sim/collider.glsl"
+#include "sim/fate.glsl"
+#include "sim/position.glsl"
+
+layout(std430) restrict buffer outcome {
+    uint marked;
+};
+
+uniform uint first_id, first_collider;
+
+void main() {
+    uint i = thread_index();
+    if (i >= particle_count || get_id(load_record(i)) < first_id) {
+        return;
+    }
+    Record r = load_record(i);
+    vecd x = dx * cells_in_domain(place_of(r));
+    for (uint c = first_collider; c < collider_count; c++) {
+        if (!has_flag(c, IS_SINK | KEEPS_PARTICLES) && collider_at(c, x).w < 0.0) {
+            set_limit(r, GONE);
+            store_record(i, r, LANES_limit);
+            atomicAdd(marked, 1u);
+            return;
+        }
+    }
+}

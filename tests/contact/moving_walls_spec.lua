@@ -1,0 +1,112 @@
+local mpm = require "mpmrt"
+require "mpmrt.spec"
+local refuses = require "support.refuses"
+local scenes = require "support.scenes"
+
+describe("a moving wall", function()
+  it("glides to its place and pushes the water, which keeps its volume", function()
+    local sim <close> = scenes.tank(2, { damping = 10 })
+    sim:add {
+      shape = mpm.box { min = { 0, 0 }, max = { 1, 0.1875 } },
+      material = sim:material { "water", bulk_modulus = 1e6 },
+    }
+    sim.walls.max = { 0.53, 1 }
+    sim:advance(0.02)
+    assert.is_true(sim:read("position"):max() > 0.9)
+    sim:advance(1.2)
+    assert.near(0.53 - 1 / 64, sim:read("position"):max(), 1 / 64)
+    assert.near(0.1875 / 0.53, 2 * sim:totals().center_of_mass.y, 0.03 * 0.35)
+    assert.vector_near({ 0.53, 1 }, sim.walls.max, 0)
+    assert.vector_near({ 0, 0 }, sim:ledger().residual.momentum, 0.02)
+  end)
+
+  it("follows a script that moves it in every frame, at that speed", function()
+    local sim <close> = scenes.tank(2, { gravity = { 0, 0 }, walls = "sticky" })
+    sim:add {
+      shape = mpm.box { min = { 0, 0.4 }, max = { 0.125, 0.6 } },
+      material = sim:material { model = "elastic", youngs_modulus = 4e6 },
+    }
+    for frame = 1, 15 do
+      sim:advance(0.02)
+      sim.walls.min = { 0.5 * 0.02 * frame, 0 }
+    end
+    sim:advance(0.01)
+    assert.near(0.0625 + 0.5 * 0.29, sim:totals().center_of_mass.x, 0.002)
+  end)
+
+  it("stays in the domain, and must be solid", function()
+    local sim <close> = scenes.tank(2, { walls = { ymax = "open" } })
+    refuses("walls.xmax cannot go to 1.5 m", function() sim.walls.max = { 1.5, 1 } end)
+    refuses("walls.ymax is open, so it cannot move", function() sim.walls.max = { 1, 0.5 } end)
+    refuses("must stay dx = 0.0625 m apart", function() sim.walls.min = { 0.99, 0 } end)
+    refuses("read-only copy", function() sim.walls.min.x = 0.5 end)
+    refuses("walls.xmin cannot be assigned", function() sim.walls.xmin = "open" end)
+    assert.vector_near({ 0, 0 }, sim.walls.min, 0)
+  end)
+end)
+
+describe("a periodic wall", function()
+  it("changes nothing in a body that crosses it", function()
+    for dimension = 2, 3 do
+      local function fly(velocity)
+        local sim <close> = scenes.tank(
+          dimension,
+          { walls = "periodic", gravity = scenes.at(dimension, 0), dt = 1e-3 }
+        )
+        sim:add {
+          shape = scenes.cube(dimension, 0.0625, 0.1875),
+          material = sim:material "jelly",
+          velocity = function(x) return velocity + 3 * (x - scenes.at(dimension, 0.125)) end,
+        }
+        sim:advance(0.125)
+        local positions = sim:read("position"):totable()
+        for _, position in ipairs(positions) do
+          for axis = 1, dimension do
+            assert.is_true(position[axis] >= 0 and position[axis] <= 1)
+            position[axis] = (position[axis] - 0.125 * velocity[axis]) % 1
+          end
+        end
+        return positions
+      end
+      local within = scenes.at(dimension, 2, 1, 1.5)
+      local mirrored = fly(within)
+      for _, position in ipairs(mirrored) do
+        for axis = 1, dimension do
+          position[axis] = 0.25 - position[axis]
+        end
+      end
+      local crossed = fly(-within)
+      for i = 1, #crossed do
+        assert.vector_near(mirrored[#crossed + 1 - i], crossed[i], 1e-5)
+      end
+    end
+  end)
+
+  it("gives Poiseuille's profile in a channel", function()
+    local sim <close> = mpm.simulation {
+      domain = { min = { 0, 0 }, max = { 0.5, 0.75 } },
+      dx = 1 / 16,
+      walls = { "sticky", xmin = "periodic", xmax = "periodic" },
+      gravity = { 1, 0 },
+    }
+    sim:add {
+      shape = scenes.cube(2, 0, 1),
+      material = sim:material { model = "fluid", viscosity = 300, bulk_modulus = 1e4 },
+    }
+    sim:advance(1.2)
+    local totals, mean = sim:totals(), 0.75 ^ 2 / (12 * 0.3)
+    assert.near(mean, totals.momentum.x / totals.mass, 0.03 * mean)
+  end)
+
+  it("needs its opposite, and a whole number of blocks", function()
+    refuses(
+      "walls.xmin is periodic, so walls.xmax must be too",
+      function() scenes.tank(2, { walls = { xmin = "periodic" } }) end
+    )
+    refuses(
+      "the nearest dx that fits is 0.0416666667 m",
+      function() scenes.tank(2, { walls = "periodic", dx = 0.045 }) end
+    )
+    scenes.tank(2, { walls = "periodic", dx = 0.0416666667 }):close()
+  end)
+end)
