@@ -10,6 +10,12 @@ core.version = ""
 ---@return mpmrt.Simulation
 function core.simulation(settings) end
 
+---The same function of one result, with errors at the script's line after a tail call too.
+---@generic F: function
+---@param call F
+---@return F
+function core.anchored(call) end
+
 ---@param kind string
 ---@param settings table
 ---@return mpmrt.Shape

@@ -151,4 +151,10 @@ function methods.shell(shape, thickness)
   return derive(shape, "shell", { thickness = thickness })
 end
 
+for _, functions in ipairs { shapes, methods } do
+  for name, call in pairs(functions) do
+    functions[name] = core.anchored(call)
+  end
+end
+
 return shapes

@@ -17,6 +17,7 @@ function methods.add(sim, settings)
   check.method_call(sim, "simulation")
   return (add(sim, script.with_path(settings, "positions")))
 end
+methods.add = core.anchored(methods.add)
 
 ---@param sim mpmrt.Simulation
 ---@param settings string|mpmrt.ForceSettings

@@ -30,6 +30,19 @@ static int new_shape(lua_State *L) {
     return 1;
 }
 
+static int call_anchored(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, 1);
+    return 1;
+}
+
+/* A tail call of a Lua function drops the caller's line, and one of a C function does not. */
+static int anchored(lua_State *L) {
+    lua_pushcclosure(L, call_anchored, 1);
+    return 1;
+}
+
 static int check_view(lua_State *L) {
     errors errors;
     view view;
@@ -126,6 +139,7 @@ static int embedded(lua_State *L) {
 static void push_core(lua_State *L) {
     static const luaL_Reg functions[] = {{"array", new_array},
                                          {"shape", new_shape},
+                                         {"anchored", anchored},
                                          {"check_view", check_view},
                                          {"configure", configure},
                                          {"info", info},

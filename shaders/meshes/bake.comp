@@ -138,10 +138,10 @@ uint find_inside(Cell cell, bool is_crossed) {
 }
 
 // In the grid's cells, how far a cell that is `near` to `far` from the soup keeps from where it has
-// to be exact. Nothing within the offset counts as beyond the band.
+// to be exact. All that is within the offset counts as near.
 float clearance_of(float near, float far) {
-    float depth = is_solid ? -1.0 : min((offset - far) / grid_cell, band);
-    return max(max((near - offset) / grid_cell, depth), min(near / grid_cell, 1.0));
+    float within = is_solid ? near : max(near, offset - far);
+    return max((near - offset) / grid_cell, min(within / grid_cell, 1.0));
 }
 
 // Cells may be smallest at the surface, and only there may a list be longer than LONGEST.
