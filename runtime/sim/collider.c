@@ -17,6 +17,7 @@ static double furthest_corner(bounds box, vector from) {
 static mpmrt_status take_shape(collider *made, const shape *shape) {
     world *world = made->world;
     made->solid = (solid){INFINITY, shape_middle(shape)};
+    TRY(shape_check_size(world, shape));
     if (made->role == ROLE_COLLIDER) {
         TRY(measure_solid(world, shape, &made->solid));
         TRY(measure_is_thin(world, shape, &made->is_thin));

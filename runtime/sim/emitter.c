@@ -147,6 +147,7 @@ mpmrt_status emitter_create(world *world, const mpmrt_entry *settings, emitter *
     TRY(params_create(PARAM_TABLE("emitter", params), world->errors, settings, dimension,
                       &request));
     TRY(shape_find(registry, request.shape.handle, dimension, &draft.shape));
+    TRY(shape_check_size(world, draft.shape));
     TRY(registry_find(registry, request.material.handle, &material_class, world,
                       (void **)&draft.material));
     *created = malloc(sizeof draft);

@@ -1,5 +1,7 @@
 #include "sim/fill.h"
 
+#include <stdlib.h>
+
 #include "base/array.h"
 #include "base/random.h"
 #include "shapes/lattice.h"
@@ -31,16 +33,35 @@ static mpmrt_status voxels_to_search(const world *world, const lattice_search *s
     return MPMRT_OK;
 }
 
-static void jitter(const world *world, filling filling, double spacing, mpmrt_array *positions) {
-    for (size_t row = 0; filling.jitter > 0 && row < positions->count; row++) {
-        for (int axis = 0; axis < positions->width; axis++) {
-            double x = array_get(positions, row, axis);
-            double reach =
-                fmin(filling.jitter * spacing / 2, world->settings.domain.max.at[axis] - x);
-            double unit = random_unit(filling.seed, 3 * row + (size_t)axis);
-            array_set(positions, row, axis, x + (2 * unit - 1) * reach);
+static vector jittered(const world *world, filling filling, vector point, size_t row) {
+    double spacing = world->settings.dx / filling.per_side;
+    for (int axis = 0; axis < point.size; axis++) {
+        double room = world->settings.domain.max.at[axis] - point.at[axis];
+        double unit = random_unit(filling.seed, 3 * row + (size_t)axis);
+        point.at[axis] += (2 * unit - 1) * fmin(filling.jitter * spacing / 2, room);
+    }
+    return point;
+}
+
+/* A point stays where it is rather than leave the shape, whose surface may be a thin wall. */
+static mpmrt_status jitter(const world *world, filling filling, mpmrt_array *positions) {
+    size_t count = positions->count;
+    vector *moved = calloc(count + 1, sizeof *moved);
+    double *distances = calloc(count + 1, sizeof *distances);
+    mpmrt_status status = moved && distances ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
+    for (size_t row = 0; !status && row < count; row++) {
+        moved[row] = jittered(world, filling, array_vector(positions, row), row);
+    }
+    sampler sampler = {world->gpu, filling.shape, .as_solid = true};
+    status = status ? status : sample_distances(sampler, moved, count, distances);
+    for (size_t row = 0; !status && row < count; row++) {
+        for (int axis = 0; distances[row] < 0 && axis < positions->width; axis++) {
+            array_set(positions, row, axis, moved[row].at[axis]);
         }
     }
+    free(moved);
+    free(distances);
+    return status;
 }
 
 static mpmrt_status find_points(world *world, lattice_search *search, mpmrt_array *positions) {
@@ -76,6 +97,5 @@ mpmrt_status fill_shape(world *world, filling filling, mpmrt_array *positions) {
     pile_free(&search.boxes);
     TRY(status);
     TRY(drop_occupied(world, filling.shape->bounds, search.spacing, positions));
-    jitter(world, filling, search.spacing, positions);
-    return MPMRT_OK;
+    return filling.jitter > 0 ? jitter(world, filling, positions) : MPMRT_OK;
 }

@@ -44,7 +44,8 @@ void update_node(Node node, float share_in_solids) {
 #if COLLIDERS && CORRECT_VOLUME
     share_in_solids += (1.0 - share_in_solids) * in_colliders[node.slot * BLOCK_NODES + node.place];
 #endif
-    nodes[node_index(node)] = vec4(widen(velocity), amount.y / volume_scale + share_in_solids);
+    float fill = taking ? amount.y / volume_scale + share_in_solids : nodes[node_index(node)].w;
+    nodes[node_index(node)] = vec4(widen(velocity), fill);
 }
 
 void apply_wall_to_line(Window w, int face, ivecd lead) {

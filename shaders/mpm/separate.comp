@@ -1,5 +1,5 @@
 // Contact between separate bodies (Bardenhagen et al. 2000), one work group per block. Where two
-// fields meet at a node and approach, they exchange an impulse within Coulomb's cone. Each side
+// fields overlap at a node, they exchange an impulse within Coulomb's cone. Each side
 // works it out from the sums, so the two agree and momentum is kept.
 layout(local_size_x = 64) in;
 
@@ -10,6 +10,10 @@ layout(local_size_x = 64) in;
 
 const uint MAX_FIELDS = 256u; // as in sim/world.h
 
+// From this overlap on, contact is rigid, and parts two bodies by this many cells in a substep.
+const float DEEP_OVERLAP = 0.25, DEEP_PUSH = 0.02;
+
+uniform float cells_per_speed;
 uniform uint field_count;
 uniform float field_friction[MAX_FIELDS];
 
@@ -33,27 +37,32 @@ vecd fill_gradient(Node node, Site site) {
     return steepness * steepness * gradient;
 }
 
-// The part of their relative velocity that two bodies lose.
-vecd velocity_lost(vecd relative, vecd towards_other, float friction) {
-    float approach = dot(relative, towards_other);
-    if (approach <= 0.0) {
-        return vecd(0.0);
-    }
+// The part of their relative velocity that two bodies lose. `overlap` is in cells.
+//
+// Stopping every approach would let a sliding body ride on the nodes whose normals tilt most, as if
+// on sandpaper. So a slight overlap is a spring (Hunt and Crossley 1975), which spreads the load.
+vecd velocity_lost(vecd relative, vecd towards_other, float overlap, float friction) {
+    float approach = dot(relative, towards_other), depth = min(overlap / DEEP_OVERLAP, 1.0);
+    float push = max(depth * depth * (approach + DEEP_PUSH / cells_per_speed), 0.0);
     vecd sliding = relative - approach * towards_other;
     float speed = length(sliding);
-    return approach * towards_other +
-           (speed > 0.0 ? min(friction * approach / speed, 1.0) : 0.0) * sliding;
+    return push * towards_other + (speed > 0.0 ? min(friction * push / speed, 1.0) : 0.0) * sliding;
 }
 
 void meet_others(Node own, Site site) {
     vec2 amount = amount_at(own);
-    float total_mass = 0.0, empty = 1.0 - share_in_walls(point_of(site, own.place));
+    float total_mass = 0.0, others = 0.0;
     for (uint field = 0u; field < field_count; field++) {
         Node node = Node(slot_of_field[field], own.place);
         total_mass += node.slot == NOWHERE ? 0.0 : amount_at(node).x;
-        empty -= fill_at(node);
+        others += field == site.field ? 0.0 : fill_at(node);
     }
-    if (amount.x <= 0.0 || total_mass == amount.x) {
+    nodes[node_index(own)].w += others; // a liquid must not take them for air
+
+    // Bodies share nodes while still cells apart; they touch once they overfill one.
+    float fill = fill_at(own) + others + share_in_walls(point_of(site, own.place));
+    float overlap = (fill - 1.0) / 0.75;
+    if (amount.x <= 0.0 || total_mass == amount.x || overlap <= 0.0) {
         return;
     }
     vecd velocity = scattered_velocity(own, amount.x), inwards = fill_gradient(own, site);
@@ -61,15 +70,16 @@ void meet_others(Node own, Site site) {
     for (uint field = 0u; field < field_count; field++) {
         Node other = Node(slot_of_field[field], own.place);
         float mass = field == site.field || other.slot == NOWHERE ? 0.0 : amount_at(other).x;
-        // Bodies share nodes while still cells apart; they touch once little is left empty.
-        if (mass <= 0.0 || empty > 0.03 + 0.7 * min(fill_at(own), fill_at(other))) {
+        if (mass <= 0.0) {
             continue;
         }
-        vecd across = fill_gradient(other, Site(site.block, field)) - inwards;
+        vecd into_other = fill_gradient(other, Site(site.block, field));
+        vecd across = into_other - inwards;
         float friction = max(field_friction[field], field_friction[site.field]);
         if (length(across) > 1e-15) {
             vecd relative = velocity - scattered_velocity(other, mass);
-            change -= mass / total_mass * velocity_lost(relative, normalize(across), friction);
+            change -=
+                mass / total_mass * velocity_lost(relative, normalize(across), overlap, friction);
         }
     }
     nodes[node_index(own)].xyz += widen(change);

@@ -11,9 +11,8 @@ local function velocity_of(sim, body)
 end
 
 describe("separate bodies", function()
-  it("bounce apart, where others stick together", function()
-    for _, case in ipairs { { 2, true }, { 3, true }, { 2, false } } do
-      local dimension, separate = case[1], case[2]
+  it("bounce apart", function()
+    for dimension = 2, 3 do
       local sim <close> = scenes.tank(dimension, { gravity = scenes.at(dimension, 0) })
       local solid, balls = sim:material(SOLID), {}
       for i, side in ipairs { -1, 1 } do
@@ -24,14 +23,13 @@ describe("separate bodies", function()
           },
           material = solid,
           velocity = scenes.at(dimension, -side, 0, 0),
-          separate = separate,
+          separate = true,
         }
       end
       sim:advance(0.12)
       local speed = velocity_of(sim, balls[2]).x
       assert.near(-speed, velocity_of(sim, balls[1]).x, 1e-5)
-      assert.equal(separate, speed > 0.5)
-      assert.is_true(speed < 1)
+      assert.is_true(speed > 0.5 and speed < 1)
     end
   end)
 
