@@ -37,6 +37,25 @@ local SPRING = {
   glsl = "vecd acceleration(vecd x, vecd v, float t) { return stiffness * (anchor - x); }",
 }
 
+-- A ball of 20,000 triangles, 20 cells across.
+---@return mpmrt.Shape
+local function ball_of_triangles()
+  local SIDES, vertices, triangles = 100, {}, {}
+  for n = 0, SIDES * (SIDES + 1) - 1 do
+    local u, v = math.pi * (n // SIDES) / SIDES, 2 * math.pi * (n % SIDES) / SIDES
+    local across = n // SIDES % SIDES == 0 and 0 or math.sin(u)
+    vertices[n + 1] = { across * math.cos(v), math.cos(u), across * math.sin(v) }
+    local a, b = n + 1, n + 1 - n % SIDES + (n + 1) % SIDES
+    if n >= SIDES and n < SIDES * SIDES then triangles[#triangles + 1] = { a, b, a + SIDES } end
+    if n < SIDES * (SIDES - 1) then triangles[#triangles + 1] = { b, b + SIDES, a + SIDES } end
+  end
+  return mpm.mesh({ vertices = vertices, triangles = triangles }):scale(10 * DX)
+end
+
+-- Each is half sunk in the middle of the cube's top, and moves on into it, turning.
+local BALL = ball_of_triangles()
+local COLLIDERS = { mesh = BALL, shell = BALL:shell(0.1 * DX) }
+
 -- claymore (Wang et al. 2020), in ms per substep on an H100 80GB.
 local CASES = {
   { side = 16, material = "fluid", claymore = 0.300, small = true },
@@ -45,6 +64,9 @@ local CASES = {
   { side = 50, material = "elastic", claymore = 0.562 },
   { side = 100, material = "fluid", claymore = 1.744 },
   { side = 100, material = "elastic", claymore = 2.357 },
+  { side = 50, material = "fluid", collider = "mesh" },
+  { side = 50, material = "elastic", collider = "mesh" },
+  { side = 50, material = "fluid", collider = "shell" },
   { side = 50, material = "fluid", force = true },
   { side = 100, material = "fluid", force = true },
   { side = 100, material = "elastic", force = true },
@@ -54,7 +76,7 @@ local CASES = {
   { side = 100, material = "elastic", domain = 4 },
 }
 
----@param case { side: integer, material: string, domain: number?, force: boolean? }
+---@param case { side: integer, material: string, domain: number?, force: boolean?, collider: string? }
 ---@return number milliseconds per substep
 ---@return number bytes per particle
 ---@return integer particles
@@ -73,6 +95,14 @@ local function run(case)
     velocity = { 0, -1, 0 },
   }
   if case.force then sim:force(SPRING) end
+  if case.collider then
+    sim:collider {
+      shape = COLLIDERS[case.collider]:translate(low + { half, 2 * half, half }),
+      velocity = { 0.3, -1.5, 0 },
+      angular_velocity = { 0, 0, 10 },
+      friction = 0.3,
+    }
+  end
   sim:step(WARM_UP)
   local started = mpm.now()
   sim:step(TIMED) -- it returns when the GPU has finished
@@ -99,7 +129,7 @@ for _, case in ipairs(CASES) do
     print(
       ROW:format(
         count,
-        case.material .. (case.force and ", force" or ""),
+        case.material .. (case.force and ", force" or case.collider and ", " .. case.collider or ""),
         (case.domain or 1) .. " m",
         ("%.4f"):format(time),
         ("%.1f"):format(bytes),

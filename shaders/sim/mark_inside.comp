@@ -13,6 +13,8 @@ layout(std430) restrict buffer outcome {
 
 uniform uint first_id, first_collider;
 
+const float ON_SURFACE = 1e-3; // in cells, so that rounding does not decide
+
 void main() {
     uint i = thread_index();
     if (i >= particle_count || get_id(load_record(i)) < first_id) {
@@ -21,7 +23,7 @@ void main() {
     Record r = load_record(i);
     vecd x = dx * cells_in_domain(place_of(r));
     for (uint c = first_collider; c < collider_count; c++) {
-        if (!has_flag(c, IS_SINK | KEEPS_PARTICLES) && collider_at(c, x).w < 0.0) {
+        if (!has_flag(c, IS_SINK | KEEPS_PARTICLES) && collider_at(c, x).w < -ON_SURFACE * dx) {
             set_limit(r, GONE);
             store_record(i, r, LANES_limit);
             atomicAdd(marked, 1u);
