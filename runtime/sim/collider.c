@@ -17,8 +17,8 @@ static double furthest_corner(bounds box, vector from) {
 static mpmrt_status take_shape(collider *made, const shape *shape) {
     world *world = made->world;
     made->solid = (solid){INFINITY, shape_middle(shape)};
-    TRY(shape_check_size(world, shape));
     if (made->role == ROLE_COLLIDER) {
+        TRY(shape_check_size(world, shape));
         TRY(measure_solid(world, shape, &made->solid));
         TRY(measure_is_thin(world, shape, &made->is_thin));
     }
@@ -31,7 +31,8 @@ static mpmrt_status take_shape(collider *made, const shape *shape) {
                                   .rotation = quaternion_about_z(0),
                                   .moving_left = INFINITY,
                                   .turning_left = INFINITY};
-    return region_create(world, shape, centroid, &made->region);
+    return (made->role == ROLE_SINK ? region_create_filled : region_create)(world, shape, centroid,
+                                                                            &made->region);
 }
 
 mpmrt_status collider_make(world *world, role role, const shape *shape, collider **made) {
@@ -147,6 +148,16 @@ bool colliders_have_thin(const world *world) {
     return false;
 }
 
+static double whole_arm(const collider *collider) {
+    return collider->radius + vector_length(anchor_of(&collider->state.traits));
+}
+
+double collider_arm(const collider *collider) {
+    bounds domain = collider->world->settings.domain;
+    vector anchor = vector_add_scaled(domain.min, 1, collider->state.course.position);
+    return fmin(whole_arm(collider), furthest_corner(domain, anchor));
+}
+
 static double applied_acceleration(const collider *collider, double arm) {
     const traits *traits = &collider->state.traits;
     const solid *solid = &collider->solid;
@@ -167,8 +178,8 @@ void colliders_survey(const world *world, double *speed, double *acceleration) {
         const traits *traits = &collider->state.traits;
         const course *course = &collider->state.course;
         vector anchor = vector_add_scaled(domain.min, 1, course->position);
-        double size = collider->radius + vector_length(anchor_of(traits));
-        double arm = fmin(size, furthest_corner(domain, anchor));
+        double size = whole_arm(collider);
+        double arm = collider_arm(collider);
         double own = vector_length(course->velocity) + arm * vector_length(course->spin);
 
         /* One that has fallen out of the domain for good must not shorten the step for ever. */

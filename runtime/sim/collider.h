@@ -82,9 +82,12 @@ void collider_withdraw(void *collider);
 mpmrt_status sink_create(world *world, const mpmrt_entry *settings, collider **created);
 extern const object_class sink_class;
 
+/* How far from its anchor a point of it can be, within the domain. */
+double collider_arm(const collider *collider);
+
 /* Adds the columns that particles need if the world has colliders. */
 void colliders_extend_layout(const world *world, layout *layout);
 bool colliders_have_thin(const world *world);
 
-/* The most that any point of one has within the domain, the acceleration by applied forces. */
+/* The most that any point of one has within the domain; the acceleration is by applied forces. */
 void colliders_survey(const world *world, double *speed, double *acceleration);

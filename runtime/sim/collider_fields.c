@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/spelling.h"
+#include "shapes/operations.h"
 
 static const double DEGREE = M_PI / 180;
 static const char *const lock_names[] = {"x", "y", "z", "rx", "ry", "rz"};
@@ -267,6 +268,18 @@ static mpmrt_status collider_assign(void *object, const mpmrt_entry *settings) {
 const object_class collider_class = {"collider", collider_report, collider_assign, NULL,
                                      collider_withdraw};
 
+/* A free body needs a volume, so the holes of a mesh get lids. */
+static mpmrt_status make(world *world, const shape *given, bool is_free, collider **made) {
+    if (!is_free || !given->is_open) {
+        return collider_make(world, ROLE_COLLIDER, given, made);
+    }
+    shape *filled = NULL;
+    TRY(shape_filled(given, world->errors, &filled));
+    mpmrt_status status = collider_make(world, ROLE_COLLIDER, filled, made);
+    shape_release(filled);
+    return status;
+}
+
 mpmrt_status collider_create(world *world, const mpmrt_entry *settings, collider **created) {
     int dimension = world->settings.dimension;
     keys keys = keys_for(world);
@@ -275,7 +288,7 @@ mpmrt_status collider_create(world *world, const mpmrt_entry *settings, collider
     TRY(params_create(PARAM_TABLE("collider", keys.params), world->errors, settings, dimension,
                       &given));
     TRY(shape_find(&world->host->registry, given.shape.handle, dimension, &shape));
-    TRY(collider_make(world, ROLE_COLLIDER, shape, created));
+    TRY(make(world, shape, is_free(&given.traits), created));
     traits *traits = &(*created)->state.traits;
     traits->locks = dimension == 2 ? LOCKS_OF_2D : 0;
     traits->color =

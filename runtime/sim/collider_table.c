@@ -24,11 +24,12 @@ typedef struct row {
 
 void collider_table_init(world *world) {
     buffer empty = buffer_named(world->gpu, &world->memory, "colliders");
-    world->collider_table = (collider_table){empty, empty, empty};
+    world->collider_table = (collider_table){empty, empty, empty, empty};
 }
 
 void collider_table_free(collider_table *table) {
     buffer_release(&table->rows);
+    buffer_release(&table->upload);
     buffer_release(&table->points);
     buffer_release(&table->touches);
 }
@@ -91,7 +92,7 @@ static void fill_row(const collider *collider, row *row) {
     put_floats(row->force, traits->applied_force, 0);
     put_floats(row->torque, traits->applied_torque, 0);
     put_floats(row->middle, vector_scale(anchor, -1), collider->radius + vector_length(anchor));
-    put_floats(row->pivot, vector_subtract(traits->pivot, anchor), 0);
+    put_floats(row->pivot, vector_subtract(traits->pivot, anchor), collider_arm(collider));
     put_floats(row->color, traits->color, traits->opacity);
     memcpy(row->region, collider->region->key, sizeof row->region);
     row->flags = flags_of(collider);
@@ -157,6 +158,7 @@ mpmrt_status colliders_load(world *world, bool with_held_sums) {
     row *rows = NULL;
     TRY(status);
     TRY(buffer_reserve(&table->rows, count * sizeof(row)));
+    TRY(buffer_reserve(&table->upload, count * sizeof(row)));
     TRY(find_kernels(world));
     TRY(allocate_rows(world, &rows));
     for (size_t i = 0; i < count; i++) {
@@ -164,7 +166,8 @@ mpmrt_status colliders_load(world *world, bool with_held_sums) {
         fill_row(collider, &rows[i]);
         memcpy(rows[i].sums, collider->held_sums, with_held_sums ? sizeof rows[i].sums : 0);
     }
-    buffer_write(&table->rows, 0, count * sizeof(row), rows);
+    buffer_write(&table->upload, 0, count * sizeof(row), rows);
+    buffer_copy(&table->rows, 0, &table->upload, 0, count * sizeof(row));
     free(rows);
     kernel_set(table->mover, "moving", false);
     kernel_run_groups(table->mover, 1);

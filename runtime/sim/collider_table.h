@@ -8,6 +8,7 @@ typedef struct world world;
 
 typedef struct collider_table {
     buffer rows, points, touches;
+    buffer upload;       /* a driver may move a buffer that is written often into host memory */
     size_t point_count;  /* on the surfaces of free bodies */
     bool has_points;     /* they are those of the present colliders */
     bool means_are_over; /* the next substeps begin a new mean of each force */

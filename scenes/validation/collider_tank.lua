@@ -11,7 +11,7 @@ local DX, DEPTH = 0.02, 0.2
 local function weigh(dimension, thickness)
   local function at(x, y) return mpm.vector { x, y, dimension == 3 and x or nil } end
   local sim <close> = mpm.simulation { domain = { min = at(0, 0), max = at(0.5, 0.5) }, dx = DX }
-  local low, high, wall = at(0.093, 0.108), at(0.397, 0.45), at(thickness, thickness)
+  local low, high, wall = at(0.093, 0.108), at(0.393, 0.45), at(thickness, thickness)
   local tank = sim:collider {
     shape = mpm.box { min = low - wall, max = high + wall }
       - mpm.box { min = low, max = high + at(0, 1) },

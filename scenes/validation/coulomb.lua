@@ -2,7 +2,8 @@
 local mpm = require "mpmrt"
 local p = mpm.params { quality = "auto" }
 
-local SAMPLES, SECONDS = 20, 0.6
+-- A block that is filled on a slant has a stepped base, and first settles on it.
+local SETTLING, SAMPLES, SECONDS = 0.15, 25, 0.5
 local CASES = {
   { degrees = 0, friction = 0.1, belt = 4 },
   { degrees = 0, friction = 0.3, belt = 4 },
@@ -34,15 +35,16 @@ local function slide(dimension, case)
     material = sim:material { model = "elastic", youngs_modulus = 1e6 },
   }
 
-  -- The slope of a line through the origin, fitted to the speed along the surface.
+  -- The slope of a line, fitted to the speed along the surface.
   local angle, heading = math.rad(case.degrees), math.rad((case.belt or dimension == 2) and 0 or 20)
   local along = at(math.cos(heading), -math.tan(angle), math.sin(heading)) * math.cos(angle)
   local moment, weight = 0, 0
-  for _ = 1, SAMPLES do
+  sim:advance(SETTLING)
+  for i = 1, SAMPLES do
     sim:advance(SECONDS / SAMPLES)
-    local totals = sim:totals()
-    moment = moment + sim.time * totals.momentum:dot(along) / totals.mass
-    weight = weight + sim.time ^ 2
+    local totals, from_middle = sim:totals(), (i - (SAMPLES + 1) / 2) * SECONDS / SAMPLES
+    moment = moment + from_middle * totals.momentum:dot(along) / totals.mass
+    weight = weight + from_middle ^ 2
   end
   local expected = 9.81 * math.abs(math.sin(angle) - case.friction * math.cos(angle))
   return moment / weight / expected - 1

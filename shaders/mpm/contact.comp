@@ -1,7 +1,7 @@
-// The contact pass, after a scatter. A work group per job adds the colliders' impulses to the sums,
-// gives the colliders the opposite ones, and decides each particle's fate. With CORRECT_VOLUME, a
-// further group per block measures its nodes' shares in the colliders.
-layout(local_size_x = GROUP_SIZE) in;
+// The contact pass, after a scatter, with a work group for each visit. One of particles adds the
+// colliders' impulses to the sums, gives the colliders the opposite ones, and decides each
+// particle's fate. One of a block measures its nodes' shares in the colliders.
+layout(local_size_x = 64) in;
 
 #define COLLIDER_ACCESS
 #include "mpm/contact_law.glsl"
@@ -16,19 +16,22 @@ uniform uint parts;
 #define scattering ((parts & 8u) != 0u)
 
 uniform int substep; // the one that has been scattered
-uniform uint job_count;
+uniform uint visit_count;
 uniform float cells_per_speed, speed_limit;
 
 // Most groups have few colliders nearby, whose sums they first take by themselves.
 const uint SHARED_COLLIDERS = 4u;
 shared uvec2 group_sums[SHARED_COLLIDERS * uint(COLLIDER_SUMS)];
 
+uint own_visit;
+
 uint rank_of(uint collider) {
-    uint rank = uint(bitCount(nearby[collider / 32u] & ((1u << (collider % 32u)) - 1u)));
+    uint below = (1u << (collider % 32u)) - 1u;
+    int rank = bitCount(visits[own_visit].colliders[collider / 32u] & below);
     for (uint word = 0u; word < collider / 32u; word++) {
-        rank += uint(bitCount(nearby[word]));
+        rank += bitCount(visits[own_visit].colliders[word]);
     }
-    return rank;
+    return uint(rank);
 }
 
 void add_to_collider(uint collider, int sum, float units) {
@@ -147,7 +150,7 @@ Kick meet_colliders(Body body, inout Grip grip, out vec4 limit) {
     Kick kick = Kick(vecd(0.0), matd(0.0));
     bool is_doomed = false;
     limit = vec4(0.0);
-    EACH_NEARBY(collider) {
+    EACH_NEARBY(collider, own_visit) {
         Contact other = contact_with(collider, collider_at(collider, body.position), body);
         limit = other.gap < CONTACT_RANGE ? WATCHED : limit;
         if (has_flag(collider, IS_SINK)) {
@@ -222,24 +225,17 @@ void meet_particle(uint job, uint i) {
     }
 }
 
-// The margin lets a particle forget a collider before its job does. A script may have moved one
-// since the last run of substeps, so the first visits every particle.
-void meet_job(uint job) {
-    uint thread = gl_LocalInvocationIndex;
-    float half_tile = 0.5 * float(TILE - 1);
+void meet_particles() {
+    uint thread = gl_LocalInvocationIndex, job = visits[own_visit].place;
     if (thread < uint(group_sums.length())) {
         group_sums[thread] = uvec2(0u);
     }
-    ivecd origin = ivecd(jobs[job].origin);
-    float reach = half_tile * sqrt(float(DIM)) + CONTACT_RANGE + 1.5;
-    bool spans_seam = wrap_cell(origin) != origin || wrap_cell(origin + TILE) != origin + TILE;
-    find_nearby(dx * (vecd(origin - MARGIN) + half_tile), spans_seam ? 1e30 : dx * reach, 0u);
-    uint count = nearby_count > 0u || substep == 0 ? jobs[job].count : 0u;
-    for (uint i = thread; i < count; i += GROUP_SIZE) {
-        meet_particle(job, jobs[job].first + i);
+    barrier();
+    if (visits[own_visit].first + thread < jobs[job].count) {
+        meet_particle(job, jobs[job].first + visits[own_visit].first + thread);
     }
     barrier();
-    EACH_NEARBY(c) {
+    EACH_NEARBY(c, own_visit) {
         if (rank_of(c) < SHARED_COLLIDERS && thread < uint(COLLIDER_SUMS)) {
             ADD_WIDE(colliders[c].sums[thread],
                      group_sums[rank_of(c) * uint(COLLIDER_SUMS) + thread])
@@ -247,13 +243,24 @@ void meet_job(uint job) {
     }
 }
 
+// The host then sorts sooner, as for a particle that strays.
+void check_drift() {
+    for (uint c = gl_LocalInvocationIndex; c < collider_count; c += 64u) {
+        if (colliders[c].at.w > COLLIDER_DRIFT * dx) {
+            fail(substep, FAILED_STRAY, NOWHERE);
+        }
+    }
+}
+
 void main() {
-    if (group_index() < job_count) {
-        meet_job(group_index());
+    uint group = group_index();
+    if (group == 0u) {
+        check_drift();
     }
-#if CORRECT_VOLUME
-    else if (group_index() < job_count + block_count) {
-        measure_solids(group_index() - job_count, substep);
+    if (group < particle_visits) {
+        own_visit = block_count + group;
+        meet_particles();
+    } else if (bool(CORRECT_VOLUME) && group < visit_count) {
+        measure_solids(group - particle_visits, substep);
     }
-#endif
 }

@@ -6,6 +6,7 @@ layout(local_size_x = 64) in;
 #define NODE_ACCESS coherent
 #define PENDING_BINS 1
 #include "mpm/tally.glsl"
+#include "mpm/visits.glsl"
 #include "mpm/window.glsl"
 
 // As in solvers/mpm/passes.h.
@@ -123,14 +124,22 @@ void update_block(Window w) {
 }
 
 void main() {
-    if (group_index() >= NODE_LAYERS * block_count) {
+    uint slot = group_index();
+#if THIN_WALLS
+    if (slot >= block_count + block_visits) {
         return;
     }
+    slot = slot < block_count ? slot : block_count + visits[slot - block_count].place;
+#else
+    if (slot >= block_count) {
+        return;
+    }
+#endif
     if (damping_loss > 0.0) {
         clear_pending();
         barrier();
     }
-    update_block(window_of(group_index()));
+    update_block(window_of(slot));
     if (damping_loss > 0.0) {
         barrier();
         tally_pending(FROM_DAMPING);

@@ -36,6 +36,7 @@ const float MAX_TRAVEL = 0.75; // in cells per substep
 // Of the tile. In registers, these would take a solid past the 64 that four groups can each have.
 shared ivecd tile_origin;
 shared Faces tile_faces;
+shared bool tile_is_near;    // to a collider
 shared bvec2 tile_has_walls; // thin ones, in the substep that is gathered and in the next
 
 // A particle while it is stepped.
@@ -47,6 +48,15 @@ struct Mover {
     vecd velocity;
     Point point;
 };
+
+// Loaded where it is used, to spare registers.
+vec4 limit_of(uint i) {
+#if COLLIDERS
+    return tile_is_near ? get_limit(load_record(i)) : vec4(0.0);
+#else
+    return vec4(0.0);
+#endif
+}
 
 void fail_particle(Mover m, int failed_substep, uint cause) {
     fail(failed_substep, cause, get_id(load_record(m.index)));
@@ -107,7 +117,7 @@ Flow gather_anywhere(Support support) {
 // Gives whether it has been removed.
 bool meets_its_end(Mover m) {
 #if COLLIDERS
-    if (get_limit(m.record) == DOOMED) {
+    if (limit_of(m.index) == DOOMED) {
         set_limit(m.record, GONE);
         store_record(m.index, m.record, LANES_limit);
         count_removal(m, FROM_SINKS);
@@ -151,8 +161,8 @@ bool end_substep(inout Mover m) {
     }
     bool is_watched = false;
 #if COLLIDERS
-    is_watched = get_limit(m.record) != vec4(0.0);
-    flow.velocity = limited(flow.velocity, get_limit(m.record));
+    is_watched = limit_of(m.index) != vec4(0.0);
+    flow.velocity = is_watched ? limited(flow.velocity, limit_of(m.index)) : flow.velocity;
 #endif
     ivecd moved = advect(m.offset, flow.velocity, tile_faces);
 #if SUPPORT == 2 && AFFINE
@@ -224,7 +234,7 @@ void step_particle(uint i) {
     Record r = load_record(i);
     Mover m = Mover(i, r, material_of(r), offset_from(tile_origin, get_position(r)), vecd(0.0),
                     point_of(r));
-    if ((bool(OPEN_WALLS) && is_outside(m.offset, tile_faces)) || (bool(COLLIDERS) && is_gone(r))) {
+    if ((bool(OPEN_WALLS) && is_outside(m.offset, tile_faces)) || limit_of(i) == GONE) {
         return;
     }
     if (!gathering) {
@@ -257,6 +267,7 @@ void main() {
     if (gl_LocalInvocationIndex == 0u) {
         tile_origin = ivecd(jobs[job].origin);
         tile_faces = faces_from(tile_origin);
+        tile_is_near = bool(COLLIDERS) && jobs[job].is_near != 0u;
         tile_has_walls = bvec2(tile_has_planes(job, substep), tile_has_planes(job, substep + 1));
     }
     load_tile(job);

@@ -30,7 +30,7 @@ struct Job {
     uint first;
     uint count;
     uint home;
-    uint unused;
+    uint is_near;  // to a collider
     ivec4 origin;  // the tile's lowest node
     uint slots[8]; // of the tile's blocks
 };

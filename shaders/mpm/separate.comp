@@ -11,7 +11,7 @@ layout(local_size_x = 64) in;
 const uint MAX_FIELDS = 256u; // as in sim/world.h
 
 // From this overlap on, contact is rigid, and parts two bodies by this many cells in a substep.
-const float DEEP_OVERLAP = 0.25, DEEP_PUSH = 0.02;
+const float DEEP_OVERLAP = 0.25, DEEP_PUSH = 0.005;
 
 uniform float cells_per_speed;
 uniform uint field_count;

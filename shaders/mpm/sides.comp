@@ -1,24 +1,24 @@
-// Finds the planes of mpm/sides.glsl for a substep, one work group per block.
+// Finds the planes of mpm/sides.glsl for a substep, a work group for each visit of a block.
 layout(local_size_x = 64) in;
 
 #define PLANE_ACCESS
 #include "mpm/sides.glsl"
+#include "mpm/visits.glsl"
 #include "numerics/dispatch.glsl"
-#include "sim/nearby.glsl"
+#include "sim/collider.glsl"
 
 uniform int substep;
 
-// In cells: the furthest that a particle is from its nodes, and a wall that they can span.
-const float REACH = 0.5 * float(SUPPORT) * sqrt(float(DIM)), THICKEST = 3.0;
+const float THICKEST = 3.0; // in cells, of a wall that a support can span
 
 shared bool has_planes;
 
 // Looks through the nearest wall for its other face. Where there is none, nothing need be parted.
-vec4 plane_at(vecd x) {
+vec4 wall_plane_at(uint visit, vecd x) {
     uint nearest = MAX_COLLIDERS;
-    vec4 surface = vec4(0.0, 0.0, 0.0, REACH * dx);
-    EACH_NEARBY(c) {
-        vec4 found = collider_at(c, x);
+    vec4 surface = vec4(0.0, 0.0, 0.0, PLANE_REACH * dx);
+    EACH_NEARBY(c, visit) {
+        vec4 found = has_flag(c, IS_THIN) ? collider_at(c, x) : surface;
         nearest = found.w < surface.w ? c : nearest;
         surface = found.w < surface.w ? found : surface;
     }
@@ -33,16 +33,15 @@ vec4 plane_at(vecd x) {
 }
 
 void main() {
-    uint slot = group_index();
-    if (slot >= block_count) {
+    uint visit = group_index();
+    if (visit >= block_visits) {
         return;
     }
-    Site site = site_in(slot);
-    float half_block = 0.5 * float(BLOCK - 1);
+    uint slot = visits[visit].place;
     has_planes = false;
-    find_nearby(dx * (vecd(BLOCK * site.block - MARGIN) + half_block),
-                dx * (half_block * sqrt(float(DIM)) + REACH), IS_THIN);
-    vec4 plane = plane_at(dx * vecd(point_of(site, gl_LocalInvocationIndex) - MARGIN));
+    barrier();
+    vec4 plane =
+        wall_plane_at(visit, dx * vecd(point_of(site_in(slot), gl_LocalInvocationIndex) - MARGIN));
     wall_planes[plane_index(Node(slot, gl_LocalInvocationIndex), substep)] = plane;
     if (plane != vec4(0.0)) {
         has_planes = true;

@@ -1,7 +1,8 @@
 // The share of each node's kernel that lies in colliders, which a liquid counts as full.
 #include "mpm/sides.glsl"
+#include "mpm/visits.glsl"
 #include "mpm/walls.glsl"
-#include "sim/nearby.glsl"
+#include "sim/collider.glsl"
 
 layout(std430) restrict writeonly buffer node_solids {
     float in_colliders[];
@@ -30,11 +31,11 @@ void cover(vec4 surface, ivecd point, inout float free, inout vec4 greatest) {
     greatest = share > greatest.w ? vec4(surface.xyz, share) : greatest;
 }
 
-float share_in_colliders(ivecd point) {
+float share_in_colliders(uint visit, ivecd point) {
     float free = 1.0, reach = 0.5 * float(SUPPORT) * dx;
     vec4 greatest = vec4(0.0);
     vecd x = dx * vecd(point - MARGIN);
-    EACH_NEARBY(c) {
+    EACH_NEARBY(c, visit) {
         vec4 surface = has_flag(c, IS_SINK) ? vec4(1e30) : collider_at(c, x);
         vecd step = vecd(0.0);
         for (int face = 1; surface.w < reach; face++) {
@@ -54,18 +55,12 @@ float share_behind(vec4 plane, ivecd point) {
     return beyond_walls(share_below(plane.w / size + 0.5 * (size - 1.0)), -plane.xyz / size, point);
 }
 
-// All threads call it.
-void measure_solids(uint slot, int substep) {
-    Site site = site_in(slot);
-    float half_block = 0.5 * float(BLOCK - 1);
-    find_nearby(dx * (vecd(BLOCK * site.block - MARGIN) + half_block),
-                dx * (half_block * sqrt(float(DIM)) + 0.5 * float(SUPPORT)), 0u);
-    for (uint n = gl_LocalInvocationIndex; n < BLOCK_NODES; n += gl_WorkGroupSize.x) {
-        ivecd point = point_of(site, n);
-        in_colliders[slot * BLOCK_NODES + n] = share_in_colliders(point);
+void measure_solids(uint visit, int substep) {
+    Node node = Node(visits[visit].place, gl_LocalInvocationIndex);
+    ivecd point = point_of(site_in(node.slot), node.place);
+    in_colliders[node.slot * BLOCK_NODES + node.place] = share_in_colliders(visit, point);
 #if THIN_WALLS
-        vec4 plane = wall_planes[plane_index(Node(slot, n), substep)];
-        in_colliders[(slot + block_count) * BLOCK_NODES + n] = share_behind(plane, point);
+    vec4 plane = wall_planes[plane_index(node, substep)];
+    in_colliders[(node.slot + block_count) * BLOCK_NODES + node.place] = share_behind(plane, point);
 #endif
-    }
 }

@@ -26,7 +26,7 @@ struct Collider {
     vec4 force;    // applied
     vec4 torque;
     vec4 middle; // its centroid, in its own frame; w: the radius that holds all of it
-    vec4 pivot;
+    vec4 pivot;  // w: the same radius within the domain
     vec4 color;
     uvec2 region;
     uint flags;
@@ -35,7 +35,7 @@ struct Collider {
     // These follow from the above, in sim/move_colliders.comp.
     mat3 turn;
     mat3 mobility; // the inverse of its inertia now, about the free axes
-    vec4 at;
+    vec4 at;       // w: the most that any point of it has travelled since the table was filled
     vec4 linear;
     vec4 angular; // w: the last load
 

@@ -75,6 +75,7 @@ void advance(uint c, dvec3 linear, dvec3 angular) {
     dvec4 before = colliders[c].rotation, after = turned(before, angle);
     colliders[c].position += dvec4(min(exact_dt, colliders[c].velocity.w) * linear, angle.z);
     colliders[c].rotation = after;
+    colliders[c].at.w += dt * length(vec3(linear)) + colliders[c].pivot.w * length(vec3(angle));
     if (has_flag(c, IS_FREE)) { // about its free axes it keeps its angular momentum, not its spin
         dmat3 turn = turn_of(after);
         angular += mobility_of(c, turn) *
@@ -88,7 +89,7 @@ void refresh(uint c) {
     dmat3 turn = turn_of(colliders[c].rotation);
     colliders[c].turn = mat3(turn);
     colliders[c].mobility = has_flag(c, IS_FREE) ? mat3(mobility_of(c, turn)) : mat3(0.0);
-    colliders[c].at = vec4(colliders[c].position);
+    colliders[c].at.xyz = vec3(colliders[c].position.xyz);
     colliders[c].linear = vec4(vec3(colliders[c].velocity.xyz), 0.0);
     colliders[c].angular = vec4(vec3(colliders[c].spin.xyz), float(colliders[c].impulse.w));
 }

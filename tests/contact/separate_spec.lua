@@ -26,7 +26,7 @@ describe("separate bodies", function()
           separate = true,
         }
       end
-      sim:advance(0.12)
+      sim:advance(0.15)
       local speed = velocity_of(sim, balls[2]).x
       assert.near(-speed, velocity_of(sim, balls[1]).x, 1e-5)
       assert.is_true(speed > 0.5 and speed < 1)

@@ -44,9 +44,9 @@ static bool is_empty(const mpm *mpm) {
     return mpm->world->particles.count == 0;
 }
 
-static mpmrt_status begin(mpm *mpm, double dt) {
+static mpmrt_status begin(mpm *mpm, double dt, unsigned parts) {
     TRY(pool_sort(&mpm->pool));
-    return passes_begin(&mpm->passes, &mpm->plan, dt);
+    return passes_begin(&mpm->passes, &mpm->plan, dt, parts);
 }
 
 /* Gives whether the passes since `begin` have succeeded. */
@@ -73,6 +73,23 @@ static mpmrt_status retry(mpm *mpm, const step_status *failed) {
 
 /* ---- A segment: the substeps between two sorts ----------------------------------------------- */
 
+/* The colliders move while the grid is updated. */
+static void dispatch_grid(mpm *mpm, int64_t substep, double weight) {
+    timer *timer = &mpm->world->timer;
+    bool has_colliders = mpm->passes.contact;
+    if (has_colliders) {
+        timer_mark(timer, "colliders", weight);
+        pass_contact(&mpm->passes, substep, COMMIT | SCATTER);
+    }
+    timer_mark(timer, "grid", weight);
+    pass_grid(&mpm->passes, TAKE | UPDATE | CLEAR | (has_colliders ? ALONGSIDE_NEXT : 0));
+    if (has_colliders) {
+        timer_mark(timer, "colliders", weight);
+        colliders_move(mpm->world);
+        pass_sides(&mpm->passes, substep + 1);
+    }
+}
+
 /* Nothing is read back in here. One substep in the middle is timed for all. */
 static void dispatch_substeps(mpm *mpm, stretch *segment) {
     timer *timer = &mpm->world->timer;
@@ -90,14 +107,7 @@ static void dispatch_substeps(mpm *mpm, stretch *segment) {
         double weight = substep == timed ? (double)segment->count : 0;
         unsigned of_next = substep + 1 < segment->count ? COMMIT | SCATTER : 0;
         time += segment->dt;
-        if (mpm->passes.contact) {
-            timer_mark(timer, "colliders", weight);
-            pass_contact(&mpm->passes, substep, COMMIT | SCATTER);
-            colliders_move(mpm->world);
-            pass_sides(&mpm->passes, substep + 1);
-        }
-        timer_mark(timer, "grid", weight);
-        pass_grid(&mpm->passes, TAKE | UPDATE | CLEAR);
+        dispatch_grid(mpm, substep, weight);
         timer_mark(timer, "particles", weight);
         pass_particles(&mpm->passes, substep, time, GATHER | ADVECT | of_next);
     }
@@ -121,7 +131,7 @@ static mpmrt_status try_segment(mpm *mpm, stretch segment) {
     if (is_empty(mpm)) {
         return move_colliders_alone(mpm, segment);
     }
-    TRY(begin(mpm, segment.dt));
+    TRY(begin(mpm, segment.dt, COMMIT | SCATTER));
     dispatch_substeps(mpm, &segment);
     if (collect(mpm)) {
         return keep(mpm, segment, segment.count);
@@ -172,7 +182,7 @@ static mpmrt_status mpm_scatter(void *solver, double dt) {
     mpm->passes.dt = dt;
     TRY(plan_check_fixed_step(&mpm->plan, world));
     if (!is_empty(mpm)) {
-        TRY(begin(mpm, dt));
+        TRY(begin(mpm, dt, SCATTER));
         timer_mark(&world->timer, "particles", 1);
         pass_sides(&mpm->passes, 0);
         pass_particles(&mpm->passes, -1, world->time, SCATTER);
@@ -210,6 +220,7 @@ static mpmrt_status mpm_gather(void *solver, bool advecting) {
     }
     TRY(particles_back_up(&world->particles));
     TRY(colliders_load(world, true));
+    TRY(advecting ? pass_near(&mpm->passes, COMMIT) : MPMRT_OK);
     TRY(passes_resume(&mpm->passes));
     colliders_prepare(world, advecting ? taken.dt : 0, passes_impulse_unit(&mpm->passes));
     timer_mark(&world->timer, "particles", 1);

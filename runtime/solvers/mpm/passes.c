@@ -173,7 +173,7 @@ mpmrt_status passes_resume(passes *passes) {
     return MPMRT_OK;
 }
 
-mpmrt_status passes_begin(passes *passes, plan *plan, double dt) {
+mpmrt_status passes_begin(passes *passes, plan *plan, double dt, unsigned parts) {
     pool *pool = passes->pool;
     const settings *settings = &pool->world->settings;
     if (!plan->has_scales) {
@@ -186,7 +186,23 @@ mpmrt_status passes_begin(passes *passes, plan *plan, double dt) {
     buffer_clear(&passes->status);
     buffer_fill(&passes->status, 0, offsetof(step_status, clamps), UINT32_MAX);
     TRY(colliders_load(pool->world, false));
+    TRY(pass_near(passes, parts));
     return passes_resume(passes);
+}
+
+mpmrt_status pass_near(passes *passes, unsigned parts) {
+    const pool *pool = passes->pool;
+    kernel *kernel = NULL;
+    if (pool->world->colliders.count == 0) {
+        return MPMRT_OK;
+    }
+    TRY(find_kernel(passes, "mpm/near.comp", &kernel));
+    buffer_fill(&pool->buffers[VISIT_LIST], 0, sizeof passes->visits, 0);
+    kernel_set(kernel, "committing", (parts & COMMIT) != 0);
+    kernel_set(kernel, "scattering", (parts & SCATTER) != 0);
+    kernel_run_groups(kernel, pool->counts.jobs + pool->counts.blocks);
+    buffer_read(&pool->buffers[VISIT_LIST], 0, sizeof passes->visits, &passes->visits);
+    return MPMRT_OK;
 }
 
 double passes_impulse_unit(const passes *passes) {
@@ -198,17 +214,18 @@ double passes_impulse_unit(const passes *passes) {
 void pass_sides(const passes *passes, int64_t substep) {
     if (passes->sides) {
         kernel_set(passes->sides, "substep", (double)substep);
-        kernel_run_groups(passes->sides, passes->pool->counts.blocks);
+        kernel_run_groups(passes->sides, passes->visits.blocks);
     }
 }
 
 void pass_contact(const passes *passes, int64_t substep, unsigned parts) {
-    const pool_counts *counts = &passes->pool->counts;
     if (passes->contact) {
         bool measures = (parts & SCATTER) && corrects_volume(passes->pool->world);
         kernel_set(passes->contact, "substep", (double)substep);
         kernel_set(passes->contact, "parts", parts);
-        kernel_run_groups(passes->contact, counts->jobs + (measures ? counts->blocks : 0));
+        uint32_t visits = passes->visits.particles + (measures ? passes->visits.blocks : 0);
+        kernel_set(passes->contact, "visit_count", visits);
+        kernel_run_groups(passes->contact, visits > 0 ? visits : 1);
     }
 }
 
@@ -221,7 +238,8 @@ void pass_particles(const passes *passes, int64_t substep, double time, unsigned
 
 static void run_grid(const passes *passes, unsigned parts) {
     kernel_set(passes->grid, "parts", parts);
-    kernel_run_groups(passes->grid, pool_slot_count(passes->pool));
+    size_t groups = passes->pool->counts.blocks + (passes->sides ? passes->visits.blocks : 0);
+    (parts & ALONGSIDE_NEXT ? kernel_start_groups : kernel_run_groups)(passes->grid, groups);
 }
 
 void pass_grid(const passes *passes, unsigned parts) {

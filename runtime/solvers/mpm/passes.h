@@ -12,16 +12,23 @@ typedef struct passes {
     double dt;
     kernel *particles, *grid;
     kernel *contact, *sides, *separate; /* each NULL unless the scene needs it */
+    struct {
+        uint32_t blocks, particles;
+    } visits; /* as in mpm/visits.glsl */
 } passes;
 
 /* The parts of mpm/particles.comp, which mpm/contact.comp shares, and of mpm/grid.comp. */
 enum { GATHER = 1, ADVECT = 2, COMMIT = 4, SCATTER = 8 };
-enum { TAKE = 1, UPDATE = 2, CLEAR = 4 };
+enum { TAKE = 1, UPDATE = 2, CLEAR = 4, ALONGSIDE_NEXT = 8 /* which may begin before it ends */ };
 
 passes passes_of(pool *pool);
 
-/* Gets the passes and the colliders ready for substeps of `dt`, and clears the status. */
-mpmrt_status passes_begin(passes *passes, plan *plan, double dt);
+/* Gets the passes and the colliders ready for substeps of `dt`, and clears the status. `parts` are
+ * those of the first particle pass. */
+mpmrt_status passes_begin(passes *passes, plan *plan, double dt, unsigned parts);
+
+/* Lists what the colliders can reach. It waits for the GPU. */
+mpmrt_status pass_near(passes *passes, unsigned parts);
 
 /* Gets the passes ready again, after the script has had its turn. */
 mpmrt_status passes_resume(passes *passes);

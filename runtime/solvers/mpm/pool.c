@@ -3,7 +3,7 @@
 #include "sim/collider.h"
 
 enum { BLOCK_NODES = 64, JOB_PARTICLES = 1024, LAYERS = 16 }; /* as in mpm/pool.glsl */
-enum { WORD = 4, JOB_BYTES = 64, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
+enum { WORD = 4, JOB_BYTES = 64, VISIT_BYTES = 40, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
 
 static const struct {
     const char *block, *account;
@@ -11,7 +11,7 @@ static const struct {
     {"pool_counts", "blocks"},    {"block_table", "blocks"},    {"block_list", "blocks"},
     {"job_list", "blocks"},       {"cell_counts", "sort"},      {"particle_ranks", "sort"},
     {"block_layers", "sort"},     {"grid_sums", "grid_sums"},   {"grid_nodes", "grid_nodes"},
-    {"node_planes", "colliders"}, {"node_solids", "colliders"},
+    {"node_planes", "colliders"}, {"node_solids", "colliders"}, {"visit_list", "colliders"},
 };
 
 void pool_init(pool *pool, world *world) {
@@ -135,10 +135,14 @@ mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors) {
         [NODE_PLANES] = has_twins ? 2 * (BLOCK_NODES + 1) * sizeof(float[4]) : 0,
         [NODE_SOLIDS] = pool->world->colliders.count > 0 ? plane : 0,
     };
-    for (int i = GRID_SUMS; i < POOL_BUFFERS; i++) {
+    for (int i = GRID_SUMS; i < VISIT_LIST; i++) {
         TRY(reserve_per_block(pool, &pool->buffers[i], bytes[i]));
     }
-    return MPMRT_OK;
+    size_t visits = 1 + pool->block_capacity + pool->job_capacity +
+                    pool->world->particles.capacity / BLOCK_NODES;
+    return pool->world->colliders.count > 0
+               ? buffer_reserve(&pool->buffers[VISIT_LIST], visits * VISIT_BYTES)
+               : MPMRT_OK;
 }
 
 size_t pool_slot_count(const pool *pool) {

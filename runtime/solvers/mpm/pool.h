@@ -21,6 +21,7 @@ enum {
     GRID_NODES,
     NODE_PLANES,
     NODE_SOLIDS,
+    VISIT_LIST,
     POOL_BUFFERS
 };
 
