@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { READBACK_BYTES = 4 << 20, SMALL_WRITE_BYTES = 256 };
+enum { READBACK_BYTES = 4 << 20 };
 
 buffer buffer_named(gpu *gpu, memory_account *account, const char *name) {
     return (buffer){.gpu = gpu, .account = account, .name = name};
@@ -83,11 +83,9 @@ void buffer_clear(const buffer *buffer) {
     buffer_fill(buffer, 0, buffer->size, 0);
 }
 
-/* NVIDIA's driver lets a large write overtake earlier commands on the buffer, so wait for them. */
+/* NVIDIA's driver lets a write overtake earlier commands on the buffer, so wait for them. */
 void buffer_write(const buffer *buffer, size_t offset, size_t size, const void *data) {
-    if (size > SMALL_WRITE_BYTES) {
-        buffer->gpu->gl.Finish();
-    }
+    buffer->gpu->gl.Finish();
     bind_for_writing(buffer)->BufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset,
                                             (GLsizeiptr)size, data);
 }

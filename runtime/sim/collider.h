@@ -85,7 +85,7 @@ extern const object_class sink_class;
 /* How far from its anchor a point of it can be, within the domain. */
 double collider_arm(const collider *collider);
 
-/* Adds the columns that particles need if the world has colliders. */
+/* Adds the column that particles need if the world has colliders. */
 void colliders_extend_layout(const world *world, layout *layout);
 bool colliders_have_thin(const world *world);
 

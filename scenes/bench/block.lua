@@ -98,8 +98,8 @@ local function run(case)
   if case.collider then
     sim:collider {
       shape = COLLIDERS[case.collider]:translate(low + { half, 2 * half, half }),
-      velocity = { 0.3, -1.5, 0 },
-      angular_velocity = { 0, 0, 10 },
+      velocity = { 0.3, -1.3, 0 },
+      angular_velocity = { 0, 0, 5 },
       friction = 0.3,
     }
   end

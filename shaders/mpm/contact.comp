@@ -7,7 +7,6 @@ layout(local_size_x = 64) in;
 #include "mpm/contact_law.glsl"
 #include "mpm/solids.glsl"
 #include "mpm/tally.glsl"
-#include "sim/fate.glsl"
 #include "sim/material.glsl"
 
 // As in solvers/mpm/passes.h.
@@ -46,7 +45,7 @@ void add_to_collider(uint collider, int sum, float units) {
 // What the contacts of one particle share.
 struct Body {
     vecd position;
-    bool has_motion; // sim/fate.glsl says when
+    bool has_motion; // mpm/limit.glsl says when
     vecd travel;     // in cells per substep
     matd gradient;   // of that, per cell
     float mass;      // over the volume of a cell
@@ -200,10 +199,11 @@ void meet_particle(uint job, uint i) {
     Support support = support_at(offset);
     bool has_strayed = any(greaterThan(uvecd(support.first), uvecd(TILE - SUPPORT)));
     if (is_gone(r) || has_strayed || is_outside(offset, faces_from(origin))) {
+        limits[i] = GONE;
         return;
     }
     Size size = size_of(r, material_of(r));
-    Body body = Body(dx * cells_in_domain(place_beside(origin, offset)), get_limit(r) != vec4(0.0),
+    Body body = Body(dx * cells_in_domain(place_beside(origin, offset)), get_grip(r).w != 0.0,
                      cells_per_speed * get_velocity(r), cells_per_speed * dx * get_affine(r),
                      size.mass, 0.5 * min(pow(size.share, 1.0 / float(DIM)), 1.0));
     Grip grip = grip_of(get_grip(r));
@@ -218,10 +218,13 @@ void meet_particle(uint job, uint i) {
     } else if (scattering && reach > 0.0) {
         deposit_kick(job, support, mass_scale * size.mass, kick.total, gradient);
     }
-    if (committing && (limit != get_limit(r) || stored_form(grip) != get_grip(r))) {
-        set_limit(r, limit);
-        set_grip(r, stored_form(grip));
-        store_record(i, r, LANES_limit | LANES_grip);
+    if (committing) {
+        vec4 stored = stored_form(grip, limit != vec4(0.0));
+        limits[i] = limit;
+        if (stored != get_grip(r)) {
+            set_grip(r, stored);
+            store_record(i, r, LANES_grip);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 // Contact is between the particle and the true surface, so it has no staircase and no reach. It is
 // a spring and a dashpot as stiff as a substep allows, with a second spring for friction that slips
 // at Coulomb's limit (Cundall and Strack 1979). A hard limit on the particle's next move backs it.
-#include "sim/fate.glsl"
+#include "mpm/limit.glsl"
 
 const float STIFFNESS = 0.4, DAMPING = 0.8;
 const float CONTACT_RANGE = 2.0; // more than a particle and a collider can close in a substep
@@ -28,14 +28,16 @@ struct Grip {
     bool is_bonded;
 };
 
-const float HELD = 64.0; // the `rest` of a particle inside a clamp
+const float HELD = 64.0;      // the `rest` of a particle inside a clamp
+const float NEAR_SINK = 96.0; // that of one near only a sink, as it is stored
 const float BREAKS_AT = 0.5;
 
 Grip grip_of(vec4 stored) {
-    return Grip(vecd(stored), abs(stored.w), stored.w < 0.0);
+    return Grip(vecd(stored), stored.w == NEAR_SINK ? 0.0 : abs(stored.w), stored.w < 0.0);
 }
 
-vec4 stored_form(Grip grip) {
+vec4 stored_form(Grip grip, bool is_watched) {
+    grip.rest = is_watched && grip.rest == 0.0 ? NEAR_SINK : grip.rest;
     return vec4(widen(grip.stretch), grip.is_bonded ? -grip.rest : grip.rest);
 }
 
@@ -91,7 +93,7 @@ vecd holding_push(Contact c, inout Grip grip) {
     return -STIFFNESS * grip.stretch - DAMPING * c.slip;
 }
 
-// As in sim/fate.glsl. A particle that is too near is eased out.
+// As in mpm/limit.glsl. A particle that is too near is eased out.
 vec4 limit_for(Contact c) {
     float out_by = min(CLEARANCE - c.gap, c.gap < 0.0 ? 0.1 : 0.01);
     return vec4(widen(c.normal), dot(c.carried, c.normal) + out_by);

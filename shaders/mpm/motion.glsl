@@ -1,6 +1,6 @@
 // How a particle moves and deforms over a substep.
+#include "mpm/limit.glsl"
 #include "mpm/status.glsl"
-#include "sim/fate.glsl"
 #include "sim/material.glsl"
 #include "sim/position.glsl"
 
@@ -46,7 +46,7 @@ vecd separating_part(ivecd offset, vecd of_grid, vecd own, mat3 H, Faces faces) 
     return is_outside(moved_by(offset, of_grid + part), faces) ? vecd(0.0) : part;
 }
 
-// Keeps to a collider's hard limit (sim/fate.glsl), which is a last resort too.
+// Keeps to a collider's hard limit (mpm/limit.glsl), which is a last resort too.
 vecd limited(vecd velocity, vec4 limit) {
     float lacking = limit.w / cells_per_speed - dot(vecd(limit), velocity);
     if (limit.w != STEERED && (lacking <= 0.0 || vecd(limit) == vecd(0.0))) {

@@ -44,12 +44,15 @@ void list_job(uint job) {
     if (thread == 0u) {
         jobs[job].is_near = uint(is_any_near);
     }
+    if (thread == 0u && is_any_near) {
+        jobs[atomicAdd(near_jobs, 1u)].nth_near = job;
+    }
     if (is_any_near && 64u * thread < count) {
         visits[block_count + atomicAdd(particle_visits, 1u)] = Visit(job, 64u * thread, nearby);
     }
     for (uint n = thread; committing && !is_any_near && n < count; n += 64u) {
-        if (get_limit(load_record(jobs[job].first + n)) != vec4(0.0)) {
-            store_record(jobs[job].first + n, empty_record(), LANES_limit | LANES_grip);
+        if (get_grip(load_record(jobs[job].first + n)).w != 0.0) {
+            store_record(jobs[job].first + n, empty_record(), LANES_grip);
         }
     }
 }

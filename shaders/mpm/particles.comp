@@ -10,7 +10,6 @@ layout(local_size_x = GROUP_SIZE) in;
 #include "mpm/motion.glsl"
 #include "mpm/parted_transfer.glsl"
 #include "mpm/tally.glsl"
-#include "sim/fate.glsl"
 #include "sim/force.glsl"
 
 // As in solvers/mpm/passes.h. Committing keeps what the model does to H and its state.
@@ -19,9 +18,11 @@ uniform uint parts;
 #define advecting ((parts & 2u) != 0u)
 #define committing ((parts & 4u) != 0u)
 #define scattering ((parts & 8u) != 0u)
+#define only_near ((parts & 16u) != 0u)
+#define only_far ((parts & 32u) != 0u)
 
-uniform int substep; // the one that is gathered; the next is scattered, at `time`
-uniform uint job_count;
+uniform int substep;    // the one that is gathered; the next is scattered, at `time`
+uniform uint job_count; // of this run
 uniform float flip;
 uniform float speed_limit; // what the sums have room for
 uniform float courant_limit;
@@ -36,6 +37,7 @@ const float MAX_TRAVEL = 0.75; // in cells per substep
 // Of the tile. In registers, these would take a solid past the 64 that four groups can each have.
 shared ivecd tile_origin;
 shared Faces tile_faces;
+shared uint tile_job;
 shared bool tile_is_near;    // to a collider
 shared bvec2 tile_has_walls; // thin ones, in the substep that is gathered and in the next
 
@@ -52,7 +54,7 @@ struct Mover {
 // Loaded where it is used, to spare registers.
 vec4 limit_of(uint i) {
 #if COLLIDERS
-    return tile_is_near ? get_limit(load_record(i)) : vec4(0.0);
+    return tile_is_near && advecting ? limits[i] : vec4(0.0);
 #else
     return vec4(0.0);
 #endif
@@ -107,8 +109,8 @@ mat3 calmed_gradient(Mover m, Support from, Support to, float fill) {
 
 Flow gather_anywhere(Support support) {
 #if THIN_WALLS
-    if (tile_has_walls.x && is_parted(group_index(), support, substep)) {
-        return gather_parted(group_index(), support, substep);
+    if (tile_has_walls.x && is_parted(tile_job, support, substep)) {
+        return gather_parted(tile_job, support, substep);
     }
 #endif
     return gather(support);
@@ -117,9 +119,9 @@ Flow gather_anywhere(Support support) {
 // Gives whether it has been removed.
 bool meets_its_end(Mover m) {
 #if COLLIDERS
-    if (limit_of(m.index) == DOOMED) {
-        set_limit(m.record, GONE);
-        store_record(m.index, m.record, LANES_limit);
+    if (limit_of(m.index).w == DOOMED.w) {
+        set_grip(m.record, GONE);
+        store_record(m.index, m.record, LANES_grip);
         count_removal(m, FROM_SINKS);
         return true;
     }
@@ -222,8 +224,8 @@ void begin_substep(Mover m, Response response) {
     } else if (reach > speed_limit) {
         fail_particle(m, substep + 1, FAILED_OVERFLOW);
 #if THIN_WALLS
-    } else if (tile_has_walls.y && is_parted(group_index(), support, substep + 1)) {
-        scatter_parted(group_index(), support, size, motion, impulse, substep + 1);
+    } else if (tile_has_walls.y && is_parted(tile_job, support, substep + 1)) {
+        scatter_parted(tile_job, support, size, motion, impulse, substep + 1);
 #endif
     } else {
         scatter(support, size, motion, impulse);
@@ -234,7 +236,7 @@ void step_particle(uint i) {
     Record r = load_record(i);
     Mover m = Mover(i, r, material_of(r), offset_from(tile_origin, get_position(r)), vecd(0.0),
                     point_of(r));
-    if ((bool(OPEN_WALLS) && is_outside(m.offset, tile_faces)) || limit_of(i) == GONE) {
+    if ((bool(OPEN_WALLS) && is_outside(m.offset, tile_faces)) || limit_of(i).w == GONE.w) {
         return;
     }
     if (!gathering) {
@@ -260,11 +262,18 @@ void step_particle(uint i) {
 
 void main() {
     uint job = min(group_index(), job_count - 1u);
+#if COLLIDERS
+    job = only_near ? jobs[job].nth_near : job;
+    if (only_far && jobs[job].is_near != 0u) {
+        return;
+    }
+#endif
     bool failed_before = gathering && status.failure < failure_code(substep, FAILED_TOO_FAST);
     uint count = group_index() < job_count && !failed_before ? jobs[job].count : 0u;
     uint first = jobs[job].first;
 
     if (gl_LocalInvocationIndex == 0u) {
+        tile_job = job;
         tile_origin = ivecd(jobs[job].origin);
         tile_faces = faces_from(tile_origin);
         tile_is_near = bool(COLLIDERS) && jobs[job].is_near != 0u;
@@ -279,7 +288,7 @@ void main() {
         step_particle(first + i);
     }
     barrier();
-    flush_tile(job, substep + 1);
+    flush_tile(bool(COLLIDERS) ? tile_job : job, substep + 1);
 #if FORCE_COUNT > 0
     tally_pending(FROM_FORCES);
 #endif

@@ -31,7 +31,8 @@ struct Job {
     uint count;
     uint home;
     uint is_near;  // to a collider
-    ivec4 origin;  // the tile's lowest node
+    ivec3 origin;  // the tile's lowest node
+    uint nth_near; // of the nth entry: the nth job that is near
     uint slots[8]; // of the tile's blocks
 };
 

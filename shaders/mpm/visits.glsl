@@ -13,7 +13,7 @@ struct Visit {
 #define VISIT_ACCESS readonly
 #endif
 layout(std430) restrict VISIT_ACCESS buffer visit_list {
-    uint block_visits, particle_visits;
+    uint block_visits, particle_visits, near_jobs;
     Visit visits[]; // those of particles begin at block_count
 };
 

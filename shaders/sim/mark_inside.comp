@@ -24,8 +24,8 @@ void main() {
     vecd x = dx * cells_in_domain(place_of(r));
     for (uint c = first_collider; c < collider_count; c++) {
         if (!has_flag(c, IS_SINK | KEEPS_PARTICLES) && collider_at(c, x).w < -ON_SURFACE * dx) {
-            set_limit(r, GONE);
-            store_record(i, r, LANES_limit);
+            set_grip(r, GONE);
+            store_record(i, r, LANES_grip);
             atomicAdd(marked, 1u);
             return;
         }

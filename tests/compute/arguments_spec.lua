@@ -27,7 +27,7 @@ end)
 describe("a block", function()
   it("has the length of a short buffer", function()
     local rows = mpm.buffer("float", 3)
-    assert.equal(3, evaluate("buffer rows { float x[]; };", "x.length()", { rows = rows }))
+    assert.equal(3, evaluate("buffer rows { float x[]; };", "x.length() + x[0]", { rows = rows }))
   end)
 
   it("of a fixed size takes a buffer of that size", function()

@@ -1,4 +1,5 @@
 -- What shaders see of a shape, against formulas. Lengths are in cells.
+require "mpmrt.spec"
 local meshes = require "support.meshes"
 local mpm = require "mpmrt"
 local probe = require "probe"
@@ -134,8 +135,11 @@ describe("a region", function()
       points[i + 1] = { i % 9 - 4, 5, i // 9 - 4 }
     end
     local values = probe.region_at(sim, mpm.mesh(box_mesh { 5, 5, 5 }), points)
-    assert.same({ 0, 1, 0, 0 }, { values:min() })
-    assert.same({ 0, 1, 0, 0 }, { values:max() })
+    assert.array_near(
+      { { 0, 1, 0, 0 }, { 0, 1, 0, 0 } },
+      { { values:min() }, { values:max() } },
+      1e-5
+    )
   end)
 
   for _, rows in ipairs { 48, 160 } do

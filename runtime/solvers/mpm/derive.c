@@ -12,8 +12,7 @@ static mpmrt_status probe(passes *passes, plan plan) {
         TRY(plan_check_fixed_step(&plan, world));
         TRY(passes_begin(passes, &plan, plan.dt, SCATTER));
         pass_sides(passes, 0);
-        pass_particles(passes, -1, world->time, SCATTER);
-        pass_contact(passes, 0, SCATTER);
+        pass_particles_and_contact(passes, -1, world->time, SCATTER);
         pass_grid(passes, TAKE | UPDATE | CLEAR);
         pass_particles(passes, 0, world->time, GATHER);
         passes_status(passes, &status);

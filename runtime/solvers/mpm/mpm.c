@@ -77,10 +77,6 @@ static mpmrt_status retry(mpm *mpm, const step_status *failed) {
 static void dispatch_grid(mpm *mpm, int64_t substep, double weight) {
     timer *timer = &mpm->world->timer;
     bool has_colliders = mpm->passes.contact;
-    if (has_colliders) {
-        timer_mark(timer, "colliders", weight);
-        pass_contact(&mpm->passes, substep, COMMIT | SCATTER);
-    }
     timer_mark(timer, "grid", weight);
     pass_grid(&mpm->passes, TAKE | UPDATE | CLEAR | (has_colliders ? ALONGSIDE_NEXT : 0));
     if (has_colliders) {
@@ -97,7 +93,7 @@ static void dispatch_substeps(mpm *mpm, stretch *segment) {
     colliders_prepare(mpm->world, segment->dt, passes_impulse_unit(&mpm->passes));
     timer_mark(timer, "particles", 1);
     pass_sides(&mpm->passes, 0);
-    pass_particles(&mpm->passes, -1, time, COMMIT | SCATTER);
+    pass_particles_and_contact(&mpm->passes, -1, time, COMMIT | SCATTER);
     timer_pause(timer);
     int64_t timed = (segment->count - 1) / 2;
     for (int64_t substep = 0; substep < segment->count; substep++) {
@@ -109,7 +105,7 @@ static void dispatch_substeps(mpm *mpm, stretch *segment) {
         time += segment->dt;
         dispatch_grid(mpm, substep, weight);
         timer_mark(timer, "particles", weight);
-        pass_particles(&mpm->passes, substep, time, GATHER | ADVECT | of_next);
+        pass_particles_and_contact(&mpm->passes, substep, time, GATHER | ADVECT | of_next);
     }
 }
 
@@ -185,8 +181,7 @@ static mpmrt_status mpm_scatter(void *solver, double dt) {
         TRY(begin(mpm, dt, SCATTER));
         timer_mark(&world->timer, "particles", 1);
         pass_sides(&mpm->passes, 0);
-        pass_particles(&mpm->passes, -1, world->time, SCATTER);
-        pass_contact(&mpm->passes, 0, SCATTER);
+        pass_particles_and_contact(&mpm->passes, -1, world->time, SCATTER);
         timer_mark(&world->timer, "grid", 1);
         pass_grid(&mpm->passes, TAKE);
         mpm->pool.has_sums = true;

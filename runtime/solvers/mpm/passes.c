@@ -5,7 +5,7 @@
 #include "sim/material.h"
 #include "sim/moving_walls.h"
 
-enum { DEFINES_SIZE = 1024 };
+enum { DEFINES_SIZE = 1024, OVERLAPPED_JOBS = 256 /* about what a large GPU runs at once */ };
 
 static bool corrects_volume(const world *world) {
     for (size_t i = 0; world->settings.volume_correction && i < world->materials.count; i++) {
@@ -211,6 +211,11 @@ double passes_impulse_unit(const passes *passes) {
            (passes->scales.mass * tally_scale(&passes->scales, passes->dt, settings->dx));
 }
 
+static void run(kernel *kernel, size_t groups, unsigned parts) {
+    kernel_set(kernel, "parts", parts);
+    (parts & ALONGSIDE_NEXT ? kernel_start_groups : kernel_run_groups)(kernel, groups);
+}
+
 void pass_sides(const passes *passes, int64_t substep) {
     if (passes->sides) {
         kernel_set(passes->sides, "substep", (double)substep);
@@ -222,24 +227,45 @@ void pass_contact(const passes *passes, int64_t substep, unsigned parts) {
     if (passes->contact) {
         bool measures = (parts & SCATTER) && corrects_volume(passes->pool->world);
         kernel_set(passes->contact, "substep", (double)substep);
-        kernel_set(passes->contact, "parts", parts);
         uint32_t visits = passes->visits.particles + (measures ? passes->visits.blocks : 0);
         kernel_set(passes->contact, "visit_count", visits);
-        kernel_run_groups(passes->contact, visits > 0 ? visits : 1);
+        run(passes->contact, visits > 0 ? visits : 1, parts);
     }
 }
 
 void pass_particles(const passes *passes, int64_t substep, double time, unsigned parts) {
     kernel_set(passes->particles, "substep", (double)substep);
     kernel_set(passes->particles, "time", time);
-    kernel_set(passes->particles, "parts", parts);
-    kernel_run_groups(passes->particles, passes->pool->counts.jobs);
+    uint32_t jobs = parts & ONLY_NEAR ? passes->visits.jobs : passes->pool->counts.jobs;
+    if (passes->contact) {
+        kernel_set(passes->particles, "job_count", jobs);
+    }
+    run(passes->particles, jobs, parts);
+}
+
+/* Contact is a long wait for few threads, so where most jobs are far from the colliders, it runs
+ * alongside those. */
+void pass_particles_and_contact(const passes *passes, int64_t substep, double time,
+                                unsigned parts) {
+    bool meets = passes->contact && parts & SCATTER;
+    unsigned of_contact = parts & (COMMIT | SCATTER);
+    if (meets && passes->pool->counts.jobs - passes->visits.jobs > OVERLAPPED_JOBS) {
+        if (passes->visits.jobs > 0) {
+            pass_particles(passes, substep, time, parts | ONLY_NEAR);
+        }
+        pass_contact(passes, substep + 1, of_contact | ALONGSIDE_NEXT);
+        pass_particles(passes, substep, time, parts | ONLY_FAR);
+        return;
+    }
+    pass_particles(passes, substep, time, parts);
+    if (meets) {
+        pass_contact(passes, substep + 1, of_contact);
+    }
 }
 
 static void run_grid(const passes *passes, unsigned parts) {
-    kernel_set(passes->grid, "parts", parts);
-    size_t groups = passes->pool->counts.blocks + (passes->sides ? passes->visits.blocks : 0);
-    (parts & ALONGSIDE_NEXT ? kernel_start_groups : kernel_run_groups)(passes->grid, groups);
+    size_t twins = passes->sides ? passes->visits.blocks : 0;
+    run(passes->grid, passes->pool->counts.blocks + twins, parts);
 }
 
 void pass_grid(const passes *passes, unsigned parts) {

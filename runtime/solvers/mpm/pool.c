@@ -8,10 +8,11 @@ enum { WORD = 4, JOB_BYTES = 64, VISIT_BYTES = 40, PARTICLES_PER_BLOCK = 400 /* 
 static const struct {
     const char *block, *account;
 } names[POOL_BUFFERS] = {
-    {"pool_counts", "blocks"},    {"block_table", "blocks"},    {"block_list", "blocks"},
-    {"job_list", "blocks"},       {"cell_counts", "sort"},      {"particle_ranks", "sort"},
-    {"block_layers", "sort"},     {"grid_sums", "grid_sums"},   {"grid_nodes", "grid_nodes"},
-    {"node_planes", "colliders"}, {"node_solids", "colliders"}, {"visit_list", "colliders"},
+    {"pool_counts", "blocks"},        {"block_table", "blocks"},    {"block_list", "blocks"},
+    {"job_list", "blocks"},           {"cell_counts", "sort"},      {"particle_ranks", "sort"},
+    {"block_layers", "sort"},         {"grid_sums", "grid_sums"},   {"grid_nodes", "grid_nodes"},
+    {"node_planes", "colliders"},     {"node_solids", "colliders"}, {"visit_list", "colliders"},
+    {"particle_limits", "colliders"},
 };
 
 void pool_init(pool *pool, world *world) {
@@ -138,11 +139,13 @@ mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors) {
     for (int i = GRID_SUMS; i < VISIT_LIST; i++) {
         TRY(reserve_per_block(pool, &pool->buffers[i], bytes[i]));
     }
-    size_t visits = 1 + pool->block_capacity + pool->job_capacity +
-                    pool->world->particles.capacity / BLOCK_NODES;
-    return pool->world->colliders.count > 0
-               ? buffer_reserve(&pool->buffers[VISIT_LIST], visits * VISIT_BYTES)
-               : MPMRT_OK;
+    if (pool->world->colliders.count == 0) {
+        return MPMRT_OK;
+    }
+    size_t particles = pool->world->particles.capacity;
+    size_t visits = 1 + pool->block_capacity + pool->job_capacity + particles / BLOCK_NODES;
+    TRY(buffer_reserve(&pool->buffers[VISIT_LIST], visits * VISIT_BYTES));
+    return buffer_reserve(&pool->buffers[PARTICLE_LIMITS], particles * sizeof(float[4]));
 }
 
 size_t pool_slot_count(const pool *pool) {

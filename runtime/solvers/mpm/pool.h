@@ -22,6 +22,7 @@ enum {
     NODE_PLANES,
     NODE_SOLIDS,
     VISIT_LIST,
+    PARTICLE_LIMITS,
     POOL_BUFFERS
 };
 
