@@ -35,3 +35,18 @@ static inline vector quaternion_between(quaternion from, quaternion to) {
     double sine = vector_length(axis);
     return vector_scale(axis, sine > 0 ? copysign(2 * atan2(sine, fabs(w)) / sine, w) : 0);
 }
+
+/* The same, turned further about an axis by its length in radians. */
+static inline quaternion quaternion_turned(quaternion q, vector angle) {
+    double size = vector_length(angle);
+    if (size == 0) {
+        return q;
+    }
+    vector axis = vector_scale(angle, sin(size / 2) / size);
+    vector own = quaternion_axis(q);
+    vector v = vector_add_scaled(vector_cross(axis, own), cos(size / 2), own);
+    v = vector_add_scaled(v, q.at[3], axis);
+    double w = cos(size / 2) * q.at[3] - vector_dot(axis, own);
+    double length = hypot(vector_length(v), w);
+    return (quaternion){{v.at[0] / length, v.at[1] / length, v.at[2] / length, w / length}};
+}

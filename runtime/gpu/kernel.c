@@ -206,18 +206,14 @@ static const GladGLContext *activate(kernel *kernel) {
     return &gpu->gl;
 }
 
-void kernel_start_groups(kernel *kernel, size_t groups) {
+void kernel_run_groups(kernel *kernel, size_t groups) {
     if (groups == 0) {
         return;
     }
     size_t rows = (groups + GROUPS_PER_ROW - 1) / GROUPS_PER_ROW;
     const GladGLContext *gl = activate(kernel);
     gl->DispatchCompute((GLuint)((groups + rows - 1) / rows), (GLuint)rows, 1);
-}
-
-void kernel_run_groups(kernel *kernel, size_t groups) {
-    kernel_start_groups(kernel, groups);
-    kernel->gpu->gl.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    gl->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
 void kernel_run(kernel *kernel, size_t threads) {

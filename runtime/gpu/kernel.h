@@ -1,5 +1,5 @@
 /* Compute programs. Blocks and uniforms are set by name; a name that the compiler has dropped as
- * unused is ignored. Every run ends with a barrier. */
+ * unused is ignored. Every dispatch ends with a barrier. */
 #pragma once
 
 #include "gpu/buffer.h"
@@ -49,6 +49,3 @@ void kernel_set(kernel *kernel, const char *uniform, double value);
 /* Runs at least `threads` threads, which find themselves with thread_index(). */
 void kernel_run(kernel *kernel, size_t threads);
 void kernel_run_groups(kernel *kernel, size_t groups);
-
-/* Without the barrier, so the next dispatch must not depend on this one. */
-void kernel_start_groups(kernel *kernel, size_t groups);

@@ -136,15 +136,25 @@ static mpmrt_status sink_report(void *object, const char *key, report *report) {
 
 const object_class sink_class = {"sink", sink_report, NULL, NULL, collider_withdraw};
 
-/* ---- All of them ----------------------------------------------------------------------------- */
+/* ---- Motion ---------------------------------------------------------------------------------- */
 
-bool colliders_have_thin(const world *world) {
-    for (size_t i = 0; i < world->colliders.count; i++) {
-        if (((const collider *)world->colliders.items[i])->is_thin) {
-            return true;
-        }
+/* Gives the way over a substep, and stops the rate when its time is up. */
+static vector run_down(vector *rate, double *left, double dt) {
+    vector way = vector_scale(*rate, fmin(dt, *left));
+    *left -= dt;
+    if (*left < 1e-6 * dt) {
+        *rate = (vector){.size = rate->size};
+        *left = INFINITY;
     }
-    return false;
+    return way;
+}
+
+void course_advance(course *course, double dt) {
+    vector way = run_down(&course->velocity, &course->moving_left, dt);
+    vector angle = run_down(&course->spin, &course->turning_left, dt);
+    course->position = vector_add_scaled(course->position, 1, way);
+    course->rotation = quaternion_turned(course->rotation, angle);
+    course->angle += angle.at[2];
 }
 
 static double whole_arm(const collider *collider) {
@@ -157,7 +167,23 @@ double collider_arm(const collider *collider) {
     return fmin(whole_arm(collider), furthest_corner(domain, anchor));
 }
 
-static double applied_acceleration(const collider *collider, double arm) {
+double collider_speed(const collider *collider) {
+    const course *course = &collider->state.course;
+    return vector_length(course->velocity) + collider_arm(collider) * vector_length(course->spin);
+}
+
+/* ---- All of them ----------------------------------------------------------------------------- */
+
+bool colliders_have_thin(const world *world) {
+    for (size_t i = 0; i < world->colliders.count; i++) {
+        if (((const collider *)world->colliders.items[i])->is_thin) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double applied_acceleration(const collider *collider) {
     const traits *traits = &collider->state.traits;
     const solid *solid = &collider->solid;
     double least_inertia = solid->inertia[2][2];
@@ -165,7 +191,7 @@ static double applied_acceleration(const collider *collider, double arm) {
         least_inertia = fmin(least_inertia, solid->inertia[axis][axis]);
     }
     return (vector_length(traits->applied_force) / solid->volume +
-            arm * vector_length(traits->applied_torque) / least_inertia) /
+            collider_arm(collider) * vector_length(traits->applied_torque) / least_inertia) /
            traits->density;
 }
 
@@ -178,8 +204,6 @@ void colliders_survey(const world *world, double *speed, double *acceleration) {
         const course *course = &collider->state.course;
         vector anchor = vector_add_scaled(domain.min, 1, course->position);
         double size = whole_arm(collider);
-        double arm = collider_arm(collider);
-        double own = vector_length(course->velocity) + arm * vector_length(course->spin);
 
         /* One that has fallen out of the domain for good must not shorten the step for ever. */
         vector from_middle = vector_subtract(anchor, bounds_middle(domain));
@@ -187,8 +211,7 @@ void colliders_survey(const world *world, double *speed, double *acceleration) {
         if (distance > 0 && vector_dot(from_middle, course->velocity) > 0 && is_free(traits)) {
             continue;
         }
-        *speed = fmax(*speed, own);
-        *acceleration =
-            fmax(*acceleration, is_free(traits) ? applied_acceleration(collider, arm) : 0);
+        *speed = fmax(*speed, collider_speed(collider));
+        *acceleration = fmax(*acceleration, is_free(traits) ? applied_acceleration(collider) : 0);
     }
 }

@@ -82,6 +82,12 @@ void collider_withdraw(void *collider);
 mpmrt_status sink_create(world *world, const mpmrt_entry *settings, collider **created);
 extern const object_class sink_class;
 
+/* One substep of a collider that is not free. */
+void course_advance(course *course, double dt);
+
+/* The most that any point of it has, within the domain. */
+double collider_speed(const collider *collider);
+
 /* How far from its anchor a point of it can be, within the domain. */
 double collider_arm(const collider *collider);
 

@@ -1,6 +1,5 @@
 #include "sim/collider_table.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,31 +13,52 @@ enum { TOUCHES_PER_POINT = 3, TOUCH_BYTES = 64, MOST_POINTS = 600 /* on one body
 static const double ENDLESS = 1e30, STICKY_FRICTION = 1e6;
 
 typedef struct row {
-    double position[4], rotation[4], velocity[4], spin[4], impulse[4], twist[4];
-    float inertia[3][4];
-    float may_move[4], may_turn[4], force[4], torque[4], middle[4], pivot[4], color[4];
-    uint32_t region[2], flags, unused;
-    float derived[9][4];
-    uint64_t sums[COLLIDER_SUMS];
+    double position[4], rotation[4], velocity[4], spin[4];
+    float inertia[3][4], mobility[3][4];
+    float may_move[4], may_turn[4], force[4], torque[4], pivot[4], middle[4], color[4];
+    uint32_t region[2], flags;
+    float friction, arm, drift, travelled, padding[5];
 } row;
+
+typedef struct pose {
+    float turn[3][4], at[4], linear[4], angular[4];
+    uint64_t sums[COLLIDER_SUMS];
+} pose;
 
 void collider_table_init(world *world) {
     buffer empty = buffer_named(world->gpu, &world->memory, "colliders");
-    world->collider_table = (collider_table){empty, empty, empty, empty};
+    world->collider_table = (collider_table){empty, empty, empty, empty, empty};
 }
 
 void collider_table_free(collider_table *table) {
-    buffer_release(&table->rows);
-    buffer_release(&table->upload);
-    buffer_release(&table->points);
-    buffer_release(&table->touches);
+    buffer *all[] = {&table->rows, &table->poses, &table->points, &table->touches, &table->upload};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        buffer_release(all[i]);
+    }
+}
+
+/* The table on the host: a row for each collider, then their poses substep by substep. */
+typedef struct sheet {
+    row *rows;
+    pose *poses;
+    size_t row_bytes, pose_bytes;
+} sheet;
+
+/* Free its rows. */
+static mpmrt_status sheet_for(const world *world, int64_t substeps, sheet *sheet) {
+    size_t count = world->colliders.count;
+    sheet->row_bytes = count * sizeof(row);
+    sheet->pose_bytes = count * (size_t)substeps * sizeof(pose);
+    sheet->rows = calloc(1, sheet->row_bytes + sheet->pose_bytes);
+    sheet->poses = sheet->rows ? (pose *)(sheet->rows + count) : NULL;
+    return sheet->rows ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
 }
 
 /* ---- Filling --------------------------------------------------------------------------------- */
 
 static void put_doubles(double to[4], vector xyz, double w) {
     memcpy(to, xyz.at, sizeof xyz.at);
-    to[3] = fmin(w, ENDLESS);
+    to[3] = w;
 }
 
 static void put_floats(float to[4], vector xyz, double w) {
@@ -49,7 +69,7 @@ static void put_floats(float to[4], vector xyz, double w) {
 
 static vector unlocked(const traits *traits, int first) {
     vector axes = {0};
-    for (int axis = 0; is_free(traits) && axis < 3; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
         axes.at[axis] = !(traits->locks >> (first + axis) & 1);
     }
     return axes;
@@ -73,29 +93,50 @@ static uint32_t flags_of(const collider *collider) {
            (traits->keep_particles ? KEEPS_PARTICLES : 0U);
 }
 
-static void fill_row(const collider *collider, row *row) {
+static void fill_body(const collider *collider, row *row) {
     const traits *traits = &collider->state.traits;
     const course *course = &collider->state.course;
-    vector anchor = anchor_of(traits);
     put_doubles(row->position, course->position, course->angle);
     memcpy(row->rotation, course->rotation.at, sizeof row->rotation);
-    put_doubles(row->velocity, course->velocity, course->moving_left);
-    put_doubles(row->spin, course->spin, course->turning_left);
-    row->impulse[3] = course->load;
-    if (is_free(traits)) {
-        put_inertia(row->inertia, &collider->solid, anchor);
-        put_floats(row->may_move, unlocked(traits, 0),
-                   1 / (traits->density * collider->solid.volume));
-    }
-    put_floats(row->may_turn, unlocked(traits, FIRST_TURNING_LOCK),
-               traits->sticky ? STICKY_FRICTION : fmin(traits->friction, STICKY_FRICTION));
+    put_doubles(row->velocity, course->velocity, course->load);
+    put_doubles(row->spin, course->spin, 0);
+    put_inertia(row->inertia, &collider->solid, anchor_of(traits));
+    put_floats(row->may_move, unlocked(traits, 0), 1 / (traits->density * collider->solid.volume));
+    put_floats(row->may_turn, unlocked(traits, FIRST_TURNING_LOCK), 0);
     put_floats(row->force, traits->applied_force, 0);
     put_floats(row->torque, traits->applied_torque, 0);
+    put_floats(row->pivot, vector_subtract(traits->pivot, anchor_of(traits)), 0);
+}
+
+/* A free body's drift is a guess; a solver stops at the substep at which it proves too short. */
+static void fill_row(const collider *collider, double seconds, row *row) {
+    const traits *traits = &collider->state.traits;
+    vector anchor = anchor_of(traits);
+    double drift = collider_speed(collider) * seconds;
+    if (is_free(traits)) {
+        fill_body(collider, row);
+        drift = 1.5 * drift + 0.5 * collider->world->settings.dx;
+    }
     put_floats(row->middle, vector_scale(anchor, -1), collider->radius + vector_length(anchor));
-    put_floats(row->pivot, vector_subtract(traits->pivot, anchor), collider_arm(collider));
     put_floats(row->color, traits->color, traits->opacity);
     memcpy(row->region, collider->region->key, sizeof row->region);
     row->flags = flags_of(collider);
+    row->friction = (float)fmin(traits->sticky ? INFINITY : traits->friction, STICKY_FRICTION);
+    row->arm = (float)collider_arm(collider);
+    row->drift = (float)drift;
+}
+
+static void fill_poses(course course, stretch next, size_t stride, pose *pose) {
+    for (int64_t substep = 0; substep <= next.count; substep++, pose += stride) {
+        for (int axis = 0; axis < 3; axis++) {
+            vector unit = {{axis == 0, axis == 1, axis == 2}};
+            put_floats(pose->turn[axis], quaternion_turn(course.rotation, unit), 0);
+        }
+        put_floats(pose->at, course.position, 0);
+        put_floats(pose->linear, course.velocity, 0);
+        put_floats(pose->angular, course.spin, 0);
+        course_advance(&course, next.dt);
+    }
 }
 
 static mpmrt_status add_points(collider *collider, size_t place, pile *points) {
@@ -115,11 +156,13 @@ static mpmrt_status add_points(collider *collider, size_t place, pile *points) {
 
 static mpmrt_status load_points(world *world, pile *points) {
     collider_table *table = &world->collider_table;
+    table->has_bodies = false;
     for (size_t i = 0; i < world->colliders.count; i++) {
         collider *collider = world->colliders.items[i];
+        table->has_bodies |= is_free(&collider->state.traits);
         TRY(is_free(&collider->state.traits) ? add_points(collider, i, points) : MPMRT_OK);
     }
-    if (points->count > 0) {
+    if (table->has_bodies) {
         TRY(buffer_reserve(&table->points, points->count * points->item_size));
         TRY(buffer_reserve(&table->touches, (points->count * TOUCHES_PER_POINT + 1) * TOUCH_BYTES));
         buffer_write(&table->points, 0, points->count * points->item_size, points->items);
@@ -129,57 +172,59 @@ static mpmrt_status load_points(world *world, pile *points) {
     return MPMRT_OK;
 }
 
-static mpmrt_status find_kernels(world *world) {
+static mpmrt_status pose_bodies(world *world) {
     collider_table *table = &world->collider_table;
-    bool touches = table->point_count > 0;
-    bool is_large = world->colliders.count > 64 || (touches && !world->gpu->software);
-    char defines[64];
-    snprintf(defines, sizeof defines, "#define GROUP_SIZE %d\n#define FREE_BODIES %d",
-             is_large ? MAX_COLLIDERS : 64, touches);
-    TRY(world_kernel(world, "sim/move_colliders.comp", defines, &table->mover));
+    bool is_large = world->colliders.count > 64 || !world->gpu->software;
+    TRY(world_kernel(world, "sim/move_bodies.comp",
+                     is_large ? "#define GROUP_SIZE 256" : "#define GROUP_SIZE 64", &table->mover));
+    TRY(world_kernel(world, "sim/find_touches.comp", "", &table->finder));
     kernel_bind(table->mover, "touch_list", &table->touches);
-    return touches ? world_kernel(world, "sim/find_touches.comp", "", &table->finder) : MPMRT_OK;
-}
-
-static mpmrt_status allocate_rows(const world *world, row **rows) {
-    *rows = calloc(world->colliders.count, sizeof(row));
-    return *rows ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
-}
-
-mpmrt_status colliders_load(world *world, bool with_held_sums) {
-    collider_table *table = &world->collider_table;
-    size_t count = world->colliders.count;
-    if (count == 0) {
-        return MPMRT_OK;
-    }
-    pile points = PILE_OF(float[4]);
-    mpmrt_status status = table->has_points ? MPMRT_OK : load_points(world, &points);
-    pile_free(&points);
-    row *rows = NULL;
-    TRY(status);
-    TRY(buffer_reserve(&table->rows, count * sizeof(row)));
-    TRY(buffer_reserve(&table->upload, count * sizeof(row)));
-    TRY(find_kernels(world));
-    TRY(allocate_rows(world, &rows));
-    for (size_t i = 0; i < count; i++) {
-        const collider *collider = world->colliders.items[i];
-        fill_row(collider, &rows[i]);
-        memcpy(rows[i].sums, collider->held_sums, with_held_sums ? sizeof rows[i].sums : 0);
-    }
-    buffer_write(&table->upload, 0, count * sizeof(row), rows);
-    buffer_copy(&table->rows, 0, &table->upload, 0, count * sizeof(row));
-    free(rows);
     kernel_set(table->mover, "moving", false);
     kernel_run_groups(table->mover, 1);
     return MPMRT_OK;
 }
 
+static mpmrt_status upload(collider_table *table, const sheet *sheet) {
+    TRY(buffer_reserve(&table->rows, sheet->row_bytes));
+    TRY(buffer_reserve(&table->poses, sheet->pose_bytes));
+    TRY(buffer_reserve(&table->upload, sheet->row_bytes + sheet->pose_bytes));
+    buffer_write(&table->upload, 0, sheet->row_bytes + sheet->pose_bytes, sheet->rows);
+    buffer_copy(&table->rows, 0, &table->upload, 0, sheet->row_bytes);
+    buffer_copy(&table->poses, 0, &table->upload, sheet->row_bytes, sheet->pose_bytes);
+    return MPMRT_OK;
+}
+
+mpmrt_status colliders_load(world *world, stretch next, bool with_held_sums) {
+    collider_table *table = &world->collider_table;
+    size_t count = world->colliders.count;
+    pile points = PILE_OF(float[4]);
+    mpmrt_status status = table->has_points ? MPMRT_OK : load_points(world, &points);
+    pile_free(&points);
+    if (status || count == 0) {
+        return status;
+    }
+    sheet sheet;
+    TRY(sheet_for(world, next.count + 1, &sheet));
+    for (size_t i = 0; i < count; i++) {
+        const collider *collider = world->colliders.items[i];
+        fill_row(collider, next.dt * (double)next.count, &sheet.rows[i]);
+        fill_poses(collider->state.course, next, count, &sheet.poses[i]);
+        if (with_held_sums) {
+            memcpy(sheet.poses[i].sums, collider->held_sums, sizeof collider->held_sums);
+        }
+    }
+    status = upload(table, &sheet);
+    free(sheet.rows);
+    return !status && table->has_bodies ? pose_bodies(world) : status;
+}
+
 /* ---- Moving ---------------------------------------------------------------------------------- */
 
 void colliders_prepare(world *world, double dt, double impulse_unit) {
-    const collider_table *table = &world->collider_table;
+    collider_table *table = &world->collider_table;
     const settings *settings = &world->settings;
-    if (world->colliders.count == 0) {
+    table->impulse_unit = impulse_unit;
+    if (!table->has_bodies) {
         return;
     }
     kernel_set(table->mover, "moving", true);
@@ -187,9 +232,6 @@ void colliders_prepare(world *world, double dt, double impulse_unit) {
     kernel_set(table->mover, "exact_dt", dt);
     kernel_set(table->mover, "impulse_unit", impulse_unit);
     kernel_set_all(table->mover, "gravity", settings->gravity.at);
-    if (table->point_count == 0) {
-        return;
-    }
     double friction[MAX_FACES];
     for (int face = 0; face < 2 * settings->dimension; face++) {
         wall wall = settings->walls[face];
@@ -202,73 +244,96 @@ void colliders_prepare(world *world, double dt, double impulse_unit) {
     kernel_set_all(table->finder, "face_friction", friction);
 }
 
-void colliders_move(world *world) {
+void colliders_move(world *world, int64_t substep) {
     const collider_table *table = &world->collider_table;
-    if (world->colliders.count == 0) {
-        return;
-    }
-    if (table->point_count > 0) {
+    if (table->has_bodies) {
+        kernel_set(table->finder, "pose_substep", (double)substep);
+        kernel_set(table->mover, "pose_substep", (double)substep);
         kernel_run(table->finder, table->point_count);
+        kernel_run_groups(table->mover, 1);
     }
-    kernel_run_groups(table->mover, 1);
 }
 
 /* ---- Reading back ---------------------------------------------------------------------------- */
 
-static mpmrt_status visit_rows(world *world, void (*visit)(collider *, const row *)) {
-    row *rows = NULL;
-    if (world->colliders.count == 0) {
-        return MPMRT_OK;
-    }
-    TRY(allocate_rows(world, &rows));
-    buffer_read(&world->collider_table.rows, 0, world->colliders.count * sizeof(row), rows);
-    for (size_t i = 0; i < world->colliders.count; i++) {
-        visit(world->colliders.items[i], &rows[i]);
-    }
-    free(rows);
+static mpmrt_status download(const world *world, int64_t substeps, sheet *sheet) {
+    const collider_table *table = &world->collider_table;
+    TRY(sheet_for(world, substeps, sheet));
+    buffer_read(&table->rows, 0, table->has_bodies ? sheet->row_bytes : 0, sheet->rows);
+    buffer_read(&table->poses, 0, sheet->pose_bytes, sheet->poses);
     return MPMRT_OK;
 }
 
-static void hold_row(collider *collider, const row *row) {
-    memcpy(collider->held_sums, row->sums, sizeof row->sums);
-}
-
 mpmrt_status colliders_hold(world *world) {
-    return visit_rows(world, hold_row);
+    sheet sheet = {0};
+    TRY(world->colliders.count > 0 ? download(world, 1, &sheet) : MPMRT_OK);
+    for (size_t i = 0; i < world->colliders.count; i++) {
+        collider *collider = world->colliders.items[i];
+        memcpy(collider->held_sums, sheet.poses[i].sums, sizeof collider->held_sums);
+    }
+    free(sheet.rows);
+    return MPMRT_OK;
 }
 
-static void keep_row(collider *collider, const row *row) {
+static void enter_sums(collider *collider, const pose *pose, double dt) {
     world *world = collider->world;
     collider_state *state = &collider->state;
-    course *course = &state->course;
-    vector impulse = {{row->impulse[0], row->impulse[1], row->impulse[2]}};
-    memcpy(course->position.at, row->position, sizeof course->position.at);
-    memcpy(course->rotation.at, row->rotation, sizeof row->rotation);
-    memcpy(course->velocity.at, row->velocity, sizeof course->velocity.at);
-    memcpy(course->spin.at, row->spin, sizeof course->spin.at);
-    course->angle = row->position[3];
-    course->moving_left = row->velocity[3];
-    course->turning_left = row->spin[3];
-    course->load = row->impulse[3];
+    double unit = world->collider_table.impulse_unit;
+    vector own_pivot = vector_subtract(state->traits.pivot, anchor_of(&state->traits));
+    vector impulse = {0};
+    vector twist = {0};
+    vector to_pivot = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        const float *turn = pose->turn[axis];
+        impulse.at[axis] = unit * (double)(int64_t)pose->sums[axis];
+        twist.at[axis] = unit * world->settings.dx * (double)(int64_t)pose->sums[3 + axis];
+        to_pivot =
+            vector_add_scaled(to_pivot, own_pivot.at[axis], (vector){{turn[0], turn[1], turn[2]}});
+    }
+    twist = vector_subtract(twist, vector_cross(to_pivot, impulse));
     state->impulse = vector_add_scaled(state->impulse, 1, impulse);
-    state->twist =
-        vector_add_scaled(state->twist, 1, (vector){{row->twist[0], row->twist[1], row->twist[2]}});
+    state->twist = vector_add_scaled(state->twist, 1, twist);
+    state->span += dt;
     state->given = vector_subtract(state->given, impulse);
     ledger_add(&world->ledger, collider->role == ROLE_WALL ? FROM_WALLS : FROM_COLLIDERS,
                (amount){0, vector_scale(impulse, -1)});
 }
 
-mpmrt_status colliders_keep(world *world, double seconds) {
-    for (size_t i = 0; i < world->colliders.count; i++) {
-        collider_state *state = &((collider *)world->colliders.items[i])->state;
-        if (world->collider_table.means_are_over) {
-            state->impulse = state->twist = (vector){0};
-            state->span = 0;
+static void keep_course(collider *collider, const row *row, stretch taken) {
+    course *course = &collider->state.course;
+    if (!is_free(&collider->state.traits)) {
+        for (int64_t substep = 0; substep < taken.count; substep++) {
+            course_advance(course, taken.dt);
         }
-        state->span += seconds;
+        return;
+    }
+    memcpy(course->position.at, row->position, sizeof course->position.at);
+    memcpy(course->rotation.at, row->rotation, sizeof row->rotation);
+    memcpy(course->velocity.at, row->velocity, sizeof course->velocity.at);
+    memcpy(course->spin.at, row->spin, sizeof course->spin.at);
+    course->angle = row->position[3];
+    course->load = row->velocity[3];
+}
+
+mpmrt_status colliders_keep(world *world, stretch taken) {
+    size_t count = world->colliders.count;
+    int64_t substeps = taken.count > 0 ? taken.count : 1;
+    sheet sheet = {0};
+    TRY(count > 0 ? download(world, substeps, &sheet) : MPMRT_OK);
+    for (size_t i = 0; i < count; i++) {
+        collider *collider = world->colliders.items[i];
+        if (world->collider_table.means_are_over) {
+            collider->state.impulse = collider->state.twist = (vector){0};
+            collider->state.span = 0;
+        }
+        for (size_t substep = 0; substep < (size_t)substeps; substep++) {
+            enter_sums(collider, &sheet.poses[substep * count + i], taken.dt);
+        }
+        keep_course(collider, &sheet.rows[i], taken);
     }
     world->collider_table.means_are_over = false;
-    return visit_rows(world, keep_row);
+    free(sheet.rows);
+    return MPMRT_OK;
 }
 
 mpmrt_status colliders_clear_inside(world *world, size_t first_collider, uint32_t first_id,
@@ -281,7 +346,7 @@ mpmrt_status colliders_clear_inside(world *world, size_t first_collider, uint32_
     }
     TRY(ledger_before_change(world));
     TRY(particles_reserve_spare(&world->particles));
-    TRY(colliders_load(world, false));
+    TRY(colliders_load(world, (stretch){0}, false));
     TRY(buffer_reserve(&world->scratch, sizeof marked));
     TRY(world_kernel(world, "sim/mark_inside.comp", "", &kernel));
     buffer_clear(&world->scratch);

@@ -68,7 +68,7 @@ mpmrt_status renderer_draw(renderer *renderer, const view *view, bool smooth) {
     TRY(get_kernel(renderer, "view/compose.comp", view, samples_per_side, &kernel));
     kernel_run(kernel, pixels);
     if (renderer->world->colliders.count > 0) {
-        TRY(colliders_load(renderer->world, false));
+        TRY(colliders_load(renderer->world, (stretch){0}, false));
         TRY(get_kernel(renderer, "view/colliders.comp", view, samples_per_side, &kernel));
         kernel_run(kernel, pixels);
     }

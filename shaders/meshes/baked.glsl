@@ -40,8 +40,12 @@ vec4 baked_leaf_at(uint field, uint list, vec3 middle, float side, vec3 x) {
                vec4(normalize(way), length(way) - distance(x, middle));
     }
     vec3 start = anchor_in(middle, side, anchor), away = vec3(1e18), normal = vec3(0.0);
-    for (uint i = bitfieldExtract(head, 0, LIST_COUNT_BITS); i > 0u; i--) {
-        Triangle t = baked_triangle(field, triangles, list + i);
+    uint count = bitfieldExtract(head, 0, LIST_COUNT_BITS);
+    Triangle next = baked_triangle(field, triangles, list + count);
+    for (uint i = count; i > 0u; i--) {
+        Triangle t = next;
+        next =
+            baked_triangle(field, triangles, list + max(i - 1u, 1u)); // loads while t is measured
         vec3 own = away_from_triangle(t, x);
         if (dot(own, own) < dot(away, away)) {
             away = own;

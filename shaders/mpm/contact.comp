@@ -3,7 +3,7 @@
 // particle's fate. One of a block measures its nodes' shares in the colliders.
 layout(local_size_x = 64) in;
 
-#define COLLIDER_ACCESS
+#define POSE_ACCESS
 #include "mpm/contact_law.glsl"
 #include "mpm/solids.glsl"
 #include "mpm/tally.glsl"
@@ -38,14 +38,14 @@ void add_to_collider(uint collider, int sum, float units) {
     if (rank < SHARED_COLLIDERS) {
         ADD_WIDE(group_sums[rank * uint(COLLIDER_SUMS) + uint(sum)], wide_of(units))
     } else {
-        ADD_WIDE(colliders[collider].sums[sum], wide_of(units))
+        ADD_WIDE(POSE(collider).sums[sum], wide_of(units))
     }
 }
 
 // What the contacts of one particle share.
 struct Body {
     vecd position;
-    bool has_motion; // mpm/limit.glsl says when
+    bool has_motion; // not in its first substep within range, when it may not have stored any
     vecd travel;     // in cells per substep
     matd gradient;   // of that, per cell
     float mass;      // over the volume of a cell
@@ -79,7 +79,7 @@ vecd lever_of(vecd normal, float gap) {
 
 // `push` is a change of travel.
 void exchange(Contact c, Body body, vecd push, inout Kick sum) {
-    vecd kick = push / (cells_per_speed * max(colliders[c.collider].angular.w, 1.0));
+    vecd kick = push / (cells_per_speed * max(POSE(c.collider).angular.w, 1.0));
     vecd lever = lever_of(c.normal, c.gap);
     if (scattering && kick != vecd(0.0)) {
         vec3 impulse = -tally_scale * mass_scale * body.mass * widen(kick);
@@ -99,7 +99,7 @@ Contact contact_with(uint collider, vec4 surface, Body body) {
     vecd carried = cells_per_speed * velocity_at(collider, body.position + dx * lever);
     vecd slip = body.has_motion ? body.travel + body.gradient * lever - carried : vecd(0.0);
     return Contact(collider, vecd(surface), surface.w / dx, carried, slip,
-                   colliders[collider].may_turn.w);
+                   colliders[collider].friction);
 }
 
 Contact no_contact() {
@@ -220,7 +220,7 @@ void meet_particle(uint job, uint i) {
     }
     if (committing) {
         vec4 stored = stored_form(grip, limit != vec4(0.0));
-        limits[i] = limit;
+        limits[i] = limit == vec4(0.0) ? WATCHED : limit;
         if (stored != get_grip(r)) {
             set_grip(r, stored);
             store_record(i, r, LANES_grip);
@@ -234,14 +234,13 @@ void meet_particles() {
         group_sums[thread] = uvec2(0u);
     }
     barrier();
-    if (visits[own_visit].first + thread < jobs[job].count) {
-        meet_particle(job, jobs[job].first + visits[own_visit].first + thread);
+    if (thread < visits[own_visit].count) {
+        meet_particle(job, visits[own_visit].particles[thread]);
     }
     barrier();
     EACH_NEARBY(c, own_visit) {
         if (rank_of(c) < SHARED_COLLIDERS && thread < uint(COLLIDER_SUMS)) {
-            ADD_WIDE(colliders[c].sums[thread],
-                     group_sums[rank_of(c) * uint(COLLIDER_SUMS) + thread])
+            ADD_WIDE(POSE(c).sums[thread], group_sums[rank_of(c) * uint(COLLIDER_SUMS) + thread])
         }
     }
 }
@@ -249,7 +248,7 @@ void meet_particles() {
 // The host then sorts sooner, as for a particle that strays.
 void check_drift() {
     for (uint c = gl_LocalInvocationIndex; c < collider_count; c += 64u) {
-        if (colliders[c].at.w > COLLIDER_DRIFT * dx) {
+        if (colliders[c].travelled > colliders[c].drift) {
             fail(substep, FAILED_STRAY, NOWHERE);
         }
     }

@@ -6,9 +6,9 @@
 #include "mpm/limit.glsl"
 
 const float STIFFNESS = 0.4, DAMPING = 0.8;
-const float CONTACT_RANGE = 2.0; // more than a particle and a collider can close in a substep
-const float CLEARANCE = 0.03;    // the hard limit
-const float CORNER_GAP = 0.2;    // more than a particle and a thin wall can close
+const float CONTACT_RANGE = 1.25; // more than a particle and a collider can close in a substep
+const float CLEARANCE = 0.03;     // the hard limit
+const float CORNER_GAP = 0.2;     // more than a particle and a thin wall can close
 
 struct Contact {
     uint collider;

@@ -6,6 +6,7 @@ layout(local_size_x = 64) in;
 #define NODE_ACCESS coherent
 #define PENDING_BINS 1
 #include "mpm/tally.glsl"
+#include "mpm/velocities.glsl"
 #include "mpm/visits.glsl"
 #include "mpm/window.glsl"
 

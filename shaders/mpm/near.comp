@@ -10,16 +10,17 @@ layout(local_size_x = 64) in;
 
 uniform bool committing, scattering; // it may change particles, and nodes
 uniform uint job_count;
+uniform float particle_drift; // in cells: how far one that is not listed may go
 
 shared uint nearby[MAX_COLLIDERS / 32u];
-shared bool is_any_near;
+shared bool is_any_near, is_cell_near[64];
+shared uint listed[JOB_PARTICLES], listed_count, first_visit;
 
-bool comes_within(uint c, vecd x, float reach) {
-    bool moves = has_flag(c, IS_FREE) || colliders[c].linear.xyz != vec3(0.0) ||
-                 colliders[c].angular.xyz != vec3(0.0);
-    reach = dx * (reach + (moves ? COLLIDER_DRIFT : 0.0));
+// A distance is accurate up to 4 cells, and beyond that at most 1.2 times too long.
+bool comes_within(uint c, vecd x, float cells) {
+    float reach = dx * cells + colliders[c].drift;
     return length(arm_to(c, x)) < colliders[c].middle.w + reach &&
-           collider_at(c, x).w < 1.2 * reach;
+           collider_at(c, x).w < (reach < 3.9 * dx ? reach + 0.1 * dx : 1.2 * reach);
 }
 
 // `middle` is a lattice point. All threads call it.
@@ -39,20 +40,62 @@ void find_nearby(vecd middle, float reach) {
     barrier();
 }
 
-void list_job(uint job) {
-    uint thread = gl_LocalInvocationIndex, count = jobs[job].count;
-    if (thread == 0u) {
-        jobs[job].is_near = uint(is_any_near);
+// Where the sort has put the cells of a job's particles, from its tile's origin.
+const int HOME_SHIFT = SUPPORT_SHIFT + TILE_SLACK;
+
+bool may_be_reached(ivecd origin, uint cell) {
+    vecd x = vecd(origin - MARGIN + unflatten(cell, ivecd(BLOCK))) +
+             float(HOME_SHIFT) / float(ONE_CELL) + 0.5;
+    float reach = 0.5 * sqrt(float(DIM)) + CONTACT_RANGE + particle_drift;
+    for (uint c = 0u; c < collider_count; c++) {
+        if ((nearby[c / 32u] >> (c % 32u) & 1u) != 0u && comes_within(c, dx * x, reach)) {
+            return true;
+        }
     }
-    if (thread == 0u && is_any_near) {
-        jobs[atomicAdd(near_jobs, 1u)].nth_near = job;
+    return false;
+}
+
+void start_visit(uint visit, uint place, uint count) {
+    visits[visit].place = place;
+    visits[visit].count = count;
+    visits[visit].colliders = nearby;
+}
+
+void list_particle(uint job, uint i) {
+    Record r = load_record(i);
+    if (is_any_near) {
+        ivecd offset = offset_from(ivecd(jobs[job].origin), get_position(r));
+        if (is_cell_near[flatten((offset - HOME_SHIFT) >> FRACTION_BITS, ivecd(BLOCK))]) {
+            listed[atomicAdd(listed_count, 1u)] = i;
+            return;
+        }
+        limits[i] = vec4(0.0);
     }
-    if (is_any_near && 64u * thread < count) {
-        visits[block_count + atomicAdd(particle_visits, 1u)] = Visit(job, 64u * thread, nearby);
+    if (committing && get_grip(r).w != 0.0) {
+        store_record(i, empty_record(), LANES_grip);
     }
-    for (uint n = thread; committing && !is_any_near && n < count; n += 64u) {
-        if (get_grip(load_record(jobs[job].first + n)).w != 0.0) {
-            store_record(jobs[job].first + n, empty_record(), LANES_grip);
+}
+
+// All threads call it.
+void list_job(uint job, bool spans_seam) {
+    uint thread = gl_LocalInvocationIndex;
+    is_cell_near[thread] =
+        spans_seam || (is_any_near && may_be_reached(ivecd(jobs[job].origin), thread));
+    jobs[job].is_near = uint(is_any_near);
+    listed_count = 0u;
+    barrier();
+    for (uint n = thread; n < jobs[job].count; n += 64u) {
+        list_particle(job, jobs[job].first + n);
+    }
+    barrier();
+    if (thread == 0u && listed_count > 0u) {
+        first_visit = block_count + atomicAdd(particle_visits, (listed_count + 63u) / 64u);
+    }
+    barrier();
+    for (uint n = thread; n < listed_count; n += 64u) {
+        visits[first_visit + n / 64u].particles[thread] = listed[n];
+        if (thread == 0u) {
+            start_visit(first_visit + n / 64u, job, min(listed_count - n, 64u));
         }
     }
 }
@@ -60,7 +103,7 @@ void list_job(uint job) {
 void list_block(uint slot) {
     uint n = gl_LocalInvocationIndex;
     if (is_any_near && n == 0u) {
-        visits[atomicAdd(block_visits, 1u)] = Visit(slot, 0u, nearby);
+        start_visit(atomicAdd(block_visits, 1u), slot, 0u);
     }
     if (!is_any_near && scattering) {
         in_colliders[slot * BLOCK_NODES + n] = 0.0;
@@ -88,7 +131,7 @@ void main() {
     find_nearby(vecd(origin) + 0.5 * float(is_job ? TILE - 1 : BLOCK - 1),
                 spans_seam ? 1e20 : 0.5 * side * sqrt(float(DIM)) + reach);
     if (is_job) {
-        list_job(group);
+        list_job(group, spans_seam);
     } else {
         list_block(group - job_count);
     }

@@ -2,8 +2,8 @@
 layout(local_size_x = 256) in;
 
 #define NODE_ACCESS
-#include "mpm/sums.glsl"
 #include "mpm/tally.glsl"
+#include "mpm/velocities.glsl"
 #include "sim/node.glsl"
 
 uniform bool importing;

@@ -18,14 +18,13 @@ uniform uint parts;
 #define advecting ((parts & 2u) != 0u)
 #define committing ((parts & 4u) != 0u)
 #define scattering ((parts & 8u) != 0u)
-#define only_near ((parts & 16u) != 0u)
-#define only_far ((parts & 32u) != 0u)
 
-uniform int substep;    // the one that is gathered; the next is scattered, at `time`
-uniform uint job_count; // of this run
+uniform int substep; // the one that is gathered; the next is scattered, at `time`
+uniform uint job_count;
 uniform float flip;
 uniform float speed_limit; // what the sums have room for
 uniform float courant_limit;
+uniform float unlisted_speed; // the most that mpm/near.comp has allowed for
 
 // With PROBE, gathering changes no particle, and leaves its acceleration here.
 layout(std430) restrict writeonly buffer solver_values {
@@ -37,7 +36,6 @@ const float MAX_TRAVEL = 0.75; // in cells per substep
 // Of the tile. In registers, these would take a solid past the 64 that four groups can each have.
 shared ivecd tile_origin;
 shared Faces tile_faces;
-shared uint tile_job;
 shared bool tile_is_near;    // to a collider
 shared bvec2 tile_has_walls; // thin ones, in the substep that is gathered and in the next
 
@@ -109,8 +107,8 @@ mat3 calmed_gradient(Mover m, Support from, Support to, float fill) {
 
 Flow gather_anywhere(Support support) {
 #if THIN_WALLS
-    if (tile_has_walls.x && is_parted(tile_job, support, substep)) {
-        return gather_parted(tile_job, support, substep);
+    if (tile_has_walls.x && is_parted(group_index(), support, substep)) {
+        return gather_parted(group_index(), support, substep);
     }
 #endif
     return gather(support);
@@ -164,7 +162,11 @@ bool end_substep(inout Mover m) {
     bool is_watched = false;
 #if COLLIDERS
     is_watched = limit_of(m.index) != vec4(0.0);
-    flow.velocity = is_watched ? limited(flow.velocity, limit_of(m.index)) : flow.velocity;
+    if (is_watched) {
+        flow.velocity = limited(flow.velocity, limit_of(m.index));
+    } else if (tile_is_near && scattering && length(flow.velocity) > unlisted_speed) {
+        fail(substep + 1, FAILED_STRAY, NOWHERE);
+    }
 #endif
     ivecd moved = advect(m.offset, flow.velocity, tile_faces);
 #if SUPPORT == 2 && AFFINE
@@ -224,8 +226,8 @@ void begin_substep(Mover m, Response response) {
     } else if (reach > speed_limit) {
         fail_particle(m, substep + 1, FAILED_OVERFLOW);
 #if THIN_WALLS
-    } else if (tile_has_walls.y && is_parted(tile_job, support, substep + 1)) {
-        scatter_parted(tile_job, support, size, motion, impulse, substep + 1);
+    } else if (tile_has_walls.y && is_parted(group_index(), support, substep + 1)) {
+        scatter_parted(group_index(), support, size, motion, impulse, substep + 1);
 #endif
     } else {
         scatter(support, size, motion, impulse);
@@ -262,18 +264,11 @@ void step_particle(uint i) {
 
 void main() {
     uint job = min(group_index(), job_count - 1u);
-#if COLLIDERS
-    job = only_near ? jobs[job].nth_near : job;
-    if (only_far && jobs[job].is_near != 0u) {
-        return;
-    }
-#endif
     bool failed_before = gathering && status.failure < failure_code(substep, FAILED_TOO_FAST);
     uint count = group_index() < job_count && !failed_before ? jobs[job].count : 0u;
     uint first = jobs[job].first;
 
     if (gl_LocalInvocationIndex == 0u) {
-        tile_job = job;
         tile_origin = ivecd(jobs[job].origin);
         tile_faces = faces_from(tile_origin);
         tile_is_near = bool(COLLIDERS) && jobs[job].is_near != 0u;
@@ -288,7 +283,7 @@ void main() {
         step_particle(first + i);
     }
     barrier();
-    flush_tile(bool(COLLIDERS) ? tile_job : job, substep + 1);
+    flush_tile(job, substep + 1);
 #if FORCE_COUNT > 0
     tally_pending(FROM_FORCES);
 #endif

@@ -4,7 +4,8 @@
 layout(local_size_x = 64) in;
 
 #define NODE_ACCESS
-#include "mpm/sums.glsl"
+#include "mpm/neighbours.glsl"
+#include "mpm/velocities.glsl"
 #include "mpm/walls.glsl"
 #include "numerics/dispatch.glsl"
 

@@ -1,6 +1,6 @@
 // What the passes of the counting sort share. A block's particles end up ordered by their rank
 // within their cell, then by cell, so that neighbouring threads add to different nodes.
-#include "mpm/pool.glsl"
+#include "mpm/table.glsl"
 #include "numerics/dispatch.glsl"
 
 layout(std430) restrict buffer cell_counts {

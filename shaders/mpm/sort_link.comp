@@ -12,6 +12,6 @@ void main() {
     Site home = site_of(jobs[job].home);
     jobs[job].slots[corner] = find_slot(tile_site(home, corner));
     if (corner == 0) {
-        jobs[job].origin = widen(BLOCK * home.block);
+        jobs[job].origin = ivec4(widen(BLOCK * home.block), 0);
     }
 }

@@ -1,4 +1,4 @@
-// The grid's storage. Sums are integers, so they do not depend on the order of their terms.
+// The grid's sums. They are integers, so they do not depend on the order of their terms.
 #include "mpm/pool.glsl"
 
 // A block holds one plane of 64 sums per channel: momentum, mass and, if VOLUME_CHANNEL, rest
@@ -12,15 +12,6 @@ const int PLANES = (1 + WIDE_SUMS) * CHANNELS;
 
 layout(std430) restrict buffer grid_sums {
     int sums[];
-};
-
-// Velocity in m/s, and in w the share of the node's kernel that is full. With FLIP, a block's
-// nodes are followed by their velocities before any impulse.
-#ifndef NODE_ACCESS
-#define NODE_ACCESS readonly
-#endif
-layout(std430) restrict NODE_ACCESS buffer grid_nodes {
-    vec4 nodes[];
 };
 
 uint sum_index(uint slot, int plane, uint node) {
@@ -49,26 +40,8 @@ Site site_in(uint slot) {
     return site_of(block_in_slot[slot - layer_start(slot)]);
 }
 
-// The slot of a site, in the layer of another; it may be NOWHERE.
-uint slot_beside(uint slot, Site site) {
-    uint found = find_slot(site);
-    return found == NOWHERE ? NOWHERE : found + layer_start(slot);
-}
-
-// The node at a lattice point in or near the block of `slot`, whose site is `site`.
-Node node_beside(uint slot, Site site, ivecd point) {
-    if (point / BLOCK != site.block) {
-        slot = slot_beside(slot, site_of_nodes(point / BLOCK, site.field));
-    }
-    return Node(slot, flatten(point % BLOCK, ivecd(BLOCK)));
-}
-
 ivecd point_of(Site site, uint place) {
     return BLOCK * site.block + unflatten(place, ivecd(BLOCK));
-}
-
-uint node_index(Node node) {
-    return node.slot * uint(1 + FLIP) * BLOCK_NODES + node.place;
 }
 
 float sum_at(Node node, int channel) {

@@ -2,24 +2,24 @@
 // lists them. Leaving the others out changes no result.
 #include "mpm/sums.glsl"
 
-// The work of one group of 64 threads: a block's nodes, or that many of a job's particles.
+// The work of one group of 64 threads: a block's nodes, or up to that many of a job's particles.
 struct Visit {
-    uint place;        // the slot, or the job
-    uint first;        // within the job
+    uint place; // the slot, or the job
+    uint count;
     uint colliders[8]; // a bit for each
+    uint particles[64];
 };
 
 #ifndef VISIT_ACCESS
 #define VISIT_ACCESS readonly
 #endif
 layout(std430) restrict VISIT_ACCESS buffer visit_list {
-    uint block_visits, particle_visits, near_jobs;
+    uint block_visits, particle_visits;
     Visit visits[]; // those of particles begin at block_count
 };
 
-// In cells: how far a collider may travel on one list, and how far from a thin wall a node has a
-// plane, which is as far as a particle can be from its nodes.
-const float COLLIDER_DRIFT = float(TILE_SLACK) / float(ONE_CELL) + 0.5;
+// In cells: how far from a thin wall a node has a plane, which is as far as a particle can be from
+// its nodes.
 const float PLANE_REACH = 0.5 * float(SUPPORT) * sqrt(float(DIM));
 
 const uint NO_COLLIDER = 256u;

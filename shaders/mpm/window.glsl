@@ -1,6 +1,6 @@
 // The nodes that one work group of the grid pass owns: its block, less or more the up to two layers
 // that belong with a wall.
-#include "mpm/sums.glsl"
+#include "mpm/neighbours.glsl"
 #include "mpm/walls.glsl"
 
 struct Window {

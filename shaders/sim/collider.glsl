@@ -13,43 +13,54 @@ const int SUM_IMPULSE = 0, SUM_TWIST = 3, SUM_LOAD = 6, COLLIDER_SUMS = 8;
 const float LOAD_UNITS = 1048576.0;
 
 struct Collider {
+    // Of a free body, which sim/move_bodies.comp moves.
     dvec4 position; // w: the angle in 2D
     dvec4 rotation;
-    dvec4 velocity; // w: the seconds until it stops
-    dvec4 spin;     // w: the same
-    dvec4 impulse;  // from the material, since the table was filled; w: the last load
-    dvec4 twist;    // the same about the pivot
-
+    dvec4 velocity; // w: the last load
+    dvec4 spin;
     mat3 inertia;  // per unit of mass, in its own frame
-    vec4 may_move; // 1 for each free axis; w: 1 / mass, or 0
-    vec4 may_turn; // w: friction
-    vec4 force;    // applied
+    mat3 mobility; // the inverse of that now, about the free axes
+    vec4 may_move; // 1 for each free axis; w: 1 / mass
+    vec4 may_turn;
+    vec4 force; // applied
     vec4 torque;
+    vec4 pivot;
+
     vec4 middle; // its centroid, in its own frame; w: the radius that holds all of it
-    vec4 pivot;  // w: the same radius within the domain
     vec4 color;
     uvec2 region;
     uint flags;
-    uint unused;
+    float friction;
+    float arm;              // that radius within the domain
+    float drift, travelled; // how far any point of it may go in these substeps, and has gone
+};
 
-    // These follow from the above, in sim/move_colliders.comp.
+// A collider during one substep.
+struct Pose {
     mat3 turn;
-    mat3 mobility; // the inverse of its inertia now, about the free axes
-    vec4 at;       // w: the most that any point of it has travelled since the table was filled
+    vec4 at;
     vec4 linear;
-    vec4 angular; // w: the last load
-
+    vec4 angular; // w: the load of the substep before
     uvec2 sums[COLLIDER_SUMS];
 };
 
 #ifndef COLLIDER_ACCESS
 #define COLLIDER_ACCESS readonly
 #endif
+#ifndef POSE_ACCESS
+#define POSE_ACCESS readonly
+#endif
 layout(std430) restrict COLLIDER_ACCESS buffer collider_table {
     Collider colliders[];
 };
+layout(std430) restrict POSE_ACCESS buffer collider_poses {
+    Pose poses[]; // by substep, then by collider
+};
 
 uniform uint collider_count;
+uniform uint pose_substep;
+
+#define POSE(c) poses[pose_substep * collider_count + (c)]
 
 bool has_flag(uint c, uint flag) {
     return (colliders[c].flags & flag) != 0u;
@@ -57,18 +68,18 @@ bool has_flag(uint c, uint flag) {
 
 // The outward normal, and in w the distance.
 vec4 collider_at(uint c, vecd x) {
-    mat3 turn = colliders[c].turn;
-    vec3 own = (widen(x) - colliders[c].at.xyz) * turn - colliders[c].middle.xyz;
+    mat3 turn = POSE(c).turn;
+    vec3 own = (widen(x) - POSE(c).at.xyz) * turn - colliders[c].middle.xyz;
     vec4 found = region_at(colliders[c].region, vecd(own));
     return vec4(turn * found.xyz, found.w);
 }
 
 vec3 arm_to(uint c, vecd x) {
-    return widen(x) - colliders[c].at.xyz;
+    return widen(x) - POSE(c).at.xyz;
 }
 
 vecd velocity_at(uint c, vecd x) {
-    return vecd(colliders[c].linear.xyz + cross(colliders[c].angular.xyz, arm_to(c, x)));
+    return vecd(POSE(c).linear.xyz + cross(POSE(c).angular.xyz, arm_to(c, x)));
 }
 
 // A second face of a collider, as a plane seen from x: the one that is nearest once x has stepped

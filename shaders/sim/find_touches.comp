@@ -69,10 +69,10 @@ bool add_touch(uint body, uint other, vecd x) {
     vec4 there = surface_of(other, lowest);
     bool is_nearer = there.w < surface.w, is_wall = other >= collider_count;
     surface = is_nearer ? there : surface;
-    float friction = is_wall ? face_friction[other - collider_count] : colliders[other].may_turn.w;
+    float friction = is_wall ? face_friction[other - collider_count] : colliders[other].friction;
     touches[atomicAdd(touch_count, 1u)] =
         Touch(vec4(widen(is_nearer ? lowest : x), surface.w),
-              vec4(surface.xyz, max(friction, colliders[body].may_turn.w)), vec4(0.0), body,
+              vec4(surface.xyz, max(friction, colliders[body].friction)), vec4(0.0), body,
               is_wall ? A_WALL : other);
     return true;
 }
@@ -83,7 +83,7 @@ void main() {
     }
     uint body = uint(points[thread_index()].w);
     vec3 own = colliders[body].middle.xyz + points[thread_index()].xyz;
-    vecd x = vecd(colliders[body].at.xyz + colliders[body].turn * own);
+    vecd x = vecd(POSE(body).at.xyz + POSE(body).turn * own);
     uint found = 0u;
     for (uint n = collider_count + uint(2 * DIM); n > 0u && found < TOUCHES_PER_POINT; n--) {
         found += uint(may_touch(body, n - 1u, x) && add_touch(body, n - 1u, x));

@@ -16,8 +16,7 @@ bool is_free(uint c) {
 }
 
 vec3 point_velocity(uint c, vec3 x) {
-    return c == A_WALL ? vec3(0.0)
-                       : body_linear[c] + cross(body_angular[c], x - colliders[c].at.xyz);
+    return c == A_WALL ? vec3(0.0) : body_linear[c] + cross(body_angular[c], x - POSE(c).at.xyz);
 }
 
 // How fast a unit impulse along `direction` moves the point that way, for its share of the body.
@@ -25,7 +24,7 @@ float compliance(uint c, vec3 x, vec3 direction) {
     if (!is_free(c)) {
         return 0.0;
     }
-    vec3 lever = cross(x - colliders[c].at.xyz, direction);
+    vec3 lever = cross(x - POSE(c).at.xyz, direction);
     float per_mass = dot(colliders[c].may_move.xyz, direction * direction) +
                      dot(lever, colliders[c].mobility * lever);
     return per_mass < 1e-6 ? 0.0
@@ -38,7 +37,7 @@ void push(uint c, vec3 x, vec3 impulse) {
     }
     impulse *= colliders[c].may_move.w * (dt / dx) * CHANGE_UNITS;
     vec3 linear = colliders[c].may_move.xyz * impulse;
-    vec3 angular = dx * (colliders[c].mobility * cross(x - colliders[c].at.xyz, impulse));
+    vec3 angular = dx * (colliders[c].mobility * cross(x - POSE(c).at.xyz, impulse));
     for (uint k = 0u; k < 6u; k++) {
         ADD_WIDE(body_changes[6u * c + k], wide_of(k < 3u ? linear[k] : angular[k - 3u]))
     }

@@ -37,7 +37,7 @@ vec2 span_of(uint c, vec3 ray) {
     vec3 to_middle = -eye() / ray, across = half_size / abs(ray);
     vec2 span = vec2(largest(to_middle - across), -largest(-to_middle - across));
     float radius = min(colliders[c].middle.w * cell_size / dx, 1e3) + cell_size;
-    vec3 to_centre = colliders[c].at.xyz * cell_size / dx - half_size - eye();
+    vec3 to_centre = POSE(c).at.xyz * cell_size / dx - half_size - eye();
     float middle = dot(to_centre, ray) / dot(ray, ray);
     float miss = length(to_centre - middle * ray);
     float chord = miss < radius ? sqrt(radius * radius - miss * miss) / length(ray) : -1.0;

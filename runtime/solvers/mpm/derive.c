@@ -10,9 +10,10 @@ static mpmrt_status probe(passes *passes, plan plan) {
         step_status status;
         TRY(plan_update(&plan, world));
         TRY(plan_check_fixed_step(&plan, world));
-        TRY(passes_begin(passes, &plan, plan.dt, SCATTER));
+        TRY(passes_begin(passes, &plan, (stretch){plan.dt, 1}, SCATTER));
         pass_sides(passes, 0);
-        pass_particles_and_contact(passes, -1, world->time, SCATTER);
+        pass_particles(passes, -1, world->time, SCATTER);
+        pass_contact(passes, 0, SCATTER);
         pass_grid(passes, TAKE | UPDATE | CLEAR);
         pass_particles(passes, 0, world->time, GATHER);
         passes_status(passes, &status);

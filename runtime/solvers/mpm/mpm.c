@@ -44,9 +44,9 @@ static bool is_empty(const mpm *mpm) {
     return mpm->world->particles.count == 0;
 }
 
-static mpmrt_status begin(mpm *mpm, double dt, unsigned parts) {
+static mpmrt_status begin(mpm *mpm, stretch segment, unsigned parts) {
     TRY(pool_sort(&mpm->pool));
-    return passes_begin(&mpm->passes, &mpm->plan, dt, parts);
+    return passes_begin(&mpm->passes, &mpm->plan, segment, parts);
 }
 
 /* Gives whether the passes since `begin` have succeeded. */
@@ -58,7 +58,7 @@ static bool collect(mpm *mpm) {
 }
 
 static mpmrt_status keep(mpm *mpm, stretch taken, int64_t with_gravity) {
-    TRY(colliders_keep(mpm->world, taken.dt * fmax((double)taken.count, 1)));
+    TRY(colliders_keep(mpm->world, taken));
     status_enter(&mpm->status, &mpm->passes.scales, (stretch){taken.dt, with_gravity}, mpm->world);
     clock_tick(mpm->world, taken);
     return mpm->status.removed ? pool_sort(&mpm->pool) : MPMRT_OK;
@@ -73,15 +73,10 @@ static mpmrt_status retry(mpm *mpm, const step_status *failed) {
 
 /* ---- A segment: the substeps between two sorts ----------------------------------------------- */
 
-/* The colliders move while the grid is updated. */
-static void dispatch_grid(mpm *mpm, int64_t substep, double weight) {
-    timer *timer = &mpm->world->timer;
-    bool has_colliders = mpm->passes.contact;
-    timer_mark(timer, "grid", weight);
-    pass_grid(&mpm->passes, TAKE | UPDATE | CLEAR | (has_colliders ? ALONGSIDE_NEXT : 0));
-    if (has_colliders) {
-        timer_mark(timer, "colliders", weight);
-        colliders_move(mpm->world);
+static void dispatch_contact(mpm *mpm, int64_t substep, bool is_last) {
+    pass_contact(&mpm->passes, substep, COMMIT | SCATTER);
+    colliders_move(mpm->world, substep);
+    if (!is_last) {
         pass_sides(&mpm->passes, substep + 1);
     }
 }
@@ -93,7 +88,7 @@ static void dispatch_substeps(mpm *mpm, stretch *segment) {
     colliders_prepare(mpm->world, segment->dt, passes_impulse_unit(&mpm->passes));
     timer_mark(timer, "particles", 1);
     pass_sides(&mpm->passes, 0);
-    pass_particles_and_contact(&mpm->passes, -1, time, COMMIT | SCATTER);
+    pass_particles(&mpm->passes, -1, time, COMMIT | SCATTER);
     timer_pause(timer);
     int64_t timed = (segment->count - 1) / 2;
     for (int64_t substep = 0; substep < segment->count; substep++) {
@@ -103,21 +98,26 @@ static void dispatch_substeps(mpm *mpm, stretch *segment) {
         double weight = substep == timed ? (double)segment->count : 0;
         unsigned of_next = substep + 1 < segment->count ? COMMIT | SCATTER : 0;
         time += segment->dt;
-        dispatch_grid(mpm, substep, weight);
+        if (mpm->passes.contact) {
+            timer_mark(timer, "colliders", weight);
+            dispatch_contact(mpm, substep, !of_next);
+        }
+        timer_mark(timer, "grid", weight);
+        pass_grid(&mpm->passes, TAKE | UPDATE | CLEAR);
         timer_mark(timer, "particles", weight);
-        pass_particles_and_contact(&mpm->passes, substep, time, GATHER | ADVECT | of_next);
+        pass_particles(&mpm->passes, substep, time, GATHER | ADVECT | of_next);
     }
 }
 
 static mpmrt_status move_colliders_alone(mpm *mpm, stretch segment) {
     world *world = mpm->world;
     mpm->status.failure = UINT32_MAX;
-    TRY(colliders_load(world, false));
+    TRY(colliders_load(world, segment, false));
     colliders_prepare(world, segment.dt, 0);
     for (int64_t substep = 0; substep < segment.count; substep++) {
-        colliders_move(world);
+        colliders_move(world, substep);
     }
-    TRY(colliders_keep(world, segment.dt * (double)segment.count));
+    TRY(segment.count > 0 ? colliders_keep(world, segment) : MPMRT_OK);
     clock_tick(world, segment);
     return MPMRT_OK;
 }
@@ -127,7 +127,7 @@ static mpmrt_status try_segment(mpm *mpm, stretch segment) {
     if (is_empty(mpm)) {
         return move_colliders_alone(mpm, segment);
     }
-    TRY(begin(mpm, segment.dt, COMMIT | SCATTER));
+    TRY(begin(mpm, segment, COMMIT | SCATTER));
     dispatch_substeps(mpm, &segment);
     if (collect(mpm)) {
         return keep(mpm, segment, segment.count);
@@ -178,10 +178,11 @@ static mpmrt_status mpm_scatter(void *solver, double dt) {
     mpm->passes.dt = dt;
     TRY(plan_check_fixed_step(&mpm->plan, world));
     if (!is_empty(mpm)) {
-        TRY(begin(mpm, dt, SCATTER));
+        TRY(begin(mpm, (stretch){dt, 1}, SCATTER));
         timer_mark(&world->timer, "particles", 1);
         pass_sides(&mpm->passes, 0);
-        pass_particles_and_contact(&mpm->passes, -1, world->time, SCATTER);
+        pass_particles(&mpm->passes, -1, world->time, SCATTER);
+        pass_contact(&mpm->passes, 0, SCATTER);
         timer_mark(&world->timer, "grid", 1);
         pass_grid(&mpm->passes, TAKE);
         mpm->pool.has_sums = true;
@@ -214,7 +215,7 @@ static mpmrt_status mpm_gather(void *solver, bool advecting) {
         return try_segment(mpm, taken);
     }
     TRY(particles_back_up(&world->particles));
-    TRY(colliders_load(world, true));
+    TRY(colliders_load(world, (stretch){taken.dt, 1}, true));
     TRY(advecting ? pass_near(&mpm->passes, COMMIT) : MPMRT_OK);
     TRY(passes_resume(&mpm->passes));
     colliders_prepare(world, advecting ? taken.dt : 0, passes_impulse_unit(&mpm->passes));
@@ -223,7 +224,7 @@ static mpmrt_status mpm_gather(void *solver, bool advecting) {
         pass_particles(&mpm->passes, -1, world->time, COMMIT);
         pass_contact(&mpm->passes, 0, COMMIT);
     }
-    colliders_move(world);
+    colliders_move(world, 0);
     pass_particles(&mpm->passes, 0, world->time, advecting ? GATHER | ADVECT : GATHER);
     if (!collect(mpm)) {
         particles_swap(&world->particles);

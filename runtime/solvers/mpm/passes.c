@@ -5,7 +5,7 @@
 #include "sim/material.h"
 #include "sim/moving_walls.h"
 
-enum { DEFINES_SIZE = 1024, OVERLAPPED_JOBS = 256 /* about what a large GPU runs at once */ };
+enum { DEFINES_SIZE = 1024 };
 
 static bool corrects_volume(const world *world) {
     for (size_t i = 0; world->settings.volume_correction && i < world->materials.count; i++) {
@@ -165,6 +165,7 @@ mpmrt_status passes_resume(passes *passes) {
     }
     kernel_set(passes->particles, "dt", dt);
     kernel_set(passes->particles, "courant_limit", courant_limit(settings));
+    kernel_set(passes->particles, "unlisted_speed", passes->unlisted_speed);
     kernel_set(passes->particles, "flip", settings->flip);
     kernel_set_all(passes->particles, "separation",
                    (double[]){settings->separation_min, settings->separation_max});
@@ -173,19 +174,23 @@ mpmrt_status passes_resume(passes *passes) {
     return MPMRT_OK;
 }
 
-mpmrt_status passes_begin(passes *passes, plan *plan, double dt, unsigned parts) {
+mpmrt_status passes_begin(passes *passes, plan *plan, stretch segment, unsigned parts) {
     pool *pool = passes->pool;
     const settings *settings = &pool->world->settings;
     if (!plan->has_scales) {
         plan_choose_scales(plan, pool->world, pool->counts.crowding);
     }
     passes->scales = plan->scales;
-    passes->dt = dt;
+    double seconds = segment.dt * (double)segment.count;
+    passes->dt = segment.dt;
+    passes->particle_drift =
+        fmax(1.25 * plan_top_speed(plan, settings) * seconds / settings->dx, 0.5);
+    passes->unlisted_speed = passes->particle_drift * settings->dx / seconds;
     TRY(pool_reserve_nodes(pool, sum_planes(settings, &plan->scales), 1 + blends_flip(settings)));
     TRY(buffer_reserve(&passes->status, sizeof(step_status)));
     buffer_clear(&passes->status);
     buffer_fill(&passes->status, 0, offsetof(step_status, clamps), UINT32_MAX);
-    TRY(colliders_load(pool->world, false));
+    TRY(colliders_load(pool->world, segment, false));
     TRY(pass_near(passes, parts));
     return passes_resume(passes);
 }
@@ -198,6 +203,7 @@ mpmrt_status pass_near(passes *passes, unsigned parts) {
     }
     TRY(find_kernel(passes, "mpm/near.comp", &kernel));
     buffer_fill(&pool->buffers[VISIT_LIST], 0, sizeof passes->visits, 0);
+    kernel_set(kernel, "particle_drift", passes->particle_drift);
     kernel_set(kernel, "committing", (parts & COMMIT) != 0);
     kernel_set(kernel, "scattering", (parts & SCATTER) != 0);
     kernel_run_groups(kernel, pool->counts.jobs + pool->counts.blocks);
@@ -213,12 +219,13 @@ double passes_impulse_unit(const passes *passes) {
 
 static void run(kernel *kernel, size_t groups, unsigned parts) {
     kernel_set(kernel, "parts", parts);
-    (parts & ALONGSIDE_NEXT ? kernel_start_groups : kernel_run_groups)(kernel, groups);
+    kernel_run_groups(kernel, groups);
 }
 
 void pass_sides(const passes *passes, int64_t substep) {
     if (passes->sides) {
         kernel_set(passes->sides, "substep", (double)substep);
+        kernel_set(passes->sides, "pose_substep", (double)substep);
         kernel_run_groups(passes->sides, passes->visits.blocks);
     }
 }
@@ -227,6 +234,7 @@ void pass_contact(const passes *passes, int64_t substep, unsigned parts) {
     if (passes->contact) {
         bool measures = (parts & SCATTER) && corrects_volume(passes->pool->world);
         kernel_set(passes->contact, "substep", (double)substep);
+        kernel_set(passes->contact, "pose_substep", (double)substep);
         uint32_t visits = passes->visits.particles + (measures ? passes->visits.blocks : 0);
         kernel_set(passes->contact, "visit_count", visits);
         run(passes->contact, visits > 0 ? visits : 1, parts);
@@ -236,31 +244,7 @@ void pass_contact(const passes *passes, int64_t substep, unsigned parts) {
 void pass_particles(const passes *passes, int64_t substep, double time, unsigned parts) {
     kernel_set(passes->particles, "substep", (double)substep);
     kernel_set(passes->particles, "time", time);
-    uint32_t jobs = parts & ONLY_NEAR ? passes->visits.jobs : passes->pool->counts.jobs;
-    if (passes->contact) {
-        kernel_set(passes->particles, "job_count", jobs);
-    }
-    run(passes->particles, jobs, parts);
-}
-
-/* Contact is a long wait for few threads, so where most jobs are far from the colliders, it runs
- * alongside those. */
-void pass_particles_and_contact(const passes *passes, int64_t substep, double time,
-                                unsigned parts) {
-    bool meets = passes->contact && parts & SCATTER;
-    unsigned of_contact = parts & (COMMIT | SCATTER);
-    if (meets && passes->pool->counts.jobs - passes->visits.jobs > OVERLAPPED_JOBS) {
-        if (passes->visits.jobs > 0) {
-            pass_particles(passes, substep, time, parts | ONLY_NEAR);
-        }
-        pass_contact(passes, substep + 1, of_contact | ALONGSIDE_NEXT);
-        pass_particles(passes, substep, time, parts | ONLY_FAR);
-        return;
-    }
-    pass_particles(passes, substep, time, parts);
-    if (meets) {
-        pass_contact(passes, substep + 1, of_contact);
-    }
+    run(passes->particles, passes->pool->counts.jobs, parts);
 }
 
 static void run_grid(const passes *passes, unsigned parts) {

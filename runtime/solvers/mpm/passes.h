@@ -13,20 +13,20 @@ typedef struct passes {
     kernel *particles, *grid;
     kernel *contact, *sides, *separate; /* each NULL unless the scene needs it */
     struct {
-        uint32_t blocks, particles, jobs;
-    } visits; /* as in mpm/visits.glsl */
+        uint32_t blocks, particles;
+    } visits;                              /* as in mpm/visits.glsl */
+    double particle_drift, unlisted_speed; /* as in mpm/near.comp and mpm/particles.comp */
 } passes;
 
 /* The parts of mpm/particles.comp, which mpm/contact.comp shares, and of mpm/grid.comp. */
-enum { GATHER = 1, ADVECT = 2, COMMIT = 4, SCATTER = 8, ONLY_NEAR = 16, ONLY_FAR = 32 };
+enum { GATHER = 1, ADVECT = 2, COMMIT = 4, SCATTER = 8 };
 enum { TAKE = 1, UPDATE = 2, CLEAR = 4 };
-enum { ALONGSIDE_NEXT = 64 }; /* the next pass may begin before this one ends */
 
 passes passes_of(pool *pool);
 
-/* Gets the passes and the colliders ready for substeps of `dt`, and clears the status. `parts` are
+/* Gets the passes and the colliders ready for these substeps, and clears the status. `parts` are
  * those of the first particle pass. */
-mpmrt_status passes_begin(passes *passes, plan *plan, double dt, unsigned parts);
+mpmrt_status passes_begin(passes *passes, plan *plan, stretch segment, unsigned parts);
 
 /* Lists what the colliders can reach. It waits for the GPU. */
 mpmrt_status pass_near(passes *passes, unsigned parts);
@@ -45,9 +45,6 @@ void pass_contact(const passes *passes, int64_t substep, unsigned parts);
 
 /* Ends `substep` and begins the next, at `time`, as far as `parts` says. */
 void pass_particles(const passes *passes, int64_t substep, double time, unsigned parts);
-
-/* The particle pass, and the contact pass of the substep that it scatters. */
-void pass_particles_and_contact(const passes *passes, int64_t substep, double time, unsigned parts);
 void pass_grid(const passes *passes, unsigned parts);
 
 /* Waits for the GPU. */

@@ -65,11 +65,14 @@ static double speed_gain(const plan *plan, const settings *settings) {
     return greatest_acceleration(plan, settings) * STRETCH * plan->dt;
 }
 
+double plan_top_speed(const plan *plan, const settings *settings) {
+    return 1.2 * plan->survey.all.speed + speed_gain(plan, settings);
+}
+
 /* Sorts before the fastest particle can be expected to leave its tile. */
 static int64_t sort_interval(const plan *plan, const settings *settings) {
     double slack = (settings->lattice.block - spline_support(settings) + 1) / 2.0; /* TILE_SLACK */
-    double speed = 1.2 * plan->survey.all.speed + speed_gain(plan, settings);
-    double substeps = 1 + slack * settings->dx / (speed * plan->dt);
+    double substeps = 1 + slack * settings->dx / (plan_top_speed(plan, settings) * plan->dt);
     return (int64_t)fmin(fmin(substeps, STRETCH), (double)settings->sort_interval);
 }
 

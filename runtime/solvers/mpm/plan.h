@@ -37,6 +37,9 @@ mpmrt_status plan_update(plan *plan, world *world);
 /* `crowding` is the most particles in one cell. */
 void plan_choose_scales(plan *plan, const world *world, uint32_t crowding);
 
+/* What a particle can be expected to reach before the plan lapses. */
+double plan_top_speed(const plan *plan, const settings *settings);
+
 /* The most cells that a signal may cross in a substep, at any one particle. */
 double courant_limit(const settings *settings);
 

@@ -3,7 +3,7 @@
 #include "sim/collider.h"
 
 enum { BLOCK_NODES = 64, JOB_PARTICLES = 1024, LAYERS = 16 }; /* as in mpm/pool.glsl */
-enum { WORD = 4, JOB_BYTES = 64, VISIT_BYTES = 40, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
+enum { WORD = 4, JOB_BYTES = 64, VISIT_BYTES = 296, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
 
 static const struct {
     const char *block, *account;
