@@ -10,11 +10,11 @@ local sim = mpm.simulation {
 local block = mpm.box { min = { 0.04, 0, 0.06 }, max = { 0.2, 0.104, 0.16 } }
 sim:add { shape = block, material = sim:material "jelly" }
 
-local blade = mpm.box { min = { 0.1598, 0.11, 0.01 }, max = { 0.1602, 0.17, 0.21 } }
-local knife = sim:collider { shape = blade, friction = 0.05, opacity = 1 }
+local blade = mpm.box { min = { 0.1598, 0.11, 0.01 }, max = { 0.1602, 0.25, 0.21 } }
+local knife = sim:collider { shape = blade, friction = 0.05, opacity = 0.6 }
 local start = knife.position
 
-local MOVES = { { 0, -0.115, 0 }, { 0.02, -0.115, 0 }, { 0.02, -0.04, 0 }, { 0.08, -0.04, 0 } }
+local MOVES = { { 0, -0.115, 0 }, { 0.025, -0.115, 0 }, { 0.025, -0.04, 0 }, { 0.09, -0.04, 0 } }
 local FRAMES_EACH = 30
 knife:move_to { position = start + MOVES[1], over = FRAMES_EACH / 60 }
 sim:run {

@@ -4,7 +4,7 @@ local p = mpm.params { quality = "auto", brake = 8 } -- N m per rad/s
 
 local sim = mpm.simulation {
   domain = { min = { 0, 0 }, max = { 1.6, 1 } },
-  dx = mpm.quality(p.quality, { low = 1 / 56, high = 1 / 200 }),
+  dx = mpm.quality(p.quality, { low = 1 / 56, high = 1 / 128 }),
 }
 
 local BUCKETS = 10

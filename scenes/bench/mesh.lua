@@ -40,7 +40,7 @@ local loaded = mpm.now()
 sim:add { shape = mesh, material = jelly }
 sim:hash() -- so that no work is left in a queue
 local filled = mpm.now()
-sim:force { kind = "wind", shape = mesh } -- which bakes it, as a collider does
+sim:collider { shape = mesh, keep_particles = true } -- which bakes and measures it
 local baked = mpm.now()
 os.remove(path)
 os.remove(reserved)

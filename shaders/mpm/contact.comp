@@ -185,8 +185,8 @@ Kick meet_colliders(Body body, inout Grip grip, out vec4 limit) {
 }
 
 void deposit_kick(uint job, Support s, float mass, vecd kick, matd gradient) {
-    for (uint n = 0u; n < support_nodes; n++) {
-        Reached at = reach_own_side(job, s, n, substep);
+    EACH_OF_SUPPORT(k) {
+        Reached at = reach_own_side(job, s, k, substep);
         float counts = bool(WIDE_SUMS) ? at.weight * mass : roundEven(at.weight * mass);
         add_to_grid(at.node, FLIP * IMPULSE,
                     counts * velocity_scale * (kick + gradient * at.offset));

@@ -4,8 +4,8 @@
 
 Flow gather_parted(uint job, Support s, int substep) {
     Flow flow = Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0));
-    for (uint n = 0u; n < support_nodes; n++) {
-        Reached at = reach_own_side(job, s, n, substep);
+    EACH_OF_SUPPORT(k) {
+        Reached at = reach_own_side(job, s, k, substep);
         vec4 value = at.weight * nodes[node_index(at.node)];
         flow.velocity += vecd(value);
         flow.gradient += outerProduct(vecd(value), vecd(s.inverse_moment) * at.offset);
@@ -18,8 +18,9 @@ Flow gather_parted(uint job, Support s, int substep) {
 }
 
 void scatter_parted(uint job, Support s, Size size, Affine motion, Affine impulse, int substep) {
-    for (uint n = 0u; n < support_nodes; n++) {
-        Reached at = reach_own_side(job, s, n, substep);
+    uint fullest = 0u;
+    EACH_OF_SUPPORT(k) {
+        Reached at = reach_own_side(job, s, k, substep);
         uint mass, volume = 0u;
         float counts =
             velocity_scale * add_to_grid(at.node, MASS, at.weight * mass_scale * size.mass, mass);
@@ -30,8 +31,9 @@ void scatter_parted(uint job, Support s, Size size, Affine motion, Affine impuls
 #if VOLUME_CHANNEL
         add_to_grid(at.node, VOLUME, at.weight * volume_scale * size.share, volume);
 #endif
-        if (max(mass, volume) > count_limit) {
-            fail_crowded(job, substep);
-        }
+        fullest = max(fullest, max(mass, volume));
+    }
+    if (fullest > count_limit) {
+        fail_crowded(job, substep);
     }
 }

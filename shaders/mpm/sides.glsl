@@ -24,7 +24,12 @@ bool tile_has_planes(uint job, int substep) {
     return any_set > 0.0;
 }
 
-const uint SUPPORT_NODES = uint(SUPPORT * SUPPORT * SUPPORT_Z);
+// The lines along z in a support, as a uniform so that the loop over them stays rolled.
+uniform int support_lines = SUPPORT * SUPPORT;
+
+#define EACH_OF_SUPPORT(k)                                                                         \
+    for (int line = 0; line < support_lines; line++)                                               \
+        for (ivec3 k = ivec3(line / SUPPORT, line % SUPPORT, 0); k.z < SUPPORT_Z; k.z++)
 
 // One node of a particle's support, for the passes that work on the grid itself and not on a tile.
 struct Reached {
@@ -33,20 +38,20 @@ struct Reached {
     vecd offset; // from the particle, in cells
 };
 
-Reached reach_node(uint job, Support s, uint n) {
-    ivec3 k = widen(unflatten(n, ivecd(SUPPORT)));
+Reached reach_node(uint job, Support s, ivec3 k) {
     ivecd point = s.first + ivecd(k);
     const ivec4 NODES = ivec4(0, 1, 2, 3);
     float weight = dot(s.weight[0], vec4(equal(NODES, ivec4(k.x)))) *
                    dot(s.weight[1], vec4(equal(NODES, ivec4(k.y)))) *
                    dot(s.weight[2], vec4(equal(NODES, ivec4(k.z))));
-    uint slot = jobs[job].slots[flatten(point / BLOCK, ivecd(2))];
-    return Reached(Node(slot, flatten(point % BLOCK, ivecd(BLOCK))), weight, s.to_first + vecd(k));
+    uint slot = jobs[job].slots[flatten(point >> findMSB(BLOCK), ivecd(2))];
+    return Reached(Node(slot, flatten(point & (BLOCK - 1), ivecd(BLOCK))), weight,
+                   s.to_first + vecd(k));
 }
 
 // The same on the particle's own side of any thin wall.
-Reached reach_own_side(uint job, Support s, uint n, int substep) {
-    Reached reached = reach_node(job, s, n);
+Reached reach_own_side(uint job, Support s, ivec3 k, int substep) {
+    Reached reached = reach_node(job, s, k);
 #if THIN_WALLS
     vec4 plane = wall_planes[plane_index(reached.node, substep)];
     reached.node.slot += plane.w < dot(vecd(plane), reached.offset) ? block_count : 0u;
@@ -54,15 +59,12 @@ Reached reach_own_side(uint job, Support s, uint n, int substep) {
     return reached;
 }
 
-// SUPPORT_NODES, as a uniform so that loops over them stay rolled.
-uniform uint support_nodes = SUPPORT_NODES;
-
 bool is_parted(uint job, Support s, int substep) {
-    bool parted = false;
-    for (uint n = 0u; n < support_nodes; n++) {
-        parted = parted || reach_own_side(job, s, n, substep).node.slot >= block_count;
+    uint last_slot = 0u;
+    EACH_OF_SUPPORT(k) {
+        last_slot = max(last_slot, reach_own_side(job, s, k, substep).node.slot);
     }
-    return parted;
+    return last_slot >= block_count;
 }
 
 // Adds the nearest count to a sum of the grid, and gives that count. `total` is the sum after it.

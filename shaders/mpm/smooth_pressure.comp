@@ -20,8 +20,8 @@ void smooth_particle(uint job, uint i) {
     Fields p = unpack(r);
     Support s = support_at(offset_from(ivecd(jobs[job].origin), get_position(r)));
     vec2 mean = vec2(0.0);
-    for (uint n = 0u; n < SUPPORT_NODES; n++) {
-        Reached reached = reach_node(job, s, n);
+    EACH_OF_SUPPORT(k) {
+        Reached reached = reach_node(job, s, k);
         float weight = reached.weight;
         uint at = sum_index(reached.node.slot, 0, reached.node.place);
         if (depositing) {
