@@ -26,13 +26,21 @@ local function add_forces(sim, point)
   sim:force { kind = "load", total = point }
 end
 
+---@param sim mpmrt.Simulation
+---@param point number[]
+local function add_contacts(sim, point)
+  local ball = mpm.sphere { center = point, radius = 0.1 }
+  sim:collider { shape = ball:shell(0.001), density = 1 }
+  sim:emitter { shape = ball, material = sim:material { model = "dust" }, velocity = point }
+end
+
 ---@param dimension integer
 ---@param everything boolean
 local function exercise(dimension, everything)
   local function at(x) return { x, x, dimension == 3 and x or nil } end
   local sim <close> = mpm.simulation {
     domain = { min = at(0), max = at(1) },
-    walls = everything and "open" or "slip",
+    walls = everything and { "open", xmin = "periodic", xmax = "periodic" } or "slip",
     transfer = everything and "asflip" or "apic",
     kernel = everything and (dimension == 2 and "cubic" or "linear") or "quadratic",
   }
@@ -41,11 +49,15 @@ local function exercise(dimension, everything)
     sim:add {
       positions = { at(1 / i) },
       velocity = at(1),
+      separate = everything and i == 1,
       masses = everything and { 1e-3 ^ i } or nil,
       material = sim:material { model = model },
     }
   end
-  if everything then add_forces(sim, at(1e-20)) end
+  if everything then
+    add_forces(sim, at(1e-20))
+    add_contacts(sim, at(0.7))
+  end
   sim:p2g()
   sim.grid:kernel "void update(inout Node n) {}"
   sim:g2p()

@@ -104,6 +104,8 @@ function Shape:shell(thickness) end
 ---@field seed integer?
 ---@field per_cell integer?
 ---@field depth number?
+---@field separate boolean?
+---@field friction number? of a separate body
 ---@field positions mpmrt.Rows|string|nil rows, or the path of a point file
 ---@field velocities mpmrt.Rows?
 ---@field masses mpmrt.Rows?

@@ -1,7 +1,7 @@
 ---@meta
 -- A simulation. Units are SI; docs/lua.md has the details.
 
----@alias mpmrt.Wall "slip"|"roller"|"sticky"|"open"|number
+---@alias mpmrt.Wall "slip"|"roller"|"sticky"|"open"|"periodic"|number
 
 ---@alias mpmrt.Field
 ---| "id"
@@ -58,6 +58,9 @@
 ---@field walls mpmrt.Amount
 ---@field damping mpmrt.Amount
 ---@field script mpmrt.Amount
+---@field emitters mpmrt.Amount
+---@field sinks mpmrt.Amount
+---@field colliders mpmrt.Amount|mpmrt.Amount[] all together, and each by its id
 ---@field residual mpmrt.Amount
 
 ---@class mpmrt.Snapshot
@@ -101,6 +104,7 @@ function Grid:totals() end
 ---@field dx number
 ---@field gravity mpmrt.VectorLike
 ---@field damping number
+---@field walls { min: mpmrt.VectorLike, max: mpmrt.VectorLike, [string]: mpmrt.Wall }
 local Simulation = {}
 
 ---@param settings string|table a preset's name, or a preset or model with parameters
@@ -110,6 +114,18 @@ function Simulation:material(settings) end
 ---@param settings mpmrt.BodySettings
 ---@return mpmrt.Body
 function Simulation:add(settings) end
+
+---@param settings mpmrt.ColliderSettings
+---@return mpmrt.Collider
+function Simulation:collider(settings) end
+
+---@param settings mpmrt.EmitterSettings
+---@return mpmrt.Emitter
+function Simulation:emitter(settings) end
+
+---@param settings { shape: mpmrt.Shape }
+---@return mpmrt.Sink
+function Simulation:sink(settings) end
 
 ---@param settings string|mpmrt.ForceSettings
 ---@return mpmrt.Force

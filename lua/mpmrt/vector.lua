@@ -15,7 +15,7 @@ local Vector = {}
 
 ---@alias mpmrt.VectorLike number[]|mpmrt.Vector
 
-local AXES = { x = 1, y = 2, z = 3 }
+local AXES = { x = 1, y = 2, z = 3, w = 4 } -- a quaternion has four
 local metatable = { __name = "vector" }
 
 ---@param value any
@@ -64,7 +64,9 @@ function metatable.__unm(v) return v * -1 end
 ---@param a mpmrt.VectorLike
 ---@param b mpmrt.VectorLike
 ---@return boolean
-function metatable.__eq(a, b) return #a == #b and a[1] == b[1] and a[2] == b[2] and a[3] == b[3] end
+function metatable.__eq(a, b)
+  return #a == #b and a[1] == b[1] and a[2] == b[2] and a[3] == b[3] and a[4] == b[4]
+end
 
 ---@param v mpmrt.Vector
 ---@return string

@@ -56,7 +56,16 @@ end
 local BALL = ball_of_triangles()
 local COLLIDERS = { mesh = BALL, shell = BALL:shell(0.1 * DX) }
 
--- claymore (Wang et al. 2020), in ms per substep on an H100 80GB.
+---@class BenchCase
+---@field side integer cells
+---@field material string
+---@field domain number?
+---@field force boolean?
+---@field collider string?
+---@field small boolean?
+---@field claymore number? its ms per substep on an H100 80GB (Wang et al. 2020)
+
+---@type BenchCase[]
 local CASES = {
   { side = 16, material = "fluid", claymore = 0.300, small = true },
   { side = 16, material = "elastic", small = true },
@@ -76,7 +85,7 @@ local CASES = {
   { side = 100, material = "elastic", domain = 4 },
 }
 
----@param case { side: integer, material: string, domain: number?, force: boolean?, collider: string? }
+---@param case BenchCase
 ---@return number milliseconds per substep
 ---@return number bytes per particle
 ---@return integer particles
@@ -129,7 +138,7 @@ for _, case in ipairs(CASES) do
     print(
       ROW:format(
         count,
-        case.material .. (case.force and ", force" or case.collider and ", " .. case.collider or ""),
+        table.concat({ case.material, case.force and "force" or case.collider }, ", "),
         (case.domain or 1) .. " m",
         ("%.4f"):format(time),
         ("%.1f"):format(bytes),

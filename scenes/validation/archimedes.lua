@@ -11,9 +11,10 @@ local function float(dimension, density)
   local function at(x, y) return mpm.vector { x, y, dimension == 3 and x or nil } end
   local sim <close> = mpm.simulation { domain = { min = at(0, 0), max = at(POOL, 0.6) }, dx = DX }
   local low = at((POOL - WIDTH) / 2, 0.21)
-  local box =
-    sim:collider { shape = mpm.box { min = low, max = low + at(WIDTH, HEIGHT) }, density = density }
-  sim:add { shape = mpm.box { min = at(0, 0), max = at(POOL, 0.3) }, material = sim:material "water" }
+  local shape = mpm.box { min = low, max = low + at(WIDTH, HEIGHT) }
+  local box = sim:collider { shape = shape, density = density }
+  local pool = mpm.box { min = at(0, 0), max = at(POOL, 0.3) }
+  sim:add { shape = pool, material = sim:material "water" }
   sim:advance(2)
   local bottom = 0
   for _ = 1, SAMPLES do

@@ -52,6 +52,30 @@ static void check_fall(mpmrt_runtime *runtime, mpmrt_handle sim) {
     mpmrt_array_free(&velocities);
 }
 
+static void check_collider(mpmrt_runtime *runtime) {
+    mpmrt_handle sim = make_scene(runtime);
+    mpmrt_handle ball;
+    mpmrt_handle piston;
+    const mpmrt_entry *position = NULL;
+    CHECK(!mpmrt_shape_create(
+        runtime, "sphere",
+        MPMRT_ENTRIES({"center", MPMRT_VECTOR(0.25, 0.25)}, {"radius", MPMRT_NUMBER(0.1)}), &ball));
+    CHECK(!mpmrt_collider_create(runtime, sim,
+                                 MPMRT_ENTRIES({"shape", MPMRT_HANDLE(ball)},
+                                               {"density", MPMRT_NUMBER(500)},
+                                               {"lock", MPMRT_TEXT("y rz")}),
+                                 &piston));
+    CHECK(!mpmrt_collider_move_to(
+        runtime, piston,
+        MPMRT_ENTRIES({"position", MPMRT_VECTOR(0.3, 0.25)}, {"over", MPMRT_NUMBER(0.02)})));
+    CHECK(!mpmrt_advance(runtime, sim, 0.02));
+    CHECK(!mpmrt_get(runtime, piston, "position", &position));
+    const double *at = position ? position->value.array.data : (double[2]){0};
+    CHECK(fabs(at[0] - 0.3) < 1e-6 && fabs(at[1] - 0.25) < 1e-6);
+    CHECK(!mpmrt_remove(runtime, piston));
+    CHECK(mpmrt_collider_move_to(runtime, piston, NULL) == MPMRT_ERROR_HANDLE);
+}
+
 static void check_misuse(mpmrt_runtime *runtime, mpmrt_handle sim) {
     const mpmrt_entry *time = NULL;
     CHECK(mpmrt_read(runtime, sim, NULL, &(mpmrt_array){0}) == MPMRT_ERROR_ARGUMENT);
@@ -77,6 +101,7 @@ int main(void) {
     mpmrt_handle in_second = make_scene(second);
     CHECK(!add_ball(first, in_first) && warnings == 1);
     check_fall(second, in_second);
+    check_collider(second);
     mpmrt_runtime_destroy(second);
     check_fall(first, in_first);
     check_misuse(first, in_first);

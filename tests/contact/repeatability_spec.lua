@@ -105,3 +105,40 @@ describe("a scene with every kind of contact", function()
     end)
   end
 end)
+
+describe("what outruns the list of a collider's particles", function()
+  local function hashes(build_scene)
+    local found = {}
+    for i, interval in ipairs { 1, 32 } do
+      local sim <close> = scenes.tank(
+        2,
+        { dx = 1 / 32, dt = 1e-3, gravity = { 0, 0 }, tuning = { sort_interval = interval } }
+      )
+      local collider = build_scene(sim)
+      sim:step(32)
+      assert.is_true(collider.force:length() > 0)
+      found[i] = sim:hash()
+    end
+    return found[1], found[2]
+  end
+
+  it("is met all the same: a free body from rest", function()
+    assert.equal(hashes(function(sim)
+      sim:add { shape = scenes.cube(2, 0.45, 0.55), material = sim:material { model = "dust" } }
+      local shape = mpm.box { min = { 0.2, 0.4 }, max = { 0.3, 0.6 } }
+      return sim:collider { shape = shape, density = 1e4, applied_force = { 7e4, 0 } }
+    end))
+  end)
+
+  it("is met all the same: material that a jump in a force throws", function()
+    assert.equal(hashes(function(sim)
+      sim:add { shape = scenes.cube(2, 0.45, 0.5), material = sim:material { model = "dust" } }
+      sim:force [[
+        vecd acceleration(vecd x, vecd v, float t) {
+            return vec2(t > 0.0005 && t < 0.0105 ? 500.0 : 0.0, 0.0);
+        }
+      ]]
+      return sim:collider { shape = mpm.plane { point = { 0.6, 0 }, normal = { -1, 0 } } }
+    end))
+  end)
+end)

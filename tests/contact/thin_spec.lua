@@ -7,7 +7,10 @@ local WATER = { "water", bulk_modulus = 4e5 }
 -- A wall a twentieth of a cell thick.
 local function sheet(from, to) return mpm.capsule { from = from, to = to, radius = DX / 40 } end
 
-local function pool(left, right, depth) return mpm.box { min = { left, 0 }, max = { right, depth } } end
+local function pool(left, right, depth)
+  local corners = { min = { left, 0 }, max = { right, depth } }
+  return mpm.box(corners)
+end
 
 describe("a thin wall", function()
   it("keeps every particle in a shell that is shaken and spun", function()

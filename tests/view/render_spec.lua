@@ -3,7 +3,8 @@ local scenes = require "support.scenes"
 local shell = require "support.shell"
 
 -- Draws a red ball at the left and a blue one at the right and above. Gives where each is seen.
-local function look(dimension, view)
+-- With an opacity, the blue one is a collider.
+local function look(dimension, view, opacity)
   local folder <close> = shell.folder()
   local sim <close> = scenes.tank(dimension)
   for color, center in pairs {
@@ -11,7 +12,11 @@ local function look(dimension, view)
     [{ 0, 0, 1 }] = { 0.75, 0.5, 0.5 },
   } do
     local ball = mpm.sphere { center = scenes.at(dimension, table.unpack(center)), radius = 0.2 }
-    sim:add { shape = ball, material = sim:material { "jelly", color = color } }
+    if opacity and color[3] == 1 then
+      sim:collider { shape = ball, color = color, opacity = opacity }
+    else
+      sim:add { shape = ball, material = sim:material { "jelly", color = color } }
+    end
   end
   view.width, view.height = 120, 100
   sim:render(folder / "new/picture.png", view)
@@ -50,6 +55,20 @@ describe("a picture #tools", function()
     red, blue = look(3, { azimuth = 90, elevation = 20 })
     assert.is_true(red.area < 0.1 * blue.area)
   end)
+
+  it(
+    "shows a collider where material of its shape would be, and through it unless opaque",
+    function()
+      for dimension = 2, 3 do
+        local _, material = look(dimension, {})
+        local _, collider = look(dimension, {}, 1)
+        assert.near(0, math.abs(material.x - collider.x) + math.abs(material.y - collider.y), 1)
+        assert.near(1, collider.area / material.area, 0.2)
+      end
+      local function hidden(opacity) return look(3, { azimuth = 90, elevation = 20 }, opacity).area end
+      assert.is_true(hidden(1) < 0.2 * hidden(0.05))
+    end
+  )
 
   it(
     "zooms",
