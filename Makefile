@@ -25,6 +25,7 @@ PROGRAM := $(call objects,runtime/main.c $(addprefix runtime/bind/,interpreter.c
 BINDING := $(filter-out $(PROGRAM),$(call objects,$(filter runtime/bind/%,$(SOURCES)))) build/scripts.o
 CORE := $(filter-out $(PROGRAM) $(BINDING),$(call objects,$(SOURCES))) build/shaders.o build/glad.o
 HOSTS := $(patsubst tests/c/%.c,build/hosts/%,$(wildcard tests/c/*.c))
+SPECS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
 
 .PHONY: all run test validate bench lint format deps clean packages
 .DELETE_ON_ERROR:
@@ -37,7 +38,7 @@ run: all
 	then build/mpmrt dam_break; else build/mpmrt dam_break --export png --out out; fi
 
 test: all $(HOSTS) build/probe.so
-	build/mpmrt test $(SPECS)
+	@tools/test $(SPECS)
 
 validate: all
 	@failed=0; for scene in scenes/validation/*.lua; do \

@@ -16,8 +16,9 @@ describe("a mesh", function()
     local below = mpm.plane { point = { 0, 0.44, 0 }, normal = { 0, 1, 0 } }
     local ball = mpm.sphere { center = MIDDLE, radius = 0.2 }
     sim:add { shape = bowl() * below, material = sim:material { "water", bulk_modulus = 2e5 } }
-    sim:advance(0.4)
-    sim:advance(0.1)
+    sim:advance(0.3)
+    sim.damping = 0
+    sim:advance(0.3)
     local weight = 9.81 * sim:totals().mass
     assert.same({ sim.count, 0 }, { sim:totals({ shape = ball }).count, sim:health().removed })
     assert.vector_near({ 0, -weight, 0 }, collider.force, 0.02 * weight)
