@@ -49,7 +49,7 @@ function Collider:remove() end
 ---@class mpmrt.Emitter
 ---@field id integer the `body` of its particles
 ---@field velocity mpmrt.VectorLike
----@field rate number kg/s
+---@field rate number? kg/s; assign nil for all that flows through the shape
 ---@field emitted number kg
 local Emitter = {}
 

@@ -172,7 +172,7 @@ function Simulation:write(field, rows) end
 ---@return mpmrt.Buffer numbers as 32-bit scalars, in read's order
 function Simulation:buffer(field) end
 
----@param filter { shape: mpmrt.Shape?, material: mpmrt.Material?, body: mpmrt.Body? }?
+---@param filter { shape: mpmrt.Shape?, material: mpmrt.Material?, body: mpmrt.Body|mpmrt.Emitter|nil }?
 ---@return mpmrt.Totals
 function Simulation:totals(filter) end
 

@@ -34,6 +34,10 @@ registry_slot *registry_slot_of(const registry *registry, mpmrt_handle handle) {
     return slot && slot->class && slot->generation == handle.generation ? slot : NULL;
 }
 
+static const char *article_for(const char *noun) {
+    return strchr("aeiou", noun[0]) ? "an" : "a";
+}
+
 mpmrt_status registry_find(const registry *registry, mpmrt_handle handle, const object_class *class,
                            const void *owner, void **object) {
     const registry_slot *slot = registry_slot_of(registry, handle);
@@ -42,7 +46,8 @@ mpmrt_status registry_find(const registry *registry, mpmrt_handle handle, const 
         return FAIL(errors, MPMRT_ERROR_HANDLE, "the %s has been closed or released", class->name);
     }
     if (slot->class != class) {
-        return FAIL(errors, MPMRT_ERROR_HANDLE, "a %s is needed, and this is a %s", class->name,
+        return FAIL(errors, MPMRT_ERROR_HANDLE, "%s %s is needed, and this is %s %s",
+                    article_for(class->name), class->name, article_for(slot->class->name),
                     slot->class->name);
     }
     if (owner && slot->owner != owner) {

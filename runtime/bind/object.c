@@ -35,7 +35,11 @@ static _Noreturn void explain_unknown(lua_State *L, const object *self, const ch
     check_status(L, mpmrt_get(runtime_of(L), self->handle, NULL, &entries));
     spelling spelling = spelling_begin(key);
     for (; entries->key; entries++) {
-        spelling_offer(&spelling, entries->key);
+        bool is_method_too = lua_getfield(L, -2, entries->key) != LUA_TNIL;
+        lua_pop(L, 1);
+        if (!is_method_too) {
+            spelling_offer(&spelling, entries->key);
+        }
     }
     for (lua_pushnil(L); lua_next(L, -3); lua_pop(L, 1)) {
         spelling_offer(&spelling, lua_tostring(L, -2));

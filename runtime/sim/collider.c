@@ -167,6 +167,24 @@ double collider_arm(const collider *collider) {
     return fmin(whole_arm(collider), furthest_corner(domain, anchor));
 }
 
+/* It must lie within half of that length from its anchor, so that one image is the nearest. */
+vector collider_lap(const collider *collider) {
+    const settings *settings = &collider->world->settings;
+    const traits *traits = &collider->state.traits;
+    const course *course = &collider->state.course;
+    bool turns = is_free(traits) || vector_length(course->spin) > 0 ||
+                 vector_length(quaternion_axis(course->rotation)) > 0;
+    vector anchor = vector_add_scaled(collider->solid.centroid, 1, anchor_of(traits));
+    bounds box = collider->region->shape->bounds;
+    vector lap = {0};
+    for (int axis = 0; axis < settings->dimension; axis++) {
+        double length = settings->lattice.period[axis] * settings->lattice.block * settings->dx;
+        double reach = fmax(box.max.at[axis] - anchor.at[axis], anchor.at[axis] - box.min.at[axis]);
+        lap.at[axis] = (turns ? whole_arm(collider) : reach) < length / 2 ? length : 0;
+    }
+    return lap;
+}
+
 double collider_speed(const collider *collider) {
     const course *course = &collider->state.course;
     return vector_length(course->velocity) + collider_arm(collider) * vector_length(course->spin);
@@ -207,6 +225,9 @@ void colliders_survey(const world *world, double *speed, double *acceleration) {
 
         /* One that has fallen out of the domain for good must not shorten the step for ever. */
         vector from_middle = vector_subtract(anchor, bounds_middle(domain));
+        for (int axis = 0; axis < 3; axis++) {
+            from_middle.at[axis] *= collider_lap(collider).at[axis] == 0;
+        }
         double distance = vector_length(from_middle) - size - vector_length(bounds_size(domain));
         if (distance > 0 && vector_dot(from_middle, course->velocity) > 0 && is_free(traits)) {
             continue;

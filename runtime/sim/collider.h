@@ -9,7 +9,7 @@
 enum { MAX_COLLIDERS = 256, COLLIDER_SUMS = 8 }; /* as in sim/collider.glsl */
 enum { LOCKS_TO_MOVE = 7, FIRST_TURNING_LOCK = 3 };
 
-/* For a load that has not been measured: the material does not push for one substep. */
+/* For a load that has not been measured: the contacts are at their softest for one substep. */
 #define UNKNOWN_LOAD 1e20
 
 typedef enum role { ROLE_COLLIDER, ROLE_SINK, ROLE_WALL } role;
@@ -55,7 +55,7 @@ typedef struct collider {
     solid solid;
     double radius; /* about the centroid, that holds all of it */
     bool is_thin;
-    mpmrt_array surface; /* a free body's, by which it touches others */
+    mpmrt_array surface; /* by which it touches others, once that is needed */
     collider_state state;
     uint64_t held_sums[COLLIDER_SUMS]; /* from one stage of a substep to another */
 } collider;
@@ -87,6 +87,9 @@ void course_advance(course *course, double dt);
 
 /* The most that any point of it has, within the domain. */
 double collider_speed(const collider *collider);
+
+/* The length of each periodic axis along which it wraps, or 0. */
+vector collider_lap(const collider *collider);
 
 /* How far from its anchor a point of it can be, within the domain. */
 double collider_arm(const collider *collider);

@@ -183,6 +183,19 @@ static mpmrt_status check_freedom(const collider *collider, const traits *traits
     return MPMRT_OK;
 }
 
+/* An axis stops when it is locked, unless the same call gives it a velocity. */
+static void stop_locked(unsigned newly_locked, const mpmrt_entry *settings, fields *now) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (newly_locked >> axis & 1 && !entries_find(settings, "velocity").kind) {
+            now->velocity.at[axis] = 0;
+        }
+        if (newly_locked >> (FIRST_TURNING_LOCK + axis) & 1 &&
+            !entries_find(settings, "angular_velocity").kind) {
+            now->spin.at[axis] = 0;
+        }
+    }
+}
+
 static bool differ(vector a, vector b) {
     return vector_length(vector_subtract(a, b)) > 0;
 }
@@ -241,6 +254,7 @@ static mpmrt_status assign(collider *collider, const keys *keys, const mpmrt_ent
         TRY(read_quaternion(world->errors, &now.rotation.array, &state.course.rotation));
     }
     TRY(check_freedom(collider, &now.traits));
+    stop_locked(now.traits.locks & ~state.traits.locks, settings, &now);
     state.traits = now.traits;
     follow(collider, &now, &state);
     if (entries_find(settings, "velocity").kind) {
@@ -276,6 +290,10 @@ static mpmrt_status make(world *world, const shape *given, bool is_free, collide
     shape *filled = NULL;
     TRY(shape_filled(given, world->errors, &filled));
     mpmrt_status status = collider_make(world, ROLE_COLLIDER, filled, made);
+    if (!status && !filled->is_open) {
+        warn(world->errors, "the mesh of a free body is open, so it has been filled to its rims; "
+                            "for a cup or a hull, give it a thickness with :shell");
+    }
     shape_release(filled);
     return status;
 }
@@ -334,7 +352,14 @@ mpmrt_status collider_move_to(collider *collider, const mpmrt_entry *settings) {
         state.course.turning_left = lasts;
     }
     if (goal.position.size) {
-        now.velocity = vector_scale(vector_subtract(goal.position, now.position), 1 / goal.over);
+        /* It is the anchor that goes straight, while the pivot turns about it. */
+        vector arm = anchor_to_pivot(&state);
+        quaternion whole_turn =
+            quaternion_turned(quaternion_about_z(0), vector_scale(now.spin, goal.over));
+        vector way = vector_subtract(goal.position, now.position);
+        way = vector_subtract(way, vector_subtract(quaternion_turn(whole_turn, arm), arm));
+        now.velocity =
+            vector_add_scaled(vector_scale(way, 1 / goal.over), 1, vector_cross(now.spin, arm));
         state.course.moving_left = lasts;
     }
     follow(collider, &now, &state);

@@ -8,16 +8,16 @@
 #include "sim/collider.h"
 
 /* As in sim/collider.glsl and sim/touch.glsl. */
-enum { IS_SINK = 1, IS_FREE = 2, IS_THIN = 4, HOLDS_ON = 8, KEEPS_PARTICLES = 16 };
+enum { IS_SINK = 1, IS_FREE = 2, IS_THIN = 4, HOLDS_ON = 8, KEEPS_PARTICLES = 16, IS_WALL = 32 };
 enum { TOUCHES_PER_POINT = 3, TOUCH_BYTES = 64, MOST_POINTS = 600 /* on one body */ };
 static const double ENDLESS = 1e30, STICKY_FRICTION = 1e6;
 
 typedef struct row {
     double position[4], rotation[4], velocity[4], spin[4];
     float inertia[3][4], mobility[3][4];
-    float may_move[4], may_turn[4], force[4], torque[4], pivot[4], middle[4], color[4];
+    float may_move[4], may_turn[4], force[4], torque[4], pivot[4], middle[4], color[4], lap[4];
     uint32_t region[2], flags;
-    float friction, arm, drift, travelled, padding[5];
+    float friction, arm, drift, travelled, padding;
 } row;
 
 typedef struct pose {
@@ -88,7 +88,7 @@ static void put_inertia(float to[3][4], const solid *solid, vector anchor) {
 static uint32_t flags_of(const collider *collider) {
     const traits *traits = &collider->state.traits;
     return (collider->role == ROLE_SINK ? IS_SINK : 0U) | (is_free(traits) ? IS_FREE : 0U) |
-           (collider->is_thin ? IS_THIN : 0U) |
+           (collider->is_thin ? IS_THIN : 0U) | (collider->role == ROLE_WALL ? IS_WALL : 0U) |
            (traits->sticky || traits->holds_on ? HOLDS_ON : 0U) |
            (traits->keep_particles ? KEEPS_PARTICLES : 0U);
 }
@@ -119,6 +119,7 @@ static void fill_row(const collider *collider, double seconds, row *row) {
     }
     put_floats(row->middle, vector_scale(anchor, -1), collider->radius + vector_length(anchor));
     put_floats(row->color, traits->color, traits->opacity);
+    put_floats(row->lap, collider_lap(collider), 0);
     memcpy(row->region, collider->region->key, sizeof row->region);
     row->flags = flags_of(collider);
     row->friction = (float)fmin(traits->sticky ? INFINITY : traits->friction, STICKY_FRICTION);
@@ -158,9 +159,12 @@ static mpmrt_status load_points(world *world, pile *points) {
     collider_table *table = &world->collider_table;
     table->has_bodies = false;
     for (size_t i = 0; i < world->colliders.count; i++) {
+        table->has_bodies |= is_free(&((const collider *)world->colliders.items[i])->state.traits);
+    }
+    for (size_t i = 0; table->has_bodies && i < world->colliders.count; i++) {
         collider *collider = world->colliders.items[i];
-        table->has_bodies |= is_free(&collider->state.traits);
-        TRY(is_free(&collider->state.traits) ? add_points(collider, i, points) : MPMRT_OK);
+        bool has_corners = collider->role == ROLE_COLLIDER && isfinite(collider->radius);
+        TRY(has_corners ? add_points(collider, i, points) : MPMRT_OK);
     }
     if (table->has_bodies) {
         TRY(buffer_reserve(&table->points, points->count * points->item_size));

@@ -8,7 +8,7 @@
 typedef struct collider_table {
     buffer rows, poses, points, touches;
     buffer upload;      /* a driver may move a buffer that is written often into host memory */
-    size_t point_count; /* on the surfaces of free bodies */
+    size_t point_count; /* on the colliders' surfaces, if there are free bodies */
     bool has_bodies;
     bool has_points;     /* they are those of the present colliders */
     bool means_are_over; /* the next substeps begin a new mean of each force */

@@ -1,6 +1,7 @@
 #include "sim/emitter.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "base/random.h"
@@ -79,9 +80,11 @@ static mpmrt_status measure_nozzle(const emitter *emitter, nozzle *nozzle) {
     return status;
 }
 
+/* One that has flowed may be stopped by its velocity alone. */
 static mpmrt_status check_rate(const emitter *emitter, const emitter_state *state, double area) {
     double most = full_rate(emitter, area, state->velocity);
-    if (state->rate > most * 1.002) { /* the area is measured about that well */
+    if (state->rate > most * 1.002 &&
+        (most > 0 || emitter->nozzle.area == 0)) { /* the area is measured about that well */
         return REFUSE(emitter->world->errors,
                       "rate must be at most %.4g kg/s, all that flows through the shape at %.4g "
                       "m/s, but is %g; raise the velocity, or widen the shape",
@@ -179,6 +182,11 @@ static mpmrt_status emitter_assign(void *object, const mpmrt_entry *settings) {
     request request = {emitter->state};
     vector before = emitter->state.velocity;
     TRY(refuse_measured(world->errors, settings, (const char *[]){"emitted", "id", NULL}));
+    if (entries_count(settings) == 1 && strcmp(settings->key, "rate") == 0 &&
+        !settings->value.kind) {
+        emitter->state.rate = NAN;
+        return MPMRT_OK;
+    }
     TRY(params_assign(PARAM_TABLE("emitter", params), world->errors, settings,
                       world->settings.dimension, &request));
     TRY(set_state(emitter, request.state, true));

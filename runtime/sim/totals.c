@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "sim/body.h"
+#include "sim/emitter.h"
 #include "sim/fields.h"
 #include "sim/material.h"
 #include "sim/shape.h"
@@ -14,7 +15,7 @@ typedef struct selection {
     mpmrt_value given_shape, given_material, given_body;
     const shape *shape;
     const material *material;
-    const body *body;
+    uint32_t body;
     double *distances; /* of each particle from the shape */
 } selection;
 
@@ -29,6 +30,17 @@ typedef struct totals {
             .kinds = KIND(HANDLE)                                                                  \
     }
 
+/* What an emitter has made is a body too. */
+static mpmrt_status find_body(world *world, mpmrt_handle handle, uint32_t *id) {
+    const registry *registry = &world->host->registry;
+    const registry_slot *slot = registry_slot_of(registry, handle);
+    bool is_emitter = slot && slot->class == &emitter_class;
+    void *found = NULL;
+    TRY(registry_find(registry, handle, is_emitter ? &emitter_class : &body_class, world, &found));
+    *id = is_emitter ? ((const emitter *)found)->body : ((const body *)found)->id;
+    return MPMRT_OK;
+}
+
 static mpmrt_status read_selection(world *world, const mpmrt_entry *filter, selection *chosen) {
     static const param params[] = {OBJECT(shape), OBJECT(material), OBJECT(body)};
     const registry *registry = &world->host->registry;
@@ -41,17 +53,14 @@ static mpmrt_status read_selection(world *world, const mpmrt_entry *filter, sele
         TRY(registry_find(registry, chosen->given_material.handle, &material_class, world,
                           (void **)&chosen->material));
     }
-    if (chosen->given_body.kind) {
-        TRY(registry_find(registry, chosen->given_body.handle, &body_class, world,
-                          (void **)&chosen->body));
-    }
-    return MPMRT_OK;
+    return chosen->given_body.kind ? find_body(world, chosen->given_body.handle, &chosen->body)
+                                   : MPMRT_OK;
 }
 
 static bool is_selected(const selection *chosen, const mpmrt_array columns[COLUMNS], size_t row) {
     return (!chosen->material ||
             array_get(&columns[MATERIAL], row, 0) == chosen->material->index + 1) &&
-           (!chosen->body || array_get(&columns[BODY], row, 0) == chosen->body->id) &&
+           (!chosen->body || array_get(&columns[BODY], row, 0) == chosen->body) &&
            (!chosen->shape || chosen->distances[row] <= 0);
 }
 

@@ -59,15 +59,21 @@ struct Kick {
 };
 
 // A light body cannot bear the full stiffness of all that touches it, so each contact takes a
-// share.
-void note_load(Contact c, Body body) {
-    if (has_flag(c.collider, IS_FREE) &&
-        c.gap < 2.0 * body.radius - 2.0 * min(dot(c.slip, c.normal), 0.0)) {
+// share. Any softer, and they would not bear a liquid's pressure; sim/move_bodies.comp does the
+// rest.
+float softening_of(uint collider) {
+    return clamp(POSE(collider).angular.w, 1.0, 16.0);
+}
+
+void note_load(Contact c, Body body, bool pushes) {
+    bool is_coming = c.gap < 2.0 * body.radius - 2.0 * min(dot(c.slip, c.normal), 0.0);
+    if (has_flag(c.collider, IS_FREE) && (pushes || is_coming)) {
         vec3 arm = arm_to(c.collider, body.position);
         float give = largest(colliders[c.collider].may_move.xyz) +
                      dot(arm, arm) * largest(row_sums(colliders[c.collider].mobility));
-        float load = body.mass * cell_volume * colliders[c.collider].may_move.w * give;
-        add_to_collider(c.collider, SUM_LOAD, LOAD_UNITS * load);
+        float load = LOAD_UNITS * body.mass * cell_volume * colliders[c.collider].may_move.w * give;
+        add_to_collider(c.collider, SUM_LOAD, load);
+        add_to_collider(c.collider, SUM_BORNE, pushes ? load / softening_of(c.collider) : 0.0);
     }
 }
 
@@ -79,7 +85,7 @@ vecd lever_of(vecd normal, float gap) {
 
 // `push` is a change of travel.
 void exchange(Contact c, Body body, vecd push, inout Kick sum) {
-    vecd kick = push / (cells_per_speed * max(POSE(c.collider).angular.w, 1.0));
+    vecd kick = push / (cells_per_speed * softening_of(c.collider));
     vecd lever = lever_of(c.normal, c.gap);
     if (scattering && kick != vecd(0.0)) {
         vec3 impulse = -tally_scale * mass_scale * body.mass * widen(kick);
@@ -89,7 +95,7 @@ void exchange(Contact c, Body body, vecd push, inout Kick sum) {
         }
     }
     if (scattering) {
-        note_load(c, body);
+        note_load(c, body, kick != vecd(0.0));
     }
     sum = Kick(sum.total + kick, sum.moment + outerProduct(kick, lever));
 }

@@ -5,11 +5,13 @@
 #include "sim/region.glsl"
 
 const uint MAX_COLLIDERS = 256u;
-const uint IS_SINK = 1u, IS_FREE = 2u, IS_THIN = 4u, HOLDS_ON = 8u, KEEPS_PARTICLES = 16u;
+const uint IS_SINK = 1u, IS_FREE = 2u, IS_THIN = 4u, HOLDS_ON = 8u, KEEPS_PARTICLES = 16u,
+           IS_WALL = 32u;
 
-// What the material gives it in a substep. LOAD is the mass that is about to touch it, over its
-// own.
-const int SUM_IMPULSE = 0, SUM_TWIST = 3, SUM_LOAD = 6, COLLIDER_SUMS = 8;
+// What the material gives it in a substep. A load is a mass of material over its own: LOAD is that
+// of all that is about to touch it, and BORNE that of what has pushed, over how far it was
+// softened.
+const int SUM_IMPULSE = 0, SUM_TWIST = 3, SUM_LOAD = 6, SUM_BORNE = 7, COLLIDER_SUMS = 8;
 const float LOAD_UNITS = 1048576.0;
 
 struct Collider {
@@ -28,6 +30,7 @@ struct Collider {
 
     vec4 middle; // its centroid, in its own frame; w: the radius that holds all of it
     vec4 color;
+    vec4 lap; // the length of each periodic axis along which it wraps, or 0
     uvec2 region;
     uint flags;
     float friction;
@@ -66,16 +69,22 @@ bool has_flag(uint c, uint flag) {
     return (colliders[c].flags & flag) != 0u;
 }
 
+// From its nearest image.
+vec3 arm_to(uint c, vecd x) {
+    vec3 arm = widen(x) - POSE(c).at.xyz;
+#if PERIODIC
+    vec3 lap = colliders[c].lap.xyz;
+    arm -= lap * roundEven(arm / mix(lap, vec3(1.0), equal(lap, vec3(0.0))));
+#endif
+    return arm;
+}
+
 // The outward normal, and in w the distance.
 vec4 collider_at(uint c, vecd x) {
     mat3 turn = POSE(c).turn;
-    vec3 own = (widen(x) - POSE(c).at.xyz) * turn - colliders[c].middle.xyz;
-    vec4 found = region_at(colliders[c].region, vecd(own));
+    vec4 found =
+        region_at(colliders[c].region, vecd(arm_to(c, x) * turn - colliders[c].middle.xyz));
     return vec4(turn * found.xyz, found.w);
-}
-
-vec3 arm_to(uint c, vecd x) {
-    return widen(x) - POSE(c).at.xyz;
 }
 
 vecd velocity_at(uint c, vecd x) {

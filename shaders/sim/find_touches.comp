@@ -1,4 +1,5 @@
-// Tests each point on a free body's surface against the walls and the other colliders.
+// Tests each point on a collider's surface against the others, and on a free body's against the
+// walls.
 layout(local_size_x = 64) in;
 
 #include "numerics/dispatch.glsl"
@@ -17,7 +18,7 @@ uniform float face_friction[2 * DIM]; // below 0 where there is no wall
 const float REACH = 1.0, DEPTH = 1.0;
 
 // A wall with no thickness must be met a little early, or a point could be on either side.
-const float THIN_SKIN = 0.1;
+const float THIN_SKIN = 0.05;
 
 // Of a collider or, from collider_count on, a wall: the outward normal, and in w the distance.
 vec4 surface_of(uint other, vecd x) {
@@ -53,27 +54,41 @@ vecd lowest_near(uint body, vecd x, vecd normal) {
 
 bool may_touch(uint body, uint other, vecd x) {
     if (other >= collider_count) {
-        return face_friction[other - collider_count] >= 0.0;
+        return has_flag(body, IS_FREE) && face_friction[other - collider_count] >= 0.0;
     }
-    return other != body && !has_flag(other, IS_SINK) &&
+    return other != body && (has_flag(body, IS_FREE) || has_flag(other, IS_FREE)) &&
+           !has_flag(other, IS_SINK) &&
            length(arm_to(other, x)) < colliders[other].middle.w + REACH * dx;
+}
+
+// A point on a fixed face that a body only slides along, as a piston does, is no obstacle.
+bool stands_out(uint body, vecd x, vecd normal) {
+    return has_flag(body, IS_FREE) || collider_at(body, x - 0.25 * dx * normal).w > 0.1 * dx;
+}
+
+float friction_between(uint body, uint other) {
+    if (other >= collider_count) {
+        return face_friction[other - collider_count];
+    }
+    return max(colliders[other].friction,
+               has_flag(other, IS_WALL) ? 0.0 : colliders[body].friction);
 }
 
 // Gives whether there is one.
 bool add_touch(uint body, uint other, vecd x) {
     vec4 surface = surface_of(other, x);
-    if (surface.w > REACH * dx || surface.w < -DEPTH * dx) {
+    bool is_wall = other >= collider_count;
+    bool is_meant = surface.w < -DEPTH * dx && !is_wall && !has_flag(other, IS_WALL);
+    if (surface.w > REACH * dx || is_meant || !stands_out(body, x, vecd(surface))) {
         return false;
     }
     vecd lowest = lowest_near(body, x, vecd(surface));
     vec4 there = surface_of(other, lowest);
-    bool is_nearer = there.w < surface.w, is_wall = other >= collider_count;
+    bool is_nearer = there.w < surface.w;
     surface = is_nearer ? there : surface;
-    float friction = is_wall ? face_friction[other - collider_count] : colliders[other].friction;
-    touches[atomicAdd(touch_count, 1u)] =
-        Touch(vec4(widen(is_nearer ? lowest : x), surface.w),
-              vec4(surface.xyz, max(friction, colliders[body].friction)), vec4(0.0), body,
-              is_wall ? A_WALL : other);
+    touches[atomicAdd(touch_count, 1u)] = Touch(vec4(widen(is_nearer ? lowest : x), surface.w),
+                                                vec4(surface.xyz, friction_between(body, other)),
+                                                vec4(0.0), body, is_wall ? A_WALL : other);
     return true;
 }
 
@@ -84,6 +99,8 @@ void main() {
     uint body = uint(points[thread_index()].w);
     vec3 own = colliders[body].middle.xyz + points[thread_index()].xyz;
     vecd x = vecd(POSE(body).at.xyz + POSE(body).turn * own);
+    vecd lap = vecd(colliders[body].lap);
+    x -= lap * floor(x / mix(lap, vecd(1.0), equal(lap, vecd(0.0))));
     uint found = 0u;
     for (uint n = collider_count + uint(2 * DIM); n > 0u && found < TOUCHES_PER_POINT; n--) {
         found += uint(may_touch(body, n - 1u, x) && add_touch(body, n - 1u, x));

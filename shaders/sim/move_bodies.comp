@@ -10,7 +10,6 @@ layout(local_size_x = GROUP_SIZE) in;
 uniform bool moving;
 uniform double exact_dt;
 uniform double impulse_unit; // of the sums, in kg m/s
-uniform dvec3 gravity;
 
 dmat3 turn_of(dvec4 q) {
     dmat3 cross_by = dmat3(0.0, q.z, -q.y, -q.z, 0.0, q.x, q.y, -q.x, 0.0);
@@ -45,10 +44,13 @@ dvec3 sums_of(uint c, int first) {
                                 double_of(POSE(c).sums[first + 2]));
 }
 
+// One that has borne too great a load to be stable moves as if that material clung to it.
 void take_impulses(uint c, inout dvec3 linear, inout dvec3 angular) {
     dmat3 turn = turn_of(colliders[c].rotation);
-    double per_mass = double(colliders[c].may_move.w);
-    dvec3 applied = exact_dt * dvec3(colliders[c].force.xyz), fall = exact_dt * gravity;
+    double own_share =
+        1.0 / max(double_of(POSE(c).sums[SUM_BORNE]) / (1.5 * double(LOAD_UNITS)), 1.0);
+    double per_mass = own_share * double(colliders[c].may_move.w);
+    dvec3 applied = exact_dt * dvec3(colliders[c].force.xyz), fall = own_share * exact_dt * gravity;
     dvec3 twist = double(dx) * sums_of(c, SUM_TWIST) + exact_dt * dvec3(colliders[c].torque.xyz) +
                   cross(turn * dvec3(colliders[c].pivot.xyz), applied);
     linear +=

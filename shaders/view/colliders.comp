@@ -36,7 +36,8 @@ vec3 with_section(vec3 behind, uint c, vec3 point) {
 vec2 span_of(uint c, vec3 ray) {
     vec3 to_middle = -eye() / ray, across = half_size / abs(ray);
     vec2 span = vec2(largest(to_middle - across), -largest(-to_middle - across));
-    float radius = min(colliders[c].middle.w * cell_size / dx, 1e3) + cell_size;
+    float radius =
+        bool(PERIODIC) ? 1e3 : min(colliders[c].middle.w * cell_size / dx, 1e3) + cell_size;
     vec3 to_centre = POSE(c).at.xyz * cell_size / dx - half_size - eye();
     float middle = dot(to_centre, ray) / dot(ray, ray);
     float miss = length(to_centre - middle * ray);

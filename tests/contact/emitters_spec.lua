@@ -44,6 +44,9 @@ describe("an emitter", function()
       expected = expected + 0.2 * rate
       assert.near(expected, sim:totals().mass, 0.02 * expected)
     end
+    emitter.rate = nil
+    assert.near(800 * 0.4, emitter.rate, 0.5)
+    assert.near(emitter.emitted, sim:totals({ body = emitter }).mass, 1e-6 * expected)
     emitter:remove()
     assert.conserves(sim, { mass = 0 }, function() sim:advance(0.1) end)
   end)

@@ -27,7 +27,8 @@ describe("a mesh", function()
   it("gets a lid as a free body, and comes to rest on terrain", function()
     local sim <close> = scenes.tank(3, { dt = 1e-3 })
     local level = { { 0.2, 0.2 }, { 0.2, 0.2 } }
-    sim:collider { shape = mpm.heightfield { min = { 0, 0, 0 }, max = { 1, 1, 1 }, heights = level } }
+    local terrain = mpm.heightfield { min = { 0, 0, 0 }, max = { 1, 1, 1 }, heights = level }
+    sim:collider { shape = terrain }
     local dome =
       sim:collider { shape = bowl():rotate(180, { 1, 0, 0 }, { 0, 0.37, 0.5 }), density = 900 }
     local mass = 900 * 2 / 3 * math.pi * 0.2 ^ 3

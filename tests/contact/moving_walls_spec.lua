@@ -82,6 +82,22 @@ describe("a periodic wall", function()
     end
   end)
 
+  it("wraps colliders too", function()
+    local function speed_after(wall_at, block_at)
+      local sim <close> =
+        scenes.tank(2, { walls = { xmin = "periodic", xmax = "periodic" }, gravity = { 0, 0 } })
+      local shape = mpm.box { min = { wall_at, 0.25 }, max = { wall_at + 0.25, 0.75 } }
+      local wall = sim:collider { shape = shape, density = 2000, velocity = { -1, 0 } }
+      local block = scenes.cube(2, 0, 0.25):translate { block_at, 0.375 }
+      sim:add { shape = block, material = sim:material "jelly" }
+      sim:advance(0.3)
+      return wall.velocity.x
+    end
+    local within = speed_after(0.5, 0.125)
+    assert.is_true(within > -0.9)
+    assert.near(within, speed_after(0, 0.625), 1e-3)
+  end)
+
   it("gives Poiseuille's profile in a channel", function()
     local sim <close> = mpm.simulation {
       domain = { min = { 0, 0 }, max = { 0.5, 0.75 } },

@@ -78,6 +78,60 @@ describe("a free body", function()
     end
   end)
 
+  it("bears one that is 500 times as heavy, and rests on rims thinner than a cell", function()
+    local sim <close> = scenes.tank(2, { dt = 1e-3 })
+    local function box(left, bottom, right, top, density)
+      local shape = mpm.box { min = { left, bottom }, max = { right, top } }
+      return sim:collider { shape = shape, density = density, friction = 0.5 }
+    end
+    local light, heavy = box(0.05, 0, 0.35, 0.2, 10), box(0.05, 0.4, 0.35, 0.6, 5000)
+    box(0.6, 0, 0.603, 0.3)
+    box(0.85, 0, 0.853, 0.3)
+    local lid = box(0.5, 0.32, 0.95, 0.52, 500)
+    sim:advance(0.6)
+    assert.array_near(
+      { { 0.2, 0.1 }, { 0.2, 0.3 }, { 0.725, 0.4 } },
+      { light.position, heavy.position, lid.position },
+      0.15 / 16
+    )
+  end)
+
+  it("slides freely on a slip wall, and as a piston that overlaps its cylinder", function()
+    local sim <close> = scenes.tank(2, { dt = 1e-3 })
+    local rough =
+      sim:collider { shape = cube(2, 0, 0.2), density = 1, friction = 1, velocity = { 1, 0 } }
+    sim:collider { shape = mpm.box { min = { 0, 0.7 }, max = { 1, 0.9 } } }
+    local shape = mpm.box { min = { 0.1, 0.5 }, max = { 0.3, 0.72 } }
+    local piston =
+      sim:collider { shape = shape, density = 1, lock = { "y", "rz" }, velocity = { 1, 0 } }
+    sim:advance(0.4)
+    assert.array_near({ { 1, 0 }, { 1, 0 } }, { rough.velocity, piston.velocity }, 1e-3)
+    piston.lock = { "x", "y" }
+    assert.equal(0, piston.velocity:length())
+  end)
+
+  it("is sent by move_to so that its pivot arrives", function()
+    local sim <close> = scenes.tank(2, { gravity = { 0, 0 } })
+    local body = sim:collider { shape = cube(2, 0.2, 0.4), pivot = { 0.2, 0.2 }, density = 1 }
+    body:move_to { position = { 0.6, 0.5 }, rotation = 90, over = 0.3 }
+    sim:advance(0.3)
+    assert.vector_near({ 0.6, 0.5 }, body.position, 1e-6)
+  end)
+
+  it("rises calmly from under water when it is as light as air", function()
+    local sim <close> = scenes.tank(2, { dx = 1 / 24 })
+    local water = sim:material { "water", bulk_modulus = 2e5 }
+    sim:add { shape = mpm.box { min = { 0, 0 }, max = { 1, 0.5 } }, material = water }
+    local bubble =
+      sim:collider { shape = mpm.sphere { center = { 0.5, 0.2 }, radius = 0.1 }, density = 1.2 }
+    for _ = 1, 40 do
+      sim:advance(0.02)
+      -- A cylinder's added mass is that of the water it displaces, so it rises at no more than g.
+      assert.is_true(bubble.velocity:length() < math.sqrt(2 * 9.81 * 0.4))
+    end
+    assert.near(0.6, bubble.position.y, 0.05)
+  end)
+
   it("slides by Coulomb's law, or rolls", function()
     local sim <close> = scenes.tank(2, { walls = 0.2, gravity = { 4, -10 } })
     local slab = mpm.box { min = { 0, 0 }, max = { 0.25, 0.125 } }
@@ -107,7 +161,7 @@ describe("a free body", function()
     end
   end)
 
-  it("floats at Archimedes' depth, however light", function()
+  it("floats at Archimedes' depth", function()
     for _, density in ipairs { 20, 600 } do
       local sim <close> = scenes.tank(2, { damping = 15 })
       local shape = mpm.box { min = { 0.25, 0.2 }, max = { 0.75, 0.45 } }

@@ -56,19 +56,16 @@ describe("a picture #tools", function()
     assert.is_true(red.area < 0.1 * blue.area)
   end)
 
-  it(
-    "shows a collider where material of its shape would be, and through it unless opaque",
-    function()
-      for dimension = 2, 3 do
-        local _, material = look(dimension, {})
-        local _, collider = look(dimension, {}, 1)
-        assert.near(0, math.abs(material.x - collider.x) + math.abs(material.y - collider.y), 1)
-        assert.near(1, collider.area / material.area, 0.2)
-      end
-      local function hidden(opacity) return look(3, { azimuth = 90, elevation = 20 }, opacity).area end
-      assert.is_true(hidden(1) < 0.2 * hidden(0.05))
+  it("shows a collider like material, and what is behind a clear one", function()
+    for dimension = 2, 3 do
+      local _, material = look(dimension, {})
+      local _, collider = look(dimension, {}, 1)
+      assert.near(0, math.abs(material.x - collider.x) + math.abs(material.y - collider.y), 1)
+      assert.near(1, collider.area / material.area, 0.2)
     end
-  )
+    local side = { azimuth = 90, elevation = 20 }
+    assert.is_true(look(3, side, 1).area < 0.2 * look(3, side, 0.05).area)
+  end)
 
   it(
     "zooms",

@@ -133,7 +133,7 @@ mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors) {
     const size_t bytes[POOL_BUFFERS] = {
         [GRID_SUMS] = (size_t)planes * plane,
         [GRID_NODES] = 4 * (size_t)vectors * plane,
-        [NODE_PLANES] = has_twins ? 2 * (BLOCK_NODES + 1) * sizeof(float[4]) : 0,
+        [NODE_PLANES] = has_twins ? sizeof(float[2][BLOCK_NODES + 1][4]) : 0,
         [NODE_SOLIDS] = pool->world->colliders.count > 0 ? plane : 0,
     };
     for (int i = GRID_SUMS; i < VISIT_LIST; i++) {
