@@ -78,12 +78,15 @@ void colliders_extend_layout(const world *world, layout *layout) {
 }
 
 /* The collider is the last in the world's list. */
-static mpmrt_status make_room(world *world) {
+static mpmrt_status make_room(world *world, const collider *newest) {
     layout layout = world->particles.layout;
     colliders_extend_layout(world, &layout);
     TRY(list_reserve(&world->all_colliders, world->errors));
     TRY(world_reserve(world, &layout, world->particles.count));
     world->collider_table.has_points = false;
+    if (newest->role != ROLE_COLLIDER || newest->state.traits.keep_particles) {
+        return MPMRT_OK;
+    }
     size_t removed = 0;
     return colliders_clear_inside(world, world->colliders.count - 1, 0, &removed);
 }
@@ -93,7 +96,7 @@ mpmrt_status collider_enter(collider *collider) {
     mpmrt_status status = list_reserve(&world->colliders, world->errors);
     if (!status) {
         list_append(&world->colliders, collider);
-        status = make_room(world);
+        status = make_room(world, collider);
         if (status) {
             collider_withdraw(collider);
         }

@@ -266,6 +266,10 @@ static mpmrt_status read_updater(updater *made, const mpmrt_entry *settings) {
     TRY(write_glsl(made));
     TRY(find_kernel(made, &kernel));
     TRY(routine_check_uniforms(routine, kernel));
+    if (!code_has_word(&routine->code, "inout")) {
+        errors_set(errors, "the parameter of update must be inout, or its changes would be lost");
+        return code_blame(&routine->code, 1, errors, MPMRT_ERROR_ARGUMENT);
+    }
     return made->when == WHEN_NOW ? updater_run(made) : MPMRT_OK;
 }
 

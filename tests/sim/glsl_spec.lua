@@ -45,6 +45,7 @@ describe("a mistake that the driver places elsewhere", function()
     for _, case in ipairs {
       { "own:1: check this GLSL", "void update() {}" },
       { "own:1: check this GLSL", "void update(inout Particle p) {" },
+      { "own:1: the parameter of update must be inout", "void update(Particle p) {}" },
       { "own:2: a comment lacks", update .. "/* open" },
       { "own:2: GLSL is ASCII", update .. "float\u{A0}x;" },
       { "own:5: ", update .. '#if 0\n#include "lib/hash.glsl"\n#endif\nfloat x = nothing;' },
