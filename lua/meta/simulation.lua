@@ -50,6 +50,11 @@
 ---@field elastic_energy number
 ---@field potential_energy number
 
+---@class mpmrt.Selection
+---@field shape mpmrt.Shape?
+---@field material mpmrt.Material?
+---@field body mpmrt.Body|mpmrt.Emitter|nil
+
 ---@alias mpmrt.Amount { mass: number, momentum: mpmrt.Vector }
 
 ---@class mpmrt.Ledger
@@ -172,7 +177,7 @@ function Simulation:write(field, rows) end
 ---@return mpmrt.Buffer numbers as 32-bit scalars, in read's order
 function Simulation:buffer(field) end
 
----@param filter { shape: mpmrt.Shape?, material: mpmrt.Material?, body: mpmrt.Body|mpmrt.Emitter|nil }?
+---@param filter mpmrt.Selection?
 ---@return mpmrt.Totals
 function Simulation:totals(filter) end
 
