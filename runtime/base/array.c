@@ -91,3 +91,15 @@ mpmrt_status array_convert(const mpmrt_array *given, errors *errors, mpmrt_array
     }
     return MPMRT_OK;
 }
+
+mpmrt_status array_from_vectors(const pile *items, int width, errors *errors, mpmrt_array *rows) {
+    *rows = (mpmrt_array){MPMRT_DOUBLE, width, items->count, NULL};
+    TRY(array_allocate(rows, errors));
+    for (size_t row = 0; row < rows->count; row++) {
+        const vector *point = (const void *)((const char *)items->items + row * items->item_size);
+        for (int axis = 0; axis < width; axis++) {
+            array_set(rows, row, axis, point->at[axis]);
+        }
+    }
+    return MPMRT_OK;
+}

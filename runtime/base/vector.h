@@ -39,6 +39,12 @@ static inline double vector_length(vector a) {
     return sqrt(vector_dot(a, a));
 }
 
+/* Of unit length, or zero. */
+static inline vector vector_direction(vector v) {
+    double length = vector_length(v);
+    return vector_scale(v, length > 0 ? 1 / length : 0);
+}
+
 static inline double vector_largest(vector a) {
     return fmax(fmax(a.at[0], a.at[1]), a.at[a.size - 1]);
 }

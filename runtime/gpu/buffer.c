@@ -58,6 +58,20 @@ mpmrt_status buffer_reserve(buffer *buffer, size_t size) {
     return buffer->id && buffer->size >= size ? MPMRT_OK : buffer_allocate(buffer, size);
 }
 
+mpmrt_status buffer_grow(buffer *buffer, size_t size) {
+    if (buffer->id && buffer->size >= size) {
+        return MPMRT_OK;
+    }
+    struct buffer grown = buffer_named(buffer->gpu, buffer->account, buffer->name);
+    TRY(buffer_allocate(&grown, size));
+    if (buffer->id) {
+        buffer_copy(&grown, 0, buffer, 0, buffer->size);
+    }
+    buffer_release(buffer);
+    *buffer = grown;
+    return MPMRT_OK;
+}
+
 void buffer_release(buffer *buffer) {
     if (!buffer->id) {
         return;

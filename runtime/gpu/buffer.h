@@ -30,6 +30,9 @@ mpmrt_status buffer_allocate(buffer *buffer, size_t size);
 
 /* Allocates only if the buffer is smaller than `size`. */
 mpmrt_status buffer_reserve(buffer *buffer, size_t size);
+
+/* The same, but keeps what it holds. If that fails, it is left as it was. */
+mpmrt_status buffer_grow(buffer *buffer, size_t size);
 void buffer_release(buffer *buffer);
 
 void buffer_fill(const buffer *buffer, size_t offset, size_t size, uint32_t word);

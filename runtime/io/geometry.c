@@ -81,14 +81,8 @@ mpmrt_status points_load(errors *errors, const char *path, mpmrt_array *points) 
     geometry loaded;
     mpmrt_status status = geometry_load(errors, path, &loaded);
     const vector *vertices = loaded.vertices.items;
-    if (!status) {
-        *points = (mpmrt_array){MPMRT_DOUBLE, vertices[0].size, loaded.vertices.count, NULL};
-        status = array_allocate(points, errors);
-    }
-    for (size_t row = 0; !status && row < points->count; row++) {
-        size_t size = array_row_size(points);
-        memcpy((char *)points->data + row * size, vertices[row].at, size);
-    }
+    status =
+        status ? status : array_from_vectors(&loaded.vertices, vertices[0].size, errors, points);
     geometry_free(&loaded);
     return status;
 }

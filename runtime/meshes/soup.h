@@ -27,12 +27,6 @@ static inline vector soup_vertex(const soup *soup, size_t index) {
     return ((const vector *)soup->vertices.items)[index];
 }
 
-/* Of unit length, or zero. */
-static inline vector vector_direction(vector v) {
-    double length = vector_length(v);
-    return vector_scale(v, length > 0 ? 1 / length : 0);
-}
-
 /* Its area times its normal. */
 static inline vector area_of(vector a, vector b, vector c) {
     return vector_scale(vector_cross(vector_subtract(b, a), vector_subtract(c, a)), 0.5);

@@ -17,8 +17,7 @@ static inline frame frame_at(vector origin) {
 /* One whose first axis is a unit direction. If that is an axis of space, so are the others. */
 static inline frame frame_along(vector origin, vector direction) {
     vector helper = fabs(direction.at[2]) < 0.9 ? (vector){{0, 0, 1}} : (vector){{1, 0, 0}};
-    vector second = vector_cross(helper, direction);
-    second = vector_scale(second, 1 / vector_length(second));
+    vector second = vector_direction(vector_cross(helper, direction));
     second.size = origin.size;
     return (frame){origin, {direction, second, vector_cross(direction, second)}, 1};
 }

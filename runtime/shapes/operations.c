@@ -148,7 +148,7 @@ mpmrt_status rotated_create(workshop workshop, const mpmrt_entry *settings, shap
         return REFUSE(workshop.errors,
                       "a 3D shape needs an axis to turn about, such as { 0, 1, 0 }");
     }
-    frame by = turned(read.center, vector_scale(axis, 1 / vector_length(axis)), read.amount);
+    frame by = turned(read.center, vector_direction(axis), read.amount);
     return transform(read.shapes[0], &by, false, workshop.errors, created);
 }
 

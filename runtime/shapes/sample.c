@@ -119,8 +119,7 @@ mpmrt_status sample_normals(sampler sampler, const vector *points, size_t count,
         }
     }
     for (size_t i = 0; i < count && !status; i++) {
-        double length = vector_length(normals[i]);
-        normals[i] = vector_scale(normals[i], length > 0 ? 1 / length : 0);
+        normals[i] = vector_direction(normals[i]);
     }
     free(moved);
     free(distances);

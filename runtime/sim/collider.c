@@ -77,18 +77,17 @@ void colliders_extend_layout(const world *world, layout *layout) {
     }
 }
 
-/* The collider is the last in the world's list. */
-static mpmrt_status make_room(world *world, const collider *newest) {
+/* For the last in the world's list. A wall begins at the domain's face, with nothing inside it. */
+static mpmrt_status make_room(world *world, role role) {
     layout layout = world->particles.layout;
     colliders_extend_layout(world, &layout);
     TRY(list_reserve(&world->all_colliders, world->errors));
     TRY(world_reserve(world, &layout, world->particles.count));
     world->collider_table.has_points = false;
-    if (newest->role != ROLE_COLLIDER || newest->state.traits.keep_particles) {
-        return MPMRT_OK;
-    }
     size_t removed = 0;
-    return colliders_clear_inside(world, world->colliders.count - 1, 0, &removed);
+    return role == ROLE_WALL
+               ? MPMRT_OK
+               : colliders_clear_inside(world, world->colliders.count - 1, 0, &removed);
 }
 
 mpmrt_status collider_enter(collider *collider) {
@@ -96,7 +95,7 @@ mpmrt_status collider_enter(collider *collider) {
     mpmrt_status status = list_reserve(&world->colliders, world->errors);
     if (!status) {
         list_append(&world->colliders, collider);
-        status = make_room(world, collider);
+        status = make_room(world, collider->role);
         if (status) {
             collider_withdraw(collider);
         }
@@ -160,14 +159,14 @@ void course_advance(course *course, double dt) {
     course->angle += angle.at[2];
 }
 
-static double whole_arm(const collider *collider) {
+double collider_reach(const collider *collider) {
     return collider->radius + vector_length(anchor_of(&collider->state.traits));
 }
 
 double collider_arm(const collider *collider) {
     bounds domain = collider->world->settings.domain;
     vector anchor = vector_add_scaled(domain.min, 1, collider->state.course.position);
-    return fmin(whole_arm(collider), furthest_corner(domain, anchor));
+    return fmin(collider_reach(collider), furthest_corner(domain, anchor));
 }
 
 /* It must lie within half of that length from its anchor, so that one image is the nearest. */
@@ -183,7 +182,7 @@ vector collider_lap(const collider *collider) {
     for (int axis = 0; axis < settings->dimension; axis++) {
         double length = settings->lattice.period[axis] * settings->lattice.block * settings->dx;
         double reach = fmax(box.max.at[axis] - anchor.at[axis], anchor.at[axis] - box.min.at[axis]);
-        lap.at[axis] = (turns ? whole_arm(collider) : reach) < length / 2 ? length : 0;
+        lap.at[axis] = (turns ? collider_reach(collider) : reach) < length / 2 ? length : 0;
     }
     return lap;
 }
@@ -224,12 +223,13 @@ void colliders_survey(const world *world, double *speed, double *acceleration) {
         const traits *traits = &collider->state.traits;
         const course *course = &collider->state.course;
         vector anchor = vector_add_scaled(domain.min, 1, course->position);
-        double size = whole_arm(collider);
+        double size = collider_reach(collider);
 
         /* One that has fallen out of the domain for good must not shorten the step for ever. */
         vector from_middle = vector_subtract(anchor, bounds_middle(domain));
+        vector lap = collider_lap(collider);
         for (int axis = 0; axis < 3; axis++) {
-            from_middle.at[axis] *= collider_lap(collider).at[axis] == 0;
+            from_middle.at[axis] *= lap.at[axis] == 0;
         }
         double distance = vector_length(from_middle) - size - vector_length(bounds_size(domain));
         if (distance > 0 && vector_dot(from_middle, course->velocity) > 0 && is_free(traits)) {

@@ -91,7 +91,8 @@ double collider_speed(const collider *collider);
 /* The length of each periodic axis along which it wraps, or 0. */
 vector collider_lap(const collider *collider);
 
-/* How far from its anchor a point of it can be, within the domain. */
+/* How far from its anchor a point of it can be, and the same within the domain. */
+double collider_reach(const collider *collider);
 double collider_arm(const collider *collider);
 
 /* Adds the column that particles need if the world has colliders. */

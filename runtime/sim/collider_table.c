@@ -117,7 +117,7 @@ static void fill_row(const collider *collider, double seconds, row *row) {
         fill_body(collider, row);
         drift = 1.5 * drift + 0.5 * collider->world->settings.dx;
     }
-    put_floats(row->middle, vector_scale(anchor, -1), collider->radius + vector_length(anchor));
+    put_floats(row->middle, vector_scale(anchor, -1), collider_reach(collider));
     put_floats(row->color, traits->color, traits->opacity);
     put_floats(row->lap, collider_lap(collider), 0);
     memcpy(row->region, collider->region->key, sizeof row->region);
@@ -340,12 +340,21 @@ mpmrt_status colliders_keep(world *world, stretch taken) {
     return MPMRT_OK;
 }
 
+static bool any_removes(const world *world, size_t first) {
+    for (size_t i = first; i < world->colliders.count; i++) {
+        if (!(flags_of(world->colliders.items[i]) & (IS_SINK | KEEPS_PARTICLES))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 mpmrt_status colliders_clear_inside(world *world, size_t first_collider, uint32_t first_id,
                                     size_t *removed) {
     uint32_t marked = 0;
     kernel *kernel = NULL;
     *removed = 0;
-    if (first_collider >= world->colliders.count || world->particles.count == 0) {
+    if (!any_removes(world, first_collider) || world->particles.count == 0) {
         return MPMRT_OK;
     }
     TRY(ledger_before_change(world));

@@ -96,7 +96,7 @@ static mpmrt_status check_rate(const emitter *emitter, const emitter_state *stat
 static mpmrt_status set_state(emitter *emitter, emitter_state state, bool checks_rate) {
     world *world = emitter->world;
     double speed = vector_length(state.velocity);
-    nozzle made = {vector_scale(state.velocity, speed > 0 ? 1 / speed : 0), 0,
+    nozzle made = {vector_direction(state.velocity), 0,
                    buffer_named(world->gpu, &world->memory, "emitters")};
     bool turns =
         speed > 0 && vector_length(vector_subtract(made.direction, emitter->nozzle.direction)) > 0;

@@ -139,22 +139,6 @@ static mpmrt_status read_force(force *force, const mpmrt_entry *settings) {
                                  : MPMRT_OK;
 }
 
-static mpmrt_status reserve_load_members(world *world) {
-    buffer *members = &world->load_members;
-    size_t size = world->particles.ids_used * sizeof(uint32_t);
-    if (members->id && members->size >= size) {
-        return MPMRT_OK;
-    }
-    buffer grown = buffer_named(members->gpu, members->account, members->name);
-    TRY(buffer_allocate(&grown, size));
-    if (members->id) {
-        buffer_copy(&grown, 0, members, 0, members->size);
-    }
-    buffer_release(members);
-    *members = grown;
-    return MPMRT_OK;
-}
-
 /* Gives the load's bit to the particles that it reaches now, and takes it from every other id. */
 static mpmrt_status choose_members(force *load) {
     world *world = load->world;
@@ -163,7 +147,7 @@ static mpmrt_status choose_members(force *load) {
     uint32_t count = 0;
     snprintf(defines, sizeof defines, "#define SLOT %d\n#define REACHES force_reaches%d",
              load->slot, load->slot);
-    TRY(reserve_load_members(world));
+    TRY(buffer_grow(&world->load_members, world->particles.ids_used * sizeof(uint32_t)));
     TRY(buffer_reserve(&world->scratch, sizeof count));
     TRY(world_kernel(world, "sim/mark_load.comp", defines, &kernel));
     buffer_clear(&world->scratch);

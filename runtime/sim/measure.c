@@ -65,19 +65,6 @@ mpmrt_status measure_is_thin(world *world, const shape *shape, bool *is_thin) {
     return status;
 }
 
-/* From items that each begin with a vector. */
-static mpmrt_status to_rows(const world *world, const pile *items, mpmrt_array *rows) {
-    *rows = (mpmrt_array){MPMRT_DOUBLE, world->settings.dimension, items->count, NULL};
-    TRY(array_allocate(rows, world->errors));
-    for (size_t row = 0; row < rows->count; row++) {
-        const vector *point = (const void *)((const char *)items->items + row * items->item_size);
-        for (int axis = 0; axis < rows->width; axis++) {
-            array_set(rows, row, axis, point->at[axis]);
-        }
-    }
-    return MPMRT_OK;
-}
-
 mpmrt_status measure_surface(world *world, const shape *shape, size_t most, mpmrt_array *points) {
     double spacing = spacing_for(world, shape->bounds, 3 * (double)most);
     double longest = vector_largest(bounds_size(shape->bounds));
@@ -90,7 +77,8 @@ mpmrt_status measure_surface(world *world, const shape *shape, size_t most, mpmr
         status = skin_of((sampler){world->gpu, shape}, shape->bounds, spacing, &skin);
     }
     skin.count = skin.count < most ? skin.count : most; /* if that is fewer than a box's corners */
-    status = status ? status : to_rows(world, &skin, points);
+    status =
+        status ? status : array_from_vectors(&skin, shape_dimension(shape), world->errors, points);
     pile_free(&skin);
     return status;
 }
@@ -108,7 +96,8 @@ mpmrt_status measure_shadow(world *world, const shape *shape, vector direction, 
         status = shadow_area(shadow, area);
         status = status ? status : shadow_points(shadow, &hits);
     }
-    status = status ? status : to_rows(world, &hits, points);
+    status =
+        status ? status : array_from_vectors(&hits, shape_dimension(shape), world->errors, points);
     pile_free(&hits);
     return status;
 }

@@ -16,17 +16,8 @@ typedef struct span {
 } span;
 
 static mpmrt_status grow(buffer *numbers, size_t size) {
-    if (numbers->size >= size) {
-        return MPMRT_OK;
-    }
-    buffer grown = buffer_named(numbers->gpu, numbers->account, numbers->name);
-    TRY(buffer_allocate(&grown, size < (1 << 20) ? 2 * size : size));
-    if (numbers->id) {
-        buffer_copy(&grown, 0, numbers, 0, numbers->size);
-    }
-    buffer_release(numbers);
-    *numbers = grown;
-    return MPMRT_OK;
+    bool doubles = numbers->size < size && size < (1 << 20);
+    return buffer_grow(numbers, doubles ? 2 * size : size);
 }
 
 /* Puts the quads in the first gap that fits them, and gives that span to the region. */

@@ -211,7 +211,7 @@ mpmrt_status settings_create(errors *errors, const mpmrt_entry *entries, setting
                               "sim.walls.max once the simulation is made");
     }
     made->wall_box = made->domain;
-    vector size = vector_subtract(made->domain.max, made->domain.min);
+    vector size = bounds_size(made->domain);
     if (isnan(made->dx)) {
         made->dx = vector_largest(size) / 64;
     }
@@ -279,7 +279,7 @@ double spline_moment(const settings *settings, int axis, double x) {
 }
 
 double squared_fall_speed(const settings *settings) {
-    vector size = vector_subtract(settings->domain.max, settings->domain.min);
+    vector size = bounds_size(settings->domain);
     double work = 0;
     for (int axis = 0; axis < settings->dimension; axis++) {
         work += fabs(settings->gravity.at[axis]) * size.at[axis];
@@ -288,6 +288,6 @@ double squared_fall_speed(const settings *settings) {
 }
 
 double squared_driven_speed(const settings *settings, double acceleration) {
-    vector size = vector_subtract(settings->domain.max, settings->domain.min);
+    vector size = bounds_size(settings->domain);
     return squared_fall_speed(settings) + 2 * acceleration * vector_largest(size);
 }

@@ -1,6 +1,7 @@
 /* What a simulation is made with, and the lattice that follows from it. */
 #pragma once
 
+#include "base/bounds.h"
 #include "base/params.h"
 
 enum { MAX_FACES = 6, FRACTION_BITS = 27 };

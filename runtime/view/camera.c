@@ -54,7 +54,7 @@ static void frame(camera *camera, const view *view, mat4 rotation) {
 }
 
 camera camera_for(const view *view, const settings *settings) {
-    vector size = vector_subtract(settings->domain.max, settings->domain.min);
+    vector size = bounds_size(settings->domain);
     double longest = vector_largest(size);
     camera camera = {
         .distance = DISTANCE, .nearest = DISTANCE, .cell_size = settings->dx / longest};
