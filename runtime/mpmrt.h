@@ -46,9 +46,10 @@ typedef struct mpmrt_array {
     void *data;
 } mpmrt_array;
 
-/* A vector as a function of position. `call` returns false to fail the call that runs it. */
+/* A function of position that gives `width` numbers. `call` returns false to fail the call that
+ * runs it. */
 typedef struct mpmrt_function {
-    bool (*call)(void *user, int dimension, const double *position, double *result);
+    bool (*call)(void *user, int dimension, const double *position, int width, double *result);
     void *user;
 } mpmrt_function;
 
@@ -170,6 +171,14 @@ MPMRT_API mpmrt_status mpmrt_model_define(mpmrt_runtime *runtime, const mpmrt_en
 /* Entries such as "fluid.params.gamma.default", and "honey.viscosity". */
 MPMRT_API mpmrt_status mpmrt_models(mpmrt_runtime *runtime, const mpmrt_entry **models);
 MPMRT_API mpmrt_status mpmrt_presets(mpmrt_runtime *runtime, const mpmrt_entry **presets);
+
+/* One point of a material, with no simulation. It takes a material's keys, and has its fields. */
+MPMRT_API mpmrt_status mpmrt_specimen_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
+                                             mpmrt_handle *specimen);
+/* Keys: strain.xx and so on, stress.xx and so on, duration, steps. Gives a row for the start and
+ * for each step, whose names are in the field `columns`. Free it with mpmrt_array_free. */
+MPMRT_API mpmrt_status mpmrt_specimen_drive(mpmrt_runtime *runtime, mpmrt_handle specimen,
+                                            const mpmrt_entry *settings, mpmrt_array *history);
 
 /* ---- Time ------------------------------------------------------------------------------------ */
 

@@ -29,6 +29,7 @@ local mpm = {
   buffer = core.buffer,
   models = core.models(),
   presets = core.presets(),
+  specimen = require "mpmrt.specimen",
   vector = vector.new,
   table = require "mpmrt.table",
   report = require "mpmrt.report",

@@ -8,6 +8,7 @@
 #include "sim/models.h"
 #include "sim/presets.h"
 #include "sim/shape.h"
+#include "sim/specimen.h"
 #include "solvers/mpm/mpm.h"
 
 /* In the order of the names in sim/settings.c. */
@@ -87,6 +88,23 @@ mpmrt_status mpmrt_presets(mpmrt_runtime *runtime, const mpmrt_entry **presets) 
     TRY(runtime_enter(runtime, presets));
     presets_report(&made);
     return runtime_return(runtime, MPMRT_OK, &made, presets);
+}
+
+mpmrt_status mpmrt_specimen_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
+                                   mpmrt_handle *specimen) {
+    struct specimen *made = NULL;
+    TRY(runtime_prepare_object(runtime, specimen));
+    TRY(specimen_create(&runtime->host, solvers[0], settings, &made));
+    *specimen = registry_add(&runtime->host.registry, &specimen_class, made, NULL);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_specimen_drive(mpmrt_runtime *runtime, mpmrt_handle specimen,
+                                  const mpmrt_entry *settings, mpmrt_array *history) {
+    struct specimen *found = NULL;
+    TRY(runtime_enter(runtime, history));
+    TRY(runtime_find(runtime, specimen, &specimen_class, (void **)&found));
+    return specimen_drive(found, settings, history);
 }
 
 static mpmrt_status find_slot(mpmrt_runtime *runtime, mpmrt_handle handle, registry_slot **slot) {

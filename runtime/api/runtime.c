@@ -104,10 +104,7 @@ mpmrt_status runtime_find(mpmrt_runtime *runtime, mpmrt_handle handle, const obj
 }
 
 mpmrt_status runtime_use_world(mpmrt_runtime *runtime, const world *world) {
-    if (world->in_callback) {
-        return REFUSE(&runtime->host.errors,
-                      "the simulation is calling this function, and cannot be used from inside it");
-    }
+    TRY(world_check_idle(world));
     return runtime_use_gpu(runtime);
 }
 

@@ -47,7 +47,7 @@ static void append_range(errors *errors, const param *param) {
     errors_append(errors, "%s%s", param->unit[0] ? " " : "", param->unit);
 }
 
-static void append_expected(errors *errors, const param *param, int dimension) {
+void param_append_expected(errors *errors, const param *param, int dimension) {
     switch (param->type) {
     case PARAM_NUMBER:
     case PARAM_INTEGER:
@@ -66,6 +66,7 @@ static void append_expected(errors *errors, const param *param, int dimension) {
         errors_append(errors, "a vector of %s finite numbers",
                       dimension ? (dimension == 2 ? "2" : "3") : "2 or 3");
         append_range(errors, param);
+        errors_append(errors, "%s", param->flags & PARAM_DIRECTION ? ", not all 0" : "");
         break;
     case PARAM_COLOR:
         errors_append(errors, "red, green and blue, each from 0 to 1");
@@ -142,7 +143,8 @@ static bool store(const param *param, mpmrt_value value, int dimension, void *me
         *(bool *)member = value.kind == MPMRT_KIND_BOOLEAN && value.boolean;
         return value.kind == MPMRT_KIND_BOOLEAN;
     case PARAM_VECTOR:
-        return store_vector(param->range, value, dimension, member);
+        return store_vector(param->range, value, dimension, member) &&
+               (!(param->flags & PARAM_DIRECTION) || vector_length(*(vector *)member) > 1e-15);
     case PARAM_COLOR:
         return store_vector((range)RANGE(0, 1), value, 3, member);
     case PARAM_VALUE:
@@ -190,7 +192,7 @@ mpmrt_status param_store(const param *param, errors *errors, mpmrt_value value, 
     }
     if (!store(param, value, *dimension, member)) {
         errors_set(errors, "%s must be ", param->name);
-        append_expected(errors, param, *dimension);
+        param_append_expected(errors, param, *dimension);
         errors_append(errors, ", but is ");
         append_given(errors, value);
         return MPMRT_ERROR_ARGUMENT;
@@ -223,6 +225,7 @@ static void store_default(const param *param, int dimension, void *object) {
         dimension = param->type == PARAM_COLOR ? 3 : dimension;
         *(vector *)member =
             absent ? (vector){0} : (vector){{x, x, dimension > 2 ? x : 0}, dimension};
+        ((vector *)member)->at[0] += (param->flags & PARAM_DIRECTION) != 0;
         break;
     case PARAM_VALUE:
         *(mpmrt_value *)member = (mpmrt_value){0};
@@ -295,7 +298,7 @@ mpmrt_status params_pick(param_table table, errors *errors, const mpmrt_entry *s
             TRY(param_store(param, errors, value, &dimension, object));
         } else if (param->flags & PARAM_REQUIRED) {
             errors_set(errors, "%s needs %s: ", table.owner, param->name);
-            append_expected(errors, param, dimension);
+            param_append_expected(errors, param, dimension);
             return MPMRT_ERROR_ARGUMENT;
         } else {
             store_default(param, dimension, object);
@@ -315,7 +318,11 @@ mpmrt_status params_assign(param_table table, errors *errors, const mpmrt_entry 
             return REFUSE(errors, "%s cannot be assigned: it is fixed when the %s is made",
                           param->name, table.owner);
         }
-        TRY(param_store(param, errors, settings->value, &dimension, object));
+        if (settings->value.kind == MPMRT_KIND_NONE && (param->flags & PARAM_CLEARABLE)) {
+            store_default(param, dimension, object);
+        } else {
+            TRY(param_store(param, errors, settings->value, &dimension, object));
+        }
     }
     return MPMRT_OK;
 }
@@ -369,6 +376,15 @@ static bool is_same(mpmrt_value a, mpmrt_value b) {
     default:
         return false;
     }
+}
+
+const param *param_named(param_table table, const char *name) {
+    for (const param *param = table.params; param < table.params + table.count; param++) {
+        if (strcmp(param->name, name) == 0) {
+            return param;
+        }
+    }
+    return NULL;
 }
 
 bool param_allows(const param *param, double number) {

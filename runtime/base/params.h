@@ -17,8 +17,10 @@ typedef enum param_type {
 
 enum {
     PARAM_REQUIRED = 1,
-    PARAM_OPTIONAL = 2, /* left out, it is NaN, a vector of size 0, or of kind none */
-    PARAM_LIVE = 4,     /* may be assigned after creation */
+    PARAM_OPTIONAL = 2,   /* left out, it is NaN, a vector of size 0, or of kind none */
+    PARAM_LIVE = 4,       /* may be assigned after creation */
+    PARAM_CLEARABLE = 8,  /* an optional one that may be assigned nothing */
+    PARAM_DIRECTION = 16, /* a vector that may not be zero, and is along x by default */
 };
 
 typedef struct range {
@@ -70,6 +72,12 @@ mpmrt_status params_assign(param_table table, errors *errors, const mpmrt_entry 
 
 /* Refuses to assign any of `names`, which end with NULL. */
 mpmrt_status refuse_measured(errors *errors, const mpmrt_entry *settings, const char *const *names);
+
+/* Adds what the parameter must be to the message. */
+void param_append_expected(errors *errors, const param *param, int dimension);
+
+/* NULL if the table has none of that name. */
+const param *param_named(param_table table, const char *name);
 
 bool param_allows(const param *param, double number);
 

@@ -21,6 +21,14 @@ mpmrt_status pile_check(const pile *pile, errors *errors) {
     return pile->failed ? OUT_OF_MEMORY(errors) : MPMRT_OK;
 }
 
+mpmrt_status pile_copy(const pile *from, errors *errors, pile *copy) {
+    *copy = (pile){from->item_size};
+    for (size_t i = 0; i < from->count; i++) {
+        pile_add(copy, (const char *)from->items + i * from->item_size);
+    }
+    return pile_check(copy, errors);
+}
+
 void pile_free(pile *pile) {
     free(pile->items);
     *pile = (struct pile){pile->item_size};

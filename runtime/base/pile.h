@@ -14,4 +14,7 @@ typedef struct pile {
 
 void pile_add(pile *pile, const void *item);
 mpmrt_status pile_check(const pile *pile, errors *errors);
+
+/* `copy` is new. */
+mpmrt_status pile_copy(const pile *from, errors *errors, pile *copy);
 void pile_free(pile *pile);

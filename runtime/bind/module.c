@@ -15,6 +15,7 @@
 #include "bind/results.h"
 #include "bind/settings.h"
 #include "bind/simulation.h"
+#include "bind/specimen.h"
 #include "bind/vector.h"
 #include "mpmrt_lua.h"
 #include "view/camera.h"
@@ -162,6 +163,7 @@ static void push_core(lua_State *L) {
     open_simulations(L);
     open_fields(L);
     open_compute(L);
+    open_specimens(L);
     lua_pushliteral(L, MPMRT_VERSION);
     lua_setfield(L, -2, "version");
 }

@@ -30,7 +30,7 @@ typedef struct callback {
     int keeper;
     lua_Integer place;
     const char *name;
-    int dimension;
+    int dimension, width;
     const double *position;
     double *result;
 } callback;
@@ -39,22 +39,32 @@ static int call_unprotected(lua_State *L) {
     const callback *call = lua_touserdata(L, 1);
     push_vector(L, call->position, call->dimension);
     lua_call(L, 1, 1);
-    bool valid = lua_istable(L, 2) && luaL_len(L, 2) == call->dimension;
-    for (int axis = 0; valid && axis < call->dimension; axis++) {
-        valid = lua_geti(L, 2, axis + 1) == LUA_TNUMBER;
-        call->result[axis] = lua_tonumber(L, -1);
+    if (call->width == 1) {
+        if (lua_type(L, 2) != LUA_TNUMBER) {
+            raise_error(L, "the %s function must return a number, but gave %s", call->name,
+                        luaL_typename(L, 2));
+        }
+        *call->result = lua_tonumber(L, 2);
+        return 0;
+    }
+    bool valid = lua_istable(L, 2) && luaL_len(L, 2) == call->width;
+    for (int i = 0; valid && i < call->width; i++) {
+        valid = lua_geti(L, 2, i + 1) == LUA_TNUMBER;
+        call->result[i] = lua_tonumber(L, -1);
     }
     if (!valid) {
-        raise_error(L, "the %s function must return a vector of %d numbers", call->name,
-                    call->dimension);
+        raise_error(L, "the %s function must return a %s of %d numbers", call->name,
+                    call->width > 3 ? "flat matrix" : "vector", call->width);
     }
     return 0;
 }
 
 /* Protected, so that no error jumps across the core. */
-static bool call_function(void *user, int dimension, const double *position, double *result) {
+static bool call_function(void *user, int dimension, const double *position, int width,
+                          double *result) {
     callback *call = user;
     call->dimension = dimension;
+    call->width = width;
     call->position = position;
     call->result = result;
     lua_pushcfunction(call->L, call_unprotected);

@@ -5,9 +5,13 @@
 #include "base/array.h"
 #include "base/random.h"
 #include "io/geometry.h"
+#include "sim/evaluate.h"
 #include "sim/fields.h"
 #include "sim/fill.h"
-#include "sim/material.h"
+#include "sim/newcomers.h"
+#include "sim/origins.h"
+#include "sim/prestress.h"
+#include "sim/variation.h"
 
 enum { POSITIONS, VELOCITIES, MASSES, AFFINES, LISTS };
 
@@ -20,6 +24,8 @@ typedef struct request {
     double jitter, depth, friction;
     bool separate;
     int64_t per_cell, seed;
+    prestress stress;
+    variations variations;
 
     /* What follows from the above. */
     material *made_of;
@@ -45,6 +51,8 @@ static const param params[] = {
     VALUE("material", material, "a material of this simulation", KIND(HANDLE), PARAM_REQUIRED, ),
     VALUE("velocity", velocity, "a vector in m/s, or a function of position that gives one",
           KIND(ARRAY) | KIND(FUNCTION), ),
+    VALUE("stress", stress.given, PRESTRESS_FORM, KIND(TEXT) | KIND(ARRAY) | KIND(FUNCTION), ),
+    {"vary", PARAM_GROUP, .meaning = "a table of parameter = function of position"},
     {"jitter", PARAM_NUMBER, offsetof(request, jitter), 0, RANGE(0, 1), "",
      "a share of the spacing"},
     {"depth", PARAM_NUMBER, offsetof(request, depth), 1, POSITIVE, "m", "out of the plane, in 2D"},
@@ -156,6 +164,7 @@ static mpmrt_status read_request(world *world, const mpmrt_entry *settings, requ
     }
     request->layout = world->particles.layout;
     material_extend_layout(request->made_of, &request->layout);
+    TRY(variations_read(request->made_of, settings, &request->layout, &request->variations));
     if (request->lists[MASSES].kind || request->depth != 1 || request->per_side != 2) {
         layout_add_sizes(&request->layout);
     }
@@ -166,7 +175,7 @@ static mpmrt_status read_request(world *world, const mpmrt_entry *settings, requ
     return request->shape.kind ? MPMRT_OK : check_lists(world, request);
 }
 
-/* ---- Turning a shape and a function into lists ----------------------------------------------- */
+/* ---- Turning a shape and functions into lists ------------------------------------------------ */
 
 static mpmrt_status fill(world *world, request *request) {
     size_t limit = particles_limit(&world->particles, &request->layout);
@@ -181,52 +190,18 @@ static mpmrt_status fill(world *world, request *request) {
     return MPMRT_OK;
 }
 
-static mpmrt_status evaluate_velocity(world *world, request *request) {
+static mpmrt_status evaluate(world *world, request *request) {
     const mpmrt_array *positions = &request->lists[POSITIONS].array;
-    mpmrt_function function = request->velocity.function;
-    mpmrt_array *velocities = &request->evaluated;
-    *velocities = (mpmrt_array){MPMRT_DOUBLE, positions->width, positions->count, NULL};
-    TRY(array_allocate(velocities, world->errors));
-    bool succeeded = true;
-    world->in_callback = true;
-    for (size_t row = 0; succeeded && row < positions->count; row++) {
-        succeeded = function.call(function.user, positions->width, array_vector(positions, row).at,
-                                  (double *)velocities->data + row * (size_t)positions->width);
+    if (request->velocity.kind == MPMRT_KIND_FUNCTION) {
+        TRY(evaluate_at(world, request->velocity.function, "velocity", positions, positions->width,
+                        &request->evaluated));
+        request->lists[VELOCITIES] = (mpmrt_value){MPMRT_KIND_ARRAY, .array = request->evaluated};
     }
-    world->in_callback = false;
-    if (!succeeded) {
-        return REFUSE(world->errors, "the velocity function failed");
-    }
-    request->lists[VELOCITIES] = (mpmrt_value){MPMRT_KIND_ARRAY, .array = *velocities};
-    return field_check(world, FIELD_VELOCITY, "the velocity function", velocities, NULL);
+    TRY(variations_evaluate(&request->variations, positions));
+    return prestress_evaluate(world, &request->stress, positions);
 }
 
 /* ---- Adding ---------------------------------------------------------------------------------- */
-
-mpmrt_status newcomers_admit(world *world, newcomers *newcomers, bool emitting, kernel **kernel) {
-    particles *particles = &world->particles;
-    if (newcomers->count > UINT32_MAX - 1 - particles->ids_used) {
-        return FAIL(world->errors, MPMRT_ERROR_MEMORY,
-                    "the simulation has run out of particle ids");
-    }
-    material_extend_layout(newcomers->material, &newcomers->layout);
-    TRY(world_reserve(world, &newcomers->layout, particles->count + newcomers->count));
-    material_use(newcomers->material);
-    TRY(world_kernel(world, "sim/append.comp",
-                     emitting ? "#define EMITTING 1" : "#define EMITTING 0", kernel));
-    kernel_set(*kernel, "first_particle", (double)particles->count);
-    kernel_set(*kernel, "first_id", particles->ids_used + 1);
-    particles->count += newcomers->count;
-    particles->ids_used += (uint32_t)newcomers->count;
-    kernel_set(*kernel, "particle_count", (double)particles->count);
-    kernel_set(*kernel, "material", newcomers->material->index);
-    kernel_set(*kernel, "body", newcomers->body);
-    kernel_set(*kernel, "field", newcomers->field);
-    kernel_set(*kernel, "share", newcomers->share);
-    kernel_set(*kernel, "depth", newcomers->depth);
-    kernel_set_all(*kernel, "velocity", newcomers->velocity.at);
-    return MPMRT_OK;
-}
 
 static mpmrt_status write_lists(world *world, const request *request) {
     for (int i = 0; i < LISTS; i++) {
@@ -234,7 +209,10 @@ static mpmrt_status write_lists(world *world, const request *request) {
             TRY(field_write_newest(world, list_fields[i], &request->lists[i].array));
         }
     }
-    return MPMRT_OK;
+    const mpmrt_array *positions = &request->lists[POSITIONS].array;
+    TRY(variations_write(&request->variations));
+    TRY(prestress_write(&request->stress, request->made_of, positions->count));
+    return origins_note(world, positions);
 }
 
 static mpmrt_status append(world *world, const request *request, body *body) {
@@ -272,15 +250,13 @@ static mpmrt_status append(world *world, const request *request, body *body) {
              "removed; a container is a solid less its cavity, or a :shell",
              removed, body->id);
     }
-    return MPMRT_OK;
+    return prestress_settle(&request->stress, request->made_of, body->id);
 }
 
 static mpmrt_status add(world *world, const mpmrt_entry *settings, request *request, body *body) {
     TRY(read_request(world, settings, request));
     TRY(request->shape.kind ? fill(world, request) : MPMRT_OK);
-    if (request->velocity.kind == MPMRT_KIND_FUNCTION) {
-        TRY(evaluate_velocity(world, request));
-    }
+    TRY(evaluate(world, request));
     TRY(list_reserve(&world->bodies, world->errors));
     TRY(registry_reserve(&world->host->registry)); /* the function may have made objects */
     *body = (struct body){world->bodies_made + 1, request->lists[POSITIONS].array.count};
@@ -296,6 +272,8 @@ mpmrt_status body_create(world *world, const mpmrt_entry *settings, body **creat
     mpmrt_status status = add(world, settings, &request, body);
     mpmrt_array_free(&request.filled);
     mpmrt_array_free(&request.evaluated);
+    mpmrt_array_free(&request.stress.rows);
+    variations_free(&request.variations);
     if (status) {
         free(body);
         return status;

@@ -11,17 +11,3 @@ typedef struct body {
 extern const object_class body_class;
 
 mpmrt_status body_create(world *world, const mpmrt_entry *settings, body **created);
-
-/* Particles that are about to be added. */
-typedef struct newcomers {
-    material *material;
-    layout layout; /* the world's, with what columns they need besides their material's */
-    size_t count;
-    uint32_t body;
-    vector velocity;
-    uint32_t field;
-    double share, depth; /* 0 for the default */
-} newcomers;
-
-/* Makes room for them and counts them in. Gives sim/append.comp, to run with a thread for each. */
-mpmrt_status newcomers_admit(world *world, newcomers *newcomers, bool emitting, kernel **kernel);

@@ -2,6 +2,7 @@
 
 #include "sim/emitter.h"
 #include "sim/grid.h"
+#include "sim/stiffness.h"
 #include "sim/updater.h"
 
 /* A span within this many substeps of a whole number of them counts as that number. */
@@ -27,6 +28,7 @@ void clock_tick(world *world, stretch taken) {
     emitters_tick(world, taken);
     if (taken.count > 0) {
         world->last_dt = taken.dt;
+        world->resting.count = 0;
         materials_keep_stiffness(world);
     }
 }

@@ -108,6 +108,8 @@ static bool read_range(const char *text, range *range) {
 static mpmrt_status read_default(const char *text, errors *errors, param *param) {
     if (strcmp(text, "AUTO") == 0) {
         param->flags |= PARAM_OPTIONAL;
+    } else if (strcmp(text, "NONE") == 0) {
+        param->flags |= PARAM_OPTIONAL | PARAM_CLEARABLE;
     } else if (strcmp(text, "REQUIRED") == 0) {
         param->flags |= PARAM_REQUIRED;
     } else if (!read_number(text, '\0', &param->fallback)) {

@@ -25,6 +25,6 @@ mpmrt_status declarations_read(code *code, errors *errors, const declaration_kin
                                void *user);
 
 /* Fills in a live parameter, all but its offset, from (name, default, [range,] unit, meaning). The
- * default may be AUTO or REQUIRED. `strings` keeps the texts. */
+ * default may be AUTO, NONE or REQUIRED. `strings` keeps the texts. */
 mpmrt_status declaration_to_param(const declaration *declaration, errors *errors, list *strings,
                                   param *param);

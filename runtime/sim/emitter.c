@@ -7,6 +7,8 @@
 #include "base/random.h"
 #include "sim/body.h"
 #include "sim/measure.h"
+#include "sim/newcomers.h"
+#include "sim/origins.h"
 
 typedef struct request {
     emitter_state state;
@@ -277,7 +279,7 @@ static mpmrt_status emit(emitter *emitter, size_t count) {
     state->count += count;
     state->mass += mass;
     world_rearrange(world);
-    return MPMRT_OK;
+    return origins_note_placed(world, count);
 }
 
 mpmrt_status emitters_release(world *world) {

@@ -6,16 +6,19 @@
 
 #include "base/array.h"
 #include "base/spelling.h"
-#include "sim/material.h"
+#include "sim/origins.h"
+#include "sim/stiffness.h"
 #include "sim/transport.h"
+#include "sim/variation.h"
 
-typedef enum rank { SCALAR, VECTOR, MATRIX, TENSOR /* 3x3 in 2D too */ } rank;
+typedef enum rank { SCALAR, VECTOR, TRIPLE, MATRIX, TENSOR /* 3x3 in 2D too */ } rank;
 
 enum {
     WRITABLE = 1,
     POSITIVE_ONLY = 2,
     FROM_MODEL = 4, /* it depends on the stiffness */
     IN_LEDGER = 8,  /* it changes mass or momentum */
+    ON_HOST = 16,   /* the host works it out */
 };
 
 /* Each is a member of Fields in sim/fields.glsl, or comes from the solver. */
@@ -38,8 +41,11 @@ static const struct field {
     [FIELD_PRESSURE] = {"pressure", MPMRT_FLOAT, SCALAR, FROM_MODEL},
     [FIELD_STRESS] = {"stress", MPMRT_FLOAT, TENSOR, FROM_MODEL},
     [FIELD_ACCELERATION] = {"acceleration", MPMRT_FLOAT, VECTOR, FROM_MODEL},
+    [FIELD_DISPLACEMENT] = {"displacement", MPMRT_DOUBLE, VECTOR, ON_HOST},
+    [FIELD_PLASTIC_STRAIN] = {"plastic_strain", MPMRT_FLOAT, SCALAR, 0},
     [FIELD_ELASTIC_ENERGY] = {"elastic_energy", MPMRT_FLOAT, SCALAR, FROM_MODEL},
     [FIELD_SHARE] = {"share", MPMRT_FLOAT, SCALAR, 0},
+    [FIELD_REST_DENSITY] = {"rest_density", MPMRT_FLOAT, SCALAR, 0},
     [FIELD_ROUNDED_POSITION] = {"rounded_position", MPMRT_FLOAT, VECTOR, 0},
 };
 
@@ -47,16 +53,27 @@ static struct field describe(const world *world, field_name field) {
     if (field < FIELD_COLUMN) {
         return fields[field];
     }
-    const column *column = &world->particles.layout.columns[field - FIELD_COLUMN];
-    return (struct field){column->name, MPMRT_FLOAT, SCALAR, WRITABLE};
+    const layout *layout = &world->particles.layout;
+    int column = (int)field - FIELD_COLUMN;
+    const char *varied = layout_varied(layout, column);
+    if (!varied) {
+        return (struct field){layout->columns[column].name, MPMRT_FLOAT, SCALAR, WRITABLE};
+    }
+    rank rank = layout_has(layout, varied_column(varied, 2).chars)   ? TRIPLE
+                : layout_has(layout, varied_column(varied, 1).chars) ? VECTOR
+                                                                     : SCALAR;
+    return (struct field){varied, MPMRT_FLOAT, rank, ON_HOST | FROM_MODEL};
 }
 
 /* NULL for a field that users do not have. */
 static const char *public_name(const world *world, int field) {
+    const layout *layout = &world->particles.layout;
     if (field >= FIELD_COLUMN) {
-        return layout_state(&world->particles.layout, field - FIELD_COLUMN);
+        const char *state = layout_state(layout, field - FIELD_COLUMN);
+        return state ? state : layout_varied(layout, field - FIELD_COLUMN);
     }
-    return field < PUBLIC_FIELDS ? fields[field].name : NULL;
+    bool is_stored = field == FIELD_PLASTIC_STRAIN && layout_has(layout, "state_plastic_strain");
+    return field < PUBLIC_FIELDS && !is_stored ? fields[field].name : NULL;
 }
 
 static int field_count(const world *world) {
@@ -81,12 +98,12 @@ mpmrt_status field_find(world *world, const char *name, field_name *found) {
 
 bool field_is_built_in(const char *name) {
     errors ignored;
-    return spelling_find(&ignored, "", name, fields, PUBLIC_FIELDS, sizeof *fields) >= 0;
+    return spelling_find(&ignored, "", name, fields, FIELD_PLASTIC_STRAIN, sizeof *fields) >= 0;
 }
 
 mpmrt_array field_shape(const world *world, field_name field, size_t count) {
     int d = world->settings.dimension;
-    const int widths[] = {[SCALAR] = 1, [VECTOR] = d, [MATRIX] = d * d, [TENSOR] = 9};
+    const int widths[] = {[SCALAR] = 1, [VECTOR] = d, [TRIPLE] = 3, [MATRIX] = d * d, [TENSOR] = 9};
     struct field described = describe(world, field);
     return (mpmrt_array){described.scalar, widths[described.rank], count, NULL};
 }
@@ -99,8 +116,8 @@ void layout_add_sizes(layout *layout) {
     }
 }
 
-static material *material_in_row(const world *world, const mpmrt_array *rows, size_t row) {
-    return world->materials.items[(size_t)array_get(rows, row, 0) - 1];
+material *material_in_row(const world *world, const mpmrt_array *materials, size_t row) {
+    return world->materials.items[(size_t)array_get(materials, row, 0) - 1];
 }
 
 /* ---- Reading --------------------------------------------------------------------------------- */
@@ -112,6 +129,10 @@ static mpmrt_status fetch(world *world, field_name field, mpmrt_array *rows, con
         return MPMRT_OK;
     }
     TRY(described.flags & FROM_MODEL ? materials_choose_stiffness(world) : MPMRT_OK);
+    if (described.flags & ON_HOST) {
+        return field == FIELD_DISPLACEMENT ? displacement_fetch(world, rows)
+                                           : variation_fetch(world, described.name, rows);
+    }
     buffer values = buffer_named(world->gpu, &world->memory, "scratch");
     const buffer *from = field == FIELD_PRESSURE || field == FIELD_ACCELERATION ? &values : NULL;
     derived which = field == FIELD_PRESSURE ? DERIVED_PRESSURE : DERIVED_ACCELERATION;
@@ -135,7 +156,19 @@ mpmrt_status field_read(world *world, field_name field, mpmrt_array *rows) {
     return status;
 }
 
+static mpmrt_status copy_from_host(world *world, field_name field, user_buffer **copy) {
+    mpmrt_array rows;
+    TRY(field_read(world, field, &rows));
+    mpmrt_value flat = MPMRT_ARRAY(rows.scalar, 1, rows.count * (size_t)rows.width, rows.data);
+    mpmrt_status status = user_buffer_create(world->gpu, "float", flat, copy);
+    mpmrt_array_free(&rows);
+    return status;
+}
+
 mpmrt_status field_copy(world *world, field_name field, user_buffer **copy) {
+    if (describe(world, field).flags & ON_HOST) {
+        return copy_from_host(world, field, copy);
+    }
     field = field == FIELD_POSITION ? FIELD_ROUNDED_POSITION : field;
     mpmrt_array shape = field_shape(world, field, world->particles.count);
     TRY(user_buffer_create(world->gpu, shape.scalar == MPMRT_UINT ? "uint" : "float",
@@ -291,7 +324,7 @@ static mpmrt_status write_unrounded(world *world, field_name field, const mpmrt_
 }
 
 static mpmrt_status refuse_unwritable(world *world, field_name field) {
-    errors_set(world->errors, "%s cannot be written; these can be:", fields[field].name);
+    errors_set(world->errors, "%s cannot be written; these can be:", describe(world, field).name);
     for (int i = 0; i < field_count(world); i++) {
         if (public_name(world, i) && (describe(world, (field_name)i).flags & WRITABLE)) {
             errors_append(world->errors, " %s", public_name(world, i));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compute/user_buffer.h"
-#include "sim/world.h"
+#include "sim/material.h"
 
 typedef enum field_name {
     FIELD_ID,
@@ -18,14 +18,19 @@ typedef enum field_name {
     FIELD_PRESSURE,
     FIELD_STRESS,
     FIELD_ACCELERATION,
+    FIELD_DISPLACEMENT,
+    FIELD_PLASTIC_STRAIN, /* where no model has that state */
     PUBLIC_FIELDS,
     FIELD_ELASTIC_ENERGY = PUBLIC_FIELDS,
     FIELD_SHARE,
+    FIELD_REST_DENSITY,
     FIELD_ROUNDED_POSITION,
-    FIELD_COLUMN, /* plus the number of a column that holds a model's state */
+    FIELD_COLUMN, /* plus the number of a column that holds a state, or a parameter that varies */
 } field_name;
 
 mpmrt_status field_find(world *world, const char *name, field_name *found);
+
+/* Whether a model may not have a state of that name. */
 bool field_is_built_in(const char *name);
 
 /* An array of the field's type and width, without data. */
@@ -38,6 +43,9 @@ mpmrt_status field_copy(world *world, field_name field, user_buffer **copy);
 
 /* `given` may also be a flat list of the rows' numbers. */
 mpmrt_status field_write(world *world, field_name field, const mpmrt_array *given);
+
+/* `materials` is the field of that name. */
+material *material_in_row(const world *world, const mpmrt_array *materials, size_t row);
 
 /* For a message: "particle 7 (jelly, of the model elastic)". Leaves the present message alone. */
 enum { PARTICLE_NAME_SIZE = 400 };

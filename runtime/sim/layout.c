@@ -3,7 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char STATE[] = "state_";
+static const char STATE[] = "state_", VARIED[] = "vary";
+
+static const char *after_prefix(const char *name, const char *prefix) {
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+}
 
 void layout_add(layout *layout, const char *name, const char *type, int words) {
     if (layout->words + words > 4 * MAX_LANES) {
@@ -56,8 +60,17 @@ void layout_add_state(layout *layout, const char *name) {
 }
 
 const char *layout_state(const layout *layout, int column) {
-    const char *name = layout->columns[column].name;
-    return strncmp(name, STATE, strlen(STATE)) == 0 ? name + strlen(STATE) : NULL;
+    return after_prefix(layout->columns[column].name, STATE);
+}
+
+column_name varied_column(const char *parameter, int component) {
+    column_name name;
+    snprintf(name.chars, sizeof name.chars, "%s%d_%s", VARIED, component, parameter);
+    return name;
+}
+
+const char *layout_varied(const layout *layout, int column) {
+    return after_prefix(layout->columns[column].name, varied_column("", 0).chars);
 }
 
 static void write_accessors(const column *column, text *glsl) {
@@ -109,6 +122,12 @@ void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl) {
     for (int i = 0; i < layout->column_count; i++) {
         if (layout_state(layout, i)) {
             text_add(glsl, " X(%s)", layout_state(layout, i));
+        }
+    }
+    text_add(glsl, "\n#define EACH_VARIED(X)");
+    for (int i = 0; i < layout->column_count; i++) {
+        if (after_prefix(layout->columns[i].name, VARIED)) {
+            text_add(glsl, " X(%s)", layout->columns[i].name);
         }
     }
     text_add(glsl, "\n");

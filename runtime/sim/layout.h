@@ -33,6 +33,20 @@ void layout_add_state(layout *layout, const char *name);
 /* The name of the state in a column, or NULL if it holds something else. */
 const char *layout_state(const layout *layout, int column);
 
+typedef struct column_name {
+    char chars[COLUMN_NAME_SIZE];
+} column_name;
+
+/* The column with each particle's own value of a component of a parameter. */
+column_name varied_column(const char *parameter, int component);
+
+/* The parameter whose first component is in a column, or NULL if it holds something else. */
+const char *layout_varied(const layout *layout, int column);
+
+static inline bool layout_varies(const layout *layout, const char *parameter) {
+    return layout_has(layout, varied_column(parameter, 0).chars);
+}
+
 static inline int layout_lanes(const layout *layout) {
     return (layout->words + 3) / 4;
 }

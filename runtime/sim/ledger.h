@@ -12,6 +12,7 @@ typedef enum ledger_source {
     FROM_DAMPING,
     FROM_SCRIPT,
     FROM_SINKS,
+    FROM_CAPS,
     TALLIED_SOURCES, /* a solver reports those above */
     FROM_EMITTERS = TALLIED_SOURCES,
     FROM_COLLIDERS,

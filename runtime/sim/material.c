@@ -4,15 +4,10 @@
 #include <string.h>
 
 #include "base/spelling.h"
+#include "sim/liquids.h"
 #include "sim/models.h"
 #include "sim/presets.h"
-#include "sim/survey.h"
-
-/* As in sim/material.glsl. */
-typedef struct material_row {
-    uint32_t model, color;
-    float density, params[MAX_MODEL_PARAMS];
-} material_row;
+#include "sim/stiffness.h"
 
 /* ---- Making ---------------------------------------------------------------------------------- */
 
@@ -48,6 +43,15 @@ static mpmrt_status read_kind(world *world, const mpmrt_entry *settings, const m
                        model);
 }
 
+static mpmrt_status refuse_foreign(const material *material, const mpmrt_entry *settings) {
+    world *world = material->world;
+    for (; settings && settings->key; settings++) {
+        TRY(models_refuse_foreign(&world->host->models, world->errors, material->model,
+                                  settings->key));
+    }
+    return MPMRT_OK;
+}
+
 /* Its parameters, and after them the keys that every material has. */
 typedef struct given {
     material_values values;
@@ -60,11 +64,14 @@ typedef struct given {
 static mpmrt_status read_given(const material *material, const mpmrt_entry *entries, given *given) {
     static const param texts[] = {TEXT(preset), TEXT(model), TEXT(name), TEXT(description)};
     param all[SHARED_PARAMS + MAX_MODEL_PARAMS + COUNT_OF(texts)];
+    const world *world = material->world;
     param_table table = model_table(material->model);
     memcpy(all, table.params, table.count * sizeof *all);
     memcpy(all + table.count, texts, sizeof texts);
-    return params_create((param_table){table.owner, all, table.count + COUNT_OF(texts)},
-                         material->world->errors, entries, 0, given);
+    TRY(refuse_foreign(material, entries));
+    TRY(params_create((param_table){table.owner, all, table.count + COUNT_OF(texts)}, world->errors,
+                      entries, world->settings.dimension, given));
+    return model_check(material->model, &given->values, world->errors);
 }
 
 /* The preset's values, then the user's. */
@@ -88,22 +95,6 @@ static mpmrt_status read_values(const material *material, const preset *preset,
     return status;
 }
 
-static void set_provisional(material *material, const extremes *scene) {
-    const settings *settings = &material->world->settings;
-    double squared_speed =
-        (double)scene->speed * scene->speed + squared_driven_speed(settings, scene->acceleration);
-    if (squared_speed == 0) { /* nothing gives a scale, so take a fall on Earth */
-        squared_speed = 2 * 9.81 * (settings->domain.max.at[1] - settings->domain.min.at[1]);
-    }
-    for (int i = 0; i < material->model->own_count; i++) {
-        if (material->state.provisional & (1U << i)) {
-            material->state.values.own[i] = 100 * squared_speed * material->state.values.density;
-            material->state.chosen_for = squared_speed;
-            material->world->table_is_current = false;
-        }
-    }
-}
-
 void material_free(void *material) {
     struct material *freed = material;
     free(freed->name);
@@ -122,9 +113,11 @@ static mpmrt_status read_material(material *made, const mpmrt_entry *settings) {
     made->description = strdup(given.description.kind ? given.description.text : description);
     made->state.values = given.values;
     for (int i = 0; i < made->model->own_count; i++) {
-        made->state.provisional |= isnan(given.values.own[i]) ? 1U << i : 0;
+        bool is_left_out = isnan(given.values.own[i].at[0]);
+        made->state.provisional |=
+            is_left_out && is_automatic(model_own_param(made->model, i)) ? 1U << i : 0;
     }
-    set_provisional(made, &(extremes){0});
+    material_guess_stiffness(made);
     return made->name && made->description ? MPMRT_OK : OUT_OF_MEMORY(made->world->errors);
 }
 
@@ -162,26 +155,40 @@ static mpmrt_status material_report(void *object, const char *key, report *repor
     return MPMRT_OK;
 }
 
+/* A parameter may switch on a feature that needs columns of its own. */
+static mpmrt_status make_room(const material *changed) {
+    world *world = changed->world;
+    layout layout = world->particles.layout;
+    material_extend_layout(changed, &layout);
+    return world_reserve(world, &layout, world->particles.count);
+}
+
 static mpmrt_status material_assign(void *object, const mpmrt_entry *settings) {
     material *material = object;
+    world *world = material->world;
     const model *model = material->model;
-    material_values values = material->state.values;
-    TRY(params_assign(model_table(model), material->world->errors, settings, 0, &values));
+    struct material changed = *material;
+    material_values *values = &changed.state.values;
+    TRY(world_check_idle(world));
+    TRY(refuse_foreign(material, settings));
+    TRY(params_assign(model_table(model), world->errors, settings, world->settings.dimension,
+                      values));
+    TRY(model_check(model, values, world->errors));
+    TRY(material->state.used ? make_room(&changed) : MPMRT_OK);
     material_values before = material->state.values;
-    if (values.density != before.density && material->state.used) {
-        TRY(ledger_before_change(material->world));
+    if (values->density != before.density && material->state.used) {
+        TRY(ledger_before_change(world));
     }
-    before.color = values.color; /* it changes no result */
-    if (!params_equal(model_table(model), &before, &values)) {
-        world_touch(material->world);
+    before.color = values->color; /* it changes no result */
+    if (!params_equal(model_table(model), &before, values)) {
+        world_touch(world);
     }
-    material->state.values = values;
-    material->world->table_is_current = false;
+    material->state.values = *values;
+    world->table_is_current = false;
     for (int i = 0; i < model->own_count; i++) {
-        if (entries_find(settings, model->params[SHARED_PARAMS + i].name).kind) {
+        if (entries_find(settings, model_own_param(model, i)->name).kind) {
             material->state.provisional &= ~(1U << i);
-            material->state.chosen_for *=
-                !(model->params[SHARED_PARAMS + i].flags & PARAM_OPTIONAL);
+            material->state.chosen_for *= !is_automatic(model_own_param(model, i));
         }
     }
     return MPMRT_OK;
@@ -204,6 +211,7 @@ void material_extend_layout(const material *material, layout *layout) {
     for (int i = 0; i < material->model->state_count; i++) {
         layout_add_state(layout, material->model->states[i].name);
     }
+    liquid_extend_layout(material, layout);
 }
 
 void material_use(material *material) {
@@ -225,64 +233,12 @@ const material *only_material(const world *world) {
     return found;
 }
 
-static material_row row_of(const material *material) {
-    material_row row = {material->model->number, 0, (float)material->state.values.density};
-    for (int i = 0; i < 3; i++) {
-        row.color |= (uint32_t)lround(255 * material->state.values.color.at[i]) << (8 * i);
-    }
-    for (int i = 0; i < material->model->own_count; i++) {
-        row.params[i] = (float)material->state.values.own[i];
-    }
-    return row;
-}
-
-mpmrt_status materials_upload(world *world) {
-    if (world->table_is_current) {
-        return MPMRT_OK;
-    }
-    TRY(buffer_reserve(&world->material_table, world->materials.count * sizeof(material_row)));
+bool materials_cap_speed(const world *world) {
     for (size_t i = 0; i < world->materials.count; i++) {
-        material_row row = row_of(world->materials.items[i]);
-        buffer_write(&world->material_table, i * sizeof row, sizeof row, &row);
-    }
-    world->table_is_current = true;
-    return MPMRT_OK;
-}
-
-mpmrt_status materials_choose_stiffness(world *world) {
-    bool any = false;
-    for (size_t i = 0; i < world->materials.count; i++) {
-        any |= ((material *)world->materials.items[i])->state.provisional != 0;
-    }
-    if (!any || world->stiffness_revision == world->revision) {
-        return MPMRT_OK;
-    }
-    survey survey;
-    TRY(survey_take(world, 0, &survey));
-    for (size_t i = 0; i < world->materials.count; i++) {
-        set_provisional(world->materials.items[i], &survey.all);
-    }
-    world->stiffness_revision = world->revision;
-    return MPMRT_OK;
-}
-
-void materials_keep_stiffness(world *world) {
-    for (size_t i = 0; i < world->materials.count; i++) {
-        material *material = world->materials.items[i];
-        material->state.provisional = material->state.used ? 0 : material->state.provisional;
-    }
-}
-
-void materials_check_stiffness(world *world) {
-    for (size_t i = 0; i < world->materials.count; i++) {
-        material *material = world->materials.items[i];
-        if (!material->state.provisional && material->state.chosen_for > 0 &&
-            squared_fall_speed(&world->settings) > 10 * material->state.chosen_for) {
-            warn(world->errors,
-                 "the bulk_modulus of %s was chosen for far weaker gravity, so it will compress by "
-                 "much more than 1%%; give it one",
-                 material->name);
-            material->state.chosen_for = 0;
+        const material *material = world->materials.items[i];
+        if (material->state.used && !isnan(material->state.values.max_speed)) {
+            return true;
         }
     }
+    return layout_varies(&world->particles.layout, "max_speed");
 }

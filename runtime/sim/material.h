@@ -1,4 +1,4 @@
-/* A model with values for its parameters, and the table of them on the GPU. */
+/* A model with values for its parameters. */
 #pragma once
 
 #include "sim/model.h"
@@ -19,6 +19,7 @@ typedef struct material {
     char *name; /* by default, of its preset or else of its model */
     char *description;
     material_state state;
+    bool is_known_stiff; /* the user has been warned */
 } material;
 
 extern const object_class material_class;
@@ -33,11 +34,5 @@ void material_use(material *material);
 /* The material in use, or NULL if there are several or none. */
 const material *only_material(const world *world);
 
-mpmrt_status materials_upload(world *world);
-
-/* Sets each provisional modulus so that sound is ten times as fast as anything can move. */
-mpmrt_status materials_choose_stiffness(world *world);
-void materials_keep_stiffness(world *world);
-
-/* Warns, once, of a modulus that was chosen for much weaker gravity. */
-void materials_check_stiffness(world *world);
+/* Whether any particle may have a max_speed. */
+bool materials_cap_speed(const world *world);

@@ -14,32 +14,60 @@ static const param shared_params[SHARED_PARAMS] = {
      "mass per volume at rest", PARAM_LIVE},
     {"color", PARAM_COLOR, offsetof(material_values, color), 0.7, RANGE(0, 1), "",
      "red, green and blue in pictures", PARAM_LIVE},
+    {"max_speed", PARAM_NUMBER, offsetof(material_values, max_speed), 0, POSITIVE, "m/s",
+     "a cap on its particles' speed", PARAM_LIVE | PARAM_OPTIONAL | PARAM_CLEARABLE},
 };
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
 static bool is_among(const char *name, const param *params, int count) {
-    for (int i = 0; i < count; i++) {
-        if (strcmp(params[i].name, name) == 0) {
-            return true;
-        }
+    return param_named((param_table){"", params, (size_t)count}, name);
+}
+
+static mpmrt_status add_param(model *model, errors *errors, param param) {
+    static const struct param of_materials[] = {
+        {"id"}, {"name"}, {"model"}, {"preset"}, {"description"}};
+    model->own_words += words_of(&param);
+    if (model->own_words > MAX_MODEL_PARAMS) {
+        return REFUSE(errors, "a model may have %d parameters", MAX_MODEL_PARAMS);
     }
-    return false;
+    if (param_named(model_table(model), param.name) ||
+        is_among(param.name, of_materials, COUNT_OF(of_materials))) {
+        return REFUSE(errors, "a material of this model already has %s", param.name);
+    }
+    param.offset = offsetof(material_values, own) + (size_t)model->own_count * sizeof(vector);
+    model->params[SHARED_PARAMS + model->own_count++] = param;
+    return MPMRT_OK;
 }
 
 static mpmrt_status take_param(void *user, errors *errors, const declaration *declared) {
-    static const param of_materials[] = {{"id"}, {"name"}, {"model"}, {"preset"}, {"description"}};
     model *model = user;
-    if (model->own_count == MAX_MODEL_PARAMS) {
-        return REFUSE(errors, "a model may have %d parameters", MAX_MODEL_PARAMS);
+    param param;
+    TRY(declaration_to_param(declared, errors, &model->strings, &param));
+    return add_param(model, errors, param);
+}
+
+static mpmrt_status take_direction(void *user, errors *errors, const declaration *declared) {
+    model *model = user;
+    const char(*arguments)[ARGUMENT_SIZE] = declared->arguments;
+    param param = {NULL, PARAM_VECTOR, 0, 0, ANY, "", NULL, PARAM_LIVE | PARAM_DIRECTION};
+    TRY(check_name(errors, "direction", arguments[0]));
+    TRY(list_keep_string(&model->strings, errors, arguments[0], ARGUMENT_SIZE, &param.name));
+    TRY(list_keep_string(&model->strings, errors, arguments[1], ARGUMENT_SIZE, &param.meaning));
+    return add_param(model, errors, param);
+}
+
+static mpmrt_status take_ceiling(void *user, errors *errors, const declaration *declared) {
+    model *model = user;
+    param_table own = {"", model_own_param(model, 0), (size_t)model->own_count};
+    const param *pair[2];
+    for (int i = 0; i < 2; i++) {
+        pair[i] = param_named(own, declared->arguments[i]);
+        if (!pair[i] || pair[i]->type != PARAM_NUMBER) {
+            return REFUSE(errors, "no PARAM before this is named %s", declared->arguments[i]);
+        }
     }
-    param *param = &model->params[SHARED_PARAMS + model->own_count];
-    TRY(declaration_to_param(declared, errors, &model->strings, param));
-    if (is_among(param->name, model->params, SHARED_PARAMS + model->own_count) ||
-        is_among(param->name, of_materials, COUNT_OF(of_materials))) {
-        return REFUSE(errors, "a material of this model already has %s", param->name);
-    }
-    param->offset = offsetof(material_values, own) + (size_t)model->own_count++ * sizeof(double);
+    model->ceilings[pair[0] - own.params] = pair[1];
     return MPMRT_OK;
 }
 
@@ -71,6 +99,8 @@ static mpmrt_status take_only_volume(void *user, errors *errors, const declarati
 static mpmrt_status read_code(model *model, errors *errors, code_settings glsl) {
     static const declaration_kind kinds[] = {
         {"PARAM", PARAM_FORM, take_param},
+        {"DIRECTION", "DIRECTION(name, \"meaning\")", take_direction},
+        {"AT_MOST", "AT_MOST(parameter, another)", take_ceiling},
         {"STATE", "STATE(name, default, \"unit\", \"meaning\")", take_state},
         {"KEEPS_ONLY_VOLUME", "", take_only_volume},
         {0}};
@@ -130,12 +160,32 @@ param_table model_table(const model *model) {
     return (param_table){"material", model->params, (size_t)(SHARED_PARAMS + model->own_count)};
 }
 
-/* ---- Writing --------------------------------------------------------------------------------- */
+double model_number(const model *model, const material_values *values, const char *name) {
+    const param *param = param_named(model_table(model), name);
+    return param ? *(const double *)((const char *)values + param->offset) : NAN;
+}
+
+mpmrt_status model_check(const model *model, const material_values *values, errors *errors) {
+    for (int i = 0; i < model->own_count; i++) {
+        const param *ceiling = model->ceilings[i];
+        double most = ceiling ? model_number(model, values, ceiling->name) : NAN;
+        if (ceiling && values->own[i].at[0] > most) {
+            return REFUSE(errors, "%s must be at most %s, which is %.10g%s%s, but is %.10g",
+                          model_own_param(model, i)->name, ceiling->name, most,
+                          ceiling->unit[0] ? " " : "", ceiling->unit, values->own[i].at[0]);
+        }
+    }
+    return MPMRT_OK;
+}
+
+/* ---- Reporting ------------------------------------------------------------------------------- */
 
 static void describe(const model *model, const char *group, const param *param, report *report) {
     double x = param->fallback;
     const mpmrt_entry entries[] = {
-        {"default", param->type == PARAM_COLOR ? MPMRT_VECTOR(x, x, x) : MPMRT_NUMBER(x)},
+        {"default", param->type == PARAM_NUMBER  ? MPMRT_NUMBER(x)
+                    : param->type == PARAM_COLOR ? MPMRT_VECTOR(x, x, x)
+                                                 : MPMRT_VECTOR(1, 0, 0)},
         {"unit", MPMRT_TEXT(param->unit)},
         {"meaning", MPMRT_TEXT(param->meaning)},
         {"range.min", MPMRT_NUMBER(param->range.low)},
@@ -157,42 +207,4 @@ void model_report(const model *model, report *report) {
     for (int i = 0; i < model->state_count; i++) {
         describe(model, "state", &model->states[i], report);
     }
-}
-
-static void write_params(const model *model, text *glsl) {
-    text_add(glsl, "#define Params Params_%s\nstruct Params { float density;", model->tag);
-    for (int i = 0; i < model->own_count; i++) {
-        text_add(glsl, " float %s;", model->params[SHARED_PARAMS + i].name);
-    }
-    text_add(glsl, " };\nParams params_%s(uint i) { return Params(materials[i].density",
-             model->tag);
-    for (int i = 0; i < model->own_count; i++) {
-        text_add(glsl, ", materials[i].params[%d]", i);
-    }
-    text_add(glsl, "); }\n");
-}
-
-void model_write_glsl(const model *model, text *glsl) {
-    static const char *const optional[][2] = {{"kinematic_viscosity", "Params m, Point p"},
-                                              {"energy_density", "Params m, Point p"},
-                                              {"max_expansion", "Params m"}};
-    const char *tag = model->tag;
-    text_add(glsl, "const uint MODEL_%s = %uu;\n", tag, model->number);
-    text_add(glsl, "const bool ONLY_VOLUME_%s = bool(%d), LIQUID_%s = bool(%d);\n", tag,
-             model->keeps_only_volume, tag, model->is_liquid);
-    text_add(glsl, "void default_state_%s(inout Point p) {", tag);
-    for (int i = 0; i < model->state_count; i++) {
-        text_add(glsl, " p.%s = %.9e;", model->states[i].name, model->states[i].fallback);
-    }
-    text_add(glsl, " }\n");
-    write_params(model, glsl);
-    text_add(glsl, "#include \"%s\"\n", model->path);
-    for (size_t i = 0; i < COUNT_OF(optional); i++) {
-        char name[64];
-        snprintf(name, sizeof name, "%s_%s", optional[i][0], tag);
-        if (!code_has_function(&model->code, name)) {
-            text_add(glsl, "float %s(%s) { return 0.0; }\n", name, optional[i][1]);
-        }
-    }
-    text_add(glsl, "#undef Params\n");
 }

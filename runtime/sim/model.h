@@ -1,16 +1,17 @@
 /* A material model: one piece of GLSL that declares its parameters and state, and gives stress. */
 #pragma once
 
-#include "base/text.h"
 #include "gpu/code.h"
 
-enum { MAX_MODEL_PARAMS = 29, SHARED_PARAMS = 2 /* density and color */, MAX_MODEL_STATES = 24 };
+enum { MAX_MODEL_PARAMS = 29 /* a direction counts as 3 */, MAX_MODEL_STATES = 24 };
+enum { SHARED_PARAMS = 3 /* density, color and max_speed */ };
 
 /* What a model's table of parameters stores into. */
 typedef struct material_values {
     double density;
     vector color;
-    double own[MAX_MODEL_PARAMS];
+    double max_speed;
+    vector own[MAX_MODEL_PARAMS]; /* a number is the first component */
 } material_values;
 
 typedef struct model {
@@ -21,6 +22,8 @@ typedef struct model {
     param params[SHARED_PARAMS + MAX_MODEL_PARAMS];
     param states[MAX_MODEL_STATES];
     int own_count, state_count;
+    int own_words;                           /* what the parameters take on the GPU */
+    const param *ceilings[MAX_MODEL_PARAMS]; /* the parameter that each may not exceed, or NULL */
     bool is_built_in;
     bool keeps_only_volume;
     bool is_liquid; /* it has a max_expansion */
@@ -37,5 +40,22 @@ param_table model_table(const model *model);
 /* Its entries are nested under its name. */
 void model_report(const model *model, report *report);
 
-/* Writes the model's part of generated/models.glsl. */
-void model_write_glsl(const model *model, text *glsl);
+static inline const param *model_own_param(const model *model, int i) {
+    return &model->params[SHARED_PARAMS + i];
+}
+
+/* Of a parameter, on the GPU. */
+static inline int words_of(const param *param) {
+    return param->type == PARAM_NUMBER ? 1 : 3;
+}
+
+/* Whether the parameter is a modulus that follows the scene unless it is given. */
+static inline bool is_automatic(const param *param) {
+    return (param->flags & (PARAM_OPTIONAL | PARAM_CLEARABLE)) == PARAM_OPTIONAL;
+}
+
+/* NaN if the model lacks the parameter, or it is not set. */
+double model_number(const model *model, const material_values *values, const char *name);
+
+/* Refuses values that are each in range, and do not go together. */
+mpmrt_status model_check(const model *model, const material_values *values, errors *errors);

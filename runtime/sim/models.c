@@ -5,6 +5,7 @@
 
 #include "base/spelling.h"
 #include "gpu/kernel.h"
+#include "sim/model_glsl.h"
 
 static const model *latest(const list *models, const char *name) {
     for (size_t i = models->count; i > 0; i--) {
@@ -31,6 +32,26 @@ mpmrt_status models_find(const list *models, errors *errors, const char *name,
     }
     spelling_explain(&spelling, errors, "model");
     return MPMRT_ERROR_ARGUMENT;
+}
+
+mpmrt_status models_refuse_foreign(const list *models, errors *errors, const model *own,
+                                   const char *key) {
+    for (size_t i = 0; !param_named(model_table(own), key) && i < models->count; i++) {
+        const model *other = models->items[i];
+        const param *param = param_named(model_table(other), key);
+        if (!param || other != latest(models, other->name)) {
+            continue;
+        }
+        errors_set(errors, "the model '%s' has no %s. That is a parameter of '%s' (", own->name,
+                   key, other->name);
+        param_append_expected(errors, param, 0);
+        errors_append(errors, "); '%s' has", own->name);
+        for (size_t k = 0; k < model_table(own).count; k++) {
+            errors_append(errors, "%s %s", k ? "," : "", own->params[k].name);
+        }
+        return MPMRT_ERROR_ARGUMENT;
+    }
+    return MPMRT_OK;
 }
 
 void models_report(const list *models, report *report) {
@@ -62,12 +83,14 @@ mpmrt_status models_load(list *models, errors *errors) {
 static mpmrt_status compile_alone(gpu *gpu, const model *model, int dimension) {
     text defines = {0};
     text glsl = {0};
-    text_add(&defines, "#define DIM %d\n#define MAX_MODEL_PARAMS %d\n#define EACH_STATE(X)",
+    text_add(&defines,
+             "#define DIM %d\n#define MAX_MODEL_PARAMS %d\n#define EACH_VARIED(X)\n"
+             "#define EACH_STATE(X)",
              dimension, MAX_MODEL_PARAMS);
     for (int i = 0; i < model->state_count; i++) {
         text_add(&defines, " X(%s)", model->states[i].name);
     }
-    model_write_glsl(model, &glsl);
+    model_write_glsl(model, &(layout){0}, &glsl);
     text_add(&glsl, "#define EACH_MODEL(X) X(%s)\n", model->tag);
     const embedded_file files[] = {
         {"generated/models.glsl", glsl.chars}, code_file(&model->code, model->path), {0}};

@@ -9,3 +9,7 @@ mpmrt_status models_load(list *models, errors *errors);
 mpmrt_status models_define(list *models, gpu *gpu, const mpmrt_entry *settings);
 mpmrt_status models_find(const list *models, errors *errors, const char *name, const model **found);
 void models_report(const list *models, report *report);
+
+/* Refuses a key that `own` lacks and another model has. Any other passes. */
+mpmrt_status models_refuse_foreign(const list *models, errors *errors, const model *own,
+                                   const char *key);

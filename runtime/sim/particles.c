@@ -89,7 +89,8 @@ mpmrt_status particles_replace(particles *particles, const struct particles *wit
 mpmrt_status particles_reserve(particles *particles, const layout *layout, size_t count) {
     if (layout->is_full) {
         return REFUSE(particles->live[0].gpu->errors,
-                      "the models' states do not fit in the %d numbers that a particle can hold",
+                      "the models' states and the parameters that vary do not fit in the %d "
+                      "numbers that a particle can hold",
                       4 * MAX_LANES);
     }
     if (count <= particles->capacity && layout_lanes(layout) == layout_lanes(&particles->layout)) {

@@ -3,11 +3,12 @@
 
 #include "base/report.h"
 
-enum { PRESET_VALUES = 8 };
+enum { PRESET_VALUES = 10 };
 
 typedef struct preset {
-    const char *name, *model, *description;
+    const char *name, *model;
     double color[3];
+    const char *description;
     struct {
         const char *key;
         double value;

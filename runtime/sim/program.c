@@ -5,6 +5,8 @@
 
 #include "base/random.h"
 #include "sim/force.h"
+#include "sim/material_table.h"
+#include "sim/model_glsl.h"
 
 typedef struct cached_kernel {
     const char *path;
@@ -40,7 +42,7 @@ static int write_models(const world *world, text *glsl, embedded_file *files) {
     for (size_t i = 0; i < world->host->models.count; i++) {
         const model *model = world->host->models.items[i];
         if (is_in_use(world, model)) {
-            model_write_glsl(model, glsl);
+            model_write_glsl(model, &world->particles.layout, glsl);
             text_add(&each, " X(%s)", model->tag);
             files[count++] = code_file(&model->code, model->path);
         }

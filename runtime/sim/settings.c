@@ -55,6 +55,8 @@ static const param params[] = {
     {"damping", PARAM_NUMBER, AT(damping), 0, NON_NEGATIVE, "1/s", "on grid velocity", PARAM_LIVE},
     {"volume_correction", PARAM_BOOLEAN, AT(volume_correction), 1, ANY, "",
      "keeps a liquid's volume"},
+    {"demixing", PARAM_BOOLEAN, AT(demixing), 1, ANY, "",
+     "drops too small for the grid rise or sink through another liquid"},
     {"seed", PARAM_INTEGER, AT(seed), 0, ANY, "", "of all randomness"},
     {"tuning.group_size", PARAM_INTEGER, AT(group_size), 0, RANGE(1, 1024), "",
      "threads in a work group"},

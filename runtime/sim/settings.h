@@ -48,7 +48,7 @@ typedef struct settings {
     double flip;                           /* NaN unless the transfer blends */
     double separation_min, separation_max; /* NaN unless it is ASFLIP */
     double damping;
-    bool volume_correction;
+    bool volume_correction, demixing;
     int64_t seed;
     int64_t group_size, sort_interval;
     lattice lattice;

@@ -23,6 +23,7 @@ struct snapshot {
     health health;
     ledger ledger;
     particles particles;
+    pile origins, resting;
     uint32_t bodies_made;
     size_t material_count, force_count;
     saved_material *materials;
@@ -48,6 +49,8 @@ static uint64_t identity_of(const force *force) {
 static void snapshot_free(void *object) {
     snapshot *snapshot = object;
     particles_free(&snapshot->particles);
+    pile_free(&snapshot->origins);
+    pile_free(&snapshot->resting);
     free(snapshot->materials);
     free(snapshot->forces);
     saved_contacts_free(&snapshot->contacts);
@@ -70,6 +73,8 @@ static mpmrt_status save_parts(world *world, snapshot *made) {
         const force *force = world->forces.items[i];
         made->forces[i] = (saved_force){identity_of(force), force->routine.values};
     }
+    TRY(pile_copy(&world->origins, world->errors, &made->origins));
+    TRY(pile_copy(&world->resting, world->errors, &made->resting));
     TRY(contacts_save(world, &made->contacts));
     world->solver_class->save_choice(world->solver, made->choice);
     return particles_copy(&world->particles, NULL, &made->particles);
@@ -145,14 +150,36 @@ static bool restore_forces(world *world, const snapshot *snapshot) {
     return matched == world->forces.count && matched == snapshot->force_count;
 }
 
-mpmrt_status snapshot_restore(world *world, const snapshot *snapshot) {
+static void swap_piles(pile *a, pile *b) {
+    pile was_a = *a;
+    *a = *b;
+    *b = was_a;
+}
+
+static mpmrt_status restore_particles(world *world, const snapshot *snapshot) {
     const particles *saved = &snapshot->particles;
+    layout layout = saved->layout;
+    colliders_extend_layout(world, &layout);
+    pile origins = {0};
+    pile resting = {0};
+    mpmrt_status status = pile_copy(&snapshot->origins, world->errors, &origins);
+    status = status ? status : pile_copy(&snapshot->resting, world->errors, &resting);
+    status =
+        status ? status : particles_replace(&world->particles, saved, &layout, saved->capacity);
+    if (!status) {
+        swap_piles(&world->origins, &origins);
+        swap_piles(&world->resting, &resting);
+    }
+    pile_free(&origins);
+    pile_free(&resting);
+    return status;
+}
+
+mpmrt_status snapshot_restore(world *world, const snapshot *snapshot) {
     TRY(check_fits(world, snapshot));
     bool has_same_contacts = true;
-    layout layout = saved->layout;
     TRY(contacts_restore(world, &snapshot->contacts, &has_same_contacts));
-    colliders_extend_layout(world, &layout);
-    TRY(particles_replace(&world->particles, saved, &layout, saved->capacity));
+    TRY(restore_particles(world, snapshot));
     settings settings = snapshot->settings;
     settings.group_size = world->settings.group_size;
     settings.sort_interval = world->settings.sort_interval;

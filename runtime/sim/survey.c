@@ -64,6 +64,7 @@ mpmrt_status survey_take(world *world, double ahead, survey *survey) {
     buffer_read(&world->scratch, 0, size, by_material);
     for (size_t i = 0; i < world->materials.count; i++) {
         if (by_material[i].mass > 0) {
+            survey->stiffest = by_material[i].signal > survey->all.signal ? i : survey->stiffest;
             include(survey, by_material[i]);
         }
     }

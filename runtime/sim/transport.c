@@ -63,15 +63,9 @@ static void carry_parts(world *world, kernel *kernel, cargo cargo) {
     }
 }
 
-static mpmrt_status carry(world *world, cargo cargo) {
-    char defines[160];
-    snprintf(defines, sizeof defines,
-             "#define FIELD %s\n#define WRITING %d\n#define FROM_SOLVER %d", cargo.member,
-             cargo.writing, cargo.from_solver != NULL);
+static mpmrt_status carry_by(world *world, kernel *kernel, cargo cargo) {
     row_index index;
-    kernel *kernel = NULL;
     mpmrt_status status = row_index_build(world, &index);
-    status = status ? status : world_kernel(world, "sim/field.comp", defines, &kernel);
     if (!status) {
         row_index_bind(&index, kernel);
         kernel_bind(kernel, "solver_values", cargo.from_solver ? cargo.from_solver : cargo.staging);
@@ -79,6 +73,16 @@ static mpmrt_status carry(world *world, cargo cargo) {
     }
     row_index_release(&index);
     return status;
+}
+
+static mpmrt_status carry(world *world, cargo cargo) {
+    char defines[160];
+    snprintf(defines, sizeof defines,
+             "#define FIELD %s\n#define WRITING %d\n#define FROM_SOLVER %d", cargo.member,
+             cargo.writing, cargo.from_solver != NULL);
+    kernel *kernel = NULL;
+    TRY(world_kernel(world, "sim/field.comp", defines, &kernel));
+    return carry_by(world, kernel, cargo);
 }
 
 mpmrt_status transport_out(world *world, const char *member, const buffer *from_solver,
@@ -96,4 +100,9 @@ mpmrt_status transport_to_buffer(world *world, const char *member, const buffer 
 mpmrt_status transport_in(world *world, const char *member, const mpmrt_array *rows) {
     TRY(particles_reserve_spare(&world->particles));
     return carry(world, (cargo){member, NULL, *rows, &world->particles.spare[0], true});
+}
+
+mpmrt_status transport_in_by(world *world, kernel *kernel, const mpmrt_array *rows) {
+    TRY(particles_reserve_spare(&world->particles));
+    return carry_by(world, kernel, (cargo){NULL, NULL, *rows, &world->particles.spare[0], true});
 }

@@ -3,7 +3,8 @@
 
 #include "sim/world.h"
 
-/* Fills every row, from `from_solver` if that is not NULL. */
+/* Fills the last rows, from `from_solver` if that is not NULL. If they are not all, no sort may
+ * have come since they were added. */
 mpmrt_status transport_out(world *world, const char *member, const buffer *from_solver,
                            mpmrt_array *rows);
 
@@ -11,8 +12,11 @@ mpmrt_status transport_out(world *world, const char *member, const buffer *from_
 mpmrt_status transport_to_buffer(world *world, const char *member, const buffer *from_solver,
                                  int words, const buffer *rows);
 
-/* Writes the last rows. If they are not all, no sort may have come since they were added. */
+/* Writes the last rows, on the same condition. */
 mpmrt_status transport_in(world *world, const char *member, const mpmrt_array *rows);
+
+/* The same by a shader of the caller's, which has the rows and uniforms of sim/field.comp. */
+mpmrt_status transport_in_by(world *world, kernel *kernel, const mpmrt_array *rows);
 
 /* The tables of sim/rows.glsl. Release them whatever row_index_build returns. */
 typedef struct row_index {

@@ -9,17 +9,20 @@
 #include "sim/grid.h"
 #include "sim/material.h"
 #include "sim/routine.h"
+#include "sim/stiffness.h"
 #include "sim/transport.h"
 
 enum { MAX_BUFFERS = 8 };
 enum { WHEN_NOW, WHEN_LATER, WHEN_SUBSTEP };
 
-/* These need a pass of the solver, so they are worked out only for code that names them. */
+/* These need a pass of the solver or of the host, so they are worked out only for code that names
+ * them. */
 static const struct {
     const char *name, *block;
     field_name field;
 } costly[] = {{"pressure", "pressure_rows", FIELD_PRESSURE},
-              {"acceleration", "acceleration_rows", FIELD_ACCELERATION}};
+              {"acceleration", "acceleration_rows", FIELD_ACCELERATION},
+              {"displacement", "displacement_rows", FIELD_DISPLACEMENT}};
 
 struct updater {
     world *world;
@@ -55,7 +58,8 @@ static const char *const faults[] = {
     "a position outside the domain",
     "a mass or volume_ratio that is not above 0",
     "a material that the simulation does not have",
-    "another id, body, density, pressure, stress or acceleration, which can only be read",
+    "another id, body, density, pressure, stress, acceleration, displacement or "
+    "plastic_strain, which can only be read",
     "another mass or material, other than by p.mass = or p.material =",
     "another position or mass, which can only be read",
 };

@@ -8,6 +8,7 @@
 #include "sim/emitter.h"
 #include "sim/force.h"
 #include "sim/moving_walls.h"
+#include "sim/stiffness.h"
 #include "sim/updater.h"
 
 static void world_free(void *object) {
@@ -16,6 +17,8 @@ static void world_free(void *object) {
         world->solver_class->free(world->solver);
     }
     particles_free(&world->particles);
+    pile_free(&world->origins);
+    pile_free(&world->resting);
     buffer_release(&world->material_table);
     buffer_release(&world->load_members);
     buffer_release(&world->scratch);
@@ -45,6 +48,8 @@ mpmrt_status world_create(host *host, const settings *settings, const solver_cla
     world->settings = *settings;
     world->solver_class = solver_class;
     world->revision = 1;
+    world->origins = PILE_OF(origin);
+    world->resting = PILE_OF(uint32_t);
     world->last_dt = isnan(settings->dt) ? settings->dx / 1000 : settings->dt; /* at 1000 m/s */
     world->load_members = buffer_named(host->gpu, &world->memory, "loads");
     world->material_table = buffer_named(host->gpu, &world->memory, "materials");
@@ -59,6 +64,14 @@ mpmrt_status world_create(host *host, const settings *settings, const solver_cla
         return status;
     }
     *created = world;
+    return MPMRT_OK;
+}
+
+mpmrt_status world_check_idle(const world *world) {
+    if (world->in_callback) {
+        return REFUSE(world->errors,
+                      "the simulation is calling this function, and cannot be used from inside it");
+    }
     return MPMRT_OK;
 }
 

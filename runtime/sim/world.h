@@ -7,6 +7,7 @@
 #include "gpu/timer.h"
 #include "sim/collider_table.h"
 #include "sim/ledger.h"
+#include "sim/origins.h"
 #include "sim/particles.h"
 #include "sim/program.h"
 #include "sim/region.h"
@@ -51,6 +52,8 @@ struct world {
     ledger ledger;
 
     particles particles;
+    pile origins;
+    pile resting; /* the ids of the bodies that were added at rest since the last substep */
     list materials, bodies, forces, emitters;
     list colliders, all_colliders; /* the second has the removed ones too, and owns them */
     collider_table collider_table;
@@ -90,6 +93,9 @@ static inline void world_rearrange(world *world) {
     world->stage = STAGE_NONE;
     world_touch(world);
 }
+
+/* Refuses a world that is calling the user's function. */
+mpmrt_status world_check_idle(const world *world);
 
 /* Makes room for `count` particles, with a layout that extends the present one. */
 mpmrt_status world_reserve(world *world, const layout *layout, size_t count);

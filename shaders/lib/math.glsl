@@ -24,6 +24,11 @@ float trace(mat3 m) {
     return m[0][0] + m[1][1] + m[2][2];
 }
 
+// The same for the entries of a diagonal matrix.
+float trace(vec3 v) {
+    return v.x + v.y + v.z;
+}
+
 // The sum of the products of matching entries.
 float contract(mat3 a, mat3 b) {
     return dot(a[0], b[0]) + dot(a[1], b[1]) + dot(a[2], b[2]);
@@ -31,6 +36,10 @@ float contract(mat3 a, mat3 b) {
 
 mat3 deviator(mat3 m) {
     return m - mat3(trace(m) / 3.0);
+}
+
+vec3 deviator(vec3 v) {
+    return v - trace(v) / 3.0;
 }
 
 // The sum of the magnitudes in each row.

@@ -61,6 +61,10 @@ Lame lame_from(float youngs_modulus, float poisson_ratio) {
     return Lame(2.0 * mu * poisson_ratio / (1.0 - 2.0 * poisson_ratio), mu);
 }
 
+float bulk_modulus_of(Lame lame) {
+    return lame.lambda + 2.0 / 3.0 * lame.mu;
+}
+
 float p_wave_speed(Lame lame, float density) {
     return sqrt((lame.lambda + 2.0 * lame.mu) / density);
 }

@@ -5,6 +5,7 @@ layout(local_size_x = 64) in;
 
 #define NODE_ACCESS coherent
 #define PENDING_BINS 1
+#define PENDING_SETS 1u
 #include "mpm/tally.glsl"
 #include "mpm/velocities.glsl"
 #include "mpm/visits.glsl"
@@ -24,7 +25,17 @@ layout(std430) restrict readonly buffer node_solids {
 uniform vecd gravity_gain; // over this substep
 uniform float damping_loss;
 
+// As mpm/mixture.glsl gathers it.
+vec4 mixture_at(Node node) {
+    float liquid = sum_at(node, LIQUID);
+    vec2 sums = vec2(top_density * sum_at(node, DENSITY), top_tension * sum_at(node, TENSION));
+    return vec4(liquid > 0.0 ? sums / liquid : vec2(0.0), liquid / volume_scale, 0.0);
+}
+
 vecd take_velocity(Node node, float mass) {
+#if MIXTURE
+    nodes[mixture_index(node)] = mixture_at(node);
+#endif
 #if FLIP
     vecd before = mass > 0.0 ? vector_at(node, 0) / (mass * velocity_scale) : vecd(0.0);
     nodes[node_index(node) + BLOCK_NODES] = vec4(widen(before), 0.0);
@@ -39,11 +50,11 @@ void update_node(Node node, float share_in_solids) {
     if (updating && amount.x > 0.0) {
         velocity += gravity_gain;
         if (damping_loss > 0.0) {
-            add_pending(-damping_loss * amount.x * velocity, 0u);
+            add_pending(0u, -damping_loss * amount.x * velocity, 0u);
             velocity -= damping_loss * velocity;
         }
     }
-#if COLLIDERS && CORRECT_VOLUME
+#if COLLIDERS && COUNTS_SOLIDS
     share_in_solids += (1.0 - share_in_solids) * in_colliders[node.slot * BLOCK_NODES + node.place];
 #endif
     float fill = taking ? amount.y / volume_scale + share_in_solids : nodes[node_index(node)].w;
@@ -81,7 +92,7 @@ void update_window(Window w) {
         ivecd point = w.first + unflatten(n, w.size);
         Node node = locate(w, point);
         if (node.slot != NOWHERE) {
-            update_node(node, bool(CORRECT_VOLUME) ? share_in_walls(point) : 0.0);
+            update_node(node, bool(COUNTS_SOLIDS) ? share_in_walls(point) : 0.0);
         }
     }
 }
@@ -137,12 +148,12 @@ void main() {
     }
 #endif
     if (damping_loss > 0.0) {
-        clear_pending();
+        clear_pending(0u);
         barrier();
     }
     update_block(window_of(slot));
     if (damping_loss > 0.0) {
         barrier();
-        tally_pending(FROM_DAMPING);
+        tally_pending(0u, FROM_DAMPING);
     }
 }

@@ -28,11 +28,16 @@ void deform(inout Point p, uint material, float fill) {
     if (keeps_only_volume(material)) {
         float change = p.H[2][2] + dt * trace(p.L) * (1.0 + p.H[2][2]);
         if (bool(CORRECT_VOLUME) && is_liquid(material)) {
-            change = corrected_volume(change, fill, liquid_of(material));
+            change = corrected_volume(change, fill, liquid_of(material, p));
         }
         p.H = strain_of_volume(change);
     } else {
         p.H += dt * (p.L + p.L * p.H);
+    }
+    if (bool(CORRECT_VOLUME) && is_paste(material)) {
+        float change = volume_change(p.H);
+        float gain = corrected_volume(change, fill, liquid_of(material, p)) - change;
+        p.H += gain / (3.0 * (1.0 + change)) * (p.H + mat3(1.0));
     }
 }
 

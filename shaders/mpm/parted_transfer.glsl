@@ -3,13 +3,14 @@
 #include "mpm/transfer.glsl"
 
 Flow gather_parted(uint job, Support s, int substep) {
-    Flow flow = Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0));
+    Flow flow = Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0), vecd(0.0));
     EACH_OF_SUPPORT(k) {
         Reached at = reach_own_side(job, s, k, substep);
         vec4 value = at.weight * nodes[node_index(at.node)];
         flow.velocity += vecd(value);
         flow.gradient += outerProduct(vecd(value), vecd(s.inverse_moment) * at.offset);
         flow.fill += value.w;
+        flow.fill_gradient += value.w * vecd(s.inverse_moment) * at.offset;
 #if FLIP
         flow.before += at.weight * vecd(nodes[node_index(at.node) + BLOCK_NODES]);
 #endif
@@ -17,8 +18,10 @@ Flow gather_parted(uint job, Support s, int substep) {
     return flow;
 }
 
-void scatter_parted(uint job, Support s, Size size, Affine motion, Affine impulse, int substep) {
+void scatter_parted(uint job, Support s, uint material, Size size, Affine motion, Affine impulse,
+                    int substep) {
     uint fullest = 0u;
+    vec3 mixture = volume_scale * size.share * mixture_shares(material);
     EACH_OF_SUPPORT(k) {
         Reached at = reach_own_side(job, s, k, substep);
         uint mass, volume = 0u;
@@ -31,6 +34,10 @@ void scatter_parted(uint job, Support s, Size size, Affine motion, Affine impuls
 #if VOLUME_CHANNEL
         add_to_grid(at.node, VOLUME, at.weight * volume_scale * size.share, volume);
 #endif
+        EACH_MIXTURE_CHANNEL(c) {
+            uint unused;
+            add_to_grid(at.node, MIXTURE_CHANNELS[c], at.weight * mixture[c], unused);
+        }
         fullest = max(fullest, max(mass, volume));
     }
     if (fullest > count_limit) {

@@ -7,8 +7,11 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 #define PENDING_BINS 32
+#define PENDING_SETS uint(1 + SPEED_CAPS)
+#include "mpm/mixture.glsl"
 #include "mpm/motion.glsl"
 #include "mpm/parted_transfer.glsl"
+#include "mpm/speed_cap.glsl"
 #include "mpm/tally.glsl"
 #include "sim/force.glsl"
 
@@ -78,6 +81,11 @@ void store_shape(Mover m) {
     if (!keeps_only_volume(m.material)) {
         store_record(m.index, r, LANES_shear & ~LANES_state);
     }
+#ifdef LANES_tension
+    if (!scattering) { // until then it stays in registers, like the velocity
+        store_record(m.index, r, LANES_tension);
+    }
+#endif
 }
 
 // ---- Ending a substep
@@ -114,6 +122,37 @@ Flow gather_anywhere(Support support) {
     return gather(support);
 }
 
+// Gives the share of its own velocity that the particle keeps.
+float cap_speed(inout Mover m, inout Flow flow) {
+    float kept = share_under_cap(m.record, m.material, m.velocity);
+    if (kept < 1.0) {
+        count_cap((kept - 1.0) * mass_scale * size_of(m.record, m.material).mass * m.velocity,
+                  m.index);
+        m.velocity *= kept;
+        m.point.L *= kept;
+    }
+    flow.velocity *= share_under_cap(m.record, m.material, flow.velocity);
+    return kept;
+}
+
+// Notes the tension for the next substep, and gives the velocity of the slip through other liquids.
+vecd feel_liquids(inout Mover m, Flow flow) {
+    if (!is_simple_liquid(m.material)) {
+        return vecd(0.0);
+    }
+    Mixture mixture = gather_mixture(group_index(), support_at(m.offset), substep);
+#ifdef LANES_tension
+    float tension = bool(SURFACE_TENSION) ? surface_tension_of(m.record, m.material) : 0.0;
+    vecd across = tension_across(tension, flow.fill_gradient, mixture) / dx;
+    set_tension(m.record, across - dt * (across * matd(m.point.L))); // as the substep leaves it
+#endif
+    if (!bool(DEMIXING) || m.point.H[2][2] >= 0.0) { // there is no buoyancy without pressure
+        return vecd(0.0);
+    }
+    float diameter = dx * pow(size_of(m.record, m.material).share, 1.0 / float(DIM));
+    return slip_velocity(materials[m.material].density, diameter, mixture);
+}
+
 // Gives whether it has been removed.
 bool meets_its_end(Mover m) {
 #if COLLIDERS
@@ -140,6 +179,11 @@ bool end_substep(inout Mover m) {
     vecd own = flip * (get_velocity(m.record) - flow.before);
     m.velocity += own;
 #endif
+#if SPEED_CAPS && FLIP
+    own *= cap_speed(m, flow);
+#elif SPEED_CAPS
+    cap_speed(m, flow);
+#endif
 #if PROBE
     for (int axis = 0; axis < DIM; axis++) {
         accelerations[m.index * uint(DIM) + uint(axis)] =
@@ -152,6 +196,9 @@ bool end_substep(inout Mover m) {
         return false;
     }
     deform(m.point, m.material, flow.fill);
+#if defined(LANES_tension) || DEMIXING
+    flow.velocity += feel_liquids(m, flow);
+#endif
 #if SEPARATES
     flow.velocity += separating_part(m.offset, flow.velocity, own, m.point.H, tile_faces);
 #endif
@@ -200,13 +247,13 @@ matd stress_gradient(Support s, matd push, Response response) {
 void begin_substep(Mover m, Response response) {
     Support support = support_at(m.offset);
     Size size = size_of(m.record, m.material);
-    matd push = (-cells_per_speed / materials[m.material].density) * matd(response.stress);
+    matd push = (-cells_per_speed / density_of(m.record, m.material)) * matd(response.stress);
     Affine motion = Affine(m.velocity, bool(AFFINE) ? dx * matd(m.point.L) : matd(0.0));
     Affine impulse = Affine(vecd(0.0), stress_gradient(support, push, response));
 #if FORCE_COUNT > 0
     Subject subject = subject_of(m.record, place_beside(tile_origin, m.offset), m.velocity);
     impulse.value = dt * total_acceleration(subject, time);
-    add_pending(mass_scale * size.mass * impulse.value, m.index);
+    add_pending(0u, mass_scale * size.mass * impulse.value, m.index);
 #endif
     // The linear kernel's large gradients go with small weights.
     Affine felt = Affine(impulse.value, SUPPORT == 2 ? 4.0 * push : impulse.gradient);
@@ -227,10 +274,10 @@ void begin_substep(Mover m, Response response) {
         fail_particle(m, substep + 1, FAILED_OVERFLOW);
 #if THIN_WALLS
     } else if (tile_has_walls.y && is_parted(group_index(), support, substep + 1)) {
-        scatter_parted(group_index(), support, size, motion, impulse, substep + 1);
+        scatter_parted(group_index(), support, m.material, size, motion, impulse, substep + 1);
 #endif
     } else {
-        scatter(support, size, motion, impulse);
+        scatter(support, m.material, size, motion, impulse);
     }
 }
 
@@ -258,6 +305,9 @@ void step_particle(uint i) {
     if (!is_sound(response, m.point)) {
         fail_particle(m, max(substep, 0), FAILED_NOT_FINITE);
     } else if (scattering) {
+#if SURFACE_TENSION
+        add_tension(m.record, m.material, response);
+#endif
         begin_substep(m, response);
     }
 }
@@ -276,7 +326,10 @@ void main() {
     }
     load_tile(job);
 #if FORCE_COUNT > 0
-    clear_pending();
+    clear_pending(0u);
+#endif
+#if SPEED_CAPS
+    clear_caps();
 #endif
     barrier();
     for (uint i = gl_LocalInvocationIndex; i < count; i += GROUP_SIZE) {
@@ -285,6 +338,9 @@ void main() {
     barrier();
     flush_tile(job, substep + 1);
 #if FORCE_COUNT > 0
-    tally_pending(FROM_FORCES);
+    tally_pending(0u, FROM_FORCES);
+#endif
+#if SPEED_CAPS
+    tally_caps();
 #endif
 }

@@ -7,7 +7,7 @@ const uint FAILED_STRAY = 0u, FAILED_UNSTABLE = 1u, FAILED_OVERFLOW = 2u, FAILED
 
 // As in sim/ledger.h.
 const uint FROM_GRAVITY = 0u, FROM_FORCES = 1u, FROM_WALLS = 2u, FROM_DAMPING = 3u,
-           FROM_SCRIPT = 4u, FROM_SINKS = 5u, SOURCES = 6u;
+           FROM_SCRIPT = 4u, FROM_SINKS = 5u, FROM_CAPS = 6u, SOURCES = 7u;
 const uint TALLY_BINS = 32u;
 
 layout(std430) restrict buffer step_status {
@@ -15,7 +15,7 @@ layout(std430) restrict buffer step_status {
     uint culprits[8]; // the least id, by cause
     uint clamps;
     uint removed;
-    uint unused;
+    uint speed_caps;
     uvec2 tallies[SOURCES * 4u * TALLY_BINS]; // of 64 bits; by source, then x, y, z and mass
 }
 status;

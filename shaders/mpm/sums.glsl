@@ -2,11 +2,16 @@
 #include "mpm/pool.glsl"
 
 // A block holds one plane of 64 sums per channel: momentum, mass and, if VOLUME_CHANNEL, rest
-// volume. FLIP keeps the impulse of stress and forces apart from the momentum. With WIDE_SUMS, as
-// many planes again hold what rounding left over, in finer units.
+// volume. A mixture adds the volume of its liquids, and that times their density and their
+// interfacial tension. FLIP keeps the impulse of stress and forces apart from the momentum. With
+// WIDE_SUMS, as many planes again hold what rounding left over, in finer units.
+#define MIXTURE (DEMIXING | INTERFACES)
 const int MASS = DIM;
 const int VOLUME = MASS + VOLUME_CHANNEL;
-const int IMPULSE = VOLUME + 1;
+const int LIQUID = VOLUME + LIQUID_CHANNEL;
+const int DENSITY = LIQUID + DEMIXING;
+const int TENSION = DENSITY + INTERFACES;
+const int IMPULSE = TENSION + 1;
 const int CHANNELS = IMPULSE + FLIP * DIM;
 const int PLANES = (1 + WIDE_SUMS) * CHANNELS;
 
@@ -18,10 +23,11 @@ uint sum_index(uint slot, int plane, uint node) {
     return (slot * uint(PLANES) + uint(plane)) * BLOCK_NODES + node;
 }
 
-uniform float mass_scale;     // counts per unit of Size.mass
-uniform float volume_scale;   // counts per full cell
-uniform float velocity_scale; // momentum counts per mass count, at 1 m/s
-uniform float fine_scale;     // fine counts per count
+uniform float mass_scale;               // counts per unit of Size.mass
+uniform float volume_scale;             // counts per full cell
+uniform float velocity_scale;           // momentum counts per mass count, at 1 m/s
+uniform float fine_scale;               // fine counts per count
+uniform float top_density, top_tension; // at which a liquid adds as much to these as to LIQUID
 
 struct Node {
     uint slot;

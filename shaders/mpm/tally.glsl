@@ -25,22 +25,22 @@ void tally_momentum(uint source, vecd momentum) {
     }
 }
 
-// For what every thread has a part in, a work group first adds in PENDING_BINS bins of its own.
-// Barriers must come between the three steps.
+// For what every thread has a part in, a work group first adds in PENDING_BINS bins of its own, of
+// which it has a set for each of PENDING_SETS sources. Barriers must come between the three steps.
 #ifdef PENDING_BINS
 const uint PENDING = uint(DIM * PENDING_BINS);
-shared int pending_high[PENDING], pending_low[PENDING];
+shared int pending_high[PENDING_SETS * PENDING], pending_low[PENDING_SETS * PENDING];
 
-void clear_pending() {
+void clear_pending(uint set) {
     for (uint n = gl_LocalInvocationIndex; n < PENDING; n += gl_WorkGroupSize.x) {
-        pending_high[n] = 0;
-        pending_low[n] = 0;
+        pending_high[set * PENDING + n] = 0;
+        pending_low[set * PENDING + n] = 0;
     }
 }
 
-void add_pending(vecd momentum, uint spread) {
+void add_pending(uint set, vecd momentum, uint spread) {
     for (int axis = 0; axis < DIM; axis++) {
-        uint n = uint(axis * PENDING_BINS) + spread % uint(PENDING_BINS);
+        uint n = set * PENDING + uint(axis * PENDING_BINS) + spread % uint(PENDING_BINS);
         ivec2 parts = split_units(tally_scale * momentum[axis]);
         atomicAdd(pending_low[n], parts.y);
         if (parts.x != 0) {
@@ -49,9 +49,10 @@ void add_pending(vecd momentum, uint spread) {
     }
 }
 
-void tally_pending(uint source) {
+void tally_pending(uint set, uint source) {
     for (uint n = gl_LocalInvocationIndex; n < PENDING; n += gl_WorkGroupSize.x) {
-        tally_parts(source, int(n) / PENDING_BINS, ivec2(pending_high[n], pending_low[n]));
+        ivec2 parts = ivec2(pending_high[set * PENDING + n], pending_low[set * PENDING + n]);
+        tally_parts(source, int(n) / PENDING_BINS, parts);
     }
 }
 #endif

@@ -7,7 +7,8 @@ struct Flow {
     vecd velocity;
     matd gradient; // per cell
     float fill;
-    vecd before; // with FLIP, the velocity before any impulse
+    vecd fill_gradient; // per cell
+    vecd before;        // with FLIP, the velocity before any impulse
 };
 
 // SUPPORT, as a uniform so that the loops over x stay rolled. Unrolled, they hold a register for
@@ -23,14 +24,14 @@ void next_plane(inout Support s) {
 Flow gather(Support s) {
     int first = tile_index(s.first);
     vec4 value = vec4(0.0);
-    vec3 value_dx = vec3(0.0), value_dy = vec3(0.0), value_dz = vec3(0.0);
+    vec4 value_dx = vec4(0.0), value_dy = vec4(0.0), value_dz = vec4(0.0);
     vec3 before = vec3(0.0);
     for (int x = 0; x < planes; x++) {
         vec4 plane = vec4(0.0);
-        vec3 plane_dy = vec3(0.0), plane_dz = vec3(0.0);
+        vec4 plane_dy = vec4(0.0), plane_dz = vec4(0.0);
         for (int y = 0; y < SUPPORT; y++) {
             vec4 line = vec4(0.0);
-            vec3 line_dz = vec3(0.0);
+            vec4 line_dz = vec4(0.0);
             for (int z = 0; z < SUPPORT_Z; z++) {
                 int at = first + x * STRIDE.x + y * STRIDE.y + z;
                 vec4 node = tile_node(at);
@@ -38,19 +39,20 @@ Flow gather(Support s) {
                 before += s.weight[0].x * s.weight[1][y] * s.weight[2][z] * tile_vector(BEFORE, at);
 #endif
                 line += s.weight[2][z] * node;
-                line_dz += s.slope[2][z] * node.xyz;
+                line_dz += s.slope[2][z] * node;
             }
             plane += s.weight[1][y] * line;
-            plane_dy += s.slope[1][y] * line.xyz;
+            plane_dy += s.slope[1][y] * line;
             plane_dz += s.weight[1][y] * line_dz;
         }
         value += s.weight[0].x * plane;
-        value_dx += s.slope[0].x * plane.xyz;
+        value_dx += s.slope[0].x * plane;
         value_dy += s.weight[0].x * plane_dy;
         value_dz += s.weight[0].x * plane_dz;
         next_plane(s);
     }
-    return Flow(vecd(value), matd(mat3(value_dx, value_dy, value_dz)), value.w, vecd(before));
+    return Flow(vecd(value), matd(mat3(value_dx.xyz, value_dy.xyz, value_dz.xyz)), value.w,
+                vecd(vec3(value_dx.w, value_dy.w, value_dz.w)), vecd(before));
 }
 
 // Adds the nearest count to a channel, and gives what was added. Truncating would act as drag.
@@ -108,12 +110,26 @@ void add_ramp(int channel, int at, float mass, Ramp ramp, vec3 node) {
     }
 }
 
+// What a particle adds to the channels LIQUID, DENSITY and TENSION, for each count of its volume.
+vec3 mixture_shares(uint material) {
+    vec3 shares = vec3(1.0, materials[material].density / top_density,
+                       materials[material].interfacial_tension / top_tension);
+    return is_simple_liquid(material) ? shares : vec3(0.0);
+}
+
+#define EACH_MIXTURE_CHANNEL(k)                                                                    \
+    for (int k = 0; k < 3; k++)                                                                    \
+        if (bool(ivec3(LIQUID_CHANNEL, DEMIXING, INTERFACES)[k]))
+
+const ivec3 MIXTURE_CHANNELS = ivec3(LIQUID, DENSITY, TENSION);
+
 // Only FLIP deposits `impulse`. Momentum is taken from the rounded mass, so that a node's velocity
 // is a true mean however light the node is.
-void scatter(Support s, Size size, Affine motion, Affine impulse) {
+void scatter(Support s, uint material, Size size, Affine motion, Affine impulse) {
     int first = tile_index(s.first);
     float mass = mass_scale * size.mass;
     float volume = volume_scale * size.share;
+    vec3 mixture = volume * mixture_shares(material);
     Ramp of_motion = ramp_of(motion, s), of_impulse = ramp_of(impulse, s);
     for (int x = 0; x < planes; x++) {
         for (int y = 0; y < SUPPORT; y++) {
@@ -127,6 +143,9 @@ void scatter(Support s, Size size, Affine motion, Affine impulse) {
 #endif
                 if (bool(VOLUME_CHANNEL)) {
                     add_positive(VOLUME, at, weight, volume);
+                }
+                EACH_MIXTURE_CHANNEL(c) {
+                    add_positive(MIXTURE_CHANNELS[c], at, weight, mixture[c]);
                 }
             }
         }

@@ -2,7 +2,7 @@
 #include "mpm/sums.glsl"
 
 // Velocity in m/s, and in w the share of the node's kernel that is full. With FLIP, a block's
-// nodes are followed by their velocities before any impulse.
+// nodes are followed by their velocities before any impulse, and with MIXTURE by that.
 #ifndef NODE_ACCESS
 #define NODE_ACCESS readonly
 #endif
@@ -11,5 +11,9 @@ layout(std430) restrict NODE_ACCESS buffer grid_nodes {
 };
 
 uint node_index(Node node) {
-    return node.slot * uint(1 + FLIP) * BLOCK_NODES + node.place;
+    return node.slot * uint(1 + FLIP + MIXTURE) * BLOCK_NODES + node.place;
+}
+
+uint mixture_index(Node node) {
+    return node_index(node) + uint(1 + FLIP) * BLOCK_NODES;
 }

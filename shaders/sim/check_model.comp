@@ -11,7 +11,7 @@ layout(std430) restrict buffer outcome {
 void main() {
     Point p = blank_point();
 #define CALL_ALL(tag)                                                                              \
-    Params_##tag m = params_##tag(0u);                                                             \
+    Params_##tag m = params_##tag(0u, p);                                                          \
     stress = kirchhoff_stress_##tag(m, p);                                                         \
     scalars = vec4(wave_speed_##tag(m, p), kinematic_viscosity_##tag(m, p),                        \
                    energy_density_##tag(m, p), max_expansion_##tag(m));

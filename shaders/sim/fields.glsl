@@ -21,9 +21,12 @@ struct Fields {
     float pressure;
     float elastic_energy;
     float share;
+    float rest_density;
+    float plastic_strain; // where no model has that state
     vecd rounded_position;
     vec4 momentum_and_mass;
     EACH_STATE(DECLARE_STATE_FIELD)
+    EACH_VARIED(DECLARE_VARIED)
 };
 
 matd deformation_of(mat3 H, uint material) {
@@ -41,6 +44,8 @@ Fields unpack(Record r) {
     Fields p;
 #define UNPACK_STATE(name) p.state_##name = point.name;
     EACH_STATE(UNPACK_STATE)
+#define UNPACK_VARIED(name) p.name = point.name;
+    EACH_VARIED(UNPACK_VARIED)
     Response response = respond(material, point);
     p.id = get_id(r);
     p.material = material + 1u;
@@ -56,13 +61,14 @@ Fields unpack(Record r) {
 #endif
     p.momentum_and_mass = p.mass * vec4(widen(p.velocity), 1.0);
     p.share = size.share;
+    p.plastic_strain = 0.0;
     p.volume_ratio = 1.0 + volume_change(point.H);
     float per_volume = 1.0 / (p.volume_ratio == 0.0 ? 1e-8 : p.volume_ratio); // dust can collapse
-    p.density = materials[material].density * per_volume;
+    p.rest_density = density_of(r, material);
+    p.density = p.rest_density * per_volume;
     p.stress = response.stress * per_volume;
     p.pressure = -trace(p.stress) / 3.0;
-    p.elastic_energy =
-        elastic_energy_density(material, point) * p.mass / materials[material].density;
+    p.elastic_energy = elastic_energy_density(material, point) * p.mass / p.rest_density;
     return p;
 }
 
@@ -110,6 +116,8 @@ void pack(inout Record r, Fields before, Fields after) {
         set_state_##name(r, after.state_##name);                                                   \
     }
     EACH_STATE(PACK_STATE)
+#define PACK_VARIED(name) set_##name(r, after.material == before.material ? after.name : 0u);
+    EACH_VARIED(PACK_VARIED)
 #ifdef LANES_given_mass
     if (after.mass != before.mass) {
         set_given_mass(r, after.mass);

@@ -34,6 +34,27 @@ bool is_liquid(uint material) {
     return liquid;
 }
 
+// Of the liquids, a paste keeps a shear strain, and a simple one does not.
+bool is_paste(uint material) {
+    bool paste = false;
+#define ASK_PASTE(name) paste = paste || (LIQUID_##name && !ONLY_VOLUME_##name && IS_MODEL(name));
+    EACH_MODEL(ASK_PASTE)
+    return paste;
+}
+
+bool is_simple_liquid(uint material) {
+    return is_liquid(material) && keeps_only_volume(material);
+}
+
+#ifndef LANES_vary0_density
+#define get_vary0_density(r) 0u
+#endif
+
+// At rest.
+float density_of(Record r, uint material) {
+    return own_or(get_vary0_density(r), materials[material].density);
+}
+
 // H[2][2] shares the position's lane; the rest of H is stored only in a scene with solids.
 #if defined(LANES_strain_z)
 const uint LANES_shear = LANES_strain_x | LANES_strain_y | LANES_strain_z;
@@ -73,6 +94,8 @@ Point point_of(Record r) {
     p.L = widen(get_affine(r));
 #define GET_STATE(name) p.name = get_state_##name(r);
     EACH_STATE(GET_STATE)
+#define GET_VARIED(name) p.name = get_##name(r);
+    EACH_VARIED(GET_VARIED)
     return p;
 }
 
@@ -103,7 +126,7 @@ Response respond(uint material, inout Point p) {
     Response response = Response(mat3(0.0), 0.0, 0.0);
 #define RESPOND(name)                                                                              \
     if (IS_MODEL(name)) {                                                                          \
-        Params_##name m = params_##name(material);                                                 \
+        Params_##name m = params_##name(material, p);                                              \
         response.stress = kirchhoff_stress_##name(m, p);                                           \
         response.wave_speed = wave_speed_##name(m, p);                                             \
         response.kinematic_viscosity = kinematic_viscosity_##name(m, p);                           \
@@ -138,7 +161,7 @@ float signal_speed(Response response, float cell_size) {
 float elastic_energy_density(uint material, Point p) {
     float energy = 0.0;
 #define ASK_ENERGY(name)                                                                           \
-    energy = IS_MODEL(name) ? energy_density_##name(params_##name(material), p) : energy;
+    energy = IS_MODEL(name) ? energy_density_##name(params_##name(material, p), p) : energy;
     EACH_MODEL(ASK_ENERGY)
     return energy;
 }
@@ -148,13 +171,13 @@ struct Liquid {
     float sound_speed; // at rest
 };
 
-Liquid liquid_of(uint material) {
+Liquid liquid_of(uint material, Point p) {
     Liquid liquid = Liquid(0.0, 0.0);
-    Point rest = blank_point();
+    p.H = mat3(0.0);
 #define ASK_LIMITS(name)                                                                           \
     if (LIQUID_##name && IS_MODEL(name)) {                                                         \
-        Params_##name m = params_##name(material);                                                 \
-        liquid = Liquid(max_expansion_##name(m), wave_speed_##name(m, rest));                      \
+        Params_##name m = params_##name(material, p);                                              \
+        liquid = Liquid(max_expansion_##name(m), wave_speed_##name(m, p));                         \
     }
     EACH_MODEL(ASK_LIMITS)
     return liquid;
@@ -170,7 +193,7 @@ struct Size {
 
 // Each of the optional columns is 0 where it was not given.
 Size size_of(Record r, uint material) {
-    float density = materials[material].density;
+    float density = density_of(r, material);
     Size size = Size(1.0 / float(1 << DIM), 0.0);
     float depth = 1.0;
 #ifdef LANES_given_mass

@@ -1,4 +1,5 @@
-// What a model is given, and the models that the scene has. EACH_STATE must be defined.
+// What a model is given, and the models that the scene has. EACH_STATE and EACH_VARIED must be
+// defined.
 #include "lib/dimension.glsl"
 #include "lib/strain.glsl"
 
@@ -6,6 +7,9 @@ struct MaterialRow {
     uint model;
     uint color;
     float density;
+    float max_speed;
+    float surface_tension;
+    float interfacial_tension;
     float params[MAX_MODEL_PARAMS];
 };
 
@@ -17,19 +21,31 @@ uniform float dt;
 
 const float ROOM_TEMPERATURE = 293.15;
 
+// A particle's own value of a parameter is kept with these bits flipped, which are a NaN's, so that
+// a word of 0 stands for none. As in sim/variation.c.
+const uint OWN_VALUE_MARK = 0x7fc00001u;
+
+float own_or(uint own, float usual) {
+    return own == 0u ? usual : uintBitsToFloat(own ^ OWN_VALUE_MARK);
+}
+
 // What a model sees of a particle. One that keeps only its volume has H = diag(0, 0, J - 1).
 #define DECLARE_STATE(name) float name;
+#define DECLARE_VARIED(name) uint name;
 struct Point {
     mat3 H; // F - I
     mat3 L; // the velocity gradient
     float dt;
     float temperature;
     EACH_STATE(DECLARE_STATE)
+    EACH_VARIED(DECLARE_VARIED)
 };
 
 Point blank_point() {
 #define ZERO_STATE(name) , 0.0
-    return Point(mat3(0.0), mat3(0.0), dt, ROOM_TEMPERATURE EACH_STATE(ZERO_STATE));
+#define NOT_VARIED(name) , 0u
+    return Point(mat3(0.0), mat3(0.0), dt,
+                 ROOM_TEMPERATURE EACH_STATE(ZERO_STATE) EACH_VARIED(NOT_VARIED));
 }
 
 // Defines EACH_MODEL(X) over the suffixes that each model's names have been given.

@@ -19,29 +19,46 @@ uniform uint material_count;
 
 struct Particle {
     uint id, material, body;
-    vecd position, velocity, acceleration;
+    vecd position, velocity, acceleration, displacement;
     matd affine, deformation;
     float mass, volume_ratio, density, pressure;
     mat3 stress;
     EACH_STATE(DECLARE_STATE)
+#ifndef LANES_state_plastic_strain
+    float plastic_strain;
+#endif
 };
 
 // Defines UPDATE, ASSIGNS_MATERIAL and each WITH_<field>.
 #include "generated/update.glsl"
 
+#if WITH_displacement
+layout(std430) restrict readonly buffer displacement_rows {
+    float row_displacement[];
+};
+#endif
+
 Particle show(Fields f) {
 #define LIST_STATE(name) , f.state_##name
-    Particle p = Particle(f.id, f.material, f.body, f.rounded_position, f.velocity, vecd(0.0),
-                          f.affine, f.deformation, f.mass, f.volume_ratio, f.density, 0.0,
-                          f.stress EACH_STATE(LIST_STATE));
+#ifdef LANES_state_plastic_strain
+#define STATES EACH_STATE(LIST_STATE)
+#else
+#define STATES EACH_STATE(LIST_STATE), 0.0
+#endif
+    Particle p =
+        Particle(f.id, f.material, f.body, f.rounded_position, f.velocity, vecd(0.0), vecd(0.0),
+                 f.affine, f.deformation, f.mass, f.volume_ratio, f.density, 0.0, f.stress STATES);
 #if WITH_pressure
     p.pressure = row_pressure[row_of(f.id)];
 #endif
-#if WITH_acceleration
     for (int axis = 0; axis < DIM; axis++) {
+#if WITH_acceleration
         p.acceleration[axis] = row_acceleration[row_of(f.id) * uint(DIM) + uint(axis)];
-    }
 #endif
+#if WITH_displacement
+        p.displacement[axis] = row_displacement[row_of(f.id) * uint(DIM) + uint(axis)];
+#endif
+    }
     return p;
 }
 
@@ -67,9 +84,15 @@ bool is_finite(Particle p) {
 }
 
 bool changes_read_only(Particle a, Particle b) {
+#ifndef LANES_state_plastic_strain
+    if (a.plastic_strain != b.plastic_strain) {
+        return true;
+    }
+#endif
     return a.id != b.id || a.body != b.body ||
            differs(vec3(a.density, a.pressure, 0.0), vec3(b.density, b.pressure, 0.0)) ||
            differs(widen(a.acceleration), widen(b.acceleration)) ||
+           differs(widen(a.displacement), widen(b.displacement)) ||
            differs(a.stress[0], b.stress[0]) || differs(a.stress[1], b.stress[1]) ||
            differs(a.stress[2], b.stress[2]);
 }

@@ -14,12 +14,22 @@ uniform float squared_fall_speed;
 const float RADIUS = 0.72; // of the spacing: enough to close a square lattice
 const vec3 TO_LIGHT = vec3(-0.36, 0.72, 0.593), HALFWAY = vec3(-0.202, 0.403, 0.893);
 
+vec3 base_color_of(Record r, uint material) {
+    uint color = materials[material].color;
+#ifdef LANES_vary0_color
+    vec3 own = vec3(own_or(get_vary0_color(r), 0.0), own_or(get_vary1_color(r), 0.0),
+                    own_or(get_vary2_color(r), 0.0));
+    color = get_vary0_color(r) == 0u ? color : packUnorm4x8(vec4(own, 0.0));
+#endif
+    return to_linear(color);
+}
+
 // A liquid pales where it is fast, which shows its flow.
 vec3 color_of(Record r, uint material) {
     vecd velocity = get_velocity(r);
-    bool pales = is_liquid(material) && squared_fall_speed > 0.0;
+    bool pales = is_simple_liquid(material) && squared_fall_speed > 0.0;
     float paleness = pales ? min(dot(velocity, velocity) / squared_fall_speed, 1.0) : 0.0;
-    return mix(to_linear(materials[material].color), vec3(1.0), 0.6 * paleness);
+    return mix(base_color_of(r, material), vec3(1.0), 0.6 * paleness);
 }
 
 vec3 lit(vec3 color, vec3 normal) {

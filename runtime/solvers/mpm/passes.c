@@ -17,10 +17,19 @@ static bool corrects_volume(const world *world) {
     return false;
 }
 
-static bool gathers_fill(const world *world) {
+/* Whether a node's fill takes walls and colliders for full. */
+static bool counts_solids(const world *world, const scales *scales) {
+    return corrects_volume(world) || scales->liquids.has_tension;
+}
+
+static bool gathers_fill(const world *world, const scales *scales) {
     const settings *settings = &world->settings;
-    return corrects_volume(world) ||
+    return counts_solids(world, scales) ||
            (settings->spline == SPLINE_LINEAR && carries_affine(settings));
+}
+
+static bool has_liquid_channel(const liquids *liquids) {
+    return is_mixture(liquids) && liquids->has_others;
 }
 
 static bool has_open_wall(const settings *settings) {
@@ -47,16 +56,20 @@ static int group_size(const world *world) {
 
 /* As in mpm/sums.glsl. */
 static int sum_planes(const settings *settings, const scales *scales) {
+    const liquids *liquids = &scales->liquids;
     int vectors = 1 + blends_flip(settings);
-    return (1 + scales->wide) * (vectors * settings->dimension + 1 + scales->volume_channel);
+    int scalars = 1 + scales->volume_channel + has_liquid_channel(liquids) + liquids->demixes +
+                  liquids->has_interfaces;
+    return (1 + scales->wide) * (vectors * settings->dimension + scalars);
 }
 
 /* As in mpm/tile.glsl, with room for the rest of mpm/particles.comp. */
 static bool sums_fit_in_tile(const world *world, const scales *scales) {
     const settings *settings = &world->settings;
-    int values = (1 + blends_flip(settings)) * settings->dimension + gathers_fill(world);
+    int values = (1 + blends_flip(settings)) * settings->dimension + gathers_fill(world, scales);
     int plane_bytes = 4 * (settings->dimension == 3 ? 8 * 68 : 16 * 24);
-    int other_bytes = 64 + (world->forces.count > 0 ? 2 * 3 * 32 * 4 : 0);
+    int pending_sets = materials_cap_speed(world) ? 2 : world->forces.count > 0;
+    int other_bytes = 64 + pending_sets * 2 * 3 * 32 * 4;
     return (values + sum_planes(settings, scales)) * plane_bytes + other_bytes <=
            world->gpu->max_shared_bytes;
 }
@@ -64,13 +77,20 @@ static bool sums_fit_in_tile(const world *world, const scales *scales) {
 static void write_defines(const passes *passes, char defines[DEFINES_SIZE]) {
     const world *world = passes->pool->world;
     const settings *settings = &world->settings;
+    const liquids *liquids = &passes->scales.liquids;
     const struct {
         const char *name;
         int value;
     } all[] = {
         {"GROUP_SIZE", group_size(world)},
         {"CORRECT_VOLUME", corrects_volume(world)},
-        {"GATHERS_FILL", gathers_fill(world)},
+        {"COUNTS_SOLIDS", counts_solids(world, &passes->scales)},
+        {"GATHERS_FILL", gathers_fill(world, &passes->scales)},
+        {"SURFACE_TENSION", liquids->has_tension},
+        {"INTERFACES", liquids->has_interfaces},
+        {"DEMIXING", liquids->demixes},
+        {"LIQUID_CHANNEL", has_liquid_channel(liquids)},
+        {"SPEED_CAPS", materials_cap_speed(world)},
         {"OPEN_WALLS", has_open_wall(settings)},
         {"WIDE_SUMS", passes->scales.wide},
         {"VOLUME_CHANNEL", passes->scales.volume_channel},
@@ -126,6 +146,8 @@ static mpmrt_status find_kernel(const passes *passes, const char *path, kernel *
     kernel_set(kernel, "velocity_scale", scales->velocity);
     kernel_set(kernel, "fine_scale", scales->fine);
     kernel_set(kernel, "speed_limit", scales->speed_limit);
+    kernel_set(kernel, "top_tension", scales->liquids.top_tension);
+    kernel_set(kernel, "top_density", scales->liquids.top_density);
     kernel_set(kernel, "count_limit", scales->count_limit);
     kernel_set(kernel, "tally_scale", tally_scale(scales, passes->dt, settings->dx));
     kernel_set(kernel, "cells_per_speed", passes->dt / settings->dx);
@@ -166,6 +188,8 @@ mpmrt_status passes_resume(passes *passes) {
     kernel_set(passes->particles, "dt", dt);
     kernel_set(passes->particles, "courant_limit", courant_limit(settings));
     kernel_set(passes->particles, "unlisted_speed", passes->unlisted_speed);
+    kernel_set(passes->particles, "least_viscosity", passes->scales.liquids.least_viscosity);
+    kernel_set_all(passes->particles, "gravity", settings->gravity.at);
     kernel_set(passes->particles, "flip", settings->flip);
     kernel_set_all(passes->particles, "separation",
                    (double[]){settings->separation_min, settings->separation_max});
@@ -186,7 +210,8 @@ mpmrt_status passes_begin(passes *passes, plan *plan, stretch segment, unsigned 
     passes->particle_drift =
         fmax(1.25 * plan_top_speed(plan, settings) * seconds / settings->dx, 0.5);
     passes->unlisted_speed = passes->particle_drift * settings->dx / seconds;
-    TRY(pool_reserve_nodes(pool, sum_planes(settings, &plan->scales), 1 + blends_flip(settings)));
+    TRY(pool_reserve_nodes(pool, sum_planes(settings, &plan->scales),
+                           1 + blends_flip(settings) + is_mixture(&plan->scales.liquids)));
     TRY(buffer_reserve(&passes->status, sizeof(step_status)));
     buffer_clear(&passes->status);
     buffer_fill(&passes->status, 0, offsetof(step_status, clamps), UINT32_MAX);
@@ -232,7 +257,7 @@ void pass_sides(const passes *passes, int64_t substep) {
 
 void pass_contact(const passes *passes, int64_t substep, unsigned parts) {
     if (passes->contact) {
-        bool measures = (parts & SCATTER) && corrects_volume(passes->pool->world);
+        bool measures = (parts & SCATTER) && counts_solids(passes->pool->world, &passes->scales);
         kernel_set(passes->contact, "substep", (double)substep);
         kernel_set(passes->contact, "pose_substep", (double)substep);
         uint32_t visits = passes->visits.particles + (measures ? passes->visits.blocks : 0);

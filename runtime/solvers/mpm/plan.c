@@ -1,7 +1,7 @@
 #include "solvers/mpm/plan.h"
 
 #include "sim/collider.h"
-#include "sim/material.h"
+#include "sim/stiffness.h"
 
 /* In cells per substep. A step is chosen for the first, and is stable up to the second. A fixed
  * one cannot be shortened, so it may ride out the peaks of an impact, up to the third. */
@@ -94,6 +94,10 @@ mpmrt_status plan_update(plan *plan, world *world) {
     plan->dt = isnan(settings->dt) ? automatic_step(plan, world) : settings->dt;
     plan->sort_interval = sort_interval(plan, settings);
     plan->has_scales = false;
+    if (plan->survey.all.signal > 0) {
+        material_check_step(world->materials.items[plan->survey.stiffest],
+                            fmin(plan->survey.all.signal / (COURANT * settings->dx), 1 / plan->dt));
+    }
     return MPMRT_OK;
 }
 
@@ -168,6 +172,7 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
     scales->velocity /= world->colliders.count > 0 ? 2 : 1; /* they may add as much again */
     scales->speed_limit = 0.99 * speed;
     scales->fine = fmin(0x1p16, fmax(0x1p26 / power_of_two_above(neighbours), 1));
+    scales->liquids = liquids_of(world);
     scales->wide = needs_wide_sums(plan, settings);
     plan->has_scales = true;
 }

@@ -3,6 +3,7 @@
  * ends, so that results do not depend on how calls are split. */
 #pragma once
 
+#include "sim/liquids.h"
 #include "sim/survey.h"
 
 enum { STRETCH = 32 };
@@ -18,6 +19,7 @@ typedef struct scales {
     double mass, volume, velocity, fine;
     double speed_limit, count_limit;
     bool wide, volume_channel;
+    liquids liquids; /* a mixture has channels of its own */
 } scales;
 
 typedef struct plan {

@@ -34,6 +34,7 @@ void status_enter(const step_status *status, const scales *scales, stretch falli
                            tallied(status, FROM_GRAVITY, per_count, 0).mass;
     double weight = falling.count > 0 ? mass_substeps * falling.dt : 0;
     ledger_add(&world->ledger, FROM_GRAVITY, (amount){0, vector_scale(settings->gravity, weight)});
+    world->health.speed_caps += status->speed_caps;
     world->health.clamps += status->clamps;
     world->health.removed += status->removed;
 }

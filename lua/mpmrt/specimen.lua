@@ -1,0 +1,54 @@
+-- mpm.specimen: one point of a material, for laboratory tests.
+local core = require "mpmrt.core"
+local new_table = require "mpmrt.table"
+
+local methods = core.methods "specimen"
+
+---@type table<mpmrt.Specimen, mpmrt.Table>
+local histories = setmetatable({}, { __mode = "k" })
+
+methods.columns = {
+  ---@param specimen mpmrt.Specimen
+  ---@return string[]
+  get = function(specimen)
+    local names = {}
+    for name in core.fields(specimen).columns:gmatch "%S+" do
+      names[#names + 1] = name
+    end
+    return names
+  end,
+}
+
+methods.history = {
+  ---@param specimen mpmrt.Specimen
+  ---@return mpmrt.Table
+  get = function(specimen)
+    histories[specimen] = histories[specimen] or new_table(specimen.columns)
+    return histories[specimen]
+  end,
+}
+
+---@param specimen mpmrt.Specimen
+---@param leg mpmrt.Leg?
+---@return table<string, number> state
+function methods.drive(specimen, leg)
+  local rows, history = core.drive(specimen, leg), specimen.history
+  for i = #history == 0 and 1 or 2, #rows do
+    history:add { rows:get(i) }
+  end
+  return history:row(#history)
+end
+methods.drive = core.anchored(methods.drive)
+
+---@param material string|table|mpmrt.Material as sim:material takes it, or gives it
+---@return mpmrt.Specimen
+return core.anchored(function(material)
+  if type(material) == "userdata" then
+    material = core.fields(material)
+    material.id, material.columns = nil, nil
+    for key, value in pairs(material) do
+      if type(value) == "table" then material[key] = { value[1], value[2], value[3] or 0 } end
+    end
+  end
+  return (core.specimen(material))
+end)

@@ -1,0 +1,6 @@
+/* The materials' parameters on the GPU. */
+#pragma once
+
+#include "sim/world.h"
+
+mpmrt_status materials_upload(world *world);

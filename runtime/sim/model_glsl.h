@@ -1,0 +1,8 @@
+/* A model's part of generated/models.glsl. */
+#pragma once
+
+#include "sim/layout.h"
+#include "sim/model.h"
+
+/* `layout` has the columns of the parameters that vary. */
+void model_write_glsl(const model *model, const layout *layout, text *glsl);

@@ -1,0 +1,65 @@
+#include "sim/origins.h"
+
+#include "base/array.h"
+#include "sim/fields.h"
+#include "sim/transport.h"
+
+/* Leaves one for each particle, in the order of its fields' rows. */
+static mpmrt_status forget_removed(world *world) {
+    origin *origins = world->origins.items;
+    mpmrt_array ids;
+    if (world->origins.count == world->particles.count) {
+        return MPMRT_OK;
+    }
+    TRY(field_read(world, FIELD_ID, &ids));
+    size_t kept = 0;
+    for (size_t i = 0; i < world->origins.count && kept < ids.count; i++) {
+        if (origins[i].id == array_get(&ids, kept, 0)) {
+            origins[kept++] = origins[i];
+        }
+    }
+    world->origins.count = kept;
+    mpmrt_array_free(&ids);
+    return kept == world->particles.count ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
+}
+
+mpmrt_status origins_note(world *world, const mpmrt_array *positions) {
+    pile *origins = &world->origins;
+    size_t before = origins->count;
+    for (size_t row = 0; row < positions->count; row++) {
+        vector x = array_vector(positions, row);
+        uint32_t id = world->particles.ids_used - (uint32_t)(positions->count - 1 - row);
+        pile_add(origins, &(origin){id, {x.at[0], x.at[1], x.at[2]}});
+    }
+    if (origins->failed) {
+        origins->failed = false;
+        origins->count = before;
+        return OUT_OF_MEMORY(world->errors);
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status origins_note_placed(world *world, size_t count) {
+    mpmrt_array positions = field_shape(world, FIELD_POSITION, count);
+    TRY(array_allocate(&positions, world->errors));
+    mpmrt_status status = transport_out(world, "position", NULL, &positions);
+    status = status ? status : origins_note(world, &positions);
+    mpmrt_array_free(&positions);
+    bool are_most_gone = world->origins.count > 2 * world->particles.count;
+    return !status && are_most_gone ? forget_removed(world) : status;
+}
+
+/* In whole units of position, which undoes the rounding of the place that a particle was given. */
+mpmrt_status displacement_fetch(world *world, mpmrt_array *rows) {
+    TRY(forget_removed(world));
+    TRY(transport_out(world, "position", NULL, rows));
+    const origin *origins = world->origins.items;
+    double unit = ldexp(world->settings.dx, -FRACTION_BITS);
+    for (size_t row = 0; row < rows->count; row++) {
+        for (int axis = 0; axis < rows->width; axis++) {
+            double units = rint((array_get(rows, row, axis) - origins[row].at[axis]) / unit);
+            array_set(rows, row, axis, units * unit + 0.0); /* never -0 */
+        }
+    }
+    return MPMRT_OK;
+}

@@ -1,0 +1,21 @@
+/* Where each particle was added, for its displacement. No substep needs that, so it stays on the
+ * host, and costs the GPU neither memory nor time in a sort. */
+#pragma once
+
+#include "base/pile.h"
+
+typedef struct world world;
+
+/* A world keeps a pile of them, in the order of the ids. */
+typedef struct origin {
+    uint32_t id;
+    double at[3];
+} origin;
+
+/* For the particles that were added last, which have these positions. */
+mpmrt_status origins_note(world *world, const mpmrt_array *positions);
+
+/* The same for `count` particles that the GPU has placed. */
+mpmrt_status origins_note_placed(world *world, size_t count);
+
+mpmrt_status displacement_fetch(world *world, mpmrt_array *rows);

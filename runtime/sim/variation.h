@@ -1,0 +1,29 @@
+/* Parameters of which each particle has a value of its own. They have columns only once a body
+ * has asked for them. */
+#pragma once
+
+#include "sim/material.h"
+
+typedef struct variation {
+    const param *param;
+    mpmrt_function function;
+    mpmrt_array values;
+} variation;
+
+typedef struct variations {
+    const material *material;
+    variation each[SHARED_PARAMS + MAX_MODEL_PARAMS];
+    int count;
+} variations;
+
+/* Reads the keys under "vary", and adds their columns. Free the result whatever follows. */
+mpmrt_status variations_read(const material *material, const mpmrt_entry *settings, layout *layout,
+                             variations *variations);
+mpmrt_status variations_evaluate(variations *variations, const mpmrt_array *positions);
+
+/* To the particles that were added last. */
+mpmrt_status variations_write(const variations *variations);
+void variations_free(variations *variations);
+
+/* Fills each particle's row with its own value, or its material's, or 0 if its model has none. */
+mpmrt_status variation_fetch(world *world, const char *parameter, mpmrt_array *rows);

@@ -1,0 +1,36 @@
+// An ideal gas that exchanges no heat: its pressure is rest_pressure * J^-gamma.
+PARAM(rest_pressure, 101325, POSITIVE, "Pa", "absolute, at the given density")
+PARAM(gamma, 1.4, RANGE(1, 3), "", "the ratio of its heat capacities; 1 holds its temperature")
+PARAM(ambient_pressure, 0, NON_NEGATIVE, "Pa", "that of empty space, down to which it expands")
+PARAM(viscosity, 0, NON_NEGATIVE, "Pa s", "resistance to shear")
+KEEPS_ONLY_VOLUME
+
+float excess_pressure(Params m, Point p) {
+    float gain = m.rest_pressure * expm1(-m.gamma * log_volume_ratio(p.H));
+    float excess = gain + (m.rest_pressure - m.ambient_pressure);
+    return excess < 0.0 ? 0.0 : excess; // max() hides NaN
+}
+
+mat3 kirchhoff_stress(Params m, inout Point p) {
+    mat3 viscous = m.viscosity * deviator(p.L + transpose(p.L));
+    return (1.0 + volume_change(p.H)) * (viscous - mat3(excess_pressure(m, p)));
+}
+
+float wave_speed(Params m, Point p) {
+    float heating = exp((1.0 - m.gamma) * log_volume_ratio(p.H));
+    return sqrt(m.gamma * m.rest_pressure * heating / m.density);
+}
+
+float kinematic_viscosity(Params m, Point p) {
+    return m.viscosity * (1.0 + volume_change(p.H)) / m.density;
+}
+
+// The work done on it since it had its given density.
+float energy_density(Params m, Point p) {
+    float log_J = log_volume_ratio(p.H);
+    if (m.ambient_pressure > 0.0) {
+        log_J = min(log_J, log(m.rest_pressure / m.ambient_pressure) / m.gamma);
+    }
+    float power = m.gamma > 1.0 ? expm1((1.0 - m.gamma) * log_J) / (1.0 - m.gamma) : log_J;
+    return m.ambient_pressure * expm1(log_J) - m.rest_pressure * power;
+}
