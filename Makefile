@@ -26,6 +26,7 @@ BINDING := $(filter-out $(PROGRAM),$(call objects,$(filter runtime/bind/%,$(SOUR
 CORE := $(filter-out $(PROGRAM) $(BINDING),$(call objects,$(SOURCES))) build/shaders.o build/glad.o
 HOSTS := $(patsubst tests/c/%.c,build/hosts/%,$(wildcard tests/c/*.c))
 SPECS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
+CASES := $(wildcard scenes/validation/*.lua)
 
 .PHONY: all run test validate bench lint format deps clean packages
 .DELETE_ON_ERROR:
@@ -41,11 +42,11 @@ test: all $(HOSTS) build/probe.so
 	@tools/test $(SPECS)
 
 validate: all
-	@failed=0; for scene in scenes/validation/*.lua; do \
-		echo "== $$scene"; build/mpmrt --headless $$scene || failed=1; done; exit $$failed
+	@tools/validate $(CASES)
 
 bench: all
 	build/mpmrt bench/block
+	build/mpmrt bench/models
 	build/mpmrt bench/script
 	build/mpmrt bench/mesh
 
@@ -63,7 +64,7 @@ clean:
 
 # Installs what is missing before anything is built.
 packages:
-	@tools/deps build $(filter test lint,$(MAKECMDGOALS))
+	@tools/deps build $(filter test lint,$(MAKECMDGOALS:validate=test))
 
 build/mpmrt: $(PROGRAM) $(BINDING) $(CORE)
 	@echo LINK $@

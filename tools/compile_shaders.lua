@@ -34,6 +34,23 @@ local function add_contacts(sim, point)
   sim:emitter { shape = ball, material = sim:material { model = "dust" }, velocity = point }
 end
 
+---@param sim mpmrt.Simulation
+---@param point number[]
+local function add_liquids(sim, point)
+  local function one() return 1 end
+  sim:add { positions = { point }, material = sim:material "toothpaste" }
+  sim:add {
+    positions = { point },
+    material = sim:material "mercury",
+    vary = {
+      density = one,
+      max_speed = one,
+      surface_tension = one,
+      color = function() return { 1, 1, 1 } end,
+    },
+  }
+end
+
 ---@param dimension integer
 ---@param everything boolean
 local function exercise(dimension, everything)
@@ -55,6 +72,7 @@ local function exercise(dimension, everything)
     }
   end
   if everything then
+    add_liquids(sim, at(0.1))
     add_forces(sim, at(1e-20))
     add_contacts(sim, at(0.7))
   end
@@ -66,10 +84,25 @@ local function exercise(dimension, everything)
   sim:render(arg[1] .. "/picture.png", { width = 8, height = 8 })
 end
 
+-- A kernel that assigns the material needs the model of each.
+---@param dimension integer
+local function use_every_model(dimension)
+  local function at(x) return { x, x, dimension == 3 and x or nil } end
+  local sim <close> = mpm.simulation { domain = { min = at(0), max = at(1) } }
+  for model in pairs(mpm.models) do
+    sim:material { model = model }
+  end
+  sim:add { positions = { at(0.5) }, material = sim:material "pine", stress = "at_rest" }
+  sim:kernel "void update(inout Particle p) { p.material = p.material + uint(p.displacement.x); }"
+  sim:totals { shape = mpm.sphere { center = at(0), radius = 1 } }
+end
+
 for dimension = 2, 3 do
+  use_every_model(dimension)
   exercise(dimension, false)
   exercise(dimension, true)
 end
 
+mpm.specimen "jelly"
 mpm.buffer("float", 1):sort()
 mpm.kernel "void main() {}"

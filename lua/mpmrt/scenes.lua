@@ -11,9 +11,20 @@ function scenes.bundled()
   local sources = {}
   for path, text in pairs(core.embedded()) do
     local name = path:match "^scenes/(.*)%.lua$"
-    if name then sources[name] = text end
+    if name and not name:find "/lib/" then sources[name] = text end
   end
   return sources
+end
+
+---Lets a bundled scene require the modules in the folder lib beside it, as a file can.
+---@param name string
+local function offer_modules(name)
+  local folder = "scenes/" .. name:match "^(.-)[^/]*$" .. "lib/"
+  for path, text in pairs(core.embedded()) do
+    if path:sub(1, #folder) == folder then
+      package.preload["lib." .. path:sub(#folder + 1, -5)] = load(text, "@" .. path, "t")
+    end
+  end
 end
 
 ---@param path string
@@ -46,6 +57,7 @@ end
 ---@return string? syntax_error
 function scenes.load(name)
   if not is_readable(name) then
+    offer_modules(name)
     return load(scenes.source(name), "@scenes/" .. name .. ".lua", "t")
   end
   local folder = name:match "^(.*)/" or "."

@@ -64,9 +64,9 @@ static void report_amount(const world *world, const char *name, amount amount, r
 }
 
 mpmrt_status ledger_report(world *world, report *report) {
-    static const char *const names[LEDGER_SOURCES] = {"gravity", "forces",   "walls",
-                                                      "damping", "script",   "sinks",
-                                                      "caps",    "emitters", "colliders"};
+    static const char *const names[LEDGER_SOURCES] = {
+        "gravity", "forces", "walls",           "damping",  "script",
+        "sinks",   "caps",   "surface_tension", "emitters", "colliders"};
     ledger ledger = world->ledger;
     amount held;
     TRY(measure(world, &held));

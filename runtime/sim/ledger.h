@@ -13,6 +13,7 @@ typedef enum ledger_source {
     FROM_SCRIPT,
     FROM_SINKS,
     FROM_CAPS,
+    FROM_SURFACES,
     TALLIED_SOURCES, /* a solver reports those above */
     FROM_EMITTERS = TALLIED_SOURCES,
     FROM_COLLIDERS,

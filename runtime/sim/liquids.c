@@ -25,8 +25,8 @@ static bool has_surface_tension(const material *material, const layout *layout) 
 
 void liquid_extend_layout(const material *material, layout *layout) {
     if ((has_surface_tension(material, layout) || interfacial_tension_of(material) > 0) &&
-        !layout_has(layout, "tension")) {
-        layout_add(layout, "tension", "vecd", material->world->settings.dimension);
+        !layout_has(layout, "pull")) {
+        layout_add(layout, "pull", "vecd", material->world->settings.dimension);
     }
 }
 

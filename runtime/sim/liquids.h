@@ -9,7 +9,7 @@ double surface_tension_of(const material *material);
 /* The tension between two liquids is the difference of theirs (Antonoff's rule). */
 double interfacial_tension_of(const material *material);
 
-/* Adds the column for a surface's tension, if the material has any or varies it. */
+/* Adds the column for the acceleration by surface tension, if the material has any. */
 void liquid_extend_layout(const material *material, layout *layout);
 
 /* What the liquids in use need of a solver. */
@@ -22,6 +22,7 @@ typedef struct liquids {
 
 liquids liquids_of(const world *world);
 
+/* Whether the grid must know of the liquids apart from all else. */
 static inline bool is_mixture(const liquids *liquids) {
-    return liquids->has_interfaces || liquids->demixes;
+    return liquids->has_tension || liquids->demixes;
 }

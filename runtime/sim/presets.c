@@ -5,35 +5,45 @@
 const preset presets[] = {
     /* Liquids, at 20 C */
     {"water", "fluid", {0.16, 0.47, 0.86},
-     "Fresh water, softened to about 1% compression (really 2.2 GPa).",
-     {{"density", 1000}, {"viscosity", 0.001}, {"surface_tension", 0.0728}}},
+     "Fresh water, softened to about 1% compression (really 2.2 GPa). "
+     "Its surface_tension, 0.0728 N/m, is left off for speed.",
+     {{"density", 1000}, {"viscosity", 0.001}}},
     {"sea_water", "fluid", {0.10, 0.48, 0.58},
-     "Sea water of 3.5% salt, softened to about 1% compression (really 2.4 GPa).",
-     {{"density", 1025}, {"viscosity", 0.00108}, {"surface_tension", 0.0735}}},
+     "Sea water of 3.5% salt, softened to about 1% compression (really 2.4 GPa). "
+     "Its surface_tension, 0.0735 N/m, is left off for speed.",
+     {{"density", 1025}, {"viscosity", 0.00108}}},
     {"milk", "fluid", {0.96, 0.95, 0.90},
-     "Whole milk, softened to about 1% compression (really 2.4 GPa).",
-     {{"density", 1030}, {"viscosity", 0.002}, {"surface_tension", 0.047}}},
+     "Whole milk, softened to about 1% compression (really 2.4 GPa). "
+     "Its surface_tension, 0.047 N/m, is left off for speed.",
+     {{"density", 1030}, {"viscosity", 0.002}}},
     {"ethanol", "fluid", {0.72, 0.84, 0.93},
-     "Pure ethanol, softened to about 1% compression (really 1.1 GPa).",
-     {{"density", 789}, {"viscosity", 0.0012}, {"surface_tension", 0.0223}}},
+     "Pure ethanol, softened to about 1% compression (really 1.1 GPa). "
+     "Its surface_tension, 0.0223 N/m, is left off for speed.",
+     {{"density", 789}, {"viscosity", 0.0012}}},
     {"petrol", "fluid", {0.93, 0.62, 0.55},
-     "Petrol, softened to about 1% compression (really 1.1 GPa).",
-     {{"density", 740}, {"viscosity", 5e-4}, {"surface_tension", 0.021}}},
+     "Petrol, softened to about 1% compression (really 1.1 GPa). "
+     "Its surface_tension, 0.021 N/m, is left off for speed.",
+     {{"density", 740}, {"viscosity", 5e-4}}},
     {"oil", "fluid", {0.74, 0.70, 0.18},
-     "Olive oil, softened to about 1% compression (really 1.6 GPa).",
-     {{"density", 915}, {"viscosity", 0.084}, {"surface_tension", 0.032}}},
+     "Olive oil, softened to about 1% compression (really 1.6 GPa). "
+     "Its surface_tension, 0.032 N/m, is left off for speed.",
+     {{"density", 915}, {"viscosity", 0.084}}},
     {"motor_oil", "fluid", {0.42, 0.27, 0.08},
-     "SAE 30 engine oil, softened to about 1% compression (really 1.5 GPa).",
-     {{"density", 890}, {"viscosity", 0.29}, {"surface_tension", 0.031}}},
+     "SAE 30 engine oil, softened to about 1% compression (really 1.5 GPa). "
+     "Its surface_tension, 0.031 N/m, is left off for speed.",
+     {{"density", 890}, {"viscosity", 0.29}}},
     {"glycerol", "fluid", {0.80, 0.86, 0.84},
-     "Pure glycerol, softened to about 1% compression (really 4.5 GPa).",
-     {{"density", 1261}, {"viscosity", 1.41}, {"surface_tension", 0.063}}},
+     "Pure glycerol, softened to about 1% compression (really 4.5 GPa). "
+     "Its surface_tension, 0.063 N/m, is left off for speed.",
+     {{"density", 1261}, {"viscosity", 1.41}}},
     {"maple_syrup", "fluid", {0.64, 0.30, 0.08},
-     "Maple syrup, softened to about 1% compression (really about 4 GPa).",
-     {{"density", 1330}, {"viscosity", 0.16}, {"surface_tension", 0.076}}},
+     "Maple syrup, softened to about 1% compression (really about 4 GPa). "
+     "Its surface_tension, 0.076 N/m, is left off for speed.",
+     {{"density", 1330}, {"viscosity", 0.16}}},
     {"honey", "fluid", {0.90, 0.56, 0.10},
-     "Runny honey, softened to about 1% compression (really about 6 GPa).",
-     {{"density", 1420}, {"viscosity", 10}, {"surface_tension", 0.06}}},
+     "Runny honey, softened to about 1% compression (really about 6 GPa). "
+     "Its surface_tension, 0.06 N/m, is left off for speed.",
+     {{"density", 1420}, {"viscosity", 10}}},
     {"mercury", "fluid", {0.68, 0.70, 0.74},
      "Mercury, softened to about 1% compression (really 28.5 GPa).",
      {{"density", 13546}, {"viscosity", 0.00155}, {"surface_tension", 0.486}}},

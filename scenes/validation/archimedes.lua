@@ -1,12 +1,16 @@
 -- Rigid boxes float at the depth that their density gives.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto" }
+local case = require("lib.case").new {
+  name = "archimedes",
+  title = "Floating boxes",
+  reference = "Archimedes: the draught is the box's height times its density over the water's.",
+}
 
 local DX, WIDTH, HEIGHT, POOL, SAMPLES = 0.025, 0.35, 0.2, 0.6, 120
 
 ---@param dimension integer
 ---@param density number
----@return number cells too deep
+---@return number cells the draught
 local function float(dimension, density)
   local function at(x, y) return mpm.vector { x, y, dimension == 3 and x or nil } end
   local sim <close> = mpm.simulation { domain = { min = at(0, 0), max = at(POOL, 0.6) }, dx = DX }
@@ -22,15 +26,20 @@ local function float(dimension, density)
     bottom = bottom + (box.position.y - HEIGHT / 2) / SAMPLES
   end
   local level = (sim:totals().mass + box.mass) / 1000 / POOL ^ (dimension - 1)
-  return (level - bottom - density / 1000 * HEIGHT) / DX
+  return (level - bottom) / DX
 end
 
-local worst = 0
-for dimension = 2, mpm.quality(p.quality, { low = 2, high = 3 }) do
+local curves = mpm.table { "density (kg/m^3)", "simulated", "exact" }
+for _, dimension in ipairs(case:dimensions()) do
   for _, density in ipairs { 300, 500, 800 } do
-    local error = float(dimension, density)
-    print(("%dD, density %d: %+.2f cells"):format(dimension, density, error))
-    worst = math.max(worst, math.abs(error))
+    local draught, exact = float(dimension, density), density / 1000 * HEIGHT / DX
+    curves:add { density, draught, exact }
+    case:absolute(
+      ("%dD, density %d: draught (cells)"):format(dimension, density),
+      draught,
+      exact,
+      1
+    )
   end
 end
-assert(worst < 1, "each depth must be right within a cell")
+case:finish(curves, { y_label = "draught (cells)", style = { simulated = "points" } })

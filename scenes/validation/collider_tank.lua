@@ -1,13 +1,17 @@
 -- A tank of colliders, off the grid's planes, reads the weight of its still water and keeps its
 -- level, whether its walls are thick or thin.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto" }
+local case = require("lib.case").new {
+  name = "collider_tank",
+  title = "A tank of colliders",
+  reference = "The water's weight, and the level that its volume gives.",
+}
 
 local DX, DEPTH = 0.02, 0.2
+local curves = mpm.table { "tank", "weight", "level" }
 
 ---@param dimension integer
 ---@param thickness number
----@return number error
 local function weigh(dimension, thickness)
   local function at(x, y) return mpm.vector { x, y, dimension == 3 and x or nil } end
   local sim <close> = mpm.simulation { domain = { min = at(0, 0), max = at(0.5, 0.5) }, dx = DX }
@@ -22,16 +26,16 @@ local function weigh(dimension, thickness)
   sim:advance(1)
 
   local totals = sim:totals()
-  local weight = -tank.force.y / (9.81 * totals.mass) - 1
-  local expected = totals.mass / 1000 / (high.x - low.x) ^ (dimension - 1)
-  local level = 2 * (totals.center_of_mass.y - low.y) / expected - 1
-  local line = "%dD, walls of %g cells: weight %+.2f%%, level %+.2f%%"
-  print(line:format(dimension, thickness / DX, 100 * weight, 100 * level))
-  return math.max(math.abs(weight), math.abs(level))
+  local name = ("%dD, walls of %g cells"):format(dimension, thickness / DX)
+  local weight, level = 9.81 * totals.mass, totals.mass / 1000 / (high.x - low.x) ^ (dimension - 1)
+  local measured = 2 * (totals.center_of_mass.y - low.y)
+  curves:add { name, 100 * (-tank.force.y / weight - 1), 100 * (measured / level - 1) }
+  case:relative(name .. ": weight (N)", -tank.force.y, weight, 0.02)
+  case:relative(name .. ": level (m)", measured, level, 0.02)
 end
 
-local worst = 0
-for dimension = 2, mpm.quality(p.quality, { low = 2, high = 3 }) do
-  worst = math.max(worst, weigh(dimension, 4 * DX), weigh(dimension, 0.1 * DX))
+for _, dimension in ipairs(case:dimensions()) do
+  weigh(dimension, 4 * DX)
+  weigh(dimension, 0.1 * DX)
 end
-assert(worst < 0.02, "the weight and the level must be right within 2%")
+case:finish(curves, { y_label = "error (%)" })

@@ -1,7 +1,12 @@
 -- The front of a collapsing column of water, against Martin and Moyce's measurement.
 local mpm = require "mpmrt"
+local case = require("lib.case").new {
+  name = "martin_moyce",
+  title = "Dam break",
+  reference = "The front of a column a wide and 2a high: Martin and Moyce, Phil. Trans. R. Soc. A "
+    .. "244 (1952), as carried by TormodLandet/Ocellaris. Simulations run ahead of it.",
+}
 
--- Martin and Moyce, Phil. Trans. R. Soc. A 244 (1952), as carried by TormodLandet/Ocellaris:
 -- Z = front / a against T = t sqrt(2 g / a), for a column a wide and 2a high.
 local T = { 0.84, 1.19, 1.43, 1.63, 1.83, 1.98, 2.2, 2.32, 2.51, 2.65, 2.83, 2.98, 3.11, 3.33 }
 local Z = { 1.22, 1.44, 1.67, 1.89, 2.11, 2.33, 2.56, 2.78, 3, 3.22, 3.44, 3.67, 3.89, 4.11 }
@@ -43,13 +48,11 @@ end
 
 local water = collapse(0.05715, { "water" })
 local tiny, huge = inviscid_collapse(1e-5), inviscid_collapse(10)
-local right = true
-print "    T  measured Z  simulated Z   ahead   10 um against 10 m cells"
+local curves, gap = mpm.table { "T", "measured", "simulated" }, 0
 for i = 1, #T do
-  local lead, gap = water[i] / Z[i] - 1, tiny[i] / huge[i] - 1
-  print(
-    ("%5.2f %11.2f %12.3f %+6.1f%% %+10.3f%%"):format(T[i], Z[i], water[i], 100 * lead, 100 * gap)
-  )
-  right = right and lead > -0.05 and lead < 0.2 and math.abs(gap) < 0.01
+  curves:add { T[i], Z[i], water[i] }
+  case:relative(("Z at T = %g"):format(T[i]), water[i], Z[i], 0.2, 0.05)
+  gap = math.max(gap, math.abs(tiny[i] / huge[i] - 1))
 end
-assert(right, "the front must be from 5% behind to 20% ahead, and the scales agree within 1%")
+case:absolute("inviscid, cells of 10 um against 10 m (%)", 100 * gap, 0, 1)
+case:finish(curves, { y_label = "Z = front / a", style = { measured = "points" } })

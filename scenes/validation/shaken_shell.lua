@@ -1,10 +1,15 @@
 -- No particle leaves a half-full shell a tenth of a cell thick that is shaken and spun for 5 s, and
 -- the water keeps its volume. In 3D the shell is a mesh, which takes about an hour without a GPU.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto" }
+local case = require("lib.case").new {
+  name = "shaken_shell",
+  title = "A shaken shell",
+  reference = "No particle leaves, and the water settles to the depth that its volume gives.",
+}
 
 local DX, SPEED, SPIN, FREQUENCY, RINGS = 0.02, 1, 3, 2, 48
 local RADIUS = 15 * DX
+local curves = mpm.table { "time (s)", "2D", "3D", "the shell" }
 
 -- Two spheres of triangles, the inner one facing inward.
 local function hollow_mesh()
@@ -64,6 +69,11 @@ local function shake(dimension)
     sim:advance(1 / 60)
     local cavity = mpm.sphere { center = shell.position, radius = RADIUS + 0.05 * DX }
     leaked = math.max(leaked, count - sim:totals({ shape = cavity }).count)
+    local farthest, positions = 0, sim:read "position"
+    for i = 1, #positions, dimension == 3 and 7 or 1 do
+      farthest = math.max(farthest, (shell.position - { positions:get(i) }):length())
+    end
+    curves:add { ["time (s)"] = sim.time, [dimension .. "D"] = farthest / DX, ["the shell"] = 15 }
   end
 
   shell.velocity, shell.angular_velocity, sim.damping = origin, 0 * shell.angular_velocity, 8
@@ -73,17 +83,11 @@ local function shake(dimension)
     share = share + 0.001
   end
   local half = dimension == 2 and math.pi / 2 * RADIUS ^ 2 or 2 * math.pi / 3 * RADIUS ^ 3
-  local error = share * half / (count * (DX / 2) ^ dimension) - 1
-  print(
-    ("%dD: %d of %d particles left; volume %+.1f%%"):format(dimension, leaked, count, 100 * error)
-  )
-  assert(leaked == 0, "no particle may leave")
-  assert(math.abs(error) < 0.05, "the volume must be kept within 5%")
+  case:absolute(dimension .. "D: particles that left", leaked, 0, 0)
+  case:relative(dimension .. "D: volume (m^3)", share * half, count * (DX / 2) ^ dimension, 0.05)
 end
 
-shake(2)
-if mpm.quality(p.quality, { low = false, high = true }) then
-  shake(3)
-else
-  print "3D: not run; quality=high runs it"
+for _, dimension in ipairs(case:dimensions()) do
+  shake(dimension)
 end
+case:finish(curves, { y_label = "farthest particle from the centre (cells)" })

@@ -51,6 +51,11 @@ vec3 row_sums(mat3 m) {
     return abs(m[0]) + abs(m[1]) + abs(m[2]);
 }
 
+// For a unit vector.
+vec3 any_perpendicular(vec3 axis) {
+    return normalize(abs(axis.z) < 0.9 ? vec3(-axis.y, axis.x, 0.0) : vec3(0.0, -axis.z, axis.y));
+}
+
 // log(1 + x), accurate for small x too.
 float log1p(float x) {
     float s = x / (2.0 + x);

@@ -31,12 +31,6 @@ vec3 most_distinct_axis(mat3 A) {
     return normalize(a.x > max(b.y, c.z) ? a : (b.y > c.z ? b : c));
 }
 
-// For a unit vector (Duff et al. 2017).
-vec3 any_perpendicular(vec3 n) {
-    float side = n.z < 0.0 ? -1.0 : 1.0, k = -n.x / (side + n.z);
-    return vec3(1.0 + side * k * n.x, side * k * n.y, -side * n.x);
-}
-
 void put_greater_first(inout vec4 a, inout vec4 b) {
     vec4 greater = b.w > a.w ? b : a;
     b = b.w > a.w ? a : b;

@@ -268,7 +268,7 @@ void main() {
     if (group < particle_visits) {
         own_visit = block_count + group;
         meet_particles();
-    } else if (bool(COUNTS_SOLIDS) && group < visit_count) {
+    } else if (bool(CORRECT_VOLUME) && group < visit_count) {
         measure_solids(group - particle_visits, substep);
     }
 }

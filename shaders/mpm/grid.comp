@@ -25,16 +25,19 @@ layout(std430) restrict readonly buffer node_solids {
 uniform vecd gravity_gain; // over this substep
 uniform float damping_loss;
 
-// As mpm/mixture.glsl gathers it.
 vec4 mixture_at(Node node) {
     float liquid = sum_at(node, LIQUID);
     vec2 sums = vec2(top_density * sum_at(node, DENSITY), top_tension * sum_at(node, TENSION));
-    return vec4(liquid > 0.0 ? sums / liquid : vec2(0.0), liquid / volume_scale, 0.0);
+    return vec4(liquid > 0.0 ? sums / liquid : vec2(0.0),
+                vec2(liquid, sum_at(node, VOLUME) - liquid) / volume_scale);
 }
 
 vecd take_velocity(Node node, float mass) {
 #if MIXTURE
     nodes[mixture_index(node)] = mixture_at(node);
+#endif
+#if SURFACE_TENSION
+    nodes[potential_index(node)] = vec4(0.0);
 #endif
 #if FLIP
     vecd before = mass > 0.0 ? vector_at(node, 0) / (mass * velocity_scale) : vecd(0.0);
@@ -54,7 +57,7 @@ void update_node(Node node, float share_in_solids) {
             velocity -= damping_loss * velocity;
         }
     }
-#if COLLIDERS && COUNTS_SOLIDS
+#if COLLIDERS && CORRECT_VOLUME
     share_in_solids += (1.0 - share_in_solids) * in_colliders[node.slot * BLOCK_NODES + node.place];
 #endif
     float fill = taking ? amount.y / volume_scale + share_in_solids : nodes[node_index(node)].w;
@@ -92,7 +95,7 @@ void update_window(Window w) {
         ivecd point = w.first + unflatten(n, w.size);
         Node node = locate(w, point);
         if (node.slot != NOWHERE) {
-            update_node(node, bool(COUNTS_SOLIDS) ? share_in_walls(point) : 0.0);
+            update_node(node, bool(CORRECT_VOLUME) ? share_in_walls(point) : 0.0);
         }
     }
 }

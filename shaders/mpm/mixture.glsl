@@ -10,32 +10,37 @@ uniform float least_viscosity; // of the liquids, in Pa s
 struct Mixture {
     float density;
     vecd density_gradient;
-    vecd tension_gradient;
     vecd liquid_gradient; // of the share of space that they fill
+    vecd energy_gradient; // of the surfaces' energy, in N/m, per share of a cell
 };
 
-// From the grid itself: the tile has no room for three more planes.
-Mixture gather_mixture(uint job, Support s, int substep) {
-    Mixture mixture = Mixture(0.0, vecd(0.0), vecd(0.0), vecd(0.0));
-#if MIXTURE
-    EACH_OF_SUPPORT(k) {
-        Reached at = reach_own_side(job, s, k, substep);
-        vec3 value = at.weight * nodes[mixture_index(at.node)].xyz;
-        vecd slope = vecd(s.inverse_moment) * at.offset;
-        mixture.density += value.x;
-        mixture.density_gradient += value.x * slope;
-        mixture.tension_gradient += bool(INTERFACES) ? value.y * slope : vecd(0.0);
-        mixture.liquid_gradient += value.z * slope;
+// The weight's own gradient, and not that of MLS: only this one makes the force conservative.
+vecd weight_gradient(Support s, ivec3 k) {
+    vec3 f = -0.5 * float(SUPPORT - 2) - widen(s.to_first), weight, slope;
+    for (int axis = 0; axis < 3; axis++) {
+        vec4 chosen = vec4(equal(ivec4(0, 1, 2, 3), ivec4(k[axis])));
+        weight[axis] = dot(s.weight[axis], chosen);
+        slope[axis] = dot(spline_slopes(f[axis]), chosen);
     }
-#endif
-    return mixture;
+    return vecd(slope * weight.yzx * weight.zxy);
 }
 
-// The vector of sim/tension.glsl, times dx. The fill falls from 1 to 1/2 within a free surface's
-// particles, and an interface has particles on both sides.
-vecd tension_across(float surface_tension, vecd fill_gradient, Mixture mixture) {
-    vecd free = 2.0 * surface_tension * fill_gradient, between = mixture.tension_gradient;
-    return dot(free, between) < 0.0 ? free - between : free + between;
+// From the grid itself: the tile has no room for five more planes.
+Mixture gather_mixture(uint job, Support s, Tensions own, int substep) {
+    Mixture mixture = Mixture(0.0, vecd(0.0), vecd(0.0), vecd(0.0));
+    EACH_OF_SUPPORT(k) {
+        Reached at = reach_own_side(job, s, k, substep);
+        vec4 means = nodes[mixture_index(at.node)];
+        vecd slope = weight_gradient(s, k);
+        mixture.density += means.x * at.weight;
+        mixture.density_gradient += means.x * slope;
+        mixture.liquid_gradient += means.z * slope;
+#if SURFACE_TENSION
+        vec3 tensions = vec3(own.surface, own.interfacial, 1.0);
+        mixture.energy_gradient += dot(tensions, nodes[potential_index(at.node)].xyz) * slope;
+#endif
+    }
+    return mixture;
 }
 
 // All the liquids at a node share one velocity, so on the grid a drop smaller than a cell would

@@ -1,8 +1,8 @@
 // How a particle moves and deforms over a substep.
 #include "mpm/limit.glsl"
 #include "mpm/status.glsl"
-#include "sim/material.glsl"
 #include "sim/position.glsl"
+#include "sim/tension.glsl"
 
 uniform float cells_per_speed;     // dt / dx
 uniform ivecd open_low, open_high; // 1 for each open face
@@ -24,11 +24,24 @@ float corrected_volume(float change, float fill, Liquid liquid) {
     return min(change + rate * (target - change), liquid.max_expansion);
 }
 
-void deform(inout Point p, uint material, float fill) {
+// A surface is sparse, and must keep the pressure that its tension causes all the same.
+float held_by_tension(float change, Record r, uint material, Liquid liquid) {
+    float tension = tensions_of(r, material).surface;
+    float modulus = density_of(r, material) * liquid.sound_speed * liquid.sound_speed;
+    return tension > 0.0 ? max(change, -tension / (dx * modulus)) : FLOAT_MAX;
+}
+
+void deform(inout Point p, Record r, uint material, float fill) {
     if (keeps_only_volume(material)) {
         float change = p.H[2][2] + dt * trace(p.L) * (1.0 + p.H[2][2]);
         if (bool(CORRECT_VOLUME) && is_liquid(material)) {
-            change = corrected_volume(change, fill, liquid_of(material, p));
+            Liquid liquid = liquid_of(material, p);
+#if SURFACE_TENSION
+            change = min(corrected_volume(change, fill, liquid),
+                         held_by_tension(change, r, material, liquid));
+#else
+            change = corrected_volume(change, fill, liquid);
+#endif
         }
         p.H = strain_of_volume(change);
     } else {

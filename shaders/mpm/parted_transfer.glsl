@@ -3,14 +3,13 @@
 #include "mpm/transfer.glsl"
 
 Flow gather_parted(uint job, Support s, int substep) {
-    Flow flow = Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0), vecd(0.0));
+    Flow flow = Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0));
     EACH_OF_SUPPORT(k) {
         Reached at = reach_own_side(job, s, k, substep);
         vec4 value = at.weight * nodes[node_index(at.node)];
         flow.velocity += vecd(value);
         flow.gradient += outerProduct(vecd(value), vecd(s.inverse_moment) * at.offset);
         flow.fill += value.w;
-        flow.fill_gradient += value.w * vecd(s.inverse_moment) * at.offset;
 #if FLIP
         flow.before += at.weight * vecd(nodes[node_index(at.node) + BLOCK_NODES]);
 #endif

@@ -7,7 +7,7 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 #define PENDING_BINS 32
-#define PENDING_SETS uint(1 + SPEED_CAPS)
+#define PENDING_SETS uint(1 + SURFACE_TENSION + SPEED_CAPS) // forces come first
 #include "mpm/mixture.glsl"
 #include "mpm/motion.glsl"
 #include "mpm/parted_transfer.glsl"
@@ -81,9 +81,9 @@ void store_shape(Mover m) {
     if (!keeps_only_volume(m.material)) {
         store_record(m.index, r, LANES_shear & ~LANES_state);
     }
-#ifdef LANES_tension
+#ifdef LANES_pull
     if (!scattering) { // until then it stays in registers, like the velocity
-        store_record(m.index, r, LANES_tension);
+        store_record(m.index, r, LANES_pull);
     }
 #endif
 }
@@ -135,18 +135,18 @@ float cap_speed(inout Mover m, inout Flow flow) {
     return kept;
 }
 
-// Notes the tension for the next substep, and gives the velocity of the slip through other liquids.
-vecd feel_liquids(inout Mover m, Flow flow) {
-    if (!is_simple_liquid(m.material)) {
-        return vecd(0.0);
+// Notes the surfaces' pull for the next substep, and gives the slip through other liquids.
+vecd feel_liquids(inout Mover m) {
+    Mixture mixture = Mixture(0.0, vecd(0.0), vecd(0.0), vecd(0.0));
+    if (bool(MIXTURE) && is_simple_liquid(m.material)) {
+        Tensions tensions = tensions_of(m.record, m.material);
+        mixture = gather_mixture(group_index(), support_at(m.offset), tensions, substep);
     }
-    Mixture mixture = gather_mixture(group_index(), support_at(m.offset), substep);
-#ifdef LANES_tension
-    float tension = bool(SURFACE_TENSION) ? surface_tension_of(m.record, m.material) : 0.0;
-    vecd across = tension_across(tension, flow.fill_gradient, mixture) / dx;
-    set_tension(m.record, across - dt * (across * matd(m.point.L))); // as the substep leaves it
+#ifdef LANES_pull
+    set_pull(m.record, mixture.energy_gradient / (-density_of(m.record, m.material) * dx * dx));
 #endif
-    if (!bool(DEMIXING) || m.point.H[2][2] >= 0.0) { // there is no buoyancy without pressure
+    // There is no buoyancy without pressure.
+    if (!bool(DEMIXING) || mixture.density == 0.0 || m.point.H[2][2] >= 0.0) {
         return vecd(0.0);
     }
     float diameter = dx * pow(size_of(m.record, m.material).share, 1.0 / float(DIM));
@@ -195,9 +195,9 @@ bool end_substep(inout Mover m) {
         store_motion(m, LANES_velocity | LANES_affine);
         return false;
     }
-    deform(m.point, m.material, flow.fill);
-#if defined(LANES_tension) || DEMIXING
-    flow.velocity += feel_liquids(m, flow);
+    deform(m.point, m.record, m.material, flow.fill);
+#if defined(LANES_pull) || DEMIXING
+    flow.velocity += feel_liquids(m);
 #endif
 #if SEPARATES
     flow.velocity += separating_part(m.offset, flow.velocity, own, m.point.H, tile_faces);
@@ -255,6 +255,12 @@ void begin_substep(Mover m, Response response) {
     impulse.value = dt * total_acceleration(subject, time);
     add_pending(0u, mass_scale * size.mass * impulse.value, m.index);
 #endif
+#if SURFACE_TENSION
+    if (is_simple_liquid(m.material) && get_pull(m.record) != vecd(0.0)) {
+        impulse.value += dt * get_pull(m.record);
+        add_pending(1u, mass_scale * size.mass * dt * get_pull(m.record), m.index);
+    }
+#endif
     // The linear kernel's large gradients go with small weights.
     Affine felt = Affine(impulse.value, SUPPORT == 2 ? 4.0 * push : impulse.gradient);
 #if FLIP
@@ -305,9 +311,6 @@ void step_particle(uint i) {
     if (!is_sound(response, m.point)) {
         fail_particle(m, max(substep, 0), FAILED_NOT_FINITE);
     } else if (scattering) {
-#if SURFACE_TENSION
-        add_tension(m.record, m.material, response);
-#endif
         begin_substep(m, response);
     }
 }
@@ -328,6 +331,9 @@ void main() {
 #if FORCE_COUNT > 0
     clear_pending(0u);
 #endif
+#if SURFACE_TENSION
+    clear_pending(1u);
+#endif
 #if SPEED_CAPS
     clear_caps();
 #endif
@@ -339,6 +345,9 @@ void main() {
     flush_tile(job, substep + 1);
 #if FORCE_COUNT > 0
     tally_pending(0u, FROM_FORCES);
+#endif
+#if SURFACE_TENSION
+    tally_pending(1u, FROM_SURFACES);
 #endif
 #if SPEED_CAPS
     tally_caps();

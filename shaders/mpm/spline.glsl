@@ -41,6 +41,18 @@ vec4 spline_weights(float f) {
 #endif
 }
 
+// Their derivatives by `f`.
+vec4 spline_slopes(float f) {
+    float g = 1.0 - f;
+#if SUPPORT == 2
+    return vec4(-1.0, 1.0, 0.0, 0.0);
+#elif SUPPORT == 3
+    return vec4(-g, g - f, f, 0.0);
+#else
+    return 0.5 * vec4(-g * g, f * (3.0 * f - 4.0), g * (4.0 - 3.0 * g), f * f);
+#endif
+}
+
 Support support_at(ivecd offset) {
     const float LEAD = 0.5 * float(SUPPORT - 2);
     Support s;

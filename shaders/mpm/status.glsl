@@ -7,7 +7,7 @@ const uint FAILED_STRAY = 0u, FAILED_UNSTABLE = 1u, FAILED_OVERFLOW = 2u, FAILED
 
 // As in sim/ledger.h.
 const uint FROM_GRAVITY = 0u, FROM_FORCES = 1u, FROM_WALLS = 2u, FROM_DAMPING = 3u,
-           FROM_SCRIPT = 4u, FROM_SINKS = 5u, FROM_CAPS = 6u, SOURCES = 7u;
+           FROM_SCRIPT = 4u, FROM_SINKS = 5u, FROM_CAPS = 6u, FROM_SURFACES = 7u, SOURCES = 8u;
 const uint TALLY_BINS = 32u;
 
 layout(std430) restrict buffer step_status {

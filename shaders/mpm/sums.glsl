@@ -5,7 +5,7 @@
 // volume. A mixture adds the volume of its liquids, and that times their density and their
 // interfacial tension. FLIP keeps the impulse of stress and forces apart from the momentum. With
 // WIDE_SUMS, as many planes again hold what rounding left over, in finer units.
-#define MIXTURE (DEMIXING | INTERFACES)
+#define MIXTURE (DEMIXING | SURFACE_TENSION)
 const int MASS = DIM;
 const int VOLUME = MASS + VOLUME_CHANNEL;
 const int LIQUID = VOLUME + LIQUID_CHANNEL;

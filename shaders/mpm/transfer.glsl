@@ -7,8 +7,7 @@ struct Flow {
     vecd velocity;
     matd gradient; // per cell
     float fill;
-    vecd fill_gradient; // per cell
-    vecd before;        // with FLIP, the velocity before any impulse
+    vecd before; // with FLIP, the velocity before any impulse
 };
 
 // SUPPORT, as a uniform so that the loops over x stay rolled. Unrolled, they hold a register for
@@ -24,14 +23,14 @@ void next_plane(inout Support s) {
 Flow gather(Support s) {
     int first = tile_index(s.first);
     vec4 value = vec4(0.0);
-    vec4 value_dx = vec4(0.0), value_dy = vec4(0.0), value_dz = vec4(0.0);
+    vec3 value_dx = vec3(0.0), value_dy = vec3(0.0), value_dz = vec3(0.0);
     vec3 before = vec3(0.0);
     for (int x = 0; x < planes; x++) {
         vec4 plane = vec4(0.0);
-        vec4 plane_dy = vec4(0.0), plane_dz = vec4(0.0);
+        vec3 plane_dy = vec3(0.0), plane_dz = vec3(0.0);
         for (int y = 0; y < SUPPORT; y++) {
             vec4 line = vec4(0.0);
-            vec4 line_dz = vec4(0.0);
+            vec3 line_dz = vec3(0.0);
             for (int z = 0; z < SUPPORT_Z; z++) {
                 int at = first + x * STRIDE.x + y * STRIDE.y + z;
                 vec4 node = tile_node(at);
@@ -39,20 +38,19 @@ Flow gather(Support s) {
                 before += s.weight[0].x * s.weight[1][y] * s.weight[2][z] * tile_vector(BEFORE, at);
 #endif
                 line += s.weight[2][z] * node;
-                line_dz += s.slope[2][z] * node;
+                line_dz += s.slope[2][z] * node.xyz;
             }
             plane += s.weight[1][y] * line;
-            plane_dy += s.slope[1][y] * line;
+            plane_dy += s.slope[1][y] * line.xyz;
             plane_dz += s.weight[1][y] * line_dz;
         }
         value += s.weight[0].x * plane;
-        value_dx += s.slope[0].x * plane;
+        value_dx += s.slope[0].x * plane.xyz;
         value_dy += s.weight[0].x * plane_dy;
         value_dz += s.weight[0].x * plane_dz;
         next_plane(s);
     }
-    return Flow(vecd(value), matd(mat3(value_dx.xyz, value_dy.xyz, value_dz.xyz)), value.w,
-                vecd(vec3(value_dx.w, value_dy.w, value_dz.w)), vecd(before));
+    return Flow(vecd(value), matd(mat3(value_dx, value_dy, value_dz)), value.w, vecd(before));
 }
 
 // Adds the nearest count to a channel, and gives what was added. Truncating would act as drag.

@@ -1,8 +1,11 @@
 // What the grid pass makes of the sums.
 #include "mpm/sums.glsl"
 
-// Velocity in m/s, and in w the share of the node's kernel that is full. With FLIP, a block's
-// nodes are followed by their velocities before any impulse, and with MIXTURE by that.
+// Velocity in m/s, and in w the share of the node's kernel that is full. A block's nodes are
+// followed by one more value each for each of these:
+// - FLIP: the velocity before any impulse.
+// - MIXTURE: the liquids' mean density, mean interfacial tension and share; other material's share.
+// - SURFACE_TENSION: the potentials of mpm/capillary.comp.
 #ifndef NODE_ACCESS
 #define NODE_ACCESS readonly
 #endif
@@ -11,9 +14,13 @@ layout(std430) restrict NODE_ACCESS buffer grid_nodes {
 };
 
 uint node_index(Node node) {
-    return node.slot * uint(1 + FLIP + MIXTURE) * BLOCK_NODES + node.place;
+    return node.slot * uint(1 + FLIP + MIXTURE + SURFACE_TENSION) * BLOCK_NODES + node.place;
 }
 
 uint mixture_index(Node node) {
     return node_index(node) + uint(1 + FLIP) * BLOCK_NODES;
+}
+
+uint potential_index(Node node) {
+    return mixture_index(node) + BLOCK_NODES;
 }

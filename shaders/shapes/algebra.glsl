@@ -10,10 +10,6 @@ vec4 direction_and_length(vec3 v, vec3 otherwise) {
     return squared > 1e-36 ? vec4(v, squared) * inversesqrt(squared) : vec4(otherwise, 0.0);
 }
 
-vec3 any_perpendicular(vec3 axis) {
-    return normalize(abs(axis.z) < 0.9 ? vec3(-axis.y, axis.x, 0.0) : vec3(0.0, -axis.z, axis.y));
-}
-
 // For a point that is `beyond` three perpendicular faces, whose normals are the columns.
 vec4 corner_at(mat3 normals, vec3 beyond) {
     float most = largest(beyond);

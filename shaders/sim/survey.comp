@@ -42,13 +42,12 @@ uint[MEMBERS] measure(Record r, uint material) {
     Point point = point_of(r);
     Size size = size_of(r, material);
     Response response = respond(material, point);
-    float pressure = abs(trace(response.stress)) / max(abs(1.0 + volume_change(point.H)), 1e-8);
-    add_tension(r, material, response);
     float speed = length(get_velocity(r));
-    float signal = signal_speed(response, dx);
+    float signal = signal_speed(response, dx) + ripple_speed(r, material, dx);
     float shear = dx * largest(row_sums(get_affine(r)));
     vec3 stresses = row_sums(response.stress);
     float stress = largest(stresses) / density_of(r, material);
+    float pressure = abs(trace(response.stress)) / max(abs(1.0 + volume_change(point.H)), 1e-8);
     bool sound = is_finite(speed + signal + shear) && is_sound(response, point);
     Subject subject = subject_of(r, place_of(r), get_velocity(r));
     uvec4 motion = floatBitsToUint(abs(vec4(speed, signal, shear, stress)));

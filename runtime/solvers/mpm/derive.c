@@ -14,7 +14,7 @@ static mpmrt_status probe(passes *passes, plan plan) {
         pass_sides(passes, 0);
         pass_particles(passes, -1, world->time, SCATTER);
         pass_contact(passes, 0, SCATTER);
-        pass_grid(passes, TAKE | UPDATE | CLEAR);
+        pass_grid(passes, 0, TAKE | UPDATE | CLEAR);
         pass_particles(passes, 0, world->time, GATHER);
         passes_status(passes, &status);
         if (!has_failed(&status)) {

@@ -73,11 +73,20 @@ static mpmrt_status retry(mpm *mpm, const step_status *failed) {
 
 /* ---- A segment: the substeps between two sorts ----------------------------------------------- */
 
-static void dispatch_contact(mpm *mpm, int64_t substep, bool is_last) {
-    pass_contact(&mpm->passes, substep, COMMIT | SCATTER);
-    colliders_move(mpm->world, substep);
-    if (!is_last) {
-        pass_sides(&mpm->passes, substep + 1);
+static void dispatch_grid(mpm *mpm, int64_t substep, double weight, bool is_last) {
+    timer *timer = &mpm->world->timer;
+    if (mpm->passes.contact) {
+        timer_mark(timer, "colliders", weight);
+        pass_contact(&mpm->passes, substep, COMMIT | SCATTER);
+    }
+    timer_mark(timer, "grid", weight);
+    pass_grid(&mpm->passes, substep, TAKE | UPDATE | CLEAR);
+    if (mpm->passes.contact) {
+        timer_mark(timer, "colliders", weight);
+        colliders_move(mpm->world, substep);
+        if (!is_last) {
+            pass_sides(&mpm->passes, substep + 1);
+        }
     }
 }
 
@@ -98,12 +107,7 @@ static void dispatch_substeps(mpm *mpm, stretch *segment) {
         double weight = substep == timed ? (double)segment->count : 0;
         unsigned of_next = substep + 1 < segment->count ? COMMIT | SCATTER : 0;
         time += segment->dt;
-        if (mpm->passes.contact) {
-            timer_mark(timer, "colliders", weight);
-            dispatch_contact(mpm, substep, !of_next);
-        }
-        timer_mark(timer, "grid", weight);
-        pass_grid(&mpm->passes, TAKE | UPDATE | CLEAR);
+        dispatch_grid(mpm, substep, weight, !of_next);
         timer_mark(timer, "particles", weight);
         pass_particles(&mpm->passes, substep, time, GATHER | ADVECT | of_next);
     }
@@ -184,7 +188,7 @@ static mpmrt_status mpm_scatter(void *solver, double dt) {
         pass_particles(&mpm->passes, -1, world->time, SCATTER);
         pass_contact(&mpm->passes, 0, SCATTER);
         timer_mark(&world->timer, "grid", 1);
-        pass_grid(&mpm->passes, TAKE);
+        pass_grid(&mpm->passes, 0, TAKE);
         mpm->pool.has_sums = true;
         if (!collect(mpm)) {
             return retry(mpm, &mpm->status);
@@ -199,7 +203,7 @@ static mpmrt_status mpm_update_grid(void *solver) {
     mpm *mpm = solver;
     if (!is_empty(mpm)) {
         TRY(passes_resume(&mpm->passes));
-        pass_grid(&mpm->passes, UPDATE);
+        pass_grid(&mpm->passes, 0, UPDATE);
     }
     mpm->world->stage = STAGE_UPDATED;
     return MPMRT_OK;

@@ -17,14 +17,9 @@ static bool corrects_volume(const world *world) {
     return false;
 }
 
-/* Whether a node's fill takes walls and colliders for full. */
-static bool counts_solids(const world *world, const scales *scales) {
-    return corrects_volume(world) || scales->liquids.has_tension;
-}
-
-static bool gathers_fill(const world *world, const scales *scales) {
+static bool gathers_fill(const world *world) {
     const settings *settings = &world->settings;
-    return counts_solids(world, scales) ||
+    return corrects_volume(world) ||
            (settings->spline == SPLINE_LINEAR && carries_affine(settings));
 }
 
@@ -66,9 +61,10 @@ static int sum_planes(const settings *settings, const scales *scales) {
 /* As in mpm/tile.glsl, with room for the rest of mpm/particles.comp. */
 static bool sums_fit_in_tile(const world *world, const scales *scales) {
     const settings *settings = &world->settings;
-    int values = (1 + blends_flip(settings)) * settings->dimension + gathers_fill(world, scales);
+    int values = (1 + blends_flip(settings)) * settings->dimension + gathers_fill(world);
     int plane_bytes = 4 * (settings->dimension == 3 ? 8 * 68 : 16 * 24);
-    int pending_sets = materials_cap_speed(world) ? 2 : world->forces.count > 0;
+    int pending_sets = 1 + scales->liquids.has_tension + materials_cap_speed(world);
+    pending_sets -= pending_sets == 1 && world->forces.count == 0;
     int other_bytes = 64 + pending_sets * 2 * 3 * 32 * 4;
     return (values + sum_planes(settings, scales)) * plane_bytes + other_bytes <=
            world->gpu->max_shared_bytes;
@@ -84,8 +80,7 @@ static void write_defines(const passes *passes, char defines[DEFINES_SIZE]) {
     } all[] = {
         {"GROUP_SIZE", group_size(world)},
         {"CORRECT_VOLUME", corrects_volume(world)},
-        {"COUNTS_SOLIDS", counts_solids(world, &passes->scales)},
-        {"GATHERS_FILL", gathers_fill(world, &passes->scales)},
+        {"GATHERS_FILL", gathers_fill(world)},
         {"SURFACE_TENSION", liquids->has_tension},
         {"INTERFACES", liquids->has_interfaces},
         {"DEMIXING", liquids->demixes},
@@ -182,6 +177,10 @@ mpmrt_status passes_resume(passes *passes) {
     TRY(find_kernel(passes, "mpm/particles.comp", &passes->particles));
     TRY(find_kernel(passes, "mpm/grid.comp", &passes->grid));
     TRY(find_contact_kernels(passes));
+    passes->capillary = NULL;
+    if (passes->scales.liquids.has_tension) {
+        TRY(find_kernel(passes, "mpm/capillary.comp", &passes->capillary));
+    }
     if (passes->accelerations) {
         kernel_bind(passes->particles, "solver_values", passes->accelerations);
     }
@@ -205,13 +204,14 @@ mpmrt_status passes_begin(passes *passes, plan *plan, stretch segment, unsigned 
         plan_choose_scales(plan, pool->world, pool->counts.crowding);
     }
     passes->scales = plan->scales;
+    const liquids *liquids = &plan->scales.liquids;
     double seconds = segment.dt * (double)segment.count;
     passes->dt = segment.dt;
     passes->particle_drift =
         fmax(1.25 * plan_top_speed(plan, settings) * seconds / settings->dx, 0.5);
     passes->unlisted_speed = passes->particle_drift * settings->dx / seconds;
     TRY(pool_reserve_nodes(pool, sum_planes(settings, &plan->scales),
-                           1 + blends_flip(settings) + is_mixture(&plan->scales.liquids)));
+                           1 + blends_flip(settings) + is_mixture(liquids) + liquids->has_tension));
     TRY(buffer_reserve(&passes->status, sizeof(step_status)));
     buffer_clear(&passes->status);
     buffer_fill(&passes->status, 0, offsetof(step_status, clamps), UINT32_MAX);
@@ -257,7 +257,7 @@ void pass_sides(const passes *passes, int64_t substep) {
 
 void pass_contact(const passes *passes, int64_t substep, unsigned parts) {
     if (passes->contact) {
-        bool measures = (parts & SCATTER) && counts_solids(passes->pool->world, &passes->scales);
+        bool measures = (parts & SCATTER) && corrects_volume(passes->pool->world);
         kernel_set(passes->contact, "substep", (double)substep);
         kernel_set(passes->contact, "pose_substep", (double)substep);
         uint32_t visits = passes->visits.particles + (measures ? passes->visits.blocks : 0);
@@ -272,20 +272,24 @@ void pass_particles(const passes *passes, int64_t substep, double time, unsigned
     run(passes->particles, passes->pool->counts.jobs, parts);
 }
 
-static void run_grid(const passes *passes, unsigned parts) {
+static void run_grid(const passes *passes, int64_t substep, unsigned parts) {
     size_t twins = passes->sides ? passes->visits.blocks : 0;
     run(passes->grid, passes->pool->counts.blocks + twins, parts);
+    if (passes->capillary && parts & TAKE) {
+        kernel_set(passes->capillary, "pose_substep", (double)substep);
+        kernel_run_groups(passes->capillary, passes->pool->counts.blocks);
+    }
 }
 
-void pass_grid(const passes *passes, unsigned parts) {
+void pass_grid(const passes *passes, int64_t substep, unsigned parts) {
     if (passes->separate && parts & UPDATE) {
         if (parts & TAKE) {
-            run_grid(passes, TAKE);
+            run_grid(passes, substep, TAKE);
         }
         kernel_run_groups(passes->separate, pool_slot_count(passes->pool));
         parts &= ~(unsigned)TAKE;
     }
-    run_grid(passes, parts);
+    run_grid(passes, substep, parts);
 }
 
 void passes_status(const passes *passes, step_status *status) {

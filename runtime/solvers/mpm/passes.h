@@ -11,7 +11,7 @@ typedef struct passes {
     scales scales;
     double dt;
     kernel *particles, *grid;
-    kernel *contact, *sides, *separate; /* each NULL unless the scene needs it */
+    kernel *contact, *sides, *separate, *capillary; /* each NULL unless the scene needs it */
     struct {
         uint32_t blocks, particles;
     } visits;                              /* as in mpm/visits.glsl */
@@ -45,7 +45,9 @@ void pass_contact(const passes *passes, int64_t substep, unsigned parts);
 
 /* Ends `substep` and begins the next, at `time`, as far as `parts` says. */
 void pass_particles(const passes *passes, int64_t substep, double time, unsigned parts);
-void pass_grid(const passes *passes, unsigned parts);
+
+/* Taking the sums also finds the surface tension, with the colliders where `substep` has them. */
+void pass_grid(const passes *passes, int64_t substep, unsigned parts);
 
 /* Waits for the GPU. */
 void passes_status(const passes *passes, step_status *status);

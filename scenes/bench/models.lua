@@ -1,0 +1,78 @@
+-- The benchmark's cube of a million particles, made of each model, and of five at once.
+local mpm = require "mpmrt"
+local p = mpm.params { runs = 3, only = "" } -- only: a Lua pattern for the cases' names
+
+local DX, WARM_UP, TIMED = 1 / 256, 50, 400
+local SIDE = mpm.quality("auto", { low = 10, high = 50 })
+local FLUID = { model = "fluid", bulk_modulus = 2.86e5, gamma = 7.15, viscosity = 0.01 }
+local MATERIALS = {
+  fluid = FLUID,
+  elastic = { model = "elastic" },
+  sand = { model = "sand", youngs_modulus = 3e5 },
+  mohr_coulomb = { model = "mohr_coulomb", youngs_modulus = 3e5 },
+  metal = { model = "metal", youngs_modulus = 3e5, yield_stress = 2e3 },
+  snow = { model = "snow" },
+  cam_clay = { model = "cam_clay", shear_modulus = 1e5, bulk_modulus = 1e5, swelling_index = 0.1 },
+  herschel_bulkley = { "toothpaste", bulk_modulus = 3e5 },
+  viscoelastic = { "slime", bulk_modulus = 3e5 },
+  fibre = { model = "fibre", fibre_modulus = 3e5 },
+  gas = { model = "gas", ambient_pressure = 101325 },
+  water = { "water", bulk_modulus = 2.86e5 },
+  tense_water = { "water", bulk_modulus = 2.86e5, surface_tension = 0.0728 },
+  oil = { "oil", bulk_modulus = 2.86e5 },
+}
+
+-- Several materials lie side by side, in slabs.
+local CASES = {
+  "fluid",
+  "elastic",
+  "sand",
+  "mohr_coulomb",
+  "metal",
+  "snow",
+  "cam_clay",
+  "herschel_bulkley",
+  "viscoelastic",
+  "fibre",
+  "gas",
+  "tense_water",
+  "water oil",
+  "fluid elastic sand metal snow",
+  "elastic sand mohr_coulomb snow herschel_bulkley",
+}
+
+---@param case string
+---@return number milliseconds per substep
+---@return number bytes per particle
+local function run(case)
+  local sim <close> = mpm.simulation {
+    domain = { min = { 0, 8 * DX, 0 }, max = { 1, 1, 1 } },
+    dx = DX,
+    dt = 5e-5,
+    gravity = { 0, -9.8, 0 },
+  }
+  local slab = mpm.vector { SIDE / select(2, case:gsub("%S+", "")), SIDE, SIDE } * DX
+  local low = mpm.vector { 0.5 - SIDE * DX / 2, 10 * DX, 0.5 - SIDE * DX / 2 }
+  for name in case:gmatch "%S+" do
+    local shape = mpm.box { min = low, max = low + slab }
+    sim:add { shape = shape, material = sim:material(MATERIALS[name]), velocity = { 0, -1, 0 } }
+    low = low + { slab.x, 0, 0 }
+  end
+  sim:step(WARM_UP)
+  local started = mpm.now()
+  sim:step(TIMED)
+  return 1e3 * (mpm.now() - started) / TIMED, sim:memory().peak / sim.count
+end
+
+print(("%d particles on %s; the median of %d"):format(8 * SIDE ^ 3, mpm.info().renderer, p.runs))
+print(("%-48s %10s %15s"):format("materials", "ms/substep", "bytes/particle"))
+for _, case in ipairs(CASES) do
+  if case:find(p.only) then
+    local times, bytes = {}, 0
+    for i = 1, p.runs do
+      times[i], bytes = run(case)
+    end
+    table.sort(times)
+    print(("%-48s %10.4f %15.1f"):format(case, times[(#times + 1) // 2], bytes))
+  end
+end

@@ -1,0 +1,62 @@
+-- A ball of every preset falls on a wedge, each in a box of its own.
+local mpm = require "mpmrt"
+local p = mpm.params { quality = "auto", only = "" } -- only: a model's name
+
+local ORDER = {
+  "fluid",
+  "herschel_bulkley",
+  "viscoelastic",
+  "elastic",
+  "neo_hookean",
+  "sand",
+  "mohr_coulomb",
+  "cam_clay",
+  "snow",
+  "metal",
+  "fibre",
+  "gas",
+}
+local presets = {}
+for _, model in ipairs(ORDER) do
+  local first = #presets + 1
+  for _, preset in pairs(mpm.presets) do
+    if preset.model == model and (p.only == "" or p.only == model) then
+      local place = first
+      while place <= #presets and presets[place].name < preset.name do
+        place = place + 1
+      end
+      table.insert(presets, place, preset)
+    end
+  end
+end
+assert(#presets > 0, "only must be one of " .. table.concat(ORDER, ", "))
+
+local COLUMNS, SIDE, CELLS =
+  math.ceil(math.sqrt(1.6 * #presets)), 0.2, mpm.quality(p.quality, { low = 12, high = 64 })
+local ROWS = math.ceil(#presets / COLUMNS)
+local sim = mpm.simulation {
+  domain = { min = { 0, 0 }, max = { COLUMNS * SIDE, ROWS * SIDE } },
+  dx = SIDE / CELLS,
+}
+
+local materials, corners = {}, {}
+for i, preset in ipairs(presets) do
+  -- With nothing around it, a gas fills its box.
+  materials[i] = sim:material { preset.name, ambient_pressure = preset.model == "gas" and 0 or nil }
+  corners[i] = mpm.vector { (i - 1) % COLUMNS, ROWS - 1 - (i - 1) // COLUMNS } * SIDE
+  io.write(("%-17s"):format(preset.name), (i % COLUMNS == 0 or i == #presets) and "\n" or "")
+end
+
+local GAP = math.max(SIDE / 24, 1.6 * sim.dx)
+local frame = mpm.box { min = { 0, 0 }, max = { SIDE, SIDE } }
+  - mpm.box { min = { GAP, GAP }, max = { SIDE - GAP, SIDE - GAP } }
+  + mpm.polygon { points = { { 0.075, GAP / 2 }, { 0.125, GAP / 2 }, { 0.1, GAP + 0.03 } } }
+for i = 1, #presets do
+  sim:collider { shape = frame:translate(corners[i]), friction = 0.6, color = { 0.3, 0.32, 0.36 } }
+end
+for i, material in ipairs(materials) do
+  local ball = mpm.sphere { center = corners[i] + { 0.104, 0.125 }, radius = 0.043 }
+  sim:add { shape = ball, material = material, velocity = { 0, -1.5 }, jitter = 0.5 }
+end
+
+sim:run { duration = 1, view = { width = 1600, height = 1000 } }

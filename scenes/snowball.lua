@@ -1,0 +1,34 @@
+-- A snowball with a hard crust bursts on a wall.
+local mpm = require "mpmrt"
+local p = mpm.params { quality = "auto", speed = 6 }
+
+local sim = mpm.simulation {
+  domain = { min = { 0, 0, 0 }, max = { 0.8, 0.6, 0.7 } },
+  dx = mpm.quality(p.quality, { low = 0.02, high = 0.004 }),
+  walls = 0.6,
+}
+sim:collider {
+  shape = mpm.box { min = { 0.04, 0, 0.05 }, max = { 0.12, 0.55, 0.65 } },
+  friction = 0.8,
+  color = { 0.62, 0.3, 0.22 },
+}
+
+-- A snowball is packed unevenly, and hardest outside, so it breaks into lumps.
+local CENTER, RADIUS = mpm.vector { 0.55, 0.34, 0.35 }, 0.09
+local snow = sim:material "snow"
+
+---@param at mpmrt.Vector
+---@return number
+local function stiffness(at)
+  local lumps = math.sin(130 * at.x) * math.sin(110 * at.y + 70 * at.z) * math.sin(150 * at.z)
+  return snow.youngs_modulus * 3 ^ (lumps + ((at - CENTER):length() / RADIUS) ^ 4)
+end
+
+sim:add {
+  shape = mpm.sphere { center = CENTER, radius = RADIUS },
+  material = snow,
+  velocity = { -p.speed, 0.5, 0 },
+  vary = { youngs_modulus = stiffness },
+  jitter = 1,
+}
+sim:run { duration = 0.8, fps = 120, view = { azimuth = 50 } }
