@@ -1,8 +1,8 @@
 -- A steel ball hits an aluminium can of real stiffness, and leaves a dent.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto", speed = 40 }
+local p = mpm.params { quality = "auto", speed = 60 }
 
-local dx = mpm.quality(p.quality, { low = 0.004, high = 0.0008 })
+local dx = mpm.quality(p.quality, { low = 0.004, high = 0.001 })
 local sim = mpm.simulation {
   domain = { min = { -0.05, 0, -0.05 }, max = { 0.1, 0.13, 0.05 } },
   dx = dx,
@@ -32,7 +32,7 @@ local ball = sim:collider {
   friction = 0.2,
 }
 
-sim:run { duration = 3e-3, fps = 4e4, view = { azimuth = 40 } }
+sim:run { duration = 4e-3, fps = 4e4, view = { azimuth = 40 } }
 local strain = sim:read("plastic_strain"):max()
 print(
   ("the ball leaves at %.1f m/s; the plastic strain reaches %.2f"):format(ball.velocity.x, strain)

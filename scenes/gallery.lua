@@ -32,7 +32,7 @@ end
 assert(#presets > 0, "only must be one of " .. table.concat(ORDER, ", "))
 
 local COLUMNS, SIDE, CELLS =
-  math.ceil(math.sqrt(1.6 * #presets)), 0.2, mpm.quality(p.quality, { low = 12, high = 64 })
+  math.ceil(math.sqrt(1.6 * #presets)), 0.2, mpm.quality(p.quality, { low = 12, high = 48 })
 local ROWS = math.ceil(#presets / COLUMNS)
 local sim = mpm.simulation {
   domain = { min = { 0, 0 }, max = { COLUMNS * SIDE, ROWS * SIDE } },

@@ -4,7 +4,7 @@ local p = mpm.params { quality = "auto" }
 
 local sim = mpm.simulation {
   domain = { min = { -0.13, 0 }, max = { 0.13, 0.4 } },
-  dx = mpm.quality(p.quality, { low = 0.005, high = 0.001 }),
+  dx = mpm.quality(p.quality, { low = 0.005, high = 0.002 }),
   walls = 0.6,
 }
 

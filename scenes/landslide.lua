@@ -1,4 +1,4 @@
--- Soil on a mountainside loses its cohesion, and runs down the valley.
+-- Soil on a mountainside slips, and runs down the valley.
 local mpm = require "mpmrt"
 local p = mpm.params { quality = "auto", friction_angle = 22 }
 
@@ -25,23 +25,15 @@ end
 
 local terrain = mpm.heightfield { min = { 0, 0, 0 }, max = { 240, 110, 140 }, heights = bedrock }
 local mound = mpm.heightfield { min = { 0, 0, 0 }, max = { 240, 110, 140 }, heights = ground }
-sim:collider { shape = terrain, sticky = true, color = { 0.42, 0.52, 0.34 } }
+sim:collider { shape = terrain, friction = 0.3, opacity = 1, color = { 0.42, 0.52, 0.34 } }
 local soil = sim:material {
   "topsoil",
   youngs_modulus = 2e7,
   friction_angle = p.friction_angle,
-  cohesion = 1e5,
-  tensile_strength = 1e5,
+  cohesion = 1e3,
   color = { 0.55, 0.38, 0.22 },
 }
-sim:add { shape = mound - terrain, material = soil, stress = "at_rest" }
+sim:add { shape = mound - terrain, material = soil }
 
-sim:run {
-  duration = 20,
-  fps = 15,
-  view = { azimuth = 55, elevation = 28 },
-  on_frame = function(frame)
-    if frame == 15 then soil.cohesion = 1e3 end -- the rain has soaked in
-  end,
-}
+sim:run { duration = 25, fps = 15, view = { azimuth = 55, elevation = 28 } }
 print(("the soil has moved by %.1f, %.1f, %.1f m"):format(sim:read("displacement"):mean()))

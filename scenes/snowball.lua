@@ -1,34 +1,35 @@
 -- A snowball with a hard crust bursts on a wall.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto", speed = 6 }
+local p = mpm.params { quality = "auto", speed = 4.5 }
 
 local sim = mpm.simulation {
   domain = { min = { 0, 0, 0 }, max = { 0.8, 0.6, 0.7 } },
-  dx = mpm.quality(p.quality, { low = 0.02, high = 0.004 }),
+  dx = mpm.quality(p.quality, { low = 0.02, high = 0.005 }),
   walls = 0.6,
 }
 sim:collider {
   shape = mpm.box { min = { 0.04, 0, 0.05 }, max = { 0.12, 0.55, 0.65 } },
   friction = 0.8,
   color = { 0.62, 0.3, 0.22 },
+  opacity = 1,
 }
 
 -- A snowball is packed unevenly, and hardest outside, so it breaks into lumps.
 local CENTER, RADIUS = mpm.vector { 0.55, 0.34, 0.35 }, 0.09
-local snow = sim:material "snow"
+local snow = sim:material "packed_snow"
 
 ---@param at mpmrt.Vector
 ---@return number
 local function stiffness(at)
   local lumps = math.sin(130 * at.x) * math.sin(110 * at.y + 70 * at.z) * math.sin(150 * at.z)
-  return snow.youngs_modulus * 3 ^ (lumps + ((at - CENTER):length() / RADIUS) ^ 4)
+  return snow.youngs_modulus * 2 ^ (lumps + ((at - CENTER):length() / RADIUS) ^ 4)
 end
 
 sim:add {
   shape = mpm.sphere { center = CENTER, radius = RADIUS },
   material = snow,
-  velocity = { -p.speed, 0.5, 0 },
+  velocity = { -p.speed, 0.8, 0 },
   vary = { youngs_modulus = stiffness },
-  jitter = 1,
+  jitter = 0.5,
 }
 sim:run { duration = 0.8, fps = 120, view = { azimuth = 50 } }

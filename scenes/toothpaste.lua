@@ -1,41 +1,52 @@
--- A nozzle lays a bead of toothpaste, which keeps its shape.
+-- A plunger squeezes striped toothpaste onto a brush, where it keeps its shape.
 local mpm = require "mpmrt"
 local p = mpm.params { quality = "auto" }
 
 local sim = mpm.simulation {
-  domain = { min = { 0, 0, 0 }, max = { 0.09, 0.05, 0.05 } },
-  dx = mpm.quality(p.quality, { low = 0.002, high = 0.0005 }),
-  walls = { ymin = "sticky" },
+  domain = { min = { 0, 0, 0 }, max = { 0.09, 0.066, 0.04 } },
+  dx = mpm.quality(p.quality, { low = 0.002, high = 0.0007 }),
 }
-
--- The tube stays still, and the brush moves under it.
-local brush = sim:collider {
-  shape = mpm.box { min = { -0.06, 0.002, 0.013 }, max = { 0.03, 0.01, 0.037 } },
-  sticky = true,
-  velocity = { 0.05, 0, 0 },
-  color = { 0.3, 0.45, 0.85 },
-}
+local X, Z, BORE, MOUTH = 0.02, 0.02, 0.009, 0.0045
 
 ---@param bottom number
 ---@param top number
 ---@param radius number
 ---@return mpmrt.Shape
 local function upright(bottom, top, radius)
-  return mpm.cylinder { from = { 0.02, bottom, 0.025 }, to = { 0.02, top, 0.025 }, radius = radius }
+  return mpm.cylinder { from = { X, bottom, Z }, to = { X, top, Z }, radius = radius }
 end
 
-sim:collider { shape = upright(0.0365, 0.05, 0.0055), color = { 0.92, 0.92, 0.95 } }
-local nozzle = sim:emitter {
-  shape = upright(0.033, 0.034, 0.004),
-  material = sim:material "toothpaste",
-  velocity = { 0, -0.075, 0 },
+local barrel = mpm.capsule { from = { X, 0.034, Z }, to = { X, 1, Z }, radius = BORE }
+local hollow = barrel + upright(0.02, 0.034, MOUTH)
+local tube = upright(0.022, 0.06, BORE + 0.004) - hollow
+sim:collider { shape = tube, color = { 0.92, 0.92, 0.95 }, opacity = 0.25 }
+local plunger = sim:collider { shape = upright(0.054, 0.1, BORE + 0.001), opacity = 0.5 }
+local brush = sim:collider {
+  shape = mpm.box { min = { -0.06, 0.002, 0.008 }, max = { 0.028, 0.01, 0.032 } },
+  sticky = true,
+  color = { 0.3, 0.45, 0.85 },
 }
 
+local paste = sim:material "toothpaste"
+local STRIPES = { { 0.96, 0.96, 0.96 }, paste.color, { 0.96, 0.96, 0.96 }, { 0.85, 0.2, 0.25 } }
+sim:add {
+  shape = hollow * upright(0.022, 0.054, 1),
+  material = paste,
+  vary = {
+    color = function(at)
+      return STRIPES[math.floor(math.atan(at.z - Z, at.x - X) * 4 / math.pi) % 4 + 1]
+    end,
+  },
+}
+
+-- The brush keeps pace with the paste that leaves the mouth.
+local PUSH, SECONDS = 0.018, 1.2
+plunger:move_to { position = plunger.position - { 0, PUSH, 0 }, over = SECONDS }
+local pace = 0.75 * PUSH / SECONDS * (BORE / MOUTH) ^ 2
 sim:run {
-  duration = 1.5,
+  duration = 1.6,
   view = { azimuth = 15 },
-  on_frame = function(frame)
-    if frame == 60 then nozzle:remove() end
-    if frame == 70 then brush.velocity = { 0, 0, 0 } end
+  on_frame = function()
+    brush.velocity = { (sim.time > 0.2 and sim.time < 1.45) and pace or 0, 0, 0 }
   end,
 }

@@ -96,6 +96,11 @@ static mpmrt_status take_only_volume(void *user, errors *errors, const declarati
     return MPMRT_OK;
 }
 
+static mpmrt_status take_fills_space(void *user, errors *errors, const declaration *declared) {
+    ((model *)user)->is_gas = true;
+    return take_only_volume(user, errors, declared);
+}
+
 static mpmrt_status read_code(model *model, errors *errors, code_settings glsl) {
     static const declaration_kind kinds[] = {
         {"PARAM", PARAM_FORM, take_param},
@@ -103,6 +108,7 @@ static mpmrt_status read_code(model *model, errors *errors, code_settings glsl) 
         {"AT_MOST", "AT_MOST(parameter, another)", take_ceiling},
         {"STATE", "STATE(name, default, \"unit\", \"meaning\")", take_state},
         {"KEEPS_ONLY_VOLUME", "", take_only_volume},
+        {"FILLS_SPACE", "", take_fills_space},
         {0}};
     code *code = &model->code;
     TRY(code_create(errors, glsl, code));
@@ -112,7 +118,7 @@ static mpmrt_status read_code(model *model, errors *errors, code_settings glsl) 
     TRY(code_require(code, errors, "wave_speed", "float wave_speed(Params m, Point p)"));
     TRY(code_forbid(code, errors, "uniform", "a model has no uniforms: declare a PARAM"));
     TRY(code_forbid(code, errors, "buffer", "a model has no buffers: declare a STATE"));
-    model->is_liquid = code_has_function(code, "max_expansion");
+    model->is_liquid = !model->is_gas && code_has_function(code, "max_expansion");
     return code_rename(code, errors, model->tag, (param_table){0});
 }
 

@@ -27,6 +27,7 @@ typedef struct model {
     bool is_built_in;
     bool keeps_only_volume;
     bool is_liquid; /* it has a max_expansion */
+    bool is_gas;
     list strings;
 } model;
 

@@ -42,6 +42,7 @@ void model_write_glsl(const model *model, const layout *layout, text *glsl) {
     text_add(glsl, "const uint MODEL_%s = %uu;\n", tag, model->number);
     text_add(glsl, "const bool ONLY_VOLUME_%s = bool(%d), LIQUID_%s = bool(%d);\n", tag,
              model->keeps_only_volume, tag, model->is_liquid);
+    text_add(glsl, "const bool GAS_%s = bool(%d);\n", tag, model->is_gas);
     text_add(glsl, "void default_state_%s(inout Point p) {", tag);
     for (int i = 0; i < model->state_count; i++) {
         text_add(glsl, " p.%s = %.9e;", model->states[i].name, model->states[i].fallback);

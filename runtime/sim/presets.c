@@ -250,8 +250,8 @@ const preset presets[] = {
      {{"density", 1.204}, {"rest_pressure", 1e4}, {"ambient_pressure", 1e4}, {"gamma", 1.4},
       {"viscosity", 1.81e-5}}},
     {"helium", "gas", {0.98, 0.80, 0.70},
-     "Helium, softened to a tenth of its pressure (really 101 kPa), with as much around it.",
-     {{"density", 0.166}, {"rest_pressure", 1e4}, {"ambient_pressure", 1e4}, {"gamma", 1.667},
+     "Helium, softened to a fiftieth of its pressure (really 101 kPa), with as much around it.",
+     {{"density", 0.166}, {"rest_pressure", 2000}, {"ambient_pressure", 2000}, {"gamma", 1.667},
       {"viscosity", 1.96e-5}}},
     {"carbon_dioxide", "gas", {0.70, 0.72, 0.70},
      "Carbon dioxide, softened to a tenth of its pressure (really 101 kPa), with as much around "

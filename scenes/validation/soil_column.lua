@@ -24,7 +24,12 @@ local function stand(dimension)
   for i, layer in ipairs { { "mohr_coulomb", LOWER }, { "sand", UPPER } } do
     sim:add {
       shape = mpm.box { min = at(0, i - 1), max = at(0.2, i) },
-      material = sim:material { model = layer[1], density = layer[2], youngs_modulus = 3.5e6 },
+      material = sim:material {
+        model = layer[1],
+        density = layer[2],
+        youngs_modulus = 3.5e6,
+        friction_angle = 35,
+      },
       stress = "at_rest",
     }
   end

@@ -3,7 +3,7 @@ PARAM(rest_pressure, 101325, POSITIVE, "Pa", "absolute, at the given density")
 PARAM(gamma, 1.4, RANGE(1, 3), "", "the ratio of its heat capacities; 1 holds its temperature")
 PARAM(ambient_pressure, 0, NON_NEGATIVE, "Pa", "that of empty space, down to which it expands")
 PARAM(viscosity, 0, NON_NEGATIVE, "Pa s", "resistance to shear")
-KEEPS_ONLY_VOLUME
+FILLS_SPACE
 
 float excess_pressure(Params m, Point p) {
     float gain = m.rest_pressure * expm1(-m.gamma * log_volume_ratio(p.H));

@@ -125,7 +125,8 @@ void find_normals(bool is_free) {
             gradient += part_in_gradient(k) * (is_free ? bent(level.x) : level.x);
             weight = min(weight, level.y);
         }
-        normals[n] = weight * gradient * inversesqrt(dot(gradient, gradient) + 1e-5);
+        normals[n] =
+            weight * gradient * inversesqrt(dot(gradient, gradient) + (is_free ? 1e-5 : 1e-7));
     }
 }
 

@@ -24,6 +24,16 @@ float corrected_volume(float change, float fill, Liquid liquid) {
     return min(change + rate * (target - change), liquid.max_expansion);
 }
 
+// The same for a gas, whose particles fill the space around them when their volumes are right.
+// They lie too far apart for the grid alone to follow them, so it must be quicker.
+float corrected_gas_volume(Point p, Record r, uint material, float fill) {
+    float rate = 4.0 * VOLUME_RELAXATION * respond(material, p).wave_speed * cells_per_speed;
+    float error = log(max(fill, 0.1));
+    error -= clamp(error, -VOLUME_TOLERANCE, VOLUME_TOLERANCE);
+    float most = max(MOST_GAS_SHARE / size_of(r, material).share - 1.0, 0.0);
+    return min(p.H[2][2] + (1.0 + p.H[2][2]) * expm1(-rate * error), most);
+}
+
 // A surface is sparse, and must keep the pressure that its tension causes all the same.
 float held_by_tension(float change, Record r, uint material, Liquid liquid) {
     float tension = tensions_of(r, material).surface;
@@ -44,6 +54,9 @@ void deform(inout Point p, Record r, uint material, float fill) {
 #endif
         }
         p.H = strain_of_volume(change);
+        if (bool(CORRECT_VOLUME) && is_gas(material)) {
+            p.H = strain_of_volume(corrected_gas_volume(p, r, material, fill));
+        }
     } else {
         p.H += dt * (p.L + p.L * p.H);
     }

@@ -34,6 +34,9 @@ layout(std430) restrict writeonly buffer solver_values {
     float accelerations[];
 };
 
+// A model with a state changes most particles in most substeps, so they are stored only after it.
+const bool STORES_ONCE = LANES_state != 0u;
+
 const float MAX_TRAVEL = 0.75; // in cells per substep
 
 // Of the tile. In registers, these would take a solid past the 64 that four groups can each have.
@@ -154,7 +157,7 @@ vecd feel_liquids(inout Mover m) {
 }
 
 // Gives whether it has been removed.
-bool meets_its_end(Mover m) {
+bool meets_its_end(inout Mover m) {
 #if COLLIDERS
     if (limit_of(m.index).w == DOOMED.w) {
         set_grip(m.record, GONE);
@@ -225,8 +228,11 @@ bool end_substep(inout Mover m) {
     } else if (bool(FLIP)) {
         store_motion(m, LANES_velocity);
     }
-    store_shape(m);
-    return !meets_its_end(m);
+    bool has_ended = meets_its_end(m);
+    if (has_ended || !(STORES_ONCE && committing)) {
+        store_shape(m);
+    }
+    return !has_ended;
 }
 
 // ---- Beginning one
@@ -247,6 +253,7 @@ matd stress_gradient(Support s, matd push, Response response) {
 void begin_substep(Mover m, Response response) {
     Support support = support_at(m.offset);
     Size size = size_of(m.record, m.material);
+    size.share = share_taken(size, m.material, m.point.H);
     matd push = (-cells_per_speed / density_of(m.record, m.material)) * matd(response.stress);
     Affine motion = Affine(m.velocity, bool(AFFINE) ? dx * matd(m.point.L) : matd(0.0));
     Affine impulse = Affine(vecd(0.0), stress_gradient(support, push, response));
@@ -305,7 +312,7 @@ void step_particle(uint i) {
     // Also without scattering, so that a state with no stress is never kept.
     Point trial = m.point;
     Response response = respond(m.material, m.point);
-    if (committing && has_changed(trial, m.point)) {
+    if (committing && ((STORES_ONCE && gathering) || has_changed(trial, m.point))) {
         store_shape(m);
     }
     if (!is_sound(response, m.point)) {

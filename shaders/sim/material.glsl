@@ -42,6 +42,13 @@ bool is_paste(uint material) {
     return paste;
 }
 
+bool is_gas(uint material) {
+    bool gas = false;
+#define ASK_GAS(name) gas = gas || (GAS_##name && IS_MODEL(name));
+    EACH_MODEL(ASK_GAS)
+    return gas;
+}
+
 bool is_simple_liquid(uint material) {
     return is_liquid(material) && keeps_only_volume(material);
 }
@@ -207,4 +214,12 @@ Size size_of(Record r, uint material) {
 #endif
     size.mass = density * size.share * depth;
     return size;
+}
+
+// In cells. At this much, a particle alone overfills its nodes.
+const float MOST_GAS_SHARE = 8.0;
+
+// A gas takes up its present volume, and all else that at rest.
+float share_taken(Size size, uint material, mat3 H) {
+    return is_gas(material) ? min(size.share * (1.0 + H[2][2]), MOST_GAS_SHARE) : size.share;
 }

@@ -51,8 +51,9 @@ uint[MEMBERS] measure(Record r, uint material) {
     bool sound = is_finite(speed + signal + shear) && is_sound(response, point);
     Subject subject = subject_of(r, place_of(r), get_velocity(r));
     uvec4 motion = floatBitsToUint(abs(vec4(speed, signal, shear, stress)));
-    uvec4 rest = floatBitsToUint(
-        vec4(pressure / 3.0, size.share, size.mass, greatest_acceleration(subject)));
+    float share = is_gas(material) ? max(size.share, MOST_GAS_SHARE) : size.share;
+    uvec4 rest =
+        floatBitsToUint(vec4(pressure / 3.0, share, size.mass, greatest_acceleration(subject)));
     return uint[](motion.x, motion.y, motion.z, motion.w, rest.x, rest.y, rest.z, ~rest.z, rest.w,
                   sound ? 0u : ~get_id(r), unsound_force(subject));
 }

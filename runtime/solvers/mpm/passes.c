@@ -10,7 +10,7 @@ enum { DEFINES_SIZE = 1024 };
 static bool corrects_volume(const world *world) {
     for (size_t i = 0; world->settings.volume_correction && i < world->materials.count; i++) {
         const material *material = world->materials.items[i];
-        if (material->state.used && material->model->is_liquid) {
+        if (material->state.used && (material->model->is_liquid || material->model->is_gas)) {
             return true;
         }
     }

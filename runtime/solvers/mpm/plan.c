@@ -162,7 +162,8 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
 
     scales->mass = power_of_two_below(counts / all->mass);
     scales->count_limit = power_of_two_above(neighbours * all->mass * scales->mass);
-    scales->volume_channel = !only || layout_has(&world->particles.layout, "given_mass");
+    scales->volume_channel =
+        !only || only->model->is_gas || layout_has(&world->particles.layout, "given_mass");
     scales->volume = scales->volume_channel
                          ? power_of_two_below(all->mass * scales->mass / all->share)
                          : scales->mass * only->state.values.density;
