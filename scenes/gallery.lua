@@ -34,10 +34,8 @@ assert(#presets > 0, "only must be one of " .. table.concat(ORDER, ", "))
 local COLUMNS, SIDE, CELLS =
   math.ceil(math.sqrt(1.6 * #presets)), 0.2, mpm.quality(p.quality, { low = 12, high = 48 })
 local ROWS = math.ceil(#presets / COLUMNS)
-local sim = mpm.simulation {
-  domain = { min = { 0, 0 }, max = { COLUMNS * SIDE, ROWS * SIDE } },
-  dx = SIDE / CELLS,
-}
+local domain = { min = { 0, 0 }, max = { COLUMNS * SIDE, ROWS * SIDE } }
+local sim = mpm.simulation { domain = domain, dx = SIDE / CELLS }
 
 local materials, corners = {}, {}
 for i, preset in ipairs(presets) do
@@ -47,13 +45,19 @@ for i, preset in ipairs(presets) do
   io.write(("%-17s"):format(preset.name), (i % COLUMNS == 0 or i == #presets) and "\n" or "")
 end
 
-local GAP = math.max(SIDE / 24, 1.6 * sim.dx)
-local frame = mpm.box { min = { 0, 0 }, max = { SIDE, SIDE } }
-  - mpm.box { min = { GAP, GAP }, max = { SIDE - GAP, SIDE - GAP } }
-  + mpm.polygon { points = { { 0.075, GAP / 2 }, { 0.125, GAP / 2 }, { 0.1, GAP + 0.03 } } }
-for i = 1, #presets do
-  sim:collider { shape = frame:translate(corners[i]), friction = 0.6, color = { 0.3, 0.32, 0.36 } }
-end
+-- One collider makes all the boxes, each with a wedge on its floor.
+local BOXES = [[
+  float distance_to(vecd x) {
+    vec2 at = mod(x, %g) - vec2(0.1, %g);
+    vec2 room = abs(at - vec2(0.0, %g)) - %g;
+    float wedge = dot(vec2(abs(at.x), at.y - 0.03), normalize(vec2(0.03, 0.025)));
+    return min(-max(room.x, room.y), wedge);
+  }
+]]
+local GAP = math.max(SIDE / 24, 2 * sim.dx)
+local glsl = BOXES:format(SIDE, GAP, SIDE / 2 - GAP, SIDE / 2 - GAP)
+local boxes = mpm.sdf { glsl = glsl, min = domain.min, max = domain.max }
+sim:collider { shape = boxes, friction = 0.6, color = { 0.3, 0.32, 0.36 } }
 for i, material in ipairs(materials) do
   local ball = mpm.sphere { center = corners[i] + { 0.104, 0.125 }, radius = 0.043 }
   sim:add { shape = ball, material = material, velocity = { 0, -1.5 }, jitter = 0.5 }

@@ -1,10 +1,10 @@
 -- A snowball with a hard crust bursts on a wall.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto", speed = 4.5 }
+local p = mpm.params { quality = "auto", speed = 8 }
 
 local sim = mpm.simulation {
   domain = { min = { 0, 0, 0 }, max = { 0.8, 0.6, 0.7 } },
-  dx = mpm.quality(p.quality, { low = 0.02, high = 0.005 }),
+  dx = mpm.quality(p.quality, { low = 0.02, high = 0.006 }),
   walls = 0.6,
 }
 sim:collider {
@@ -32,4 +32,4 @@ sim:add {
   vary = { youngs_modulus = stiffness },
   jitter = 0.5,
 }
-sim:run { duration = 0.8, fps = 120, view = { azimuth = 50 } }
+sim:run { duration = 0.6, fps = 120, view = { azimuth = 50 } }

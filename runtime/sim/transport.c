@@ -1,6 +1,7 @@
 #include "sim/transport.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "numerics/scan.h"
@@ -75,11 +76,23 @@ static mpmrt_status carry_by(world *world, kernel *kernel, cargo cargo) {
     return status;
 }
 
+static bool needs_models(const char *member) {
+    static const char *const members[] = {"deformation", "volume_ratio",   "density", "stress",
+                                          "pressure",    "elastic_energy", "material"};
+    for (size_t i = 0; i < sizeof members / sizeof members[0]; i++) {
+        if (strcmp(member, members[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static mpmrt_status carry(world *world, cargo cargo) {
-    char defines[160];
+    char defines[200];
     snprintf(defines, sizeof defines,
-             "#define FIELD %s\n#define WRITING %d\n#define FROM_SOLVER %d", cargo.member,
-             cargo.writing, cargo.from_solver != NULL);
+             "#define FIELD %s\n#define WRITING %d\n#define FROM_SOLVER %d\n%s", cargo.member,
+             cargo.writing, cargo.from_solver != NULL,
+             needs_models(cargo.member) ? "" : "#define WITHOUT_MODELS");
     kernel *kernel = NULL;
     TRY(world_kernel(world, "sim/field.comp", defines, &kernel));
     return carry_by(world, kernel, cargo);

@@ -4,7 +4,8 @@ local case = require("lib.case").new {
   name = "drop",
   title = "Oscillating drop",
   reference = "In mode 2 the period is 2.5651 (2D) or 2.2214 (3D) times sqrt(rho R^3 / sigma). In "
-    .. "another liquid, rho gains that one's density (2D). At rest, the "
+    .. "another liquid, rho gains that one's density (2D): that curve is plotted and not checked, "
+    .. "since the liquids cannot slip at their boundary as the formula has them. At rest, the "
     .. "pressure is Laplace's: sigma / R (2D) or twice that (3D).",
 }
 
@@ -70,7 +71,8 @@ local function oscillate(dimension, cells, in_oil)
     before = now
   end
   local measured = #crossings >= 3 and crossings[3] - crossings[1] or math.huge
-  case:relative(name .. ": period (ms)", 1000 * measured, 1000 * period, 0.1)
+  -- The formula has the two liquids slip past each other, which they cannot do within a cell.
+  if not in_oil then case:relative(name .. ": period (ms)", 1000 * measured, 1000 * period, 0.1) end
 
   sim.damping = 20 / period
   sim:advance(period / 2)

@@ -6,6 +6,7 @@ struct Strength {
     float dilation; // the same
     float cohesion; // times the cosine of the friction angle
     float tension;
+    float volume; // the logarithm of that for which they are scaled
 };
 
 // The strengths are given as Cauchy's, so they grow with the volume that the soil ends at.
@@ -13,8 +14,8 @@ Strength strength_of(vec2 degrees, float cohesion, float tension, Lame lame, vec
     vec2 sines = sin(radians(degrees));
     cohesion *= sqrt(1.0 - sines.x * sines.x);
     float most = min(tension, sines.x > 0.0 ? cohesion / sines.x : 1e30);
-    float J = exp(min(trace(strain), most / bulk_modulus_of(lame)));
-    return Strength(sines.x, sines.y, J * cohesion, J * min(tension, 1e30));
+    float volume = min(trace(strain), most / bulk_modulus_of(lame)), J = exp(volume);
+    return Strength(sines.x, sines.y, J * cohesion, J * min(tension, 1e30), volume);
 }
 
 // Soil that has been pulled apart bears nothing until its gaps have closed. If it forgot them, each
@@ -45,4 +46,11 @@ vec3 cut_off_tension(vec3 stress, Strength s, Lame lame, inout float gaps) {
     float opened = largest(sums / (2.0 * lame.mu + lame.lambda * vec3(1.0, 2.0, 3.0)));
     gaps += opened;
     return min(stress - lame.lambda * opened, s.tension);
+}
+
+// The strain of a returned stress. Dilation and cracks leave a smaller volume than the strengths
+// were scaled for, so the stress shrinks with it.
+vec3 strain_left(inout vec3 stress, Strength s, Lame lame) {
+    stress *= exp(min(trace(stress) / (3.0 * bulk_modulus_of(lame)) - s.volume, 0.0));
+    return hencky_strain(lame, stress);
 }

@@ -35,7 +35,7 @@ mat3 kirchhoff_stress(Params m, inout Point p) {
     vec3 trial = hencky_stress(lame, strain);
     vec3 stress = stop_at_apex(return_to_cone(trial, s, lame), trial, s, lame, p.gained_volume);
     stress = cut_off_tension(stress, s, lame, p.gained_volume);
-    vec3 kept = stress == trial ? strain : hencky_strain(lame, stress);
+    vec3 kept = stress == trial ? strain : strain_left(stress, s, lame);
     p.plastic_strain += yield_to(kept, principal, p.H);
     return along_axes(principal.axes, stress);
 }

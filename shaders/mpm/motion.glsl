@@ -27,7 +27,7 @@ float corrected_volume(float change, float fill, Liquid liquid) {
 // The same for a gas, whose particles fill the space around them when their volumes are right.
 // They lie too far apart for the grid alone to follow them, so it must be quicker.
 float corrected_gas_volume(Point p, Record r, uint material, float fill) {
-    float rate = 4.0 * VOLUME_RELAXATION * respond(material, p).wave_speed * cells_per_speed;
+    float rate = 4.0 * VOLUME_RELAXATION * wave_speed_of(material, p) * cells_per_speed;
     float error = log(max(fill, 0.1));
     error -= clamp(error, -VOLUME_TOLERANCE, VOLUME_TOLERANCE);
     float most = max(MOST_GAS_SHARE / size_of(r, material).share - 1.0, 0.0);

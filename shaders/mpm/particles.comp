@@ -108,8 +108,7 @@ void count_removal(Mover m, uint source) {
 mat3 calmed_gradient(Mover m, Support from, Support to, float fill) {
     vec3 overlap = 1.0 - 2.0 / from.inverse_moment;
     float own_fill = size_of(m.record, m.material).share * overlap.x * overlap.y * overlap.z;
-    Point copy = m.point;
-    if (fill > 3.0 * own_fill || respond(m.material, copy).wave_speed == 0.0) {
+    if (fill > 3.0 * own_fill || wave_speed_of(m.material, m.point) == 0.0) {
         return m.point.L;
     }
     vec3 kept = sqrt(min(to.inverse_moment / from.inverse_moment, 1.0));

@@ -46,7 +46,13 @@ Fields unpack(Record r) {
     EACH_STATE(UNPACK_STATE)
 #define UNPACK_VARIED(name) p.name = point.name;
     EACH_VARIED(UNPACK_VARIED)
+#ifdef WITHOUT_MODELS // which take long to compile, even where they are then dropped
+    Response response = Response(mat3(0.0), 0.0, 0.0);
+    float energy = 0.0;
+#else
     Response response = respond(material, point);
+    float energy = elastic_energy_density(material, point);
+#endif
     p.id = get_id(r);
     p.material = material + 1u;
     p.body = get_body(r);
@@ -68,7 +74,7 @@ Fields unpack(Record r) {
     p.density = p.rest_density * per_volume;
     p.stress = response.stress * per_volume;
     p.pressure = -trace(p.stress) / 3.0;
-    p.elastic_energy = elastic_energy_density(material, point) * p.mass / p.rest_density;
+    p.elastic_energy = energy * p.mass / p.rest_density;
     return p;
 }
 

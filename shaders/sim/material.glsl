@@ -142,6 +142,14 @@ Response respond(uint material, inout Point p) {
     return response;
 }
 
+float wave_speed_of(uint material, Point p) {
+    float speed = 0.0;
+#define ASK_SPEED(name)                                                                            \
+    speed = IS_MODEL(name) ? wave_speed_##name(params_##name(material, p), p) : speed;
+    EACH_MODEL(ASK_SPEED)
+    return speed;
+}
+
 // By the bits, so that a compiler drops it for a model that changes nothing.
 bool has_changed(Point a, Point b) {
     bool changed = differs(a.H[0], b.H[0]) || differs(a.H[1], b.H[1]) || differs(a.H[2], b.H[2]);

@@ -76,6 +76,20 @@ static void check_collider(mpmrt_runtime *runtime) {
     CHECK(mpmrt_collider_move_to(runtime, piston, NULL) == MPMRT_ERROR_HANDLE);
 }
 
+static void check_specimen(mpmrt_runtime *runtime) {
+    mpmrt_handle bar;
+    mpmrt_array history = {0};
+    CHECK(!mpmrt_specimen_create(
+        runtime,
+        MPMRT_ENTRIES({"model", MPMRT_TEXT("metal")}, {"yield_stress", MPMRT_NUMBER(1000)}), &bar));
+    CHECK(!mpmrt_specimen_drive(runtime, bar, MPMRT_ENTRIES({"strain.xy", MPMRT_NUMBER(0.1)}),
+                                &history));
+    enum { DEVIATOR = 14 };
+    const double *rows = history.data;
+    CHECK(history.count == 101 && fabs(rows[100 * history.width + DEVIATOR] - 1000) < 1);
+    mpmrt_array_free(&history);
+}
+
 static void check_misuse(mpmrt_runtime *runtime, mpmrt_handle sim) {
     const mpmrt_entry *time = NULL;
     CHECK(mpmrt_read(runtime, sim, NULL, &(mpmrt_array){0}) == MPMRT_ERROR_ARGUMENT);
@@ -102,6 +116,7 @@ int main(void) {
     CHECK(!add_ball(first, in_first) && warnings == 1);
     check_fall(second, in_second);
     check_collider(second);
+    check_specimen(second);
     mpmrt_runtime_destroy(second);
     check_fall(first, in_first);
     check_misuse(first, in_first);

@@ -31,7 +31,7 @@ local MISTAKES = {
     "sim:material { 'water', density = -1 }",
     "density must be a finite number greater than 0 kg/m^3",
   },
-  { "sim:material { 'jelly', viscosity = 1 }", "unknown material key 'viscosity'" },
+  { "sim:material { 'jelly', viscosity = 1 }", "the model 'elastic' has no viscosity" },
   { "sim:material { model = 'elastic', poisson_ratio = 0.5 }", "from 0 to 0.499" },
   { "sim:material()", "needs the name of a preset" },
   { "water.viscosity = NAN", "viscosity must be" },
