@@ -11,7 +11,8 @@ local sim = mpm.simulation {
 local NECK, WAIST = 0.011, 0.2
 for _, side in ipairs { -1, 1 } do
   local points = {}
-  for i, point in ipairs { { 0.14, 0.07 }, { NECK, WAIST - 0.01 }, { NECK, WAIST }, { 0.14, 0.37 } } do
+  local outline = { { 0.14, 0.07 }, { NECK, WAIST - 0.01 }, { NECK, WAIST }, { 0.14, 0.37 } }
+  for i, point in ipairs(outline) do
     points[i] = { side * point[1], point[2] }
   end
   sim:collider {

@@ -85,9 +85,8 @@ local function exercise(dimension, everything)
 end
 
 -- A kernel that assigns the material needs the model of each.
----@param dimension integer
-local function use_every_model(dimension)
-  local function at(x) return { x, x, dimension == 3 and x or nil } end
+local function use_every_model()
+  local function at(x) return { x, x, x } end
   local sim <close> = mpm.simulation { domain = { min = at(0), max = at(1) } }
   for model in pairs(mpm.models) do
     sim:material { model = model }
@@ -97,8 +96,8 @@ local function use_every_model(dimension)
   sim:totals { shape = mpm.sphere { center = at(0), radius = 1 } }
 end
 
+use_every_model()
 for dimension = 2, 3 do
-  use_every_model(dimension)
   exercise(dimension, false)
   exercise(dimension, true)
 end

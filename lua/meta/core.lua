@@ -44,6 +44,15 @@ function core.models() end
 ---@return table<string, table>
 function core.presets() end
 
+---@param material string|table
+---@return mpmrt.Specimen
+function core.specimen(material) end
+
+---@param specimen mpmrt.Specimen
+---@param leg mpmrt.Leg?
+---@return mpmrt.Array rows for the start and for each step
+function core.drive(specimen, leg) end
+
 ---@param sim mpmrt.Simulation
 ---@param settings table
 ---@return mpmrt.Force

@@ -92,6 +92,23 @@ function Shape:shell(thickness) end
 ---@field color mpmrt.VectorLike
 ---@field [string] any
 
+---@class mpmrt.Leg
+---@field strain table<string, number>? by xx, xy and so on
+---@field stress table<string, number?>? in Pa, by xx, yy, zz, xy, yz and xz
+---@field duration number?
+---@field steps integer?
+
+---One point of a material. Each parameter of its model is a field too, and can be assigned.
+---@class mpmrt.Specimen
+---@field columns string[]
+---@field history mpmrt.Table
+---@field [string] any
+local Specimen = {}
+
+---@param leg mpmrt.Leg?
+---@return table<string, number> row the last of its history
+function Specimen:drive(leg) end
+
 ---@class mpmrt.Body
 ---@field id integer
 ---@field count integer
@@ -100,6 +117,8 @@ function Shape:shell(thickness) end
 ---@field material mpmrt.Material
 ---@field shape mpmrt.Shape?
 ---@field velocity mpmrt.VectorLike|(fun(position: mpmrt.Vector): any)|nil
+---@field stress "at_rest"|number[]|(fun(position: mpmrt.Vector): number[])|nil
+---@field vary table<string, fun(position: mpmrt.Vector): any>?
 ---@field jitter number?
 ---@field seed integer?
 ---@field per_cell integer?

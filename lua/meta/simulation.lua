@@ -6,6 +6,7 @@
 ---@alias mpmrt.Field
 ---| "id"
 ---| "position"
+---| "displacement"
 ---| "velocity"
 ---| "acceleration"
 ---| "affine"
@@ -17,7 +18,8 @@
 ---| "density"
 ---| "pressure"
 ---| "stress"
----| string # a model's own state
+---| "plastic_strain"
+---| string # a model's own state, or a parameter that varies
 
 ---@alias mpmrt.NodeField "position"|"mass"|"velocity"
 
@@ -34,6 +36,7 @@
 ---@field kernel "linear"|"quadratic"|"cubic"|nil
 ---@field damping number?
 ---@field volume_correction boolean?
+---@field demixing boolean?
 ---@field seed integer?
 ---@field tuning table<string, integer>?
 
@@ -62,6 +65,8 @@
 ---@field forces mpmrt.Amount
 ---@field walls mpmrt.Amount
 ---@field damping mpmrt.Amount
+---@field caps mpmrt.Amount
+---@field surface_tension mpmrt.Amount
 ---@field script mpmrt.Amount
 ---@field emitters mpmrt.Amount
 ---@field sinks mpmrt.Amount

@@ -40,7 +40,7 @@ function methods.drive(specimen, leg)
 end
 methods.drive = core.anchored(methods.drive)
 
----@param material string|table|mpmrt.Material as sim:material takes it, or gives it
+---@param material string|table|userdata as sim:material takes it, or gives it
 ---@return mpmrt.Specimen
 return core.anchored(function(material)
   if type(material) == "userdata" then

@@ -3,8 +3,8 @@ local mpm = require "mpmrt"
 local case = require("lib.case").new {
   name = "soil_column",
   title = "Soil column at rest",
-  reference = "The vertical stress is the weight above, and the horizontal one nu / (1 - nu) of it. "
-    .. "Released unstressed, the top would sink by up to 13 mm.",
+  reference = "The vertical stress is the weight above, and the horizontal one nu / (1 - nu) of "
+    .. "it. Released unstressed, the top would sink by up to 13 mm.",
 }
 
 local HEIGHT, DX, NU, UPPER, LOWER = 2, 0.05, 0.3, 1500, 1900

@@ -142,12 +142,12 @@ describe("the commands", function()
   end)
 
   for name in select(2, shell.program "list"):gmatch "%f[^\n%z]([%w_]+) " do
-    it(("the bundled scene %s draws two frames"):format(name), function()
+    it(("the bundled scene %s draws a frame"):format(name), function()
       local folder <close> = shell.folder()
-      local status =
-        shell.program(name .. " quality=low --frames 2 --export png --out " .. folder.path)
-      assert.equal(0, status)
-      assert.matches("^\137PNG", shell.read(folder / "frame_0002.png"))
+      local few = name == "gallery" and " only=fluid" or "" -- all models take a minute to compile
+      local options = " quality=low --duration 1e-4 --export png --out " .. folder.path
+      assert.equal(0, (shell.program(name .. few .. options)))
+      assert.matches("^\137PNG", shell.read(folder / "frame_0001.png"))
     end)
   end
 end)

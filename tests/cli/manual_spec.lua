@@ -50,13 +50,15 @@ describe("the tutorial on", function()
   end)
 end)
 
-describe("the manual on GLSL", function()
-  it("has examples that run", function()
-    local examples = 0
-    for code in shell.read("docs/glsl.md"):gmatch "```lua\n(.-)```" do
-      assert(load(code, "=docs/glsl.md"))()
-      examples = examples + 1
-    end
-    assert.equal(3, examples)
+for page, count in pairs { ["docs/glsl.md"] = 3, ["docs/materials.md"] = 3 } do
+  describe(page, function()
+    it("has examples that run", function()
+      local examples = 0
+      for code in shell.read(page):gmatch "```lua\n(.-)```" do
+        assert(load(code, "=" .. page))()
+        examples = examples + 1
+      end
+      assert.equal(count, examples)
+    end)
   end)
-end)
+end

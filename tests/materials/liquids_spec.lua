@@ -26,7 +26,8 @@ local function coated_drop(tuning)
   local core = ball(0.7 * RADIUS)
   local water = sim:material { "water", surface_tension = 0.07 }
   sim:add { shape = core, material = water }
-  sim:add { shape = ball(1.3 * RADIUS) - core, material = sim:material { "oil", surface_tension = 0.03 } }
+  local oil = sim:material { "oil", surface_tension = 0.03 }
+  sim:add { shape = ball(1.3 * RADIUS) - core, material = oil }
   return sim, water
 end
 
