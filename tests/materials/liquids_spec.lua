@@ -4,7 +4,7 @@ local scenes = require "support.scenes"
 local RADIUS, DX = 0.005, 0.0005
 
 local function weightless(tuning)
-  local domain = { min = { -0.008, -0.008 }, max = { 0.008, 0.008 } }
+  local domain = { min = { -0.012, -0.012 }, max = { 0.012, 0.012 } }
   return mpm.simulation { domain = domain, dx = DX, gravity = { 0, 0 }, tuning = tuning }
 end
 
