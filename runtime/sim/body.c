@@ -102,9 +102,7 @@ static mpmrt_status read_separate(world *world, request *request) {
     if (world->separate.count >= most) {
         return REFUSE(world->errors, "this simulation may have %g separate bodies", most);
     }
-    if (!layout_has(&request->layout, "field")) {
-        layout_add(&request->layout, "field", "uint", 1);
-    }
+    layout_add(&request->layout, "field", 1);
     return MPMRT_OK;
 }
 

@@ -71,9 +71,8 @@ void collider_free(void *collider) {
 }
 
 void colliders_extend_layout(const world *world, layout *layout) {
-    if (world->colliders.count > 0 && !layout_has(layout, "grip")) {
-        layout_end_lane(layout);
-        layout_add(layout, "grip", "vec4", 4);
+    if (world->colliders.count > 0) {
+        layout_add(layout, "grip", world->settings.dimension);
     }
 }
 

@@ -109,11 +109,9 @@ mpmrt_array field_shape(const world *world, field_name field, size_t count) {
 }
 
 void layout_add_sizes(layout *layout) {
-    if (!layout_has(layout, "given_mass")) {
-        layout_add(layout, "given_mass", "float", 1);
-        layout_add(layout, "given_share", "float", 1);
-        layout_add(layout, "given_depth", "float", 1);
-    }
+    layout_add(layout, "given_mass", 1);
+    layout_add(layout, "given_share", 1);
+    layout_add(layout, "given_depth", 1);
 }
 
 material *material_in_row(const world *world, const mpmrt_array *materials, size_t row) {

@@ -9,7 +9,7 @@ static const char *after_prefix(const char *name, const char *prefix) {
     return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
 }
 
-void layout_add(layout *layout, const char *name, const char *type, int words) {
+static void add(layout *layout, const char *name, const char *type, int words) {
     if (layout->words + words > 4 * MAX_LANES) {
         layout->is_full = true;
         return;
@@ -20,43 +20,72 @@ void layout_add(layout *layout, const char *name, const char *type, int words) {
     layout->words += words;
 }
 
-void layout_end_lane(layout *layout) {
-    layout->words = 4 * layout_lanes(layout);
-}
-
 layout layout_basic(int dimension) {
     layout layout = {0};
-    layout_add(&layout, "position", "uvecd", dimension);
-    layout_add(&layout, "strain_zz", "float", 1);
+    add(&layout, "position", "uvecd", dimension);
+    add(&layout, "strain_zz", "float", 1);
     if (dimension == 2) {
-        layout_add(&layout, "material", "uint", 1);
+        add(&layout, "material", "uint", 1);
     }
-    layout_add(&layout, "affine", "matd", dimension * dimension);
-    layout_add(&layout, "velocity", "vecd", dimension);
-    layout_add(&layout, "id", "uint", 1);
-    layout_add(&layout, "anchor", "uint", 1);
-    layout_add(&layout, "body", "uint", 1);
+    add(&layout, "affine", "matd", dimension * dimension);
+    add(&layout, "velocity", "vecd", dimension);
+    add(&layout, "id", "uint", 1);
+    add(&layout, "anchor", "uint", 1);
+    add(&layout, "body", "uint", 1);
     if (dimension == 3) {
-        layout_add(&layout, "material", "uint", 1);
+        add(&layout, "material", "uint", 1);
     }
     return layout;
 }
 
-bool layout_has(const layout *layout, const char *name) {
+const column *layout_column(const layout *layout, const char *name) {
     for (int i = 0; i < layout->column_count; i++) {
         if (strcmp(layout->columns[i].name, name) == 0) {
+            return &layout->columns[i];
+        }
+    }
+    return NULL;
+}
+
+static bool is_identifier(const char *name) {
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    return name[length] == '\0' && length < COLUMN_NAME_SIZE;
+}
+
+bool layout_add(layout *layout, const char *name, int dimension) {
+    static const struct {
+        const char *name, *type;
+        int words; /* 0 for one along each axis */
+        bool starts_lane;
+    } known[] = {
+        {"strain_x", "vecd", 0, true}, {"strain_y", "vecd", 0},     {"strain_z", "vec2", 2},
+        {"grip", "vec4", 4, true},     {"pull", "vecd", 0},         {"field", "uint", 1},
+        {"given_mass", "float", 1},    {"given_share", "float", 1}, {"given_depth", "float", 1}};
+    if (layout_has(layout, name)) {
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (strcmp(known[i].name, name) == 0) {
+            layout->words = known[i].starts_lane ? 4 * layout_lanes(layout) : layout->words;
+            add(layout, name, known[i].type, known[i].words ? known[i].words : dimension);
             return true;
         }
     }
-    return false;
+    if (!is_identifier(name) || !(after_prefix(name, STATE) || after_prefix(name, VARIED))) {
+        return false;
+    }
+    add(layout, name, after_prefix(name, STATE) ? "float" : "uint", 1);
+    return true;
+}
+
+bool column_varies(const column *column) {
+    return after_prefix(column->name, VARIED);
 }
 
 void layout_add_state(layout *layout, const char *name) {
     char column[COLUMN_NAME_SIZE];
     snprintf(column, sizeof column, "%s%s", STATE, name);
-    if (!layout_has(layout, column)) {
-        layout_add(layout, column, "float", 1);
-    }
+    layout_add(layout, column, 1);
 }
 
 const char *layout_state(const layout *layout, int column) {
@@ -126,7 +155,7 @@ void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl) {
     }
     text_add(glsl, "\n#define EACH_VARIED(X)");
     for (int i = 0; i < layout->column_count; i++) {
-        if (after_prefix(layout->columns[i].name, VARIED)) {
+        if (column_varies(&layout->columns[i])) {
             text_add(glsl, " X(%s)", layout->columns[i].name);
         }
     }

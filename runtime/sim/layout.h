@@ -20,12 +20,20 @@ typedef struct layout {
 /* The columns that every particle has. What a fluid touches in each substep shares one lane. */
 layout layout_basic(int dimension);
 
-/* A column's words are zero until written, so columns must take zero as their default. */
-void layout_add(layout *layout, const char *name, const char *type, int words);
+/* Adds a column unless it is there, and gives false for a name that no column can have. Its words
+ * are zero until written, so columns must take zero as their default. Those that change together
+ * start a lane, and share it. */
+bool layout_add(layout *layout, const char *name, int dimension);
 
-/* Makes the next column start a lane, so that columns which change together share theirs. */
-void layout_end_lane(layout *layout);
-bool layout_has(const layout *layout, const char *name);
+/* NULL if there is none. */
+const column *layout_column(const layout *layout, const char *name);
+
+static inline bool layout_has(const layout *layout, const char *name) {
+    return layout_column(layout, name);
+}
+
+/* Whether it holds a component of a parameter. */
+bool column_varies(const column *column);
 
 /* Adds the column of a model's state, unless another model has a state of that name. */
 void layout_add_state(layout *layout, const char *name);

@@ -24,9 +24,8 @@ static bool has_surface_tension(const material *material, const layout *layout) 
 }
 
 void liquid_extend_layout(const material *material, layout *layout) {
-    if ((has_surface_tension(material, layout) || interfacial_tension_of(material) > 0) &&
-        !layout_has(layout, "pull")) {
-        layout_add(layout, "pull", "vecd", material->world->settings.dimension);
+    if (has_surface_tension(material, layout) || interfacial_tension_of(material) > 0) {
+        layout_add(layout, "pull", material->world->settings.dimension);
     }
 }
 

@@ -8,6 +8,7 @@
 #include "sim/models.h"
 #include "sim/presets.h"
 #include "sim/stiffness.h"
+#include "sim/variation.h"
 
 /* ---- Making ---------------------------------------------------------------------------------- */
 
@@ -174,6 +175,7 @@ static mpmrt_status material_assign(void *object, const mpmrt_entry *settings) {
     TRY(params_assign(model_table(model), world->errors, settings, world->settings.dimension,
                       values));
     TRY(model_check(model, values, world->errors));
+    TRY(variation_check_values(material, values));
     TRY(material->state.used ? make_room(&changed) : MPMRT_OK);
     material_values before = material->state.values;
     if (values->density != before.density && material->state.used) {
@@ -200,12 +202,11 @@ const object_class material_class = {"material", material_report, material_assig
 
 void material_extend_layout(const material *material, layout *layout) {
     int dimension = material->world->settings.dimension;
-    if (!material->model->keeps_only_volume && !layout_has(layout, "strain_x")) {
-        layout_end_lane(layout);
-        layout_add(layout, "strain_x", "vecd", dimension);
-        layout_add(layout, "strain_y", "vecd", dimension);
+    if (!material->model->keeps_only_volume) {
+        layout_add(layout, "strain_x", dimension);
+        layout_add(layout, "strain_y", dimension);
         if (dimension == 3) {
-            layout_add(layout, "strain_z", "vec2", 2);
+            layout_add(layout, "strain_z", dimension);
         }
     }
     for (int i = 0; i < material->model->state_count; i++) {

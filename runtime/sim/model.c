@@ -162,6 +162,10 @@ void model_free(void *model) {
     free(freed);
 }
 
+param_table model_shared_table(void) {
+    return PARAM_TABLE("material", shared_params);
+}
+
 param_table model_table(const model *model) {
     return (param_table){"material", model->params, (size_t)(SHARED_PARAMS + model->own_count)};
 }

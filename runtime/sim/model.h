@@ -37,6 +37,7 @@ mpmrt_status model_create(errors *errors, const char *name, const char *descript
 void model_free(void *model);
 
 param_table model_table(const model *model);
+param_table model_shared_table(void);
 
 /* Its entries are nested under its name. */
 void model_report(const model *model, report *report);

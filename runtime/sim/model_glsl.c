@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "sim/fields.h"
+
 /* `member` is that of a material's row. */
 static void write_value(const layout *layout, const char *name, int component, const char *member,
                         text *glsl) {
@@ -11,6 +13,13 @@ static void write_value(const layout *layout, const char *name, int component, c
     } else {
         text_add(glsl, "materials[i].%s", member);
     }
+}
+
+/* Whether a kernel's `Particle` has the parameter. A field of that name comes first. */
+static bool is_shown(const layout *layout, const char *name) {
+    char state[COLUMN_NAME_SIZE + 8];
+    snprintf(state, sizeof state, "state_%s", name);
+    return layout_varies(layout, name) && !field_is_built_in(name) && !layout_has(layout, state);
 }
 
 static void write_params(const model *model, const layout *layout, text *glsl) {
@@ -31,7 +40,26 @@ static void write_params(const model *model, const layout *layout, text *glsl) {
             text_add(glsl, component + 1 < words_of(param) ? ", " : ")");
         }
     }
-    text_add(glsl, "); }\n");
+    text_add(glsl, "); }\n#define SHOW_VARIED_%s(to, m)", model->tag);
+    for (int i = 0; i < model->own_count; i++) {
+        const char *name = model_own_param(model, i)->name;
+        if (is_shown(layout, name)) {
+            text_add(glsl, " to.%s = m.%s;", name, name);
+        }
+    }
+    text_add(glsl, "\n");
+}
+
+void varied_write_glsl(const layout *layout, text *glsl) {
+    text_add(glsl, "#define EACH_VARIED_PARAM(X)");
+    for (int i = 0; i < layout->column_count; i++) {
+        const char *name = layout_varied(layout, i);
+        if (name && is_shown(layout, name) && !param_named(model_shared_table(), name)) {
+            bool is_vector = layout_has(layout, varied_column(name, 1).chars);
+            text_add(glsl, " X(%s, %s)", is_vector ? "vec3" : "float", name);
+        }
+    }
+    text_add(glsl, "\n");
 }
 
 void model_write_glsl(const model *model, const layout *layout, text *glsl) {

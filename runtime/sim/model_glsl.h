@@ -6,3 +6,6 @@
 
 /* `layout` has the columns of the parameters that vary. */
 void model_write_glsl(const model *model, const layout *layout, text *glsl);
+
+/* Defines EACH_VARIED_PARAM(X), with the type and name of each model's parameter that varies. */
+void varied_write_glsl(const layout *layout, text *glsl);

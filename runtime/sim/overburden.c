@@ -11,7 +11,7 @@ enum { POSITIONS, BODIES, SHARES, DENSITIES, INPUTS };
 typedef struct weight {
     double column[2];
     double depth;
-    double load; /* its mass, over the column's area */
+    double density, spacing;
     size_t row;
 } weight;
 
@@ -56,33 +56,30 @@ static void list_weights(const world *world, int axis, const mpmrt_array *inputs
             continue;
         }
         vector x = vector_subtract(array_vector(&inputs[POSITIONS], row), settings->domain.min);
-        double volume = array_get(&inputs[SHARES], row, 0) * cell_volume(settings);
-        double mass = volume * array_get(&inputs[DENSITIES], row, 0);
+        double spacing = settings->dx * pow(array_get(&inputs[SHARES], row, 0), 1.0 / dimension);
         pile_add(weights, &(weight){{floor(x.at[(axis + 1) % 3] / width),
                                      floor(x.at[(axis + 2) % 3] / width)},
                                     settings->gravity.at[axis] < 0 ? -x.at[axis] : x.at[axis],
-                                    mass / pow(width, dimension - 1),
+                                    array_get(&inputs[DENSITIES], row, 0),
+                                    spacing,
                                     row});
     }
 }
 
-/* Particles at one depth bear half of their own layer. A gap of over a cell passes nothing on. */
+/* By depth and not by count, since columns catch unlike numbers of particles where their spacings
+ * differ. A gap of over a cell passes nothing on. */
 static void add_up(const weight *weights, size_t count, double dx, mpmrt_array *loads) {
     double above = 0;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        const weight *top = &weights[first];
-        bool is_under =
-            first > 0 && is_same_column(top - 1, top) && top->depth - top[-1].depth < 1.25 * dx;
-        double layer = 0;
-        for (;
-             end < count && is_same_column(top, &weights[end]) && weights[end].depth == top->depth;
-             end++) {
-            layer += weights[end].load;
+    for (const weight *own = weights; own < weights + count; own++) {
+        const weight *over = own > weights && is_same_column(own - 1, own) ? own - 1 : NULL;
+        if (over && own->depth - over->depth < 1.25 * dx) {
+            double density = (own->density * own->spacing + over->density * over->spacing) /
+                             (own->spacing + over->spacing);
+            above += density * (own->depth - over->depth);
+        } else {
+            above = own->density * own->spacing / 2;
         }
-        above = (is_under ? above : 0) + layer;
-        for (size_t i = first; i < end; i++) {
-            array_set(loads, weights[i].row, 0, above - layer / 2);
-        }
+        array_set(loads, own->row, 0, above);
     }
 }
 

@@ -112,6 +112,22 @@ mpmrt_status particles_reserve_spare(particles *particles) {
     return allocate_banks(particles, particles->spare);
 }
 
+void particles_download(const particles *particles, void *lanes) {
+    size_t size = particles->count * LANE_BYTES;
+    for (int lane = 0; size > 0 && lane < layout_lanes(&particles->layout); lane++) {
+        buffer_read(&particles->live[lane / particles->lanes_per_bank],
+                    lane_offset(particles, lane), size, (char *)lanes + (size_t)lane * size);
+    }
+}
+
+void particles_upload(const particles *particles, const void *lanes) {
+    size_t size = particles->count * LANE_BYTES;
+    for (int lane = 0; size > 0 && lane < layout_lanes(&particles->layout); lane++) {
+        buffer_write(&particles->live[lane / particles->lanes_per_bank],
+                     lane_offset(particles, lane), size, (const char *)lanes + (size_t)lane * size);
+    }
+}
+
 mpmrt_status particles_back_up(particles *particles) {
     TRY(particles_reserve_spare(particles));
     for (int bank = 0; bank < MAX_BANKS && particles->live[bank].id; bank++) {

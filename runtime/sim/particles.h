@@ -33,6 +33,10 @@ mpmrt_status particles_copy(const particles *from, memory_account *account, part
 mpmrt_status particles_replace(particles *particles, const struct particles *with,
                                const layout *layout, size_t capacity);
 
+/* To and from the host, lane by lane, with `count` particles in each. */
+void particles_download(const particles *particles, void *lanes);
+void particles_upload(const particles *particles, const void *lanes);
+
 /* Copies the live storage to the spare. */
 mpmrt_status particles_back_up(particles *particles);
 

@@ -173,7 +173,7 @@ const preset presets[] = {
       {"cohesion", 1e5}}},
     {"kaolin", "cam_clay", {0.88, 0.85, 0.80},
      "Kaolin, drained, after consolidation to 50 kPa.",
-     {{"density", 1650}, {"shear_modulus", 1.5e6}, {"bulk_modulus", 5e5},
+     {{"density", 1650}, {"shear_modulus", 1.5e6}, {"bulk_modulus", 2.5e6},
       {"critical_state_slope", 0.9}, {"preconsolidation_pressure", 5e4},
       {"compression_index", 0.19}, {"swelling_index", 0.04}, {"void_ratio", 1.4}}},
 

@@ -48,6 +48,7 @@ static int write_models(const world *world, text *glsl, embedded_file *files) {
         }
     }
     text_add(glsl, "#define EACH_MODEL(X)%s\n", text_string(&each));
+    varied_write_glsl(&world->particles.layout, glsl);
     glsl->failed |= each.failed;
     text_free(&each);
     return count;

@@ -117,7 +117,8 @@ static mpmrt_status check_step(const specimen *specimen, const leg *leg, const r
             errors_append(errors, " %s = %.5g Pa,", params[9 + k].name, stress[k]);
         }
     }
-    errors_append(errors, " and is left as it was before this call");
+    errors_append(errors, " and is left as it was before this call. If it is flowing fast, try "
+                          "more steps");
     return MPMRT_ERROR_SIMULATION;
 }
 

@@ -50,15 +50,16 @@ void materials_keep_stiffness(world *world) {
     }
 }
 
-void materials_check_stiffness(world *world) {
+void materials_check_stiffness(world *world, double speed) {
     for (size_t i = 0; i < world->materials.count; i++) {
         material *material = world->materials.items[i];
         if (!material->state.provisional && material->state.chosen_for > 0 &&
-            squared_fall_speed(&world->settings) > 10 * material->state.chosen_for) {
+            squared_fall_speed(&world->settings) + speed * speed >
+                10 * material->state.chosen_for) {
             warn(world->errors,
-                 "the bulk_modulus of %s was chosen for far weaker gravity, so it will compress by "
-                 "much more than 1%%; give it one",
-                 material->name);
+                 "the bulk_modulus of %s was chosen for far %s, so it will compress by much more "
+                 "than 1%%; give it one",
+                 material->name, speed > 0 ? "lower speeds" : "weaker gravity");
             material->state.chosen_for = 0;
         }
     }

@@ -58,8 +58,8 @@ static const char *const faults[] = {
     "a position outside the domain",
     "a mass or volume_ratio that is not above 0",
     "a material that the simulation does not have",
-    "another id, body, density, pressure, stress, acceleration, displacement or "
-    "plastic_strain, which can only be read",
+    "another id, body, density, pressure, stress, acceleration, displacement, plastic_strain "
+    "or varied parameter, which can only be read",
     "another mass or material, other than by p.mass = or p.material =",
     "another position or mass, which can only be read",
 };

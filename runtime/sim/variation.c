@@ -9,8 +9,6 @@
 #include "sim/models.h"
 #include "sim/transport.h"
 
-static const uint32_t OWN_VALUE_MARK = 0x7fc00001; /* as in sim/model.glsl */
-
 static int width_of(const world *world, const param *param) {
     return param->type == PARAM_VECTOR ? world->settings.dimension : words_of(param);
 }
@@ -47,9 +45,7 @@ mpmrt_status variations_read(const material *material, const mpmrt_entry *settin
         TRY(param_store(&expected, world->errors, entry->value, &(int){0}, &given));
         variations->each[variations->count++] = (variation){param, given.function};
         for (int k = 0; k < width_of(world, param); k++) {
-            if (!layout_has(layout, varied_column(name, k).chars)) {
-                layout_add(layout, varied_column(name, k).chars, "uint", 1);
-            }
+            layout_add(layout, varied_column(name, k).chars, 1);
         }
     }
     return MPMRT_OK;
@@ -156,5 +152,54 @@ mpmrt_status variation_fetch(world *world, const char *parameter, mpmrt_array *r
         status = fetch_component(world, parameter, component, &materials, rows);
     }
     mpmrt_array_free(&materials);
+    return status;
+}
+
+/* ---- Assigning ------------------------------------------------------------------------------- */
+
+static mpmrt_status check_pair(const material *material, const param *const pair[2],
+                               mpmrt_array rows[3]) {
+    world *world = material->world;
+    TRY(field_read(world, FIELD_MATERIAL, &rows[2]));
+    for (int k = 0; k < 2; k++) {
+        rows[k] = (mpmrt_array){MPMRT_FLOAT, 1, rows[2].count};
+        TRY(array_allocate(&rows[k], world->errors));
+        bool varies = layout_varies(&world->particles.layout, pair[k]->name);
+        TRY(varies ? fetch_component(world, pair[k]->name, 0, &rows[2], &rows[k]) : MPMRT_OK);
+        for (size_t row = 0; !varies && row < rows[k].count; row++) {
+            array_set(&rows[k], row, 0, usual_value(material, pair[k]->name, 0));
+        }
+    }
+    for (size_t row = 0; row < rows[2].count; row++) {
+        double value = array_get(&rows[0], row, 0);
+        double most = array_get(&rows[1], row, 0);
+        if (material_in_row(world, &rows[2], row) == material && value > most) {
+            return REFUSE(world->errors,
+                          "%s must be at most %s, but with vary a particle would have %g and %g",
+                          pair[0]->name, pair[1]->name, value, most);
+        }
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status variation_check_values(material *material, const material_values *values) {
+    const model *model = material->model;
+    const layout *layout = &material->world->particles.layout;
+    material_values before = material->state.values;
+    mpmrt_status status = MPMRT_OK;
+    material->state.values = *values;
+    for (int i = 0; !status && i < model->own_count && material->world->particles.count > 0; i++) {
+        const param *const pair[2] = {model_own_param(model, i), model->ceilings[i]};
+        mpmrt_array rows[3] = {0};
+        if (pair[1] &&
+            (layout_varies(layout, pair[0]->name) || layout_varies(layout, pair[1]->name))) {
+            status = check_pair(material, pair, rows);
+        }
+        for (int k = 0; k < 3; k++) {
+            mpmrt_array_free(&rows[k]);
+        }
+    }
+    material->state.values = before;
+    material->world->table_is_current = false;
     return status;
 }

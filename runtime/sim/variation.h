@@ -4,6 +4,8 @@
 
 #include "sim/material.h"
 
+enum { OWN_VALUE_MARK = 0x7fc00001 }; /* as in sim/model.glsl */
+
 typedef struct variation {
     const param *param;
     mpmrt_function function;
@@ -27,3 +29,7 @@ void variations_free(variations *variations);
 
 /* Fills each particle's row with its own value, or its material's, or 0 if its model has none. */
 mpmrt_status variation_fetch(world *world, const char *parameter, mpmrt_array *rows);
+
+/* Refuses new values of a material that do not go with those that its particles have of their own.
+ */
+mpmrt_status variation_check_values(material *material, const material_values *values);

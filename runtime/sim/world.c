@@ -112,7 +112,7 @@ static mpmrt_status world_assign(void *object, const mpmrt_entry *entries) {
     world->settings = settings;
     if (changed) {
         world_touch(world);
-        materials_check_stiffness(world);
+        materials_check_stiffness(world, 0);
     }
     return MPMRT_OK;
 }

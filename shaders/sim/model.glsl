@@ -22,7 +22,7 @@ uniform float dt;
 const float ROOM_TEMPERATURE = 293.15;
 
 // A particle's own value of a parameter is kept with these bits flipped, which are a NaN's, so that
-// a word of 0 stands for none. As in sim/variation.c.
+// a word of 0 stands for none. As in sim/variation.h.
 const uint OWN_VALUE_MARK = 0x7fc00001u;
 
 float own_or(uint own, float usual) {

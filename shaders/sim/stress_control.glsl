@@ -113,7 +113,8 @@ bool meet_stress(Control c, out Strained best) {
         Six next_strain = improved(c, strain, now, damping);
         Strained next = strained(c, next_strain);
         float next_miss = size_of(shortfall(c, next.stress));
-        if (!is_finite(next_miss) || next_miss > 1.0001 * miss) {
+        bool is_in_gap = size_of(now.stress) == 0.0; // the way back from beyond it is easy
+        if (!is_finite(next_miss) || (next_miss > 1.0001 * miss && !is_in_gap)) {
             damping *= 10.0;
             continue;
         }
@@ -126,5 +127,6 @@ bool meet_stress(Control c, out Strained best) {
             least_miss = miss;
         }
     }
-    return least_miss <= 1e-3 * scale + 1e-6 * best.stiffness * largest(row_sums(best.point.H));
+    float rounding = 1e-6 * largest(row_sums(best.point.H) + row_sums(best.strain));
+    return least_miss <= 1e-3 * scale + rounding * best.stiffness;
 }

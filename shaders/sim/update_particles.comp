@@ -27,6 +27,8 @@ struct Particle {
 #ifndef LANES_state_plastic_strain
     float plastic_strain;
 #endif
+#define DECLARE_PARAM(type, name) type name;
+    EACH_VARIED_PARAM(DECLARE_PARAM)
 };
 
 // Defines UPDATE, ASSIGNS_MATERIAL and each WITH_<field>.
@@ -38,16 +40,23 @@ layout(std430) restrict readonly buffer displacement_rows {
 };
 #endif
 
-Particle show(Fields f) {
+Particle show(Fields f, Point point) {
 #define LIST_STATE(name) , f.state_##name
 #ifdef LANES_state_plastic_strain
 #define STATES EACH_STATE(LIST_STATE)
 #else
 #define STATES EACH_STATE(LIST_STATE), 0.0
 #endif
-    Particle p =
-        Particle(f.id, f.material, f.body, f.rounded_position, f.velocity, vecd(0.0), vecd(0.0),
-                 f.affine, f.deformation, f.mass, f.volume_ratio, f.density, 0.0, f.stress STATES);
+#define ZERO_PARAM(type, name) , type(0.0)
+    Particle p = Particle(f.id, f.material, f.body, f.rounded_position, f.velocity, vecd(0.0),
+                          vecd(0.0), f.affine, f.deformation, f.mass, f.volume_ratio, f.density,
+                          0.0, f.stress STATES EACH_VARIED_PARAM(ZERO_PARAM));
+    uint material = f.material - 1u;
+#define SHOW_VARIED(name)                                                                          \
+    if (IS_MODEL(name)) {                                                                          \
+        SHOW_VARIED_##name(p, params_##name(material, point))                                      \
+    }
+    EACH_MODEL(SHOW_VARIED)
 #if WITH_pressure
     p.pressure = row_pressure[row_of(f.id)];
 #endif
@@ -89,7 +98,8 @@ bool changes_read_only(Particle a, Particle b) {
         return true;
     }
 #endif
-    return a.id != b.id || a.body != b.body ||
+#define PARAM_DIFFERS(type, name) differs(vec3(a.name), vec3(b.name)) ||
+    return EACH_VARIED_PARAM(PARAM_DIFFERS) a.id != b.id || a.body != b.body ||
            differs(vec3(a.density, a.pressure, 0.0), vec3(b.density, b.pressure, 0.0)) ||
            differs(widen(a.acceleration), widen(b.acceleration)) ||
            differs(widen(a.displacement), widen(b.displacement)) ||
@@ -132,7 +142,7 @@ void main() {
     }
     Record old = load_record(i), r = old;
     Fields fields = unpack(r);
-    Particle before = show(fields), after = before;
+    Particle before = show(fields, point_of(r)), after = before;
     UPDATE(after);
     if (has_fault(before, after)) {
         return;

@@ -26,6 +26,14 @@ describe("initial stress", function()
     assert.near(0, select(2, sim:read("displacement"):min()), 2e-5)
   end)
 
+  it("at_rest is the same under layers of unlike spacing", function()
+    local sim <close> = scenes.tank(2)
+    local sand = sim:material { "sand", density = 1500 }
+    sim:add { shape = box(0, 0, 1, 0.25), material = sand, stress = "at_rest", per_cell = 9 }
+    sim:add { shape = box(0, 0.25, 1, 0.5), material = sand, stress = "at_rest" }
+    assert.near(-1500 * 9.81 * (0.5 - 1 / 96), select(5, sim:read("stress"):min()), 40)
+  end)
+
   it("may be a function of position", function()
     local sim <close> = scenes.tank(2)
     local function stress(at) return { -2e3 * at.x, 100, 0, 100, -1e3, 0, 0, 0, -900 } end
@@ -99,6 +107,29 @@ describe("vary", function()
   it("of density sets the mass", function()
     local sim <close> = clay_bed { density = function(at) return 1000 + 2000 * at.x end }
     assert.near((1500 + 1700) / 8, sim:totals().mass, 1e-3)
+  end)
+
+  it("of density leaves a liquid its volume", function()
+    local sim <close> = scenes.tank(2)
+    local vary = { density = function(at) return 2000 - 1000 * at.y end }
+    sim:add { shape = box(0, 0, 1, 0.5), material = sim:material "water", vary = vary }
+    sim:advance(0.15)
+    assert.near(0.25, select(2, sim:read("position"):mean()), 0.005)
+  end)
+
+  it("shows in a kernel", function()
+    local sim <close> = clay_bed { cohesion = cohesion }
+    sim:kernel "void update(inout Particle p) { p.velocity.x = p.cohesion; }"
+    assert.same({ sim:read("cohesion"):min(), 0 }, { sim:read("velocity"):min() })
+    assert.equal(15000, (sim:read("velocity"):max()))
+  end)
+
+  it("holds an assigned value to each particle's own", function()
+    local sim <close>, clay = clay_bed { friction_angle = function() return 5 end }
+    clay.friction_angle = 30
+    refuses("would have 20 and 5", function() clay.dilation_angle = 20 end)
+    assert.equal(0, clay.dilation_angle)
+    assert.equal(5, sim:read("friction_angle"):min())
   end)
 
   it("refuses a bad value with its position, or a bad name", function()

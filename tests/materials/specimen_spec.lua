@@ -45,6 +45,12 @@ describe("a specimen", function()
     assert.equal(0, bar:drive({ steps = 1 }).plastic_strain)
   end)
 
+  it("closes a gap to reach a stress", function()
+    local sand = mpm.specimen "sand"
+    sand:drive { strain = { xx = 0.05 } }
+    assert.near(-1e3, sand:drive({ stress = { xx = -1e3 } }).stress_xx, 1)
+  end)
+
   it("refuses a leg that makes no sense", function()
     local bar = mpm.specimen { model = "metal" }
     refuses("not both", function() bar:drive { strain = { xx = 1 }, stress = { xx = 1 } } end)

@@ -94,6 +94,9 @@ mpmrt_status plan_update(plan *plan, world *world) {
     plan->dt = isnan(settings->dt) ? automatic_step(plan, world) : settings->dt;
     plan->sort_interval = sort_interval(plan, settings);
     plan->has_scales = false;
+    if (world->steps == 0) {
+        materials_check_stiffness(world, plan->survey.all.speed);
+    }
     if (plan->survey.all.signal > 0) {
         material_check_step(world->materials.items[plan->survey.stiffest],
                             fmin(plan->survey.all.signal / (COURANT * settings->dx), 1 / plan->dt));
@@ -162,8 +165,9 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
 
     scales->mass = power_of_two_below(counts / all->mass);
     scales->count_limit = power_of_two_above(neighbours * all->mass * scales->mass);
-    scales->volume_channel =
-        !only || only->model->is_gas || layout_has(&world->particles.layout, "given_mass");
+    const layout *layout = &world->particles.layout;
+    scales->volume_channel = !only || only->model->is_gas || layout_has(layout, "given_mass") ||
+                             layout_varies(layout, "density");
     scales->volume = scales->volume_channel
                          ? power_of_two_below(all->mass * scales->mass / all->share)
                          : scales->mass * only->state.values.density;
