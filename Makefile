@@ -2,28 +2,30 @@
 
 CFLAGS ?= -O2 -g
 LUA := lua5.4
-LIBRARIES := glfw3 egl libpng assimp
+LIBRARIES := glfw3 egl libpng assimp libxxhash libzip imgui
 ARGPARSE := /usr/share/lua/5.4/argparse.lua
+FONT := /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-initializers
 # No fused multiply-add, so that the host's arithmetic is the same on every machine.
 C_OPTIONS = -std=c11 -D_DEFAULT_SOURCE -DGLFW_INCLUDE_NONE -Iruntime -isystem build/glad/include \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) cglm $(LUA) libedit)) \
-	-ffp-contract=off $(WARNINGS)
+	-ffp-contract=off -DFONT_FILE='"$(FONT)"' $(WARNINGS)
 COMPILE = $(CC) $(C_OPTIONS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
-CORE_LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
+CORE_LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lstdc++ -lm
 
 find = $(sort $(shell find $(1) -name '$(2)'))
 SOURCES := $(call find,runtime,*.c)
 SHADERS := $(call find,shaders,*.glsl) $(call find,shaders,*.comp)
 MODULES := $(call find,lua/mpmrt,*.lua)
 SCENES := $(call find,scenes,*.lua)
-C_FILES := $(call find,runtime tests,*.[ch])
+C_FILES := $(call find,runtime tests,*.[ch]) runtime/view/ui.cpp
 
 objects = $(patsubst %.c,build/%.o,$(1))
 PROGRAM := $(call objects,runtime/main.c $(addprefix runtime/bind/,interpreter.c editor.c process.c))
 BINDING := $(filter-out $(PROGRAM),$(call objects,$(filter runtime/bind/%,$(SOURCES)))) build/scripts.o
-CORE := $(filter-out $(PROGRAM) $(BINDING),$(call objects,$(SOURCES))) build/shaders.o build/glad.o
+CORE := $(filter-out $(PROGRAM) $(BINDING),$(call objects,$(SOURCES))) build/shaders.o build/glad.o \
+	build/runtime/view/ui.o
 HOSTS := $(patsubst tests/c/%.c,build/hosts/%,$(wildcard tests/c/*.c))
 SPECS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
 CASES := $(wildcard scenes/validation/*.lua)
@@ -73,15 +75,15 @@ build/mpmrt: $(PROGRAM) $(BINDING) $(CORE)
 # Graphics drivers do not survive being unloaded, hence nodelete.
 build/libmpmrt.so: $(CORE)
 	@echo LINK $@
-	@$(CC) $(LDFLAGS) -shared -Wl,-z,nodelete,--no-undefined -o $@ $^ $(CORE_LIBS)
+	@$(CC) $(LDFLAGS) -shared -Wl,--exclude-libs,ALL,-z,nodelete,--no-undefined -o $@ $^ $(CORE_LIBS)
 
 build/mpmrt.so: $(BINDING) $(CORE)
 	@echo LINK $@
-	@$(CC) $(LDFLAGS) -shared -Wl,-z,nodelete -o $@ $^ $(CORE_LIBS)
+	@$(CC) $(LDFLAGS) -shared -Wl,--exclude-libs,ALL,-z,nodelete -o $@ $^ $(CORE_LIBS)
 
 # A Lua module through which specs see inside the core.
 build/probe.so: build/tests/support/probe.o $(BINDING) $(CORE)
-	@$(CC) $(LDFLAGS) -shared -Wl,-z,nodelete -o $@ $^ $(CORE_LIBS)
+	@$(CC) $(LDFLAGS) -shared -Wl,--exclude-libs,ALL,-z,nodelete -o $@ $^ $(CORE_LIBS)
 
 build/hosts/%: tests/c/%.c build/libmpmrt.so
 	@mkdir -p $(@D)
@@ -91,6 +93,12 @@ build/%.o: %.c build/glad/src/gl.c
 	@mkdir -p $(@D)
 	@echo CC $<
 	@$(COMPILE) -c -o $@ $<
+
+# The C compiler's driver builds the one C++ file too.
+build/%.o: %.cpp | packages
+	@mkdir -p $(@D)
+	@echo CC $<
+	@$(filter-out -std=c11,$(COMPILE)) -fno-exceptions -c -o $@ $<
 
 build/shaders.o build/scripts.o: %.o: %.c
 	@$(COMPILE) -c -o $@ $<

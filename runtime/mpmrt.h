@@ -187,13 +187,19 @@ MPMRT_API mpmrt_status mpmrt_step(mpmrt_runtime *runtime, mpmrt_handle simulatio
 MPMRT_API mpmrt_status mpmrt_advance(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                      double seconds);
 
+/* Takes at most `most` substeps towards a time, for a host that must not wait for long. However the
+ * way is cut into calls, it ends on the bits of one mpmrt_advance. */
+MPMRT_API mpmrt_status mpmrt_approach(mpmrt_runtime *runtime, mpmrt_handle simulation, double time,
+                                      int64_t most);
+
 /* One substep, stage by stage. The key of mpmrt_g2p is advect. */
 MPMRT_API mpmrt_status mpmrt_p2g(mpmrt_runtime *runtime, mpmrt_handle simulation);
 MPMRT_API mpmrt_status mpmrt_update_grid(mpmrt_runtime *runtime, mpmrt_handle simulation);
 MPMRT_API mpmrt_status mpmrt_g2p(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                  const mpmrt_entry *settings);
 
-/* A snapshot outlives its simulation. mpmrt_restore takes its handle. */
+/* A snapshot outlives its simulation. mpmrt_restore takes its handle, or the path of a checkpoint.
+ */
 MPMRT_API mpmrt_status mpmrt_snapshot_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                              mpmrt_handle *snapshot);
 MPMRT_API mpmrt_status mpmrt_restore(mpmrt_runtime *runtime, mpmrt_handle simulation,
@@ -211,7 +217,13 @@ MPMRT_API mpmrt_status mpmrt_write(mpmrt_runtime *runtime, mpmrt_handle simulati
 MPMRT_API mpmrt_status mpmrt_copy(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                   const char *field, mpmrt_handle *buffer);
 
-/* The same between stages, for the nodes with mass, ordered by x, then y, then z. */
+/* One particle: for each field, "<name>.value", "unit", "stage" and "time"; nothing once it has
+ * been removed. Key: fields, as text with spaces. */
+MPMRT_API mpmrt_status mpmrt_inspect(mpmrt_runtime *runtime, mpmrt_handle simulation, int64_t id,
+                                     const mpmrt_entry *settings, const mpmrt_entry **fields);
+
+/* Reading, writing and copying between stages, for the nodes with mass, ordered by x, then y, then
+ * z. */
 MPMRT_API mpmrt_status mpmrt_grid_read(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                        const char *field, mpmrt_array *rows);
 MPMRT_API mpmrt_status mpmrt_grid_write(mpmrt_runtime *runtime, mpmrt_handle simulation,
@@ -276,14 +288,44 @@ MPMRT_API mpmrt_status mpmrt_grid_kernel_create(mpmrt_runtime *runtime, mpmrt_ha
 /* Runs one of those once. */
 MPMRT_API mpmrt_status mpmrt_kernel_run(mpmrt_runtime *runtime, mpmrt_handle kernel);
 
+/* ---- Files ----------------------------------------------------------------------------------- */
+
+/* Writes a checkpoint, once all earlier files are written. Key: note, the host's own text. */
+MPMRT_API mpmrt_status mpmrt_save(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *path,
+                                  const mpmrt_entry *settings);
+/* Checks a checkpoint, and gives its time, steps and note. */
+MPMRT_API mpmrt_status mpmrt_checkpoint_info(mpmrt_runtime *runtime, const char *path,
+                                             const mpmrt_entry **info);
+
+/* Writes a simulation's particles, or a surface, in the format of the path's extension. Keys:
+ * fields, as text with spaces; background, which leaves the writing to another thread. */
+MPMRT_API mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const char *path,
+                                    const mpmrt_entry *settings);
+/* Waits for what is written in the background. If that has failed, this or the next call that
+ * writes a file says so. */
+MPMRT_API mpmrt_status mpmrt_flush(mpmrt_runtime *runtime);
+
+/* A closed mesh around a simulation's particles, or of a collider as it stands. Keys, for a
+ * simulation: material, body, spacing; or colliders, for all of those. */
+MPMRT_API mpmrt_status mpmrt_surface_create(mpmrt_runtime *runtime, mpmrt_handle object,
+                                            const mpmrt_entry *settings, mpmrt_handle *surface);
+/* `part` is "vertices", "normals" or "triangles", which count from 1. Free `rows`. */
+MPMRT_API mpmrt_status mpmrt_surface_read(mpmrt_runtime *runtime, mpmrt_handle surface,
+                                          const char *part, mpmrt_array *rows);
+
 /* ---- Pictures -------------------------------------------------------------------------------- */
 
-/* Writes a PNG. Keys of `view`: width, height, azimuth, elevation, zoom. */
+/* Writes a PNG. Keys of `view`: width, height, azimuth, elevation, zoom, target, style, color and
+ * range; and background, as for an export. */
 MPMRT_API mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                     const char *path, const mpmrt_entry *view);
+/* What that picture shows at a pixel from its top left: the id of a `particle` or of a `collider`,
+ * and the `position` on it; or nothing. */
+MPMRT_API mpmrt_status mpmrt_pick(mpmrt_runtime *runtime, mpmrt_handle simulation, double x,
+                                  double y, const mpmrt_entry *view, const mpmrt_entry **found);
 
-/* Shows a simulation until the window is released. It takes the keys of a view, and has the
- * entries closed and paused too, which the user's mouse and keys set. One may be open at a time. */
+/* Shows a simulation until the window is released. Its entries are those of a view, paused and
+ * closed, which the user's mouse and keys set too, and simulation. One may be open at a time. */
 MPMRT_API mpmrt_status mpmrt_window_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                            const mpmrt_entry *view, mpmrt_handle *window);
 /* Handles input and draws the present state, at most 60 times a second. */

@@ -1,7 +1,9 @@
 -- Reads the command line.
 local argparse = require "argparse"
 local core = require "mpmrt.core"
+local frames = require "mpmrt.frames"
 local usage = require "mpmrt.usage"
+local video = require "mpmrt.video"
 
 ---@class mpmrt.Arguments: mpmrt.Options
 ---@field words string[] what is neither an option nor name=value
@@ -15,7 +17,7 @@ local usage = require "mpmrt.usage"
 ---@field device integer?
 ---@field headless boolean?
 
-local FORMATS = { "png" }
+local FORMATS = frames.FORMATS
 
 local SYNOPSIS = [=[
 Usage: mpmrt SCENE [name=value ...] [options] [-- script arguments]
@@ -52,6 +54,40 @@ local function to_formats(text)
   return formats
 end
 
+---@param path string
+---@return string?, string?
+local function to_video(path)
+  if video.ENCODINGS[path:lower():match "%.(%w+)$"] then return path end
+  return nil, ("--video needs a name that ends in .mp4 or .gif, but has '%s'"):format(path)
+end
+
+---@param text string
+---@return integer?, string?
+local function to_interval(text)
+  local count = math.tointeger(tonumber(text) or 0)
+  if count and count >= 1 then return count end
+  return nil,
+    ("--checkpoint must be a whole number of frames, at least 1, but is '%s'"):format(text)
+end
+
+---@param parser table
+local function add_output_options(parser)
+  parser
+    :option("--export", "Write every frame: " .. table.concat(FORMATS, ",") .. ".")
+    :argname("FORMATS")
+    :convert(to_formats)
+  parser:option("--fields", "Export these fields, such as position,stress."):argname "NAMES"
+  parser
+    :option("--video", "Write the frames as a film, .mp4 or .gif.")
+    :argname("FILE")
+    :convert(to_video)
+  parser
+    :option("--checkpoint", "Save every N frames, at the end, and on Ctrl-C.")
+    :argname("N")
+    :convert(to_interval)
+  parser:flag("--resume", "Go on from the newest good checkpoint.")
+end
+
 ---@return table
 local function make_parser()
   local parser = argparse("mpmrt", "Simulates liquids and solids on the GPU."):usage(SYNOPSIS)
@@ -74,8 +110,10 @@ local function make_parser()
     :option("--frames", "Simulate this many frames.")
     :argname("N")
     :convert(number_for("--frames", "a whole number", math.tointeger))
-  parser:option("--out", "Write exports and sweep.csv into this folder.", "out"):argname "DIR"
-  parser:option("--export", "Write every frame: png."):argname("FORMATS"):convert(to_formats)
+  parser
+    :option("--out", "Write exports, checkpoints and sweep.csv into this folder.", "out")
+    :argname "DIR"
+  add_output_options(parser)
   parser:flag("--profile", "Print GPU time by pass at the end.")
   parser:flag("--quiet", "Print no progress.")
   parser
@@ -122,6 +160,12 @@ return function(argv)
     else
       table.insert(parsed.words, word)
     end
+  end
+  if
+    parsed.fields
+    and not (parsed.export.vtu or parsed.export.npz or parsed.export.ply or parsed.export.csv)
+  then
+    usage.fail "--fields goes with --export vtu, npz, ply or csv"
   end
   if parsed.out == "" then usage.fail "--out needs the name of a folder" end
   parsed.out = parsed.out:gsub("(.)/+$", "%1")

@@ -4,17 +4,23 @@ local case = require "mpmrt.sweep.case"
 local check = require "mpmrt.check"
 local core = require "mpmrt.core"
 local explain = require "mpmrt.explain"
+local frames = require "mpmrt.frames"
 local mpm = require "mpmrt"
 local options = require "mpmrt.options"
 local params = require "mpmrt.params"
 local profiles = require "mpmrt.profiles"
 local prompt = require "mpmrt.prompt"
 local read_arguments = require "mpmrt.arguments"
+local reload = require "mpmrt.reload"
 local run_busted = require "mpmrt.busted"
 local scenes = require "mpmrt.scenes"
 local status = require "mpmrt.status"
 local sweep = require "mpmrt.sweep.run"
 local usage = require "mpmrt.usage"
+local video = require "mpmrt.video"
+
+local PASSED_ON =
+  "overrides duration frames out export fields video checkpoint resume profile quiet"
 
 ---@type table<string, fun(arguments: mpmrt.Arguments)>
 local commands = {}
@@ -36,18 +42,21 @@ end
 ---@param arguments mpmrt.Arguments
 local function run_script(arguments)
   local name = arguments.words[1]
-  local chunk, problem
-  if arguments.code then
-    _G.mpm = mpm
-    chunk, problem = load(arguments.code, "=(command line)", "t")
-  else
-    chunk, problem = scenes.load(name)
-  end
-  if not chunk then error(problem, 0) end
   _G.arg = table.move(arguments.rest, 1, #arguments.rest, 1, { [0] = name })
+  if arguments.code then _G.mpm = mpm end
   if options.profile then profiles.watch() end
-  chunk(table.unpack(arguments.rest))
-  params.check_all_taken()
+  if options.video then video.check_ffmpeg() end
+  reload.run(function()
+    local chunk, problem
+    if arguments.code then
+      chunk, problem = load(arguments.code, "=(command line)", "t")
+    else
+      chunk, problem = scenes.load(name)
+    end
+    if not chunk then error(problem, 0) end
+    chunk(table.unpack(arguments.rest))
+    params.check_all_taken()
+  end)
   profiles.print()
 end
 
@@ -100,9 +109,10 @@ local function dispatch(argv, program)
   local is_sweep = arguments.words[1] == "sweep"
   if is_sweep then table.remove(arguments.words, 1) end
   check_words(arguments)
-  for _, key in ipairs { "overrides", "duration", "frames", "out", "export", "profile", "quiet" } do
+  for key in PASSED_ON:gmatch "%S+" do
     options[key] = arguments[key]
   end
+  options.program = program
   core.configure { device = arguments.device, headless = is_sweep or arguments.headless }
   if is_sweep then return run_sweep(arguments, program) end
   if arguments.interactive then return run_prompt(arguments, program) end
@@ -116,6 +126,12 @@ end
 return function(argv, program)
   local ok, result = xpcall(dispatch, explain, argv, program)
   io.stdout:flush()
+  local is_written, problem = pcall(frames.finish)
+  if not is_written and ok then
+    ok, result = false, problem
+  elseif not is_written then
+    io.stderr:write("mpmrt: ", tostring(problem), "\n")
+  end
   if program.was_interrupted() then
     io.stderr:write "mpmrt: interrupted\n"
     return status.INTERRUPTED

@@ -21,26 +21,8 @@ function files.read(path)
   return contents or core.fail(("cannot read %s: %s"):format(path, problem))
 end
 
----@param path string
----@param contents string
-function files.write(path, contents)
-  core.make_folders_for(path)
-  local file, reason = io.open(path, "wb")
-  if not file then return core.fail("cannot write " .. reason) end
-  local _, write_problem = file:write(contents)
-  local _, close_problem = file:close() -- a full disk may show only here
-  local problem = write_problem or close_problem
-  if problem then core.fail(("cannot write %s: %s"):format(path, problem)) end
-end
-
 ---Leaves the old contents or the new, whenever the process is killed.
----@param path string
----@param contents string
-function files.replace(path, contents)
-  files.write(path .. ".new", contents)
-  local renamed, reason = os.rename(path .. ".new", path)
-  if not renamed then core.fail(("cannot write %s: %s"):format(path, reason)) end
-end
+files.write = core.write_file
 
 ---@return { path: string } file which is removed when the value is closed
 function files.temporary()

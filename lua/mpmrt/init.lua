@@ -12,6 +12,7 @@ local mpm = {
   version = core.version,
   info = core.info,
   now = core.now,
+  flush = core.flush,
   params = params.declare,
   simulation = core.simulation,
   box = shapes.box,

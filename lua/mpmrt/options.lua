@@ -6,6 +6,11 @@
 ---@field frames integer?
 ---@field out string
 ---@field export table<string, boolean> by format
+---@field fields string? to export, with commas between them
+---@field video string? its path
+---@field checkpoint integer? the frames between two
+---@field resume boolean?
+---@field program mpmrt.Program?
 ---@field profile boolean?
 ---@field quiet boolean?
 ---@field swept table<string, string[]>? in a case of a sweep, all values of each parameter

@@ -4,15 +4,15 @@ local core = require "mpmrt.core"
 local options = require "mpmrt.options"
 local usage = require "mpmrt.usage"
 
-local params = {}
+local params = {
+  ---@type table<string, { default: any, value: any }> those that the script has declared
+  known = {},
+}
 
 local BOOLEANS = { ["true"] = true, yes = true, on = true, ["1"] = true }
 for _, word in ipairs { "false", "no", "off", "0" } do
   BOOLEANS[word] = false
 end
-
----@type table<string, boolean>
-local declared = {}
 
 ---@param text string
 ---@return number?
@@ -45,9 +45,9 @@ local KINDS = {
 ---Refuses a name=value argument that the script has not declared.
 function params.check_all_taken()
   for _, name in ipairs(check.sorted_keys(options.overrides)) do
-    if not declared[name] then
-      local message = core.unknown("parameter", name, check.sorted_keys(declared))
-      usage.fail(next(declared) and message or message .. "; the script takes none")
+    if not params.known[name] then
+      local message = core.unknown("parameter", name, check.sorted_keys(params.known))
+      usage.fail(next(params.known) and message or message .. "; the script takes none")
     end
   end
 end
@@ -91,12 +91,13 @@ function params.declare(defaults)
   check.that(type(defaults) == "table", "the argument of params", "a table", defaults)
   for name in pairs(defaults) do
     check.that(type(name) == "string", "the name of a parameter", "a string", name)
-    declared[name] = true
+    params.known[name] = { default = defaults[name] }
   end
   params.check_all_taken()
   local values = {}
   for _, name in ipairs(check.sorted_keys(defaults)) do
     values[name] = value_of(name, defaults[name])
+    params.known[name].value = values[name]
   end
   return setmetatable(values, { __index = explain_missing })
 end

@@ -8,12 +8,12 @@ local profiles = {}
 local seconds = {}
 local substeps, peak = 0, 0
 
----@param method fun(sim: mpmrt.Simulation, amount: number)
----@return fun(sim: mpmrt.Simulation, amount: number)
+---@param method function
+---@return function
 local function watched(method)
-  return function(sim, amount)
+  return function(sim, ...)
     local before, first_step = sim:profile(), sim.steps
-    method(sim, amount)
+    method(sim, ...)
     for pass, total in pairs(sim:profile()) do
       seconds[pass] = (seconds[pass] or 0) + total - (before[pass] or 0)
     end
@@ -25,6 +25,7 @@ end
 function profiles.watch()
   local methods = core.methods "simulation"
   methods.step, methods.advance = watched(methods.step), watched(methods.advance)
+  core.approach = watched(core.approach)
 end
 
 function profiles.print()

@@ -3,6 +3,7 @@ local core = require "mpmrt.core"
 
 ---@class mpmrt.Progress
 ---@field total integer frames
+---@field first integer those that were done before
 ---@field started number
 ---@field shown number when it was last drawn
 ---@field in_place boolean whether it is redrawn on one line
@@ -21,10 +22,11 @@ local function clock(seconds)
 end
 
 ---@param total integer
+---@param first integer
 ---@return mpmrt.Progress
-function Progress.new(total)
+function Progress.new(total, first)
   local in_place = core.stderr_is_terminal()
-  local fields = { total = total, started = core.now(), shown = -math.huge, in_place = in_place }
+  local fields = { total = total, first = first, started = core.now(), shown = -math.huge, in_place = in_place }
   return setmetatable(fields, Progress)
 end
 
@@ -44,7 +46,7 @@ function Progress:update(frame, time)
     frame,
     self.total,
     time,
-    clock((now - self.started) * (1 / share - 1))
+    clock((now - self.started) * (self.total - frame) / (frame - self.first))
   )
   io.stderr:write(self.in_place and "\r" .. line .. "\27[K" or line .. "\n")
 end

@@ -1,80 +1,146 @@
 -- sim:run, the frame loop.
+local Keeper = require "mpmrt.keeper"
 local Progress = require "mpmrt.progress"
+local Viewer = require "mpmrt.viewer.window"
 local check = require "mpmrt.check"
+local controls = require "mpmrt.viewer.controls"
 local core = require "mpmrt.core"
+local frames = require "mpmrt.frames"
+local inspector = require "mpmrt.inspector"
 local options = require "mpmrt.options"
 local params = require "mpmrt.params"
+local reload = require "mpmrt.reload"
 local summary = require "mpmrt.summary"
 
 ---@class mpmrt.RunSettings
 ---@field duration number? s; without it, a window stays until it is closed
 ---@field fps number? frames per simulated second; 60 by default
----@field on_frame fun(frame: integer)? called after each frame
 ---@field view mpmrt.View?
+---@field controls mpmrt.Control[]?
+---@field on_frame fun(frame: integer)? called after each frame
+---@field on_resume fun(frame: integer)? called before a checkpoint is restored, with sim.saved set
+---@field on_key (fun(key: string): boolean?)? true keeps the key from the window
+---@field on_mouse (fun(event: mpmrt.MouseEvent): boolean?)? true keeps a press from the window
 
-local pictures = 0 -- counted across runs, so that a later one overwrites none
+---How far a run has come. A checkpoint keeps it.
+---@class mpmrt.Clock
+---@field start number
+---@field frame integer the last that is done
+---@field times number[] of those
+---@field target number? the end of a frame that has been begun
+
+---@class mpmrt.Run
+---@field sim mpmrt.Simulation
+---@field settings mpmrt.RunSettings
+---@field fps number
+---@field duration number
+---@field count integer of frames
+---@field clock mpmrt.Clock
+---@field keeper mpmrt.Keeper
+---@field progress mpmrt.Progress?
+---@field slice integer the substeps to take before looking at the window, or for Ctrl-C
+
+local HANDLERS = { "on_frame", "on_resume", "on_key", "on_mouse" }
+local LONGEST_DEAF = 0.5 -- s
 
 ---@param settings mpmrt.RunSettings
 local function check_settings(settings)
-  check.keys("run", settings, { "duration", "fps", "on_frame", "view" })
-  local duration, fps, on_frame = settings.duration, settings.fps, settings.on_frame
+  check.keys("run", settings, { "duration", "fps", "view", "controls", table.unpack(HANDLERS) })
+  local duration, fps = settings.duration, settings.fps
   local is_duration = duration == nil or check.is_finite(duration) and duration >= 0
   check.that(is_duration, "duration", "a finite number of at least 0 s", duration)
   local is_rate = fps == nil or check.is_finite(fps) and fps > 0
   check.that(is_rate, "fps", "a finite number greater than 0", fps)
-  check.that(on_frame == nil or type(on_frame) == "function", "on_frame", "a function", on_frame)
+  for _, name in ipairs(HANDLERS) do
+    local handler = settings[name]
+    check.that(handler == nil or type(handler) == "function", name, "a function", handler)
+  end
   core.check_view(settings.view)
+  controls.check(settings.controls or {})
 end
 
 ---The command line's limits replace the script's; of two, the earlier holds.
+---@param sim mpmrt.Simulation
 ---@param settings mpmrt.RunSettings
----@param fps number
----@return number seconds
----@return number frames
-local function length_of(settings, fps)
+---@return mpmrt.Run
+local function plan(sim, settings)
+  local fps, clock = settings.fps or 60, { start = sim.time, frame = 0, times = {} }
   local duration = options.duration or not options.frames and settings.duration or math.huge
-  local frames = math.ceil(duration * fps * (1 - 1e-12))
-  return duration, math.min(frames, options.frames or math.huge)
-end
-
----@param sim mpmrt.Simulation
----@param view mpmrt.View?
-local function export(sim, view)
-  if options.export.png then
-    pictures = pictures + 1
-    sim:render(("%s/frame_%04d.png"):format(options.out, pictures), view)
-  end
-end
-
----Draws, and waits while the user pauses.
----@param window mpmrt.Window
----@return boolean is_open
-local function show(window)
-  repeat
-    core.draw(window)
-  until window.closed or not window.paused
-  return not window.closed
-end
-
----@param sim mpmrt.Simulation
----@param settings mpmrt.RunSettings
-local function run_frames(sim, settings)
-  local fps = settings.fps or 60
-  local duration, frames = length_of(settings, fps)
-  local window <close> = core.info().display and core.window(sim, settings.view) or nil
-  if frames == math.huge and not window then
+  local count = math.min(math.ceil(duration * fps * (1 - 1e-12)), options.frames or math.huge)
+  if count == math.huge and not core.info().display then
     core.fail "without a window, run needs a duration (or --duration or --frames)"
   end
-  local count = math.tointeger(frames) or math.maxinteger
-  local progress <close> = not (window or options.quiet) and Progress.new(count) or nil
-  local start = sim.time
-  if window and not show(window) then return end
-  for frame = 1, count do
-    sim:advance(math.max(start + math.min(frame / fps, duration) - sim.time, 0))
-    if settings.on_frame then settings.on_frame(frame) end
-    export(sim, settings.view)
-    if progress then progress:update(frame, sim.time) end
-    if window and not show(window) then return end
+  return {
+    sim = sim,
+    settings = settings,
+    fps = fps,
+    duration = duration,
+    count = math.tointeger(count) or math.maxinteger,
+    clock = clock,
+    keeper = Keeper.new(sim, clock, reload.count_run()),
+    slice = 1,
+  }
+end
+
+---@param run mpmrt.Run
+local function finish_frame(run)
+  local sim, clock = run.sim, run.clock
+  clock.frame, clock.target = clock.frame + 1, nil
+  inspector.record(sim)
+  if run.settings.on_frame then run.settings.on_frame(clock.frame) end
+  frames.write(sim, run.settings.view)
+  clock.times[clock.frame] = options.checkpoint and sim.time
+  if options.checkpoint and clock.frame % options.checkpoint == 0 then run.keeper:save() end
+  if run.progress then run.progress:update(clock.frame, sim.time) end
+end
+
+---Takes the substeps of a frame that fit in some seconds. However it is cut, the bits are the same.
+---@param run mpmrt.Run
+---@param most integer
+---@param seconds number?
+local function advance(run, most, seconds)
+  local sim, clock = run.sim, run.clock
+  local due = clock.start + math.min((clock.frame + 1) / run.fps, run.duration)
+  clock.target = clock.target or sim.time + math.max(due - sim.time, 0)
+  local started, first = core.now(), sim.steps
+  core.approach(sim, clock.target, seconds and math.min(most, run.slice) or most)
+  if seconds and sim.steps > first then
+    local fitting = (sim.steps - first) * seconds / (core.now() - started)
+    run.slice = math.floor(math.max(math.min(fitting, 4 * run.slice), 1))
+  end
+  if sim.time >= clock.target then finish_frame(run) end
+end
+
+---While checkpoints are on, Ctrl-C waits until the state is one that can be saved.
+---@return table? release
+local function hold_interrupt()
+  local program = options.checkpoint and options.program
+  if not program then return nil end
+  program.hold_interrupt(true)
+  return setmetatable({}, { __close = function() program.hold_interrupt(false) end })
+end
+
+---@param run mpmrt.Run
+local function run_frames(run)
+  local viewer <close> = core.info().display and Viewer.open(run) or nil
+  local progress <close> = not (viewer or options.quiet)
+      and Progress.new(run.count, run.clock.frame)
+    or nil
+  local held <close> = hold_interrupt()
+  run.progress = progress
+  while not (held and options.program.was_interrupted()) do
+    if viewer then
+      if not viewer:turn(advance) then break end
+    elseif run.clock.frame < run.count then
+      advance(run, math.maxinteger, held and LONGEST_DEAF)
+    else
+      break
+    end
+  end
+  local path = options.checkpoint and run.keeper:save()
+  if held and options.program.was_interrupted() then
+    io.stderr:write(path and ("\nsaved %s"):format(path) or "", "\n")
+    error("interrupted", 0)
   end
 end
 
@@ -85,11 +151,20 @@ return function(sim, settings)
   settings = settings or {}
   check_settings(settings)
   params.check_all_taken()
-  local started, first_step, first_picture = core.now(), sim.steps, pictures
-  run_frames(sim, settings)
+  reload.end_trial(sim)
+  local run = plan(sim, settings)
+  if options.resume then
+    run.keeper:resume(settings.on_resume)
+  elseif options.checkpoint then
+    Keeper.set_aside(run.keeper:files())
+  end
+  frames.pass_over(run.clock.times, run.fps)
+  local started, first_step, first_frame = core.now(), sim.steps, run.clock.frame
+  run_frames(run)
+  core.flush()
   if options.quiet then return end
   summary.print_outcome(sim, sim.steps - first_step, core.now() - started)
-  if pictures > first_picture then
-    io.stderr:write(("wrote %d pictures to %s/\n"):format(pictures - first_picture, options.out))
+  if next(options.export) then
+    io.stderr:write(("wrote %d frames to %s/\n"):format(run.clock.frame - first_frame, options.out))
   end
 end

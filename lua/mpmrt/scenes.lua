@@ -3,6 +3,7 @@ local check = require "mpmrt.check"
 local core = require "mpmrt.core"
 local files = require "mpmrt.files"
 local usage = require "mpmrt.usage"
+local watch = require "mpmrt.watch"
 
 local scenes = {}
 
@@ -61,7 +62,9 @@ function scenes.load(name)
     return load(scenes.source(name), "@scenes/" .. name .. ".lua", "t")
   end
   local folder = name:match "^(.*)/" or "."
-  package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(folder, folder, package.path)
+  local beside = ("%s/?.lua;%s/?/init.lua;"):format(folder, folder)
+  package.path = package.path:sub(1, #beside) == beside and package.path or beside .. package.path
+  watch.add(name)
   return loadfile(name, "t")
 end
 

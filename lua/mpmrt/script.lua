@@ -1,6 +1,7 @@
 -- The script that is calling the module: the files beside it, and where its own text stands.
 local core = require "mpmrt.core"
 local files = require "mpmrt.files"
+local watch = require "mpmrt.watch"
 
 local script = {}
 
@@ -35,7 +36,9 @@ end
 ---@return string text
 function script.read_input(name)
   local path = script.locate(name)
-  return path, files.read(path) or ""
+  local text = files.read(path) or ""
+  watch.add(path, text)
+  return path, text
 end
 
 ---A copy of the settings in which the value of `key`, if it is a file's name, is its path.

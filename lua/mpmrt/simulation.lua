@@ -1,6 +1,8 @@
 -- The parts of a simulation that are written in Lua.
+local Series = require "mpmrt.series"
 local check = require "mpmrt.check"
 local core = require "mpmrt.core"
+local parts = require "mpmrt.parts"
 local script = require "mpmrt.script"
 local with_glsl = require "mpmrt.glsl"
 
@@ -26,6 +28,28 @@ function methods.force(sim, settings)
   check.method_call(sim, "simulation")
   return core.force(sim, with_glsl(settings, "glsl"))
 end
+
+parts.watch(methods)
+
+local export = methods.export
+
+---@type table<string, mpmrt.PvdSeries>
+local series = {}
+
+---A PVD file gains a VTU file with each call.
+---@param sim mpmrt.Simulation
+---@param path string
+---@param settings mpmrt.ExportSettings?
+function methods.export(sim, path, settings)
+  local stem = type(path) == "string" and path:match "^(.*)%.[pP][vV][dD]$"
+  if not stem then return (export(sim, path, settings)) end
+  series[path] = series[path] or Series.new(path)
+  local part = ("%s_%04d.vtu"):format(stem, #series[path].lines + 1)
+  export(sim, part, settings)
+  series[path]:add(sim.time, part)
+  series[path]:write()
+end
+methods.export = core.anchored(methods.export)
 
 -- A kernel keeps its buffers alive, and a simulation the kernels that run in its substeps.
 ---@type table<any, table<any, true>>

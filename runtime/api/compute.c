@@ -99,6 +99,6 @@ mpmrt_status mpmrt_grid_kernel_create(mpmrt_runtime *runtime, mpmrt_handle simul
 mpmrt_status mpmrt_kernel_run(mpmrt_runtime *runtime, mpmrt_handle kernel) {
     void *found = NULL;
     TRY(runtime_find(runtime, kernel, &updater_class, &found));
-    TRY(runtime_use_world(runtime, updater_world(found)));
+    TRY(runtime_use_world(runtime, ((updater *)found)->world));
     return updater_run(found);
 }

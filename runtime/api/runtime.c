@@ -22,6 +22,10 @@ void mpmrt_runtime_destroy(mpmrt_runtime *runtime) {
     if (!runtime) {
         return;
     }
+    errors lost;
+    if (writer_flush(&runtime->writer, &lost)) {
+        warn(&runtime->host.errors, "%s", lost.message);
+    }
     if (runtime->host.gpu) {
         gpu_make_current(runtime->host.gpu);
     }

@@ -2,11 +2,13 @@
  * layers below. */
 #pragma once
 
+#include "io/writer.h"
 #include "sim/world.h"
 
 struct mpmrt_runtime {
     host host;
     gpu_options options;
+    writer writer;
     report report; /* the list that was returned last */
 };
 

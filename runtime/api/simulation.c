@@ -1,6 +1,8 @@
 /* Stepping a simulation, and asking about it. */
 #include "api/runtime.h"
+#include "sim/checkpoint.h"
 #include "sim/clock.h"
+#include "sim/inspect.h"
 #include "sim/snapshot.h"
 #include "sim/totals.h"
 
@@ -14,6 +16,13 @@ mpmrt_status mpmrt_advance(mpmrt_runtime *runtime, mpmrt_handle simulation, doub
     world *world = NULL;
     TRY(runtime_find_world(runtime, simulation, &world));
     return clock_advance(world, seconds);
+}
+
+mpmrt_status mpmrt_approach(mpmrt_runtime *runtime, mpmrt_handle simulation, double time,
+                            int64_t most) {
+    world *world = NULL;
+    TRY(runtime_find_world(runtime, simulation, &world));
+    return clock_approach(world, time, most);
 }
 
 mpmrt_status mpmrt_p2g(mpmrt_runtime *runtime, mpmrt_handle simulation) {
@@ -49,14 +58,26 @@ mpmrt_status mpmrt_snapshot_create(mpmrt_runtime *runtime, mpmrt_handle simulati
 }
 
 mpmrt_status mpmrt_restore(mpmrt_runtime *runtime, mpmrt_handle simulation, mpmrt_value source) {
-    const param expected = {"what is restored", PARAM_VALUE, .meaning = "a snapshot",
-                            .kinds = KIND(HANDLE)};
+    const param expected = {"what is restored", PARAM_VALUE,
+                            .meaning = "a snapshot, or the path of a checkpoint",
+                            .kinds = KIND(HANDLE) | KIND(TEXT)};
     world *world = NULL;
     void *snapshot = NULL;
     TRY(runtime_find_world(runtime, simulation, &world));
     TRY(param_store(&expected, world->errors, source, &(int){0}, &source));
+    if (source.kind == MPMRT_KIND_TEXT) {
+        return checkpoint_restore(world, source.text);
+    }
     TRY(runtime_find(runtime, source.handle, &snapshot_class, &snapshot));
     return snapshot_restore(world, snapshot);
+}
+
+mpmrt_status mpmrt_inspect(mpmrt_runtime *runtime, mpmrt_handle simulation, int64_t id,
+                           const mpmrt_entry *settings, const mpmrt_entry **fields) {
+    world *world = NULL;
+    report made = {0};
+    TRY(runtime_find_world(runtime, simulation, &world));
+    return runtime_return(runtime, inspect_report(world, id, settings, &made), &made, fields);
 }
 
 mpmrt_status mpmrt_ledger(mpmrt_runtime *runtime, mpmrt_handle simulation,

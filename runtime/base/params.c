@@ -409,3 +409,24 @@ void params_report(param_table table, const void *object, report *report) {
         }
     }
 }
+
+void params_describe(param_table table, const char *owner, const char *group, report *report) {
+    for (const param *param = table.params; param < table.params + table.count; param++) {
+        double x = param->fallback;
+        const mpmrt_entry entries[] = {
+            {"default", param->flags & PARAM_DIRECTION ? MPMRT_VECTOR(1, 0, 0)
+                        : param->type == PARAM_COLOR   ? MPMRT_VECTOR(x, x, x)
+                                                       : MPMRT_NUMBER(x)},
+            {"unit", MPMRT_TEXT(param->unit ? param->unit : "")},
+            {"meaning", MPMRT_TEXT(param->meaning ? param->meaning : "")},
+            {"range.min", MPMRT_NUMBER(param->range.low)},
+            {"range.max", MPMRT_NUMBER(param->range.high)},
+            {"range.excludes_min", MPMRT_BOOLEAN(param->range.above_low)},
+        };
+        bool lacks_default = param->flags & (PARAM_OPTIONAL | PARAM_REQUIRED);
+        for (size_t i = lacks_default; i < COUNT_OF(entries); i++) {
+            report_at(report, entries[i].value, "%s%s%s.%s.%s", owner, owner[0] ? "." : "", group,
+                      param->name, entries[i].key);
+        }
+    }
+}

@@ -86,6 +86,9 @@ bool params_equal(param_table table, const void *a, const void *b);
 
 void params_report(param_table table, const void *object, report *report);
 
+/* Each one's default, range, unit and meaning, under "<owner>.<group>"; `owner` may be "". */
+void params_describe(param_table table, const char *owner, const char *group, report *report);
+
 /* Checks and stores one value. */
 mpmrt_status param_store(const param *param, errors *errors, mpmrt_value value, int *dimension,
                          void *object);

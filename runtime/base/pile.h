@@ -18,3 +18,9 @@ mpmrt_status pile_check(const pile *pile, errors *errors);
 /* `copy` is new. */
 mpmrt_status pile_copy(const pile *from, errors *errors, pile *copy);
 void pile_free(pile *pile);
+
+static inline void pile_swap(pile *a, pile *b) {
+    pile was_a = *a;
+    *a = *b;
+    *b = was_a;
+}

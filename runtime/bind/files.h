@@ -1,7 +1,7 @@
-/* What Lua's io library lacks for writing results. */
+/* Files, folders, checkpoints, exports and surfaces. */
 #pragma once
 
 #include "bind/state.h"
 
-/* core.make_folders_for(path) */
-int make_folders(lua_State *L);
+/* Adds to the table on top of the stack. */
+void open_files(lua_State *L);

@@ -16,7 +16,7 @@ enum { EXIT_INTERRUPTED = 130, INSTRUCTIONS_BETWEEN_STOPS = 100 };
 struct interpreter {
     lua_State *L;
     mpmrt_runtime *volatile runtime;
-    volatile sig_atomic_t interrupted;
+    volatile sig_atomic_t interrupted, is_holding;
     int argc;
     char **argv;
 };
@@ -52,14 +52,29 @@ static void stop_script(lua_State *L, lua_Debug *frame) {
     }
 }
 
+static void stop(interpreter *interpreter) {
+    mpmrt_interrupt(interpreter->runtime);
+    lua_sethook(interpreter->L, stop_script, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_STOPS);
+}
+
 bool interpreter_interrupt(interpreter *interpreter) {
     if (interpreter->interrupted) {
         return false;
     }
     interpreter->interrupted = true;
-    mpmrt_interrupt(interpreter->runtime);
-    lua_sethook(interpreter->L, stop_script, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_STOPS);
+    if (!interpreter->is_holding) {
+        stop(interpreter);
+    }
     return true;
+}
+
+static int hold_interrupt(lua_State *L) {
+    interpreter *interpreter = interpreter_of(L);
+    interpreter->is_holding = lua_toboolean(L, 1);
+    if (interpreter->interrupted && !interpreter->is_holding) {
+        stop(interpreter);
+    }
+    return 0;
 }
 
 static int was_interrupted(lua_State *L) {
@@ -80,6 +95,7 @@ static int resume(lua_State *L) {
 /* lua/meta/program.lua describes these. */
 static const luaL_Reg services[] = {{"was_interrupted", was_interrupted},
                                     {"resume", resume},
+                                    {"hold_interrupt", hold_interrupt},
                                     {"editor", new_editor},
                                     {"run_again", run_again},
                                     {"lock_folder", lock_folder},

@@ -17,8 +17,8 @@
 #include "bind/simulation.h"
 #include "bind/specimen.h"
 #include "bind/vector.h"
+#include "bind/window.h"
 #include "mpmrt_lua.h"
-#include "view/camera.h"
 
 /* Not package.loaded, which busted rolls back after each file. */
 static const char MODULES[] = "mpmrt.modules";
@@ -42,15 +42,6 @@ static int call_anchored(lua_State *L) {
 static int anchored(lua_State *L) {
     lua_pushcclosure(L, call_anchored, 1);
     return 1;
-}
-
-static int check_view(lua_State *L) {
-    errors errors;
-    view view;
-    if (view_create(&errors, push_settings(L, 1, NULL), &view)) {
-        raise_error(L, "%s", errors.message);
-    }
-    return 0;
 }
 
 static int configure(lua_State *L) {
@@ -141,7 +132,6 @@ static void push_core(lua_State *L) {
     static const luaL_Reg functions[] = {{"array", new_array},
                                          {"shape", new_shape},
                                          {"anchored", anchored},
-                                         {"check_view", check_view},
                                          {"configure", configure},
                                          {"info", info},
                                          {"models", models},
@@ -155,7 +145,6 @@ static void push_core(lua_State *L) {
                                          {"now", now},
                                          {"stderr_is_terminal", stderr_is_terminal},
                                          {"embedded", embedded},
-                                         {"make_folders_for", make_folders},
                                          {NULL, NULL}};
     binding_open(L);
     open_arrays(L);
@@ -164,6 +153,8 @@ static void push_core(lua_State *L) {
     open_fields(L);
     open_compute(L);
     open_specimens(L);
+    open_files(L);
+    open_window(L);
     lua_pushliteral(L, MPMRT_VERSION);
     lua_setfield(L, -2, "version");
 }

@@ -83,6 +83,14 @@ static int get_field(lua_State *L) {
 
 static int set_field(lua_State *L) {
     const object *self = luaL_checkudata(L, 1, OBJECT);
+    push_methods(L, self->class);
+    if (lua_getfield(L, -1, check_key(L, self)) == LUA_TTABLE &&
+        lua_getfield(L, -1, "set") == LUA_TFUNCTION) {
+        lua_pushvalue(L, 1);
+        lua_pushvalue(L, 3);
+        lua_call(L, 2, 0);
+        return 0;
+    }
     const mpmrt_entry *settings = push_assignment(L, check_key(L, self), 3);
     check_status(L, mpmrt_set(runtime_of(L), self->handle, settings));
     return 0;

@@ -10,7 +10,7 @@ typedef struct object {
 } object;
 
 /* Pushes the table of a class's methods, which Lua code may add to. An entry that is a table
- * is a field, whose value its function `get` gives. */
+ * is a field, whose value its function `get` gives and, if it has one, `set` takes. */
 void push_methods(lua_State *L, const char *class);
 
 void add_methods(lua_State *L, const char *class, const luaL_Reg *methods);

@@ -70,15 +70,6 @@ static int run_kernel(lua_State *L) {
     return 0;
 }
 
-static int new_window(lua_State *L) {
-    return new_part(L, "window", NULL, mpmrt_window_create);
-}
-
-static int draw_window(lua_State *L) {
-    check_status(L, mpmrt_window_draw(runtime_of(L), check_self(L, "window")));
-    return 0;
-}
-
 static int step(lua_State *L) {
     mpmrt_handle self = check_self(L, SIMULATION);
     check_status(L, mpmrt_step(runtime_of(L), self, luaL_optinteger(L, 2, 1)));
@@ -88,6 +79,13 @@ static int step(lua_State *L) {
 static int advance(lua_State *L) {
     mpmrt_handle self = check_self(L, SIMULATION);
     check_status(L, mpmrt_advance(runtime_of(L), self, luaL_checknumber(L, 2)));
+    return 0;
+}
+
+static int approach(lua_State *L) {
+    mpmrt_handle self = check_self(L, SIMULATION);
+    check_status(
+        L, mpmrt_approach(runtime_of(L), self, luaL_checknumber(L, 2), luaL_checkinteger(L, 3)));
     return 0;
 }
 
@@ -174,14 +172,34 @@ static int render(lua_State *L) {
     return 0;
 }
 
+static int inspect(lua_State *L) {
+    mpmrt_handle self = check_self(L, SIMULATION);
+    lua_Integer id = luaL_checkinteger(L, 2);
+    const mpmrt_entry *results = NULL;
+    check_status(L, mpmrt_inspect(runtime_of(L), self, id, push_settings(L, 3, NULL), &results));
+    push_results(L, results);
+    return 1;
+}
+
+static int pick(lua_State *L) {
+    mpmrt_handle self = check_self(L, SIMULATION);
+    double x = luaL_checknumber(L, 2);
+    double y = luaL_checknumber(L, 3);
+    const mpmrt_entry *results = NULL;
+    check_status(L, mpmrt_pick(runtime_of(L), self, x, y, push_settings(L, 4, NULL), &results));
+    push_results(L, results);
+    return 1;
+}
+
 void open_simulations(lua_State *L) {
     static const luaL_Reg functions[] = {{"simulation", new_simulation},
                                          {"force", new_force},
                                          {"particle_kernel", new_particle_kernel},
                                          {"grid_kernel", new_grid_kernel},
                                          {"grid_totals", grid_totals},
-                                         {"window", new_window},
-                                         {"draw", draw_window},
+                                         {"approach", approach},
+                                         {"inspect", inspect},
+                                         {"pick", pick},
                                          {NULL, NULL}};
     static const luaL_Reg methods[] = {{"material", material},
                                        {"add", add},

@@ -2,17 +2,13 @@
 
 #include <png.h>
 
-#include "io/folder.h"
-
-mpmrt_status png_save(errors *errors, const char *path, int width, int height, const void *pixels) {
+mpmrt_status write_png(FILE *file, errors *errors, const void *contents) {
+    const mpmrt_array *lines = contents;
     png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)width,
-                       .height = (png_uint_32)height,
+                       .width = (png_uint_32)lines->width,
+                       .height = (png_uint_32)lines->count,
                        .format = PNG_FORMAT_RGBA,
                        .flags = PNG_IMAGE_FLAG_FAST};
-    TRY(make_folders_for(errors, path));
-    if (!png_image_write_to_file(&image, path, 0, pixels, -4 * width, NULL)) {
-        return FAIL(errors, MPMRT_ERROR_FILE, "cannot write %s: %s", path, image.message);
-    }
-    return MPMRT_OK;
+    bool is_good = png_image_write_to_stdio(&image, file, 0, lines->data, -4 * lines->width, NULL);
+    return is_good || ferror(file) ? MPMRT_OK : OUT_OF_MEMORY(errors);
 }

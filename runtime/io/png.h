@@ -1,7 +1,7 @@
 /* PNG files. */
 #pragma once
 
-#include "base/error.h"
+#include "io/output.h"
 
-/* `pixels` are sRGB with alpha, a byte each, from the bottom row up. */
-mpmrt_status png_save(errors *errors, const char *path, int width, int height, const void *pixels);
+/* It takes an array with a row for each line of pixels, from the bottom up: sRGB with alpha. */
+file_writer write_png;

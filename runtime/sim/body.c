@@ -210,7 +210,9 @@ static mpmrt_status write_lists(world *world, const request *request) {
     const mpmrt_array *positions = &request->lists[POSITIONS].array;
     TRY(variations_write(&request->variations));
     TRY(prestress_write(&request->stress, request->made_of, positions->count));
-    return origins_note(world, positions);
+    TRY(origins_note(world, positions));
+    census_add(world, positions);
+    return MPMRT_OK;
 }
 
 static mpmrt_status append(world *world, const request *request, body *body) {

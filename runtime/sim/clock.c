@@ -21,6 +21,7 @@ mpmrt_status clock_plan(world *world, stretch *next) {
 }
 
 void clock_tick(world *world, stretch taken) {
+    world->opening = world->steps == 0 ? census_of(world) : world->opening;
     for (int64_t i = 0; i < taken.count; i++) {
         world->time += taken.dt; /* one by one, so that the rounding is the same however split */
     }
@@ -77,6 +78,7 @@ mpmrt_status clock_gather(world *world, bool advecting) {
     int64_t before = world->steps;
     TRY(grid_check_exists(world));
     world->collider_table.means_are_over = true;
+    world->landing.end = NAN;
     TRY(gather(world, advecting));
     return advecting && world->steps == before ? MPMRT_ERROR_SIMULATION : MPMRT_OK;
 }
@@ -106,6 +108,7 @@ mpmrt_status clock_step(world *world, int64_t count) {
                       (long long)count);
     }
     world->collider_table.means_are_over = true;
+    world->landing.end = NAN;
     for (int64_t last = world->steps + count; world->steps < last;) {
         stretch next;
         TRY(check_interrupt(world->host));
@@ -116,31 +119,62 @@ mpmrt_status clock_step(world *world, int64_t count) {
     return MPMRT_OK;
 }
 
+/* Makes the substeps share what time is left, once they are the last. */
+static mpmrt_status aim(world *world, stretch *next) {
+    landing *landing = &world->landing;
+    if (landing->revision == world->revision && world->steps < landing->last) {
+        *next = (stretch){landing->dt, landing->last - world->steps};
+        return MPMRT_OK;
+    }
+    if (landing->end + next->dt == landing->end) {
+        return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
+                    "a time step of %g s is too short ever to reach t = %g s", next->dt,
+                    landing->end);
+    }
+    double left = landing->end - world->time;
+    double count = fmax(ceil(left / next->dt - SLACK), 1);
+    *landing = (struct landing){landing->end, .last = -1};
+    if (count <= (double)next->count) {
+        *next =
+            (stretch){count - left / next->dt > SLACK ? left / count : next->dt, (int64_t)count};
+        *landing =
+            (struct landing){landing->end, next->dt, world->steps + next->count, world->revision};
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status clock_approach(world *world, double end, int64_t most) {
+    landing *landing = &world->landing;
+    if (!isfinite(end) || most < 0) {
+        return REFUSE(world->errors,
+                      "the time to approach must be finite, and the substeps at least 0");
+    }
+    if (landing->end != end) {
+        *landing = (struct landing){end};
+        world->collider_table.means_are_over = true;
+    }
+    for (int64_t first = world->steps; world->time < end && world->steps - first < most;) {
+        stretch next;
+        int64_t retries = world->health.retries;
+        TRY(check_interrupt(world->host));
+        TRY(clock_plan(world, &next));
+        TRY(aim(world, &next));
+        int64_t allowed = most - (world->steps - first);
+        next.count = next.count < allowed ? next.count : allowed;
+        mpmrt_status status = take(world, next);
+        landing->revision *= world->health.retries == retries;
+        TRY(status);
+        world->time = world->steps == landing->last ? end : world->time;
+    }
+    return MPMRT_OK;
+}
+
 mpmrt_status clock_advance(world *world, double seconds) {
     if (!isfinite(seconds) || seconds < 0) {
         return REFUSE(world->errors,
                       "the time to advance must be finite and at least 0 s, but is %g",
                       isnan(seconds) ? NAN : seconds);
     }
-    world->collider_table.means_are_over = true;
-    for (double end = world->time + seconds; world->time < end;) {
-        stretch next;
-        TRY(check_interrupt(world->host));
-        TRY(clock_plan(world, &next));
-        if (end + next.dt == end) {
-            return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
-                        "a time step of %g s is too short ever to reach t = %g s", next.dt, end);
-        }
-        double needed = (end - world->time) / next.dt;
-        double count = fmax(ceil(needed - SLACK), 1);
-        int64_t last = -1;
-        if (count <= (double)next.count) { /* these substeps share what time is left */
-            next.count = (int64_t)count;
-            next.dt = count - needed > SLACK ? (end - world->time) / count : next.dt;
-            last = world->steps + next.count;
-        }
-        TRY(take(world, next));
-        world->time = world->steps == last ? end : world->time;
-    }
-    return MPMRT_OK;
+    world->landing.end = NAN;
+    return clock_approach(world, world->time + seconds, INT64_MAX);
 }

@@ -9,6 +9,9 @@ mpmrt_status clock_plan(world *world, stretch *next);
 mpmrt_status clock_step(world *world, int64_t count);
 mpmrt_status clock_advance(world *world, double seconds);
 
+/* Takes at most `most` of the substeps that an advance to the time `end` would. */
+mpmrt_status clock_approach(world *world, double end, int64_t most);
+
 /* One substep, stage by stage. Without advecting, only velocities and their gradients change. */
 mpmrt_status clock_scatter(world *world);
 mpmrt_status clock_update_grid(world *world);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/quaternion.h"
+#include "meshes/soup.h"
 #include "sim/measure.h"
 #include "sim/world.h"
 
@@ -56,6 +57,7 @@ typedef struct collider {
     double radius; /* about the centroid, that holds all of it */
     bool is_thin;
     mpmrt_array surface; /* by which it touches others, once that is needed */
+    soup mesh;           /* where it was made, once it has been exported */
     collider_state state;
     uint64_t held_sums[COLLIDER_SUMS]; /* from one stage of a substep to another */
 } collider;

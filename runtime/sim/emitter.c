@@ -140,6 +140,7 @@ static mpmrt_status start(emitter *emitter, emitter_state state) {
     material_use(emitter->material);
     list_append(&world->emitters, emitter);
     world->bodies_made++;
+    emitter->serial = world->emitters_made++;
     world_rearrange(world);
     return MPMRT_OK;
 }

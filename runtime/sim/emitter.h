@@ -26,6 +26,7 @@ typedef struct emitter {
     const shape *shape;
     material *material;
     uint32_t body; /* the id that its particles have */
+    int64_t serial;
     nozzle nozzle;
     emitter_state state;
 } emitter;

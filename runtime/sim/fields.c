@@ -27,21 +27,22 @@ static const struct field {
     mpmrt_scalar scalar;
     rank rank;
     unsigned flags;
+    const char *unit; /* NULL for none */
 } fields[] = {
     [FIELD_ID] = {"id", MPMRT_UINT, SCALAR, 0},
-    [FIELD_POSITION] = {"position", MPMRT_DOUBLE, VECTOR, WRITABLE},
-    [FIELD_VELOCITY] = {"velocity", MPMRT_FLOAT, VECTOR, WRITABLE | IN_LEDGER},
-    [FIELD_AFFINE] = {"affine", MPMRT_FLOAT, MATRIX, WRITABLE},
-    [FIELD_MASS] = {"mass", MPMRT_FLOAT, SCALAR, WRITABLE | POSITIVE_ONLY | IN_LEDGER},
+    [FIELD_POSITION] = {"position", MPMRT_DOUBLE, VECTOR, WRITABLE, "m"},
+    [FIELD_VELOCITY] = {"velocity", MPMRT_FLOAT, VECTOR, WRITABLE | IN_LEDGER, "m/s"},
+    [FIELD_AFFINE] = {"affine", MPMRT_FLOAT, MATRIX, WRITABLE, "1/s"},
+    [FIELD_MASS] = {"mass", MPMRT_FLOAT, SCALAR, WRITABLE | POSITIVE_ONLY | IN_LEDGER, "kg"},
     [FIELD_MATERIAL] = {"material", MPMRT_UINT, SCALAR, WRITABLE | POSITIVE_ONLY | IN_LEDGER},
     [FIELD_BODY] = {"body", MPMRT_UINT, SCALAR, 0},
     [FIELD_DEFORMATION] = {"deformation", MPMRT_FLOAT, MATRIX, WRITABLE},
     [FIELD_VOLUME_RATIO] = {"volume_ratio", MPMRT_FLOAT, SCALAR, WRITABLE | POSITIVE_ONLY},
-    [FIELD_DENSITY] = {"density", MPMRT_FLOAT, SCALAR, 0},
-    [FIELD_PRESSURE] = {"pressure", MPMRT_FLOAT, SCALAR, FROM_MODEL},
-    [FIELD_STRESS] = {"stress", MPMRT_FLOAT, TENSOR, FROM_MODEL},
-    [FIELD_ACCELERATION] = {"acceleration", MPMRT_FLOAT, VECTOR, FROM_MODEL},
-    [FIELD_DISPLACEMENT] = {"displacement", MPMRT_DOUBLE, VECTOR, ON_HOST},
+    [FIELD_DENSITY] = {"density", MPMRT_FLOAT, SCALAR, 0, "kg/m^3"},
+    [FIELD_PRESSURE] = {"pressure", MPMRT_FLOAT, SCALAR, FROM_MODEL, "Pa"},
+    [FIELD_STRESS] = {"stress", MPMRT_FLOAT, TENSOR, FROM_MODEL, "Pa"},
+    [FIELD_ACCELERATION] = {"acceleration", MPMRT_FLOAT, VECTOR, FROM_MODEL, "m/s^2"},
+    [FIELD_DISPLACEMENT] = {"displacement", MPMRT_DOUBLE, VECTOR, ON_HOST, "m"},
     [FIELD_PLASTIC_STRAIN] = {"plastic_strain", MPMRT_FLOAT, SCALAR, 0},
     [FIELD_ELASTIC_ENERGY] = {"elastic_energy", MPMRT_FLOAT, SCALAR, FROM_MODEL},
     [FIELD_SHARE] = {"share", MPMRT_FLOAT, SCALAR, 0},
@@ -65,8 +66,7 @@ static struct field describe(const world *world, field_name field) {
     return (struct field){varied, MPMRT_FLOAT, rank, ON_HOST | FROM_MODEL};
 }
 
-/* NULL for a field that users do not have. */
-static const char *public_name(const world *world, int field) {
+const char *field_public_name(const world *world, int field) {
     const layout *layout = &world->particles.layout;
     if (field >= FIELD_COLUMN) {
         const char *state = layout_state(layout, field - FIELD_COLUMN);
@@ -76,14 +76,14 @@ static const char *public_name(const world *world, int field) {
     return field < PUBLIC_FIELDS && !is_stored ? fields[field].name : NULL;
 }
 
-static int field_count(const world *world) {
+int field_count(const world *world) {
     return FIELD_COLUMN + world->particles.layout.column_count;
 }
 
 mpmrt_status field_find(world *world, const char *name, field_name *found) {
     spelling spelling = spelling_begin(name ? name : "");
     for (int field = 0; field < field_count(world); field++) {
-        const char *known = public_name(world, field);
+        const char *known = field_public_name(world, field);
         if (known && strcmp(known, spelling.given) == 0) {
             *found = (field_name)field;
             return MPMRT_OK;
@@ -108,6 +108,23 @@ mpmrt_array field_shape(const world *world, field_name field, size_t count) {
     return (mpmrt_array){described.scalar, widths[described.rank], count, NULL};
 }
 
+bool field_is_vector(const world *world, field_name field) {
+    return describe(world, field).rank == VECTOR;
+}
+
+const char *field_unit(const world *world, field_name field) {
+    const char *unit = describe(world, field).unit;
+    for (size_t i = 0; field >= FIELD_COLUMN && !unit && i < world->materials.count; i++) {
+        const model *model = ((const material *)world->materials.items[i])->model;
+        param_table states = {"", model->states, (size_t)model->state_count};
+        bool varies = describe(world, field).flags & ON_HOST;
+        const param *param =
+            param_named(varies ? model_table(model) : states, field_public_name(world, (int)field));
+        unit = param ? param->unit : NULL;
+    }
+    return unit ? unit : "";
+}
+
 void layout_add_sizes(layout *layout) {
     layout_add(layout, "given_mass", 1);
     layout_add(layout, "given_share", 1);
@@ -120,8 +137,9 @@ material *material_in_row(const world *world, const mpmrt_array *materials, size
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-/* Into the rows or, if `to` is not NULL, into that. */
-static mpmrt_status fetch(world *world, field_name field, mpmrt_array *rows, const buffer *to) {
+/* Into the rows or, if `to` is not NULL, into that. They begin at `first`. */
+static mpmrt_status fetch(world *world, field_name field, size_t first, mpmrt_array *rows,
+                          const buffer *to) {
     struct field described = describe(world, field);
     if (rows->count == 0) {
         return MPMRT_OK;
@@ -138,7 +156,7 @@ static mpmrt_status fetch(world *world, field_name field, mpmrt_array *rows, con
         from ? world->solver_class->derive(world->solver, which, &values) : MPMRT_OK;
     if (!status) {
         status = to ? transport_to_buffer(world, described.name, from, rows->width, to)
-                    : transport_out(world, described.name, from, rows);
+                    : transport_range(world, described.name, from, first, rows);
     }
     buffer_release(&values);
     return status;
@@ -147,10 +165,22 @@ static mpmrt_status fetch(world *world, field_name field, mpmrt_array *rows, con
 mpmrt_status field_read(world *world, field_name field, mpmrt_array *rows) {
     *rows = field_shape(world, field, world->particles.count);
     TRY(array_allocate(rows, world->errors));
-    mpmrt_status status = fetch(world, field, rows, NULL);
+    mpmrt_status status = fetch(world, field, 0, rows, NULL);
     if (status) {
         mpmrt_array_free(rows);
     }
+    return status;
+}
+
+mpmrt_status field_read_row(world *world, field_name field, size_t row, double values[9]) {
+    bool is_whole = describe(world, field).flags & ON_HOST;
+    mpmrt_array rows = field_shape(world, field, is_whole ? world->particles.count : 1);
+    TRY(array_allocate(&rows, world->errors));
+    mpmrt_status status = fetch(world, field, row, &rows, NULL);
+    for (int k = 0; k < rows.width; k++) {
+        values[k] = array_get(&rows, is_whole ? row : 0, k);
+    }
+    mpmrt_array_free(&rows);
     return status;
 }
 
@@ -171,7 +201,7 @@ mpmrt_status field_copy(world *world, field_name field, user_buffer **copy) {
     mpmrt_array shape = field_shape(world, field, world->particles.count);
     TRY(user_buffer_create(world->gpu, shape.scalar == MPMRT_UINT ? "uint" : "float",
                            MPMRT_INTEGER((int64_t)shape.count * shape.width), copy));
-    mpmrt_status status = fetch(world, field, &shape, &(*copy)->buffer);
+    mpmrt_status status = fetch(world, field, 0, &shape, &(*copy)->buffer);
     if (status) {
         user_buffer_class.free(*copy);
     }
@@ -324,8 +354,8 @@ static mpmrt_status write_unrounded(world *world, field_name field, const mpmrt_
 static mpmrt_status refuse_unwritable(world *world, field_name field) {
     errors_set(world->errors, "%s cannot be written; these can be:", describe(world, field).name);
     for (int i = 0; i < field_count(world); i++) {
-        if (public_name(world, i) && (describe(world, (field_name)i).flags & WRITABLE)) {
-            errors_append(world->errors, " %s", public_name(world, i));
+        if (field_public_name(world, i) && (describe(world, (field_name)i).flags & WRITABLE)) {
+            errors_append(world->errors, " %s", field_public_name(world, i));
         }
     }
     return MPMRT_ERROR_ARGUMENT;
@@ -340,7 +370,7 @@ mpmrt_status field_write(world *world, field_name field, const mpmrt_array *give
     mpmrt_array rows = array_shaped_like(given, &present);
     bool is_rounded = rows.scalar == MPMRT_FLOAT && present.scalar == MPMRT_DOUBLE;
     mpmrt_status status =
-        field_check(world, field, public_name(world, (int)field), &rows, &present);
+        field_check(world, field, field_public_name(world, (int)field), &rows, &present);
     if (!status) {
         status = (is_rounded ? write_unrounded : write_changes)(world, field, &rows, &present);
     }

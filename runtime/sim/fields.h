@@ -30,13 +30,22 @@ typedef enum field_name {
 
 mpmrt_status field_find(world *world, const char *name, field_name *found);
 
+/* The fields are numbered below this. One that users do not have has a name of NULL. */
+int field_count(const world *world);
+const char *field_public_name(const world *world, int field);
+const char *field_unit(const world *world, field_name field);
+
 /* Whether a model may not have a state of that name. */
 bool field_is_built_in(const char *name);
 
 /* An array of the field's type and width, without data. */
 mpmrt_array field_shape(const world *world, field_name field, size_t count);
 
+bool field_is_vector(const world *world, field_name field);
+
 mpmrt_status field_read(world *world, field_name field, mpmrt_array *rows);
+
+mpmrt_status field_read_row(world *world, field_name field, size_t row, double values[9]);
 
 /* Into a new buffer of 32-bit scalars. */
 mpmrt_status field_copy(world *world, field_name field, user_buffer **copy);

@@ -219,8 +219,10 @@ mpmrt_status force_create(world *world, const mpmrt_entry *settings, force **cre
 /* ---- Fields ---------------------------------------------------------------------------------- */
 
 static mpmrt_status force_report(void *object, const char *key, report *report) {
-    (void)key;
     const force *force = object;
+    if (key && strcmp(key, "params") == 0) {
+        params_describe(routine_table(&force->routine), "", "params", report);
+    }
     report_add(report, "kind", MPMRT_TEXT(force->kind));
     params_report(routine_table(&force->routine), &force->routine.values, report);
     return MPMRT_OK;

@@ -6,7 +6,7 @@
 
 typedef struct force {
     world *world;
-    uint64_t serial;
+    int64_t serial;
     int slot; /* the least that was free, so that a force made again finds its shaders compiled */
     char kind[EMBEDDED_NAME_SIZE];
     char title[320]; /* what messages call it */

@@ -63,16 +63,17 @@ static void report_amount(const world *world, const char *name, amount amount, r
               name);
 }
 
+const char *const ledger_names[LEDGER_SOURCES] = {
+    "gravity", "forces", "walls",           "damping",  "script",
+    "sinks",   "caps",   "surface_tension", "emitters", "colliders"};
+
 mpmrt_status ledger_report(world *world, report *report) {
-    static const char *const names[LEDGER_SOURCES] = {
-        "gravity", "forces", "walls",           "damping",  "script",
-        "sinks",   "caps",   "surface_tension", "emitters", "colliders"};
     ledger ledger = world->ledger;
     amount held;
     TRY(measure(world, &held));
     settle(&ledger, held);
     for (int source = 0; source < LEDGER_SOURCES; source++) {
-        report_amount(world, names[source], ledger.gained[source], report);
+        report_amount(world, ledger_names[source], ledger.gained[source], report);
     }
     for (size_t i = 0; i < world->all_colliders.count; i++) {
         const collider *collider = world->all_colliders.items[i];

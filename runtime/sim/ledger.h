@@ -20,6 +20,8 @@ typedef enum ledger_source {
     LEDGER_SOURCES
 } ledger_source;
 
+extern const char *const ledger_names[LEDGER_SOURCES];
+
 typedef struct amount {
     double mass;
     vector momentum;

@@ -181,7 +181,8 @@ static mpmrt_status material_assign(void *object, const mpmrt_entry *settings) {
     if (values->density != before.density && material->state.used) {
         TRY(ledger_before_change(world));
     }
-    before.color = values->color; /* it changes no result */
+    before.color = values->color; /* these change no result */
+    before.opacity = values->opacity;
     if (!params_equal(model_table(model), &before, values)) {
         world_touch(world);
     }

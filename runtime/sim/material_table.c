@@ -25,6 +25,8 @@ static material_row row_of(const material *material) {
                         word_of(values->max_speed),
                         (float)surface_tension_of(material),
                         (float)interfacial_tension_of(material)};
+    double opacity = model->keeps_only_volume ? 0.06 : 1;
+    row.color = (uint32_t)lround(255 * (isnan(values->opacity) ? opacity : values->opacity)) << 24;
     for (int i = 0; i < 3; i++) {
         row.color |= (uint32_t)lround(255 * values->color.at[i]) << (8 * i);
     }

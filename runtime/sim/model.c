@@ -14,6 +14,9 @@ static const param shared_params[SHARED_PARAMS] = {
      "mass per volume at rest", PARAM_LIVE},
     {"color", PARAM_COLOR, offsetof(material_values, color), 0.7, RANGE(0, 1), "",
      "red, green and blue in pictures", PARAM_LIVE},
+    {"opacity", PARAM_NUMBER, offsetof(material_values, opacity), 0, RANGE(0, 1), "",
+     "of a liquid's surface; by default, a fluid is nearly clear",
+     PARAM_LIVE | PARAM_OPTIONAL | PARAM_CLEARABLE},
     {"max_speed", PARAM_NUMBER, offsetof(material_values, max_speed), 0, POSITIVE, "m/s",
      "a cap on its particles' speed", PARAM_LIVE | PARAM_OPTIONAL | PARAM_CLEARABLE},
 };
@@ -190,31 +193,9 @@ mpmrt_status model_check(const model *model, const material_values *values, erro
 
 /* ---- Reporting ------------------------------------------------------------------------------- */
 
-static void describe(const model *model, const char *group, const param *param, report *report) {
-    double x = param->fallback;
-    const mpmrt_entry entries[] = {
-        {"default", param->type == PARAM_NUMBER  ? MPMRT_NUMBER(x)
-                    : param->type == PARAM_COLOR ? MPMRT_VECTOR(x, x, x)
-                                                 : MPMRT_VECTOR(1, 0, 0)},
-        {"unit", MPMRT_TEXT(param->unit)},
-        {"meaning", MPMRT_TEXT(param->meaning)},
-        {"range.min", MPMRT_NUMBER(param->range.low)},
-        {"range.max", MPMRT_NUMBER(param->range.high)},
-        {"range.excludes_min", MPMRT_BOOLEAN(param->range.above_low)},
-    };
-    bool lacks_default = param->flags & (PARAM_OPTIONAL | PARAM_REQUIRED);
-    for (size_t i = lacks_default; i < COUNT_OF(entries); i++) {
-        report_at(report, entries[i].value, "%s.%s.%s.%s", model->name, group, param->name,
-                  entries[i].key);
-    }
-}
-
 void model_report(const model *model, report *report) {
     report_at(report, MPMRT_TEXT(model->description), "%s.description", model->name);
-    for (int i = 0; i < SHARED_PARAMS + model->own_count; i++) {
-        describe(model, "params", &model->params[i], report);
-    }
-    for (int i = 0; i < model->state_count; i++) {
-        describe(model, "state", &model->states[i], report);
-    }
+    params_describe(model_table(model), model->name, "params", report);
+    params_describe((param_table){"", model->states, (size_t)model->state_count}, model->name,
+                    "state", report);
 }

@@ -4,13 +4,13 @@
 #include "gpu/code.h"
 
 enum { MAX_MODEL_PARAMS = 29 /* a direction counts as 3 */, MAX_MODEL_STATES = 24 };
-enum { SHARED_PARAMS = 3 /* density, color and max_speed */ };
+enum { SHARED_PARAMS = 4 /* density, color, opacity and max_speed */ };
 
 /* What a model's table of parameters stores into. */
 typedef struct material_values {
     double density;
     vector color;
-    double max_speed;
+    double opacity, max_speed;
     vector own[MAX_MODEL_PARAMS]; /* a number is the first component */
 } material_values;
 

@@ -4,8 +4,7 @@
 #include "sim/fields.h"
 #include "sim/transport.h"
 
-/* Leaves one for each particle, in the order of its fields' rows. */
-static mpmrt_status forget_removed(world *world) {
+mpmrt_status origins_forget_removed(world *world) {
     origin *origins = world->origins.items;
     mpmrt_array ids;
     if (world->origins.count == world->particles.count) {
@@ -46,19 +45,23 @@ mpmrt_status origins_note_placed(world *world, size_t count) {
     status = status ? status : origins_note(world, &positions);
     mpmrt_array_free(&positions);
     bool are_most_gone = world->origins.count > 2 * world->particles.count;
-    return !status && are_most_gone ? forget_removed(world) : status;
+    return !status && are_most_gone ? origins_forget_removed(world) : status;
 }
 
 /* In whole units of position, which undoes the rounding of the place that a particle was given. */
+double displacement_along(const world *world, const origin *origin, int axis, double coordinate) {
+    double unit = world->settings.dx / (1 << FRACTION_BITS);
+    return rint((coordinate - origin->at[axis]) / unit) * unit + 0.0; /* never -0 */
+}
+
 mpmrt_status displacement_fetch(world *world, mpmrt_array *rows) {
-    TRY(forget_removed(world));
+    TRY(origins_forget_removed(world));
     TRY(transport_out(world, "position", NULL, rows));
     const origin *origins = world->origins.items;
-    double unit = ldexp(world->settings.dx, -FRACTION_BITS);
     for (size_t row = 0; row < rows->count; row++) {
         for (int axis = 0; axis < rows->width; axis++) {
-            double units = rint((array_get(rows, row, axis) - origins[row].at[axis]) / unit);
-            array_set(rows, row, axis, units * unit + 0.0); /* never -0 */
+            array_set(rows, row, axis,
+                      displacement_along(world, &origins[row], axis, array_get(rows, row, axis)));
         }
     }
     return MPMRT_OK;

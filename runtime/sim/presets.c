@@ -15,7 +15,7 @@ const preset presets[] = {
     {"milk", "fluid", {0.96, 0.95, 0.90},
      "Whole milk, softened to about 1% compression (really 2.4 GPa). "
      "Its surface_tension, 0.047 N/m, is left off for speed.",
-     {{"density", 1030}, {"viscosity", 0.002}}},
+     {{"density", 1030}, {"viscosity", 0.002}, {"opacity", 1}}},
     {"ethanol", "fluid", {0.72, 0.84, 0.93},
      "Pure ethanol, softened to about 1% compression (really 1.1 GPa). "
      "Its surface_tension, 0.0223 N/m, is left off for speed.",
@@ -27,11 +27,11 @@ const preset presets[] = {
     {"oil", "fluid", {0.74, 0.70, 0.18},
      "Olive oil, softened to about 1% compression (really 1.6 GPa). "
      "Its surface_tension, 0.032 N/m, is left off for speed.",
-     {{"density", 915}, {"viscosity", 0.084}}},
+     {{"density", 915}, {"viscosity", 0.084}, {"opacity", 0.25}}},
     {"motor_oil", "fluid", {0.42, 0.27, 0.08},
      "SAE 30 engine oil, softened to about 1% compression (really 1.5 GPa). "
      "Its surface_tension, 0.031 N/m, is left off for speed.",
-     {{"density", 890}, {"viscosity", 0.29}}},
+     {{"density", 890}, {"viscosity", 0.29}, {"opacity", 0.4}}},
     {"glycerol", "fluid", {0.80, 0.86, 0.84},
      "Pure glycerol, softened to about 1% compression (really 4.5 GPa). "
      "Its surface_tension, 0.063 N/m, is left off for speed.",
@@ -39,14 +39,14 @@ const preset presets[] = {
     {"maple_syrup", "fluid", {0.64, 0.30, 0.08},
      "Maple syrup, softened to about 1% compression (really about 4 GPa). "
      "Its surface_tension, 0.076 N/m, is left off for speed.",
-     {{"density", 1330}, {"viscosity", 0.16}}},
+     {{"density", 1330}, {"viscosity", 0.16}, {"opacity", 0.3}}},
     {"honey", "fluid", {0.90, 0.56, 0.10},
      "Runny honey, softened to about 1% compression (really about 6 GPa). "
      "Its surface_tension, 0.06 N/m, is left off for speed.",
-     {{"density", 1420}, {"viscosity", 10}}},
+     {{"density", 1420}, {"viscosity", 10}, {"opacity", 0.4}}},
     {"mercury", "fluid", {0.68, 0.70, 0.74},
      "Mercury, softened to about 1% compression (really 28.5 GPa).",
-     {{"density", 13546}, {"viscosity", 0.00155}, {"surface_tension", 0.486}}},
+     {{"density", 13546}, {"viscosity", 0.00155}, {"surface_tension", 0.486}, {"opacity", 1}}},
 
     /* Pastes */
     {"blood", "herschel_bulkley", {0.62, 0.05, 0.09},

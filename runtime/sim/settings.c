@@ -255,12 +255,17 @@ void settings_report(const settings *settings, report *report) {
     }
 }
 
+bool setting_is_fixed(const char *key) {
+    const param *param = param_named(PARAM_TABLE("", params), key);
+    return !(param->flags & PARAM_LIVE) && !key_within(key, "tuning");
+}
+
 const char *settings_conflict(const settings *a, const settings *b) {
     const given first = {.settings = *a};
     const given second = {.settings = *b};
     for (const param *param = params; param < params + COUNT_OF(params); param++) {
-        bool may_differ = (param->flags & PARAM_LIVE) || key_within(param->name, "tuning");
-        if (!may_differ && !params_equal((param_table){"", param, 1}, &first, &second)) {
+        if (setting_is_fixed(param->name) &&
+            !params_equal((param_table){"", param, 1}, &first, &second)) {
             return param->name;
         }
     }

@@ -82,6 +82,9 @@ double spline_moment(const settings *settings, int axis, double x);
 /* The name of a setting that cannot be assigned and differs between the two, or NULL. */
 const char *settings_conflict(const settings *a, const settings *b);
 
+/* Whether a setting that settings_report gives cannot be assigned, and changes results. */
+bool setting_is_fixed(const char *key);
+
 /* The square of the speed after a fall across the whole domain. */
 double squared_fall_speed(const settings *settings);
 

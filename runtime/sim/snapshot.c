@@ -22,6 +22,7 @@ struct snapshot {
     int64_t steps;
     health health;
     ledger ledger;
+    census opening;
     particles particles;
     pile origins, resting;
     uint32_t bodies_made;
@@ -34,7 +35,7 @@ struct snapshot {
 
 /* The same for the force that a script makes at the same turn in another world. */
 static uint64_t identity_of(const force *force) {
-    uint64_t hash = force->serial;
+    uint64_t hash = (uint64_t)force->serial;
     for (const char *c = force->routine.code.text; *c; c++) {
         hash = random_mix(hash, (uint64_t)*c);
     }
@@ -91,6 +92,7 @@ mpmrt_status snapshot_create(world *world, snapshot **created) {
                        .steps = world->steps,
                        .health = world->health,
                        .ledger = world->ledger,
+                       .opening = world->opening,
                        .bodies_made = world->bodies_made,
                        .material_count = world->materials.count,
                        .force_count = world->forces.count};
@@ -150,12 +152,6 @@ static bool restore_forces(world *world, const snapshot *snapshot) {
     return matched == world->forces.count && matched == snapshot->force_count;
 }
 
-static void swap_piles(pile *a, pile *b) {
-    pile was_a = *a;
-    *a = *b;
-    *b = was_a;
-}
-
 static mpmrt_status restore_particles(world *world, const snapshot *snapshot) {
     const particles *saved = &snapshot->particles;
     layout layout = saved->layout;
@@ -167,8 +163,8 @@ static mpmrt_status restore_particles(world *world, const snapshot *snapshot) {
     status =
         status ? status : particles_replace(&world->particles, saved, &layout, saved->capacity);
     if (!status) {
-        swap_piles(&world->origins, &origins);
-        swap_piles(&world->resting, &resting);
+        pile_swap(&world->origins, &origins);
+        pile_swap(&world->resting, &resting);
     }
     pile_free(&origins);
     pile_free(&resting);
@@ -187,8 +183,10 @@ mpmrt_status snapshot_restore(world *world, const snapshot *snapshot) {
     world->time = snapshot->time;
     world->last_dt = snapshot->last_dt;
     world->steps = snapshot->steps;
+    world->landing.end = NAN;
     world->health = snapshot->health;
     world->ledger = snapshot->ledger;
+    world->opening = snapshot->opening;
     world->bodies_made = contacts_renumber(world, snapshot->bodies_made, &snapshot->contacts);
     restore_materials(world, snapshot);
     bool is_same_scene = restore_forces(world, snapshot) && has_same_contacts;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/buffer.h"
+#include "io/codec.h"
 
 typedef struct world world;
 
@@ -53,4 +54,5 @@ typedef struct solver_class {
     size_t choice_size;
     void (*save_choice)(const void *solver, void *choice);
     void (*restore_choice)(void *solver, const void *choice);
+    void (*carry_choice)(codec *codec, void *choice); /* to or from a checkpoint */
 } solver_class;

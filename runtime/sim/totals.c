@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "sim/body.h"
-#include "sim/emitter.h"
+#include "sim/choice.h"
 #include "sim/fields.h"
 #include "sim/material.h"
 #include "sim/shape.h"
@@ -14,8 +13,7 @@ enum { POSITION, VELOCITY, AFFINE, MASS, ELASTIC_ENERGY, MATERIAL, BODY, COLUMNS
 typedef struct selection {
     mpmrt_value given_shape, given_material, given_body;
     const shape *shape;
-    const material *material;
-    uint32_t body;
+    choice choice;
     double *distances; /* of each particle from the shape */
 } selection;
 
@@ -30,17 +28,6 @@ typedef struct totals {
             .kinds = KIND(HANDLE)                                                                  \
     }
 
-/* What an emitter has made is a body too. */
-static mpmrt_status find_body(world *world, mpmrt_handle handle, uint32_t *id) {
-    const registry *registry = &world->host->registry;
-    const registry_slot *slot = registry_slot_of(registry, handle);
-    bool is_emitter = slot && slot->class == &emitter_class;
-    void *found = NULL;
-    TRY(registry_find(registry, handle, is_emitter ? &emitter_class : &body_class, world, &found));
-    *id = is_emitter ? ((const emitter *)found)->body : ((const body *)found)->id;
-    return MPMRT_OK;
-}
-
 static mpmrt_status read_selection(world *world, const mpmrt_entry *filter, selection *chosen) {
     static const param params[] = {OBJECT(shape), OBJECT(material), OBJECT(body)};
     const registry *registry = &world->host->registry;
@@ -49,18 +36,11 @@ static mpmrt_status read_selection(world *world, const mpmrt_entry *filter, sele
         TRY(shape_find(registry, chosen->given_shape.handle, world->settings.dimension,
                        &chosen->shape));
     }
-    if (chosen->given_material.kind) {
-        TRY(registry_find(registry, chosen->given_material.handle, &material_class, world,
-                          (void **)&chosen->material));
-    }
-    return chosen->given_body.kind ? find_body(world, chosen->given_body.handle, &chosen->body)
-                                   : MPMRT_OK;
+    return choice_read(world, chosen->given_material, chosen->given_body, &chosen->choice);
 }
 
 static bool is_selected(const selection *chosen, const mpmrt_array columns[COLUMNS], size_t row) {
-    return (!chosen->material ||
-            array_get(&columns[MATERIAL], row, 0) == chosen->material->index + 1) &&
-           (!chosen->body || array_get(&columns[BODY], row, 0) == chosen->body) &&
+    return choice_has(chosen->choice, &columns[MATERIAL], &columns[BODY], row) &&
            (!chosen->shape || chosen->distances[row] <= 0);
 }
 
@@ -140,7 +120,7 @@ static mpmrt_status add_up(world *world, selection *chosen, mpmrt_array columns[
                                                FIELD_MASS,     FIELD_ELASTIC_ENERGY, FIELD_MATERIAL,
                                                FIELD_BODY};
     for (int i = 0; i < COLUMNS; i++) {
-        if ((i != MATERIAL || chosen->material) && (i != BODY || chosen->body)) {
+        if ((i != MATERIAL || chosen->choice.material) && (i != BODY || chosen->choice.body)) {
             TRY(field_read(world, fields[i], &columns[i]));
         }
     }

@@ -38,16 +38,19 @@ typedef struct cargo {
     mpmrt_array rows; /* without data, they stay in the staging buffer */
     const buffer *staging;
     bool writing;
+    bool is_range; /* from `first`, wherever the particles are stored; otherwise the last rows */
+    size_t first;
 } cargo;
 
 /* As many rows at a time as the staging buffer holds. */
 static void carry_parts(world *world, kernel *kernel, cargo cargo) {
     size_t row_size = array_row_size(&cargo.rows);
     size_t total = cargo.rows.count;
-    size_t skipped = world->particles.count - total;
+    size_t skipped = cargo.is_range ? cargo.first : world->particles.count - total;
+    size_t threads = cargo.is_range ? world->particles.count : total;
     size_t most = cargo.staging->size / row_size;
     kernel_bind(kernel, "packed_words", cargo.staging);
-    kernel_set(kernel, "first_particle", (double)skipped);
+    kernel_set(kernel, "first_particle", (double)(world->particles.count - threads));
     kernel_set(kernel, "row_words", (double)row_size / 4);
     for (size_t done = 0; done < total; done += most) {
         size_t count = total - done < most ? total - done : most;
@@ -57,7 +60,7 @@ static void carry_parts(world *world, kernel *kernel, cargo cargo) {
         if (cargo.writing) {
             buffer_write(cargo.staging, 0, count * row_size, data + done * row_size);
         }
-        kernel_run(kernel, total);
+        kernel_run(kernel, threads);
         if (data && !cargo.writing) {
             buffer_read(cargo.staging, 0, count * row_size, data + done * row_size);
         }
@@ -102,6 +105,13 @@ mpmrt_status transport_out(world *world, const char *member, const buffer *from_
                            mpmrt_array *rows) {
     TRY(particles_reserve_spare(&world->particles));
     return carry(world, (cargo){member, from_solver, *rows, &world->particles.spare[0]});
+}
+
+mpmrt_status transport_range(world *world, const char *member, const buffer *from_solver,
+                             size_t first, mpmrt_array *rows) {
+    TRY(particles_reserve_spare(&world->particles));
+    return carry(world, (cargo){member, from_solver, *rows, &world->particles.spare[0],
+                                .is_range = true, first});
 }
 
 mpmrt_status transport_to_buffer(world *world, const char *member, const buffer *from_solver,

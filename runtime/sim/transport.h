@@ -8,7 +8,11 @@
 mpmrt_status transport_out(world *world, const char *member, const buffer *from_solver,
                            mpmrt_array *rows);
 
-/* The same into a buffer, for a member of `words` words. */
+/* Any rows, from `first` on. */
+mpmrt_status transport_range(world *world, const char *member, const buffer *from_solver,
+                             size_t first, mpmrt_array *rows);
+
+/* All of them into a buffer, for a member of `words` words. */
 mpmrt_status transport_to_buffer(world *world, const char *member, const buffer *from_solver,
                                  int words, const buffer *rows);
 

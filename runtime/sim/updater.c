@@ -8,11 +8,9 @@
 #include "sim/fields.h"
 #include "sim/grid.h"
 #include "sim/material.h"
-#include "sim/routine.h"
 #include "sim/stiffness.h"
 #include "sim/transport.h"
 
-enum { MAX_BUFFERS = 8 };
 enum { WHEN_NOW, WHEN_LATER, WHEN_SUBSTEP };
 
 /* These need a pass of the solver or of the host, so they are worked out only for code that names
@@ -23,15 +21,6 @@ static const struct {
 } costly[] = {{"pressure", "pressure_rows", FIELD_PRESSURE},
               {"acceleration", "acceleration_rows", FIELD_ACCELERATION},
               {"displacement", "displacement_rows", FIELD_DISPLACEMENT}};
-
-struct updater {
-    world *world;
-    updater_scope scope;
-    int when;
-    routine routine;
-    text glsl; /* generated/update.glsl */
-    mpmrt_entry buffers[MAX_BUFFERS + 1];
-};
 
 typedef struct request {
     code_settings glsl;
@@ -58,8 +47,8 @@ static const char *const faults[] = {
     "a position outside the domain",
     "a mass or volume_ratio that is not above 0",
     "a material that the simulation does not have",
-    "another id, body, density, pressure, stress, acceleration, displacement, plastic_strain "
-    "or varied parameter, which can only be read",
+    ("another id, body, density, pressure, stress, acceleration, displacement, plastic_strain "
+     "or varied parameter, which can only be read"),
     "another mass or material, other than by p.mass = or p.material =",
     "another position or mass, which can only be read",
 };
@@ -299,16 +288,13 @@ mpmrt_status updater_create(world *world, updater_scope scope, const mpmrt_entry
     }
     if (made->when == WHEN_SUBSTEP) {
         list_append(&world->updaters, made);
+        made->serial = world->updaters_made++;
     }
     *created = made;
     return MPMRT_OK;
 }
 
 /* ---- The object ------------------------------------------------------------------------------ */
-
-world *updater_world(const updater *updater) {
-    return updater->world;
-}
 
 static mpmrt_status updater_report(void *object, const char *key, report *report) {
     (void)key;

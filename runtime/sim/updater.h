@@ -2,11 +2,22 @@
  * that cannot be, such as NaN, changes nothing. */
 #pragma once
 
+#include "sim/routine.h"
 #include "sim/world.h"
 
 typedef enum updater_scope { OVER_PARTICLES, OVER_NODES } updater_scope;
 
-typedef struct updater updater;
+enum { MAX_BUFFERS = 8 };
+
+typedef struct updater {
+    world *world;
+    updater_scope scope;
+    int when;
+    int64_t serial; /* among those of every substep */
+    routine routine;
+    text glsl; /* generated/update.glsl */
+    mpmrt_entry buffers[MAX_BUFFERS + 1];
+} updater;
 
 extern const object_class updater_class;
 
@@ -15,7 +26,6 @@ mpmrt_status updater_create(world *world, updater_scope scope, const mpmrt_entry
                             updater **created);
 void updater_free(void *updater);
 
-world *updater_world(const updater *updater);
 mpmrt_status updater_run(updater *updater);
 
 /* Runs those of every substep. */

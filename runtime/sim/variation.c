@@ -23,9 +23,9 @@ static mpmrt_status find_param(const material *material, const char *name, const
         return MPMRT_ERROR_ARGUMENT;
     }
     *found = &table.params[index];
-    return strcmp(name, "interfacial_tension") != 0
+    return strcmp(name, "interfacial_tension") != 0 && strcmp(name, "opacity") != 0
                ? MPMRT_OK
-               : REFUSE(world->errors, "interfacial_tension cannot vary: it tells materials apart");
+               : REFUSE(world->errors, "%s cannot vary: it belongs to a whole material", name);
 }
 
 mpmrt_status variations_read(const material *material, const mpmrt_entry *settings, layout *layout,

@@ -86,6 +86,21 @@ mpmrt_status world_reserve(world *world, const layout *layout, size_t count) {
     return MPMRT_OK;
 }
 
+void world_remove(world *world, const object_class *class, void *part) {
+    registry *registry = &world->host->registry;
+    registry_slot *slot = NULL;
+    for (uint32_t i = 0; i < registry->capacity; i++) {
+        slot = registry->slots[i].class && registry->slots[i].object == part ? &registry->slots[i]
+                                                                             : slot;
+    }
+    class->remove(part);
+    if (slot) {
+        registry_release(registry, slot);
+    } else if (class->free) {
+        class->free(part);
+    }
+}
+
 static mpmrt_status world_report(void *object, const char *key, report *report) {
     world *world = object;
     settings_report(&world->settings, report);

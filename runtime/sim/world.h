@@ -5,6 +5,7 @@
 
 #include "base/registry.h"
 #include "gpu/timer.h"
+#include "sim/census.h"
 #include "sim/collider_table.h"
 #include "sim/ledger.h"
 #include "sim/origins.h"
@@ -38,6 +39,15 @@ typedef struct separate_bodies {
     double friction[MAX_FIELDS];
 } separate_bodies;
 
+/* The last substeps of an advance, which share what time is left. Keeping them lets an advance that
+ * was broken off go on to the same bits. */
+typedef struct landing {
+    double end; /* the time that is aimed at */
+    double dt;
+    int64_t last;      /* the substep that ends there */
+    uint64_t revision; /* of the scene; 0 until they are chosen, and after a retry */
+} landing;
+
 struct world {
     host *host;
     gpu *gpu;
@@ -47,6 +57,7 @@ struct world {
     double time;
     double last_dt; /* what models and forces see outside a substep */
     int64_t steps;
+    landing landing;
     stage stage;
     health health;
     ledger ledger;
@@ -60,7 +71,8 @@ struct world {
     separate_bodies separate;
     list updaters; /* those that run in every substep */
     uint32_t bodies_made;
-    uint64_t forces_made;
+    int64_t forces_made, emitters_made, updaters_made; /* each has its serial number from these */
+    census opening;
     buffer material_table;
     buffer load_members; /* by particle id, a bit for each load */
     regions regions;
@@ -99,6 +111,9 @@ mpmrt_status world_check_idle(const world *world);
 
 /* Makes room for `count` particles, with a layout that extends the present one. */
 mpmrt_status world_reserve(world *world, const layout *layout, size_t count);
+
+/* Takes a force or the like out of the world, and ends its handle if it has one. */
+void world_remove(world *world, const object_class *class, void *part);
 
 void world_report_health(const world *world, report *report);
 mpmrt_status world_hash(world *world, char hash[MPMRT_HASH_SIZE]);

@@ -1,82 +1,108 @@
 #include "view/camera.h"
 
-#include <cglm/cglm.h>
+static const double DISTANCE = 3.2, DEGREE = M_PI / 180;
+static const double FILLED_SHARE = 0.92;                    /* of the picture's width or height */
+static const double LIGHT_TURN = -50, LIGHT_ELEVATION = 58; /* the first from the eye's azimuth */
 
-static const double DISTANCE = 3.2;
-static const double FILLED_SHARE = 0.92; /* of the picture's width or height */
-
-static const param params[] = {
-    {"width", PARAM_INTEGER, offsetof(view, width), 960, RANGE(1, 8192), "pixels", "width"},
-    {"height", PARAM_INTEGER, offsetof(view, height), 540, RANGE(1, 8192), "pixels", "height"},
-    {"azimuth", PARAM_NUMBER, offsetof(view, azimuth), 28, ANY, "degrees", "from +z towards +x"},
-    {"elevation", PARAM_NUMBER, offsetof(view, elevation), 20, RANGE(-90, 90), "degrees",
-     "above the horizon"},
-    {"zoom", PARAM_NUMBER, offsetof(view, zoom), 1, RANGE(MIN_ZOOM, MAX_ZOOM), "",
-     "1 shows the whole domain"},
-};
-
-mpmrt_status view_create(errors *errors, const mpmrt_entry *entries, view *view) {
-    return params_create(PARAM_TABLE("view", params), errors, entries, 0, view);
+static void look_from(double azimuth, double elevation, vector axes[3]) {
+    double a = fmod(azimuth, 360) * DEGREE;
+    double e = elevation * DEGREE;
+    axes[0] = (vector){{cos(a), 0, -sin(a)}, 3};
+    axes[2] = (vector){{sin(a) * cos(e), sin(e), cos(a) * cos(e)}, 3};
+    axes[1] = vector_cross(axes[2], axes[0]);
 }
 
-void view_report(const view *view, report *report) {
-    params_report(PARAM_TABLE("view", params), view, report);
+/* It stays the same through a run, so that frames make a steady film. */
+static bounds framed_box(const world *world) {
+    census opening = census_of(world);
+    bounds domain = world->settings.domain;
+    double size = fmax(opening.particles > 0 ? vector_largest(bounds_size(opening.box)) : INFINITY,
+                       16 * world->settings.dx);
+    bool is_lost =
+        12 * size < vector_largest(bounds_size(domain)) && opening.made[PART_EMITTER] == 0;
+    return is_lost ? bounds_overlap(bounds_grown(opening.box, size), domain) : domain;
 }
 
-static void turn_to(const view *view, mat4 rotation) {
-    glm_rotate_x(rotation, glm_rad((float)view->elevation), rotation);
-    glm_rotate_y(rotation, glm_rad((float)-fmod(view->azimuth, 360)), rotation);
-}
-
-/* Sets the focal length and the centre so that the domain's corners fill the picture. */
-static void frame(camera *camera, const view *view, mat4 rotation) {
+/* Sets the focal length and the centre so that the box's corners fill the picture. */
+static void fit(camera *camera, const view *view, vector size, double margin) {
     double low[2] = {INFINITY, INFINITY};
     double high[2] = {-INFINITY, -INFINITY};
     for (int corner = 0; corner < 8; corner++) {
-        vec3 point;
+        vector point = size;
         for (int axis = 0; axis < 3; axis++) {
-            point[axis] = (float)camera->half_size[axis] * (corner >> axis & 1 ? 1.0F : -1.0F);
+            point.at[axis] *= (corner >> axis & 1 ? 0.5 : -0.5) / camera->unit;
         }
-        glm_mat4_mulv3(rotation, point, 1, point);
-        double depth = camera->distance - point[2];
+        double depth = camera->distance - vector_dot(point, camera->axes[2]);
         camera->nearest = fmin(camera->nearest, depth);
         for (int axis = 0; axis < 2; axis++) {
-            low[axis] = fmin(low[axis], point[axis] / depth);
-            high[axis] = fmax(high[axis], point[axis] / depth);
+            low[axis] = fmin(low[axis], vector_dot(point, camera->axes[axis]) / depth);
+            high[axis] = fmax(high[axis], vector_dot(point, camera->axes[axis]) / depth);
         }
     }
-    const double size[2] = {(double)view->width, (double)view->height};
+    const double room[2] = {fmax((double)(view->width - view->inset) - margin, 1),
+                            (double)view->height};
     camera->focal_length = view->zoom * FILLED_SHARE *
-                           fmin(size[0] / (high[0] - low[0]), size[1] / (high[1] - low[1]));
+                           fmin(room[0] / (high[0] - low[0]), room[1] / (high[1] - low[1]));
     for (int axis = 0; axis < 2; axis++) {
-        camera->centre[axis] = (size[axis] - camera->focal_length * (low[axis] + high[axis])) / 2;
+        camera->centre[axis] =
+            (room[axis] - camera->focal_length / view->zoom * (low[axis] + high[axis])) / 2;
     }
+    camera->centre[0] += (double)view->inset;
 }
 
-camera camera_for(const view *view, const settings *settings) {
-    vector size = bounds_size(settings->domain);
-    double longest = vector_largest(size);
-    camera camera = {
-        .distance = DISTANCE, .nearest = DISTANCE, .cell_size = settings->dx / longest};
-    mat4 rotation = GLM_MAT4_IDENTITY_INIT;
-    if (settings->dimension == 3) {
-        turn_to(view, rotation);
-    }
-    for (int row = 0; row < 3; row++) {
-        camera.half_size[row] = size.at[row] / longest / 2;
-        for (int column = 0; column < 3; column++) {
-            camera.rotation[3 * row + column] = rotation[column][row];
-        }
-    }
-    frame(&camera, view, rotation);
+camera camera_for(const view *view, const world *world, double margin) {
+    const settings *settings = &world->settings;
+    bounds box = framed_box(world);
+    bool is_flat = settings->dimension == 2;
+    camera camera = {view->target.size ? view->target : bounds_middle(box),
+                     vector_largest(bounds_size(box)), .distance = DISTANCE,
+                     .height = (double)view->height, .nearest = DISTANCE};
+    camera.cell_size = settings->dx / camera.unit;
+    camera.low = vector_scale(vector_subtract(settings->domain.min, camera.focus), 1 / camera.unit);
+    camera.high =
+        vector_scale(vector_subtract(settings->domain.max, camera.focus), 1 / camera.unit);
+    look_from(is_flat ? 0 : view->azimuth, is_flat ? 0 : view->elevation, camera.axes);
+    look_from(is_flat ? -25 : view->azimuth + LIGHT_TURN, is_flat ? 30 : LIGHT_ELEVATION,
+              camera.light);
+    fit(&camera, view, bounds_size(box), margin);
     return camera;
 }
 
+static void set_axes(kernel *kernel, const char *name, const vector axes[3]) {
+    double rows[9];
+    for (int i = 0; i < 9; i++) {
+        rows[i] = axes[i / 3].at[i % 3];
+    }
+    kernel_set_all(kernel, name, rows);
+}
+
 void camera_bind(const camera *camera, kernel *kernel) {
-    kernel_set_all(kernel, "camera_rotation", camera->rotation);
+    set_axes(kernel, "camera_rotation", camera->axes);
+    set_axes(kernel, "light_rotation", camera->light);
     kernel_set(kernel, "camera_distance", camera->distance);
     kernel_set(kernel, "focal_length", camera->focal_length);
     kernel_set_all(kernel, "image_centre", camera->centre);
-    kernel_set_all(kernel, "half_size", camera->half_size);
+    kernel_set_all(kernel, "domain_low", camera->low.at);
+    kernel_set_all(kernel, "domain_high", camera->high.at);
     kernel_set(kernel, "cell_size", camera->cell_size);
+}
+
+vector camera_project(const camera *camera, vector point) {
+    vector arm = vector_scale(vector_subtract(point, camera->focus), 1 / camera->unit);
+    double depth = camera->distance - vector_dot(arm, camera->axes[2]);
+    double x = camera->centre[0] + camera->focal_length * vector_dot(arm, camera->axes[0]) / depth;
+    double y = camera->centre[1] + camera->focal_length * vector_dot(arm, camera->axes[1]) / depth;
+    return (vector){{x, camera->height - y, depth}, 3};
+}
+
+vector camera_unproject(const camera *camera, double x, double y, double depth) {
+    const double turned[3] = {(x - camera->centre[0]) * depth / camera->focal_length,
+                              (camera->height - y - camera->centre[1]) * depth /
+                                  camera->focal_length,
+                              camera->focus.size == 2 ? 0 : camera->distance - depth};
+    vector point = camera->focus;
+    for (int axis = 0; axis < 3; axis++) {
+        point = vector_add_scaled(point, camera->unit * turned[axis], camera->axes[axis]);
+    }
+    return point;
 }

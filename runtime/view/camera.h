@@ -1,29 +1,29 @@
-/* What a picture shows, and the camera that follows from that. */
+/* The camera that follows from a view. */
 #pragma once
 
-#include "gpu/kernel.h"
-#include "sim/settings.h"
+#include "sim/world.h"
+#include "view/view.h"
 
-typedef struct view {
-    int64_t width, height;
-    double azimuth, elevation, zoom;
-} view;
-
-#define MIN_ZOOM 0.1
-#define MAX_ZOOM 50.0
-
-mpmrt_status view_create(errors *errors, const mpmrt_entry *entries, view *view);
-void view_report(const view *view, report *report);
-
-/* As in view/camera.glsl. Its lengths are shares of the domain's longest side. */
+/* As in view/camera.glsl. It measures from its focus, in shares of what it frames. */
 typedef struct camera {
-    double rotation[9], distance;
+    vector focus;   /* in metres */
+    double unit;    /* the same */
+    vector axes[3]; /* right, up, and towards the eye */
+    double distance;
     double focal_length; /* in pixels */
     double centre[2];
-    double half_size[3], cell_size;
-    double nearest; /* the least depth of a point in the domain */
+    double height;
+    vector low, high; /* of the domain */
+    double cell_size;
+    double nearest;  /* the least depth of a point in what it frames */
+    vector light[3]; /* the axes of the shadow map; the last is towards the light */
 } camera;
 
-/* Frames the whole domain, at zoom 1. */
-camera camera_for(const view *view, const settings *settings);
+/* Frames the domain or, in a far larger one, where the particles began. `margin` is the pixels to
+ * leave free at the right. */
+camera camera_for(const view *view, const world *world, double margin);
 void camera_bind(const camera *camera, kernel *kernel);
+
+/* Pixels count from the top left, points are in metres, and depths in the camera's units. */
+vector camera_project(const camera *camera, vector point);
+vector camera_unproject(const camera *camera, double x, double y, double depth);

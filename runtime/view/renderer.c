@@ -1,88 +1,239 @@
 #include "view/renderer.h"
 
 #include "base/array.h"
+#include "sim/collider.h"
+#include "view/legend.h"
 
-enum { MOST_SMOOTHED_PIXELS = 1 << 22, SAMPLES_PER_THREAD = 1024 };
+enum { MOST_SMOOTHED_PIXELS = 1 << 22, SAMPLES_PER_THREAD = 1024, SMOOTHING_PASSES = 6 };
 
-renderer renderer_for(world *world) {
-    buffer empty = buffer_named(world->gpu, NULL, "picture");
-    return (renderer){world, empty, empty, empty};
+renderer renderer_for(gpu *gpu) {
+    renderer renderer;
+    for (int i = 0; i < PICTURE_BUFFERS; i++) {
+        renderer.buffers[i] = buffer_named(gpu, NULL, "picture");
+    }
+    return renderer;
 }
 
 void renderer_free(renderer *renderer) {
-    buffer_release(&renderer->depths);
-    buffer_release(&renderer->colors);
-    buffer_release(&renderer->image);
+    for (int i = 0; i < PICTURE_BUFFERS; i++) {
+        buffer_release(&renderer->buffers[i]);
+    }
 }
 
-static mpmrt_status get_kernel(renderer *renderer, const char *path, const view *view,
-                               int samples_per_side, kernel **kernel) {
-    camera camera = camera_for(view, &renderer->world->settings);
-    TRY(world_kernel(renderer->world, path, "", kernel));
-    camera_bind(&camera, *kernel);
-    kernel_set_all(*kernel, "image_size", (double[]){(double)view->width, (double)view->height});
-    kernel_set(*kernel, "samples_per_side", samples_per_side);
-    kernel_bind(*kernel, "sample_depths", &renderer->depths);
-    kernel_bind(*kernel, "sample_colors", &renderer->colors);
-    kernel_bind(*kernel, "image", &renderer->image);
+/* ---- Passes ---------------------------------------------------------------------------------- */
+
+static size_t pixels_of(const picture *picture) {
+    return (size_t)(picture->view->width * picture->view->height);
+}
+
+static mpmrt_status reset(const picture *picture, picture_buffer which, size_t words,
+                          uint32_t word) {
+    TRY(buffer_reserve(&picture->buffers[which], words * sizeof word));
+    buffer_fill(&picture->buffers[which], 0, words * sizeof word, word);
     return MPMRT_OK;
 }
 
-/* A sphere that covers many samples is shared among threads, by rows. */
-static size_t threads_per_sphere(const world *world, const view *view, int samples_per_side) {
-    camera camera = camera_for(view, &world->settings);
-    double diameter = camera.focal_length * camera.cell_size / camera.nearest;
-    double rows = samples_per_side * fmin(diameter, (double)view->height);
-    double columns = samples_per_side * fmin(diameter, (double)view->width);
+static mpmrt_status run(const picture *picture, const char *path, const char *defines,
+                        size_t threads) {
+    kernel *kernel = NULL;
+    TRY(picture_kernel(picture, path, defines, &kernel));
+    kernel_run(kernel, threads);
+    return MPMRT_OK;
+}
+
+/* A dot that covers many samples is shared among threads, by rows. */
+static mpmrt_status splat(const picture *picture, const char *defines, double samples_per_pixel) {
+    const camera *camera = &picture->camera;
+    size_t count = picture->world->particles.count;
+    double diameter = camera->focal_length * camera->cell_size / camera->nearest;
+    double rows = samples_per_pixel * fmin(diameter, (double)picture->view->height);
+    double columns = samples_per_pixel * fmin(diameter, (double)picture->view->width);
     double threads = fmin(ceil(rows * columns / SAMPLES_PER_THREAD), ceil(rows));
-    return (size_t)fmax(fmin(threads, 0x1p30 / (double)world->particles.count), 1);
+    threads = fmax(floor(fmin(threads, 0x1p30 / (double)count)), 1);
+    kernel *kernel = NULL;
+    TRY(picture_kernel(picture, "view/dots.comp", defines, &kernel));
+    kernel_set(kernel, "threads_per_dot", threads);
+    kernel_run(kernel, (size_t)threads * count);
+    return MPMRT_OK;
 }
 
-static mpmrt_status draw_spheres(renderer *renderer, const view *view, int samples_per_side) {
-    world *world = renderer->world;
-    size_t threads = threads_per_sphere(world, view, samples_per_side);
+/* As in view/colliders.comp. */
+typedef enum tracing {
+    TRACE_SHADOWS,
+    TRACE_OPAQUE,
+    TRACE_BEHIND,
+    TRACE_IN_FRONT,
+    TRACE_PICK
+} tracing;
+
+static mpmrt_status trace_colliders(const picture *picture, tracing tracing, picture_buffer onto,
+                                    size_t threads) {
     kernel *kernel = NULL;
-    TRY(get_kernel(renderer, "view/spheres.comp", view, samples_per_side, &kernel));
-    kernel_set(kernel, "threads_per_sphere", (double)threads);
-    kernel_set(kernel, "squared_fall_speed", squared_fall_speed(&world->settings));
-    for (int shading = 0; shading <= 1; shading++) {
-        kernel_set(kernel, "shading", shading);
-        kernel_run(kernel, threads * world->particles.count);
+    if (picture->world->colliders.count > 0) {
+        TRY(picture_kernel(picture, "view/colliders.comp", "", &kernel));
+        kernel_bind(kernel, "image", &picture->buffers[onto]);
+        kernel_set(kernel, "tracing", tracing);
+        kernel_run(kernel, threads);
     }
     return MPMRT_OK;
 }
 
-mpmrt_status renderer_draw(renderer *renderer, const view *view, bool smooth) {
-    size_t pixels = (size_t)(view->width * view->height);
-    int samples_per_side = smooth && pixels <= MOST_SMOOTHED_PIXELS ? 2 : 1;
-    size_t sample_bytes = pixels * (size_t)(samples_per_side * samples_per_side) * sizeof(uint32_t);
-    TRY(buffer_reserve(&renderer->depths, sample_bytes));
-    TRY(buffer_reserve(&renderer->colors, sample_bytes));
-    TRY(buffer_reserve(&renderer->image, pixels * sizeof(uint32_t)));
-    buffer_fill(&renderer->depths, 0, sample_bytes, UINT32_MAX);
-    buffer_fill(&renderer->colors, 0, sample_bytes, 0);
-    if (renderer->world->particles.count > 0) {
-        TRY(draw_spheres(renderer, view, samples_per_side));
+static mpmrt_status draw_shadows(const picture *picture) {
+    size_t texels = (size_t)picture->shadow_size * (size_t)picture->shadow_size;
+    if (picture->world->settings.dimension == 2) {
+        return MPMRT_OK;
     }
+    TRY(reset(picture, SHADOWS, 2 * texels, UINT32_MAX));
+    TRY(trace_colliders(picture, TRACE_SHADOWS, LAYER_DEPTHS, texels));
+    return splat(picture, "#define SHADOW", 0);
+}
+
+/* All that hides what is behind it, on the backdrop. */
+static mpmrt_status draw_opaque(const picture *picture, picture_buffer onto) {
+    int side = picture->samples_per_side;
+    size_t samples = pixels_of(picture) * (size_t)(side * side);
     kernel *kernel = NULL;
-    TRY(get_kernel(renderer, "view/compose.comp", view, samples_per_side, &kernel));
-    kernel_run(kernel, pixels);
-    if (renderer->world->colliders.count > 0) {
-        TRY(colliders_load(renderer->world, (stretch){0}, false));
-        TRY(get_kernel(renderer, "view/colliders.comp", view, samples_per_side, &kernel));
+    TRY(reset(picture, SAMPLE_DEPTHS, samples, UINT32_MAX));
+    TRY(reset(picture, SAMPLE_COLORS, samples, 0));
+    TRY(buffer_reserve(&picture->buffers[onto], pixels_of(picture) * sizeof(uint32_t)));
+    if (picture->view->style != STYLE_SPLATS) {
+        TRY(splat(picture, "#define SPHERES 0", side));
+        TRY(splat(picture, "#define SPHERES 1", side));
+    }
+    if (picture->world->settings.dimension == 3) {
+        TRY(trace_colliders(picture, TRACE_OPAQUE, onto, pixels_of(picture)));
+    }
+    TRY(picture_kernel(picture, "view/compose.comp", "", &kernel));
+    kernel_bind(kernel, "image", &picture->buffers[onto]);
+    kernel_run(kernel, pixels_of(picture));
+    return MPMRT_OK;
+}
+
+static void swap_buffers(buffer *a, buffer *b) {
+    buffer was_a = *a;
+    *a = *b;
+    *b = was_a;
+}
+
+static mpmrt_status smooth_layer(const picture *picture) {
+    buffer *buffers = picture->buffers;
+    TRY(buffer_reserve(&buffers[SPARE_DEPTHS], pixels_of(picture) * sizeof(uint32_t)));
+    TRY(buffer_reserve(&buffers[SPARE_COLORS], pixels_of(picture) * sizeof(uint32_t)));
+    for (int pass = 0; pass < SMOOTHING_PASSES; pass++) {
+        kernel *kernel = NULL;
+        TRY(picture_kernel(picture, "view/smooth.comp", "", &kernel));
+        kernel_set(kernel, "pass", pass);
+        kernel_run(kernel, pixels_of(picture));
+        swap_buffers(&buffers[LAYER_DEPTHS], &buffers[SPARE_DEPTHS]);
+        swap_buffers(&buffers[LAYER_COLORS], &buffers[SPARE_COLORS]);
+    }
+    return MPMRT_OK;
+}
+
+/* A liquid's surface, or the splats, over the scene. */
+static mpmrt_status draw_layer(const picture *picture) {
+    const view *view = picture->view;
+    size_t pixels = pixels_of(picture);
+    bool is_liquid = view->style == STYLE_LIQUID;
+    size_t texels = (size_t)((double)view->width / picture->texel + 5) *
+                    (size_t)((double)view->height / picture->texel + 5);
+    TRY(reset(picture, LAYER_COLORS, pixels, 0));
+    TRY(reset(picture, LAYER_SUMS, is_liquid ? texels : 4 * pixels, 0));
+    TRY(buffer_reserve(&picture->buffers[IMAGE], pixels * sizeof(uint32_t)));
+    TRY(splat(picture, "#define LAYER 0", 1));
+    TRY(splat(picture, is_liquid ? "#define LAYER 1" : "#define SPLATS", 1));
+    TRY(is_liquid ? smooth_layer(picture) : MPMRT_OK);
+    if (picture->world->settings.dimension == 3) {
+        TRY(trace_colliders(picture, TRACE_BEHIND, SCENE, pixels));
+    }
+    return run(picture, "view/layer.comp", "", pixels);
+}
+
+static mpmrt_status draw_legend(const picture *picture) {
+    mpmrt_array strip;
+    kernel *kernel = NULL;
+    TRY(legend_draw(&picture->palette, picture->view, picture->world->errors, &strip));
+    size_t pixels = strip.count * (size_t)strip.width;
+    mpmrt_status status = buffer_reserve(&picture->buffers[LEGEND], pixels * sizeof(uint32_t));
+    status = status ? status : picture_kernel(picture, "view/legend.comp", "", &kernel);
+    if (!status) {
+        buffer_write(&picture->buffers[LEGEND], 0, pixels * sizeof(uint32_t), strip.data);
+        kernel_set(kernel, "legend_width", strip.width);
         kernel_run(kernel, pixels);
     }
-    return gpu_check(renderer->world->gpu);
+    mpmrt_array_free(&strip);
+    return status;
 }
 
-mpmrt_status render_to_host(world *world, const view *view, mpmrt_array *pixels) {
-    *pixels = (mpmrt_array){MPMRT_UINT, 1, (size_t)(view->width * view->height), NULL};
-    renderer renderer = renderer_for(world);
-    mpmrt_status status = renderer_draw(&renderer, view, true);
-    status = status ? status : array_allocate(pixels, world->errors);
-    if (!status) {
-        buffer_read(&renderer.image, 0, pixels->count * sizeof(uint32_t), pixels->data);
+static mpmrt_status begin(picture *picture) {
+    TRY(picture_plan(picture));
+    TRY(picture_gather(picture));
+    return picture->world->colliders.count > 0 ? colliders_load(picture->world, (stretch){0}, false)
+                                               : MPMRT_OK;
+}
+
+mpmrt_status renderer_draw(renderer *renderer, world *world, const view *view, bool smooth) {
+    picture picture = {world, view, renderer->buffers};
+    bool has_layer = view->style != STYLE_SPHERES;
+    picture.samples_per_side = smooth && pixels_of(&picture) <= MOST_SMOOTHED_PIXELS ? 2 : 1;
+    TRY(begin(&picture));
+    TRY(reset(&picture, LAYER_DEPTHS, has_layer ? pixels_of(&picture) : 1, UINT32_MAX));
+    TRY(draw_shadows(&picture));
+    TRY(draw_opaque(&picture, has_layer ? SCENE : IMAGE));
+    TRY(has_layer ? draw_layer(&picture) : MPMRT_OK);
+    TRY(trace_colliders(&picture, TRACE_IN_FRONT, IMAGE, pixels_of(&picture)));
+    TRY(picture.palette.scale_count > 0 ? draw_legend(&picture) : MPMRT_OK);
+    return gpu_check(world->gpu);
+}
+
+/* ---- Picking --------------------------------------------------------------------------------- */
+
+/* As in view/pick.comp and view/colliders.comp. A depth with all bits set is none. */
+typedef struct hits {
+    union {
+        uint32_t bits;
+        float depth;
+    } particle_depth;
+    uint32_t particle;
+    float collider_depth;
+    uint32_t collider; /* its place in the world's list */
+} hits;
+
+mpmrt_status renderer_pick(renderer *renderer, world *world, const view *view,
+                           const double pixel[2], report *report) {
+    picture picture = {world, view, renderer->buffers};
+    const double from_bottom[2] = {pixel[0], (double)view->height - pixel[1]};
+    kernel *kernel = NULL;
+    hits hits;
+    TRY(begin(&picture));
+    TRY(reset(&picture, LEGEND, sizeof hits / sizeof(uint32_t), UINT32_MAX));
+    TRY(picture_kernel(&picture, "view/pick.comp", "", &kernel));
+    kernel_bind(kernel, "image", &picture.buffers[LEGEND]);
+    kernel_set_all(kernel, "picked_pixel", from_bottom);
+    for (int naming = 0; naming <= 1; naming++) {
+        kernel_set(kernel, "naming", naming);
+        kernel_run(kernel, world->particles.count);
     }
-    renderer_free(&renderer);
-    return status;
+    if (world->colliders.count > 0) {
+        TRY(picture_kernel(&picture, "view/colliders.comp", "", &kernel));
+        kernel_set_all(kernel, "picked_pixel", from_bottom);
+        TRY(trace_colliders(&picture, TRACE_PICK, LEGEND, 1));
+    }
+    buffer_read(&picture.buffers[LEGEND], 0, sizeof hits, &hits);
+    bool has_particle = hits.particle != UINT32_MAX;
+    const collider *solid =
+        hits.collider < world->colliders.count ? world->colliders.items[hits.collider] : NULL;
+    bool is_opaque = solid && (world->settings.dimension == 2 || solid->state.traits.opacity == 1);
+    bool is_on_solid =
+        solid && (!has_particle || (is_opaque && hits.collider_depth < hits.particle_depth.depth));
+    if (is_on_solid || has_particle) {
+        double depth = world->settings.dimension == 2 ? picture.camera.distance
+                       : is_on_solid                  ? hits.collider_depth
+                                                      : hits.particle_depth.depth;
+        report_add(report, is_on_solid ? "collider" : "particle",
+                   MPMRT_INTEGER(is_on_solid ? solid->id : hits.particle));
+        report_vector(report, "position",
+                      camera_unproject(&picture.camera, pixel[0], pixel[1], depth));
+    }
+    return gpu_check(world->gpu);
 }

@@ -1,21 +1,19 @@
-/* Draws particles as shaded spheres, and colliders, in compute shaders, straight from their
- * storage. */
+/* Draws particles, colliders and the domain in compute shaders, straight from their storage. */
 #pragma once
 
-#include "sim/world.h"
-#include "view/camera.h"
+#include "view/picture.h"
 
 typedef struct renderer {
-    world *world;
-    buffer depths, colors; /* per sample */
-    buffer image;          /* sRGB with alpha, a byte each, from the bottom row up */
+    buffer buffers[PICTURE_BUFFERS];
 } renderer;
 
-renderer renderer_for(world *world);
+renderer renderer_for(gpu *gpu);
 void renderer_free(renderer *renderer);
 
-/* Fills the image. `smooth` asks for four samples a pixel. */
-mpmrt_status renderer_draw(renderer *renderer, const view *view, bool smooth);
+/* Fills the buffer IMAGE: sRGB with alpha, a byte each, from the bottom row up. `smooth` asks for
+ * four samples a pixel. */
+mpmrt_status renderer_draw(renderer *renderer, world *world, const view *view, bool smooth);
 
-/* Draws one image, and gives it as an array of a word per pixel. */
-mpmrt_status render_to_host(world *world, const view *view, mpmrt_array *pixels);
+/* Gives what mpmrt_pick does. */
+mpmrt_status renderer_pick(renderer *renderer, world *world, const view *view,
+                           const double pixel[2], report *report);

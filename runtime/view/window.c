@@ -5,167 +5,234 @@
 #include <stdlib.h>
 
 #include "sim/clock.h"
-#include "view/renderer.h"
+#include "view/ui.h"
 
 static const double FRAME_SECONDS = 1.0 / 60;
 static const double DEGREES_PER_PIXEL = 0.3;
 static const double ZOOM_PER_NOTCH = 1.15;
 
-struct window {
-    renderer renderer;
-    GLFWwindow *glfw;
-    GLuint texture, framebuffer;
-    view view;
-    bool paused, dragging;
-    bool stale; /* the picture on the screen no longer shows the view */
-    double cursor[2];
-    double drawn_at, drawn_time; /* by the wall clock, and by the world's */
-};
+static GLFWwindow *glfw_of(const window *window) {
+    return window->host->gpu->window;
+}
+
+static float density_of(GLFWwindow *glfw) {
+    float scale = 1;
+    glfwGetWindowContentScale(glfw, &scale, NULL);
+    return scale > 0.5F ? scale : 1;
+}
+
+mpmrt_status window_world(const window *window, world **found) {
+    TRY(registry_find(&window->host->registry, window->simulation, &world_class, NULL,
+                      (void **)found));
+    return world_check_idle(*found);
+}
+
+mpmrt_status window_camera(window *window, camera *camera) {
+    picture picture = {.view = &window->view};
+    TRY(window_world(window, &picture.world));
+    TRY(picture_plan(&picture));
+    *camera = picture.camera;
+    return MPMRT_OK;
+}
 
 /* ---- Input ----------------------------------------------------------------------------------- */
 
-static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int modifiers) {
-    (void)scancode, (void)modifiers;
-    window *window = glfwGetWindowUserPointer(glfw);
-    if (action == GLFW_PRESS && key == GLFW_KEY_SPACE) {
-        window->paused = !window->paused;
-    } else if (action == GLFW_PRESS && key == GLFW_KEY_ESCAPE) {
-        glfwSetWindowShouldClose(glfw, GLFW_TRUE);
-    }
-}
-
-static void on_button(GLFWwindow *glfw, int button, int action, int modifiers) {
-    (void)modifiers;
-    window *window = glfwGetWindowUserPointer(glfw);
-    if (button == GLFW_MOUSE_BUTTON_LEFT) {
-        window->dragging = action == GLFW_PRESS;
-    }
-}
-
-static void on_cursor(GLFWwindow *glfw, double x, double y) {
-    window *window = glfwGetWindowUserPointer(glfw);
+static mpmrt_status drag(window *window, double x, double y) {
     view *view = &window->view;
-    if (window->dragging) {
-        view->azimuth -= DEGREES_PER_PIXEL * (x - window->cursor[0]);
-        view->elevation += DEGREES_PER_PIXEL * (y - window->cursor[1]);
-        view->elevation = fmin(fmax(view->elevation, -90), 90);
-        window->stale = true;
+    camera camera;
+    TRY(window_camera(window, &camera));
+    if (window->pans || camera.focus.size == 2) {
+        vector from =
+            camera_unproject(&camera, window->cursor[0], window->cursor[1], camera.distance);
+        vector way = vector_subtract(camera_unproject(&camera, x, y, camera.distance), from);
+        view->target = vector_subtract(camera.focus, way);
+    } else {
+        double degrees = DEGREES_PER_PIXEL / density_of(glfw_of(window));
+        view->azimuth -= degrees * (x - window->cursor[0]);
+        view->elevation = fmin(fmax(view->elevation + degrees * (y - window->cursor[1]), -90), 90);
     }
-    window->cursor[0] = x;
-    window->cursor[1] = y;
+    return MPMRT_OK;
 }
 
-static void on_scroll(GLFWwindow *glfw, double x, double y) {
-    (void)x;
-    window *window = glfwGetWindowUserPointer(glfw);
-    window->view.zoom = fmin(fmax(window->view.zoom * pow(ZOOM_PER_NOTCH, y), MIN_ZOOM), MAX_ZOOM);
-    window->stale = true;
+static void take_button(window *window, const event *event) {
+    ui_button(event->code, event->is_down);
+    window->has_event = event->is_down ? window->held_button < 0 && !ui_wants_mouse()
+                                       : window->held_button == event->code;
+    if (window->has_event) {
+        window->held_button = event->is_down ? event->code : -1;
+        window->pans =
+            event->code == GLFW_MOUSE_BUTTON_MIDDLE || (event->modifiers & GLFW_MOD_SHIFT);
+        window->is_claimed = false;
+    }
 }
 
-static void on_refresh(GLFWwindow *glfw) {
-    ((window *)glfwGetWindowUserPointer(glfw))->stale = true;
+static void take_key(window *window, const event *event) {
+    ui_key(event->code, event->is_down);
+    window->has_event = event->is_down && !ui_wants_keys();
+    if (window->has_event && event->code == GLFW_KEY_SPACE) {
+        window->paused = !window->paused;
+    } else if (window->has_event && event->code == GLFW_KEY_ESCAPE) {
+        glfwSetWindowShouldClose(glfw_of(window), GLFW_TRUE);
+    }
 }
 
-static void listen(GLFWwindow *glfw, window *window) {
-    glfwSetWindowUserPointer(glfw, window);
-    glfwSetKeyCallback(glfw, window ? on_key : NULL);
-    glfwSetMouseButtonCallback(glfw, window ? on_button : NULL);
-    glfwSetCursorPosCallback(glfw, window ? on_cursor : NULL);
-    glfwSetScrollCallback(glfw, window ? on_scroll : NULL);
-    glfwSetWindowRefreshCallback(glfw, window ? on_refresh : NULL);
+static mpmrt_status take(window *window, const event *event) {
+    window->event = *event;
+    switch (event->kind) {
+    case EVENT_MOVE:
+        TRY(window->held_button >= 0 && !window->is_claimed ? drag(window, event->x, event->y)
+                                                            : MPMRT_OK);
+        window->cursor[0] = event->x;
+        window->cursor[1] = event->y;
+        ui_move(event->x, event->y);
+        break;
+    case EVENT_WHEEL:
+        ui_wheel(event->y);
+        window->view.zoom *= ui_wants_mouse() ? 1 : pow(ZOOM_PER_NOTCH, event->y);
+        window->view.zoom = fmin(fmax(window->view.zoom, MIN_ZOOM), MAX_ZOOM);
+        break;
+    case EVENT_BUTTON:
+        take_button(window, event);
+        break;
+    case EVENT_KEY:
+        take_key(window, event);
+        break;
+    case EVENT_LETTER:
+        ui_letter((unsigned)event->code);
+        break;
+    }
+    return MPMRT_OK;
 }
 
-/* ---- Drawing --------------------------------------------------------------------------------- */
-
-static void present(window *window) {
-    const GladGLContext *gl = &window->renderer.world->gpu->gl;
-    GLsizei width = (GLsizei)window->view.width;
-    GLsizei height = (GLsizei)window->view.height;
-    gl->MemoryBarrier(GL_PIXEL_BUFFER_BARRIER_BIT);
-    gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, window->renderer.image.id);
-    gl->BindTexture(GL_TEXTURE_2D, window->texture);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, window->framebuffer);
-    gl->FramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
-                             window->texture, 0);
-    gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glfwSwapBuffers(window->glfw);
-}
-
-static void wait_for_next_frame(window *window) {
+mpmrt_status window_poll(window *window) {
+    TRY(check_interrupt(window->host));
     glfwPollEvents();
     for (double left; (left = window->drawn_at + FRAME_SECONDS - glfwGetTime()) > 0;) {
         glfwWaitEventsTimeout(left);
     }
     window->drawn_at = glfwGetTime();
-}
-
-static void set_title(const window *window) {
-    const world *world = window->renderer.world;
-    char title[160];
-    snprintf(title, sizeof title, "mpmrt: %zu particles, t = %.4g s%s", world->particles.count,
-             world->time, window->paused ? ", paused" : "");
-    glfwSetWindowTitle(window->glfw, title);
-}
-
-mpmrt_status window_draw(window *window) {
-    world *world = window->renderer.world;
-    TRY(check_interrupt(world->host));
-    wait_for_next_frame(window);
-    set_title(window);
+    size_t count = 0;
+    const event *events = input_take(&window->queue, &count);
+    window->has_event = false;
+    for (size_t i = 0; i < count; i++) {
+        TRY(take(window, &events[i]));
+    }
     int width = 0;
     int height = 0;
-    glfwGetFramebufferSize(window->glfw, &width, &height);
-    bool changed = window->stale || world->time != window->drawn_time ||
-                   width != window->view.width || height != window->view.height;
-    if (width == 0 || height == 0 || (window->paused && !changed)) {
-        return MPMRT_OK;
+    glfwGetFramebufferSize(glfw_of(window), &width, &height);
+    window->view.width = width > 0 ? width : 1;
+    window->view.height = height > 0 ? height : 1;
+    ui_begin(width, height, density_of(glfw_of(window)));
+    return MPMRT_OK;
+}
+
+/* ---- Drawing --------------------------------------------------------------------------------- */
+
+static void keep_picture(window *window) {
+    const GladGLContext *gl = &window->host->gpu->gl;
+    gl->MemoryBarrier(GL_PIXEL_BUFFER_BARRIER_BIT);
+    gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, window->renderer.buffers[IMAGE].id);
+    gl->BindTexture(GL_TEXTURE_2D, window->texture);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)window->view.width,
+                   (GLsizei)window->view.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    window->drawn_view = window->view;
+}
+
+static void present(const window *window) {
+    const GladGLContext *gl = &window->host->gpu->gl;
+    GLsizei width = (GLsizei)window->view.width;
+    GLsizei height = (GLsizei)window->view.height;
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, window->framebuffer);
+    gl->FramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                             window->texture, 0);
+    gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    ui_end();
+    glfwSwapBuffers(glfw_of(window));
+}
+
+static bool is_same_view(const view *a, const view *b) {
+    const double gaps[] = {(double)(a->width - b->width),
+                           (double)(a->height - b->height),
+                           (double)(a->inset - b->inset),
+                           a->azimuth - b->azimuth,
+                           a->elevation - b->elevation,
+                           a->zoom - b->zoom,
+                           vector_length(vector_subtract(a->target, b->target))};
+    for (size_t i = 0; i < COUNT_OF(gaps); i++) {
+        if (gaps[i] != 0) {
+            return false;
+        }
     }
-    window->view.width = width;
-    window->view.height = height;
-    window->stale = false;
-    window->drawn_time = world->time;
-    TRY(renderer_draw(&window->renderer, &window->view, !world->gpu->software));
+    return true;
+}
+
+mpmrt_status window_draw(window *window, bool has_changed) {
+    world *world = NULL;
+    char title[160];
+    TRY(window_world(window, &world));
+    snprintf(title, sizeof title, "mpmrt: %zu particles, t = %.4g s%s", world->particles.count,
+             world->time, window->paused ? ", paused" : "");
+    glfwSetWindowTitle(glfw_of(window), title);
+    if (has_changed || !is_same_view(&window->view, &window->drawn_view)) {
+        TRY(renderer_draw(&window->renderer, world, &window->view, !world->gpu->software));
+        keep_picture(window);
+    }
     present(window);
     return gpu_check(world->gpu);
 }
 
 /* ---- The object ------------------------------------------------------------------------------ */
 
-mpmrt_status window_create(world *world, const mpmrt_entry *view, window **created) {
-    gpu *gpu = world->gpu;
-    window made = {renderer_for(world), gpu->window, .stale = true};
-    TRY(view_create(world->errors, view, &made.view));
+/* The view's size is that on an ordinary screen. */
+static void show(const window *window) {
+    GLFWwindow *glfw = glfw_of(window);
+    int units = 0;
+    int pixels = 0;
+    glfwGetWindowSize(glfw, &units, NULL);
+    glfwGetFramebufferSize(glfw, &pixels, NULL);
+    double scale = density_of(glfw) * (pixels > 0 ? (double)units / pixels : 1);
+    glfwSetWindowShouldClose(glfw, GLFW_FALSE);
+    glfwSetWindowSize(glfw, (int)ceil(scale * (double)window->view.width),
+                      (int)ceil(scale * (double)window->view.height));
+    glfwShowWindow(glfw);
+}
+
+mpmrt_status window_create(host *host, mpmrt_handle simulation, const mpmrt_entry *view,
+                           window **created) {
+    gpu *gpu = host->gpu;
+    window made = {host, simulation, renderer_for(gpu), .queue = {PILE_OF(event)},
+                   .held_button = -1};
+    TRY(view_create(&host->errors, view, &made.view));
     if (!gpu->window || gpu->window_is_shown) {
-        return REFUSE(world->errors, gpu->window ? "a window is open already"
+        return REFUSE(&host->errors, gpu->window ? "a window is open already"
                                                  : "there is no display to open a window on");
     }
     *created = malloc(sizeof made);
     if (!*created) {
-        return OUT_OF_MEMORY(world->errors);
+        return OUT_OF_MEMORY(&host->errors);
     }
     gpu->gl.GenTextures(1, &made.texture);
     gpu->gl.GenFramebuffers(1, &made.framebuffer);
     gpu->window_is_shown = true;
-    glfwGetCursorPos(made.glfw, &made.cursor[0], &made.cursor[1]);
     **created = made;
-    listen(made.glfw, *created);
-    glfwSetWindowShouldClose(made.glfw, GLFW_FALSE);
-    glfwSetWindowSize(made.glfw, (int)made.view.width, (int)made.view.height);
-    glfwShowWindow(made.glfw);
+    ui_open();
+    show(*created);
+    input_listen(gpu->window, &(*created)->queue);
     return MPMRT_OK;
 }
 
 static void window_free(void *object) {
     window *window = object;
-    gpu *gpu = window->renderer.world->gpu;
-    listen(window->glfw, NULL);
-    glfwHideWindow(window->glfw);
+    gpu *gpu = window->host->gpu;
+    input_listen(gpu->window, NULL);
+    ui_close();
+    glfwHideWindow(gpu->window);
     gpu->window_is_shown = false;
     gpu->gl.DeleteFramebuffers(1, &window->framebuffer);
     gpu->gl.DeleteTextures(1, &window->texture);
     renderer_free(&window->renderer);
+    pile_free(&window->queue.events);
     free(window);
 }
 
@@ -174,8 +241,35 @@ static mpmrt_status window_report(void *object, const char *key, report *report)
     const window *window = object;
     view_report(&window->view, report);
     report_add(report, "paused", MPMRT_BOOLEAN(window->paused));
-    report_add(report, "closed", MPMRT_BOOLEAN(glfwWindowShouldClose(window->glfw)));
+    report_add(report, "closed", MPMRT_BOOLEAN(glfwWindowShouldClose(glfw_of(window))));
     return MPMRT_OK;
 }
 
-const object_class window_class = {"window", window_report, NULL, window_free};
+static mpmrt_status window_assign(void *object, const mpmrt_entry *settings) {
+    typedef struct own {
+        bool paused;
+        mpmrt_value simulation;
+    } own;
+    static const param params[] = {
+        {"paused", PARAM_BOOLEAN, offsetof(own, paused), 0, ANY, "", "", PARAM_LIVE},
+        {"simulation", PARAM_VALUE, offsetof(own, simulation), 0, ANY, "", "a simulation",
+         PARAM_LIVE, .kinds = KIND(HANDLE)}};
+    window *assigned = object;
+    errors *errors = &assigned->host->errors;
+    window changed = *assigned;
+    own given = {changed.paused, MPMRT_HANDLE(changed.simulation)};
+    for (; settings && settings->key; settings++) {
+        param_table table = PARAM_TABLE("window", params);
+        TRY(param_named(table, settings->key)
+                ? params_assign(table, errors, MPMRT_ENTRIES(*settings), 0, &given)
+                : view_assign(errors, settings, &changed.view));
+    }
+    changed.paused = given.paused;
+    changed.simulation = given.simulation.handle;
+    changed.drawn_view.width = 0;
+    TRY(window_camera(&changed, &(camera){0}));
+    *assigned = changed;
+    return MPMRT_OK;
+}
+
+const object_class window_class = {"window", window_report, window_assign, window_free};

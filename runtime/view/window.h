@@ -1,11 +1,37 @@
-/* Shows a world in the context's GLFW window, and lets the user orbit, zoom and pause. */
+/* Shows a world in the context's GLFW window, and lets the user orbit, pan, zoom and pause. Between
+ * a poll and a draw, a host may add panes (view/ui.h), and take the mouse for itself. */
 #pragma once
 
-#include "sim/world.h"
+#include "view/input.h"
+#include "view/renderer.h"
 
-typedef struct window window;
+typedef struct window {
+    host *host;
+    mpmrt_handle simulation;
+    renderer renderer;
+    GLuint texture, framebuffer;
+    view view, drawn_view;
+    double drawn_at;
+    bool paused;
+
+    input_queue queue;
+    double cursor[2];
+    int held_button;       /* that went down on the picture, or -1 */
+    bool pans, is_claimed; /* by the host, so that it does not turn the camera */
+    event event;           /* the key or button of the last poll, if `has_event` */
+    bool has_event;
+} window;
 
 extern const object_class window_class;
 
-mpmrt_status window_create(world *world, const mpmrt_entry *view, window **created);
-mpmrt_status window_draw(window *window);
+mpmrt_status window_create(host *host, mpmrt_handle simulation, const mpmrt_entry *view,
+                           window **created);
+
+/* Waits until a 60th of a second has passed since the last, and takes some input. */
+mpmrt_status window_poll(window *window);
+
+/* Unless `has_changed` or the view has, it shows the last picture under the new panes. */
+mpmrt_status window_draw(window *window, bool has_changed);
+
+mpmrt_status window_world(const window *window, world **found);
+mpmrt_status window_camera(window *window, camera *camera);

@@ -1,27 +1,34 @@
-// The camera, as in view/camera.h, and the samples that it fills. Points are measured from the
-// domain's middle, in shares of its longest side.
+// The camera, as in view/camera.h. Points are measured from its focus, in shares of what it frames.
 #include "lib/dimension.glsl"
 
-uniform mat3 camera_rotation;
+uniform mat3 camera_rotation, light_rotation;
 uniform float camera_distance, focal_length;
 uniform vec2 image_centre;
-uniform vec3 half_size; // of the domain
+uniform vec3 domain_low, domain_high;
 uniform float cell_size;
 
 uniform ivec2 image_size;
 uniform int samples_per_side; // of a pixel
 
+// As in view/view.h.
+const int STYLE_SPHERES = 0, STYLE_SPLATS = 1, STYLE_LIQUID = 2;
+uniform int style;
+
 // Depths are floats above 0, which order like their bits.
 const uint EMPTY = 0xffffffffu;
-layout(std430) restrict buffer sample_depths {
-    uint depths[];
-};
-layout(std430) restrict buffer sample_colors {
-    uint colors[];
-};
+const float NEAR = 0.2, FAR = 1e6;
+
+float depth_from(uint bits) {
+    return uintBitsToFloat(min(bits, floatBitsToUint(FAR)));
+}
 
 int sample_index(ivec2 at) {
     return at.y * image_size.x * samples_per_side + at.x;
+}
+
+int pixel_index(ivec2 at) {
+    at = clamp(at, ivec2(0), image_size - 1);
+    return at.y * image_size.x + at.x;
 }
 
 // Gives the pixel, and in z the depth.
@@ -41,11 +48,11 @@ vec3 ray_through(vec2 pixel) {
 }
 
 // Light adds up in linear values; a square is close enough to sRGB's curve.
-vec3 to_linear(uint color) {
-    vec3 encoded = unpackUnorm4x8(color).rgb;
-    return encoded * encoded;
+vec4 to_linear(uint color) {
+    vec4 encoded = unpackUnorm4x8(color);
+    return vec4(encoded.rgb * encoded.rgb, encoded.a);
 }
 
-uint from_linear(vec3 color) {
-    return packUnorm4x8(vec4(sqrt(color), 1.0));
+uint from_linear(vec4 color) {
+    return packUnorm4x8(vec4(sqrt(color.rgb), color.a));
 }

@@ -47,7 +47,7 @@ describe("a scene", function()
       "frame_0001.png\nframe_0002.png\n",
       (select(2, shell.run("ls " .. folder / "a/b")))
     )
-    assert.matches("2 pictures to " .. folder / "a/b", messages, 1, true)
+    assert.matches("2 frames to " .. folder / "a/b", messages, 1, true)
   end)
 
   it(

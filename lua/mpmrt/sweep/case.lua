@@ -40,6 +40,7 @@ end
 function case.enter(grid, arguments)
   options.overrides, options.swept = grid:case(arguments.case), grid.values
   options.out = arguments.out .. "/" .. grid:label(options.overrides)
+  options.video = options.video and options.out .. "/" .. options.video:match "[^/]*$"
   local file = assert(io.open(arguments.outcome, "wb"))
   function options.on_report(rows) assert(assert(file:write(csv.encode(rows))):flush()) end
 end

@@ -81,7 +81,7 @@ function Origin:save()
   for _, column in ipairs(check.sorted_keys(self.columns)) do
     rows[#rows + 1] = { "column", column }
   end
-  files.replace(self.folder .. "/sweep.origin", csv.encode(rows))
+  files.write(self.folder .. "/sweep.origin", csv.encode(rows))
 end
 
 return Origin

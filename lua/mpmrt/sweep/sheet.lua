@@ -163,7 +163,7 @@ function Sheet:save()
     end
   end
   self.origin:save() -- first, so that every row is a known case whenever the sweep is killed
-  files.replace(self.path, csv.encode(lines))
+  files.write(self.path, csv.encode(lines))
 end
 
 return Sheet

@@ -5,6 +5,7 @@
 #include "sim/clock.h"
 #include "solvers/mpm/derive.h"
 #include "solvers/mpm/passes.h"
+#include "solvers/mpm/saved_plan.h"
 
 typedef struct mpm {
     world *world;
@@ -279,7 +280,7 @@ static void mpm_restore_choice(void *solver, const void *choice) {
     mpm->plan.revision = mpm->plan.revision ? mpm->world->revision : 0;
 }
 
-const solver_class mpm_class = {mpm_create,       mpm_free,          mpm_plan,   mpm_run,
-                                mpm_scatter,      mpm_update_grid,   mpm_gather, mpm_export_nodes,
-                                mpm_import_nodes, mpm_compact,       mpm_derive, sizeof(plan),
-                                mpm_save_choice,  mpm_restore_choice};
+const solver_class mpm_class = {mpm_create,       mpm_free,           mpm_plan,   mpm_run,
+                                mpm_scatter,      mpm_update_grid,    mpm_gather, mpm_export_nodes,
+                                mpm_import_nodes, mpm_compact,        mpm_derive, sizeof(plan),
+                                mpm_save_choice,  mpm_restore_choice, plan_carry};

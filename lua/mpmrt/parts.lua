@@ -1,0 +1,50 @@
+-- The materials, forces and colliders of each simulation, for the panel and the mouse.
+local core = require "mpmrt.core"
+
+local parts = {}
+
+---@alias mpmrt.Parts { materials: mpmrt.Material[], forces: mpmrt.Force[], colliders: mpmrt.Collider[] }
+
+---@type table<mpmrt.Simulation, mpmrt.Parts>
+local kept = setmetatable({}, { __mode = "k" })
+
+---@param objects any[]
+---@param field string one that each has until it is removed
+local function drop_removed(objects, field)
+  for i = #objects, 1, -1 do
+    if not pcall(function() return objects[i][field] end) then table.remove(objects, i) end
+  end
+end
+
+---@param sim mpmrt.Simulation
+---@return mpmrt.Parts
+function parts.of(sim)
+  kept[sim] = kept[sim] or { materials = {}, forces = {}, colliders = {} }
+  drop_removed(kept[sim].forces, "kind")
+  drop_removed(kept[sim].colliders, "id")
+  return kept[sim]
+end
+
+---Makes the methods that make them keep them too.
+---@param methods table<string, any>
+function parts.watch(methods)
+  for method, list in pairs { material = "materials", force = "forces", collider = "colliders" } do
+    local make = methods[method]
+    methods[method] = core.anchored(function(sim, settings)
+      local made = make(sim, settings)
+      table.insert(parts.of(sim)[list], made)
+      return made
+    end)
+  end
+end
+
+---@param sim mpmrt.Simulation
+---@param id integer
+---@return mpmrt.Collider?
+function parts.collider(sim, id)
+  for _, collider in ipairs(parts.of(sim).colliders) do
+    if collider.id == id then return collider end
+  end
+end
+
+return parts

@@ -1,0 +1,116 @@
+-- Plain data as text, exactly: what a checkpoint keeps of a script's table. It has a word for each
+-- value, whose first letter is its kind, and a table's words follow its own.
+local core = require "mpmrt.core"
+local new_table = require "mpmrt.table"
+local vector = require "mpmrt.vector"
+
+local plain = {}
+
+local RESULTS = getmetatable(new_table { "any" })
+local METATABLES = { v = vector.metatable, r = RESULTS }
+local SPECIAL = { inf = math.huge, ["-inf"] = -math.huge, nan = 0 / 0, ["-nan"] = 0 / 0 }
+
+---A read-only copy has a metatable of its own, with the same arithmetic.
+---@param value table
+---@return boolean
+local function is_vector(value) return (getmetatable(value) or {}).__add == vector.metatable.__add end
+
+---@param value any
+---@return string? word nil unless it is a boolean, number or string
+local function word_for(value)
+  if type(value) == "string" then
+    local function escape(byte) return ("%%%02x"):format(byte:byte()) end
+    return "s" .. value:gsub("[^A-Za-z0-9_.=/-]", escape)
+  elseif math.type(value) then
+    return (math.type(value) == "integer" and "i%d" or "f%a"):format(value)
+  end
+  return type(value) == "boolean" and (value and "y" or "n") or nil
+end
+
+---@param value any
+---@param name string what a message calls it
+---@param words string[]
+---@param open table<table, boolean> the tables around it
+local function write(value, name, words, open)
+  if type(value) ~= "table" then
+    words[#words + 1] = word_for(value)
+      or core.fail(
+        ("%s is a %s, which cannot be saved; keep numbers, strings, booleans, vectors and tables there"):format(
+          name,
+          type(value)
+        )
+      )
+    return
+  end
+  if open[value] then core.fail(name .. " contains itself, so it cannot be saved") end
+  open[value] = true
+  local keys, by_word = {}, {}
+  for key, item in pairs(value) do
+    keys[#keys + 1] = word_for(key)
+      or core.fail(("%s has a %s as a key, which cannot be saved"):format(name, type(key)))
+    by_word[keys[#keys]] = { key, item }
+  end
+  table.sort(keys)
+  local kind = is_vector(value) and "v" or getmetatable(value) == RESULTS and "r" or "t"
+  words[#words + 1] = kind .. #keys
+  for _, word in ipairs(keys) do
+    words[#words + 1] = word
+    write(by_word[word][2], ("%s.%s"):format(name, by_word[word][1]), words, open)
+  end
+  open[value] = nil
+end
+
+---@param value any
+---@param name string
+---@return string
+function plain.encode(value, name)
+  local words = {}
+  write(value, name, words, {})
+  return table.concat(words, " ")
+end
+
+---@param next_word fun(): string, string
+---@return any
+local function read(next_word)
+  local kind, rest = next_word()
+  if kind == "s" then
+    return (rest:gsub("%%(%x%x)", function(digits) return string.char(tonumber(digits, 16)) end))
+  elseif kind == "i" or kind == "f" then
+    return assert(SPECIAL[rest] or tonumber(rest))
+  elseif kind == "y" or kind == "n" then
+    return kind == "y"
+  end
+  local made = {}
+  for _ = 1, assert(tonumber(rest)) do
+    local key = read(next_word)
+    made[key] = read(next_word)
+  end
+  return setmetatable(made, METATABLES[kind])
+end
+
+---@param text string
+---@return any value nil if the text is of another kind
+function plain.decode(text)
+  local is_plain, value = pcall(read, text:gmatch "(%S)(%S*)")
+  if is_plain then return value end
+end
+
+---Makes `own` equal to `saved`. Tables stay the same ones, since the script may hold them.
+---@param own table
+---@param saved table
+function plain.merge(own, saved)
+  for key in next, own do
+    if rawget(saved, key) == nil then rawset(own, key, nil) end
+  end
+  for key, value in next, saved do
+    local present = rawget(own, key)
+    local are_alike = type(present) == "table" and type(value) == "table"
+    if are_alike and not is_vector(value) and not is_vector(present) then
+      plain.merge(present, value)
+    else
+      rawset(own, key, value)
+    end
+  end
+end
+
+return plain

@@ -1,0 +1,96 @@
+-- Runs a script again while its window stays. It is first tried as far as its sim:run, from inside
+-- the old one, so that the old one can go on if it fails.
+local explain = require "mpmrt.explain"
+local frames = require "mpmrt.frames"
+local options = require "mpmrt.options"
+local watch = require "mpmrt.watch"
+
+local reload = { has_restarted = false }
+
+-- These are raised to leave a script.
+local RESTART, READY = {}, {}
+
+---@type fun()?
+local script
+local is_trial, runs = false, 0
+
+---@type table<string, boolean> the modules that were loaded before the script
+local standing = {}
+
+---@return string[] names
+local function own_modules()
+  local names = {}
+  for name in pairs(package.loaded) do
+    if not standing[name] then names[#names + 1] = name end
+  end
+  return names
+end
+
+function reload.watch_modules()
+  for _, name in ipairs(own_modules()) do
+    local path = package.searchpath(name, package.path)
+    if path then watch.add(path) end
+  end
+end
+
+---@return boolean has_ended
+---@return any error
+local function run_afresh()
+  for _, name in ipairs(own_modules()) do
+    package.loaded[name] = nil
+  end
+  return xpcall(
+    assert(script),
+    function(err) return (err == RESTART or err == READY) and err or explain(err) end
+  )
+end
+
+---@param run_script fun()
+function reload.run(run_script)
+  script = run_script
+  for name in pairs(package.loaded) do
+    standing[name] = true
+  end
+  local has_ended, err = run_afresh()
+  while err == RESTART do
+    reload.has_restarted, options.resume, runs = true, false, 0
+    frames.reset()
+    has_ended, err = run_afresh()
+  end
+  script = nil
+  if not has_ended then error(err, 0) end
+end
+
+---@return boolean
+function reload.is_possible() return script ~= nil end
+
+---@return string? problem
+function reload.try()
+  is_trial = true
+  local _, err = run_afresh()
+  is_trial = false
+  reload.watch_modules()
+  if err ~= READY then return err and tostring(err) or "the scene ends without calling sim:run" end
+end
+
+---@param sim mpmrt.Simulation which sim:run has been called on
+function reload.end_trial(sim)
+  if not is_trial then return end
+  local _ <close> = sim
+  sim:step()
+  error(READY)
+end
+
+function reload.restart() error(RESTART) end
+
+---@param err any
+---@return boolean
+function reload.is_restart(err) return err == RESTART end
+
+---@return integer number of this call of sim:run in the script, from 1
+function reload.count_run()
+  runs = runs + 1
+  return runs
+end
+
+return reload

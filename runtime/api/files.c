@@ -1,0 +1,110 @@
+/* Checkpoints, exports and surfaces. */
+#include "api/runtime.h"
+#include "sim/checkpoint.h"
+#include "sim/collider_fields.h"
+#include "sim/export.h"
+#include "sim/surface.h"
+
+mpmrt_status mpmrt_flush(mpmrt_runtime *runtime) {
+    TRY(runtime_enter(runtime, runtime));
+    return writer_flush(&runtime->writer, &runtime->host.errors);
+}
+
+mpmrt_status mpmrt_save(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *path,
+                        const mpmrt_entry *settings) {
+    static const param params[] = {
+        {"note", PARAM_VALUE, 0, 0, ANY, "", "text", .kinds = KIND(TEXT)}};
+    world *world = NULL;
+    mpmrt_value note;
+    TRY(runtime_enter(runtime, path));
+    TRY(runtime_find_world(runtime, simulation, &world));
+    TRY(params_create(PARAM_TABLE("save", params), world->errors, settings, 0, &note));
+    TRY(mpmrt_flush(runtime));
+    return checkpoint_save(world, path, note.kind ? note.text : "");
+}
+
+mpmrt_status mpmrt_checkpoint_info(mpmrt_runtime *runtime, const char *path,
+                                   const mpmrt_entry **info) {
+    report made = {0};
+    TRY(runtime_enter(runtime, path));
+    return runtime_return(runtime, checkpoint_describe(&runtime->host.errors, path, &made), &made,
+                          info);
+}
+
+/* ---- Exports --------------------------------------------------------------------------------- */
+
+typedef struct export_request {
+    bool in_background;
+    mpmrt_value fields;
+} export_request;
+
+/* A surface has only the first. */
+static const param export_params[] = {
+    {"background", PARAM_BOOLEAN, offsetof(export_request, in_background), 0, ANY, "", ""},
+    FIELDS_PARAM(offsetof(export_request, fields)),
+};
+
+static bool is_of_class(const mpmrt_runtime *runtime, mpmrt_handle object,
+                        const object_class *class) {
+    const registry_slot *slot = registry_slot_of(&runtime->host.registry, object);
+    return slot && slot->class == class;
+}
+
+mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const char *path,
+                          const mpmrt_entry *settings) {
+    /* The first three are for surfaces, and the last four for particles. */
+    static const char *const formats[] = {"obj", "ply", "vtu", "npz", "csv"};
+    static file_writer *const writers[] = {write_obj, write_ply, write_vtu, write_npz, write_csv};
+    TRY(runtime_enter(runtime, path));
+    errors *errors = &runtime->host.errors;
+    bool is_surface = is_of_class(runtime, object, &surface_class);
+    export_request request = {0};
+    TRY(params_create((param_table){"export", export_params, is_surface ? 1 : 2}, errors, settings,
+                      0, &request));
+    int format = output_format(errors, path, formats + !is_surface, is_surface ? 3 : 4);
+    if (format < 0) {
+        return MPMRT_ERROR_ARGUMENT;
+    }
+    format += !is_surface;
+    dataset *dataset = NULL;
+    if (is_surface) {
+        TRY(surface_dataset(registry_slot_of(&runtime->host.registry, object)->object, &dataset));
+    } else {
+        world *world = NULL;
+        TRY(runtime_find_world(runtime, object, &world));
+        TRY(particles_dataset(world, request.fields.kind ? request.fields.text : NULL, format < 3,
+                              &dataset));
+    }
+    return writer_write(&runtime->writer, errors, path,
+                        (write_job){writers[format], dataset, dataset_free}, request.in_background);
+}
+
+/* ---- Surfaces -------------------------------------------------------------------------------- */
+
+mpmrt_status mpmrt_surface_create(mpmrt_runtime *runtime, mpmrt_handle object,
+                                  const mpmrt_entry *settings, mpmrt_handle *surface) {
+    struct surface *made = NULL;
+    TRY(runtime_prepare_object(runtime, surface));
+    if (is_of_class(runtime, object, &collider_class)) {
+        collider *collider = registry_slot_of(&runtime->host.registry, object)->object;
+        TRY(runtime_use_world(runtime, collider->world));
+        TRY(entries_count(settings) > 0
+                ? REFUSE(&runtime->host.errors, "a collider's surface takes no settings")
+                : surface_of_collider(collider, &made));
+    } else {
+        world *world = NULL;
+        TRY(runtime_find_world(runtime, object, &world));
+        TRY(surface_of_world(world, settings, &made));
+    }
+    *surface = registry_add(&runtime->host.registry, &surface_class, made, NULL);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_surface_read(mpmrt_runtime *runtime, mpmrt_handle surface, const char *part,
+                                mpmrt_array *rows) {
+    void *found = NULL;
+    TRY(runtime_enter(runtime, part));
+    TRY(runtime_enter(runtime, rows));
+    TRY(runtime_find(runtime, surface, &surface_class, &found));
+    return surface_read(found, part, rows);
+}

@@ -1,0 +1,194 @@
+#include "io/archive.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+
+#include "base/array.h"
+#include "io/output.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are little-endian");
+
+static const char MAGIC[8] = "MPMRTCK\n";
+enum { TYPE_TEXT = 4 /* the others are the mpmrt_scalars */, ALIGNMENT = 8 };
+
+typedef struct header {
+    char magic[8];
+    uint64_t version;
+    uint64_t size, checksum; /* of what follows the header */
+} header;
+
+typedef struct label {
+    uint32_t name_size; /* with its zero */
+    uint16_t type, width;
+    uint64_t count;
+} label;
+
+static size_t padded(size_t size) {
+    return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+/* ---- Writing --------------------------------------------------------------------------------- */
+
+/* The entries go through it twice: to be summed, and then to the file. */
+typedef struct drain {
+    FILE *file;
+    XXH3_state_t *sum;
+    uint64_t size;
+} drain;
+
+static void pour(drain *drain, const void *data, size_t size) {
+    static const char zeros[ALIGNMENT] = {0};
+    const struct {
+        const void *data;
+        size_t size;
+    } parts[] = {{size ? data : zeros, size}, {zeros, padded(size) - size}};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (drain->file) {
+            fwrite(parts[i].data, 1, parts[i].size, drain->file);
+        } else {
+            XXH3_64bits_update(drain->sum, parts[i].data, parts[i].size);
+        }
+    }
+    drain->size += padded(size);
+}
+
+static void pour_entries(drain *drain, const mpmrt_entry *entries) {
+    for (; entries->key; entries++) {
+        const mpmrt_array *array = &entries->value.array;
+        bool is_text = entries->value.kind == MPMRT_KIND_TEXT;
+        label label = {(uint32_t)strlen(entries->key) + 1, TYPE_TEXT, 1, 0};
+        label.count = is_text ? strlen(entries->value.text) + 1 : array->count;
+        if (!is_text) {
+            label.type = (uint16_t)array->scalar;
+            label.width = (uint16_t)array->width;
+        }
+        pour(drain, &label, sizeof label);
+        pour(drain, entries->key, label.name_size);
+        pour(drain, is_text ? entries->value.text : array->data,
+             label.count * (is_text ? 1 : array_row_size(array)));
+    }
+}
+
+static mpmrt_status write_file(FILE *file, errors *errors, const void *entries) {
+    drain summed = {.sum = XXH3_createState()};
+    if (!summed.sum) {
+        return OUT_OF_MEMORY(errors);
+    }
+    XXH3_64bits_reset_withSeed(summed.sum, ARCHIVE_VERSION);
+    pour_entries(&summed, entries);
+    header header = {{0}, ARCHIVE_VERSION, summed.size, XXH3_64bits_digest(summed.sum)};
+    XXH3_freeState(summed.sum);
+    memcpy(header.magic, MAGIC, sizeof MAGIC);
+    fwrite(&header, sizeof header, 1, file);
+    pour_entries(&(drain){file}, entries);
+    return MPMRT_OK;
+}
+
+mpmrt_status archive_write(errors *errors, const char *path, const mpmrt_entry *entries) {
+    return output_write(errors, path, true, write_file, entries);
+}
+
+/* ---- Reading --------------------------------------------------------------------------------- */
+
+/* Gives the next `count` items, or NULL if there are not so many. */
+static char *take(char **next, const char *end, uint64_t count, size_t item_size) {
+    char *taken = *next;
+    size_t left = (size_t)(end - taken);
+    if (count > left / item_size || padded(count * item_size) > left) {
+        return NULL;
+    }
+    *next += padded(count * item_size);
+    return taken;
+}
+
+static char *take_text(char **next, const char *end, uint64_t size) {
+    char *text = take(next, end, size, 1);
+    return text && size > 0 && text[size - 1] == '\0' ? text : NULL;
+}
+
+static bool take_entry(char **next, const char *end, mpmrt_entry *entry) {
+    const label *label = (const struct label *)take(next, end, 1, sizeof *label);
+    if (!label || label->type > TYPE_TEXT || label->width == 0) {
+        return false;
+    }
+    entry->key = take_text(next, end, label->name_size);
+    if (label->type == TYPE_TEXT) {
+        entry->value = MPMRT_TEXT(take_text(next, end, label->count));
+        return entry->key && entry->value.text;
+    }
+    mpmrt_array *array = &entry->value.array;
+    entry->value = MPMRT_ARRAY((mpmrt_scalar)label->type, label->width, label->count);
+    array->data = take(next, end, label->count, array_row_size(array));
+    return entry->key && array->data;
+}
+
+#define BAD(format, ...) FAIL(errors, MPMRT_ERROR_FILE, "%s " format, path, __VA_ARGS__)
+
+static mpmrt_status read_header(errors *errors, const char *path, FILE *file, header *header) {
+    struct stat about;
+    size_t got = fread(header, 1, sizeof *header, file);
+    if (ferror(file) || fstat(fileno(file), &about) != 0) {
+        return BAD("cannot be read: %s", strerror(errno));
+    }
+    if (memcmp(header->magic, MAGIC, got < sizeof MAGIC ? got : sizeof MAGIC) != 0) {
+        return BAD("is corrupt, or %s", "is no checkpoint: it does not begin as one");
+    }
+    if (got < sizeof *header) {
+        return BAD("is cut off: it has only %zu bytes", got);
+    }
+    if (header->version > ARCHIVE_VERSION) {
+        return BAD("is of a newer version of the format, %llu, and this mpmrt reads up to %d",
+                   (unsigned long long)header->version, ARCHIVE_VERSION);
+    }
+    unsigned long long size = (unsigned long long)about.st_size - sizeof *header;
+    if (size != header->size) {
+        return BAD("is %s: it has %llu bytes after its header, and should have %llu",
+                   size < header->size ? "cut off" : "corrupt", size,
+                   (unsigned long long)header->size);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status read_file(errors *errors, const char *path, FILE *file, archive *archive) {
+    header header;
+    TRY(read_header(errors, path, file, &header));
+    archive->bytes = malloc(header.size + 1);
+    if (!archive->bytes) {
+        return OUT_OF_MEMORY(errors);
+    }
+    if (fread(archive->bytes, 1, header.size, file) != header.size) {
+        return BAD("cannot be read: %s", strerror(errno));
+    }
+    if (XXH3_64bits_withSeed(archive->bytes, header.size, header.version) != header.checksum) {
+        return BAD("is corrupt: %s", "its checksum does not match");
+    }
+    const char *end = archive->bytes + header.size;
+    for (char *next = archive->bytes; next < end;) {
+        mpmrt_entry entry;
+        if (!take_entry(&next, end, &entry)) {
+            return BAD("is corrupt: its entry %zu is malformed", archive->entries.count + 1);
+        }
+        pile_add(&archive->entries, &entry);
+    }
+    pile_add(&archive->entries, &(mpmrt_entry){0});
+    return pile_check(&archive->entries, errors);
+}
+
+mpmrt_status archive_read(errors *errors, const char *path, archive *archive) {
+    *archive = (struct archive){.entries = PILE_OF(mpmrt_entry)};
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return BAD("cannot be read: %s", strerror(errno));
+    }
+    mpmrt_status status = read_file(errors, path, file, archive);
+    fclose(file);
+    return status;
+}
+
+void archive_free(archive *archive) {
+    free(archive->bytes);
+    pile_free(&archive->entries);
+}

@@ -1,0 +1,18 @@
+/* The container of a checkpoint: named arrays and texts. docs/checkpoints.md has its layout. */
+#pragma once
+
+#include "base/pile.h"
+
+enum { ARCHIVE_VERSION = 1 };
+
+/* Each entry is an array or a text. */
+mpmrt_status archive_write(errors *errors, const char *path, const mpmrt_entry *entries);
+
+typedef struct archive {
+    char *bytes;
+    pile entries; /* they point into the bytes, and end with a NULL key */
+} archive;
+
+/* Refuses a file that is cut off, corrupt or too new. Free the archive whatever this returns. */
+mpmrt_status archive_read(errors *errors, const char *path, archive *archive);
+void archive_free(archive *archive);

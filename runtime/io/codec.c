@@ -1,0 +1,122 @@
+#include "io/codec.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void codec_enter(codec *codec, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(codec->prefix, sizeof codec->prefix, format, arguments);
+    va_end(arguments);
+}
+
+mpmrt_value codec_find(const codec *codec, const char *name) {
+    char key[CODEC_KEY_SIZE];
+    snprintf(key, sizeof key, "%s%s", codec->prefix, name);
+    return entries_find(codec->entries, key);
+}
+
+void codec_blame(codec *codec, const char *name) {
+    if (!codec->fault[0]) {
+        snprintf(codec->fault, sizeof codec->fault, "%s%s", codec->prefix, name);
+    }
+}
+
+/* Saves the values, and gives the file's or, if it has none, those. */
+static const double *exchange(codec *codec, const char *name, const double *values, size_t count) {
+    if (codec->mode == CODEC_SAVE) {
+        report_at(codec->saved, MPMRT_ARRAY(MPMRT_DOUBLE, 1, count, (void *)values), "%s%s",
+                  codec->prefix, name);
+        return values;
+    }
+    mpmrt_value found = codec_find(codec, name);
+    if (found.kind != MPMRT_KIND_ARRAY || found.array.scalar != MPMRT_DOUBLE ||
+        found.array.width != 1 || found.array.count != count) {
+        codec_blame(codec, name);
+        return values;
+    }
+    return found.array.data;
+}
+
+void codec_numbers(codec *codec, const char *name, double *values, size_t count) {
+    const double *found = exchange(codec, name, values, count);
+    if (codec->mode == CODEC_LOAD) {
+        memmove(values, found, count * sizeof *values);
+    }
+}
+
+double codec_number(codec *codec, const char *name, double now) {
+    codec_numbers(codec, name, &now, 1);
+    return now;
+}
+
+int64_t codec_size(codec *codec, const char *name, int64_t now, int64_t most) {
+    double found = *exchange(codec, name, &(double){(double)now}, 1);
+    if (!(found >= 0 && found <= (double)most)) {
+        codec_blame(codec, name);
+        return 0;
+    }
+    return (int64_t)found;
+}
+
+int64_t codec_count(codec *codec, const char *name, int64_t now, int64_t most) {
+    int64_t found = codec_size(codec, name, now, most);
+    return codec->mode == CODEC_LOAD ? found : now;
+}
+
+const char *codec_text(codec *codec, const char *name, const char *now) {
+    if (codec->mode == CODEC_SAVE) {
+        report_at(codec->saved, MPMRT_TEXT(now), "%s%s", codec->prefix, name);
+        return now;
+    }
+    mpmrt_value found = codec_find(codec, name);
+    if (found.kind != MPMRT_KIND_TEXT) {
+        codec_blame(codec, name);
+        return now;
+    }
+    return found.text;
+}
+
+void codec_members(codec *codec, const member *members, size_t count, void *object) {
+    for (const member *member = members; member < members + count; member++) {
+        codec_numbers(codec, member->name, (double *)((char *)object + member->offset),
+                      member->count);
+    }
+}
+
+static void carry_param(codec *codec, const param *param, void *member) {
+    bool is_vector = param->type == PARAM_VECTOR || param->type == PARAM_COLOR;
+    vector value = is_vector ? *(vector *)member : (vector){.size = 1};
+    if (!is_vector) {
+        value.at[0] = param->type == PARAM_NUMBER    ? *(double *)member
+                      : param->type == PARAM_INTEGER ? (double)*(int64_t *)member
+                                                     : *(bool *)member;
+    }
+    const double *found = exchange(codec, param->name, value.at, (size_t)value.size);
+    for (int i = 0; i < value.size; i++) {
+        bool is_unset = isnan(found[i]) && param->type == PARAM_NUMBER;
+        bool is_limited = param->type == PARAM_NUMBER || param->type == PARAM_VECTOR;
+        if (!is_unset && !(is_limited ? param_allows(param, found[i]) : fabs(found[i]) < 0x1p63)) {
+            codec_blame(codec, param->name);
+        }
+    }
+    if (codec->mode != CODEC_LOAD) {
+        return;
+    }
+    if (param->type == PARAM_INTEGER) {
+        *(int64_t *)member = (int64_t)*found;
+    } else if (param->type == PARAM_BOOLEAN) {
+        *(bool *)member = *found != 0;
+    } else {
+        memcpy(member, found, (size_t)value.size * sizeof(double));
+    }
+}
+
+void codec_params(codec *codec, param_table table, void *object) {
+    for (const param *param = table.params; param < table.params + table.count; param++) {
+        if (codec->mode == CODEC_SAVE || codec_find(codec, param->name).kind) {
+            carry_param(codec, param, (char *)object + param->offset);
+        }
+    }
+}

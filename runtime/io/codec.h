@@ -1,0 +1,51 @@
+/* Carries state to and from an archive's entries, so that one description serves to save it, to
+ * check a file, and to load one that has been checked. Numbers are stored as doubles. */
+#pragma once
+
+#include "base/params.h"
+
+typedef enum codec_mode { CODEC_SAVE, CODEC_CHECK, CODEC_LOAD } codec_mode;
+
+enum { CODEC_KEY_SIZE = 160 };
+
+typedef struct codec {
+    codec_mode mode;
+    report *saved;
+    const mpmrt_entry *entries;
+    char prefix[CODEC_KEY_SIZE / 2];
+    char fault[CODEC_KEY_SIZE]; /* the first key that is missing or unsound */
+} codec;
+
+/* Sets what the following keys begin with. */
+PRINTF_LIKE(2) void codec_enter(codec *codec, const char *format, ...);
+
+/* The file's value, or one of kind none. */
+mpmrt_value codec_find(const codec *codec, const char *name);
+void codec_blame(codec *codec, const char *name);
+
+void codec_numbers(codec *codec, const char *name, double *values, size_t count);
+
+/* These give the file's value when loading, and otherwise `now`. */
+double codec_number(codec *codec, const char *name, double now);
+int64_t codec_count(codec *codec, const char *name, int64_t now, int64_t most);
+
+/* These give the file's value when checking too, for what decides which keys follow. */
+int64_t codec_size(codec *codec, const char *name, int64_t now, int64_t most);
+const char *codec_text(codec *codec, const char *name, const char *now);
+
+static inline bool codec_flag(codec *codec, const char *name, bool now) {
+    return codec_count(codec, name, now, 1) != 0;
+}
+
+/* A run of doubles in a struct. */
+typedef struct member {
+    const char *name;
+    size_t offset, count;
+} member;
+
+void codec_members(codec *codec, const member *members, size_t count, void *object);
+
+/* A parameter that the file lacks keeps its value, since a later release may add some. */
+void codec_params(codec *codec, param_table table, void *object);
+
+#define CODEC_MOST ((int64_t)1 << 53)

@@ -1,0 +1,34 @@
+/* What is exported: points with named fields, and perhaps triangles between them. */
+#pragma once
+
+#include "io/output.h"
+
+enum { MAX_DATASET_FIELDS = 128 };
+
+typedef struct dataset_field {
+    char name[64]; /* letters, digits and underscores */
+    mpmrt_array rows;
+    bool is_vector; /* in space */
+} dataset_field;
+
+typedef struct dataset {
+    double time;
+    dataset_field fields[MAX_DATASET_FIELDS];
+    int count;
+    mpmrt_array triangles; /* corners from 0; of width 0 for a cloud of points */
+} dataset;
+
+void dataset_free(void *dataset);
+
+/* NULL if there is none. Every format but NPZ and CSV needs "position". */
+const dataset_field *dataset_find(const dataset *dataset, const char *name);
+
+/* Such as "_x" or "_xy", for a component of a field; "" for a scalar. */
+typedef struct suffix {
+    char chars[4];
+} suffix;
+
+suffix component_suffix(int width, int component);
+
+/* Each takes a dataset. */
+file_writer write_vtu, write_npz, write_ply, write_obj, write_csv;

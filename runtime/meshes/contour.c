@@ -1,0 +1,177 @@
+/* Marching tetrahedra: each cube is cut into six along one diagonal, alike in every cube, so that
+ * neighbours agree and no case is ambiguous. */
+#include "meshes/contour.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/random.h"
+
+typedef struct field_node {
+    uint64_t key; /* 0 while it is free */
+    float value;
+    uint32_t vertices[7]; /* from 1, on the edges to the other corners of its cube */
+} field_node;
+
+enum { KEY_BITS = 21, KEY_BIAS = 1 << 20 };
+
+static uint64_t corner_step(int corner) {
+    return (uint64_t)(corner & 1) | (uint64_t)(corner >> 1 & 1) << KEY_BITS |
+           (uint64_t)(corner >> 2) << 2 * KEY_BITS;
+}
+
+static vector place_of(uint64_t key) {
+    vector place = {.size = 3};
+    for (int axis = 0; axis < 3; axis++) {
+        place.at[axis] = (double)(key >> KEY_BITS * axis & ((1 << KEY_BITS) - 1)) - KEY_BIAS;
+    }
+    return place;
+}
+
+/* The node, or the free place where it belongs. */
+static field_node *find(const node_field *field, uint64_t key) {
+    size_t i = random_mix(key, 0) & (field->capacity - 1);
+    while (field->nodes[i].key && field->nodes[i].key != key) {
+        i = (i + 1) & (field->capacity - 1);
+    }
+    return &field->nodes[i];
+}
+
+static void grow(node_field *field) {
+    node_field grown = {NULL, field->count, field->capacity ? 2 * field->capacity : 1024};
+    grown.nodes = calloc(grown.capacity, sizeof(field_node));
+    field->failed = !grown.nodes;
+    for (size_t i = 0; grown.nodes && i < field->capacity; i++) {
+        if (field->nodes[i].key) {
+            *find(&grown, field->nodes[i].key) = field->nodes[i];
+        }
+    }
+    if (grown.nodes) {
+        free(field->nodes);
+        *field = grown;
+    }
+}
+
+static void add_at(node_field *field, uint64_t key, float value) {
+    if (!field->failed && 2 * field->count >= field->capacity) {
+        grow(field);
+    }
+    if (!field->failed) {
+        field_node *node = find(field, key);
+        field->count += node->key == 0;
+        node->key = key;
+        node->value += value;
+    }
+}
+
+void node_field_add(node_field *field, const int at[3], float value) {
+    uint64_t key = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        key |= (uint64_t)(at[axis] + KEY_BIAS) << KEY_BITS * axis;
+    }
+    add_at(field, key, value);
+}
+
+void node_field_free(node_field *field) {
+    free(field->nodes);
+}
+
+/* ---- Marching -------------------------------------------------------------------------------- */
+
+typedef struct cube {
+    uint64_t key;
+    field_node *corners[8];
+    double level;
+    soup *surface;
+} cube;
+
+/* Of two corners of a tetrahedron, one has all the bits of the other. */
+static uint32_t vertex_between(const cube *cube, int a, int b) {
+    field_node *low = cube->corners[a & b];
+    uint32_t *vertex = &low->vertices[(a ^ b) - 1];
+    if (!*vertex) {
+        double share = (cube->level - low->value) / (cube->corners[a | b]->value - low->value);
+        vector from = place_of(cube->key + corner_step(a & b));
+        vector way = vector_subtract(place_of(cube->key + corner_step(a | b)), from);
+        vector at = vector_add_scaled(from, fmin(fmax(share, 0.01), 0.99), way); /* none coincide */
+        pile_add(&cube->surface->vertices, &at);
+        *vertex = (uint32_t)cube->surface->vertices.count;
+    }
+    return *vertex - 1;
+}
+
+static bool is_right_handed(const int corners[4]) {
+    vector arms[3];
+    for (int i = 0; i < 3; i++) {
+        arms[i] = vector_subtract(place_of(corner_step(corners[i + 1])),
+                                  place_of(corner_step(corners[0])));
+    }
+    return vector_dot(vector_cross(arms[0], arms[1]), arms[2]) > 0;
+}
+
+static void march_tetrahedron(const cube *cube, const int given[4]) {
+    /* By how many corners are inside, with those first: the edges that the surface crosses, in an
+     * order that faces outward if the corners are right-handed. */
+    static const int crossed[3][4][2] = {
+        {{0, 1}, {0, 2}, {0, 3}}, {{0, 2}, {0, 3}, {1, 3}, {1, 2}}, {{0, 3}, {1, 3}, {2, 3}}};
+    int corners[4];
+    int inside = 0;
+    for (int i = 0, outside = 0; i < 4; i++) {
+        bool is_inside = cube->corners[given[i]]->value > cube->level;
+        corners[is_inside ? inside++ : 3 - outside++] = given[i];
+    }
+    if (inside == 0 || inside == 4) {
+        return;
+    }
+    uint32_t ring[4];
+    int count = inside == 2 ? 4 : 3;
+    bool is_forward = is_right_handed(corners);
+    for (int i = 0; i < count; i++) {
+        const int *edge = crossed[inside - 1][is_forward ? i : count - 1 - i];
+        ring[i] = vertex_between(cube, corners[edge[0]], corners[edge[1]]);
+    }
+    for (int i = 2; i < count; i++) {
+        pile_add(&cube->surface->triangles, &(triangle){{ring[0], ring[i - 1], ring[i]}});
+    }
+}
+
+static void march_cube(const node_field *field, cube *cube) {
+    static const int paths[6][2] = {{1, 3}, {1, 5}, {2, 3}, {2, 6}, {4, 5}, {4, 6}};
+    int inside = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        cube->corners[corner] = find(field, cube->key + corner_step(corner));
+        inside += cube->corners[corner]->value > cube->level;
+    }
+    for (int i = 0; inside % 8 != 0 && i < 6; i++) {
+        march_tetrahedron(cube, (int[]){0, paths[i][0], paths[i][1], 7});
+    }
+}
+
+/* Every edge that the surface crosses then begins at a node that exists, as does every cube. */
+static mpmrt_status surround(node_field *field, double level, errors *errors) {
+    pile inside = PILE_OF(uint64_t);
+    for (field_node *node = field->nodes; node < field->nodes + field->capacity; node++) {
+        memset(node->vertices, 0, sizeof node->vertices);
+        if (node->value > level) {
+            pile_add(&inside, &node->key);
+        }
+    }
+    for (size_t i = 0; i < inside.count; i++) {
+        for (int corner = 1; corner < 8; corner++) {
+            add_at(field, ((const uint64_t *)inside.items)[i] - corner_step(corner), 0);
+        }
+    }
+    bool has_failed = inside.failed || field->failed;
+    pile_free(&inside);
+    return has_failed ? OUT_OF_MEMORY(errors) : MPMRT_OK;
+}
+
+mpmrt_status contour(node_field *field, double level, errors *errors, soup *surface) {
+    TRY(surround(field, level, errors));
+    for (size_t i = 0; i < field->capacity; i++) {
+        if (field->nodes[i].key) {
+            march_cube(field, &(cube){field->nodes[i].key, .level = level, .surface = surface});
+        }
+    }
+    return soup_check(surface, errors);
+}

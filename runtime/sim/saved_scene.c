@@ -1,0 +1,151 @@
+#include "sim/saved_scene.h"
+
+#include <string.h>
+
+static const char *const plurals[PART_KINDS] = {"materials", "bodies",    "forces", "emitters",
+                                                "kernels",   "colliders", "sinks"};
+
+static void carry_census(codec *codec, census *census) {
+    codec_enter(codec, "opening.");
+    for (int kind = 0; kind < PART_KINDS; kind++) {
+        census->made[kind] = codec_size(codec, plurals[kind], census->made[kind], UINT32_MAX);
+    }
+    census->particles = codec_number(codec, "particles", census->particles);
+    codec_numbers(codec, "sum", census->sum.at, 3);
+    codec_numbers(codec, "min", census->box.min.at, 3);
+    codec_numbers(codec, "max", census->box.max.at, 3);
+}
+
+int64_t scene_made(codec *codec, part_kind kind) {
+    codec_enter(codec, "made.");
+    return codec_size(codec, plurals[kind], 0, UINT32_MAX);
+}
+
+/* ---- Settings -------------------------------------------------------------------------------- */
+
+/* As text, which is exact, and serves the message too. */
+static void spell(mpmrt_value value, text *text) {
+    if (value.kind == MPMRT_KIND_TEXT) {
+        text_add(text, "%s", value.text);
+    } else if (value.kind == MPMRT_KIND_BOOLEAN) {
+        text_add(text, value.boolean ? "true" : "false");
+    } else if (value.kind == MPMRT_KIND_INTEGER) {
+        text_add(text, "%lld", (long long)value.integer);
+    } else {
+        text_add(text, "nothing");
+    }
+}
+
+static bool holds_numbers(mpmrt_value value) {
+    return value.kind == MPMRT_KIND_NUMBER || value.kind == MPMRT_KIND_ARRAY;
+}
+
+static mpmrt_array numbers_of(mpmrt_value *value) {
+    return value->kind == MPMRT_KIND_ARRAY ? value->array
+                                           : (mpmrt_array){MPMRT_DOUBLE, 1, 1, &value->number};
+}
+
+static void explain(mpmrt_value value, errors *reason) {
+    bool has_numbers = value.kind == MPMRT_KIND_ARRAY && value.array.scalar == MPMRT_DOUBLE;
+    for (size_t i = 0; has_numbers && i < value.array.count; i++) {
+        errors_append(reason, "%s%.12g", i ? ", " : "", ((const double *)value.array.data)[i]);
+    }
+    errors_append(reason, "%s", value.kind == MPMRT_KIND_TEXT ? value.text : "");
+}
+
+/* A setting that the file lacks is one that a later release has added. */
+static mpmrt_status carry_setting(codec *codec, const char *key, mpmrt_value own, errors *reason) {
+    if (codec->mode == CODEC_SAVE) {
+        report_at(codec->saved, own, "settings.%s", key);
+        return MPMRT_OK;
+    }
+    mpmrt_value saved = codec_find(codec, key);
+    bool is_same =
+        own.kind == saved.kind &&
+        (own.kind == MPMRT_KIND_TEXT
+             ? strcmp(own.text, saved.text) == 0
+             : saved.array.scalar == MPMRT_DOUBLE && own.array.count == saved.array.count &&
+                   memcmp(own.array.data, saved.array.data, own.array.count * sizeof(double)) == 0);
+    if (is_same || !saved.kind) {
+        return MPMRT_OK;
+    }
+    errors_set(reason, "its %s is ", key);
+    explain(saved, reason);
+    errors_append(reason, ", and this simulation's ");
+    explain(own, reason);
+    return MPMRT_ERROR_ARGUMENT;
+}
+
+static mpmrt_status carry_settings(codec *codec, const world *world, errors *reason) {
+    report own = {0};
+    settings_report(&world->settings, &own);
+    codec_enter(codec, "settings.");
+    mpmrt_status status = MPMRT_OK;
+    for (mpmrt_entry *entry = own.entries; !status && entry < own.entries + own.count; entry++) {
+        text words = {0};
+        spell(entry->value, &words);
+        mpmrt_value value =
+            holds_numbers(entry->value)
+                ? (mpmrt_value){MPMRT_KIND_ARRAY, .array = numbers_of(&entry->value)}
+                : MPMRT_TEXT(text_string(&words));
+        status = setting_is_fixed(entry->key) ? carry_setting(codec, entry->key, value, reason)
+                                              : MPMRT_OK;
+        text_free(&words);
+    }
+    report_clear(&own);
+    return status;
+}
+
+/* ---- The whole ------------------------------------------------------------------------------- */
+
+void scene_save(codec *codec, const world *world) {
+    census census = census_of(world);
+    carry_settings(codec, world, world->errors);
+    carry_census(codec, &census);
+    codec_enter(codec, "made.");
+    for (int kind = 0; kind < PART_KINDS; kind++) {
+        codec_size(codec, plurals[kind], parts_made(world, (part_kind)kind), UINT32_MAX);
+    }
+}
+
+/* Another device may fill a shape with a few particles more or less. */
+static mpmrt_status match_particles(const census *saved, const census *own, double dx,
+                                    errors *reason) {
+    if (own->particles == 0 || own->made[PART_BODY] > saved->made[PART_BODY]) {
+        return MPMRT_OK;
+    }
+    if (fabs(own->particles - saved->particles) > 0.005 * own->particles) {
+        return REFUSE(reason, "it began with %.0f particles, and this simulation with %.0f",
+                      saved->particles, own->particles);
+    }
+    vector shift = vector_add_scaled(vector_scale(own->sum, 1 / own->particles),
+                                     -1 / saved->particles, saved->sum);
+    return vector_length(shift) < dx / 4
+               ? MPMRT_OK
+               : REFUSE(reason, "its particles began %.3g m away from this simulation's",
+                        vector_length(shift));
+}
+
+mpmrt_status scene_match(codec *codec, const world *world, errors *reason) {
+    TRY(carry_settings(codec, world, reason));
+    census own = census_of(world);
+    census saved = {0};
+    codec->mode = CODEC_LOAD;
+    carry_census(codec, &saved);
+    codec->mode = CODEC_CHECK;
+    for (int kind = 0; kind < PART_KINDS; kind++) {
+        bool lacks = own.made[kind] < saved.made[kind] && kind != PART_BODY;
+        if (lacks || own.made[kind] > scene_made(codec, (part_kind)kind)) {
+            return REFUSE(reason,
+                          "the number of %s that it began with is %lld, and this simulation's %lld",
+                          plurals[kind], (long long)saved.made[kind], (long long)own.made[kind]);
+        }
+    }
+    return match_particles(&saved, &own, world->settings.dx, reason);
+}
+
+void scene_load(codec *codec, world *world) {
+    census *opening = &world->opening;
+    carry_census(codec, opening);
+    opening->box.min.size = opening->box.max.size = world->settings.dimension;
+}

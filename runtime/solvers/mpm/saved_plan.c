@@ -1,0 +1,59 @@
+#include "solvers/mpm/saved_plan.h"
+
+#include "solvers/mpm/plan.h"
+
+#define NUMBER(name, member)                                                                       \
+    { name, offsetof(plan, member), 1 }
+
+static const member numbers[] = {
+    NUMBER("dt", dt),
+    NUMBER("collider_speed", survey.collider_speed),
+    NUMBER("collider_acceleration", survey.collider_acceleration),
+    NUMBER("least_momentum", survey.least_momentum),
+    NUMBER("mass_scale", scales.mass),
+    NUMBER("volume_scale", scales.volume),
+    NUMBER("velocity_scale", scales.velocity),
+    NUMBER("fine_scale", scales.fine),
+    NUMBER("speed_limit", scales.speed_limit),
+    NUMBER("count_limit", scales.count_limit),
+    NUMBER("top_tension", scales.liquids.top_tension),
+    NUMBER("top_density", scales.liquids.top_density),
+    NUMBER("least_viscosity", scales.liquids.least_viscosity),
+};
+
+#define FLOAT(within, name) (within)->name = (float)codec_number(codec, #name, (within)->name)
+#define FLAG(within, name) (within)->name = codec_flag(codec, #name, (within)->name)
+#define SMALL(within, name) (within)->name = (int)codec_count(codec, #name, (within)->name, 1000)
+
+static void carry_extremes(codec *codec, extremes *all) {
+    FLOAT(all, speed);
+    FLOAT(all, signal);
+    FLOAT(all, shear);
+    FLOAT(all, stress);
+    FLOAT(all, pressure);
+    FLOAT(all, share);
+    FLOAT(all, mass);
+    FLOAT(all, least_mass);
+    FLOAT(all, acceleration);
+}
+
+void plan_carry(codec *codec, void *choice) {
+    plan *plan = choice;
+    plan->revision = codec_flag(codec, "is_current", plan->revision != 0);
+    plan->end = codec_count(codec, "end", plan->end, CODEC_MOST);
+    plan->sort_interval = codec_count(codec, "sort_interval", plan->sort_interval, STRETCH);
+    plan->revision = plan->revision && plan->sort_interval > 0;
+    codec_members(codec, numbers, COUNT_OF(numbers), plan);
+    carry_extremes(codec, &plan->survey.all);
+    SMALL(&plan->caution, retries);
+    SMALL(&plan->caution, shorter_step);
+    SMALL(&plan->caution, more_speed);
+    SMALL(&plan->caution, more_mass);
+    FLAG(plan, has_scales);
+    FLAG(&plan->scales, wide);
+    FLAG(&plan->scales, volume_channel);
+    FLAG(&plan->scales.liquids, has_tension);
+    FLAG(&plan->scales.liquids, has_interfaces);
+    FLAG(&plan->scales.liquids, demixes);
+    FLAG(&plan->scales.liquids, has_others);
+}

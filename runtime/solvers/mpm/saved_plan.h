@@ -1,0 +1,6 @@
+/* What a checkpoint keeps of a plan, so that a run goes on to the same bits. */
+#pragma once
+
+#include "io/codec.h"
+
+void plan_carry(codec *codec, void *choice);

@@ -1,0 +1,121 @@
+#include "view/picture.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "numerics/reduce.h"
+#include "sim/transport.h"
+#include "view/legend.h"
+
+enum { DOT_BYTES = 32 };
+
+mpmrt_status picture_plan(picture *picture) {
+    world *world = picture->world;
+    const view *view = picture->view;
+    if (view->target.size && view->target.size != world->settings.dimension) {
+        return REFUSE(world->errors, "the view's target has %d numbers, and the simulation is %dD",
+                      view->target.size, world->settings.dimension);
+    }
+    TRY(palette_for(world, view, &picture->palette));
+    const camera *camera = &picture->camera;
+    picture->camera = camera_for(view, world, legend_width(&picture->palette, view));
+    picture->shadow_size = (int)fmin(fmax(8 / camera->cell_size, 256), 1536);
+    picture->texel = fmax(0.5 * camera->cell_size * camera->focal_length / camera->distance, 1);
+    return MPMRT_OK;
+}
+
+static void bind_picture(const picture *picture, kernel *kernel) {
+    static const char *const blocks[PICTURE_BUFFERS] = {
+        "dot_list",     "dot_values",   "shadow_map",   "sample_depths", "sample_colors",
+        "layer_depths", "layer_colors", "spare_depths", "spare_colors",  "layer_sums",
+        "legend",       "scene",        "image"};
+    const view *view = picture->view;
+    const scale *scales = picture->palette.scales;
+    for (int i = 0; i < PICTURE_BUFFERS; i++) {
+        kernel_bind(kernel, blocks[i], &picture->buffers[i]);
+    }
+    camera_bind(&picture->camera, kernel);
+    kernel_set_all(kernel, "image_size", (double[]){(double)view->width, (double)view->height});
+    kernel_set(kernel, "samples_per_side", picture->samples_per_side);
+    kernel_set(kernel, "shadow_size", picture->shadow_size);
+    kernel_set(kernel, "texel", picture->texel);
+    kernel_set(kernel, "style", view->style);
+    kernel_set(kernel, "dot_count", (double)picture->world->particles.count);
+    kernel_set(kernel, "has_floor", is_solid(picture->world->settings.walls[2]));
+    kernel_set(kernel, "scale_count", picture->palette.scale_count);
+    kernel_set_all(kernel, "ramp", scales[0].stops[0]);
+    kernel_set_all(kernel, "fast_color", scales[1].stops[RAMP_STOPS - 1]);
+    kernel_set_all(kernel, "ranges",
+                   (double[]){scales[0].low, scales[0].high, scales[1].low, scales[1].high});
+}
+
+mpmrt_status picture_kernel(const picture *picture, const char *path, const char *defines,
+                            kernel **kernel) {
+    world *world = picture->world;
+    if (strcmp(path, "view/colliders.comp") == 0 || strcmp(path, "view/gather.comp") == 0) {
+        TRY(world_kernel(world, path, defines, kernel));
+    } else {
+        char all[128];
+        snprintf(all, sizeof all, "#define DIM %d\n%s", world->settings.dimension, defines);
+        TRY(kernel_get(world->gpu, (shader){path, all}, kernel));
+    }
+    bind_picture(picture, *kernel);
+    return MPMRT_OK;
+}
+
+static mpmrt_status fill_dots(picture *picture, row_index *index, user_buffer **rows) {
+    world *world = picture->world;
+    const palette *palette = &picture->palette;
+    size_t count = world->particles.count;
+    kernel *kernel = NULL;
+    if (palette->measure >= BY_HEAD) {
+        TRY(field_copy(world, palette->field, rows));
+        TRY(row_index_build(world, index));
+    }
+    TRY(buffer_reserve(&picture->buffers[DOTS], count * DOT_BYTES));
+    TRY(buffer_reserve(&picture->buffers[VALUES], count * sizeof(float[2])));
+    TRY(picture_kernel(picture, "view/gather.comp", "", &kernel));
+    mpmrt_array shape = field_shape(world, palette->field, 0);
+    double gravity = vector_length(world->settings.gravity);
+    row_index_bind(index, kernel);
+    kernel_bind(kernel, "field_rows", *rows ? &(*rows)->buffer : &picture->buffers[VALUES]);
+    kernel_set(kernel, "measure", palette->measure);
+    kernel_set(kernel, "component", palette->component);
+    kernel_set(kernel, "field_width", shape.width);
+    kernel_set(kernel, "field_is_whole", shape.scalar == MPMRT_UINT);
+    kernel_set(kernel, "head_gravity", gravity > 0 ? gravity : 9.81);
+    kernel_set(kernel, "squared_fall_speed", squared_fall_speed(&world->settings));
+    kernel_run(kernel, count);
+    return MPMRT_OK;
+}
+
+static mpmrt_status choose_ranges(picture *picture) {
+    scale *scales = picture->palette.scales;
+    mpmrt_array shape = {MPMRT_FLOAT, 2, picture->world->particles.count};
+    double least[2] = {0};
+    double greatest[2] = {0};
+    if (shape.count > 0 && picture->palette.scale_count > 0) {
+        TRY(reduce(&picture->buffers[VALUES], shape, REDUCE_MIN, least));
+        TRY(reduce(&picture->buffers[VALUES], shape, REDUCE_MAX, greatest));
+    }
+    scale_cover(&scales[0], least[0], greatest[0]);
+    scale_cover(&scales[1], 0,
+                fmax(greatest[1], sqrt(squared_fall_speed(&picture->world->settings)) / 2));
+    if (picture->view->range.size) {
+        scales[0].low = picture->view->range.at[0];
+        scales[0].high = picture->view->range.at[1];
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status picture_gather(picture *picture) {
+    row_index index = {0};
+    user_buffer *rows = NULL;
+    mpmrt_status status =
+        picture->world->particles.count > 0 ? fill_dots(picture, &index, &rows) : MPMRT_OK;
+    row_index_release(&index);
+    if (rows) {
+        user_buffer_class.free(rows);
+    }
+    return status ? status : choose_ranges(picture);
+}

@@ -1,0 +1,68 @@
+// Makes a dot of each particle.
+#include "numerics/dispatch.glsl"
+#include "sim/material.glsl"
+#include "sim/position.glsl"
+#include "sim/rows.glsl"
+#include "view/dot.glsl"
+
+layout(local_size_x = 256) in;
+
+// As in view/palette.h.
+const int BY_MATERIAL = 0, BY_SPEED = 1, BY_HEAD = 2, MAGNITUDE = -1;
+uniform int measure, component;
+
+layout(std430) restrict readonly buffer field_rows {
+    uint field_words[];
+};
+uniform uint field_width;
+uniform bool field_is_whole;
+
+uniform float head_gravity, squared_fall_speed;
+
+// A liquid pales where it is fast, which shows its flow.
+uint color_of(Record r, uint material) {
+    vec4 color = unpackUnorm4x8(materials[material].color);
+#ifdef LANES_vary0_color
+    color.rgb = vec3(own_or(get_vary0_color(r), color.r), own_or(get_vary1_color(r), color.g),
+                     own_or(get_vary2_color(r), color.b));
+#endif
+    vecd velocity = get_velocity(r);
+    bool pales = is_simple_liquid(material) && squared_fall_speed > 0.0 && style != STYLE_LIQUID;
+    float paleness = pales ? min(dot(velocity, velocity) / squared_fall_speed, 1.0) : 0.0;
+    return from_linear(vec4(mix(color.rgb * color.rgb, vec3(1.0), 0.6 * paleness), color.a));
+}
+
+float field_value(uint first) {
+    if (component >= 0) {
+        uint word = field_words[first + uint(component)];
+        return field_is_whole ? float(word) : uintBitsToFloat(word);
+    }
+    float mean = 0.0, sum = 0.0;
+    for (uint k = 0u; component != MAGNITUDE && k < 9u; k += 4u) {
+        mean += uintBitsToFloat(field_words[first + k]) / 3.0;
+    }
+    for (uint k = 0u; k < field_width; k++) {
+        float entry = uintBitsToFloat(field_words[first + k]) - (k % 4u == 0u ? mean : 0.0);
+        sum += entry * entry;
+    }
+    return sqrt(component == MAGNITUDE ? sum : 1.5 * sum);
+}
+
+void main() {
+    uint i = thread_index();
+    if (i >= particle_count) {
+        return;
+    }
+    Record r = load_record(i);
+    uint material = material_of(r);
+    vec3 centre = domain_low + widen(cells_in_domain(place_of(r))) * cell_size;
+    float spacing = min(pow(size_of(r, material).share, 1.0 / float(DIM)), 1.0) * cell_size;
+    dots[i] = Dot(centre, spacing, color_of(r, material), get_id(r), is_liquid(material));
+    if (measure != BY_MATERIAL) {
+        float speed = length(get_velocity(r));
+        float value = measure == BY_SPEED ? speed : field_value(row_of(get_id(r)) * field_width);
+        value =
+            measure == BY_HEAD ? max(value, 0.0) / (density_of(r, material) * head_gravity) : value;
+        values[i] = vec2(is_finite(value) ? value : 0.0, speed);
+    }
+}

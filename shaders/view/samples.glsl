@@ -1,0 +1,21 @@
+// What is opaque, by sample; and the layer of liquid or splats, by pixel.
+#include "view/camera.glsl"
+
+layout(std430) restrict buffer sample_depths {
+    uint depths[];
+};
+layout(std430) restrict buffer sample_colors {
+    uint colors[]; // as lit gives them
+};
+layout(std430) restrict buffer layer_depths {
+    uint fronts[];
+};
+
+float opaque_depth(ivec2 pixel) {
+    return depth_from(
+        depths[sample_index(clamp(pixel, ivec2(0), image_size - 1) * samples_per_side)]);
+}
+
+float layer_depth(ivec2 pixel) {
+    return style == STYLE_SPHERES ? FAR : depth_from(fronts[pixel_index(pixel)]);
+}
