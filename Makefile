@@ -1,4 +1,4 @@
-# make [all] | run | test | validate | bench | lint | format | deps | clean
+# make [all] | run | test | validate | bench | gallery | lint | format | deps | clean
 
 CFLAGS ?= -O2 -g
 LUA := lua5.4
@@ -30,7 +30,7 @@ HOSTS := $(patsubst tests/c/%.c,build/hosts/%,$(wildcard tests/c/*.c))
 SPECS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
 CASES := $(wildcard scenes/validation/*.lua)
 
-.PHONY: all run test validate bench lint format deps clean packages
+.PHONY: all run test validate bench gallery lint format deps clean packages
 .DELETE_ON_ERROR:
 MAKEFLAGS += -j$(shell nproc)
 
@@ -51,6 +51,13 @@ bench: all
 	build/mpmrt bench/models
 	build/mpmrt bench/script
 	build/mpmrt bench/mesh
+	build/mpmrt bench/output --out build
+
+# Without a GPU this takes days.
+gallery: all
+	build/mpmrt tools/gallery.lua | \
+		xargs -L 1 build/mpmrt tools/gallery.lua quality=high --headless --out build/gallery
+	mogrify -path docs/gallery -format jpg -quality 86 -strip build/gallery/*.png
 
 lint: all
 	@tools/lint $(C_OPTIONS)

@@ -31,5 +31,5 @@ local poured = sim:totals().mass
 
 local tipped = math.rad(-110)
 cup:move_to { rotation = { 0, 0, math.sin(tipped / 2), math.cos(tipped / 2) }, over = 2.2 }
-sim:run { duration = 3, view = { azimuth = 15 } }
+sim:run { duration = 3, view = { azimuth = 15, style = "liquid" } }
 print(("the dish bears %.2f N of %.2f N"):format(-dish.force.y, 9.81 * poured))

@@ -9,4 +9,4 @@ local sim = mpm.simulation {
 local water = sim:material { "water", viscosity = p.viscosity }
 sim:add { shape = mpm.box { min = { 0, 0 }, max = { 0.45, 0.6 } }, material = water, jitter = 0.5 }
 
-sim:run { duration = 3 }
+sim:run { duration = 3, view = { style = "splats" } }

@@ -22,4 +22,4 @@ for i, density in ipairs { 300, 500, 800, 2000 } do
   }
 end
 
-sim:run { duration = 3, view = { azimuth = 15 } }
+sim:run { duration = 3, view = { azimuth = 15, style = "liquid" } }

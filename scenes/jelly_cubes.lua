@@ -43,4 +43,4 @@ for _, cube in ipairs(CUBES) do
   }
 end
 
-sim:run { duration = 2.5 }
+sim:run { duration = 2.5, view = { style = "liquid" } }

@@ -16,7 +16,7 @@ for i, name in ipairs { "oil", "water", "honey" } do
   sim:add { shape = layer, material = liquids[i], jitter = 0.5 }
 end
 
-sim:run { duration = 10 }
+sim:run { duration = 10, view = { style = "liquid" } }
 for _, liquid in ipairs(liquids) do
   local height = sim:totals({ material = liquid }).center_of_mass.y
   print(("%-6s %4.0f kg/m^3, centred at %.3f m"):format(liquid.name, liquid.density, height))

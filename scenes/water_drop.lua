@@ -16,4 +16,4 @@ sim:add {
   jitter = 0.5,
 }
 
-sim:run { duration = 1.5, view = { elevation = 28 } }
+sim:run { duration = 1.5, view = { elevation = 28, style = "liquid" } }

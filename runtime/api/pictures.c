@@ -15,16 +15,40 @@ static void free_lines(void *lines) {
     free(lines);
 }
 
-static mpmrt_status draw(world *world, const view *view, mpmrt_array *lines) {
-    renderer renderer = renderer_for(world->gpu);
-    mpmrt_status status = renderer_draw(&renderer, world, view, true);
-    *lines = (mpmrt_array){MPMRT_UINT, (int)view->width, (size_t)view->height};
-    status = status ? status : array_allocate(lines, world->errors);
-    if (!status) {
-        buffer_read(&renderer.buffers[IMAGE], 0, lines->count * array_row_size(lines), lines->data);
+static void free_renderer(void *renderer) {
+    renderer_free(renderer);
+    free(renderer);
+}
+
+/* Making its buffers takes longer than drawing, so it stays for the next picture. */
+static mpmrt_status find_renderer(mpmrt_runtime *runtime, world *world, renderer **found) {
+    static const object_class class = {"renderer", .free = free_renderer};
+    registry *registry = &runtime->host.registry;
+    registry_slot *slot = registry_slot_of(registry, runtime->renderer);
+    if (slot) {
+        slot->owner = world;
+        *found = slot->object;
+        return MPMRT_OK;
     }
-    renderer_free(&renderer);
-    return status;
+    TRY(registry_reserve(registry));
+    *found = malloc(sizeof **found);
+    if (!*found) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    **found = renderer_for(world->gpu);
+    runtime->renderer = registry_add(registry, &class, *found, world);
+    return MPMRT_OK;
+}
+
+static mpmrt_status draw(mpmrt_runtime *runtime, world *world, const view *view,
+                         mpmrt_array *lines) {
+    renderer *renderer = NULL;
+    TRY(find_renderer(runtime, world, &renderer));
+    TRY(renderer_draw(renderer, world, view, true));
+    *lines = (mpmrt_array){MPMRT_UINT, (int)view->width, (size_t)view->height};
+    TRY(array_allocate(lines, world->errors));
+    buffer_read(&renderer->buffers[IMAGE], 0, lines->count * array_row_size(lines), lines->data);
+    return MPMRT_OK;
 }
 
 static mpmrt_status read_view(errors *errors, const mpmrt_entry *entries, view *view,
@@ -51,7 +75,7 @@ mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation, const
         warn(world->errors, "%s will hold a PNG, whatever its extension", path);
     }
     mpmrt_array *lines = calloc(1, sizeof *lines);
-    mpmrt_status status = lines ? draw(world, &checked, lines) : OUT_OF_MEMORY(world->errors);
+    mpmrt_status status = lines ? draw(runtime, world, &checked, lines) : OUT_OF_MEMORY(world->errors);
     if (status) {
         free(lines);
         return status;
@@ -70,9 +94,9 @@ mpmrt_status mpmrt_pick(mpmrt_runtime *runtime, mpmrt_handle simulation, double 
     if (!(fabs(x) + fabs(y) < 1e9)) {
         return REFUSE(world->errors, "the pixel to pick must be finite");
     }
-    renderer renderer = renderer_for(world->gpu);
-    mpmrt_status status = renderer_pick(&renderer, world, &checked, (double[]){x, y}, &made);
-    renderer_free(&renderer);
+    renderer *renderer = NULL;
+    TRY(find_renderer(runtime, world, &renderer));
+    mpmrt_status status = renderer_pick(renderer, world, &checked, (double[]){x, y}, &made);
     return runtime_return(runtime, status, &made, found);
 }
 

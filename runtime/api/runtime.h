@@ -9,6 +9,7 @@ struct mpmrt_runtime {
     host host;
     gpu_options options;
     writer writer;
+    mpmrt_handle renderer; /* of the simulation that was drawn last, which owns it */
     report report; /* the list that was returned last */
 };
 

@@ -4,7 +4,7 @@
 // clang-format off
 const preset presets[] = {
     /* Liquids, at 20 C */
-    {"water", "fluid", {0.16, 0.47, 0.86},
+    {"water", "fluid", {0.13, 0.51, 0.85},
      "Fresh water, softened to about 1% compression (really 2.2 GPa). "
      "Its surface_tension, 0.0728 N/m, is left off for speed.",
      {{"density", 1000}, {"viscosity", 0.001}}},

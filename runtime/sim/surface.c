@@ -62,17 +62,20 @@ static void deposit(node_field *field, vector at, double volume) {
 static mpmrt_status enclose(node_field *field, double wanted, errors *errors, soup *soup) {
     static const double SLOPE = 0.7; /* of the field across a flat surface */
     double level = 0.5;
-    for (int round = 0; round < 4; round++) {
+    double low = 0.25;
+    double high = 0.6;
+    for (int round = 0; round < 8 && high - low > 1e-4; round++) {
         double volume = 0;
         double area = 0;
         soup->vertices.count = soup->triangles.count = 0;
         TRY(contour(field, level, errors, soup));
         measure(soup, &volume, &area);
-        if (fabs(volume - wanted) < 0.002 * wanted) {
+        if (fabs(volume - wanted) < 0.005 * wanted) {
             break;
         }
+        *(volume > wanted ? &low : &high) = level;
         level += area > 0 ? SLOPE * (volume - wanted) / area : -1;
-        level = fmin(fmax(level, 0.25), 0.6);
+        level = round < 2 ? fmin(fmax(level, low), high) : (low + high) / 2;
     }
     return MPMRT_OK;
 }
@@ -180,17 +183,30 @@ mpmrt_status surface_of_collider(collider *collider, surface **created) {
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-/* The mean over the triangles around each vertex, by area. */
+/* Adds to each corner its triangle's area or, given normals, the sum of those at its corners. */
+static void sum_around(const soup *soup, const vector *normals, vector *sums) {
+    for (size_t i = 0; i < soup->triangles.count; i++) {
+        const uint32_t *corners = soup_triangle(soup, i)->corners;
+        vector added = normals ? (vector){.size = 3} : soup_area(soup, soup_triangle(soup, i));
+        for (int k = 0; normals && k < 3; k++) {
+            added = vector_add_scaled(added, 1, normals[corners[k]]);
+        }
+        for (int k = 0; k < 3; k++) {
+            sums[corners[k]] = vector_add_scaled(added, 1, sums[corners[k]]);
+        }
+    }
+}
+
+/* The mean by area over two rings of triangles, since those of one may all be slivers. */
 static mpmrt_status find_normals(const surface *surface, mpmrt_array *normals) {
     const soup *soup = &surface->soup;
-    vector *sums = calloc(soup->vertices.count + 1, sizeof *sums);
+    vector *sums = calloc(2 * soup->vertices.count + 1, sizeof *sums);
     *normals = (mpmrt_array){MPMRT_FLOAT, 3, soup->vertices.count};
     mpmrt_status status =
         sums ? array_allocate(normals, surface->errors) : OUT_OF_MEMORY(surface->errors);
-    for (size_t i = 0; !status && i < 3 * soup->triangles.count; i++) {
-        const triangle *triangle = soup_triangle(soup, i / 3);
-        vector *sum = &sums[triangle->corners[i % 3]];
-        *sum = vector_add_scaled(*sum, 1, soup_area(soup, triangle));
+    if (!status) {
+        sum_around(soup, NULL, sums + soup->vertices.count);
+        sum_around(soup, sums + soup->vertices.count, sums);
     }
     for (size_t i = 0; !status && i < 3 * normals->count; i++) {
         array_set(normals, i / 3, (int)(i % 3), vector_direction(sums[i / 3]).at[i % 3]);

@@ -53,7 +53,7 @@ void main() {
     float depth = nearest != EMPTY ? depth_from(nearest) : behind.a > 0.0 ? ground_depth(ray) : FAR;
     if (DIM == 3 && depth < FAR && length(eye() + depth * ray) < 1.5 * SHADOW_REACH) {
         color.rgb *= 1.0 - color.a * (1.0 - sunshine(eye() + depth * ray, 0.4));
-        color.rgb *= openness(pixel, depth);
+        color.rgb *= nearest != EMPTY || behind.a > 0.45 ? openness(pixel, depth) : 1.0;
     }
     pixels[index] = from_linear(vec4(with_edges(color.rgb, pixel, depth_from(nearest)), 1.0));
 }

@@ -68,6 +68,8 @@ void draw(Dot d, vec4 color, ivec2 at, vec3 normal, float depth) {
         atomicMax(colors[n], from_linear(lit(color.rgb, leaning, normalize(eye()))));
     }
 #elif defined(LAYER)
+    // A splat's faint fringe hides nothing, so it counts as far away.
+    bits = style == STYLE_SPLATS && normal.z < 0.8 ? floatBitsToUint(depth + 2.0) : bits;
     int n = pixel_index(at);
     if (LAYER == 0 && bits < fronts[n]) {
         atomicMin(fronts[n], bits);
@@ -78,7 +80,7 @@ void draw(Dot d, vec4 color, ivec2 at, vec3 normal, float depth) {
     int n = pixel_index(at);
     float behind = (depth - depth_from(fronts[n])) / (2.5 * d.spacing);
     if (behind < 1.0 && depth < opaque_depth(at)) {
-        float weight = pow(normal.z, 6.0) * (1.0 - behind);
+        float weight = pow(normal.z, DIM == 2 ? 3.0 : 6.0) * min(1.0 - behind, 1.0);
         uvec4 amounts = uvec4(SUM_UNITS * weight * vec4(color.rgb, 1.0) + 0.5);
         for (int k = 0; k < 4; k++) {
             atomicAdd(sums[4 * n + k], amounts[k]);

@@ -48,14 +48,14 @@ vec3 slope_along(ivec2 at, ivec2 step) {
     return gap > 2.0 ? after : gap < 0.5 ? before : before + after;
 }
 
-// What a surface mirrors: a sky that darkens upwards, with two windows, over the ground.
+// What a surface mirrors: a sky that darkens upwards, with lamps in it, over dark ground.
 vec3 surroundings(vec3 direction) {
     vec3 turned = light_rotation * direction;
-    vec3 sky = mix(vec3(1.15), vec3(0.45, 0.62, 0.9), sqrt(max(direction.y, 0.0)));
-    vec3 far_window = normalize(vec3(0.45, 0.55, -0.7)) * camera_rotation;
-    return mix(0.45 * TILE, sky, smoothstep(-0.15, 0.05, direction.y)) +
-           14.0 * smoothstep(0.93, 0.985, turned.z) +
-           5.0 * smoothstep(0.94, 0.975, dot(direction, far_window));
+    vec3 sky = mix(vec3(1.3), vec3(0.2, 0.35, 0.65), smoothstep(0.0, 0.7, direction.y));
+    vec3 far_lamp = normalize(vec3(0.45, 0.35, -0.8)) * camera_rotation;
+    return mix(0.1 * TILE, sky, smoothstep(-0.08, 0.04, direction.y)) +
+           16.0 * pow(max(turned.z, 1e-3), 70.0) +
+           4.0 * pow(max(dot(direction, far_lamp), 1e-3), 30.0);
 }
 
 vec3 with_liquid(ivec2 at, vec4 tint, float depth) {
@@ -66,19 +66,22 @@ vec3 with_liquid(ivec2 at, vec4 tint, float depth) {
     float half_cells = thickness_at(pixel), thickness = 0.5 * cell_size * half_cells;
 
     vec3 bend = camera_rotation * (refract(ray, normal, 1.0 / 1.33) - ray);
-    vec2 source = pixel + 0.6 * bend.xy * min(thickness, 0.15) * focal_length / depth;
+    vec2 source = pixel + 0.8 * bend.xy * min(thickness, 0.15) * focal_length / depth;
     vec3 behind = scene_at(opaque_depth(ivec2(source)) > depth ? source : pixel);
-    vec3 passed = behind * pow(max(tint.rgb, 0.004), vec3(0.05 + 2.0 * thickness));
+
+    // Light that grazes the surface has come a long way through the liquid, which darkens its rims.
+    float facing = clamp(-dot(ray, normal), 0.0, 1.0), grazing = pow(1.0 - facing, 3.0);
+    float path = 0.04 + 0.1 * (1.0 - exp(-0.25 * half_cells)) + 1.3 * thickness + 0.5 * grazing;
+    vec3 passed = behind * pow(max(tint.rgb, 0.004), vec3(path));
+    passed *= 0.84 + 0.3 * dot(normal, to_sun());
 
     vec4 body = lit(tint.rgb, normal, -ray);
     float sun = sunshine(point_at(at) + cell_size * normal, 0.0);
     body.rgb *= 1.0 - body.a * (1.0 - sun);
     float scattered = 1.0 - exp(-(thickness + 0.01) * 25.0 * tint.a / max(1.0 - tint.a, 1e-3));
     vec3 color = mix(passed, body.rgb, scattered);
-
-    float mirrored = 0.035 + 0.965 * pow(1.0 - clamp(-dot(ray, normal), 0.0, 1.0), 4.0);
-    color = mix(color, min(surroundings(reflect(ray, normal)), 1.0 + 20.0 * sun),
-                mirrored * (1.0 - 0.5 * scattered));
+    color = mix(color, min(surroundings(reflect(ray, normal)), 1.3 + 20.0 * sun),
+                (0.04 + 0.6 * grazing) * (1.0 - 0.5 * scattered));
 
     // An outline by the thickness is smoother than the dots' own.
     return mix(scene_at(pixel), min(color, 1.0), smoothstep(0.03, 0.12, half_cells));
