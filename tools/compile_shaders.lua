@@ -81,7 +81,10 @@ local function exercise(dimension, everything)
   sim:g2p()
   sim:kernel "void update(inout Particle p) { p.velocity = p.pressure * p.acceleration * 0.0; }"
   sim:hash()
-  sim:render(arg[1] .. "/picture.png", { width = 8, height = 8 })
+  for _, style in ipairs { "spheres", "splats", "liquid" } do
+    sim:render(arg[1] .. "/picture.png", { width = 8, height = 8, style = style })
+  end
+  sim:pick(0, 0)
 end
 
 -- A kernel that assigns the material needs the model of each.

@@ -38,6 +38,9 @@ local Collider = {}
 ---@param goal { position: mpmrt.VectorLike?, rotation: mpmrt.Rotation?, over: number }
 function Collider:move_to(goal) end
 
+---@return mpmrt.Surface
+function Collider:surface() end
+
 function Collider:remove() end
 
 ---@class mpmrt.EmitterSettings

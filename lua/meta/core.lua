@@ -97,17 +97,52 @@ function core.now() end
 ---@param settings { device: integer?, headless: boolean? }
 function core.configure(settings) end
 
----@class mpmrt.Window
----@field closed boolean
----@field paused boolean
-
 ---@param sim mpmrt.Simulation
 ---@param view mpmrt.View?
 ---@return mpmrt.Window
 function core.window(sim, view) end
 
----@param window mpmrt.Window
-function core.draw(window) end
+---@type mpmrt.Widgets
+core.ui = nil
+
+---@param sim mpmrt.Simulation
+---@param x number
+---@param y number
+---@param view mpmrt.View?
+---@return table hit with a collider's id
+function core.pick(sim, x, y, view) end
+
+---@param sim mpmrt.Simulation
+---@param id integer
+---@param settings { fields: string[]? }
+---@return table<string, mpmrt.Reading>
+function core.inspect(sim, id, settings) end
+
+---@param sim mpmrt.Simulation
+---@param time number
+---@param most integer substeps
+function core.approach(sim, time, most) end
+
+---@param sim mpmrt.Simulation
+---@param path string
+---@param settings { note: string }
+function core.save(sim, path, settings) end
+
+---@param path string
+---@return { time: number, steps: integer, note: string }
+function core.checkpoint_info(path) end
+
+---Waits for the files that are being written in the background.
+function core.flush() end
+
+---@param path string
+---@return string[] names none if it cannot be read
+function core.list_folder(path) end
+
+---Through a temporary file.
+---@param path string
+---@param text string
+function core.write_file(path, text) end
 
 ---@param view mpmrt.View?
 function core.check_view(view) end

@@ -10,13 +10,6 @@
 ---@field display boolean whether a window can open
 ---@field devices integer
 
----@class mpmrt.View
----@field width integer?
----@field height integer?
----@field azimuth number? degrees
----@field elevation number? degrees
----@field zoom number?
-
 ---@alias mpmrt.Rows mpmrt.Array|number[]|mpmrt.VectorLike[]
 
 ---Packed rows of numbers.
@@ -90,6 +83,7 @@ function Shape:shell(thickness) end
 ---@field model string
 ---@field density number
 ---@field color mpmrt.VectorLike
+---@field opacity number
 ---@field [string] any
 
 ---@class mpmrt.Leg

@@ -10,6 +10,10 @@ function program.was_interrupted() end
 ---Forgets Ctrl-C, so that scripts run again.
 function program.resume() end
 
+---While it is held, Ctrl-C is only noted.
+---@param is_held boolean
+function program.hold_interrupt(is_held) end
+
 ---@param history_path string?
 ---@return (fun(prompt: string): string?)? read_line nil unless standard input is a terminal
 function program.editor(history_path) end

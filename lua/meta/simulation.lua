@@ -105,6 +105,8 @@ function Grid:totals() end
 
 ---@class mpmrt.Simulation
 ---@field grid mpmrt.Grid
+---@field domain { min: mpmrt.Vector, max: mpmrt.Vector }
+---@field saved table the script's own state, which checkpoints and snapshots keep
 ---@field flip number?
 ---@field time number
 ---@field steps integer
@@ -155,8 +157,11 @@ function Simulation:g2p(settings) end
 ---@return mpmrt.Snapshot
 function Simulation:snapshot() end
 
----@param snapshot mpmrt.Snapshot
-function Simulation:restore(snapshot) end
+---@param path string
+function Simulation:save(path) end
+
+---@param source mpmrt.Snapshot|string a snapshot, or a checkpoint's path
+function Simulation:restore(source) end
 
 ---@return mpmrt.Ledger gains since the first substep, by source
 function Simulation:ledger() end
@@ -201,5 +206,29 @@ function Simulation:hash() end
 ---@param path string of a PNG
 ---@param view mpmrt.View?
 function Simulation:render(path, view) end
+
+---@param x number pixels from the left of the picture
+---@param y number pixels from its top
+---@param view mpmrt.View?
+---@return mpmrt.Hit?
+function Simulation:pick(x, y, view) end
+
+---@param id integer
+---@param fields mpmrt.Field[]?
+---@return table<string, mpmrt.Reading>? readings nil once it has been removed
+function Simulation:inspect(id, fields) end
+
+---@param id integer
+---@param fields mpmrt.Field[]?
+---@return mpmrt.Table rows which gain one after each step, advance and frame
+function Simulation:trace(id, fields) end
+
+---@param path string of a VTU, PVD, NPZ, PLY or CSV file
+---@param settings mpmrt.ExportSettings?
+function Simulation:export(path, settings) end
+
+---@param settings mpmrt.SurfaceSettings?
+---@return mpmrt.Surface
+function Simulation:surface(settings) end
 
 function Simulation:close() end

@@ -1,5 +1,5 @@
--- --export and --video: what is written for each frame, in the background. Frames are counted across
--- a script's runs, so that a later one overwrites none.
+-- --export and --video: what is written for each frame, in the background. Frames are counted
+-- across a script's runs, so that a later one overwrites none.
 local Series = require "mpmrt.series"
 local core = require "mpmrt.core"
 local files = require "mpmrt.files"

@@ -15,8 +15,10 @@ local SUFFIXES = {
   [9] = { "_xx", "_xy", "_xz", "_yx", "_yy", "_yz", "_zx", "_zy", "_zz" },
 }
 
+---@alias mpmrt.Trace { id: integer, fields: string[], steps: integer? }
+
 ---By simulation, and then by the table that is filled. One that nobody holds is not.
----@type table<mpmrt.Simulation, table<mpmrt.Table, { id: integer, fields: string[], steps: integer? }>>
+---@type table<mpmrt.Simulation, table<mpmrt.Table, mpmrt.Trace>>
 local traces = setmetatable({}, { __mode = "k" })
 
 ---@param sim mpmrt.Simulation
@@ -26,7 +28,7 @@ local traces = setmetatable({}, { __mode = "k" })
 ---@return mpmrt.Hit?
 function methods.pick(sim, x, y, view)
   local hit = core.pick(sim, x, y, view)
-  hit.collider = hit.collider and parts.collider(sim, hit.collider)
+  hit.collider = hit.collider and parts.collider(sim, hit.collider --[[@as integer]])
   return hit.position and hit or nil
 end
 methods.pick = core.anchored(methods.pick)
@@ -80,8 +82,8 @@ function methods.trace(sim, id, fields)
   fields = fields or { "position", "velocity", "pressure", "stress", "plastic_strain" }
   check.that(type(fields) == "table" and #fields > 0, "fields", "a list of names", fields)
   local names = row_of(sim, id, fields)
-  if not names then return core.fail(("particle %d has been removed"):format(id)) end
-  local rows = new_table(names)
+  if not names then core.fail(("particle %d has been removed"):format(id)) end
+  local rows = new_table(names or {})
   traces[sim] = traces[sim] or setmetatable({}, { __mode = "k" })
   traces[sim][rows] = { id = id, fields = { table.unpack(fields) } }
   inspector.record(sim)

@@ -12,7 +12,7 @@ local KEPT = 3
 ---@field sim mpmrt.Simulation
 ---@field clock mpmrt.Clock
 ---@field stem string what the files' names begin with
----@field saved_steps integer? of the last that this process wrote or read
+---@field last { path: string, steps: integer }? that this process wrote or read
 local Keeper = {}
 Keeper.__index = Keeper
 
@@ -80,7 +80,7 @@ function Keeper:try(path, on_resume)
   plain.merge(self.sim.saved, note.saved)
   plain.merge(self.clock, note.run.clock)
   compare_parameters(note.run.parameters)
-  self.saved_steps = self.sim.steps
+  self.last = { path = path, steps = self.sim.steps }
 end
 
 ---@param on_resume fun(frame: integer)?
@@ -103,12 +103,12 @@ function Keeper:resume(on_resume)
   say("there is no checkpoint in %s, so the run starts from its beginning", options.out)
 end
 
----@return string? path nil if nothing has happened since the last
+---@return string path that of the last, if nothing has happened since
 function Keeper:save()
-  if self.saved_steps == self.sim.steps then return nil end
+  if self.last and self.last.steps == self.sim.steps then return self.last.path end
   local path = ("%s/%s%04d.mpm"):format(options.out, self.stem, self.clock.frame)
   checkpoint.save(self.sim, path, { clock = self.clock, parameters = options.overrides })
-  self.saved_steps = self.sim.steps
+  self.last = { path = path, steps = self.sim.steps }
   for i, file in ipairs(self:files()) do
     if i > KEPT then os.remove(file.path) end
   end

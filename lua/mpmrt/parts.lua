@@ -3,7 +3,10 @@ local core = require "mpmrt.core"
 
 local parts = {}
 
----@alias mpmrt.Parts { materials: mpmrt.Material[], forces: mpmrt.Force[], colliders: mpmrt.Collider[] }
+---@class mpmrt.Parts
+---@field materials mpmrt.Material[]
+---@field forces mpmrt.Force[]
+---@field colliders mpmrt.Collider[]
 
 ---@type table<mpmrt.Simulation, mpmrt.Parts>
 local kept = setmetatable({}, { __mode = "k" })

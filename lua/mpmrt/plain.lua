@@ -13,7 +13,10 @@ local SPECIAL = { inf = math.huge, ["-inf"] = -math.huge, nan = 0 / 0, ["-nan"] 
 ---A read-only copy has a metatable of its own, with the same arithmetic.
 ---@param value table
 ---@return boolean
-local function is_vector(value) return (getmetatable(value) or {}).__add == vector.metatable.__add end
+local function is_vector(value)
+  local metatable = getmetatable(value) or {}
+  return metatable.__add == vector.metatable.__add
+end
 
 ---@param value any
 ---@return string? word nil unless it is a boolean, number or string
@@ -35,10 +38,10 @@ local function write(value, name, words, open)
   if type(value) ~= "table" then
     words[#words + 1] = word_for(value)
       or core.fail(
-        ("%s is a %s, which cannot be saved; keep numbers, strings, booleans, vectors and tables there"):format(
-          name,
-          type(value)
-        )
+        (
+          "%s is a %s, which cannot be saved; "
+          .. "keep numbers, strings, booleans, vectors and tables there"
+        ):format(name, type(value))
       )
     return
   end

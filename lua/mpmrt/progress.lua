@@ -26,7 +26,8 @@ end
 ---@return mpmrt.Progress
 function Progress.new(total, first)
   local in_place = core.stderr_is_terminal()
-  local fields = { total = total, first = first, started = core.now(), shown = -math.huge, in_place = in_place }
+  local fields = { total = total, first = first, started = core.now(), shown = -math.huge }
+  fields.in_place = in_place
   return setmetatable(fields, Progress)
 end
 

@@ -123,9 +123,8 @@ end
 ---@param run mpmrt.Run
 local function run_frames(run)
   local viewer <close> = core.info().display and Viewer.open(run) or nil
-  local progress <close> = not (viewer or options.quiet)
-      and Progress.new(run.count, run.clock.frame)
-    or nil
+  local has_bar = not (viewer or options.quiet)
+  local progress <close> = has_bar and Progress.new(run.count, run.clock.frame) or nil
   local held <close> = hold_interrupt()
   run.progress = progress
   while not (held and options.program.was_interrupted()) do
@@ -139,7 +138,7 @@ local function run_frames(run)
   end
   local path = options.checkpoint and run.keeper:save()
   if held and options.program.was_interrupted() then
-    io.stderr:write(path and ("\nsaved %s"):format(path) or "", "\n")
+    io.stderr:write(("\nsaved %s\n"):format(path))
     error("interrupted", 0)
   end
 end

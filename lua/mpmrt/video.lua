@@ -1,5 +1,5 @@
--- --video: the frames wait as pictures, so that a resumed run can add to them, and ffmpeg joins them
--- when the script ends.
+-- --video: the frames wait as pictures, so that a resumed run can add to them, and ffmpeg joins
+-- them when the script ends.
 local core = require "mpmrt.core"
 local files = require "mpmrt.files"
 local options = require "mpmrt.options"
@@ -59,7 +59,7 @@ function video.encode(count, fps, keeps_frames)
       quote("file:" .. path .. ".part")
     )
   )
-  local is_moved, reason = false, output
+  local is_moved, reason = false, output --[[@as string?]]
   if succeeded then
     is_moved, reason = os.rename(path .. ".part", path)
   end

@@ -75,7 +75,8 @@ mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation, const
         warn(world->errors, "%s will hold a PNG, whatever its extension", path);
     }
     mpmrt_array *lines = calloc(1, sizeof *lines);
-    mpmrt_status status = lines ? draw(runtime, world, &checked, lines) : OUT_OF_MEMORY(world->errors);
+    mpmrt_status status =
+        lines ? draw(runtime, world, &checked, lines) : OUT_OF_MEMORY(world->errors);
     if (status) {
         free(lines);
         return status;

@@ -10,7 +10,7 @@ struct mpmrt_runtime {
     gpu_options options;
     writer writer;
     mpmrt_handle renderer; /* of the simulation that was drawn last, which owns it */
-    report report; /* the list that was returned last */
+    report report;         /* the list that was returned last */
 };
 
 /* Refuses a NULL runtime, or a NULL where a call is to leave its result. */

@@ -50,12 +50,15 @@ describe("the tutorial on", function()
   end)
 end)
 
-for page, count in pairs { ["docs/glsl.md"] = 3, ["docs/materials.md"] = 3 } do
+for name, count in pairs { glsl = 3, materials = 3, pictures = 1, exports = 1 } do
+  local page = "docs/" .. name .. ".md"
   describe(page, function()
     it("has examples that run", function()
       local examples = 0
       for code in shell.read(page):gmatch "```lua\n(.-)```" do
-        assert(load(code, "=" .. page))()
+        local folder <close> = shell.folder()
+        local status, _, messages = shell.code(code, "--out " .. folder.path)
+        assert.equal(0, status, messages)
         examples = examples + 1
       end
       assert.equal(count, examples)

@@ -107,7 +107,8 @@ describe("a checkpoint", function()
     for _ = 1, 50 do
       local at = 33 + math.floor((random() + 1) / 2 * (#good - 33))
       refuses_file("cut off", good:sub(1, at - 30))
-      refuses_file("corrupt", good:sub(1, at - 1) .. string.char(good:byte(at) ~ 4) .. good:sub(at + 1))
+      local wrong = string.char((good:byte(at) + 4) % 256)
+      refuses_file("corrupt", good:sub(1, at - 1) .. wrong .. good:sub(at + 1))
     end
     refuses_file("cut off", "")
     refuses_file("corrupt", good .. "more")
@@ -121,7 +122,10 @@ describe("a checkpoint", function()
     local saved <close> = scenes.puddle()
     saved:save(folder / "a.mpm")
     local function differs(what, sim)
-      refuses("a.mpm is from a different scene: " .. what, function() sim:restore(folder / "a.mpm") end)
+      refuses(
+        "a.mpm is from a different scene: " .. what,
+        function() sim:restore(folder / "a.mpm") end
+      )
       sim:close()
     end
     local function filled(material, low, high)
@@ -142,7 +146,9 @@ describe("a checkpoint", function()
     local code = [[
       local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } } }
       sim:add { shape = mpm.box { min = { 0, 0 }, max = { 1, 1 } }, material = sim:material "water" }
-      for _, write in ipairs { "save", "export" } do print(select(2, pcall(sim[write], sim, arg[1]))) end]]
+      for _, write in ipairs { "save", "export" } do
+        print(select(2, pcall(sim[write], sim, arg[1])))
+      end]]
     local path = shell.write(folder / "last.csv", "good")
     local limited = "trap '' XFSZ; ulimit -f 500; MESA_SHADER_CACHE_DISABLE=true %s -e %s -- %s"
     local _, output = shell.run(limited:format(shell.mpmrt, shell.quote(code), path))

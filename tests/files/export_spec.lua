@@ -93,8 +93,10 @@ describe("an export", function()
     local code = [[
 import glob, os, sys, xml.etree.ElementTree as xml
 for part in xml.parse(glob.glob(sys.argv[1] + "/*.pvd")[0]).iter("DataSet"):
-    print(float(part.get("timestep")), part.get("file"), os.path.exists(sys.argv[1] + "/" + part.get("file")))]]
-    local _, output = shell.run(("/usr/bin/python3 -X utf8 -c %s %s"):format(shell.quote(code), folder.path))
+    name = part.get("file")
+    print(float(part.get("timestep")), name, os.path.exists(sys.argv[1] + "/" + name))]]
+    local _, output =
+      shell.run(("/usr/bin/python3 -X utf8 -c %s %s"):format(shell.quote(code), folder.path))
     assert.equal('0.0125 a<&">é_0001.vtu True\n0.025 a<&">é_0002.vtu True\n', output)
   end)
 
@@ -116,7 +118,8 @@ for part in xml.parse(glob.glob(sys.argv[1] + "/*.pvd")[0]).iter("DataSet"):
     for _, name in ipairs { "it's 1%d.mp4", "a.gif" } do
       local path = shell.quote(folder / name)
       assert.equal(0, (shell.code(code, "--video " .. path)))
-      local count = "ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 "
+      local count =
+        "ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 "
       assert.equal("4\n", select(2, shell.run(count .. path)))
     end
     assert.equal("a.gif\nit's 1%d.mp4\n", select(2, shell.run("ls " .. folder.path)))
@@ -124,7 +127,8 @@ for part in xml.parse(glob.glob(sys.argv[1] + "/*.pvd")[0]).iter("DataSet"):
 end)
 
 describe("a surface", function()
-  local function sphere(radius) return mpm.sphere { center = { 0.5, 0.51, 0.48 }, radius = radius } end
+  local center = { 0.5, 0.51, 0.48 }
+  local function sphere(radius) return mpm.sphere { center = center, radius = radius } end
   local function sphere_volume(radius) return 4 / 3 * math.pi * radius ^ 3 end
 
   it("closes around a sphere of particles, within 5% of its volume", function()
@@ -134,7 +138,8 @@ describe("a surface", function()
       local surface = sim:surface()
       assert.near(1, volume_of(surface) / sphere_volume(radius), 0.05)
       assert.near(volume_of(surface), surface.volume, 1e-9)
-      local vertices, normals = surface:read("vertices"):totable(), surface:read("normals"):totable()
+      local vertices, normals =
+        surface:read("vertices"):totable(), surface:read("normals"):totable()
       for i, vertex in ipairs(vertices) do
         local arm = mpm.vector(vertex) - { 0.5, 0.51, 0.48 }
         assert.is_true(arm:dot(normals[i]) > 0.8 * arm:length())

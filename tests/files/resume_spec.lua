@@ -30,7 +30,9 @@ describe("--resume", function()
 
   local function signal(name, frames, delay, line)
     local script = folder / "signal.sh"
-    return shell.run(("sh %s %s %s %d %.4f '%s'"):format(script, folder.path, name, frames, delay, line))
+    return shell.run(
+      ("sh %s %s %s %d %.4f '%s'"):format(script, folder.path, name, frames, delay, line)
+    )
   end
 
   local function assert_finishes(out)

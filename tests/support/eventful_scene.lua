@@ -6,7 +6,8 @@ return function(dimension)
   local function at(x, y, z) return { x, y, dimension == 3 and z or nil } end
   local sim = mpm.simulation { domain = { min = at(0, 0, 0), max = at(1, 1, 0.5) }, dx = 1 / 12 }
   local parts = { sim = sim }
-  parts.clay = sim:material { model = "metal", youngs_modulus = 1e5, yield_stress = 500, density = 1500 }
+  parts.clay =
+    sim:material { model = "metal", youngs_modulus = 1e5, yield_stress = 500, density = 1500 }
   sim:add {
     shape = mpm.box { min = at(0.5, 0, 0), max = at(0.9, 0.25, 0.5) },
     material = parts.clay,

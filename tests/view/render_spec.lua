@@ -67,6 +67,47 @@ describe("a picture #tools", function()
     assert.is_true(look(3, side, 1).area < 0.2 * look(3, side, 0.05).area)
   end)
 
+  it("shows a ball in the same place in every style", function()
+    for dimension = 2, 3 do
+      local spheres = look(dimension, {})
+      local splats = look(dimension, { style = "splats", color = "material" })
+      assert.near(0, math.abs(spheres.x - splats.x) + math.abs(spheres.y - splats.y), 1.5)
+      assert.near(1, splats.area / spheres.area, 0.3)
+    end
+  end)
+
+  it("shows the floor through a liquid, the less the deeper it is", function()
+    local function red_of_pool(depth)
+      local folder <close> = shell.folder()
+      local sim <close> = scenes.tank(3, { dx = 1 / 8 })
+      local pool = mpm.box { min = { 0, 0, 0 }, max = { 1, depth, 1 } }
+      sim:add { shape = pool, material = sim:material "water" }
+      sim:render(folder / "a.png", { width = 60, height = 60, elevation = 80, style = "liquid" })
+      local red, _, blue = select(3, shell.picture(folder / "a.png"))(30, 30)
+      assert.is_true(blue > red + 20)
+      return red
+    end
+    assert.is_true(red_of_pool(0.125) > red_of_pool(0.5) + 20)
+  end)
+
+  it("colours by a field through viridis, with a bar", function()
+    local folder <close> = shell.folder()
+    local sim <close> = scenes.tank(2)
+    local function velocity(at) return { at.x < 0.5 and 0 or 2, 0 } end
+    sim:add { shape = scenes.cube(2, 0, 1), material = sim:material "jelly", velocity = velocity }
+    local view = { width = 200, height = 100, color = "velocity_x", range = { 0, 2 } }
+    sim:render(folder / "a.png", view)
+    local pixel = select(3, shell.picture(folder / "a.png"))
+    local function is_yellow(r, g, b) return g > 2 * b and r > 2 * b end
+    local function is_violet(r, g, b) return b > 2 * g and r > 2 * g end
+    assert.is_true(is_violet(pixel(65, 50)) and is_yellow(pixel(110, 50)))
+    assert.is_true(is_violet(pixel(183, 78)) and is_yellow(pixel(183, 20)))
+    assert.error_matches(
+      function() sim:render(folder / "a.png", { color = "presure" }) end,
+      "pressure"
+    )
+  end)
+
   it(
     "zooms",
     function() assert.near(0.25, look(2, { zoom = 0.5 }).area / look(2, {}).area, 0.03) end

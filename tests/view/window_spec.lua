@@ -25,7 +25,7 @@ until_true "red 'area > 600 && x < 80'"
 xdotool key space
 until_true "title | grep -q paused"
 paused=$(title)
-xdotool mousedown 1 mousemove --window "$window" 700 75 mouseup 1 mousemove --window "$window" 100 75
+xdotool mousedown 3 mousemove --window "$window" 700 75 mouseup 3 mousemove --window "$window" 100 75
 until_true "red 'area > 600 && x > 120'"
 xdotool click --repeat 4 5
 until_true "red 'area > 100 && area < 500'"
@@ -37,15 +37,93 @@ xdotool key Escape
 wait $program
 ]]
 
+-- P writes the state down. The ball is in the middle of the picture, at the pixel (623, 270).
+local PLAYGROUND = [[
+local mpm = require "mpmrt"
+local edition = 1
+local p = mpm.params { radius = 0.12 }
+local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } }, dx = 1 / 16, gravity = { 0, 0 }, damping = 5 }
+sim:add { shape = mpm.sphere { center = { 0.5, 0.5 }, radius = p.radius }, material = sim:material { model = "dust" } }
+local own, clicks = 0, 0
+sim:run {
+  controls = {
+    { slider = "own", min = 0, max = 10, value = 0, on_change = function(value) own = value end },
+    { button = "click", on_click = function() clicks = clicks + 1 end },
+  },
+  on_key = function(key)
+    if key ~= "p" then return end
+    local file <close> = io.open("state", "w")
+    file:write(("x=%f; steps=%d; radius=%f; own=%f; clicks=%d; edition=%d\n"):format(
+      sim:totals().center_of_mass.x, sim.steps, p.radius, own, clicks, edition))
+  end,
+}
+]]
+
+local PLAYER = [[
+set -e
+until_true() { until eval "$1"; do sleep 0.1; done; }
+look() { rm -f state; xdotool key p; until_true "[ -s state ]"; . ./state; }
+holds() { until_true "look; awk \"BEGIN { \$(cat state); exit !($1) }\""; echo "$2"; }
+at() { xdotool mousemove --window "$window" "$1" "$2"; }
+drag() { at "$1" "$2"; xdotool mousedown 1; at "$3" "$4"; }
+
+$1 scene.lua --quiet 2>messages & program=$!
+window=$(xdotool search --sync --onlyvisible --name mpmrt)
+xdotool windowfocus --sync "$window"
+holds "steps > 0 && x == 0.5" started
+
+at 33 20; xdotool click 1
+until_true "xdotool getwindowname $window | grep -q paused"
+look; before=$steps; xdotool key period
+holds "steps == $before + 1" stepped
+
+at 623 270; xdotool click 1 key t
+until_true "ls out/trace_*.csv >/dev/null 2>&1"
+xdotool key space
+
+drag 600 270 500 270
+holds "x < 0.35" dragged
+xdotool mouseup 1
+
+drag 700 498 800 498; xdotool mouseup 1
+at 713 523; xdotool click 1
+holds "own > 3 && clicks == 1" controlled
+
+echo 'not Lua' >>scene.lua
+until_true "[ -s messages ]"
+look; before=$steps
+holds "steps > $before && x < 0.4" "went on"
+sed -i '$d; s/edition = 1/edition = 2/' scene.lua
+holds "edition == 2 && x == 0.5" reloaded
+
+drag 90 352 130 352; xdotool mouseup 1
+holds "radius > 0.15" slid
+xdotool key Escape
+wait $program
+]]
+
+local function drive(folder, scene, driver)
+  shell.write(folder / "scene.lua", scene)
+  shell.write(folder / "drive.sh", driver)
+  local command =
+    "p=$(realpath %s); cd %s; xvfb-run -a -s '-screen 0 999x600x24' timeout 120 sh drive.sh $p"
+  return { shell.run(command:format(shell.mpmrt, folder.path)) }
+end
+
 describe("the window #tools", function()
   it("draws, pauses, orbits, zooms and closes", function()
     local folder <close> = shell.folder()
-    shell.write(folder / "scene.lua", SCENE)
-    shell.write(folder / "drive.sh", DRIVER)
-    local command =
-      "p=$(realpath %s); cd %s; xvfb-run -a -s '-screen 0 999x600x24' timeout 60 sh drive.sh $p"
-    local status, output, messages = shell.run(command:format(shell.mpmrt, folder.path))
-    assert.same({ 0, "closed\n", "" }, { status, output, messages })
+    assert.same({ 0, "closed\n", "" }, drive(folder, SCENE, DRIVER))
+  end)
+
+  it("steps, picks, drags, slides, and reloads a broken and then a mended scene", function()
+    local folder <close> = shell.folder()
+    local effects = "started\nstepped\ndragged\ncontrolled\nwent on\nreloaded\nslid\n"
+    assert.same({ 0, effects, "" }, drive(folder, PLAYGROUND, PLAYER))
+    assert.matches("scene.lua:%d+: unexpected symbol", shell.read(folder / "messages"))
+    local trace = select(2, shell.run("cat " .. folder / "out/trace_*.csv"))
+    local x, y = trace:match "^time,position_x,position_y,.-\n.-,(.-),(.-),"
+    assert.near(0, math.abs(x - 0.5) + math.abs(y - 0.5), 1 / 25)
   end)
 
   it("is done without, and says so, if the display cannot be opened", function()

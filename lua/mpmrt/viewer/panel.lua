@@ -12,8 +12,8 @@ local ui = core.ui
 local panel = { WIDTH = 19 } -- in lines of text
 
 local STYLES = { "spheres", "splats", "liquid" }
-local COLORS =
-  "material speed head speed_and_head pressure stress plastic_strain volume_ratio density displacement body"
+local COLORS = "material speed head speed_and_head pressure stress plastic_strain volume_ratio "
+  .. "density displacement body"
 local ANY, FROM_ZERO = { min = -math.huge, max = math.huge }, { min = 0, max = math.huge }
 local WORLD = {
   gravity = { range = ANY, unit = "m/s^2", meaning = "acceleration of free fall" },
@@ -83,7 +83,7 @@ end
 ---A change runs the script again, so it waits until the slider is let go.
 ---@param viewer mpmrt.Viewer
 ---@param name string
----@param param { default: any, value: any, wanted: any }
+---@param param { default: any, value: any, wanted?: any }
 local function show_parameter(viewer, name, param)
   local label, value = name .. "##scene", param.wanted or param.value
   if type(value) == "boolean" then

@@ -9,10 +9,11 @@ local sliders = {}
 -- How far a slider goes for a parameter that starts at 0 and has no limit.
 local TOPS = { Pa = 1e5, ["Pa s"] = 100, ["N/m"] = 0.5, ["1/s"] = 100 }
 
----@type table<any, table<string, number>> by object, the size of each parameter when it was first shown
+---By object, the size of each parameter when it was first shown.
+---@type table<any, table<string, number>>
 local sizes = setmetatable({}, { __mode = "k" })
 
----@param value number|number[]
+---@param value any a number or a list of them
 ---@return number
 function sliders.size_of(value)
   local size = 0

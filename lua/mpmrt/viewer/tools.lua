@@ -158,11 +158,13 @@ function Tools:pour()
       due = due + spacing / speed
     end
     if #positions == 0 then return end
-    sim:add { positions = positions, material = material, velocity = { 0, -speed, centre[3] and 0 } }
+    local velocity = { 0, -speed, centre[3] and 0 }
+    sim:add { positions = positions, material = material, velocity = velocity }
   end
 end
 
----@return { side: string, axis: integer, at: mpmrt.Vector }[] handles in the middle of each solid wall
+---In the middle of each solid wall.
+---@return { side: string, axis: integer, at: mpmrt.Vector }[]
 function Tools:wall_handles()
   local walls, handles = self.viewer.sim.walls, {}
   for axis = 1, #walls.min do

@@ -59,7 +59,8 @@ local carried
 
 ---@param old mpmrt.Viewer
 function Viewer:take_over(old)
-  local window, view = old.window, { simulation = self.sim }
+  local window = old.window
+  local view = { simulation = self.sim } ---@type table<string, any>
   local is_same = old.view_text == self.view_text
   for key, value in
     pairs(
@@ -240,9 +241,10 @@ function Viewer:show_panes(input)
   if self.has_panel then panel.show(self) end
   if self.probe then self.probe:show(self) end
   controls.show(self, self.run.settings.controls or {})
-  if self.problem or self.notice then
-    ui.pane("message", 0.5, self.problem and 0.5 or 1, 32, 0.6)
-    ui.text(self.problem or self.notice, self.problem ~= nil)
+  local message = self.problem or self.notice
+  if message then
+    ui.pane("message", 0.5, self.problem and 0.5 or 1, self.problem and 32 or 24, 0.6)
+    ui.text(message, self.problem ~= nil)
     if ui.button "OK" then
       self.problem, self.notice = nil, nil
     end
