@@ -1,6 +1,6 @@
 -- A snowball with a hard crust bursts on a wall.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto", speed = 6 }
+local p = mpm.params { quality = "auto", speed = 11 }
 
 local sim = mpm.simulation {
   domain = { min = { 0, 0, 0 }, max = { 0.8, 0.6, 0.7 } },

@@ -4,13 +4,11 @@ local mpm = require "mpmrt"
 
 -- Each is a scene, a time and a view.
 local SHOTS = {
-  { "dam_break", 0.95, { style = "liquid" } },
+  { "dam_break", 1.6, { style = "liquid" } },
   { "water_drop", 0.3, { style = "liquid", elevation = 28 } },
-  { "floating_boxes", 0.42, { style = "liquid", elevation = 26, azimuth = 22 } },
-  { "cup", 1.75, { style = "liquid", azimuth = 15 } },
+  { "floating_boxes", 0.4, { style = "liquid", elevation = 26, azimuth = 22 } },
+  { "cup", 1, { style = "liquid", azimuth = 15 } },
   { "landslide", 7, { color = "speed", azimuth = 55, elevation = 28 } },
-  { "snowball", 0.2, { azimuth = 50 } },
-  { "dented_can", 4e-3, { color = "plastic_strain", azimuth = 40 } },
   { "dam_break_2d", 1.3, { style = "splats" } },
 }
 

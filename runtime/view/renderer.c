@@ -1,6 +1,7 @@
 #include "view/renderer.h"
 
 #include "base/array.h"
+#include "numerics/fill.h"
 #include "sim/collider.h"
 #include "view/legend.h"
 
@@ -29,8 +30,7 @@ static size_t pixels_of(const picture *picture) {
 static mpmrt_status reset(const picture *picture, picture_buffer which, size_t words,
                           uint32_t word) {
     TRY(buffer_reserve(&picture->buffers[which], words * sizeof word));
-    buffer_fill(&picture->buffers[which], 0, words * sizeof word, word);
-    return MPMRT_OK;
+    return fill_words(&picture->buffers[which], words, word);
 }
 
 static mpmrt_status run(const picture *picture, const char *path, const char *defines,
