@@ -240,6 +240,9 @@ MPMRT_API mpmrt_status mpmrt_ledger(mpmrt_runtime *runtime, mpmrt_handle simulat
                                     const mpmrt_entry **gains);
 MPMRT_API mpmrt_status mpmrt_health(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                     const mpmrt_entry **counts);
+/* Of the last substep: errors, iterations and neighbour counts, as far as the solver has them. */
+MPMRT_API mpmrt_status mpmrt_diagnostics(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                         const mpmrt_entry **measures);
 MPMRT_API mpmrt_status mpmrt_memory(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                     const mpmrt_entry **bytes);
 MPMRT_API mpmrt_status mpmrt_profile(mpmrt_runtime *runtime, mpmrt_handle simulation,

@@ -8,6 +8,7 @@ local EVENTS = {
   removed = "%d particles were removed",
   retries = "%d substeps were retried",
   speed_caps = "a speed was capped %d times",
+  unconverged = "%d solves did not converge",
 }
 
 ---@param sim mpmrt.Simulation
@@ -24,7 +25,9 @@ function summary.print_outcome(sim, substeps, seconds)
   }
   local health = sim:health()
   for _, name in ipairs(check.sorted_keys(EVENTS)) do
-    if health[name] > 0 then parts[#parts + 1] = EVENTS[name]:format(health[name]) end
+    if health[name] > 0 then
+      parts[#parts + 1] = EVENTS[name]:format(health[name])
+    end
   end
   io.stderr:write(table.concat(parts, "; "), "\n")
 end

@@ -9,10 +9,14 @@
 #include "sim/presets.h"
 #include "sim/shape.h"
 #include "sim/specimen.h"
+#include "solvers/incompressible/incompressible.h"
 #include "solvers/mpm/mpm.h"
+#include "solvers/pbf/pbf.h"
+#include "solvers/sph/sph.h"
 
-/* In the order of the names in sim/settings.c. */
-static const solver_class *const solvers[] = {&mpm_class};
+/* In the order of the names in sim/ability.c. */
+static const solver_class *const solvers[] = {&mpm_class, &sph_class, &pbf_class,
+                                              &incompressible_class};
 
 mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                      mpmrt_handle *simulation) {

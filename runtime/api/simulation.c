@@ -105,6 +105,17 @@ mpmrt_status mpmrt_health(mpmrt_runtime *runtime, mpmrt_handle simulation,
     return runtime_return(runtime, MPMRT_OK, &made, counts);
 }
 
+mpmrt_status mpmrt_diagnostics(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                               const mpmrt_entry **measures) {
+    world *world = NULL;
+    report made = {0};
+    TRY(runtime_find_world(runtime, simulation, &world));
+    if (world->solver_class->diagnose) {
+        world->solver_class->diagnose(world->solver, &made);
+    }
+    return runtime_return(runtime, MPMRT_OK, &made, measures);
+}
+
 mpmrt_status mpmrt_memory(mpmrt_runtime *runtime, mpmrt_handle simulation,
                           const mpmrt_entry **bytes) {
     world *world = NULL;

@@ -149,6 +149,10 @@ static int health(lua_State *L) {
     return ask(L, mpmrt_health);
 }
 
+static int diagnostics(lua_State *L) {
+    return ask(L, mpmrt_diagnostics);
+}
+
 static int memory(lua_State *L) {
     return ask(L, mpmrt_memory);
 }
@@ -216,6 +220,7 @@ void open_simulations(lua_State *L) {
                                        {"totals", totals},
                                        {"ledger", ledger},
                                        {"health", health},
+                                       {"diagnostics", diagnostics},
                                        {"memory", memory},
                                        {"profile", profile},
                                        {"hash", hash},

@@ -58,6 +58,12 @@ mpmrt_status buffer_reserve(buffer *buffer, size_t size) {
     return buffer->id && buffer->size >= size ? MPMRT_OK : buffer_allocate(buffer, size);
 }
 
+mpmrt_status buffer_reserve_ahead(buffer *buffer, size_t size) {
+    size_t ahead = size + size / 8;
+    bool has_room = buffer->id && buffer->size >= size;
+    return buffer_reserve(buffer, has_room || ahead > buffer->gpu->max_block_bytes ? size : ahead);
+}
+
 mpmrt_status buffer_grow(buffer *buffer, size_t size) {
     if (buffer->id && buffer->size >= size) {
         return MPMRT_OK;

@@ -31,7 +31,10 @@ mpmrt_status buffer_allocate(buffer *buffer, size_t size);
 /* Allocates only if the buffer is smaller than `size`. */
 mpmrt_status buffer_reserve(buffer *buffer, size_t size);
 
-/* The same, but keeps what it holds. If that fails, it is left as it was. */
+/* The same with an eighth to spare, for a size that creeps upwards. */
+mpmrt_status buffer_reserve_ahead(buffer *buffer, size_t size);
+
+/* As buffer_reserve, but keeps what it holds. If that fails, it is left as it was. */
 mpmrt_status buffer_grow(buffer *buffer, size_t size);
 void buffer_release(buffer *buffer);
 

@@ -1,7 +1,5 @@
 #include "numerics/scan.h"
 
-#include "gpu/kernel.h"
-
 enum { RUN = 32 }; /* as in numerics/scan.comp */
 
 static void run_level(kernel *kernel, const buffer *values, const buffer *totals, size_t count,
@@ -14,25 +12,39 @@ static void run_level(kernel *kernel, const buffer *values, const buffer *totals
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each level has a 32nd of the values of the last
-static mpmrt_status scan_level(kernel *kernel, const buffer *values, size_t count) {
+static mpmrt_status scan_level(kernel *kernel, const buffer *values, size_t count, buffer *totals) {
     size_t runs = (count + RUN - 1) / RUN;
-    buffer totals = buffer_named(values->gpu, values->account, "scratch");
-    mpmrt_status status = buffer_allocate(&totals, runs * sizeof(uint32_t));
-    if (!status && runs > 1) {
-        run_level(kernel, values, &totals, count, false);
-        status = scan_level(kernel, &totals, runs);
+    TRY(buffer_reserve(totals, runs * sizeof(uint32_t)));
+    if (runs > 1) {
+        run_level(kernel, values, totals, count, false);
+        TRY(scan_level(kernel, totals, runs, totals + 1));
     }
-    if (!status) {
-        run_level(kernel, values, &totals, count, true);
+    run_level(kernel, values, totals, count, true);
+    return MPMRT_OK;
+}
+
+mpmrt_status scanner_run(scanner *scanner, const buffer *values, mpmrt_scalar scalar,
+                         size_t count) {
+    if (!scanner->kernel) {
+        shader shader = {"numerics/scan.comp",
+                         scalar == MPMRT_FLOAT ? "#define Scalar float" : "#define Scalar uint"};
+        TRY(kernel_get(values->gpu, shader, &scanner->kernel));
+        for (int level = 0; level < SCAN_LEVELS; level++) {
+            scanner->totals[level] = buffer_named(values->gpu, values->account, values->name);
+        }
     }
-    buffer_release(&totals);
-    return status;
+    return scan_level(scanner->kernel, values, count, scanner->totals);
+}
+
+void scanner_free(scanner *scanner) {
+    for (int level = 0; level < SCAN_LEVELS; level++) {
+        buffer_release(&scanner->totals[level]);
+    }
 }
 
 mpmrt_status scan(const buffer *values, mpmrt_scalar scalar, size_t count) {
-    kernel *kernel = NULL;
-    shader shader = {"numerics/scan.comp",
-                     scalar == MPMRT_FLOAT ? "#define Scalar float" : "#define Scalar uint"};
-    TRY(kernel_get(values->gpu, shader, &kernel));
-    return scan_level(kernel, values, count);
+    scanner scanner = {0};
+    mpmrt_status status = scanner_run(&scanner, values, scalar, count);
+    scanner_free(&scanner);
+    return status;
 }

@@ -1,7 +1,18 @@
 /* Prefix sums on the GPU. */
 #pragma once
 
-#include "gpu/buffer.h"
+#include "gpu/kernel.h"
 
 /* Replaces each of `count` 32-bit scalars with the sum of those before it. */
 mpmrt_status scan(const buffer *values, mpmrt_scalar scalar, size_t count);
+
+enum { SCAN_LEVELS = 7 }; /* enough for 2^32 values */
+
+/* For many scans of one type: it keeps its kernel and its storage. It begins as zeros. */
+typedef struct scanner {
+    kernel *kernel;
+    buffer totals[SCAN_LEVELS];
+} scanner;
+
+mpmrt_status scanner_run(scanner *scanner, const buffer *values, mpmrt_scalar scalar, size_t count);
+void scanner_free(scanner *scanner);

@@ -20,7 +20,7 @@ static const field_name list_fields[LISTS] = {FIELD_POSITION, FIELD_VELOCITY, FI
 
 typedef struct request {
     mpmrt_value lists[LISTS];
-    mpmrt_value shape, material, velocity;
+    mpmrt_value shape, material, velocity, temperature;
     double jitter, depth, friction;
     bool separate;
     int64_t per_cell, seed;
@@ -32,7 +32,7 @@ typedef struct request {
     int per_side;
     vector uniform_velocity;
     layout layout;
-    mpmrt_array filled, evaluated; /* owned positions and velocities */
+    mpmrt_array filled, evaluated, temperatures; /* owned; the second has velocities */
 } request;
 
 #define VALUE(name, member, meaning, allowed, ...)                                                 \
@@ -51,6 +51,8 @@ static const param params[] = {
     VALUE("material", material, "a material of this simulation", KIND(HANDLE), PARAM_REQUIRED, ),
     VALUE("velocity", velocity, "a vector in m/s, or a function of position that gives one",
           KIND(ARRAY) | KIND(FUNCTION), ),
+    VALUE("temperature", temperature, "a number in K, or a function of position that gives one",
+          KIND(NUMBER) | KIND(FUNCTION), ),
     VALUE("stress", stress.given, PRESTRESS_FORM, KIND(TEXT) | KIND(ARRAY) | KIND(FUNCTION), ),
     {"vary", PARAM_GROUP, .meaning = "a table of parameter = function of position"},
     {"jitter", PARAM_NUMBER, offsetof(request, jitter), 0, RANGE(0, 1), "",
@@ -86,6 +88,23 @@ static mpmrt_status check_combination(world *world, const request *request) {
     }
     if (request->depth != 1 && world->settings.dimension == 3) {
         return REFUSE(errors, "depth is for 2D, and the simulation is 3D");
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status check_solver(const world *world, const request *request) {
+    const struct {
+        const char *name;
+        bool is_given;
+        unsigned able;
+    } options[] = {{"separate", request->separate, BY_MPM},
+                   {"stress", request->stress.given.kind, BY_MPM},
+                   {"depth", request->depth != 1, BY_MPM},
+                   {"affines", request->lists[AFFINES].kind, BY_GRIDS},
+                   {"per_cell", request->per_side != 2, BY_GRIDS}};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        TRY(require_solver(world->errors, world->settings.solver,
+                           options[i].is_given ? options[i].able : BY_ALL, "%s", options[i].name));
     }
     return MPMRT_OK;
 }
@@ -150,6 +169,7 @@ static mpmrt_status read_request(world *world, const mpmrt_entry *settings, requ
     TRY(params_create(PARAM_TABLE("body", params), world->errors, settings, dimension, request));
     TRY(check_combination(world, request));
     TRY(read_per_side(world, request));
+    TRY(check_solver(world, request));
     TRY(registry_find(&world->host->registry, request->material.handle, &material_class, world,
                       (void **)&request->made_of));
     if (request->velocity.kind == MPMRT_KIND_ARRAY) {
@@ -165,6 +185,9 @@ static mpmrt_status read_request(world *world, const mpmrt_entry *settings, requ
     TRY(variations_read(request->made_of, settings, &request->layout, &request->variations));
     if (request->lists[MASSES].kind || request->depth != 1 || request->per_side != 2) {
         layout_add_sizes(&request->layout);
+    }
+    if (request->temperature.kind) {
+        layout_add(&request->layout, "temperature", 1);
     }
     TRY(read_separate(world, request));
     if (request->lists[POSITIONS].kind == MPMRT_KIND_TEXT) {
@@ -188,6 +211,24 @@ static mpmrt_status fill(world *world, request *request) {
     return MPMRT_OK;
 }
 
+static mpmrt_status evaluate_temperature(world *world, request *request) {
+    const mpmrt_array *positions = &request->lists[POSITIONS].array;
+    mpmrt_array *rows = &request->temperatures;
+    if (request->temperature.kind == MPMRT_KIND_FUNCTION) {
+        TRY(evaluate_at(world, request->temperature.function, "temperature", positions, 1, rows));
+        return field_check(world, FIELD_TEMPERATURE, "temperature", rows, NULL);
+    }
+    const param number = {"temperature", PARAM_NUMBER, 0, 0, RANGE(1e-9, 1e30), "K"};
+    double value = 0;
+    TRY(param_store(&number, world->errors, request->temperature, &(int){0}, &value));
+    *rows = (mpmrt_array){MPMRT_FLOAT, 1, positions->count};
+    TRY(array_allocate(rows, world->errors));
+    for (size_t row = 0; row < rows->count; row++) {
+        array_set(rows, row, 0, value);
+    }
+    return MPMRT_OK;
+}
+
 static mpmrt_status evaluate(world *world, request *request) {
     const mpmrt_array *positions = &request->lists[POSITIONS].array;
     if (request->velocity.kind == MPMRT_KIND_FUNCTION) {
@@ -195,6 +236,7 @@ static mpmrt_status evaluate(world *world, request *request) {
                         &request->evaluated));
         request->lists[VELOCITIES] = (mpmrt_value){MPMRT_KIND_ARRAY, .array = request->evaluated};
     }
+    TRY(request->temperature.kind ? evaluate_temperature(world, request) : MPMRT_OK);
     TRY(variations_evaluate(&request->variations, positions));
     return prestress_evaluate(world, &request->stress, positions);
 }
@@ -208,6 +250,9 @@ static mpmrt_status write_lists(world *world, const request *request) {
         }
     }
     const mpmrt_array *positions = &request->lists[POSITIONS].array;
+    if (request->temperature.kind) {
+        TRY(field_write_newest(world, FIELD_TEMPERATURE, &request->temperatures));
+    }
     TRY(variations_write(&request->variations));
     TRY(prestress_write(&request->stress, request->made_of, positions->count));
     TRY(origins_note(world, positions));
@@ -272,6 +317,7 @@ mpmrt_status body_create(world *world, const mpmrt_entry *settings, body **creat
     mpmrt_status status = add(world, settings, &request, body);
     mpmrt_array_free(&request.filled);
     mpmrt_array_free(&request.evaluated);
+    mpmrt_array_free(&request.temperatures);
     mpmrt_array_free(&request.stress.rows);
     variations_free(&request.variations);
     if (status) {

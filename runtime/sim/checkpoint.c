@@ -55,6 +55,9 @@ static void carry_world(codec *codec, world *world, void *choice) {
     COUNT("health.speed_caps", health.speed_caps);
     COUNT("health.clamps", health.clamps);
     COUNT("health.removed", health.removed);
+    if (world->settings.solver != SOLVER_MPM) { /* its files lack it */
+        COUNT("health.unconverged", health.unconverged);
+    }
     int64_t left =
         codec_size(codec, "landing.steps", is_landing ? landing->last - world->steps : 0, 1000);
     if (codec->mode == CODEC_LOAD) {

@@ -34,6 +34,17 @@ void clock_tick(world *world, stretch taken) {
     }
 }
 
+mpmrt_status clock_run_empty(world *world, stretch taken) {
+    TRY(colliders_load(world, taken, false));
+    colliders_prepare(world, taken.dt, 0);
+    for (int64_t substep = 0; substep < taken.count; substep++) {
+        colliders_move(world, substep);
+    }
+    TRY(taken.count > 0 ? colliders_keep(world, taken) : MPMRT_OK);
+    clock_tick(world, taken);
+    return MPMRT_OK;
+}
+
 /* ---- Stages ---------------------------------------------------------------------------------- */
 
 static mpmrt_status scatter(world *world, double dt) {
@@ -46,18 +57,20 @@ static mpmrt_status update_grid(world *world) {
     return updaters_run(world, OVER_NODES);
 }
 
-static mpmrt_status gather(world *world, bool advecting) {
-    int64_t before = world->steps;
-    TRY(ledger_before_step(world));
-    TRY(world->solver_class->gather(world->solver, advecting));
-    if (world->steps == before) {
-        return MPMRT_OK;
-    }
+static mpmrt_status end_substep(world *world) {
     TRY(updaters_run(world, OVER_PARTICLES));
     return emitters_release(world);
 }
 
+static mpmrt_status gather(world *world, bool advecting) {
+    int64_t before = world->steps;
+    TRY(ledger_before_step(world));
+    TRY(world->solver_class->gather(world->solver, advecting));
+    return world->steps == before ? MPMRT_OK : end_substep(world);
+}
+
 mpmrt_status clock_scatter(world *world) {
+    TRY(grid_check_solver(world));
     do {
         stretch next;
         TRY(clock_plan(world, &next));
@@ -88,11 +101,12 @@ mpmrt_status clock_gather(world *world, bool advecting) {
 /* The solver takes them all at once, unless the script's kernels must run in each. */
 static mpmrt_status take(world *world, stretch next) {
     world->stage = STAGE_NONE;
-    if (world->updaters.count == 0) {
+    if (world->updaters.count == 0 || !world->solver_class->scatter) {
+        int64_t before = world->steps;
         TRY(ledger_before_step(world));
-        next.count = emitters_allow(world, next);
+        next.count = world->updaters.count > 0 ? 1 : emitters_allow(world, next);
         TRY(world->solver_class->run(world->solver, next));
-        return emitters_release(world);
+        return world->steps == before ? MPMRT_OK : end_substep(world);
     }
     TRY(scatter(world, next.dt));
     if (world->stage == STAGE_NONE) {

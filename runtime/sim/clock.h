@@ -20,5 +20,8 @@ mpmrt_status clock_gather(world *world, bool advecting);
 /* For solvers, when they have taken these substeps. */
 void clock_tick(world *world, stretch taken);
 
+/* For solvers without particles to move: only the colliders and the clock go on. */
+mpmrt_status clock_run_empty(world *world, stretch taken);
+
 /* Fails, once, after mpmrt_interrupt. */
 mpmrt_status check_interrupt(host *host);

@@ -10,7 +10,7 @@
 /* As in sim/collider.glsl and sim/touch.glsl. */
 enum { IS_SINK = 1, IS_FREE = 2, IS_THIN = 4, HOLDS_ON = 8, KEEPS_PARTICLES = 16, IS_WALL = 32 };
 enum { TOUCHES_PER_POINT = 3, TOUCH_BYTES = 64, MOST_POINTS = 600 /* on one body */ };
-static const double ENDLESS = 1e30, STICKY_FRICTION = 1e6;
+static const double ENDLESS = 1e30;
 
 typedef struct row {
     double position[4], rotation[4], velocity[4], spin[4];
@@ -238,9 +238,7 @@ void colliders_prepare(world *world, double dt, double impulse_unit) {
     kernel_set_all(table->mover, "gravity", settings->gravity.at);
     double friction[MAX_FACES];
     for (int face = 0; face < 2 * settings->dimension; face++) {
-        wall wall = settings->walls[face];
-        friction[face] = wall.kind == WALL_STICKY ? STICKY_FRICTION : wall.friction;
-        friction[face] = is_solid(wall) ? friction[face] : -1;
+        friction[face] = wall_friction(settings->walls[face]);
     }
     kernel_bind(table->finder, "touch_list", &table->touches);
     kernel_bind(table->finder, "surface_points", &table->points);

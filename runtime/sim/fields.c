@@ -43,6 +43,7 @@ static const struct field {
     [FIELD_STRESS] = {"stress", MPMRT_FLOAT, TENSOR, FROM_MODEL, "Pa"},
     [FIELD_ACCELERATION] = {"acceleration", MPMRT_FLOAT, VECTOR, FROM_MODEL, "m/s^2"},
     [FIELD_DISPLACEMENT] = {"displacement", MPMRT_DOUBLE, VECTOR, ON_HOST, "m"},
+    [FIELD_TEMPERATURE] = {"temperature", MPMRT_FLOAT, SCALAR, WRITABLE | POSITIVE_ONLY, "K"},
     [FIELD_PLASTIC_STRAIN] = {"plastic_strain", MPMRT_FLOAT, SCALAR, 0},
     [FIELD_ELASTIC_ENERGY] = {"elastic_energy", MPMRT_FLOAT, SCALAR, FROM_MODEL},
     [FIELD_SHARE] = {"share", MPMRT_FLOAT, SCALAR, 0},
@@ -150,7 +151,8 @@ static mpmrt_status fetch(world *world, field_name field, size_t first, mpmrt_ar
                                            : variation_fetch(world, described.name, rows);
     }
     buffer values = buffer_named(world->gpu, &world->memory, "scratch");
-    const buffer *from = field == FIELD_PRESSURE || field == FIELD_ACCELERATION ? &values : NULL;
+    bool is_smoothed = field == FIELD_PRESSURE && world->solver_class->smooths_pressure;
+    const buffer *from = is_smoothed || field == FIELD_ACCELERATION ? &values : NULL;
     derived which = field == FIELD_PRESSURE ? DERIVED_PRESSURE : DERIVED_ACCELERATION;
     mpmrt_status status =
         from ? world->solver_class->derive(world->solver, which, &values) : MPMRT_OK;
@@ -309,6 +311,8 @@ static mpmrt_status make_room(world *world, field_name field, const mpmrt_array 
     size_t materials = field == FIELD_MATERIAL ? rows->count : 0;
     if (field == FIELD_MASS) {
         layout_add_sizes(&layout);
+    } else if (field == FIELD_TEMPERATURE) {
+        layout_add(&layout, "temperature", 1);
     }
     for (size_t row = 0; row < materials; row++) {
         material_extend_layout(material_in_row(world, rows, row), &layout);
@@ -329,6 +333,9 @@ static mpmrt_status write_changes(world *world, field_name field, const mpmrt_ar
     if (row == rows->count) {
         return MPMRT_OK;
     }
+    TRY(require_solver(world->errors, world->settings.solver,
+                       field == FIELD_DEFORMATION || field == FIELD_VOLUME_RATIO ? BY_MPM : BY_ALL,
+                       "writing %s", describe(world, field).name));
     TRY(describe(world, field).flags & IN_LEDGER ? ledger_before_change(world) : MPMRT_OK);
     TRY(make_room(world, field, rows));
     TRY(field_write_newest(world, field, rows));

@@ -19,6 +19,7 @@ typedef enum field_name {
     FIELD_STRESS,
     FIELD_ACCELERATION,
     FIELD_DISPLACEMENT,
+    FIELD_TEMPERATURE,
     FIELD_PLASTIC_STRAIN, /* where no model has that state */
     PUBLIC_FIELDS,
     FIELD_ELASTIC_ENERGY = PUBLIC_FIELDS,

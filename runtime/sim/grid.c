@@ -5,9 +5,9 @@
 #include "base/spelling.h"
 #include "sim/totals.h"
 
-typedef enum node_field { NODE_POSITION, NODE_MASS, NODE_VELOCITY } node_field;
+typedef enum node_field { NODE_POSITION, NODE_MASS, NODE_VELOCITY, NODE_AXIS } node_field;
 
-static const char *const field_names[] = {"position", "mass", "velocity"};
+static const char *const field_names[] = {"position", "mass", "velocity", "axis"};
 
 /* The solver's rows, on the host. */
 typedef struct nodes {
@@ -18,7 +18,12 @@ typedef struct nodes {
     size_t row_count, count;
 } nodes;
 
+mpmrt_status grid_check_solver(const world *world) {
+    return require_solver(world->errors, world->settings.solver, BY_GRIDS, "a grid");
+}
+
 mpmrt_status grid_check_exists(const world *world) {
+    TRY(grid_check_solver(world));
     if (world->stage == STAGE_NONE) {
         return REFUSE(world->errors, "there is no grid: it lasts from p2g until g2p, a step, or a "
                                      "change of the particles' positions");
@@ -63,21 +68,27 @@ static mpmrt_status free_nodes(nodes *nodes, mpmrt_status status) {
     return status;
 }
 
+static int width_of(const nodes *nodes, node_field field) {
+    return field == NODE_MASS || field == NODE_AXIS ? 1 : nodes->world->settings.dimension;
+}
+
 static vector value_at(const nodes *nodes, size_t row, node_field field) {
     const settings *settings = &nodes->world->settings;
     const node_row *node = nodes->active[row];
-    vector value = {{node->mass}, field == NODE_MASS ? 1 : settings->dimension};
-    for (int axis = 0; field != NODE_MASS && axis < settings->dimension; axis++) {
+    int own_axis = is_staggered(nodes->world) ? node->cell[3] + 1 : 0;
+    vector value = {{field == NODE_AXIS ? (float)own_axis : node->mass}, width_of(nodes, field)};
+    for (int axis = 0; value.size > 1 && axis < value.size; axis++) {
+        double cells = node->cell[axis] + (own_axis && own_axis != axis + 1 ? 0.5 : 0);
         value.at[axis] = field == NODE_VELOCITY
                              ? node->velocity[axis]
-                             : settings->domain.min.at[axis] + node->cell[axis] * settings->dx;
+                             : settings->domain.min.at[axis] + cells * settings->dx;
     }
     return value;
 }
 
 static mpmrt_array shape_of(const nodes *nodes, node_field field) {
     return (mpmrt_array){field == NODE_POSITION ? MPMRT_DOUBLE : MPMRT_FLOAT,
-                         field == NODE_MASS ? 1 : nodes->world->settings.dimension, nodes->count};
+                         width_of(nodes, field), nodes->count};
 }
 
 static mpmrt_status find_field(world *world, const char *name, node_field *found) {
@@ -124,6 +135,10 @@ mpmrt_status grid_report_totals(world *world, report *report) {
     for (size_t row = 0; row < nodes.count; row++) {
         motion_add(&sum, nodes.active[row]->mass, value_at(&nodes, row, NODE_POSITION),
                    value_at(&nodes, row, NODE_VELOCITY));
+    }
+    if (is_staggered(world)) { /* each component's lattice has all the mass */
+        sum.mass /= world->settings.dimension;
+        sum.moment = vector_scale(sum.moment, 1.0 / world->settings.dimension);
     }
     motion_report(&sum, report);
     return free_nodes(&nodes, status);

@@ -4,6 +4,13 @@
 #include "compute/user_buffer.h"
 #include "sim/world.h"
 
+static inline bool is_staggered(const world *world) {
+    return world->settings.solver == SOLVER_INCOMPRESSIBLE;
+}
+
+/* Refuses a solver that has none. */
+mpmrt_status grid_check_solver(const world *world);
+
 /* Refuses a world that is not between stages. */
 mpmrt_status grid_check_exists(const world *world);
 

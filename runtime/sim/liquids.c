@@ -24,7 +24,8 @@ static bool has_surface_tension(const material *material, const layout *layout) 
 }
 
 void liquid_extend_layout(const material *material, layout *layout) {
-    if (has_surface_tension(material, layout) || interfacial_tension_of(material) > 0) {
+    bool pulls = has_surface_tension(material, layout) || interfacial_tension_of(material) > 0;
+    if (pulls && material->world->settings.solver == SOLVER_MPM) {
         layout_add(layout, "pull", material->world->settings.dimension);
     }
 }

@@ -96,6 +96,32 @@ static mpmrt_status read_values(const material *material, const preset *preset,
     return status;
 }
 
+mpmrt_status material_check_param(const material *material, const char *name) {
+    bool is_tension = strcmp(name, "surface_tension") == 0;
+    bool is_limited =
+        strcmp(name, "tensile_strength") == 0 || strcmp(name, "interfacial_tension") == 0;
+    unsigned able = is_tension ? BY_MPM | BY_NEIGHBOURS : is_limited ? BY_MPM : BY_ALL;
+    return require_solver(material->world->errors, material->world->settings.solver, able,
+                          "the %s of %s", name, material->name);
+}
+
+static mpmrt_status check_solver(const material *material) {
+    const model *model = material->model;
+    bool is_plain = model->keeps_only_volume && model->state_count == 0;
+    bool is_dust = model->is_built_in && strcmp(model->name, "dust") == 0;
+    unsigned able = is_plain && (model->is_liquid || is_dust) ? BY_ALL
+                    : is_plain && model->is_gas               ? BY_MPM | BY_SPH
+                                                              : BY_MPM;
+    TRY(require_solver(material->world->errors, material->world->settings.solver, able,
+                       "the model '%s'", model->name));
+    for (int i = 0; i < model->own_count; i++) {
+        TRY(material->state.values.own[i].at[0] > 0
+                ? material_check_param(material, model_own_param(model, i)->name)
+                : MPMRT_OK);
+    }
+    return MPMRT_OK;
+}
+
 void material_free(void *material) {
     struct material *freed = material;
     free(freed->name);
@@ -119,7 +145,8 @@ static mpmrt_status read_material(material *made, const mpmrt_entry *settings) {
             is_left_out && is_automatic(model_own_param(made->model, i)) ? 1U << i : 0;
     }
     material_guess_stiffness(made);
-    return made->name && made->description ? MPMRT_OK : OUT_OF_MEMORY(made->world->errors);
+    return made->name && made->description ? check_solver(made)
+                                           : OUT_OF_MEMORY(made->world->errors);
 }
 
 mpmrt_status material_create(world *world, const mpmrt_entry *settings, material **created) {
@@ -175,6 +202,7 @@ static mpmrt_status material_assign(void *object, const mpmrt_entry *settings) {
     TRY(params_assign(model_table(model), world->errors, settings, world->settings.dimension,
                       values));
     TRY(model_check(model, values, world->errors));
+    TRY(check_solver(&changed));
     TRY(variation_check_values(material, values));
     TRY(material->state.used ? make_room(&changed) : MPMRT_OK);
     material_values before = material->state.values;

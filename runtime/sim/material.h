@@ -27,6 +27,9 @@ extern const object_class material_class;
 mpmrt_status material_create(world *world, const mpmrt_entry *settings, material **created);
 void material_free(void *material);
 
+/* Refuses a parameter that the solver can only take as 0. */
+mpmrt_status material_check_param(const material *material, const char *name);
+
 /* Adds the columns that the material's particles need. */
 void material_extend_layout(const material *material, layout *layout);
 void material_use(material *material);

@@ -1,5 +1,7 @@
 #include "sim/settings.h"
 
+#include <string.h>
+
 /* Walls arrive as names or numbers, for all faces or by face. */
 typedef struct given {
     settings settings;
@@ -7,9 +9,9 @@ typedef struct given {
     mpmrt_value separation;
 } given;
 
-static const char *const solver_names[] = {"mpm", NULL};
 static const char *const transfer_names[] = {"apic", "pic", "flip", "aflip", "asflip", NULL};
-static const char *const spline_names[] = {"linear", "quadratic", "cubic", NULL};
+static const char *const spline_names[] = {"linear",   "quadratic", "cubic",
+                                           "wendland", "poly6",     NULL};
 static const char *const wall_names[] = {"slip", "roller", "sticky", "open", "periodic", NULL};
 
 #define AT(member) offsetof(given, settings.member)
@@ -57,12 +59,69 @@ static const param params[] = {
      "keeps a liquid's volume"},
     {"demixing", PARAM_BOOLEAN, AT(demixing), 1, ANY, "",
      "drops too small for the grid rise or sink through another liquid"},
+    {"tolerance", PARAM_NUMBER, AT(tolerance), 0, RANGE(0, 1), "",
+     "the mean density error, or the share of the divergence, at which iterations stop",
+     PARAM_OPTIONAL},
+    {"max_iterations", PARAM_INTEGER, AT(max_iterations), 50, RANGE(1, 10000), "", "of a substep"},
+    {"artificial_viscosity", PARAM_NUMBER, AT(artificial_viscosity), 0.05, RANGE(0, 1), "",
+     "Monaghan's alpha"},
+    {"xsph", PARAM_NUMBER, AT(xsph), 0, RANGE(0, 1), "",
+     "the share of its neighbours' velocity that a particle takes in a substep"},
+    {"vorticity_confinement", PARAM_NUMBER, AT(vorticity_confinement), 0, NON_NEGATIVE, "m/s",
+     "the acceleration per unit of vorticity"},
     {"seed", PARAM_INTEGER, AT(seed), 0, ANY, "", "of all randomness"},
     {"tuning.group_size", PARAM_INTEGER, AT(group_size), 0, RANGE(1, 1024), "",
      "threads in a work group"},
     {"tuning.sort_interval", PARAM_INTEGER, AT(sort_interval), INT32_MAX, RANGE(1, INT32_MAX), "",
      "the most substeps between two sorts"},
 };
+
+static unsigned solvers_with(const char *key) {
+    static const struct {
+        const char *key;
+        unsigned able;
+    } limited[] = {
+        {"transfer", BY_GRIDS},
+        {"flip", BY_GRIDS},
+        {"separation", BY_GRIDS},
+        {"volume_correction", BY_GRIDS},
+        {"demixing", BY_MPM},
+        {"tolerance", BY_PBF | BY_INCOMPRESSIBLE},
+        {"max_iterations", BY_PBF | BY_INCOMPRESSIBLE},
+        {"artificial_viscosity", BY_SPH},
+        {"xsph", BY_PBF},
+        {"vorticity_confinement", BY_PBF},
+    };
+    for (size_t i = 0; i < COUNT_OF(limited); i++) {
+        if (strcmp(key, limited[i].key) == 0 || key_within(key, limited[i].key)) {
+            return limited[i].able;
+        }
+    }
+    return BY_ALL;
+}
+
+static mpmrt_status check_keys(errors *errors, int solver, const mpmrt_entry *entries) {
+    for (; entries && entries->key; entries++) {
+        TRY(require_solver(errors, solver, solvers_with(entries->key), "%s", entries->key));
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status fit_solver(errors *errors, const mpmrt_entry *entries, settings *settings) {
+    int solver = settings->solver;
+    TRY(check_keys(errors, solver, entries));
+    if (is_able(solver, BY_NEIGHBOURS)) {
+        settings->transfer = TRANSFER_PIC; /* there is no affine momentum */
+        settings->spline =
+            entries_find(entries, "kernel").kind ? settings->spline : SPLINE_WENDLAND;
+    }
+    if (isnan(settings->tolerance)) {
+        settings->tolerance = solver == SOLVER_PBF ? 0.01 : 1e-4;
+    }
+    return require_solver(errors, solver,
+                          settings->spline > SPLINE_CUBIC ? BY_NEIGHBOURS : BY_GRIDS,
+                          "the kernel '%s'", spline_names[settings->spline]);
+}
 
 static mpmrt_status read_wall(errors *errors, const char *name, mpmrt_value value, wall *wall) {
     const param kind = {"wall", PARAM_CHOICE, offsetof(struct wall, kind), .choices = wall_names};
@@ -207,6 +266,7 @@ mpmrt_status settings_create(errors *errors, const mpmrt_entry *entries, setting
     TRY(params_create(PARAM_TABLE("simulation", params), errors, entries, 0, &given));
     struct settings *made = &given.settings;
     made->dimension = made->domain.min.size;
+    TRY(fit_solver(errors, entries, made));
     TRY(bounds_check(made->domain, errors, "the domain"));
     if (made->wall_box.min.size || made->wall_box.max.size) {
         return REFUSE(errors, "the walls begin at the domain's faces: assign sim.walls.min and "
@@ -235,6 +295,7 @@ mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_ent
                              bool *changed) {
     const given before = {.settings = *settings};
     given given = before;
+    TRY(check_keys(errors, settings->solver, entries));
     TRY(params_assign(PARAM_TABLE("simulation", params), errors, entries, settings->dimension,
                       &given));
     TRY(check_flip(errors, &given.settings));
@@ -246,7 +307,13 @@ mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_ent
 
 void settings_report(const settings *settings, report *report) {
     given given = {.settings = *settings};
-    params_report(PARAM_TABLE("simulation", params), &given, report);
+    for (const param *param = params; param < params + COUNT_OF(params); param++) {
+        if (is_able(settings->solver, solvers_with(param->name))) {
+            params_report((param_table){"", param, 1}, &given, report);
+        } else if (param->type < PARAM_GROUP) {
+            report_add(report, param->name, (mpmrt_value){0});
+        }
+    }
     for (int face = 0; face < 2 * settings->dimension; face++) {
         wall wall = settings->walls[face];
         report_add(report, params[FIRST_FACE + face].name,
@@ -282,7 +349,7 @@ double spline_moment(const settings *settings, int axis, double x) {
     double cells = (x - settings->domain.min.at[axis]) / settings->dx;
     double t = cells - floor(cells);
     const double in_cells[] = {t * (1 - t), 1.0 / 4, 1.0 / 3};
-    return in_cells[settings->spline] * settings->dx * settings->dx;
+    return in_cells[spline_support(settings) - 2] * settings->dx * settings->dx;
 }
 
 double squared_fall_speed(const settings *settings) {

@@ -3,6 +3,7 @@
 
 #include "base/bounds.h"
 #include "base/params.h"
+#include "sim/ability.h"
 
 enum { MAX_FACES = 6, FRACTION_BITS = 27 };
 
@@ -16,7 +17,14 @@ typedef enum transfer {
     TRANSFER_ASFLIP
 } transfer;
 
-typedef enum spline { SPLINE_LINEAR, SPLINE_QUADRATIC, SPLINE_CUBIC } spline;
+/* The last two are for sums over neighbours. */
+typedef enum spline {
+    SPLINE_LINEAR,
+    SPLINE_QUADRATIC,
+    SPLINE_CUBIC,
+    SPLINE_WENDLAND,
+    SPLINE_POLY6
+} spline;
 
 typedef struct wall {
     int kind;        /* a wall_kind */
@@ -25,6 +33,14 @@ typedef struct wall {
 
 static inline bool is_solid(wall wall) {
     return wall.kind != WALL_OPEN && wall.kind != WALL_PERIODIC;
+}
+
+/* That of what is sticky, for shaders. */
+#define STICKY_FRICTION 1e6
+
+/* Below 0 where there is no wall. */
+static inline double wall_friction(wall wall) {
+    return !is_solid(wall) ? -1 : wall.kind == WALL_STICKY ? STICKY_FRICTION : wall.friction;
 }
 
 /* As sim/position.glsl describes it. */
@@ -49,6 +65,9 @@ typedef struct settings {
     double separation_min, separation_max; /* NaN unless it is ASFLIP */
     double damping;
     bool volume_correction, demixing;
+    double tolerance;
+    int64_t max_iterations;
+    double artificial_viscosity, xsph, vorticity_confinement;
     int64_t seed;
     int64_t group_size, sort_interval;
     lattice lattice;
@@ -73,7 +92,7 @@ static inline bool carries_affine(const settings *settings) {
 
 /* The nodes along an axis that a particle reaches. */
 static inline int spline_support(const settings *settings) {
-    return 2 + settings->spline;
+    return 2 + (settings->spline > SPLINE_CUBIC ? SPLINE_QUADRATIC : settings->spline);
 }
 
 /* The kernel's moment D along an axis, in m^2, for a particle with that coordinate. */

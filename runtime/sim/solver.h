@@ -17,7 +17,9 @@ typedef enum derived { DERIVED_PRESSURE, DERIVED_ACCELERATION } derived;
 
 /* As in sim/node.glsl. One without mass is not in use. */
 typedef struct node_row {
-    int32_t cell[4]; /* from the domain's near corner; the last orders nodes at one place */
+    /* From the domain's near corner. The last orders nodes at one place; on a staggered grid it is
+     * the axis of a face, which is on the low side of its cell. */
+    int32_t cell[4];
     float velocity[3];
     float mass;
 } node_row;
@@ -35,7 +37,7 @@ typedef struct solver_class {
 
     /* The same substep in stages, each of which sets the world's stage. Scattering leaves it at
      * STAGE_NONE, and gathering leaves the clock alone, if the substep must be planned again. Then
-     * gathering has left the reason as the message. */
+     * gathering has left the reason as the message. They are NULL where there is no grid. */
     mpmrt_status (*scatter)(void *solver, double dt);
     mpmrt_status (*update_grid)(void *solver);
     mpmrt_status (*gather)(void *solver, bool advecting);
@@ -49,6 +51,10 @@ typedef struct solver_class {
 
     /* Fills `values` with floats for each particle, in their order of storage. */
     mpmrt_status (*derive)(void *solver, derived field, buffer *values);
+    bool smooths_pressure; /* else that field is the particles' own */
+
+    /* How well the last substep was solved; may be NULL. */
+    void (*diagnose)(const void *solver, report *report);
 
     /* What it has chosen for the coming substeps, which their results depend on. NULL forgets. */
     size_t choice_size;

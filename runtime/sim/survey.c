@@ -27,6 +27,8 @@ static void include(survey *survey, extremes found) {
     all->share = fmaxf(all->share, found.share);
     all->mass = fmaxf(all->mass, found.mass);
     all->acceleration = fmaxf(all->acceleration, found.acceleration);
+    all->viscosity = fmaxf(all->viscosity, found.viscosity);
+    all->ripple = fmaxf(all->ripple, found.ripple);
     all->unsound_force = all->unsound_force ? all->unsound_force : found.unsound_force;
     all->least_mass = fminf(all->least_mass, least_mass);
     if (found.unsound_id && !all->unsound_id) {

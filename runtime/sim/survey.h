@@ -13,6 +13,8 @@ typedef struct extremes {
     float share;    /* of a cell */
     float mass, least_mass;
     float acceleration;     /* by the forces */
+    float viscosity;        /* kinematic */
+    float ripple;           /* the speed of the shortest one */
     uint32_t unsound_id;    /* of a particle whose state is not finite, or 0 */
     uint32_t unsound_force; /* the place from 1 of a force that is not finite, or 0 */
 } extremes;

@@ -45,11 +45,11 @@ typedef struct outcome {
 static const char *const faults[] = {
     "a value that is NaN or infinite",
     "a position outside the domain",
-    "a mass or volume_ratio that is not above 0",
+    "a mass, volume_ratio or temperature that is not above 0",
     "a material that the simulation does not have",
     ("another id, body, density, pressure, stress, acceleration, displacement, plastic_strain "
      "or varied parameter, which can only be read"),
-    "another mass or material, other than by p.mass = or p.material =",
+    "another mass, material or temperature, other than by an assignment such as p.mass =",
     "another position or mass, which can only be read",
 };
 
@@ -88,6 +88,7 @@ static mpmrt_status dispatch(updater *updater, kernel *kernel, size_t count, uin
     kernel_bind(kernel, "update_outcome", &world->scratch);
     kernel_set(kernel, "material_count", (double)world->materials.count);
     kernel_set(kernel, "node_count", (double)count);
+    kernel_set(kernel, "is_staggered", is_staggered(world));
     kernel_run(kernel, count);
     buffer_read(&world->scratch, 0, sizeof outcome, &outcome);
     *changes = outcome.changes;
@@ -113,6 +114,9 @@ static mpmrt_status make_room(const updater *updater) {
         code_assigns(&updater->routine.code, "material") ? world->materials.count : 0;
     if (code_assigns(&updater->routine.code, "mass")) {
         layout_add_sizes(&layout);
+    }
+    if (code_assigns(&updater->routine.code, "temperature")) {
+        layout_add(&layout, "temperature", 1);
     }
     for (size_t i = 0; i < materials; i++) {
         material_extend_layout(world->materials.items[i], &layout);
@@ -255,6 +259,10 @@ static mpmrt_status read_updater(updater *made, const mpmrt_entry *settings) {
     TRY(routine_require(routine, errors, "update",
                         made->scope == OVER_NODES ? "void update(inout Node n)"
                                                   : "void update(inout Particle p)"));
+    bool deforms =
+        code_assigns(&routine->code, "deformation") || code_assigns(&routine->code, "volume_ratio");
+    TRY(require_solver(errors, made->world->settings.solver, deforms ? BY_MPM : BY_ALL,
+                       "assigning deformation or volume_ratio"));
     TRY(read_buffers(made, settings));
     TRY(write_glsl(made));
     TRY(find_kernel(made, &kernel));
@@ -275,6 +283,7 @@ void updater_free(void *updater) {
 
 mpmrt_status updater_create(world *world, updater_scope scope, const mpmrt_entry *settings,
                             updater **created) {
+    TRY(scope == OVER_NODES ? grid_check_solver(world) : MPMRT_OK);
     TRY(list_reserve(&world->updaters, world->errors));
     updater *made = malloc(sizeof *made);
     if (!made) {

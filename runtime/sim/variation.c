@@ -42,6 +42,7 @@ mpmrt_status variations_read(const material *material, const mpmrt_entry *settin
         const param *param = NULL;
         mpmrt_value given;
         TRY(find_param(material, name, &param));
+        TRY(material_check_param(material, name));
         TRY(param_store(&expected, world->errors, entry->value, &(int){0}, &given));
         variations->each[variations->count++] = (variation){param, given.function};
         for (int k = 0; k < width_of(world, param); k++) {

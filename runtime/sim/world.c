@@ -139,6 +139,7 @@ void world_report_health(const world *world, report *report) {
     report_add(report, "speed_caps", MPMRT_INTEGER(world->health.speed_caps));
     report_add(report, "clamps", MPMRT_INTEGER(world->health.clamps));
     report_add(report, "removed", MPMRT_INTEGER(world->health.removed));
+    report_add(report, "unconverged", MPMRT_INTEGER(world->health.unconverged));
 }
 
 mpmrt_status world_hash(world *world, char hash[MPMRT_HASH_SIZE]) {

@@ -25,7 +25,7 @@ typedef struct host {
 } host;
 
 typedef struct health {
-    int64_t retries, speed_caps, clamps, removed;
+    int64_t retries, speed_caps, clamps, removed, unconverged;
 } health;
 
 /* How far a substep has come that is taken stage by stage. */

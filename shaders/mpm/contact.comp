@@ -6,8 +6,8 @@ layout(local_size_x = 64) in;
 #define POSE_ACCESS
 #include "mpm/contact_law.glsl"
 #include "mpm/solids.glsl"
-#include "mpm/tally.glsl"
 #include "sim/material.glsl"
+#include "sim/tally.glsl"
 
 // As in solvers/mpm/passes.h.
 uniform uint parts;

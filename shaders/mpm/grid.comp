@@ -6,10 +6,10 @@ layout(local_size_x = 64) in;
 #define NODE_ACCESS coherent
 #define PENDING_BINS 1
 #define PENDING_SETS 1u
-#include "mpm/tally.glsl"
 #include "mpm/velocities.glsl"
 #include "mpm/visits.glsl"
 #include "mpm/window.glsl"
+#include "sim/tally.glsl"
 
 // As in solvers/mpm/passes.h.
 uniform uint parts;

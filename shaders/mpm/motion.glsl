@@ -1,7 +1,7 @@
 // How a particle moves and deforms over a substep.
 #include "mpm/limit.glsl"
-#include "mpm/status.glsl"
 #include "sim/position.glsl"
+#include "sim/status.glsl"
 #include "sim/tension.glsl"
 
 uniform float cells_per_speed;     // dt / dx

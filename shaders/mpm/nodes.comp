@@ -2,9 +2,9 @@
 layout(local_size_x = 256) in;
 
 #define NODE_ACCESS
-#include "mpm/tally.glsl"
 #include "mpm/velocities.glsl"
 #include "sim/node.glsl"
+#include "sim/tally.glsl"
 
 uniform bool importing;
 uniform float cell_volume;

@@ -12,8 +12,8 @@ layout(local_size_x = GROUP_SIZE) in;
 #include "mpm/motion.glsl"
 #include "mpm/parted_transfer.glsl"
 #include "mpm/speed_cap.glsl"
-#include "mpm/tally.glsl"
 #include "sim/force.glsl"
+#include "sim/tally.glsl"
 
 // As in solvers/mpm/passes.h. Committing keeps what the model does to H and its state.
 uniform uint parts;

@@ -1,19 +1,9 @@
 // A material's max_speed. What it takes is counted, by each work group first.
-#include "mpm/tally.glsl"
 #include "sim/material.glsl"
-
-#ifndef LANES_vary0_max_speed
-#define get_vary0_max_speed(r) 0u
-#endif
+#include "sim/tally.glsl"
 
 const uint CAP_SET = PENDING_SETS - 1u;
 shared uint caps_in_group;
-
-// The share of a velocity that the cap leaves.
-float share_under_cap(Record r, uint material, vecd velocity) {
-    float most = own_or(get_vary0_max_speed(r), materials[material].max_speed);
-    return length(velocity) > most ? most / length(velocity) : 1.0;
-}
 
 void clear_caps() {
     clear_pending(CAP_SET);

@@ -1,7 +1,7 @@
 // A job's nodes in shared memory, one plane per component. Without SHARED_SUMS there is no room for
 // the sums, which then go straight to the grid.
-#include "mpm/status.glsl"
 #include "mpm/velocities.glsl"
+#include "sim/status.glsl"
 
 // These strides put 32 consecutive cells of a block in 32 different banks.
 const ivec3 STRIDE = DIM == 3 ? ivec3(68, 8, 1) : ivec3(24, 1, 0);

@@ -21,7 +21,7 @@ void main() {
     if (run * RUN >= count) {
         return;
     }
-    Scalar sum = rewriting ? totals[run] : Scalar(0);
+    Scalar sum = rewriting && run > 0u ? totals[run] : Scalar(0);
     for (uint i = run * RUN; i < min((run + 1u) * RUN, count); i++) {
         Scalar value = values[i];
         if (rewriting) {

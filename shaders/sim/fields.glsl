@@ -19,6 +19,7 @@ struct Fields {
     float density;
     mat3 stress;
     float pressure;
+    float temperature;
     float elastic_energy;
     float share;
     float rest_density;
@@ -74,7 +75,13 @@ Fields unpack(Record r) {
     p.density = p.rest_density * per_volume;
     p.stress = response.stress * per_volume;
     p.pressure = -trace(p.stress) / 3.0;
+    p.temperature = point.temperature;
     p.elastic_energy = energy * p.mass / p.rest_density;
+#ifdef LANES_solved_pressure // the solver's, in place of the model's
+    p.stress += mat3(p.pressure - get_solved_pressure(r));
+    p.pressure = get_solved_pressure(r);
+    p.elastic_energy = 0.0;
+#endif
     return p;
 }
 
@@ -116,6 +123,9 @@ void pack(inout Record r, Fields before, Fields after) {
     }
     if (materials[after.material - 1u].model != materials[before.material - 1u].model) {
         reset_state(r, after.material - 1u);
+    }
+    if (after.temperature != before.temperature) {
+        set_temperature(r, after.temperature);
     }
 #define PACK_STATE(name)                                                                           \
     if (after.state_##name != before.state_##name) {                                               \

@@ -62,6 +62,16 @@ float density_of(Record r, uint material) {
     return own_or(get_vary0_density(r), materials[material].density);
 }
 
+#ifndef LANES_vary0_max_speed
+#define get_vary0_max_speed(r) 0u
+#endif
+
+// The share of a velocity that max_speed leaves.
+float share_under_cap(Record r, uint material, vecd velocity) {
+    float most = own_or(get_vary0_max_speed(r), materials[material].max_speed);
+    return length(velocity) > most ? most / length(velocity) : 1.0;
+}
+
 // H[2][2] shares the position's lane; the rest of H is stored only in a scene with solids.
 #if defined(LANES_strain_z)
 const uint LANES_shear = LANES_strain_x | LANES_strain_y | LANES_strain_z;
@@ -95,8 +105,15 @@ void set_strain(inout Record r, mat3 H) {
 #define OR_STATE_LANES(name) | LANES_state_##name
 const uint LANES_state = 0u EACH_STATE(OR_STATE_LANES);
 
+#ifndef LANES_temperature
+#define LANES_temperature 0u
+#define get_temperature(r) 0.0
+#define set_temperature(r, x)
+#endif
+
 Point point_of(Record r) {
     Point p = blank_point();
+    p.temperature = get_temperature(r) > 0.0 ? get_temperature(r) : ROOM_TEMPERATURE;
     p.H = strain_of(r);
     p.L = widen(get_affine(r));
 #define GET_STATE(name) p.name = get_state_##name(r);

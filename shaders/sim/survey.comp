@@ -7,7 +7,7 @@ layout(local_size_x = 256) in;
 
 // Per material, the members of `extremes` in sim/survey.h. Floats that are not negative order
 // like their bits, and a least value is kept as the greatest complement.
-const int MEMBERS = 11;
+const int MEMBERS = 13;
 layout(std430) restrict buffer extremes {
     uint table[];
 };
@@ -43,7 +43,8 @@ uint[MEMBERS] measure(Record r, uint material) {
     Size size = size_of(r, material);
     Response response = respond(material, point);
     float speed = length(get_velocity(r));
-    float signal = signal_speed(response, dx) + ripple_speed(r, material, dx);
+    vec2 slow = abs(vec2(response.kinematic_viscosity, ripple_speed(r, material, dx)));
+    float signal = signal_speed(response, dx) + slow.y;
     float shear = dx * largest(row_sums(get_affine(r)));
     vec3 stresses = row_sums(response.stress);
     float stress = largest(stresses) / density_of(r, material);
@@ -55,7 +56,8 @@ uint[MEMBERS] measure(Record r, uint material) {
     uvec4 rest =
         floatBitsToUint(vec4(pressure / 3.0, share, size.mass, greatest_acceleration(subject)));
     return uint[](motion.x, motion.y, motion.z, motion.w, rest.x, rest.y, rest.z, ~rest.z, rest.w,
-                  sound ? 0u : ~get_id(r), unsound_force(subject));
+                  floatBitsToUint(slow.x), floatBitsToUint(slow.y), sound ? 0u : ~get_id(r),
+                  unsound_force(subject));
 }
 
 // Most of a group's particles are of one material, which it first reduces by itself.
@@ -73,7 +75,7 @@ void publish(uint material, uint group_material, uint[MEMBERS] found) {
 }
 
 void measure_run(uint first, uint group_material) {
-    const uint[MEMBERS] NOTHING = uint[](0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
+    const uint[MEMBERS] NOTHING = uint[](0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
     uint[MEMBERS] found = NOTHING;
     uint current = group_material;
     for (uint i = first; i < min(first + 256u * per_thread, particle_count); i += 256u) {

@@ -21,7 +21,7 @@ struct Particle {
     uint id, material, body;
     vecd position, velocity, acceleration, displacement;
     matd affine, deformation;
-    float mass, volume_ratio, density, pressure;
+    float mass, volume_ratio, density, pressure, temperature;
     mat3 stress;
     EACH_STATE(DECLARE_STATE)
 #ifndef LANES_state_plastic_strain
@@ -50,7 +50,7 @@ Particle show(Fields f, Point point) {
 #define ZERO_PARAM(type, name) , type(0.0)
     Particle p = Particle(f.id, f.material, f.body, f.rounded_position, f.velocity, vecd(0.0),
                           vecd(0.0), f.affine, f.deformation, f.mass, f.volume_ratio, f.density,
-                          0.0, f.stress STATES EACH_VARIED_PARAM(ZERO_PARAM));
+                          0.0, f.temperature, f.stress STATES EACH_VARIED_PARAM(ZERO_PARAM));
     uint material = f.material - 1u;
 #define SHOW_VARIED(name)                                                                          \
     if (IS_MODEL(name)) {                                                                          \
@@ -79,6 +79,7 @@ Fields take(Fields f, Particle p) {
     f.affine = p.affine;
     f.deformation = p.deformation;
     f.mass = p.mass;
+    f.temperature = p.temperature;
     f.volume_ratio = p.volume_ratio;
 #define TAKE_STATE(name) f.state_##name = p.name;
     EACH_STATE(TAKE_STATE)
@@ -87,7 +88,7 @@ Fields take(Fields f, Particle p) {
 
 bool is_finite(Particle p) {
     vecd sums = abs(p.position) + abs(p.velocity) + row_sums(p.affine) + row_sums(p.deformation);
-    float sum = dot(sums, vecd(1.0)) + p.mass + p.volume_ratio;
+    float sum = dot(sums, vecd(1.0)) + p.mass + p.volume_ratio + p.temperature;
     EACH_STATE(ADD_STATE)
     return is_finite(sum);
 }
@@ -128,10 +129,12 @@ bool has_fault(Particle before, Particle after) {
     return fault_if(!is_finite(after), FAULT_NOT_FINITE, id) ||
            fault_if(changes_read_only(before, after), FAULT_READ_ONLY, id) ||
            fault_if(leaves_domain(after.position), FAULT_OUTSIDE, id) ||
-           fault_if(after.mass <= 0.0 || (new_volume && after.volume_ratio <= 0.0),
+           fault_if(min(after.mass, after.temperature) <= 0.0 ||
+                        (new_volume && after.volume_ratio <= 0.0),
                     FAULT_NOT_POSITIVE, id) ||
            fault_if(after.material - 1u >= material_count, FAULT_NO_MATERIAL, id) ||
-           fault_if((new_mass && !HAS_OWN_MASS) || (new_material && !bool(ASSIGNS_MATERIAL)),
+           fault_if((new_mass && !HAS_OWN_MASS) || (new_material && !bool(ASSIGNS_MATERIAL)) ||
+                        (after.temperature != before.temperature && LANES_temperature == 0u),
                     FAULT_UNFORESEEN, id);
 }
 

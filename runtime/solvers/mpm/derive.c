@@ -20,7 +20,7 @@ static mpmrt_status probe(passes *passes, plan plan) {
         if (!has_failed(&status)) {
             return MPMRT_OK;
         }
-        TRY(status_retry(&status, &plan, world));
+        TRY(plan_retry(&status, &plan, world));
     }
 }
 

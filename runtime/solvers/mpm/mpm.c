@@ -60,14 +60,15 @@ static bool collect(mpm *mpm) {
 
 static mpmrt_status keep(mpm *mpm, stretch taken, int64_t with_gravity) {
     TRY(colliders_keep(mpm->world, taken));
-    status_enter(&mpm->status, &mpm->passes.scales, (stretch){taken.dt, with_gravity}, mpm->world);
+    tally_units units = units_of(&mpm->passes.scales, taken.dt, mpm->world->settings.dx);
+    status_enter(&mpm->status, units, (stretch){taken.dt, with_gravity}, mpm->world);
     clock_tick(mpm->world, taken);
     return mpm->status.removed ? pool_sort(&mpm->pool) : MPMRT_OK;
 }
 
 /* The world is at the substep that failed. */
 static mpmrt_status retry(mpm *mpm, const step_status *failed) {
-    TRY(status_retry(failed, &mpm->plan, mpm->world));
+    TRY(plan_retry(failed, &mpm->plan, mpm->world));
     mpm->world->health.retries++;
     return MPMRT_OK;
 }
@@ -114,23 +115,11 @@ static void dispatch_substeps(mpm *mpm, stretch *segment) {
     }
 }
 
-static mpmrt_status move_colliders_alone(mpm *mpm, stretch segment) {
-    world *world = mpm->world;
-    mpm->status.failure = UINT32_MAX;
-    TRY(colliders_load(world, segment, false));
-    colliders_prepare(world, segment.dt, 0);
-    for (int64_t substep = 0; substep < segment.count; substep++) {
-        colliders_move(world, substep);
-    }
-    TRY(segment.count > 0 ? colliders_keep(world, segment) : MPMRT_OK);
-    clock_tick(world, segment);
-    return MPMRT_OK;
-}
-
 /* Keeps the whole segment or, if a substep fails, none of it. */
 static mpmrt_status try_segment(mpm *mpm, stretch segment) {
     if (is_empty(mpm)) {
-        return move_colliders_alone(mpm, segment);
+        mpm->status.failure = UINT32_MAX;
+        return clock_run_empty(mpm->world, segment);
     }
     TRY(begin(mpm, segment, COMMIT | SCATTER));
     dispatch_substeps(mpm, &segment);
@@ -234,9 +223,7 @@ static mpmrt_status mpm_gather(void *solver, bool advecting) {
     if (!collect(mpm)) {
         particles_swap(&world->particles);
         TRY(retry(mpm, &mpm->status));
-        status_explain(&mpm->status, world);
-        errors_append(world->errors,
-                      ". The state before p2g is kept, and the next substep is shorter");
+        status_explain_staged(&mpm->status, world);
         return MPMRT_OK;
     }
     if (!advecting) {
@@ -280,7 +267,21 @@ static void mpm_restore_choice(void *solver, const void *choice) {
     mpm->plan.revision = mpm->plan.revision ? mpm->world->revision : 0;
 }
 
-const solver_class mpm_class = {mpm_create,       mpm_free,           mpm_plan,   mpm_run,
-                                mpm_scatter,      mpm_update_grid,    mpm_gather, mpm_export_nodes,
-                                mpm_import_nodes, mpm_compact,        mpm_derive, sizeof(plan),
-                                mpm_save_choice,  mpm_restore_choice, plan_carry};
+const solver_class mpm_class = {
+    .create = mpm_create,
+    .free = mpm_free,
+    .plan = mpm_plan,
+    .run = mpm_run,
+    .scatter = mpm_scatter,
+    .update_grid = mpm_update_grid,
+    .gather = mpm_gather,
+    .export_nodes = mpm_export_nodes,
+    .import_nodes = mpm_import_nodes,
+    .compact = mpm_compact,
+    .derive = mpm_derive,
+    .smooths_pressure = true,
+    .choice_size = sizeof(plan),
+    .save_choice = mpm_save_choice,
+    .restore_choice = mpm_restore_choice,
+    .carry_choice = plan_carry,
+};

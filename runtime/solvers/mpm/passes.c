@@ -144,7 +144,7 @@ static mpmrt_status find_kernel(const passes *passes, const char *path, kernel *
     kernel_set(kernel, "top_tension", scales->liquids.top_tension);
     kernel_set(kernel, "top_density", scales->liquids.top_density);
     kernel_set(kernel, "count_limit", scales->count_limit);
-    kernel_set(kernel, "tally_scale", tally_scale(scales, passes->dt, settings->dx));
+    kernel_set(kernel, "tally_scale", units_of(scales, passes->dt, settings->dx).speed);
     kernel_set(kernel, "cells_per_speed", passes->dt / settings->dx);
     set_walls(kernel, passes->pool->world);
     return MPMRT_OK;
@@ -212,9 +212,7 @@ mpmrt_status passes_begin(passes *passes, plan *plan, stretch segment, unsigned 
     passes->unlisted_speed = passes->particle_drift * settings->dx / seconds;
     TRY(pool_reserve_nodes(pool, sum_planes(settings, &plan->scales),
                            1 + blends_flip(settings) + is_mixture(liquids) + liquids->has_tension));
-    TRY(buffer_reserve(&passes->status, sizeof(step_status)));
-    buffer_clear(&passes->status);
-    buffer_fill(&passes->status, 0, offsetof(step_status, clamps), UINT32_MAX);
+    TRY(status_clear(&passes->status));
     TRY(colliders_load(pool->world, segment, false));
     TRY(pass_near(passes, parts));
     return passes_resume(passes);
@@ -238,8 +236,7 @@ mpmrt_status pass_near(passes *passes, unsigned parts) {
 
 double passes_impulse_unit(const passes *passes) {
     const settings *settings = &passes->pool->world->settings;
-    return cell_volume(settings) /
-           (passes->scales.mass * tally_scale(&passes->scales, passes->dt, settings->dx));
+    return impulse_unit_of(units_of(&passes->scales, passes->dt, settings->dx), settings);
 }
 
 static void run(kernel *kernel, size_t groups, unsigned parts) {

@@ -1,8 +1,8 @@
 /* The passes of a substep, on particles that have been sorted and have not moved since. */
 #pragma once
 
+#include "solvers/mpm/plan.h"
 #include "solvers/mpm/pool.h"
-#include "solvers/mpm/status.h"
 
 typedef struct passes {
     pool *pool;

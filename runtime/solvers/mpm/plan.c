@@ -1,5 +1,7 @@
 #include "solvers/mpm/plan.h"
 
+#include <stdio.h>
+
 #include "sim/collider.h"
 #include "sim/stiffness.h"
 
@@ -121,12 +123,10 @@ mpmrt_status plan_check_fixed_step(const plan *plan, const world *world) {
     if (isnan(world->settings.dt) || signal * plan->dt <= share * limit * dx) {
         return MPMRT_OK;
     }
-    double stable = 0.5 * share * dx / signal; /* with room for the speeds to grow */
-    double digit = pow(10, floor(log10(stable)) - 2);
-    return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
-                "dt = %g s is unstable at t = %.9g s: the largest stable dt is %.3g s, with room "
-                "for speeds to grow (dx = %g m, waves at %.4g m/s, particles at %.4g m/s)",
-                plan->dt, world->time, floor(stable / digit) * digit, dx, all->signal, all->speed);
+    char cause[80];
+    snprintf(cause, sizeof cause, "waves at %.4g m/s, particles at %.4g m/s", all->signal,
+             all->speed);
+    return refuse_fixed_step(world, 0.5 * share * dx / signal, cause);
 }
 
 /* The most that a particle can be expected to deposit on a node, as a speed. */
@@ -180,4 +180,27 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
     scales->liquids = liquids_of(world);
     scales->wide = needs_wide_sums(plan, settings);
     plan->has_scales = true;
+}
+
+/* Finer than the grid's sums, but with room for any velocity that a script may give a node. */
+tally_units units_of(const scales *scales, double dt, double dx) {
+    return (tally_units){scales->mass,
+                         fmin(0x1p10 * scales->velocity, exp2(floor(log2(0x1p24 * dt / dx))))};
+}
+
+mpmrt_status plan_retry(const step_status *status, plan *plan, world *world) {
+    cause cause = status->failure % CAUSES;
+    caution *caution = &plan->caution;
+    bool needs_shorter_step = cause >= FAILED_TOO_FAST;
+    if (caution->retries == MAX_RETRIES || (needs_shorter_step && !isnan(world->settings.dt))) {
+        int retries = caution->retries;
+        *plan = (struct plan){0};
+        return status_give_up(status, retries, world);
+    }
+    caution->retries++;
+    caution->shorter_step += needs_shorter_step;
+    caution->more_speed += cause == FAILED_OVERFLOW;
+    caution->more_mass += cause == FAILED_CROWDED;
+    plan->revision = 0;
+    return MPMRT_OK;
 }

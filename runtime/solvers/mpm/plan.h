@@ -4,6 +4,7 @@
 #pragma once
 
 #include "sim/liquids.h"
+#include "sim/status.h"
 #include "sim/survey.h"
 
 enum { STRETCH = 32 };
@@ -47,3 +48,8 @@ double courant_limit(const settings *settings);
 
 /* Refuses a fixed step that is too long for the state that the plan was made from. */
 mpmrt_status plan_check_fixed_step(const plan *plan, const world *world);
+
+tally_units units_of(const scales *scales, double dt, double dx);
+
+/* Arranges for the substep that failed to be planned again, with more care, or gives up. */
+mpmrt_status plan_retry(const step_status *status, plan *plan, world *world);

@@ -1,4 +1,4 @@
-// What the substeps tell the host, as in solvers/mpm/status.h.
+// What the substeps tell the host, as in sim/status.h.
 #include "lib/dimension.glsl"
 #include "numerics/dispatch.glsl"
 

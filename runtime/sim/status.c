@@ -1,12 +1,14 @@
-#include "solvers/mpm/status.h"
+#include "sim/status.h"
 
 #include "sim/fields.h"
 
-enum { MAX_RETRIES = 12 /* in one stretch */, MASS_UNITS = 256 /* as in mpm/tally.glsl */ };
+enum { MASS_UNITS = 256 }; /* as in sim/tally.glsl */
 
-/* Finer than the grid's sums, but with room for any velocity that a script may give a node. */
-double tally_scale(const scales *scales, double dt, double dx) {
-    return fmin(0x1p10 * scales->velocity, exp2(floor(log2(0x1p24 * dt / dx))));
+mpmrt_status status_clear(buffer *status) {
+    TRY(buffer_reserve(status, sizeof(step_status)));
+    buffer_clear(status);
+    buffer_fill(status, 0, offsetof(step_status, clamps), UINT32_MAX);
+    return MPMRT_OK;
 }
 
 static amount tallied(const step_status *status, int source, double per_count, double per_speed) {
@@ -22,10 +24,10 @@ static amount tallied(const step_status *status, int source, double per_count, d
                     vector_scale((vector){{sums[0], sums[1], sums[2]}}, per_speed)};
 }
 
-void status_enter(const step_status *status, const scales *scales, stretch falling, world *world) {
+void status_enter(const step_status *status, tally_units units, stretch falling, world *world) {
     const settings *settings = &world->settings;
-    double per_count = cell_volume(settings) / scales->mass;
-    double per_speed = 1 / tally_scale(scales, falling.dt, settings->dx);
+    double per_count = cell_volume(settings) / units.mass;
+    double per_speed = 1 / units.speed;
     for (int source = FROM_GRAVITY + 1; source < TALLIED_SOURCES; source++) {
         ledger_add(&world->ledger, (ledger_source)source,
                    tallied(status, source, per_count, per_speed));
@@ -39,7 +41,7 @@ void status_enter(const step_status *status, const scales *scales, stretch falli
     world->health.removed += status->removed;
 }
 
-void status_explain(const step_status *status, world *world) {
+static void status_explain(const step_status *status, world *world) {
     static const char *const reasons[] = {
         [FAILED_STRAY] = "is outside the grid",
         [FAILED_UNSTABLE] = "carries a wave too fast for the time step",
@@ -55,30 +57,28 @@ void status_explain(const step_status *status, world *world) {
                reasons[status->failure % CAUSES]);
 }
 
-static mpmrt_status give_up(const step_status *status, plan *plan, world *world) {
+void status_explain_staged(const step_status *status, world *world) {
+    status_explain(status, world);
+    errors_append(world->errors, ". The state before p2g is kept, and the next substep is shorter");
+}
+
+mpmrt_status status_give_up(const step_status *status, int retries, world *world) {
     status_explain(status, world);
     if (isnan(world->settings.dt)) {
-        errors_append(world->errors, ", after %d retries", plan->caution.retries);
+        errors_append(world->errors, ", after %d retries", retries);
     } else {
         errors_append(world->errors, "; dt = %g s may be unstable: shorten it, or leave it out",
                       world->settings.dt);
     }
     errors_append(world->errors, ". The state before that substep is kept");
-    *plan = (struct plan){0};
     return MPMRT_ERROR_SIMULATION;
 }
 
-mpmrt_status status_retry(const step_status *status, plan *plan, world *world) {
-    cause cause = status->failure % CAUSES;
-    caution *caution = &plan->caution;
-    bool needs_shorter_step = cause >= FAILED_TOO_FAST;
-    if (caution->retries == MAX_RETRIES || (needs_shorter_step && !isnan(world->settings.dt))) {
-        return give_up(status, plan, world);
-    }
-    caution->retries++;
-    caution->shorter_step += needs_shorter_step;
-    caution->more_speed += cause == FAILED_OVERFLOW;
-    caution->more_mass += cause == FAILED_CROWDED;
-    plan->revision = 0;
-    return MPMRT_OK;
+mpmrt_status refuse_fixed_step(const world *world, double stable, const char *cause) {
+    double digit = pow(10, floor(log10(stable)) - 2);
+    return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
+                "dt = %g s is unstable at t = %.9g s: the largest stable dt is %.3g s, with room "
+                "for speeds to grow (dx = %g m, %s)",
+                world->settings.dt, world->time, floor(stable / digit) * digit, world->settings.dx,
+                cause);
 }

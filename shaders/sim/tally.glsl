@@ -1,7 +1,7 @@
 // The ledger's sums. They are integers too, so that they repeat to the bit, and are spread over
 // bins, so that threads seldom meet.
-#include "mpm/status.glsl"
 #include "numerics/wide.glsl"
+#include "sim/status.glsl"
 
 uniform float tally_scale; // units per mass count at 1 m/s
 

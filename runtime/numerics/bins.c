@@ -1,0 +1,64 @@
+#include "numerics/bins.h"
+
+enum { CLEAR, COUNT, PLACE, ORDER }; /* as in numerics/bins.comp */
+
+void bins_init(bins *bins, gpu *gpu, memory_account *account, int dimension) {
+    buffer of_bins = buffer_named(gpu, account, "bins");
+    buffer of_sort = buffer_named(gpu, account, "sort");
+    *bins = (struct bins){dimension,          .given = of_sort,  .points = of_bins,
+                          .origins = of_sort, .starts = of_bins, .scratch = of_sort};
+}
+
+void bins_free(bins *bins) {
+    buffer *all[] = {&bins->given, &bins->points, &bins->origins, &bins->starts, &bins->scratch};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        buffer_release(all[i]);
+    }
+    scanner_free(&bins->scanner);
+}
+
+mpmrt_status bins_reserve(bins *bins, size_t count) {
+    TRY(buffer_reserve(&bins->given, count * sizeof(int32_t[4])));
+    TRY(buffer_reserve(&bins->points, count * sizeof(int32_t[4])));
+    TRY(buffer_reserve(&bins->origins, count * sizeof(uint32_t)));
+    return buffer_reserve(&bins->scratch, count * sizeof(uint32_t[2]));
+}
+
+void bins_bind(const bins *bins, kernel *kernel) {
+    kernel_bind(kernel, "given_points", &bins->given);
+    kernel_bind(kernel, "sorted_points", &bins->points);
+    kernel_bind(kernel, "point_origins", &bins->origins);
+    kernel_bind(kernel, "bin_starts", &bins->starts);
+    kernel_set(kernel, "point_count", (double)bins->count);
+    kernel_set_all(kernel, "bin_origin", bins->frame.origin);
+    kernel_set_all(kernel, "bin_width", bins->frame.width);
+    kernel_set_all(kernel, "bin_span", bins->frame.span);
+    kernel_set_all(kernel, "lap", bins->frame.lap);
+    kernel_set(kernel, "point_unit", bins->frame.unit);
+}
+
+static void run_stage(const bins *bins, int stage, size_t items) {
+    kernel_set(bins->kernel, "stage", stage);
+    kernel_set(bins->kernel, "item_count", (double)items);
+    kernel_run(bins->kernel, items);
+}
+
+mpmrt_status bins_sort(bins *bins, bin_frame frame, size_t given, size_t kept) {
+    double table = frame.span[0] * frame.span[1] * (bins->dimension == 3 ? frame.span[2] : 1);
+    size_t ends = (size_t)fmin(table, 0x1p40) + 1;
+    shader shader = {"numerics/bins.comp", bins->dimension == 3
+                                               ? "#define DIM 3\n#define PERIODIC 0"
+                                               : "#define DIM 2\n#define PERIODIC 0"};
+    TRY(bins->kernel ? MPMRT_OK : kernel_get(bins->given.gpu, shader, &bins->kernel));
+    TRY(buffer_reserve_ahead(&bins->starts, ends * sizeof(uint32_t)));
+    bins->frame = frame;
+    bins->count = kept;
+    bins_bind(bins, bins->kernel);
+    kernel_bind(bins->kernel, "sort_scratch", &bins->scratch);
+    run_stage(bins, CLEAR, ends);
+    run_stage(bins, COUNT, given);
+    TRY(scanner_run(&bins->scanner, &bins->starts, MPMRT_UINT, ends));
+    run_stage(bins, PLACE, given);
+    run_stage(bins, ORDER, given);
+    return MPMRT_OK;
+}

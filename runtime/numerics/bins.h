@@ -1,0 +1,35 @@
+/* Sorts points into bins, for a search of their neighbours. numerics/bins.glsl visits them. */
+#pragma once
+
+#include "numerics/scan.h"
+
+/* In steps of a coordinate, which are whole numbers. No point is below the origin. */
+typedef struct bin_frame {
+    double origin[3], width[3];
+    double span[3]; /* the bins along each axis, after which the table wraps around */
+    double lap[3];  /* the length of a periodic axis, or 0 */
+    double unit;    /* the length of a step */
+} bin_frame;
+
+typedef struct bins {
+    int dimension;
+    bin_frame frame;
+    size_t count;   /* of the sorted points */
+    buffer given;   /* an ivec4 for each point, with its id in w, or 0 to leave it out */
+    buffer points;  /* the same, sorted */
+    buffer origins; /* where each of those was given */
+    buffer starts, scratch;
+    kernel *kernel;
+    scanner scanner;
+} bins;
+
+void bins_init(bins *bins, gpu *gpu, memory_account *account, int dimension);
+void bins_free(bins *bins);
+
+/* Makes room for that many given points. */
+mpmrt_status bins_reserve(bins *bins, size_t count);
+
+/* `kept` of the `given` points have an id. */
+mpmrt_status bins_sort(bins *bins, bin_frame frame, size_t given, size_t kept);
+
+void bins_bind(const bins *bins, kernel *kernel);

@@ -1,0 +1,27 @@
+/* The solvers by name, and the error for what one of them cannot do. */
+#pragma once
+
+#include "base/error.h"
+
+typedef enum solver_kind { SOLVER_MPM, SOLVER_SPH, SOLVER_PBF, SOLVER_INCOMPRESSIBLE } solver_kind;
+
+extern const char *const solver_names[];
+
+/* Sets of them. */
+enum {
+    BY_MPM = 1 << SOLVER_MPM,
+    BY_SPH = 1 << SOLVER_SPH,
+    BY_PBF = 1 << SOLVER_PBF,
+    BY_INCOMPRESSIBLE = 1 << SOLVER_INCOMPRESSIBLE,
+    BY_GRIDS = BY_MPM | BY_INCOMPRESSIBLE,
+    BY_NEIGHBOURS = BY_SPH | BY_PBF,
+    BY_ALL = BY_GRIDS | BY_NEIGHBOURS,
+};
+
+static inline bool is_able(int solver, unsigned able) {
+    return able >> solver & 1;
+}
+
+/* Refuses a solver that is not among the able, and names those. The format says what is asked. */
+PRINTF_LIKE(4)
+mpmrt_status require_solver(errors *errors, int solver, unsigned able, const char *format, ...);

@@ -1,0 +1,214 @@
+#include "solvers/incompressible/incompressible.h"
+
+#include <stdio.h>
+
+#include "numerics/poisson.h"
+#include "sim/collider.h"
+#include "stepping/passes.h"
+
+/* The volume's error comes back in the next substep, so a rough solve will do. */
+static const poisson_goal VOLUME_GOAL = {.share = 0.1, .max_iterations = 3};
+
+/* Of the top speed: a divergence across a cell that is only rounding. */
+static const double ROUNDING = 1e-6;
+
+typedef struct incompressible {
+    stepper stepper;
+    poisson poisson;
+    buffer grid, body_changes;
+    kernel *summer, *spreader; /* of the free bodies' term, during a solve */
+} incompressible;
+
+static incompressible *own(stepper *stepper) {
+    return (incompressible *)stepper;
+}
+
+static void init(stepper *stepper) {
+    world *world = stepper->world;
+    poisson_init(&own(stepper)->poisson, world->gpu, &world->memory, world->settings.dimension);
+    own(stepper)->grid = buffer_named(world->gpu, &world->memory, "grid");
+    own(stepper)->body_changes = buffer_named(world->gpu, &world->memory, "colliders");
+}
+
+static void release(stepper *stepper) {
+    poisson_free(&own(stepper)->poisson);
+    buffer_release(&own(stepper)->grid);
+    buffer_release(&own(stepper)->body_changes);
+}
+
+/* The shortest gravity wave, and the viscosity of one liquid on the mass of a lighter one. */
+static step_limits limit(const stepper *stepper) {
+    const settings *settings = &stepper->world->settings;
+    const extremes *all = &stepper->plan.survey.all;
+    double swing = sqrt(settings->dx / (vector_length(settings->gravity) + all->acceleration));
+    double viscous = stepper->method->viscous_share * settings->dx * settings->dx /
+                     (all->mass > 0 ? (double)all->viscosity * all->mass / all->least_mass : 0);
+    return (step_limits){fmin(0.3 * swing, viscous), fmin(swing, 2 * viscous)};
+}
+
+static mpmrt_status grid_kernel(stepper *stepper, const char *path, const char *defines,
+                                kernel **found) {
+    const settings *settings = &stepper->world->settings;
+    const bin_frame *frame = &stepper->bins.frame;
+    double corner[3];
+    for (int axis = 0; axis < 3; axis++) {
+        corner[axis] = frame->origin[axis] * frame->unit - settings->lattice.margin;
+    }
+    TRY(stepper_kernel(stepper, path, defines, found));
+    poisson_bind(&own(stepper)->poisson, *found);
+    kernel_bind(*found, "grid_values", &own(stepper)->grid);
+    kernel_bind(*found, "body_changes", &own(stepper)->body_changes);
+    kernel_set_all(*found, "grid_corner", corner);
+    kernel_set_all(*found, "grid_gain", vector_scale(settings->gravity, stepper->dt).at);
+    return MPMRT_OK;
+}
+
+static size_t node_count(stepper *stepper, int lattices) {
+    return (size_t)lattices * own(stepper)->poisson.cell_count;
+}
+
+static mpmrt_status grid_pass(stepper *stepper, const char *path, const char *defines,
+                              int lattices) {
+    kernel *kernel = NULL;
+    TRY(grid_kernel(stepper, path, defines, &kernel));
+    kernel_run(kernel, node_count(stepper, lattices));
+    return MPMRT_OK;
+}
+
+/* ---- The stages ------------------------------------------------------------------------------ */
+
+static mpmrt_status scatter(stepper *stepper) {
+    const settings *settings = &stepper->world->settings;
+    timer_mark(&stepper->world->timer, "scatter", 1);
+    TRY(poisson_resize(&own(stepper)->poisson, stepper->bins.frame.span));
+    TRY(buffer_reserve_ahead(&own(stepper)->grid,
+                             node_count(stepper, 2 * settings->dimension + 1) * LANE_BYTES));
+    return grid_pass(stepper, "incompressible/scatter.comp",
+                     carries_affine(settings) ? "#define AFFINE 1" : "#define AFFINE 0",
+                     settings->dimension + 1);
+}
+
+static void add_bodies(void *user) {
+    incompressible *solver = user;
+    kernel_run_groups(solver->summer, solver->stepper.world->colliders.count);
+    kernel_run(solver->spreader, solver->poisson.cell_count);
+}
+
+static mpmrt_status solve_pressure(stepper *stepper) {
+    incompressible *solver = own(stepper);
+    world *world = stepper->world;
+    const settings *settings = &world->settings;
+    poisson_goal goal = {settings->tolerance, ROUNDING * stepper->plan.survey.all.speed,
+                         settings->max_iterations, .user = solver};
+    if (world->collider_table.has_bodies) {
+        const char *path = "incompressible/respond.comp";
+        TRY(buffer_reserve(&solver->body_changes, sizeof(float[MAX_COLLIDERS][8])));
+        TRY(grid_kernel(stepper, path, "#define SUMMING 1", &solver->summer));
+        TRY(grid_kernel(stepper, path, "#define SUMMING 0", &solver->spreader));
+        goal.add_term = add_bodies;
+    }
+    TRY(grid_pass(stepper, "incompressible/system.comp", "#define FOR_VOLUME 0", 1));
+    poisson_prepare(&solver->poisson);
+    poisson_outcome found = poisson_solve(&solver->poisson, goal);
+    stepper->outcome = (outcome){.iterations = found.iterations,
+                                 .divergence_before = found.before / settings->dx,
+                                 .divergence_after = found.after / settings->dx,
+                                 .is_unconverged = !found.has_converged};
+    return grid_pass(stepper, "incompressible/project.comp", "#define FOR_VOLUME 0",
+                     settings->dimension);
+}
+
+/* The first pass also measures the error. */
+static mpmrt_status solve_volume(stepper *stepper) {
+    const settings *settings = &stepper->world->settings;
+    TRY(grid_pass(stepper, "incompressible/system.comp", "#define FOR_VOLUME 1", 1));
+    if (!settings->volume_correction) {
+        return MPMRT_OK;
+    }
+    poisson_solve(&own(stepper)->poisson, VOLUME_GOAL);
+    return grid_pass(stepper, "incompressible/project.comp", "#define FOR_VOLUME 1",
+                     settings->dimension);
+}
+
+static mpmrt_status solve(stepper *stepper) {
+    world *world = stepper->world;
+    double dx = world->settings.dx;
+    kernel *kernel = NULL;
+    timer_mark(&world->timer, "grid", 1);
+    TRY(grid_kernel(stepper, "incompressible/forces.comp", "", &kernel));
+    kernel_set(kernel, "viscous_rate",
+               stepper->plan.survey.all.viscosity > 0 ? stepper->dt / (dx * dx) : 0);
+    kernel_run(kernel, node_count(stepper, world->settings.dimension));
+    timer_mark(&world->timer, "pressure", 1);
+    TRY(solve_pressure(stepper));
+    timer_mark(&world->timer, "volume", 1);
+    return solve_volume(stepper);
+}
+
+static mpmrt_status gather(stepper *stepper, bool is_solved) {
+    const settings *settings = &stepper->world->settings;
+    char defines[64];
+    kernel *kernel = NULL;
+    snprintf(defines, sizeof defines, "#define FLIP %d\n#define SEPARATES %d",
+             blends_flip(settings), settings->transfer == TRANSFER_ASFLIP);
+    timer_mark(&stepper->world->timer, "gather", 1);
+    TRY(grid_kernel(stepper, "incompressible/gather.comp", defines, &kernel));
+    kernel_set(kernel, "is_projected", is_solved);
+    kernel_set(kernel, "flip", settings->flip);
+    kernel_set_all(kernel, "separation",
+                   (double[]){settings->separation_min, settings->separation_max});
+    kernel_run(kernel, stepper->bins.count);
+    return MPMRT_OK;
+}
+
+/* ---- As a solver ----------------------------------------------------------------------------- */
+
+static mpmrt_status carry_nodes(stepper *stepper, const buffer *rows, bool importing) {
+    kernel *kernel = NULL;
+    TRY(grid_kernel(stepper, "incompressible/nodes.comp", "", &kernel));
+    kernel_bind(kernel, "node_rows", rows);
+    kernel_set(kernel, "importing", importing);
+    kernel_run(kernel, node_count(stepper, stepper->world->settings.dimension));
+    return MPMRT_OK;
+}
+
+static mpmrt_status export_nodes(void *solver, buffer *rows, size_t *count) {
+    stepper *stepper = solver;
+    const world *world = stepper->world;
+    *count = world->particles.count > 0 ? node_count(stepper, world->settings.dimension) : 0;
+    TRY(buffer_allocate(rows, *count * sizeof(node_row)));
+    return *count > 0 ? carry_nodes(stepper, rows, false) : MPMRT_OK;
+}
+
+static mpmrt_status import_nodes(void *solver, const buffer *rows) {
+    return carry_nodes(solver, rows, true);
+}
+
+static const method incompressible_method = {
+    .size = sizeof(incompressible),
+    .columns = {"solved_pressure"},
+    .face_range = 2.2,
+    .usual_travel = 0.8,
+    .most_travel = 1.6,
+    .viscous_share = 0.08,
+    .init = init,
+    .free = release,
+    .limit = limit,
+    .scatter = scatter,
+    .solve = solve,
+    .gather = gather,
+};
+
+static mpmrt_status create(world *world, void **solver) {
+    return stepper_create(world, &incompressible_method, solver);
+}
+
+const solver_class incompressible_class = {
+    .create = create,
+    .scatter = stepper_scatter,
+    .update_grid = stepper_update_grid,
+    .gather = stepper_gather,
+    .export_nodes = export_nodes,
+    .import_nodes = import_nodes,
+    STEPPER_MEMBERS,
+};

@@ -1,0 +1,119 @@
+#include "solvers/pbf/pbf.h"
+
+#include "stepping/passes.h"
+
+/* Fewer would make the stiffness jump whenever the error crossed the tolerance. */
+enum { LEAST_ITERATIONS = 4 };
+
+/* Of Jacobi's correction; a lattice's fastest mode is some twice its diagonal. */
+static const double RELAXATION = 0.5;
+
+/* What the step is chosen for when the iterations are fixed. */
+static const double USUAL_TOLERANCE = 0.01;
+
+static int64_t least_iterations(const settings *settings) {
+    bool is_fixed = settings->tolerance == 0 || settings->max_iterations < LEAST_ITERATIONS;
+    return is_fixed ? settings->max_iterations : LEAST_ITERATIONS;
+}
+
+/* The iterations act like sound that crosses a certain number of cells in a substep. The step is
+ * the one at which a liquid as deep as the domain is compressed by half the tolerance. */
+static step_limits pbf_limit(const stepper *stepper) {
+    const settings *settings = &stepper->world->settings;
+    const extremes *all = &stepper->plan.survey.all;
+    double tolerance = settings->tolerance > 0 ? settings->tolerance : USUAL_TOLERANCE;
+    double cells =
+        sqrt((double)least_iterations(settings) * (settings->dimension == 3 ? 0.25 : 0.16));
+    double head = squared_driven_speed(settings, all->acceleration) / 2;
+    return (step_limits){cells * settings->dx / sqrt(head / tolerance), INFINITY};
+}
+
+static mpmrt_status correct(stepper *stepper, bool is_first) {
+    const method *method = stepper->method;
+    bins *bins = &stepper->bins;
+    kernel *kernel = NULL;
+    TRY(stepper_kernel(stepper, "pbf/correct.comp", "", &kernel));
+    kernel_set(kernel, "is_first", is_first);
+    kernel_set(kernel, "most_shift", (method->list_radius - method->smoothing_radius) / 2);
+    kernel_run(kernel, bins->count);
+    buffer moved = bins->given;
+    bins->given = bins->points;
+    bins->points = moved;
+    return MPMRT_OK;
+}
+
+/* A substep that is cut short corrects less, or a liquid's standing error would become a kick. */
+static mpmrt_status measure(stepper *stepper, bool is_first, bool is_last) {
+    double share = fmin(stepper->dt / stepper->plan.dt, 1);
+    kernel *kernel = NULL;
+    TRY(stepper_kernel(stepper, "pbf/measure.comp", "", &kernel));
+    kernel_set(kernel, "firmness", RELAXATION * share * share);
+    kernel_set(kernel, "is_first", is_first);
+    kernel_set(kernel, "is_last", is_last);
+    kernel_run(kernel, stepper->bins.count);
+    return MPMRT_OK;
+}
+
+static mpmrt_status iterate(stepper *stepper) {
+    const settings *settings = &stepper->world->settings;
+    outcome *outcome = &stepper->outcome;
+    for (;; outcome->iterations++) {
+        bool may_end = outcome->iterations >= least_iterations(settings);
+        TRY(correct(stepper, outcome->iterations == 0));
+        TRY(measure(stepper, outcome->iterations == 0, may_end));
+        if (may_end) {
+            outcome->is_unconverged =
+                settings->tolerance > 0 &&
+                gauges_read(&stepper->gauges).mean_unsettled > settings->tolerance;
+            if (!outcome->is_unconverged || outcome->iterations == settings->max_iterations) {
+                return MPMRT_OK;
+            }
+            gauges_clear_errors(&stepper->gauges);
+        }
+    }
+}
+
+static mpmrt_status adjust_velocities(stepper *stepper) {
+    const settings *settings = &stepper->world->settings;
+    kernel *kernel = NULL;
+    if (settings->vorticity_confinement > 0) {
+        TRY(stepper_pass(stepper, "pbf/velocity.comp", "#define STAGE 1"));
+    }
+    TRY(stepper_kernel(stepper, "pbf/velocity.comp", "#define STAGE 2", &kernel));
+    kernel_set(kernel, "xsph", settings->xsph);
+    kernel_set(kernel, "confinement_gain",
+               settings->vorticity_confinement * stepper->dt / settings->dx);
+    kernel_run(kernel, stepper->bins.count);
+    return MPMRT_OK;
+}
+
+static mpmrt_status pbf_solve(stepper *stepper) {
+    const settings *settings = &stepper->world->settings;
+    TRY(pass_list(stepper));
+    TRY(pass_pairs(stepper, false));
+    timer_mark(&stepper->world->timer, "constraints", 1);
+    TRY(iterate(stepper));
+    TRY(stepper_pass(stepper, "pbf/velocity.comp", "#define STAGE 0"));
+    bool adjusts = settings->xsph > 0 || settings->vorticity_confinement > 0;
+    return adjusts ? adjust_velocities(stepper) : MPMRT_OK;
+}
+
+static const method pbf_method = {
+    .size = sizeof(stepper),
+    .columns = {"slack", "solved_pressure"},
+    .smoothing_radius = 1,
+    .list_radius = 1.2,
+    .face_range = 1.3,
+    .usual_travel = 0.15,
+    .most_travel = 0.5,
+    .viscous_share = 0.05,
+    .leads = true,
+    .limit = pbf_limit,
+    .solve = pbf_solve,
+};
+
+static mpmrt_status pbf_create(world *world, void **solver) {
+    return stepper_create(world, &pbf_method, solver);
+}
+
+const solver_class pbf_class = {.create = pbf_create, STEPPER_MEMBERS};

@@ -1,0 +1,40 @@
+#include "solvers/sph/sph.h"
+
+#include "stepping/passes.h"
+
+/* In cells per substep, of sound: what a step is chosen for, and what it is stable up to. */
+static const double COURANT = 0.35, STABLE_COURANT = 0.55;
+
+/* A light particle beside a heavy liquid is shaken by the heavy one's stiffness. */
+static step_limits sph_limit(const stepper *stepper) {
+    const extremes *all = &stepper->plan.survey.all;
+    double contrast = all->mass > 0 ? fmax(0.6 * sqrt((double)all->mass / all->least_mass), 1) : 1;
+    double crossing = stepper->world->settings.dx / (contrast * all->signal + all->speed);
+    return (step_limits){COURANT * crossing, STABLE_COURANT * crossing};
+}
+
+static mpmrt_status sph_solve(stepper *stepper) {
+    TRY(pass_list(stepper));
+    timer_mark(&stepper->world->timer, "density", 1);
+    TRY(stepper_pass(stepper, "sph/density.comp", ""));
+    return pass_pairs(stepper, true);
+}
+
+static const method sph_method = {
+    .size = sizeof(stepper),
+    .columns = {"slack"},
+    .smoothing_radius = 1.2,
+    .list_radius = 1.2,
+    .face_range = 1.3,
+    .usual_travel = 0.2,
+    .most_travel = 0.5,
+    .viscous_share = 0.07,
+    .limit = sph_limit,
+    .solve = sph_solve,
+};
+
+static mpmrt_status sph_create(world *world, void **solver) {
+    return stepper_create(world, &sph_method, solver);
+}
+
+const solver_class sph_class = {.create = sph_create, STEPPER_MEMBERS};

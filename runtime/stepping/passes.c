@@ -1,0 +1,222 @@
+#include "stepping/passes.h"
+
+#include <stdio.h>
+
+#include "sim/liquids.h"
+#include "sim/moving_walls.h"
+
+/* As in stepping/work.glsl, for 3D. */
+enum { WORK_LANES = 16 };
+
+/* Empty cells around a grid's particles, for their kernels to reach. */
+enum { GRID_MARGIN = 3 };
+
+/* llvmpipe would cut the loops short soon after. */
+enum { MOST_NEIGHBOURS = 4096 };
+
+/* What a particle and a thin wall may close in a substep, in cells. */
+static const double THIN_WALL_TRAVEL = 0.7;
+
+double most_travel(const stepper *stepper) {
+    return fmin(stepper->method->most_travel,
+                colliders_have_thin(stepper->world) ? THIN_WALL_TRAVEL : INFINITY);
+}
+
+/* ---- Kernels --------------------------------------------------------------------------------- */
+
+static bool has_role(const world *world, bool is_sink) {
+    for (size_t i = 0; i < world->colliders.count; i++) {
+        if ((((const collider *)world->colliders.items[i])->role == ROLE_SINK) == is_sink) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void set_walls(kernel *kernel, const world *world) {
+    double friction[MAX_FACES];
+    double open[2][3];
+    for (int face = 0; face < 2 * world->settings.dimension; face++) {
+        wall wall = standing_wall(world, face);
+        friction[face] = wall_friction(wall);
+        open[face % 2][face / 2] = wall.kind == WALL_OPEN;
+    }
+    kernel_set_all(kernel, "wall_friction", friction);
+    kernel_set_all(kernel, "open_low", open[0]);
+    kernel_set_all(kernel, "open_high", open[1]);
+}
+
+mpmrt_status stepper_kernel(stepper *stepper, const char *path, const char *defines,
+                            kernel **found) {
+    world *world = stepper->world;
+    const settings *settings = &world->settings;
+    const method *method = stepper->method;
+    char all[512];
+    snprintf(all, sizeof all,
+             "#define COLLIDERS %d\n#define SINKS %d\n#define THIN_WALLS %d\n#define HAS_GRID %d\n"
+             "#define POLY6 %d\n#define SMOOTHING_RADIUS %.2f\n%s\n",
+             has_role(world, false), has_role(world, true), colliders_have_thin(world),
+             method->scatter != NULL, settings->spline == SPLINE_POLY6, method->smoothing_radius,
+             defines);
+    TRY(world_kernel(world, path, all, found));
+    kernel *kernel = *found;
+    bins_bind(&stepper->bins, kernel);
+    kernel_bind(kernel, "work_lanes", &stepper->work);
+    kernel_bind(kernel, "neighbour_lists", &stepper->lists);
+    kernel_bind(kernel, "step_status", &stepper->status);
+    kernel_bind(kernel, "gauge_bins", &stepper->gauges);
+    kernel_set(kernel, "dt", stepper->dt);
+    kernel_set(kernel, "cells_per_speed", stepper->dt / settings->dx);
+    kernel_set(kernel, "mass_scale", stepper->units.mass);
+    kernel_set(kernel, "tally_scale", stepper->units.speed);
+    kernel_set(kernel, "point_bits", stepper->point_bits);
+    kernel_set(kernel, "face_range", method->face_range);
+    set_walls(kernel, world);
+    return MPMRT_OK;
+}
+
+mpmrt_status stepper_pass(stepper *stepper, const char *path, const char *defines) {
+    kernel *kernel = NULL;
+    TRY(stepper_kernel(stepper, path, defines, &kernel));
+    kernel_run(kernel, stepper->bins.count);
+    return MPMRT_OK;
+}
+
+/* ---- Sorting --------------------------------------------------------------------------------- */
+
+/* Bins begin at multiples of their width, so that no result depends on the bounds. */
+static bin_frame frame_for(const stepper *stepper, const readings *bounds) {
+    const settings *settings = &stepper->world->settings;
+    const lattice *lattice = &settings->lattice;
+    double cell = ldexp(1, stepper->point_bits);
+    double radius = stepper->method->list_radius;
+    double width = radius > 0 ? ceil(radius * cell) + 1 : cell;
+    double margin = radius > 0 ? 1 : GRID_MARGIN;
+    bin_frame frame = {.span = {1, 1, 1}, .unit = 1 / cell};
+    for (int axis = 0; axis < settings->dimension; axis++) {
+        double lap = frame.lap[axis] = lattice->period[axis] * lattice->block * cell;
+        double first = floor(bounds->lowest[axis] / width) - margin;
+        frame.span[axis] = lap > 0 ? floor(lap / width)
+                                   : floor(bounds->highest[axis] / width) + margin + 1 - first;
+        frame.width[axis] = lap > 0 ? floor(lap / frame.span[axis]) : width;
+        frame.origin[axis] = lap > 0 ? lattice->margin * cell : first * width;
+    }
+    return frame;
+}
+
+/* Folds the table over, so that its size follows the particles and not the space between them. */
+static void fold(bin_frame *frame, size_t particles) {
+    double *span = frame->span;
+    while (span[0] * span[1] * span[2] > 2 * (double)particles + 4096) {
+        int longest = -1;
+        for (int axis = 0; axis < 3; axis++) {
+            bool may_fold = frame->lap[axis] == 0 && span[axis] >= 6;
+            longest = may_fold && (longest < 0 || span[axis] > span[longest]) ? axis : longest;
+        }
+        if (longest < 0) {
+            return;
+        }
+        span[longest] = ceil(span[longest] / 2);
+    }
+}
+
+static mpmrt_status locate(stepper *stepper, double lead, readings *bounds) {
+    world *world = stepper->world;
+    kernel *kernel = NULL;
+    TRY(particles_reserve_spare(&world->particles));
+    TRY(bins_reserve(&stepper->bins, world->particles.capacity));
+    TRY(gauges_clear(&stepper->gauges));
+    TRY(stepper_kernel(stepper, "stepping/locate.comp", "", &kernel));
+    kernel_set(kernel, "lead", lead / world->settings.dx);
+    kernel_run(kernel, world->particles.count);
+    *bounds = gauges_read(&stepper->gauges);
+    return MPMRT_OK;
+}
+
+mpmrt_status pass_sort(stepper *stepper, double lead) {
+    particles *particles = &stepper->world->particles;
+    readings bounds;
+    timer_mark(&stepper->world->timer, "sort", 1);
+    TRY(locate(stepper, lead, &bounds));
+    if (bounds.kept > 0) {
+        bin_frame frame = frame_for(stepper, &bounds);
+        if (stepper->method->list_radius > 0) {
+            fold(&frame, bounds.kept);
+        }
+        TRY(bins_sort(&stepper->bins, frame, particles->count, bounds.kept));
+        TRY(stepper_pass(stepper, "stepping/move.comp", ""));
+    }
+    particles_swap(particles);
+    particles->count = bounds.kept;
+    return MPMRT_OK;
+}
+
+/* ---- The others ------------------------------------------------------------------------------ */
+
+mpmrt_status pass_prepare(stepper *stepper) {
+    world *world = stepper->world;
+    const settings *settings = &world->settings;
+    size_t lanes = (size_t)(WORK_LANES - 3 + settings->dimension);
+    kernel *kernel = NULL;
+    timer_mark(&world->timer, "particles", 1);
+    TRY(buffer_reserve(&stepper->work, world->particles.capacity * lanes * LANE_BYTES));
+    TRY(stepper_kernel(stepper, "stepping/prepare.comp", "", &kernel));
+    kernel_set_all(kernel, "gravity_gain",
+                   vector_scale(settings->gravity, stepper->method->scatter ? 0 : stepper->dt).at);
+    kernel_set(kernel, "damping_loss", -expm1(-settings->damping * stepper->dt));
+    kernel_run(kernel, stepper->bins.count);
+    return MPMRT_OK;
+}
+
+mpmrt_status pass_list(stepper *stepper) {
+    world *world = stepper->world;
+    size_t words = stepper->list_words              ? stepper->list_words
+                   : world->settings.dimension == 3 ? 18
+                                                    : 7;
+    timer_mark(&world->timer, "neighbours", 1);
+    for (;;) {
+        kernel *kernel = NULL;
+        TRY(buffer_reserve(&stepper->lists, world->particles.capacity * words * LANE_BYTES));
+        TRY(stepper_kernel(stepper, "stepping/list.comp", "", &kernel));
+        stepper->list_words = words;
+        kernel_set(kernel, "list_words", (double)words);
+        kernel_set(kernel, "list_radius", stepper->method->list_radius);
+        kernel_run(kernel, stepper->bins.count);
+        size_t most = gauges_read(&stepper->gauges).most_neighbours;
+        if (most < 4 * words) {
+            return MPMRT_OK;
+        }
+        if (most > MOST_NEIGHBOURS) {
+            return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
+                        "at t = %.9g s, a particle has %zu neighbours, and may have %d: particles "
+                        "should be dx / 2 = %g m apart",
+                        world->time, most, MOST_NEIGHBOURS, world->settings.dx / 2);
+        }
+        words = most / 4 + 2;
+        gauges_clear_neighbours(&stepper->gauges);
+    }
+}
+
+mpmrt_status pass_pairs(stepper *stepper, bool with_pressure) {
+    bool has_tension = liquids_of(stepper->world).has_tension;
+    char defines[64];
+    kernel *kernel = NULL;
+    snprintf(defines, sizeof defines, "#define WITH_PRESSURE %d\n#define SURFACE_TENSION %d",
+             with_pressure, has_tension);
+    timer_mark(&stepper->world->timer, "pair forces", 1);
+    TRY(has_tension ? stepper_pass(stepper, "stepping/surface.comp", "") : MPMRT_OK);
+    TRY(stepper_kernel(stepper, "stepping/pairs.comp", defines, &kernel));
+    kernel_set(kernel, "artificial_viscosity", stepper->world->settings.artificial_viscosity);
+    kernel_run(kernel, stepper->bins.count);
+    return MPMRT_OK;
+}
+
+mpmrt_status pass_finish(stepper *stepper, bool advecting) {
+    kernel *kernel = NULL;
+    timer_mark(&stepper->world->timer, "particles", 1);
+    TRY(stepper_kernel(stepper, "stepping/finish.comp", "", &kernel));
+    kernel_set(kernel, "advecting", advecting);
+    kernel_set(kernel, "most_travel", most_travel(stepper));
+    kernel_run(kernel, stepper->bins.count);
+    return MPMRT_OK;
+}

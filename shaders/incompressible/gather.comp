@@ -1,0 +1,149 @@
+// Grid to particles. A face that is empty, in a solid or behind a thin wall has no velocity of its
+// own, and stands for the mean of the others, less what would enter the solid.
+layout(local_size_x = 64) in;
+
+#include "incompressible/grid.glsl"
+#include "sim/spline.glsl"
+#include "stepping/solids.glsl"
+
+uniform float flip;
+uniform vec2 separation; // in compression, and otherwise
+
+// Over the faces of one kind. Each has the sum of its weights last.
+struct Sums {
+    vec4 values; // velocity, its change, the shift
+    vecd gradient, slopes;
+};
+
+mat3x4 thin_planes;
+
+void find_thin_planes(uint i) {
+    thin_planes = mat3x4(0.0);
+    for (int k = 0; bool(THIN_WALLS) && k < face_count(i); k++) {
+        vec4 plane = WORK(PLANES + k, i);
+        thin_planes[k] = is_thin(uint(WORK(CARRIED + k, i).w)) && plane.w > 0.0 ? plane : vec4(0.0);
+    }
+}
+
+struct Node {
+    uint index;
+    float weight;
+    vecd slope;
+};
+
+Support support_in(int lattice, Place place) {
+    Support s = support_at(place.fraction - ivecd(node_offset(lattice) * float(ONE_CELL)));
+    s.first += place.cell - MARGIN - grid_corner;
+    return s;
+}
+
+// One that is hidden has no weight.
+Node node_in(Support s, ivec3 k) {
+    vec3 w = vec3(s.weight[0][k.x], s.weight[1][k.y], s.weight[2][k.z]);
+    vec3 slope = vec3(s.slope[0][k.x], s.slope[1][k.y], s.slope[2][k.z]) * w.yzx * w.zxy;
+    vec3 gaps = vec4(widen(s.to_first + vecd(k)), 1.0) * thin_planes;
+    float seen = float(!bool(THIN_WALLS) || all(greaterThanEqual(gaps, vec3(0.0))));
+    return Node(index_of(s.first + ivecd(k)), seen * w.x * w.y * w.z, seen * vecd(slope));
+}
+
+#define EACH_NODE(k)                                                                               \
+    for (ivec3 k = ivec3(0); k.x < SUPPORT; k.x++)                                                 \
+        for (k.y = 0; k.y < SUPPORT; k.y++)                                                        \
+            for (k.z = 0; k.z < SUPPORT_Z; k.z++)
+
+// The level, and p dt / dx. Cells deep in a solid have no pressure to give.
+vec2 from_centres(Place place) {
+    Support s = support_in(DIM, place);
+    vec4 sum = vec4(0.0);
+    EACH_NODE(k) {
+        Node node = node_in(s, k);
+        vec4 cell = CELL(node.index);
+        sum += node.weight * vec4(cell.xw, 1.0, cell.x < SURFACE_LEVEL || cell.w != 0.0);
+    }
+    return sum.xy / max(sum.zw, 1e-6);
+}
+
+void add_face(inout Sums sums, Node node, vec4 flow, float share) {
+    sums.values += share * node.weight * vec4(flow.x, flow.x - flow.y, flow.z, 1.0);
+    sums.gradient += share * flow.x * node.slope;
+    sums.slopes += share * node.slope;
+}
+
+// Faces above a surface fall freely, but for a particle in the liquid they are held up like the
+// rest.
+Sums from_faces(int axis, Place place, float wetness) {
+    Support s = support_in(axis, place);
+    Sums known = Sums(vec4(0.0), vecd(0.0), vecd(0.0)), loose = known;
+    EACH_NODE(k) {
+        Node node = node_in(s, k);
+        vec4 flow = FLOW(axis, node.index);
+        add_face(known, node, flow, float(flow.w != UNKNOWN));
+        add_face(loose, node, flow, float(flow.w == LOOSE));
+    }
+    vec4 projected = known.values - loose.values;
+    if (projected.w > 1e-3 && loose.values.w > 0.0) {
+        vec2 lacking = wetness * (projected.yz / projected.w - loose.values.yz / loose.values.w);
+        known.values.xyz += loose.values.w * lacking.xxy;
+        known.gradient += lacking.x * loose.slopes;
+    }
+    return known;
+}
+
+// By components: the grid's velocity, its change and the shift.
+struct Gathered {
+    vecd velocity, change, shift;
+    matd rows; // of the gradient, per cell
+};
+
+Gathered gather(uint i, Place place, float wetness, vecd own) {
+    Gathered g;
+    matd slopes;
+    vecd weights;
+    for (int axis = 0; axis < DIM; axis++) {
+        Sums sums = from_faces(axis, place, wetness);
+        vec3 mean =
+            sums.values.w > 1e-6 ? sums.values.xyz / sums.values.w : vec3(own[axis], 0.0, 0.0);
+        g.velocity[axis] = mean.x;
+        g.change[axis] = mean.y;
+        g.shift[axis] = mean.z;
+        g.rows[axis] = sums.gradient;
+        slopes[axis] = sums.slopes;
+        weights[axis] = sums.values.w;
+    }
+    vecd ghost = g.velocity, ghost_change = g.change, ghost_shift = g.shift;
+    for (int k = 0; k < face_count(i); k++) {
+        vecd normal = vecd(WORK(PLANES + k, i)), carried = vecd(WORK(CARRIED + k, i));
+        ghost += wetness * dot(carried - ghost, normal) * normal;
+        ghost_change += wetness * dot(carried - own - ghost_change, normal) * normal;
+        ghost_shift -= dot(ghost_shift, normal) * normal;
+    }
+    for (int axis = 0; axis < DIM; axis++) {
+        g.rows[axis] -= ghost[axis] * slopes[axis];
+    }
+    return Gathered(mix(ghost, g.velocity, weights), mix(ghost_change, g.change, weights),
+                    mix(ghost_shift, g.shift, weights), g.rows);
+}
+
+uniform bool is_projected;
+
+void main() {
+    OWN_POINT(i)
+    Record r = load_record(i);
+    find_thin_planes(i);
+    vec2 centre = from_centres(place_of(r));
+    float wetness = is_projected ? smoothstep(0.2, 0.45, centre.x) : 0.0;
+    vecd own = get_velocity(r) + vecd(WORK(MOTION, i) - WORK(DRIFT, i));
+    Gathered g = gather(i, place_of(r), wetness, own);
+    vecd kept = bool(FLIP) ? flip * (own + g.change - g.velocity) : vecd(0.0);
+
+    // To second order, or a vortex would fling its particles outwards.
+    vecd drift = g.velocity + 0.5 * wetness * cells_per_speed * (g.velocity * g.rows);
+#if SEPARATES
+    drift += (centre.x > 1.0 ? separation.x : separation.y) * kept;
+#endif
+    WORK(RESULT, i) = vec4(widen(g.velocity + kept), 0.0);
+    WORK(DRIFT, i) = vec4(widen(drift + g.shift / cells_per_speed), centre.y / cells_per_speed);
+    for (int axis = 0; axis < DIM; axis++) {
+        WORK(ROWS + axis, i) = vec4(widen(g.rows[axis] / dx), 0.0);
+    }
+}

@@ -1,0 +1,126 @@
+// Particles to grid. Each node sums the particles around it in their sorted order, so it needs no
+// atomics, and notes the solids there.
+layout(local_size_x = 64) in;
+
+#include "incompressible/bodies.glsl"
+#include "sim/spline.glsl"
+#include "sim/status.glsl"
+
+uniform int point_bits;
+
+// Below llvmpipe's limit on a thread's loops.
+const uint MOST_VISITS = 30000u;
+
+float product_of(vecd v) {
+    return v.x * v.y * (DIM == 3 ? v[DIM - 1] : 1.0);
+}
+
+// The B-spline of that many nodes.
+float weight_at(vecd offset, int support) {
+    vecd far = max(0.5 * float(support) - abs(offset), 0.0), near = max(far - 1.0, 0.0);
+    return product_of(support == 2   ? far
+                      : support == 3 ? 0.5 * far * far - 1.5 * near * near
+                                     : (far * far * far - 4.0 * near * near * near) / 6.0);
+}
+
+// The share of the quadratic one that lies below x.
+float quadratic_below(float x) {
+    vec3 t = max(min(x, 1.5) + vec3(1.5, 0.5, -0.5), 0.0);
+    return dot(t * t * t, vec3(1.0, -3.0, 3.0)) / 6.0;
+}
+
+struct Reach {
+    ivecd point;
+    Sweep sweep;
+};
+
+Reach reach_from(ivecd cell, vecd offset, int support) {
+    ivecd first = ivecd(floor(offset - 0.5 * float(support)));
+    ivecd size = ivecd(ceil(offset + 0.5 * float(support))) - first;
+    return Reach(bin_origin + (cell << point_bits) + ivecd(roundEven(offset / point_unit)),
+                 sweep_of(cell + first, size));
+}
+
+// Planes without a normal hide nothing.
+bool is_hidden(mat3x4 planes, vecd offset) {
+    return any(lessThan(vec4(widen(offset), 1.0) * planes, vec3(0.0)));
+}
+
+// A thin wall closes each face whose two cells it parts, and a thick one what it covers.
+float open_share(vec4 plane, uint owner, int axis) {
+    const float MARGIN_OF_ERROR = 0.02;
+    float across = abs(plane[axis]), along = dot(abs(plane.xyz), vec3(1.0)) - across;
+    if (is_thin(owner)) {
+        return step(0.5 * across + 0.05, plane.w);
+    }
+    float share = 0.5 + (plane.w - MARGIN_OF_ERROR * across) / max(along, 1e-4);
+    return share < MARGIN_OF_ERROR ? 0.0 : min(share, 1.0);
+}
+
+void scatter_to_face(uint i, int axis, ivecd cell, Nearby near) {
+    float open = 1.0, least = 1.0;
+    uint owner = FIRST_WALL;
+    for (int k = 0; k < FACES; k++) {
+        float share = open_share(near.planes[k], near.owners[k], axis);
+        open *= share;
+        owner = share < least ? near.owners[k] : owner;
+        least = min(least, share);
+        near.planes[k] *= float(is_thin(near.owners[k]) && near.planes[k].w > 0.0);
+    }
+    Reach reach = reach_from(cell, node_offset(axis), SUPPORT);
+    vec2 sum = vec2(0.0); // momentum and mass
+    uint visits = 0u;
+    EACH_IN_SWEEP(reach.sweep) {
+        vecd offset = offset_between(reach.point, ivecd(points[scan.at]));
+        float weight = weight_at(offset, SUPPORT);
+        if (weight > 0.0 && !(bool(THIN_WALLS) && is_hidden(near.planes, offset))) {
+            vec4 row = WORK(ROWS + axis, scan.at);
+            float velocity = row.w - (bool(AFFINE) ? dot(vecd(row), offset) : 0.0);
+            sum += weight * WORK(MOTION, scan.at).w * vec2(velocity, 1.0);
+        }
+        if (++visits == MOST_VISITS) {
+            fail(0, FAILED_CROWDED, 0u);
+        }
+    }
+    float velocity = sum.y > 0.0 ? sum.x / sum.y : 0.0;
+    FLOW(axis, i) = vec4(velocity, velocity, 0.0, sum.y > 0.0 ? LOOSE : UNKNOWN);
+    FACE(axis, i) = vec4(sum.y, open, coming_velocity(owner, node_place(axis, cell))[axis], owner);
+}
+
+// A cell that a solid cuts takes its level from half a cell clear of it, where particles are.
+void scatter_to_centre(uint i, ivecd cell, Nearby near) {
+    vecd shift = vecd(0.0);
+    for (int k = 0; k < FACES; k++) {
+        vec4 plane = near.planes[k];
+        shift += max(0.5 - plane.w - dot(vecd(plane), shift), 0.0) * vecd(plane);
+    }
+    float open = 1.0;
+    for (int k = 0; k < FACES; k++) {
+        near.planes[k].w += dot(vecd(near.planes[k]), shift);
+        open *= quadratic_below(near.planes[k].w);
+    }
+    vec3 sum = vec3(0.0);
+    if (length(shift) < 1.9) {
+        Reach reach = reach_from(cell, 0.5 + shift, 3);
+        EACH_IN_SWEEP(reach.sweep) {
+            ivec4 point = points[scan.at];
+            vecd offset = offset_between(reach.point, ivecd(point));
+            float weight = weight_at(offset, 3), volume = volume_of(point);
+            if (weight * volume > 0.0 && !is_hidden(near.planes, offset)) {
+                sum += weight *
+                       vec3(volume, WORK(MOTION, scan.at).w, volume * WORK(TRAITS, scan.at).x);
+            }
+        }
+    }
+    CELL(i) = sum.x > 0.0 ? vec4(sum.x / max(open, 0.2), sum.yz / sum.x, 0.0) : vec4(0.0);
+}
+
+void main() {
+    OWN_NODE(DIM + 1)
+    Nearby near = solids_near(node_place(axis, cell));
+    if (axis < DIM) {
+        scatter_to_face(i, axis, cell, near);
+    } else {
+        scatter_to_centre(i, cell, near);
+    }
+}

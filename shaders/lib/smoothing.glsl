@@ -1,0 +1,63 @@
+// The kernel of sums over neighbours: Wendland's C2 or, with POLY6, that of Mueller et al. (2003).
+// Lengths are in cells, and it is scaled so that a lattice of particles half a cell apart gives 1.
+#include "lib/dimension.glsl"
+
+#ifndef POLY6
+#define POLY6 0
+#endif
+#ifndef SMOOTHING_RADIUS
+#define SMOOTHING_RADIUS 1.2
+#endif
+
+const float LATTICE_SHARE = 1.0 / float(1 << DIM);
+
+// W; its slope over r, which times the offset is its gradient; and the slope of that over r.
+vec3 unscaled_kernel(float squared) {
+    const float R = SMOOTHING_RADIUS, R2 = R * R;
+#if POLY6
+    float t = max(1.0 - squared / R2, 0.0);
+    return vec3(t * t * t, -6.0 / R2 * t * t, 24.0 / (R2 * R2) * t);
+#else
+    float per_r = inversesqrt(max(squared, 1e-8));
+    float q = squared * per_r * (1.0 / R), t = max(1.0 - q, 0.0);
+    return t * t * vec3(t * t * (1.0 + 4.0 * q), -20.0 / R2 * t, 60.0 / (R2 * R) * per_r);
+#endif
+}
+
+// Its sum over a layer of the lattice that is `z` away.
+vec2 over_layer(float z) {
+    const float ALONG[5] = float[](0.0, 0.25, 1.0, 0.5, 1.25);
+    const float TIMES[5] = DIM == 3 ? float[](1, 4, 4, 4, 8) : float[](1, 2, 2, 0, 0);
+    vec2 sum = vec2(0.0);
+    for (int k = 0; k < 2 * DIM - 1; k++) {
+        sum += TIMES[k] * unscaled_kernel(z * z + ALONG[k]).xy;
+    }
+    return LATTICE_SHARE * sum;
+}
+
+// Compilers work this out.
+float kernel_scale() {
+    return 1.0 / (over_layer(0.0).x + 2.0 * (over_layer(0.5).x + over_layer(1.0).x));
+}
+
+vec3 kernel_at(vecd offset) {
+    return kernel_scale() * unscaled_kernel(dot(offset, offset));
+}
+
+// What makes a sum of gradients exact on the lattice; it is near 1.
+float gradient_scale() {
+    return -1.0 / (kernel_scale() * (0.5 * over_layer(0.5).y + 2.0 * over_layer(1.0).y));
+}
+
+// The share that a particle lacks beside a solid, and its slope by the gap: that of its own layer
+// and the next, mirrored in the surface.
+vec2 mirrored_share(float gap) {
+    vec2 z = 2.0 * max(gap, 0.0) + vec2(0.0, 0.5), near = over_layer(z.x), far = over_layer(z.y);
+    return kernel_scale() * vec2(near.x + far.x, 2.0 * (z.x * near.y + z.y * far.y));
+}
+
+// The force between a pair per difference of velocity (Morris et al. 1997), for unit volumes.
+float viscous_drag(vecd offset, float viscosity, float other) {
+    float harmonic_mean = 2.0 * viscosity * (other / max(viscosity + other, 1e-30));
+    return -2.0 * gradient_scale() * harmonic_mean * kernel_at(offset).y;
+}

@@ -1,0 +1,72 @@
+// Points in fixed point, sorted by bin and then by id. The table wraps around, so a bin may hold
+// points from far apart; whoever visits it tests the distance. Then the points that pass come in an
+// order that depends on neither the table's size nor the order of storage.
+#include "lib/dimension.glsl"
+
+layout(std430) restrict buffer sorted_points {
+    ivec4 points[]; // w is the user's, once they are sorted
+};
+layout(std430) restrict buffer bin_starts {
+    uint starts[];
+};
+
+uniform uint point_count;
+
+// As in numerics/bins.h.
+uniform ivecd bin_origin, bin_width, bin_span, lap;
+uniform float point_unit; // the length of one step of a coordinate
+
+ivecd bin_of(ivecd point) {
+    return ivecd(uvecd(point - bin_origin) / uvecd(bin_width));
+}
+
+// To the nearest image. It is exactly the opposite of the way back.
+vecd offset_between(ivecd from, ivecd to) {
+    ivecd offset = to - from;
+#if PERIODIC
+    offset -= lap * (ivecd(greaterThan(offset, lap / 2)) - ivecd(lessThan(offset, -(lap / 2))));
+#endif
+    return point_unit * vecd(offset);
+}
+
+// A box of bins. Its points lie in runs: two for each row along the last axis, which may wrap.
+struct Sweep {
+    ivecd first;
+    ivecd size;
+};
+
+Sweep sweep_of(ivecd first, ivecd size) {
+    return Sweep(ivecd(uvecd(first + 4 * bin_span) % uvecd(bin_span)), min(size, bin_span));
+}
+
+// Gives the two runs' ends.
+uvec4 runs_of(Sweep sweep, ivec2 row) {
+    const int LAST = DIM - 1;
+    ivecd bin = sweep.first + ivecd(ivec3(row, 0));
+    bin -= bin_span * ivecd(greaterThanEqual(bin, bin_span));
+    uint first = flatten(bin, bin_span), row_start = first - uint(bin[LAST]);
+    int beyond = bin[LAST] + sweep.size[LAST] - bin_span[LAST];
+    uvec2 run = uvec2(starts[first], starts[first + uint(sweep.size[LAST] - max(beyond, 0))]);
+    return beyond > 0 ? uvec4(run, starts[row_start], starts[row_start + uint(beyond)])
+                      : uvec4(run, run.yy);
+}
+
+// Both runs in one loop, so that its body is compiled once.
+struct Scan {
+    uint at, end;
+    uvec2 rest;
+};
+
+Scan scan_of(uvec4 runs) {
+    return runs.x < runs.y ? Scan(runs.x, runs.y, runs.zw) : Scan(runs.z, runs.w, uvec2(0u));
+}
+
+void step_on(inout Scan scan) {
+    scan = scan_of(uvec4(scan.at + 1u, scan.end, scan.rest));
+}
+
+// The point's index is scan.at.
+#define EACH_IN_SWEEP(sweep)                                                                       \
+    for (ivec2 row = ivec2(0); row.x < sweep.size.x;                                               \
+         row = DIM == 3 && row.y + 1 < sweep.size.y ? row + ivec2(0, 1) : ivec2(row.x + 1, 0))     \
+        for (Scan scan = scan_of(runs_of(sweep, row)); scan.at < scan.end; step_on(scan))

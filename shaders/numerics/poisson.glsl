@@ -1,0 +1,39 @@
+// A Poisson problem on a box of cells, which wraps around:
+//
+//   leak x + the sum over its neighbours of link (x - their x) = right
+//
+// A cell without links or a leak takes no part. The caller fills `links` and the plane RIGHT.
+#include "lib/dimension.glsl"
+
+#ifndef POISSON_ACCESS
+#define POISSON_ACCESS
+#endif
+
+layout(std430) restrict POISSON_ACCESS buffer poisson_links {
+    vec4 links[]; // to the lower neighbour along each axis; w is the leak
+};
+layout(std430) restrict POISSON_ACCESS buffer poisson_planes {
+    float planes[];
+};
+
+// With floats, its rounding alone would leave 1e-4 of the divergence in a deep tank.
+layout(std430) restrict buffer poisson_solution {
+    double solution[];
+};
+
+// As in numerics/poisson.h. The first four have a value for each cell of every level.
+const uint RIGHT = 0u, INVERSE = 1u, ESTIMATE = 2u, SPARE = 3u, DIRECTION = 4u, PRODUCT = 5u;
+
+uniform uint plane_size, cell_count;
+uniform ivecd grid_size;
+
+#define PLANE(name, i) planes[(name)*plane_size + (i)]
+
+// For a cell that is at most one box away.
+ivecd wrapped(ivecd cell, ivecd size) {
+    return cell + size * (ivecd(lessThan(cell, ivecd(0))) - ivecd(greaterThanEqual(cell, size)));
+}
+
+ivecd unit_along(int axis) {
+    return ivecd(equal(ivec3(axis), ivec3(0, 1, 2)));
+}

@@ -1,0 +1,38 @@
+// Leaves in STATE each constraint's multiplier over its particle's volume, weighted by inverse
+// mass.
+layout(local_size_x = 128) in;
+
+#include "pbf/constraint.glsl"
+#include "stepping/gauges.glsl"
+
+uniform float firmness; // the share of Jacobi's correction that is made
+uniform bool is_first, is_last;
+
+const float SOFTENING = 0.1; // for coincident particles, whose gradients vanish
+
+void main() {
+    OWN_POINT(i)
+    ivec4 own = points[i];
+    Hidden hidden = hidden_after_shift(i);
+    float cover = volume_of(own) * kernel_at(vecd(0.0)).x + hidden.share, give = 0.0;
+    vecd gradient = along_faces(i, hidden.slopes);
+    EACH_NEIGHBOUR(j, i) {
+        ivec4 point = points[j];
+        vecd offset = offset_between(ivecd(point), ivecd(own));
+        vec2 kernel = volume_of(point) * kernel_at(offset).xy;
+        cover += j == i ? 0.0 : kernel.x;
+        gradient += kernel.y * offset;
+        give += kernel.y * kernel.y * dot(offset, offset) / WORK(MOTION, j).w;
+    }
+    give += (dot(gradient, gradient) + SOFTENING) / WORK(MOTION, i).w;
+    if (is_first) {
+        WORK(TRAITS, i).z = slack_after(i, cover, sqrt(firmness));
+    }
+    bool takes_room = volume_of(own) > 0.0;
+    float excess = takes_room ? max(cover - 1.0 - WORK(TRAITS, i).z, 0.0) : 0.0;
+    WORK(STATE, i).x = takes_room ? firmness * excess / (give * volume_of(own)) : 0.0;
+    WORK(STATE, i).y = cover;
+    if (is_last && takes_room) {
+        GAUGE_ERROR(cover - 1.0, excess)
+    }
+}

@@ -1,0 +1,27 @@
+// After a trial substep, whose particles are the live ones: each one's change of velocity over dt,
+// in the order of the spare storage, which holds them as they were.
+#define USES_SPARE
+#include "generated/layout.glsl"
+#include "stepping/work.glsl"
+
+layout(local_size_x = 256) in;
+
+layout(std430) restrict readonly buffer point_origins {
+    uint origins[];
+};
+layout(std430) restrict writeonly buffer solver_values {
+    float accelerations[];
+};
+
+uniform float dt;
+
+void main() {
+    OWN_POINT(i)
+    Record before;
+#define LOAD_SPARE_LANE(lane, bit) before.lane = spare_##lane(origins[i]);
+    EACH_LANE(LOAD_SPARE_LANE)
+    vecd change = get_velocity(load_record(i)) - get_velocity(before);
+    for (int axis = 0; axis < DIM; axis++) {
+        accelerations[origins[i] * uint(DIM) + uint(axis)] = change[axis] / dt;
+    }
+}

@@ -1,0 +1,41 @@
+// How full the space around a particle is: the sum of rest volumes over the kernel, which is 1 in
+// any liquid at rest, whatever the densities of its neighbours. Solids make up what they hide.
+#include "lib/smoothing.glsl"
+#include "numerics/neighbours.glsl"
+#include "stepping/work.glsl"
+
+struct Hidden {
+    float share;
+    vec3 slopes; // by the gap to each face
+};
+
+// `moved` is by how much the particle is ahead of where the faces were found, in cells.
+Hidden hidden_by_solids(uint i, vecd moved, float carried_share) {
+    vec3 open = vec3(1.0), slopes = vec3(0.0);
+    for (int k = 0; k < face_count(i); k++) {
+        vec4 plane = WORK(PLANES + k, i);
+        float gap = plane.w + dot(vecd(plane), moved - carried_share * vecd(WORK(CARRIED + k, i)));
+        if (gap < 0.5 * SMOOTHING_RADIUS && plane.w > -0.25) { // a clamp holds those further in
+            vec2 share = mirrored_share(gap);
+            open[k] = 1.0 - share.x;
+            slopes[k] = share.y;
+        }
+    }
+    return Hidden(1.0 - open.x * open.y * open.z, slopes * open.yzx * open.zxy);
+}
+
+// The sum of each face's normal times an amount.
+vecd along_faces(uint i, vec3 amounts) {
+    vecd sum = vecd(0.0);
+    for (int k = 0; k < face_count(i); k++) {
+        sum += amounts[k] * vecd(WORK(PLANES + k, i));
+    }
+    return sum;
+}
+
+// A particle that is placed too near others, or a solid, would be shot away. So it starts with
+// slack for its excess, which runs out while sound crosses some hundreds of cells.
+float slack_after(uint i, float cover, float crossings) {
+    float slack = WORK(TRAITS, i).z, excess = max(cover - 1.0, 0.0);
+    return slack == NO_SLACK_YET ? excess : clamp(slack - 0.003 * crossings, 0.0, excess);
+}

@@ -1,0 +1,18 @@
+// Copies the particles to their spare storage, in the order of the sorted points.
+#define USES_SPARE
+#include "generated/layout.glsl"
+#include "numerics/dispatch.glsl"
+
+layout(local_size_x = 256) in;
+
+layout(std430) restrict readonly buffer point_origins {
+    uint origins[];
+};
+
+uniform uint point_count;
+
+void main() {
+    if (thread_index() < point_count) {
+        store_spare(thread_index(), load_record(origins[thread_index()]));
+    }
+}
