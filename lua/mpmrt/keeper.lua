@@ -11,6 +11,7 @@ local KEPT = 3
 ---@class mpmrt.Keeper
 ---@field sim mpmrt.Simulation
 ---@field clock mpmrt.Clock
+---@field number integer of the run in the script
 ---@field stem string what the files' names begin with
 ---@field last { path: string, steps: integer }? that this process wrote or read
 local Keeper = {}
@@ -26,7 +27,7 @@ local function say(format, ...) io.stderr:write(format:format(...), "\n") end
 ---@return mpmrt.Keeper
 function Keeper.new(sim, clock, number)
   local stem = number == 1 and "checkpoint_" or ("checkpoint_run%d_"):format(number)
-  return setmetatable({ sim = sim, clock = clock, stem = stem }, Keeper)
+  return setmetatable({ sim = sim, clock = clock, number = number, stem = stem }, Keeper)
 end
 
 ---@return { frame: integer, path: string }[] files the newest first
@@ -47,6 +48,16 @@ function Keeper.set_aside(files)
     local is_moved, reason = os.rename(file.path, file.path .. ".old")
     if not is_moved then core.fail("cannot rename " .. reason) end
     say("warning: %s is not resumed from, and is now %s.old", file.path, file.path)
+  end
+end
+
+---Later runs began where this one ended, so their checkpoints do not hold once it ends anew.
+function Keeper:outdate_later_runs()
+  options.resume = false
+  for _, name in ipairs(options.checkpoint and core.list_folder(options.out) or {}) do
+    if (tonumber(name:match "^checkpoint_run(%d+)_%d+%.mpm$") or 0) > self.number then
+      Keeper.set_aside { { path = options.out .. "/" .. name } }
+    end
   end
 end
 

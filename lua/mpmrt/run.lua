@@ -83,6 +83,19 @@ local function plan(sim, settings)
 end
 
 ---@param run mpmrt.Run
+local function find_start(run)
+  local keeper = run.keeper
+  if options.resume then
+    keeper:resume(run.settings.on_resume)
+  elseif options.checkpoint then
+    Keeper.set_aside(keeper:files())
+  end
+  -- One that lasts until its window is closed may have ended at any frame.
+  local may_have_ended = run.clock.frame >= run.count or run.count == math.maxinteger
+  if not (keeper.last and may_have_ended) then keeper:outdate_later_runs() end
+end
+
+---@param run mpmrt.Run
 local function finish_frame(run)
   local sim, clock = run.sim, run.clock
   clock.frame, clock.target = clock.frame + 1, nil
@@ -152,11 +165,7 @@ return function(sim, settings)
   params.check_all_taken()
   reload.end_trial(sim)
   local run = plan(sim, settings)
-  if options.resume then
-    run.keeper:resume(settings.on_resume)
-  elseif options.checkpoint then
-    Keeper.set_aside(run.keeper:files())
-  end
+  find_start(run)
   frames.pass_over(run.clock.times, run.fps)
   local started, first_step, first_frame = core.now(), sim.steps, run.clock.frame
   run_frames(run)

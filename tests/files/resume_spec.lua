@@ -86,3 +86,28 @@ describe("--resume", function()
     assert.matches("is cut off.*no checkpoint in .* can be resumed", messages)
   end)
 end)
+
+describe("a resumed script", function()
+  local PUDDLE = 'package.path = "tests/?.lua;" .. package.path '
+    .. 'local sim = require("support.scenes").puddle() '
+
+  local function run(folder, code, options)
+    return shell.code(PUDDLE .. code, ("--quiet --out %s %s"):format(folder.path, options))
+  end
+
+  it("takes no checkpoint of a later run that followed from another state", function()
+    local folder <close> = shell.folder()
+    local code = [[
+      sim.gravity = { 0, -tonumber(arg[1]) }
+      sim:run { on_frame = function(frame) assert(frame ~= tonumber(arg[2])) end }
+      sim:run()
+      print(sim.gravity.y, math.floor(60 * sim.time + 0.5))]]
+    assert.equal("-9.0\t4\n", select(2, run(folder, code, "--frames 2 --checkpoint 1 -- 9 0")))
+    assert.equal(1, (run(folder, code, "--frames 2 --checkpoint 1 -- 3 2")))
+    for _, case in ipairs { { 2, "--checkpoint 1" }, { 3, "" }, { 3, "--checkpoint 1" } } do
+      local options = ("--resume --frames %d %s -- 3 0"):format(table.unpack(case))
+      assert.equal(("-3.0\t%d\n"):format(2 * case[1]), (select(2, run(folder, code, options))))
+    end
+    assert.matches("from %S+run2_0003", select(3, run(folder, code, "--resume --frames 3 -- 3 0")))
+  end)
+end)
