@@ -28,7 +28,10 @@ CORE := $(filter-out $(PROGRAM) $(BINDING),$(call objects,$(SOURCES))) build/sha
 	build/runtime/view/ui.o
 HOSTS := $(patsubst tests/c/%.c,build/hosts/%,$(wildcard tests/c/*.c))
 SPECS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
-CASES := $(wildcard scenes/validation/*.lua)
+LIQUID_CASES := $(patsubst %,scenes/validation/%.lua,martin_moyce still_tank slosh archimedes \
+	hydrostatic taylor_green collider_tank shaken_shell liquid_layers)
+CASES := $(wildcard scenes/validation/*.lua) scenes/validation/drop.lua:sph scenes/validation/drop.lua:pbf \
+	$(foreach solver,sph pbf incompressible,$(addsuffix :$(solver),$(LIQUID_CASES)))
 
 .PHONY: all run test validate bench gallery lint format deps clean packages
 .DELETE_ON_ERROR:

@@ -1,6 +1,8 @@
 ---@meta
 -- A simulation. Units are SI; docs/lua.md has the details.
 
+---@alias mpmrt.Solver "mpm"|"sph"|"pbf"|"incompressible"
+
 ---@alias mpmrt.Wall "slip"|"roller"|"sticky"|"open"|"periodic"|number
 
 ---@alias mpmrt.Field
@@ -26,7 +28,7 @@
 ---@class mpmrt.SimulationSettings
 ---@field domain { min: mpmrt.VectorLike, max: mpmrt.VectorLike }
 ---@field dx number?
----@field solver "mpm"?
+---@field solver mpmrt.Solver?
 ---@field gravity mpmrt.VectorLike?
 ---@field walls mpmrt.Wall|table<string|integer, mpmrt.Wall>|nil
 ---@field dt number?

@@ -118,6 +118,10 @@ void gpu_report(gpu *gpu, report *report) {
     report_add(report, "max_shared_bytes", MPMRT_INTEGER(gpu->max_shared_bytes));
 }
 
+size_t gpu_items_per_thread(const gpu *gpu, size_t count) {
+    return (size_t)fmin(fmax((double)count / (gpu->software ? 0x1p8 : 0x1p18), 1), 32);
+}
+
 mpmrt_status gpu_check(gpu *gpu) {
     GLenum error = gpu->gl.GetError();
     if (error == GL_OUT_OF_MEMORY) {

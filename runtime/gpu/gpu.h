@@ -5,7 +5,7 @@
 
 #include "base/report.h"
 
-enum { GPU_MAX_BINDINGS = 16 };
+enum { GPU_MAX_BINDINGS = 16, GPU_MAX_VIEWS = 16 };
 
 typedef struct gpu_options {
     int64_t device; /* an EGL device, or -1 for the first that works */
@@ -24,7 +24,7 @@ typedef struct gpu {
     int max_bindings, max_shared_bytes;
 
     list kernels; /* every program compiled so far */
-    GLuint readback;
+    GLuint readback, textures[GPU_MAX_VIEWS];
     GLuint program, bound[GPU_MAX_BINDINGS]; /* what is bound now, to skip repeats */
 } gpu;
 
@@ -35,6 +35,9 @@ void gpu_report(gpu *gpu, report *report);
 
 /* Bytes that buffers can still take, as far as the driver says. */
 double gpu_free_bytes(gpu *gpu);
+
+/* How many of `count` items a thread may take, and still leave enough threads to fill the device. */
+size_t gpu_items_per_thread(const gpu *gpu, size_t count);
 
 /* Turns a pending OpenGL error into a status. */
 mpmrt_status gpu_check(gpu *gpu);

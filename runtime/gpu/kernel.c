@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "gpu/uniform.h"
+#include "gpu/view.h"
 
 /* ---- Compiling ------------------------------------------------------------------------------- */
 
@@ -97,6 +98,7 @@ static void reflect(kernel *kernel) {
             uniform->most_count = 0;
             *last = '\0';
         }
+        view_reflect(kernel, uniform);
     }
 }
 
@@ -143,7 +145,7 @@ static mpmrt_status find_or_compile(gpu *gpu, source *source, kernel **found) {
 
 mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found) {
     source source;
-    mpmrt_status status = source_assemble(&source, gpu->errors, shader);
+    mpmrt_status status = source_assemble(&source, gpu->errors, shader, gpu->software);
     status = status ? status : find_or_compile(gpu, &source, found);
     source_free(&source);
     return status;
@@ -151,7 +153,7 @@ mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found) {
 
 mpmrt_status kernel_create(gpu *gpu, shader shader, kernel **created) {
     source source;
-    mpmrt_status status = source_assemble(&source, gpu->errors, shader);
+    mpmrt_status status = source_assemble(&source, gpu->errors, shader, gpu->software);
     status = status ? status : compile(gpu, &source, created);
     source_free(&source);
     return status;
@@ -174,6 +176,11 @@ void kernel_bind(kernel *kernel, const char *block, const buffer *buffer) {
     for (int i = 0; i < kernel->block_count; i++) {
         if (strcmp(kernel->blocks[i].name, block) == 0) {
             kernel->blocks[i].buffer = buffer->id;
+        }
+    }
+    for (int i = 0; i < kernel->view_count; i++) {
+        if (strcmp(kernel->views[i].block, block) == 0) {
+            kernel->views[i].buffer = buffer->id;
         }
     }
 }
@@ -212,7 +219,9 @@ void kernel_run_groups(kernel *kernel, size_t groups) {
     }
     size_t rows = (groups + GROUPS_PER_ROW - 1) / GROUPS_PER_ROW;
     const GladGLContext *gl = activate(kernel);
+    views_attach(kernel, true);
     gl->DispatchCompute((GLuint)((groups + rows - 1) / rows), (GLuint)rows, 1);
+    views_attach(kernel, false);
     gl->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 

@@ -22,13 +22,21 @@ typedef struct kernel_block {
     int stride;     /* of that array, in bytes */
 } kernel_block;
 
+/* See gpu/view.h. */
+typedef struct kernel_view {
+    char block[KERNEL_NAME_SIZE];
+    GLuint buffer;
+    GLenum format;
+} kernel_view;
+
 typedef struct kernel {
     gpu *gpu;
     char *source;
     GLuint program;
     int group_size;
     kernel_block blocks[GPU_MAX_BINDINGS]; /* indexed by binding point */
-    int block_count, uniform_count;
+    kernel_view views[GPU_MAX_VIEWS];      /* by texture unit */
+    int block_count, view_count, uniform_count;
     kernel_uniform uniforms[];
 } kernel;
 

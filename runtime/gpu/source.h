@@ -19,8 +19,9 @@ typedef struct source {
     list files; /* in the order they were included */
 } source;
 
-/* Resolves each `#include "path"`, once per file. Free the source whatever this returns. */
-mpmrt_status source_assemble(source *source, errors *errors, shader shader);
+/* Resolves each `#include "path"`, once per file, and defines SOFTWARE. Free the source whatever
+ * this returns. */
+mpmrt_status source_assemble(source *source, errors *errors, shader shader, bool is_software);
 void source_free(source *source);
 
 /* What messages call the shader. */

@@ -1,5 +1,7 @@
 #include "numerics/bins.h"
 
+#include <stdio.h>
+
 enum { CLEAR, COUNT, PLACE, ORDER }; /* as in numerics/bins.comp */
 
 void bins_init(bins *bins, gpu *gpu, memory_account *account, int dimension) {
@@ -37,28 +39,30 @@ void bins_bind(const bins *bins, kernel *kernel) {
     kernel_set(kernel, "point_unit", bins->frame.unit);
 }
 
-static void run_stage(const bins *bins, int stage, size_t items) {
-    kernel_set(bins->kernel, "stage", stage);
-    kernel_set(bins->kernel, "item_count", (double)items);
-    kernel_run(bins->kernel, items);
+static mpmrt_status run_stage(bins *bins, int stage, size_t items) {
+    kernel **kernel = &bins->kernels[stage];
+    if (!*kernel) {
+        char defines[64];
+        snprintf(defines, sizeof defines, "#define DIM %d\n#define PERIODIC 0\n#define STAGE %d",
+                 bins->dimension, stage);
+        TRY(kernel_get(bins->given.gpu, (shader){"numerics/bins.comp", defines}, kernel));
+    }
+    bins_bind(bins, *kernel);
+    kernel_bind(*kernel, "sort_scratch", &bins->scratch);
+    kernel_set(*kernel, "item_count", (double)items);
+    kernel_run(*kernel, items);
+    return MPMRT_OK;
 }
 
 mpmrt_status bins_sort(bins *bins, bin_frame frame, size_t given, size_t kept) {
     double table = frame.span[0] * frame.span[1] * (bins->dimension == 3 ? frame.span[2] : 1);
     size_t ends = (size_t)fmin(table, 0x1p40) + 1;
-    shader shader = {"numerics/bins.comp", bins->dimension == 3
-                                               ? "#define DIM 3\n#define PERIODIC 0"
-                                               : "#define DIM 2\n#define PERIODIC 0"};
-    TRY(bins->kernel ? MPMRT_OK : kernel_get(bins->given.gpu, shader, &bins->kernel));
     TRY(buffer_reserve_ahead(&bins->starts, ends * sizeof(uint32_t)));
     bins->frame = frame;
     bins->count = kept;
-    bins_bind(bins, bins->kernel);
-    kernel_bind(bins->kernel, "sort_scratch", &bins->scratch);
-    run_stage(bins, CLEAR, ends);
-    run_stage(bins, COUNT, given);
+    TRY(run_stage(bins, CLEAR, ends));
+    TRY(run_stage(bins, COUNT, given));
     TRY(scanner_run(&bins->scanner, &bins->starts, MPMRT_UINT, ends));
-    run_stage(bins, PLACE, given);
-    run_stage(bins, ORDER, given);
-    return MPMRT_OK;
+    TRY(run_stage(bins, PLACE, given));
+    return run_stage(bins, ORDER, given);
 }

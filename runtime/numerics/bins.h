@@ -19,7 +19,7 @@ typedef struct bins {
     buffer points;  /* the same, sorted */
     buffer origins; /* where each of those was given */
     buffer starts, scratch;
-    kernel *kernel;
+    kernel *kernels[4];
     scanner scanner;
 } bins;
 

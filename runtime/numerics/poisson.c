@@ -7,9 +7,6 @@ enum { COARSEN, INVERT, SMOOTH, RESTRICT, PROLONG, SMOOTH_AGAIN, MULTIPLY, BOTTO
 enum { BEGIN, WEIGH_ESTIMATE, TURN, WEIGH_DIRECTION, DESCEND };
 enum { PLANES = 6, SUMS = 4, GROUP_SIZE = 256 };
 
-/* A level this small takes less time than a dispatch does. */
-enum { BOTTOM_CELLS = 1024 };
-
 void poisson_init(poisson *poisson, gpu *gpu, memory_account *account, int dimension) {
     buffer empty = buffer_named(gpu, account, "poisson");
     *poisson = (struct poisson){dimension, .links = empty, .planes = empty, .solution = empty,
@@ -99,8 +96,10 @@ void poisson_prepare(const poisson *poisson) {
 }
 
 static void cycle(const poisson *poisson) {
+    /* A level this small takes less time than a dispatch does. */
+    const size_t bottom_cells = poisson->links.gpu->software ? 64 : 1024;
     int level = 0;
-    while (count_in(poisson, level) > BOTTOM_CELLS) {
+    while (count_in(poisson, level) > bottom_cells) {
         run_level(poisson, SMOOTH, level);
         run_level(poisson, RESTRICT, ++level);
     }

@@ -48,7 +48,7 @@ mpmrt_status survey_take(world *world, double ahead, survey *survey) {
         return MPMRT_OK;
     }
     size_t size = world->materials.count * sizeof(extremes);
-    size_t per_thread = (size_t)fmin(fmax((double)count / 0x1p18, 1), 32);
+    size_t per_thread = gpu_items_per_thread(world->gpu, count);
     kernel *kernel = NULL;
     TRY(buffer_reserve(&world->scratch, size));
     TRY(world_kernel(world, "sim/survey.comp", "", &kernel));

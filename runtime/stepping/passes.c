@@ -128,7 +128,9 @@ static mpmrt_status locate(stepper *stepper, double lead, readings *bounds) {
     TRY(gauges_clear(&stepper->gauges));
     TRY(stepper_kernel(stepper, "stepping/locate.comp", "", &kernel));
     kernel_set(kernel, "lead", lead / world->settings.dx);
-    kernel_run(kernel, world->particles.count);
+    size_t per_thread = gpu_items_per_thread(world->gpu, world->particles.count);
+    kernel_set(kernel, "per_thread", (double)per_thread);
+    kernel_run(kernel, (world->particles.count + per_thread - 1) / per_thread);
     *bounds = gauges_read(&stepper->gauges);
     return MPMRT_OK;
 }

@@ -13,7 +13,7 @@ local DX, WIDTH, HEIGHT, POOL, SAMPLES = 0.025, 0.35, 0.2, 0.6, 120
 ---@return number cells the draught
 local function float(dimension, density)
   local function at(x, y) return mpm.vector { x, y, dimension == 3 and x or nil } end
-  local sim <close> = mpm.simulation { domain = { min = at(0, 0), max = at(POOL, 0.6) }, dx = DX }
+  local sim <close> = case:simulation { domain = { min = at(0, 0), max = at(POOL, 0.6) }, dx = DX }
   local low = at((POOL - WIDTH) / 2, 0.21)
   local shape = mpm.box { min = low, max = low + at(WIDTH, HEIGHT) }
   local box = sim:collider { shape = shape, density = density }

@@ -13,7 +13,7 @@ local PULL = DENSITY * 9.81 * math.sin(SLOPE)
 ---@param depth number
 ---@return number speed of the top tenth
 local function slide(depth)
-  local sim <close> = mpm.simulation {
+  local sim <close> = case:simulation {
     domain = { min = { 0, 0 }, max = { 16 * DX, 0.12 } },
     dx = DX,
     gravity = { 9.81 * math.sin(SLOPE), -9.81 * math.cos(SLOPE) },

@@ -14,7 +14,7 @@ local curves = mpm.table { "tank", "weight", "level" }
 ---@param thickness number
 local function weigh(dimension, thickness)
   local function at(x, y) return mpm.vector { x, y, dimension == 3 and x or nil } end
-  local sim <close> = mpm.simulation { domain = { min = at(0, 0), max = at(0.5, 0.5) }, dx = DX }
+  local sim <close> = case:simulation { domain = { min = at(0, 0), max = at(0.5, 0.5) }, dx = DX }
   local low, high, wall = at(0.093, 0.108), at(0.393, 0.45), at(thickness, thickness)
   local tank = sim:collider {
     shape = mpm.box { min = low - wall, max = high + wall }

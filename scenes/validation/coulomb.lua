@@ -28,7 +28,7 @@ local function slide(dimension, slope)
     return shape:rotate(-slope.degrees, { 0, 0, 1 }):rotate(slope.belt and 0 or -20, { 0, 1, 0 })
   end
   local sim <close> =
-    mpm.simulation { domain = { min = at(-0.5, -1, -0.5), max = at(1.5, 0.5, 1) }, dx = 0.025 }
+    case:simulation { domain = { min = at(-0.5, -1, -0.5), max = at(1.5, 0.5, 1) }, dx = 0.025 }
   sim:collider {
     shape = tilted(mpm.plane { point = at(0, 0, 0), normal = at(0, 1, 0) }),
     friction = slope.friction,

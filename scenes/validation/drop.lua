@@ -48,7 +48,7 @@ local function oscillate(dimension, cells, in_oil)
   local name = ("%dD%s"):format(dimension, in_oil and ", in oil" or "")
   local corner = 2.5 * RADIUS * at(1, 1, 1)
   local box = { min = -1 * corner, max = corner }
-  local sim <close> = mpm.simulation { domain = box, dx = RADIUS / cells, gravity = at(0, 0, 0) }
+  local sim <close> = case:simulation { domain = box, dx = RADIUS / cells, gravity = at(0, 0, 0) }
   local water = sim:material { "water", surface_tension = 0.0728 }
   local oil = sim:material { "oil", viscosity = 1e-3, surface_tension = 0.032 }
   local tension = water.surface_tension - (in_oil and oil.surface_tension or 0)

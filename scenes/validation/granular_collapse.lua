@@ -21,7 +21,7 @@ local DX = 0.004
 ---@param model string
 ---@return number[] heights in mm: the top of the highest particle near each measured point
 local function collapse(model)
-  local sim <close> = mpm.simulation {
+  local sim <close> = case:simulation {
     domain = { min = { 0, 0 }, max = { 0.6, 0.16 } },
     dx = DX,
     walls = { ymin = "sticky" },

@@ -7,7 +7,7 @@ local case = require("lib.case").new {
 }
 
 local DEPTH, DX, LAYERS, SAMPLES = 0.3, 0.01, 5, 100
-local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 0.2, 0.4 } }, dx = DX }
+local sim = case:simulation { domain = { min = { 0, 0 }, max = { 0.2, 0.4 } }, dx = DX }
 sim:add {
   shape = mpm.box { min = { 0, 0 }, max = { 0.2, DEPTH } },
   material = sim:material "water",

@@ -15,7 +15,7 @@ local curves = mpm.table { "time (s)", "light", "middle", "heavy", "perfect laye
 ---@param dimension integer
 local function sort(dimension)
   local function at(x, y) return { x, y, dimension == 3 and x or nil } end
-  local sim <close> = mpm.simulation { domain = { min = at(0, 0), max = at(WIDTH, 0.4) }, dx = DX }
+  local sim <close> = case:simulation { domain = { min = at(0, 0), max = at(WIDTH, 0.4) }, dx = DX }
   local bodies, heights = {}, {}
   for i, liquid in ipairs(LIQUIDS) do
     bodies[i] = sim:add {

@@ -28,7 +28,7 @@ end
 ---@return number[] Z at each T
 local function collapse(a, material)
   local domain = { min = { 0, 0 }, max = { 6 * a, 2.5 * a } }
-  local sim <close> = mpm.simulation { domain = domain, dx = a / CELLS }
+  local sim <close> = case:simulation { domain = domain, dx = a / CELLS }
   local column = mpm.box { min = { 0, 0 }, max = { a, 2 * a } }
   sim:add { shape = column, material = sim:material(material) }
   local fronts = {}

@@ -14,7 +14,7 @@ local DX, SIDE = 0.04, 0.16
 ---@return number seconds the shortest time step
 local function survive(dimension, name)
   local function at(x, y) return { x, y, dimension == 3 and x or nil } end
-  local sim <close> = mpm.simulation { domain = { min = at(0, 0), max = at(0.48, 0.4) }, dx = DX }
+  local sim <close> = case:simulation { domain = { min = at(0, 0), max = at(0.48, 0.4) }, dx = DX }
   local body = sim:add {
     shape = mpm.box { min = at(0.15, 0.03), max = at(0.15 + SIDE, 0.03 + SIDE) },
     material = sim:material(name),

@@ -13,7 +13,7 @@ local curves = mpm.table { "time (s)", "elastic", "neo_hookean", "exact" }
 ---@param model string
 ---@return number period
 local function ring(model)
-  local sim <close> = mpm.simulation {
+  local sim <close> = case:simulation {
     domain = { min = { 0, 0 }, max = { 1.25, 0.5 } },
     dx = LENGTH / 32,
     gravity = { 0, 0 },

@@ -53,7 +53,7 @@ local function shake(dimension)
   local function at(x, y, z) return mpm.vector { x, y, dimension == 3 and z or nil } end
   local origin = at(0, 0, 0)
   local sim <close> =
-    mpm.simulation { domain = { min = at(-0.5, -0.5, -0.5), max = at(0.5, 0.5, 0.5) }, dx = DX }
+    case:simulation { domain = { min = at(-0.5, -0.5, -0.5), max = at(0.5, 0.5, 0.5) }, dx = DX }
   local ring = mpm.sphere({ center = origin, radius = RADIUS + 0.05 * DX }):shell(0.1 * DX)
   local shell = sim:collider {
     shape = dimension == 3 and hollow_mesh() or ring,

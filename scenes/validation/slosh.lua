@@ -6,7 +6,7 @@ local case = require("lib.case").new {
   reference = "The level that the liquid's volume gives in its tank.",
 }
 
-local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 0.4, 0.8 } }, dx = 0.01 }
+local sim = case:simulation { domain = { min = { 0, 0 }, max = { 0.4, 0.8 } }, dx = 0.01 }
 sim:add {
   shape = mpm.box { min = { 0, 0 }, max = { 0.16, 0.4 } },
   material = sim:material { model = "fluid", bulk_modulus = 1000 * 25 ^ 2, viscosity = 1 },

@@ -20,7 +20,7 @@ local curves = mpm.table { "height (m)", "vertical", "horizontal", "exact" }
 ---@param dimension integer
 local function stand(dimension)
   local function at(x, y) return { x, y, dimension == 3 and x or nil } end
-  local sim <close> = mpm.simulation { domain = { min = at(0, 0), max = at(0.2, 2.5) }, dx = DX }
+  local sim <close> = case:simulation { domain = { min = at(0, 0), max = at(0.2, 2.5) }, dx = DX }
   for i, layer in ipairs { { "mohr_coulomb", LOWER }, { "sand", UPPER } } do
     sim:add {
       shape = mpm.box { min = at(0, i - 1), max = at(0.2, i) },

@@ -10,7 +10,7 @@ local case = require("lib.case").new {
 local DX, LENGTH, RADIUS = 0.762e-3, 25.4e-3, 3.81e-3
 
 -- A quarter of it, between planes of symmetry.
-local sim = mpm.simulation {
+local sim = case:simulation {
   domain = { min = { 0, 0, 0 }, max = { 16 * DX, 40 * DX, 16 * DX } },
   dx = DX,
   gravity = { 0, 0, 0 },

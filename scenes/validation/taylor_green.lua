@@ -10,7 +10,7 @@ local VISCOSITY, K, SECONDS = 0.1, math.pi, 0.5
 local RATE = 4 * VISCOSITY * K ^ 2
 
 local square = { min = { 0, 0 }, max = { 1, 1 } }
-local sim = mpm.simulation { domain = square, dx = 1 / 32, gravity = { 0, 0 } }
+local sim = case:simulation { domain = square, dx = 1 / 32, gravity = { 0, 0 } }
 sim:add {
   shape = mpm.box(square),
   material = sim:material {

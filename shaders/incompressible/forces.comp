@@ -63,5 +63,5 @@ void main() {
         velocity += viscous_rate * force * (shares.x + shares.y) /
                     dot(shares, vec2(CELL(low).y, CELL(i).y));
     }
-    FLOW(axis, i).z = velocity + grid_gain[axis];
+    NEW_FLOW(axis, i).z = velocity + grid_gain[axis];
 }

@@ -20,8 +20,8 @@ mat3x4 thin_planes;
 void find_thin_planes(uint i) {
     thin_planes = mat3x4(0.0);
     for (int k = 0; bool(THIN_WALLS) && k < face_count(i); k++) {
-        vec4 plane = WORK(PLANES + k, i);
-        thin_planes[k] = is_thin(uint(WORK(CARRIED + k, i).w)) && plane.w > 0.0 ? plane : vec4(0.0);
+        vec4 plane = GIVEN(PLANES + k, i);
+        thin_planes[k] = is_thin(uint(GIVEN(CARRIED + k, i).w)) && plane.w > 0.0 ? plane : vec4(0.0);
     }
 }
 
@@ -112,7 +112,7 @@ Gathered gather(uint i, Place place, float wetness, vecd own) {
     }
     vecd ghost = g.velocity, ghost_change = g.change, ghost_shift = g.shift;
     for (int k = 0; k < face_count(i); k++) {
-        vecd normal = vecd(WORK(PLANES + k, i)), carried = vecd(WORK(CARRIED + k, i));
+        vecd normal = vecd(GIVEN(PLANES + k, i)), carried = vecd(GIVEN(CARRIED + k, i));
         ghost += wetness * dot(carried - ghost, normal) * normal;
         ghost_change += wetness * dot(carried - own - ghost_change, normal) * normal;
         ghost_shift -= dot(ghost_shift, normal) * normal;
@@ -132,7 +132,7 @@ void main() {
     find_thin_planes(i);
     vec2 centre = from_centres(place_of(r));
     float wetness = is_projected ? smoothstep(0.2, 0.45, centre.x) : 0.0;
-    vecd own = get_velocity(r) + vecd(WORK(MOTION, i) - WORK(DRIFT, i));
+    vecd own = get_velocity(r) + vecd(GIVEN(MOTION, i) - GIVEN(DRIFT, i));
     Gathered g = gather(i, place_of(r), wetness, own);
     vecd kept = bool(FLIP) ? flip * (own + g.change - g.velocity) : vecd(0.0);
 

@@ -8,6 +8,11 @@ layout(std430) restrict buffer grid_values {
     vec4 grid[];
 };
 
+// Each kind of value is read as it was before the dispatch, and written through NEW_.
+VIEW(samplerBuffer, grid_values, vec4)
+#define GRID(lattice, i) FETCH(grid_values, vec4, grid, uint(lattice) * cell_count + (i))
+#define NEW_GRID(lattice, i) grid[uint(lattice) * cell_count + (i)]
+
 uniform ivecd grid_corner; // in cells from the domain's near corner
 
 uint index_of(ivecd cell) {
@@ -16,15 +21,18 @@ uint index_of(ivecd cell) {
 
 // The velocity; the velocity as scattered; scratch, which ends as the shift that keeps the volume;
 // and the kind.
-#define FLOW(axis, i) grid[uint(axis) * cell_count + (i)]
+#define FLOW(axis, i) GRID(axis, i)
+#define NEW_FLOW(axis, i) NEW_GRID(axis, i)
 const float UNKNOWN = 0.0, LOOSE = 1.0, PROJECTED = 2.0; // the first is empty, or in a solid
 
 // The mass; the share of the face that is open; and the velocity and owner of what closes the rest.
-#define FACE(axis, i) grid[uint(DIM + (axis)) * cell_count + (i)]
+#define FACE(axis, i) GRID(DIM + (axis), i)
+#define NEW_FACE(axis, i) NEW_GRID(DIM + (axis), i)
 
 // The level, which is the share of the open space around that is filled; the density; the
 // viscosity; and p dt / dx.
-#define CELL(i) grid[uint(2 * DIM) * cell_count + (i)]
+#define CELL(i) GRID(2 * DIM, i)
+#define NEW_CELL(i) NEW_GRID(2 * DIM, i)
 const float SURFACE_LEVEL = 0.5;
 
 bool holds_liquid(uint i) {

@@ -16,8 +16,8 @@ void main() {
         node_row[row] = NodeRow(ivec4(widen(grid_corner + cell), axis),
                                 velocity * vec3(widen(unit_along(axis))), mass * cell_volume);
     } else if (mass > 0.0) {
-        FLOW(axis, i).x = node_row[row].velocity[axis];
+        NEW_FLOW(axis, i).x = node_row[row].velocity[axis];
         tally_momentum(FROM_SCRIPT,
-                       mass_scale * mass * (FLOW(axis, i).x - velocity) * vecd(unit_along(axis)));
+                       mass_scale * mass * (node_row[row].velocity[axis] - velocity) * vecd(unit_along(axis)));
     }
 }

@@ -14,13 +14,13 @@ void main() {
     vec4 face = FACE(axis, i), flow = FLOW(axis, i);
     float rise = float(solution[i] - solution[low]), mobility = mobility_between(low, i);
 #if FOR_VOLUME
-    FLOW(axis, i).z = clamp(-mobility * rise, -MOST_SHIFT, MOST_SHIFT);
+    NEW_FLOW(axis, i).z = clamp(-mobility * rise, -MOST_SHIFT, MOST_SHIFT);
 #else
     float kind = face.y == 0.0 ? UNKNOWN : mobility > 0.0 ? PROJECTED : flow.w;
     float velocity = face.y == 0.0 ? face.z : flow.z - mobility * rise;
-    FLOW(axis, i) = vec4(velocity, flow.w == UNKNOWN ? velocity : flow.y, 0.0, kind);
+    NEW_FLOW(axis, i) = vec4(velocity, flow.w == UNKNOWN ? velocity : flow.y, 0.0, kind);
     if (axis == 0) {
-        CELL(i).w = float(solution[i]);
+        NEW_CELL(i).w = float(solution[i]);
     }
     if (face.y < 1.0 && rise != 0.0) {
         react(uint(face.w), node_place(axis, cell), (1.0 - face.y) * rise * vecd(unit_along(axis)));

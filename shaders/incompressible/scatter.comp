@@ -71,20 +71,20 @@ void scatter_to_face(uint i, int axis, ivecd cell, Nearby near) {
     vec2 sum = vec2(0.0); // momentum and mass
     uint visits = 0u;
     EACH_IN_SWEEP(reach.sweep) {
-        vecd offset = offset_between(reach.point, ivecd(points[scan.at]));
+        vecd offset = offset_between(reach.point, ivecd(POINT(scan.at)));
         float weight = weight_at(offset, SUPPORT);
         if (weight > 0.0 && !(bool(THIN_WALLS) && is_hidden(near.planes, offset))) {
-            vec4 row = WORK(ROWS + axis, scan.at);
+            vec4 row = GIVEN(ROWS + axis, scan.at);
             float velocity = row.w - (bool(AFFINE) ? dot(vecd(row), offset) : 0.0);
-            sum += weight * WORK(MOTION, scan.at).w * vec2(velocity, 1.0);
+            sum += weight * GIVEN(MOTION, scan.at).w * vec2(velocity, 1.0);
         }
         if (++visits == MOST_VISITS) {
             fail(0, FAILED_CROWDED, 0u);
         }
     }
     float velocity = sum.y > 0.0 ? sum.x / sum.y : 0.0;
-    FLOW(axis, i) = vec4(velocity, velocity, 0.0, sum.y > 0.0 ? LOOSE : UNKNOWN);
-    FACE(axis, i) = vec4(sum.y, open, coming_velocity(owner, node_place(axis, cell))[axis], owner);
+    NEW_FLOW(axis, i) = vec4(velocity, velocity, 0.0, sum.y > 0.0 ? LOOSE : UNKNOWN);
+    NEW_FACE(axis, i) = vec4(sum.y, open, coming_velocity(owner, node_place(axis, cell))[axis], owner);
 }
 
 // A cell that a solid cuts takes its level from half a cell clear of it, where particles are.
@@ -103,16 +103,16 @@ void scatter_to_centre(uint i, ivecd cell, Nearby near) {
     if (length(shift) < 1.9) {
         Reach reach = reach_from(cell, 0.5 + shift, 3);
         EACH_IN_SWEEP(reach.sweep) {
-            ivec4 point = points[scan.at];
+            ivec4 point = POINT(scan.at);
             vecd offset = offset_between(reach.point, ivecd(point));
             float weight = weight_at(offset, 3), volume = volume_of(point);
             if (weight * volume > 0.0 && !is_hidden(near.planes, offset)) {
                 sum += weight *
-                       vec3(volume, WORK(MOTION, scan.at).w, volume * WORK(TRAITS, scan.at).x);
+                       vec3(volume, GIVEN(MOTION, scan.at).w, volume * GIVEN(TRAITS, scan.at).x);
             }
         }
     }
-    CELL(i) = sum.x > 0.0 ? vec4(sum.x / max(open, 0.2), sum.yz / sum.x, 0.0) : vec4(0.0);
+    NEW_CELL(i) = sum.x > 0.0 ? vec4(sum.x / max(open, 0.2), sum.yz / sum.x, 0.0) : vec4(0.0);
 }
 
 void main() {

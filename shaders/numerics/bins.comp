@@ -14,31 +14,38 @@ layout(std430) restrict writeonly buffer point_origins {
     uint origins[];
 };
 
-const int CLEAR = 0, COUNT = 1, PLACE = 2; // as in numerics/bins.c; the last stage orders them
-uniform int stage;
+const int CLEAR = 0, COUNT = 1, PLACE = 2; // STAGE, as in numerics/bins.c; the last orders them
+
+VIEW(isamplerBuffer, given_points, ivec4)
+VIEW(usamplerBuffer, sort_scratch, uint)
+#define SCRATCH(i) FETCH(sort_scratch, uint, scratch, i)
+
 uniform uint item_count;
 
 void main() {
     uint i = thread_index();
-    if (i >= item_count || (stage != CLEAR && given[i].w == 0)) {
+    if (i >= item_count) {
         return;
     }
-    if (stage == CLEAR) {
+    if (STAGE == CLEAR) {
         starts[i] = 0u;
         return;
     }
-    uint id = uint(given[i].w);
-    uint bin = flatten(ivecd(uvecd(bin_of(ivecd(given[i]))) % uvecd(bin_span)), bin_span);
-    if (stage == COUNT) {
+    ivec4 point = FETCH(given_points, ivec4, given, i);
+    uint id = uint(point.w);
+    uint bin = flatten(ivecd(uvecd(bin_of(ivecd(point))) % uvecd(bin_span)), bin_span);
+    if (id == 0u) {
+        return;
+    } else if (STAGE == COUNT) {
         scratch[i] = atomicAdd(starts[bin], 1u);
-    } else if (stage == PLACE) {
-        scratch[item_count + starts[bin] + scratch[i]] = id;
+    } else if (STAGE == PLACE) {
+        scratch[item_count + START(bin) + SCRATCH(i)] = id;
     } else {
-        uint place = starts[bin];
-        for (uint other = place, end = starts[bin + 1u]; other < end; other++) {
-            place += uint(scratch[item_count + other] < id);
+        uint place = START(bin);
+        for (uint other = place, end = START(bin + 1u); other < end; other++) {
+            place += uint(SCRATCH(item_count + other) < id);
         }
-        points[place] = given[i];
+        points[place] = point;
         origins[place] = i;
     }
 }

@@ -2,6 +2,7 @@
 // points from far apart; whoever visits it tests the distance. Then the points that pass come in an
 // order that depends on neither the table's size nor the order of storage.
 #include "lib/dimension.glsl"
+#include "lib/fetch.glsl"
 
 layout(std430) restrict buffer sorted_points {
     ivec4 points[]; // w is the user's, once they are sorted
@@ -9,6 +10,11 @@ layout(std430) restrict buffer sorted_points {
 layout(std430) restrict buffer bin_starts {
     uint starts[];
 };
+
+VIEW(isamplerBuffer, sorted_points, ivec4)
+VIEW(usamplerBuffer, bin_starts, uint)
+#define POINT(i) FETCH(sorted_points, ivec4, points, i)
+#define START(bin) FETCH(bin_starts, uint, starts, bin)
 
 uniform uint point_count;
 
@@ -46,8 +52,8 @@ uvec4 runs_of(Sweep sweep, ivec2 row) {
     bin -= bin_span * ivecd(greaterThanEqual(bin, bin_span));
     uint first = flatten(bin, bin_span), row_start = first - uint(bin[LAST]);
     int beyond = bin[LAST] + sweep.size[LAST] - bin_span[LAST];
-    uvec2 run = uvec2(starts[first], starts[first + uint(sweep.size[LAST] - max(beyond, 0))]);
-    return beyond > 0 ? uvec4(run, starts[row_start], starts[row_start + uint(beyond)])
+    uvec2 run = uvec2(START(first), START(first + uint(sweep.size[LAST] - max(beyond, 0))));
+    return beyond > 0 ? uvec4(run, START(row_start), START(row_start + uint(beyond)))
                       : uvec4(run, run.yy);
 }
 
@@ -61,12 +67,13 @@ Scan scan_of(uvec4 runs) {
     return runs.x < runs.y ? Scan(runs.x, runs.y, runs.zw) : Scan(runs.z, runs.w, uvec2(0u));
 }
 
-void step_on(inout Scan scan) {
-    scan = scan_of(uvec4(scan.at + 1u, scan.end, scan.rest));
+void step_on(inout Scan scan, uint stride) {
+    scan = scan_of(uvec4(scan.at + stride, scan.end, scan.rest));
 }
 
-// The point's index is scan.at.
-#define EACH_IN_SWEEP(sweep)                                                                       \
-    for (ivec2 row = ivec2(0); row.x < sweep.size.x;                                               \
-         row = DIM == 3 && row.y + 1 < sweep.size.y ? row + ivec2(0, 1) : ivec2(row.x + 1, 0))     \
-        for (Scan scan = scan_of(runs_of(sweep, row)); scan.at < scan.end; step_on(scan))
+// The point's index is scan.at, and its run ends at scan.end.
+#define EACH_NTH_IN_SWEEP(sweep, stride) \
+    for (ivec2 row = ivec2(0); row.x < sweep.size.x; \
+         row = DIM == 3 && row.y + 1 < sweep.size.y ? row + ivec2(0, 1) : ivec2(row.x + 1, 0)) \
+        for (Scan scan = scan_of(runs_of(sweep, row)); scan.at < scan.end; step_on(scan, stride))
+#define EACH_IN_SWEEP(sweep) EACH_NTH_IN_SWEEP(sweep, 1u)

@@ -19,6 +19,15 @@ layout(local_size_x = 256) in;
 #include "numerics/dispatch.glsl"
 #include "numerics/poisson.glsl"
 
+#if STAGE == BOTTOM // which reads what it has written
+#define VALUE PLANE
+#define LINKS(i) links[i]
+#else
+#define VALUE GIVEN_PLANE
+VIEW(samplerBuffer, poisson_links, vec4)
+#define LINKS(i) FETCH(poisson_links, vec4, links, i)
+#endif
+
 uniform ivec4 levels[24]; // the size, and in w the index of its first cell
 uniform int level, last_level;
 
@@ -36,23 +45,23 @@ uint index_in(int n, ivecd cell) {
 float operand(int stage, int n, ivecd cell) {
     uint i = index_in(n, cell);
     if (stage == SMOOTH) {
-        return WEIGHTS[0] * PLANE(INVERSE, i) * PLANE(RIGHT, i);
+        return WEIGHTS[0] * VALUE(INVERSE, i) * VALUE(RIGHT, i);
     } else if (stage == PROLONG) {
-        return PLANE(ESTIMATE, i) + PLANE(ESTIMATE, index_in(n + 1, cell / 2));
+        return VALUE(ESTIMATE, i) + VALUE(ESTIMATE, index_in(n + 1, cell / 2));
     }
-    return PLANE(stage == RESTRICT ? ESTIMATE : stage == MULTIPLY ? DIRECTION : SPARE, i);
+    return VALUE(stage == RESTRICT ? ESTIMATE : stage == MULTIPLY ? DIRECTION : SPARE, i);
 }
 
 // By differences, so that a large common part is not lost in rounding.
 float product(int stage, int n, ivecd cell) {
     ivecd size = ivecd(levels[n]);
-    vec4 own = links[index_in(n, cell)];
+    vec4 own = LINKS(index_in(n, cell));
     float x = operand(stage, n, cell), sum = own.w * x;
     for (int axis = 0; axis < DIM; axis++) {
         ivecd below = wrapped(cell - unit_along(axis), size);
         ivecd above = wrapped(cell + unit_along(axis), size);
         sum += own[axis] * (x - operand(stage, n, below)) +
-               links[index_in(n, above)][axis] * (x - operand(stage, n, above));
+               LINKS(index_in(n, above))[axis] * (x - operand(stage, n, above));
     }
     return sum;
 }
@@ -67,16 +76,16 @@ void coarsen(int n, ivecd cell) {
     for (int k = 0; k < 1 << DIM; k++) {
         ivecd child = 2 * cell + corner_of(k);
         if (all(lessThan(child, ivecd(levels[n - 1])))) {
-            sum += vec4(1 - widen(corner_of(k)), 1.0) * links[index_in(n - 1, child)];
+            sum += vec4(1 - widen(corner_of(k)), 1.0) * LINKS(index_in(n - 1, child));
         }
     }
     links[index_in(n, cell)] = 0.5 * sum * vec4(greaterThan(levels[n].xyz, ivec3(1)), 1.0);
 }
 
 void invert(int n, ivecd cell) {
-    float sum = dot(links[index_in(n, cell)], vec4(1.0));
+    float sum = dot(LINKS(index_in(n, cell)), vec4(1.0));
     for (int axis = 0; axis < DIM; axis++) {
-        sum += links[index_in(n, wrapped(cell + unit_along(axis), ivecd(levels[n])))][axis];
+        sum += LINKS(index_in(n, wrapped(cell + unit_along(axis), ivecd(levels[n]))))[axis];
     }
     PLANE(INVERSE, index_in(n, cell)) = sum > 0.0 ? 1.0 / sum : 0.0;
 }
@@ -86,8 +95,8 @@ void restrict_to(int n, ivecd cell) {
     for (int k = 0; k < 1 << DIM; k++) {
         ivecd child = 2 * cell + corner_of(k);
         uint i = index_in(n - 1, child);
-        if (all(lessThan(child, ivecd(levels[n - 1]))) && PLANE(INVERSE, i) > 0.0) {
-            sum += PLANE(RIGHT, i) - product(RESTRICT, n - 1, child);
+        if (all(lessThan(child, ivecd(levels[n - 1]))) && VALUE(INVERSE, i) > 0.0) {
+            sum += VALUE(RIGHT, i) - product(RESTRICT, n - 1, child);
         }
     }
     PLANE(RIGHT, index_in(n, cell)) = sum;
@@ -95,12 +104,12 @@ void restrict_to(int n, ivecd cell) {
 
 void sweep(int stage, int n, ivecd cell) {
     uint i = index_in(n, cell);
-    float inverse = PLANE(INVERSE, i), result = 0.0;
+    float inverse = VALUE(INVERSE, i), result = 0.0;
     if (inverse > 0.0) {
         float weight = WEIGHTS[stage == SMOOTH_AGAIN ? 0 : 1], found = product(stage, n, cell);
         result = stage == MULTIPLY
                      ? found
-                     : operand(stage, n, cell) + weight * inverse * (PLANE(RIGHT, i) - found);
+                     : operand(stage, n, cell) + weight * inverse * (VALUE(RIGHT, i) - found);
     }
     PLANE(stage == PROLONG ? SPARE : stage == MULTIPLY ? PRODUCT : ESTIMATE, i) = result;
 }

@@ -6,6 +6,8 @@ layout(std430) restrict buffer neighbour_lists {
     uvec4 lists[]; // every point's first four, then their next, and so on
 };
 
+VIEW(usamplerBuffer, neighbour_lists, uvec4)
+
 uniform uint list_words; // the room for each
 
 #define NOBODY 0xffffffffu
@@ -14,7 +16,7 @@ bool take_four(inout uvec4 four, inout uint at, uint i) {
     if (four.w == i) {
         return false;
     }
-    four = lists[at];
+    four = FETCH(neighbour_lists, uvec4, lists, at);
     at += point_count;
     return true;
 }
@@ -32,21 +34,33 @@ struct Walk {
 #ifdef LISTS_NEIGHBOURS
 bool is_parted(uint i, uint j, vecd offset);
 
+// A bit for each point from `first` on that is within the radius.
+uint near_among(uint first, uint end, ivecd own, float radius) {
+    uint near = 0u;
+    for (uint j = end; j > first; j--) {
+        vecd offset = offset_between(own, ivecd(POINT(j - 1u)));
+        near = 2u * near + uint(dot(offset, offset) < radius * radius);
+    }
+    return near;
+}
+
 // Gives how many there are within the radius, which is no more than a bin's width. If they do not
 // fit, the list is cut short, and the host must make room and list them again.
 uint list_neighbours(uint i, float radius) {
-    ivecd own = ivecd(points[i]);
+    ivecd own = ivecd(POINT(i));
     Sweep sweep = sweep_of(bin_of(own) - 1, ivecd(3));
     uvec4 four = uvec4(i);
     uint count = 0u;
-    EACH_IN_SWEEP(sweep) {
-        vecd offset = offset_between(own, ivecd(points[scan.at]));
-        if (dot(offset, offset) < radius * radius && scan.at != i &&
-            !is_parted(i, scan.at, offset)) {
-            four = uvec4(four.yzw, scan.at);
-            count++;
-            if (count % 4u == 0u && count / 4u < list_words) {
-                lists[(count / 4u - 1u) * point_count + i] = four;
+    EACH_NTH_IN_SWEEP(sweep, 32u) {
+        uint near = near_among(scan.at, min(scan.at + 32u, scan.end), own, radius);
+        for (; near != 0u; near &= near - 1u) {
+            uint j = scan.at + uint(findLSB(near));
+            if (j != i && !is_parted(i, j, offset_between(own, ivecd(POINT(j))))) {
+                four = uvec4(four.yzw, j);
+                count++;
+                if (count % 4u == 0u && count / 4u < list_words) {
+                    lists[(count / 4u - 1u) * point_count + i] = four;
+                }
             }
         }
     }

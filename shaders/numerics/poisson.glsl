@@ -4,6 +4,7 @@
 //
 // A cell without links or a leak takes no part. The caller fills `links` and the plane RIGHT.
 #include "lib/dimension.glsl"
+#include "lib/fetch.glsl"
 
 #ifndef POISSON_ACCESS
 #define POISSON_ACCESS
@@ -27,7 +28,9 @@ const uint RIGHT = 0u, INVERSE = 1u, ESTIMATE = 2u, SPARE = 3u, DIRECTION = 4u, 
 uniform uint plane_size, cell_count;
 uniform ivecd grid_size;
 
+VIEW(samplerBuffer, poisson_planes, float)
 #define PLANE(name, i) planes[(name)*plane_size + (i)]
+#define GIVEN_PLANE(name, i) FETCH(poisson_planes, float, planes, (name) * plane_size + (i))
 
 // For a cell that is at most one box away.
 ivecd wrapped(ivecd cell, ivecd size) {

@@ -9,6 +9,6 @@ const int SHIFT = SURFACE; // which the pair forces have done with; w is 1 once 
 uniform float most_shift;
 
 Hidden hidden_after_shift(uint i) {
-    vecd moved = cells_per_speed * vecd(WORK(DRIFT, i)) + vecd(WORK(SHIFT, i));
+    vecd moved = cells_per_speed * vecd(GIVEN(DRIFT, i)) + vecd(GIVEN(SHIFT, i));
     return hidden_by_solids(i, moved, cells_per_speed);
 }

@@ -15,12 +15,12 @@ ivecd steps_of(vecd shift) {
 }
 
 vecd correction(uint i, ivec4 own) {
-    float multiplier = WORK(STATE, i).x, per_force = volume_of(own) / WORK(MOTION, i).w;
+    float multiplier = GIVEN(STATE, i).x, per_force = volume_of(own) / GIVEN(MOTION, i).w;
     vecd force = vecd(0.0);
     EACH_NEIGHBOUR(j, i) {
-        ivec4 point = points[j];
+        ivec4 point = POINT(j);
         vecd offset = offset_between(ivecd(point), ivecd(own));
-        force -= volume_of(point) * (multiplier + WORK(STATE, j).x) * kernel_at(offset).y * offset;
+        force -= volume_of(point) * (multiplier + GIVEN(STATE, j).x) * kernel_at(offset).y * offset;
     }
     vec3 pushes = -per_force * multiplier * hidden_after_shift(i).slopes;
     WORK(PUSHES, i).xyz += pushes / cells_per_speed;
@@ -30,9 +30,9 @@ vecd correction(uint i, ivec4 own) {
 
 void main() {
     OWN_POINT(i)
-    ivec4 own = points[i];
-    vec4 before = is_first ? vec4(0.0) : WORK(SHIFT, i);
-    vecd shift = is_first ? cells_per_speed * vecd(WORK(RESULT, i) - WORK(DRIFT, i))
+    ivec4 own = POINT(i);
+    vec4 before = is_first ? vec4(0.0) : GIVEN(SHIFT, i);
+    vecd shift = is_first ? cells_per_speed * vecd(GIVEN(RESULT, i) - GIVEN(DRIFT, i))
                           : vecd(before) + correction(i, own);
     float kept = most_shift / max(length(shift), most_shift);
     WORK(SHIFT, i) = vec4(widen(kept * shift), kept < 1.0 ? 1.0 : before.w);

@@ -12,24 +12,25 @@ const float SOFTENING = 0.1; // for coincident particles, whose gradients vanish
 
 void main() {
     OWN_POINT(i)
-    ivec4 own = points[i];
+    ivec4 own = POINT(i);
     Hidden hidden = hidden_after_shift(i);
     float cover = volume_of(own) * kernel_at(vecd(0.0)).x + hidden.share, give = 0.0;
     vecd gradient = along_faces(i, hidden.slopes);
     EACH_NEIGHBOUR(j, i) {
-        ivec4 point = points[j];
+        ivec4 point = POINT(j);
         vecd offset = offset_between(ivecd(point), ivecd(own));
         vec2 kernel = volume_of(point) * kernel_at(offset).xy;
         cover += j == i ? 0.0 : kernel.x;
         gradient += kernel.y * offset;
-        give += kernel.y * kernel.y * dot(offset, offset) / WORK(MOTION, j).w;
+        give += kernel.y * kernel.y * dot(offset, offset) / GIVEN(MOTION, j).w;
     }
-    give += (dot(gradient, gradient) + SOFTENING) / WORK(MOTION, i).w;
+    give += (dot(gradient, gradient) + SOFTENING) / GIVEN(MOTION, i).w;
+    float slack = is_first ? slack_after(i, cover, sqrt(firmness)) : GIVEN(TRAITS, i).z;
     if (is_first) {
-        WORK(TRAITS, i).z = slack_after(i, cover, sqrt(firmness));
+        WORK(TRAITS, i).z = slack;
     }
     bool takes_room = volume_of(own) > 0.0;
-    float excess = takes_room ? max(cover - 1.0 - WORK(TRAITS, i).z, 0.0) : 0.0;
+    float excess = takes_room ? max(cover - 1.0 - slack, 0.0) : 0.0;
     WORK(STATE, i).x = takes_room ? firmness * excess / (give * volume_of(own)) : 0.0;
     WORK(STATE, i).y = cover;
     if (is_last && takes_room) {

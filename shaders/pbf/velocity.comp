@@ -11,10 +11,10 @@ layout(local_size_x = 128) in;
 uniform float xsph, confinement_gain, mass_scale;
 
 void take_from_move(uint i) {
-    vec3 velocity = WORK(DRIFT, i).xyz + WORK(SHIFT, i).xyz / cells_per_speed;
+    vec3 velocity = GIVEN(DRIFT, i).xyz + GIVEN(SHIFT, i).xyz / cells_per_speed;
     WORK(DRIFT, i).xyz = WORK(MOTION, i).xyz = velocity;
-    WORK(RESULT, i) = vec4(velocity, 1.0 / max(WORK(STATE, i).y, 1.0) - 1.0);
-    if (WORK(SHIFT, i).w > 0.0) {
+    WORK(RESULT, i) = vec4(velocity, 1.0 / max(GIVEN(STATE, i).y, 1.0) - 1.0);
+    if (GIVEN(SHIFT, i).w > 0.0) {
         atomicAdd(status.clamps, 1u);
     }
 }
@@ -22,23 +22,23 @@ void take_from_move(uint i) {
 void find_curl(uint i) {
     vec3 curl = vec3(0.0);
     EACH_NEIGHBOUR(j, i) {
-        vecd offset = offset_between(ivecd(points[j]), ivecd(points[i]));
-        vec3 slope = widen(volume_of(points[j]) * kernel_at(offset).y * offset);
-        curl += cross(slope, WORK(MOTION, j).xyz - WORK(MOTION, i).xyz);
+        vecd offset = offset_between(ivecd(POINT(j)), ivecd(POINT(i)));
+        vec3 slope = widen(volume_of(POINT(j)) * kernel_at(offset).y * offset);
+        curl += cross(slope, GIVEN(MOTION, j).xyz - GIVEN(MOTION, i).xyz);
     }
     WORK(STATE, i) = vec4(curl, length(curl));
 }
 
 void adjust(uint i) {
-    vec4 motion = WORK(MOTION, i), curl = WORK(STATE, i);
+    vec4 motion = GIVEN(MOTION, i), curl = GIVEN(STATE, i);
     vec3 smoothing = vec3(0.0), to_core = vec3(0.0);
     EACH_NEIGHBOUR(j, i) {
-        vec4 other = WORK(MOTION, j);
-        vecd offset = offset_between(ivecd(points[j]), ivecd(points[i]));
-        vec2 kernel = volume_of(points[j]) * kernel_at(offset).xy;
-        float lighter = min(other.w / volume_of(points[j]) * volume_of(points[i]) / motion.w, 1.0);
+        vec4 other = GIVEN(MOTION, j);
+        vecd offset = offset_between(ivecd(POINT(j)), ivecd(POINT(i)));
+        vec2 kernel = volume_of(POINT(j)) * kernel_at(offset).xy;
+        float lighter = min(other.w / volume_of(POINT(j)) * volume_of(POINT(i)) / motion.w, 1.0);
         smoothing += (kernel.x > 0.0 ? kernel.x * lighter : 0.0) * (other.xyz - motion.xyz);
-        to_core += (WORK(STATE, j).w - curl.w) * widen(kernel.y * offset);
+        to_core += (GIVEN(STATE, j).w - curl.w) * widen(kernel.y * offset);
     }
     vec3 gain = vec3(0.0);
     if (confinement_gain > 0.0 && curl.w > 0.0) {
@@ -55,7 +55,7 @@ void main() {
 #elif STAGE == CURL
     find_curl(i);
 #else
-    if (volume_of(points[i]) > 0.0) {
+    if (volume_of(POINT(i)) > 0.0) {
         adjust(i);
     }
 #endif

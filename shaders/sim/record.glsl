@@ -17,9 +17,10 @@ Record empty_record() {
     return r;
 }
 
+// As it was before the dispatch.
 Record load_record(uint i) {
     Record r;
-#define LOAD_LANE(lane, bit) r.lane = live_##lane(i);
+#define LOAD_LANE(lane, bit) r.lane = fetch_live_##lane(i);
     EACH_LANE(LOAD_LANE)
     return r;
 }

@@ -75,23 +75,18 @@ void publish(uint material, uint group_material, uint[MEMBERS] found) {
 }
 
 void measure_run(uint first, uint group_material) {
-    const uint[MEMBERS] NOTHING = uint[](0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
-    uint[MEMBERS] found = NOTHING;
-    uint current = group_material;
-    for (uint i = first; i < min(first + 256u * per_thread, particle_count); i += 256u) {
-        Record r = load_record(i);
-        uint material = material_of(r);
-        if (material != current) {
-            publish(current, group_material, found);
-            found = NOTHING;
-            current = material;
+    uint i = first, end = min(first + 256u * per_thread, particle_count);
+    while (i < end) {
+        uint[MEMBERS] found = uint[](0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
+        uint material = material_of(load_record(i));
+        for (; i < end && material_of(load_record(i)) == material; i += 256u) {
+            uint[MEMBERS] own = measure(load_record(i), material);
+            for (int k = 0; k < MEMBERS; k++) {
+                found[k] = max(found[k], own[k]);
+            }
         }
-        uint[MEMBERS] own = measure(r, material);
-        for (int k = 0; k < MEMBERS; k++) {
-            found[k] = max(found[k], own[k]);
-        }
+        publish(material, group_material, found);
     }
-    publish(current, group_material, found);
 }
 
 void main() {

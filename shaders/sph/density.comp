@@ -7,11 +7,11 @@ layout(local_size_x = 128) in;
 
 void main() {
     OWN_POINT(i)
-    ivec4 own = points[i];
+    ivec4 own = POINT(i);
     Hidden hidden = hidden_by_solids(i, vecd(0.0), 0.0);
     float cover = volume_of(own) * kernel_at(vecd(0.0)).x + hidden.share;
     EACH_NEIGHBOUR(j, i) {
-        ivec4 point = points[j];
+        ivec4 point = POINT(j);
         float share = volume_of(point) * kernel_at(offset_between(ivecd(point), ivecd(own))).x;
         cover += j == i ? 0.0 : share;
     }
@@ -30,7 +30,7 @@ void main() {
     Response response = respond(material, point);
     float pressure = -trace(response.stress) / (3.0 * (1.0 + change));
     WORK(STATE, i) = vec4(pressure / max(cover * cover, 1e-6),
-                          density_of(r, material) * response.wave_speed, WORK(TRAITS, i).x, change);
+                          density_of(r, material) * response.wave_speed, GIVEN(TRAITS, i).x, change);
     WORK(TRAITS, i).z = slack;
     WORK(PUSHES, i).xyz = hidden.slopes;
 }

@@ -19,7 +19,7 @@ struct Face {
 };
 
 Face face_of(uint i, int k) {
-    vec4 plane = WORK(PLANES + k, i), carried = WORK(CARRIED + k, i);
+    vec4 plane = GIVEN(PLANES + k, i), carried = GIVEN(CARRIED + k, i);
     return Face(vecd(plane), plane.w, vecd(carried), uint(carried.w));
 }
 

@@ -13,8 +13,8 @@ struct Hidden {
 Hidden hidden_by_solids(uint i, vecd moved, float carried_share) {
     vec3 open = vec3(1.0), slopes = vec3(0.0);
     for (int k = 0; k < face_count(i); k++) {
-        vec4 plane = WORK(PLANES + k, i);
-        float gap = plane.w + dot(vecd(plane), moved - carried_share * vecd(WORK(CARRIED + k, i)));
+        vec4 plane = GIVEN(PLANES + k, i);
+        float gap = plane.w + dot(vecd(plane), moved - carried_share * vecd(GIVEN(CARRIED + k, i)));
         if (gap < 0.5 * SMOOTHING_RADIUS && plane.w > -0.25) { // a clamp holds those further in
             vec2 share = mirrored_share(gap);
             open[k] = 1.0 - share.x;
@@ -28,7 +28,7 @@ Hidden hidden_by_solids(uint i, vecd moved, float carried_share) {
 vecd along_faces(uint i, vec3 amounts) {
     vecd sum = vecd(0.0);
     for (int k = 0; k < face_count(i); k++) {
-        sum += amounts[k] * vecd(WORK(PLANES + k, i));
+        sum += amounts[k] * vecd(GIVEN(PLANES + k, i));
     }
     return sum;
 }
@@ -36,6 +36,6 @@ vecd along_faces(uint i, vec3 amounts) {
 // A particle that is placed too near others, or a solid, would be shot away. So it starts with
 // slack for its excess, which runs out while sound crosses some hundreds of cells.
 float slack_after(uint i, float cover, float crossings) {
-    float slack = WORK(TRAITS, i).z, excess = max(cover - 1.0, 0.0);
+    float slack = GIVEN(TRAITS, i).z, excess = max(cover - 1.0, 0.0);
     return slack == NO_SLACK_YET ? excess : clamp(slack - 0.003 * crossings, 0.0, excess);
 }

@@ -41,21 +41,21 @@ bool advect(inout Record r, vecd drift) {
 
 // With a grid, the speed that the pressure gives the layer along a solid.
 vec3 pressing_on(uint i, float density) {
-    vec3 pressing = WORK(PUSHES, i).xyz;
+    vec3 pressing = GIVEN(PUSHES, i).xyz;
     for (int k = 0; bool(HAS_GRID) && k < face_count(i); k++) {
-        float speed = max(WORK(DRIFT, i).w, 0.0) * cells_per_speed / (density * FIRST_LAYER);
-        pressing[k] = WORK(PLANES + k, i).w < FIRST_LAYER ? speed : 0.0;
+        float speed = max(GIVEN(DRIFT, i).w, 0.0) * cells_per_speed / (density * FIRST_LAYER);
+        pressing[k] = GIVEN(PLANES + k, i).w < FIRST_LAYER ? speed : 0.0;
     }
     return pressing;
 }
 
 void keep_state(uint i, inout Record r) {
-    set_strain_zz(r, WORK(RESULT, i).w);
+    set_strain_zz(r, GIVEN(RESULT, i).w);
 #ifdef LANES_solved_pressure
-    set_solved_pressure(r, WORK(DRIFT, i).w);
+    set_solved_pressure(r, GIVEN(DRIFT, i).w);
 #endif
 #ifdef LANES_slack
-    set_slack(r, 1.0 + WORK(TRAITS, i).z);
+    set_slack(r, 1.0 + GIVEN(TRAITS, i).z);
 #endif
 }
 
@@ -68,7 +68,7 @@ void move_on(uint i, inout Record r, float mass, inout Move move) {
     if (advect(r, move.drift)) {
         count_removal(FROM_WALLS, mass, move.velocity);
 #if SINKS
-    } else if (WORK(PUSHES, i).w > 0.0) {
+    } else if (GIVEN(PUSHES, i).w > 0.0) {
         set_grip(r, GONE);
         count_removal(FROM_SINKS, mass, move.velocity);
 #endif
@@ -78,12 +78,12 @@ void move_on(uint i, inout Record r, float mass, inout Move move) {
 void main() {
     OWN_POINT(i)
     Record r = load_record(i);
-    float mass = WORK(MOTION, i).w;
-    Move move = Move(vecd(WORK(RESULT, i)), vecd(WORK(DRIFT, i)));
+    float mass = GIVEN(MOTION, i).w;
+    Move move = Move(vecd(GIVEN(RESULT, i)), vecd(GIVEN(DRIFT, i)));
     matd affine = transpose(
-        matd(mat3(WORK(ROWS, i).xyz, WORK(ROWS + 1, i).xyz, WORK(ROWS + DIM - 1, i).xyz)));
+        matd(mat3(GIVEN(ROWS, i).xyz, GIVEN(ROWS + 1, i).xyz, GIVEN(ROWS + DIM - 1, i).xyz)));
     float sum = dot(abs(move.velocity) + abs(move.drift) + row_sums(affine), vecd(1.0));
-    if (!is_finite(sum + WORK(RESULT, i).w + WORK(DRIFT, i).w)) {
+    if (!is_finite(sum + GIVEN(RESULT, i).w + GIVEN(DRIFT, i).w)) {
         fail(0, FAILED_NOT_FINITE, get_id(r));
         return;
     }

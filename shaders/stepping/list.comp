@@ -14,10 +14,10 @@ int own_faces;
 bool is_parted(uint i, uint j, vecd offset) {
     bool parted = false;
     for (int a = 0; a < own_faces; a++) {
-        vecd own = vecd(WORK(PLANES + a, i));
+        vecd own = vecd(GIVEN(PLANES + a, i));
         for (int b = 0; b < face_count(j); b++) {
-            vecd other = vecd(WORK(PLANES + b, j));
-            parted = parted || (WORK(CARRIED + a, i).w == WORK(CARRIED + b, j).w &&
+            vecd other = vecd(GIVEN(PLANES + b, j));
+            parted = parted || (GIVEN(CARRIED + a, i).w == GIVEN(CARRIED + b, j).w &&
                                 dot(own, other) < -0.5 && dot(own - other, offset) < 0.0);
         }
     }

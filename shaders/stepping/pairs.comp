@@ -15,25 +15,25 @@ float artificial_pressure(vecd offset, vecd slip, float impedance) {
 
 void main() {
     OWN_POINT(i)
-    ivec4 own = points[i];
-    vec4 motion = WORK(MOTION, i), state = WORK(STATE, i), surface = WORK(SURFACE, i);
-    float viscosity = WORK(TRAITS, i).x;
+    ivec4 own = POINT(i);
+    vec4 motion = GIVEN(MOTION, i), state = GIVEN(STATE, i), surface = GIVEN(SURFACE, i);
+    float viscosity = GIVEN(TRAITS, i).x;
     vecd force = vecd(0.0);
     matd gradient = matd(0.0);
     EACH_NEIGHBOUR(j, i) {
-        ivec4 point = points[j];
+        ivec4 point = POINT(j);
         vecd offset = offset_between(ivecd(point), ivecd(own));
-        vecd slip = vecd(motion) - vecd(WORK(MOTION, j)), slope = kernel_at(offset).y * offset;
+        vecd slip = vecd(motion) - vecd(GIVEN(MOTION, j)), slope = kernel_at(offset).y * offset;
 #if WITH_PRESSURE
-        vec4 other = WORK(STATE, j);
+        vec4 other = GIVEN(STATE, j);
         float pressure =
             state.x + other.x + artificial_pressure(offset, slip, min(state.y, other.y));
         vecd pair = -pressure * slope - viscous_drag(offset, viscosity, other.z) / dx * slip;
 #else
-        vecd pair = -viscous_drag(offset, viscosity, WORK(TRAITS, j).x) / dx * slip;
+        vecd pair = -viscous_drag(offset, viscosity, GIVEN(TRAITS, j).x) / dx * slip;
 #endif
 #if SURFACE_TENSION
-        pair += tension_force(offset, surface, WORK(SURFACE, j)) / dx;
+        pair += tension_force(offset, surface, GIVEN(SURFACE, j)) / dx;
 #endif
         force += volume_of(point) * pair;
         gradient -= outerProduct(volume_of(point) * slope, slip);
@@ -41,8 +41,9 @@ void main() {
     float per_force = cells_per_speed * volume_of(own) / motion.w;
     vecd velocity = vecd(motion) + per_force * force;
 #if WITH_PRESSURE
-    WORK(PUSHES, i).xyz *= -per_force * state.x; // it has held the slopes of the hidden share
-    velocity += along_faces(i, WORK(PUSHES, i).xyz);
+    vec3 pushes = -per_force * state.x * GIVEN(PUSHES, i).xyz; // the slopes of the hidden share
+    WORK(PUSHES, i).xyz = pushes;
+    velocity += along_faces(i, pushes);
     WORK(DRIFT, i) = vec4(widen(velocity), 0.0);
 #endif
     WORK(RESULT, i) = vec4(widen(velocity), bool(WITH_PRESSURE) ? state.w : 0.0);

@@ -8,20 +8,20 @@ const float NOISE = 0.2;
 
 void main() {
     OWN_POINT(i)
-    ivecd own = ivecd(points[i]);
-    float tension = WORK(TRAITS, i).y, scale = 2.0 * tension;
+    ivecd own = ivecd(POINT(i));
+    float tension = GIVEN(TRAITS, i).y, scale = 2.0 * tension;
     vecd gradient = vecd(0.0);
     EACH_NEIGHBOUR(j, i) {
-        ivec4 point = points[j];
+        ivec4 point = POINT(j);
         vecd offset = offset_between(ivecd(point), own);
-        float weight = tension_weight(tension, WORK(TRAITS, j).y);
+        float weight = tension_weight(tension, GIVEN(TRAITS, j).y);
         gradient += volume_of(point) * weight * kernel_at(offset).y * offset;
         scale = max(scale, abs(weight));
     }
 
     // A solid is a mirror, which a surface meets at a right angle.
     for (int k = 0; k < face_count(i); k++) {
-        vec4 plane = WORK(PLANES + k, i);
+        vec4 plane = GIVEN(PLANES + k, i);
         float share = 1.0 - smoothstep(0.7, 1.0, plane.w);
         gradient -= share * dot(gradient, vecd(plane)) * vecd(plane);
     }

@@ -19,7 +19,9 @@ const int PLANES = ROWS + DIM;    // of each face: its normal, and the gap
 const int FACES = 3;
 const int CARRIED = PLANES + FACES; // its velocity, and its owner
 
+VIEW(samplerBuffer, work_lanes, vec4)
 #define WORK(lane, i) work[uint(lane) * point_count + (i)]
+#define GIVEN(lane, i) FETCH(work_lanes, vec4, work, uint(lane) * point_count + (i))
 
 uniform float cells_per_speed; // dt / dx
 
@@ -30,7 +32,7 @@ const float NO_SLACK_YET = -1.0;
 const uint FIRST_WALL = 256u;
 
 int face_count(uint i) {
-    return int(WORK(TRAITS, i).w);
+    return int(GIVEN(TRAITS, i).w);
 }
 
 float volume_of(ivec4 point) {

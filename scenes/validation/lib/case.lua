@@ -3,6 +3,7 @@ local mpm = require "mpmrt"
 
 ---@class Case
 ---@field is_high boolean whether to run the cases that need a GPU
+---@field solver mpmrt.Solver
 ---@field private about { name: string, title: string, reference: string }
 ---@field private page boolean
 ---@field private checks mpmrt.Table
@@ -12,8 +13,12 @@ Case.__index = Case
 ---@param about { name: string, title: string, reference: string }
 ---@return Case
 function Case.new(about)
-  local p = mpm.params { quality = "auto", page = false }
+  local p = mpm.params { quality = "auto", page = false, solver = "mpm" }
+  if p.solver ~= "mpm" then
+    about.name, about.title = about.name .. "-" .. p.solver, about.title .. ", by " .. p.solver
+  end
   return setmetatable({
+    solver = p.solver,
     about = about,
     page = p.page,
     is_high = mpm.quality(p.quality, { low = false, high = true }),
@@ -57,6 +62,13 @@ function Case:absolute(name, measured, reference, tolerance)
     ("%+.3g"):format(measured - reference),
     ("%g"):format(tolerance),
   }, math.abs(measured - reference) <= tolerance)
+end
+
+---@param settings mpmrt.SimulationSettings
+---@return mpmrt.Simulation sim with the solver that the case is run for
+function Case:simulation(settings)
+  settings.solver = self.solver
+  return mpm.simulation(settings)
 end
 
 ---@return integer[] dimensions 3D only on a GPU
