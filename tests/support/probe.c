@@ -1,4 +1,5 @@
-/* What colliders see of a shape, for specs. Each function takes a simulation and a shape first. */
+/* For specs: what colliders see of a shape, and what a solver has listed. Each function takes a
+ * simulation first, and most a shape next. */
 #include "api/runtime.h"
 #include "base/array.h"
 #include "bind/array.h"
@@ -7,6 +8,7 @@
 #include "gpu/map.h"
 #include "gpu/quad.h"
 #include "sim/measure.h"
+#include "stepping/stepper.h"
 
 static const embedded_file shaders[] = {
     {"probe.comp", "#include \"numerics/dispatch.glsl\"\n"
@@ -83,10 +85,34 @@ static int shadow(lua_State *L) {
     return 2;
 }
 
+static uint32_t *push_words(lua_State *L, const buffer *buffer) {
+    uint32_t *words = lua_newuserdatauv(L, buffer->size, 0);
+    buffer_read(buffer, 0, buffer->size, words);
+    return words;
+}
+
+/* After a first substep, gives for each particle the rows of those that were its neighbours. */
+static int neighbours(lua_State *L) {
+    const stepper *stepper = ((world *)argument(L, 1))->solver;
+    const uint32_t *rows = push_words(L, &stepper->bins.origins);
+    const uint32_t *lists = push_words(L, &stepper->lists);
+    size_t count = stepper->bins.count;
+    lua_newtable(L);
+    for (size_t i = 0; i < count; i++) {
+        lua_newtable(L);
+        for (size_t k = 0, j; (j = lists[4 * (k / 4 * count + i) + k % 4]) != i; k++) {
+            lua_pushinteger(L, rows[j] + 1);
+            lua_rawseti(L, -2, (lua_Integer)k + 1);
+        }
+        lua_rawseti(L, -2, rows[i] + 1);
+    }
+    return 1;
+}
+
 MPMRT_API int luaopen_probe(lua_State *L) {
     static const luaL_Reg functions[] = {{"region_at", region_at}, {"solid", solid_of},
                                          {"is_thin", is_thin},     {"surface", surface},
-                                         {"shadow", shadow},       {NULL, NULL}};
+                                         {"shadow", shadow},       {"neighbours", neighbours}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }
