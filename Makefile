@@ -52,6 +52,7 @@ validate: all
 bench: all
 	build/mpmrt bench/block
 	build/mpmrt bench/models
+	build/mpmrt bench/liquids
 	build/mpmrt bench/script
 	build/mpmrt bench/mesh
 	build/mpmrt bench/output --out build

@@ -35,11 +35,17 @@ void set_up_pressure(uint i, ivecd cell) {
     PLANE(RIGHT, i) = sum > 0.0 ? -divergence : 0.0;
 }
 
-// Beside empty space a cell is sparse, and that is no error.
+// Beside empty space a cell is sparse, and that is no error, unless a wall parts the two.
 float volume_error(ivecd cell) {
+    ivecd lowest, highest;
+    for (int axis = 0; axis < DIM; axis++) {
+        lowest[axis] = -int(FACE(axis, index_of(cell)).y > 0.0);
+        highest[axis] = int(FACE(axis, index_of(cell + unit_along(axis))).y > 0.0);
+    }
     bool is_inside = true;
     for (int k = 0; k < (DIM == 3 ? 27 : 9); k++) {
-        is_inside = is_inside && holds_liquid(index_of(cell + unflatten(uint(k), ivecd(3)) - 1));
+        ivecd offset = clamp(unflatten(uint(k), ivecd(3)) - 1, lowest, highest);
+        is_inside = is_inside && holds_liquid(index_of(cell + offset));
     }
     float error = CELL(index_of(cell)).x - 1.0;
     return is_inside ? error : max(error, 0.0);

@@ -21,10 +21,12 @@ describe("what a solver cannot do", function()
     it("is refused by " .. solver .. " as a material, a body or a call", function()
       local sim <close>, water = scenes.puddle { solver = solver }
       local only_mpm, hash = ("needs the solver 'mpm', and not '%s'"):format(solver), sim:hash()
+      local swollen = sim:read "volume_ratio"
+      swollen:set(1, 2)
       refuses(only_mpm, function() sim:material "jelly" end)
       refuses(only_mpm, function() sim:material "toothpaste" end)
       refuses(only_mpm, function() water.tensile_strength = 10 end)
-      refuses(only_mpm, function() sim:write("volume_ratio", sim:read "volume_ratio") end)
+      refuses(only_mpm, function() sim:write("volume_ratio", swollen) end)
       refuses(only_mpm, function() sim:add { shape = scenes.cube(2, 0, 0.2), material = water, separate = true } end)
       if solver ~= "sph" then
         refuses("needs the solver 'mpm' or 'sph'", function() sim:material { model = "gas" } end)
@@ -62,7 +64,7 @@ for _, solver in ipairs(SOLVERS) do
       end
       local ok, message = pcall(fly, 0.1)
       assert.is_false(ok)
-      fly(assert(tonumber(message:match "stable[^%d]*([%d.e-]+) s"), message))
+      fly(assert(tonumber(message:match "stable dt is (%S+) s"), message))
     end)
   end)
 end
@@ -77,8 +79,10 @@ describe("a solve that does not converge", function()
           tolerance = 1e-9, max_iterations = 1 }
         sim:add { shape = mpm.box { min = { 0, 0 }, max = { 0.5, 0.8 } },
           material = sim:material "water", velocity = { 0, -1 } }
+        sim:step()
+        local before = sim:health().unconverged
         sim:step(6)
-        print(sim:health().unconverged)]]):format(solver))
+        print(sim:health().unconverged - before)]]):format(solver))
       assert.same({ 0, "6\n" }, { status, output })
       assert.equal(1, select(2, messages:gsub("has not reached its tolerance", "")))
     end)

@@ -50,7 +50,7 @@ for _, solver in ipairs { "mpm", "sph", "pbf", "incompressible" } do
     it("rests water on a collider, which feels its weight", function()
       local sim <close>, water = tank { damping = 10 }
       local floor = sim:collider { shape = mpm.box { min = { -1, -1 }, max = { 2, 0.27 } } }
-      sim:add { shape = mpm.box { min = { 0, 0.3 }, max = { 1, 0.5 } }, material = water }
+      sim:add { shape = mpm.box { min = { 0, 0.28 }, max = { 1, 0.8 } }, material = water }
       sim:advance(0.5)
       sim:advance(0.2)
       local totals = sim:totals()
@@ -61,9 +61,9 @@ for _, solver in ipairs { "mpm", "sph", "pbf", "incompressible" } do
 
     it("shares momentum between water and a free body", function()
       local sim <close>, water = tank { gravity = { 0, 0 } }
-      local shape = mpm.box { min = { 0.2, 0.4 }, max = { 0.35, 0.6 } }
+      local shape = mpm.box { min = { 0.1, 0.3 }, max = { 0.24, 0.7 } }
       local ram = sim:collider { shape = shape, density = 3000, velocity = { 1, 0 } }
-      sim:add { shape = scenes.cube(2, 0.375, 0.625), material = water }
+      sim:add { shape = scenes.cube(2, 0.25, 0.75), material = water }
       sim:advance(0.12)
       local gained = sim:totals().momentum.x
       assert.is_true(gained > 0.1 * ram.mass)
@@ -85,14 +85,18 @@ for _, solver in ipairs { "mpm", "sph", "pbf", "incompressible" } do
     end)
 
     it("lets nothing on one side of a thin wall feel the other", function()
-      local sim <close>, water = tank { gravity = { 0, 0 } }
-      sim:collider { shape = mpm.capsule { from = { 0.5, -1 }, to = { 0.5, 2 }, radius = DX / 40 } }
-      local left = mpm.box { min = { 0.25, 0.3 }, max = { 0.5, 0.7 } }
-      sim:add { shape = left, material = water, velocity = { 1, 0.5 } }
-      local still = sim:add { shape = left:translate { 0.25, 0 }, material = water }
-      sim:advance(0.1)
-      local totals = sim:totals { body = still }
-      assert.near(0, math.sqrt(2 * totals.kinetic_energy / totals.mass), 0.01)
+      local function beside(velocity)
+        local sim <close>, water = tank { gravity = { 0, 0 }, dt = 5e-4 }
+        local wall = mpm.capsule { from = { 0.5, -1 }, to = { 0.5, 2 }, radius = DX / 40 }
+        local left = mpm.box { min = { 0.25, 0.3 }, max = { 0.5, 0.7 } }
+        sim:collider { shape = wall }
+        sim:add { shape = left, material = water, velocity = velocity }
+        local right = sim:add { shape = left:translate { 0.25, 0 }, material = water }
+        sim:advance(0.05)
+        local totals = sim:totals { body = right }
+        return totals.momentum / totals.mass
+      end
+      assert.vector_near(beside { 0, 0 }, beside { 1, 0.5 }, 0.002)
     end)
 
     it("accelerates water by gravity and a force", function()

@@ -13,9 +13,10 @@ describe("sph", function()
   for dimension = 2, 3 do
     it(("keeps momentum when unlike drops collide in %dD"):format(dimension), function()
       local sim <close> = weightless(dimension, { walls = "open" })
-      local scale = 0
-      for side, density in pairs { [-1] = 1000, [1] = 3000 } do
-        local drop = sim:add {
+      local scale, drops = 0, {}
+      for side = -1, 1, 2 do
+        local density = 2000 + 1000 * side
+        drops[side] = sim:add {
           shape = mpm.sphere { center = at(dimension, 0.5 + 0.13 * side, 0.5 + side / 30, 0.5), radius = 0.12 },
           material = sim:material {
             model = "fluid",
@@ -27,13 +28,13 @@ describe("sph", function()
           velocity = at(dimension, -side, 0.2, 0),
           jitter = 0.5,
         }
-        scale = scale + sim:totals({ body = drop }).momentum:length()
+        scale = scale + sim:totals({ body = drops[side] }).momentum:length()
       end
-      local before = sim:totals()
+      local before, first = sim:totals(), sim:totals({ body = drops[-1] }).momentum.x
       sim:advance(0.12)
       local after = sim:totals()
       assert.vector_near(before.momentum, after.momentum, 1e-4 * scale)
-      assert.is_true(after.kinetic_energy < 0.9 * before.kinetic_energy)
+      assert.is_true(sim:totals({ body = drops[-1] }).momentum.x < 0.7 * first)
     end)
   end
 
