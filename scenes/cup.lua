@@ -1,8 +1,9 @@
 -- A cup with a wall far thinner than a cell pours water into a dish.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto" }
+local p = mpm.params { quality = "auto", solver = "mpm" }
 
 local sim = mpm.simulation {
+  solver = p.solver,
   domain = { min = { 0, 0, 0 }, max = { 0.36, 0.32, 0.24 } },
   dx = mpm.quality(p.quality, { low = 0.008, high = 0.0025 }),
 }

@@ -1,8 +1,9 @@
 -- A column of water collapses in a tank, in 2D.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto", viscosity = 1e-3 }
+local p = mpm.params { quality = "auto", solver = "mpm", viscosity = 1e-3 }
 
 local sim = mpm.simulation {
+  solver = p.solver,
   domain = { min = { 0, 0 }, max = { 1.6, 0.9 } },
   dx = mpm.quality(p.quality, { low = 0.0125, high = 0.0025 }),
 }

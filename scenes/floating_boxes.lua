@@ -1,8 +1,9 @@
 -- Rigid boxes fall into water: each floats as deep as its density says, and the last one sinks.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto" }
+local p = mpm.params { quality = "auto", solver = "mpm" }
 
 local sim = mpm.simulation {
+  solver = p.solver,
   domain = { min = { 0, 0, 0 }, max = { 1.2, 0.6, 0.45 } },
   dx = mpm.quality(p.quality, { low = 0.03, high = 0.0075 }),
 }

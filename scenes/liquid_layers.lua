@@ -1,9 +1,10 @@
 -- Honey, water and oil start upside down, and sort themselves by density.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto" }
+local p = mpm.params { quality = "auto", solver = "mpm" }
 
 local WIDTH, LAYER = 0.4, 0.08
 local sim = mpm.simulation {
+  solver = p.solver,
   domain = { min = { 0, 0 }, max = { WIDTH, 0.3 } },
   dx = mpm.quality(p.quality, { low = 0.0125, high = 0.002 }),
 }

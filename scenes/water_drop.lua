@@ -1,8 +1,9 @@
 -- A ball of water falls into a pool.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto", height = 0.42 }
+local p = mpm.params { quality = "auto", solver = "mpm", height = 0.42 }
 
 local sim = mpm.simulation {
+  solver = p.solver,
   domain = { min = { 0, 0, 0 }, max = { 0.8, 0.6, 0.8 } },
   dx = mpm.quality(p.quality, { low = 0.032, high = 0.00625 }),
 }

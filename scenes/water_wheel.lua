@@ -1,8 +1,9 @@
 -- A jet turns a free wheel against a brake, and a drain takes the water away.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto", brake = 8 } -- N m per rad/s
+local p = mpm.params { quality = "auto", solver = "mpm", brake = 8 } -- N m per rad/s
 
 local sim = mpm.simulation {
+  solver = p.solver,
   domain = { min = { 0, 0 }, max = { 1.6, 1 } },
   dx = mpm.quality(p.quality, { low = 1 / 56, high = 1 / 128 }),
 }

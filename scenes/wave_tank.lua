@@ -1,8 +1,9 @@
 -- A wall moves to and fro, and its waves break on a beach and beat on a sea wall.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto", period = 1.2, stroke = 0.16 }
+local p = mpm.params { quality = "auto", solver = "mpm", period = 1.2, stroke = 0.16 }
 
 local sim = mpm.simulation {
+  solver = p.solver,
   domain = { min = { 0, 0 }, max = { 3, 0.8 } },
   dx = mpm.quality(p.quality, { low = 0.025, high = 0.00625 }),
 }

@@ -1,7 +1,7 @@
 -- PIC damps and FLIP is noisy: energy and noise against the blend, in a vortex and a dam break.
 -- A trip through the grid smooths a wave by k^2 D, of which a blend a lets 1 - a through.
 local mpm = require "mpmrt"
-local p = mpm.params { cells = 24, duration = 0.4 }
+local p = mpm.params { cells = 24, duration = 0.4, solver = "mpm" } -- or "incompressible"
 
 local SQUARE, DX = { min = { 0, 0 }, max = { 1, 1 } }, 1 / p.cells
 
@@ -39,15 +39,18 @@ end
 ---@return number noise
 ---@return integer substeps
 local function run(blend, is_vortex)
+  local is_staggered = p.solver == "incompressible"
   local sim <close> = mpm.simulation {
+    solver = p.solver,
     domain = SQUARE,
     dx = DX,
+    dt = is_staggered and DX / 8 or nil,
     transfer = "flip",
     flip = blend,
     gravity = is_vortex and { 0, 0 } or nil,
     walls = is_vortex and "roller" or "slip",
   }
-  local tension = is_vortex and 1e4 or 0 -- or the vortex's core would open
+  local tension = is_vortex and not is_staggered and 1e4 or 0 -- or the vortex's core would open
   sim:add {
     shape = mpm.box(is_vortex and SQUARE or { min = { 0, 0 }, max = { 0.3, 0.6 } }),
     material = sim:material { model = "fluid", bulk_modulus = 2e5, tensile_strength = tension },

@@ -24,7 +24,7 @@ vecd correction(uint i, ivec4 own) {
     }
     vec3 pushes = -per_force * multiplier * hidden_after_shift(i).slopes;
     WORK(PUSHES, i).xyz += pushes / cells_per_speed;
-    WORK(DRIFT, i).w += multiplier / (cells_per_speed * cells_per_speed);
+    WORK(DRIFT, i).w += multiplier / (gradient_scale() * cells_per_speed * cells_per_speed);
     return per_force * force + along_faces(i, pushes);
 }
 
