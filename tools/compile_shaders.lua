@@ -99,10 +99,44 @@ local function use_every_model()
   sim:totals { shape = mpm.sphere { center = at(0), radius = 1 } }
 end
 
+---@param solver mpmrt.Solver
+---@param dimension integer
+---@param everything boolean
+local function exercise_liquid(solver, dimension, everything)
+  local function at(x) return { x, x, dimension == 3 and x or nil } end
+  local has_grid = solver == "incompressible"
+  local sim <close> = mpm.simulation {
+    solver = solver,
+    domain = { min = at(0), max = at(1) },
+    dx = 0.125,
+    walls = everything and { "open", xmin = "periodic", xmax = "periodic" } or "slip",
+    kernel = everything and (has_grid and "cubic" or "poly6") or nil,
+    transfer = everything and has_grid and "asflip" or nil,
+    vorticity_confinement = everything and solver == "pbf" and 1 or nil,
+  }
+  local tension = everything and not has_grid and 0.07 or 0
+  sim:add { positions = { at(0.2) }, material = sim:material { "water", surface_tension = tension } }
+  if everything then
+    add_forces(sim, at(1e-20))
+    add_contacts(sim, at(0.7))
+    sim:sink { shape = mpm.sphere { center = at(0.9), radius = 0.1 } }
+  end
+  sim:step()
+  sim:read "acceleration"
+  if has_grid then
+    sim:p2g()
+    sim.grid:kernel "void update(inout Node n) {}"
+  end
+end
+
 use_every_model()
 for dimension = 2, 3 do
-  exercise(dimension, false)
-  exercise(dimension, true)
+  for _, everything in ipairs { false, true } do
+    exercise(dimension, everything)
+    for _, solver in ipairs { "sph", "pbf", "incompressible" } do
+      exercise_liquid(solver, dimension, everything)
+    end
+  end
 end
 
 mpm.specimen "jelly"

@@ -73,17 +73,18 @@ local function collapse(solver, strictness)
     shape = mpm.box { min = origin, max = corner(CELLS, 2 * CELLS) },
     material = sim:material { "water", bulk_modulus = 1000 * sound_speed ^ 2 },
   }
-  local seconds, worst = 0, 0
+  local seconds, errors = 0, 0
   for _ = 1, SAMPLES do
     local started = mpm.now()
     sim:advance(T / math.sqrt(2 * G / WIDTH) / SAMPLES)
-    seconds, worst = seconds + mpm.now() - started, math.max(worst, volume_error(sim))
+    seconds = seconds + mpm.now() - started
+    errors = errors + volume_error(sim)
   end
   return {
     solver = solver,
     setting = tolerance and ("tolerance %.2g"):format(tolerance)
       or ("sound at %.3g m/s"):format(sound_speed),
-    ["volume error"] = worst,
+    ["volume error"] = errors / SAMPLES,
     substeps = sim.steps,
     seconds = seconds,
     ["peak MB"] = sim:memory().peak / 1e6,

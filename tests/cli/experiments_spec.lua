@@ -7,6 +7,10 @@ local EXPERIMENTS = {
   spinning_disc = { rows = 5, absolute = 0.02, plots = { "spinning_disc" } },
   bar_convergence = { rows = 8, relative = 0.15, plots = { "bar_dx", "bar_dt" } },
   blend_study = { rows = 6, absolute = 0.05, plots = { "blend_energy", "blend_noise" }, after = 3 },
+  ["blend_study solver=incompressible"] = { rows = 6, absolute = 0.05, plots = {}, after = 3 },
+  ["four_solvers quality=low"] = { rows = 4, relative = 0.1, plots = { "four_solvers" } },
+  viscous_pair = { rows = 12, absolute = 1e-4, plots = { "viscous_pair" } },
+  density_gradient = { rows = 16, absolute = 0.01, plots = { "density_gradient" } },
 }
 
 describe("the experiment #tools", function()

@@ -60,7 +60,7 @@ for _, solver in ipairs { "mpm", "sph", "pbf", "incompressible" } do
     end)
 
     it("shares momentum between water and a free body", function()
-      local sim <close>, water = tank { gravity = { 0, 0 } }
+      local sim <close>, water = tank { gravity = { 0, 0 }, dx = DX / 3 }
       local shape = mpm.box { min = { 0.1, 0.3 }, max = { 0.24, 0.7 } }
       local ram = sim:collider { shape = shape, density = 3000, velocity = { 1, 0 } }
       sim:add { shape = scenes.cube(2, 0.25, 0.75), material = water }
