@@ -7,15 +7,11 @@ RANKS.solvers, RANKS.view, RANKS.api, RANKS.bind = 7, 7, 8, 9
 
 ---@param path string under runtime/
 ---@return string folder such as "sim" or "solvers/mpm"; "" at the top
-local function folder_of(path)
-  return path:match "^(.*)/" or ""
-end
+local function folder_of(path) return path:match "^(.*)/" or "" end
 
 ---@param folder string
 ---@return integer
-local function rank_of(folder)
-  return RANKS[folder:match "^[^/]*"] or math.maxinteger
-end
+local function rank_of(folder) return RANKS[folder:match "^[^/]*"] or math.maxinteger end
 
 ---@param folder string
 ---@param line string
@@ -25,9 +21,7 @@ local function fault_in(folder, line)
   if included ~= "" and included ~= folder and rank_of(included) >= rank_of(folder) then
     return ("%s may not include %s"):format(folder, included)
   end
-  if line:find "^#include <l[ua].*%.h>" and folder ~= "bind" then
-    return "only bind may use Lua"
-  end
+  if line:find "^#include <l[ua].*%.h>" and folder ~= "bind" then return "only bind may use Lua" end
   if line:find "%f[%w]gl%-?[.>]%u" and folder ~= "gpu" and folder ~= "view" then
     return "only gpu and view may call OpenGL"
   end

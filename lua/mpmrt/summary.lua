@@ -25,9 +25,7 @@ function summary.print_outcome(sim, substeps, seconds)
   }
   local health = sim:health()
   for _, name in ipairs(check.sorted_keys(EVENTS)) do
-    if health[name] > 0 then
-      parts[#parts + 1] = EVENTS[name]:format(health[name])
-    end
+    if health[name] > 0 then parts[#parts + 1] = EVENTS[name]:format(health[name]) end
   end
   io.stderr:write(table.concat(parts, "; "), "\n")
 end

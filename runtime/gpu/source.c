@@ -85,8 +85,9 @@ mpmrt_status source_assemble(source *source, errors *errors, shader shader, bool
     TRY(add_file(source, errors, shader, find_file(shader, shader.path)));
     text body = source->glsl;
     source->glsl = (text){.failed = body.failed || source->extensions.failed};
-    text_add(&source->glsl, "#version 430 core\n%s#define SOFTWARE %d\n%s\n%s", text_string(&source->extensions), is_software,
-             shader.defines ? shader.defines : "", text_string(&body));
+    text_add(&source->glsl, "#version 430 core\n%s#define SOFTWARE %d\n%s\n%s",
+             text_string(&source->extensions), is_software, shader.defines ? shader.defines : "",
+             text_string(&body));
     text_free(&body);
     return text_check(&source->glsl, errors);
 }

@@ -130,8 +130,8 @@ static void write_accessors(const column *column, text *glsl) {
     text_add(glsl, " }\n#define LANES_%s %uu\n", column->name, lanes);
 }
 
-/* Declares the banks of one copy, and macros for each lane's element: <copy>_lane<n>(i), and the same
- * after fetch_ to read it. */
+/* Declares the banks of one copy, and macros for each lane's element: <copy>_lane<n>(i), and the
+ * same after fetch_ to read it. */
 static void write_banks(const char *copy, int lanes, int lanes_per_bank, text *glsl) {
     for (int lane = 0; lane < lanes; lane++) {
         int bank = lane / lanes_per_bank;
@@ -140,7 +140,9 @@ static void write_banks(const char *copy, int lanes, int lanes_per_bank, text *g
                      bank, copy, bank);
             text_add(glsl, "VIEW(usamplerBuffer, %s_bank%d, uvec4)\n", copy, bank);
         }
-        text_add(glsl, "#define fetch_%s_lane%d(i) FETCH(%s_bank%d, uvec4, %s%d, %du * particle_capacity + i)\n",
+        text_add(glsl,
+                 "#define fetch_%s_lane%d(i) FETCH(%s_bank%d, uvec4, %s%d, %du * particle_capacity "
+                 "+ i)\n",
                  copy, lane, copy, bank, copy, bank, lane % lanes_per_bank);
         text_add(glsl, "#define %s_lane%d(i) %s%d[%du * particle_capacity + i]\n", copy, lane, copy,
                  bank, lane % lanes_per_bank);
@@ -149,7 +151,8 @@ static void write_banks(const char *copy, int lanes, int lanes_per_bank, text *g
 
 void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl) {
     int lanes = layout_lanes(layout);
-    text_add(glsl, "#include \"lib/dimension.glsl\"\n#include \"lib/fetch.glsl\"\n#define EACH_LANE(X)");
+    text_add(glsl,
+             "#include \"lib/dimension.glsl\"\n#include \"lib/fetch.glsl\"\n#define EACH_LANE(X)");
     for (int lane = 0; lane < lanes; lane++) {
         text_add(glsl, " X(lane%d, %du)", lane, 1U << lane);
     }

@@ -106,7 +106,14 @@ local function cheapest(solver)
 end
 
 local results = mpm.table {
-  "solver", "setting", "volume error", "substeps", "seconds", "peak MB", "front", "measured",
+  "solver",
+  "setting",
+  "volume error",
+  "substeps",
+  "seconds",
+  "peak MB",
+  "front",
+  "measured",
 }
 for _, solver in ipairs { "mpm", "sph", "pbf", "incompressible" } do
   results:add(cheapest(solver))

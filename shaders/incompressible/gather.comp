@@ -21,7 +21,8 @@ void find_thin_planes(uint i) {
     thin_planes = mat3x4(0.0);
     for (int k = 0; bool(THIN_WALLS) && k < face_count(i); k++) {
         vec4 plane = GIVEN(PLANES + k, i);
-        thin_planes[k] = is_thin(uint(GIVEN(CARRIED + k, i).w)) && plane.w > 0.0 ? plane : vec4(0.0);
+        thin_planes[k] =
+            is_thin(uint(GIVEN(CARRIED + k, i).w)) && plane.w > 0.0 ? plane : vec4(0.0);
     }
 }
 

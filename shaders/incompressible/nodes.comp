@@ -17,7 +17,7 @@ void main() {
                                 velocity * vec3(widen(unit_along(axis))), mass * cell_volume);
     } else if (mass > 0.0) {
         NEW_FLOW(axis, i).x = node_row[row].velocity[axis];
-        tally_momentum(FROM_SCRIPT,
-                       mass_scale * mass * (node_row[row].velocity[axis] - velocity) * vecd(unit_along(axis)));
+        tally_momentum(FROM_SCRIPT, mass_scale * mass * (node_row[row].velocity[axis] - velocity) *
+                                        vecd(unit_along(axis)));
     }
 }

@@ -1,5 +1,6 @@
-// Particles to grid. Each node sums the particles around it in their sorted order, so it needs no
-// atomics, and notes the solids there.
+// Particles to grid. Each node sums the particles around it in a fixed order, so it needs no
+// atomics, and notes the solids there. A TEAM of threads shares a node, to read memory side by
+// side.
 layout(local_size_x = 64) in;
 
 #include "incompressible/bodies.glsl"
@@ -7,6 +8,8 @@ layout(local_size_x = 64) in;
 #include "sim/status.glsl"
 
 uniform int point_bits;
+
+#define MEMBER (gl_LocalInvocationIndex % uint(TEAM))
 
 // Below llvmpipe's limit on a thread's loops.
 const uint MOST_VISITS = 30000u;
@@ -57,7 +60,14 @@ float open_share(vec4 plane, uint owner, int axis) {
     return share < MARGIN_OF_ERROR ? 0.0 : min(share, 1.0);
 }
 
-void scatter_to_face(uint i, int axis, ivecd cell, Nearby near) {
+struct Found {
+    vec3 sum; // over this member's particles
+    float open;
+    uint owner;
+};
+
+// The sum is of momentum and mass.
+Found around_face(int axis, ivecd cell, Nearby near) {
     float open = 1.0, least = 1.0;
     uint owner = FIRST_WALL;
     for (int k = 0; k < FACES; k++) {
@@ -68,9 +78,9 @@ void scatter_to_face(uint i, int axis, ivecd cell, Nearby near) {
         near.planes[k] *= float(is_thin(near.owners[k]) && near.planes[k].w > 0.0);
     }
     Reach reach = reach_from(cell, node_offset(axis), SUPPORT);
-    vec2 sum = vec2(0.0); // momentum and mass
+    vec2 sum = vec2(0.0);
     uint visits = 0u;
-    EACH_IN_SWEEP(reach.sweep) {
+    EACH_NTH_IN_SWEEP(reach.sweep, MEMBER, uint(TEAM)) {
         vecd offset = offset_between(reach.point, ivecd(POINT(scan.at)));
         float weight = weight_at(offset, SUPPORT);
         if (weight > 0.0 && !(bool(THIN_WALLS) && is_hidden(near.planes, offset))) {
@@ -82,13 +92,12 @@ void scatter_to_face(uint i, int axis, ivecd cell, Nearby near) {
             fail(0, FAILED_CROWDED, 0u);
         }
     }
-    float velocity = sum.y > 0.0 ? sum.x / sum.y : 0.0;
-    NEW_FLOW(axis, i) = vec4(velocity, velocity, 0.0, sum.y > 0.0 ? LOOSE : UNKNOWN);
-    NEW_FACE(axis, i) = vec4(sum.y, open, coming_velocity(owner, node_place(axis, cell))[axis], owner);
+    return Found(vec3(sum, 0.0), open, owner);
 }
 
+// The sum is of volume, mass, and volume times viscosity.
 // A cell that a solid cuts takes its level from half a cell clear of it, where particles are.
-void scatter_to_centre(uint i, ivecd cell, Nearby near) {
+Found around_centre(ivecd cell, Nearby near) {
     vecd shift = vecd(0.0);
     for (int k = 0; k < FACES; k++) {
         vec4 plane = near.planes[k];
@@ -102,7 +111,7 @@ void scatter_to_centre(uint i, ivecd cell, Nearby near) {
     vec3 sum = vec3(0.0);
     if (length(shift) < 1.9) {
         Reach reach = reach_from(cell, 0.5 + shift, 3);
-        EACH_IN_SWEEP(reach.sweep) {
+        EACH_NTH_IN_SWEEP(reach.sweep, MEMBER, uint(TEAM)) {
             ivec4 point = POINT(scan.at);
             vecd offset = offset_between(reach.point, ivecd(point));
             float weight = weight_at(offset, 3), volume = volume_of(point);
@@ -112,15 +121,35 @@ void scatter_to_centre(uint i, ivecd cell, Nearby near) {
             }
         }
     }
-    NEW_CELL(i) = sum.x > 0.0 ? vec4(sum.x / max(open, 0.2), sum.yz / sum.x, 0.0) : vec4(0.0);
+    return Found(sum, open, FIRST_WALL);
 }
 
+#if TEAM > 1
+shared vec3 sums[gl_WorkGroupSize.x];
+#endif
+
 void main() {
-    OWN_NODE(DIM + 1)
+    uint node = thread_index() / uint(TEAM), i = node % cell_count;
+    int axis = int(node / cell_count);
+    ivecd cell = unflatten(i, grid_size);
     Nearby near = solids_near(node_place(axis, cell));
-    if (axis < DIM) {
-        scatter_to_face(i, axis, cell, near);
-    } else {
-        scatter_to_centre(i, cell, near);
+    Found found = axis < DIM ? around_face(axis, cell, near) : around_centre(cell, near);
+    vec3 sum = found.sum;
+#if TEAM > 1
+    sums[gl_LocalInvocationIndex] = sum;
+    memoryBarrierShared();
+    barrier();
+    for (uint other = 1u; MEMBER == 0u && other < uint(TEAM); other++) {
+        sum += sums[gl_LocalInvocationIndex + other];
+    }
+#endif
+    if (MEMBER == 0u && axis < DIM) {
+        float velocity = sum.y > 0.0 ? sum.x / sum.y : 0.0;
+        float coming = coming_velocity(found.owner, node_place(axis, cell))[axis];
+        NEW_FLOW(axis, i) = vec4(velocity, velocity, 0.0, sum.y > 0.0 ? LOOSE : UNKNOWN);
+        NEW_FACE(axis, i) = vec4(sum.y, found.open, coming, found.owner);
+    } else if (MEMBER == 0u && axis == DIM) {
+        NEW_CELL(i) =
+            sum.x > 0.0 ? vec4(sum.x / max(found.open, 0.2), sum.yz / sum.x, 0.0) : vec4(0.0);
     }
 }

@@ -63,17 +63,20 @@ struct Scan {
     uvec2 rest;
 };
 
-Scan scan_of(uvec4 runs) {
-    return runs.x < runs.y ? Scan(runs.x, runs.y, runs.zw) : Scan(runs.z, runs.w, uvec2(0u));
+// Each run is entered `skip` points in.
+Scan scan_of(uvec4 runs, uint skip) {
+    uvec2 second = uvec2(runs.z + skip, runs.w);
+    return runs.x + skip < runs.y ? Scan(runs.x + skip, runs.y, second)
+                                  : Scan(second.x, second.y, uvec2(0u));
 }
 
 void step_on(inout Scan scan, uint stride) {
-    scan = scan_of(uvec4(scan.at + stride, scan.end, scan.rest));
+    scan = scan_of(uvec4(scan.at + stride, scan.end, scan.rest), 0u);
 }
 
 // The point's index is scan.at, and its run ends at scan.end.
-#define EACH_NTH_IN_SWEEP(sweep, stride) \
-    for (ivec2 row = ivec2(0); row.x < sweep.size.x; \
-         row = DIM == 3 && row.y + 1 < sweep.size.y ? row + ivec2(0, 1) : ivec2(row.x + 1, 0)) \
-        for (Scan scan = scan_of(runs_of(sweep, row)); scan.at < scan.end; step_on(scan, stride))
-#define EACH_IN_SWEEP(sweep) EACH_NTH_IN_SWEEP(sweep, 1u)
+#define EACH_NTH_IN_SWEEP(sweep, skip, stride)                                                     \
+    for (ivec2 row = ivec2(0); row.x < sweep.size.x;                                               \
+         row = DIM == 3 && row.y + 1 < sweep.size.y ? row + ivec2(0, 1) : ivec2(row.x + 1, 0))     \
+        for (Scan scan = scan_of(runs_of(sweep, row), skip); scan.at < scan.end;                   \
+             step_on(scan, stride))

@@ -51,7 +51,7 @@ uint list_neighbours(uint i, float radius) {
     Sweep sweep = sweep_of(bin_of(own) - 1, ivecd(3));
     uvec4 four = uvec4(i);
     uint count = 0u;
-    EACH_NTH_IN_SWEEP(sweep, 32u) {
+    EACH_NTH_IN_SWEEP(sweep, 0u, 32u) {
         uint near = near_among(scan.at, min(scan.at + 32u, scan.end), own, radius);
         for (; near != 0u; near &= near - 1u) {
             uint j = scan.at + uint(findLSB(near));

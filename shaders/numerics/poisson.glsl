@@ -30,7 +30,7 @@ uniform ivecd grid_size;
 
 VIEW(samplerBuffer, poisson_planes, float)
 #define PLANE(name, i) planes[(name)*plane_size + (i)]
-#define GIVEN_PLANE(name, i) FETCH(poisson_planes, float, planes, (name) * plane_size + (i))
+#define GIVEN_PLANE(name, i) FETCH(poisson_planes, float, planes, (name)*plane_size + (i))
 
 // For a cell that is at most one box away.
 ivecd wrapped(ivecd cell, ivecd size) {

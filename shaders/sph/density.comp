@@ -29,8 +29,9 @@ void main() {
     point.L = mat3(0.0);
     Response response = respond(material, point);
     float pressure = -trace(response.stress) / (3.0 * (1.0 + change));
-    WORK(STATE, i) = vec4(pressure / max(cover * cover, 1e-6),
-                          density_of(r, material) * response.wave_speed, GIVEN(TRAITS, i).x, change);
+    WORK(STATE, i) =
+        vec4(pressure / max(cover * cover, 1e-6), density_of(r, material) * response.wave_speed,
+             GIVEN(TRAITS, i).x, change);
     WORK(TRAITS, i).z = slack;
     WORK(PUSHES, i).xyz = hidden.slopes;
 }

@@ -7,7 +7,10 @@ local SOLVERS = { "sph", "pbf", "incompressible" }
 describe("what a solver cannot do", function()
   it("is refused as a setting, with the solvers that can", function()
     for text, settings in pairs {
-      ["transfer needs the solver 'mpm' or 'incompressible', and not 'sph'"] = { solver = "sph", transfer = "flip" },
+      ["transfer needs the solver 'mpm' or 'incompressible', and not 'sph'"] = {
+        solver = "sph",
+        transfer = "flip",
+      },
       ["xsph needs the solver 'pbf', and not 'mpm'"] = { xsph = 0.1 },
       ["tolerance needs the solver 'pbf' or 'incompressible'"] = { solver = "sph", tolerance = 0.1 },
       ["the kernel 'poly6' needs the solver 'sph' or 'pbf'"] = { kernel = "poly6" },
@@ -27,7 +30,10 @@ describe("what a solver cannot do", function()
       refuses(only_mpm, function() sim:material "toothpaste" end)
       refuses(only_mpm, function() water.tensile_strength = 10 end)
       refuses(only_mpm, function() sim:write("volume_ratio", swollen) end)
-      refuses(only_mpm, function() sim:add { shape = scenes.cube(2, 0, 0.2), material = water, separate = true } end)
+      refuses(
+        only_mpm,
+        function() sim:add { shape = scenes.cube(2, 0, 0.2), material = water, separate = true } end
+      )
       if solver ~= "sph" then
         refuses("needs the solver 'mpm' or 'sph'", function() sim:material { model = "gas" } end)
       end

@@ -73,7 +73,8 @@ for _, solver in ipairs { "mpm", "sph", "pbf", "incompressible" } do
     it("keeps every particle in a thin shell that is shaken and spun", function()
       local sim <close>, water = tank {}
       local ball = mpm.sphere { center = { 0.5, 0.5 }, radius = 5 * DX }
-      local hull = sim:collider { shape = ball:shell(0.1 * DX), angular_velocity = 3, friction = 0.3 }
+      local hull =
+        sim:collider { shape = ball:shell(0.1 * DX), angular_velocity = 3, friction = 0.3 }
       sim:add { shape = ball * mpm.plane { point = { 0, 0.5 }, normal = { 0, 1 } }, material = water }
       for shake = 1, 4 do
         hull.velocity = mpm.vector { 2, 1 } * (-1) ^ shake

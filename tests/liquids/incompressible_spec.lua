@@ -22,7 +22,8 @@ local function divergence(sim)
   for i = 1, #positions do
     local x, y = positions:get(i)
     local axis = axes:get(i)
-    faces[axis][math.floor(x / DX + 0.25) * 100 + math.floor(y / DX + 0.25)] = select(axis, velocities:get(i))
+    faces[axis][math.floor(x / DX + 0.25) * 100 + math.floor(y / DX + 0.25)] =
+      select(axis, velocities:get(i))
   end
   for x = 5, 10 do
     for y = 5, 10 do

@@ -31,14 +31,17 @@ end
 
 describe("pbf", function()
   for dimension = 2, 3 do
-    it(("keeps the mean density error of a dam break under 1%% in %dD"):format(dimension), function()
-      local sim <close> = column(dimension, {})
-      for _ = 1, dimension == 2 and 10 or 3 do
-        sim:advance(0.05)
-        assert.near(0, sim:diagnostics().density_error, 0.01)
+    it(
+      ("keeps the mean density error of a dam break under 1%% in %dD"):format(dimension),
+      function()
+        local sim <close> = column(dimension, {})
+        for _ = 1, dimension == 2 and 10 or 3 do
+          sim:advance(0.05)
+          assert.near(0, sim:diagnostics().density_error, 0.01)
+        end
+        assert.equal(0, sim:health().unconverged)
       end
-      assert.equal(0, sim:health().unconverged)
-    end)
+    )
   end
 
   it("reports the density error that is left after the last correction", function()

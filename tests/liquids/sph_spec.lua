@@ -17,7 +17,10 @@ describe("sph", function()
       for side = -1, 1, 2 do
         local density = 2000 + 1000 * side
         drops[side] = sim:add {
-          shape = mpm.sphere { center = at(dimension, 0.5 + 0.13 * side, 0.5 + side / 30, 0.5), radius = 0.12 },
+          shape = mpm.sphere {
+            center = at(dimension, 0.5 + 0.13 * side, 0.5 + side / 30, 0.5),
+            radius = 0.12,
+          },
           material = sim:material {
             model = "fluid",
             density = density,
@@ -64,7 +67,8 @@ describe("sph", function()
   end)
 
   it("moves a hot gas's boundary until the pressures are equal", function()
-    local sim <close> = weightless(2, { domain = { min = { 0, 0 }, max = { 1, 0.25 } }, damping = 300 })
+    local sim <close> =
+      weightless(2, { domain = { min = { 0, 0 }, max = { 1, 0.25 } }, damping = 300 })
     local gas = sim:material { model = "gas", density = 1, rest_pressure = 1e4, gamma = 1 }
     local half = mpm.box { min = { 0, 0 }, max = { 0.5, 0.25 } }
     local hot = sim:add { shape = half, material = gas, temperature = 360 }

@@ -110,9 +110,13 @@ static int neighbours(lua_State *L) {
 }
 
 MPMRT_API int luaopen_probe(lua_State *L) {
-    static const luaL_Reg functions[] = {{"region_at", region_at}, {"solid", solid_of},
-                                         {"is_thin", is_thin},     {"surface", surface},
-                                         {"shadow", shadow},       {"neighbours", neighbours}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"region_at", region_at},
+                                         {"solid", solid_of},
+                                         {"is_thin", is_thin},
+                                         {"surface", surface},
+                                         {"shadow", shadow},
+                                         {"neighbours", neighbours},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

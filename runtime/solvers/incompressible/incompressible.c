@@ -1,6 +1,7 @@
 #include "solvers/incompressible/incompressible.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "numerics/poisson.h"
 #include "sim/collider.h"
@@ -79,13 +80,16 @@ static mpmrt_status grid_pass(stepper *stepper, const char *path, const char *de
 
 static mpmrt_status scatter(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
+    const int team = stepper->world->gpu->software ? 1 : getenv("TEAM") ? atoi(getenv("TEAM")) : 4;
+    char defines[64];
+    snprintf(defines, sizeof defines, "#define AFFINE %d\n#define TEAM %d",
+             carries_affine(settings), team);
     timer_mark(&stepper->world->timer, "scatter", 1);
     TRY(poisson_resize(&own(stepper)->poisson, stepper->bins.frame.span));
     TRY(buffer_reserve_ahead(&own(stepper)->grid,
                              node_count(stepper, 2 * settings->dimension + 1) * LANE_BYTES));
-    return grid_pass(stepper, "incompressible/scatter.comp",
-                     carries_affine(settings) ? "#define AFFINE 1" : "#define AFFINE 0",
-                     settings->dimension + 1);
+    return grid_pass(stepper, "incompressible/scatter.comp", defines,
+                     team * (settings->dimension + 1));
 }
 
 static void add_bodies(void *user) {
