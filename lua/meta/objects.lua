@@ -113,6 +113,7 @@ function Specimen:drive(leg) end
 ---@field velocity mpmrt.VectorLike|(fun(position: mpmrt.Vector): any)|nil
 ---@field stress "at_rest"|number[]|(fun(position: mpmrt.Vector): number[])|nil
 ---@field vary table<string, fun(position: mpmrt.Vector): any>?
+---@field temperature number|(fun(position: mpmrt.Vector): number)|nil
 ---@field jitter number?
 ---@field seed integer?
 ---@field per_cell integer?

@@ -19,11 +19,12 @@
 ---| "volume_ratio"
 ---| "density"
 ---| "pressure"
+---| "temperature"
 ---| "stress"
 ---| "plastic_strain"
 ---| string # a model's own state, or a parameter that varies
 
----@alias mpmrt.NodeField "position"|"mass"|"velocity"
+---@alias mpmrt.NodeField "position"|"mass"|"velocity"|"axis"
 
 ---@class mpmrt.SimulationSettings
 ---@field domain { min: mpmrt.VectorLike, max: mpmrt.VectorLike }
@@ -35,10 +36,15 @@
 ---@field transfer "apic"|"pic"|"flip"|"aflip"|"asflip"|nil
 ---@field flip number?
 ---@field separation number[]|{ min: number?, max: number? }|nil
----@field kernel "linear"|"quadratic"|"cubic"|nil
+---@field kernel "linear"|"quadratic"|"cubic"|"wendland"|"poly6"|nil
 ---@field damping number?
 ---@field volume_correction boolean?
 ---@field demixing boolean?
+---@field tolerance number?
+---@field max_iterations integer?
+---@field artificial_viscosity number?
+---@field xsph number?
+---@field vorticity_confinement number?
 ---@field seed integer?
 ---@field tuning table<string, integer>?
 
@@ -74,6 +80,22 @@
 ---@field sinks mpmrt.Amount
 ---@field colliders mpmrt.Amount|mpmrt.Amount[] all together, and each by its id
 ---@field residual mpmrt.Amount
+
+---@class mpmrt.Health
+---@field retries integer
+---@field speed_caps integer
+---@field clamps integer
+---@field removed integer
+---@field unconverged integer
+
+---@class mpmrt.Diagnostics
+---@field iterations integer?
+---@field density_error number?
+---@field max_density_error number?
+---@field neighbours number?
+---@field max_neighbours integer?
+---@field divergence_before number?
+---@field divergence_error number?
 
 ---@class mpmrt.Snapshot
 ---@field time number
@@ -193,8 +215,11 @@ function Simulation:buffer(field) end
 ---@return mpmrt.Totals
 function Simulation:totals(filter) end
 
----@return { retries: integer, speed_caps: integer, clamps: integer, removed: integer }
+---@return mpmrt.Health
 function Simulation:health() end
+
+---@return mpmrt.Diagnostics measures of the last substep, as far as the solver has them
+function Simulation:diagnostics() end
 
 ---@return table<string, integer> bytes by buffer, with total and peak
 function Simulation:memory() end

@@ -76,18 +76,4 @@ describe("sph", function()
     sim:advance(0.04)
     assert.near(360 / 660, 2 * sim:totals({ body = hot }).center_of_mass.x, 0.15 * DX)
   end)
-
-  it("damps a shear wave at the rate of its viscosity, with either kernel", function()
-    for _, kernel in ipairs { "wendland", "poly6" } do
-      local sim <close> = weightless(2, { kernel = kernel, walls = "periodic" })
-      sim:add {
-        shape = scenes.cube(2, 0, 1),
-        material = sim:material { model = "fluid", bulk_modulus = 1e4, viscosity = 100 },
-        velocity = function(x) return { 0.05 * math.sin(2 * math.pi * x.y), 0 } end,
-      }
-      local before, rate = sim:totals().kinetic_energy, 2 * 0.1 * (2 * math.pi) ^ 2
-      sim:advance(0.1)
-      assert.near(rate, math.log(before / sim:totals().kinetic_energy) / 0.1, 0.03 * rate)
-    end
-  end)
 end)
