@@ -97,10 +97,7 @@ static mpmrt_status read_values(const material *material, const preset *preset,
 }
 
 mpmrt_status material_check_param(const material *material, const char *name) {
-    bool is_tension = strcmp(name, "surface_tension") == 0;
-    bool is_limited =
-        strcmp(name, "tensile_strength") == 0 || strcmp(name, "interfacial_tension") == 0;
-    unsigned able = is_tension ? BY_MPM | BY_NEIGHBOURS : is_limited ? BY_MPM : BY_ALL;
+    unsigned able = strcmp(name, "tensile_strength") == 0 ? BY_MPM : BY_ALL;
     return require_solver(material->world->errors, material->world->settings.solver, able,
                           "the %s of %s", name, material->name);
 }

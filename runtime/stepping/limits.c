@@ -37,7 +37,7 @@ static step_limits limits_of(const stepper *stepper) {
     limits = tighter(limits, step_within(usual, closing, pull + survey->collider_acceleration),
                      most / all->speed);
     limits = tighter(limits, 0.7 * viscous, viscous);
-    limits = tighter(limits, 0.1 * dx / all->ripple, 0.15 * dx / all->ripple);
+    limits = tighter(limits, 0.2 * dx / all->ripple, 0.6 * dx / all->ripple);
     if (pull > 0) {
         double fall = sqrt(squared_driven_speed(settings, all->acceleration)) / pull;
         limits = tighter(limits, fall / SUBSTEPS_PER_FALL, INFINITY);

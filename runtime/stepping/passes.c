@@ -14,6 +14,9 @@ enum { GRID_MARGIN = 3 };
 /* llvmpipe would cut the loops short soon after. */
 enum { MOST_NEIGHBOURS = 4096 };
 
+/* How far a node of surface tension sees solids, in cells. */
+static const double TENSION_RANGE = 2.2;
+
 /* What a particle and a thin wall may close in a substep, in cells. */
 static const double THIN_WALL_TRAVEL = 0.7;
 
@@ -63,6 +66,7 @@ mpmrt_status stepper_kernel(stepper *stepper, const char *path, const char *defi
     bins_bind(&stepper->bins, kernel);
     kernel_bind(kernel, "work_lanes", &stepper->work);
     kernel_bind(kernel, "neighbour_lists", &stepper->lists);
+    kernel_bind(kernel, "tension_nodes", &stepper->tension);
     kernel_bind(kernel, "step_status", &stepper->status);
     kernel_bind(kernel, "gauge_bins", &stepper->gauges);
     kernel_set(kernel, "dt", stepper->dt);
@@ -84,6 +88,11 @@ mpmrt_status stepper_pass(stepper *stepper, const char *path, const char *define
 
 /* ---- Sorting --------------------------------------------------------------------------------- */
 
+/* Then the bins are its cells, so they need a margin and cannot be folded. */
+static bool needs_grid(const stepper *stepper) {
+    return stepper->method->scatter || liquids_of(stepper->world).has_tension;
+}
+
 /* Bins begin at multiples of their width, so that no result depends on the bounds. */
 static bin_frame frame_for(const stepper *stepper, const readings *bounds) {
     const settings *settings = &stepper->world->settings;
@@ -91,7 +100,7 @@ static bin_frame frame_for(const stepper *stepper, const readings *bounds) {
     double cell = ldexp(1, stepper->point_bits);
     double radius = stepper->method->list_radius;
     double width = radius > 0 ? ceil(radius * cell) + 1 : cell;
-    double margin = radius > 0 ? 1 : GRID_MARGIN;
+    double margin = needs_grid(stepper) ? GRID_MARGIN : 1;
     bin_frame frame = {.span = {1, 1, 1}, .unit = 1 / cell};
     for (int axis = 0; axis < settings->dimension; axis++) {
         double lap = frame.lap[axis] = lattice->period[axis] * lattice->block * cell;
@@ -142,7 +151,7 @@ mpmrt_status pass_sort(stepper *stepper, double lead) {
     TRY(locate(stepper, lead, &bounds));
     if (bounds.kept > 0) {
         bin_frame frame = frame_for(stepper, &bounds);
-        if (stepper->method->list_radius > 0) {
+        if (!needs_grid(stepper)) {
             fold(&frame, bounds.kept);
         }
         TRY(bins_sort(&stepper->bins, frame, particles->count, bounds.kept));
@@ -168,6 +177,32 @@ mpmrt_status pass_prepare(stepper *stepper) {
     kernel_set(kernel, "damping_loss", -expm1(-settings->damping * stepper->dt));
     kernel_run(kernel, stepper->bins.count);
     return MPMRT_OK;
+}
+
+mpmrt_status pass_tension(stepper *stepper) {
+    world *world = stepper->world;
+    const liquids liquids = liquids_of(world);
+    size_t nodes = 1;
+    size_t blocks = 1;
+    kernel *kernel = NULL;
+    if (!liquids.has_tension) {
+        return MPMRT_OK;
+    }
+    for (int axis = 0; axis < world->settings.dimension; axis++) {
+        nodes *= (size_t)stepper->bins.frame.span[axis];
+        blocks *= (size_t)ceil(stepper->bins.frame.span[axis] / world->settings.lattice.block);
+    }
+    timer_mark(&world->timer, "surface tension", 1);
+    TRY(buffer_reserve_ahead(&stepper->tension, 2 * nodes * LANE_BYTES));
+    TRY(stepper_kernel(stepper, "stepping/sample.comp", "", &kernel));
+    kernel_set(kernel, "face_range", TENSION_RANGE);
+    kernel_run(kernel, nodes);
+    TRY(stepper_kernel(stepper, "stepping/capillary.comp",
+                       liquids.has_interfaces ? "#define INTERFACES 1" : "#define INTERFACES 0",
+                       &kernel));
+    kernel_set(kernel, "top_tension", liquids.top_tension);
+    kernel_run_groups(kernel, blocks);
+    return stepper_pass(stepper, "stepping/pull.comp", "");
 }
 
 mpmrt_status pass_list(stepper *stepper) {
@@ -200,13 +235,10 @@ mpmrt_status pass_list(stepper *stepper) {
 }
 
 mpmrt_status pass_pairs(stepper *stepper, bool with_pressure) {
-    bool has_tension = liquids_of(stepper->world).has_tension;
-    char defines[64];
+    char defines[32];
     kernel *kernel = NULL;
-    snprintf(defines, sizeof defines, "#define WITH_PRESSURE %d\n#define SURFACE_TENSION %d",
-             with_pressure, has_tension);
+    snprintf(defines, sizeof defines, "#define WITH_PRESSURE %d", with_pressure);
     timer_mark(&stepper->world->timer, "pair forces", 1);
-    TRY(has_tension ? stepper_pass(stepper, "stepping/surface.comp", "") : MPMRT_OK);
     TRY(stepper_kernel(stepper, "stepping/pairs.comp", defines, &kernel));
     kernel_set(kernel, "artificial_viscosity", stepper->world->settings.artificial_viscosity);
     kernel_run(kernel, stepper->bins.count);

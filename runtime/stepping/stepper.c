@@ -22,7 +22,8 @@ mpmrt_status stepper_create(world *world, const method *method, void **solver) {
                                 .point_bits = point_bits_for(&world->settings.lattice),
                                 .work = buffer_named(world->gpu, &world->memory, "work"),
                                 .lists = buffer_named(world->gpu, &world->memory, "neighbours"),
-                                .status = scratch,
+                                .tension = buffer_named(world->gpu, &world->memory, "grid"),
+ .status = scratch,
                                 .gauges = scratch};
     bins_init(&stepper->bins, world->gpu, &world->memory, world->settings.dimension);
     for (const char *const *column = method->columns; *column; column++) {
@@ -37,7 +38,7 @@ mpmrt_status stepper_create(world *world, const method *method, void **solver) {
 
 void stepper_free(void *solver) {
     stepper *stepper = solver;
-    buffer *all[] = {&stepper->work, &stepper->lists, &stepper->status, &stepper->gauges};
+    buffer *all[] = {&stepper->work, &stepper->lists, &stepper->tension, &stepper->status, &stepper->gauges};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         buffer_release(all[i]);
     }
@@ -70,6 +71,7 @@ static mpmrt_status sort_for(stepper *stepper, double dt) {
 
 static mpmrt_status begin(stepper *stepper) {
     TRY(pass_prepare(stepper));
+    TRY(pass_tension(stepper));
     return stepper->method->scatter ? stepper->method->scatter(stepper) : MPMRT_OK;
 }
 

@@ -65,7 +65,7 @@ struct stepper {
     tally_units units;
     int point_bits; /* of a cell */
     bins bins;
-    buffer work, lists, status, gauges;
+    buffer work, lists, tension, status, gauges;
     size_t list_words;
     outcome outcome;
 

@@ -26,12 +26,6 @@ float weight_at(vecd offset, int support) {
                                      : (far * far * far - 4.0 * near * near * near) / 6.0);
 }
 
-// The share of the quadratic one that lies below x.
-float quadratic_below(float x) {
-    vec3 t = max(min(x, 1.5) + vec3(1.5, 0.5, -0.5), 0.0);
-    return dot(t * t * t, vec3(1.0, -3.0, 3.0)) / 6.0;
-}
-
 struct Reach {
     ivecd point;
     Sweep sweep;

@@ -11,16 +11,15 @@
 
 const float LATTICE_SHARE = 1.0 / float(1 << DIM);
 
-// W; its slope over r, which times the offset is its gradient; and the slope of that over r.
-vec3 unscaled_kernel(float squared) {
+// W; and its slope over r, which times the offset is its gradient.
+vec2 unscaled_kernel(float squared) {
     const float R = SMOOTHING_RADIUS, R2 = R * R;
 #if POLY6
     float t = max(1.0 - squared / R2, 0.0);
-    return vec3(t * t * t, -6.0 / R2 * t * t, 24.0 / (R2 * R2) * t);
+    return t * t * vec2(t, -6.0 / R2);
 #else
-    float per_r = inversesqrt(max(squared, 1e-8));
-    float q = squared * per_r * (1.0 / R), t = max(1.0 - q, 0.0);
-    return t * t * vec3(t * t * (1.0 + 4.0 * q), -20.0 / R2 * t, 60.0 / (R2 * R) * per_r);
+    float q = squared * inversesqrt(max(squared, 1e-8)) * (1.0 / R), t = max(1.0 - q, 0.0);
+    return t * t * vec2(t * t * (1.0 + 4.0 * q), -20.0 / R2 * t);
 #endif
 }
 
@@ -30,7 +29,7 @@ vec2 over_layer(float z) {
     const float TIMES[5] = DIM == 3 ? float[](1, 4, 4, 4, 8) : float[](1, 2, 2, 0, 0);
     vec2 sum = vec2(0.0);
     for (int k = 0; k < 2 * DIM - 1; k++) {
-        sum += TIMES[k] * unscaled_kernel(z * z + ALONG[k]).xy;
+        sum += TIMES[k] * unscaled_kernel(z * z + ALONG[k]);
     }
     return LATTICE_SHARE * sum;
 }
@@ -40,7 +39,7 @@ float kernel_scale() {
     return 1.0 / (over_layer(0.0).x + 2.0 * (over_layer(0.5).x + over_layer(1.0).x));
 }
 
-vec3 kernel_at(vecd offset) {
+vec2 kernel_at(vecd offset) {
     return kernel_scale() * unscaled_kernel(dot(offset, offset));
 }
 

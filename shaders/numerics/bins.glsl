@@ -26,6 +26,10 @@ ivecd bin_of(ivecd point) {
     return ivecd(uvecd(point - bin_origin) / uvecd(bin_width));
 }
 
+ivecd in_table(ivecd bin) {
+    return ivecd(uvecd(bin + 4 * bin_span) % uvecd(bin_span));
+}
+
 // To the nearest image. It is exactly the opposite of the way back.
 vecd offset_between(ivecd from, ivecd to) {
     ivecd offset = to - from;
@@ -42,7 +46,7 @@ struct Sweep {
 };
 
 Sweep sweep_of(ivecd first, ivecd size) {
-    return Sweep(ivecd(uvecd(first + 4 * bin_span) % uvecd(bin_span)), min(size, bin_span));
+    return Sweep(in_table(first), min(size, bin_span));
 }
 
 // Gives the two runs' ends.

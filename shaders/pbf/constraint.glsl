@@ -2,7 +2,7 @@
 // where its old velocity takes it, and SHIFT is how far it has been moved from there.
 #include "stepping/cover.glsl"
 
-const int SHIFT = SURFACE; // which the pair forces have done with; w is 1 once it has been limited
+const int SHIFT = EXTRA; // w is 1 once it has been limited
 
 // Two particles that each move this far come within the kernel from no further than the lists
 // reach.

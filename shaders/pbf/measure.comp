@@ -19,7 +19,7 @@ void main() {
     EACH_NEIGHBOUR(j, i) {
         ivec4 point = POINT(j);
         vecd offset = offset_between(ivecd(point), ivecd(own));
-        vec2 kernel = volume_of(point) * kernel_at(offset).xy;
+        vec2 kernel = volume_of(point) * kernel_at(offset);
         cover += j == i ? 0.0 : kernel.x;
         gradient += kernel.y * offset;
         give += kernel.y * kernel.y * dot(offset, offset) / GIVEN(MOTION, j).w;

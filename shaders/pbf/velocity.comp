@@ -35,7 +35,7 @@ void adjust(uint i) {
     EACH_NEIGHBOUR(j, i) {
         vec4 other = GIVEN(MOTION, j);
         vecd offset = offset_between(ivecd(POINT(j)), ivecd(POINT(i)));
-        vec2 kernel = volume_of(POINT(j)) * kernel_at(offset).xy;
+        vec2 kernel = volume_of(POINT(j)) * kernel_at(offset);
         float lighter = min(other.w / volume_of(POINT(j)) * volume_of(POINT(i)) / motion.w, 1.0);
         smoothing += (kernel.x > 0.0 ? kernel.x * lighter : 0.0) * (other.xyz - motion.xyz);
         to_core += (GIVEN(STATE, j).w - curl.w) * widen(kernel.y * offset);

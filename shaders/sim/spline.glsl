@@ -71,6 +71,12 @@ Support support_at(ivecd offset) {
     return s;
 }
 
+// The share of the quadratic spline that lies below x.
+float quadratic_below(float x) {
+    vec3 t = max(min(x, 1.5) + vec3(1.5, 0.5, -0.5), 0.0);
+    return dot(t * t * t, vec3(1.0, -3.0, 3.0)) / 6.0;
+}
+
 // The share of a node's kernel that lies below `x` cells from it.
 float share_below(float x) {
     const float REACH = 0.5 * float(SUPPORT);

@@ -1,8 +1,7 @@
-// The forces between neighbours, equal and opposite: viscosity, surface tension and, WITH_PRESSURE,
-// the pressure that STATE holds over the square of the cover, beside the speed of sound.
+// The forces between neighbours, equal and opposite: viscosity and, WITH_PRESSURE, the pressure that STATE holds over the square of the cover, beside the speed of sound.
 layout(local_size_x = 128) in;
 
-#include "stepping/tension.glsl"
+#include "stepping/cover.glsl"
 
 uniform float dx, artificial_viscosity;
 
@@ -16,7 +15,7 @@ float artificial_pressure(vecd offset, vecd slip, float impedance) {
 void main() {
     OWN_POINT(i)
     ivec4 own = POINT(i);
-    vec4 motion = GIVEN(MOTION, i), state = GIVEN(STATE, i), surface = GIVEN(SURFACE, i);
+    vec4 motion = GIVEN(MOTION, i), state = GIVEN(STATE, i);
     float viscosity = GIVEN(TRAITS, i).x;
     vecd force = vecd(0.0);
     matd gradient = matd(0.0);
@@ -31,9 +30,6 @@ void main() {
         vecd pair = -pressure * slope - viscous_drag(offset, viscosity, other.z) / dx * slip;
 #else
         vecd pair = -viscous_drag(offset, viscosity, GIVEN(TRAITS, j).x) / dx * slip;
-#endif
-#if SURFACE_TENSION
-        pair += tension_force(offset, surface, GIVEN(SURFACE, j)) / dx;
 #endif
         force += volume_of(point) * pair;
         gradient -= outerProduct(volume_of(point) * slope, slip);

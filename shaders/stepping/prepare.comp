@@ -74,7 +74,8 @@ void main() {
     // Dust takes no room, so it meets only solids.
     points[i].w = floatBitsToInt(is_liquid(material) || is_gas(material) ? size.share : 0.0);
     WORK(MOTION, i) = vec4(widen(velocity), size.mass);
-    WORK(TRAITS, i) = vec4(viscosity, tensions_of(r, material).surface, get_slack(r) - 1.0,
+    float tension = is_simple_liquid(material) ? tensions_of(r, material).interfacial : NO_LIQUID;
+    WORK(TRAITS, i) = vec4(viscosity, tension, get_slack(r) - 1.0,
                            store_faces(i, cells));
     WORK(DRIFT, i) = vec4(widen(get_velocity(r)), 0.0);
     WORK(PUSHES, i) = vec4(0.0, 0.0, 0.0, is_in_sink(dx * cells, velocity));

@@ -1,18 +1,28 @@
-// Surface tension, as the gradient of an energy: the sum over particles of their volume times |G|,
-// where G is the gradient of the cover, weighted by tensions. It keeps momentum and its moment.
-#include "stepping/cover.glsl"
+// Surface tension is found on a grid that has a node in the middle of each bin. The particles alone
+// would not do: an area that is summed over them shrinks when they fly apart.
+#include "stepping/work.glsl"
 
-// A free surface has particles on one side only, hence the 2. Between two liquids, which both
-// count, the tension is the difference of theirs.
-float tension_weight(float own, float other) {
-    return 2.0 * own - abs(own - other);
+layout(std430) restrict buffer tension_nodes {
+    vec4 tension_values[];
+};
+
+// The share of space that liquids fill; that times their interfacial tension; the share that is open.
+#define SAMPLE(bin) tension_values[2u * flatten(in_table(bin), bin_span)]
+#define POTENTIAL(bin) tension_values[2u * flatten(in_table(bin), bin_span) + 1u]
+
+vecd node_spacing() {
+    return point_unit * vecd(bin_width);
 }
 
-// What a pair adds to the force on the first, for unit volumes and cells of 1 m. SURFACE holds the
-// derivative of the energy by G, and the tension.
-vecd tension_force(vecd offset, vec4 own, vec4 other) {
-    vec3 kernel = kernel_at(offset);
-    vecd pull =
-        tension_weight(other.w, own.w) * vecd(other) - tension_weight(own.w, other.w) * vecd(own);
-    return kernel.y * pull + kernel.z * dot(offset, pull) * offset;
+ivecd node_in(ivecd bin) {
+    return bin_origin + bin * bin_width + bin_width / 2;
+}
+
+// The quadratic B-spline, and its gradient per cell.
+vec4 node_weight(ivecd node, ivecd point) {
+    vec3 offset = widen(offset_between(node, point) / node_spacing());
+    vec3 far = max(1.5 - abs(offset), 0.0), near = max(far - 1.0, 0.0);
+    vec3 w = mix(0.5 * far * far - 1.5 * near * near, vec3(1.0), bvec3(false, false, DIM == 2));
+    vecd slope = vecd(sign(offset) * (3.0 * near - far) * w.yzx * w.zxy) / node_spacing();
+    return vec4(widen(slope), w.x * w.y * w.z);
 }

@@ -9,11 +9,11 @@ layout(std430) restrict buffer work_lanes {
 
 // stepping/prepare.comp fills the first three, the faces, and a point's w with its volume.
 const int MOTION = 0; // the velocity with the forces' impulses, and the mass
-const int TRAITS = 1; // viscosity, surface tension, slack, and the count of faces
+const int TRAITS = 1; // viscosity, interfacial tension, slack, and the count of faces
 const int DRIFT = 2;  // the velocity before; a method leaves the one to move by, and the pressure
 const int RESULT = 3; // the new velocity, and J - 1
 const int PUSHES = 4; // the speed that each face has given it; w is 1 inside a sink
-const int STATE = 5, SURFACE = 6; // a method's own
+const int STATE = 5, EXTRA = 6; // a method's own
 const int ROWS = 7;               // of the velocity gradient
 const int PLANES = ROWS + DIM;    // of each face: its normal, and the gap
 const int FACES = 3;
@@ -27,6 +27,9 @@ uniform float cells_per_speed; // dt / dx
 
 // A particle that has had no substep.
 const float NO_SLACK_YET = -1.0;
+
+// In place of a tension.
+const float NO_LIQUID = -1.0;
 
 // The owner of a face is a collider, or this plus the number of a wall.
 const uint FIRST_WALL = 256u;
