@@ -29,9 +29,8 @@ CORE := $(filter-out $(PROGRAM) $(BINDING),$(call objects,$(SOURCES))) build/sha
 HOSTS := $(patsubst tests/c/%.c,build/hosts/%,$(wildcard tests/c/*.c))
 SPECS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
 LIQUID_CASES := $(patsubst %,scenes/validation/%.lua,martin_moyce still_tank slosh archimedes \
-	hydrostatic collider_tank shaken_shell liquid_layers)
-CASES := $(wildcard scenes/validation/*.lua) scenes/validation/drop.lua:sph scenes/validation/drop.lua:pbf \
-	scenes/validation/taylor_green.lua:sph \
+	hydrostatic collider_tank shaken_shell drop)
+CASES := $(wildcard scenes/validation/*.lua) scenes/validation/taylor_green.lua:sph \
 	$(foreach solver,sph pbf incompressible,$(addsuffix :$(solver),$(LIQUID_CASES)))
 
 .PHONY: all run test validate bench gallery lint format deps clean packages

@@ -114,9 +114,9 @@ local function exercise_liquid(solver, dimension, everything)
     transfer = everything and has_grid and "asflip" or nil,
     vorticity_confinement = everything and solver == "pbf" and 1 or nil,
   }
-  local tension = everything and not has_grid and 0.07 or 0
-  sim:add { positions = { at(0.2) }, material = sim:material { "water", surface_tension = tension } }
+  sim:add { positions = { at(0.2) }, material = sim:material "water" }
   if everything then
+    sim:add { positions = { at(0.4) }, material = sim:material "mercury" }
     add_forces(sim, at(1e-20))
     add_contacts(sim, at(0.7))
     sim:sink { shape = mpm.sphere { center = at(0.9), radius = 0.1 } }

@@ -11,7 +11,7 @@ mpmrt_status status_clear(buffer *status) {
     return MPMRT_OK;
 }
 
-static amount tallied(const step_status *status, int source, double per_count, double per_speed) {
+amount status_tally(const step_status *status, int source, double per_count, double per_speed) {
     double sums[4] = {0};
     for (int component = 0; component < 4; component++) {
         uint64_t sum = 0; /* as integers, since which bin a term is in differs from run to run */
@@ -30,10 +30,10 @@ void status_enter(const step_status *status, tally_units units, stretch falling,
     double per_speed = 1 / units.speed;
     for (int source = FROM_GRAVITY + 1; source < TALLIED_SOURCES; source++) {
         ledger_add(&world->ledger, (ledger_source)source,
-                   tallied(status, source, per_count, per_speed));
+                   status_tally(status, source, per_count, per_speed));
     }
     double mass_substeps = ledger_balance(&world->ledger).mass * (double)falling.count +
-                           tallied(status, FROM_GRAVITY, per_count, 0).mass;
+                           status_tally(status, FROM_GRAVITY, per_count, 0).mass;
     double weight = falling.count > 0 ? mass_substeps * falling.dt : 0;
     ledger_add(&world->ledger, FROM_GRAVITY, (amount){0, vector_scale(settings->gravity, weight)});
     world->health.speed_caps += status->speed_caps;

@@ -43,6 +43,9 @@ static inline double impulse_unit_of(tally_units units, const settings *settings
 /* Makes `status` that of no substeps. */
 mpmrt_status status_clear(buffer *status);
 
+/* The sums of one source, times the mass of a count and the speed of a unit. */
+amount status_tally(const step_status *status, int source, double per_count, double per_speed);
+
 /* Enters substeps that are kept in the world's health and ledger. `falling` is how many of them
  * had gravity. */
 void status_enter(const step_status *status, tally_units units, stretch falling, world *world);

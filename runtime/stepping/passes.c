@@ -14,9 +14,6 @@ enum { GRID_MARGIN = 3 };
 /* llvmpipe would cut the loops short soon after. */
 enum { MOST_NEIGHBOURS = 4096 };
 
-/* How far a node of surface tension sees solids, in cells. */
-static const double TENSION_RANGE = 2.2;
-
 /* What a particle and a thin wall may close in a substep, in cells. */
 static const double THIN_WALL_TRAVEL = 0.7;
 
@@ -66,7 +63,6 @@ mpmrt_status stepper_kernel(stepper *stepper, const char *path, const char *defi
     bins_bind(&stepper->bins, kernel);
     kernel_bind(kernel, "work_lanes", &stepper->work);
     kernel_bind(kernel, "neighbour_lists", &stepper->lists);
-    kernel_bind(kernel, "tension_nodes", &stepper->tension);
     kernel_bind(kernel, "step_status", &stepper->status);
     kernel_bind(kernel, "gauge_bins", &stepper->gauges);
     kernel_set(kernel, "dt", stepper->dt);
@@ -177,32 +173,6 @@ mpmrt_status pass_prepare(stepper *stepper) {
     kernel_set(kernel, "damping_loss", -expm1(-settings->damping * stepper->dt));
     kernel_run(kernel, stepper->bins.count);
     return MPMRT_OK;
-}
-
-mpmrt_status pass_tension(stepper *stepper) {
-    world *world = stepper->world;
-    const liquids liquids = liquids_of(world);
-    size_t nodes = 1;
-    size_t blocks = 1;
-    kernel *kernel = NULL;
-    if (!liquids.has_tension) {
-        return MPMRT_OK;
-    }
-    for (int axis = 0; axis < world->settings.dimension; axis++) {
-        nodes *= (size_t)stepper->bins.frame.span[axis];
-        blocks *= (size_t)ceil(stepper->bins.frame.span[axis] / world->settings.lattice.block);
-    }
-    timer_mark(&world->timer, "surface tension", 1);
-    TRY(buffer_reserve_ahead(&stepper->tension, 2 * nodes * LANE_BYTES));
-    TRY(stepper_kernel(stepper, "stepping/sample.comp", "", &kernel));
-    kernel_set(kernel, "face_range", TENSION_RANGE);
-    kernel_run(kernel, nodes);
-    TRY(stepper_kernel(stepper, "stepping/capillary.comp",
-                       liquids.has_interfaces ? "#define INTERFACES 1" : "#define INTERFACES 0",
-                       &kernel));
-    kernel_set(kernel, "top_tension", liquids.top_tension);
-    kernel_run_groups(kernel, blocks);
-    return stepper_pass(stepper, "stepping/pull.comp", "");
 }
 
 mpmrt_status pass_list(stepper *stepper) {

@@ -16,9 +16,6 @@ mpmrt_status pass_sort(stepper *stepper, double lead);
 
 mpmrt_status pass_prepare(stepper *stepper);
 
-/* Adds the impulses of surface tension, if any liquid has it. */
-mpmrt_status pass_tension(stepper *stepper);
-
 /* Lists the neighbours, with as much room as they need. It waits for the GPU. */
 mpmrt_status pass_list(stepper *stepper);
 

@@ -4,6 +4,7 @@
 
 #include "sim/clock.h"
 #include "stepping/passes.h"
+#include "stepping/tension.h"
 
 /* As many as fit in a coordinate, with room for a difference and for the margins. */
 static int point_bits_for(const lattice *lattice) {
@@ -23,7 +24,8 @@ mpmrt_status stepper_create(world *world, const method *method, void **solver) {
                                 .work = buffer_named(world->gpu, &world->memory, "work"),
                                 .lists = buffer_named(world->gpu, &world->memory, "neighbours"),
                                 .tension = buffer_named(world->gpu, &world->memory, "grid"),
- .status = scratch,
+                                .tension_sums = scratch,
+                                .status = scratch,
                                 .gauges = scratch};
     bins_init(&stepper->bins, world->gpu, &world->memory, world->settings.dimension);
     for (const char *const *column = method->columns; *column; column++) {
@@ -38,7 +40,8 @@ mpmrt_status stepper_create(world *world, const method *method, void **solver) {
 
 void stepper_free(void *solver) {
     stepper *stepper = solver;
-    buffer *all[] = {&stepper->work, &stepper->lists, &stepper->tension, &stepper->status, &stepper->gauges};
+    buffer *all[] = {&stepper->work,         &stepper->lists,  &stepper->tension,
+                     &stepper->tension_sums, &stepper->status, &stepper->gauges};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         buffer_release(all[i]);
     }

@@ -65,7 +65,8 @@ struct stepper {
     tally_units units;
     int point_bits; /* of a cell */
     bins bins;
-    buffer work, lists, tension, status, gauges;
+    buffer work, lists, status, gauges;
+    buffer tension, tension_sums;
     size_t list_words;
     outcome outcome;
 

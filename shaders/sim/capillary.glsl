@@ -43,9 +43,9 @@ float bend_slope(float level) {
     return 4.0 * (1.0 - s * s * s) / (3.0 * FULL);
 }
 
-// A surface's area does not change as it frays, so where no pressure holds them, particles drift off
-// it. This share of its energy is then the sum of level (1 - level)^2, which holds them back and
-// does not squeeze the liquid within.
+// A surface's area does not change as it frays, so where no pressure holds them, particles drift
+// off it. This share of its energy is then the sum of level (1 - level)^2, which holds them back
+// and does not squeeze the liquid within.
 #ifndef COHESION
 #define COHESION 0.0
 #endif
@@ -53,7 +53,8 @@ float bend_slope(float level) {
 float cohesive_slope(float level) {
     const float ACROSS_SURFACE = 0.2465; // that sum, through a flat one, for nodes 1 apart
     float s = min(level, 1.0);
-    return (1.0 - s) * (1.0 - 3.0 * s) / (ACROSS_SURFACE * length(node_spacing()) / sqrt(float(DIM)));
+    return (1.0 - s) * (1.0 - 3.0 * s) /
+           (ACROSS_SURFACE * length(node_spacing()) / sqrt(float(DIM)));
 }
 
 float smoothing_weight(uint k) {
@@ -103,8 +104,7 @@ void find_potentials(bool is_free) {
     EACH_OF(n, CURVED) {
         float curvature = 0.0;
         for (uint k = 0u; k < COUNT(2); k++) {
-            curvature -=
-                dot(part_in_gradient(k), normals[AT(NTH(n, CURVED) + NTH(k, 2), CELLS)]);
+            curvature -= dot(part_in_gradient(k), normals[AT(NTH(n, CURVED) + NTH(k, 2), CELLS)]);
         }
         vec2 level = levels[AT(NTH(n, CURVED) + 1, SMOOTHED)];
         curvature *= (is_free ? bend_slope(level.x) : 1.0) / max(level.y, 1e-6);

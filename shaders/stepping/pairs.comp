@@ -1,4 +1,5 @@
-// The forces between neighbours, equal and opposite: viscosity and, WITH_PRESSURE, the pressure that STATE holds over the square of the cover, beside the speed of sound.
+// The forces between neighbours, equal and opposite: viscosity and, WITH_PRESSURE, the pressure
+// that STATE holds over the square of the cover, beside the speed of sound.
 layout(local_size_x = 128) in;
 
 #include "stepping/cover.glsl"

@@ -75,8 +75,7 @@ void main() {
     points[i].w = floatBitsToInt(is_liquid(material) || is_gas(material) ? size.share : 0.0);
     WORK(MOTION, i) = vec4(widen(velocity), size.mass);
     float tension = is_simple_liquid(material) ? tensions_of(r, material).interfacial : NO_LIQUID;
-    WORK(TRAITS, i) = vec4(viscosity, tension, get_slack(r) - 1.0,
-                           store_faces(i, cells));
+    WORK(TRAITS, i) = vec4(viscosity, tension, get_slack(r) - 1.0, store_faces(i, cells));
     WORK(DRIFT, i) = vec4(widen(get_velocity(r)), 0.0);
     WORK(PUSHES, i) = vec4(0.0, 0.0, 0.0, is_in_sink(dx * cells, velocity));
     for (int axis = 0; bool(HAS_GRID) && axis < DIM; axis++) {

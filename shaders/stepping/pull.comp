@@ -6,12 +6,10 @@ layout(local_size_x = 128) in;
 #include "stepping/tension.glsl"
 
 uniform float dx, mass_scale;
+uniform vecd common_error;
 
-void main() {
-    OWN_POINT(i)
-    if (GIVEN(TRAITS, i).y == NO_LIQUID) {
-        return;
-    }
+// Leaves it in RESULT. The sums are for stepping/tension.c, where a clamp stands for a touch.
+void find_gain(uint i, float mass) {
     Record r = load_record(i);
     Tensions own = tensions_of(r, material_of(r));
     ivec4 point = POINT(i);
@@ -21,12 +19,31 @@ void main() {
         float potential = dot(vec3(own.surface, own.interfacial, 1.0), POTENTIAL(bin).xyz);
         slope += potential * vecd(node_weight(node_in(bin), ivecd(point)));
     }
-    vec4 motion = GIVEN(MOTION, i);
     vecd impulse = -cells_per_speed / dx * volume_of(point) * slope;
+    WORK(RESULT, i).xyz = widen(impulse) / mass;
+    tally_mass(FROM_SURFACES, mass_scale * mass);
     tally_momentum(FROM_SURFACES, mass_scale * impulse);
-    motion.xyz += widen(impulse) / motion.w;
-    WORK(MOTION, i) = motion;
+    if (face_count(i) > 0) {
+        atomicOr(status.clamps, 1u);
+    }
+}
+
+void apply_gain(uint i, vec4 motion) {
+    vecd gain = vecd(GIVEN(RESULT, i)) - common_error, velocity = vecd(motion) + gain;
+    tally_momentum(FROM_SURFACES, mass_scale * motion.w * gain);
+    WORK(MOTION, i).xyz = widen(velocity);
     for (int axis = 0; bool(HAS_GRID) && axis < DIM; axis++) {
-        WORK(ROWS + axis, i).w = motion[axis];
+        WORK(ROWS + axis, i).w = velocity[axis];
+    }
+}
+
+void main() {
+    OWN_POINT(i)
+    if (GIVEN(TRAITS, i).y != NO_LIQUID) {
+#if APPLYING
+        apply_gain(i, GIVEN(MOTION, i));
+#else
+        find_gain(i, GIVEN(MOTION, i).w);
+#endif
     }
 }

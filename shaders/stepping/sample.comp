@@ -23,7 +23,9 @@ void main() {
     float open = 1.0;
     for (int k = 0; k < FACES; k++) {
         vec4 plane = near.planes[k];
-        open *= plane.w < face_range ? quadratic_below(plane.w / length(vecd(plane) * node_spacing())) : 1.0;
+        open *= plane.w < face_range
+                    ? quadratic_below(plane.w / length(vecd(plane) * node_spacing()))
+                    : 1.0;
     }
     for (int axis = 0; axis < DIM; axis++) {
         sum /= node_spacing()[axis];

@@ -6,7 +6,8 @@ layout(std430) restrict buffer tension_nodes {
     vec4 tension_values[];
 };
 
-// The share of space that liquids fill; that times their interfacial tension; the share that is open.
+// The share of space that liquids fill; that times their interfacial tension; the share that is
+// open.
 #define SAMPLE(bin) tension_values[2u * flatten(in_table(bin), bin_span)]
 #define POTENTIAL(bin) tension_values[2u * flatten(in_table(bin), bin_span) + 1u]
 

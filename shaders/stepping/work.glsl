@@ -14,8 +14,8 @@ const int DRIFT = 2;  // the velocity before; a method leaves the one to move by
 const int RESULT = 3; // the new velocity, and J - 1
 const int PUSHES = 4; // the speed that each face has given it; w is 1 inside a sink
 const int STATE = 5, EXTRA = 6; // a method's own
-const int ROWS = 7;               // of the velocity gradient
-const int PLANES = ROWS + DIM;    // of each face: its normal, and the gap
+const int ROWS = 7;             // of the velocity gradient
+const int PLANES = ROWS + DIM;  // of each face: its normal, and the gap
 const int FACES = 3;
 const int CARRIED = PLANES + FACES; // its velocity, and its owner
 

@@ -3,9 +3,14 @@ local scenes = require "support.scenes"
 
 local RADIUS, DX = 0.005, 0.0005
 
-local function weightless(tuning)
-  local domain = { min = { -0.012, -0.012 }, max = { 0.012, 0.012 } }
-  return mpm.simulation { domain = domain, dx = DX, gravity = { 0, 0 }, tuning = tuning }
+local function weightless(tuning, solver)
+  return mpm.simulation {
+    solver = solver,
+    domain = { min = { -0.012, -0.012 }, max = { 0.012, 0.012 } },
+    dx = DX,
+    gravity = { 0, 0 },
+    tuning = tuning,
+  }
 end
 
 local function ball(radius) return mpm.sphere { center = { 0, 0 }, radius = radius } end
@@ -21,8 +26,8 @@ local function central_pressure(sim)
 end
 
 -- A drop of water in a coat of oil.
-local function coated_drop(tuning)
-  local sim = weightless(tuning)
+local function coated_drop(tuning, solver)
+  local sim = weightless(tuning, solver)
   local core = ball(0.7 * RADIUS)
   local water = sim:material { "water", surface_tension = 0.07 }
   sim:add { shape = core, material = water }
@@ -32,16 +37,18 @@ local function coated_drop(tuning)
 end
 
 describe("surface tension", function()
-  it("gives Laplace's pressure across a free surface, and between two liquids", function()
-    local sim <close>, water = coated_drop()
-    local outer, inner = 0.03 / (1.3 * RADIUS), (0.07 - 0.03) / (0.7 * RADIUS)
-    sim.damping = 2000
-    sim:step(300)
-    assert.near(1, central_pressure(sim) / (outer + inner), 0.1)
-    water.interfacial_tension = 0.03
-    sim:step(300)
-    assert.near(1, central_pressure(sim) / outer, 0.1)
-  end)
+  for _, solver in ipairs { "mpm", "sph", "pbf", "incompressible" } do
+    it("gives Laplace's pressure at a free surface and between two liquids, by " .. solver, function()
+      local sim <close>, water = coated_drop(nil, solver)
+      local outer, inner = 0.03 / (1.3 * RADIUS), (0.07 - 0.03) / (0.7 * RADIUS)
+      sim.damping = 2000
+      sim:advance(0.01)
+      assert.near(1, central_pressure(sim) / (outer + inner), 0.1)
+      water.interfacial_tension = 0.03
+      sim:advance(0.01)
+      assert.near(1, central_pressure(sim) / outer, 0.1)
+    end)
+  end
 
   it("gives the same bits however the substeps are split, staged or tuned", function()
     local function hash(tuning, step)
