@@ -30,7 +30,7 @@ HOSTS := $(patsubst tests/c/%.c,build/hosts/%,$(wildcard tests/c/*.c))
 SPECS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
 LIQUID_CASES := $(patsubst %,scenes/validation/%.lua,martin_moyce still_tank slosh archimedes \
 	hydrostatic collider_tank shaken_shell drop)
-CASES := $(wildcard scenes/validation/*.lua) scenes/validation/taylor_green.lua:sph \
+CASES := $(wildcard scenes/validation/*.lua) \
 	$(foreach solver,sph pbf incompressible,$(addsuffix :$(solver),$(LIQUID_CASES)))
 
 .PHONY: all run test validate bench gallery lint format deps clean packages

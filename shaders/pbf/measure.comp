@@ -14,18 +14,20 @@ void main() {
     OWN_POINT(i)
     ivec4 own = POINT(i);
     Hidden hidden = hidden_after_shift(i);
-    float cover = volume_of(own) * kernel_at(vecd(0.0)).x + hidden.share, give = 0.0;
+    float cover = volume_of(own) * kernel_at(vecd(0.0)).x + hidden.share;
+    float give = 0.0, arrived = 0.0;
     vecd gradient = along_faces(i, hidden.slopes);
     EACH_NEIGHBOUR(j, i) {
         ivec4 point = POINT(j);
         vecd offset = offset_between(ivecd(point), ivecd(own));
         vec2 kernel = volume_of(point) * kernel_at(offset);
         cover += j == i ? 0.0 : kernel.x;
+        arrived += is_newcomer(point) ? kernel.x : 0.0;
         gradient += kernel.y * offset;
         give += kernel.y * kernel.y * dot(offset, offset) / GIVEN(MOTION, j).w;
     }
     give += (dot(gradient, gradient) + SOFTENING) / GIVEN(MOTION, i).w;
-    float slack = is_first ? slack_after(i, cover, sqrt(firmness)) : GIVEN(TRAITS, i).z;
+    float slack = is_first ? slack_after(i, cover, arrived, sqrt(firmness)) : GIVEN(TRAITS, i).z;
     if (is_first) {
         WORK(TRAITS, i).z = slack;
     }

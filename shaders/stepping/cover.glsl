@@ -33,9 +33,10 @@ vecd along_faces(uint i, vec3 amounts) {
     return sum;
 }
 
-// A particle that is placed too near others, or a solid, would be shot away. So it starts with
-// slack for its excess, which runs out while sound crosses some hundreds of cells.
-float slack_after(uint i, float cover, float crossings) {
-    float slack = GIVEN(TRAITS, i).z, excess = max(cover - 1.0, 0.0);
-    return slack == NO_SLACK_YET ? excess : clamp(slack - 0.003 * crossings, 0.0, excess);
+// A particle that is placed too near others, or a solid, would be shot away, and so would they. So
+// each gets slack for the excess that has `arrived`, which runs out while sound crosses some
+// hundreds of cells.
+float slack_after(uint i, float cover, float arrived, float crossings) {
+    float slack = GIVEN(TRAITS, i).z + arrived - 0.003 * crossings, excess = max(cover - 1.0, 0.0);
+    return is_newcomer(POINT(i)) ? excess : clamp(slack, 0.0, excess);
 }

@@ -57,8 +57,9 @@ int store_faces(uint i, vecd cells) {
     return count;
 }
 
+// The column holds 1 more than the slack, so that 0 marks a newcomer.
 #ifndef LANES_slack
-#define get_slack(r) 0.0
+#define get_slack(r) 1.0
 #endif
 
 void main() {
@@ -72,7 +73,8 @@ void main() {
     float viscosity = respond(material, point).kinematic_viscosity * density_of(r, material);
 
     // Dust takes no room, so it meets only solids.
-    points[i].w = floatBitsToInt(is_liquid(material) || is_gas(material) ? size.share : 0.0);
+    float volume = is_liquid(material) || is_gas(material) ? size.share : 0.0;
+    points[i].w = floatBitsToInt(get_slack(r) == 0.0 ? -volume : volume);
     WORK(MOTION, i) = vec4(widen(velocity), size.mass);
     float tension = is_simple_liquid(material) ? tensions_of(r, material).interfacial : NO_LIQUID;
     WORK(TRAITS, i) = vec4(viscosity, tension, get_slack(r) - 1.0, store_faces(i, cells));

@@ -7,7 +7,8 @@ layout(std430) restrict buffer work_lanes {
     vec4 work[];
 };
 
-// stepping/prepare.comp fills the first three, the faces, and a point's w with its volume.
+// stepping/prepare.comp fills the first three, the faces, and a point's w with its volume, which is
+// negative for a particle that has had no substep.
 const int MOTION = 0; // the velocity with the forces' impulses, and the mass
 const int TRAITS = 1; // viscosity, interfacial tension, slack, and the count of faces
 const int DRIFT = 2;  // the velocity before; a method leaves the one to move by, and the pressure
@@ -25,9 +26,6 @@ VIEW(samplerBuffer, work_lanes, vec4)
 
 uniform float cells_per_speed; // dt / dx
 
-// A particle that has had no substep.
-const float NO_SLACK_YET = -1.0;
-
 // In place of a tension.
 const float NO_LIQUID = -1.0;
 
@@ -39,7 +37,11 @@ int face_count(uint i) {
 }
 
 float volume_of(ivec4 point) {
-    return intBitsToFloat(point.w);
+    return abs(intBitsToFloat(point.w));
+}
+
+bool is_newcomer(ivec4 point) {
+    return point.w < 0;
 }
 
 // Each dispatch over the sorted points begins with this.

@@ -111,6 +111,18 @@ for _, solver in ipairs { "mpm", "sph", "pbf", "incompressible" } do
       assert.vector_near({ 0.8, 2.4 }, ledger.forces.momentum / totals.mass, 1e-3)
     end)
 
+    it("keeps an emitter's jet together, whatever its width", function()
+      for _, radius in ipairs { 1.4 * DX, 1.7 * DX } do
+        local sim <close>, water = tank { gravity = { 0, 0 } }
+        local shape = mpm.sphere { center = { 0.2, 0.5 }, radius = radius }
+        sim:emitter { shape = shape, material = water, velocity = { 2, 0 } }
+        sim:advance(0.25)
+        local _, low = sim:read("position"):min()
+        local _, high = sim:read("position"):max()
+        assert.near(2 * radius, high - low, 1.5 * DX)
+      end
+    end)
+
     it("carries water through periodic walls and out of open ones", function()
       local walls = { xmin = "periodic", xmax = "periodic", ymax = "open" }
       local sim <close>, water = tank { gravity = { 0, 0 }, walls = walls }
