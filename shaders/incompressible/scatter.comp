@@ -77,14 +77,16 @@ Found around_face(int axis, ivecd cell, Nearby near) {
     EACH_NTH_IN_SWEEP(reach.sweep, MEMBER, uint(TEAM)) {
         vecd offset = offset_between(reach.point, ivecd(POINT(scan.at)));
         float weight = weight_at(offset, SUPPORT);
-        if (weight > 0.0 && !(bool(THIN_WALLS) && is_hidden(near.planes, offset))) {
+        weight *= float(!(bool(THIN_WALLS) && is_hidden(near.planes, offset)));
+        if (FLAT > 0 || weight > 0.0) {
             vec4 row = GIVEN(ROWS + axis, scan.at);
             float velocity = row.w - (bool(AFFINE) ? dot(vecd(row), offset) : 0.0);
             sum += weight * GIVEN(MOTION, scan.at).w * vec2(velocity, 1.0);
         }
-        if (++visits == MOST_VISITS) {
-            fail(0, FAILED_CROWDED, 0u);
-        }
+        visits++;
+    }
+    if (bool(SOFTWARE) && visits >= MOST_VISITS) {
+        fail(0, FAILED_CROWDED, 0u);
     }
     return Found(vec3(sum, 0.0), open, owner);
 }
@@ -109,7 +111,8 @@ Found around_centre(ivecd cell, Nearby near) {
             ivec4 point = POINT(scan.at);
             vecd offset = offset_between(reach.point, ivecd(point));
             float weight = weight_at(offset, 3), volume = volume_of(point);
-            if (weight * volume > 0.0 && !is_hidden(near.planes, offset)) {
+            weight *= float(volume > 0.0 && !is_hidden(near.planes, offset));
+            if (FLAT > 0 || weight > 0.0) {
                 sum += weight *
                        vec3(volume, GIVEN(MOTION, scan.at).w, volume * GIVEN(TRAITS, scan.at).x);
             }

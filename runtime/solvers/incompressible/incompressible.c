@@ -82,8 +82,8 @@ static mpmrt_status scatter(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
     const int team = stepper->world->gpu->software ? 1 : getenv("TEAM") ? atoi(getenv("TEAM")) : 4;
     char defines[64];
-    snprintf(defines, sizeof defines, "#define AFFINE %d\n#define TEAM %d",
-             carries_affine(settings), team);
+    snprintf(defines, sizeof defines, "#define AFFINE %d\n#define TEAM %d\n#define FLAT %d",
+             carries_affine(settings), team, getenv("FLAT") ? atoi(getenv("FLAT")) : 0);
     timer_mark(&stepper->world->timer, "scatter", 1);
     TRY(poisson_resize(&own(stepper)->poisson, stepper->bins.frame.span));
     TRY(buffer_reserve_ahead(&own(stepper)->grid,
