@@ -27,7 +27,10 @@ BINDING := $(filter-out $(PROGRAM),$(call objects,$(filter runtime/bind/%,$(SOUR
 CORE := $(filter-out $(PROGRAM) $(BINDING),$(call objects,$(SOURCES))) build/shaders.o build/glad.o \
 	build/runtime/view/ui.o
 HOSTS := $(patsubst tests/c/%.c,build/hosts/%,$(wildcard tests/c/*.c))
-SPECS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
+SPEC_FOLDERS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
+# These start first, so that the cores end together.
+LONG_SPECS := $(addprefix tests/,contact cli liquids solvers shapes files materials sim)
+SPECS := $(LONG_SPECS) $(filter-out $(LONG_SPECS),$(SPEC_FOLDERS))
 LIQUID_CASES := $(patsubst %,scenes/validation/%.lua,martin_moyce still_tank slosh archimedes \
 	hydrostatic collider_tank shaken_shell drop)
 CASES := $(wildcard scenes/validation/*.lua) \

@@ -134,7 +134,8 @@ for _, solver in ipairs { "mpm", "sph", "pbf", "incompressible" } do
       assert.same({ 0, 64 }, { sim.count, sim:health().removed })
     end)
 
-    for dimension = 2, 3 do
+    -- The specs of contact and checkpoints have MPM in 3D, which is slow to compile.
+    for dimension = 2, solver == "mpm" and 2 or 3 do
       describe(("in a %dD fountain"):format(dimension), function()
         local folder, first, seconds = nil, nil, 0.13
 
