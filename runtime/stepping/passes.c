@@ -163,7 +163,7 @@ mpmrt_status pass_sort(stepper *stepper, double lead) {
 mpmrt_status pass_prepare(stepper *stepper) {
     world *world = stepper->world;
     const settings *settings = &world->settings;
-    size_t lanes = (size_t)(WORK_LANES - 3 + settings->dimension);
+    size_t lanes = WORK_LANES - 3 + (size_t)settings->dimension;
     kernel *kernel = NULL;
     timer_mark(&world->timer, "particles", 1);
     TRY(buffer_reserve(&stepper->work, world->particles.capacity * lanes * LANE_BYTES));

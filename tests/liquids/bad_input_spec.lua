@@ -12,7 +12,7 @@ describe("what a solver cannot do", function()
         transfer = "flip",
       },
       ["xsph needs the solver 'pbf', and not 'mpm'"] = { xsph = 0.1 },
-      ["tolerance needs the solver 'pbf' or 'incompressible'"] = { solver = "sph", tolerance = 0.1 },
+      ["tolerance needs the solver 'pbf' or 'incompressible'"] = { solver = "sph", tolerance = 1 },
       ["the kernel 'poly6' needs the solver 'sph' or 'pbf'"] = { kernel = "poly6" },
       ["the kernel 'cubic' needs the solver 'mpm' or"] = { solver = "pbf", kernel = "cubic" },
     } do

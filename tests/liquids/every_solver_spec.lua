@@ -75,7 +75,8 @@ for _, solver in ipairs { "mpm", "sph", "pbf", "incompressible" } do
       local ball = mpm.sphere { center = { 0.5, 0.5 }, radius = 5 * DX }
       local hull =
         sim:collider { shape = ball:shell(0.1 * DX), angular_velocity = 3, friction = 0.3 }
-      sim:add { shape = ball * mpm.plane { point = { 0, 0.5 }, normal = { 0, 1 } }, material = water }
+      local lower = mpm.plane { point = { 0, 0.5 }, normal = { 0, 1 } }
+      sim:add { shape = ball * lower, material = water }
       for shake = 1, 4 do
         hull.velocity = mpm.vector { 2, 1 } * (-1) ^ shake
         sim:advance(0.07)

@@ -20,9 +20,10 @@ describe("a shear wave decays at the rate of its viscosity", function()
         gravity = { 0, 0 },
         walls = "periodic",
       }
+      local fluid = { model = "fluid", bulk_modulus = 1e4, viscosity = 1000 * VISCOSITY }
       sim:add {
         shape = mpm.box(strip),
-        material = sim:material { model = "fluid", bulk_modulus = 1e4, viscosity = 1e3 * VISCOSITY },
+        material = sim:material(fluid),
         velocity = function(x) return { 0.05 * math.sin(K * x.y), 0 } end,
       }
       sim:step() -- APIC's first transfer loses what the particles' missing gradients would carry

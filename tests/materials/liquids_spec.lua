@@ -38,7 +38,7 @@ end
 
 describe("surface tension", function()
   for _, solver in ipairs { "mpm", "sph", "pbf", "incompressible" } do
-    it("gives Laplace's pressure at a free surface and between two liquids, by " .. solver, function()
+    it("gives Laplace's pressure at a surface and an interface, by " .. solver, function()
       local sim <close>, water = coated_drop(nil, solver)
       local outer, inner = 0.03 / (1.3 * RADIUS), (0.07 - 0.03) / (0.7 * RADIUS)
       sim.damping = 2000
