@@ -18,8 +18,8 @@ local GAUGE = [[
     vec2 x = p.position.xy / dx - 0.5;
     for (int k = 0; k < 4; k++) {
       vec2 cell = floor(x) + vec2(k / 2, k % 2), weight = 1.0 - abs(x - cell);
-      cell = clamp(cell, vec2(0), size - 1.0);
-      atomicAdd(fill[uint(cell.x * size.y + cell.y)], uint(65536.0 * weight.x * weight.y + 0.5));
+      cell = clamp(cell, vec2(0), vec2(columns, rows) - 1.0);
+      atomicAdd(fill[uint(cell.x * rows + cell.y)], uint(65536.0 * weight.x * weight.y + 0.5));
     }
   }
 ]]
@@ -29,7 +29,11 @@ local GAUGE = [[
 ---@return number
 local function volume_error(sim)
   local cells <close> = mpm.buffer("uint", COLUMNS * ROWS)
-  sim:kernel { glsl = GAUGE, buffers = { cells = cells }, params = { size = { COLUMNS, ROWS } } }
+  sim:kernel {
+    glsl = GAUGE,
+    buffers = { cells = cells },
+    params = { columns = COLUMNS, rows = ROWS },
+  }
   local fills, full = cells:read():totable(), 65536 * sim.count / (2 * CELLS ^ 2)
   local function fill(x, y) return fills[math.max(x, 0) * ROWS + math.max(y, 0) + 1] / full end
   local sum, count = 0, 0

@@ -52,8 +52,11 @@ void main() {
 float flux_through(int axis, ivecd cell) {
     vec4 face = FACE(axis, index_of(cell));
     uint c = uint(face.w);
-    return is_free_body(c) ? (1.0 - face.y) * change_at(c, changes[c], node_place(axis, cell))[axis]
-                           : 0.0;
+    if (!is_free_body(c)) {
+        return 0.0;
+    }
+    Change change = Change(changes[c].linear, changes[c].angular); // NVIDIA needs a copy
+    return (1.0 - face.y) * change_at(c, change, node_place(axis, cell))[axis];
 }
 
 void main() {

@@ -78,11 +78,9 @@ Found around_face(int axis, ivecd cell, Nearby near) {
         vecd offset = offset_between(reach.point, ivecd(POINT(scan.at)));
         float weight = weight_at(offset, SUPPORT);
         weight *= float(!(bool(THIN_WALLS) && is_hidden(near.planes, offset)));
-        if (FLAT > 0 || weight > 0.0) {
-            vec4 row = GIVEN(ROWS + axis, scan.at);
-            float velocity = row.w - (bool(AFFINE) ? dot(vecd(row), offset) : 0.0);
-            sum += weight * GIVEN(MOTION, scan.at).w * vec2(velocity, 1.0);
-        }
+        vec4 row = GIVEN(ROWS + axis, scan.at);
+        float velocity = row.w - (bool(AFFINE) ? dot(vecd(row), offset) : 0.0);
+        sum += weight * GIVEN(MOTION, scan.at).w * vec2(velocity, 1.0);
         visits++;
     }
     if (bool(SOFTWARE) && visits >= MOST_VISITS) {
@@ -112,10 +110,8 @@ Found around_centre(ivecd cell, Nearby near) {
             vecd offset = offset_between(reach.point, ivecd(point));
             float weight = weight_at(offset, 3), volume = volume_of(point);
             weight *= float(volume > 0.0 && !is_hidden(near.planes, offset));
-            if (FLAT > 0 || weight > 0.0) {
-                sum += weight *
-                       vec3(volume, GIVEN(MOTION, scan.at).w, volume * GIVEN(TRAITS, scan.at).x);
-            }
+            sum +=
+                weight * vec3(volume, GIVEN(MOTION, scan.at).w, volume * GIVEN(TRAITS, scan.at).x);
         }
     }
     return Found(sum, open, FIRST_WALL);

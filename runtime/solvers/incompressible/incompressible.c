@@ -1,7 +1,6 @@
 #include "solvers/incompressible/incompressible.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "numerics/poisson.h"
 #include "sim/collider.h"
@@ -80,10 +79,10 @@ static mpmrt_status grid_pass(stepper *stepper, const char *path, const char *de
 
 static mpmrt_status scatter(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
-    const int team = stepper->world->gpu->software ? 1 : getenv("TEAM") ? atoi(getenv("TEAM")) : 4;
+    const int team = stepper->world->gpu->software ? 1 : 4; /* an eighth faster than 1 on a GPU */
     char defines[64];
-    snprintf(defines, sizeof defines, "#define AFFINE %d\n#define TEAM %d\n#define FLAT %d",
-             carries_affine(settings), team, getenv("FLAT") ? atoi(getenv("FLAT")) : 0);
+    snprintf(defines, sizeof defines, "#define AFFINE %d\n#define TEAM %d",
+             carries_affine(settings), team);
     timer_mark(&stepper->world->timer, "scatter", 1);
     TRY(poisson_resize(&own(stepper)->poisson, stepper->bins.frame.span));
     TRY(buffer_reserve_ahead(&own(stepper)->grid,
