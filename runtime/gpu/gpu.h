@@ -36,8 +36,7 @@ void gpu_report(gpu *gpu, report *report);
 /* Bytes that buffers can still take, as far as the driver says. */
 double gpu_free_bytes(gpu *gpu);
 
-/* How many of `count` items a thread may take, and still leave enough threads to fill the device.
- */
+/* How many of `count` items a thread may take, and leave enough threads to fill the device. */
 size_t gpu_items_per_thread(const gpu *gpu, size_t count);
 
 /* Turns a pending OpenGL error into a status. */
