@@ -144,12 +144,18 @@ MPMRT_API mpmrt_status mpmrt_collider_create(mpmrt_runtime *runtime, mpmrt_handl
 /* Keys: position, rotation, over. */
 MPMRT_API mpmrt_status mpmrt_collider_move_to(mpmrt_runtime *runtime, mpmrt_handle collider,
                                               const mpmrt_entry *settings);
-/* Keys: shape, material, velocity, rate. */
+/* Keys: shape, material, velocity, rate, temperature. */
 MPMRT_API mpmrt_status mpmrt_emitter_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                             const mpmrt_entry *settings, mpmrt_handle *emitter);
 /* Keys: shape. */
 MPMRT_API mpmrt_status mpmrt_sink_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                          const mpmrt_entry *settings, mpmrt_handle *sink);
+/* Keys: shape, and temperature (K) or power (W). */
+MPMRT_API mpmrt_status mpmrt_heater_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                           const mpmrt_entry *settings, mpmrt_handle *heater);
+/* Keys: from and to (materials, or their names), above or below (K), latent_heat (J/kg). */
+MPMRT_API mpmrt_status mpmrt_transition_declare(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                                const mpmrt_entry *settings);
 
 /* Gives the entry named `key`, or all that are nested under it; NULL gives every entry. */
 MPMRT_API mpmrt_status mpmrt_get(mpmrt_runtime *runtime, mpmrt_handle object, const char *key,
@@ -160,7 +166,7 @@ MPMRT_API mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object,
 /* Frees the object. What belongs to a simulation stays in it, and only the handle goes. */
 MPMRT_API mpmrt_status mpmrt_release(mpmrt_runtime *runtime, mpmrt_handle object);
 
-/* Takes a force, kernel, collider, emitter or sink out of its simulation, and frees it. */
+/* Takes a force, kernel, collider, emitter, sink or heater out of its simulation, and frees it. */
 MPMRT_API mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object);
 
 /* ---- Models ---------------------------------------------------------------------------------- */
@@ -186,6 +192,10 @@ MPMRT_API mpmrt_status mpmrt_specimen_drive(mpmrt_runtime *runtime, mpmrt_handle
 MPMRT_API mpmrt_status mpmrt_step(mpmrt_runtime *runtime, mpmrt_handle simulation, int64_t count);
 MPMRT_API mpmrt_status mpmrt_advance(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                      double seconds);
+
+/* Moves heat alone by that many seconds. The particles and the clock stand still. */
+MPMRT_API mpmrt_status mpmrt_advance_heat(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                          double seconds);
 
 /* Takes at most `most` substeps towards a time, for a host that must not wait for long. However the
  * way is cut into calls, it ends on the bits of one mpmrt_advance. */

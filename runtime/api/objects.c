@@ -3,12 +3,15 @@
 
 #include "api/runtime.h"
 #include "sim/body.h"
+#include "sim/clock.h"
 #include "sim/force.h"
+#include "sim/heater.h"
 #include "sim/material.h"
 #include "sim/models.h"
 #include "sim/presets.h"
 #include "sim/shape.h"
 #include "sim/specimen.h"
+#include "solvers/heat/heat.h"
 #include "solvers/incompressible/incompressible.h"
 #include "solvers/mpm/mpm.h"
 #include "solvers/pbf/pbf.h"
@@ -28,6 +31,11 @@ mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *
     TRY(runtime_use_gpu(runtime));
     TRY(registry_reserve(&host->registry));
     TRY(world_create(host, &checked, solvers[checked.solver], &world));
+    mpmrt_status status = world_add_subsystem(world, &heat_class);
+    if (status) {
+        world_class.free(world);
+        return status;
+    }
     *simulation = registry_add(&host->registry, &world_class, world, NULL);
     return MPMRT_OK;
 }
@@ -153,6 +161,10 @@ mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object) {
     TRY(find_slot(runtime, object, &slot));
     if (!slot->class->remove) {
         return REFUSE(&runtime->host.errors, "a %s cannot be removed", slot->class->name);
+    }
+    if (slot->class == &heater_class) { /* it has still to give what it owes */
+        TRY(world_check_idle(slot->owner));
+        TRY(clock_catch_up(slot->owner));
     }
     slot->class->remove(slot->object);
     registry_release(&runtime->host.registry, slot);

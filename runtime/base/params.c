@@ -105,6 +105,16 @@ static void append_given(errors *errors, mpmrt_value value) {
     }
 }
 
+void explain_kelvin(errors *errors, double given) {
+    const double FREEZING = 273.15;
+    if (given <= 0) {
+        errors_append(errors, ": temperatures are in kelvin");
+    }
+    if (given <= 0 && given > -FREEZING) {
+        errors_append(errors, ", and %g C is %g K", given, given + FREEZING);
+    }
+}
+
 /* ---- One value ------------------------------------------------------------------------------- */
 
 /* The GPU works in floats, so a number must be finite there too. */
@@ -195,6 +205,9 @@ mpmrt_status param_store(const param *param, errors *errors, mpmrt_value value, 
         param_append_expected(errors, param, *dimension);
         errors_append(errors, ", but is ");
         append_given(errors, value);
+        if (value.kind == MPMRT_KIND_NUMBER && param->unit && strcmp(param->unit, "K") == 0) {
+            explain_kelvin(errors, value.number);
+        }
         return MPMRT_ERROR_ARGUMENT;
     }
     if (param->type == PARAM_VECTOR) {

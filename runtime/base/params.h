@@ -76,6 +76,9 @@ mpmrt_status refuse_measured(errors *errors, const mpmrt_entry *settings, const 
 /* Adds what the parameter must be to the message. */
 void param_append_expected(errors *errors, const param *param, int dimension);
 
+/* Adds to the message about a temperature that has been refused, if it may be in Celsius. */
+void explain_kelvin(errors *errors, double given);
+
 /* NULL if the table has none of that name. */
 const param *param_named(param_table table, const char *name);
 

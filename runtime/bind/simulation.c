@@ -57,6 +57,16 @@ static int new_sink(lua_State *L) {
     return new_part(L, "sink", NULL, mpmrt_sink_create);
 }
 
+static int new_heater(lua_State *L) {
+    return new_part(L, "heater", NULL, mpmrt_heater_create);
+}
+
+static int transition(lua_State *L) {
+    mpmrt_handle self = check_self(L, SIMULATION);
+    check_status(L, mpmrt_transition_declare(runtime_of(L), self, push_settings(L, 2, NULL)));
+    return 0;
+}
+
 static int new_particle_kernel(lua_State *L) {
     return new_part(L, UPDATER, NULL, mpmrt_particle_kernel_create);
 }
@@ -79,6 +89,12 @@ static int step(lua_State *L) {
 static int advance(lua_State *L) {
     mpmrt_handle self = check_self(L, SIMULATION);
     check_status(L, mpmrt_advance(runtime_of(L), self, luaL_checknumber(L, 2)));
+    return 0;
+}
+
+static int advance_heat(lua_State *L) {
+    mpmrt_handle self = check_self(L, SIMULATION);
+    check_status(L, mpmrt_advance_heat(runtime_of(L), self, luaL_checknumber(L, 2)));
     return 0;
 }
 
@@ -210,8 +226,11 @@ void open_simulations(lua_State *L) {
                                        {"collider", new_collider},
                                        {"emitter", new_emitter},
                                        {"sink", new_sink},
+                                       {"heater", new_heater},
+                                       {"transition", transition},
                                        {"step", step},
                                        {"advance", advance},
+                                       {"advance_heat", advance_heat},
                                        {"p2g", p2g},
                                        {"update_grid", update_grid},
                                        {"g2p", g2p},
@@ -230,7 +249,7 @@ void open_simulations(lua_State *L) {
     luaL_setfuncs(L, functions, 0);
     add_methods(L, SIMULATION, methods);
     for (const char **class =
-             (const char *[]){"force", "collider", "emitter", "sink", UPDATER, NULL};
+             (const char *[]){"force", "collider", "emitter", "sink", "heater", UPDATER, NULL};
          *class; class ++) {
         add_methods(L, *class, (luaL_Reg[]){{"remove", remove_object}, {NULL, NULL}});
     }

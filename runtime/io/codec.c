@@ -115,7 +115,7 @@ static void carry_param(codec *codec, const param *param, void *member) {
 
 void codec_params(codec *codec, param_table table, void *object) {
     for (const param *param = table.params; param < table.params + table.count; param++) {
-        if (codec->mode == CODEC_SAVE || codec_find(codec, param->name).kind) {
+        if (codec_has(codec, param->name)) {
             carry_param(codec, param, (char *)object + param->offset);
         }
     }

@@ -21,6 +21,12 @@ PRINTF_LIKE(2) void codec_enter(codec *codec, const char *format, ...);
 
 /* The file's value, or one of kind none. */
 mpmrt_value codec_find(const codec *codec, const char *name);
+
+/* Whether to carry an entry that the files of an earlier release lack. */
+static inline bool codec_has(const codec *codec, const char *name) {
+    return codec->mode == CODEC_SAVE || codec_find(codec, name).kind;
+}
+
 void codec_blame(codec *codec, const char *name);
 
 void codec_numbers(codec *codec, const char *name, double *values, size_t count);

@@ -11,6 +11,7 @@
 #include "sim/newcomers.h"
 #include "sim/origins.h"
 #include "sim/prestress.h"
+#include "sim/thermal.h"
 #include "sim/variation.h"
 
 enum { POSITIONS, VELOCITIES, MASSES, AFFINES, LISTS };
@@ -187,7 +188,8 @@ static mpmrt_status read_request(world *world, const mpmrt_entry *settings, requ
         layout_add_sizes(&request->layout);
     }
     if (request->temperature.kind) {
-        layout_add(&request->layout, "temperature", 1);
+        heat_extend_layout(world, &request->layout);
+        material_extend_layout(request->made_of, &request->layout);
     }
     TRY(read_separate(world, request));
     if (request->lists[POSITIONS].kind == MPMRT_KIND_TEXT) {
@@ -218,9 +220,11 @@ static mpmrt_status evaluate_temperature(world *world, request *request) {
         TRY(evaluate_at(world, request->temperature.function, "temperature", positions, 1, rows));
         return field_check(world, FIELD_TEMPERATURE, "temperature", rows, NULL);
     }
-    const param number = {"temperature", PARAM_NUMBER, 0, 0, RANGE(1e-9, 1e30), "K"};
-    double value = 0;
-    TRY(param_store(&number, world->errors, request->temperature, &(int){0}, &value));
+    const param number = {"temperature", PARAM_NUMBER, 0, 0, POSITIVE, "K"};
+    double value = request->made_of->state.values.heat.temperature;
+    TRY(request->temperature.kind
+            ? param_store(&number, world->errors, request->temperature, &(int){0}, &value)
+            : MPMRT_OK);
     *rows = (mpmrt_array){MPMRT_FLOAT, 1, positions->count};
     TRY(array_allocate(rows, world->errors));
     for (size_t row = 0; row < rows->count; row++) {
@@ -236,7 +240,8 @@ static mpmrt_status evaluate(world *world, request *request) {
                         &request->evaluated));
         request->lists[VELOCITIES] = (mpmrt_value){MPMRT_KIND_ARRAY, .array = request->evaluated};
     }
-    TRY(request->temperature.kind ? evaluate_temperature(world, request) : MPMRT_OK);
+    TRY(layout_has(&request->layout, "temperature") ? evaluate_temperature(world, request)
+                                                    : MPMRT_OK);
     TRY(variations_evaluate(&request->variations, positions));
     return prestress_evaluate(world, &request->stress, positions);
 }
@@ -250,10 +255,10 @@ static mpmrt_status write_lists(world *world, const request *request) {
         }
     }
     const mpmrt_array *positions = &request->lists[POSITIONS].array;
-    if (request->temperature.kind) {
-        TRY(field_write_newest(world, FIELD_TEMPERATURE, &request->temperatures));
-    }
     TRY(variations_write(&request->variations));
+    if (request->temperatures.data) {
+        TRY(field_write_newest(world, FIELD_FIRST_TEMPERATURE, &request->temperatures));
+    }
     TRY(prestress_write(&request->stress, request->made_of, positions->count));
     TRY(origins_note(world, positions));
     census_add(world, positions);

@@ -18,7 +18,8 @@ int64_t parts_made(const world *world, part_kind kind) {
                                       world->emitters_made,
                                       world->updaters_made,
                                       count_role(world, ROLE_COLLIDER),
-                                      count_role(world, ROLE_SINK)};
+                                      count_role(world, ROLE_SINK),
+                                      world->heaters_made};
     return made[kind];
 }
 

@@ -14,6 +14,7 @@ typedef enum part_kind {
     PART_KERNEL, /* of every substep */
     PART_COLLIDER,
     PART_SINK,
+    PART_HEATER,
     PART_KINDS
 } part_kind;
 

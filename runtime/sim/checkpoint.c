@@ -6,8 +6,10 @@
 #include "base/array.h"
 #include "io/archive.h"
 #include "sim/columns.h"
+#include "sim/phases.h"
 #include "sim/saved_parts.h"
 #include "sim/saved_scene.h"
+#include "sim/thermal.h"
 
 /* ---- The world's own state ------------------------------------------------------------------- */
 
@@ -24,6 +26,15 @@ static const member numbers[] = {
     NUMBERS("flip", settings.flip, 1),
     NUMBERS("walls.min", settings.wall_box.min.at, 3),
     NUMBERS("walls.max", settings.wall_box.max.at, 3),
+};
+
+/* The files of earlier releases lack these. */
+static const member later_numbers[] = {
+    NUMBERS("heat_speed", settings.heat_speed, 1),
+    NUMBERS("ambient_temperature", settings.ambient_temperature, 1),
+    NUMBERS("heat_transfer", settings.heat_transfer, 1),
+    NUMBERS("emissivity", settings.emissivity, 1),
+    NUMBERS("wall_temperature", settings.wall_temperature, MAX_FACES),
 };
 
 static void carry_amount(codec *codec, const char *name, amount *amount) {
@@ -50,6 +61,9 @@ static void carry_world(codec *codec, world *world, void *choice) {
     bool is_landing = landing->revision == world->revision && world->steps < landing->last;
     codec_enter(codec, "%s", "");
     codec_members(codec, numbers, COUNT_OF(numbers), world);
+    for (size_t i = 0; i < COUNT_OF(later_numbers); i++) {
+        codec_members(codec, &later_numbers[i], codec_has(codec, later_numbers[i].name), world);
+    }
     COUNT("steps", steps);
     COUNT("health.retries", health.retries);
     COUNT("health.speed_caps", health.speed_caps);
@@ -214,6 +228,8 @@ static mpmrt_status enter(world *world, arrival *arrival) {
     world_rearrange(world);
     carry_world(&codec, world, arrival->choice);
     world->solver_class->restore_choice(world->solver, is_same_scene ? arrival->choice : NULL);
+    TRY(phases_update(world));
+    TRY(heat_switch_on_for_parts(world));
     return gpu_check(world->gpu);
 }
 

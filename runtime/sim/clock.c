@@ -27,6 +27,10 @@ void clock_tick(world *world, stretch taken) {
     }
     world->steps += taken.count;
     emitters_tick(world, taken);
+    for (size_t i = 0; i < world->subsystems.count; i++) {
+        subsystem *subsystem = world->subsystems.items[i];
+        subsystem->class->tick(subsystem, taken);
+    }
     if (taken.count > 0) {
         world->last_dt = taken.dt;
         world->resting.count = 0;
@@ -45,6 +49,35 @@ mpmrt_status clock_run_empty(world *world, stretch taken) {
     return MPMRT_OK;
 }
 
+/* ---- Subsystems ------------------------------------------------------------------------------ */
+
+static int64_t subsystems_allow(const world *world, int64_t count) {
+    for (size_t i = 0; i < world->subsystems.count; i++) {
+        const subsystem *subsystem = world->subsystems.items[i];
+        count = subsystem->class->allow(subsystem, count);
+    }
+    return count;
+}
+
+static mpmrt_status subsystems_follow(world *world, bool must) {
+    for (size_t i = 0; i < world->subsystems.count; i++) {
+        subsystem *subsystem = world->subsystems.items[i];
+        TRY(subsystem->class->follow(subsystem, must));
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status clock_catch_up(world *world) {
+    return subsystems_follow(world, true);
+}
+
+/* A subsystem that was interrupted finishes its turn first. */
+static mpmrt_status plan_next(world *world, stretch *next) {
+    TRY(check_interrupt(world->host));
+    TRY(subsystems_follow(world, false));
+    return clock_plan(world, next);
+}
+
 /* ---- Stages ---------------------------------------------------------------------------------- */
 
 static mpmrt_status scatter(world *world, double dt) {
@@ -59,6 +92,7 @@ static mpmrt_status update_grid(world *world) {
 
 static mpmrt_status end_substep(world *world) {
     TRY(updaters_run(world, OVER_PARTICLES));
+    TRY(subsystems_follow(world, false));
     return emitters_release(world);
 }
 
@@ -104,6 +138,7 @@ static mpmrt_status take(world *world, stretch next) {
     if (world->updaters.count == 0 || !world->solver_class->scatter) {
         int64_t before = world->steps;
         TRY(ledger_before_step(world));
+        next.count = subsystems_allow(world, next.count);
         next.count = world->updaters.count > 0 ? 1 : emitters_allow(world, next);
         TRY(world->solver_class->run(world->solver, next));
         return world->steps == before ? MPMRT_OK : end_substep(world);
@@ -125,8 +160,7 @@ mpmrt_status clock_step(world *world, int64_t count) {
     world->landing.end = NAN;
     for (int64_t last = world->steps + count; world->steps < last;) {
         stretch next;
-        TRY(check_interrupt(world->host));
-        TRY(clock_plan(world, &next));
+        TRY(plan_next(world, &next));
         next.count = next.count < last - world->steps ? next.count : last - world->steps;
         TRY(take(world, next));
     }
@@ -170,17 +204,16 @@ mpmrt_status clock_approach(world *world, double end, int64_t most) {
     for (int64_t first = world->steps; world->time < end && world->steps - first < most;) {
         stretch next;
         int64_t retries = world->health.retries;
-        TRY(check_interrupt(world->host));
-        TRY(clock_plan(world, &next));
+        TRY(plan_next(world, &next));
         TRY(aim(world, &next));
         int64_t allowed = most - (world->steps - first);
         next.count = next.count < allowed ? next.count : allowed;
         mpmrt_status status = take(world, next);
         landing->revision *= world->health.retries == retries;
-        TRY(status);
         world->time = world->steps == landing->last ? end : world->time;
+        TRY(status);
     }
-    return MPMRT_OK;
+    return world->time < end ? MPMRT_OK : clock_catch_up(world);
 }
 
 mpmrt_status clock_advance(world *world, double seconds) {

@@ -12,6 +12,9 @@ mpmrt_status clock_advance(world *world, double seconds);
 /* Takes at most `most` of the substeps that an advance to the time `end` would. */
 mpmrt_status clock_approach(world *world, double end, int64_t most);
 
+/* Brings each subsystem up to the present, as the end of an advance does. */
+mpmrt_status clock_catch_up(world *world);
+
 /* One substep, stage by stage. Without advecting, only velocities and their gradients change. */
 mpmrt_status clock_scatter(world *world);
 mpmrt_status clock_update_grid(world *world);

@@ -26,6 +26,7 @@ typedef struct traits {
     unsigned locks; /* a bit for each of x, y, z, rx, ry, rz */
     vector color;
     double opacity;
+    double temperature; /* not above 0 if it insulates */
 } traits;
 
 /* What substeps change. It is that of the anchor, about which the equations of motion are simple:

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/spelling.h"
 #include "shapes/operations.h"
+#include "sim/thermal.h"
 
 static const double DEGREE = M_PI / 180;
 static const char *const lock_names[] = {"x", "y", "z", "rx", "ry", "rz"};
@@ -41,6 +42,8 @@ static const param params[] = {
      "on a free body, at the pivot", KEPT},
     {"lock", PARAM_VALUE, AT(lock), 0, ANY, "", "a list of axes, such as { 'x', 'rz' }", KEPT,
      .kinds = KIND(TEXT) | KIND(ARRAY)},
+    {"temperature", PARAM_NUMBER, AT(traits.temperature), 0, POSITIVE, "K", "of its surface",
+     KEPT | PARAM_CLEARABLE},
     {"color", PARAM_COLOR, AT(traits.color), 0, ANY, "", "in pictures", KEPT},
     {"opacity", PARAM_NUMBER, AT(traits.opacity), 0, RANGE(0, 1), "", "in pictures of 3D", KEPT},
     {"shape", PARAM_VALUE, AT(shape), 0, ANY, "", "a shape, such as a box", PARAM_REQUIRED,
@@ -254,6 +257,7 @@ static mpmrt_status assign(collider *collider, const keys *keys, const mpmrt_ent
         TRY(read_quaternion(world->errors, &now.rotation.array, &state.course.rotation));
     }
     TRY(check_freedom(collider, &now.traits));
+    TRY(now.traits.temperature > 0 ? heat_switch_on(world) : MPMRT_OK);
     stop_locked(now.traits.locks & ~state.traits.locks, settings, &now);
     state.traits = now.traits;
     follow(collider, &now, &state);
@@ -311,6 +315,7 @@ mpmrt_status collider_create(world *world, const mpmrt_entry *settings, collider
     traits->locks = dimension == 2 ? LOCKS_OF_2D : 0;
     traits->color =
         is_free(&given.traits) ? (vector){{0.8, 0.58, 0.32}, 3} : (vector){{0.55, 0.57, 0.6}, 3};
+    traits->temperature = NAN;
     traits->opacity = is_free(&given.traits) ? 1 : 0.4;
     keys.params[COUNT_OF(params) - 1].flags = PARAM_LIVE; /* the shape, this once */
     mpmrt_status status = assign(*created, &keys, settings);

@@ -17,7 +17,7 @@ typedef struct row {
     float inertia[3][4], mobility[3][4];
     float may_move[4], may_turn[4], force[4], torque[4], pivot[4], middle[4], color[4], lap[4];
     uint32_t region[2], flags;
-    float friction, arm, drift, travelled, padding;
+    float friction, arm, drift, travelled, temperature;
 } row;
 
 typedef struct pose {
@@ -125,6 +125,7 @@ static void fill_row(const collider *collider, double seconds, row *row) {
     row->friction = (float)fmin(traits->sticky ? INFINITY : traits->friction, STICKY_FRICTION);
     row->arm = (float)collider_arm(collider);
     row->drift = (float)drift;
+    row->temperature = (float)fmax(traits->temperature, 0);
 }
 
 static void fill_poses(course course, stretch next, size_t stride, pose *pose) {

@@ -9,6 +9,7 @@
 #include "sim/measure.h"
 #include "sim/newcomers.h"
 #include "sim/origins.h"
+#include "sim/thermal.h"
 
 typedef struct request {
     emitter_state state;
@@ -20,6 +21,8 @@ static const param params[] = {
      PARAM_REQUIRED | PARAM_LIVE},
     {"rate", PARAM_NUMBER, offsetof(request, state.rate), 0, NON_NEGATIVE, "kg/s", "of its flow",
      PARAM_OPTIONAL | PARAM_LIVE},
+    {"temperature", PARAM_NUMBER, offsetof(request, state.temperature), 0, POSITIVE, "K",
+     "of what it emits", PARAM_OPTIONAL | PARAM_LIVE | PARAM_CLEARABLE},
     {"shape", PARAM_VALUE, offsetof(request, shape), 0, ANY, "", "a shape, such as a box",
      PARAM_REQUIRED, .kinds = KIND(HANDLE)},
     {"material", PARAM_VALUE, offsetof(request, material), 0, ANY, "",
@@ -28,6 +31,10 @@ static const param params[] = {
 
 static double density_of(const emitter *emitter) {
     return emitter->material->state.values.density;
+}
+
+static double temperature_of(const emitter *emitter) {
+    return value_or(emitter->state.temperature, emitter->material->state.values.heat.temperature);
 }
 
 static double particle_volume(const world *world) {
@@ -106,6 +113,9 @@ static mpmrt_status set_state(emitter *emitter, emitter_state state, bool checks
     if (!status && checks_rate) {
         status = check_rate(emitter, &state, (turns ? made : emitter->nozzle).area);
     }
+    if (!status && is_set(state.temperature)) {
+        status = heat_switch_on(world);
+    }
     if (!status && turns) {
         nozzle old = emitter->nozzle;
         emitter->nozzle = made;
@@ -132,10 +142,10 @@ void emitter_free(void *object) {
 /* Its material counts as used from now on, so that no shader is compiled in the middle of a run. */
 static mpmrt_status start(emitter *emitter, emitter_state state) {
     world *world = emitter->world;
-    layout layout = world->particles.layout;
-    material_extend_layout(emitter->material, &layout);
     TRY(list_reserve(&world->emitters, world->errors));
     TRY(set_state(emitter, state, true));
+    layout layout = world->particles.layout;
+    material_extend_layout(emitter->material, &layout);
     TRY(world_reserve(world, &layout, world->particles.count));
     material_use(emitter->material);
     list_append(&world->emitters, emitter);
@@ -174,6 +184,7 @@ static mpmrt_status emitter_report(void *object, const char *key, report *report
     const emitter *emitter = object;
     report_vector(report, "velocity", emitter->state.velocity);
     report_add(report, "rate", MPMRT_NUMBER(rate_of(emitter)));
+    report_add(report, "temperature", MPMRT_NUMBER(temperature_of(emitter)));
     report_add(report, "emitted", MPMRT_NUMBER(emitter->state.mass));
     report_add(report, "id", MPMRT_INTEGER(emitter->body));
     return MPMRT_OK;
@@ -268,6 +279,7 @@ static mpmrt_status emit(emitter *emitter, size_t count) {
     kernel *kernel = NULL;
     TRY(newcomers_admit(world, &newcomers, true, &kernel));
     kernel_bind(kernel, "emitter_points", &nozzle->points);
+    kernel_set(kernel, "temperature", temperature_of(emitter));
     kernel_set(kernel, "point_count", points);
     kernel_set(kernel, "first_point", first);
     kernel_set(kernel, "layers_due", (first + state->owed) / points);

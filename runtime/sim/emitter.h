@@ -11,6 +11,7 @@ typedef struct emitter_state {
     double owed; /* particles; below 0 after a batch, half of which comes early */
     double mass; /* that it has emitted */
     uint64_t count;
+    double temperature; /* NaN for that of its material */
 } emitter_state;
 
 /* The shape's shadow along a direction. */

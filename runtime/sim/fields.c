@@ -6,8 +6,10 @@
 
 #include "base/array.h"
 #include "base/spelling.h"
+#include "sim/fracture.h"
 #include "sim/origins.h"
 #include "sim/stiffness.h"
+#include "sim/thermal.h"
 #include "sim/transport.h"
 #include "sim/variation.h"
 
@@ -45,6 +47,9 @@ static const struct field {
     [FIELD_DISPLACEMENT] = {"displacement", MPMRT_DOUBLE, VECTOR, ON_HOST, "m"},
     [FIELD_TEMPERATURE] = {"temperature", MPMRT_FLOAT, SCALAR, WRITABLE | POSITIVE_ONLY, "K"},
     [FIELD_PLASTIC_STRAIN] = {"plastic_strain", MPMRT_FLOAT, SCALAR, 0},
+    [FIELD_DAMAGE] = {"damage", MPMRT_FLOAT, SCALAR, 0},
+    [FIELD_HEAT] = {"heat", MPMRT_DOUBLE, SCALAR, 0},
+    [FIELD_FIRST_TEMPERATURE] = {"first_temperature", MPMRT_FLOAT, SCALAR, 0},
     [FIELD_ELASTIC_ENERGY] = {"elastic_energy", MPMRT_FLOAT, SCALAR, FROM_MODEL},
     [FIELD_SHARE] = {"share", MPMRT_FLOAT, SCALAR, 0},
     [FIELD_REST_DENSITY] = {"rest_density", MPMRT_FLOAT, SCALAR, 0},
@@ -73,7 +78,9 @@ const char *field_public_name(const world *world, int field) {
         const char *state = layout_state(layout, field - FIELD_COLUMN);
         return state ? state : layout_varied(layout, field - FIELD_COLUMN);
     }
-    bool is_stored = field == FIELD_PLASTIC_STRAIN && layout_has(layout, "state_plastic_strain");
+    bool is_stored =
+        (field == FIELD_PLASTIC_STRAIN && layout_has(layout, "state_plastic_strain")) ||
+        (field == FIELD_DAMAGE && layout_has(layout, "state_damage"));
     return field < PUBLIC_FIELDS && !is_stored ? fields[field].name : NULL;
 }
 
@@ -266,8 +273,16 @@ static mpmrt_status check_row(world *world, field_name field, const char *name,
                               const mpmrt_array *rows, size_t row) {
     double first = array_get(rows, row, 0);
     if ((describe(world, field).flags & POSITIVE_ONLY) && first < FLT_MIN) {
-        return REFUSE(world->errors, "%s has %g in row %zu, and must be greater than 0", name,
-                      first, row + 1);
+        errors_set(world->errors, "%s has %g in row %zu, and must be greater than 0", name, first,
+                   row + 1);
+        if (field == FIELD_TEMPERATURE) {
+            explain_kelvin(world->errors, first);
+        }
+        return MPMRT_ERROR_ARGUMENT;
+    }
+    if (has_fracture(world) && strcmp(name, "damage") == 0 && (first < 0 || first > 1)) {
+        return REFUSE(world->errors, "damage has %g in row %zu, and must be from 0 to 1", first,
+                      row + 1);
     }
     if (field == FIELD_MATERIAL && first > (double)world->materials.count) {
         return REFUSE(world->errors, "%s has %g in row %zu, but the materials' ids are 1 to %zu",
@@ -306,20 +321,28 @@ mpmrt_status field_write_newest(world *world, field_name field, const mpmrt_arra
     return status;
 }
 
+static bool begins_run(const mpmrt_array *rows, size_t row) {
+    return row == 0 || array_get(rows, row, 0) != array_get(rows, row - 1, 0);
+}
+
 static mpmrt_status make_room(world *world, field_name field, const mpmrt_array *rows) {
     layout layout = world->particles.layout;
     size_t materials = field == FIELD_MATERIAL ? rows->count : 0;
     if (field == FIELD_MASS) {
         layout_add_sizes(&layout);
     } else if (field == FIELD_TEMPERATURE) {
-        layout_add(&layout, "temperature", 1);
+        heat_extend_layout(world, &layout);
     }
     for (size_t row = 0; row < materials; row++) {
-        material_extend_layout(material_in_row(world, rows, row), &layout);
+        if (begins_run(rows, row)) {
+            material_extend_layout(material_in_row(world, rows, row), &layout);
+        }
     }
     TRY(world_reserve(world, &layout, rows->count));
     for (size_t row = 0; row < materials; row++) {
-        material_use(material_in_row(world, rows, row));
+        if (begins_run(rows, row)) {
+            material_use(material_in_row(world, rows, row));
+        }
     }
     return MPMRT_OK;
 }

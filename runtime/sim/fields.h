@@ -20,9 +20,12 @@ typedef enum field_name {
     FIELD_ACCELERATION,
     FIELD_DISPLACEMENT,
     FIELD_TEMPERATURE,
-    FIELD_PLASTIC_STRAIN, /* where no model has that state */
+    FIELD_PLASTIC_STRAIN, /* these two are 0 where there is no such state */
+    FIELD_DAMAGE,
     PUBLIC_FIELDS,
     FIELD_ELASTIC_ENERGY = PUBLIC_FIELDS,
+    FIELD_HEAT,
+    FIELD_FIRST_TEMPERATURE,
     FIELD_SHARE,
     FIELD_REST_DENSITY,
     FIELD_ROUNDED_POSITION,

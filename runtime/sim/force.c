@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/spelling.h"
+#include "sim/thermal.h"
 
 enum { MAX_FORCES = 32 }; /* the bits of a word of load_members */
 
@@ -53,19 +54,27 @@ static void write_force(const force *force, text *glsl) {
     text_add(glsl, " : vecd(0.0); }\n");
 }
 
+size_t forces_count(const world *world) {
+    return world->forces.count + materials_have(world, is_buoyant);
+}
+
 void forces_write_glsl(const world *world, text *glsl) {
     for (size_t i = 0; i < world->forces.count; i++) {
         write_force(world->forces.items[i], glsl);
     }
-    text_add(glsl, "#define FORCE_COUNT %zu\n#define EACH_FORCE(X)", world->forces.count);
+    bool has_buoyancy = materials_have(world, is_buoyant);
+    text_add(glsl, "%s", has_buoyancy ? "#include \"sim/buoyancy.glsl\"\n" : "");
+    text_add(glsl, "#define FORCE_COUNT %zu\n#define EACH_FORCE(X)", forces_count(world));
     for (size_t i = 0; i < world->forces.count; i++) {
         text_add(glsl, " X(force%d)", ((const force *)world->forces.items[i])->slot);
     }
-    text_add(glsl, "\n");
+    text_add(glsl, "%s\n", has_buoyancy ? " X(buoyancy)" : "");
 }
 
 void forces_bind(const world *world, kernel *kernel) {
     kernel_bind(kernel, "load_members", &world->load_members);
+    kernel_set_all(kernel, "air_gravity", world->settings.gravity.at);
+    kernel_set(kernel, "air_temperature", world->settings.ambient_temperature);
     for (size_t i = 0; i < world->forces.count; i++) {
         const force *force = world->forces.items[i];
         char name[KERNEL_NAME_SIZE];

@@ -21,6 +21,9 @@ extern const object_class force_class;
 mpmrt_status force_create(world *world, const mpmrt_entry *settings, force **created);
 void force_free(void *force);
 
+/* With the buoyancy of hot materials, which counts as one. */
+size_t forces_count(const world *world);
+
 /* Writes generated/forces.glsl. */
 void forces_write_glsl(const world *world, text *glsl);
 void forces_bind(const world *world, kernel *kernel);

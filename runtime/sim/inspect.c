@@ -4,6 +4,7 @@
 
 #include "sim/export.h"
 #include "sim/fields.h"
+#include "sim/thermal.h"
 
 typedef struct moment {
     const char *stage; /* that sets the field */
@@ -25,6 +26,8 @@ static moment moment_of(const world *world, field_name field) {
         return (moment){"p2g"};
     case FIELD_ACCELERATION:
         return (moment){"update_grid"};
+    case FIELD_TEMPERATURE:
+        return (moment){heat_is_on(world) ? "heat" : "add"};
     default:
         return field >= FIELD_COLUMN &&
                        layout_state(&world->particles.layout, (int)field - FIELD_COLUMN)

@@ -4,10 +4,14 @@
 #include <string.h>
 
 #include "base/spelling.h"
+#include "sim/companions.h"
+#include "sim/fracture.h"
 #include "sim/liquids.h"
 #include "sim/models.h"
+#include "sim/phases.h"
 #include "sim/presets.h"
 #include "sim/stiffness.h"
+#include "sim/thermal.h"
 #include "sim/variation.h"
 
 /* ---- Making ---------------------------------------------------------------------------------- */
@@ -57,6 +61,7 @@ static mpmrt_status refuse_foreign(const material *material, const mpmrt_entry *
 typedef struct given {
     material_values values;
     mpmrt_value preset, model, name, description;
+    mpmrt_value link; /* sim/companions.c reads each */
 } given;
 
 #define TEXT(key)                                                                                  \
@@ -64,36 +69,30 @@ typedef struct given {
 
 static mpmrt_status read_given(const material *material, const mpmrt_entry *entries, given *given) {
     static const param texts[] = {TEXT(preset), TEXT(model), TEXT(name), TEXT(description)};
-    param all[SHARED_PARAMS + MAX_MODEL_PARAMS + COUNT_OF(texts)];
+    param all[SHARED_PARAMS + MAX_MODEL_PARAMS + COUNT_OF(texts) + LINKS];
     const world *world = material->world;
     param_table table = model_table(material->model);
     memcpy(all, table.params, table.count * sizeof *all);
     memcpy(all + table.count, texts, sizeof texts);
+    table = (param_table){table.owner, all, table.count + COUNT_OF(texts)};
+    for (link_kind kind = 0; link_key(kind); kind++) {
+        all[table.count++] = (param)MATERIAL_PARAM(link_key(kind), offsetof(struct given, link), 0);
+    }
     TRY(refuse_foreign(material, entries));
-    TRY(params_create((param_table){table.owner, all, table.count + COUNT_OF(texts)}, world->errors,
-                      entries, world->settings.dimension, given));
+    TRY(params_create(table, world->errors, entries, world->settings.dimension, given));
     return model_check(material->model, &given->values, world->errors);
 }
 
-/* The preset's values, then the user's. */
-static mpmrt_status read_values(const material *material, const preset *preset,
-                                const mpmrt_entry *settings, given *given) {
-    size_t count = entries_count(settings);
-    mpmrt_entry *entries = calloc(count + PRESET_VALUES + 2, sizeof *entries);
-    if (!entries) {
-        return OUT_OF_MEMORY(material->world->errors);
-    }
-    mpmrt_entry *next = entries;
+/* A preset's thermal values switch nothing on, also where a script passes them as a table. */
+static bool has_own_heat(const material *material, const preset *preset) {
+    mpmrt_entry entries[PRESET_ENTRIES + 1] = {0};
+    material_values usual = material->state.values;
+    preset = preset ? preset : preset_named(material->name);
     if (preset) {
-        *next++ = (mpmrt_entry){"color", MPMRT_ARRAY(MPMRT_DOUBLE, 1, 3, (void *)preset->color)};
-        for (int i = 0; preset->values[i].key; i++) {
-            *next++ = (mpmrt_entry){preset->values[i].key, MPMRT_NUMBER(preset->values[i].value)};
-        }
+        preset_entries(preset, entries);
     }
-    memcpy(next, settings, count * sizeof *next);
-    mpmrt_status status = read_given(material, entries, given);
-    free(entries);
-    return status;
+    params_pick(shared_table(), material->world->errors, entries, 0, &usual);
+    return thermal_differs(&material->state.values, &usual);
 }
 
 mpmrt_status material_check_param(const material *material, const char *name) {
@@ -116,7 +115,7 @@ static mpmrt_status check_solver(const material *material) {
                 ? material_check_param(material, model_own_param(model, i)->name)
                 : MPMRT_OK);
     }
-    return MPMRT_OK;
+    return fracture_check(material);
 }
 
 void material_free(void *material) {
@@ -126,43 +125,125 @@ void material_free(void *material) {
     free(freed);
 }
 
-static mpmrt_status read_material(material *made, const mpmrt_entry *settings) {
-    const preset *preset = NULL;
+static mpmrt_status read_material(material *made, const preset *preset,
+                                  const mpmrt_entry *entries) {
     given given;
-    TRY(read_kind(made->world, settings, &made->model, &preset));
-    TRY(read_values(made, preset, settings, &given));
+    TRY(read_given(made, entries, &given));
     const char *name = preset ? preset->name : made->model->name;
     const char *description = preset ? preset->description : made->model->description;
     made->name = strdup(given.name.kind ? given.name.text : name);
     made->description = strdup(given.description.kind ? given.description.text : description);
+    if (!made->name || !made->description) {
+        return OUT_OF_MEMORY(made->world->errors);
+    }
     made->state.values = given.values;
+    made->state.has_own_heat = has_own_heat(made, preset);
     for (int i = 0; i < made->model->own_count; i++) {
         bool is_left_out = isnan(given.values.own[i].at[0]);
         made->state.provisional |=
             is_left_out && is_automatic(model_own_param(made->model, i)) ? 1U << i : 0;
     }
     material_guess_stiffness(made);
-    return made->name && made->description ? check_solver(made)
-                                           : OUT_OF_MEMORY(made->world->errors);
+    return check_solver(made);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): sim/companions.c says why it ends
+mpmrt_status material_append(world *world, const mpmrt_entry *settings, material **created) {
+    const preset *preset = NULL;
+    const model *model = NULL;
+    TRY(read_kind(world, settings, &model, &preset));
+    TRY(list_reserve(&world->materials, world->errors));
+    size_t count = entries_count(settings);
+    mpmrt_entry *entries = calloc(PRESET_ENTRIES + count + 1, sizeof *entries);
+    *created = entries ? malloc(sizeof **created) : NULL;
+    if (!*created) {
+        free(entries);
+        return OUT_OF_MEMORY(world->errors);
+    }
+    **created = (material){world, (uint32_t)world->materials.count, model};
+    list_append(&world->materials, *created);
+    world->stiffness_revision = 0;
+    memcpy(entries + (preset ? preset_entries(preset, entries) : 0), settings,
+           count * sizeof *entries);
+    mpmrt_status status = read_material(*created, preset, entries);
+    status = status ? status : companions_link(*created, entries);
+    free(entries);
+    return status;
+}
+
+void materials_truncate(world *world, size_t count) {
+    errors kept = *world->errors;
+    while (world->materials.count > count) {
+        material_free(world->materials.items[--world->materials.count]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t *links = ((material *)world->materials.items[i])->state.links;
+        for (link_kind kind = 0; kind < LINKS; kind++) {
+            links[kind] *= links[kind] <= count;
+        }
+    }
+    phases_derive(world);
+    *world->errors = kept;
+}
+
+/* The one that was made for a link to this name, if `made` is the last and can take its place. */
+static material *find_unclaimed(const material *made) {
+    const list *materials = &made->world->materials;
+    for (size_t i = 0; i < made->index; i++) {
+        material *other = materials->items[i];
+        if (other->is_unclaimed && other->model == made->model &&
+            strcmp(other->name, made->name) == 0) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+static uint32_t id_after_removing(uint32_t id, const material *removed, const material *heir) {
+    return id == removed->index + 1 ? heir->index + 1 : id - (id > removed->index + 1);
+}
+
+/* So that `ice` melts into the script's own `water`, whichever is made first. */
+static mpmrt_status claim(material *heir, material *made) {
+    world *world = made->world;
+    material before = *heir;
+    list_remove(&world->materials, made);
+    heir->state = made->state;
+    heir->state.used = before.state.used;
+    for (size_t i = 0; i < world->materials.count; i++) {
+        material *each = world->materials.items[i];
+        each->index = (uint32_t)i;
+        each->state.made_after = id_after_removing(each->state.made_after, made, heir);
+        for (link_kind kind = 0; kind < LINKS; kind++) {
+            each->state.links[kind] = id_after_removing(each->state.links[kind], made, heir);
+        }
+    }
+    material_free(made);
+    mpmrt_status status = heir->state.used ? ledger_before_change(world) : MPMRT_OK;
+    status = status ? status : phases_update(world);
+    heir->state = status ? before.state : heir->state;
+    heir->is_unclaimed = status != MPMRT_OK;
+    if (heir->state.used) {
+        program_reset(&world->program);
+        world_touch(world);
+    }
+    return status;
 }
 
 mpmrt_status material_create(world *world, const mpmrt_entry *settings, material **created) {
-    TRY(list_reserve(&world->materials, world->errors));
-    material *made = malloc(sizeof *made);
-    if (!made) {
-        return OUT_OF_MEMORY(world->errors);
+    size_t count = world->materials.count;
+    mpmrt_status status = material_append(world, settings, created);
+    material *heir = status ? NULL : find_unclaimed(*created);
+    if (heir) {
+        status = claim(heir, *created);
+        *created = heir;
+    } else if (!status) {
+        status = phases_update(world);
     }
-    *made = (material){.world = world, .index = (uint32_t)world->materials.count};
-    mpmrt_status status = read_material(made, settings);
     if (status) {
-        material_free(made);
-        return status;
+        materials_truncate(world, count);
     }
-    list_append(&world->materials, made);
-    world->table_is_current = false;
-    world->stiffness_revision = 0;
-    *created = made;
-    return MPMRT_OK;
+    return status;
 }
 
 /* ---- Fields ---------------------------------------------------------------------------------- */
@@ -177,15 +258,35 @@ static mpmrt_status material_report(void *object, const char *key, report *repor
     report_add(report, "description", MPMRT_TEXT(material->description));
     report_add(report, "model", MPMRT_TEXT(material->model->name));
     params_report(model_table(material->model), &material->state.values, report);
+    links_report(material, report);
     return MPMRT_OK;
 }
 
-/* A parameter may switch on a feature that needs columns of its own. */
-static mpmrt_status make_room(const material *changed) {
-    world *world = changed->world;
-    layout layout = world->particles.layout;
-    material_extend_layout(changed, &layout);
-    return world_reserve(world, &layout, world->particles.count);
+/* A parameter may call for a companion, or switch on a feature that needs columns of its own. */
+static mpmrt_status take_values(material *material, const material_values *values) {
+    world *world = material->world;
+    size_t count = world->materials.count;
+    material_state before = material->state;
+    material->state.values = *values;
+    material->state.has_own_heat |= thermal_differs(values, &before.values);
+    mpmrt_status status = companions_link(material, NULL);
+    status = status ? status : phases_update(world);
+    if (status) {
+        material->state = before;
+        companions_follow(material);
+        materials_truncate(world, count);
+    } else if (softens(&values->heat) != softens(&before.values.heat) ||
+               is_buoyant(&values->heat) != is_buoyant(&before.values.heat)) {
+        program_reset(&world->program);
+    }
+    return status;
+}
+
+static mpmrt_status refuse_links(errors *errors, const mpmrt_entry *settings) {
+    for (link_kind kind = 0; link_key(kind); kind++) {
+        TRY(refuse_measured(errors, settings, (const char *[]){link_key(kind), NULL}));
+    }
+    return MPMRT_OK;
 }
 
 static mpmrt_status material_assign(void *object, const mpmrt_entry *settings) {
@@ -196,23 +297,22 @@ static mpmrt_status material_assign(void *object, const mpmrt_entry *settings) {
     material_values *values = &changed.state.values;
     TRY(world_check_idle(world));
     TRY(refuse_foreign(material, settings));
+    TRY(refuse_links(world->errors, settings));
     TRY(params_assign(model_table(model), world->errors, settings, world->settings.dimension,
                       values));
     TRY(model_check(model, values, world->errors));
     TRY(check_solver(&changed));
     TRY(variation_check_values(material, values));
-    TRY(material->state.used ? make_room(&changed) : MPMRT_OK);
     material_values before = material->state.values;
     if (values->density != before.density && material->state.used) {
         TRY(ledger_before_change(world));
     }
+    TRY(take_values(material, values));
     before.color = values->color; /* these change no result */
     before.opacity = values->opacity;
     if (!params_equal(model_table(model), &before, values)) {
         world_touch(world);
     }
-    material->state.values = *values;
-    world->table_is_current = false;
     for (int i = 0; i < model->own_count; i++) {
         if (entries_find(settings, model_own_param(model, i)->name).kind) {
             material->state.provisional &= ~(1U << i);
@@ -226,7 +326,7 @@ const object_class material_class = {"material", material_report, material_assig
 
 /* ---- In the world ---------------------------------------------------------------------------- */
 
-void material_extend_layout(const material *material, layout *layout) {
+void material_add_model_columns(const material *material, layout *layout) {
     int dimension = material->world->settings.dimension;
     if (!material->model->keeps_only_volume) {
         layout_add(layout, "strain_x", dimension);
@@ -241,10 +341,31 @@ void material_extend_layout(const material *material, layout *layout) {
     liquid_extend_layout(material, layout);
 }
 
+void material_extend_layout(const material *material, layout *layout) {
+    const list *materials = &material->world->materials;
+    phases_reach(material);
+    for (size_t i = 0; i < materials->count; i++) {
+        const struct material *each = materials->items[i];
+        if (each->is_reached) {
+            material_add_model_columns(each, layout);
+            fracture_extend_layout(each, layout);
+            thermal_extend_layout(each, layout);
+        }
+    }
+}
+
 void material_use(material *material) {
-    if (!material->state.used) {
-        material->state.used = true;
-        program_reset(&material->world->program);
+    world *world = material->world;
+    phases_reach(material);
+    for (size_t i = 0; i < world->materials.count; i++) {
+        struct material *each = world->materials.items[i];
+        if (each->is_reached && has_fracture(world)) {
+            fracture_check_cells(each);
+        }
+        if (each->is_reached && !each->state.used) {
+            each->state.used = true;
+            program_reset(&world->program);
+        }
     }
 }
 

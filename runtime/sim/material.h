@@ -4,13 +4,43 @@
 #include "sim/model.h"
 #include "sim/world.h"
 
+/* What it can become: sim/companions.h. */
+typedef enum link_kind {
+    LINK_MELT,
+    LINK_FREEZE,
+    LINK_BOIL,
+    LINK_CONDENSE,
+    PHASE_LINKS,
+    LINK_BURN = PHASE_LINKS,
+    LINK_BLAST,
+    LINKS
+} link_kind;
+
 /* What changes after a material is made. */
 typedef struct material_state {
     material_values values;
     uint32_t provisional; /* a bit for each AUTO parameter that follows the scene until a step */
     double chosen_for;    /* the squared speed that they were chosen for, or 0 */
     bool used;            /* it has had particles, so shaders are compiled for it */
+    bool has_own_heat;    /* the script has given it thermal values */
+    uint32_t links[LINKS], made_after; /* ids of materials, or 0 */
 } material_state;
+
+typedef struct phase_change {
+    struct material *to; /* NULL if there is none */
+    double temperature, latent_heat;
+} phase_change;
+
+/* As sim/phases.h works it out. */
+typedef struct phase {
+    phase_change warmer, colder;
+    struct material *spent; /* what is left when it has burnt or exploded */
+    double base;            /* its heat at 0 K, in J/kg */
+} phase;
+
+static inline bool is_changeable(const phase *phase) {
+    return phase->warmer.to || phase->colder.to || phase->spent;
+}
 
 typedef struct material {
     world *world;
@@ -19,7 +49,11 @@ typedef struct material {
     char *name; /* by default, of its preset or else of its model */
     char *description;
     material_state state;
-    bool is_known_stiff; /* the user has been warned */
+    phase phase;
+    bool is_reached;
+    bool is_unclaimed; /* it was made for a link, and is the next that the script makes of its name
+                        */
+    bool is_known_stiff, is_known_unsound, is_known_coarse; /* the user has been warned */
 } material;
 
 extern const object_class material_class;
@@ -27,10 +61,18 @@ extern const object_class material_class;
 mpmrt_status material_create(world *world, const mpmrt_entry *settings, material **created);
 void material_free(void *material);
 
+/* Adds one with its companions, and leaves the phases to the caller. If that or anything after it
+ * fails, materials_truncate takes the world back to the `count` that it had. */
+mpmrt_status material_append(world *world, const mpmrt_entry *settings, material **created);
+void materials_truncate(world *world, size_t count);
+
 /* Refuses a parameter that the solver can only take as 0. */
 mpmrt_status material_check_param(const material *material, const char *name);
 
-/* Adds the columns that the material's particles need. */
+/* Adds the columns of its model alone. */
+void material_add_model_columns(const material *material, layout *layout);
+
+/* These two cover all that its particles can become. */
 void material_extend_layout(const material *material, layout *layout);
 void material_use(material *material);
 

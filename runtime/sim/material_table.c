@@ -1,19 +1,87 @@
 #include "sim/material_table.h"
 
 #include <float.h>
+#include <string.h>
 
+#include "sim/fracture.h"
 #include "sim/liquids.h"
+#include "sim/thermal.h"
 
 /* As in sim/model.glsl. */
+typedef struct thermal_row {
+    float conductivity, capacity, base;
+    float expansion, plastic_heating, buoyancy;
+    float softens_from, softens_to, log_stiffness, log_viscosity;
+    float warmer_above, colder_below;
+    uint32_t warmer, colder, spent;
+    float ignition_temperature, trigger_pressure, burn_rate, fuel_heat;
+    uint32_t is_explosive, is_blast;
+} thermal_row;
+
+typedef struct toughness_row {
+    float energy, stress, fibre_strength;
+} toughness_row;
+
 typedef struct material_row {
     uint32_t model, color;
     float density, max_speed, surface_tension, interfacial_tension;
     float params[MAX_MODEL_PARAMS];
+    thermal_row heat;
+    toughness_row toughness;
 } material_row;
 
 /* A limit that is not set is the greatest float. */
 static float word_of(double value) {
     return isnan(value) ? FLT_MAX : (float)value;
+}
+
+static uint32_t index_or_own(const material *other, const material *own) {
+    return (other ? other : own)->index;
+}
+
+/* An explosive with nothing to light its fuse is lit from the start, if it has one. */
+static void fill_reactions(const material *material, thermal_row *row) {
+    const thermal *heat = &material->state.values.heat;
+    bool is_timed = is_set(heat->fuse_time) && !is_set(heat->ignition_temperature) &&
+                    !is_set(heat->trigger_pressure);
+    row->spent = index_or_own(material->phase.spent, material);
+    row->ignition_temperature = is_timed ? 0 : word_of(heat->ignition_temperature);
+    row->trigger_pressure = word_of(heat->trigger_pressure);
+    row->burn_rate = (float)(is_explosive(heat) ? 1 / fmax(heat->fuse_time, 1e-20)
+                                                : value_or(heat->burn_rate, 1));
+    row->fuel_heat = (float)(value_or(heat->fuel, 1) * value_or(heat->heat_of_combustion, 0));
+    row->is_explosive = is_explosive(heat);
+    row->is_blast = strcmp(material->model->name, "blast") == 0;
+}
+
+static thermal_row thermal_row_of(const material *material) {
+    const thermal *heat = &material->state.values.heat;
+    const phase *phase = &material->phase;
+    thermal_row row = {
+        .conductivity = (float)heat->conductivity,
+        .capacity = (float)heat->heat_capacity,
+        .base = (float)phase->base,
+        .expansion = (float)value_or(heat->thermal_expansion, 0),
+        .plastic_heating = (float)value_or(heat->plastic_heating, 0.9),
+        .buoyancy = (float)value_or(heat->buoyancy, 0),
+        .softens_from = (float)value_or(heat->softens_from, 0),
+        .softens_to = (float)value_or(heat->softens_to, 1),
+        .log_stiffness = (float)log(value_or(heat->hot_stiffness, 1)),
+        .log_viscosity = (float)log(value_or(heat->hot_viscosity, 1)),
+        .warmer_above = phase->warmer.to ? (float)phase->warmer.temperature : FLT_MAX,
+        .colder_below = phase->colder.to ? (float)phase->colder.temperature : 0,
+        .warmer = index_or_own(phase->warmer.to, material),
+        .colder = index_or_own(phase->colder.to, material),
+    };
+    fill_reactions(material, &row);
+    return row;
+}
+
+static toughness_row toughness_row_of(const material *material) {
+    const toughness *toughness = &material->state.values.toughness;
+    double fibre_strength = grain_of(material->model) ? value_or(toughness->fibre_strength, 10) : 1;
+    return (toughness_row){(float)value_or(toughness->fracture_energy, 0),
+                           word_of(toughness->fracture_stress), (float)fibre_strength};
 }
 
 static material_row row_of(const material *material) {
@@ -35,6 +103,8 @@ static material_row row_of(const material *material) {
             row.params[word++] = word_of(values->own[i].at[k]);
         }
     }
+    row.heat = thermal_row_of(material);
+    row.toughness = toughness_row_of(material);
     return row;
 }
 

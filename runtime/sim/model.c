@@ -9,18 +9,6 @@
 #include "sim/declaration.h"
 #include "sim/fields.h"
 
-static const param shared_params[SHARED_PARAMS] = {
-    {"density", PARAM_NUMBER, offsetof(material_values, density), 1000, POSITIVE, "kg/m^3",
-     "mass per volume at rest", PARAM_LIVE},
-    {"color", PARAM_COLOR, offsetof(material_values, color), 0.7, RANGE(0, 1), "",
-     "red, green and blue in pictures", PARAM_LIVE},
-    {"opacity", PARAM_NUMBER, offsetof(material_values, opacity), 0, RANGE(0, 1), "",
-     "of a liquid's surface; by default, a fluid is nearly clear",
-     PARAM_LIVE | PARAM_OPTIONAL | PARAM_CLEARABLE},
-    {"max_speed", PARAM_NUMBER, offsetof(material_values, max_speed), 0, POSITIVE, "m/s",
-     "a cap on its particles' speed", PARAM_LIVE | PARAM_OPTIONAL | PARAM_CLEARABLE},
-};
-
 /* ---- Reading --------------------------------------------------------------------------------- */
 
 static bool is_among(const char *name, const param *params, int count) {
@@ -75,7 +63,7 @@ static mpmrt_status take_ceiling(void *user, errors *errors, const declaration *
 }
 
 static mpmrt_status take_state(void *user, errors *errors, const declaration *declared) {
-    static const param of_points[] = {{"H"}, {"L"}, {"dt"}, {"temperature"}};
+    static const param of_points[] = {{"H"}, {"L"}, {"dt"}, {"temperature"}, {"crack"}};
     model *model = user;
     if (model->state_count == MAX_MODEL_STATES) {
         return REFUSE(errors, "a model may have %d states", MAX_MODEL_STATES);
@@ -165,10 +153,6 @@ void model_free(void *model) {
     free(freed);
 }
 
-param_table model_shared_table(void) {
-    return PARAM_TABLE("material", shared_params);
-}
-
 param_table model_table(const model *model) {
     return (param_table){"material", model->params, (size_t)(SHARED_PARAMS + model->own_count)};
 }
@@ -188,7 +172,7 @@ mpmrt_status model_check(const model *model, const material_values *values, erro
                           ceiling->unit[0] ? " " : "", ceiling->unit, values->own[i].at[0]);
         }
     }
-    return MPMRT_OK;
+    return shared_check(values, errors);
 }
 
 /* ---- Reporting ------------------------------------------------------------------------------- */

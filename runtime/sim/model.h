@@ -2,17 +2,9 @@
 #pragma once
 
 #include "gpu/code.h"
+#include "sim/shared_params.h"
 
-enum { MAX_MODEL_PARAMS = 29 /* a direction counts as 3 */, MAX_MODEL_STATES = 24 };
-enum { SHARED_PARAMS = 4 /* density, color, opacity and max_speed */ };
-
-/* What a model's table of parameters stores into. */
-typedef struct material_values {
-    double density;
-    vector color;
-    double opacity, max_speed;
-    vector own[MAX_MODEL_PARAMS]; /* a number is the first component */
-} material_values;
+enum { MAX_MODEL_STATES = 24 };
 
 typedef struct model {
     const char *name, *description;
@@ -37,7 +29,6 @@ mpmrt_status model_create(errors *errors, const char *name, const char *descript
 void model_free(void *model);
 
 param_table model_table(const model *model);
-param_table model_shared_table(void);
 
 /* Its entries are nested under its name. */
 void model_report(const model *model, report *report);

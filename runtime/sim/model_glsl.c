@@ -1,8 +1,10 @@
 #include "sim/model_glsl.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "sim/fields.h"
+#include "sim/fracture.h"
 
 /* `member` is that of a material's row. */
 static void write_value(const layout *layout, const char *name, int component, const char *member,
@@ -22,6 +24,12 @@ static bool is_shown(const layout *layout, const char *name) {
     return layout_varies(layout, name) && !field_is_built_in(name) && !layout_has(layout, state);
 }
 
+/* Heat leaves a gas's pressures to its model, and does not make a liquid easier to compress. */
+static bool is_stiffness(const model *model, const param *param) {
+    return strcmp(param->unit, "Pa") == 0 && !model->is_gas &&
+           !(model->is_liquid && strcmp(param->name, "bulk_modulus") == 0);
+}
+
 static void write_params(const model *model, const layout *layout, text *glsl) {
     text_add(glsl, "#define Params Params_%s\nstruct Params { float density;", model->tag);
     for (int i = 0; i < model->own_count; i++) {
@@ -32,13 +40,16 @@ static void write_params(const model *model, const layout *layout, text *glsl) {
     write_value(layout, "density", 0, "density", glsl);
     for (int i = 0, word = 0; i < model->own_count; i++) {
         const param *param = model_own_param(model, i);
-        text_add(glsl, words_of(param) > 1 ? ", vec3(" : ", (");
+        bool is_viscous = strncmp(param->unit, "Pa s", 4) == 0;
+        bool is_softened = is_viscous || is_stiffness(model, param);
+        text_add(glsl, words_of(param) > 1 ? ", vec3(" : is_softened ? ", softened(" : ", (");
         for (int component = 0; component < words_of(param); component++) {
             char member[32];
             snprintf(member, sizeof member, "params[%d]", word++);
             write_value(layout, param->name, component, member, glsl);
-            text_add(glsl, component + 1 < words_of(param) ? ", " : ")");
+            text_add(glsl, "%s", component + 1 < words_of(param) ? ", " : "");
         }
+        text_add(glsl, is_softened ? ", bool(%d), i, p)" : ")", is_viscous);
     }
     text_add(glsl, "); }\n#define SHOW_VARIED_%s(to, m)", model->tag);
     for (int i = 0; i < model->own_count; i++) {
@@ -54,7 +65,7 @@ void varied_write_glsl(const layout *layout, text *glsl) {
     text_add(glsl, "#define EACH_VARIED_PARAM(X)");
     for (int i = 0; i < layout->column_count; i++) {
         const char *name = layout_varied(layout, i);
-        if (name && is_shown(layout, name) && !param_named(model_shared_table(), name)) {
+        if (name && is_shown(layout, name) && !param_named(shared_table(), name)) {
             bool is_vector = layout_has(layout, varied_column(name, 1).chars);
             text_add(glsl, " X(%s, %s)", is_vector ? "vec3" : "float", name);
         }
@@ -77,6 +88,9 @@ void model_write_glsl(const model *model, const layout *layout, text *glsl) {
     }
     text_add(glsl, " }\n");
     write_params(model, layout, glsl);
+    const param *grain = grain_of(model);
+    text_add(glsl, "vec3 fibres_at_rest_%s(Params m) { return %s%s; }\n", tag,
+             grain ? "m." : "vec3(0.0)", grain ? grain->name : "");
     text_add(glsl, "#include \"%s\"\n", model->path);
     for (size_t i = 0; i < COUNT_OF(optional); i++) {
         char name[64];

@@ -46,8 +46,9 @@ mpmrt_status models_refuse_foreign(const list *models, errors *errors, const mod
                    key, other->name);
         param_append_expected(errors, param, 0);
         errors_append(errors, "); '%s' has", own->name);
-        for (size_t k = 0; k < model_table(own).count; k++) {
-            errors_append(errors, "%s %s", k ? "," : "", own->params[k].name);
+        errors_append(errors, " density");
+        for (int k = 0; k < own->own_count; k++) {
+            errors_append(errors, ", %s", model_own_param(own, k)->name);
         }
         return MPMRT_ERROR_ARGUMENT;
     }

@@ -43,6 +43,13 @@ wall standing_wall(const world *world, int face) {
     return find_wall(world, face) ? (wall){WALL_SLIP, 0} : world->settings.walls[face];
 }
 
+double wall_place(const world *world, int face) {
+    const collider *moved = find_wall(world, face);
+    const bounds *domain = &world->settings.domain;
+    return moved ? moved->state.course.position.at[face / 2]
+                 : coordinate_of(*domain, face) - domain->min.at[face / 2];
+}
+
 mpmrt_status moving_wall_of(world *world, int face, collider **wall) {
     *wall = find_wall(world, face);
     return *wall ? MPMRT_OK : make_wall(world, face, wall);

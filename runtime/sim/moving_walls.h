@@ -10,5 +10,8 @@ mpmrt_status walls_glide(world *world, bounds wanted);
 /* A face as the grid has it: one that has moved leaves its friction to its collider. */
 wall standing_wall(const world *world, int face);
 
+/* Where a face's wall is now, in metres from the domain's near corner. */
+double wall_place(const world *world, int face);
+
 /* Finds the collider of a face, or makes it there. */
 mpmrt_status moving_wall_of(world *world, int face, collider **wall);

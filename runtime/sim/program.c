@@ -7,6 +7,8 @@
 #include "sim/force.h"
 #include "sim/material_table.h"
 #include "sim/model_glsl.h"
+#include "sim/phases.h"
+#include "sim/thermal.h"
 
 typedef struct cached_kernel {
     const char *path;
@@ -64,6 +66,9 @@ static void write_defines(const world *world, int models, text *glsl) {
              settings->dimension, settings->lattice.block, settings->lattice.margin, FRACTION_BITS,
              spline_support(settings), MAX_MODEL_PARAMS, models,
              only_material(world) ? "true" : "false", period[0] + period[1] + period[2] > 0);
+    text_add(glsl, "#define CHANGES_MATERIAL %s\n%s",
+             materials_can_change(world) ? "true" : "false",
+             materials_have(world, softens) ? "#define SOFTENS\n" : "");
 }
 
 static mpmrt_status generate(world *world) {

@@ -37,6 +37,9 @@ static const member numbers[] = {
 static void carry_state(codec *codec, collider_state *state) {
     traits *traits = &state->traits;
     codec_members(codec, numbers, COUNT_OF(numbers), state);
+    if (codec_has(codec, "temperature")) {
+        traits->temperature = codec_number(codec, "temperature", traits->temperature);
+    }
     traits->sticky = codec_flag(codec, "sticky", traits->sticky);
     traits->keep_particles = codec_flag(codec, "keep_particles", traits->keep_particles);
     traits->holds_on = codec_flag(codec, "holds_on", traits->holds_on);

@@ -88,7 +88,8 @@ mpmrt_status contacts_restore(world *world, const saved_contacts *saved, bool *a
         emitter *own = world->emitters.items[i];
         const saved_emitter *found = find_emitter(saved, own);
         TRY(emitter_restore(own, found ? found->state
-                                       : (emitter_state){own->state.velocity, own->state.rate}));
+                                       : (emitter_state){own->state.velocity, own->state.rate,
+                                                         .temperature = own->state.temperature}));
         *are_same = *are_same && found;
     }
     TRY(restore_colliders(world, saved, are_same));

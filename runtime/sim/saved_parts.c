@@ -6,28 +6,43 @@
 #include "base/array.h"
 #include "sim/emitter.h"
 #include "sim/force.h"
+#include "sim/heater.h"
 #include "sim/models.h"
+#include "sim/phases.h"
 #include "sim/saved_colliders.h"
 #include "sim/saved_scene.h"
 #include "sim/updater.h"
 
 /* ---- Materials ------------------------------------------------------------------------------- */
 
+static void carry_links(codec *codec, material_state *state, int64_t materials) {
+    static const char *const names[LINKS] = {"links.melt",     "links.freeze", "links.boil",
+                                             "links.condense", "links.burn",   "links.blast"};
+    state->has_own_heat = codec_flag(codec, "has_own_heat", state->has_own_heat);
+    state->made_after = (uint32_t)codec_count(codec, "made_after", state->made_after, materials);
+    for (link_kind kind = 0; kind < LINKS; kind++) {
+        state->links[kind] =
+            (uint32_t)codec_count(codec, names[kind], state->links[kind], materials);
+    }
+}
+
 static void carry_material(codec *codec, const model *model, material_state *state,
-                           const char *name) {
+                           const char *name, int64_t materials) {
     char prefix[sizeof codec->prefix];
     memcpy(prefix, codec->prefix, sizeof prefix);
     codec_text(codec, "name", name);
     codec_text(codec, "model", model->name);
     state->used = codec_flag(codec, "is_used", state->used);
     state->chosen_for = codec_number(codec, "chosen_for", state->chosen_for);
+    if (codec_has(codec, "has_own_heat")) {
+        carry_links(codec, state, materials);
+    }
     codec_enter(codec, "%sparams.", prefix);
     codec_params(codec, model_table(model), &state->values);
     codec_enter(codec, "%sfollows_scene.", prefix);
     for (int i = 0; i < model->own_count; i++) {
         const param *param = model_own_param(model, i);
-        if (is_automatic(param) &&
-            (codec->mode == CODEC_SAVE || codec_find(codec, param->name).kind)) {
+        if (is_automatic(param) && codec_has(codec, param->name)) {
             uint32_t follows = codec_flag(codec, param->name, state->provisional >> i & 1);
             state->provisional = (state->provisional & ~(1U << i)) | follows << i;
         }
@@ -35,6 +50,7 @@ static void carry_material(codec *codec, const model *model, material_state *sta
 }
 
 static mpmrt_status match_material(codec *codec, const world *world, size_t index, errors *reason) {
+    int64_t materials = scene_made(codec, PART_MATERIAL);
     codec_enter(codec, "materials.%zu.", index + 1);
     const char *name = codec_text(codec, "name", "");
     const char *model_name = codec_text(codec, "model", "");
@@ -53,7 +69,7 @@ static mpmrt_status match_material(codec *codec, const world *world, size_t inde
     for (int i = 0; i < model->own_count; i++) {
         state.values.own[i].size = world->settings.dimension;
     }
-    carry_material(codec, model, &state, name);
+    carry_material(codec, model, &state, name, materials);
     return MPMRT_OK;
 }
 
@@ -73,7 +89,7 @@ static mpmrt_status remake_material(codec *codec, world *world) {
                 (mpmrt_entry){param->name, MPMRT_NUMBER(codec_number(codec, param->name, NAN))};
         }
     }
-    return material_create(world, settings, &made);
+    return material_append(world, settings, &made);
 }
 
 static mpmrt_status load_materials(codec *codec, world *world) {
@@ -87,10 +103,10 @@ static mpmrt_status load_materials(codec *codec, world *world) {
         material->state.used = false;
         codec_enter(codec, "materials.%zu.", i + 1);
         if (i < count) {
-            carry_material(codec, material->model, &material->state, material->name);
+            carry_material(codec, material->model, &material->state, material->name,
+                           (int64_t)count);
         }
     }
-    world->table_is_current = false;
     return MPMRT_OK;
 }
 
@@ -159,6 +175,9 @@ static mpmrt_status carry_emitter(codec *codec, void *part) {
     emitter_state state = emitter->state;
     codec_members(codec, members, COUNT_OF(members), &state);
     state.count = (uint64_t)codec_count(codec, "count", (int64_t)state.count, CODEC_MOST);
+    if (codec_has(codec, "temperature")) {
+        state.temperature = codec_number(codec, "temperature", state.temperature);
+    }
     emitter->body = (uint32_t)codec_count(codec, "body", emitter->body, UINT32_MAX);
     return codec->mode == CODEC_LOAD ? emitter_restore(emitter, state) : MPMRT_OK;
 }
@@ -173,6 +192,11 @@ static const char *emitter_kind(const void *part) {
 
 static const char *updater_kind(const void *part) {
     return ((const updater *)part)->scope == OVER_NODES ? "nodes" : "particles";
+}
+
+static const char *heater_kind(const void *part) {
+    (void)part;
+    return "heat";
 }
 
 typedef struct family {
@@ -191,6 +215,8 @@ static const family families[] = {
      offsetof(world, emitters_made), offsetof(emitter, serial), emitter_kind, carry_emitter},
     {"kernel", PART_KERNEL, &updater_class, offsetof(world, updaters),
      offsetof(world, updaters_made), offsetof(updater, serial), updater_kind, carry_updater},
+    {"heater", PART_HEATER, &heater_class, offsetof(world, heaters), offsetof(world, heaters_made),
+     offsetof(heater, serial), heater_kind, heater_carry},
 };
 
 static list *list_of(world *world, const family *family) {
@@ -210,7 +236,8 @@ static bool enter_part(codec *codec, const family *family, int64_t serial) {
 static mpmrt_status match_family(codec *codec, world *world, const family *family, errors *reason) {
     const list *parts = list_of(world, family);
     codec_enter(codec, "%ss.", family->noun);
-    int64_t lacking = codec_size(codec, "count", 0, UINT32_MAX);
+    bool is_counted = family->kind < PART_HEATER || codec_has(codec, "count");
+    int64_t lacking = is_counted ? codec_size(codec, "count", 0, UINT32_MAX) : 0;
     for (size_t i = 0; i < parts->count; i++) {
         int64_t serial = serial_of(family, parts->items[i]);
         if (!enter_part(codec, family, serial)) {
@@ -252,7 +279,8 @@ mpmrt_status parts_save(codec *codec, world *world) {
     for (size_t i = 0; i < world->materials.count; i++) {
         material *material = world->materials.items[i];
         codec_enter(codec, "materials.%zu.", i + 1);
-        carry_material(codec, material->model, &material->state, material->name);
+        carry_material(codec, material->model, &material->state, material->name,
+                       (int64_t)world->materials.count);
     }
     for (const family *family = families; family < families + COUNT_OF(families); family++) {
         const list *parts = list_of(world, family);
@@ -264,6 +292,7 @@ mpmrt_status parts_save(codec *codec, world *world) {
             TRY(family->carry(codec, parts->items[i]));
         }
     }
+    heat_state_carry(codec, &world->heat, (int64_t)world->materials.count);
     colliders_save(codec, world);
     return MPMRT_OK;
 }
@@ -272,6 +301,7 @@ mpmrt_status parts_match(codec *codec, world *world, errors *reason) {
     for (size_t i = 0, count = (size_t)scene_made(codec, PART_MATERIAL); i < count; i++) {
         TRY(match_material(codec, world, i, reason));
     }
+    heat_state_carry(codec, &world->heat, scene_made(codec, PART_MATERIAL));
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         TRY(match_family(codec, world, &families[i], reason));
     }
@@ -281,6 +311,8 @@ mpmrt_status parts_match(codec *codec, world *world, errors *reason) {
 mpmrt_status parts_load(codec *codec, world *world, bool *is_same_scene) {
     TRY(colliders_load_saved(codec, world, is_same_scene));
     TRY(load_materials(codec, world));
+    heat_state_carry(codec, &world->heat, (int64_t)world->materials.count);
+    TRY(phases_derive(world));
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         TRY(load_family(codec, world, &families[i], is_same_scene));
     }

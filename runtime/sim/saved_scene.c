@@ -3,12 +3,19 @@
 #include <string.h>
 
 static const char *const plurals[PART_KINDS] = {"materials", "bodies",    "forces", "emitters",
-                                                "kernels",   "colliders", "sinks"};
+                                                "kernels",   "colliders", "sinks",  "heaters"};
+
+/* Files from before there were heaters have no count of them. */
+static int64_t carry_made(codec *codec, int kind, int64_t now) {
+    return kind < PART_HEATER || codec_has(codec, plurals[kind])
+               ? codec_size(codec, plurals[kind], now, UINT32_MAX)
+               : 0;
+}
 
 static void carry_census(codec *codec, census *census) {
     codec_enter(codec, "opening.");
     for (int kind = 0; kind < PART_KINDS; kind++) {
-        census->made[kind] = codec_size(codec, plurals[kind], census->made[kind], UINT32_MAX);
+        census->made[kind] = carry_made(codec, kind, census->made[kind]);
     }
     census->particles = codec_number(codec, "particles", census->particles);
     codec_numbers(codec, "sum", census->sum.at, 3);
@@ -18,7 +25,7 @@ static void carry_census(codec *codec, census *census) {
 
 int64_t scene_made(codec *codec, part_kind kind) {
     codec_enter(codec, "made.");
-    return codec_size(codec, plurals[kind], 0, UINT32_MAX);
+    return carry_made(codec, kind, 0);
 }
 
 /* ---- Settings -------------------------------------------------------------------------------- */

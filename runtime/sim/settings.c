@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "sim/shared_params.h"
+
 /* Walls arrive as names or numbers, for all faces or by face. */
 typedef struct given {
     settings settings;
     mpmrt_value all_walls, walls[MAX_FACES];
-    mpmrt_value separation;
+    mpmrt_value separation, all_temperatures;
 } given;
 
 static const char *const transfer_names[] = {"apic", "pic", "flip", "aflip", "asflip", NULL};
@@ -22,7 +24,13 @@ static const char *const wall_names[] = {"slip", "roller", "sticky", "open", "pe
             .kinds = KIND(TEXT) | KIND(NUMBER)                                                     \
     }
 
-enum { FIRST_FACE = 1 };
+#define WALL_TEMPERATURE(name, face)                                                               \
+    {                                                                                              \
+        "wall_temperature." name, PARAM_NUMBER, AT(wall_temperature[face]), 0, POSITIVE, "K",      \
+            "of that wall", PARAM_OPTIONAL | PARAM_LIVE | PARAM_CLEARABLE                          \
+    }
+
+enum { FIRST_FACE = 1, FIRST_TEMPERATURE = FIRST_FACE + MAX_FACES };
 static const param params[] = {
     WALL("walls", all_walls),
     WALL("walls.xmin", walls[0]),
@@ -31,6 +39,14 @@ static const param params[] = {
     WALL("walls.ymax", walls[3]),
     WALL("walls.zmin", walls[4]),
     WALL("walls.zmax", walls[5]),
+    WALL_TEMPERATURE("xmin", 0),
+    WALL_TEMPERATURE("xmax", 1),
+    WALL_TEMPERATURE("ymin", 2),
+    WALL_TEMPERATURE("ymax", 3),
+    WALL_TEMPERATURE("zmin", 4),
+    WALL_TEMPERATURE("zmax", 5),
+    {"wall_temperature", PARAM_VALUE, offsetof(given, all_temperatures), 0, ANY, "",
+     "a number in K, or a table of them by face", PARAM_LIVE, .kinds = KIND(NUMBER) | KIND(NONE)},
     {"domain.min", PARAM_VECTOR, AT(domain.min), 0, ANY, "m", "the low corner", PARAM_REQUIRED},
     {"domain.max", PARAM_VECTOR, AT(domain.max), 0, ANY, "m", "the high corner", PARAM_REQUIRED},
     {"walls.min", PARAM_VECTOR, AT(wall_box.min), 0, ANY, "m", "where the low walls glide to",
@@ -69,6 +85,14 @@ static const param params[] = {
      "the share of its neighbours' velocity that a particle takes in a substep"},
     {"vorticity_confinement", PARAM_NUMBER, AT(vorticity_confinement), 0, NON_NEGATIVE, "m/s",
      "the acceleration per unit of vorticity"},
+    {"heat_speed", PARAM_NUMBER, AT(heat_speed), 1, NON_NEGATIVE, "",
+     "seconds of heat in a second of motion", PARAM_LIVE},
+    {"ambient_temperature", PARAM_NUMBER, AT(ambient_temperature), ROOM_TEMPERATURE, POSITIVE, "K",
+     "of empty space", PARAM_LIVE},
+    {"heat_transfer", PARAM_NUMBER, AT(heat_transfer), 0, NON_NEGATIVE, "W/(m^2 K)",
+     "from a bare surface to empty space", PARAM_LIVE},
+    {"emissivity", PARAM_NUMBER, AT(emissivity), 0, RANGE(0, 1), "", "of a bare surface",
+     PARAM_LIVE},
     {"seed", PARAM_INTEGER, AT(seed), 0, ANY, "", "of all randomness"},
     {"tuning.group_size", PARAM_INTEGER, AT(group_size), 0, RANGE(1, 1024), "",
      "threads in a work group"},
@@ -151,6 +175,32 @@ static mpmrt_status read_walls(errors *errors, given *given) {
         if (walls[face].kind == WALL_PERIODIC && walls[face ^ 1].kind != WALL_PERIODIC) {
             return REFUSE(errors, "%s is periodic, so %s must be too",
                           params[FIRST_FACE + face].name, params[FIRST_FACE + (face ^ 1)].name);
+        }
+    }
+    return MPMRT_OK;
+}
+
+/* One that is given for all goes to each solid wall that is not given its own. */
+static mpmrt_status read_wall_temperatures(errors *errors, const mpmrt_entry *entries,
+                                           given *given) {
+    const param number = {"wall_temperature", PARAM_NUMBER, 0, 0, POSITIVE, "K"};
+    settings *settings = &given->settings;
+    bool is_for_all = false;
+    double of_all = NAN;
+    for (const mpmrt_entry *entry = entries; entry && entry->key; entry++) {
+        is_for_all = is_for_all || strcmp(entry->key, number.name) == 0;
+    }
+    if (given->all_temperatures.kind) {
+        TRY(param_store(&number, errors, given->all_temperatures, &(int){0}, &of_all));
+    }
+    for (int face = 0; face < MAX_FACES; face++) {
+        const char *name = params[FIRST_TEMPERATURE + face].name;
+        bool has_wall = face < 2 * settings->dimension && is_solid(settings->walls[face]);
+        if (entries_find(entries, name).kind && !has_wall) {
+            return REFUSE(errors, "%s is given, but there is no wall there", name);
+        }
+        if (!entries_find(entries, name).kind && is_for_all && has_wall) {
+            settings->wall_temperature[face] = of_all;
         }
     }
     return MPMRT_OK;
@@ -286,6 +336,7 @@ mpmrt_status settings_create(errors *errors, const mpmrt_entry *entries, setting
     TRY(check_flip(errors, made));
     TRY(read_separation(errors, &given));
     TRY(read_walls(errors, &given));
+    TRY(read_wall_temperatures(errors, entries, &given));
     TRY(lay_out_lattice(errors, made, size));
     *settings = *made;
     return MPMRT_OK;
@@ -300,6 +351,7 @@ mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_ent
                       &given));
     TRY(check_flip(errors, &given.settings));
     TRY(check_wall_box(errors, &given.settings));
+    TRY(read_wall_temperatures(errors, entries, &given));
     *settings = given.settings;
     *changed = !params_equal(PARAM_TABLE("simulation", params), &before, &given);
     return MPMRT_OK;

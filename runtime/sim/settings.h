@@ -68,6 +68,9 @@ typedef struct settings {
     double tolerance;
     int64_t max_iterations;
     double artificial_viscosity, xsph, vorticity_confinement;
+    double heat_speed;
+    double ambient_temperature, heat_transfer, emissivity;
+    double wall_temperature[MAX_FACES]; /* NaN where a wall insulates */
     int64_t seed;
     int64_t group_size, sort_interval;
     lattice lattice;
@@ -80,6 +83,10 @@ void settings_report(const settings *settings, report *report);
 
 static inline double cell_volume(const settings *settings) {
     return pow(settings->dx, settings->dimension);
+}
+
+static inline bool meets_surroundings(const settings *settings) {
+    return settings->heat_transfer > 0 || settings->emissivity > 0;
 }
 
 static inline bool blends_flip(const settings *settings) {

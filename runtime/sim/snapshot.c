@@ -4,7 +4,10 @@
 
 #include "base/random.h"
 #include "sim/force.h"
+#include "sim/heater.h"
+#include "sim/phases.h"
 #include "sim/saved_contacts.h"
+#include "sim/thermal.h"
 
 typedef struct saved_material {
     const model *model;
@@ -16,15 +19,21 @@ typedef struct saved_force {
     routine_values values;
 } saved_force;
 
+typedef struct saved_heater {
+    int64_t serial;
+    heater_state state;
+} saved_heater;
+
 struct snapshot {
     settings settings;
     double time, last_dt;
     int64_t steps;
     health health;
     ledger ledger;
+    heat_state heat;
     census opening;
     particles particles;
-    pile origins, resting;
+    pile origins, resting, heaters;
     uint32_t bodies_made;
     size_t material_count, force_count;
     saved_material *materials;
@@ -52,6 +61,7 @@ static void snapshot_free(void *object) {
     particles_free(&snapshot->particles);
     pile_free(&snapshot->origins);
     pile_free(&snapshot->resting);
+    pile_free(&snapshot->heaters);
     free(snapshot->materials);
     free(snapshot->forces);
     saved_contacts_free(&snapshot->contacts);
@@ -74,6 +84,11 @@ static mpmrt_status save_parts(world *world, snapshot *made) {
         const force *force = world->forces.items[i];
         made->forces[i] = (saved_force){identity_of(force), force->routine.values};
     }
+    for (size_t i = 0; i < world->heaters.count; i++) {
+        const heater *heater = world->heaters.items[i];
+        pile_add(&made->heaters, &(saved_heater){heater->serial, heater->state});
+    }
+    TRY(pile_check(&made->heaters, world->errors));
     TRY(pile_copy(&world->origins, world->errors, &made->origins));
     TRY(pile_copy(&world->resting, world->errors, &made->resting));
     TRY(contacts_save(world, &made->contacts));
@@ -92,6 +107,8 @@ mpmrt_status snapshot_create(world *world, snapshot **created) {
                        .steps = world->steps,
                        .health = world->health,
                        .ledger = world->ledger,
+                       .heat = world->heat,
+                       .heaters = PILE_OF(saved_heater),
                        .opening = world->opening,
                        .bodies_made = world->bodies_made,
                        .material_count = world->materials.count,
@@ -133,7 +150,16 @@ static void restore_materials(world *world, const snapshot *snapshot) {
             material->state = snapshot->materials[i].state;
         }
     }
-    world->table_is_current = false;
+}
+
+static void restore_heaters(world *world, const snapshot *snapshot) {
+    const saved_heater *saved = snapshot->heaters.items;
+    for (size_t i = 0; i < world->heaters.count; i++) {
+        heater *heater = world->heaters.items[i];
+        for (size_t k = 0; k < snapshot->heaters.count; k++) {
+            heater->state = saved[k].serial == heater->serial ? saved[k].state : heater->state;
+        }
+    }
 }
 
 /* Gives whether the forces are those of the snapshot. */
@@ -188,12 +214,15 @@ mpmrt_status snapshot_restore(world *world, const snapshot *snapshot) {
     world->ledger = snapshot->ledger;
     world->opening = snapshot->opening;
     world->bodies_made = contacts_renumber(world, snapshot->bodies_made, &snapshot->contacts);
+    world->heat = snapshot->heat;
     restore_materials(world, snapshot);
+    restore_heaters(world, snapshot);
     bool is_same_scene = restore_forces(world, snapshot) && has_same_contacts;
     program_reset(&world->program);
     world_rearrange(world);
     world->solver_class->restore_choice(world->solver, is_same_scene ? snapshot->choice : NULL);
-    return MPMRT_OK;
+    TRY(phases_update(world));
+    return heat_switch_on_for_parts(world);
 }
 
 static mpmrt_status snapshot_report(void *object, const char *key, report *report) {

@@ -85,6 +85,7 @@ static mpmrt_status take_steps(specimen *specimen, const leg *leg, size_t first,
             double start = specimen->last.stress[k];
             values[k] = start + (leg->stress[k] - start) * (double)step / steps;
         }
+        kernel_set(kernel, "temperature", specimen->material->state.values.heat.temperature);
         kernel_set_all(kernel, "target", values);
         kernel_set(kernel, "row", (double)step);
         kernel_run_groups(kernel, 1);
@@ -192,9 +193,9 @@ static mpmrt_status prepare(specimen *made, host *host, const solver_class *solv
     TRY(world_create(host, &settings, solver_class, &made->world));
     TRY(material_create(made->world, given, &made->material));
     layout layout = made->world->particles.layout;
-    material_extend_layout(made->material, &layout);
+    material_add_model_columns(made->material, &layout);
     TRY(world_reserve(made->world, &layout, 1));
-    material_use(made->material);
+    made->material->state.used = true;
     const leg none = {.stress = {NAN, NAN, NAN, NAN, NAN, NAN}};
     row first;
     TRY(take_steps(made, &none, 0, &first));

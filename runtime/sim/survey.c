@@ -82,7 +82,7 @@ mpmrt_status survey_check(world *world, const survey *survey) {
                     "at t = %.9g s, %s has a speed, stress or state that is NaN or infinite",
                     world->time, particle);
     }
-    if (survey->all.unsound_force) {
+    if (survey->all.unsound_force - 1 < world->forces.count) {
         const force *force = world->forces.items[survey->all.unsound_force - 1];
         return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
                     "at t = %.9g s, the %s gives an acceleration that is NaN or infinite",

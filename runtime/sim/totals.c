@@ -8,7 +8,7 @@
 #include "sim/material.h"
 #include "sim/shape.h"
 
-enum { POSITION, VELOCITY, AFFINE, MASS, ELASTIC_ENERGY, MATERIAL, BODY, COLUMNS };
+enum { POSITION, VELOCITY, AFFINE, MASS, ELASTIC_ENERGY, HEAT, MATERIAL, BODY, COLUMNS };
 
 typedef struct selection {
     mpmrt_value given_shape, given_material, given_body;
@@ -19,7 +19,7 @@ typedef struct selection {
 
 typedef struct totals {
     motion motion;
-    double affine_energy, elastic_energy;
+    double affine_energy, elastic_energy, heat;
 } totals;
 
 #define OBJECT(name)                                                                               \
@@ -95,6 +95,7 @@ static void add_particle(const settings *settings, const mpmrt_array columns[COL
     vector x = array_vector(&columns[POSITION], row);
     motion_add(&sum->motion, mass, x, array_vector(&columns[VELOCITY], row));
     sum->elastic_energy += array_get(&columns[ELASTIC_ENERGY], row, 0);
+    sum->heat += array_get(&columns[HEAT], row, 0);
     double b[3][3] = {0}; /* C D */
     for (int k = 0; carries_affine(settings) && k < columns[AFFINE].width; k++) {
         int axis = k % x.size;
@@ -110,15 +111,16 @@ static void report_totals(const world *world, const totals *sum, report *report)
     motion_report(&sum->motion, report);
     report_add(report, "affine_energy", MPMRT_NUMBER(sum->affine_energy));
     report_add(report, "elastic_energy", MPMRT_NUMBER(sum->elastic_energy));
+    report_add(report, "heat", MPMRT_NUMBER(sum->heat));
     report_add(report, "potential_energy",
                MPMRT_NUMBER(0 - vector_dot(world->settings.gravity, sum->motion.moment)));
 }
 
 static mpmrt_status add_up(world *world, selection *chosen, mpmrt_array columns[COLUMNS],
                            report *report) {
-    static const field_name fields[COLUMNS] = {FIELD_POSITION, FIELD_VELOCITY,       FIELD_AFFINE,
-                                               FIELD_MASS,     FIELD_ELASTIC_ENERGY, FIELD_MATERIAL,
-                                               FIELD_BODY};
+    static const field_name fields[COLUMNS] = {
+        FIELD_POSITION,       FIELD_VELOCITY, FIELD_AFFINE,   FIELD_MASS,
+        FIELD_ELASTIC_ENERGY, FIELD_HEAT,     FIELD_MATERIAL, FIELD_BODY};
     for (int i = 0; i < COLUMNS; i++) {
         if ((i != MATERIAL || chosen->choice.material) && (i != BODY || chosen->choice.body)) {
             TRY(field_read(world, fields[i], &columns[i]));

@@ -9,6 +9,7 @@
 #include "sim/grid.h"
 #include "sim/material.h"
 #include "sim/stiffness.h"
+#include "sim/thermal.h"
 #include "sim/transport.h"
 
 enum { WHEN_NOW, WHEN_LATER, WHEN_SUBSTEP };
@@ -116,7 +117,7 @@ static mpmrt_status make_room(const updater *updater) {
         layout_add_sizes(&layout);
     }
     if (code_assigns(&updater->routine.code, "temperature")) {
-        layout_add(&layout, "temperature", 1);
+        heat_extend_layout(world, &layout);
     }
     for (size_t i = 0; i < materials; i++) {
         material_extend_layout(world->materials.items[i], &layout);

@@ -6,11 +6,21 @@
 #include "base/spelling.h"
 #include "sim/evaluate.h"
 #include "sim/fields.h"
+#include "sim/fracture.h"
 #include "sim/models.h"
 #include "sim/transport.h"
 
 static int width_of(const world *world, const param *param) {
     return param->type == PARAM_VECTOR ? world->settings.dimension : words_of(param);
+}
+
+static bool may_vary(const char *name) {
+    static const char *const shared[] = {"density",        "color",         "max_speed",
+                                         "conductivity",   "heat_capacity", "fracture_energy",
+                                         "fracture_stress"};
+    errors ignored;
+    return param_named(shared_table(), name) ? FIND_NAMED(&ignored, "", name, shared) >= 0
+                                             : strcmp(name, "interfacial_tension") != 0;
 }
 
 static mpmrt_status find_param(const material *material, const char *name, const param **found) {
@@ -23,7 +33,14 @@ static mpmrt_status find_param(const material *material, const char *name, const
         return MPMRT_ERROR_ARGUMENT;
     }
     *found = &table.params[index];
-    return strcmp(name, "interfacial_tension") != 0 && strcmp(name, "opacity") != 0
+    if (strcmp(name, "temperature") == 0) {
+        return REFUSE(world->errors, "give temperature a function of its own, outside vary");
+    }
+    if (strncmp(name, "fracture_", strlen("fracture_")) == 0 && index < SHARED_PARAMS &&
+        !is_brittle(material)) {
+        return REFUSE(world->errors, "to vary %s, give %s a fracture_energy", name, material->name);
+    }
+    return may_vary(name)
                ? MPMRT_OK
                : REFUSE(world->errors, "%s cannot vary: it belongs to a whole material", name);
 }

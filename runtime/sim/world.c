@@ -7,12 +7,20 @@
 #include "sim/clock.h"
 #include "sim/emitter.h"
 #include "sim/force.h"
+#include "sim/heater.h"
 #include "sim/moving_walls.h"
 #include "sim/stiffness.h"
+#include "sim/thermal.h"
 #include "sim/updater.h"
+
+static void subsystem_free(void *object) {
+    ((subsystem *)object)->class->free(object);
+    free(object);
+}
 
 static void world_free(void *object) {
     world *world = object;
+    list_free(&world->subsystems, subsystem_free);
     if (world->solver) {
         world->solver_class->free(world->solver);
     }
@@ -29,6 +37,7 @@ static void world_free(void *object) {
     list_free(&world->updaters, updater_free);
     list_free(&world->bodies, free);
     list_free(&world->emitters, emitter_free);
+    list_free(&world->heaters, heater_free);
     list_free(&world->colliders, NULL);
     list_free(&world->all_colliders, collider_free);
     collider_table_free(&world->collider_table);
@@ -59,12 +68,34 @@ mpmrt_status world_create(host *host, const settings *settings, const solver_cla
     collider_table_init(world);
     timer_init(&world->timer, host->gpu);
     mpmrt_status status = solver_class->create(world, &world->solver);
+    status = status ? status : heat_switch_on_for_parts(world);
     if (status) {
         world_free(world);
         return status;
     }
     *created = world;
     return MPMRT_OK;
+}
+
+mpmrt_status world_add_subsystem(world *world, const subsystem_class *class) {
+    TRY(list_reserve(&world->subsystems, world->errors));
+    subsystem *made = calloc(1, class->size);
+    if (!made) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    *made = (subsystem){class, world};
+    class->init(made);
+    list_append(&world->subsystems, made);
+    return MPMRT_OK;
+}
+
+subsystem *world_subsystem(const world *world, const subsystem_class *class) {
+    for (size_t i = 0; i < world->subsystems.count; i++) {
+        if (((subsystem *)world->subsystems.items[i])->class == class) {
+            return world->subsystems.items[i];
+        }
+    }
+    return NULL;
 }
 
 mpmrt_status world_check_idle(const world *world) {
@@ -123,6 +154,7 @@ static mpmrt_status world_assign(void *object, const mpmrt_entry *entries) {
     bool changed = false;
     TRY(refuse_measured(world->errors, entries, measured));
     TRY(settings_assign(&settings, world->errors, entries, &changed));
+    TRY(settings_have_heat(&settings) ? heat_switch_on(world) : MPMRT_OK);
     TRY(walls_glide(world, settings.wall_box));
     world->settings = settings;
     if (changed) {

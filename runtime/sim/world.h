@@ -7,13 +7,14 @@
 #include "gpu/timer.h"
 #include "sim/census.h"
 #include "sim/collider_table.h"
+#include "sim/heat_state.h"
 #include "sim/ledger.h"
 #include "sim/origins.h"
 #include "sim/particles.h"
 #include "sim/program.h"
 #include "sim/region.h"
 #include "sim/settings.h"
-#include "sim/solver.h"
+#include "sim/subsystem.h"
 
 /* What the simulations of one runtime share. */
 typedef struct host {
@@ -61,17 +62,18 @@ struct world {
     stage stage;
     health health;
     ledger ledger;
+    heat_state heat;
 
     particles particles;
     pile origins;
     pile resting; /* the ids of the bodies that were added at rest since the last substep */
-    list materials, bodies, forces, emitters;
+    list materials, bodies, forces, emitters, heaters;
     list colliders, all_colliders; /* the second has the removed ones too, and owns them */
     collider_table collider_table;
     separate_bodies separate;
     list updaters; /* those that run in every substep */
     uint32_t bodies_made;
-    int64_t forces_made, emitters_made, updaters_made; /* each has its serial number from these */
+    int64_t forces_made, emitters_made, updaters_made, heaters_made; /* their serial numbers */
     census opening;
     buffer material_table;
     buffer load_members; /* by particle id, a bit for each load */
@@ -80,6 +82,7 @@ struct world {
 
     const solver_class *solver_class;
     void *solver;
+    list subsystems; /* in the order that they act */
 
     /* Counts the script's changes. What is derived from the scene notes the one it is for. */
     uint64_t revision, stiffness_revision;
@@ -95,6 +98,11 @@ extern const object_class world_class;
 
 mpmrt_status world_create(host *host, const settings *settings, const solver_class *solver_class,
                           world **created);
+
+mpmrt_status world_add_subsystem(world *world, const subsystem_class *class);
+
+/* NULL if the world has none of that class. */
+subsystem *world_subsystem(const world *world, const subsystem_class *class);
 
 static inline void world_touch(world *world) {
     world->revision++;

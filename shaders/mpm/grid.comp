@@ -39,6 +39,9 @@ vecd take_velocity(Node node, float mass) {
 #if SURFACE_TENSION
     nodes[potential_index(node)] = vec4(0.0);
 #endif
+#if FRACTURE
+    nodes[damage_index(node)].x = sum_at(node, DAMAGE) / max(sum_at(node, BRITTLE), 1e-9);
+#endif
 #if FLIP
     vecd before = mass > 0.0 ? vector_at(node, 0) / (mass * velocity_scale) : vecd(0.0);
     nodes[node_index(node) + BLOCK_NODES] = vec4(widen(before), 0.0);

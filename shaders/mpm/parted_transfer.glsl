@@ -3,13 +3,16 @@
 #include "mpm/transfer.glsl"
 
 Flow gather_parted(uint job, Support s, int substep) {
-    Flow flow = Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0));
+    Flow flow = Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0), 0.0);
     EACH_OF_SUPPORT(k) {
         Reached at = reach_own_side(job, s, k, substep);
         vec4 value = at.weight * nodes[node_index(at.node)];
         flow.velocity += vecd(value);
         flow.gradient += outerProduct(vecd(value), vecd(s.inverse_moment) * at.offset);
         flow.fill += value.w;
+#if FRACTURE
+        flow.damage += at.weight * nodes[damage_index(at.node)].x;
+#endif
 #if FLIP
         flow.before += at.weight * vecd(nodes[node_index(at.node) + BLOCK_NODES]);
 #endif
@@ -18,12 +21,12 @@ Flow gather_parted(uint job, Support s, int substep) {
 }
 
 void scatter_parted(uint job, Support s, uint material, Size size, Affine motion, Affine impulse,
-                    int substep) {
+                    float damage, int substep) {
     uint fullest = 0u;
     vec3 mixture = volume_scale * size.share * mixture_shares(material);
     EACH_OF_SUPPORT(k) {
         Reached at = reach_own_side(job, s, k, substep);
-        uint mass, volume = 0u;
+        uint mass, volume = 0u, unused;
         float counts =
             velocity_scale * add_to_grid(at.node, MASS, at.weight * mass_scale * size.mass, mass);
         add_to_grid(at.node, 0, counts * (motion.value + motion.gradient * at.offset));
@@ -34,8 +37,12 @@ void scatter_parted(uint job, Support s, uint material, Size size, Affine motion
         add_to_grid(at.node, VOLUME, at.weight * volume_scale * size.share, volume);
 #endif
         EACH_MIXTURE_CHANNEL(c) {
-            uint unused;
             add_to_grid(at.node, MIXTURE_CHANNELS[c], at.weight * mixture[c], unused);
+        }
+        if (bool(FRACTURE) && damage >= 0.0) {
+            float brittle =
+                add_to_grid(at.node, BRITTLE, at.weight * volume_scale * size.share, unused);
+            add_to_grid(at.node, DAMAGE, damage * brittle, unused);
         }
         fullest = max(fullest, max(mass, volume));
     }

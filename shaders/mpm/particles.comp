@@ -80,7 +80,7 @@ void store_shape(Mover m) {
     set_position(r, position_at(tile_origin, m.offset));
     set_strain(r, m.point.H);
     set_state(r, m.point);
-    store_record(m.index, r, LANES_position | LANES_state);
+    store_record(m.index, r, LANES_position | LANES_state | LANES_work);
     if (!keeps_only_volume(m.material)) {
         store_record(m.index, r, LANES_shear & ~LANES_state);
     }
@@ -197,6 +197,11 @@ bool end_substep(inout Mover m) {
         store_motion(m, LANES_velocity | LANES_affine);
         return false;
     }
+#if FRACTURE
+    if (is_brittle(m.material) && m.point.damage < 1.0) {
+        m.point.crack = m.point.damage - flow.damage;
+    }
+#endif
     deform(m.point, m.record, m.material, flow.fill);
 #if defined(LANES_pull) || DEMIXING
     flow.velocity += feel_liquids(m);
@@ -249,6 +254,14 @@ matd stress_gradient(Support s, matd push, Response response) {
     return matrixCompMult(push, outerProduct(vecd(1.0), vecd(s.inverse_moment)));
 }
 
+float damage_of(Mover m) {
+#if FRACTURE
+    return is_brittle(m.material) ? m.point.damage : NOT_BRITTLE;
+#else
+    return NOT_BRITTLE;
+#endif
+}
+
 void begin_substep(Mover m, Response response) {
     Support support = support_at(m.offset);
     Size size = size_of(m.record, m.material);
@@ -286,10 +299,11 @@ void begin_substep(Mover m, Response response) {
         fail_particle(m, substep + 1, FAILED_OVERFLOW);
 #if THIN_WALLS
     } else if (tile_has_walls.y && is_parted(group_index(), support, substep + 1)) {
-        scatter_parted(group_index(), support, m.material, size, motion, impulse, substep + 1);
+        scatter_parted(group_index(), support, m.material, size, motion, impulse, damage_of(m),
+                       substep + 1);
 #endif
     } else {
-        scatter(support, m.material, size, motion, impulse);
+        scatter(support, m.material, size, motion, impulse, damage_of(m));
     }
 }
 
@@ -311,6 +325,10 @@ void step_particle(uint i) {
     // Also without scattering, so that a state with no stress is never kept.
     Point trial = m.point;
     Response response = respond(m.material, m.point);
+#ifdef LANES_plastic_work
+    float work = plastic_work(response.stress, trial, m.point) / density_of(m.record, m.material);
+    set_plastic_work(m.record, get_plastic_work(m.record) + work);
+#endif
     if (committing && ((STORES_ONCE && gathering) || has_changed(trial, m.point))) {
         store_shape(m);
     }

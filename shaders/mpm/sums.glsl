@@ -3,15 +3,18 @@
 
 // A block holds one plane of 64 sums per channel: momentum, mass and, if VOLUME_CHANNEL, rest
 // volume. A mixture adds the volume of its liquids, and that times their density and their
-// interfacial tension. FLIP keeps the impulse of stress and forces apart from the momentum. With
-// WIDE_SUMS, as many planes again hold what rounding left over, in finer units.
+// interfacial tension; FRACTURE, the volume of what can crack, and that times its damage. FLIP
+// keeps the impulse of stress and forces apart from the momentum. With WIDE_SUMS, as many planes
+// again hold what rounding left over, in finer units.
 #define MIXTURE (DEMIXING | SURFACE_TENSION)
 const int MASS = DIM;
 const int VOLUME = MASS + VOLUME_CHANNEL;
 const int LIQUID = VOLUME + LIQUID_CHANNEL;
 const int DENSITY = LIQUID + DEMIXING;
 const int TENSION = DENSITY + INTERFACES;
-const int IMPULSE = TENSION + 1;
+const int BRITTLE = TENSION + FRACTURE;
+const int DAMAGE = BRITTLE + FRACTURE;
+const int IMPULSE = DAMAGE + 1;
 const int CHANNELS = IMPULSE + FLIP * DIM;
 const int PLANES = (1 + WIDE_SUMS) * CHANNELS;
 

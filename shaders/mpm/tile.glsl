@@ -8,9 +8,10 @@ const ivec3 STRIDE = DIM == 3 ? ivec3(68, 8, 1) : ivec3(24, 1, 0);
 const int PLANE = TILE * STRIDE.x;
 const uint TILE_NODES = uint(CORNERS) * BLOCK_NODES;
 
-// The planes of values: velocity, fill, and the velocity before any impulse.
+// The planes of values: velocity, fill, the velocity before any impulse, and damage.
 const int BEFORE = DIM + GATHERS_FILL;
-shared float tile_values[(BEFORE + FLIP * DIM) * PLANE];
+const int MEAN_DAMAGE = BEFORE + FLIP * DIM;
+shared float tile_values[(MEAN_DAMAGE + FRACTURE) * PLANE];
 
 uniform uint count_limit; // of a node's mass or volume
 
@@ -122,6 +123,9 @@ void load_tile(uint job) {
         }
 #if GATHERS_FILL
         tile_values[DIM * PLANE + at] = value.w;
+#endif
+#if FRACTURE
+        tile_values[MEAN_DAMAGE * PLANE + at] = nodes[damage_index(node)].x;
 #endif
         open_sums(at, node);
     }

@@ -8,6 +8,7 @@ struct Flow {
     matd gradient; // per cell
     float fill;
     vecd before; // with FLIP, the velocity before any impulse
+    float damage;
 };
 
 // SUPPORT, as a uniform so that the loops over x stay rolled. Unrolled, they hold a register for
@@ -25,6 +26,7 @@ Flow gather(Support s) {
     vec4 value = vec4(0.0);
     vec3 value_dx = vec3(0.0), value_dy = vec3(0.0), value_dz = vec3(0.0);
     vec3 before = vec3(0.0);
+    float damage = 0.0;
     for (int x = 0; x < planes; x++) {
         vec4 plane = vec4(0.0);
         vec3 plane_dy = vec3(0.0), plane_dz = vec3(0.0);
@@ -36,6 +38,10 @@ Flow gather(Support s) {
                 vec4 node = tile_node(at);
 #if FLIP
                 before += s.weight[0].x * s.weight[1][y] * s.weight[2][z] * tile_vector(BEFORE, at);
+#endif
+#if FRACTURE
+                damage += s.weight[0].x * s.weight[1][y] * s.weight[2][z] *
+                          tile_values[MEAN_DAMAGE * PLANE + at];
 #endif
                 line += s.weight[2][z] * node;
                 line_dz += s.slope[2][z] * node.xyz;
@@ -50,7 +56,8 @@ Flow gather(Support s) {
         value_dz += s.weight[0].x * plane_dz;
         next_plane(s);
     }
-    return Flow(vecd(value), matd(mat3(value_dx, value_dy, value_dz)), value.w, vecd(before));
+    return Flow(vecd(value), matd(mat3(value_dx, value_dy, value_dz)), value.w, vecd(before),
+                damage);
 }
 
 // Adds the nearest count to a channel, and gives what was added. Truncating would act as drag.
@@ -121,9 +128,12 @@ vec3 mixture_shares(uint material) {
 
 const ivec3 MIXTURE_CHANNELS = ivec3(LIQUID, DENSITY, TENSION);
 
+// The damage that a particle scatters if it cannot crack.
+const float NOT_BRITTLE = -1.0;
+
 // Only FLIP deposits `impulse`. Momentum is taken from the rounded mass, so that a node's velocity
 // is a true mean however light the node is.
-void scatter(Support s, uint material, Size size, Affine motion, Affine impulse) {
+void scatter(Support s, uint material, Size size, Affine motion, Affine impulse, float damage) {
     int first = tile_index(s.first);
     float mass = mass_scale * size.mass;
     float volume = volume_scale * size.share;
@@ -144,6 +154,12 @@ void scatter(Support s, uint material, Size size, Affine motion, Affine impulse)
                 }
                 EACH_MIXTURE_CHANNEL(c) {
                     add_positive(MIXTURE_CHANNELS[c], at, weight, mixture[c]);
+                }
+                if (bool(FRACTURE) && damage >= 0.0) {
+                    float counts = add_positive(BRITTLE, at, weight, volume);
+                    if (damage > 0.0) {
+                        add_positive(DAMAGE, at, damage, counts);
+                    }
                 }
             }
         }

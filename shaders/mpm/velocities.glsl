@@ -6,6 +6,7 @@
 // - FLIP: the velocity before any impulse.
 // - MIXTURE: the liquids' mean density, mean interfacial tension and share; other material's share.
 // - SURFACE_TENSION: the potentials of mpm/capillary.comp.
+// - FRACTURE: the mean damage.
 #ifndef NODE_ACCESS
 #define NODE_ACCESS readonly
 #endif
@@ -14,7 +15,8 @@ layout(std430) restrict NODE_ACCESS buffer grid_nodes {
 };
 
 uint node_index(Node node) {
-    return node.slot * uint(1 + FLIP + MIXTURE + SURFACE_TENSION) * BLOCK_NODES + node.place;
+    return node.slot * uint(1 + FLIP + MIXTURE + SURFACE_TENSION + FRACTURE) * BLOCK_NODES +
+           node.place;
 }
 
 uint mixture_index(Node node) {
@@ -23,4 +25,8 @@ uint mixture_index(Node node) {
 
 uint potential_index(Node node) {
     return mixture_index(node) + BLOCK_NODES;
+}
+
+uint damage_index(Node node) {
+    return mixture_index(node) + uint(MIXTURE + SURFACE_TENSION) * BLOCK_NODES;
 }

@@ -1,6 +1,6 @@
 // Starts new particles, unstrained: at the domain's corner or, if EMITTING, at an emitter's points.
 #include "numerics/dispatch.glsl"
-#include "sim/material.glsl"
+#include "sim/heat.glsl"
 #include "sim/position.glsl"
 
 layout(local_size_x = 256) in;
@@ -15,6 +15,7 @@ layout(std430) restrict readonly buffer emitter_points {
 };
 
 uniform uint point_count, first_point;
+uniform float temperature;
 uniform float layers_due;  // how many have flowed out by now, from that of first_point
 uniform vecd layer_travel; // in cells
 
@@ -51,6 +52,10 @@ void main() {
 #ifdef LANES_given_mass
     set_given_share(r, share);
     set_given_depth(r, depth);
+#endif
+#if EMITTING && defined(LANES_temperature)
+    uint phase = material;
+    impose_temperature(r, phase, temperature);
 #endif
     store_record(i, r, ALL_LANES);
 }

@@ -36,6 +36,7 @@ struct Collider {
     float friction;
     float arm;              // that radius within the domain
     float drift, travelled; // how far any point of it may go in these substeps, and has gone
+    float temperature;      // 0 if it insulates
 };
 
 // A collider during one substep.

@@ -1,5 +1,5 @@
 // A particle's fields in SI units: the one place that unpacks and packs them.
-#include "sim/material.glsl"
+#include "sim/heat.glsl"
 #include "sim/position.glsl"
 
 uniform dvecd domain_min;
@@ -20,10 +20,12 @@ struct Fields {
     mat3 stress;
     float pressure;
     float temperature;
+    float first_temperature; // the same, for a new particle, which it does not expand
+    double heat;
     float elastic_energy;
     float share;
     float rest_density;
-    float plastic_strain; // where no model has that state
+    float plastic_strain, damage; // where there is no such state
     vecd rounded_position;
     vec4 momentum_and_mass;
     EACH_STATE(DECLARE_STATE_FIELD)
@@ -48,11 +50,11 @@ Fields unpack(Record r) {
 #define UNPACK_VARIED(name) p.name = point.name;
     EACH_VARIED(UNPACK_VARIED)
 #ifdef WITHOUT_MODELS // which take long to compile, even where they are then dropped
-    Response response = Response(mat3(0.0), 0.0, 0.0);
+    Response response = Response(mat3(0.0), 0.0, 0.0, 1.0);
     float energy = 0.0;
 #else
     Response response = respond(material, point);
-    float energy = elastic_energy_density(material, point);
+    float energy = response.uncracked * elastic_energy_density(material, point);
 #endif
     p.id = get_id(r);
     p.material = material + 1u;
@@ -68,7 +70,7 @@ Fields unpack(Record r) {
 #endif
     p.momentum_and_mass = p.mass * vec4(widen(p.velocity), 1.0);
     p.share = size.share;
-    p.plastic_strain = 0.0;
+    p.plastic_strain = p.damage = 0.0;
     p.volume_ratio = 1.0 + volume_change(point.H);
     float per_volume = 1.0 / (p.volume_ratio == 0.0 ? 1e-8 : p.volume_ratio); // dust can collapse
     p.rest_density = density_of(r, material);
@@ -76,6 +78,8 @@ Fields unpack(Record r) {
     p.stress = response.stress * per_volume;
     p.pressure = -trace(p.stress) / 3.0;
     p.temperature = point.temperature;
+    p.first_temperature = 0.0;
+    p.heat = double(p.mass) * heat_of(r, material);
     p.elastic_energy = energy * p.mass / p.rest_density;
 #ifdef LANES_solved_pressure // the solver's, in place of the model's
     p.stress += mat3(p.pressure - get_solved_pressure(r));
@@ -109,6 +113,22 @@ mat3 strain_after(mat3 H, Fields before, Fields after) {
     return is_volume ? strain_of_volume(volume_change(H)) : H;
 }
 
+// It comes last, since it may change the material.
+void pack_temperature(inout Record r, Fields before, Fields after) {
+    uint material = after.material - 1u;
+    if (after.first_temperature > 0.0 || after.temperature != before.temperature) {
+        expand(r, material, after.temperature - before.temperature);
+        impose_temperature(r, material,
+                           after.first_temperature > 0.0 ? after.first_temperature
+                                                         : after.temperature);
+    }
+#ifdef LANES_excess_heat
+    if (after.material != before.material) {
+        set_excess_heat(r, uvec2(0u));
+    }
+#endif
+}
+
 // Stores only what differs from `before`, so that a field written as it was read keeps its bits.
 void pack(inout Record r, Fields before, Fields after) {
     if (after.position != before.position) {
@@ -124,9 +144,6 @@ void pack(inout Record r, Fields before, Fields after) {
     if (materials[after.material - 1u].model != materials[before.material - 1u].model) {
         reset_state(r, after.material - 1u);
     }
-    if (after.temperature != before.temperature) {
-        set_temperature(r, after.temperature);
-    }
 #define PACK_STATE(name)                                                                           \
     if (after.state_##name != before.state_##name) {                                               \
         set_state_##name(r, after.state_##name);                                                   \
@@ -139,4 +156,5 @@ void pack(inout Record r, Fields before, Fields after) {
         set_given_mass(r, after.mass);
     }
 #endif
+    pack_temperature(r, before, after);
 }

@@ -14,12 +14,13 @@ struct Subject {
     float mass;
     uint material;
     uint id;
+    float temperature;
 };
 
 Subject subject_of(Record r, Place place, vecd velocity) {
     uint material = material_of(r);
     return Subject(rounded_position_of(place), cells_in_domain(place) * dx, velocity,
-                   size_of(r, material).mass * cell_volume, material, get_id(r));
+                   size_of(r, material).mass * cell_volume, material, get_id(r), temperature_of(r));
 }
 
 layout(std430) restrict buffer load_members {

@@ -1,6 +1,7 @@
 // One entry point for whichever models the scene has.
 #include "generated/layout.glsl"
 #include "sim/model.glsl"
+#include "sim/position.glsl"
 
 // In one piece, since NVIDIA's compiler can lose a store to an entry of a constant matrix.
 mat3 strain_of_volume(float change) {
@@ -57,9 +58,22 @@ bool is_simple_liquid(uint material) {
 #define get_vary0_density(r) 0u
 #endif
 
+// Its volume at rest over that when it was added, by thermal expansion.
+#ifdef LANES_swelling
+const bool SWELLS = true;
+#define swelling_of(r) exp(get_swelling(r))
+#else
+const bool SWELLS = false;
+#define swelling_of(r) 1.0
+#endif
+
+float given_density_of(Record r, uint material) {
+    return own_or(get_vary0_density(r), materials[material].density);
+}
+
 // At rest.
 float density_of(Record r, uint material) {
-    return own_or(get_vary0_density(r), materials[material].density);
+    return given_density_of(r, material) / swelling_of(r);
 }
 
 #ifndef LANES_vary0_max_speed
@@ -102,8 +116,23 @@ void set_strain(inout Record r, mat3 H) {
 #endif
 }
 
+#ifdef LANES_crack
+#define CRACKS 1
+#else
+#define CRACKS 0
+#define LANES_crack 0u
+#define get_crack(r) 0.0
+#define set_crack(r, x)
+#endif
+
 #define OR_STATE_LANES(name) | LANES_state_##name
-const uint LANES_state = 0u EACH_STATE(OR_STATE_LANES);
+const uint LANES_state = LANES_crack EACH_STATE(OR_STATE_LANES);
+
+#ifdef LANES_plastic_work
+const uint LANES_work = LANES_plastic_work;
+#else
+const uint LANES_work = 0u;
+#endif
 
 #ifndef LANES_temperature
 #define LANES_temperature 0u
@@ -111,9 +140,14 @@ const uint LANES_state = 0u EACH_STATE(OR_STATE_LANES);
 #define set_temperature(r, x)
 #endif
 
+float temperature_of(Record r) {
+    return get_temperature(r) > 0.0 ? get_temperature(r) : ROOM_TEMPERATURE;
+}
+
 Point point_of(Record r) {
     Point p = blank_point();
-    p.temperature = get_temperature(r) > 0.0 ? get_temperature(r) : ROOM_TEMPERATURE;
+    p.temperature = temperature_of(r);
+    p.crack = get_crack(r);
     p.H = strain_of(r);
     p.L = widen(get_affine(r));
 #define GET_STATE(name) p.name = get_state_##name(r);
@@ -124,6 +158,7 @@ Point point_of(Record r) {
 }
 
 void set_state(inout Record r, Point p) {
+    set_crack(r, p.crack);
 #define SET_STATE(name) set_state_##name(r, p.name);
     EACH_STATE(SET_STATE)
 }
@@ -142,20 +177,52 @@ struct Response {
     mat3 stress; // Kirchhoff's
     float wave_speed;
     float kinematic_viscosity;
+    float uncracked; // the share of its model's energy that damage has left
 };
+
+// Per rest volume, by von Mises's stress, between a point before and after its model has responded.
+float plastic_work(mat3 stress, Point before, Point after) {
+#ifdef LANES_state_plastic_strain
+    mat3 shear = deviator(stress);
+    return sqrt(1.5 * contract(shear, shear)) * (after.plastic_strain - before.plastic_strain);
+#else
+    return 0.0;
+#endif
+}
+
+#if CRACKS
+#include "sim/fracture.glsl"
+#endif
 
 // The model may correct H and advance its state. That is kept only by the call that begins a
 // substep, so each substep counts once however often the stress is asked for.
 Response respond(uint material, inout Point p) {
-    Response response = Response(mat3(0.0), 0.0, 0.0);
+    Response response = Response(mat3(0.0), 0.0, 0.0, 1.0);
+    vec3 grain = vec3(0.0);
+#if CRACKS
+    if (is_brittle(material) && p.damage >= 1.0) {
+        crumble(p);
+    }
+    Point trial = p;
+#endif
 #define RESPOND(name)                                                                              \
     if (IS_MODEL(name)) {                                                                          \
         Params_##name m = params_##name(material, p);                                              \
         response.stress = kirchhoff_stress_##name(m, p);                                           \
         response.wave_speed = wave_speed_##name(m, p);                                             \
         response.kinematic_viscosity = kinematic_viscosity_##name(m, p);                           \
+        grain = fibres_at_rest_##name(m);                                                          \
     }
     EACH_MODEL(RESPOND)
+#if CRACKS
+    if (is_brittle(material)) {
+        float work = plastic_work(response.stress, trial, p);
+        mat3 whole = response.stress, change = squared_stretch_change(p.H);
+        response.stress = cracked(whole, material, grain, work, p);
+        float lost = contract(whole - response.stress, change);
+        response.uncracked = lost > 0.0 ? 1.0 - lost / max(contract(whole, change), lost) : 1.0;
+    }
+#endif
     return response;
 }
 
@@ -169,7 +236,8 @@ float wave_speed_of(uint material, Point p) {
 
 // By the bits, so that a compiler drops it for a model that changes nothing.
 bool has_changed(Point a, Point b) {
-    bool changed = differs(a.H[0], b.H[0]) || differs(a.H[1], b.H[1]) || differs(a.H[2], b.H[2]);
+    bool changed = differs(a.H[0], b.H[0]) || differs(a.H[1], b.H[1]) || differs(a.H[2], b.H[2]) ||
+                   differs(vec3(a.crack), vec3(b.crack));
 #define COMPARE_STATE(name) changed = changed || differs(vec3(a.name), vec3(b.name));
     EACH_STATE(COMPARE_STATE)
     return changed;
@@ -225,7 +293,7 @@ struct Size {
 
 // Each of the optional columns is 0 where it was not given.
 Size size_of(Record r, uint material) {
-    float density = density_of(r, material);
+    float density = given_density_of(r, material);
     Size size = Size(1.0 / float(1 << DIM), 0.0);
     float depth = 1.0;
 #ifdef LANES_given_mass
@@ -233,12 +301,11 @@ Size size_of(Record r, uint material) {
     size.share = get_given_share(r) > 0.0 ? get_given_share(r) : size.share;
     if (get_given_mass(r) > 0.0) {
         size.mass = get_given_mass(r) / cell_volume;
-        size.share = size.mass / (density * depth);
+        size.share = size.mass / (density * depth) * swelling_of(r);
         return size;
     }
 #endif
-    size.mass = density * size.share * depth;
-    return size;
+    return Size(size.share * swelling_of(r), density * size.share * depth);
 }
 
 // In cells. At this much, a particle alone overfills its nodes.

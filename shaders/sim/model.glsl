@@ -3,6 +3,23 @@
 #include "lib/dimension.glsl"
 #include "lib/strain.glsl"
 
+// As in sim/material_table.c. One that does not change has itself as the other material, and a
+// temperature that is never passed.
+struct Thermal {
+    float conductivity, capacity, base;
+    float expansion, plastic_heating, buoyancy;
+    float softens_from, softens_to, log_stiffness, log_viscosity;
+    float warmer_above, colder_below;
+    uint warmer, colder, spent;
+    float ignition_temperature, trigger_pressure, burn_rate, fuel_heat;
+    bool is_explosive, is_blast;
+};
+
+// An energy of 0 does not crack.
+struct Toughness {
+    float energy, stress, fibre_strength;
+};
+
 struct MaterialRow {
     uint model;
     uint color;
@@ -11,6 +28,8 @@ struct MaterialRow {
     float surface_tension;
     float interfacial_tension;
     float params[MAX_MODEL_PARAMS];
+    Thermal heat;
+    Toughness toughness;
 };
 
 layout(std430) restrict readonly buffer material_table {
@@ -37,6 +56,7 @@ struct Point {
     mat3 L; // the velocity gradient
     float dt;
     float temperature;
+    float crack; // sim/fracture.glsl
     EACH_STATE(DECLARE_STATE)
     EACH_VARIED(DECLARE_VARIED)
 };
@@ -44,8 +64,20 @@ struct Point {
 Point blank_point() {
 #define ZERO_STATE(name) , 0.0
 #define NOT_VARIED(name) , 0u
-    return Point(mat3(0.0), mat3(0.0), dt,
-                 ROOM_TEMPERATURE EACH_STATE(ZERO_STATE) EACH_VARIED(NOT_VARIED));
+    return Point(mat3(0.0), mat3(0.0), dt, ROOM_TEMPERATURE,
+                 0.0 EACH_STATE(ZERO_STATE) EACH_VARIED(NOT_VARIED));
+}
+
+// A stiffness or, if `is_viscous`, a viscosity at the point's temperature. It falls geometrically.
+float softened(float value, bool is_viscous, uint material, Point p) {
+#ifdef SOFTENS
+    float from = materials[material].heat.softens_from, to = materials[material].heat.softens_to;
+    float at_end = is_viscous ? materials[material].heat.log_viscosity
+                              : materials[material].heat.log_stiffness;
+    value *= value < FLOAT_MAX ? exp(at_end * clamp((p.temperature - from) / (to - from), 0.0, 1.0))
+                               : 1.0;
+#endif
+    return value;
 }
 
 // Defines EACH_MODEL(X) over the suffixes that each model's names have been given.

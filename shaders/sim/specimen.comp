@@ -19,6 +19,7 @@ layout(std430) restrict buffer specimen_rows {
 uniform uint row; // at 0, the specimen is made
 uniform mat3 given_strain;
 uniform float target[6];
+uniform float temperature;
 
 Point point_in(uint at) {
     Point p = blank_point();
@@ -49,6 +50,7 @@ void main() {
     if (row > 0u) {
         control.start = point_in(row - 1u);
     }
+    control.start.temperature = temperature;
     Strained found;
     bool has_met = meet_stress(control, found);
     store_row(found, has_met);

@@ -19,6 +19,13 @@ uniform bool field_is_whole;
 
 uniform float head_gravity, squared_fall_speed;
 
+// Red heat begins near 800 K, and goes through orange to a yellow white.
+vec3 with_glow(vec3 color, float temperature) {
+    vec3 glow =
+        smoothstep(vec3(700.0, 950.0, 1500.0), vec3(1250.0, 2300.0, 3200.0), vec3(temperature));
+    return mix(color, vec3(1.0, glow.gb), glow.r);
+}
+
 // A liquid pales where it is fast, which shows its flow.
 uint color_of(Record r, uint material) {
     vec4 color = unpackUnorm4x8(materials[material].color);
@@ -29,7 +36,11 @@ uint color_of(Record r, uint material) {
     vecd velocity = get_velocity(r);
     bool pales = is_simple_liquid(material) && squared_fall_speed > 0.0 && style != STYLE_LIQUID;
     float paleness = pales ? min(dot(velocity, velocity) / squared_fall_speed, 1.0) : 0.0;
-    return from_linear(vec4(mix(color.rgb * color.rgb, vec3(1.0), 0.6 * paleness), color.a));
+    vec3 linear = mix(color.rgb * color.rgb, vec3(1.0), 0.6 * paleness);
+#if CRACKS
+    linear *= is_brittle(material) ? 1.0 - 0.75 * get_state_damage(r) : 1.0;
+#endif
+    return from_linear(vec4(with_glow(linear, temperature_of(r)), color.a));
 }
 
 float field_value(uint first) {

@@ -2,7 +2,8 @@
 
 #include <stdio.h>
 
-#include "sim/material.h"
+#include "sim/force.h"
+#include "sim/fracture.h"
 #include "sim/moving_walls.h"
 
 enum { DEFINES_SIZE = 1024 };
@@ -50,23 +51,25 @@ static int group_size(const world *world) {
 }
 
 /* As in mpm/sums.glsl. */
-static int sum_planes(const settings *settings, const scales *scales) {
+static int sum_planes(const world *world, const scales *scales) {
+    const settings *settings = &world->settings;
     const liquids *liquids = &scales->liquids;
     int vectors = 1 + blends_flip(settings);
     int scalars = 1 + scales->volume_channel + has_liquid_channel(liquids) + liquids->demixes +
-                  liquids->has_interfaces;
+                  liquids->has_interfaces + 2 * has_fracture(world);
     return (1 + scales->wide) * (vectors * settings->dimension + scalars);
 }
 
 /* As in mpm/tile.glsl, with room for the rest of mpm/particles.comp. */
 static bool sums_fit_in_tile(const world *world, const scales *scales) {
     const settings *settings = &world->settings;
-    int values = (1 + blends_flip(settings)) * settings->dimension + gathers_fill(world);
+    int values = (1 + blends_flip(settings)) * settings->dimension + gathers_fill(world) +
+                 has_fracture(world);
     int plane_bytes = 4 * (settings->dimension == 3 ? 8 * 68 : 16 * 24);
     int pending_sets = 1 + scales->liquids.has_tension + materials_cap_speed(world);
-    pending_sets -= pending_sets == 1 && world->forces.count == 0;
+    pending_sets -= pending_sets == 1 && forces_count(world) == 0;
     int other_bytes = 64 + pending_sets * 2 * 3 * 32 * 4;
-    return (values + sum_planes(settings, scales)) * plane_bytes + other_bytes <=
+    return (values + sum_planes(world, scales)) * plane_bytes + other_bytes <=
            world->gpu->max_shared_bytes;
 }
 
@@ -85,6 +88,7 @@ static void write_defines(const passes *passes, char defines[DEFINES_SIZE]) {
         {"INTERFACES", liquids->has_interfaces},
         {"DEMIXING", liquids->demixes},
         {"LIQUID_CHANNEL", has_liquid_channel(liquids)},
+        {"FRACTURE", has_fracture(world)},
         {"SPEED_CAPS", materials_cap_speed(world)},
         {"OPEN_WALLS", has_open_wall(settings)},
         {"WIDE_SUMS", passes->scales.wide},
@@ -210,8 +214,9 @@ mpmrt_status passes_begin(passes *passes, plan *plan, stretch segment, unsigned 
     passes->particle_drift =
         fmax(1.25 * plan_top_speed(plan, settings) * seconds / settings->dx, 0.5);
     passes->unlisted_speed = passes->particle_drift * settings->dx / seconds;
-    TRY(pool_reserve_nodes(pool, sum_planes(settings, &plan->scales),
-                           1 + blends_flip(settings) + is_mixture(liquids) + liquids->has_tension));
+    TRY(pool_reserve_nodes(pool, sum_planes(pool->world, &plan->scales),
+                           1 + blends_flip(settings) + is_mixture(liquids) + liquids->has_tension +
+                               has_fracture(pool->world)));
     TRY(status_clear(&passes->status));
     TRY(colliders_load(pool->world, segment, false));
     TRY(pass_near(passes, parts));
@@ -310,7 +315,7 @@ mpmrt_status smooth_pressure(pool *pool, const buffer *values) {
     survey survey;
     kernel *kernel = NULL;
     TRY(survey_take(world, 0, &survey));
-    TRY(pool_reserve_nodes(pool, sum_planes(&world->settings, &passes.scales), 1));
+    TRY(pool_reserve_nodes(pool, sum_planes(world, &passes.scales), 1));
     TRY(find_kernel(&passes, "mpm/smooth_pressure.comp", &kernel));
 
     /* A node's weights over the 4^d cells that can reach it add up to less than 8. */

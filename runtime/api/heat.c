@@ -1,0 +1,28 @@
+/* Heaters, transitions, and heat by itself. */
+#include "solvers/heat/heat.h"
+#include "api/runtime.h"
+#include "sim/heater.h"
+#include "sim/phases.h"
+
+mpmrt_status mpmrt_heater_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                 const mpmrt_entry *settings, mpmrt_handle *heater) {
+    world *world = NULL;
+    struct heater *made = NULL;
+    TRY(runtime_prepare_part(runtime, simulation, heater, &world));
+    TRY(heater_create(world, settings, &made));
+    *heater = registry_add(&runtime->host.registry, &heater_class, made, world);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_transition_declare(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                      const mpmrt_entry *settings) {
+    world *world = NULL;
+    TRY(runtime_find_world(runtime, simulation, &world));
+    return transition_declare(world, settings);
+}
+
+mpmrt_status mpmrt_advance_heat(mpmrt_runtime *runtime, mpmrt_handle simulation, double seconds) {
+    world *world = NULL;
+    TRY(runtime_find_world(runtime, simulation, &world));
+    return heat_advance(world, seconds);
+}

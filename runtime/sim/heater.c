@@ -1,0 +1,96 @@
+#include "sim/heater.h"
+
+#include <stdlib.h>
+
+#include "sim/clock.h"
+#include "sim/thermal.h"
+
+typedef struct request {
+    heater_state state;
+    mpmrt_value shape;
+} request;
+
+static const param params[] = {
+    {"temperature", PARAM_NUMBER, offsetof(request, state.temperature), 0, POSITIVE, "K",
+     "that it holds", PARAM_OPTIONAL | PARAM_LIVE},
+    {"power", PARAM_NUMBER, offsetof(request, state.power), 0, ANY, "W", "that it gives",
+     PARAM_OPTIONAL | PARAM_LIVE},
+    {"shape", PARAM_VALUE, offsetof(request, shape), 0, ANY, "", "a shape, such as a box",
+     PARAM_REQUIRED, .kinds = KIND(HANDLE)},
+};
+
+/* Those that are stored in its state. */
+static const param_table stored = {"heater", params, 2};
+
+static mpmrt_status check_state(errors *errors, heater_state state) {
+    return is_set(state.temperature) != is_set(state.power)
+               ? MPMRT_OK
+               : REFUSE(errors, "a heater needs either a temperature, in K, or a power, in W");
+}
+
+void heater_free(void *object) {
+    heater *heater = object;
+    region_free(heater->world, heater->region);
+    free(heater);
+}
+
+mpmrt_status heater_create(world *world, const mpmrt_entry *settings, heater **created) {
+    request request;
+    const shape *shape = NULL;
+    TRY(params_create(PARAM_TABLE("heater", params), world->errors, settings, 0, &request));
+    TRY(check_state(world->errors, request.state));
+    TRY(shape_find(&world->host->registry, request.shape.handle, world->settings.dimension,
+                   &shape));
+    if (world->heaters.count == MAX_HEATERS) {
+        return REFUSE(world->errors, "a simulation may have %d heaters at a time", MAX_HEATERS);
+    }
+    TRY(list_reserve(&world->heaters, world->errors));
+    heater *made = malloc(sizeof *made);
+    if (!made) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    *made = (heater){world, world->heaters_made, NULL, request.state};
+    mpmrt_status status =
+        region_create_filled(world, shape, world->settings.domain.min, &made->region);
+    status = status ? status : clock_catch_up(world);
+    status = status ? status : heat_switch_on(world);
+    if (status) {
+        heater_free(made);
+        return status;
+    }
+    list_append(&world->heaters, made);
+    world->heaters_made++;
+    *created = made;
+    return MPMRT_OK;
+}
+
+mpmrt_status heater_carry(codec *codec, void *heater) {
+    codec_params(codec, stored, &((struct heater *)heater)->state);
+    return MPMRT_OK;
+}
+
+static mpmrt_status heater_report(void *object, const char *key, report *report) {
+    (void)key;
+    params_report(stored, &((const heater *)object)->state, report);
+    return MPMRT_OK;
+}
+
+/* Assigning one of the two drops the other. */
+static mpmrt_status heater_assign(void *object, const mpmrt_entry *settings) {
+    heater *heater = object;
+    world *world = heater->world;
+    request request = {{NAN, NAN}};
+    TRY(world_check_idle(world));
+    TRY(params_assign(PARAM_TABLE("heater", params), world->errors, settings, 0, &request));
+    TRY(check_state(world->errors, request.state));
+    TRY(params_equal(stored, &heater->state, &request.state) ? MPMRT_OK : clock_catch_up(world));
+    heater->state = request.state;
+    return MPMRT_OK;
+}
+
+static void heater_remove(void *object) {
+    list_remove(&((heater *)object)->world->heaters, object);
+    heater_free(object);
+}
+
+const object_class heater_class = {"heater", heater_report, heater_assign, NULL, heater_remove};

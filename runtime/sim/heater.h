@@ -1,0 +1,24 @@
+/* A shape that holds what is in it at a temperature, or gives it a power. */
+#pragma once
+
+#include "sim/world.h"
+
+enum { MAX_HEATERS = 256 };
+
+typedef struct heater_state {
+    double temperature, power; /* one of them is NaN */
+} heater_state;
+
+typedef struct heater {
+    world *world;
+    int64_t serial;
+    region *region;
+    heater_state state;
+} heater;
+
+extern const object_class heater_class;
+
+mpmrt_status heater_create(world *world, const mpmrt_entry *settings, heater **created);
+void heater_free(void *heater);
+
+mpmrt_status heater_carry(codec *codec, void *heater);

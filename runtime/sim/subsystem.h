@@ -1,0 +1,24 @@
+/* What acts on a world beside its solver, between two runs of substeps. */
+#pragma once
+
+#include "sim/solver.h"
+
+typedef struct subsystem subsystem;
+
+typedef struct subsystem_class {
+    size_t size; /* of its state, which begins with a subsystem */
+    void (*init)(subsystem *subsystem);
+    void (*free)(subsystem *subsystem);
+
+    /* How many of these substeps may pass before its turn. */
+    int64_t (*allow)(const subsystem *subsystem, int64_t count);
+    void (*tick)(subsystem *subsystem, stretch taken);
+
+    /* Catches up with the clock if it is its turn, or if it `must`. */
+    mpmrt_status (*follow)(subsystem *subsystem, bool must);
+} subsystem_class;
+
+struct subsystem {
+    const subsystem_class *class;
+    world *world;
+};

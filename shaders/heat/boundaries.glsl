@@ -1,0 +1,60 @@
+// The walls, colliders and heaters near a particle.
+#include "heat/heaters.glsl"
+#include "sim/collider.glsl"
+#include "sim/spline.glsl"
+
+uniform float wall_place[2 * DIM];       // in metres from the domain's near corner
+uniform float wall_temperature[2 * DIM]; // 0 where it insulates, and below that where there is none
+
+// In cells: as far as two particles conduct through a node, to speak of.
+const float HEAT_REACH = 2.0;
+
+struct Boundaries {
+    float conductance; // over k V / dx^2
+    float pull;        // the sum of each one's conductance times its lead in temperature
+    float fill;        // the share of space that they take
+};
+
+// A surface stands in for the material that is missing behind it. At a distance d, that would
+// give 2 (1 - d / 2)^3 times the gradient, so a linear profile is steady and ends on the surface.
+void meet_surface(inout Boundaries found, float gap, float temperature, float own) {
+    float nearness = clamp(1.0 - max(gap, 0.0) / HEAT_REACH, 0.0, 1.0);
+    float conductance =
+        temperature > 0.0 ? 2.0 * nearness * nearness * nearness / max(gap, 0.25) : 0.0;
+    found.conductance += conductance;
+    found.pull += conductance * (temperature - own);
+}
+
+// As the particles' fill is smoothed twice, so that the two add up to 1.
+void cover(inout Boundaries found, float gap) {
+    found.fill += quadratic_below(-gap * sqrt(0.5));
+}
+
+// `x` is in metres from the domain's near corner.
+Boundaries boundaries_near(vecd x, float own_temperature) {
+    Boundaries found = Boundaries(0.0, 0.0, 0.0);
+    for (int face = 0; face < 2 * DIM; face++) {
+        float gap = float(1 - 2 * (face % 2)) * (x[face / 2] - wall_place[face]) / dx;
+        if (wall_temperature[face] >= 0.0 && gap < HEAT_REACH) {
+            meet_surface(found, gap, wall_temperature[face], own_temperature);
+            cover(found, gap);
+        }
+    }
+#if COLLIDERS
+    for (uint c = 0u; c < collider_count; c++) {
+        if (!has_flag(c, IS_SINK | IS_WALL) &&
+            length(arm_to(c, x)) < colliders[c].middle.w + HEAT_REACH * dx) {
+            float gap = collider_at(c, x).w / dx;
+            meet_surface(found, gap, colliders[c].temperature, own_temperature);
+            cover(found, gap);
+        }
+    }
+#endif
+    EACH_HEATER(h) {
+        if (heaters[h].temperature > 0.0) {
+            meet_surface(found, distance_to_heater(h, x) / dx, heaters[h].temperature,
+                         own_temperature);
+        }
+    }
+    return found;
+}

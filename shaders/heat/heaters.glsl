@@ -1,0 +1,39 @@
+// The heaters, as in solvers/heat/passes.c.
+#include "numerics/wide.glsl"
+#include "sim/region.glsl"
+
+struct Heater {
+    uvec2 region;
+    float temperature; // 0 for one that gives a power
+    float power;
+    uvec2 mass; // in it, in counts, which heat/survey.comp adds up
+};
+
+layout(std430) restrict buffer heater_list {
+    Heater heaters[];
+};
+
+uniform uint heater_count;
+
+#define EACH_HEATER(h) for (uint h = 0u; bool(HEATERS) && h < heater_count; h++)
+
+// `x` is in metres from the domain's near corner.
+float distance_to_heater(uint h, vecd x) {
+    return region_at(heaters[h].region, x).w;
+}
+
+// Of a mass over the volume of a cell.
+float mass_counts(float mass) {
+    return ceil(65536.0 * mass);
+}
+
+// Where several hold a place, the newest does; 0 if none.
+float held_temperature(vecd x) {
+    float held = 0.0;
+    EACH_HEATER(h) {
+        held = heaters[h].temperature > 0.0 && distance_to_heater(h, x) <= 0.0
+                   ? heaters[h].temperature
+                   : held;
+    }
+    return held;
+}

@@ -1,0 +1,9 @@
+// What is hotter than the air around it rises, as a parcel of that air would.
+
+uniform vecd air_gravity;
+uniform float air_temperature;
+
+vecd buoyancy(Subject s, float t) {
+    float lightness = max(1.0 - air_temperature / s.temperature, 0.0);
+    return -materials[s.material].heat.buoyancy * lightness * air_gravity;
+}

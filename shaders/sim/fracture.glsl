@@ -1,0 +1,93 @@
+// Continuum damage, after AnisoMPM (Wolper et al. 2020): tension drives it, fibres shield from it,
+// and it is resisted by how far a particle is ahead of those around it. The stress falls linearly
+// with the strain, so that a crack takes the fracture energy (Bazant and Oh 1983).
+//
+// A point's `crack` is that lead, d - <d>; once it is broken, the logarithm of its open gap.
+#include "lib/hencky.glsl"
+
+// In cells. The quadratic spline spreads a jump over 2, and the resistance costs as much as 0.3.
+const float CRACK_WIDTH = 2.3;
+
+// Rubble bears this much shear strain per volume strain, which is a friction angle near 30 degrees.
+const float RUBBLE_FRICTION = 0.7;
+
+// A wider gap is forgotten, since the grid no longer joins its two sides.
+const float MOST_GAP = 1.0;
+
+#ifndef LANES_vary0_fracture_energy
+#define OWN_ENERGY(p) 0u
+#else
+#define OWN_ENERGY(p) p.vary0_fracture_energy
+#endif
+#ifndef LANES_vary0_fracture_stress
+#define OWN_STRESS(p) 0u
+#else
+#define OWN_STRESS(p) p.vary0_fracture_stress
+#endif
+
+bool is_brittle(uint material) {
+    return materials[material].toughness.energy > 0.0;
+}
+
+// What is broken is like sand: it bears nothing until its gap has closed.
+void crumble(inout Point p) {
+    Principal principal = principal_strain(p.H);
+    float volume = trace(principal.strain) + p.crack, pressed = min(volume, 0.0);
+    vec3 shear = deviator(principal.strain);
+    float most = -RUBBLE_FRICTION * pressed;
+    if (length(shear) > most || p.crack > 0.0) {
+        yield_to(shear * min(most / max(length(shear), 1e-20), 1.0) + pressed / 3.0, principal,
+                 p.H);
+    }
+    p.crack = clamp(volume, 0.0, MOST_GAP);
+}
+
+// The pull across the fibres, with a share of that along them. `grain` is theirs at rest, or zero.
+float pull_across(mat3 axes, vec3 tension, vec3 grain, mat3 H, float fibre_strength) {
+    if (grain == vec3(0.0)) {
+        return tension.x;
+    }
+    vec3 along = normalize(grain + H * grain) * axes;
+    vec3 pulls = tension * sqrt(1.0 - (1.0 - 1.0 / (fibre_strength * fibre_strength)) *
+                                          min(along * along, 1.0));
+    return largest(pulls);
+}
+
+// Advances the damage, and gives what is left of the model's stress. `work` is this substep's
+// plastic work per volume: in tension, a ductile crack spends its energy on that.
+mat3 cracked(mat3 stress, uint material, vec3 grain, float work, inout Point p) {
+    float strength = own_or(OWN_STRESS(p), materials[material].toughness.stress);
+    float capacity =
+        own_or(OWN_ENERGY(p), materials[material].toughness.energy) / (CRACK_WIDTH * dx);
+    float resistance = max(1.0 + p.crack, 0.1);
+    mat3 change = squared_stretch_change(p.H);
+    float squared = contract(stress, stress);
+    if (p.damage == 0.0 && work == 0.0 && sqrt(squared / resistance) < strength &&
+        0.5 * sqrt(squared * contract(change, change)) < capacity * resistance) {
+        return stress;
+    }
+    mat3 axes;
+    vec3 values;
+    float scale = sqrt(squared) + 1e-20;
+    find_eigenvectors(stress / scale, axes, values);
+    vec3 tension = scale * max(values, 0.0);
+    float pull =
+        pull_across(axes, tension, grain, p.H, materials[material].toughness.fibre_strength);
+    float strain = 0.5 * log1p(max(dot(axes[0], change * axes[0]), 1e-12));
+
+    // Twice the elastic energy of that pull, over what a crack takes. A stress that would give more
+    // than it takes cannot be reached: the cells are too large to show it.
+    float stored = pull * strain * (pull / max(tension.x, 1e-20)) / capacity;
+    float load = max(pull / strength, sqrt(stored));
+    float ductility = stored > 1e-20 ? max(2.0 * load * load / stored, 2.0)
+                                     : 2.0; // the strain at the end, over the first
+    if (p.damage < 1.0) {
+        bool tears = p.damage > 0.0 || pull >= strength || strength == FLOAT_MAX;
+        float torn = tears && trace(stress) > 0.0 ? work / capacity : 0.0;
+        float reached = (load * inversesqrt(resistance) - 1.0) / (ductility - 1.0);
+        p.damage = min(max(p.damage + torn, reached), 1.0);
+        p.crack = p.damage < 1.0 ? p.crack : 0.0;
+    }
+    float lost = ductility * p.damage / (1.0 + (ductility - 1.0) * p.damage);
+    return stress - lost * along_axes(axes, tension);
+}
