@@ -15,6 +15,7 @@ local ORDER = {
   "metal",
   "fibre",
   "gas",
+  "dust",
 }
 local presets = {}
 for _, model in ipairs(ORDER) do

@@ -19,6 +19,10 @@ local MATERIALS = {
   gas = { model = "gas", ambient_pressure = 101325 },
   water = { "water", bulk_modulus = 2.86e5 },
   tense_water = { "water", bulk_modulus = 2.86e5, surface_tension = 0.0728 },
+  warm_fluid = { "water", bulk_modulus = 2.86e5, gamma = 7.15, viscosity = 0.01, temperature = 330 },
+  warm_elastic = { model = "elastic", conductivity = 2, temperature = 330 },
+  tough_elastic = { model = "elastic", fracture_energy = 1000 },
+  brittle_elastic = { model = "elastic", fracture_energy = 0.05 },
   oil = { "oil", bulk_modulus = 2.86e5 },
 }
 
@@ -36,6 +40,10 @@ local CASES = {
   "fibre",
   "gas",
   "tense_water",
+  "warm_fluid",
+  "warm_elastic",
+  "tough_elastic",
+  "brittle_elastic",
   "water oil",
   "fluid elastic sand metal snow",
   "elastic sand mohr_coulomb snow herschel_bulkley",

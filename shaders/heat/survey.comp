@@ -14,9 +14,9 @@ layout(std430) restrict buffer heat_survey {
 
 uniform vec2 sound_range;
 
-// The share of its lead over the nodes that a particle may lose in a step; 1 would still be stable.
-// Cooling and burning are only right to about half of theirs.
-const float EVENING = 0.5, COOLING = 0.02, BURNING = 0.05;
+// The share of its lead over the nodes that a particle may lose in a step; beyond 1 it would
+// overshoot. Cooling and burning are only right to about half of theirs.
+const float EVENING = 0.9, COOLING = 0.02, BURNING = 0.05;
 
 void note(int which, uint value) {
     if (value > greatest[which]) {

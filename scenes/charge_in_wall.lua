@@ -1,0 +1,27 @@
+-- A fuse burns its way to a charge in a concrete wall, and the blast breaks the wall.
+local mpm = require "mpmrt"
+local p = mpm.params { quality = "auto", energy = 3000 }
+
+local sim = mpm.simulation {
+  domain = { min = { 0, 0 }, max = { 3, 2 } },
+  dx = mpm.quality(p.quality, { low = 0.025, high = 0.006 }),
+  walls = { "open", ymin = 0.6 },
+  heat_speed = 150,
+}
+local HOLE = mpm.vector { 1.75, 0.3 }
+local charge = mpm.sphere { center = HOLE, radius = 0.07 }
+local cord = mpm.capsule { from = { 1, 0.02 }, to = { 1.45, 0.02 }, radius = 0.02 }
+  + mpm.capsule { from = { 1.45, 0.02 }, to = HOLE, radius = 0.02 }
+local wall = mpm.box { min = { 1.5, 0 }, max = { 2, 1.4 } }
+
+sim:add { shape = wall - charge - cord, material = sim:material "concrete", jitter = 0.3 }
+sim:add {
+  shape = charge,
+  material = sim:material { "firework_powder", explosive_energy = p.energy },
+}
+sim:add {
+  shape = cord - charge,
+  material = sim:material "fuse",
+  temperature = function(at) return at.x < 1.04 and 900 or 293.15 end,
+}
+sim:run { duration = 0.8, fps = 120 }
