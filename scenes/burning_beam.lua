@@ -1,10 +1,10 @@
 -- A flame is held under a loaded beam. The fire eats into it, sparks rise, and the beam falls.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto", heat_speed = 2000 }
+local p = mpm.params { quality = "auto", heat_speed = 3000 }
 
 local sim = mpm.simulation {
   domain = { min = { 0, 0 }, max = { 0.8, 0.6 } },
-  dx = mpm.quality(p.quality, { low = 0.01, high = 0.003 }),
+  dx = mpm.quality(p.quality, { low = 0.01, high = 0.005 }),
   walls = { 0.5, ymax = "open" },
   heat_speed = p.heat_speed,
   heat_transfer = 5,
@@ -26,7 +26,7 @@ local match = sim:heater {
   temperature = 1100,
 }
 sim:run {
-  duration = 3,
+  duration = 2,
   on_frame = function()
     if match.temperature and sim.time > 0.4 then match.power = 0 end
   end,

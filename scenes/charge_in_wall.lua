@@ -4,9 +4,9 @@ local p = mpm.params { quality = "auto", energy = 3000 }
 
 local sim = mpm.simulation {
   domain = { min = { 0, 0 }, max = { 3, 2 } },
-  dx = mpm.quality(p.quality, { low = 0.025, high = 0.006 }),
+  dx = mpm.quality(p.quality, { low = 0.025, high = 0.008 }),
   walls = { "open", ymin = 0.6 },
-  heat_speed = 150,
+  heat_speed = 80,
 }
 local HOLE = mpm.vector { 1.75, 0.3 }
 local charge = mpm.sphere { center = HOLE, radius = 0.07 }

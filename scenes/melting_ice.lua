@@ -13,9 +13,9 @@ sim:add {
   temperature = p.warmth,
 }
 local ice = sim:material { "ice", youngs_modulus = 2e5 }
+local cube = mpm.box { min = { -0.014, -0.014 }, max = { 0.014, 0.014 } }
 for i = 1, 3 do
-  local corner = mpm.vector { 0.045 * i - 0.025, 0.07 + 0.008 * i }
-  local cube = mpm.box { min = corner, max = corner + { 0.028, 0.028 } }
-  sim:add { shape = cube:rotate(25 * i - 40), material = ice }
+  local place = { 0.045 * i - 0.01, 0.085 + 0.01 * i }
+  sim:add { shape = cube:rotate(25 * i - 40):translate(place), material = ice }
 end
 sim:run { duration = 3, view = { color = "temperature", range = { 263, p.warmth } } }

@@ -1,6 +1,6 @@
 -- A steel ball goes through a pane of glass that stands in a frame.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto", speed = 5 }
+local p = mpm.params { quality = "auto", speed = 2.2 }
 
 local sim = mpm.simulation {
   domain = { min = { 0, 0, 0 }, max = { 0.6, 0.5, 0.7 } },
@@ -23,4 +23,4 @@ sim:collider {
   velocity = { 0, 0, -p.speed },
   color = { 0.5, 0.54, 0.6 },
 }
-sim:run { duration = 0.4, fps = 240, view = { azimuth = 20 } }
+sim:run { duration = 0.5, fps = 240, view = { azimuth = 20 } }

@@ -51,6 +51,22 @@ local function add_liquids(sim, point)
   }
 end
 
+---@param sim mpmrt.Simulation
+---@param point number[]
+local function add_heat(sim, point)
+  local function one() return 1 end
+  local vary =
+    { conductivity = one, heat_capacity = one, fracture_energy = one, fracture_stress = one }
+  local wax = sim:material { "wax", thermal_expansion = 1e-4, fracture_energy = 1 }
+  sim:add { positions = { point }, material = wax, vary = vary }
+  sim:add {
+    positions = { point },
+    material = sim:material { model = "dust", explosive_energy = 1, buoyancy = 1 },
+  }
+  sim:heater { shape = mpm.sphere { center = point, radius = 1 }, power = 1 }
+  sim.emissivity = 1
+end
+
 ---@param dimension integer
 ---@param everything boolean
 local function exercise(dimension, everything)
@@ -75,6 +91,7 @@ local function exercise(dimension, everything)
     add_liquids(sim, at(0.1))
     add_forces(sim, at(1e-20))
     add_contacts(sim, at(0.7))
+    add_heat(sim, at(0.3))
   end
   sim:p2g()
   sim.grid:kernel "void update(inout Node n) {}"
@@ -85,6 +102,8 @@ local function exercise(dimension, everything)
     sim:render(arg[1] .. "/picture.png", { width = 8, height = 8, style = style })
   end
   sim:pick(0, 0)
+  sim.wall_temperature = 300
+  sim:advance_heat(1e-9)
 end
 
 -- A kernel that assigns the material needs the model of each.

@@ -14,6 +14,7 @@
 ---@field applied_force mpmrt.VectorLike?
 ---@field applied_torque mpmrt.Turning?
 ---@field lock mpmrt.Axis[]?
+---@field temperature number? of its surface; without one, it insulates
 ---@field color mpmrt.VectorLike?
 ---@field opacity number?
 
@@ -48,11 +49,13 @@ function Collider:remove() end
 ---@field material mpmrt.Material
 ---@field velocity mpmrt.VectorLike
 ---@field rate number? kg/s
+---@field temperature number?
 
 ---@class mpmrt.Emitter
 ---@field id integer the `body` of its particles
 ---@field velocity mpmrt.VectorLike
 ---@field rate number? kg/s; assign nil for all that flows through the shape
+---@field temperature number?
 ---@field emitted number kg
 local Emitter = {}
 

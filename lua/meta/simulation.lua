@@ -22,6 +22,7 @@
 ---| "temperature"
 ---| "stress"
 ---| "plastic_strain"
+---| "damage"
 ---| string # a model's own state, or a parameter that varies
 
 ---@alias mpmrt.NodeField "position"|"mass"|"velocity"|"axis"
@@ -45,6 +46,11 @@
 ---@field artificial_viscosity number?
 ---@field xsph number?
 ---@field vorticity_confinement number?
+---@field heat_speed number?
+---@field wall_temperature number|table<string|integer, number>|nil
+---@field ambient_temperature number?
+---@field heat_transfer number?
+---@field emissivity number?
 ---@field seed integer?
 ---@field tuning table<string, integer>?
 
@@ -60,6 +66,7 @@
 ---@field affine_energy number
 ---@field elastic_energy number
 ---@field potential_energy number
+---@field heat number
 
 ---@class mpmrt.Selection
 ---@field shape mpmrt.Shape?
@@ -140,6 +147,11 @@ function Grid:totals() end
 ---@field dx number
 ---@field gravity mpmrt.VectorLike
 ---@field damping number
+---@field heat_speed number
+---@field wall_temperature number|table<string|integer, number>|nil
+---@field ambient_temperature number
+---@field heat_transfer number
+---@field emissivity number
 ---@field walls { min: mpmrt.VectorLike, max: mpmrt.VectorLike, [string]: mpmrt.Wall }
 local Simulation = {}
 
@@ -162,6 +174,13 @@ function Simulation:emitter(settings) end
 ---@param settings { shape: mpmrt.Shape }
 ---@return mpmrt.Sink
 function Simulation:sink(settings) end
+
+---@param settings mpmrt.HeaterSettings
+---@return mpmrt.Heater
+function Simulation:heater(settings) end
+
+---@param settings mpmrt.Transition
+function Simulation:transition(settings) end
 
 ---@param settings string|mpmrt.ForceSettings
 ---@return mpmrt.Force
@@ -195,6 +214,10 @@ function Simulation:step(substeps) end
 
 ---@param seconds number
 function Simulation:advance(seconds) end
+
+---Moves heat alone; the particles and the clock stand still.
+---@param seconds number
+function Simulation:advance_heat(seconds) end
 
 ---@param settings mpmrt.RunSettings?
 function Simulation:run(settings) end

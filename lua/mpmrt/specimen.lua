@@ -48,6 +48,7 @@ return core.anchored(function(material)
     material.id, material.columns = nil, nil
     for key, value in pairs(material) do
       if type(value) == "table" then material[key] = { value[1], value[2], value[3] or 0 } end
+      if key:find "_into$" then material[key] = nil end -- it names another of its simulation
     end
   end
   return (core.specimen(material))

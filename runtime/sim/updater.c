@@ -48,7 +48,8 @@ static const char *const faults[] = {
     "a position outside the domain",
     "a mass, volume_ratio or temperature that is not above 0",
     "a material that the simulation does not have",
-    ("another id, body, density, pressure, stress, acceleration, displacement, plastic_strain "
+    ("another id, body, density, pressure, stress, acceleration, displacement, plastic_strain, "
+     "damage "
      "or varied parameter, which can only be read"),
     "another mass, material or temperature, other than by an assignment such as p.mass =",
     "another position or mass, which can only be read",

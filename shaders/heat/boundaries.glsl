@@ -12,7 +12,7 @@ const float HEAT_REACH = 2.0;
 struct Boundaries {
     float conductance; // over k V / dx^2
     float pull;        // the sum of each one's conductance times its lead in temperature
-    float fill;        // the share of space that they take
+    float room;        // the share of space that they leave
 };
 
 // A surface stands in for the material that is missing behind it. At a distance d, that would
@@ -25,14 +25,14 @@ void meet_surface(inout Boundaries found, float gap, float temperature, float ow
     found.pull += conductance * (temperature - own);
 }
 
-// As the particles' fill is smoothed twice, so that the two add up to 1.
+// Smoothed twice, as the particles' fill is.
 void cover(inout Boundaries found, float gap) {
-    found.fill += quadratic_below(-gap * sqrt(0.5));
+    found.room *= quadratic_below(gap * sqrt(0.5));
 }
 
 // `x` is in metres from the domain's near corner.
 Boundaries boundaries_near(vecd x, float own_temperature) {
-    Boundaries found = Boundaries(0.0, 0.0, 0.0);
+    Boundaries found = Boundaries(0.0, 0.0, 1.0);
     for (int face = 0; face < 2 * DIM; face++) {
         float gap = float(1 - 2 * (face % 2)) * (x[face / 2] - wall_place[face]) / dx;
         if (wall_temperature[face] >= 0.0 && gap < HEAT_REACH) {

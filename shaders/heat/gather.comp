@@ -58,7 +58,8 @@ float gain_of(Record r, uint material, vecd x, Around around) {
     Boundaries near = boundaries_near(x, temperature);
     vec2 held = per_area * conductivity_of(r, material) / dx * vec2(near.conductance, near.pull);
 #if COOLS
-    float bare = per_area * bareness(around.fill + near.fill) * surface_conductance(temperature);
+    float bare =
+        per_area * bareness(around.fill / max(near.room, 1e-3)) * surface_conductance(temperature);
     held += bare * vec2(1.0, ambient_temperature - temperature);
 #endif
     return (gain + held.y) / (1.0 + held.x / capacity_of(r, material));

@@ -17,6 +17,18 @@ layout(std430) restrict readonly buffer acceleration_rows {
 
 uniform uint material_count;
 
+// These read as 0 where there is no such state.
+#ifdef LANES_state_plastic_strain
+#define IF_NO_STRAIN(X)
+#else
+#define IF_NO_STRAIN(X) X(plastic_strain)
+#endif
+#ifdef LANES_state_damage
+#define EACH_ABSENT(X) IF_NO_STRAIN(X)
+#else
+#define EACH_ABSENT(X) IF_NO_STRAIN(X) X(damage)
+#endif
+
 struct Particle {
     uint id, material, body;
     vecd position, velocity, acceleration, displacement;
@@ -24,9 +36,7 @@ struct Particle {
     float mass, volume_ratio, density, pressure, temperature;
     mat3 stress;
     EACH_STATE(DECLARE_STATE)
-#ifndef LANES_state_plastic_strain
-    float plastic_strain;
-#endif
+    EACH_ABSENT(DECLARE_STATE)
 #define DECLARE_PARAM(type, name) type name;
     EACH_VARIED_PARAM(DECLARE_PARAM)
 };
@@ -42,11 +52,7 @@ layout(std430) restrict readonly buffer displacement_rows {
 
 Particle show(Fields f, Point point) {
 #define LIST_STATE(name) , f.state_##name
-#ifdef LANES_state_plastic_strain
-#define STATES EACH_STATE(LIST_STATE)
-#else
-#define STATES EACH_STATE(LIST_STATE), 0.0
-#endif
+#define STATES EACH_STATE(LIST_STATE) EACH_ABSENT(ZERO_STATE)
 #define ZERO_PARAM(type, name) , type(0.0)
     Particle p = Particle(f.id, f.material, f.body, f.rounded_position, f.velocity, vecd(0.0),
                           vecd(0.0), f.affine, f.deformation, f.mass, f.volume_ratio, f.density,
@@ -94,13 +100,10 @@ bool is_finite(Particle p) {
 }
 
 bool changes_read_only(Particle a, Particle b) {
-#ifndef LANES_state_plastic_strain
-    if (a.plastic_strain != b.plastic_strain) {
-        return true;
-    }
-#endif
+#define ABSENT_DIFFERS(name) a.name != b.name ||
 #define PARAM_DIFFERS(type, name) differs(vec3(a.name), vec3(b.name)) ||
-    return EACH_VARIED_PARAM(PARAM_DIFFERS) a.id != b.id || a.body != b.body ||
+    return EACH_ABSENT(ABSENT_DIFFERS) EACH_VARIED_PARAM(PARAM_DIFFERS) a.id != b.id ||
+           a.body != b.body ||
            differs(vec3(a.density, a.pressure, 0.0), vec3(b.density, b.pressure, 0.0)) ||
            differs(widen(a.acceleration), widen(b.acceleration)) ||
            differs(widen(a.displacement), widen(b.displacement)) ||

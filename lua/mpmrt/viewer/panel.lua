@@ -13,11 +13,12 @@ local panel = { WIDTH = 19 } -- in lines of text
 
 local STYLES = { "spheres", "splats", "liquid" }
 local COLORS = "material speed head speed_and_head pressure stress plastic_strain volume_ratio "
-  .. "density displacement body"
+  .. "density temperature damage displacement body"
 local ANY, FROM_ZERO = { min = -math.huge, max = math.huge }, { min = 0, max = math.huge }
 local WORLD = {
   gravity = { range = ANY, unit = "m/s^2", meaning = "acceleration of free fall" },
   damping = { range = FROM_ZERO, unit = "1/s", meaning = "on the grid's velocity" },
+  heat_speed = { range = FROM_ZERO, unit = "", meaning = "seconds of heat in one of motion" },
   flip = { range = { min = 0, max = 1 }, unit = "", meaning = "FLIP's share of the blend" },
 }
 

@@ -167,7 +167,7 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
     scales->count_limit = power_of_two_above(neighbours * all->mass * scales->mass);
     const layout *layout = &world->particles.layout;
     scales->volume_channel = !only || only->model->is_gas || layout_has(layout, "given_mass") ||
-                             layout_varies(layout, "density");
+                             layout_has(layout, "swelling") || layout_varies(layout, "density");
     scales->volume = scales->volume_channel
                          ? power_of_two_below(all->mass * scales->mass / all->share)
                          : scales->mass * only->state.values.density;
