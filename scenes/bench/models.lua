@@ -1,6 +1,6 @@
 -- The benchmark's cube of a million particles, made of each model, and of five at once.
 local mpm = require "mpmrt"
-local p = mpm.params { runs = 3, only = "" } -- only: a Lua pattern for the cases' names
+local p = mpm.params { runs = 5, only = "" } -- only: a Lua pattern for the cases' names
 
 local DX, WARM_UP, TIMED = 1 / 256, 50, 400
 local SIDE = mpm.quality("auto", { low = 10, high = 50 })

@@ -30,7 +30,8 @@ local function explode(dimension, is_cased)
   }
   local energy = sim:totals().mass * powder.explosive_energy
   if is_cased then
-    local casing = mpm.sphere { center = at(0.01), radius = 1.6 * RADIUS } - ball
+    local casing = mpm.sphere { center = at(0.01), radius = 1.6 * RADIUS }
+      - ball:scale(1 + sim.dx / RADIUS / 2, at(0.003))
     sim:add { shape = casing, material = sim:material "concrete" }
   end
 

@@ -5,7 +5,11 @@
 // at Coulomb's limit (Cundall and Strack 1979). A hard limit on the particle's next move backs it.
 #include "mpm/limit.glsl"
 
-const float STIFFNESS = 0.4, DAMPING = 0.8;
+// A substep that is cut short, to land on a time, has the forces of a whole one and not its kicks.
+uniform float step_share;
+#define STIFFNESS (0.4 * step_share * step_share)
+#define DAMPING (0.8 * step_share)
+
 const float CONTACT_RANGE = 1.25; // more than a particle and a collider can close in a substep
 const float CLEARANCE = 0.03;     // the hard limit
 const float CORNER_GAP = 0.2;     // more than a particle and a thin wall can close
@@ -75,7 +79,7 @@ void update_rest(Contact c, float radius, bool holds_on, inout Grip grip) {
 vecd nearest_push(Contact c, float radius, bool holds_on, inout Grip grip) {
     update_rest(c, radius, holds_on, grip);
     float push = grip.is_bonded ? pressing(c, grip.rest) : max(pressing(c, grip.rest), 0.0);
-    float most = c.friction * (grip.is_bonded ? 1.0 : push);
+    float most = c.friction * (grip.is_bonded ? step_share * step_share : push);
     grip.stretch = within(along_surface(c, grip.stretch + c.slip), BREAKS_AT);
     vecd drag = STIFFNESS * grip.stretch + DAMPING * along_surface(c, c.slip);
     if (length(drag) > most) {

@@ -15,6 +15,7 @@ const uint MAX_FIELDS = 256u; // as in sim/world.h
 const float DEEP_OVERLAP = 0.25, DEEP_PUSH = 0.005;
 
 uniform float cells_per_speed;
+uniform float step_share; // as in mpm/contact_law.glsl
 uniform uint field_count;
 uniform float field_friction[MAX_FIELDS];
 
@@ -44,7 +45,8 @@ vecd fill_gradient(Node node, Site site) {
 // on sandpaper. So a slight overlap is a spring (Hunt and Crossley 1975), which spreads the load.
 vecd velocity_lost(vecd relative, vecd towards_other, float overlap, float friction) {
     float approach = dot(relative, towards_other), depth = min(overlap / DEEP_OVERLAP, 1.0);
-    float push = max(depth * depth * (approach + DEEP_PUSH / cells_per_speed), 0.0);
+    float spring = DEEP_PUSH * step_share * step_share / cells_per_speed;
+    float push = max(depth * depth * (approach + spring), 0.0);
     vecd sliding = relative - approach * towards_other;
     float speed = length(sliding);
     return push * towards_other + (speed > 0.0 ? min(friction * push / speed, 1.0) : 0.0) * sliding;

@@ -199,3 +199,15 @@ describe("a collider", function()
     refuses("of length 1", function() solid.rotation = { 0, 0, 1, 90 } end)
   end)
 end)
+
+describe("a very short advance", function()
+  it("gives what rests on a collider no kick", function()
+    local sim <close> = scenes.tank(2, { damping = 30 })
+    sim:collider { shape = mpm.plane { point = { 0, 0.25 }, normal = { 0, 1 } } }
+    sim:add { shape = scenes.cube(2, 0.25, 0.5), material = sim:material { model = "elastic" } }
+    sim:advance(0.4)
+    local before = sim:read("velocity"):totable()
+    sim:advance(1e-7)
+    assert.near(0, (scenes.difference(before, sim:read("velocity"):totable())), 1e-4)
+  end)
+end)

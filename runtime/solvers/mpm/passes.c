@@ -150,6 +150,7 @@ static mpmrt_status find_kernel(const passes *passes, const char *path, kernel *
     kernel_set(kernel, "count_limit", scales->count_limit);
     kernel_set(kernel, "tally_scale", units_of(scales, passes->dt, settings->dx).speed);
     kernel_set(kernel, "cells_per_speed", passes->dt / settings->dx);
+    kernel_set(kernel, "step_share", fmax(passes->dt / passes->planned_dt, 1e-12));
     set_walls(kernel, passes->pool->world);
     return MPMRT_OK;
 }
@@ -211,6 +212,7 @@ mpmrt_status passes_begin(passes *passes, plan *plan, stretch segment, unsigned 
     const liquids *liquids = &plan->scales.liquids;
     double seconds = segment.dt * (double)segment.count;
     passes->dt = segment.dt;
+    passes->planned_dt = plan->dt;
     passes->particle_drift =
         fmax(1.25 * plan_top_speed(plan, settings) * seconds / settings->dx, 0.5);
     passes->unlisted_speed = passes->particle_drift * settings->dx / seconds;

@@ -9,7 +9,7 @@ typedef struct passes {
     buffer status;
     const buffer *accelerations; /* unless this is NULL, gathering only fills it */
     scales scales;
-    double dt;
+    double dt, planned_dt;
     kernel *particles, *grid;
     kernel *contact, *sides, *separate, *capillary; /* each NULL unless the scene needs it */
     struct {
