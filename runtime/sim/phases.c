@@ -2,21 +2,22 @@
 
 #include "sim/companions.h"
 
+/* NULL beyond the last. */
 static material *material_at(const world *world, size_t index) {
-    return world->materials.items[index];
+    return index < world->materials.count ? world->materials.items[index] : NULL;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `each`
 #define EACH_MATERIAL(each, world)                                                                 \
-    for (material *each = (world)->materials.count ? material_at(world, 0) : NULL; (each);         \
-         (each) = (each)->index + 1 < (world)->materials.count                                     \
-                      ? material_at(world, (each)->index + 1)                                      \
-                      : NULL)
+    for (material *each = material_at(world, 0); (each);                                           \
+         (each) = material_at(world, (each)->index + 1))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* ---- The nearest change each way ------------------------------------------------------------- */
 
 /* Of two changes the same way, a particle meets the nearer first. */
 static void offer(const world *world, transition offered) {
-    phase *phase = &material_at(world, offered.from)->phase;
+    phase *phase = &((material *)world->materials.items[offered.from])->phase;
     phase_change *held = offered.is_rising ? &phase->warmer : &phase->colder;
     double beyond = (offered.temperature - held->temperature) * (offered.is_rising ? 1 : -1);
     if (!held->to || beyond < 0) {
@@ -41,7 +42,8 @@ static void offer_ways_back(const material *material) {
         if (!link_transition(material, kind, &there)) {
             continue;
         }
-        const phase *other = &material_at(material->world, there.to)->phase;
+        const phase *other =
+            &((struct material *)material->world->materials.items[there.to])->phase;
         if (!(there.is_rising ? other->colder : other->warmer).to) {
             offer(material->world, (transition){there.to, there.from, !there.is_rising,
                                                 there.temperature, there.latent_heat});
@@ -49,7 +51,7 @@ static void offer_ways_back(const material *material) {
     }
 }
 
-/* ---- Cycles ---------------------------------------------------------------------------------- */
+/* ---- Checks ---------------------------------------------------------------------------------- */
 
 /* What it becomes at a temperature, or NULL. */
 static const material *next_at(const material *material, double temperature) {
@@ -90,6 +92,21 @@ static mpmrt_status check_cycles(const material *material) {
     }
     TRY(warmer->to ? check_settles(material, nextafter(warmer->temperature, INFINITY)) : MPMRT_OK);
     return colder->to ? check_settles(material, nextafter(colder->temperature, 0)) : MPMRT_OK;
+}
+
+/* The other solvers find a particle's pressure from its volume, and would throw it about. */
+static mpmrt_status check_growth(const material *from) {
+    const double MOST_GROWTH = 1.5;
+    const material *next[] = {from->phase.warmer.to, from->phase.colder.to, from->phase.spent};
+    for (size_t i = 0; i < COUNT_OF(next); i++) {
+        const material *to = next[i];
+        if (to && (to->model->is_liquid || to->model->is_gas) &&
+            from->state.values.density > MOST_GROWTH * to->state.values.density) {
+            TRY(require_solver(from->world->errors, from->world->settings.solver, BY_MPM,
+                               "turning %s into the far lighter %s", from->name, to->name));
+        }
+    }
+    return MPMRT_OK;
 }
 
 /* ---- Heat ------------------------------------------------------------------------------------ */
@@ -141,10 +158,11 @@ static void find_bases(const world *world) {
 
 /* Energy is always kept, so around a loop one latent heat follows from the others. */
 static void check_latent_heat(material *from, phase_change change, double sign) {
+    if (!change.to) {
+        return;
+    }
     double held =
-        change.to
-            ? sign * (heat_at(change.to, change.temperature) - heat_at(from, change.temperature))
-            : NAN;
+        sign * (heat_at(change.to, change.temperature) - heat_at(from, change.temperature));
     if (fabs(held - change.latent_heat) > 1e-3 * fabs(held) + 1 && !from->is_known_unsound) {
         warn(from->world->errors,
              "the latent heat from %s to %s is %g J/kg and not %g, or the way back would make or "
@@ -174,6 +192,7 @@ mpmrt_status phases_derive(world *world) {
     find_bases(world);
     EACH_MATERIAL(each, world) {
         TRY(check_cycles(each));
+        TRY(check_growth(each));
     }
     return MPMRT_OK;
 }

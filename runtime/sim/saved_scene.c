@@ -25,7 +25,7 @@ static void carry_census(codec *codec, census *census) {
 
 int64_t scene_made(codec *codec, part_kind kind) {
     codec_enter(codec, "made.");
-    return carry_made(codec, kind, 0);
+    return carry_made(codec, (int)kind, 0);
 }
 
 /* ---- Settings -------------------------------------------------------------------------------- */

@@ -3,7 +3,7 @@ local mpm = require "mpmrt"
 local case = require("lib.case").new {
   name = "burning",
   title = "The heat of a fire",
-  reference = "In an insulated scene, the heat grows by the fuel's mass times its heat of combustion.",
+  reference = "The heat grows by the fuel's mass times its heat of combustion.",
 }
 
 local curves = mpm.table { "heat's time (s)", "firewood", "coal", "fuse" }

@@ -35,10 +35,10 @@ local function explode(dimension, is_cased)
     sim:add { shape = casing, material = sim:material "concrete" }
   end
 
-  local first, most_energy, most_momentum, now = sim:totals(), 0, 0, sim:totals()
+  local first, most_energy, most_momentum = sim:totals(), 0, 0
   for _ = 1, 30 do
     sim:advance(1e-4)
-    now = sim:totals()
+    local now = sim:totals()
     local yield = now.kinetic_energy
       + now.affine_energy
       + now.elastic_energy

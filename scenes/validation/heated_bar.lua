@@ -44,7 +44,8 @@ local function conduct(dimension, held_by, is_moving)
     heat_speed = 1e4,
   }
   local bar = sim:material { model = "fluid", conductivity = 100, heat_capacity = 1000 }
-  sim:add { shape = mpm.box { min = at(-1, 0), max = at(1, 1) }, material = bar, temperature = COLD }
+  local all = mpm.box { min = at(-1, 0), max = at(1, 1) }
+  sim:add { shape = all, material = bar, temperature = COLD }
   ENDS[held_by](sim, mpm.plane { point = at(0, 0), normal = at(1, 0) })
   local worst, before = 0, 0
   for _, time in ipairs { 200, 1000, 4000 } do

@@ -3,7 +3,7 @@ local mpm = require "mpmrt"
 local case = require("lib.case").new {
   name = "insulated_ice",
   title = "Heat through melting and freezing",
-  reference = "The total heat stays as it was, to 1e-4, and all ends at the melting point. Some has "
+  reference = "The heat stays as it was, to 1e-4, and all ends at the melting point. Some has "
     .. "changed phase, but less than a calorimeter's balance, since other particles are part way.",
 }
 

@@ -5,7 +5,7 @@ layout(local_size_x = 128) in;
 #include "sim/tension.glsl"
 #include "stepping/tension.glsl"
 
-uniform float dx, mass_scale;
+uniform float mass_scale;
 uniform vecd common_error;
 
 // Leaves it in RESULT. The sums are for stepping/tension.c, where a clamp stands for a touch.

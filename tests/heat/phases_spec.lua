@@ -124,6 +124,7 @@ describe("bad heat", function()
     )
     refuses("without ignition_temperature", function() a.heat_of_combustion = 1e6 end)
     refuses("with a melting_point", function() slab.material(sim, { melts_into = b }) end)
+    refuses("far lighter steam", function() slab.sim({ solver = "sph" }):material "steam" end)
     refuses("at least 0 s", function() sim:advance_heat(-1) end)
     refuses(
       "needs the solver 'mpm'",

@@ -29,6 +29,9 @@ function slab.add(sim, from, to, temperature, values)
   return material
 end
 
-function slab.share_of(sim, material) return sim:totals({ material = material }).count / sim.count end
+function slab.share_of(sim, material)
+  local count = sim:totals({ material = material }).count
+  return count / sim.count
+end
 
 return slab
