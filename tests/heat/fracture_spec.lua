@@ -52,10 +52,11 @@ describe("a crack", function()
       ("begins at the fracture_stress, and takes the fracture_energy, at dx = %g"):format(dx),
       function()
         local sim <close>, pull = bar(dx, { model = "elastic" }, 0.05)
-        local peak, work, last = pull(0.12, 0.05)
+        local peak, work = pull(0.12, 0.05)
         assert.near(STRENGTH, peak, 0.1 * STRENGTH)
         assert.near(ENERGY, work, 0.2 * ENERGY)
-        assert.near(0, last, 0.02 * STRENGTH)
+        sim.damping = 100 -- while it moves, the transfer drags across the crack
+        assert.near(0, select(3, pull(0.1, 0)), 0.02 * STRENGTH)
         assert.equal(1, sim:read("damage"):max())
       end
     )
