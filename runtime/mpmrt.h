@@ -157,6 +157,17 @@ MPMRT_API mpmrt_status mpmrt_heater_create(mpmrt_runtime *runtime, mpmrt_handle 
 MPMRT_API mpmrt_status mpmrt_transition_declare(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                                 const mpmrt_entry *settings);
 
+/* A simulation may have one. Its fields are position, velocity, temperature and smoke, with a row
+ * for each cell; mpmrt_export takes it too. */
+MPMRT_API mpmrt_status mpmrt_air_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                        const mpmrt_entry *settings, mpmrt_handle *air);
+MPMRT_API mpmrt_status mpmrt_air_read(mpmrt_runtime *runtime, mpmrt_handle air, const char *field,
+                                      mpmrt_array *rows);
+MPMRT_API mpmrt_status mpmrt_air_write(mpmrt_runtime *runtime, mpmrt_handle air, const char *field,
+                                       mpmrt_value rows);
+MPMRT_API mpmrt_status mpmrt_air_totals(mpmrt_runtime *runtime, mpmrt_handle air,
+                                        const mpmrt_entry **totals);
+
 /* Gives the entry named `key`, or all that are nested under it; NULL gives every entry. */
 MPMRT_API mpmrt_status mpmrt_get(mpmrt_runtime *runtime, mpmrt_handle object, const char *key,
                                  const mpmrt_entry **entries);
@@ -166,7 +177,8 @@ MPMRT_API mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object,
 /* Frees the object. What belongs to a simulation stays in it, and only the handle goes. */
 MPMRT_API mpmrt_status mpmrt_release(mpmrt_runtime *runtime, mpmrt_handle object);
 
-/* Takes a force, kernel, collider, emitter, sink or heater out of its simulation, and frees it. */
+/* Takes a force, kernel, collider, emitter, sink, heater or air out of its simulation, and frees
+ * it. */
 MPMRT_API mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object);
 
 /* ---- Models ---------------------------------------------------------------------------------- */

@@ -41,7 +41,7 @@ function frames.pass_over(times, rate)
   fps = rate
   for _, time in ipairs(times) do
     count = count + 1
-    for _, folder in ipairs { "", "colliders/" } do
+    for _, folder in ipairs { "", "colliders/", "air/" } do
       if files.exists(path_in(folder, "vtu")) then list(folder, time) end
     end
   end
@@ -56,6 +56,17 @@ local function write_colliders(sim)
     if formats[format] then surface:export(path_in("colliders/", format), { background = true }) end
   end
   if formats.vtu then list("colliders/", sim.time):write() end
+end
+
+---@param sim mpmrt.Simulation
+local function write_air(sim)
+  local air = parts.of(sim).airs[1]
+  for _, format in ipairs(air and frames.FORMATS or {}) do
+    if options.export[format] and format ~= "png" then
+      air:export(path_in("air/", format), { background = true })
+    end
+  end
+  if air and options.export.vtu then list("air/", sim.time):write() end
 end
 
 ---@param sim mpmrt.Simulation
@@ -76,6 +87,7 @@ function frames.write(sim, view)
   end
   if options.export.vtu then list("", sim.time):write() end
   write_colliders(sim)
+  write_air(sim)
 end
 
 ---When the script has ended, also by an error or Ctrl-C.

@@ -1,4 +1,4 @@
--- The materials, forces and colliders of each simulation, for the panel and the mouse.
+-- The materials, forces, colliders and air of each simulation, for the panel, the mouse and exports.
 local core = require "mpmrt.core"
 
 local parts = {}
@@ -7,6 +7,7 @@ local parts = {}
 ---@field materials mpmrt.Material[]
 ---@field forces mpmrt.Force[]
 ---@field colliders mpmrt.Collider[]
+---@field airs mpmrt.Air[]
 
 ---@type table<mpmrt.Simulation, mpmrt.Parts>
 local kept = setmetatable({}, { __mode = "k" })
@@ -22,17 +23,18 @@ end
 ---@param sim mpmrt.Simulation
 ---@return mpmrt.Parts
 function parts.of(sim)
-  kept[sim] = kept[sim] or { materials = {}, forces = {}, colliders = {} }
+  kept[sim] = kept[sim] or { materials = {}, forces = {}, colliders = {}, airs = {} }
   drop_removed(kept[sim].forces, "kind")
   drop_removed(kept[sim].colliders, "id")
+  drop_removed(kept[sim].airs, "dx")
   return kept[sim]
 end
 
 ---Makes the methods that make them keep them too.
 ---@param methods table<string, any>
 function parts.watch(methods)
-  for method, list in pairs { material = "materials", force = "forces", collider = "colliders" } do
-    local make = methods[method]
+  for _, method in ipairs { "material", "force", "collider", "air" } do
+    local make, list = methods[method], method .. "s"
     methods[method] = core.anchored(function(sim, settings)
       local made = make(sim, settings)
       table.insert(parts.of(sim)[list], made)

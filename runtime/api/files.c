@@ -1,5 +1,6 @@
 /* Checkpoints, exports and surfaces. */
 #include "api/runtime.h"
+#include "sim/air_fields.h"
 #include "sim/checkpoint.h"
 #include "sim/collider_fields.h"
 #include "sim/export.h"
@@ -38,7 +39,7 @@ typedef struct export_request {
     mpmrt_value fields;
 } export_request;
 
-/* A surface has only the first. */
+/* A surface and the air have only the first. */
 static const param export_params[] = {
     {"background", PARAM_BOOLEAN, offsetof(export_request, in_background), 0, ANY, "", ""},
     FIELDS_PARAM(offsetof(export_request, fields)),
@@ -58,9 +59,10 @@ mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const cha
     TRY(runtime_enter(runtime, path));
     errors *errors = &runtime->host.errors;
     bool is_surface = is_of_class(runtime, object, &surface_class);
+    bool is_air = is_of_class(runtime, object, &air_class);
     export_request request = {0};
-    TRY(params_create((param_table){"export", export_params, is_surface ? 1 : 2}, errors, settings,
-                      0, &request));
+    TRY(params_create((param_table){"export", export_params, is_surface || is_air ? 1 : 2}, errors,
+                      settings, 0, &request));
     int format = output_format(errors, path, formats + !is_surface, is_surface ? 3 : 4);
     if (format < 0) {
         return MPMRT_ERROR_ARGUMENT;
@@ -69,6 +71,10 @@ mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const cha
     dataset *dataset = NULL;
     if (is_surface) {
         TRY(surface_dataset(registry_slot_of(&runtime->host.registry, object)->object, &dataset));
+    } else if (is_air) {
+        air *air = NULL;
+        TRY(runtime_find(runtime, object, &air_class, (void **)&air));
+        TRY(air_dataset(air, &dataset));
     } else {
         world *world = NULL;
         TRY(runtime_find_world(runtime, object, &world));

@@ -11,6 +11,7 @@
 #include "sim/presets.h"
 #include "sim/shape.h"
 #include "sim/specimen.h"
+#include "solvers/air/air.h"
 #include "solvers/heat/heat.h"
 #include "solvers/incompressible/incompressible.h"
 #include "solvers/mpm/mpm.h"
@@ -20,6 +21,8 @@
 /* In the order of the names in sim/ability.c. */
 static const solver_class *const solvers[] = {&mpm_class, &sph_class, &pbf_class,
                                               &incompressible_class};
+
+static const subsystem_class *const subsystems[] = {&heat_class, &air_flow_class};
 
 mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                      mpmrt_handle *simulation) {
@@ -31,7 +34,10 @@ mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *
     TRY(runtime_use_gpu(runtime));
     TRY(registry_reserve(&host->registry));
     TRY(world_create(host, &checked, solvers[checked.solver], &world));
-    mpmrt_status status = world_add_subsystem(world, &heat_class);
+    mpmrt_status status = MPMRT_OK;
+    for (size_t i = 0; !status && i < COUNT_OF(subsystems); i++) {
+        status = world_add_subsystem(world, subsystems[i]);
+    }
     if (status) {
         world_class.free(world);
         return status;

@@ -116,6 +116,7 @@ void open_files(lua_State *L) {
     luaL_setfuncs(L, functions, 0);
     add_own_methods(L, SIMULATION,
                     (luaL_Reg[]){{"export", export}, {"surface", new_surface}, {NULL, NULL}});
+    add_own_methods(L, "air", (luaL_Reg[]){{"export", export}, {NULL, NULL}});
     add_own_methods(L, "collider", (luaL_Reg[]){{"surface", new_surface}, {NULL, NULL}});
     add_own_methods(
         L, SURFACE,

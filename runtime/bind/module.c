@@ -7,6 +7,7 @@
 
 #include "base/embedded.h"
 #include "base/spelling.h"
+#include "bind/air.h"
 #include "bind/array.h"
 #include "bind/compute.h"
 #include "bind/fields.h"
@@ -151,6 +152,7 @@ static void push_core(lua_State *L) {
     luaL_newlib(L, functions);
     open_simulations(L);
     open_fields(L);
+    open_air(L);
     open_compute(L);
     open_specimens(L);
     open_files(L);

@@ -61,6 +61,10 @@ static int new_heater(lua_State *L) {
     return new_part(L, "heater", NULL, mpmrt_heater_create);
 }
 
+static int new_air(lua_State *L) {
+    return new_part(L, "air", NULL, mpmrt_air_create);
+}
+
 static int transition(lua_State *L) {
     mpmrt_handle self = check_self(L, SIMULATION);
     check_status(L, mpmrt_transition_declare(runtime_of(L), self, push_settings(L, 2, NULL)));
@@ -228,6 +232,7 @@ void open_simulations(lua_State *L) {
                                        {"sink", new_sink},
                                        {"heater", new_heater},
                                        {"transition", transition},
+                                       {"air", new_air},
                                        {"step", step},
                                        {"advance", advance},
                                        {"advance_heat", advance_heat},

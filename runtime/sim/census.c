@@ -19,7 +19,8 @@ int64_t parts_made(const world *world, part_kind kind) {
                                       world->updaters_made,
                                       count_role(world, ROLE_COLLIDER),
                                       count_role(world, ROLE_SINK),
-                                      world->heaters_made};
+                                      world->heaters_made,
+                                      world->airs_made};
     return made[kind];
 }
 

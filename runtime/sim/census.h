@@ -15,6 +15,7 @@ typedef enum part_kind {
     PART_COLLIDER,
     PART_SINK,
     PART_HEATER,
+    PART_AIR,
     PART_KINDS
 } part_kind;
 

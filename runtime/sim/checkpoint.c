@@ -69,7 +69,7 @@ static void carry_world(codec *codec, world *world, void *choice) {
     COUNT("health.speed_caps", health.speed_caps);
     COUNT("health.clamps", health.clamps);
     COUNT("health.removed", health.removed);
-    if (world->settings.solver != SOLVER_MPM) { /* its files lack it */
+    if (codec_has(codec, "health.unconverged")) {
         COUNT("health.unconverged", health.unconverged);
     }
     int64_t left =

@@ -51,12 +51,12 @@ mpmrt_status clock_run_empty(world *world, stretch taken) {
 
 /* ---- Subsystems ------------------------------------------------------------------------------ */
 
-static int64_t subsystems_allow(const world *world, int64_t count) {
+static int64_t subsystems_allow(const world *world, stretch next) {
     for (size_t i = 0; i < world->subsystems.count; i++) {
         const subsystem *subsystem = world->subsystems.items[i];
-        count = subsystem->class->allow(subsystem, count);
+        next.count = subsystem->class->allow(subsystem, next);
     }
-    return count;
+    return next.count;
 }
 
 static mpmrt_status subsystems_follow(world *world, bool must) {
@@ -73,9 +73,19 @@ mpmrt_status clock_catch_up(world *world) {
 
 /* A subsystem that was interrupted finishes its turn first. */
 static mpmrt_status plan_next(world *world, stretch *next) {
-    TRY(check_interrupt(world->host));
     TRY(subsystems_follow(world, false));
+    for (size_t i = 0; i < world->subsystems.count; i++) {
+        subsystem *subsystem = world->subsystems.items[i];
+        TRY(subsystem->class->lead ? subsystem->class->lead(subsystem) : MPMRT_OK);
+    }
     return clock_plan(world, next);
+}
+
+double clock_fit_span(const world *world, double span, double dt) {
+    enum { MOST_SUBSTEPS = 256 };
+    double left = world->landing.end - world->time;
+    span = dt * fmax(floor(fmin(span / dt, MOST_SUBSTEPS)), 1);
+    return left > 0 ? fmin(span, left) : span;
 }
 
 /* ---- Stages ---------------------------------------------------------------------------------- */
@@ -105,9 +115,10 @@ static mpmrt_status gather(world *world, bool advecting) {
 
 mpmrt_status clock_scatter(world *world) {
     TRY(grid_check_solver(world));
+    world->landing.end = NAN;
     do {
         stretch next;
-        TRY(clock_plan(world, &next));
+        TRY(plan_next(world, &next));
         TRY(scatter(world, next.dt));
     } while (world->stage == STAGE_NONE);
     return MPMRT_OK;
@@ -138,7 +149,7 @@ static mpmrt_status take(world *world, stretch next) {
     if (world->updaters.count == 0 || !world->solver_class->scatter) {
         int64_t before = world->steps;
         TRY(ledger_before_step(world));
-        next.count = subsystems_allow(world, next.count);
+        next.count = subsystems_allow(world, next);
         next.count = world->updaters.count > 0 ? 1 : emitters_allow(world, next);
         TRY(world->solver_class->run(world->solver, next));
         return world->steps == before ? MPMRT_OK : end_substep(world);
@@ -160,6 +171,7 @@ mpmrt_status clock_step(world *world, int64_t count) {
     world->landing.end = NAN;
     for (int64_t last = world->steps + count; world->steps < last;) {
         stretch next;
+        TRY(check_interrupt(world->host));
         TRY(plan_next(world, &next));
         next.count = next.count < last - world->steps ? next.count : last - world->steps;
         TRY(take(world, next));
@@ -204,6 +216,7 @@ mpmrt_status clock_approach(world *world, double end, int64_t most) {
     for (int64_t first = world->steps; world->time < end && world->steps - first < most;) {
         stretch next;
         int64_t retries = world->health.retries;
+        TRY(check_interrupt(world->host));
         TRY(plan_next(world, &next));
         TRY(aim(world, &next));
         int64_t allowed = most - (world->steps - first);

@@ -15,6 +15,9 @@ mpmrt_status clock_approach(world *world, double end, int64_t most);
 /* Brings each subsystem up to the present, as the end of an advance does. */
 mpmrt_status clock_catch_up(world *world);
 
+/* A span for a turn (sim/turn.h): whole substeps of `dt`, and no more than an advance has left. */
+double clock_fit_span(const world *world, double span, double dt);
+
 /* One substep, stage by stage. Without advecting, only velocities and their gradients change. */
 mpmrt_status clock_scatter(world *world);
 mpmrt_status clock_update_grid(world *world);

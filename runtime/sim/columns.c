@@ -194,7 +194,7 @@ static const char *read_layout(const world *world, const mpmrt_entry *entries, l
             return entry->key;
         }
     }
-    colliders_extend_layout(world, layout);
+    world_extend_layout(world, layout);
     return layout->is_full ? "particles" : NULL;
 }
 

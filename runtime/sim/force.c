@@ -54,8 +54,12 @@ static void write_force(const force *force, text *glsl) {
     text_add(glsl, " : vecd(0.0); }\n");
 }
 
+static bool is_coupled(const world *world) {
+    return layout_has(&world->particles.layout, "air_drag");
+}
+
 size_t forces_count(const world *world) {
-    return world->forces.count + materials_have(world, is_buoyant);
+    return world->forces.count + materials_have(world, is_buoyant) + is_coupled(world);
 }
 
 void forces_write_glsl(const world *world, text *glsl) {
@@ -68,11 +72,13 @@ void forces_write_glsl(const world *world, text *glsl) {
     for (size_t i = 0; i < world->forces.count; i++) {
         text_add(glsl, " X(force%d)", ((const force *)world->forces.items[i])->slot);
     }
-    text_add(glsl, "%s\n", has_buoyancy ? " X(buoyancy)" : "");
+    text_add(glsl, "%s%s\n", has_buoyancy ? " X(buoyancy)" : "",
+             is_coupled(world) ? " X(coupling)" : "");
 }
 
 void forces_bind(const world *world, kernel *kernel) {
     kernel_bind(kernel, "load_members", &world->load_members);
+    kernel_set(kernel, "has_air", (double)world->airs.count);
     kernel_set_all(kernel, "air_gravity", world->settings.gravity.at);
     kernel_set(kernel, "air_temperature", world->settings.ambient_temperature);
     for (size_t i = 0; i < world->forces.count; i++) {

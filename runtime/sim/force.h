@@ -21,7 +21,7 @@ extern const object_class force_class;
 mpmrt_status force_create(world *world, const mpmrt_entry *settings, force **created);
 void force_free(void *force);
 
-/* With the buoyancy of hot materials, which counts as one. */
+/* With the buoyancy of hot materials, and what subsystems add; each counts as one. */
 size_t forces_count(const world *world);
 
 /* Writes generated/forces.glsl. */

@@ -64,6 +64,30 @@ mpmrt_status heater_create(world *world, const mpmrt_entry *settings, heater **c
     return MPMRT_OK;
 }
 
+/* As in sim/heaters.glsl. */
+typedef struct heater_row {
+    uint32_t region[2];
+    float temperature, power;
+    uint64_t mass;
+} heater_row;
+
+mpmrt_status heaters_upload(const world *world, buffer *table) {
+    const list *heaters = &world->heaters;
+    heater_row rows[MAX_HEATERS];
+    if (heaters->count == 0) {
+        return MPMRT_OK;
+    }
+    for (size_t i = 0; i < heaters->count; i++) {
+        const heater *heater = heaters->items[i];
+        rows[i] = (heater_row){{heater->region->key[0], heater->region->key[1]},
+                               (float)value_or(heater->state.temperature, 0),
+                               (float)value_or(heater->state.power, 0)};
+    }
+    TRY(buffer_reserve(table, sizeof rows));
+    buffer_write(table, 0, heaters->count * sizeof *rows, rows);
+    return MPMRT_OK;
+}
+
 mpmrt_status heater_carry(codec *codec, void *heater) {
     codec_params(codec, stored, &((struct heater *)heater)->state);
     return MPMRT_OK;

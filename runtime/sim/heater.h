@@ -22,3 +22,6 @@ mpmrt_status heater_create(world *world, const mpmrt_entry *settings, heater **c
 void heater_free(void *heater);
 
 mpmrt_status heater_carry(codec *codec, void *heater);
+
+/* Fills the list of sim/heaters.glsl. */
+mpmrt_status heaters_upload(const world *world, buffer *table);

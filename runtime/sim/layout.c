@@ -63,7 +63,7 @@ bool layout_add(layout *layout, const char *name, int dimension) {
         {"given_mass", "float", 1},    {"given_share", "float", 1}, {"given_depth", "float", 1},
         {"temperature", "float", 1},   {"slack", "float", 1},       {"solved_pressure", "float", 1},
         {"excess_heat", "uvec2", 2},   {"swelling", "float", 1},    {"plastic_work", "float", 1},
-        {"burnt_rest", "float", 1},    {"crack", "float", 1},
+        {"burnt_rest", "float", 1},    {"crack", "float", 1},       {"air_drag", "vecd", 0},
     };
     if (layout_has(layout, name)) {
         return true;

@@ -14,7 +14,7 @@ typedef struct thermal_row {
     float softens_from, softens_to, log_stiffness, log_viscosity;
     float warmer_above, colder_below;
     uint32_t warmer, colder, spent;
-    float ignition_temperature, trigger_pressure, burn_rate, fuel_heat;
+    float ignition_temperature, trigger_pressure, burn_rate, fuel_heat, smoke;
     uint32_t is_explosive, is_blast;
 } thermal_row;
 
@@ -28,6 +28,7 @@ typedef struct material_row {
     float params[MAX_MODEL_PARAMS];
     thermal_row heat;
     toughness_row toughness;
+    float grain_size;
 } material_row;
 
 /* A limit that is not set is the greatest float. */
@@ -50,6 +51,9 @@ static void fill_reactions(const material *material, thermal_row *row) {
     row->burn_rate = (float)(is_explosive(heat) ? 1 / fmax(heat->fuse_time, 1e-20)
                                                 : value_or(heat->burn_rate, 1));
     row->fuel_heat = (float)(value_or(heat->fuel, 1) * value_or(heat->heat_of_combustion, 0));
+    row->smoke = row->fuel_heat > 0
+                     ? (float)(value_or(heat->fuel, 1) * value_or(heat->smoke_yield, 0.01))
+                     : 0;
     row->is_explosive = is_explosive(heat);
     row->is_blast = strcmp(material->model->name, "blast") == 0;
 }
@@ -103,6 +107,7 @@ static material_row row_of(const material *material) {
             row.params[word++] = word_of(values->own[i].at[k]);
         }
     }
+    row.grain_size = (float)value_or(values->grain_size, 0);
     row.heat = thermal_row_of(material);
     row.toughness = toughness_row_of(material);
     return row;

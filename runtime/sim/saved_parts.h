@@ -1,4 +1,4 @@
-/* What a checkpoint keeps of materials, forces, emitters, kernels and colliders. A script makes
+/* What a checkpoint keeps of materials, colliders and the other parts. A script makes
  * them, and the file has what has become of each. */
 #pragma once
 

@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-static const char *const plurals[PART_KINDS] = {"materials", "bodies",    "forces", "emitters",
-                                                "kernels",   "colliders", "sinks",  "heaters"};
+static const char *const plurals[PART_KINDS] = {"materials", "bodies",  "forces",
+                                                "emitters",  "kernels", "colliders",
+                                                "sinks",     "heaters", "airs"};
 
-/* Files from before there were heaters have no count of them. */
+/* The files of earlier releases lack the later kinds. */
 static int64_t carry_made(codec *codec, int kind, int64_t now) {
     return kind < PART_HEATER || codec_has(codec, plurals[kind])
                ? codec_size(codec, plurals[kind], now, UINT32_MAX)

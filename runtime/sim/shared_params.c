@@ -15,6 +15,8 @@ const param shared_params[SHARED_PARAMS] = {
     {AT(opacity), 0, RANGE(0, 1), "", "of a liquid's surface; by default, a fluid is nearly clear",
      UNSET},
     {AT(max_speed), 0, POSITIVE, "m/s", "a cap on its particles' speed", UNSET},
+    {AT(grain_size), 0, POSITIVE, "m", "of the grains that air drags; by default, a particle's",
+     UNSET},
 
     {HEAT(conductivity), 0, NON_NEGATIVE, "W/(m K)", "of heat", PARAM_LIVE},
     {HEAT(heat_capacity), 1000, POSITIVE, "J/(kg K)", "the heat that warms it", PARAM_LIVE},
@@ -39,6 +41,8 @@ const param shared_params[SHARED_PARAMS] = {
     {HEAT(heat_of_combustion), 0, NON_NEGATIVE, "J/kg", "that its fuel releases", UNSET},
     {HEAT(fuel), 0, SHARE, "", "the share of its mass that is fuel; by default, all", UNSET},
     {HEAT(burn_rate), 0, NON_NEGATIVE, "1/s", "the share of that burnt each second; by default, 1",
+     UNSET},
+    {HEAT(smoke_yield), 0, RANGE(0, 1), "", "the share of that which is smoke; by default, 0.01",
      UNSET},
 
     {HEAT(explosive_energy), 0, POSITIVE, "J/kg", "that its blast has", UNSET},
@@ -73,6 +77,7 @@ static const struct need {
     {"heat_of_combustion", "ignition_temperature"},
     {"fuel", "heat_of_combustion"},
     {"burn_rate", "heat_of_combustion"},
+    {"smoke_yield", "heat_of_combustion"},
     {"trigger_pressure", "explosive_energy"},
     {"fuse_time", "explosive_energy"},
     {"ignition_temperature", "heat_of_combustion", "explosive_energy"},

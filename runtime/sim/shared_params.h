@@ -3,7 +3,7 @@
 
 #include "base/params.h"
 
-enum { MAX_MODEL_PARAMS = 29 /* a direction counts as 3 */, SHARED_PARAMS = 28 };
+enum { MAX_MODEL_PARAMS = 29 /* a direction counts as 3 */, SHARED_PARAMS = 30 };
 
 #define ROOM_TEMPERATURE 293.15 /* as in sim/model.glsl */
 
@@ -12,7 +12,7 @@ typedef struct thermal {
     double thermal_expansion, plastic_heating, buoyancy;
     double softens_from, softens_to, hot_stiffness, hot_viscosity;
     double melting_point, latent_heat, boiling_point, boiling_heat;
-    double ignition_temperature, heat_of_combustion, fuel, burn_rate;
+    double ignition_temperature, heat_of_combustion, fuel, burn_rate, smoke_yield;
     double explosive_energy, trigger_pressure, fuse_time;
 } thermal;
 
@@ -24,7 +24,7 @@ typedef struct toughness {
 typedef struct material_values {
     double density;
     vector color;
-    double opacity, max_speed;
+    double opacity, max_speed, grain_size;
     thermal heat;
     toughness toughness;
     vector own[MAX_MODEL_PARAMS]; /* a number is the first component */

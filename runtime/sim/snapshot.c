@@ -4,9 +4,9 @@
 
 #include "base/random.h"
 #include "sim/force.h"
-#include "sim/heater.h"
 #include "sim/phases.h"
 #include "sim/saved_contacts.h"
+#include "sim/saved_families.h"
 #include "sim/thermal.h"
 
 typedef struct saved_material {
@@ -19,11 +19,6 @@ typedef struct saved_force {
     routine_values values;
 } saved_force;
 
-typedef struct saved_heater {
-    int64_t serial;
-    heater_state state;
-} saved_heater;
-
 struct snapshot {
     settings settings;
     double time, last_dt;
@@ -33,7 +28,8 @@ struct snapshot {
     heat_state heat;
     census opening;
     particles particles;
-    pile origins, resting, heaters;
+    pile origins, resting;
+    report later_parts; /* heaters and air, as a checkpoint has them */
     uint32_t bodies_made;
     size_t material_count, force_count;
     saved_material *materials;
@@ -61,7 +57,7 @@ static void snapshot_free(void *object) {
     particles_free(&snapshot->particles);
     pile_free(&snapshot->origins);
     pile_free(&snapshot->resting);
-    pile_free(&snapshot->heaters);
+    report_clear(&snapshot->later_parts);
     free(snapshot->materials);
     free(snapshot->forces);
     saved_contacts_free(&snapshot->contacts);
@@ -84,11 +80,9 @@ static mpmrt_status save_parts(world *world, snapshot *made) {
         const force *force = world->forces.items[i];
         made->forces[i] = (saved_force){identity_of(force), force->routine.values};
     }
-    for (size_t i = 0; i < world->heaters.count; i++) {
-        const heater *heater = world->heaters.items[i];
-        pile_add(&made->heaters, &(saved_heater){heater->serial, heater->state});
-    }
-    TRY(pile_check(&made->heaters, world->errors));
+    const mpmrt_entry *entries = NULL;
+    TRY(families_save(&(codec){CODEC_SAVE, &made->later_parts}, world, PART_HEATER));
+    TRY(report_finish(&made->later_parts, world->errors, &entries));
     TRY(pile_copy(&world->origins, world->errors, &made->origins));
     TRY(pile_copy(&world->resting, world->errors, &made->resting));
     TRY(contacts_save(world, &made->contacts));
@@ -108,7 +102,6 @@ mpmrt_status snapshot_create(world *world, snapshot **created) {
                        .health = world->health,
                        .ledger = world->ledger,
                        .heat = world->heat,
-                       .heaters = PILE_OF(saved_heater),
                        .opening = world->opening,
                        .bodies_made = world->bodies_made,
                        .material_count = world->materials.count,
@@ -124,10 +117,15 @@ mpmrt_status snapshot_create(world *world, snapshot **created) {
 
 /* ---- Restoring ------------------------------------------------------------------------------- */
 
-static mpmrt_status check_fits(const world *world, const snapshot *snapshot) {
+static mpmrt_status check_fits(world *world, const snapshot *snapshot) {
     const char *conflict = settings_conflict(&world->settings, &snapshot->settings);
     if (conflict) {
         return REFUSE(world->errors, "the snapshot is of a simulation with another %s", conflict);
+    }
+    codec codec = {CODEC_CHECK, .entries = snapshot->later_parts.entries};
+    TRY(families_recall(&codec, world));
+    if (codec.fault[0]) {
+        return REFUSE(world->errors, "the snapshot's %s do not fit this simulation", codec.fault);
     }
     for (size_t i = 0; i < snapshot->material_count; i++) {
         const model *model = snapshot->materials[i].model;
@@ -152,16 +150,6 @@ static void restore_materials(world *world, const snapshot *snapshot) {
     }
 }
 
-static void restore_heaters(world *world, const snapshot *snapshot) {
-    const saved_heater *saved = snapshot->heaters.items;
-    for (size_t i = 0; i < world->heaters.count; i++) {
-        heater *heater = world->heaters.items[i];
-        for (size_t k = 0; k < snapshot->heaters.count; k++) {
-            heater->state = saved[k].serial == heater->serial ? saved[k].state : heater->state;
-        }
-    }
-}
-
 /* Gives whether the forces are those of the snapshot. */
 static bool restore_forces(world *world, const snapshot *snapshot) {
     size_t matched = 0;
@@ -181,7 +169,7 @@ static bool restore_forces(world *world, const snapshot *snapshot) {
 static mpmrt_status restore_particles(world *world, const snapshot *snapshot) {
     const particles *saved = &snapshot->particles;
     layout layout = saved->layout;
-    colliders_extend_layout(world, &layout);
+    world_extend_layout(world, &layout);
     pile origins = {0};
     pile resting = {0};
     mpmrt_status status = pile_copy(&snapshot->origins, world->errors, &origins);
@@ -216,7 +204,7 @@ mpmrt_status snapshot_restore(world *world, const snapshot *snapshot) {
     world->bodies_made = contacts_renumber(world, snapshot->bodies_made, &snapshot->contacts);
     world->heat = snapshot->heat;
     restore_materials(world, snapshot);
-    restore_heaters(world, snapshot);
+    TRY(families_recall(&(codec){CODEC_LOAD, .entries = snapshot->later_parts.entries}, world));
     bool is_same_scene = restore_forces(world, snapshot) && has_same_contacts;
     program_reset(&world->program);
     world_rearrange(world);

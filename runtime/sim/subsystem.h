@@ -10,8 +10,11 @@ typedef struct subsystem_class {
     void (*init)(subsystem *subsystem);
     void (*free)(subsystem *subsystem);
 
+    /* Comes before substeps, and may give the particles a force for them. It may be NULL. */
+    mpmrt_status (*lead)(subsystem *subsystem);
+
     /* How many of these substeps may pass before its turn. */
-    int64_t (*allow)(const subsystem *subsystem, int64_t count);
+    int64_t (*allow)(const subsystem *subsystem, stretch next);
     void (*tick)(subsystem *subsystem, stretch taken);
 
     /* Catches up with the clock if it is its turn, or if it `must`. */

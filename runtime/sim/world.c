@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/air.h"
 #include "sim/clock.h"
 #include "sim/emitter.h"
 #include "sim/force.h"
@@ -38,6 +39,7 @@ static void world_free(void *object) {
     list_free(&world->bodies, free);
     list_free(&world->emitters, emitter_free);
     list_free(&world->heaters, heater_free);
+    list_free(&world->airs, air_free);
     list_free(&world->colliders, NULL);
     list_free(&world->all_colliders, collider_free);
     collider_table_free(&world->collider_table);
@@ -117,6 +119,13 @@ mpmrt_status world_reserve(world *world, const layout *layout, size_t count) {
     return MPMRT_OK;
 }
 
+void world_extend_layout(const world *world, layout *layout) {
+    colliders_extend_layout(world, layout);
+    if (air_of(world)) {
+        layout_add(layout, "air_drag", world->settings.dimension);
+    }
+}
+
 void world_remove(world *world, const object_class *class, void *part) {
     registry *registry = &world->host->registry;
     registry_slot *slot = NULL;
@@ -165,6 +174,18 @@ static mpmrt_status world_assign(void *object, const mpmrt_entry *entries) {
 }
 
 const object_class world_class = {"simulation", world_report, world_assign, world_free};
+
+void world_note_unconverged(world *world, const char *solve, double tolerance, int64_t iterations,
+                            bool *has_warned) {
+    world->health.unconverged++;
+    if (!*has_warned) {
+        warn(world->errors,
+             "at t = %.9g s, %s has not reached its tolerance of %g in max_iterations = %lld; "
+             "health().unconverged counts such solves",
+             world->time, solve, tolerance, (long long)iterations);
+    }
+    *has_warned = true;
+}
 
 void world_report_health(const world *world, report *report) {
     report_add(report, "retries", MPMRT_INTEGER(world->health.retries));

@@ -68,12 +68,13 @@ struct world {
     pile origins;
     pile resting; /* the ids of the bodies that were added at rest since the last substep */
     list materials, bodies, forces, emitters, heaters;
+    list airs;                     /* one at most */
     list colliders, all_colliders; /* the second has the removed ones too, and owns them */
     collider_table collider_table;
     separate_bodies separate;
     list updaters; /* those that run in every substep */
     uint32_t bodies_made;
-    int64_t forces_made, emitters_made, updaters_made, heaters_made; /* their serial numbers */
+    int64_t forces_made, emitters_made, updaters_made, heaters_made, airs_made; /* serial numbers */
     census opening;
     buffer material_table;
     buffer load_members; /* by particle id, a bit for each load */
@@ -120,8 +121,15 @@ mpmrt_status world_check_idle(const world *world);
 /* Makes room for `count` particles, with a layout that extends the present one. */
 mpmrt_status world_reserve(world *world, const layout *layout, size_t count);
 
+/* Adds the columns that its present parts need, to a layout that is being restored. */
+void world_extend_layout(const world *world, layout *layout);
+
 /* Takes a force or the like out of the world, and ends its handle if it has one. */
 void world_remove(world *world, const object_class *class, void *part);
+
+/* Counts a solve that has fallen short, and warns of it unless that has been done. */
+void world_note_unconverged(world *world, const char *solve, double tolerance, int64_t iterations,
+                            bool *has_warned);
 
 void world_report_health(const world *world, report *report);
 mpmrt_status world_hash(world *world, char hash[MPMRT_HASH_SIZE]);

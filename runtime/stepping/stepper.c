@@ -107,19 +107,6 @@ static mpmrt_status try_substep(stepper *stepper, double dt, step_status *status
     return result;
 }
 
-static void note_unconverged(stepper *stepper) {
-    world *world = stepper->world;
-    world->health.unconverged++;
-    if (!stepper->has_warned) {
-        warn(world->errors,
-             "at t = %.9g s, the solve has not reached its tolerance of %g in max_iterations = "
-             "%lld; "
-             "health().unconverged counts such substeps",
-             world->time, world->settings.tolerance, (long long)world->settings.max_iterations);
-    }
-    stepper->has_warned = true;
-}
-
 static mpmrt_status keep(stepper *stepper, const step_status *status, bool advecting,
                          bool had_gravity) {
     world *world = stepper->world;
@@ -130,7 +117,8 @@ static mpmrt_status keep(stepper *stepper, const step_status *status, bool advec
     stepper->last.readings = gauges_read(&stepper->gauges);
     stepper->plan.retries = 0;
     if (stepper->outcome.is_unconverged) {
-        note_unconverged(stepper);
+        world_note_unconverged(world, "the solve", world->settings.tolerance,
+                               world->settings.max_iterations, &stepper->has_warned);
     }
     clock_tick(world, taken);
     return status->removed ? stepper_compact(stepper) : MPMRT_OK;

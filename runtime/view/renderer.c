@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "numerics/fill.h"
+#include "sim/air.h"
 #include "sim/collider.h"
 #include "view/legend.h"
 
@@ -149,6 +150,16 @@ static mpmrt_status draw_layer(const picture *picture) {
     return run(picture, "view/layer.comp", "", pixels);
 }
 
+static mpmrt_status draw_smoke(const picture *picture, const air *air) {
+    kernel *kernel = NULL;
+    TRY(picture_kernel(picture, "view/smoke.comp", "", &kernel));
+    air_bind(air, kernel);
+    kernel_set(kernel, "extinction", air->state.values.extinction);
+    kernel_set(kernel, "metres", picture->camera.unit);
+    kernel_run(kernel, pixels_of(picture));
+    return MPMRT_OK;
+}
+
 static mpmrt_status draw_legend(const picture *picture) {
     mpmrt_array strip;
     kernel *kernel = NULL;
@@ -181,6 +192,7 @@ mpmrt_status renderer_draw(renderer *renderer, world *world, const view *view, b
     TRY(draw_shadows(&picture));
     TRY(draw_opaque(&picture, has_layer ? SCENE : IMAGE));
     TRY(has_layer ? draw_layer(&picture) : MPMRT_OK);
+    TRY(air_of(world) ? draw_smoke(&picture, air_of(world)) : MPMRT_OK);
     TRY(trace_colliders(&picture, TRACE_IN_FRONT, IMAGE, pixels_of(&picture)));
     TRY(picture.palette.scale_count > 0 ? draw_legend(&picture) : MPMRT_OK);
     return gpu_check(world->gpu);

@@ -1,6 +1,6 @@
 // The walls, colliders and heaters near a particle.
-#include "heat/heaters.glsl"
 #include "sim/collider.glsl"
+#include "sim/heaters.glsl"
 #include "sim/spline.glsl"
 
 uniform float wall_place[2 * DIM];       // in metres from the domain's near corner

@@ -2,7 +2,7 @@
 layout(local_size_x = 256) in;
 
 #include "heat/grid.glsl"
-#include "heat/heaters.glsl"
+#include "sim/heaters.glsl"
 
 layout(std430) restrict buffer heat_sums {
     uint sums[];

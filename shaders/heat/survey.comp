@@ -2,8 +2,8 @@
 layout(local_size_x = 256) in;
 
 #include "heat/grid.glsl"
-#include "heat/heaters.glsl"
 #include "heat/surroundings.glsl"
+#include "sim/heaters.glsl"
 
 // As in solvers/heat/passes.h. Floats that are not negative order like their bits.
 const int IS_PRIMED = 0, UNSOUND_ID = 1, SPEED = 2, TOP_CONDUCTANCE = 3, PACE = 4;

@@ -15,12 +15,29 @@ struct Subject {
     uint material;
     uint id;
     float temperature;
+    vecd coupled; // the acceleration that subsystems have left it: sim/turn.h
 };
+
+// A column outlasts its subsystem.
+uniform float has_air;
+
+vecd coupled_acceleration(Record r) {
+    vecd sum = vecd(0.0);
+#ifdef LANES_air_drag
+    sum += has_air * get_air_drag(r);
+#endif
+    return sum;
+}
+
+vecd coupling(Subject s, float t) {
+    return s.coupled;
+}
 
 Subject subject_of(Record r, Place place, vecd velocity) {
     uint material = material_of(r);
     return Subject(rounded_position_of(place), cells_in_domain(place) * dx, velocity,
-                   size_of(r, material).mass * cell_volume, material, get_id(r), temperature_of(r));
+                   size_of(r, material).mass * cell_volume, material, get_id(r), temperature_of(r),
+                   coupled_acceleration(r));
 }
 
 layout(std430) restrict buffer load_members {

@@ -11,7 +11,7 @@ struct Thermal {
     float softens_from, softens_to, log_stiffness, log_viscosity;
     float warmer_above, colder_below;
     uint warmer, colder, spent;
-    float ignition_temperature, trigger_pressure, burn_rate, fuel_heat;
+    float ignition_temperature, trigger_pressure, burn_rate, fuel_heat, smoke;
     bool is_explosive, is_blast;
 };
 
@@ -30,6 +30,7 @@ struct MaterialRow {
     float params[MAX_MODEL_PARAMS];
     Thermal heat;
     Toughness toughness;
+    float grain_size; // 0 for its particles' own
 };
 
 layout(std430) restrict readonly buffer material_table {

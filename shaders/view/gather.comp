@@ -4,6 +4,7 @@
 #include "sim/position.glsl"
 #include "sim/rows.glsl"
 #include "view/dot.glsl"
+#include "view/glow.glsl"
 
 layout(local_size_x = 256) in;
 
@@ -19,13 +20,6 @@ uniform bool field_is_whole;
 
 uniform float head_gravity, squared_fall_speed;
 
-// Red heat begins near 800 K, and goes through orange to a yellow white.
-vec3 with_glow(vec3 color, float temperature) {
-    vec3 glow =
-        smoothstep(vec3(700.0, 950.0, 1500.0), vec3(1250.0, 2300.0, 3200.0), vec3(temperature));
-    return mix(color, vec3(1.0, glow.gb), glow.r);
-}
-
 // A liquid pales where it is fast, which shows its flow.
 uint color_of(Record r, uint material) {
     vec4 color = unpackUnorm4x8(materials[material].color);
@@ -40,7 +34,8 @@ uint color_of(Record r, uint material) {
 #if CRACKS
     linear *= is_brittle(material) ? 1.0 - 0.75 * get_state_damage(r) : 1.0;
 #endif
-    return from_linear(vec4(with_glow(linear, temperature_of(r)), color.a));
+    vec4 glow = glow_at(temperature_of(r));
+    return from_linear(vec4(mix(linear, glow.rgb, glow.a), color.a));
 }
 
 float field_value(uint first) {

@@ -89,10 +89,10 @@ static int64_t wait_after(const world *world, const heat_survey *survey) {
     return wait;
 }
 
-static int64_t heat_allow(const subsystem *subsystem, int64_t count) {
+static int64_t heat_allow(const subsystem *subsystem, stretch next) {
     const world *world = subsystem->world;
     int64_t left = world->heat.due > world->steps ? world->heat.due - world->steps : 1;
-    return heat_is_on(world) && left < count ? left : count;
+    return heat_is_on(world) && left < next.count ? left : next.count;
 }
 
 static void heat_tick(subsystem *subsystem, stretch taken) {
@@ -130,5 +130,5 @@ mpmrt_status heat_advance(world *world, double seconds) {
                                             : MPMRT_OK;
 }
 
-const subsystem_class heat_class = {sizeof(heat_solver), heat_init, heat_free,
+const subsystem_class heat_class = {sizeof(heat_solver), heat_init, heat_free,  NULL,
                                     heat_allow,          heat_tick, heat_follow};

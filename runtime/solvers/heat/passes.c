@@ -10,13 +10,6 @@
 enum { BLOCK_NODES = 64, SUM_WORDS = 6, NODE_WORDS = 4, WORD = 4 };
 static const double CONDUCTANCE_COUNTS = 0x1p27;
 
-/* As in heat/heaters.glsl. */
-typedef struct heater_row {
-    uint32_t region[2];
-    float temperature, power;
-    uint64_t mass;
-} heater_row;
-
 static const char *const blocks[HEAT_BUFFERS] = {"heat_survey", "block_table", "heat_sums",
                                                  "heat_nodes", "heater_list"};
 
@@ -83,27 +76,13 @@ static mpmrt_status find_kernel(const heat_grid *grid, const char *path, kernel 
 
 /* ---- Surveying ------------------------------------------------------------------------------- */
 
-static mpmrt_status load_heaters(heat_grid *grid) {
-    const list *heaters = &grid->world->heaters;
-    heater_row rows[MAX_HEATERS];
-    for (size_t i = 0; i < heaters->count; i++) {
-        const heater *heater = heaters->items[i];
-        rows[i] = (heater_row){{heater->region->key[0], heater->region->key[1]},
-                               (float)value_or(heater->state.temperature, 0),
-                               (float)value_or(heater->state.power, 0)};
-    }
-    TRY(buffer_reserve(&grid->buffers[HEATER_LIST], sizeof rows));
-    buffer_write(&grid->buffers[HEATER_LIST], 0, heaters->count * sizeof *rows, rows);
-    return MPMRT_OK;
-}
-
 static mpmrt_status try_survey(heat_grid *grid, const double range[2], heat_survey *survey) {
     world *world = grid->world;
     buffer *buffers = grid->buffers;
     kernel *kernel = NULL;
     TRY(buffer_reserve(&buffers[HEAT_SURVEY], sizeof *survey));
     TRY(buffer_reserve(&buffers[HEAT_TABLE], grid->table_size * 2 * WORD));
-    TRY(world->heaters.count > 0 ? load_heaters(grid) : MPMRT_OK);
+    TRY(heaters_upload(world, &buffers[HEATER_LIST]));
     TRY(find_kernel(grid, "heat/survey.comp", &kernel));
     timer_mark(&world->timer, "heat", 1);
     buffer_clear(&buffers[HEAT_SURVEY]);

@@ -1,4 +1,4 @@
-// The heaters, as in solvers/heat/passes.c.
+// The heaters, as in sim/heater.c.
 #include "numerics/wide.glsl"
 #include "sim/region.glsl"
 

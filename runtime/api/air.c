@@ -1,0 +1,39 @@
+/* The air, and its fields. */
+#include "api/runtime.h"
+#include "sim/air_fields.h"
+
+mpmrt_status mpmrt_air_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                              const mpmrt_entry *settings, mpmrt_handle *air) {
+    world *world = NULL;
+    struct air *made = NULL;
+    TRY(runtime_prepare_part(runtime, simulation, air, &world));
+    TRY(air_create(world, settings, &made));
+    *air = registry_add(&runtime->host.registry, &air_class, made, world);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_air_read(mpmrt_runtime *runtime, mpmrt_handle air, const char *field,
+                            mpmrt_array *rows) {
+    void *found = NULL;
+    TRY(runtime_enter(runtime, rows));
+    TRY(runtime_find(runtime, air, &air_class, &found));
+    return air_read(found, field, rows);
+}
+
+mpmrt_status mpmrt_air_write(mpmrt_runtime *runtime, mpmrt_handle air, const char *field,
+                             mpmrt_value rows) {
+    const param expected = {field ? field : "the field", PARAM_VALUE,
+                            .meaning = "an array or a list of rows", .kinds = KIND(ARRAY)};
+    void *found = NULL;
+    TRY(runtime_find(runtime, air, &air_class, &found));
+    TRY(param_store(&expected, &runtime->host.errors, rows, &(int){0}, &rows));
+    return air_write(found, field, &rows.array);
+}
+
+mpmrt_status mpmrt_air_totals(mpmrt_runtime *runtime, mpmrt_handle air,
+                              const mpmrt_entry **totals) {
+    void *found = NULL;
+    report made = {0};
+    TRY(runtime_find(runtime, air, &air_class, &found));
+    return runtime_return(runtime, air_report_totals(found, &made), &made, totals);
+}

@@ -1,0 +1,113 @@
+#include "solvers/air/passes.h"
+
+#include <stdio.h>
+
+#include "sim/heater.h"
+#include "sim/thermal.h"
+
+/* As in air/work.glsl, for 3D. */
+enum { WORK_PLANES = 13 };
+
+/* The cells that air may cross in one step of advection, over all axes; it is monotone up to this.
+ */
+static const double ADVECTED_CELLS = 0.5;
+
+mpmrt_status air_kernel(air_flow *flow, const char *path, kernel **found) {
+    static const char *const blocks[AIR_BUFFERS] = {"air_work", "air_gauges", "air_sums",
+                                                    "heater_list"};
+    world *world = flow->base.world;
+    const air *air = air_of(world);
+    const air_values *values = &air->state.values;
+    char all[128];
+    snprintf(all, sizeof all, "#define HEATERS %d\n#define HAS_HEAT %d\n", world->heaters.count > 0,
+             heat_is_on(world));
+    TRY(world_kernel(world, path, all, found));
+    kernel *kernel = *found;
+    for (int i = 0; i < AIR_BUFFERS; i++) {
+        kernel_bind(kernel, blocks[i], &flow->buffers[i]);
+    }
+    air_bind(air, kernel);
+    poisson_bind(&flow->poisson, kernel);
+    kernel_set(kernel, "heater_count", (double)world->heaters.count);
+    kernel_set_all(kernel, "gravity", world->settings.gravity.at);
+    kernel_set(kernel, "confinement", values->vorticity_confinement);
+    kernel_set(kernel, "smoke_lifetime", value_or(values->smoke_lifetime, 1e30));
+    kernel_set_all(kernel, "air_traits",
+                   (double[]){values->density, values->viscosity, values->conductivity,
+                              values->heat_capacity});
+    kernel_set(kernel, "mass_ratio", cell_volume(&world->settings) / air_cell_mass(air));
+    return MPMRT_OK;
+}
+
+mpmrt_status air_pass(air_flow *flow, const char *path, double seconds) {
+    kernel *kernel = NULL;
+    TRY(air_kernel(flow, path, &kernel));
+    kernel_set(kernel, "seconds", seconds);
+    kernel_run(kernel, air_plane_size(air_of(flow->base.world)));
+    return MPMRT_OK;
+}
+
+air_gauges air_read_gauges(air_flow *flow) {
+    air_gauges gauges;
+    buffer_read(&flow->buffers[AIR_GAUGES], 0, sizeof gauges, &gauges);
+    return gauges;
+}
+
+mpmrt_status air_prepare(air_flow *flow) {
+    world *world = flow->base.world;
+    const air *air = air_of(world);
+    TRY(poisson_resize(&flow->poisson, air->size));
+    TRY(buffer_reserve(&flow->buffers[AIR_WORK], air_plane_size(air) * sizeof(float[WORK_PLANES])));
+    TRY(buffer_reserve(&flow->buffers[AIR_GAUGES], sizeof(air_gauges)));
+    TRY(heaters_upload(world, &flow->buffers[AIR_HEATERS]));
+    TRY(colliders_load(world, (stretch){0}, false));
+    buffer_clear(&flow->buffers[AIR_GAUGES]);
+    return air_pass(flow, "air/prepare.comp", 0);
+}
+
+static mpmrt_status advect(air_flow *flow, double seconds, double crossings) {
+    double count = ceil(seconds * crossings / ADVECTED_CELLS);
+    kernel *kernel = NULL;
+    TRY(air_kernel(flow, "air/advect.comp", &kernel));
+    kernel_set(kernel, "seconds", seconds / fmax(count, 1));
+    for (int half = 0; half < 2 * (int)count; half++) {
+        kernel_set(kernel, "is_second", half % 2);
+        kernel_run(kernel, air_plane_size(air_of(flow->base.world)));
+    }
+    return MPMRT_OK;
+}
+
+static bool has_open_side(const air *air) {
+    bool is_open = false;
+    for (int face = 0; face < 2 * air->world->settings.dimension; face++) {
+        is_open = is_open || air->sides[face] == SIDE_OPEN;
+    }
+    return is_open;
+}
+
+static void note_outcome(air_flow *flow, poisson_outcome outcome) {
+    world *world = flow->base.world;
+    air_state *state = &air_of(world)->state;
+    state->divergence_before = outcome.before;
+    state->divergence_after = outcome.after;
+    state->iterations = (double)outcome.iterations;
+    state->is_projected = true;
+    if (!outcome.has_converged) {
+        world_note_unconverged(world, "the air's projection", state->values.tolerance,
+                               state->values.max_iterations, &flow->has_warned);
+    }
+}
+
+mpmrt_status air_step(air_flow *flow, double seconds, double crossings) {
+    const air *air = air_of(flow->base.world);
+    const air_values *values = &air->state.values;
+    TRY(advect(flow, seconds, crossings));
+    TRY(air_pass(flow, "air/forces.comp", seconds));
+    TRY(air_pass(flow, "air/system.comp", seconds));
+    TRY(has_open_side(air) ? MPMRT_OK : air_pass(flow, "air/balance.comp", seconds));
+    poisson_prepare(&flow->poisson);
+    double rounding = 1e-7 * fmax(crossings, 1e-3); /* of the velocities, as a divergence */
+    note_outcome(flow, poisson_solve(&flow->poisson, (poisson_goal){values->tolerance, rounding,
+                                                                    values->max_iterations}));
+    return air_pass(flow, "air/project.comp", seconds);
+}

@@ -1,0 +1,28 @@
+// Settles what each cell and its particles give each other. They meet the velocity and the warmth
+// that the air ends at, so it does not overshoot however much heavier they are.
+layout(local_size_x = 128) in;
+
+#include "air/grain.glsl"
+
+float take(int plane, uint i) {
+    float sum = float(double_of(SUM(plane, i))) / SUM_UNITS;
+    SUM(plane, i) = uvec2(0u);
+    return sum;
+}
+
+void main() {
+    OWN_CELL(i, cell)
+    if (!is_in_air(cell)) {
+        return;
+    }
+    float weight = take(DRAG_WEIGHT, i);
+    for (int axis = 0; axis < DIM; axis++) {
+        float own = 0.5 * (AIR(axis, i) + AIR(axis, index_above(cell, axis)));
+        float gain = (take(axis, i) - weight * own) / (1.0 + weight);
+        WORK(HALFWAY + axis, i) = own + gain;
+        AIR(DRAG + axis, i) = gain / seconds;
+    }
+    weight = take(HEAT_WEIGHT, i);
+    AIR(WARMTH, i) += (KELVINS * take(HEAT_SUM, i) - weight * AIR(WARMTH, i)) / (1.0 + weight);
+    AIR(SMOKE, i) += air_traits.x * take(SMOKE_SUM, i);
+}

@@ -1,0 +1,36 @@
+// Gives each cell of the air what its particles would make of it, and the smoke of those that burn.
+layout(local_size_x = 256) in;
+
+#include "air/grain.glsl"
+
+void add(int plane, uint cell, float amount) {
+    ADD_WIDE(SUM(plane, cell), wide_of(SUM_UNITS * amount))
+}
+
+// As a share of its mass.
+float smoke_of(Record r, uint material) {
+    bool burns = temperature_of(r) >= materials[material].heat.ignition_temperature;
+    return burns ? materials[material].heat.smoke *
+                       min(materials[material].heat.burn_rate * heat_seconds, 1.0)
+                 : 0.0;
+}
+
+void main() {
+    OWN_PARTICLE(i, r, material)
+    Grain grain = grain_of(r, material);
+    float capacity = grain.warmed * capacity_of(r, material) / air_traits.w;
+    EACH_CORNER(k) {
+        Corner corner = corner_around(grain.x, k);
+        float mass = corner.weight * grain.mass, weight = mass * grain.drag * seconds;
+        add(DRAG_WEIGHT, corner.index, weight);
+        for (int axis = 0; axis < DIM; axis++) {
+            add(axis, corner.index, weight * get_velocity(r)[axis]);
+        }
+        if (bool(HAS_HEAT)) {
+            add(HEAT_WEIGHT, corner.index, mass * capacity);
+            add(HEAT_SUM, corner.index,
+                mass * capacity * (temperature_of(r) - ambient_temperature) / KELVINS);
+            add(SMOKE_SUM, corner.index, mass * smoke_of(r, material));
+        }
+    }
+}
