@@ -29,7 +29,7 @@ CORE := $(filter-out $(PROGRAM) $(BINDING),$(call objects,$(SOURCES))) build/sha
 HOSTS := $(patsubst tests/c/%.c,build/hosts/%,$(wildcard tests/c/*.c))
 SPEC_FOLDERS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
 # These start first, so that the cores end together.
-LONG_SPECS := $(addprefix tests/,contact cli liquids heat solvers shapes files materials sim)
+LONG_SPECS := $(addprefix tests/,contact cli liquids heat fields solvers shapes files materials sim)
 SPECS := $(LONG_SPECS) $(filter-out $(LONG_SPECS),$(SPEC_FOLDERS))
 LIQUID_CASES := $(patsubst %,scenes/validation/%.lua,martin_moyce still_tank slosh archimedes \
 	hydrostatic collider_tank shaken_shell drop heated_bar)

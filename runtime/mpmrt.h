@@ -157,6 +157,19 @@ MPMRT_API mpmrt_status mpmrt_heater_create(mpmrt_runtime *runtime, mpmrt_handle 
 MPMRT_API mpmrt_status mpmrt_transition_declare(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                                 const mpmrt_entry *settings);
 
+/* Keys: shape, magnetisation (A/m), collider. Without a collider it stands still and is not solid;
+ * mounting fixes it to one later, where it is. */
+MPMRT_API mpmrt_status mpmrt_magnet_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                           const mpmrt_entry *settings, mpmrt_handle *magnet);
+MPMRT_API mpmrt_status mpmrt_magnet_mount(mpmrt_runtime *runtime, mpmrt_handle magnet,
+                                          mpmrt_handle collider);
+/* Gives the force and the torque of the field on it. */
+MPMRT_API mpmrt_status mpmrt_magnet_load(mpmrt_runtime *runtime, mpmrt_handle magnet,
+                                         const mpmrt_entry **load);
+/* H in A/m, with a row for each point. */
+MPMRT_API mpmrt_status mpmrt_magnetic_field_at(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                               mpmrt_value points, mpmrt_array *rows);
+
 /* A simulation may have one. Its fields are position, velocity, temperature and smoke, with a row
  * for each cell; mpmrt_export takes it too. */
 MPMRT_API mpmrt_status mpmrt_air_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
@@ -177,8 +190,8 @@ MPMRT_API mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object,
 /* Frees the object. What belongs to a simulation stays in it, and only the handle goes. */
 MPMRT_API mpmrt_status mpmrt_release(mpmrt_runtime *runtime, mpmrt_handle object);
 
-/* Takes a force, kernel, collider, emitter, sink, heater or air out of its simulation, and frees
- * it. */
+/* Takes a force, kernel, collider, emitter, sink, heater, magnet or air out of its simulation, and
+ * frees it. */
 MPMRT_API mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object);
 
 /* ---- Models ---------------------------------------------------------------------------------- */

@@ -67,6 +67,15 @@ local function add_heat(sim, point)
   sim.emissivity = 1
 end
 
+---@param sim mpmrt.Simulation
+---@param point number[]
+local function add_fields(sim, point)
+  sim:air { dx = 0.25, sides = "wall" }
+  sim:add { positions = { point }, material = sim:material { model = "elastic", remanence = 1 } }
+  local ball = mpm.sphere { center = point, radius = 0.01 }
+  assert(sim:magnet({ shape = ball, magnetisation = point, solid = false }).force)
+end
+
 ---@param dimension integer
 ---@param everything boolean
 local function exercise(dimension, everything)
@@ -92,6 +101,7 @@ local function exercise(dimension, everything)
     add_forces(sim, at(1e-20))
     add_contacts(sim, at(0.7))
     add_heat(sim, at(0.3))
+    add_fields(sim, at(0.4))
   end
   sim:p2g()
   sim.grid:kernel "void update(inout Node n) {}"
@@ -102,6 +112,7 @@ local function exercise(dimension, everything)
     sim:render(arg[1] .. "/picture.png", { width = 8, height = 8, style = style })
   end
   sim:pick(0, 0)
+  sim:step()
   sim.wall_temperature = 300
   sim:advance_heat(1e-9)
 end

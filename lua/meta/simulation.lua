@@ -46,6 +46,7 @@
 ---@field artificial_viscosity number?
 ---@field xsph number?
 ---@field vorticity_confinement number?
+---@field magnetic_field mpmrt.VectorLike?
 ---@field heat_speed number?
 ---@field wall_temperature number|table<string|integer, number>|nil
 ---@field ambient_temperature number?
@@ -147,6 +148,7 @@ function Grid:totals() end
 ---@field dx number
 ---@field gravity mpmrt.VectorLike
 ---@field damping number
+---@field magnetic_field mpmrt.VectorLike
 ---@field heat_speed number
 ---@field wall_temperature number|table<string|integer, number>|nil
 ---@field ambient_temperature number
@@ -178,6 +180,18 @@ function Simulation:sink(settings) end
 ---@param settings mpmrt.HeaterSettings
 ---@return mpmrt.Heater
 function Simulation:heater(settings) end
+
+---@param settings mpmrt.AirSettings?
+---@return mpmrt.Air
+function Simulation:air(settings) end
+
+---@param settings mpmrt.MagnetSettings
+---@return mpmrt.Magnet
+function Simulation:magnet(settings) end
+
+---@param points mpmrt.Rows
+---@return mpmrt.Array rows H in A/m
+function Simulation:magnetic_field_at(points) end
 
 ---@param settings mpmrt.Transition
 function Simulation:transition(settings) end

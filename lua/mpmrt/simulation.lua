@@ -9,6 +9,7 @@ local with_glsl = require "mpmrt.glsl"
 local methods, kernel_methods = core.methods "simulation", core.methods "simulation kernel"
 
 methods.run = require "mpmrt.run"
+methods.magnet = require "mpmrt.magnet"
 
 local add = methods.add
 

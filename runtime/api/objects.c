@@ -14,6 +14,7 @@
 #include "solvers/air/air.h"
 #include "solvers/heat/heat.h"
 #include "solvers/incompressible/incompressible.h"
+#include "solvers/magnet/magnetism.h"
 #include "solvers/mpm/mpm.h"
 #include "solvers/pbf/pbf.h"
 #include "solvers/sph/sph.h"
@@ -22,7 +23,7 @@
 static const solver_class *const solvers[] = {&mpm_class, &sph_class, &pbf_class,
                                               &incompressible_class};
 
-static const subsystem_class *const subsystems[] = {&heat_class, &air_flow_class};
+static const subsystem_class *const subsystems[] = {&heat_class, &air_flow_class, &magnetism_class};
 
 mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                      mpmrt_handle *simulation) {

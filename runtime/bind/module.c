@@ -7,7 +7,6 @@
 
 #include "base/embedded.h"
 #include "base/spelling.h"
-#include "bind/air.h"
 #include "bind/array.h"
 #include "bind/compute.h"
 #include "bind/fields.h"
@@ -17,6 +16,7 @@
 #include "bind/settings.h"
 #include "bind/simulation.h"
 #include "bind/specimen.h"
+#include "bind/systems.h"
 #include "bind/vector.h"
 #include "bind/window.h"
 #include "mpmrt_lua.h"
@@ -152,7 +152,7 @@ static void push_core(lua_State *L) {
     luaL_newlib(L, functions);
     open_simulations(L);
     open_fields(L);
-    open_air(L);
+    open_systems(L);
     open_compute(L);
     open_specimens(L);
     open_files(L);

@@ -65,6 +65,10 @@ static int new_air(lua_State *L) {
     return new_part(L, "air", NULL, mpmrt_air_create);
 }
 
+static int new_magnet(lua_State *L) {
+    return new_part(L, "magnet", NULL, mpmrt_magnet_create);
+}
+
 static int transition(lua_State *L) {
     mpmrt_handle self = check_self(L, SIMULATION);
     check_status(L, mpmrt_transition_declare(runtime_of(L), self, push_settings(L, 2, NULL)));
@@ -218,6 +222,7 @@ static int pick(lua_State *L) {
 void open_simulations(lua_State *L) {
     static const luaL_Reg functions[] = {{"simulation", new_simulation},
                                          {"force", new_force},
+                                         {"magnet", new_magnet},
                                          {"particle_kernel", new_particle_kernel},
                                          {"grid_kernel", new_grid_kernel},
                                          {"grid_totals", grid_totals},

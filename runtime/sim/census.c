@@ -20,7 +20,8 @@ int64_t parts_made(const world *world, part_kind kind) {
                                       count_role(world, ROLE_COLLIDER),
                                       count_role(world, ROLE_SINK),
                                       world->heaters_made,
-                                      world->airs_made};
+                                      world->airs_made,
+                                      world->magnets_made};
     return made[kind];
 }
 

@@ -16,6 +16,7 @@ typedef enum part_kind {
     PART_SINK,
     PART_HEATER,
     PART_AIR,
+    PART_MAGNET,
     PART_KINDS
 } part_kind;
 

@@ -35,6 +35,9 @@ static const member later_numbers[] = {
     NUMBERS("heat_transfer", settings.heat_transfer, 1),
     NUMBERS("emissivity", settings.emissivity, 1),
     NUMBERS("wall_temperature", settings.wall_temperature, MAX_FACES),
+    NUMBERS("magnetic_field", settings.magnetic_field.at, 3),
+    NUMBERS("magnetic_turn.span", magnetic_turn.span, 1),
+    NUMBERS("magnetic_turn.elapsed", magnetic_turn.elapsed, 1),
 };
 
 static void carry_amount(codec *codec, const char *name, amount *amount) {

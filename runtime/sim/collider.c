@@ -203,16 +203,20 @@ bool colliders_have_thin(const world *world) {
     return false;
 }
 
-static double applied_acceleration(const collider *collider) {
-    const traits *traits = &collider->state.traits;
+double collider_acceleration(const collider *collider) {
+    const collider_state *state = &collider->state;
+    const traits *traits = &state->traits;
     const solid *solid = &collider->solid;
     double least_inertia = solid->inertia[2][2];
     for (int axis = 0; collider->world->settings.dimension == 3 && axis < 2; axis++) {
         least_inertia = fmin(least_inertia, solid->inertia[axis][axis]);
     }
-    return (vector_length(traits->applied_force) / solid->volume +
-            collider_arm(collider) * vector_length(traits->applied_torque) / least_inertia) /
-           traits->density;
+    double force = vector_length(traits->applied_force) + vector_length(state->pull);
+    double torque = vector_length(traits->applied_torque) + vector_length(state->pull_torque);
+    return is_free(traits)
+               ? (force / solid->volume + collider_arm(collider) * torque / least_inertia) /
+                     traits->density
+               : 0;
 }
 
 void colliders_survey(const world *world, double *speed, double *acceleration) {
@@ -236,6 +240,6 @@ void colliders_survey(const world *world, double *speed, double *acceleration) {
             continue;
         }
         *speed = fmax(*speed, collider_speed(collider));
-        *acceleration = fmax(*acceleration, is_free(traits) ? applied_acceleration(collider) : 0);
+        *acceleration = fmax(*acceleration, collider_acceleration(collider));
     }
 }

@@ -43,10 +43,11 @@ typedef struct course {
 typedef struct collider_state {
     traits traits;
     course course;
-    vector impulse, twist; /* from the material, about the pivot */
-    double span;           /* the seconds that those are for */
-    vector given;          /* the momentum that it has ever given the material */
-    double put_at;         /* the time at which a wall was last sent somewhere */
+    vector impulse, twist;    /* from the material, about the pivot */
+    double span;              /* the seconds that those are for */
+    vector given;             /* the momentum that it has ever given the material */
+    vector pull, pull_torque; /* of the field on its magnets, about the pivot */
+    double put_at;            /* the time at which a wall was last sent somewhere */
 } collider_state;
 
 typedef struct collider {
@@ -90,6 +91,9 @@ void course_advance(course *course, double dt);
 
 /* The most that any point of it has, within the domain. */
 double collider_speed(const collider *collider);
+
+/* The same by what is applied to it and pulls it, if it is free. */
+double collider_acceleration(const collider *collider);
 
 /* The length of each periodic axis along which it wraps, or 0. */
 vector collider_lap(const collider *collider);

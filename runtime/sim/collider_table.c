@@ -103,8 +103,9 @@ static void fill_body(const collider *collider, row *row) {
     put_inertia(row->inertia, &collider->solid, anchor_of(traits));
     put_floats(row->may_move, unlocked(traits, 0), 1 / (traits->density * collider->solid.volume));
     put_floats(row->may_turn, unlocked(traits, FIRST_TURNING_LOCK), 0);
-    put_floats(row->force, traits->applied_force, 0);
-    put_floats(row->torque, traits->applied_torque, 0);
+    put_floats(row->force, vector_add_scaled(traits->applied_force, 1, collider->state.pull), 0);
+    put_floats(row->torque,
+               vector_add_scaled(traits->applied_torque, 1, collider->state.pull_torque), 0);
     put_floats(row->pivot, vector_subtract(traits->pivot, anchor_of(traits)), 0);
 }
 

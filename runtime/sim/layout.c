@@ -58,12 +58,17 @@ bool layout_add(layout *layout, const char *name, int dimension) {
         int words; /* 0 for one along each axis */
         bool starts_lane;
     } known[] = {
-        {"strain_x", "vecd", 0, true}, {"strain_y", "vecd", 0},     {"strain_z", "vec2", 2},
-        {"grip", "vec4", 4, true},     {"pull", "vecd", 0},         {"field", "uint", 1},
-        {"given_mass", "float", 1},    {"given_share", "float", 1}, {"given_depth", "float", 1},
-        {"temperature", "float", 1},   {"slack", "float", 1},       {"solved_pressure", "float", 1},
-        {"excess_heat", "uvec2", 2},   {"swelling", "float", 1},    {"plastic_work", "float", 1},
-        {"burnt_rest", "float", 1},    {"crack", "float", 1},       {"air_drag", "vecd", 0},
+        {"strain_x", "vecd", 0, true}, {"strain_y", "vecd", 0},
+        {"strain_z", "vec2", 2},       {"grip", "vec4", 4, true},
+        {"pull", "vecd", 0},           {"field", "uint", 1},
+        {"given_mass", "float", 1},    {"given_share", "float", 1},
+        {"given_depth", "float", 1},   {"temperature", "float", 1},
+        {"slack", "float", 1},         {"solved_pressure", "float", 1},
+        {"excess_heat", "uvec2", 2},   {"swelling", "float", 1},
+        {"plastic_work", "float", 1},  {"burnt_rest", "float", 1},
+        {"crack", "float", 1},         {"air_drag", "vecd", 0},
+        {"magnetic_pull", "vecd", 0},  {"field_strength", "float", 1},
+        {"couple", "vec3", 3},
     };
     if (layout_has(layout, name)) {
         return true;

@@ -7,6 +7,7 @@
 #include "sim/companions.h"
 #include "sim/fracture.h"
 #include "sim/liquids.h"
+#include "sim/magnetic.h"
 #include "sim/models.h"
 #include "sim/phases.h"
 #include "sim/presets.h"
@@ -115,6 +116,7 @@ static mpmrt_status check_solver(const material *material) {
                 ? material_check_param(material, model_own_param(model, i)->name)
                 : MPMRT_OK);
     }
+    TRY(magnetic_check(material));
     return fracture_check(material);
 }
 
@@ -350,6 +352,7 @@ void material_extend_layout(const material *material, layout *layout) {
             material_add_model_columns(each, layout);
             fracture_extend_layout(each, layout);
             thermal_extend_layout(each, layout);
+            magnetic_extend_layout(each, layout);
         }
     }
 }

@@ -22,12 +22,18 @@ typedef struct toughness_row {
     float energy, stress, fibre_strength;
 } toughness_row;
 
+typedef struct magnetic_row {
+    float susceptibility, saturation, remanence;
+    float along[3];
+} magnetic_row;
+
 typedef struct material_row {
     uint32_t model, color;
     float density, max_speed, surface_tension, interfacial_tension;
     float params[MAX_MODEL_PARAMS];
     thermal_row heat;
     toughness_row toughness;
+    magnetic_row magnetic;
     float grain_size;
 } material_row;
 
@@ -88,6 +94,14 @@ static toughness_row toughness_row_of(const material *material) {
                            word_of(toughness->fracture_stress), (float)fibre_strength};
 }
 
+static magnetic_row magnetic_row_of(const magnetic *magnetic) {
+    const double *along = magnetic->magnetised_along.at;
+    return (magnetic_row){(float)value_or(magnetic->susceptibility, 0),
+                          (float)value_or(magnetic->saturation, 1e30),
+                          (float)value_or(magnetic->remanence, 0),
+                          {(float)along[0], (float)along[1], (float)along[2]}};
+}
+
 static material_row row_of(const material *material) {
     const model *model = material->model;
     const material_values *values = &material->state.values;
@@ -108,6 +122,7 @@ static material_row row_of(const material *material) {
         }
     }
     row.grain_size = (float)value_or(values->grain_size, 0);
+    row.magnetic = magnetic_row_of(&values->magnetic);
     row.heat = thermal_row_of(material);
     row.toughness = toughness_row_of(material);
     return row;

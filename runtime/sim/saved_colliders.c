@@ -37,6 +37,10 @@ static const member numbers[] = {
 static void carry_state(codec *codec, collider_state *state) {
     traits *traits = &state->traits;
     codec_members(codec, numbers, COUNT_OF(numbers), state);
+    if (codec_has(codec, "pull")) {
+        codec_numbers(codec, "pull", state->pull.at, 3);
+        codec_numbers(codec, "pull_torque", state->pull_torque.at, 3);
+    }
     if (codec_has(codec, "temperature")) {
         traits->temperature = codec_number(codec, "temperature", traits->temperature);
     }

@@ -7,6 +7,7 @@
 #include "sim/emitter.h"
 #include "sim/force.h"
 #include "sim/heater.h"
+#include "sim/magnet.h"
 #include "sim/saved_scene.h"
 #include "sim/updater.h"
 
@@ -117,6 +118,8 @@ static const family families[] = {
      offsetof(heater, serial), only_kind, heater_carry},
     {"air", PART_AIR, &air_class, offsetof(world, airs), offsetof(world, airs_made),
      offsetof(air, serial), only_kind, air_carry},
+    {"magnet", PART_MAGNET, &magnet_class, offsetof(world, magnets), offsetof(world, magnets_made),
+     offsetof(magnet, serial), only_kind, magnet_carry},
 };
 
 static list *list_of(world *world, const family *family) {

@@ -51,7 +51,8 @@ static mpmrt_status match_material(codec *codec, const world *world, size_t inde
     const char *name = codec_text(codec, "name", "");
     const char *model_name = codec_text(codec, "model", "");
     const model *model = NULL;
-    material_state state = {.values.color.size = 3};
+    material_state state = {
+        .values = {.color.size = 3, .magnetic.magnetised_along.size = world->settings.dimension}};
     if (index < world->materials.count) {
         const material *own = world->materials.items[index];
         if (strcmp(own->name, name) != 0 || strcmp(own->model->name, model_name) != 0) {

@@ -85,6 +85,8 @@ static const param params[] = {
      "the share of its neighbours' velocity that a particle takes in a substep"},
     {"vorticity_confinement", PARAM_NUMBER, AT(vorticity_confinement), 0, NON_NEGATIVE, "m/s",
      "the acceleration per unit of vorticity"},
+    {"magnetic_field", PARAM_VECTOR, AT(magnetic_field), 0, ANY, "A/m", "a uniform one",
+     PARAM_LIVE},
     {"heat_speed", PARAM_NUMBER, AT(heat_speed), 1, NON_NEGATIVE, "",
      "seconds of heat in a second of motion", PARAM_LIVE},
     {"ambient_temperature", PARAM_NUMBER, AT(ambient_temperature), ROOM_TEMPERATURE, POSITIVE, "K",

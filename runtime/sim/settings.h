@@ -68,6 +68,7 @@ typedef struct settings {
     double tolerance;
     int64_t max_iterations;
     double artificial_viscosity, xsph, vorticity_confinement;
+    vector magnetic_field;
     double heat_speed;
     double ambient_temperature, heat_transfer, emissivity;
     double wall_temperature[MAX_FACES]; /* NaN where a wall insulates */

@@ -5,6 +5,7 @@
 #define AT(name) #name, PARAM_NUMBER, offsetof(material_values, name)
 #define HEAT(name) #name, PARAM_NUMBER, offsetof(material_values, heat.name)
 #define TOUGHNESS(name) #name, PARAM_NUMBER, offsetof(material_values, toughness.name)
+#define MAGNETIC(name) #name, PARAM_NUMBER, offsetof(material_values, magnetic.name)
 #define SHARE {0, 1, true}
 // clang-format on
 
@@ -53,6 +54,13 @@ const param shared_params[SHARED_PARAMS] = {
     {TOUGHNESS(fracture_stress), 0, POSITIVE, "Pa", "the tension at which a crack begins", UNSET},
     {TOUGHNESS(fibre_strength), 0, RANGE(1, 1000), "",
      "how many times stronger it is along its fibres; by default, 10", UNSET},
+
+    {MAGNETIC(susceptibility), 0, RANGE(-0.9, 1e4), "", "its magnetisation over a weak field",
+     UNSET},
+    {MAGNETIC(saturation), 0, POSITIVE, "A/m", "the most that a field can magnetise it", UNSET},
+    {MAGNETIC(remanence), 0, NON_NEGATIVE, "A/m", "its magnetisation without a field", UNSET},
+    {"magnetised_along", PARAM_VECTOR, offsetof(material_values, magnetic.magnetised_along), 0, ANY,
+     "", "the direction of that, at rest", PARAM_LIVE | PARAM_DIRECTION},
 };
 
 static double number_of(const material_values *values, const param *param) {
@@ -81,6 +89,7 @@ static const struct need {
     {"trigger_pressure", "explosive_energy"},
     {"fuse_time", "explosive_energy"},
     {"ignition_temperature", "heat_of_combustion", "explosive_energy"},
+    {"saturation", "susceptibility"},
     {"fracture_stress", "fracture_energy"},
     {"fibre_strength", "fracture_energy"},
 };

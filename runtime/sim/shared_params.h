@@ -3,7 +3,7 @@
 
 #include "base/params.h"
 
-enum { MAX_MODEL_PARAMS = 29 /* a direction counts as 3 */, SHARED_PARAMS = 30 };
+enum { MAX_MODEL_PARAMS = 29 /* a direction counts as 3 */, SHARED_PARAMS = 34 };
 
 #define ROOM_TEMPERATURE 293.15 /* as in sim/model.glsl */
 
@@ -20,6 +20,11 @@ typedef struct toughness {
     double fracture_energy, fracture_stress, fibre_strength;
 } toughness;
 
+typedef struct magnetic {
+    double susceptibility, saturation, remanence;
+    vector magnetised_along;
+} magnetic;
+
 /* What a model's table of parameters stores into. One that is not set is NaN. */
 typedef struct material_values {
     double density;
@@ -27,6 +32,7 @@ typedef struct material_values {
     double opacity, max_speed, grain_size;
     thermal heat;
     toughness toughness;
+    magnetic magnetic;
     vector own[MAX_MODEL_PARAMS]; /* a number is the first component */
 } material_values;
 

@@ -26,10 +26,11 @@ struct snapshot {
     health health;
     ledger ledger;
     heat_state heat;
+    turn magnetic_turn;
     census opening;
     particles particles;
     pile origins, resting;
-    report later_parts; /* heaters and air, as a checkpoint has them */
+    report later_parts; /* heaters, air and magnets, as a checkpoint has them */
     uint32_t bodies_made;
     size_t material_count, force_count;
     saved_material *materials;
@@ -102,6 +103,7 @@ mpmrt_status snapshot_create(world *world, snapshot **created) {
                        .health = world->health,
                        .ledger = world->ledger,
                        .heat = world->heat,
+                       .magnetic_turn = world->magnetic_turn,
                        .opening = world->opening,
                        .bodies_made = world->bodies_made,
                        .material_count = world->materials.count,
@@ -203,6 +205,7 @@ mpmrt_status snapshot_restore(world *world, const snapshot *snapshot) {
     world->opening = snapshot->opening;
     world->bodies_made = contacts_renumber(world, snapshot->bodies_made, &snapshot->contacts);
     world->heat = snapshot->heat;
+    world->magnetic_turn = snapshot->magnetic_turn;
     restore_materials(world, snapshot);
     TRY(families_recall(&(codec){CODEC_LOAD, .entries = snapshot->later_parts.entries}, world));
     bool is_same_scene = restore_forces(world, snapshot) && has_same_contacts;

@@ -5,6 +5,14 @@
 
 typedef struct subsystem subsystem;
 
+enum { MARK_BYTES = 32 };
+
+/* What it has for a picture: sim/marks.glsl. */
+typedef struct sketch {
+    const buffer *marks;
+    size_t count;
+} sketch;
+
 typedef struct subsystem_class {
     size_t size; /* of its state, which begins with a subsystem */
     void (*init)(subsystem *subsystem);
@@ -19,6 +27,9 @@ typedef struct subsystem_class {
 
     /* Catches up with the clock if it is its turn, or if it `must`. */
     mpmrt_status (*follow)(subsystem *subsystem, bool must);
+
+    /* It may be NULL, or leave the sketch empty. It changes no result. */
+    mpmrt_status (*sketch)(subsystem *subsystem, int field_lines, sketch *sketch);
 } subsystem_class;
 
 struct subsystem {

@@ -9,6 +9,7 @@
 #include "sim/emitter.h"
 #include "sim/force.h"
 #include "sim/heater.h"
+#include "sim/magnet.h"
 #include "sim/moving_walls.h"
 #include "sim/stiffness.h"
 #include "sim/thermal.h"
@@ -39,6 +40,7 @@ static void world_free(void *object) {
     list_free(&world->bodies, free);
     list_free(&world->emitters, emitter_free);
     list_free(&world->heaters, heater_free);
+    list_free(&world->magnets, magnet_free);
     list_free(&world->airs, air_free);
     list_free(&world->colliders, NULL);
     list_free(&world->all_colliders, collider_free);
@@ -167,6 +169,7 @@ static mpmrt_status world_assign(void *object, const mpmrt_entry *entries) {
     TRY(walls_glide(world, settings.wall_box));
     world->settings = settings;
     if (changed) {
+        world->magnetic_turn = (turn){0};
         world_touch(world);
         materials_check_stiffness(world, 0);
     }

@@ -15,6 +15,7 @@
 #include "sim/region.h"
 #include "sim/settings.h"
 #include "sim/subsystem.h"
+#include "sim/turn.h"
 
 /* What the simulations of one runtime share. */
 typedef struct host {
@@ -63,18 +64,20 @@ struct world {
     health health;
     ledger ledger;
     heat_state heat;
+    turn magnetic_turn;
 
     particles particles;
     pile origins;
     pile resting; /* the ids of the bodies that were added at rest since the last substep */
-    list materials, bodies, forces, emitters, heaters;
+    list materials, bodies, forces, emitters, heaters, magnets;
     list airs;                     /* one at most */
     list colliders, all_colliders; /* the second has the removed ones too, and owns them */
     collider_table collider_table;
     separate_bodies separate;
     list updaters; /* those that run in every substep */
     uint32_t bodies_made;
-    int64_t forces_made, emitters_made, updaters_made, heaters_made, airs_made; /* serial numbers */
+    /* Each part has its serial number from one of these. */
+    int64_t forces_made, emitters_made, updaters_made, heaters_made, airs_made, magnets_made;
     census opening;
     buffer material_table;
     buffer load_members; /* by particle id, a bit for each load */

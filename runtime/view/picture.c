@@ -7,7 +7,7 @@
 #include "sim/transport.h"
 #include "view/legend.h"
 
-enum { DOT_BYTES = 32 };
+enum { DOT_BYTES = 32, MAX_SKETCHES = 4 };
 
 mpmrt_status picture_plan(picture *picture) {
     world *world = picture->world;
@@ -40,7 +40,7 @@ static void bind_picture(const picture *picture, kernel *kernel) {
     kernel_set(kernel, "shadow_size", picture->shadow_size);
     kernel_set(kernel, "texel", picture->texel);
     kernel_set(kernel, "style", view->style);
-    kernel_set(kernel, "dot_count", (double)picture->world->particles.count);
+    kernel_set(kernel, "dot_count", (double)picture->dot_count);
     kernel_set(kernel, "has_floor", is_solid(picture->world->settings.walls[2]));
     kernel_set(kernel, "scale_count", picture->palette.scale_count);
     kernel_set_all(kernel, "ramp", scales[0].stops[0]);
@@ -72,8 +72,6 @@ static mpmrt_status fill_dots(picture *picture, row_index *index, user_buffer **
         TRY(field_copy(world, palette->field, rows));
         TRY(row_index_build(world, index));
     }
-    TRY(buffer_reserve(&picture->buffers[DOTS], count * DOT_BYTES));
-    TRY(buffer_reserve(&picture->buffers[VALUES], count * sizeof(float[2])));
     TRY(picture_kernel(picture, "view/gather.comp", "", &kernel));
     mpmrt_array shape = field_shape(world, palette->field, 0);
     double gravity = vector_length(world->settings.gravity);
@@ -108,7 +106,42 @@ static mpmrt_status choose_ranges(picture *picture) {
     return MPMRT_OK;
 }
 
-mpmrt_status picture_gather(picture *picture) {
+static mpmrt_status fill_marks(picture *picture, const sketch *sketches, size_t count) {
+    size_t first = picture->world->particles.count;
+    for (const sketch *sketch = sketches; sketch < sketches + count; first += sketch++->count) {
+        kernel *kernel = NULL;
+        TRY(picture_kernel(picture, "view/marks.comp", "", &kernel));
+        kernel_bind(kernel, "mark_list", sketch->marks);
+        kernel_set(kernel, "first_dot", (double)first);
+        kernel_set(kernel, "mark_count", (double)sketch->count);
+        kernel_set(kernel, "metres", picture->camera.unit);
+        kernel_run(kernel, sketch->count);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status make_room(picture *picture, bool with_marks) {
+    const list *subsystems = &picture->world->subsystems;
+    sketch sketches[MAX_SKETCHES];
+    size_t count = 0;
+    picture->dot_count = picture->world->particles.count;
+    for (size_t i = 0; with_marks && i < subsystems->count && count < MAX_SKETCHES; i++) {
+        subsystem *subsystem = subsystems->items[i];
+        sketches[count] = (sketch){0};
+        if (subsystem->class->sketch) {
+            TRY(subsystem->class->sketch(subsystem, (int)picture->view->field_lines,
+                                         &sketches[count]));
+        }
+        picture->dot_count += sketches[count].count;
+        count += sketches[count].count > 0;
+    }
+    TRY(buffer_reserve(&picture->buffers[DOTS], picture->dot_count * DOT_BYTES));
+    TRY(buffer_reserve(&picture->buffers[VALUES], picture->dot_count * sizeof(float[2])));
+    return fill_marks(picture, sketches, count);
+}
+
+mpmrt_status picture_gather(picture *picture, bool with_marks) {
+    TRY(make_room(picture, with_marks));
     row_index index = {0};
     user_buffer *rows = NULL;
     mpmrt_status status =

@@ -28,6 +28,7 @@ typedef struct picture {
     buffer *buffers;
     palette palette;
     camera camera;
+    size_t dot_count; /* the particles', and then the marks of subsystems */
     int samples_per_side, shadow_size;
     double texel; /* of the map of a liquid's thickness, in pixels */
 } picture;
@@ -36,7 +37,7 @@ typedef struct picture {
 mpmrt_status picture_plan(picture *picture);
 
 /* Fills the dots, and the scales' ranges. */
-mpmrt_status picture_gather(picture *picture);
+mpmrt_status picture_gather(picture *picture, bool with_marks);
 
 /* With its blocks and uniforms set. Only the passes over colliders depend on the scene's shaders.
  */

@@ -45,7 +45,7 @@ static mpmrt_status run(const picture *picture, const char *path, const char *de
 /* A dot that covers many samples is shared among threads, by rows. */
 static mpmrt_status splat(const picture *picture, const char *defines, double samples_per_pixel) {
     const camera *camera = &picture->camera;
-    size_t count = picture->world->particles.count;
+    size_t count = picture->dot_count;
     double diameter = camera->focal_length * camera->cell_size / camera->nearest;
     double rows = samples_per_pixel * fmin(diameter, (double)picture->view->height);
     double columns = samples_per_pixel * fmin(diameter, (double)picture->view->width);
@@ -176,9 +176,9 @@ static mpmrt_status draw_legend(const picture *picture) {
     return status;
 }
 
-static mpmrt_status begin(picture *picture) {
+static mpmrt_status begin(picture *picture, bool with_marks) {
     TRY(picture_plan(picture));
-    TRY(picture_gather(picture));
+    TRY(picture_gather(picture, with_marks));
     return picture->world->colliders.count > 0 ? colliders_load(picture->world, (stretch){0}, false)
                                                : MPMRT_OK;
 }
@@ -187,7 +187,7 @@ mpmrt_status renderer_draw(renderer *renderer, world *world, const view *view, b
     picture picture = {world, view, renderer->buffers};
     bool has_layer = view->style != STYLE_SPHERES;
     picture.samples_per_side = smooth && pixels_of(&picture) <= MOST_SMOOTHED_PIXELS ? 2 : 1;
-    TRY(begin(&picture));
+    TRY(begin(&picture, true));
     TRY(reset(&picture, LAYER_DEPTHS, has_layer ? pixels_of(&picture) : 1, UINT32_MAX));
     TRY(draw_shadows(&picture));
     TRY(draw_opaque(&picture, has_layer ? SCENE : IMAGE));
@@ -217,7 +217,7 @@ mpmrt_status renderer_pick(renderer *renderer, world *world, const view *view,
     const double from_bottom[2] = {pixel[0], (double)view->height - pixel[1]};
     kernel *kernel = NULL;
     hits hits;
-    TRY(begin(&picture));
+    TRY(begin(&picture, false));
     TRY(reset(&picture, LEGEND, sizeof hits / sizeof(uint32_t), UINT32_MAX));
     TRY(picture_kernel(&picture, "view/pick.comp", "", &kernel));
     kernel_bind(kernel, "image", &picture.buffers[LEGEND]);

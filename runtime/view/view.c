@@ -23,6 +23,8 @@ static const param params[] = {
      PARAM_LIVE},
     {"target", PARAM_VECTOR, AT(target), 0, ANY, "m", "the point in the middle", CLEARABLE},
     {"style", PARAM_CHOICE, AT(style), STYLE_SPHERES, ANY, "", "", PARAM_LIVE, style_names},
+    {"field_lines", PARAM_INTEGER, AT(field_lines), 16, RANGE(0, 256), "", "from each magnet",
+     PARAM_LIVE},
     {"color", PARAM_VALUE, offsetof(given, color), 0, ANY, "",
      "a name, such as 'material', 'speed' or a field's", CLEARABLE, .kinds = KIND(TEXT)},
     {"range", PARAM_VALUE, offsetof(given, range), 0, ANY, "", "{ least, greatest }", CLEARABLE,

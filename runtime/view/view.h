@@ -10,6 +10,7 @@ typedef struct view {
     double azimuth, elevation, zoom;
     vector target; /* of size 0 for the middle of the scene */
     int style;
+    int64_t field_lines;
     char color[80]; /* "" for the style's own */
     vector range;   /* of size 0 for that of the values */
     int64_t inset;  /* the pixels at the left that a panel covers */

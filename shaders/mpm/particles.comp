@@ -266,6 +266,10 @@ void begin_substep(Mover m, Response response) {
     Support support = support_at(m.offset);
     Size size = size_of(m.record, m.material);
     size.share = share_taken(size, m.material, m.point.H);
+#ifdef LANES_couple // a body couple is the same as a stress that is not symmetric
+    vec3 c = 0.5 * has_magnetism * get_couple(m.record);
+    response.stress += mat3(0.0, -c.z, c.y, c.z, 0.0, -c.x, -c.y, c.x, 0.0);
+#endif
     matd push = (-cells_per_speed / density_of(m.record, m.material)) * matd(response.stress);
     Affine motion = Affine(m.velocity, bool(AFFINE) ? dx * matd(m.point.L) : matd(0.0));
     Affine impulse = Affine(vecd(0.0), stress_gradient(support, push, response));

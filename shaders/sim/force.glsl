@@ -19,12 +19,15 @@ struct Subject {
 };
 
 // A column outlasts its subsystem.
-uniform float has_air;
+uniform float has_air, has_magnetism;
 
 vecd coupled_acceleration(Record r) {
     vecd sum = vecd(0.0);
 #ifdef LANES_air_drag
     sum += has_air * get_air_drag(r);
+#endif
+#ifdef LANES_magnetic_pull
+    sum += has_magnetism * get_magnetic_pull(r);
 #endif
     return sum;
 }

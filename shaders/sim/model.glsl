@@ -20,6 +20,11 @@ struct Toughness {
     float energy, stress, fibre_strength;
 };
 
+struct Magnetic {
+    float susceptibility, saturation, remanence;
+    float along[3];
+};
+
 struct MaterialRow {
     uint model;
     uint color;
@@ -30,6 +35,7 @@ struct MaterialRow {
     float params[MAX_MODEL_PARAMS];
     Thermal heat;
     Toughness toughness;
+    Magnetic magnetic;
     float grain_size; // 0 for its particles' own
 };
 

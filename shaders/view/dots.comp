@@ -19,7 +19,7 @@ uniform vec3 ramp[9], fast_color;
 uniform vec4 ranges;
 
 vec4 color_of(uint i) {
-    if (scale_count == 0) {
+    if (scale_count == 0 || dots[i].id == 0u) {
         return to_linear(dots[i].color);
     }
     vec2 share = clamp((values[i] - ranges.xz) / (ranges.yw - ranges.xz), 0.0, 1.0);

@@ -1,0 +1,47 @@
+/* Magnets, and the magnetic field. */
+#include "api/runtime.h"
+#include "sim/collider_fields.h"
+#include "solvers/magnet/magnetism.h"
+
+mpmrt_status mpmrt_magnet_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                 const mpmrt_entry *settings, mpmrt_handle *magnet) {
+    world *world = NULL;
+    struct magnet *made = NULL;
+    TRY(runtime_prepare_part(runtime, simulation, magnet, &world));
+    TRY(magnet_create(world, settings, &made));
+    *magnet = registry_add(&runtime->host.registry, &magnet_class, made, world);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_magnet_mount(mpmrt_runtime *runtime, mpmrt_handle magnet,
+                                mpmrt_handle collider) {
+    struct magnet *found = NULL;
+    void *carrier = NULL;
+    TRY(runtime_find(runtime, magnet, &magnet_class, (void **)&found));
+    TRY(registry_find(&runtime->host.registry, collider, &collider_class, found->world, &carrier));
+    if (found->carrier) {
+        return REFUSE(&runtime->host.errors, "the magnet rides a collider already");
+    }
+    magnet_mount(found, carrier);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_magnet_load(mpmrt_runtime *runtime, mpmrt_handle magnet,
+                               const mpmrt_entry **load) {
+    struct magnet *found = NULL;
+    report made = {0};
+    TRY(runtime_find(runtime, magnet, &magnet_class, (void **)&found));
+    TRY(runtime_use_world(runtime, found->world));
+    return runtime_return(runtime, magnetism_report_load(found, &made), &made, load);
+}
+
+mpmrt_status mpmrt_magnetic_field_at(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                     mpmrt_value points, mpmrt_array *rows) {
+    const param expected = {"points", PARAM_VALUE, .meaning = "an array or a list of vectors",
+                            .kinds = KIND(ARRAY)};
+    world *world = NULL;
+    TRY(runtime_enter(runtime, rows));
+    TRY(runtime_find_world(runtime, simulation, &world));
+    TRY(param_store(&expected, world->errors, points, &(int){0}, &points));
+    return magnetism_field_at(world, &points.array, rows);
+}
