@@ -20,4 +20,4 @@ for n = 1, math.floor(0.25 * 0.3 * 0.18 / sim.dx ^ 2) do
   end
 end
 sim:add { positions = positions, material = sim:material { "iron_filings", youngs_modulus = 5e4 } }
-sim:run { duration = 0.5, fps = 120, view = { field_lines = 0 } }
+sim:run { duration = 0.1, fps = 600, view = { field_lines = 0 } }

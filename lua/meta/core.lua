@@ -178,4 +178,17 @@ function core.embedded() end
 ---@param path string
 function core.make_folders_for(path) end
 
+---@param sim mpmrt.Simulation
+---@param settings table
+---@return mpmrt.Magnet
+function core.magnet(sim, settings) end
+
+---@param magnet mpmrt.Magnet
+---@param collider mpmrt.Collider
+function core.mount_magnet(magnet, collider) end
+
+---@param magnet mpmrt.Magnet
+---@return { force: mpmrt.Vector, torque: number|mpmrt.Vector }
+function core.magnet_load(magnet) end
+
 return core

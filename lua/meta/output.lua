@@ -11,6 +11,7 @@
 ---@field style "spheres"|"splats"|"liquid"|nil
 ---@field color string? "material", "speed", "head", "speed_and_head", a field or a component
 ---@field range number[]? of the colour bar
+---@field field_lines integer? for each magnet; 16 by default
 ---@field background boolean? for sim:render: another thread writes the file
 
 ---@class mpmrt.Hit

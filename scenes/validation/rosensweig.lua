@@ -15,14 +15,15 @@ local CRITICAL =
 local CELLS, WAVES = 32, case.is_high and 10 or 4
 local DX, WIDTH, DEPTH = SPACING / CELLS, WAVES * SPACING, SPACING / 2
 
--- Bumps of a cell or so, at every wavelength from half the spacing up.
+-- Bumps at every wavelength from half the spacing up. The grid holds on to those of a quarter of a
+-- cell even with no field, so these are higher.
 ---@return mpmrt.Shape
 local function rough_pool()
   local points = { { 1.01 * WIDTH, -DX }, { -0.01 * WIDTH, -DX } }
   for i = -2, WAVES * CELLS + 2 do
     local height = DEPTH
     for n = 1, 2 * WAVES do
-      height = height + 0.5 * DX / math.sqrt(WAVES) * math.sin(2 * math.pi * n * i / (WAVES * CELLS) + n * n)
+      height = height + 2 * DX / math.sqrt(WAVES) * math.sin(2 * math.pi * n * i / (WAVES * CELLS) + n * n)
     end
     points[#points + 1] = { i * DX, height }
   end
@@ -88,7 +89,7 @@ for _, share in ipairs { 1.4, 0.7 } do
     curves:add { ["x (mm)"] = 2000 * DX * i, [tostring(share)] = 1000 * height }
   end
   if share < 1 then
-    case:absolute("at 0.7, the greatest wave (m)", amplitude, 0, first)
+    case:absolute("at 0.7, the greatest wave (m)", amplitude, 0, first / 2)
   else
     case:relative("at 1.4, the spacing (m)", spacing, SPACING, 0.25)
     case:absolute("at 1.4, that wave's height over its length", 2 * amplitude / SPACING, 0.6, 0.4)

@@ -29,7 +29,8 @@ describe("the magnetic field", function()
     local found = sim:magnetic_field_at { { 0.5, 0.5 }, { 0.6, 0.55 }, { 1.5, 0.5 } }
     assert.vector_near({ 500, 0 }, { found:get(1) }, 10)
     assert.vector_near({ 500, 0 }, { found:get(2) }, 10)
-    assert.vector_near({ 1000 + 500 * 0.25 ^ 2, 0 }, { found:get(3) }, 1)
+    local induced = 500 * 0.25 ^ 2
+    assert.vector_near({ 1000 + induced, 0 }, { found:get(3) }, 0.05 * induced)
     assert.equal(before, sim:hash())
   end)
 

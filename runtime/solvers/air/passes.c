@@ -106,7 +106,9 @@ mpmrt_status air_step(air_flow *flow, double seconds, double crossings) {
     TRY(air_pass(flow, "air/system.comp", seconds));
     TRY(has_open_side(air) ? MPMRT_OK : air_pass(flow, "air/balance.comp", seconds));
     poisson_prepare(&flow->poisson);
-    double rounding = 1e-7 * fmax(crossings, 1e-3); /* of the velocities, as a divergence */
+    /* Of the velocities, or else of the mean that balance.comp takes off. In closed air, no
+     * pressure removes it, and a solve that tries diverges. */
+    double rounding = fmax(1e-7 * crossings, 1e-9);
     note_outcome(flow, poisson_solve(&flow->poisson, (poisson_goal){values->tolerance, rounding,
                                                                     values->max_iterations}));
     return air_pass(flow, "air/project.comp", seconds);
