@@ -37,11 +37,16 @@ end
 ---Counts the frames that were written before a run was resumed.
 ---@param times number[]
 ---@param rate number
-function frames.pass_over(times, rate)
+---@param sim mpmrt.Simulation
+function frames.pass_over(times, rate, sim)
+  local folders = { "", "colliders/", "air/" }
+  for _, net in ipairs(parts.of(sim).nets) do
+    folders[#folders + 1] = ("net_%d/"):format(net.id)
+  end
   fps = rate
   for _, time in ipairs(times) do
     count = count + 1
-    for _, folder in ipairs { "", "colliders/", "air/" } do
+    for _, folder in ipairs(folders) do
       if files.exists(path_in(folder, "vtu")) then list(folder, time) end
     end
   end
@@ -58,15 +63,16 @@ local function write_colliders(sim)
   if formats.vtu then list("colliders/", sim.time):write() end
 end
 
----@param sim mpmrt.Simulation
-local function write_air(sim)
-  local air = parts.of(sim).airs[1]
-  for _, format in ipairs(air and frames.FORMATS or {}) do
+---@param part mpmrt.Air|mpmrt.Net
+---@param folder string
+---@param time number
+local function write_part(part, folder, time)
+  for _, format in ipairs(frames.FORMATS) do
     if options.export[format] and format ~= "png" then
-      air:export(path_in("air/", format), { background = true })
+      part:export(path_in(folder, format), { background = true })
     end
   end
-  if air and options.export.vtu then list("air/", sim.time):write() end
+  if options.export.vtu then list(folder, time):write() end
 end
 
 ---@param sim mpmrt.Simulation
@@ -87,7 +93,12 @@ function frames.write(sim, view)
   end
   if options.export.vtu then list("", sim.time):write() end
   write_colliders(sim)
-  write_air(sim)
+  for _, air in ipairs(parts.of(sim).airs) do
+    write_part(air, "air/", sim.time)
+  end
+  for _, net in ipairs(parts.of(sim).nets) do
+    write_part(net, ("net_%d/"):format(net.id), sim.time)
+  end
 end
 
 ---When the script has ended, also by an error or Ctrl-C.

@@ -1,4 +1,4 @@
--- The materials, forces, colliders and air of each simulation, for the panel, the mouse and exports.
+-- The materials, forces, colliders, nets and air of each simulation, for the window and exports.
 local core = require "mpmrt.core"
 
 local parts = {}
@@ -8,6 +8,7 @@ local parts = {}
 ---@field forces mpmrt.Force[]
 ---@field colliders mpmrt.Collider[]
 ---@field airs mpmrt.Air[]
+---@field nets mpmrt.Net[]
 
 ---@type table<mpmrt.Simulation, mpmrt.Parts>
 local kept = setmetatable({}, { __mode = "k" })
@@ -23,18 +24,19 @@ end
 ---@param sim mpmrt.Simulation
 ---@return mpmrt.Parts
 function parts.of(sim)
-  kept[sim] = kept[sim] or { materials = {}, forces = {}, colliders = {}, airs = {} }
+  kept[sim] = kept[sim] or { materials = {}, forces = {}, colliders = {}, airs = {}, nets = {} }
   drop_removed(kept[sim].forces, "kind")
   drop_removed(kept[sim].colliders, "id")
   drop_removed(kept[sim].airs, "dx")
+  drop_removed(kept[sim].nets, "kind")
   return kept[sim]
 end
 
 ---Makes the methods that make them keep them too.
 ---@param methods table<string, any>
 function parts.watch(methods)
-  for _, method in ipairs { "material", "force", "collider", "air" } do
-    local make, list = methods[method], method .. "s"
+  for i, method in ipairs { "rope", "cloth", "soft_body", "material", "force", "collider", "air" } do
+    local make, list = methods[method], i <= 3 and "nets" or method .. "s"
     methods[method] = core.anchored(function(sim, settings)
       local made = make(sim, settings)
       table.insert(parts.of(sim)[list], made)

@@ -166,7 +166,7 @@ return function(sim, settings)
   reload.end_trial(sim)
   local run = plan(sim, settings)
   find_start(run)
-  frames.pass_over(run.clock.times, run.fps)
+  frames.pass_over(run.clock.times, run.fps, sim)
   local started, first_step, first_frame = core.now(), sim.steps, run.clock.frame
   run_frames(run)
   core.flush()

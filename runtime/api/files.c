@@ -4,6 +4,7 @@
 #include "sim/checkpoint.h"
 #include "sim/collider_fields.h"
 #include "sim/export.h"
+#include "sim/net_fields.h"
 #include "sim/surface.h"
 
 mpmrt_status mpmrt_flush(mpmrt_runtime *runtime) {
@@ -39,7 +40,7 @@ typedef struct export_request {
     mpmrt_value fields;
 } export_request;
 
-/* A surface and the air have only the first. */
+/* A surface, a net and the air have only the first. */
 static const param export_params[] = {
     {"background", PARAM_BOOLEAN, offsetof(export_request, in_background), 0, ANY, "", ""},
     FIELDS_PARAM(offsetof(export_request, fields)),
@@ -60,8 +61,9 @@ mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const cha
     errors *errors = &runtime->host.errors;
     bool is_surface = is_of_class(runtime, object, &surface_class);
     bool is_air = is_of_class(runtime, object, &air_class);
+    bool is_net = is_of_class(runtime, object, &net_class);
     export_request request = {0};
-    TRY(params_create((param_table){"export", export_params, is_surface || is_air ? 1 : 2}, errors,
+    TRY(params_create((param_table){"export", export_params, is_surface || is_air || is_net ? 1 : 2}, errors,
                       settings, 0, &request));
     int format = output_format(errors, path, formats + !is_surface, is_surface ? 3 : 4);
     if (format < 0) {
@@ -71,6 +73,10 @@ mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const cha
     dataset *dataset = NULL;
     if (is_surface) {
         TRY(surface_dataset(registry_slot_of(&runtime->host.registry, object)->object, &dataset));
+    } else if (is_net) {
+        net *net = NULL;
+        TRY(runtime_find(runtime, object, &net_class, (void **)&net));
+        TRY(net_dataset(net, &dataset));
     } else if (is_air) {
         air *air = NULL;
         TRY(runtime_find(runtime, object, &air_class, (void **)&air));

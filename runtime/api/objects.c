@@ -18,12 +18,13 @@
 #include "solvers/mpm/mpm.h"
 #include "solvers/pbf/pbf.h"
 #include "solvers/sph/sph.h"
+#include "solvers/xpbd/xpbd.h"
 
 /* In the order of the names in sim/ability.c. */
 static const solver_class *const solvers[] = {&mpm_class, &sph_class, &pbf_class,
                                               &incompressible_class};
 
-static const subsystem_class *const subsystems[] = {&heat_class, &air_flow_class, &magnetism_class};
+static const subsystem_class *const subsystems[] = {&heat_class, &air_flow_class, &magnetism_class, &xpbd_class};
 
 mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                      mpmrt_handle *simulation) {

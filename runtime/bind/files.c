@@ -117,6 +117,7 @@ void open_files(lua_State *L) {
     add_own_methods(L, SIMULATION,
                     (luaL_Reg[]){{"export", export}, {"surface", new_surface}, {NULL, NULL}});
     add_own_methods(L, "air", (luaL_Reg[]){{"export", export}, {NULL, NULL}});
+    add_own_methods(L, "net", (luaL_Reg[]){{"export", export}, {NULL, NULL}});
     add_own_methods(L, "collider", (luaL_Reg[]){{"surface", new_surface}, {NULL, NULL}});
     add_own_methods(
         L, SURFACE,

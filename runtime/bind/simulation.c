@@ -69,6 +69,18 @@ static int new_magnet(lua_State *L) {
     return new_part(L, "magnet", NULL, mpmrt_magnet_create);
 }
 
+static int new_rope(lua_State *L) {
+    return new_part(L, "net", NULL, mpmrt_rope_create);
+}
+
+static int new_cloth(lua_State *L) {
+    return new_part(L, "net", NULL, mpmrt_cloth_create);
+}
+
+static int new_soft_body(lua_State *L) {
+    return new_part(L, "net", NULL, mpmrt_soft_body_create);
+}
+
 static int transition(lua_State *L) {
     mpmrt_handle self = check_self(L, SIMULATION);
     check_status(L, mpmrt_transition_declare(runtime_of(L), self, push_settings(L, 2, NULL)));
@@ -238,6 +250,9 @@ void open_simulations(lua_State *L) {
                                        {"heater", new_heater},
                                        {"transition", transition},
                                        {"air", new_air},
+{"rope", new_rope},
+{"cloth", new_cloth},
+{"soft_body", new_soft_body},
                                        {"step", step},
                                        {"advance", advance},
                                        {"advance_heat", advance_heat},

@@ -5,30 +5,77 @@
 #include "bind/results.h"
 #include "bind/settings.h"
 
-static const char AIR[] = "air", MAGNET[] = "magnet", SIMULATION[] = "simulation";
+static const char AIR[] = "air", NET[] = "net", MAGNET[] = "magnet", SIMULATION[] = "simulation";
 
-static int read_field(lua_State *L) {
-    mpmrt_handle self = check_self(L, AIR);
+/* The air and nets are read alike. */
+typedef struct holder {
+    const char *class;
+    mpmrt_status (*read)(mpmrt_runtime *, mpmrt_handle, const char *, mpmrt_array *);
+    mpmrt_status (*write)(mpmrt_runtime *, mpmrt_handle, const char *, mpmrt_value);
+    mpmrt_status (*totals)(mpmrt_runtime *, mpmrt_handle, const mpmrt_entry **);
+} holder;
+
+static const holder of_air = {AIR, mpmrt_air_read, mpmrt_air_write, mpmrt_air_totals};
+static const holder of_net = {NET, mpmrt_net_read, mpmrt_net_write, mpmrt_net_totals};
+
+static int read_field(lua_State *L, const holder *holder) {
+    mpmrt_handle self = check_self(L, holder->class);
     const char *field = luaL_checkstring(L, 2);
     mpmrt_array *rows = push_array(L);
-    check_status(L, mpmrt_air_read(runtime_of(L), self, field, rows));
+    check_status(L, holder->read(runtime_of(L), self, field, rows));
     count_array_memory(L, rows);
     return 1;
 }
 
-static int write_field(lua_State *L) {
-    mpmrt_handle self = check_self(L, AIR);
+static int write_field(lua_State *L, const holder *holder) {
+    mpmrt_handle self = check_self(L, holder->class);
     const char *field = luaL_checkstring(L, 2);
     mpmrt_value rows = push_converted_value(L, 3, field);
-    check_status(L, mpmrt_air_write(runtime_of(L), self, field, rows));
+    check_status(L, holder->write(runtime_of(L), self, field, rows));
     return 0;
 }
 
-static int totals(lua_State *L) {
+static int totals(lua_State *L, const holder *holder) {
     const mpmrt_entry *results = NULL;
-    check_status(L, mpmrt_air_totals(runtime_of(L), check_self(L, AIR), &results));
+    check_status(L, holder->totals(runtime_of(L), check_self(L, holder->class), &results));
     push_results(L, results);
     return 1;
+}
+
+static int air_read(lua_State *L) {
+    return read_field(L, &of_air);
+}
+
+static int air_write(lua_State *L) {
+    return write_field(L, &of_air);
+}
+
+static int air_totals(lua_State *L) {
+    return totals(L, &of_air);
+}
+
+static int net_read(lua_State *L) {
+    return read_field(L, &of_net);
+}
+
+static int net_write(lua_State *L) {
+    return write_field(L, &of_net);
+}
+
+static int net_totals(lua_State *L) {
+    return totals(L, &of_net);
+}
+
+static int pin(lua_State *L) {
+    mpmrt_handle self = check_self(L, NET);
+    check_status(L, mpmrt_net_pin(runtime_of(L), self, push_settings(L, 2, NULL)));
+    return 0;
+}
+
+static int unpin(lua_State *L) {
+    mpmrt_handle self = check_self(L, NET);
+    check_status(L, mpmrt_net_unpin(runtime_of(L), self, push_settings(L, 2, NULL)));
+    return 0;
 }
 
 static int mount_magnet(lua_State *L) {
@@ -54,12 +101,8 @@ static int magnetic_field_at(lua_State *L) {
 }
 
 void open_systems(lua_State *L) {
-    static const luaL_Reg methods[] = {{"read", read_field},
-                                       {"write", write_field},
-                                       {"totals", totals},
-                                       {"remove", remove_object},
-                                       {NULL, NULL}};
-    add_methods(L, AIR, methods);
+    add_methods(L, AIR, (luaL_Reg[]){{"read", air_read}, {"write", air_write}, {"totals", air_totals}, {"remove", remove_object}, {NULL, NULL}});
+    add_methods(L, NET, (luaL_Reg[]){{"read", net_read}, {"write", net_write}, {"totals", net_totals}, {"pin", pin}, {"unpin", unpin}, {"remove", remove_object}, {NULL, NULL}});
     add_methods(L, MAGNET, (luaL_Reg[]){{"remove", remove_object}, {NULL, NULL}});
     add_methods(L, SIMULATION,
                 (luaL_Reg[]){{"magnetic_field_at", magnetic_field_at}, {NULL, NULL}});

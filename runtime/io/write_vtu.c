@@ -106,7 +106,7 @@ mpmrt_status write_vtu(FILE *file, errors *errors, const void *contents) {
     fputs("</Points>\n<Cells>\n", file);
     write_cells(&encoder, &dataset->triangles, cells);
     fprintf(file, "</Cells>\n<PointData%s>\n",
-            dataset->triangles.width ? " Normals=\"normal\"" : "");
+            dataset_find(dataset, "normal") ? " Normals=\"normal\"" : "");
     for (const dataset_field *field = dataset->fields; field < dataset->fields + dataset->count;
          field++) {
         if (field != position) {

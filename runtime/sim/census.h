@@ -17,6 +17,7 @@ typedef enum part_kind {
     PART_HEATER,
     PART_AIR,
     PART_MAGNET,
+    PART_NET,
     PART_KINDS
 } part_kind;
 

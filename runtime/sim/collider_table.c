@@ -103,9 +103,11 @@ static void fill_body(const collider *collider, row *row) {
     put_inertia(row->inertia, &collider->solid, anchor_of(traits));
     put_floats(row->may_move, unlocked(traits, 0), 1 / (traits->density * collider->solid.volume));
     put_floats(row->may_turn, unlocked(traits, FIRST_TURNING_LOCK), 0);
-    put_floats(row->force, vector_add_scaled(traits->applied_force, 1, collider->state.pull), 0);
-    put_floats(row->torque,
-               vector_add_scaled(traits->applied_torque, 1, collider->state.pull_torque), 0);
+    const collider_state *state = &collider->state;
+    vector force = vector_add_scaled(state->pull, 1, state->tug);
+    vector torque = vector_add_scaled(state->pull_torque, 1, state->tug_torque);
+    put_floats(row->force, vector_add_scaled(traits->applied_force, 1, force), 0);
+    put_floats(row->torque, vector_add_scaled(traits->applied_torque, 1, torque), 0);
     put_floats(row->pivot, vector_subtract(traits->pivot, anchor_of(traits)), 0);
 }
 
@@ -295,8 +297,8 @@ static void enter_sums(collider *collider, const pose *pose, double dt) {
             vector_add_scaled(to_pivot, own_pivot.at[axis], (vector){{turn[0], turn[1], turn[2]}});
     }
     twist = vector_subtract(twist, vector_cross(to_pivot, impulse));
-    state->impulse = vector_add_scaled(state->impulse, 1, impulse);
-    state->twist = vector_add_scaled(state->twist, 1, twist);
+    state->impulse = vector_add_scaled(state->impulse, 1, vector_add_scaled(impulse, dt, state->tug));
+    state->twist = vector_add_scaled(state->twist, 1, vector_add_scaled(twist, dt, state->tug_torque));
     state->span += dt;
     state->given = vector_subtract(state->given, impulse);
     ledger_add(&world->ledger, collider->role == ROLE_WALL ? FROM_WALLS : FROM_COLLIDERS,

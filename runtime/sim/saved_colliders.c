@@ -41,6 +41,10 @@ static void carry_state(codec *codec, collider_state *state) {
         codec_numbers(codec, "pull", state->pull.at, 3);
         codec_numbers(codec, "pull_torque", state->pull_torque.at, 3);
     }
+    if (codec_has(codec, "tug")) {
+        codec_numbers(codec, "tug", state->tug.at, 3);
+        codec_numbers(codec, "tug_torque", state->tug_torque.at, 3);
+    }
     if (codec_has(codec, "temperature")) {
         traits->temperature = codec_number(codec, "temperature", traits->temperature);
     }

@@ -8,6 +8,7 @@
 #include "sim/force.h"
 #include "sim/heater.h"
 #include "sim/magnet.h"
+#include "sim/net.h"
 #include "sim/saved_scene.h"
 #include "sim/updater.h"
 
@@ -120,6 +121,7 @@ static const family families[] = {
      offsetof(air, serial), only_kind, air_carry},
     {"magnet", PART_MAGNET, &magnet_class, offsetof(world, magnets), offsetof(world, magnets_made),
      offsetof(magnet, serial), only_kind, magnet_carry},
+    {"net", PART_NET, &net_class, offsetof(world, nets), offsetof(world, nets_made), offsetof(net, serial), net_kind_of, net_carry},
 };
 
 static list *list_of(world *world, const family *family) {

@@ -1,5 +1,5 @@
 /* What is saved of the parts that a script makes and removes, and that have serial numbers: forces,
- * emitters, kernels, heaters, air and magnets. */
+ * emitters, kernels, heaters, air, magnets and nets. */
 #pragma once
 
 #include "sim/world.h"

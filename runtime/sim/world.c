@@ -41,6 +41,8 @@ static void world_free(void *object) {
     list_free(&world->emitters, emitter_free);
     list_free(&world->heaters, heater_free);
     list_free(&world->magnets, magnet_free);
+    list_free(&world->nets, free);
+    nets_free(&world->pool);
     list_free(&world->airs, air_free);
     list_free(&world->colliders, NULL);
     list_free(&world->all_colliders, collider_free);
@@ -70,6 +72,7 @@ mpmrt_status world_create(host *host, const settings *settings, const solver_cla
     world->scratch = buffer_named(host->gpu, &world->memory, "scratch");
     particles_init(&world->particles, host->gpu, &world->memory, settings->dimension);
     collider_table_init(world);
+    nets_init(&world->pool, world->gpu, &world->memory);
     timer_init(&world->timer, host->gpu);
     mpmrt_status status = solver_class->create(world, &world->solver);
     status = status ? status : heat_switch_on_for_parts(world);
@@ -123,6 +126,9 @@ mpmrt_status world_reserve(world *world, const layout *layout, size_t count) {
 
 void world_extend_layout(const world *world, layout *layout) {
     colliders_extend_layout(world, layout);
+    if (world->nets.count > 0) {
+        layout_add(layout, "net_push", world->settings.dimension);
+    }
     if (air_of(world)) {
         layout_add(layout, "air_drag", world->settings.dimension);
     }

@@ -9,6 +9,7 @@
 #include "sim/collider_table.h"
 #include "sim/heat_state.h"
 #include "sim/ledger.h"
+#include "sim/net_state.h"
 #include "sim/origins.h"
 #include "sim/particles.h"
 #include "sim/program.h"
@@ -69,15 +70,16 @@ struct world {
     particles particles;
     pile origins;
     pile resting; /* the ids of the bodies that were added at rest since the last substep */
-    list materials, bodies, forces, emitters, heaters, magnets;
+    list materials, bodies, forces, emitters, heaters, magnets, nets;
     list airs;                     /* one at most */
     list colliders, all_colliders; /* the second has the removed ones too, and owns them */
     collider_table collider_table;
+    net_pool pool;
     separate_bodies separate;
     list updaters; /* those that run in every substep */
     uint32_t bodies_made;
     /* Each part has its serial number from one of these. */
-    int64_t forces_made, emitters_made, updaters_made, heaters_made, airs_made, magnets_made;
+    int64_t forces_made, emitters_made, updaters_made, heaters_made, airs_made, magnets_made, nets_made;
     census opening;
     buffer material_table;
     buffer load_members; /* by particle id, a bit for each load */

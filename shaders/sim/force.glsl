@@ -19,12 +19,16 @@ struct Subject {
 };
 
 // A column outlasts its subsystem.
-uniform float has_air, has_magnetism;
+uniform float has_air, has_magnetism, has_nets;
 
 vecd coupled_acceleration(Record r) {
     vecd sum = vecd(0.0);
 #ifdef LANES_air_drag
     sum += has_air * get_air_drag(r);
+#endif
+// A net's contact is as stiff as the substep allows, so the substep must not follow from it.
+#if defined(LANES_net_push) && !defined(SURVEYING)
+    sum += has_nets * get_net_push(r);
 #endif
 #ifdef LANES_magnetic_pull
     sum += has_magnetism * get_magnetic_pull(r);

@@ -1,4 +1,5 @@
 // Finds, for each material, the extremes that the time step and the scales of sums rest on.
+#define SURVEYING
 #include "numerics/dispatch.glsl"
 #include "sim/force.glsl"
 #include "sim/tension.glsl"
