@@ -183,15 +183,23 @@ MPMRT_API mpmrt_status mpmrt_air_totals(mpmrt_runtime *runtime, mpmrt_handle air
 
 /* Ropes, cloths and soft bodies are nets of knots; docs/nets.md has the keys. A net's fields are
  * position, velocity, pin_force, mass and pinned; mpmrt_export takes it too. */
-MPMRT_API mpmrt_status mpmrt_rope_create(mpmrt_runtime *runtime, mpmrt_handle simulation, const mpmrt_entry *settings, mpmrt_handle *net);
-MPMRT_API mpmrt_status mpmrt_cloth_create(mpmrt_runtime *runtime, mpmrt_handle simulation, const mpmrt_entry *settings, mpmrt_handle *net);
-MPMRT_API mpmrt_status mpmrt_soft_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation, const mpmrt_entry *settings, mpmrt_handle *net);
+MPMRT_API mpmrt_status mpmrt_rope_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                         const mpmrt_entry *settings, mpmrt_handle *net);
+MPMRT_API mpmrt_status mpmrt_cloth_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                          const mpmrt_entry *settings, mpmrt_handle *net);
+MPMRT_API mpmrt_status mpmrt_soft_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                              const mpmrt_entry *settings, mpmrt_handle *net);
 /* Keys: at (points or a shape), and to pin, collider. */
-MPMRT_API mpmrt_status mpmrt_net_pin(mpmrt_runtime *runtime, mpmrt_handle net, const mpmrt_entry *settings);
-MPMRT_API mpmrt_status mpmrt_net_unpin(mpmrt_runtime *runtime, mpmrt_handle net, const mpmrt_entry *settings);
-MPMRT_API mpmrt_status mpmrt_net_read(mpmrt_runtime *runtime, mpmrt_handle net, const char *field, mpmrt_array *rows);
-MPMRT_API mpmrt_status mpmrt_net_write(mpmrt_runtime *runtime, mpmrt_handle net, const char *field, mpmrt_value rows);
-MPMRT_API mpmrt_status mpmrt_net_totals(mpmrt_runtime *runtime, mpmrt_handle net, const mpmrt_entry **totals);
+MPMRT_API mpmrt_status mpmrt_net_pin(mpmrt_runtime *runtime, mpmrt_handle net,
+                                     const mpmrt_entry *settings);
+MPMRT_API mpmrt_status mpmrt_net_unpin(mpmrt_runtime *runtime, mpmrt_handle net,
+                                       const mpmrt_entry *settings);
+MPMRT_API mpmrt_status mpmrt_net_read(mpmrt_runtime *runtime, mpmrt_handle net, const char *field,
+                                      mpmrt_array *rows);
+MPMRT_API mpmrt_status mpmrt_net_write(mpmrt_runtime *runtime, mpmrt_handle net, const char *field,
+                                       mpmrt_value rows);
+MPMRT_API mpmrt_status mpmrt_net_totals(mpmrt_runtime *runtime, mpmrt_handle net,
+                                        const mpmrt_entry **totals);
 
 /* Gives the entry named `key`, or all that are nested under it; NULL gives every entry. */
 MPMRT_API mpmrt_status mpmrt_get(mpmrt_runtime *runtime, mpmrt_handle object, const char *key,
@@ -202,8 +210,8 @@ MPMRT_API mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object,
 /* Frees the object. What belongs to a simulation stays in it, and only the handle goes. */
 MPMRT_API mpmrt_status mpmrt_release(mpmrt_runtime *runtime, mpmrt_handle object);
 
-/* Takes a force, kernel, collider, emitter, sink, heater, magnet, net or air out of its simulation, and
- * frees it. */
+/* Takes a force, kernel, collider, emitter, sink, heater, magnet, net or air out of its simulation,
+ * and frees it. */
 MPMRT_API mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object);
 
 /* ---- Models ---------------------------------------------------------------------------------- */

@@ -1,6 +1,6 @@
 -- A flag flies from a pole, and stirs the wind that carries it.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto", wind = 5 }
+local p = mpm.params { quality = "auto", wind = 10 }
 
 local sim = mpm.simulation {
   domain = { min = { -0.4, 0, -0.6 }, max = { 1.6, 1.6, 0.6 } },
@@ -12,13 +12,15 @@ sim:air {
   wind = { p.wind, 0, 0 },
   sides = { xmin = "inflow" },
 }
-sim:collider { shape = mpm.cylinder { from = { -0.04, 0, 0 }, to = { -0.04, 1.4, 0 }, radius = 0.02 } }
+sim:collider {
+  shape = mpm.cylinder { from = { -0.04, 0, 0 }, to = { -0.04, 1.4, 0 }, radius = 0.02 },
+}
 sim:cloth {
   from = { 0, 1.35, 0 },
   to = { 0, 0.75, 0 },
   across = { 0.85, 0, 0.25 },
   pins = mpm.box { min = { -1, 0, -1 }, max = { 0, 2, 1 } },
-  density = 0.12,
+  density = 0.06,
   stretch_compliance = 0.01,
 }
-sim:run { duration = 3, fps = 120, view = { elevation = 15 } }
+sim:run { duration = 2, fps = 180, view = { elevation = 15 } }

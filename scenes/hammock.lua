@@ -22,7 +22,7 @@ local hammock = sim:cloth {
     - mpm.box { min = { -0.4, -1, -2 }, max = { 0.4, 2, 2 } },
   density = 2,
   stretch_compliance = 5e-4,
-  damping = 10,
+  damping = 60,
   color = { 0.2, 0.45, 0.7 },
 }
 sim:add {

@@ -185,6 +185,18 @@ function Simulation:heater(settings) end
 ---@return mpmrt.Air
 function Simulation:air(settings) end
 
+---@param settings mpmrt.NetSettings
+---@return mpmrt.Net
+function Simulation:rope(settings) end
+
+---@param settings mpmrt.NetSettings
+---@return mpmrt.Net
+function Simulation:cloth(settings) end
+
+---@param settings mpmrt.NetSettings
+---@return mpmrt.Net
+function Simulation:soft_body(settings) end
+
 ---@param settings mpmrt.MagnetSettings
 ---@return mpmrt.Magnet
 function Simulation:magnet(settings) end

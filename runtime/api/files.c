@@ -63,8 +63,9 @@ mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const cha
     bool is_air = is_of_class(runtime, object, &air_class);
     bool is_net = is_of_class(runtime, object, &net_class);
     export_request request = {0};
-    TRY(params_create((param_table){"export", export_params, is_surface || is_air || is_net ? 1 : 2}, errors,
-                      settings, 0, &request));
+    TRY(params_create(
+        (param_table){"export", export_params, is_surface || is_air || is_net ? 1 : 2}, errors,
+        settings, 0, &request));
     int format = output_format(errors, path, formats + !is_surface, is_surface ? 3 : 4);
     if (format < 0) {
         return MPMRT_ERROR_ARGUMENT;

@@ -2,7 +2,8 @@
 #include "api/runtime.h"
 #include "sim/net_fields.h"
 
-static mpmrt_status create(mpmrt_runtime *runtime, mpmrt_handle simulation, net_kind kind, const mpmrt_entry *settings, mpmrt_handle *net) {
+static mpmrt_status create(mpmrt_runtime *runtime, mpmrt_handle simulation, net_kind kind,
+                           const mpmrt_entry *settings, mpmrt_handle *net) {
     world *world = NULL;
     struct net *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, net, &world));
@@ -11,15 +12,18 @@ static mpmrt_status create(mpmrt_runtime *runtime, mpmrt_handle simulation, net_
     return MPMRT_OK;
 }
 
-mpmrt_status mpmrt_rope_create(mpmrt_runtime *runtime, mpmrt_handle simulation, const mpmrt_entry *settings, mpmrt_handle *net) {
+mpmrt_status mpmrt_rope_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                               const mpmrt_entry *settings, mpmrt_handle *net) {
     return create(runtime, simulation, NET_ROPE, settings, net);
 }
 
-mpmrt_status mpmrt_cloth_create(mpmrt_runtime *runtime, mpmrt_handle simulation, const mpmrt_entry *settings, mpmrt_handle *net) {
+mpmrt_status mpmrt_cloth_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                const mpmrt_entry *settings, mpmrt_handle *net) {
     return create(runtime, simulation, NET_CLOTH, settings, net);
 }
 
-mpmrt_status mpmrt_soft_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation, const mpmrt_entry *settings, mpmrt_handle *net) {
+mpmrt_status mpmrt_soft_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                    const mpmrt_entry *settings, mpmrt_handle *net) {
     return create(runtime, simulation, NET_SOFT_BODY, settings, net);
 }
 
@@ -34,28 +38,33 @@ mpmrt_status mpmrt_net_pin(mpmrt_runtime *runtime, mpmrt_handle net, const mpmrt
     return net_pin(found, settings, true);
 }
 
-mpmrt_status mpmrt_net_unpin(mpmrt_runtime *runtime, mpmrt_handle net, const mpmrt_entry *settings) {
+mpmrt_status mpmrt_net_unpin(mpmrt_runtime *runtime, mpmrt_handle net,
+                             const mpmrt_entry *settings) {
     struct net *found = NULL;
     TRY(find(runtime, net, &found));
     return net_pin(found, settings, false);
 }
 
-mpmrt_status mpmrt_net_read(mpmrt_runtime *runtime, mpmrt_handle net, const char *field, mpmrt_array *rows) {
+mpmrt_status mpmrt_net_read(mpmrt_runtime *runtime, mpmrt_handle net, const char *field,
+                            mpmrt_array *rows) {
     struct net *found = NULL;
     TRY(runtime_enter(runtime, rows));
     TRY(find(runtime, net, &found));
     return net_read(found, field, rows);
 }
 
-mpmrt_status mpmrt_net_write(mpmrt_runtime *runtime, mpmrt_handle net, const char *field, mpmrt_value rows) {
-    const param expected = {field ? field : "the field", PARAM_VALUE, .meaning = "an array or a list of rows", .kinds = KIND(ARRAY)};
+mpmrt_status mpmrt_net_write(mpmrt_runtime *runtime, mpmrt_handle net, const char *field,
+                             mpmrt_value rows) {
+    const param expected = {field ? field : "the field", PARAM_VALUE,
+                            .meaning = "an array or a list of rows", .kinds = KIND(ARRAY)};
     struct net *found = NULL;
     TRY(find(runtime, net, &found));
     TRY(param_store(&expected, &runtime->host.errors, rows, &(int){0}, &rows));
     return net_write(found, field, &rows.array);
 }
 
-mpmrt_status mpmrt_net_totals(mpmrt_runtime *runtime, mpmrt_handle net, const mpmrt_entry **totals) {
+mpmrt_status mpmrt_net_totals(mpmrt_runtime *runtime, mpmrt_handle net,
+                              const mpmrt_entry **totals) {
     struct net *found = NULL;
     report made = {0};
     TRY(find(runtime, net, &found));

@@ -24,7 +24,8 @@
 static const solver_class *const solvers[] = {&mpm_class, &sph_class, &pbf_class,
                                               &incompressible_class};
 
-static const subsystem_class *const subsystems[] = {&heat_class, &air_flow_class, &magnetism_class, &xpbd_class};
+static const subsystem_class *const subsystems[] = {&heat_class, &air_flow_class, &magnetism_class,
+                                                    &xpbd_class};
 
 mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                      mpmrt_handle *simulation) {

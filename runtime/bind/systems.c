@@ -101,8 +101,20 @@ static int magnetic_field_at(lua_State *L) {
 }
 
 void open_systems(lua_State *L) {
-    add_methods(L, AIR, (luaL_Reg[]){{"read", air_read}, {"write", air_write}, {"totals", air_totals}, {"remove", remove_object}, {NULL, NULL}});
-    add_methods(L, NET, (luaL_Reg[]){{"read", net_read}, {"write", net_write}, {"totals", net_totals}, {"pin", pin}, {"unpin", unpin}, {"remove", remove_object}, {NULL, NULL}});
+    add_methods(L, AIR,
+                (luaL_Reg[]){{"read", air_read},
+                             {"write", air_write},
+                             {"totals", air_totals},
+                             {"remove", remove_object},
+                             {NULL, NULL}});
+    add_methods(L, NET,
+                (luaL_Reg[]){{"read", net_read},
+                             {"write", net_write},
+                             {"totals", net_totals},
+                             {"pin", pin},
+                             {"unpin", unpin},
+                             {"remove", remove_object},
+                             {NULL, NULL}});
     add_methods(L, MAGNET, (luaL_Reg[]){{"remove", remove_object}, {NULL, NULL}});
     add_methods(L, SIMULATION,
                 (luaL_Reg[]){{"magnetic_field_at", magnetic_field_at}, {NULL, NULL}});

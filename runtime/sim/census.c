@@ -21,7 +21,8 @@ int64_t parts_made(const world *world, part_kind kind) {
                                       count_role(world, ROLE_SINK),
                                       world->heaters_made,
                                       world->airs_made,
-                                      world->magnets_made, world->nets_made};
+                                      world->magnets_made,
+                                      world->nets_made};
     return made[kind];
 }
 

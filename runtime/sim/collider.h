@@ -47,7 +47,7 @@ typedef struct collider_state {
     double span;              /* the seconds that those are for */
     vector given;             /* the momentum that it has ever given the material */
     vector pull, pull_torque; /* of the field on its magnets, about the pivot */
-    vector tug, tug_torque; /* the same of nets */
+    vector tug, tug_torque;   /* the same of nets */
     double put_at;            /* the time at which a wall was last sent somewhere */
 } collider_state;
 

@@ -297,8 +297,10 @@ static void enter_sums(collider *collider, const pose *pose, double dt) {
             vector_add_scaled(to_pivot, own_pivot.at[axis], (vector){{turn[0], turn[1], turn[2]}});
     }
     twist = vector_subtract(twist, vector_cross(to_pivot, impulse));
-    state->impulse = vector_add_scaled(state->impulse, 1, vector_add_scaled(impulse, dt, state->tug));
-    state->twist = vector_add_scaled(state->twist, 1, vector_add_scaled(twist, dt, state->tug_torque));
+    state->impulse =
+        vector_add_scaled(state->impulse, 1, vector_add_scaled(impulse, dt, state->tug));
+    state->twist =
+        vector_add_scaled(state->twist, 1, vector_add_scaled(twist, dt, state->tug_torque));
     state->span += dt;
     state->given = vector_subtract(state->given, impulse);
     ledger_add(&world->ledger, collider->role == ROLE_WALL ? FROM_WALLS : FROM_COLLIDERS,

@@ -56,7 +56,8 @@ static void write_force(const force *force, text *glsl) {
 }
 
 static bool is_coupled(const world *world) {
-    return layout_has(&world->particles.layout, "air_drag") || layout_has(&world->particles.layout, "net_push") ||
+    return layout_has(&world->particles.layout, "air_drag") ||
+           layout_has(&world->particles.layout, "net_push") ||
            layout_has(&world->particles.layout, "magnetic_pull");
 }
 

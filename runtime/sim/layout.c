@@ -68,7 +68,7 @@ bool layout_add(layout *layout, const char *name, int dimension) {
         {"plastic_work", "float", 1},  {"burnt_rest", "float", 1},
         {"crack", "float", 1},         {"air_drag", "vecd", 0},
         {"magnetic_pull", "vecd", 0},  {"field_strength", "float", 1},
-        {"couple", "vec3", 3}, {"net_push", "vecd", 0},
+        {"couple", "vec3", 3},         {"net_push", "vecd", 0},
     };
     if (layout_has(layout, name)) {
         return true;

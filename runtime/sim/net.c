@@ -42,7 +42,8 @@ static const param rope_params[] = {
     PINS,
     PLACE(from, "one end"),
     PLACE(to, "the other"),
-    {"points", PARAM_VALUE, offsetof(request, points), 0, ANY, "", "a list of vectors", .kinds = KIND(ARRAY)},
+    {"points", PARAM_VALUE, offsetof(request, points), 0, ANY, "", "a list of vectors",
+     .kinds = KIND(ARRAY)},
 };
 
 static const param cloth_params[] = {
@@ -102,15 +103,19 @@ static mpmrt_status check_world(const world *world, const char *noun) {
 
 static mpmrt_status weave_line(weave *weave, const request *request, int dimension) {
     bool has_ends = request->from.size && request->to.size;
-    if (has_ends == (bool)request->points.kind || (!has_ends && request->from.size + request->to.size)) {
+    if (has_ends == (bool)request->points.kind ||
+        (!has_ends && request->from.size + request->to.size)) {
         return REFUSE(weave->errors, "a rope needs either from and to, or points");
     }
     double ends[6];
     memcpy(ends, request->from.at, sizeof request->from.at);
     memcpy(ends + dimension, request->to.at, sizeof request->to.at);
-    mpmrt_array points = has_ends ? (mpmrt_array){MPMRT_DOUBLE, dimension, 2, ends} : request->points.array;
-    TRY(array_check(&points, &(mpmrt_array){MPMRT_FLOAT, dimension, points.count}, weave->errors, "points"));
-    return points.count < 2 ? REFUSE(weave->errors, "a rope needs at least 2 points") : weave_rope(weave, &points);
+    mpmrt_array points =
+        has_ends ? (mpmrt_array){MPMRT_DOUBLE, dimension, 2, ends} : request->points.array;
+    TRY(array_check(&points, &(mpmrt_array){MPMRT_FLOAT, dimension, points.count}, weave->errors,
+                    "points"));
+    return points.count < 2 ? REFUSE(weave->errors, "a rope needs at least 2 points")
+                            : weave_rope(weave, &points);
 }
 
 static mpmrt_status weave_requested(weave *weave, const net *net, const request *request) {
@@ -122,26 +127,30 @@ static mpmrt_status weave_requested(weave *weave, const net *net, const request 
         return weave_line(weave, request, dimension);
     }
     if (given != (request->shape.kind ? 0 : 3 * dimension)) {
-        return REFUSE(world->errors, "a cloth needs either from, to and across, or a mesh as its shape");
+        return REFUSE(world->errors,
+                      "a cloth needs either from, to and across, or a mesh as its shape");
     }
     if (given > 0) {
         return weave_sheet(weave, request->from, request->to, request->across);
     }
     if (net->kind == NET_CLOTH && !isnan(request->values.spacing)) {
-        return REFUSE(world->errors, "a cloth from a mesh has its vertices as knots, and takes no spacing");
+        return REFUSE(world->errors,
+                      "a cloth from a mesh has its vertices as knots, and takes no spacing");
     }
     TRY(shape_find(&world->host->registry, request->shape.handle, dimension, &shape));
-    return net->kind == NET_CLOTH ? weave_mesh(weave, shape) : weave_solid(weave, world->gpu, shape);
+    return net->kind == NET_CLOTH ? weave_mesh(weave, shape)
+                                  : weave_solid(weave, world->gpu, shape);
 }
 
 static mpmrt_status check_inside(const net *net, vector place) {
     const settings *settings = &net->world->settings;
     for (int face = 0; face < 2 * settings->dimension; face++) {
         double at = place.at[face / 2];
-        double beyond = face % 2 ? at - settings->domain.max.at[face / 2] : settings->domain.min.at[face / 2] - at;
+        double beyond = face % 2 ? at - settings->domain.max.at[face / 2]
+                                 : settings->domain.min.at[face / 2] - at;
         if (is_solid(settings->walls[face]) && beyond > 1e-3 * settings->dx) {
-            return REFUSE(net->world->errors, "the %s reaches %g m beyond the wall %c%s", net_kind_of(net), beyond,
-                          "xyz"[face / 2], face % 2 ? "max" : "min");
+            return REFUSE(net->world->errors, "the %s reaches %g m beyond the wall %c%s",
+                          net_kind_of(net), beyond, "xyz"[face / 2], face % 2 ? "max" : "min");
         }
     }
     return MPMRT_OK;
@@ -161,7 +170,8 @@ static void list_joints(const net *net, element *elements, knot *knots, uint32_t
     for (size_t i = 0; i < 4 * slices[ELEMENTS].count; i++) {
         uint32_t *index = &elements[i / 4].knots[i % 4];
         if (i % 4 < elements[i / 4].count) {
-            joints[knots[*index].end++ - slices[JOINTS].first] = (uint32_t)(4 * slices[ELEMENTS].first + i);
+            joints[knots[*index].end++ - slices[JOINTS].first] =
+                (uint32_t)(4 * slices[ELEMENTS].first + i);
         }
         *index += (uint32_t)slices[KNOTS].first;
     }
@@ -189,17 +199,20 @@ static mpmrt_status fill_pool(net *net, const weave *weave, void *const items[NE
 }
 
 static mpmrt_status upload(net *net, const weave *weave) {
-    size_t counts[NET_BUFFERS] = {weave->places.count, weave->places.count, weave->elements.count, 0, 1};
+    size_t counts[NET_BUFFERS] = {weave->places.count, weave->places.count, weave->elements.count,
+                                  0, 1};
     for (size_t i = 0; i < counts[ELEMENTS]; i++) {
         counts[JOINTS] += ((const element *)weave->elements.items)[i].count;
     }
     for (int i = 0; i < NET_BUFFERS; i++) {
         net->slices[i] = (slice){i, net->world->pool.counts[i], counts[i]};
     }
-    void *items[NET_BUFFERS] = {calloc(counts[KNOTS] + 1, sizeof(knot_motion)), calloc(counts[KNOTS] + 1, sizeof(knot)),
-                                 weave->elements.items, calloc(counts[JOINTS] + 1, sizeof(uint32_t))};
-    mpmrt_status status = items[MOTIONS] && items[KNOTS] && items[JOINTS] ? fill_pool(net, weave, items)
-                                                                          : OUT_OF_MEMORY(weave->errors);
+    void *items[NET_BUFFERS] = {calloc(counts[KNOTS] + 1, sizeof(knot_motion)),
+                                calloc(counts[KNOTS] + 1, sizeof(knot)), weave->elements.items,
+                                calloc(counts[JOINTS] + 1, sizeof(uint32_t))};
+    mpmrt_status status = items[MOTIONS] && items[KNOTS] && items[JOINTS]
+                              ? fill_pool(net, weave, items)
+                              : OUT_OF_MEMORY(weave->errors);
     free(items[MOTIONS]);
     free(items[KNOTS]);
     free(items[JOINTS]);
@@ -216,7 +229,8 @@ static mpmrt_status build(net *net, const request *request, weave *weave) {
     values->spacing = weave->fabric.spacing;
     values->dt = value_or(values->dt, stable);
     if (stable < 1e-9) {
-        return REFUSE(world->errors, "the %s is so stiff that it needs steps of %.3g s; give it more compliance",
+        return REFUSE(world->errors,
+                      "the %s is so stiff that it needs steps of %.3g s; give it more compliance",
                       net_kind_of(net), stable);
     }
     net->drawn = weave->drawn;
@@ -226,14 +240,16 @@ static mpmrt_status build(net *net, const request *request, weave *weave) {
     layout_add(&layout, "net_push", world->settings.dimension);
     TRY(world_reserve(world, &layout, world->particles.count));
     if (values->dt > stable) {
-        warn(world->errors, "with dt = %g s, the %s is up to %.3g times as compliant as it says; it needs %.3g s",
+        warn(world->errors,
+             "with dt = %g s, the %s is up to %.3g times as compliant as it says; it needs %.3g s",
              values->dt, net_kind_of(net), pow(values->dt / stable, 2), stable);
     }
     return MPMRT_OK;
 }
 
 mpmrt_status net_create(world *world, net_kind kind, const mpmrt_entry *settings, net **created) {
-    static const vector colors[] = {{{0.72, 0.58, 0.36}, 3}, {{0.78, 0.22, 0.24}, 3}, {{0.35, 0.66, 0.45}, 3}};
+    static const vector colors[] = {
+        {{0.72, 0.58, 0.36}, 3}, {{0.78, 0.22, 0.24}, 3}, {{0.35, 0.66, 0.45}, 3}};
     request request = {.values = {.bend_compliance = INFINITY, .volume_compliance = INFINITY}};
     TRY(params_create(tables[kind], world->errors, settings, world->settings.dimension, &request));
     TRY(check_world(world, tables[kind].owner));
@@ -245,8 +261,10 @@ mpmrt_status net_create(world *world, net_kind kind, const mpmrt_entry *settings
     *made = (net){world, world->nets_made, kind, request.values};
     net_values *values = &made->values;
     values->color = values->color.size ? values->color : colors[kind];
-    weave weave = weave_begin(world->errors, (fabric){values->density, 1 / values->stretch_compliance, 1 / values->bend_compliance,
-                                                      1 / values->volume_compliance, value_or(values->spacing, world->settings.dx)});
+    weave weave = weave_begin(world->errors,
+                              (fabric){values->density, 1 / values->stretch_compliance,
+                                       1 / values->bend_compliance, 1 / values->volume_compliance,
+                                       value_or(values->spacing, world->settings.dx)});
     mpmrt_status status = build(made, &request, &weave);
     weave_free(&weave);
     if (status) {
@@ -299,7 +317,8 @@ static mpmrt_status net_assign(void *object, const mpmrt_entry *settings) {
     world *world = net->world;
     request request = {net->values};
     TRY(refuse_measured(world->errors, settings, (const char *[]){"id", "kind", "count", NULL}));
-    TRY(params_assign(tables[net->kind], world->errors, settings, world->settings.dimension, &request));
+    TRY(params_assign(tables[net->kind], world->errors, settings, world->settings.dimension,
+                      &request));
     net->values = request.values;
     write_row(net, true);
     return MPMRT_OK;

@@ -25,7 +25,8 @@ typedef struct net {
 
 extern const object_class net_class;
 
-/* The square of a frequency times a step that is stable with contact, as in xpbd/constraints.glsl. */
+/* The square of a frequency times a step that is stable with contact, as in xpbd/constraints.glsl.
+ */
 #define NET_STABLE 0.81
 
 mpmrt_status net_create(world *world, net_kind kind, const mpmrt_entry *settings, net **created);

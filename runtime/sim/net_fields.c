@@ -48,8 +48,9 @@ static vector value_of(const copy *copy, knot_field field, size_t i) {
     const knot *knot = &copy->knots[i];
     vector value = copy->net->world->settings.domain.min;
     for (int axis = 0; axis < value.size; axis++) {
-        const double all[] = {value.at[axis] + motion->high[axis] + motion->low[axis], motion->velocity[axis],
-                              knot->pin_force[axis], knot->rest[3], knot->pin[3] != 0};
+        const double all[] = {value.at[axis] + motion->high[axis] + motion->low[axis],
+                              motion->velocity[axis], knot->pin_force[axis], knot->rest[3],
+                              knot->pin[3] != 0};
         value.at[axis] = all[field];
     }
     return value;
@@ -69,7 +70,8 @@ static mpmrt_status find_field(const net *net, const char *name, knot_field *fie
 
 static mpmrt_status read_from(const copy *copy, knot_field field, mpmrt_array *rows) {
     const world *world = copy->net->world;
-    *rows = (mpmrt_array){field == POSITION ? MPMRT_DOUBLE : MPMRT_FLOAT, field < MASS ? world->settings.dimension : 1, copy->count};
+    *rows = (mpmrt_array){field == POSITION ? MPMRT_DOUBLE : MPMRT_FLOAT,
+                          field < MASS ? world->settings.dimension : 1, copy->count};
     TRY(array_allocate(rows, world->errors));
     for (size_t i = 0; i < copy->count; i++) {
         for (int axis = 0; axis < rows->width; axis++) {
@@ -97,7 +99,9 @@ mpmrt_status net_write(net *net, const char *field, const mpmrt_array *rows) {
     if (found > VELOCITY) {
         return REFUSE(world->errors, "%s cannot be written; position and velocity can be", field);
     }
-    TRY(array_check(rows, &(mpmrt_array){MPMRT_FLOAT, world->settings.dimension, net->slices[KNOTS].count}, world->errors, field));
+    TRY(array_check(
+        rows, &(mpmrt_array){MPMRT_FLOAT, world->settings.dimension, net->slices[KNOTS].count},
+        world->errors, field));
     TRY(nets_read(&world->pool, net->slices[MOTIONS], (void **)&motions));
     for (size_t i = 0; i < rows->count; i++) {
         vector row = array_vector(rows, i);
@@ -169,7 +173,8 @@ static mpmrt_status fill_dataset(const copy *copy, dataset *all) {
     size_t count = 0;
     for (const element *face = copy->elements; face < copy->elements + net->drawn; face++) {
         for (int k = 0; k < 3; k++) {
-            array_set(&all->triangles, count, k, (double)(face->knots[k] - net->slices[KNOTS].first));
+            array_set(&all->triangles, count, k,
+                      (double)(face->knots[k] - net->slices[KNOTS].first));
         }
         count += face->is_torn == 0;
     }
@@ -198,7 +203,8 @@ mpmrt_status net_dataset(const net *net, dataset **made) {
 static mpmrt_status choose_nearest(const copy *copy, const mpmrt_array *points, double *distances) {
     const net *net = copy->net;
     const world *world = net->world;
-    TRY(array_check(points, &(mpmrt_array){MPMRT_FLOAT, world->settings.dimension, points->count}, world->errors, "the pins"));
+    TRY(array_check(points, &(mpmrt_array){MPMRT_FLOAT, world->settings.dimension, points->count},
+                    world->errors, "the pins"));
     for (size_t i = 0; i < copy->count; i++) {
         distances[i] = 1;
     }
@@ -206,12 +212,15 @@ static mpmrt_status choose_nearest(const copy *copy, const mpmrt_array *points, 
         size_t nearest = 0;
         double least = INFINITY;
         for (size_t i = 0; i < copy->count; i++) {
-            double gap = vector_length(vector_subtract(value_of(copy, POSITION, i), array_vector(points, p)));
+            double gap = vector_length(
+                vector_subtract(value_of(copy, POSITION, i), array_vector(points, p)));
             nearest = gap < least ? i : nearest;
             least = fmin(least, gap);
         }
         if (least > net->values.spacing) {
-            return REFUSE(world->errors, "pin %zu is outside the %s: the nearest knot is %.3g m away", p + 1, net_kind_of(net), least);
+            return REFUSE(world->errors,
+                          "pin %zu is outside the %s: the nearest knot is %.3g m away", p + 1,
+                          net_kind_of(net), least);
         }
         distances[nearest] = 0;
     }
@@ -229,7 +238,8 @@ static mpmrt_status choose_inside(const copy *copy, mpmrt_handle handle, double 
     for (size_t i = 0; i < copy->count; i++) {
         places[i] = value_of(copy, POSITION, i);
     }
-    mpmrt_status status = sample_distances((sampler){world->gpu, shape, .as_solid = true}, places, copy->count, distances);
+    mpmrt_status status = sample_distances((sampler){world->gpu, shape, .as_solid = true}, places,
+                                           copy->count, distances);
     free(places);
     TRY(status);
     bool has_any = false;
@@ -237,7 +247,9 @@ static mpmrt_status choose_inside(const copy *copy, mpmrt_handle handle, double 
         distances[i] -= 1e-3 * copy->net->values.spacing; /* so that one on its surface counts */
         has_any = has_any || distances[i] <= 0;
     }
-    return has_any ? MPMRT_OK : REFUSE(world->errors, "the pins' shape holds no knot of the %s", net_kind_of(copy->net));
+    return has_any ? MPMRT_OK
+                   : REFUSE(world->errors, "the pins' shape holds no knot of the %s",
+                            net_kind_of(copy->net));
 }
 
 static void pin_knot(copy *copy, size_t i, const collider *holder, bool pinning) {
@@ -245,8 +257,10 @@ static void pin_knot(copy *copy, size_t i, const collider *holder, bool pinning)
     pin[3] = !pinning ? 0 : holder ? (float)holder->id : FIXED_PIN;
     if (holder) {
         const course *course = &holder->state.course;
-        vector place = vector_subtract(value_of(copy, POSITION, i), holder->world->settings.domain.min);
-        vector own = quaternion_turn(quaternion_inverse(course->rotation), vector_subtract(place, course->position));
+        vector place =
+            vector_subtract(value_of(copy, POSITION, i), holder->world->settings.domain.min);
+        vector own = quaternion_turn(quaternion_inverse(course->rotation),
+                                     vector_subtract(place, course->position));
         own = vector_add_scaled(own, 1, anchor_of(&holder->state.traits));
         for (int axis = 0; axis < 3; axis++) {
             pin[axis] = (float)own.at[axis];
@@ -260,7 +274,8 @@ mpmrt_status net_pin_knots(net *net, mpmrt_value at, const collider *holder, boo
     double *distances = calloc(copy.count, sizeof *distances);
     status = status || distances ? status : OUT_OF_MEMORY(net->world->errors);
     if (!status && at.kind) {
-        status = at.kind == MPMRT_KIND_ARRAY ? choose_nearest(&copy, &at.array, distances) : choose_inside(&copy, at.handle, distances);
+        status = at.kind == MPMRT_KIND_ARRAY ? choose_nearest(&copy, &at.array, distances)
+                                             : choose_inside(&copy, at.handle, distances);
     }
     for (size_t i = 0; !status && i < copy.count; i++) {
         if (distances[i] <= 0) {
@@ -283,14 +298,17 @@ mpmrt_status net_pin(net *net, const mpmrt_entry *settings, bool pinning) {
     const param params[] = {
         {"at", PARAM_VALUE, offsetof(request, at), 0, ANY, "", "a list of points, or a shape",
          pinning ? PARAM_REQUIRED : 0, .kinds = KIND(ARRAY) | KIND(HANDLE)},
-        {"collider", PARAM_VALUE, offsetof(request, collider), 0, ANY, "", "a collider of this simulation", .kinds = KIND(HANDLE)},
+        {"collider", PARAM_VALUE, offsetof(request, collider), 0, ANY, "",
+         "a collider of this simulation", .kinds = KIND(HANDLE)},
     };
     world *world = net->world;
     request request = {0};
     void *holder = NULL;
-    TRY(params_create((param_table){pinning ? "pin" : "unpin", params, 1U + pinning}, world->errors, settings, 0, &request));
+    TRY(params_create((param_table){pinning ? "pin" : "unpin", params, 1U + pinning}, world->errors,
+                      settings, 0, &request));
     if (request.collider.kind) {
-        TRY(registry_find(&world->host->registry, request.collider.handle, &collider_class, world, &holder));
+        TRY(registry_find(&world->host->registry, request.collider.handle, &collider_class, world,
+                          &holder));
     }
     return net_pin_knots(net, request.at, holder, pinning);
 }

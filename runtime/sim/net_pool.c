@@ -9,10 +9,10 @@ static const struct {
     const char *block, *entry;
     size_t size;
 } kinds[NET_BUFFERS] = {{"knot_motions", "motions", sizeof(knot_motion)},
-                         {"knot_list", "pins", sizeof(knot)},
-                         {"element_list", "torn", sizeof(element)},
-                         {"joint_list", NULL, sizeof(uint32_t)},
-                         {"net_list", NULL, sizeof(net_row)}};
+                        {"knot_list", "pins", sizeof(knot)},
+                        {"element_list", "torn", sizeof(element)},
+                        {"joint_list", NULL, sizeof(uint32_t)},
+                        {"net_list", NULL, sizeof(net_row)}};
 
 void nets_init(net_pool *pool, gpu *gpu, memory_account *account) {
     for (int i = 0; i < NET_BUFFERS; i++) {
@@ -34,7 +34,8 @@ void nets_bind(const net_pool *pool, kernel *kernel) {
 }
 
 mpmrt_status nets_reserve(net_pool *pool, slice slice) {
-    return buffer_grow(&pool->buffers[slice.buffer], (slice.first + slice.count) * kinds[slice.buffer].size);
+    return buffer_grow(&pool->buffers[slice.buffer],
+                       (slice.first + slice.count) * kinds[slice.buffer].size);
 }
 
 void nets_write(const net_pool *pool, slice slice, const void *items) {
@@ -66,7 +67,8 @@ mpmrt_status nets_carry(codec *codec, const net_pool *pool, slice slice, int wor
             memmove(items + i * size, items + i * stride, size);
         }
         flat.data = items;
-        report_at(codec->saved, (mpmrt_value){MPMRT_KIND_ARRAY, .array = flat}, "%s%s", codec->prefix, name);
+        report_at(codec->saved, (mpmrt_value){MPMRT_KIND_ARRAY, .array = flat}, "%s%s",
+                  codec->prefix, name);
     } else if (saved.kind != MPMRT_KIND_ARRAY || saved.array.scalar != MPMRT_FLOAT ||
                saved.array.width != 1 || saved.array.count != flat.count) {
         codec_blame(codec, name);

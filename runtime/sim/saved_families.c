@@ -121,7 +121,8 @@ static const family families[] = {
      offsetof(air, serial), only_kind, air_carry},
     {"magnet", PART_MAGNET, &magnet_class, offsetof(world, magnets), offsetof(world, magnets_made),
      offsetof(magnet, serial), only_kind, magnet_carry},
-    {"net", PART_NET, &net_class, offsetof(world, nets), offsetof(world, nets_made), offsetof(net, serial), net_kind_of, net_carry},
+    {"net", PART_NET, &net_class, offsetof(world, nets), offsetof(world, nets_made),
+     offsetof(net, serial), net_kind_of, net_carry},
 };
 
 static list *list_of(world *world, const family *family) {

@@ -4,7 +4,7 @@
 
 static const char *const plurals[PART_KINDS] = {"materials", "bodies",    "forces", "emitters",
                                                 "kernels",   "colliders", "sinks",  "heaters",
-                                                "airs",      "magnets", "nets"};
+                                                "airs",      "magnets",   "nets"};
 
 /* The files of earlier releases lack the later kinds. */
 static int64_t carry_made(codec *codec, int kind, int64_t now) {

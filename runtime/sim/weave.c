@@ -5,7 +5,8 @@
 #include "base/array.h"
 
 weave weave_begin(errors *errors, fabric fabric) {
-    return (weave){errors, fabric, PILE_OF(vector), PILE_OF(double), PILE_OF(element), .spans = PILE_OF(element)};
+    return (weave){errors,          fabric,           PILE_OF(vector),
+                   PILE_OF(double), PILE_OF(element), .spans = PILE_OF(element)};
 }
 
 void weave_free(weave *weave) {
@@ -16,9 +17,10 @@ void weave_free(weave *weave) {
 }
 
 mpmrt_status weave_check_size(const weave *weave, double knots) {
-    return knots <= MAX_KNOTS ? MPMRT_OK
-                              : REFUSE(weave->errors, "spacing = %g m gives it %.3g knots, and it may have %d",
-                                       weave->fabric.spacing, knots, MAX_KNOTS);
+    return knots <= MAX_KNOTS
+               ? MPMRT_OK
+               : REFUSE(weave->errors, "spacing = %g m gives it %.3g knots, and it may have %d",
+                        weave->fabric.spacing, knots, MAX_KNOTS);
 }
 
 void weave_add_knot(weave *weave, vector place) {
@@ -29,16 +31,21 @@ void weave_add_knot(weave *weave, vector place) {
 
 void weave_add_mass(weave *weave, const element *element, double size) {
     for (uint32_t k = 0; k < element->count; k++) {
-        ((double *)weave->masses.items)[element->knots[k]] += weave->fabric.density * size / element->count;
+        ((double *)weave->masses.items)[element->knots[k]] +=
+            weave->fabric.density * size / element->count;
     }
 }
 
 /* It is as stiff as the length, area or volume beside it (Van Gelder 1998). */
 void weave_add_span(weave *weave, uint32_t a, uint32_t b, double size) {
     double length = vector_length(weave_between(weave, a, b));
-    pile_add(&weave->spans, &(element){.rest = (float)length,
-                                       .stiffness = (float)(weave->fabric.stretch * size / (length * length)),
-                                       .kind = SPAN, .count = 2, .knots = {a < b ? a : b, a < b ? b : a}, .weights = {-1, 1}});
+    pile_add(&weave->spans,
+             &(element){.rest = (float)length,
+                        .stiffness = (float)(weave->fabric.stretch * size / (length * length)),
+                        .kind = SPAN,
+                        .count = 2,
+                        .knots = {a < b ? a : b, a < b ? b : a},
+                        .weights = {-1, 1}});
 }
 
 /* A triangle or a tetrahedron whose size is negative if it is wound the other way. Its weights
@@ -48,7 +55,8 @@ void weave_add_volume(weave *weave, element simplex, double size) {
     for (uint32_t b = 1; b < simplex.count; b++) {
         for (uint32_t a = 0; a < b; a++) {
             weave_add_span(weave, simplex.knots[a], simplex.knots[b], fabs(size));
-            longest = fmax(longest, vector_length(weave_between(weave, simplex.knots[a], simplex.knots[b])));
+            longest = fmax(longest,
+                           vector_length(weave_between(weave, simplex.knots[a], simplex.knots[b])));
         }
     }
     for (uint32_t k = 0; k < simplex.count; k++) {
@@ -84,7 +92,8 @@ mpmrt_status weave_rope(weave *weave, const mpmrt_array *points) {
     TRY(lay_rope(weave, points));
     uint32_t last = (uint32_t)weave->places.count - 1;
     for (uint32_t i = 0; i < last; i++) {
-        element segment = {.kind = points->width == 2 ? FACE : STRAND, .count = 2, .knots = {i, i + 1}};
+        element segment = {
+            .kind = points->width == 2 ? FACE : STRAND, .count = 2, .knots = {i, i + 1}};
         double length = vector_length(weave_between(weave, i, i + 1));
         pile_add(&weave->elements, &segment);
         weave_add_mass(weave, &segment, length);
@@ -96,8 +105,11 @@ mpmrt_status weave_rope(weave *weave, const mpmrt_array *points) {
         double after = vector_length(weave_between(weave, i, i + 1));
         pile_add(&weave->elements,
                  &(element){.stiffness = (float)(2 * weave->fabric.bend / (before + after)),
-                            .kind = BEND, .count = 3, .knots = {i, i - 1, i + 1},
-                            .weights = {(float)(-1 / before - 1 / after), (float)(1 / before), (float)(1 / after)}});
+                            .kind = BEND,
+                            .count = 3,
+                            .knots = {i, i - 1, i + 1},
+                            .weights = {(float)(-1 / before - 1 / after), (float)(1 / before),
+                                        (float)(1 / after)}});
     }
     return MPMRT_OK;
 }
@@ -137,7 +149,8 @@ static void add_paces(const weave *weave, const element *element, double *paces)
     }
     for (uint32_t k = 0; k < element->count; k++) {
         uint32_t knot = element->knots[k];
-        paces[knot] += sum * element->stiffness * fabsf(element->weights[k]) / ((const double *)weave->masses.items)[knot];
+        paces[knot] += sum * element->stiffness * fabsf(element->weights[k]) /
+                       ((const double *)weave->masses.items)[knot];
     }
 }
 

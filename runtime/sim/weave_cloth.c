@@ -36,12 +36,15 @@ static void add_edges(weave *weave, const soup *soup, const fans *fans, uint32_t
     for (int corner = 0; corner < 3; corner++) {
         edge edge = edge_of(soup, fans, index, corner);
         if (is_flat && edge.others == 0) {
-            pile_add(&weave->elements, &(element){.kind = FACE, .count = 2, .knots = {edge.from, edge.to}});
+            pile_add(&weave->elements,
+                     &(element){.kind = FACE, .count = 2, .knots = {edge.from, edge.to}});
         } else if (!is_flat && edge.others == 1 && edge.other > index) {
             const uint32_t *beyond = soup_triangle(soup, edge.other)->corners;
             uint32_t own = soup_triangle(soup, index)->corners[(corner + 2) % 3];
             uint32_t other = beyond[0] + beyond[1] + beyond[2] - edge.from - edge.to;
-            add_hinge(weave, (element){.kind = BEND, .count = 4, .knots = {edge.from, edge.to, own, other}});
+            add_hinge(
+                weave,
+                (element){.kind = BEND, .count = 4, .knots = {edge.from, edge.to, own, other}});
         }
     }
 }
@@ -52,10 +55,12 @@ static mpmrt_status add_face(weave *weave, const uint32_t *at) {
     vector area = vector_scale(vector_cross(a, b), 0.5);
     if (vector_length(area) <= LEAST_AREA * fmax(vector_dot(a, a), vector_dot(b, b))) {
         vector place = weave_place(weave, at[0]);
-        return REFUSE(weave->errors, "the cloth is degenerate: a triangle at (%g, %g, %g) has its corners in line",
+        return REFUSE(weave->errors,
+                      "the cloth is degenerate: a triangle at (%g, %g, %g) has its corners in line",
                       place.at[0], place.at[1], place.at[2]);
     }
-    element face = {.kind = a.size == 2 ? VOLUME : FACE, .count = 3, .knots = {at[0], at[1], at[2]}};
+    element face = {
+        .kind = a.size == 2 ? VOLUME : FACE, .count = 3, .knots = {at[0], at[1], at[2]}};
     weave_add_volume(weave, face, a.size == 2 ? area.at[2] : vector_length(area));
     return MPMRT_OK;
 }
@@ -99,7 +104,8 @@ mpmrt_status weave_sheet(weave *weave, vector from, vector to, vector across) {
 
 mpmrt_status weave_mesh(weave *weave, const shape *mesh) {
     if (mesh->kind != SHAPE_MESH) {
-        return REFUSE(weave->errors, "a cloth's shape must be a mesh; a sheet has from, to and across instead");
+        return REFUSE(weave->errors,
+                      "a cloth's shape must be a mesh; a sheet has from, to and across instead");
     }
     const soup soup = mesh_own_soup(mesh_of(mesh));
     uint32_t count = 0; /* the fans over its holes have further vertices */
@@ -107,7 +113,8 @@ mpmrt_status weave_mesh(weave *weave, const shape *mesh) {
     for (size_t i = 0; i < 3 * soup.triangles.count; i++) {
         const uint32_t *at = soup_triangle(&soup, i / 3)->corners;
         count = at[i % 3] < count ? count : at[i % 3] + 1;
-        length += vector_length(vector_subtract(soup_vertex(&soup, at[i % 3]), soup_vertex(&soup, at[(i + 1) % 3])));
+        length += vector_length(
+            vector_subtract(soup_vertex(&soup, at[i % 3]), soup_vertex(&soup, at[(i + 1) % 3])));
     }
     weave->fabric.spacing = mesh->frame.scale * length / (3.0 * (double)soup.triangles.count);
     TRY(weave_check_size(weave, count));

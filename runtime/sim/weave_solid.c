@@ -49,7 +49,9 @@ static void add_faces(cubes *cubes, size_t n) {
         if (!is_filled(cubes, is_high ? n + stride : n - stride)) {
             element face = path_from(cubes, n + is_high * stride, axes, 2);
             if (side % 2 == is_high) { /* so that it is anticlockwise from outside */
-                face = (element){.kind = FACE, .count = 3, .knots = {face.knots[0], face.knots[2], face.knots[1]}};
+                face = (element){.kind = FACE,
+                                 .count = 3,
+                                 .knots = {face.knots[0], face.knots[2], face.knots[1]}};
             }
             pile_add(&cubes->weave->elements, &face);
         }
@@ -57,7 +59,8 @@ static void add_faces(cubes *cubes, size_t n) {
 }
 
 static mpmrt_status weave_cubes(cubes *cubes) {
-    static const int orders[6][3] = {{0, 1, 2}, {1, 2, 0}, {2, 0, 1}, {1, 0, 2}, {2, 1, 0}, {0, 2, 1}};
+    static const int orders[6][3] = {{0, 1, 2}, {1, 2, 0}, {2, 0, 1},
+                                     {1, 0, 2}, {2, 1, 0}, {0, 2, 1}};
     weave *weave = cubes->weave;
     double volume = cubes->step.at[0] * cubes->step.at[1] * cubes->step.at[2] / 6;
     for (size_t n = 0; n < cubes->count; n++) {
@@ -82,7 +85,8 @@ static mpmrt_status weave_squares(cubes *cubes) {
     for (size_t n = 0; n < 2 * cubes->count; n++) {
         if (is_filled(cubes, n / 2)) {
             element path = path_from(cubes, n / 2, orders[n % 2], 2);
-            pile_add(&triangles, &(triangle){{path.knots[0], path.knots[1 + n % 2], path.knots[2 - n % 2]}});
+            pile_add(&triangles,
+                     &(triangle){{path.knots[0], path.knots[1 + n % 2], path.knots[2 - n % 2]}});
         }
     }
     mpmrt_status status = weave_triangles(cubes->weave, &triangles);
@@ -102,7 +106,8 @@ static mpmrt_status fill(cubes *cubes, sampler sampler, vector *middles) {
         has_any = has_any || is_filled(cubes, n);
     }
     if (!has_any) {
-        return REFUSE(cubes->weave->errors, "the shape holds no cube of spacing = %g m; give it a smaller one",
+        return REFUSE(cubes->weave->errors,
+                      "the shape holds no cube of spacing = %g m; give it a smaller one",
                       cubes->weave->fabric.spacing);
     }
     return cubes->first.size == 3 ? weave_cubes(cubes) : weave_squares(cubes);

@@ -79,7 +79,8 @@ struct world {
     list updaters; /* those that run in every substep */
     uint32_t bodies_made;
     /* Each part has its serial number from one of these. */
-    int64_t forces_made, emitters_made, updaters_made, heaters_made, airs_made, magnets_made, nets_made;
+    int64_t forces_made, emitters_made, updaters_made, heaters_made, airs_made, magnets_made,
+        nets_made;
     census opening;
     buffer material_table;
     buffer load_members; /* by particle id, a bit for each load */

@@ -8,6 +8,6 @@ layout(local_size_x = 128) in;
 void main() {
     OWN_CELL(i, cell)
     if (WORK(HALFWAY, i) > 0.0) {
-        PLANE(RIGHT, i) += float(double_of(outflow)) / (SUM_UNITS * float(open_cells));
+        PLANE(RIGHT, i) += outflow_unit * float(double_of(outflow)) / float(open_cells);
     }
 }

@@ -23,7 +23,7 @@ void set_up(uint i, ivecd cell) {
     PLANE(RIGHT, i) = freedom > 0.0 ? -divergence : 0.0;
     WORK(HALFWAY, i) = freedom;
     if (freedom > 0.0) {
-        ADD_WIDE(group_outflow, wide_of(SUM_UNITS * divergence))
+        ADD_WIDE(group_outflow, wide_of(divergence / outflow_unit))
         atomicAdd(group_cells, 1u);
     }
 }

@@ -24,7 +24,7 @@ layout(std430) restrict buffer air_gauges {
 const int CROSSINGS = 0, TOP_DRAG = 1, PARTICLE_SPEED = 2;
 const float SUM_UNITS = 4294967296.0;
 
-uniform float seconds;
+uniform float seconds, outflow_unit;
 
 void note(int which, float value) {
     if (floatBitsToUint(abs(value)) > greatest[which]) {

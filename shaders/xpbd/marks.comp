@@ -22,7 +22,8 @@ void main() {
     vec4 place = vec4(float(i % 9u) / 8.0 * a, 0.35 * NET(e.knots.x).spacing);
     if (e.count == 3u) {
         vec3 b = widen(between(e.knots.x, e.knots.z));
-        place = vec4(mat2x3(a, b) * MIDDLES[i % 9u] / 9.0, 0.3 * max(max(length(a), length(b)), distance(a, b)));
+        place = vec4(mat2x3(a, b) * MIDDLES[i % 9u] / 9.0,
+                     0.3 * max(max(length(a), length(b)), distance(a, b)));
     }
     place.xyz += motions[e.knots.x].high.xyz;
     marks[first_mark + i] = Mark(place * (1.0 - e.is_torn), vec4(color, 1.0));

@@ -36,7 +36,8 @@ bool touches(uint k, vecd x, vecd velocity, float mass, out Contact contact) {
     float stiffness = STIFFNESS * NET(k).grip * mass / (contact_time * contact_time);
     float sliding = length(slip - dot(slip, normal) * normal);
     float across = min(contact_time, NET(k).friction * coming / max(sliding, 1e-20));
-    contact.brake = stiffness * (matd(across) + (contact_time - across) * outerProduct(normal, normal));
+    contact.brake =
+        stiffness * (matd(across) + (contact_time - across) * outerProduct(normal, normal));
     contact.push = stiffness * depth * normal + contact.brake * velocity;
     return true;
 }

@@ -45,7 +45,8 @@ vecd crowd_force(uint i) {
             vecd slip = vecd(motions[i].velocity - motions[k].velocity);
             slip -= dot(slip, normal) * normal;
             float most = min(NET(i).friction, NET(k).friction) * depth / max(length(slip), 1e-20);
-            sum += (depth * normal - min(most, longest_step) * slip) / (1.0 / knots[i].rest.w + 1.0 / knots[k].rest.w);
+            sum += (depth * normal - min(most, longest_step) * slip) /
+                   (1.0 / knots[i].rest.w + 1.0 / knots[k].rest.w);
         }
     }
     return CROWD_STIFFNESS / (longest_step * longest_step) * sum;
@@ -57,19 +58,22 @@ vecd rebound(vec4 surface, vecd velocity, float friction, inout vecd shift) {
     float towards = dot(velocity, normal), lift = -max(surface.w, 0.0) / step_time - towards;
     vecd sliding = velocity - towards * normal;
     shift -= RECOVERY * min(surface.w, 0.0) * normal;
-    return lift > 0.0 ? lift * normal - min(friction * lift / max(length(sliding), 1e-20), 1.0) * sliding
-                      : vecd(0.0);
+    return lift > 0.0
+               ? lift * normal - min(friction * lift / max(length(sliding), 1e-20), 1.0) * sliding
+               : vecd(0.0);
 }
 
 vecd meet_solids(uint i, vecd x, vecd velocity, inout vecd shift) {
     float radius = 0.25 * NET(i).spacing;
     for (uint c = 0u; c < collider_count; c++) {
         vecd seen = seen_by(c, x, since);
-        if (has_flag(c, IS_SINK) || length(arm_to(c, seen)) > colliders[c].middle.w + 4.0 * radius) {
+        if (has_flag(c, IS_SINK) ||
+            length(arm_to(c, seen)) > colliders[c].middle.w + 4.0 * radius) {
             continue;
         }
         vec4 surface = collider_at(c, seen) - vec4(0.0, 0.0, 0.0, radius);
-        vecd change = rebound(surface, velocity - velocity_at(c, seen), colliders[c].friction, shift);
+        vecd change =
+            rebound(surface, velocity - velocity_at(c, seen), colliders[c].friction, shift);
         if (change != vecd(0.0)) {
             give(c, seen, -knots[i].rest.w * change);
         }
@@ -79,7 +83,8 @@ vecd meet_solids(uint i, vecd x, vecd velocity, inout vecd shift) {
         vecd normal = vecd(equal(ivec3(face / 2), ivec3(0, 1, 2))) * (face % 2 == 0 ? 1.0 : -1.0);
         float height = dot(normal, face % 2 == 0 ? x : x - domain_size);
         if (face_friction[face] >= 0.0) {
-            velocity += rebound(vec4(widen(normal), height - radius), velocity, face_friction[face], shift);
+            velocity +=
+                rebound(vec4(widen(normal), height - radius), velocity, face_friction[face], shift);
         }
     }
     return velocity;
@@ -113,7 +118,8 @@ void main() {
         velocity = stay_pinned(i, x, force);
         knots[i].travel.xyz += step_time * widen(velocity);
     } else {
-        matd inertia = matd(1.0 + step_time * NET(i).damping) + step_time / mass * matd(knots[i].brake);
+        matd inertia =
+            matd(1.0 + step_time * NET(i).damping) + step_time / mass * matd(knots[i].brake);
         velocity = inverse(inertia) * (vecd(own.velocity) + step_time / mass * force);
         knots[i].travel.xyz += step_time * widen(velocity);
         velocity = meet_solids(i, x, velocity, shift);

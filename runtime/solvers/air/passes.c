@@ -39,10 +39,16 @@ mpmrt_status air_kernel(air_flow *flow, const char *path, kernel **found) {
     return MPMRT_OK;
 }
 
+/* In 1/s, for the sum of the divergences. Air crosses few cells in a step, however long that is. */
+static double outflow_unit(double seconds) {
+    return 0x1p-32 * fmin(1e-4 / seconds, 1);
+}
+
 mpmrt_status air_pass(air_flow *flow, const char *path, double seconds) {
     kernel *kernel = NULL;
     TRY(air_kernel(flow, path, &kernel));
     kernel_set(kernel, "seconds", seconds);
+    kernel_set(kernel, "outflow_unit", outflow_unit(seconds));
     kernel_run(kernel, air_plane_size(air_of(flow->base.world)));
     return MPMRT_OK;
 }
@@ -108,7 +114,7 @@ mpmrt_status air_step(air_flow *flow, double seconds, double crossings) {
     poisson_prepare(&flow->poisson);
     /* Of the velocities, or else of the mean that balance.comp takes off. In closed air, no
      * pressure removes it, and a solve that tries diverges. */
-    double rounding = fmax(1e-7 * crossings, 1e-9);
+    double rounding = fmax(1e-7 * crossings, 4 * outflow_unit(seconds));
     note_outcome(flow, poisson_solve(&flow->poisson, (poisson_goal){values->tolerance, rounding,
                                                                     values->max_iterations}));
     return air_pass(flow, "air/project.comp", seconds);

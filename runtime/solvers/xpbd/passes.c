@@ -7,7 +7,8 @@
 enum { ROUND_PAIRS = 4, BIN_WIDTH = 16 };
 
 mpmrt_status xpbd_kernel(xpbd *xpbd, const char *path, kernel **found) {
-    static const char *const blocks[XPBD_BUFFERS] = {"next_motions", "turn_gauges", "knot_sums", "air_impulses", "mark_list"};
+    static const char *const blocks[XPBD_BUFFERS] = {"next_motions", "turn_gauges", "knot_sums",
+                                                     "air_impulses", "mark_list"};
     world *world = xpbd->base.world;
     const turn_plan *plan = &xpbd->plan;
     TRY(world_kernel(world, path, "", found));
@@ -25,7 +26,8 @@ mpmrt_status xpbd_kernel(xpbd *xpbd, const char *path, kernel **found) {
     return MPMRT_OK;
 }
 
-static mpmrt_status searching_kernel(xpbd *xpbd, const char *path, const bins *bins, kernel **found) {
+static mpmrt_status searching_kernel(xpbd *xpbd, const char *path, const bins *bins,
+                                     kernel **found) {
     double length = vector_largest(bounds_size(xpbd->base.world->settings.domain));
     TRY(xpbd_kernel(xpbd, path, found));
     bins_bind(bins, *found);
@@ -43,7 +45,9 @@ static mpmrt_status over_knots(xpbd *xpbd, const char *path, const bins *bins) {
 static mpmrt_status sort_knots(xpbd *xpbd, bins *bins, double reach) {
     size_t count = xpbd->base.world->pool.counts[KNOTS];
     double span = fmax(ceil(pow(4.0 * (double)count, 1.0 / bins->dimension)), 4);
-    bins->frame = (bin_frame){.width = {BIN_WIDTH, BIN_WIDTH, BIN_WIDTH}, .span = {span, span, span}, .unit = reach / BIN_WIDTH};
+    bins->frame = (bin_frame){.width = {BIN_WIDTH, BIN_WIDTH, BIN_WIDTH},
+                              .span = {span, span, span},
+                              .unit = reach / BIN_WIDTH};
     TRY(bins_reserve(bins, count));
     TRY(over_knots(xpbd, "xpbd/enlist.comp", bins));
     return bins_sort(bins, bins->frame, count, xpbd->plan.knots);
@@ -119,7 +123,8 @@ static mpmrt_status begin(xpbd *xpbd, turn_gauges *gauges, size_t size) {
         const collider *collider = world->colliders.items[i];
         gauges->loads[i].id = collider->role == ROLE_COLLIDER ? collider->id : 0;
     }
-    TRY(buffer_reserve(&xpbd->buffers[NEXT_MOTIONS], world->pool.counts[KNOTS] * sizeof(knot_motion)));
+    TRY(buffer_reserve(&xpbd->buffers[NEXT_MOTIONS],
+                       world->pool.counts[KNOTS] * sizeof(knot_motion)));
     TRY(buffer_reserve(&xpbd->buffers[TURN_GAUGES], sizeof *gauges));
     TRY(buffer_reserve(&world->scratch, sizeof *gauges));
     buffer_write(&world->scratch, 0, size, gauges);
@@ -137,7 +142,8 @@ mpmrt_status xpbd_take_turn(xpbd *xpbd, turn_gauges *gauges) {
     TRY(world->particles.count > 0 ? meet_particles(xpbd) : MPMRT_OK);
     TRY(air_of(world) ? meet_air(xpbd, air_of(world)) : MPMRT_OK);
     for (int64_t first = 0; first < (int64_t)pairs; first += ROUND_PAIRS) {
-        TRY(take_round(xpbd, plan->seconds / (2 * pairs), first, (int64_t)fmin((double)(first + ROUND_PAIRS), pairs)));
+        TRY(take_round(xpbd, plan->seconds / (2 * pairs), first,
+                       (int64_t)fmin((double)(first + ROUND_PAIRS), pairs)));
     }
     TRY(world->particles.count > 0 ? press(xpbd, true) : MPMRT_OK);
     buffer_read(&xpbd->buffers[TURN_GAUGES], 0, size, gauges);

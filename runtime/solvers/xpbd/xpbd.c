@@ -44,7 +44,8 @@ static turn_plan plan_turn(const world *world, double dt) {
     double speed = pool->top_speed + vector_length(world->settings.gravity) * plan.span;
     for (size_t i = 0; i < world->nets.count; i++) {
         const net *net = world->nets.items[i];
-        plan.longest_step = fmin(plan.longest_step, fmin(net->values.dt, MOST_TRAVEL * net->values.spacing / speed));
+        plan.longest_step = fmin(plan.longest_step,
+                                 fmin(net->values.dt, MOST_TRAVEL * net->values.spacing / speed));
         plan.widest = fmax(plan.widest, net->values.spacing);
         plan.total_mass += net->mass;
         plan.knots += net->slices[KNOTS].count;
@@ -64,7 +65,9 @@ static void tug_colliders(const world *world, const turn_plan *plan, const turn_
             force.at[axis] = unit * (double)gauges->loads[i].sums[axis];
             torque.at[axis] = unit * (double)gauges->loads[i].sums[3 + axis];
         }
-        vector to_pivot = quaternion_turn(state->course.rotation, vector_subtract(state->traits.pivot, anchor_of(&state->traits)));
+        vector to_pivot =
+            quaternion_turn(state->course.rotation,
+                            vector_subtract(state->traits.pivot, anchor_of(&state->traits)));
         torque = vector_subtract(torque, vector_cross(to_pivot, force));
         state->tug = vector_add_scaled(force, kept, state->tug);
         state->tug_torque = vector_add_scaled(torque, kept, state->tug_torque);
@@ -74,13 +77,18 @@ static void tug_colliders(const world *world, const turn_plan *plan, const turn_
 static mpmrt_status check_gauges(xpbd *self, const turn_gauges *gauges) {
     const world *world = self->base.world;
     if (gauges->deepest > MOST_DEPTH && !self->has_warned) {
-        warn(world->errors, "at t = %.3g s, material is deep within a rope, cloth or soft body, and may pass through; start it "
-                            "the spacing and half a cell away", world->time);
+        warn(world->errors,
+             "at t = %.3g s, material is deep within a rope, cloth or soft body, and may pass "
+             "through; start it "
+             "the spacing and half a cell away",
+             world->time);
         self->has_warned = true;
     }
     return gauges->top_speed < 1e5 ? MPMRT_OK
-               : FAIL(world->errors, MPMRT_ERROR_SIMULATION,
-                      "at t = %.9g s, a rope, cloth or soft body has become unstable; give it a shorter dt", world->time);
+                                   : FAIL(world->errors, MPMRT_ERROR_SIMULATION,
+                                          "at t = %.9g s, a rope, cloth or soft body has become "
+                                          "unstable; give it a shorter dt",
+                                          world->time);
 }
 
 static mpmrt_status xpbd_lead(subsystem *subsystem) {
@@ -158,4 +166,5 @@ static mpmrt_status xpbd_sketch(subsystem *subsystem, int field_lines, sketch *s
     return MPMRT_OK;
 }
 
-const subsystem_class xpbd_class = {sizeof(xpbd), xpbd_init, xpbd_free, xpbd_lead, xpbd_allow, xpbd_tick, xpbd_follow, xpbd_sketch};
+const subsystem_class xpbd_class = {sizeof(xpbd), xpbd_init, xpbd_free,   xpbd_lead,
+                                    xpbd_allow,   xpbd_tick, xpbd_follow, xpbd_sketch};
