@@ -16,7 +16,8 @@ local positions, half = {}, sim.dx / 4
 for n = 1, math.floor(0.25 * 0.3 * 0.18 / sim.dx ^ 2) do
   local x, y = 0.3 * (n * n * 0.7548777 % 1 - 0.5), 0.18 * (n * n * 0.5698403 % 1 - 0.5)
   for corner = 0, (math.abs(x) > 0.045 or math.abs(y) > 0.017) and 3 or -1 do
-    positions[#positions + 1] = { x + half * (corner % 2 * 2 - 1), y + half * (corner // 2 * 2 - 1) }
+    positions[#positions + 1] =
+      { x + half * (corner % 2 * 2 - 1), y + half * (corner // 2 * 2 - 1) }
   end
 end
 sim:add { positions = positions, material = sim:material { "iron_filings", youngs_modulus = 5e4 } }

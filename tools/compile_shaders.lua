@@ -159,8 +159,20 @@ local function exercise_liquid(solver, dimension, everything)
   end
 end
 
+---@param dimension integer
+local function exercise_nets(dimension)
+  local function at(x) return { x, x, dimension == 3 and x or nil } end
+  local sim <close> = mpm.simulation { domain = { min = at(0), max = at(1) }, dx = 0.125 }
+  sim:air {}
+  sim:add { positions = { at(0.1) }, material = sim:material { model = "dust" } }
+  sim:rope { from = at(0.5), to = at(0.7) }
+  sim:step()
+  sim:render(arg[1] .. "/picture.png", { width = 8, height = 8 })
+end
+
 use_every_model()
 for dimension = 2, 3 do
+  exercise_nets(dimension)
   for _, everything in ipairs { false, true } do
     exercise(dimension, everything)
     for _, solver in ipairs { "sph", "pbf", "incompressible" } do

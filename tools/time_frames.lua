@@ -16,7 +16,9 @@ local function time_frames(sim, settings)
   end
   table.sort(times)
   local median, ninetieth = times[#times // 2 + 1], times[#times * 9 // 10 + 1]
-  print(("%s, %d particles: median %.1f ms, 90%% under %.1f"):format(name, sim.count, median, ninetieth))
+  print(
+    ("%s, %d particles: median %.1f ms, 90%% under %.1f"):format(name, sim.count, median, ninetieth)
+  )
   os.remove(path)
 end
 

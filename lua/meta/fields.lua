@@ -33,7 +33,14 @@ function Air:read(field) end
 ---@param rows mpmrt.Rows
 function Air:write(field, rows) end
 
----@return { mass: number, momentum: mpmrt.Vector, kinetic_energy: number, heat: number, smoke: number }
+---@class mpmrt.AirTotals
+---@field mass number
+---@field momentum mpmrt.Vector
+---@field kinetic_energy number
+---@field heat number
+---@field smoke number
+
+---@return mpmrt.AirTotals
 function Air:totals() end
 
 ---@param path string of a VTU, NPZ, PLY or CSV file

@@ -10,7 +10,9 @@ local mounts = setmetatable({}, { __mode = "k" })
 ---@param magnet mpmrt.Magnet
 ---@return mpmrt.Collider
 local function collider_of(magnet)
-  return mounts[magnet].collider or core.fail "a magnet with solid = false does not move"
+  local collider = mounts[magnet].collider
+  if not collider then core.fail "a magnet with solid = false does not move" end
+  return assert(collider)
 end
 
 methods.collider = { get = function(magnet) return mounts[magnet].collider end }

@@ -3,6 +3,9 @@ local core = require "mpmrt.core"
 
 local parts = {}
 
+local LISTS = { material = "materials", force = "forces", collider = "colliders", air = "airs" }
+LISTS.rope, LISTS.cloth, LISTS.soft_body = "nets", "nets", "nets"
+
 ---@class mpmrt.Parts
 ---@field materials mpmrt.Material[]
 ---@field forces mpmrt.Force[]
@@ -35,8 +38,8 @@ end
 ---Makes the methods that make them keep them too.
 ---@param methods table<string, any>
 function parts.watch(methods)
-  for i, method in ipairs { "rope", "cloth", "soft_body", "material", "force", "collider", "air" } do
-    local make, list = methods[method], i <= 3 and "nets" or method .. "s"
+  for method, list in pairs(LISTS) do
+    local make = methods[method]
     methods[method] = core.anchored(function(sim, settings)
       local made = make(sim, settings)
       table.insert(parts.of(sim)[list], made)

@@ -2,6 +2,7 @@
 
 #include "sim/emitter.h"
 #include "sim/grid.h"
+#include "sim/net.h"
 #include "sim/stiffness.h"
 #include "sim/updater.h"
 
@@ -17,7 +18,9 @@ mpmrt_status check_interrupt(host *host) {
 
 mpmrt_status clock_plan(world *world, stretch *next) {
     TRY(materials_choose_stiffness(world));
-    return world->solver_class->plan(world->solver, next);
+    TRY(world->solver_class->plan(world->solver, next));
+    next->dt = isnan(world->settings.dt) ? fmin(next->dt, nets_longest_substep(world)) : next->dt;
+    return MPMRT_OK;
 }
 
 void clock_tick(world *world, stretch taken) {

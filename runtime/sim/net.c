@@ -282,6 +282,25 @@ mpmrt_status net_create(world *world, net_kind kind, const mpmrt_entry *settings
     return MPMRT_OK;
 }
 
+/* A body may hang by one knot of a rope, and by a row of those of any other net. */
+double nets_longest_substep(const world *world) {
+    double stiffness = 0;
+    double lightest = INFINITY;
+    for (size_t i = 0; i < world->nets.count; i++) {
+        const net *net = world->nets.items[i];
+        double count = (double)net->slices[KNOTS].count;
+        stiffness += net->mass / (net->kind == NET_ROPE ? count : sqrt(count)) * NET_STABLE /
+                     (2 * pow(net->values.dt, 2));
+    }
+    for (size_t i = 0; stiffness > 0 && i < world->colliders.count; i++) {
+        const collider *collider = world->colliders.items[i];
+        const traits *traits = &collider->state.traits;
+        lightest =
+            is_free(traits) ? fmin(lightest, traits->density * collider->solid.volume) : lightest;
+    }
+    return 0.5 * sqrt(lightest / stiffness);
+}
+
 /* ---- As an object ---------------------------------------------------------------------------- */
 
 const char *net_kind_of(const void *net) {

@@ -30,5 +30,9 @@ extern const object_class net_class;
 #define NET_STABLE 0.81
 
 mpmrt_status net_create(world *world, net_kind kind, const mpmrt_entry *settings, net **created);
+
+/* A free body meets the nets once in a substep, and is stable on their springs up to this one. */
+double nets_longest_substep(const world *world);
+
 const char *net_kind_of(const void *net);
 mpmrt_status net_carry(codec *codec, void *net);

@@ -204,7 +204,7 @@ static mpmrt_status choose_nearest(const copy *copy, const mpmrt_array *points, 
     const net *net = copy->net;
     const world *world = net->world;
     TRY(array_check(points, &(mpmrt_array){MPMRT_FLOAT, world->settings.dimension, points->count},
-                    world->errors, "the pins"));
+                    world->errors, "pins"));
     for (size_t i = 0; i < copy->count; i++) {
         distances[i] = 1;
     }
@@ -273,6 +273,10 @@ mpmrt_status net_pin_knots(net *net, mpmrt_value at, const collider *holder, boo
     mpmrt_status status = copy_of(net, &copy);
     double *distances = calloc(copy.count, sizeof *distances);
     status = status || distances ? status : OUT_OF_MEMORY(net->world->errors);
+    if (at.kind == MPMRT_KIND_ARRAY) { /* one point needs no list around it */
+        at.array = array_shaped_like(
+            &at.array, &(mpmrt_array){.width = net->world->settings.dimension, .count = 1});
+    }
     if (!status && at.kind) {
         status = at.kind == MPMRT_KIND_ARRAY ? choose_nearest(&copy, &at.array, distances)
                                              : choose_inside(&copy, at.handle, distances);

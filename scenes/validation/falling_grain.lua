@@ -3,9 +3,9 @@ local mpm = require "mpmrt"
 local case = require("lib.case").new {
   name = "falling_grain",
   title = "A grain in the air",
-  reference = "It ends at the speed at which Schiller and Naumann's drag is its weight. The air gains "
-    .. "what it loses, and each projection cuts the air's divergence by 1e4, or down to a "
-    .. "float's rounding.",
+  reference = "It ends at the speed at which Schiller and Naumann's drag is its weight. "
+    .. "The air gains what it loses, and each projection cuts the air's divergence by 1e4, or "
+    .. "down to a float's rounding.",
 }
 
 local DENSITY, GRAVITY, AIR, VISCOSITY = 2650, 9.81, 1.204, 1.81e-5

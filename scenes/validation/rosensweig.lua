@@ -23,7 +23,8 @@ local function rough_pool()
   for i = -2, WAVES * CELLS + 2 do
     local height = DEPTH
     for n = 1, 2 * WAVES do
-      height = height + 2 * DX / math.sqrt(WAVES) * math.sin(2 * math.pi * n * i / (WAVES * CELLS) + n * n)
+      height = height
+        + 2 * DX / math.sqrt(WAVES) * math.sin(2 * math.pi * n * i / (WAVES * CELLS) + n * n)
     end
     points[#points + 1] = { i * DX, height }
   end

@@ -56,6 +56,18 @@ describe("a rope", function()
     assert.equal(0, rope:read("pinned"):get(rope.count))
   end)
 
+  it("swings a body round without gravity, and gives it no energy", function()
+    local sim <close> = space(2)
+    local body =
+      sim:collider { shape = mpm.sphere { center = { 0.8, 0.5 }, radius = 0.05 }, density = 20 }
+    local rope =
+      sim:rope { from = { 0.5, 0.5 }, to = { 0.75, 0.5 }, pins = { 0.5, 0.5 }, density = 0.01 }
+    rope:pin { at = { 0.75, 0.5 }, collider = body }
+    body.velocity, body.angular_velocity = { 0, 0.3 }, 1
+    sim:advance(0.25)
+    assert.vector_near({ -0.3 * math.sin(0.25), 0.3 * math.cos(0.25) }, body.velocity, 0.005)
+  end)
+
   it("droops from a clamp as a beam does", function()
     local sim <close> = room(3)
     local rope = sim:rope {
@@ -234,7 +246,10 @@ describe("a net", function()
     refuses("from, to and across", cloth {})
     refuses("knots, and it may have", cloth { across = across, spacing = 1e-5 })
     refuses("are the same", function() sim:rope { from = from, to = from } end)
-    refuses("must be a mesh", function() sim:cloth { shape = mpm.box { min = from, max = { 1, 1, 1 } } } end)
+    refuses(
+      "must be a mesh",
+      function() sim:cloth { shape = mpm.box { min = from, max = { 1, 1, 1 } } } end
+    )
     local liquid <close> = room(3, { solver = "sph" })
     refuses("needs the solver 'mpm'", function() liquid:rope { from = from, to = to } end)
     assert.equal(1, sim:rope({ from = from, to = to }).id)

@@ -129,7 +129,6 @@ static mpmrt_status begin(xpbd *xpbd, turn_gauges *gauges, size_t size) {
     TRY(buffer_reserve(&world->scratch, sizeof *gauges));
     buffer_write(&world->scratch, 0, size, gauges);
     buffer_copy(&xpbd->buffers[TURN_GAUGES], 0, &world->scratch, 0, size);
-    TRY(colliders_load(world, (stretch){0}, false));
     return over_knots(xpbd, "xpbd/begin.comp", NULL);
 }
 

@@ -38,6 +38,6 @@ typedef struct xpbd {
 
 mpmrt_status xpbd_kernel(xpbd *xpbd, const char *path, kernel **found);
 
-/* Moves the knots as planned, and leaves the particles and the air their share. It waits for the
- * GPU. */
+/* With the colliders loaded, moves the knots as planned, and leaves the particles and the air their
+ * share. It waits for the GPU. */
 mpmrt_status xpbd_take_turn(xpbd *xpbd, turn_gauges *gauges);

@@ -5,7 +5,7 @@
 #include "solvers/xpbd/passes.h"
 
 /* The substeps of a turn, while there are particles to hold back. */
-enum { TURN_SUBSTEPS = 2, MARKS_PER_ELEMENT = 9 };
+enum { TURN_SUBSTEPS = 2, MARKS_PER_ELEMENT = 9, MOST_STEPS = 100000 };
 
 /* Of the spacing: how far a knot may go in a step. */
 static const double MOST_TRAVEL = 0.04;
@@ -78,9 +78,8 @@ static mpmrt_status check_gauges(xpbd *self, const turn_gauges *gauges) {
     const world *world = self->base.world;
     if (gauges->deepest > MOST_DEPTH && !self->has_warned) {
         warn(world->errors,
-             "at t = %.3g s, material is deep within a rope, cloth or soft body, and may pass "
-             "through; start it "
-             "the spacing and half a cell away",
+             "at t = %.3g s, material is deep within a rope, cloth or soft body, and is thrown off "
+             "or passes through; start it the spacing and half a cell away",
              world->time);
         self->has_warned = true;
     }
@@ -103,6 +102,12 @@ static mpmrt_status xpbd_lead(subsystem *subsystem) {
     TRY(clock_plan(world, &next));
     TRY(colliders_load(world, (stretch){0}, false));
     self->plan = plan_turn(world, next.dt);
+    if (self->plan.seconds > MOST_STEPS * self->plan.longest_step) {
+        return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
+                    "a rope, cloth or soft body needs %.3g steps in one substep; give it more "
+                    "compliance, or the simulation a shorter dt",
+                    self->plan.seconds / self->plan.longest_step);
+    }
     if (self->plan.seconds > 1e-3 * self->plan.span) {
         timer_mark(&world->timer, "nets", 1);
         TRY(xpbd_take_turn(self, &gauges));
