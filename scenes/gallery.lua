@@ -40,8 +40,11 @@ local sim = mpm.simulation { domain = domain, dx = SIDE / CELLS }
 
 local materials, corners = {}, {}
 for i, preset in ipairs(presets) do
-  -- With nothing around it, a gas fills its box.
-  materials[i] = sim:material { preset.name, ambient_pressure = preset.model == "gas" and 0 or nil }
+  materials[i] = sim:material {
+    preset.name,
+    ambient_pressure = preset.model == "gas" and 0 or nil, -- so that a gas fills its box
+    remanence = preset.remanence and 0, -- or a magnet would reach into the others
+  }
   corners[i] = mpm.vector { (i - 1) % COLUMNS, ROWS - 1 - (i - 1) // COLUMNS } * SIDE
   io.write(("%-17s"):format(preset.name), (i % COLUMNS == 0 or i == #presets) and "\n" or "")
 end

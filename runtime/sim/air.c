@@ -173,7 +173,7 @@ void air_bind(const air *air, kernel *kernel) {
 }
 
 mpmrt_status air_download(const air *air, mpmrt_array *planes) {
-    size_t count = (size_t)(air_carried_planes(air) + air->world->settings.dimension);
+    size_t count = (size_t)air_carried_planes(air) + (size_t)air->world->settings.dimension;
     *planes = (mpmrt_array){MPMRT_FLOAT, 1, count * air_plane_size(air)};
     TRY(array_allocate(planes, air->world->errors));
     buffer_read(&air->planes, 0, planes->count * sizeof(float), planes->data);

@@ -98,7 +98,7 @@ static vector fall_above(const raster *raster, size_t n, int dimension) {
     vector fall = {.size = dimension};
     for (unsigned corner = 0; corner < 1U << dimension; corner++) {
         size_t at = n;
-        for (int axis = 0; axis < dimension; axis++) {
+        for (int axis = 0; axis < 3; axis++) {
             at += (corner >> axis & 1) * strides[axis];
         }
         for (int axis = 0; at < count_in(raster) && axis < dimension; axis++) {

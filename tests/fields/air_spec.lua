@@ -70,7 +70,8 @@ describe("air", function()
   it("rises at g (T - T0) / T where a heater warms it", function()
     local sim <close> = scenes.tank(2, { walls = "periodic" })
     local air = sim:air {}
-    sim:heater { shape = mpm.box { min = { 0.25, -1 }, max = { 0.5, 2 } }, temperature = 2 * 293.15 }
+    local strip = mpm.box { min = { 0.25, -1 }, max = { 0.5, 2 } }
+    sim:heater { shape = strip, temperature = 2 * 293.15 }
     sim:advance(0.2)
     assert.near(0.2 * 9.81 / 2, select(2, air:read("velocity"):max()), 1e-4)
   end)
