@@ -12,9 +12,9 @@ sim:air {
   wind = { p.wind, 0, 0 },
   sides = { xmin = "inflow" },
 }
-sim:collider {
-  shape = mpm.cylinder { from = { -0.04, 0, 0 }, to = { -0.04, 1.4, 0 }, radius = 0.02 },
-}
+-- The pole is a pinned rope: a collider would fill whole cells of air, and becalm the flag.
+local pole = mpm.box { min = { -1, -1, -1 }, max = { 0, 2, 1 } }
+sim:rope { from = { -0.04, 0, 0 }, to = { -0.04, 1.4, 0 }, spacing = 0.04, pins = pole }
 sim:cloth {
   from = { 0, 1.35, 0 },
   to = { 0, 0.75, 0 },
