@@ -2,7 +2,7 @@
 // the step predicts, so one dispatch is a Jacobi iteration of XPBD and no order matters.
 #include "sim/net.glsl"
 
-const float STABLE = 0.81; // the square of a frequency times the step: solvers/xpbd/xpbd.c
+const float STABLE = 0.81; // the square of a frequency times the step: as in sim/net.h
 
 uniform float step_time;
 

@@ -113,6 +113,9 @@ describe("a rope", function()
     sim:advance(0.6)
     assert.near(-0.1 * G, line:totals().pin_force.y, 0.005 * G)
     assert.is_true(lowest(other) > 0.25)
+    line:remove()
+    sim:advance(0.3)
+    assert.near(-G / 20, other:totals().momentum.y / 0.04, 0.02) -- it falls against its damping
   end)
 end)
 
