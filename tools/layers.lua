@@ -3,7 +3,7 @@
 
 local RANKS = { base = 1, gpu = 2, io = 2, numerics = 3, meshes = 3, compute = 4, shapes = 4 }
 RANKS.sim, RANKS.stepping = 5, 6
-RANKS.solvers, RANKS.view, RANKS.api, RANKS.bind = 7, 7, 8, 9
+RANKS.solvers, RANKS.view, RANKS.coupling, RANKS.api, RANKS.bind = 7, 7, 8, 9, 10
 
 ---@param path string under runtime/
 ---@return string folder such as "sim" or "solvers/mpm"; "" at the top

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "api/runtime.h"
+#include "coupling/mixed.h"
 #include "sim/body.h"
 #include "sim/clock.h"
 #include "sim/force.h"
@@ -21,7 +22,7 @@
 #include "solvers/xpbd/xpbd.h"
 
 /* In the order of the names in sim/ability.c. */
-static const solver_class *const solvers[] = {&mpm_class, &sph_class, &pbf_class,
+static const solver_class *const solvers[] = {&mixed_class, &sph_class, &pbf_class,
                                               &incompressible_class};
 
 static const subsystem_class *const subsystems[] = {&heat_class, &air_flow_class, &magnetism_class,

@@ -104,7 +104,7 @@ static mpmrt_status check_solver(const world *world, const request *request) {
                    {"affines", request->lists[AFFINES].kind, BY_GRIDS},
                    {"per_cell", request->per_side != 2, BY_GRIDS}};
     for (size_t i = 0; i < COUNT_OF(options); i++) {
-        TRY(require_solver(world->errors, world->settings.solver,
+        TRY(require_solver(world->errors, solver_of(request->made_of),
                            options[i].is_given ? options[i].able : BY_ALL, "%s", options[i].name));
     }
     return MPMRT_OK;
@@ -170,9 +170,9 @@ static mpmrt_status read_request(world *world, const mpmrt_entry *settings, requ
     TRY(params_create(PARAM_TABLE("body", params), world->errors, settings, dimension, request));
     TRY(check_combination(world, request));
     TRY(read_per_side(world, request));
-    TRY(check_solver(world, request));
     TRY(registry_find(&world->host->registry, request->material.handle, &material_class, world,
                       (void **)&request->made_of));
+    TRY(check_solver(world, request));
     if (request->velocity.kind == MPMRT_KIND_ARRAY) {
         const param velocity = {"velocity", PARAM_VECTOR, 0, 0, ANY, "m/s"};
         TRY(param_store(&velocity, world->errors, request->velocity, &dimension,

@@ -149,7 +149,7 @@ mpmrt_status clock_gather(world *world, bool advecting) {
 /* The solver takes them all at once, unless the script's kernels must run in each. */
 static mpmrt_status take(world *world, stretch next) {
     world->stage = STAGE_NONE;
-    if (world->updaters.count == 0 || !world->solver_class->scatter) {
+    if (world->updaters.count == 0 || !world->solver_class->scatter || first_guest(world)) {
         int64_t before = world->steps;
         TRY(ledger_before_step(world));
         next.count = subsystems_allow(world, next);

@@ -281,6 +281,18 @@ mpmrt_status colliders_hold(world *world) {
     return MPMRT_OK;
 }
 
+void colliders_convert_held(world *world, double impulse_unit) {
+    enum { IMPULSES_AND_TWISTS = 6 };
+    double factor = world->collider_table.impulse_unit / impulse_unit;
+    world->collider_table.impulse_unit = impulse_unit;
+    for (size_t i = 0; i < world->colliders.count; i++) {
+        uint64_t *sums = ((collider *)world->colliders.items[i])->held_sums;
+        for (int k = 0; k < IMPULSES_AND_TWISTS; k++) {
+            sums[k] = (uint64_t)llround(factor * (double)(int64_t)sums[k]);
+        }
+    }
+}
+
 static void enter_sums(collider *collider, const pose *pose, double dt) {
     world *world = collider->world;
     collider_state *state = &collider->state;

@@ -24,6 +24,9 @@ void collider_table_free(collider_table *table);
 mpmrt_status colliders_load(world *world, stretch next, bool with_held_sums);
 mpmrt_status colliders_hold(world *world);
 
+/* Brings the sums that another solver has left held to this impulse, in kg m/s, of a unit. */
+void colliders_convert_held(world *world, double impulse_unit);
+
 /* After loading: sets the substep, and the impulse in kg m/s of one unit of the solver's sums. */
 void colliders_prepare(world *world, double dt, double impulse_unit);
 

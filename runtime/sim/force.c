@@ -58,6 +58,7 @@ static void write_force(const force *force, text *glsl) {
 static bool is_coupled(const world *world) {
     return layout_has(&world->particles.layout, "air_drag") ||
            layout_has(&world->particles.layout, "net_push") ||
+           layout_has(&world->particles.layout, "guest_push") ||
            layout_has(&world->particles.layout, "magnetic_pull");
 }
 
@@ -83,6 +84,7 @@ void forces_bind(const world *world, kernel *kernel) {
     kernel_bind(kernel, "load_members", &world->load_members);
     kernel_set(kernel, "has_magnetism", strongest_source(world) > 0);
     kernel_set(kernel, "has_nets", world->nets.count > 0);
+    kernel_set(kernel, "guests_have_led", world->guests_have_led);
     kernel_set(kernel, "has_air", (double)world->airs.count);
     kernel_set_all(kernel, "air_gravity", world->settings.gravity.at);
     kernel_set(kernel, "air_temperature", world->settings.ambient_temperature);

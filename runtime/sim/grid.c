@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/spelling.h"
+#include "sim/material.h"
 #include "sim/totals.h"
 
 typedef enum node_field { NODE_POSITION, NODE_MASS, NODE_VELOCITY, NODE_AXIS } node_field;
@@ -19,6 +20,12 @@ typedef struct nodes {
 } nodes;
 
 mpmrt_status grid_check_solver(const world *world) {
+    const material *guest = first_guest(world);
+    if (guest) {
+        return REFUSE(world->errors,
+                      "the grid and its stages cannot be used beside %s, whose solver is 'sph'",
+                      guest->name);
+    }
     return require_solver(world->errors, world->settings.solver, BY_GRIDS, "a grid");
 }
 

@@ -25,20 +25,21 @@ static bool has_surface_tension(const material *material, const layout *layout) 
 
 void liquid_extend_layout(const material *material, layout *layout) {
     bool pulls = has_surface_tension(material, layout) || interfacial_tension_of(material) > 0;
-    if (pulls && material->world->settings.solver == SOLVER_MPM) {
+    if (pulls && solver_of(material) == SOLVER_MPM) {
         layout_add(layout, "pull", material->world->settings.dimension);
     }
 }
 
-liquids liquids_of(const world *world) {
+liquids liquids_of(const world *world, bool of_guests) {
     const layout *layout = &world->particles.layout;
     liquids found = {.least_viscosity = INFINITY};
     double least_tension = INFINITY;
     double least_density = INFINITY;
     for (size_t i = 0; i < world->materials.count; i++) {
         const material *material = world->materials.items[i];
-        if (!material->state.used || !is_simple_liquid(material)) {
-            found.has_others |= material->state.used;
+        bool counts = material->state.used && material->state.is_guest == of_guests;
+        if (!counts || !is_simple_liquid(material)) {
+            found.has_others |= counts;
             continue;
         }
         found.has_tension |= has_surface_tension(material, layout);

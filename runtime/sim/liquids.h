@@ -20,7 +20,7 @@ typedef struct liquids {
     double top_tension, top_density, least_viscosity;
 } liquids;
 
-liquids liquids_of(const world *world);
+liquids liquids_of(const world *world, bool of_guests);
 
 /* Whether the grid must know of the liquids apart from all else. */
 static inline bool is_mixture(const liquids *liquids) {

@@ -13,6 +13,7 @@
 #include "sim/presets.h"
 #include "sim/stiffness.h"
 #include "sim/thermal.h"
+#include "sim/updater.h"
 #include "sim/variation.h"
 
 /* ---- Making ---------------------------------------------------------------------------------- */
@@ -62,6 +63,7 @@ static mpmrt_status refuse_foreign(const material *material, const mpmrt_entry *
 typedef struct given {
     material_values values;
     mpmrt_value preset, model, name, description;
+    int solver;
     mpmrt_value link; /* sim/companions.c reads each */
 } given;
 
@@ -69,9 +71,14 @@ typedef struct given {
     { #key, PARAM_VALUE, offsetof(struct given, key), 0, ANY, "", "a string", .kinds = KIND(TEXT) }
 
 static mpmrt_status read_given(const material *material, const mpmrt_entry *entries, given *given) {
-    static const param texts[] = {TEXT(preset), TEXT(model), TEXT(name), TEXT(description)};
-    param all[SHARED_PARAMS + MAX_MODEL_PARAMS + COUNT_OF(texts) + LINKS];
     const world *world = material->world;
+    const param texts[] = {TEXT(preset),
+                           TEXT(model),
+                           TEXT(name),
+                           TEXT(description),
+                           {"solver", PARAM_CHOICE, offsetof(struct given, solver),
+                            world->settings.solver, .choices = solver_names}};
+    param all[SHARED_PARAMS + MAX_MODEL_PARAMS + COUNT_OF(texts) + LINKS];
     param_table table = model_table(material->model);
     memcpy(all, table.params, table.count * sizeof *all);
     memcpy(all + table.count, texts, sizeof texts);
@@ -98,8 +105,27 @@ static bool has_own_heat(const material *material, const preset *preset) {
 
 mpmrt_status material_check_param(const material *material, const char *name) {
     unsigned able = strcmp(name, "tensile_strength") == 0 ? BY_MPM : BY_ALL;
-    return require_solver(material->world->errors, material->world->settings.solver, able,
-                          "the %s of %s", name, material->name);
+    return require_solver(material->world->errors, solver_of(material), able, "the %s of %s", name,
+                          material->name);
+}
+
+static mpmrt_status check_guest(const material *material, int solver) {
+    const world *world = material->world;
+    if (solver != SOLVER_SPH || world->settings.solver != SOLVER_MPM) {
+        return REFUSE(world->errors,
+                      "%s asks for the solver '%s', which cannot couple to the simulation's '%s'; "
+                      "only 'sph' can, to 'mpm'",
+                      material->name, solver_names[solver], solver_names[world->settings.solver]);
+    }
+    if (!material->model->is_liquid) {
+        return REFUSE(world->errors, "only a liquid may choose the solver 'sph', and %s is not one",
+                      material->name);
+    }
+    return updaters_have(world, OVER_NODES)
+               ? REFUSE(world->errors,
+                        "%s cannot have the solver 'sph' beside a kernel of the grid",
+                        material->name)
+               : MPMRT_OK;
 }
 
 static mpmrt_status check_solver(const material *material) {
@@ -109,8 +135,8 @@ static mpmrt_status check_solver(const material *material) {
     unsigned able = is_plain && (model->is_liquid || is_dust) ? BY_ALL
                     : is_plain && model->is_gas               ? BY_MPM | BY_SPH
                                                               : BY_MPM;
-    TRY(require_solver(material->world->errors, material->world->settings.solver, able,
-                       "the model '%s'", model->name));
+    TRY(require_solver(material->world->errors, solver_of(material), able, "the model '%s'",
+                       model->name));
     for (int i = 0; i < model->own_count; i++) {
         TRY(material->state.values.own[i].at[0] > 0
                 ? material_check_param(material, model_own_param(model, i)->name)
@@ -146,6 +172,8 @@ static mpmrt_status read_material(material *made, const preset *preset,
             is_left_out && is_automatic(model_own_param(made->model, i)) ? 1U << i : 0;
     }
     material_guess_stiffness(made);
+    made->state.is_guest = given.solver != made->world->settings.solver;
+    TRY(made->state.is_guest ? check_guest(made, given.solver) : MPMRT_OK);
     return check_solver(made);
 }
 
@@ -259,6 +287,7 @@ static mpmrt_status material_report(void *object, const char *key, report *repor
     report_add(report, "name", MPMRT_TEXT(material->name));
     report_add(report, "description", MPMRT_TEXT(material->description));
     report_add(report, "model", MPMRT_TEXT(material->model->name));
+    report_add(report, "solver", MPMRT_TEXT(solver_names[solver_of(material)]));
     params_report(model_table(material->model), &material->state.values, report);
     links_report(material, report);
     return MPMRT_OK;
@@ -284,7 +313,8 @@ static mpmrt_status take_values(material *material, const material_values *value
     return status;
 }
 
-static mpmrt_status refuse_links(errors *errors, const mpmrt_entry *settings) {
+static mpmrt_status refuse_fixed(errors *errors, const mpmrt_entry *settings) {
+    TRY(refuse_measured(errors, settings, (const char *[]){"solver", NULL}));
     for (link_kind kind = 0; link_key(kind); kind++) {
         TRY(refuse_measured(errors, settings, (const char *[]){link_key(kind), NULL}));
     }
@@ -299,7 +329,7 @@ static mpmrt_status material_assign(void *object, const mpmrt_entry *settings) {
     material_values *values = &changed.state.values;
     TRY(world_check_idle(world));
     TRY(refuse_foreign(material, settings));
-    TRY(refuse_links(world->errors, settings));
+    TRY(refuse_fixed(world->errors, settings));
     TRY(params_assign(model_table(model), world->errors, settings, world->settings.dimension,
                       values));
     TRY(model_check(model, values, world->errors));
@@ -339,6 +369,10 @@ void material_add_model_columns(const material *material, layout *layout) {
     }
     for (int i = 0; i < material->model->state_count; i++) {
         layout_add_state(layout, material->model->states[i].name);
+    }
+    if (material->state.is_guest) {
+        layout_add(layout, "guest_push", dimension);
+        layout_add(layout, "slack", 1);
     }
     liquid_extend_layout(material, layout);
 }
@@ -382,6 +416,16 @@ const material *only_material(const world *world) {
         found = material->state.used ? material : found;
     }
     return found;
+}
+
+const material *first_guest(const world *world) {
+    for (size_t i = 0; i < world->materials.count; i++) {
+        const material *material = world->materials.items[i];
+        if (material->state.is_guest) {
+            return material;
+        }
+    }
+    return NULL;
 }
 
 bool materials_cap_speed(const world *world) {

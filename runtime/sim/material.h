@@ -22,6 +22,7 @@ typedef struct material_state {
     uint32_t provisional; /* a bit for each AUTO parameter that follows the scene until a step */
     double chosen_for;    /* the squared speed that they were chosen for, or 0 */
     bool used;            /* it has had particles, so shaders are compiled for it */
+    bool is_guest;        /* it has chosen another solver than the world's */
     bool has_own_heat;    /* the script has given it thermal values */
     uint32_t links[LINKS], made_after; /* ids of materials, or 0 */
 } material_state;
@@ -58,6 +59,10 @@ typedef struct material {
 
 extern const object_class material_class;
 
+static inline int solver_of(const material *material) {
+    return material->state.is_guest ? SOLVER_SPH : material->world->settings.solver;
+}
+
 mpmrt_status material_create(world *world, const mpmrt_entry *settings, material **created);
 void material_free(void *material);
 
@@ -78,6 +83,9 @@ void material_use(material *material);
 
 /* The material in use, or NULL if there are several or none. */
 const material *only_material(const world *world);
+
+/* NULL if no material is one. */
+const material *first_guest(const world *world);
 
 /* Whether any particle may have a max_speed. */
 bool materials_cap_speed(const world *world);

@@ -35,6 +35,7 @@ typedef struct material_row {
     toughness_row toughness;
     magnetic_row magnetic;
     float grain_size;
+    uint32_t is_guest;
 } material_row;
 
 /* A limit that is not set is the greatest float. */
@@ -122,6 +123,7 @@ static material_row row_of(const material *material) {
         }
     }
     row.grain_size = (float)value_or(values->grain_size, 0);
+    row.is_guest = material->state.is_guest;
     row.magnetic = magnetic_row_of(&values->magnetic);
     row.heat = thermal_row_of(material);
     row.toughness = toughness_row_of(material);

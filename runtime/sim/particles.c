@@ -145,6 +145,17 @@ void particles_swap(particles *particles) {
     }
 }
 
+void particles_trade_spare(particles *particles, buffer banks[MAX_BANKS]) {
+    for (int bank = 0; bank < MAX_BANKS; bank++) {
+        buffer given = banks[bank];
+        if (given.size != particles->live[bank].size) {
+            buffer_release(&given);
+        }
+        banks[bank] = particles->spare[bank];
+        particles->spare[bank] = given;
+    }
+}
+
 void particles_bind(const particles *particles, kernel *kernel) {
     static const char *const names[MAX_BANKS][2] = {{"live_bank0", "spare_bank0"},
                                                     {"live_bank1", "spare_bank1"},

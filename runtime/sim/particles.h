@@ -41,4 +41,8 @@ void particles_upload(const particles *particles, const void *lanes);
 mpmrt_status particles_back_up(particles *particles);
 
 void particles_swap(particles *particles);
+
+/* Sets the spare storage aside in `banks`, and takes those in its place if they fit. */
+void particles_trade_spare(particles *particles, buffer banks[MAX_BANKS]);
+
 void particles_bind(const particles *particles, kernel *kernel);

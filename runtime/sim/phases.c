@@ -102,7 +102,7 @@ static mpmrt_status check_growth(const material *from) {
         const material *to = next[i];
         if (to && (to->model->is_liquid || to->model->is_gas) &&
             from->state.values.density > MOST_GROWTH * to->state.values.density) {
-            TRY(require_solver(from->world->errors, from->world->settings.solver, BY_MPM,
+            TRY(require_solver(from->world->errors, solver_of(to), BY_MPM,
                                "turning %s into the far lighter %s", from->name, to->name));
         }
     }

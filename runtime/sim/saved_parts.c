@@ -33,6 +33,9 @@ static void carry_material(codec *codec, const model *model, material_state *sta
     if (codec_has(codec, "has_own_heat")) {
         carry_links(codec, state, materials);
     }
+    if (codec_has(codec, "is_guest")) {
+        state->is_guest = codec_flag(codec, "is_guest", state->is_guest);
+    }
     codec_enter(codec, "%sparams.", prefix);
     codec_params(codec, model_table(model), &state->values);
     codec_enter(codec, "%sfollows_scene.", prefix);

@@ -114,7 +114,7 @@ static unsigned solvers_with(const char *key) {
         {"demixing", BY_MPM},
         {"tolerance", BY_PBF | BY_INCOMPRESSIBLE},
         {"max_iterations", BY_PBF | BY_INCOMPRESSIBLE},
-        {"artificial_viscosity", BY_SPH},
+        {"artificial_viscosity", BY_MPM | BY_SPH},
         {"xsph", BY_PBF},
         {"vorticity_confinement", BY_PBF},
     };

@@ -16,9 +16,7 @@ static float from_complement(float value) {
     return value;
 }
 
-static void include(survey *survey, extremes found) {
-    extremes *all = &survey->all;
-    float least_mass = from_complement(found.least_mass);
+static void include(extremes *all, extremes found) {
     all->speed = fmaxf(all->speed, found.speed);
     all->signal = fmaxf(all->signal, found.signal);
     all->shear = fmaxf(all->shear, found.shear);
@@ -30,17 +28,28 @@ static void include(survey *survey, extremes found) {
     all->viscosity = fmaxf(all->viscosity, found.viscosity);
     all->ripple = fmaxf(all->ripple, found.ripple);
     all->unsound_force = all->unsound_force ? all->unsound_force : found.unsound_force;
-    all->least_mass = fminf(all->least_mass, least_mass);
+    all->least_mass = fminf(all->least_mass, found.least_mass);
     if (found.unsound_id && !all->unsound_id) {
         all->unsound_id = ~found.unsound_id;
     }
+}
+
+static void include_material(survey *survey, const material *material, extremes found) {
+    found.least_mass = from_complement(found.least_mass);
+    survey->stiffest = found.signal > survey->all.signal ? material->index : survey->stiffest;
+    include(&survey->all, found);
+    if (material->state.is_guest) {
+        include(&survey->guests, found);
+    }
     if (found.speed > 0) {
-        survey->least_momentum = fmin(survey->least_momentum, (double)found.speed * least_mass);
+        survey->least_momentum =
+            fmin(survey->least_momentum, (double)found.speed * found.least_mass);
     }
 }
 
 mpmrt_status survey_take(world *world, double ahead, survey *survey) {
-    *survey = (struct survey){.all.least_mass = INFINITY, .least_momentum = INFINITY};
+    *survey = (struct survey){
+        .all.least_mass = INFINITY, .guests.least_mass = INFINITY, .least_momentum = INFINITY};
     colliders_survey(world, &survey->collider_speed, &survey->collider_acceleration);
     survey->all.speed = (float)fmax(survey->collider_speed, emitters_top_speed(world));
     size_t count = world->particles.count;
@@ -66,8 +75,7 @@ mpmrt_status survey_take(world *world, double ahead, survey *survey) {
     buffer_read(&world->scratch, 0, size, by_material);
     for (size_t i = 0; i < world->materials.count; i++) {
         if (by_material[i].mass > 0) {
-            survey->stiffest = by_material[i].signal > survey->all.signal ? i : survey->stiffest;
-            include(survey, by_material[i]);
+            include_material(survey, world->materials.items[i], by_material[i]);
         }
     }
     free(by_material);

@@ -21,6 +21,7 @@ typedef struct extremes {
 
 typedef struct survey {
     extremes all; /* its speed covers colliders and emitters too */
+    extremes guests;
     double collider_speed, collider_acceleration;
     size_t stiffest;       /* the material with the fastest signal */
     double least_momentum; /* of a moving material: its top speed times its least mass */

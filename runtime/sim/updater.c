@@ -206,6 +206,15 @@ mpmrt_status updater_run(updater *updater) {
     return status;
 }
 
+bool updaters_have(const world *world, updater_scope scope) {
+    for (size_t i = 0; i < world->updaters.count; i++) {
+        if (((const updater *)world->updaters.items[i])->scope == scope) {
+            return true;
+        }
+    }
+    return false;
+}
+
 mpmrt_status updaters_run(world *world, updater_scope scope) {
     for (size_t i = 0; i < world->updaters.count; i++) {
         updater *updater = world->updaters.items[i];

@@ -28,5 +28,7 @@ void updater_free(void *updater);
 
 mpmrt_status updater_run(updater *updater);
 
+bool updaters_have(const world *world, updater_scope scope);
+
 /* Runs those of every substep. */
 mpmrt_status updaters_run(world *world, updater_scope scope);

@@ -89,7 +89,8 @@ struct world {
 
     const solver_class *solver_class;
     void *solver;
-    list subsystems; /* in the order that they act */
+    bool guests_have_led; /* in the substep that the solver is taking: coupling/mixed.c */
+    list subsystems;      /* in the order that they act */
 
     /* Counts the script's changes. What is derived from the scene notes the one it is for. */
     uint64_t revision, stiffness_revision;

@@ -50,15 +50,29 @@ static double rung_below(double dt) {
     return isfinite(dt) ? exp2(floor(8 * log2(dt)) / 8) : LONGEST_STEP;
 }
 
+/* The residents' own waves are their solver's concern, but a light one feels a guest's viscosity.
+ */
+static mpmrt_status take_survey(stepper *stepper, double ahead) {
+    survey *survey = &stepper->plan.survey;
+    TRY(survey_take(stepper->world, ahead, survey));
+    if (stepper->is_guest) {
+        const extremes *guests = &survey->guests;
+        survey->all.signal = guests->signal;
+        survey->all.ripple = guests->ripple;
+        survey->all.viscosity = guests->viscosity * guests->mass / survey->all.least_mass;
+    }
+    return MPMRT_OK;
+}
+
 static mpmrt_status make_plan(stepper *stepper) {
     world *world = stepper->world;
     step_plan *plan = &stepper->plan;
     const survey *survey = &plan->survey;
-    TRY(survey_take(world, 8 * world->last_dt, &plan->survey));
+    TRY(take_survey(stepper, 8 * world->last_dt));
     TRY(survey_check(world, survey));
     step_limits limits = limits_of(stepper);
     if (world->forces.count > 0 && limits.chosen > 2 * world->last_dt) {
-        TRY(survey_take(world, 8 * rung_below(limits.chosen), &plan->survey));
+        TRY(take_survey(stepper, 8 * rung_below(limits.chosen)));
         limits = limits_of(stepper);
     }
     plan->revision = world->revision;
@@ -66,7 +80,7 @@ static mpmrt_status make_plan(stepper *stepper) {
     plan->stable = limits.stable;
     plan->dt = isnan(world->settings.dt) ? ldexp(rung_below(limits.chosen), -plan->retries)
                                          : world->settings.dt;
-    if (survey->all.signal > 0 && isnan(world->settings.dt)) {
+    if (!stepper->is_guest && survey->all.signal > 0 && isnan(world->settings.dt)) {
         material_check_step(world->materials.items[survey->stiffest],
                             fmin(survey->all.signal / (0.3 * world->settings.dx), 1 / plan->dt));
     }

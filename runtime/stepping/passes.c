@@ -54,10 +54,10 @@ mpmrt_status stepper_kernel(stepper *stepper, const char *path, const char *defi
     char all[512];
     snprintf(all, sizeof all,
              "#define COLLIDERS %d\n#define SINKS %d\n#define THIN_WALLS %d\n#define HAS_GRID %d\n"
-             "#define POLY6 %d\n#define SMOOTHING_RADIUS %.2f\n%s\n",
+             "#define POLY6 %d\n#define SMOOTHING_RADIUS %.2f\n#define HAS_RESIDENTS %d\n%s\n",
              has_role(world, false), has_role(world, true), colliders_have_thin(world),
              method->scatter != NULL, settings->spline == SPLINE_POLY6, method->smoothing_radius,
-             defines);
+             stepper->is_guest, defines);
     TRY(world_kernel(world, path, all, found));
     kernel *kernel = *found;
     bins_bind(&stepper->bins, kernel);
@@ -86,7 +86,7 @@ mpmrt_status stepper_pass(stepper *stepper, const char *path, const char *define
 
 /* Then the bins are its cells, so they need a margin and cannot be folded. */
 static bool needs_grid(const stepper *stepper) {
-    return stepper->method->scatter || liquids_of(stepper->world).has_tension;
+    return stepper->method->scatter || liquids_of(stepper->world, stepper->is_guest).has_tension;
 }
 
 /* Bins begin at multiples of their width, so that no result depends on the bounds. */

@@ -20,6 +20,7 @@ mpmrt_status stepper_create(world *world, const method *method, void **solver) {
     buffer scratch = buffer_named(world->gpu, &world->memory, "scratch");
     *stepper = (struct stepper){world,
                                 method,
+                                .is_guest = world->settings.solver == SOLVER_MPM,
                                 .point_bits = point_bits_for(&world->settings.lattice),
                                 .work = buffer_named(world->gpu, &world->memory, "work"),
                                 .lists = buffer_named(world->gpu, &world->memory, "neighbours"),
@@ -28,7 +29,7 @@ mpmrt_status stepper_create(world *world, const method *method, void **solver) {
                                 .status = scratch,
                                 .gauges = scratch};
     bins_init(&stepper->bins, world->gpu, &world->memory, world->settings.dimension);
-    for (const char *const *column = method->columns; *column; column++) {
+    for (const char *const *column = method->columns; *column && !stepper->is_guest; column++) {
         layout_add(&world->particles.layout, *column, 1);
     }
     if (method->init) {
@@ -90,8 +91,11 @@ static mpmrt_status end(stepper *stepper, bool is_solved, bool advecting, step_s
     TRY(pass_finish(stepper, advecting));
     colliders_prepare(world, advecting ? stepper->dt : 0,
                       impulse_unit_of(stepper->units, &world->settings));
-    colliders_move(world, 0);
+    if (!stepper->is_guest) {
+        colliders_move(world, 0);
+    }
     read_status(stepper, status);
+    TRY(stepper->is_guest ? colliders_hold(world) : MPMRT_OK);
     return gpu_check(world->gpu);
 }
 
@@ -107,12 +111,9 @@ static mpmrt_status try_substep(stepper *stepper, double dt, step_status *status
     return result;
 }
 
-static mpmrt_status keep(stepper *stepper, const step_status *status, bool advecting,
-                         bool had_gravity) {
+static void enter(stepper *stepper, const step_status *status, bool had_gravity) {
     world *world = stepper->world;
-    stretch taken = {stepper->dt, advecting};
-    TRY(colliders_keep(world, taken));
-    status_enter(status, stepper->units, (stretch){taken.dt, had_gravity}, world);
+    status_enter(status, stepper->units, (stretch){stepper->dt, had_gravity}, world);
     stepper->last = stepper->outcome;
     stepper->last.readings = gauges_read(&stepper->gauges);
     stepper->plan.retries = 0;
@@ -120,7 +121,14 @@ static mpmrt_status keep(stepper *stepper, const step_status *status, bool advec
         world_note_unconverged(world, "the solve", world->settings.tolerance,
                                world->settings.max_iterations, &stepper->has_warned);
     }
-    clock_tick(world, taken);
+}
+
+static mpmrt_status keep(stepper *stepper, const step_status *status, bool advecting,
+                         bool had_gravity) {
+    stretch taken = {stepper->dt, advecting};
+    TRY(colliders_keep(stepper->world, taken));
+    enter(stepper, status, had_gravity);
+    clock_tick(stepper->world, taken);
     return status->removed ? stepper_compact(stepper) : MPMRT_OK;
 }
 
@@ -141,18 +149,28 @@ static mpmrt_status retry(stepper *stepper, const step_status *status) {
     return MPMRT_OK;
 }
 
+mpmrt_status stepper_lead(stepper *stepper, double dt, step_status *status) {
+    TRY(try_substep(stepper, dt, status));
+    if (has_failed(status)) {
+        particles_swap(&stepper->world->particles);
+        return retry(stepper, status);
+    }
+    return MPMRT_OK;
+}
+
+/* The world's solver has entered the weight of all that there was. */
+void stepper_keep_lead(stepper *stepper, const step_status *status) {
+    enter(stepper, status, false);
+}
+
 mpmrt_status stepper_run(void *solver, stretch stretch) {
     stepper *stepper = solver;
     step_status status;
     if (is_empty(stepper)) {
         return clock_run_empty(stepper->world, (struct stretch){stretch.dt, 1});
     }
-    TRY(try_substep(stepper, stretch.dt, &status));
-    if (has_failed(&status)) {
-        particles_swap(&stepper->world->particles);
-        return retry(stepper, &status);
-    }
-    return keep(stepper, &status, true, true);
+    TRY(stepper_lead(stepper, stretch.dt, &status));
+    return has_failed(&status) ? MPMRT_OK : keep(stepper, &status, true, true);
 }
 
 /* ---- A substep in stages --------------------------------------------------------------------- */
@@ -265,7 +283,7 @@ void stepper_diagnose(const void *solver, report *report) {
     if (stepper->method->scatter) {
         report_add(report, "divergence_before", MPMRT_NUMBER(last->divergence_before));
         report_add(report, "divergence_error", MPMRT_NUMBER(last->divergence_after));
-    } else {
+    } else if (!stepper->is_guest) {
         report_add(report, "neighbours", MPMRT_NUMBER(last->readings.mean_neighbours));
         report_add(report, "max_neighbours",
                    MPMRT_INTEGER((int64_t)last->readings.most_neighbours));

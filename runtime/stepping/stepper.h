@@ -58,6 +58,7 @@ typedef struct outcome {
 struct stepper {
     world *world;
     const method *method;
+    bool is_guest; /* the world's solver is another: coupling/mixed.c */
     step_plan plan;
 
     /* Of the substep that is being taken. */
@@ -89,6 +90,13 @@ void stepper_diagnose(const void *solver, report *report);
 void stepper_save_choice(const void *solver, void *choice);
 void stepper_restore_choice(void *solver, const void *choice);
 void stepper_carry_choice(codec *codec, void *choice);
+
+/* A guest's part of a substep. It leaves the colliders' sums held, and the state before in the
+ * spare storage. If the status is a failure, it has been undone, and is to be planned again. */
+mpmrt_status stepper_lead(stepper *stepper, double dt, step_status *status);
+
+/* Once the world's solver has taken the same substep. */
+void stepper_keep_lead(stepper *stepper, const step_status *status);
 
 /* The members of a solver_class that are the same for each. */
 #define STEPPER_MEMBERS                                                                            \

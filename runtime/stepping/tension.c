@@ -51,7 +51,7 @@ static mpmrt_status find_gains(stepper *stepper, vector *error) {
 }
 
 mpmrt_status pass_tension(stepper *stepper) {
-    const liquids liquids = liquids_of(stepper->world);
+    const liquids liquids = liquids_of(stepper->world, stepper->is_guest);
     vector error;
     kernel *kernel = NULL;
     if (!liquids.has_tension) {

@@ -32,6 +32,13 @@ Home home_of(Record r) {
     return Home(Site(cell / BLOCK, field_of(r)), flatten(cell % BLOCK, ivecd(BLOCK)));
 }
 
+#ifdef LANES_guest_push // the models are slow to compile
+#include "sim/guest.glsl"
+#define is_guest_record(r) is_guest(get_material(r))
+#else
+#define is_guest_record(r) false
+#endif
+
 // The host then grows the pool and sorts again.
 bool pool_is_full() {
     return counts.table_full != 0u || counts.blocks > block_capacity;

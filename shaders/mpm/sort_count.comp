@@ -12,7 +12,10 @@ void main() {
     Record r = load_record(i);
     Place place = place_of(r);
     uint rank = NOWHERE;
-    if (!is_outside(place.fraction, faces_from(place.cell)) && !is_gone(r)) {
+    bool stays = !is_outside(place.fraction, faces_from(place.cell)) && !is_gone(r);
+    if (stays && is_guest_record(r)) {
+        rank = atomicAdd(counts.guests, 1u);
+    } else if (stays) {
         Home home = home_of(r);
         uint entry = activate(home.site);
         if (entry != NOWHERE) {

@@ -21,7 +21,7 @@ void main() {
         return;
     }
     Record r = load_record(i);
-    uint to = destination(home_of(r), ranks[i]);
+    uint to = is_guest_record(r) ? counts.particles + ranks[i] : destination(home_of(r), ranks[i]);
     set_place(r, place_of(r));
     store_spare(to, r);
 }

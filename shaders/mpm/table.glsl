@@ -9,6 +9,7 @@ layout(std430) restrict buffer pool_counts {
     uint particles;
     uint crowding; // the most particles in one cell
     uint table_full;
+    uint guests; // which are in no block, nor among `particles`
 }
 counts;
 

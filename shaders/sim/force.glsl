@@ -20,6 +20,7 @@ struct Subject {
 
 // A column outlasts its subsystem.
 uniform float has_air, has_magnetism, has_nets;
+uniform bool guests_have_led;
 
 vecd coupled_acceleration(Record r) {
     vecd sum = vecd(0.0);
@@ -29,6 +30,9 @@ vecd coupled_acceleration(Record r) {
 // A net's contact is as stiff as the substep allows, so the substep must not follow from it.
 #if defined(LANES_net_push) && !defined(SURVEYING)
     sum += has_nets * get_net_push(r);
+#endif
+#if GUESTS && !defined(SURVEYING)
+    sum += guests_have_led ? get_guest_push(r) : vecd(0.0);
 #endif
 #ifdef LANES_magnetic_pull
     sum += has_magnetism * get_magnetic_pull(r);

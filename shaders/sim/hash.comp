@@ -33,6 +33,9 @@ void main() {
     if (thread_index() < particle_count) {
         Record r = load_record(thread_index());
         set_place(r, place_of(r)); // the anchor depends on when the last sort was
+#ifdef LANES_guest_push
+        set_guest_push(r, vecd(0.0)); // it does not outlast a substep
+#endif
         for (uint k = 0u; k < 4u; k++) {
             atomicAdd(group_sums[k], hash_record(r, k + 1u));
         }

@@ -1,5 +1,6 @@
 // One entry point for whichever models the scene has.
 #include "generated/layout.glsl"
+#include "sim/guest.glsl"
 #include "sim/model.glsl"
 #include "sim/position.glsl"
 

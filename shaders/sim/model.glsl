@@ -37,6 +37,7 @@ struct MaterialRow {
     Toughness toughness;
     Magnetic magnetic;
     float grain_size; // 0 for its particles' own
+    bool is_guest;
 };
 
 layout(std430) restrict readonly buffer material_table {

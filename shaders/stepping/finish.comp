@@ -75,10 +75,29 @@ void move_on(uint i, inout Record r, float mass, inout Move move) {
     }
 }
 
+#if HAS_RESIDENTS
+// Its solver enters the push in the ledger as a force, so the guests' side goes there too.
+void leave_push(uint i, Record r, float mass) {
+    vecd gain = vecd(GIVEN(RESULT, i));
+    if (gain != vecd(0.0)) {
+        tally_momentum(FROM_FORCES, -mass_scale * mass * gain);
+    }
+    set_guest_push(r, gain / dt);
+    set_slack(r, -1.0);
+    store_record(i, r, LANES_guest_push | LANES_slack);
+}
+#endif
+
 void main() {
     OWN_POINT(i)
     Record r = load_record(i);
     float mass = GIVEN(MOTION, i).w;
+#if HAS_RESIDENTS
+    if (is_resident(POINT(i))) {
+        leave_push(i, r, mass);
+        return;
+    }
+#endif
     Move move = Move(vecd(GIVEN(RESULT, i)), vecd(GIVEN(DRIFT, i)));
     matd affine = transpose(
         matd(mat3(GIVEN(ROWS, i).xyz, GIVEN(ROWS + 1, i).xyz, GIVEN(ROWS + DIM - 1, i).xyz)));

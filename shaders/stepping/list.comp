@@ -1,4 +1,5 @@
-// Lists each particle's neighbours, but for those on the other side of a collider.
+// Lists each particle's neighbours, but for those on the other side of a collider. A resident
+// lists only guests.
 layout(local_size_x = 128) in;
 
 #define LISTS_NEIGHBOURS
@@ -9,10 +10,11 @@ layout(local_size_x = 128) in;
 uniform float list_radius;
 
 int own_faces;
+bool own_is_resident;
 
 // They are if each faces away from the other. It is the same question from either side.
 bool is_parted(uint i, uint j, vecd offset) {
-    bool parted = false;
+    bool parted = own_is_resident && is_resident(POINT(j));
     for (int a = 0; a < own_faces; a++) {
         vecd own = vecd(GIVEN(PLANES + a, i));
         for (int b = 0; b < face_count(j); b++) {
@@ -27,6 +29,7 @@ bool is_parted(uint i, uint j, vecd offset) {
 void main() {
     OWN_POINT(i)
     own_faces = bool(THIN_WALLS) ? face_count(i) : 0;
+    own_is_resident = is_resident(POINT(i));
     uint count = list_neighbours(i, list_radius);
     atomicAdd(GAUGE(NEIGHBOURS), count);
     atomicMax(GAUGE(MOST_NEIGHBOURS), count);

@@ -1,5 +1,6 @@
 // The forces between neighbours, equal and opposite: viscosity and, WITH_PRESSURE, the pressure
-// that STATE holds over the square of the cover, beside the speed of sound.
+// that STATE holds over the square of the cover, beside the speed of sound. Between a
+// guest and a resident it is the guest's EXTRA. A resident's result is its gain alone.
 layout(local_size_x = 128) in;
 
 #include "stepping/cover.glsl"
@@ -18,6 +19,7 @@ void main() {
     ivec4 own = POINT(i);
     vec4 motion = GIVEN(MOTION, i), state = GIVEN(STATE, i);
     float viscosity = GIVEN(TRAITS, i).x;
+    float contact = bool(HAS_RESIDENTS) ? GIVEN(EXTRA, i).x : 0.0;
     vecd force = vecd(0.0);
     matd gradient = matd(0.0);
     EACH_NEIGHBOUR(j, i) {
@@ -26,8 +28,10 @@ void main() {
         vecd slip = vecd(motion) - vecd(GIVEN(MOTION, j)), slope = kernel_at(offset).y * offset;
 #if WITH_PRESSURE
         vec4 other = GIVEN(STATE, j);
-        float pressure =
-            state.x + other.x + artificial_pressure(offset, slip, min(state.y, other.y));
+        float pressure = is_resident(own)     ? GIVEN(EXTRA, j).x
+                         : is_resident(point) ? contact
+                                              : state.x + other.x;
+        pressure += artificial_pressure(offset, slip, min(state.y, other.y));
         vecd pair = -pressure * slope - viscous_drag(offset, viscosity, other.z) / dx * slip;
 #else
         vecd pair = -viscous_drag(offset, viscosity, GIVEN(TRAITS, j).x) / dx * slip;
@@ -36,6 +40,10 @@ void main() {
         gradient -= outerProduct(volume_of(point) * slope, slip);
     }
     float per_force = cells_per_speed * volume_of(own) / motion.w;
+    if (is_resident(own)) {
+        WORK(RESULT, i) = vec4(widen(per_force * force), 0.0);
+        return;
+    }
     vecd velocity = vecd(motion) + per_force * force;
 #if WITH_PRESSURE
     vec3 pushes = -per_force * state.x * GIVEN(PUSHES, i).xyz; // the slopes of the hidden share

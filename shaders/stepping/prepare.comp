@@ -57,16 +57,33 @@ int store_faces(uint i, vecd cells) {
     return count;
 }
 
-// The column holds 1 more than the slack, so that 0 marks a newcomer.
+// The column holds 1 more than the slack, so that 0 marks a newcomer. A resident has -1, and is
+// a newcomer when it melts.
 #ifndef LANES_slack
 #define get_slack(r) 1.0
 #endif
+
+// It takes up its present volume, and is too viscous to slip. Its own solver gives it its forces.
+void prepare_resident(uint i, Record r, Size size) {
+    const float RIGID = 1e20;
+    float volume = size.share * clamp(1.0 + volume_change(strain_of(r)), 0.5, 2.0);
+    int faces = bool(THIN_WALLS) ? store_faces(i, cells_in_domain(place_of(r))) : 0;
+    points[i].w = floatBitsToInt(get_slack(r) == 0.0 ? -volume : volume) | 1;
+    WORK(MOTION, i) = vec4(widen(get_velocity(r) + gravity_gain), size.mass);
+    WORK(TRAITS, i) = vec4(RIGID, NO_LIQUID, 0.0, faces);
+    WORK(STATE, i) = vec4(0.0, RIGID, RIGID, 0.0);
+    WORK(EXTRA, i) = vec4(0.0);
+}
 
 void main() {
     OWN_POINT(i)
     Record r = load_record(i);
     uint material = material_of(r);
     Size size = size_of(r, material);
+    if (bool(HAS_RESIDENTS) && !is_guest(material)) {
+        prepare_resident(i, r, size);
+        return;
+    }
     vecd cells = cells_in_domain(place_of(r)), velocity = with_forces(r, size.mass);
     Point point = point_of(r);
     point.H = mat3(0.0);
@@ -74,7 +91,7 @@ void main() {
 
     // Dust takes no room, so it meets only solids.
     float volume = is_liquid(material) || is_gas(material) ? size.share : 0.0;
-    points[i].w = floatBitsToInt(get_slack(r) == 0.0 ? -volume : volume);
+    points[i].w = floatBitsToInt(get_slack(r) <= 0.0 ? -volume : volume) & ~HAS_RESIDENTS;
     WORK(MOTION, i) = vec4(widen(velocity), size.mass);
     float tension = is_simple_liquid(material) ? tensions_of(r, material).interfacial : NO_LIQUID;
     WORK(TRAITS, i) = vec4(viscosity, tension, get_slack(r) - 1.0, store_faces(i, cells));

@@ -44,6 +44,11 @@ bool is_newcomer(ivec4 point) {
     return point.w < 0;
 }
 
+// Of sim/guest.glsl. It is the last bit of the volume.
+bool is_resident(ivec4 point) {
+    return bool(HAS_RESIDENTS) && (point.w & 1) != 0;
+}
+
 // Each dispatch over the sorted points begins with this.
 #define OWN_POINT(i)                                                                               \
     uint i = thread_index();                                                                       \

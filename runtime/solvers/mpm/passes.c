@@ -11,7 +11,8 @@ enum { DEFINES_SIZE = 1024 };
 static bool corrects_volume(const world *world) {
     for (size_t i = 0; world->settings.volume_correction && i < world->materials.count; i++) {
         const material *material = world->materials.items[i];
-        if (material->state.used && (material->model->is_liquid || material->model->is_gas)) {
+        if (material->state.used && !material->state.is_guest &&
+            (material->model->is_liquid || material->model->is_gas)) {
             return true;
         }
     }
@@ -220,7 +221,10 @@ mpmrt_status passes_begin(passes *passes, plan *plan, stretch segment, unsigned 
                            1 + blends_flip(settings) + is_mixture(liquids) + liquids->has_tension +
                                has_fracture(pool->world)));
     TRY(status_clear(&passes->status));
-    TRY(colliders_load(pool->world, segment, false));
+    if (pool->world->guests_have_led) {
+        colliders_convert_held(pool->world, passes_impulse_unit(passes));
+    }
+    TRY(colliders_load(pool->world, segment, pool->world->guests_have_led));
     TRY(pass_near(passes, parts));
     return passes_resume(passes);
 }

@@ -177,7 +177,7 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
     scales->velocity /= world->colliders.count > 0 ? 2 : 1; /* they may add as much again */
     scales->speed_limit = 0.99 * speed;
     scales->fine = fmin(0x1p16, fmax(0x1p26 / power_of_two_above(neighbours), 1));
-    scales->liquids = liquids_of(world);
+    scales->liquids = liquids_of(world, false);
     scales->wide = needs_wide_sums(plan, settings);
     plan->has_scales = true;
 }

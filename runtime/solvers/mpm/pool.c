@@ -116,12 +116,12 @@ mpmrt_status pool_sort(pool *pool) {
             pool->counts.table_full ? pool->table_size : with_room_to_grow(pool->counts.blocks);
     }
     particles_swap(particles);
-    particles->count = pool->counts.particles;
+    particles->count = (size_t)pool->counts.particles + pool->counts.guests;
     return MPMRT_OK;
 }
 
 static mpmrt_status reserve_per_block(pool *pool, buffer *buffer, size_t bytes) {
-    size_t blocks = pool->counts.blocks;
+    size_t blocks = pool->counts.blocks > 0 ? pool->counts.blocks : 1;
     return buffer->size >= blocks * bytes
                ? MPMRT_OK
                : buffer_allocate(buffer, with_room_to_grow(blocks) * bytes);

@@ -5,7 +5,7 @@
 
 /* As in mpm/pool.glsl. */
 typedef struct pool_counts {
-    uint32_t blocks, jobs, particles, crowding, table_full;
+    uint32_t blocks, jobs, particles, crowding, table_full, guests;
 } pool_counts;
 
 /* Each is named after its block in the shaders. */
@@ -38,7 +38,7 @@ void pool_init(pool *pool, world *world);
 void pool_free(pool *pool);
 
 /* Moves the particles to their spare storage in the order of their blocks, and swaps the two.
- * Those outside the domain are left behind. */
+ * Guests come after them all, and those outside the domain are left behind. */
 mpmrt_status pool_sort(pool *pool);
 
 /* Makes room for the nodes of the last sort, with `planes` sums and `vectors` vec4s each. */
