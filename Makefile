@@ -59,7 +59,7 @@ bench: all
 	build/mpmrt bench/script
 	build/mpmrt bench/mesh
 	build/mpmrt bench/output --out build
-	for scene in bonfire dust_in_wind ferrofluid flag hammock iron_filings; do \
+	for scene in bonfire dust_in_wind ferrofluid flag hammock iron_filings jet_on_jelly; do \
 		build/mpmrt tools/time_frames.lua --out build -- $$scene || exit; done
 
 # Without a GPU this takes days.

@@ -170,9 +170,20 @@ local function exercise_nets(dimension)
   sim:render(arg[1] .. "/picture.png", { width = 8, height = 8 })
 end
 
+---@param dimension integer
+local function exercise_guest(dimension)
+  local function at(x) return { x, x, dimension == 3 and x or nil } end
+  local sim <close> = mpm.simulation { domain = { min = at(0), max = at(1) }, dx = 0.125 }
+  sim:add { positions = { at(0.2) }, material = sim:material "jelly" }
+  sim:add { positions = { at(0.3) }, material = sim:material { "water", solver = "sph" } }
+  sim:step()
+  sim:read "acceleration"
+end
+
 use_every_model()
 for dimension = 2, 3 do
   exercise_nets(dimension)
+  exercise_guest(dimension)
   for _, everything in ipairs { false, true } do
     exercise(dimension, everything)
     for _, solver in ipairs { "sph", "pbf", "incompressible" } do

@@ -81,6 +81,7 @@ function Shape:shell(thickness) end
 ---@field id integer
 ---@field name string
 ---@field model string
+---@field solver mpmrt.Solver
 ---@field density number
 ---@field color mpmrt.VectorLike
 ---@field opacity number

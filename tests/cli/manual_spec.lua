@@ -50,7 +50,7 @@ describe("the tutorial on", function()
   end)
 end)
 
-for name, count in pairs { glsl = 3, materials = 3, pictures = 1, exports = 1, solvers = 1 } do
+for name, count in pairs { glsl = 3, materials = 3, pictures = 1, exports = 1, solvers = 2 } do
   local page = "docs/" .. name .. ".md"
   describe(page, function()
     it("has examples that run", function()
