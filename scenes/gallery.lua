@@ -1,6 +1,8 @@
 -- A ball of every preset falls on a wedge, each in a box of its own.
 local mpm = require "mpmrt"
-local p = mpm.params { quality = "auto", only = "" } -- only: a model's name
+local p = mpm.params { quality = "auto", only = "" } -- only: a model's name, or all
+-- A CPU takes over a minute to compile every model and draw two frames.
+local only = p.only ~= "" and p.only or mpm.quality(p.quality, { low = "fluid", high = "all" })
 
 local ORDER = {
   "fluid",
@@ -21,7 +23,7 @@ local presets = {}
 for _, model in ipairs(ORDER) do
   local first = #presets + 1
   for _, preset in pairs(mpm.presets) do
-    if preset.model == model and (p.only == "" or p.only == model) then
+    if preset.model == model and (only == "all" or only == model) then
       local place = first
       while place <= #presets and presets[place].name < preset.name do
         place = place + 1
@@ -30,7 +32,7 @@ for _, model in ipairs(ORDER) do
     end
   end
 end
-assert(#presets > 0, "only must be one of " .. table.concat(ORDER, ", "))
+assert(#presets > 0, "only must be all, or one of " .. table.concat(ORDER, ", "))
 
 local COLUMNS, SIDE, CELLS =
   math.ceil(math.sqrt(1.6 * #presets)), 0.2, mpm.quality(p.quality, { low = 12, high = 48 })
@@ -46,7 +48,7 @@ for i, preset in ipairs(presets) do
     remanence = preset.remanence and 0, -- or a magnet would reach into the others
   }
   corners[i] = mpm.vector { (i - 1) % COLUMNS, ROWS - 1 - (i - 1) // COLUMNS } * SIDE
-  io.write(("%-17s"):format(preset.name), (i % COLUMNS == 0 or i == #presets) and "\n" or "")
+  io.write(("%-19s"):format(preset.name), (i % COLUMNS == 0 or i == #presets) and "\n" or "")
 end
 
 -- One collider makes all the boxes, each with a wedge on its floor.

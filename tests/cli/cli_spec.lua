@@ -144,9 +144,8 @@ describe("the commands", function()
   for name in select(2, shell.program "list"):gmatch "%f[^\n%z]([%w_]+) " do
     it(("the bundled scene %s draws a frame"):format(name), function()
       local folder <close> = shell.folder()
-      local few = name == "gallery" and " only=fluid" or "" -- all models take a minute to compile
       local options = " quality=low --duration 1e-5 --export png --out " .. folder.path
-      assert.equal(0, (shell.program(name .. few .. options)))
+      assert.equal(0, (shell.program(name .. options)))
       assert.matches("^\137PNG", shell.read(folder / "frame_0001.png"))
     end)
   end
