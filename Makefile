@@ -1,32 +1,41 @@
-# make [all] | run | test | validate | bench | gallery | lint | format | deps | clean
+# make [all] | run | test | validate | bench | gallery | reference | lint | format | deps | clean
+# make/install.mk has install, uninstall and dist; make/harden.mk has sanitize, fuzz and soak.
 
+BUILD := build
+VERSION := $(shell sed -n 's/^\#define MPMRT_VERSION "\(.*\)"/\1/p' runtime/mpmrt.h)
+# In the libraries' sonames. It goes up only if a program that was linked earlier would break.
+ABI := 0
 CFLAGS ?= -O2 -g
 LUA := lua5.4
+MPI = $(shell pkg-config --exists ompi-c 2>/dev/null && echo ompi-c)
 LIBRARIES := glfw3 egl libpng assimp libxxhash libzip imgui
 ARGPARSE := /usr/share/lua/5.4/argparse.lua
 FONT := /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-initializers
 # No fused multiply-add, so that the host's arithmetic is the same on every machine.
-C_OPTIONS = -std=c11 -D_DEFAULT_SOURCE -DGLFW_INCLUDE_NONE -Iruntime -isystem build/glad/include \
-	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) cglm $(LUA) libedit)) \
+C_OPTIONS = -std=c11 -D_DEFAULT_SOURCE -DGLFW_INCLUDE_NONE -Iruntime -isystem $(BUILD)/glad/include \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) cglm $(LUA) libedit $(MPI))) \
 	-ffp-contract=off -DFONT_FILE='"$(FONT)"' $(WARNINGS)
 COMPILE = $(CC) $(C_OPTIONS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
 CORE_LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lstdc++ -lm
+# Graphics drivers do not survive being unloaded, hence nodelete.
+LINK_SHARED = $(CC) $(LDFLAGS) -shared -Wl,--version-script,packaging/exports.map,-z,nodelete -o $@ $^
 
 find = $(sort $(shell find $(1) -name '$(2)'))
 SOURCES := $(call find,runtime,*.c)
 SHADERS := $(call find,shaders,*.glsl) $(call find,shaders,*.comp)
 MODULES := $(call find,lua/mpmrt,*.lua)
 SCENES := $(call find,scenes,*.lua)
-C_FILES := $(call find,runtime tests,*.[ch]) runtime/view/ui.cpp
+C_FILES := $(call find,runtime tests examples,*.[ch]) runtime/view/ui.cpp
 
-objects = $(patsubst %.c,build/%.o,$(1))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 PROGRAM := $(call objects,runtime/main.c $(addprefix runtime/bind/,interpreter.c editor.c process.c))
-BINDING := $(filter-out $(PROGRAM),$(call objects,$(filter runtime/bind/%,$(SOURCES)))) build/scripts.o
-CORE := $(filter-out $(PROGRAM) $(BINDING),$(call objects,$(SOURCES))) build/shaders.o build/glad.o \
-	build/runtime/view/ui.o
-HOSTS := $(patsubst tests/c/%.c,build/hosts/%,$(wildcard tests/c/*.c))
+RANKS := $(call objects,runtime/bind/ranks.c)
+BINDING := $(filter-out $(PROGRAM) $(RANKS),$(call objects,$(filter runtime/bind/%,$(SOURCES)))) $(BUILD)/scripts.o
+CORE := $(filter-out $(PROGRAM) $(RANKS) $(BINDING),$(call objects,$(SOURCES))) $(BUILD)/shaders.o $(BUILD)/glad.o \
+	$(BUILD)/runtime/view/ui.o
+HOSTS := $(patsubst tests/c/%.c,$(BUILD)/hosts/%,$(wildcard tests/c/*.c))
 SPEC_FOLDERS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
 # These start first, so that the cores end together.
 LONG_SPECS := $(addprefix tests/,contact cli liquids heat fields solvers shapes files materials sim)
@@ -36,103 +45,128 @@ LIQUID_CASES := $(patsubst %,scenes/validation/%.lua,martin_moyce still_tank slo
 CASES := $(wildcard scenes/validation/*.lua) \
 	$(foreach solver,sph pbf incompressible,$(addsuffix :$(solver),$(LIQUID_CASES)))
 
-.PHONY: all run test validate bench gallery lint format deps clean packages
+.PHONY: all run test validate bench gallery reference lint format deps clean packages
 .DELETE_ON_ERROR:
+.SECONDARY:
 MAKEFLAGS += -j$(shell nproc)
 
-all: build/mpmrt build/libmpmrt.so build/mpmrt.so
+all: $(addprefix $(BUILD)/,mpmrt mpmrt.so libmpmrt.so libmpmrt-lua.so $(if $(MPI),mpmrt-mpi.so))
 
 run: all
-	@if build/mpmrt info | grep -q '^display *true'; \
-	then build/mpmrt dam_break; else build/mpmrt dam_break --export png --out out; fi
+	@if $(BUILD)/mpmrt info | grep -q '^display *true'; \
+	then $(BUILD)/mpmrt dam_break; else $(BUILD)/mpmrt dam_break --export png --out out; fi
 
-test: all $(HOSTS) build/probe.so
+test: all $(HOSTS) $(addprefix $(BUILD)/,probe.so tables.so mpmrt-mpi.so libmpmrt.a libmpmrt-lua.a)
 	@tools/test $(SPECS)
 
 validate: all
 	@tools/validate $(CASES)
 
 bench: all
-	build/mpmrt bench/block
-	build/mpmrt bench/models
-	build/mpmrt bench/liquids
-	build/mpmrt bench/script
-	build/mpmrt bench/mesh
-	build/mpmrt bench/output --out build
+	$(BUILD)/mpmrt bench/block
+	$(BUILD)/mpmrt bench/models
+	$(BUILD)/mpmrt bench/liquids
+	$(BUILD)/mpmrt bench/script
+	$(BUILD)/mpmrt bench/mesh
+	$(BUILD)/mpmrt bench/output --out $(BUILD)
 	for scene in bonfire dust_in_wind ferrofluid flag hammock iron_filings jet_on_jelly; do \
-		build/mpmrt tools/time_frames.lua --out build -- $$scene || exit; done
+		$(BUILD)/mpmrt tools/time_frames.lua --out $(BUILD) -- $$scene || exit; done
 
 # Without a GPU this takes days.
 gallery: all
-	build/mpmrt tools/gallery.lua | \
-		xargs -L 1 build/mpmrt tools/gallery.lua quality=high --headless --out build/gallery
-	mogrify -path docs/gallery -format jpg -quality 86 -strip build/gallery/*.png
+	$(BUILD)/mpmrt tools/gallery.lua | \
+		xargs -L 1 $(BUILD)/mpmrt tools/gallery.lua quality=high --headless --out $(BUILD)/gallery
+	mogrify -path docs/gallery -format jpg -quality 86 -strip $(BUILD)/gallery/*.png
+
+reference: $(BUILD)/tables.so
+	$(LUA) tools/reference.lua > docs/reference.md
 
 lint: all
 	@tools/lint $(C_OPTIONS)
 
 format:
-	clang-format -i $(C_FILES) $(SHADERS)
+	@clang-format -i $(C_FILES) $(SHADERS)
 
 deps:
 	@tools/deps build test
 
 clean:
-	rm -rf build
+	rm -rf $(BUILD)
 
 # Installs what is missing before anything is built.
 packages:
-	@tools/deps build $(filter test lint,$(MAKECMDGOALS:validate=test))
+	@tools/deps build $(MAKECMDGOALS)
 
-build/mpmrt: $(PROGRAM) $(BINDING) $(CORE)
+$(BUILD)/mpmrt: $(PROGRAM) $(BINDING) $(CORE)
 	@echo LINK $@
 	@$(CC) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) $(shell pkg-config --libs $(LUA) libedit)
 
-# Graphics drivers do not survive being unloaded, hence nodelete.
-build/libmpmrt.so: $(CORE)
-	@echo LINK $@
-	@$(CC) $(LDFLAGS) -shared -Wl,--exclude-libs,ALL,-z,nodelete,--no-undefined -o $@ $^ $(CORE_LIBS)
+$(BUILD)/libmpmrt.so $(BUILD)/libmpmrt.a: $(CORE)
+$(BUILD)/libmpmrt-lua.so $(BUILD)/libmpmrt-lua.a: $(BINDING) $(CORE)
 
-build/mpmrt.so: $(BINDING) $(CORE)
+# Lua's own functions are left for the host to bring, as a module's must be.
+$(BUILD)/lib%.so:
 	@echo LINK $@
-	@$(CC) $(LDFLAGS) -shared -Wl,--exclude-libs,ALL,-z,nodelete -o $@ $^ $(CORE_LIBS)
+	@$(LINK_SHARED) -Wl,-soname,$(@F).$(ABI) $(CORE_LIBS)
+	@ln -sf $(@F) $@.$(ABI)
+
+$(BUILD)/mpmrt.so: $(BUILD)/libmpmrt-lua.so
+	@install $< $@
+
+# One object, so that only the API's names can clash with a host's.
+$(BUILD)/lib%.a:
+	@echo LINK $@
+	@$(LD) -r --force-group-allocation -o $(@:.a=.o) $^
+	@objcopy -w -G 'mpmrt_*' -G 'luaopen_*' $(@:.a=.o)
+	@$(AR) rcs $@ $(@:.a=.o)
+
+# Only a sweep under mpirun loads it, so nothing else needs MPI.
+$(BUILD)/mpmrt-mpi.so: $(RANKS)
+	@echo LINK $@
+	@$(LINK_SHARED) $(shell pkg-config --libs ompi-c)
 
 # A Lua module through which specs see inside the core.
-build/probe.so: build/tests/support/probe.o $(BINDING) $(CORE)
-	@$(CC) $(LDFLAGS) -shared -Wl,--exclude-libs,ALL,-z,nodelete -o $@ $^ $(CORE_LIBS)
+$(BUILD)/probe.so: $(BUILD)/tests/support/probe.o $(BINDING) $(CORE)
+	@$(LINK_SHARED) $(CORE_LIBS)
 
-build/hosts/%: tests/c/%.c build/libmpmrt.so
+$(BUILD)/tables.so: $(BUILD)/tests/support/tables.o $(BINDING) $(CORE)
+	@$(LINK_SHARED) $(CORE_LIBS) -Wl,--wrap=params_create,--wrap=params_pick
+
+$(BUILD)/hosts/%: $(BUILD)/tests/c/%.o $(BUILD)/tests/support/scene.o $(BUILD)/libmpmrt.a
 	@mkdir -p $(@D)
-	@$(COMPILE) -o $@ $< -Lbuild -lmpmrt -lm -Wl,-rpath,'$$ORIGIN/..'
+	@$(CC) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) -lOpenGL $(WRAPS)
 
-build/%.o: %.c build/glad/src/gl.c
+$(BUILD)/hosts/failures: WRAPS := $(foreach name,malloc calloc realloc strdup strndup,-Wl,--wrap=$(name))
+
+$(BUILD)/%.o: %.c $(BUILD)/glad/src/gl.c
 	@mkdir -p $(@D)
 	@echo CC $<
 	@$(COMPILE) -c -o $@ $<
 
 # The C compiler's driver builds the one C++ file too.
-build/%.o: %.cpp | packages
+$(BUILD)/%.o: %.cpp | packages
 	@mkdir -p $(@D)
 	@echo CC $<
 	@$(filter-out -std=c11,$(COMPILE)) -fno-exceptions -c -o $@ $<
 
-build/shaders.o build/scripts.o: %.o: %.c
+$(BUILD)/shaders.o $(BUILD)/scripts.o: %.o: %.c
 	@$(COMPILE) -c -o $@ $<
 
-build/glad.o: build/glad/src/gl.c
+$(BUILD)/glad.o: $(BUILD)/glad/src/gl.c
 	@$(COMPILE) -w -c -o $@ $<
 
-build/glad/src/gl.c: | packages
+$(BUILD)/glad/src/gl.c: | packages
 	/usr/bin/python3 -m glad --quiet --reproducible --api gl:core=4.3 \
-		--extensions GL_NVX_gpu_memory_info --out-path build/glad c --mx
+		--extensions GL_NVX_gpu_memory_info --out-path $(BUILD)/glad c --mx
 
 # The folders are prerequisites too, so that a file that is deleted leaves the program.
-build/shaders.c: tools/embed.lua $(SHADERS) $(sort $(dir $(SHADERS))) | packages
+$(BUILD)/shaders.c: tools/embed.lua $(SHADERS) $(sort $(dir $(SHADERS))) | packages
 	@mkdir -p $(@D)
 	@$(LUA) $< embedded_shaders shaders/ $(SHADERS) > $@
 
-build/scripts.c: tools/embed.lua $(MODULES) $(SCENES) $(sort $(dir $(MODULES) $(SCENES))) | packages
+$(BUILD)/scripts.c: tools/embed.lua $(MODULES) $(SCENES) $(sort $(dir $(MODULES) $(SCENES))) | packages
 	@mkdir -p $(@D)
 	@$(LUA) $< embedded_scripts $(SCENES) lua/ $(MODULES) $(dir $(ARGPARSE)) $(ARGPARSE) > $@
 
--include $(patsubst %.o,%.d,$(PROGRAM) $(BINDING) $(CORE) build/tests/support/probe.o)
+include make/install.mk make/harden.mk
+-include $(call find,$(wildcard $(BUILD)/runtime $(BUILD)/tests) make,*.d)

@@ -2,7 +2,13 @@
  *
  * Units are SI, y is up and matrices are row-major. The keys that calls take are those of the
  * Lua API, with a dot for nesting ("domain.min"). A call that fails changes nothing, and leaves
- * its reason in mpmrt_message. Use a runtime from one thread only. */
+ * its reason in mpmrt_message.
+ *
+ * Threads: a runtime belongs to the thread on which it first uses the GPU, and refuses calls from
+ * any other. Runtimes share nothing, so each thread may have its own.
+ *
+ * Growth: while the soname stays, a later release only adds functions, keys, entries of results and
+ * the last members of enums. No struct changes, and a status that is not known is a failure. */
 #ifndef MPMRT_H
 #define MPMRT_H
 
@@ -11,6 +17,7 @@
 #include <stdint.h>
 
 #ifdef __cplusplus
+#include <initializer_list>
 extern "C" {
 #endif
 
@@ -24,7 +31,7 @@ typedef enum mpmrt_status {
     MPMRT_ERROR_MEMORY,     /* too little memory on the host or the GPU */
     MPMRT_ERROR_SIMULATION, /* a substep cannot be done; the state before it is kept */
     MPMRT_ERROR_FILE,
-    MPMRT_ERROR_NO_OPENGL, /* no device offers OpenGL 4.3 */
+    MPMRT_ERROR_NO_OPENGL, /* no device offers OpenGL 4.3, or the context is not current */
     MPMRT_ERROR_DEVICE,    /* the driver refused a shader or a call */
     MPMRT_INTERRUPTED,     /* mpmrt_interrupt ended the call between two substeps */
 } mpmrt_status;
@@ -90,10 +97,20 @@ typedef struct mpmrt_entry {
 #define MPMRT_TEXT(x) ((mpmrt_value){.kind = MPMRT_KIND_TEXT, .text = (x)})
 #define MPMRT_HANDLE(x) ((mpmrt_value){.kind = MPMRT_KIND_HANDLE, .handle = (x)})
 #define MPMRT_ARRAY(...) ((mpmrt_value){.kind = MPMRT_KIND_ARRAY, .array = {__VA_ARGS__}})
+
+/* These last until the end of their block in C, and of their statement in C++. */
+#ifdef __cplusplus
+static inline mpmrt_value mpmrt_vector_of(std::initializer_list<double> numbers) {
+    return MPMRT_ARRAY(MPMRT_DOUBLE, 1, numbers.size(), const_cast<double *>(numbers.begin()));
+}
+#define MPMRT_VECTOR(...) mpmrt_vector_of({__VA_ARGS__})
+#define MPMRT_ENTRIES(...) (std::initializer_list<mpmrt_entry>{__VA_ARGS__, {}}.begin())
+#else
 #define MPMRT_VECTOR(...)                                                                          \
     MPMRT_ARRAY(MPMRT_DOUBLE, 1, sizeof((double[]){__VA_ARGS__}) / sizeof(double),                 \
                 (double[]){__VA_ARGS__})
 #define MPMRT_ENTRIES(...) ((const mpmrt_entry[]){__VA_ARGS__, {0}})
+#endif
 
 /* Frees an array that a call has filled. */
 MPMRT_API void mpmrt_array_free(mpmrt_array *array);
@@ -101,15 +118,35 @@ MPMRT_API void mpmrt_array_free(mpmrt_array *array);
 /* ---- The runtime ----------------------------------------------------------------------------- */
 
 typedef struct mpmrt_runtime mpmrt_runtime;
+
+/* It runs in the middle of a call, and any call that it makes to the runtime fails. */
 typedef void mpmrt_log(void *user, const char *warning);
+
+/* Finds an OpenGL function, as glfwGetProcAddress and eglGetProcAddress do. */
+typedef void (*mpmrt_gl_loader(const char *name))(void);
+
+/* That of the library that is running, which may be later than MPMRT_VERSION. */
+MPMRT_API const char *mpmrt_version(void);
 
 /* NULL if memory is short. The OpenGL context is made by the first call that needs it. */
 MPMRT_API mpmrt_runtime *mpmrt_runtime_create(void);
+/* Frees every object too. Where it cannot, as without its context, it warns and frees nothing. */
 MPMRT_API void mpmrt_runtime_destroy(mpmrt_runtime *runtime);
 MPMRT_API void mpmrt_set_log(mpmrt_runtime *runtime, mpmrt_log *log, void *user);
 
-/* Keys: device, headless. Call it before the context exists. */
+/* Keys: headless; device, or local_rank for the processes of one machine to take its GPUs in turn.
+ * Call it before the context exists. */
 MPMRT_API mpmrt_status mpmrt_configure(mpmrt_runtime *runtime, const mpmrt_entry *settings);
+
+/* Makes the runtime use the host's current context, of OpenGL 4.3 or later, in place of its own.
+ * That must be current for each later call, which leaves its state as it found it. */
+MPMRT_API mpmrt_status mpmrt_lend_context(mpmrt_runtime *runtime, mpmrt_gl_loader *load);
+
+/* From now on it writes files only under `outputs`, and reads only there and under `inputs`. */
+MPMRT_API mpmrt_status mpmrt_confine(mpmrt_runtime *runtime, const char *inputs,
+                                     const char *outputs);
+
+/* The version, the device, and its limits in bytes. */
 MPMRT_API mpmrt_status mpmrt_info(mpmrt_runtime *runtime, const mpmrt_entry **info);
 
 /* Why the last failed call failed. */
@@ -120,6 +157,7 @@ MPMRT_API void mpmrt_interrupt(mpmrt_runtime *runtime);
 
 /* ---- Objects --------------------------------------------------------------------------------- */
 
+/* Keys: domain.min and domain.max (m), dx (m), solver, gravity (m/s^2), walls, dt (s) and more. */
 MPMRT_API mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                                mpmrt_handle *simulation);
 /* `kind` names a constructor, such as "box", or "mesh" with the key file. The kinds "union",
@@ -130,7 +168,8 @@ MPMRT_API mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *ki
 /* Keys: preset or model, and the model's parameters. */
 MPMRT_API mpmrt_status mpmrt_material_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                              const mpmrt_entry *settings, mpmrt_handle *material);
-/* Adds particles. */
+/* Adds particles. Keys: material; shape and velocity (m/s), or positions (m), velocities (m/s) and
+ * masses (kg); temperature (K) and more. */
 MPMRT_API mpmrt_status mpmrt_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                          const mpmrt_entry *settings, mpmrt_handle *body);
 
@@ -141,10 +180,10 @@ MPMRT_API mpmrt_status mpmrt_force_create(mpmrt_runtime *runtime, mpmrt_handle s
 /* Keys: shape, and any field that can be assigned. `lock` is text, such as "x rz". */
 MPMRT_API mpmrt_status mpmrt_collider_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                              const mpmrt_entry *settings, mpmrt_handle *collider);
-/* Keys: position, rotation, over. */
+/* Keys: position (m), rotation (degrees in 2D, a quaternion x y z w in 3D), over (s). */
 MPMRT_API mpmrt_status mpmrt_collider_move_to(mpmrt_runtime *runtime, mpmrt_handle collider,
                                               const mpmrt_entry *settings);
-/* Keys: shape, material, velocity, rate, temperature. */
+/* Keys: shape, material, velocity (m/s), rate (kg/s), temperature (K). */
 MPMRT_API mpmrt_status mpmrt_emitter_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                             const mpmrt_entry *settings, mpmrt_handle *emitter);
 /* Keys: shape. */
@@ -163,7 +202,7 @@ MPMRT_API mpmrt_status mpmrt_magnet_create(mpmrt_runtime *runtime, mpmrt_handle 
                                            const mpmrt_entry *settings, mpmrt_handle *magnet);
 MPMRT_API mpmrt_status mpmrt_magnet_mount(mpmrt_runtime *runtime, mpmrt_handle magnet,
                                           mpmrt_handle collider);
-/* Gives the force and the torque of the field on it. */
+/* Gives the force (N) and the torque (N m) of the field on it. */
 MPMRT_API mpmrt_status mpmrt_magnet_load(mpmrt_runtime *runtime, mpmrt_handle magnet,
                                          const mpmrt_entry **load);
 /* H in A/m, with a row for each point. */
@@ -242,8 +281,8 @@ MPMRT_API mpmrt_status mpmrt_advance(mpmrt_runtime *runtime, mpmrt_handle simula
 MPMRT_API mpmrt_status mpmrt_advance_heat(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                           double seconds);
 
-/* Takes at most `most` substeps towards a time, for a host that must not wait for long. However the
- * way is cut into calls, it ends on the bits of one mpmrt_advance. */
+/* Takes at most `most` substeps towards a time (s), for a host that must not wait for long. However
+ * the way is cut into calls, it ends on the bits of one mpmrt_advance. */
 MPMRT_API mpmrt_status mpmrt_approach(mpmrt_runtime *runtime, mpmrt_handle simulation, double time,
                                       int64_t most);
 
@@ -272,6 +311,11 @@ MPMRT_API mpmrt_status mpmrt_write(mpmrt_runtime *runtime, mpmrt_handle simulati
 MPMRT_API mpmrt_status mpmrt_copy(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                   const char *field, mpmrt_handle *buffer);
 
+/* The same into a buffer of a lent context, which is enlarged if need be: tightly packed floats, or
+ * uints for id, material and body. `count` is given the number of particles. */
+MPMRT_API mpmrt_status mpmrt_copy_to_gl(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                        const char *field, uint32_t gl_buffer, size_t *count);
+
 /* One particle: for each field, "<name>.value", "unit", "stage" and "time"; nothing once it has
  * been removed. Key: fields, as text with spaces. */
 MPMRT_API mpmrt_status mpmrt_inspect(mpmrt_runtime *runtime, mpmrt_handle simulation, int64_t id,
@@ -288,9 +332,10 @@ MPMRT_API mpmrt_status mpmrt_grid_copy(mpmrt_runtime *runtime, mpmrt_handle simu
 MPMRT_API mpmrt_status mpmrt_grid_totals(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                          const mpmrt_entry **totals);
 
-/* Keys of `filter`: shape, material, body. */
+/* Mass (kg), momentum (kg m/s), energies (J) and more. Keys of `filter`: shape, material, body. */
 MPMRT_API mpmrt_status mpmrt_totals(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                     const mpmrt_entry *filter, const mpmrt_entry **totals);
+/* The mass (kg) and momentum (kg m/s) gained from each source, and the residual. */
 MPMRT_API mpmrt_status mpmrt_ledger(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                     const mpmrt_entry **gains);
 MPMRT_API mpmrt_status mpmrt_health(mpmrt_runtime *runtime, mpmrt_handle simulation,

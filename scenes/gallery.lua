@@ -40,7 +40,7 @@ local ROWS = math.ceil(#presets / COLUMNS)
 local domain = { min = { 0, 0 }, max = { COLUMNS * SIDE, ROWS * SIDE } }
 local sim = mpm.simulation { domain = domain, dx = SIDE / CELLS }
 
-local materials, corners = {}, {}
+local materials, corners, names = {}, {}, {}
 for i, preset in ipairs(presets) do
   materials[i] = sim:material {
     preset.name,
@@ -48,8 +48,9 @@ for i, preset in ipairs(presets) do
     remanence = preset.remanence and 0, -- or a magnet would reach into the others
   }
   corners[i] = mpm.vector { (i - 1) % COLUMNS, ROWS - 1 - (i - 1) // COLUMNS } * SIDE
-  io.write(("%-19s"):format(preset.name), (i % COLUMNS == 0 or i == #presets) and "\n" or "")
+  names[i] = ("%-19s"):format(preset.name) .. ((i % COLUMNS == 0 and i < #presets) and "\n" or "")
 end
+print(table.concat(names))
 
 -- One collider makes all the boxes, each with a wedge on its floor.
 local BOXES = [[

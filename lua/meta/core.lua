@@ -191,4 +191,25 @@ function core.mount_magnet(magnet, collider) end
 ---@return { force: mpmrt.Vector, torque: number|mpmrt.Vector }
 function core.magnet_load(magnet) end
 
+---@param path string
+---@return boolean
+function core.exists(path) end
+
+---Raises the fence, and begins to count memory and instructions.
+---@param settings { inputs: string, out: string, max_memory: number?, max_instructions: number? }
+function core.confine(settings) end
+
+---@return boolean
+function core.is_confined() end
+
+---@param path string
+---@return string? message nil unless the path is outside the fence
+function core.refusal_to_read(path) end
+
+---Counts the instructions that a coroutine may run before it is first looked at.
+function core.count_coroutine() end
+
+---@return boolean
+function core.is_exhausted() end
+
 return core

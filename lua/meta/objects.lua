@@ -9,6 +9,7 @@
 ---@field software boolean whether it runs on the CPU
 ---@field display boolean whether a window can open
 ---@field devices integer
+---@field free_bytes integer? of GPU memory, where the driver tells
 
 ---@alias mpmrt.Rows mpmrt.Array|number[]|mpmrt.VectorLike[]
 

@@ -18,11 +18,16 @@ function program.hold_interrupt(is_held) end
 ---@return (fun(prompt: string): string?)? read_line nil unless standard input is a terminal
 function program.editor(history_path) end
 
----Runs this program in a new process, and waits for it. Ctrl-C ends that process.
+---Starts this program in a new process, which ends if this one does.
 ---@param argv string[] from 0
----@return integer? status
----@return string? signal its description, if one ended the process
-function program.run_again(argv) end
+---@return integer process
+function program.start_again(argv) end
+
+---Ctrl-C during a wait ends the process.
+---@param process integer
+---@param manner "wait"|"poll"|"kill"
+---@return integer|string|nil ending its exit status, or its signal's description; nil while it runs
+function program.wait_for(process, manner) end
 
 ---@param path string
 ---@return boolean locked false if another process holds the lock
@@ -31,3 +36,12 @@ function program.lock_folder(path) end
 ---@param path string
 ---@return string? absolute nil if there is no such file
 function program.real_path(path) end
+
+---The processes of a sweep under mpirun: runtime/bind/ranks.c.
+---@class mpmrt.Ranks
+---@field rank integer from 0
+---@field local_rank integer among those of its machine
+---@field count integer
+---@field send fun(rank: integer, text: string)
+---@field receive fun(): string?, integer? a text and its sender, or after a short pause nothing
+---@field finish fun()

@@ -14,6 +14,7 @@ local video = require "mpmrt.video"
 ---@field interactive boolean?
 ---@field case integer? in a process that a sweep started, the case to run
 ---@field outcome string? and the file for its results
+---@field local_rank integer? and, under mpirun, which GPU is its own
 ---@field device integer?
 ---@field headless boolean?
 
@@ -88,6 +89,35 @@ local function add_output_options(parser)
   parser:flag("--resume", "Go on from the newest good checkpoint.")
 end
 
+---@param parser table
+local function add_sandbox_options(parser)
+  parser:flag(
+    "--sandbox",
+    "Run a stranger's scene: it reads only beside itself, writes only under --out."
+  )
+  parser
+    :option("--max-memory", "The sandbox's Lua memory; 500 by default.")
+    :argname("MB")
+    :convert(number_for("--max-memory", "a number", tonumber))
+  parser
+    :option("--max-instructions", "The sandbox's Lua instructions; 1e9 by default.")
+    :argname("N")
+    :convert(number_for("--max-instructions", "a number", tonumber))
+end
+
+---@param parsed table
+---@return table? limits
+local function sandbox_of(parsed)
+  local limits = { max_memory = parsed.max_memory, max_instructions = parsed.max_instructions }
+  if not parsed.sandbox and next(limits) then
+    usage.fail "--max-memory and --max-instructions go with --sandbox"
+  end
+  if parsed.sandbox and parsed.interactive then
+    usage.fail "the prompt has no sandbox: leave out -i"
+  end
+  return parsed.sandbox and limits
+end
+
 ---@return table
 local function make_parser()
   local parser = argparse("mpmrt", "Simulates liquids and solids on the GPU."):usage(SYNOPSIS)
@@ -114,6 +144,7 @@ local function make_parser()
     :option("--out", "Write exports, checkpoints and sweep.csv into this folder.", "out")
     :argname "DIR"
   add_output_options(parser)
+  add_sandbox_options(parser)
   parser:flag("--profile", "Print GPU time by pass at the end.")
   parser:flag("--quiet", "Print no progress.")
   parser
@@ -145,13 +176,13 @@ end
 return function(argv)
   local own, rest = split(argv, "--")
   -- A sweep's word to its own processes. argparse would suggest even a hidden option to users.
-  local case, outcome = (own[1] or ""):match "^%-%-sweep%-case=(%d+):(.+)$"
+  local case, rank, outcome = (own[1] or ""):match "^%-%-sweep%-case=(%d+):(%d*):(.+)$"
   local ok, parsed = make_parser():pparse { table.unpack(own, case and 2 or 1) }
   if not ok then usage.fail(parsed) end
-  parsed.case, parsed.outcome = tonumber(case), outcome
+  parsed.case, parsed.local_rank, parsed.outcome = tonumber(case), tonumber(rank), outcome
   local words = parsed.words
   parsed.words, parsed.rest, parsed.overrides, parsed.export = {}, rest, {}, parsed.export or {}
-  parsed.names, parsed.argv = {}, argv
+  parsed.names, parsed.argv, parsed.sandbox = {}, argv, sandbox_of(parsed)
   for _, word in ipairs(words) do
     local name, value = word:match "^([%a_][%w_]*)=(.*)$"
     if name then

@@ -20,7 +20,7 @@ local usage = require "mpmrt.usage"
 local video = require "mpmrt.video"
 
 local PASSED_ON =
-  "overrides duration frames out export fields video checkpoint resume profile quiet"
+  "overrides duration frames out export fields video checkpoint resume profile quiet sandbox"
 
 ---@type table<string, fun(arguments: mpmrt.Arguments)>
 local commands = {}
@@ -43,13 +43,12 @@ end
 local function run_script(arguments)
   local name = arguments.words[1]
   _G.arg = table.move(arguments.rest, 1, #arguments.rest, 1, { [0] = name })
-  if arguments.code then _G.mpm = mpm end
   if options.profile then profiles.watch() end
   if options.video then video.check_ffmpeg() end
   reload.run(function()
     local chunk, problem
     if arguments.code then
-      chunk, problem = load(arguments.code, "=(command line)", "t")
+      chunk, problem = scenes.load_code(arguments.code)
     else
       chunk, problem = scenes.load(name)
     end
@@ -113,7 +112,11 @@ local function dispatch(argv, program)
     options[key] = arguments[key]
   end
   options.program = program
-  core.configure { device = arguments.device, headless = is_sweep or arguments.headless }
+  core.configure {
+    device = arguments.device,
+    local_rank = arguments.local_rank,
+    headless = is_sweep or arguments.headless,
+  }
   if is_sweep then return run_sweep(arguments, program) end
   if arguments.interactive then return run_prompt(arguments, program) end
   local command = commands[arguments.words[1]] or run_script
@@ -137,6 +140,9 @@ return function(argv, program)
     return status.INTERRUPTED
   elseif ok then
     return result or status.DONE
+  end
+  if options.sandbox and result == "not enough memory" then
+    result = "the script needs more memory than the sandbox's --max-memory"
   end
   io.stderr:write("mpmrt: ", tostring(result), "\n")
   case.record_failure(tostring(result))

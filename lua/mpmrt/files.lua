@@ -3,20 +3,25 @@ local core = require "mpmrt.core"
 
 local files = {}
 
-local NO_SUCH_FILE = 2
+local NO_SUCH_FILE, MAX_BYTES = 2, 1 << 28
 
 ---@param path string
----@return boolean
-function files.exists(path)
-  local file <close>, _, code = io.open(path, "rb")
-  return file ~= nil or code ~= NO_SUCH_FILE
-end
+---@return string
+function files.folder_of(path) return path:match "^(.+)/" or path:match "^/" or "." end
+
+files.exists = core.exists
 
 ---@param path string
 ---@return string? contents nil if there is no such file
 function files.read(path)
   local file <close>, reason, code = io.open(path, "rb")
   if not file then return code ~= NO_SUCH_FILE and core.fail("cannot read " .. reason) or nil end
+  local size = file:read(0) and file:seek "end"
+  if size and size > MAX_BYTES then
+    local message = "cannot read %s: it has %d bytes, and the limit is %d"
+    core.fail(message:format(path, size, MAX_BYTES))
+  end
+  file:seek "set"
   local contents, problem = file:read "a"
   return contents or core.fail(("cannot read %s: %s"):format(path, problem))
 end

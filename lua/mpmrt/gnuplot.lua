@@ -115,6 +115,7 @@ end
 ---@param script string
 ---@return string png
 local function run(script)
+  if core.is_confined() then core.fail "the sandbox cannot plot, since that starts gnuplot" end
   local input <close> = files.temporary()
   local picture <close> = files.temporary()
   files.write(input.path, ("set output %s\n%s"):format(quote(picture.path), script))

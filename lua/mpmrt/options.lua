@@ -13,6 +13,7 @@
 ---@field program mpmrt.Program?
 ---@field profile boolean?
 ---@field quiet boolean?
+---@field sandbox table? its limits
 ---@field swept table<string, string[]>? in a case of a sweep, all values of each parameter
 ---@field on_report fun(rows: string[][])? in a case of a sweep, takes the results
 local options = { overrides = {}, out = "out", export = {} }

@@ -2,6 +2,8 @@
 local check = require "mpmrt.check"
 local core = require "mpmrt.core"
 local files = require "mpmrt.files"
+local options = require "mpmrt.options"
+local sandbox = require "mpmrt.sandbox"
 local usage = require "mpmrt.usage"
 local watch = require "mpmrt.watch"
 
@@ -53,19 +55,37 @@ function scenes.source(name)
   return bundled[name], false
 end
 
+---@param folder string
+---@return table
+local function globals_for(folder)
+  if not options.sandbox then return _G end
+  local globals = sandbox.enter(folder, options.sandbox)
+  globals.arg = _G.arg
+  return globals
+end
+
+---@param code string
+---@return function? chunk
+---@return string? syntax_error
+function scenes.load_code(code)
+  local globals = globals_for "."
+  globals.mpm = globals.require "mpmrt"
+  return load(code, "=(command line)", "t", globals)
+end
+
 ---@param name string
 ---@return function? chunk
 ---@return string? syntax_error
 function scenes.load(name)
   if not is_readable(name) then
     offer_modules(name)
-    return load(scenes.source(name), "@scenes/" .. name .. ".lua", "t")
+    return load(scenes.source(name), "@scenes/" .. name .. ".lua", "t", globals_for ".")
   end
-  local folder = name:match "^(.*)/" or "."
+  local folder = files.folder_of(name)
   local beside = ("%s/?.lua;%s/?/init.lua;"):format(folder, folder)
   package.path = package.path:sub(1, #beside) == beside and package.path or beside .. package.path
-  watch.add(name)
-  return loadfile(name, "t")
+  watch.add(name, files.read(name))
+  return loadfile(name, "t", globals_for(folder))
 end
 
 return scenes

@@ -26,9 +26,11 @@ function script.locate(name)
   local folder = not name:find "^/" and (callers()[1] or ""):match "^.*/"
   local paths = folder and { folder .. name, name } or { name }
   for _, path in ipairs(paths) do
-    if files.exists(path) then return path end
+    if not core.refusal_to_read(path) and files.exists(path) then return path end
   end
-  error(core.fail("there is no file " .. table.concat(paths, " or ")))
+  error(
+    core.fail(core.refusal_to_read(paths[1]) or "there is no file " .. table.concat(paths, " or "))
+  )
 end
 
 ---@param name string

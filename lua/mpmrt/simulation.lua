@@ -92,7 +92,7 @@ end
 
 -- sim.grid only stands for its simulation.
 local Grid = {}
-Grid.__index = Grid
+local GRID_EVENTS = { __index = Grid }
 
 ---@type table<table, mpmrt.Simulation>
 local owners = setmetatable({}, { __mode = "k" })
@@ -114,7 +114,7 @@ methods.grid = {
   ---@param sim mpmrt.Simulation
   ---@return mpmrt.Grid
   get = function(sim)
-    local grid = setmetatable({}, Grid)
+    local grid = setmetatable({}, GRID_EVENTS)
     owners[grid] = sim
     return grid
   end,

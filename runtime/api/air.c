@@ -4,6 +4,7 @@
 
 mpmrt_status mpmrt_air_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                               const mpmrt_entry *settings, mpmrt_handle *air) {
+    ENTER(runtime);
     world *world = NULL;
     struct air *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, air, &world));
@@ -14,14 +15,16 @@ mpmrt_status mpmrt_air_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
 
 mpmrt_status mpmrt_air_read(mpmrt_runtime *runtime, mpmrt_handle air, const char *field,
                             mpmrt_array *rows) {
+    ENTER(runtime);
     void *found = NULL;
-    TRY(runtime_enter(runtime, rows));
+    TRY(runtime_need(runtime, rows));
     TRY(runtime_find(runtime, air, &air_class, &found));
     return air_read(found, field, rows);
 }
 
 mpmrt_status mpmrt_air_write(mpmrt_runtime *runtime, mpmrt_handle air, const char *field,
                              mpmrt_value rows) {
+    ENTER(runtime);
     const param expected = {field ? field : "the field", PARAM_VALUE,
                             .meaning = "an array or a list of rows", .kinds = KIND(ARRAY)};
     void *found = NULL;
@@ -32,6 +35,7 @@ mpmrt_status mpmrt_air_write(mpmrt_runtime *runtime, mpmrt_handle air, const cha
 
 mpmrt_status mpmrt_air_totals(mpmrt_runtime *runtime, mpmrt_handle air,
                               const mpmrt_entry **totals) {
+    ENTER(runtime);
     void *found = NULL;
     report made = {0};
     TRY(runtime_find(runtime, air, &air_class, &found));

@@ -6,6 +6,7 @@
 
 mpmrt_status mpmrt_buffer_create(mpmrt_runtime *runtime, const char *type, mpmrt_value contents,
                                  mpmrt_handle *buffer) {
+    ENTER(runtime);
     user_buffer *made = NULL;
     TRY(runtime_prepare_object(runtime, buffer));
     TRY(user_buffer_create(runtime->host.gpu, type, contents, &made));
@@ -18,25 +19,29 @@ static mpmrt_status find_buffer(mpmrt_runtime *runtime, mpmrt_handle handle, use
 }
 
 mpmrt_status mpmrt_buffer_read(mpmrt_runtime *runtime, mpmrt_handle buffer, mpmrt_array *rows) {
+    ENTER(runtime);
     user_buffer *found = NULL;
-    TRY(runtime_enter(runtime, rows));
+    TRY(runtime_need(runtime, rows));
     TRY(find_buffer(runtime, buffer, &found));
     return user_buffer_read(found, rows);
 }
 
 mpmrt_status mpmrt_buffer_write(mpmrt_runtime *runtime, mpmrt_handle buffer, mpmrt_value rows) {
+    ENTER(runtime);
     user_buffer *found = NULL;
     TRY(find_buffer(runtime, buffer, &found));
     return user_buffer_write(found, rows);
 }
 
 mpmrt_status mpmrt_buffer_fill(mpmrt_runtime *runtime, mpmrt_handle buffer, mpmrt_value row) {
+    ENTER(runtime);
     user_buffer *found = NULL;
     TRY(find_buffer(runtime, buffer, &found));
     return user_buffer_fill(found, row);
 }
 
 mpmrt_status mpmrt_buffer_scan(mpmrt_runtime *runtime, mpmrt_handle buffer) {
+    ENTER(runtime);
     user_buffer *found = NULL;
     TRY(find_buffer(runtime, buffer, &found));
     return user_buffer_scan(found);
@@ -44,6 +49,7 @@ mpmrt_status mpmrt_buffer_scan(mpmrt_runtime *runtime, mpmrt_handle buffer) {
 
 mpmrt_status mpmrt_buffer_sort(mpmrt_runtime *runtime, mpmrt_handle keys,
                                const mpmrt_handle *values) {
+    ENTER(runtime);
     user_buffer *sorted = NULL;
     user_buffer *moved = NULL;
     TRY(find_buffer(runtime, keys, &sorted));
@@ -53,14 +59,16 @@ mpmrt_status mpmrt_buffer_sort(mpmrt_runtime *runtime, mpmrt_handle keys,
 
 mpmrt_status mpmrt_buffer_reduce(mpmrt_runtime *runtime, mpmrt_handle buffer, const char *operation,
                                  mpmrt_array *row) {
+    ENTER(runtime);
     user_buffer *found = NULL;
-    TRY(runtime_enter(runtime, row));
+    TRY(runtime_need(runtime, row));
     TRY(find_buffer(runtime, buffer, &found));
     return user_buffer_reduce(found, operation, row);
 }
 
 mpmrt_status mpmrt_kernel_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                  mpmrt_handle *kernel) {
+    ENTER(runtime);
     user_kernel *made = NULL;
     TRY(runtime_prepare_object(runtime, kernel));
     TRY(user_kernel_create(runtime->host.gpu, settings, &made));
@@ -70,6 +78,7 @@ mpmrt_status mpmrt_kernel_create(mpmrt_runtime *runtime, const mpmrt_entry *sett
 
 mpmrt_status mpmrt_kernel_dispatch(mpmrt_runtime *runtime, mpmrt_handle kernel, int64_t count,
                                    const mpmrt_entry *arguments) {
+    ENTER(runtime);
     void *found = NULL;
     TRY(runtime_find(runtime, kernel, &user_kernel_class, &found));
     return user_kernel_dispatch(found, &runtime->host.registry, count, arguments);
@@ -88,15 +97,18 @@ static mpmrt_status create_updater(mpmrt_runtime *runtime, mpmrt_handle simulati
 
 mpmrt_status mpmrt_particle_kernel_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                           const mpmrt_entry *settings, mpmrt_handle *kernel) {
+    ENTER(runtime);
     return create_updater(runtime, simulation, OVER_PARTICLES, settings, kernel);
 }
 
 mpmrt_status mpmrt_grid_kernel_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                       const mpmrt_entry *settings, mpmrt_handle *kernel) {
+    ENTER(runtime);
     return create_updater(runtime, simulation, OVER_NODES, settings, kernel);
 }
 
 mpmrt_status mpmrt_kernel_run(mpmrt_runtime *runtime, mpmrt_handle kernel) {
+    ENTER(runtime);
     void *found = NULL;
     TRY(runtime_find(runtime, kernel, &updater_class, &found));
     TRY(runtime_use_world(runtime, ((updater *)found)->world));

@@ -5,6 +5,7 @@
 
 mpmrt_status mpmrt_collider_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                    const mpmrt_entry *settings, mpmrt_handle *collider) {
+    ENTER(runtime);
     world *world = NULL;
     struct collider *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, collider, &world));
@@ -15,6 +16,7 @@ mpmrt_status mpmrt_collider_create(mpmrt_runtime *runtime, mpmrt_handle simulati
 
 mpmrt_status mpmrt_collider_move_to(mpmrt_runtime *runtime, mpmrt_handle collider,
                                     const mpmrt_entry *settings) {
+    ENTER(runtime);
     void *found = NULL;
     TRY(runtime_find(runtime, collider, &collider_class, &found));
     return collider_move_to(found, settings);
@@ -22,6 +24,7 @@ mpmrt_status mpmrt_collider_move_to(mpmrt_runtime *runtime, mpmrt_handle collide
 
 mpmrt_status mpmrt_emitter_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                   const mpmrt_entry *settings, mpmrt_handle *emitter) {
+    ENTER(runtime);
     world *world = NULL;
     struct emitter *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, emitter, &world));
@@ -32,6 +35,7 @@ mpmrt_status mpmrt_emitter_create(mpmrt_runtime *runtime, mpmrt_handle simulatio
 
 mpmrt_status mpmrt_sink_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                const mpmrt_entry *settings, mpmrt_handle *sink) {
+    ENTER(runtime);
     world *world = NULL;
     collider *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, sink, &world));

@@ -1,6 +1,7 @@
 /* The fields of a simulation's particles and nodes. */
 #include "sim/fields.h"
 #include "api/runtime.h"
+#include "gpu/loan.h"
 #include "sim/grid.h"
 
 typedef mpmrt_status field_writer(world *world, const char *field, const mpmrt_array *rows);
@@ -38,9 +39,10 @@ static mpmrt_status copy_with(field_copier *copy, mpmrt_runtime *runtime, mpmrt_
 
 mpmrt_status mpmrt_read(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                         mpmrt_array *rows) {
+    ENTER(runtime);
     world *world = NULL;
     field_name name = FIELD_ID;
-    TRY(runtime_enter(runtime, rows));
+    TRY(runtime_need(runtime, rows));
     TRY(runtime_find_world(runtime, simulation, &world));
     TRY(field_find(world, field, &name));
     return field_read(world, name, rows);
@@ -54,6 +56,7 @@ static mpmrt_status write_particles(world *world, const char *field, const mpmrt
 
 mpmrt_status mpmrt_write(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                          mpmrt_value rows) {
+    ENTER(runtime);
     return write_with(write_particles, runtime, simulation, field, rows);
 }
 
@@ -65,31 +68,54 @@ static mpmrt_status copy_particles(world *world, const char *field, user_buffer 
 
 mpmrt_status mpmrt_copy(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                         mpmrt_handle *buffer) {
+    ENTER(runtime);
     return copy_with(copy_particles, runtime, simulation, field, buffer);
+}
+
+mpmrt_status mpmrt_copy_to_gl(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
+                              uint32_t gl_buffer, size_t *count) {
+    ENTER(runtime);
+    world *world = NULL;
+    user_buffer *copy = NULL;
+    TRY(runtime_need(runtime, count));
+    TRY(runtime_find_world(runtime, simulation, &world));
+    if (!world->gpu->loan) {
+        return REFUSE(world->errors, "only a host that has lent its context has OpenGL buffers");
+    }
+    TRY(copy_particles(world, field, &copy));
+    mpmrt_status status =
+        loan_fill(world->gpu, gl_buffer, copy->buffer.id, copy->count * sizeof(float));
+    user_buffer_class.free(copy);
+    *count = status ? *count : world->particles.count;
+    return status;
 }
 
 /* ---- Nodes ----------------------------------------------------------------------------------- */
 
 mpmrt_status mpmrt_grid_read(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                              mpmrt_array *rows) {
+    ENTER(runtime);
     world *world = NULL;
-    TRY(runtime_enter(runtime, rows));
+    TRY(runtime_need(runtime, rows));
     TRY(runtime_find_world(runtime, simulation, &world));
     return grid_read(world, field, rows);
 }
 
 mpmrt_status mpmrt_grid_write(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                               mpmrt_value rows) {
+    ENTER(runtime);
     return write_with(grid_write, runtime, simulation, field, rows);
 }
 
 mpmrt_status mpmrt_grid_copy(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                              mpmrt_handle *buffer) {
+    ENTER(runtime);
     return copy_with(grid_copy, runtime, simulation, field, buffer);
 }
 
 mpmrt_status mpmrt_grid_totals(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                const mpmrt_entry **totals) {
+    ENTER(runtime);
     world *world = NULL;
     report made = {0};
     TRY(runtime_find_world(runtime, simulation, &world));

@@ -8,17 +8,18 @@
 #include "sim/surface.h"
 
 mpmrt_status mpmrt_flush(mpmrt_runtime *runtime) {
-    TRY(runtime_enter(runtime, runtime));
+    ENTER(runtime);
     return writer_flush(&runtime->writer, &runtime->host.errors);
 }
 
 mpmrt_status mpmrt_save(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *path,
                         const mpmrt_entry *settings) {
+    ENTER(runtime);
     static const param params[] = {
         {"note", PARAM_VALUE, 0, 0, ANY, "", "text", .kinds = KIND(TEXT)}};
     world *world = NULL;
     mpmrt_value note;
-    TRY(runtime_enter(runtime, path));
+    TRY(runtime_check_output(runtime, path));
     TRY(runtime_find_world(runtime, simulation, &world));
     TRY(params_create(PARAM_TABLE("save", params), world->errors, settings, 0, &note));
     TRY(mpmrt_flush(runtime));
@@ -27,8 +28,10 @@ mpmrt_status mpmrt_save(mpmrt_runtime *runtime, mpmrt_handle simulation, const c
 
 mpmrt_status mpmrt_checkpoint_info(mpmrt_runtime *runtime, const char *path,
                                    const mpmrt_entry **info) {
+    ENTER(runtime);
     report made = {0};
-    TRY(runtime_enter(runtime, path));
+    TRY(runtime_need(runtime, path));
+    TRY(fence_check_read(&runtime->host.fence, &runtime->host.errors, path));
     return runtime_return(runtime, checkpoint_describe(&runtime->host.errors, path, &made), &made,
                           info);
 }
@@ -54,10 +57,11 @@ static bool is_of_class(const mpmrt_runtime *runtime, mpmrt_handle object,
 
 mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const char *path,
                           const mpmrt_entry *settings) {
+    ENTER(runtime);
     /* The first three are for surfaces, and the last four for particles. */
     static const char *const formats[] = {"obj", "ply", "vtu", "npz", "csv"};
     static file_writer *const writers[] = {write_obj, write_ply, write_vtu, write_npz, write_csv};
-    TRY(runtime_enter(runtime, path));
+    TRY(runtime_check_output(runtime, path));
     errors *errors = &runtime->host.errors;
     bool is_surface = is_of_class(runtime, object, &surface_class);
     bool is_air = is_of_class(runtime, object, &air_class);
@@ -96,6 +100,7 @@ mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const cha
 
 mpmrt_status mpmrt_surface_create(mpmrt_runtime *runtime, mpmrt_handle object,
                                   const mpmrt_entry *settings, mpmrt_handle *surface) {
+    ENTER(runtime);
     struct surface *made = NULL;
     TRY(runtime_prepare_object(runtime, surface));
     if (is_of_class(runtime, object, &collider_class)) {
@@ -115,9 +120,10 @@ mpmrt_status mpmrt_surface_create(mpmrt_runtime *runtime, mpmrt_handle object,
 
 mpmrt_status mpmrt_surface_read(mpmrt_runtime *runtime, mpmrt_handle surface, const char *part,
                                 mpmrt_array *rows) {
+    ENTER(runtime);
     void *found = NULL;
-    TRY(runtime_enter(runtime, part));
-    TRY(runtime_enter(runtime, rows));
+    TRY(runtime_need(runtime, part));
+    TRY(runtime_need(runtime, rows));
     TRY(runtime_find(runtime, surface, &surface_class, &found));
     return surface_read(found, part, rows);
 }

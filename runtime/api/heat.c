@@ -6,6 +6,7 @@
 
 mpmrt_status mpmrt_heater_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                  const mpmrt_entry *settings, mpmrt_handle *heater) {
+    ENTER(runtime);
     world *world = NULL;
     struct heater *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, heater, &world));
@@ -16,12 +17,14 @@ mpmrt_status mpmrt_heater_create(mpmrt_runtime *runtime, mpmrt_handle simulation
 
 mpmrt_status mpmrt_transition_declare(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                       const mpmrt_entry *settings) {
+    ENTER(runtime);
     world *world = NULL;
     TRY(runtime_find_world(runtime, simulation, &world));
     return transition_declare(world, settings);
 }
 
 mpmrt_status mpmrt_advance_heat(mpmrt_runtime *runtime, mpmrt_handle simulation, double seconds) {
+    ENTER(runtime);
     world *world = NULL;
     TRY(runtime_find_world(runtime, simulation, &world));
     return heat_advance(world, seconds);

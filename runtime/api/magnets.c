@@ -5,6 +5,7 @@
 
 mpmrt_status mpmrt_magnet_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                  const mpmrt_entry *settings, mpmrt_handle *magnet) {
+    ENTER(runtime);
     world *world = NULL;
     struct magnet *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, magnet, &world));
@@ -15,6 +16,7 @@ mpmrt_status mpmrt_magnet_create(mpmrt_runtime *runtime, mpmrt_handle simulation
 
 mpmrt_status mpmrt_magnet_mount(mpmrt_runtime *runtime, mpmrt_handle magnet,
                                 mpmrt_handle collider) {
+    ENTER(runtime);
     struct magnet *found = NULL;
     void *carrier = NULL;
     TRY(runtime_find(runtime, magnet, &magnet_class, (void **)&found));
@@ -28,6 +30,7 @@ mpmrt_status mpmrt_magnet_mount(mpmrt_runtime *runtime, mpmrt_handle magnet,
 
 mpmrt_status mpmrt_magnet_load(mpmrt_runtime *runtime, mpmrt_handle magnet,
                                const mpmrt_entry **load) {
+    ENTER(runtime);
     struct magnet *found = NULL;
     report made = {0};
     TRY(runtime_find(runtime, magnet, &magnet_class, (void **)&found));
@@ -37,10 +40,11 @@ mpmrt_status mpmrt_magnet_load(mpmrt_runtime *runtime, mpmrt_handle magnet,
 
 mpmrt_status mpmrt_magnetic_field_at(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                      mpmrt_value points, mpmrt_array *rows) {
+    ENTER(runtime);
     const param expected = {"points", PARAM_VALUE, .meaning = "an array or a list of vectors",
                             .kinds = KIND(ARRAY)};
     world *world = NULL;
-    TRY(runtime_enter(runtime, rows));
+    TRY(runtime_need(runtime, rows));
     TRY(runtime_find_world(runtime, simulation, &world));
     TRY(param_store(&expected, world->errors, points, &(int){0}, &points));
     return magnetism_field_at(world, &points.array, rows);

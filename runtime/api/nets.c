@@ -14,16 +14,19 @@ static mpmrt_status create(mpmrt_runtime *runtime, mpmrt_handle simulation, net_
 
 mpmrt_status mpmrt_rope_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                const mpmrt_entry *settings, mpmrt_handle *net) {
+    ENTER(runtime);
     return create(runtime, simulation, NET_ROPE, settings, net);
 }
 
 mpmrt_status mpmrt_cloth_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                 const mpmrt_entry *settings, mpmrt_handle *net) {
+    ENTER(runtime);
     return create(runtime, simulation, NET_CLOTH, settings, net);
 }
 
 mpmrt_status mpmrt_soft_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                     const mpmrt_entry *settings, mpmrt_handle *net) {
+    ENTER(runtime);
     return create(runtime, simulation, NET_SOFT_BODY, settings, net);
 }
 
@@ -33,6 +36,7 @@ static mpmrt_status find(mpmrt_runtime *runtime, mpmrt_handle handle, net **foun
 }
 
 mpmrt_status mpmrt_net_pin(mpmrt_runtime *runtime, mpmrt_handle net, const mpmrt_entry *settings) {
+    ENTER(runtime);
     struct net *found = NULL;
     TRY(find(runtime, net, &found));
     return net_pin(found, settings, true);
@@ -40,6 +44,7 @@ mpmrt_status mpmrt_net_pin(mpmrt_runtime *runtime, mpmrt_handle net, const mpmrt
 
 mpmrt_status mpmrt_net_unpin(mpmrt_runtime *runtime, mpmrt_handle net,
                              const mpmrt_entry *settings) {
+    ENTER(runtime);
     struct net *found = NULL;
     TRY(find(runtime, net, &found));
     return net_pin(found, settings, false);
@@ -47,14 +52,16 @@ mpmrt_status mpmrt_net_unpin(mpmrt_runtime *runtime, mpmrt_handle net,
 
 mpmrt_status mpmrt_net_read(mpmrt_runtime *runtime, mpmrt_handle net, const char *field,
                             mpmrt_array *rows) {
+    ENTER(runtime);
     struct net *found = NULL;
-    TRY(runtime_enter(runtime, rows));
+    TRY(runtime_need(runtime, rows));
     TRY(find(runtime, net, &found));
     return net_read(found, field, rows);
 }
 
 mpmrt_status mpmrt_net_write(mpmrt_runtime *runtime, mpmrt_handle net, const char *field,
                              mpmrt_value rows) {
+    ENTER(runtime);
     const param expected = {field ? field : "the field", PARAM_VALUE,
                             .meaning = "an array or a list of rows", .kinds = KIND(ARRAY)};
     struct net *found = NULL;
@@ -65,6 +72,7 @@ mpmrt_status mpmrt_net_write(mpmrt_runtime *runtime, mpmrt_handle net, const cha
 
 mpmrt_status mpmrt_net_totals(mpmrt_runtime *runtime, mpmrt_handle net,
                               const mpmrt_entry **totals) {
+    ENTER(runtime);
     struct net *found = NULL;
     report made = {0};
     TRY(find(runtime, net, &found));

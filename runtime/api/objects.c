@@ -30,7 +30,8 @@ static const subsystem_class *const subsystems[] = {&heat_class, &air_flow_class
 
 mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                      mpmrt_handle *simulation) {
-    TRY(runtime_enter(runtime, simulation));
+    ENTER(runtime);
+    TRY(runtime_need(runtime, simulation));
     host *host = &runtime->host;
     struct settings checked;
     world *world = NULL;
@@ -52,18 +53,21 @@ mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *
 
 mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *kind,
                                 const mpmrt_entry *settings, mpmrt_handle *shape) {
-    TRY(runtime_enter(runtime, shape));
+    ENTER(runtime);
+    TRY(runtime_need(runtime, shape));
     host *host = &runtime->host;
     struct shape *made = NULL;
     TRY(shape_needs_gpu(kind) ? runtime_use_gpu(runtime) : MPMRT_OK);
     TRY(registry_reserve(&host->registry));
-    TRY(shape_create((workshop){&host->errors, &host->registry, host->gpu}, kind, settings, &made));
+    TRY(shape_create((workshop){&host->errors, &host->registry, host->gpu, &host->fence}, kind,
+                     settings, &made));
     *shape = registry_add(&host->registry, &shape_class, made, NULL);
     return MPMRT_OK;
 }
 
 mpmrt_status mpmrt_material_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                    const mpmrt_entry *settings, mpmrt_handle *material) {
+    ENTER(runtime);
     world *world = NULL;
     struct material *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, material, &world));
@@ -74,6 +78,7 @@ mpmrt_status mpmrt_material_create(mpmrt_runtime *runtime, mpmrt_handle simulati
 
 mpmrt_status mpmrt_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                const mpmrt_entry *settings, mpmrt_handle *body) {
+    ENTER(runtime);
     world *world = NULL;
     struct body *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, body, &world));
@@ -84,6 +89,7 @@ mpmrt_status mpmrt_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
 
 mpmrt_status mpmrt_force_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                 const mpmrt_entry *settings, mpmrt_handle *force) {
+    ENTER(runtime);
     world *world = NULL;
     struct force *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, force, &world));
@@ -93,27 +99,30 @@ mpmrt_status mpmrt_force_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
 }
 
 mpmrt_status mpmrt_model_define(mpmrt_runtime *runtime, const mpmrt_entry *settings) {
-    TRY(runtime_enter(runtime, runtime));
+    ENTER(runtime);
     TRY(runtime_use_gpu(runtime));
     return models_define(&runtime->host.models, runtime->host.gpu, settings);
 }
 
 mpmrt_status mpmrt_models(mpmrt_runtime *runtime, const mpmrt_entry **models) {
+    ENTER(runtime);
     report made = {0};
-    TRY(runtime_enter(runtime, models));
+    TRY(runtime_need(runtime, models));
     models_report(&runtime->host.models, &made);
     return runtime_return(runtime, MPMRT_OK, &made, models);
 }
 
 mpmrt_status mpmrt_presets(mpmrt_runtime *runtime, const mpmrt_entry **presets) {
+    ENTER(runtime);
     report made = {0};
-    TRY(runtime_enter(runtime, presets));
+    TRY(runtime_need(runtime, presets));
     presets_report(&made);
     return runtime_return(runtime, MPMRT_OK, &made, presets);
 }
 
 mpmrt_status mpmrt_specimen_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                    mpmrt_handle *specimen) {
+    ENTER(runtime);
     struct specimen *made = NULL;
     TRY(runtime_prepare_object(runtime, specimen));
     TRY(specimen_create(&runtime->host, solvers[0], settings, &made));
@@ -123,27 +132,25 @@ mpmrt_status mpmrt_specimen_create(mpmrt_runtime *runtime, const mpmrt_entry *se
 
 mpmrt_status mpmrt_specimen_drive(mpmrt_runtime *runtime, mpmrt_handle specimen,
                                   const mpmrt_entry *settings, mpmrt_array *history) {
+    ENTER(runtime);
     struct specimen *found = NULL;
-    TRY(runtime_enter(runtime, history));
+    TRY(runtime_need(runtime, history));
     TRY(runtime_find(runtime, specimen, &specimen_class, (void **)&found));
     return specimen_drive(found, settings, history);
 }
 
 static mpmrt_status find_slot(mpmrt_runtime *runtime, mpmrt_handle handle, registry_slot **slot) {
-    TRY(runtime_enter(runtime, slot));
     *slot = registry_slot_of(&runtime->host.registry, handle);
     if (!*slot) {
         return FAIL(&runtime->host.errors, MPMRT_ERROR_HANDLE,
                     "the object has been closed, released or removed, or its simulation closed");
     }
-    if (runtime->host.gpu) {
-        gpu_make_current(runtime->host.gpu);
-    }
-    return MPMRT_OK;
+    return runtime->host.gpu ? gpu_enter(runtime->host.gpu) : MPMRT_OK;
 }
 
 mpmrt_status mpmrt_get(mpmrt_runtime *runtime, mpmrt_handle object, const char *key,
                        const mpmrt_entry **entries) {
+    ENTER(runtime);
     registry_slot *slot = NULL;
     TRY(find_slot(runtime, object, &slot));
     report made = {0};
@@ -157,6 +164,7 @@ mpmrt_status mpmrt_get(mpmrt_runtime *runtime, mpmrt_handle object, const char *
 }
 
 mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object, const mpmrt_entry *settings) {
+    ENTER(runtime);
     registry_slot *slot = NULL;
     TRY(find_slot(runtime, object, &slot));
     if (!slot->class->assign) {
@@ -167,6 +175,7 @@ mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object, const mpmrt_
 }
 
 mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object) {
+    ENTER(runtime);
     registry_slot *slot = NULL;
     TRY(find_slot(runtime, object, &slot));
     if (!slot->class->remove) {
@@ -183,14 +192,15 @@ mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object) {
 
 /* A garbage collector may call this at any time, so it leaves the last list and message alone. */
 mpmrt_status mpmrt_release(mpmrt_runtime *runtime, mpmrt_handle object) {
-    registry_slot *slot = runtime ? registry_slot_of(&runtime->host.registry, object) : NULL;
+    ENTER(runtime);
+    registry_slot *slot = registry_slot_of(&runtime->host.registry, object);
     if (!slot) {
         return MPMRT_ERROR_HANDLE;
     }
     if (slot->class == &world_class) {
         TRY(runtime_use_world(runtime, slot->object));
     } else if (runtime->host.gpu) {
-        gpu_make_current(runtime->host.gpu);
+        TRY(gpu_enter(runtime->host.gpu));
     }
     registry_release(&runtime->host.registry, slot);
     return MPMRT_OK;

@@ -64,10 +64,11 @@ static mpmrt_status read_view(errors *errors, const mpmrt_entry *entries, view *
 
 mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *path,
                           const mpmrt_entry *view) {
+    ENTER(runtime);
     world *world = NULL;
     struct view checked;
     bool in_background = false;
-    TRY(runtime_enter(runtime, path));
+    TRY(runtime_check_output(runtime, path));
     TRY(runtime_find_world(runtime, simulation, &world));
     TRY(read_view(world->errors, view, &checked, &in_background));
     const char *dot = strrchr(path, '.');
@@ -87,6 +88,7 @@ mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation, const
 
 mpmrt_status mpmrt_pick(mpmrt_runtime *runtime, mpmrt_handle simulation, double x, double y,
                         const mpmrt_entry *view, const mpmrt_entry **found) {
+    ENTER(runtime);
     world *world = NULL;
     struct view checked;
     report made = {0};
@@ -103,6 +105,7 @@ mpmrt_status mpmrt_pick(mpmrt_runtime *runtime, mpmrt_handle simulation, double 
 
 mpmrt_status mpmrt_window_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                  const mpmrt_entry *view, mpmrt_handle *window) {
+    ENTER(runtime);
     world *world = NULL;
     struct window *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, window, &world));
@@ -112,6 +115,7 @@ mpmrt_status mpmrt_window_create(mpmrt_runtime *runtime, mpmrt_handle simulation
 }
 
 mpmrt_status mpmrt_window_draw(mpmrt_runtime *runtime, mpmrt_handle window) {
+    ENTER(runtime);
     void *found = NULL;
     TRY(runtime_find(runtime, window, &window_class, &found));
     TRY(window_poll(found));

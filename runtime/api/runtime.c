@@ -4,12 +4,16 @@
 
 #include "sim/models.h"
 
+const char *mpmrt_version(void) {
+    return MPMRT_VERSION;
+}
+
 mpmrt_runtime *mpmrt_runtime_create(void) {
     mpmrt_runtime *runtime = calloc(1, sizeof *runtime);
     if (!runtime) {
         return NULL;
     }
-    runtime->options.device = -1;
+    runtime->options = (gpu_options){.device = -1, .local_rank = -1};
     runtime->host.registry.errors = &runtime->host.errors;
     if (models_load(&runtime->host.models, &runtime->host.errors)) {
         mpmrt_runtime_destroy(runtime);
@@ -18,19 +22,32 @@ mpmrt_runtime *mpmrt_runtime_create(void) {
     return runtime;
 }
 
+/* Without its context, freeing the objects would delete those of another. */
+static mpmrt_status free_objects(mpmrt_runtime *runtime) {
+    ENTER(runtime);
+    host *host = &runtime->host;
+    if (runtime->depth > 1) {
+        return REFUSE(&host->errors, "it is in the middle of a call");
+    }
+    if (writer_flush(&runtime->writer, &host->errors)) {
+        warn(&host->errors, "%s", host->errors.message);
+    }
+    TRY(host->gpu ? gpu_enter(host->gpu) : MPMRT_OK);
+    registry_free(&host->registry);
+    gpu_close(host->gpu);
+    host->gpu = NULL;
+    return MPMRT_OK;
+}
+
 void mpmrt_runtime_destroy(mpmrt_runtime *runtime) {
     if (!runtime) {
         return;
     }
-    errors lost;
-    if (writer_flush(&runtime->writer, &lost)) {
-        warn(&runtime->host.errors, "%s", lost.message);
+    if (free_objects(runtime)) {
+        warn(&runtime->host.errors, "the runtime is not freed: %s", runtime->host.errors.message);
+        return;
     }
-    if (runtime->host.gpu) {
-        gpu_make_current(runtime->host.gpu);
-    }
-    registry_free(&runtime->host.registry);
-    gpu_close(runtime->host.gpu);
+    fence_free(&runtime->host.fence);
     list_free(&runtime->host.models, model_free);
     report_clear(&runtime->report);
     free(runtime);
@@ -53,56 +70,102 @@ void mpmrt_interrupt(mpmrt_runtime *runtime) {
     }
 }
 
+static mpmrt_status check_unopened(mpmrt_runtime *runtime) {
+    return runtime->host.gpu ? REFUSE(&runtime->host.errors,
+                                      "the runtime must be configured before it first uses the GPU")
+                             : MPMRT_OK;
+}
+
 mpmrt_status mpmrt_configure(mpmrt_runtime *runtime, const mpmrt_entry *settings) {
+    ENTER(runtime);
     static const param params[] = {
         {"device", PARAM_INTEGER, offsetof(gpu_options, device), -1, RANGE(0, 63), "",
          "the EGL device to run on"},
+        {"local_rank", PARAM_INTEGER, offsetof(gpu_options, local_rank), -1, RANGE(0, 1e9), "",
+         "the number of this process among those that share the machine's GPUs"},
         {"headless", PARAM_BOOLEAN, offsetof(gpu_options, headless), 0, ANY, "",
          "never use a display"},
     };
-    TRY(runtime_enter(runtime, runtime));
     errors *errors = &runtime->host.errors;
-    if (runtime->host.gpu) {
-        return REFUSE(errors, "the runtime must be configured before it first uses the GPU");
-    }
-    gpu_options options;
+    TRY(check_unopened(runtime));
+    gpu_options options = {0};
     TRY(params_create(PARAM_TABLE("runtime", params), errors, settings, 0, &options));
     runtime->options = options;
     return MPMRT_OK;
 }
 
+mpmrt_status mpmrt_lend_context(mpmrt_runtime *runtime, mpmrt_gl_loader *load) {
+    ENTER(runtime);
+    TRY(runtime_need(runtime, load ? runtime : NULL));
+    TRY(check_unopened(runtime));
+    runtime->options.load = load;
+    return runtime_use_gpu(runtime);
+}
+
+mpmrt_status mpmrt_confine(mpmrt_runtime *runtime, const char *inputs, const char *outputs) {
+    ENTER(runtime);
+    TRY(runtime_need(runtime, inputs));
+    TRY(runtime_need(runtime, outputs));
+    return fence_raise(&runtime->host.fence, &runtime->host.errors, inputs, outputs);
+}
+
 mpmrt_status mpmrt_info(mpmrt_runtime *runtime, const mpmrt_entry **info) {
-    TRY(runtime_enter(runtime, info));
+    ENTER(runtime);
+    TRY(runtime_need(runtime, info));
     TRY(runtime_use_gpu(runtime));
     report made = {0};
     gpu_report(runtime->host.gpu, &made);
     return runtime_return(runtime, MPMRT_OK, &made, info);
 }
 
-mpmrt_status runtime_enter(mpmrt_runtime *runtime, const void *result) {
+mpmrt_status runtime_enter(mpmrt_runtime *runtime, mpmrt_runtime **entered) {
     if (!runtime) {
         return MPMRT_ERROR_ARGUMENT;
     }
-    return result ? MPMRT_OK : REFUSE(&runtime->host.errors, "a pointer that is needed is NULL");
+    errors *errors = &runtime->host.errors;
+    if (runtime->host.gpu && !pthread_equal(runtime->thread, pthread_self())) {
+        return REFUSE(errors, "a runtime belongs to the thread on which it first used the GPU");
+    }
+    if (errors->is_logging) {
+        return MPMRT_ERROR_ARGUMENT;
+    }
+    runtime->depth++;
+    *entered = runtime;
+    return MPMRT_OK;
+}
+
+void runtime_leave(mpmrt_runtime **entered) {
+    mpmrt_runtime *runtime = *entered;
+    if (runtime && --runtime->depth == 0 && runtime->host.gpu) {
+        gpu_leave(runtime->host.gpu);
+    }
+}
+
+mpmrt_status runtime_need(mpmrt_runtime *runtime, const void *pointer) {
+    return pointer ? MPMRT_OK : REFUSE(&runtime->host.errors, "a pointer that is needed is NULL");
+}
+
+mpmrt_status runtime_check_output(mpmrt_runtime *runtime, const char *path) {
+    TRY(runtime_need(runtime, path));
+    return fence_check_write(&runtime->host.fence, &runtime->host.errors, path);
 }
 
 mpmrt_status runtime_use_gpu(mpmrt_runtime *runtime) {
     if (!runtime->host.gpu) {
         TRY(gpu_open(runtime->options, &runtime->host.errors, &runtime->host.gpu));
+        runtime->thread = pthread_self();
     }
-    gpu_make_current(runtime->host.gpu);
-    return MPMRT_OK;
+    return gpu_enter(runtime->host.gpu);
 }
 
 mpmrt_status runtime_prepare_object(mpmrt_runtime *runtime, const mpmrt_handle *handle) {
-    TRY(runtime_enter(runtime, handle));
+    TRY(runtime_need(runtime, handle));
     TRY(runtime_use_gpu(runtime));
     return registry_reserve(&runtime->host.registry);
 }
 
 mpmrt_status runtime_find(mpmrt_runtime *runtime, mpmrt_handle handle, const object_class *class,
                           void **found) {
-    TRY(runtime_enter(runtime, found));
     TRY(registry_find(&runtime->host.registry, handle, class, NULL, found));
     return runtime_use_gpu(runtime);
 }
@@ -113,14 +176,13 @@ mpmrt_status runtime_use_world(mpmrt_runtime *runtime, const world *world) {
 }
 
 mpmrt_status runtime_find_world(mpmrt_runtime *runtime, mpmrt_handle handle, world **found) {
-    TRY(runtime_enter(runtime, found));
     TRY(registry_find(&runtime->host.registry, handle, &world_class, NULL, (void **)found));
     return runtime_use_world(runtime, *found);
 }
 
 mpmrt_status runtime_prepare_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                   const mpmrt_handle *part, world **found) {
-    TRY(runtime_enter(runtime, part));
+    TRY(runtime_need(runtime, part));
     TRY(runtime_find_world(runtime, simulation, found));
     return registry_reserve(&runtime->host.registry);
 }
@@ -128,6 +190,7 @@ mpmrt_status runtime_prepare_part(mpmrt_runtime *runtime, mpmrt_handle simulatio
 /* The last list is freed only now, since the call's arguments may have pointed into it. */
 mpmrt_status runtime_return(mpmrt_runtime *runtime, mpmrt_status status, report *made,
                             const mpmrt_entry **entries) {
+    status = status ? status : runtime_need(runtime, entries);
     status = status ? status : report_finish(made, &runtime->host.errors, entries);
     if (status) {
         report_clear(made);

@@ -11,10 +11,23 @@ struct mpmrt_runtime {
     writer writer;
     mpmrt_handle renderer; /* of the simulation that was drawn last, which owns it */
     report report;         /* the list that was returned last */
+    pthread_t thread;      /* the one that has the context */
+    int depth;             /* of the calls in progress */
 };
 
-/* Refuses a NULL runtime, or a NULL where a call is to leave its result. */
-mpmrt_status runtime_enter(mpmrt_runtime *runtime, const void *result);
+/* Begins each function of mpmrt.h. However that returns, a lent context is put back as it was. */
+#define ENTER(runtime)                                                                             \
+    __attribute__((cleanup(runtime_leave), unused)) mpmrt_runtime *entered = NULL;                 \
+    TRY(runtime_enter(runtime, &entered))
+
+mpmrt_status runtime_enter(mpmrt_runtime *runtime, mpmrt_runtime **entered);
+void runtime_leave(mpmrt_runtime **entered);
+
+/* Refuses a NULL where a call is to find an argument, or leave its result. */
+mpmrt_status runtime_need(mpmrt_runtime *runtime, const void *pointer);
+
+/* Refuses a path that is NULL, or outside the fence. */
+mpmrt_status runtime_check_output(mpmrt_runtime *runtime, const char *path);
 
 /* Makes the context current, and first makes it if need be. */
 mpmrt_status runtime_use_gpu(mpmrt_runtime *runtime);

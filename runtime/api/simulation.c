@@ -7,12 +7,14 @@
 #include "sim/totals.h"
 
 mpmrt_status mpmrt_step(mpmrt_runtime *runtime, mpmrt_handle simulation, int64_t count) {
+    ENTER(runtime);
     world *world = NULL;
     TRY(runtime_find_world(runtime, simulation, &world));
     return clock_step(world, count);
 }
 
 mpmrt_status mpmrt_advance(mpmrt_runtime *runtime, mpmrt_handle simulation, double seconds) {
+    ENTER(runtime);
     world *world = NULL;
     TRY(runtime_find_world(runtime, simulation, &world));
     return clock_advance(world, seconds);
@@ -20,18 +22,21 @@ mpmrt_status mpmrt_advance(mpmrt_runtime *runtime, mpmrt_handle simulation, doub
 
 mpmrt_status mpmrt_approach(mpmrt_runtime *runtime, mpmrt_handle simulation, double time,
                             int64_t most) {
+    ENTER(runtime);
     world *world = NULL;
     TRY(runtime_find_world(runtime, simulation, &world));
     return clock_approach(world, time, most);
 }
 
 mpmrt_status mpmrt_p2g(mpmrt_runtime *runtime, mpmrt_handle simulation) {
+    ENTER(runtime);
     world *world = NULL;
     TRY(runtime_find_world(runtime, simulation, &world));
     return clock_scatter(world);
 }
 
 mpmrt_status mpmrt_update_grid(mpmrt_runtime *runtime, mpmrt_handle simulation) {
+    ENTER(runtime);
     world *world = NULL;
     TRY(runtime_find_world(runtime, simulation, &world));
     return clock_update_grid(world);
@@ -39,6 +44,7 @@ mpmrt_status mpmrt_update_grid(mpmrt_runtime *runtime, mpmrt_handle simulation) 
 
 mpmrt_status mpmrt_g2p(mpmrt_runtime *runtime, mpmrt_handle simulation,
                        const mpmrt_entry *settings) {
+    ENTER(runtime);
     static const param params[] = {{"advect", PARAM_BOOLEAN, 0, 1}};
     world *world = NULL;
     bool advecting = true;
@@ -49,6 +55,7 @@ mpmrt_status mpmrt_g2p(mpmrt_runtime *runtime, mpmrt_handle simulation,
 
 mpmrt_status mpmrt_snapshot_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                    mpmrt_handle *snapshot) {
+    ENTER(runtime);
     world *world = NULL;
     struct snapshot *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, snapshot, &world));
@@ -58,6 +65,7 @@ mpmrt_status mpmrt_snapshot_create(mpmrt_runtime *runtime, mpmrt_handle simulati
 }
 
 mpmrt_status mpmrt_restore(mpmrt_runtime *runtime, mpmrt_handle simulation, mpmrt_value source) {
+    ENTER(runtime);
     const param expected = {"what is restored", PARAM_VALUE,
                             .meaning = "a snapshot, or the path of a checkpoint",
                             .kinds = KIND(HANDLE) | KIND(TEXT)};
@@ -66,6 +74,7 @@ mpmrt_status mpmrt_restore(mpmrt_runtime *runtime, mpmrt_handle simulation, mpmr
     TRY(runtime_find_world(runtime, simulation, &world));
     TRY(param_store(&expected, world->errors, source, &(int){0}, &source));
     if (source.kind == MPMRT_KIND_TEXT) {
+        TRY(fence_check_read(&runtime->host.fence, world->errors, source.text));
         return checkpoint_restore(world, source.text);
     }
     TRY(runtime_find(runtime, source.handle, &snapshot_class, &snapshot));
@@ -74,6 +83,7 @@ mpmrt_status mpmrt_restore(mpmrt_runtime *runtime, mpmrt_handle simulation, mpmr
 
 mpmrt_status mpmrt_inspect(mpmrt_runtime *runtime, mpmrt_handle simulation, int64_t id,
                            const mpmrt_entry *settings, const mpmrt_entry **fields) {
+    ENTER(runtime);
     world *world = NULL;
     report made = {0};
     TRY(runtime_find_world(runtime, simulation, &world));
@@ -82,6 +92,7 @@ mpmrt_status mpmrt_inspect(mpmrt_runtime *runtime, mpmrt_handle simulation, int6
 
 mpmrt_status mpmrt_ledger(mpmrt_runtime *runtime, mpmrt_handle simulation,
                           const mpmrt_entry **gains) {
+    ENTER(runtime);
     world *world = NULL;
     report made = {0};
     TRY(runtime_find_world(runtime, simulation, &world));
@@ -90,6 +101,7 @@ mpmrt_status mpmrt_ledger(mpmrt_runtime *runtime, mpmrt_handle simulation,
 
 mpmrt_status mpmrt_totals(mpmrt_runtime *runtime, mpmrt_handle simulation,
                           const mpmrt_entry *filter, const mpmrt_entry **totals) {
+    ENTER(runtime);
     world *world = NULL;
     report made = {0};
     TRY(runtime_find_world(runtime, simulation, &world));
@@ -98,6 +110,7 @@ mpmrt_status mpmrt_totals(mpmrt_runtime *runtime, mpmrt_handle simulation,
 
 mpmrt_status mpmrt_health(mpmrt_runtime *runtime, mpmrt_handle simulation,
                           const mpmrt_entry **counts) {
+    ENTER(runtime);
     world *world = NULL;
     report made = {0};
     TRY(runtime_find_world(runtime, simulation, &world));
@@ -107,6 +120,7 @@ mpmrt_status mpmrt_health(mpmrt_runtime *runtime, mpmrt_handle simulation,
 
 mpmrt_status mpmrt_diagnostics(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                const mpmrt_entry **measures) {
+    ENTER(runtime);
     world *world = NULL;
     report made = {0};
     TRY(runtime_find_world(runtime, simulation, &world));
@@ -118,6 +132,7 @@ mpmrt_status mpmrt_diagnostics(mpmrt_runtime *runtime, mpmrt_handle simulation,
 
 mpmrt_status mpmrt_memory(mpmrt_runtime *runtime, mpmrt_handle simulation,
                           const mpmrt_entry **bytes) {
+    ENTER(runtime);
     world *world = NULL;
     report made = {0};
     TRY(runtime_find_world(runtime, simulation, &world));
@@ -127,6 +142,7 @@ mpmrt_status mpmrt_memory(mpmrt_runtime *runtime, mpmrt_handle simulation,
 
 mpmrt_status mpmrt_profile(mpmrt_runtime *runtime, mpmrt_handle simulation,
                            const mpmrt_entry **seconds) {
+    ENTER(runtime);
     world *world = NULL;
     report made = {0};
     TRY(runtime_find_world(runtime, simulation, &world));
@@ -136,8 +152,9 @@ mpmrt_status mpmrt_profile(mpmrt_runtime *runtime, mpmrt_handle simulation,
 
 mpmrt_status mpmrt_hash(mpmrt_runtime *runtime, mpmrt_handle simulation,
                         char hash[MPMRT_HASH_SIZE]) {
+    ENTER(runtime);
     world *world = NULL;
-    TRY(runtime_enter(runtime, hash));
+    TRY(runtime_need(runtime, hash));
     TRY(runtime_find_world(runtime, simulation, &world));
     return world_hash(world, hash);
 }

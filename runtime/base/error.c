@@ -22,7 +22,7 @@ void errors_append(errors *errors, const char *format, ...) {
 }
 
 void warn(errors *errors, const char *format, ...) {
-    if (!errors->log) {
+    if (!errors->log || errors->is_logging) {
         return;
     }
     char message[sizeof errors->message];
@@ -30,5 +30,7 @@ void warn(errors *errors, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    errors->is_logging = true;
     errors->log(errors->log_user, message);
+    errors->is_logging = false;
 }

@@ -19,6 +19,7 @@ typedef struct errors {
     char message[2048];
     mpmrt_log *log;
     void *log_user;
+    bool is_logging;
 } errors;
 
 PRINTF_LIKE(2) void errors_set(errors *errors, const char *format, ...);

@@ -2,20 +2,27 @@
 
 #include "base/array.h"
 #include "base/spelling.h"
+#include "bind/sandbox.h"
 #include "bind/vector.h"
 
 static const char ARRAY[] = "mpmrt.array";
 
 /* ---- Making ---------------------------------------------------------------------------------- */
 
+typedef struct held_array {
+    mpmrt_array array;
+    size_t charged; /* to a sandbox's budget */
+} held_array;
+
 mpmrt_array *push_array(lua_State *L) {
-    mpmrt_array *array = lua_newuserdatauv(L, sizeof *array, 0);
-    *array = (mpmrt_array){.width = 1};
+    held_array *held = lua_newuserdatauv(L, sizeof *held, 0);
+    *held = (held_array){{.width = 1}};
     luaL_setmetatable(L, ARRAY);
-    return array;
+    return &held->array;
 }
 
-void count_array_memory(lua_State *L, const mpmrt_array *array) {
+void count_array_memory(lua_State *L, mpmrt_array *array) {
+    ((held_array *)array)->charged = budget_charge(L, array->count * array_row_size(array));
     count_memory(L, array->count * array_row_size(array));
 }
 
@@ -271,7 +278,10 @@ static int refuse_assignment(lua_State *L) {
 }
 
 static int collect(lua_State *L) {
-    mpmrt_array_free(check_array(L));
+    held_array *held = (held_array *)check_array(L);
+    mpmrt_array_free(&held->array);
+    budget_refund(L, held->charged);
+    held->charged = 0;
     return 0;
 }
 

@@ -10,7 +10,7 @@ int new_array(lua_State *L);
 
 /* Pushes an array with no rows, for a call to fill. Call count_array_memory when it has. */
 mpmrt_array *push_array(lua_State *L);
-void count_array_memory(lua_State *L, const mpmrt_array *array);
+void count_array_memory(lua_State *L, mpmrt_array *array);
 
 /* NULL if the value is not an array. */
 mpmrt_array *to_array(lua_State *L, int index);

@@ -1,7 +1,10 @@
 #include "bind/files.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <unistd.h>
 
+#include "api/runtime.h"
 #include "bind/array.h"
 #include "bind/object.h"
 #include "bind/results.h"
@@ -11,12 +14,24 @@
 
 static const char SIMULATION[] = "simulation", SURFACE[] = "surface";
 
+static const char *check_output(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    check_status(L, runtime_check_output(runtime_of(L), path));
+    return path;
+}
+
 static int make_folders(lua_State *L) {
     errors errors;
-    if (make_folders_for(&errors, luaL_checkstring(L, 1))) {
+    if (make_folders_for(&errors, check_output(L))) {
         raise_error(L, "%s", errors.message);
     }
     return 0;
+}
+
+/* Without opening it, which for a pipe would wait. */
+static int exists(lua_State *L) {
+    lua_pushboolean(L, access(luaL_checkstring(L, 1), F_OK) == 0 || errno != ENOENT);
+    return 1;
 }
 
 static int list_folder(lua_State *L) {
@@ -43,7 +58,7 @@ static int write_file(lua_State *L) {
     errors errors;
     mpmrt_array bytes = {0};
     bytes.data = (void *)luaL_checklstring(L, 2, &bytes.count);
-    if (output_write(&errors, luaL_checkstring(L, 1), false, write_string, &bytes)) {
+    if (output_write(&errors, check_output(L), false, write_string, &bytes)) {
         raise_error(L, "%s", errors.message);
     }
     return 0;
@@ -106,13 +121,10 @@ static void add_own_methods(lua_State *L, const char *class, const luaL_Reg *met
 }
 
 void open_files(lua_State *L) {
-    static const luaL_Reg functions[] = {{"make_folders_for", make_folders},
-                                         {"list_folder", list_folder},
-                                         {"write_file", write_file},
-                                         {"flush", flush},
-                                         {"save", save},
-                                         {"checkpoint_info", checkpoint_info},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"make_folders_for", make_folders},   {"exists", exists}, {"list_folder", list_folder},
+        {"write_file", write_file},           {"flush", flush},   {"save", save},
+        {"checkpoint_info", checkpoint_info}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     add_own_methods(L, SIMULATION,
                     (luaL_Reg[]){{"export", export}, {"surface", new_surface}, {NULL, NULL}});

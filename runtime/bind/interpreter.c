@@ -3,7 +3,6 @@
 #include <lualib.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "api/runtime.h"
 #include "bind/editor.h"
@@ -46,8 +45,7 @@ void interpreter_destroy(interpreter *interpreter) {
 /* It stays set, so that a script which catches errors stops too. */
 static void stop_script(lua_State *L, lua_Debug *frame) {
     mpmrt_interrupt(interpreter_of(L)->runtime);
-    lua_getinfo(L, "S", frame);
-    if (strncmp(frame->source, OWN_CHUNK, strlen(OWN_CHUNK)) != 0) {
+    if (frame_is_scripts(L, frame)) {
         luaL_error(L, "interrupted");
     }
 }
@@ -97,7 +95,8 @@ static const luaL_Reg services[] = {{"was_interrupted", was_interrupted},
                                     {"resume", resume},
                                     {"hold_interrupt", hold_interrupt},
                                     {"editor", new_editor},
-                                    {"run_again", run_again},
+                                    {"start_again", start_again},
+                                    {"wait_for", wait_for},
                                     {"lock_folder", lock_folder},
                                     {"real_path", real_path},
                                     {NULL, NULL}};

@@ -13,6 +13,7 @@
 #include "bind/files.h"
 #include "bind/object.h"
 #include "bind/results.h"
+#include "bind/sandbox.h"
 #include "bind/settings.h"
 #include "bind/simulation.h"
 #include "bind/specimen.h"
@@ -157,6 +158,7 @@ static void push_core(lua_State *L) {
     open_specimens(L);
     open_files(L);
     open_window(L);
+    open_sandbox(L);
     lua_pushliteral(L, MPMRT_VERSION);
     lua_setfield(L, -2, "version");
 }

@@ -20,6 +20,11 @@ object *to_object(lua_State *L, int index) {
     return luaL_testudata(L, index, OBJECT);
 }
 
+mpmrt_handle mpmrt_lua_handle(lua_State *L, int index) {
+    const object *found = to_object(L, index);
+    return found ? found->handle : (mpmrt_handle){0};
+}
+
 mpmrt_handle check_self(lua_State *L, const char *class) {
     const object *self = to_object(L, 1);
     if (!self || strcmp(self->class, class) != 0) {

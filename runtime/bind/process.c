@@ -25,7 +25,7 @@ static char **push_argv(lua_State *L) {
 }
 
 /* Not os.execute, which ignores Ctrl-C while it waits, and whose child outlives a killed parent. */
-int run_again(lua_State *L) {
+int start_again(lua_State *L) {
     char **argv = push_argv(L);
     fflush(NULL);
     pid_t child = fork();
@@ -37,19 +37,32 @@ int run_again(lua_State *L) {
         execv("/proc/self/exe", argv);
         _exit(EXIT_NOT_STARTED);
     }
+    lua_pushinteger(L, child);
+    return 1;
+}
+
+int wait_for(lua_State *L) {
+    enum { WAIT, POLL, KILL };
+    pid_t child = (pid_t)luaL_checkinteger(L, 1);
+    int manner = luaL_checkoption(L, 2, NULL, (const char *[]){"wait", "poll", "kill", NULL});
     int status = 0;
-    while (waitpid(child, &status, 0) < 0) {
+    pid_t ended = 0;
+    if (manner == KILL) {
+        kill(child, SIGKILL);
+    }
+    while ((ended = waitpid(child, &status, manner == POLL ? WNOHANG : 0)) < 0) {
         if (errno != EINTR) {
             raise_error(L, "cannot wait for a process: %s", strerror(errno));
         }
         kill(child, SIGKILL); /* Ctrl-C: an unfinished case is of no use */
     }
-    if (WIFSIGNALED(status)) {
+    if (!ended) {
         lua_pushnil(L);
+    } else if (WIFSIGNALED(status)) {
         lua_pushstring(L, strsignal(WTERMSIG(status)));
-        return 2;
+    } else {
+        lua_pushinteger(L, WEXITSTATUS(status));
     }
-    lua_pushinteger(L, WEXITSTATUS(status));
     return 1;
 }
 

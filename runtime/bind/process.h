@@ -3,6 +3,7 @@
 
 #include "bind/state.h"
 
-int run_again(lua_State *L);
+int start_again(lua_State *L);
+int wait_for(lua_State *L);
 int lock_folder(lua_State *L);
 int real_path(lua_State *L);

@@ -4,14 +4,19 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "bind/sandbox.h"
 #include "mpmrt_lua.h"
 
 static const char BINDING[] = "mpmrt.binding";
 
+bool frame_is_scripts(lua_State *L, lua_Debug *frame) {
+    lua_getinfo(L, "Sl", frame);
+    return strncmp(frame->source, OWN_CHUNK, strlen(OWN_CHUNK)) != 0;
+}
+
 static bool find_script_frame(lua_State *L, lua_Debug *frame) {
     for (int level = 1; lua_getstack(L, level, frame); level++) {
-        lua_getinfo(L, "Sl", frame);
-        if (frame->currentline > 0 && strncmp(frame->source, OWN_CHUNK, strlen(OWN_CHUNK)) != 0) {
+        if (frame_is_scripts(L, frame) && frame->currentline > 0) {
             return true;
         }
     }
@@ -28,6 +33,8 @@ static void print_warning(void *user, const char *warning) {
 
 static int close_binding(lua_State *L) {
     binding *binding = lua_touserdata(L, 1);
+    binding->caller = L;
+    budget_close(L);
     mpmrt_runtime_destroy(binding->runtime);
     binding->runtime = NULL;
     return 0;

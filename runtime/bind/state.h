@@ -25,6 +25,9 @@ static inline mpmrt_runtime *runtime_of(lua_State *L) {
     return binding_of(L)->runtime;
 }
 
+/* Whether the code is not the runtime's own. It fills in the frame's source and line. */
+bool frame_is_scripts(lua_State *L, lua_Debug *frame);
+
 /* Raises an error at the script's line, however deep in the runtime's own Lua this is. The format
  * is lua_pushfstring's. */
 _Noreturn void raise_error(lua_State *L, const char *format, ...);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/limits.h"
+
 enum { LONGEST_NAME = 40 };
 
 /* Drops a byte order mark, and makes every line end in a line feed alone. */
@@ -58,6 +60,9 @@ static mpmrt_status check_characters(const code *code, errors *errors) {
 }
 
 mpmrt_status code_create(errors *errors, code_settings settings, code *code) {
+    *code = (struct code){0};
+    TRY(check_limit(errors, "the GLSL", (double)strlen(settings.text.text), "bytes",
+                    MAX_GLSL_BYTES));
     code->text = strdup(settings.text.text);
     code->origin = strdup(settings.origin.kind ? settings.origin.text : "glsl");
     code->line = (int)settings.line;

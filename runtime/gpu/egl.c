@@ -3,6 +3,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_DEVICES = 64 };
 
@@ -18,6 +19,33 @@ int egl_device_count(void) {
     return list_devices(devices);
 }
 
+static EGLDisplay open_display(EGLDeviceEXT device) {
+    PFNEGLGETPLATFORMDISPLAYEXTPROC get_display =
+        (PFNEGLGETPLATFORMDISPLAYEXTPROC)eglGetProcAddress("eglGetPlatformDisplayEXT");
+    EGLDisplay display = get_display ? get_display(EGL_PLATFORM_DEVICE_EXT, device, NULL) : NULL;
+    return display && eglInitialize(display, NULL, NULL) ? display : NULL;
+}
+
+/* Gives -1 if there is no GPU. Mesa lists other makers' GPUs too, so only one driver's count. */
+static int64_t device_for_rank(const EGLDeviceEXT *devices, int count, int64_t rank) {
+    PFNEGLQUERYDEVICESTRINGEXTPROC query =
+        (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+    const char *first_vendor = NULL;
+    int gpus[MAX_DEVICES];
+    int gpu_count = 0;
+    for (int i = 0; query && i < count; i++) {
+        const char *extensions = query(devices[i], EGL_EXTENSIONS);
+        bool is_software = extensions && strstr(extensions, "EGL_MESA_device_software");
+        EGLDisplay display = is_software ? NULL : open_display(devices[i]);
+        const char *vendor = display ? eglQueryString(display, EGL_VENDOR) : NULL;
+        first_vendor = first_vendor ? first_vendor : vendor;
+        if (vendor && strcmp(vendor, first_vendor) == 0) {
+            gpus[gpu_count++] = i;
+        }
+    }
+    return gpu_count ? gpus[rank % gpu_count] : -1;
+}
+
 static bool try_device(gpu *gpu, EGLDeviceEXT device) {
     static const EGLint core_4_3[] = {
         EGL_CONTEXT_MAJOR_VERSION,           4,        //
@@ -25,10 +53,8 @@ static bool try_device(gpu *gpu, EGLDeviceEXT device) {
         EGL_CONTEXT_OPENGL_PROFILE_MASK,               //
         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE, //
     };
-    PFNEGLGETPLATFORMDISPLAYEXTPROC get_display =
-        (PFNEGLGETPLATFORMDISPLAYEXTPROC)eglGetProcAddress("eglGetPlatformDisplayEXT");
-    EGLDisplay display = get_display ? get_display(EGL_PLATFORM_DEVICE_EXT, device, NULL) : NULL;
-    if (!display || !eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API)) {
+    EGLDisplay display = open_display(device);
+    if (!display || !eglBindAPI(EGL_OPENGL_API)) {
         return false;
     }
     EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core_4_3);
@@ -45,9 +71,12 @@ static bool try_device(gpu *gpu, EGLDeviceEXT device) {
     return true;
 }
 
-mpmrt_status egl_open(gpu *gpu, int64_t device) {
+mpmrt_status egl_open(gpu *gpu, gpu_options options) {
     EGLDeviceEXT devices[MAX_DEVICES];
     int count = list_devices(devices);
+    int64_t device = options.device < 0 && options.local_rank >= 0
+                         ? device_for_rank(devices, count, options.local_rank)
+                         : options.device;
     if (count > 0 && device >= count) {
         return FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
                     "there is no device %lld: the devices are 0 to %d", (long long)device,
@@ -71,9 +100,8 @@ void egl_close(gpu *gpu) {
     gpu->egl_context = NULL;
 }
 
-void egl_make_current(gpu *gpu) {
-    if (eglGetCurrentContext() != gpu->egl_context) {
-        eglBindAPI(EGL_OPENGL_API);
-        eglMakeCurrent(gpu->egl_display, EGL_NO_SURFACE, EGL_NO_SURFACE, gpu->egl_context);
-    }
+bool egl_make_current(gpu *gpu) {
+    return eglGetCurrentContext() == gpu->egl_context ||
+           (eglBindAPI(EGL_OPENGL_API) &&
+            eglMakeCurrent(gpu->egl_display, EGL_NO_SURFACE, EGL_NO_SURFACE, gpu->egl_context));
 }

@@ -3,7 +3,7 @@
 
 #include "gpu/gpu.h"
 
-mpmrt_status egl_open(gpu *gpu, int64_t device);
+mpmrt_status egl_open(gpu *gpu, gpu_options options);
 void egl_close(gpu *gpu);
-void egl_make_current(gpu *gpu);
+bool egl_make_current(gpu *gpu);
 int egl_device_count(void);

@@ -7,6 +7,7 @@
 
 #include "gpu/egl.h"
 #include "gpu/kernel.h"
+#include "gpu/loan.h"
 
 static bool has_display(void) {
     const char *x11 = getenv("DISPLAY");
@@ -61,9 +62,11 @@ mpmrt_status gpu_open(gpu_options options, errors *errors, gpu **opened) {
         return OUT_OF_MEMORY(errors);
     }
     gpu->errors = errors;
-    bool windowed =
-        !options.headless && options.device < 0 && has_display() && open_hidden_window(gpu);
-    mpmrt_status status = windowed ? MPMRT_OK : egl_open(gpu, options.device);
+    bool may_show = !options.headless && options.device < 0 && options.local_rank < 0;
+    mpmrt_status status = options.load ? loan_open(gpu, options.load)
+                          : may_show && has_display() && open_hidden_window(gpu)
+                              ? MPMRT_OK
+                              : egl_open(gpu, options);
     if (status) {
         free(gpu);
         return status;
@@ -79,7 +82,9 @@ void gpu_close(gpu *gpu) {
         return;
     }
     list_free(&gpu->kernels, kernel_free);
-    if (gpu->window) {
+    if (gpu->loan) {
+        loan_close(gpu);
+    } else if (gpu->window) {
         glfwDestroyWindow(gpu->window);
     } else {
         egl_close(gpu);
@@ -87,11 +92,24 @@ void gpu_close(gpu *gpu) {
     free(gpu);
 }
 
-void gpu_make_current(gpu *gpu) {
-    if (!gpu->window) {
-        egl_make_current(gpu);
-    } else if (glfwGetCurrentContext() != gpu->window) {
+mpmrt_status gpu_enter(gpu *gpu) {
+    if (gpu->loan) {
+        return loan_begin(gpu);
+    }
+    if (gpu->window && glfwGetCurrentContext() != gpu->window) {
         glfwMakeContextCurrent(gpu->window);
+    }
+    if (gpu->window ? glfwGetCurrentContext() == gpu->window : egl_make_current(gpu)) {
+        return MPMRT_OK;
+    }
+    return FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
+                "the runtime's OpenGL context cannot be made current; a host that has its own "
+                "lends that with mpmrt_lend_context");
+}
+
+void gpu_leave(gpu *gpu) {
+    if (gpu->loan) {
+        loan_end(gpu);
     }
 }
 
@@ -113,6 +131,9 @@ void gpu_report(gpu *gpu, report *report) {
     report_add(report, "software", MPMRT_BOOLEAN(gpu->software));
     report_add(report, "display", MPMRT_BOOLEAN(gpu->window != NULL));
     report_add(report, "devices", MPMRT_INTEGER(egl_device_count()));
+    if (!gpu->software && isfinite(gpu_free_bytes(gpu))) {
+        report_add(report, "free_bytes", MPMRT_INTEGER((int64_t)gpu_free_bytes(gpu)));
+    }
     report_add(report, "max_buffer_bytes", MPMRT_INTEGER((int64_t)gpu->max_block_bytes));
     report_add(report, "max_storage_blocks", MPMRT_INTEGER(gpu->max_bindings));
     report_add(report, "max_shared_bytes", MPMRT_INTEGER(gpu->max_shared_bytes));

@@ -8,8 +8,10 @@
 enum { GPU_MAX_BINDINGS = 16, GPU_MAX_VIEWS = 16 };
 
 typedef struct gpu_options {
-    int64_t device; /* an EGL device, or -1 for the first that works */
-    bool headless;  /* use EGL even where there is a display */
+    int64_t device;        /* an EGL device, or -1 for the first that works */
+    int64_t local_rank;    /* picks among the GPUs in turn, unless it is -1 */
+    bool headless;         /* use EGL even where there is a display */
+    mpmrt_gl_loader *load; /* if the host lends its context */
 } gpu_options;
 
 typedef struct gpu {
@@ -18,6 +20,7 @@ typedef struct gpu {
     struct GLFWwindow *window; /* hidden until a view shows it; NULL with EGL */
     bool window_is_shown;
     void *egl_display, *egl_context;
+    struct loan *loan; /* NULL unless the context is the host's */
 
     bool software;
     size_t max_block_bytes;
@@ -30,7 +33,11 @@ typedef struct gpu {
 
 mpmrt_status gpu_open(gpu_options options, errors *errors, gpu **opened);
 void gpu_close(gpu *gpu);
-void gpu_make_current(gpu *gpu);
+
+/* Any use of the context comes between these two. Entering again does no harm. */
+mpmrt_status gpu_enter(gpu *gpu);
+void gpu_leave(gpu *gpu);
+
 void gpu_report(gpu *gpu, report *report);
 
 /* Bytes that buffers can still take, as far as the driver says. */

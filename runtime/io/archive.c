@@ -179,6 +179,10 @@ static mpmrt_status read_file(errors *errors, const char *path, FILE *file, arch
 
 mpmrt_status archive_read(errors *errors, const char *path, archive *archive) {
     *archive = (struct archive){.entries = PILE_OF(mpmrt_entry)};
+    struct stat about;
+    if (stat(path, &about) == 0 && S_ISFIFO(about.st_mode)) {
+        return BAD("cannot be read: %s", "it is a pipe");
+    }
     FILE *file = fopen(path, "rbe");
     if (!file) {
         return BAD("cannot be read: %s", strerror(errno));

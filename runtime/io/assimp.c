@@ -72,11 +72,15 @@ mpmrt_status read_with_assimp(input *input, geometry *geometry) {
     if (input->next != input->bytes) {
         return BAD_FILE(input, "it begins with a byte-order mark, which its format forbids");
     }
+    bool is_stl = strcasecmp(strrchr(input->path, '.'), ".stl") == 0;
+    if (!is_stl && fence_stands(input->fence)) {
+        return BAD_FILE(input, "the sandbox reads no glTF, which can name any other file; save it "
+                               "as OBJ, PLY or STL");
+    }
     /* glTF goes by its path, since it may name files beside it. */
     const struct aiScene *scene =
-        strcasecmp(strrchr(input->path, '.'), ".stl") == 0
-            ? aiImportFileFromMemory(input->bytes, (unsigned)input->size, steps, "stl")
-            : aiImportFile(input->path, steps);
+        is_stl ? aiImportFileFromMemory(input->bytes, (unsigned)input->size, steps, "stl")
+               : aiImportFile(input->path, steps);
     if (!scene) {
         return BAD_FILE(input, "it is cut off, damaged or of another format; assimp says: %s",
                         aiGetErrorString());

@@ -198,6 +198,7 @@ static mpmrt_status add_point(input *input, columns *columns, geometry *geometry
 
 mpmrt_status read_columns(input *input, geometry *geometry) {
     TRY(input_check_text(input));
+    TRY(input_check_lines(input, "+-.0123456789\"", false, "points", MAX_POINTS));
     columns columns = {0};
     while (input_line(input)) {
         if (!columns.separator) {

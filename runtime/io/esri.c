@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/array.h"
+#include "base/limits.h"
 #include "io/input.h"
 
 typedef struct header {
@@ -42,6 +43,7 @@ static mpmrt_status read_grid(input *input, void *result) {
     if (count > input->size) {
         return BAD_FILE(input, "the file is cut off: it is too short for %zu heights", count);
     }
+    TRY(input_check_count(input, (double)count, "heights", MAX_HEIGHTS));
     *heights = (mpmrt_array){MPMRT_DOUBLE, (int)header.columns, (size_t)header.rows, NULL};
     TRY(array_allocate(heights, input->errors));
     for (size_t i = 0; i < count; i++, word = input_any_word(input)) {
@@ -58,6 +60,6 @@ static mpmrt_status read_grid(input *input, void *result) {
     return word ? BAD_LINE(input, "there are more heights than ncols times nrows") : MPMRT_OK;
 }
 
-mpmrt_status esri_load(errors *errors, const char *path, mpmrt_array *heights) {
-    return input_read(errors, path, read_grid, heights);
+mpmrt_status esri_load(errors *errors, const fence *fence, const char *path, mpmrt_array *heights) {
+    return input_read(errors, fence, path, read_grid, heights);
 }

@@ -43,6 +43,13 @@ static mpmrt_status check(const input *input, const geometry *geometry) {
     if (count == 0) {
         return BAD_FILE(input, "it has no vertices or points");
     }
+    TRY(input_check_count(input, (double)count, "points", MAX_POINTS));
+    TRY(input_check_count(input, (double)(geometry->corners.count - 2 * geometry->faces.count),
+                          "triangles", MAX_TRIANGLES));
+    for (size_t i = 0; i < geometry->faces.count; i++) {
+        TRY(input_check_count(input, ((const uint32_t *)geometry->faces.items)[i],
+                              "corners in one face", MAX_FACE_CORNERS));
+    }
     for (size_t i = 0; i < count; i++) {
         if (!isfinite(vector_length(vertices[i]))) {
             return BAD_FILE(input, "vertex %zu is not finite", i + 1);
@@ -72,14 +79,15 @@ static mpmrt_status read_by_extension(input *input, void *geometry) {
     return status;
 }
 
-mpmrt_status geometry_load(errors *errors, const char *path, geometry *loaded) {
+mpmrt_status geometry_load(errors *errors, const fence *fence, const char *path, geometry *loaded) {
     *loaded = geometry_empty();
-    return input_read(errors, path, read_by_extension, loaded);
+    return input_read(errors, fence, path, read_by_extension, loaded);
 }
 
-mpmrt_status points_load(errors *errors, const char *path, mpmrt_array *points) {
+mpmrt_status points_load(errors *errors, const fence *fence, const char *path,
+                         mpmrt_array *points) {
     geometry loaded;
-    mpmrt_status status = geometry_load(errors, path, &loaded);
+    mpmrt_status status = geometry_load(errors, fence, path, &loaded);
     const vector *vertices = loaded.vertices.items;
     status =
         status ? status : array_from_vectors(&loaded.vertices, vertices[0].size, errors, points);

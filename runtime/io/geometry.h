@@ -1,6 +1,7 @@
 /* The vertices and faces of a mesh file, or the points of a point file. */
 #pragma once
 
+#include "base/limits.h"
 #include "base/pile.h"
 #include "base/vector.h"
 #include "io/input.h"
@@ -15,10 +16,10 @@ geometry geometry_empty(void);
 void geometry_free(geometry *geometry);
 
 /* By the path's extension. There is a vertex at least. Free the geometry whatever this returns. */
-mpmrt_status geometry_load(errors *errors, const char *path, geometry *loaded);
+mpmrt_status geometry_load(errors *errors, const fence *fence, const char *path, geometry *loaded);
 
 /* Allocates rows of doubles with the file's vertices. */
-mpmrt_status points_load(errors *errors, const char *path, mpmrt_array *points);
+mpmrt_status points_load(errors *errors, const fence *fence, const char *path, mpmrt_array *points);
 
 /* ---- One reader for each format -------------------------------------------------------------- */
 

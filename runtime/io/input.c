@@ -1,6 +1,7 @@
 #include "io/input.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>
@@ -8,14 +9,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/limits.h"
+
 static const char BLANKS[] = " \t\v\f";
 
 static mpmrt_status load(input *input, FILE *file) {
-    struct stat facts;
-    if (fstat(fileno(file), &facts) != 0 || !S_ISREG(facts.st_mode)) {
-        return BAD_FILE(input, "it is a folder or a device, and not a file");
-    }
-    input->size = (size_t)facts.st_size;
     input->bytes = calloc(input->size + 1, 1);
     if (!input->bytes) {
         return OUT_OF_MEMORY(input->errors);
@@ -30,10 +28,17 @@ static mpmrt_status load(input *input, FILE *file) {
                : MPMRT_OK;
 }
 
-mpmrt_status input_read(errors *errors, const char *path,
+mpmrt_status input_read(errors *errors, const fence *fence, const char *path,
                         mpmrt_status (*read)(input *input, void *result), void *result) {
-    input input = {errors, path};
-    FILE *file = fopen(path, "rb");
+    input input = {errors, path, fence};
+    struct stat facts = {0};
+    TRY(fence_check_read(fence, errors, path));
+    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)) { /* opening a pipe would wait */
+        return BAD_FILE(&input, "it is a folder or a device, and not a file");
+    }
+    input.size = (size_t)facts.st_size;
+    TRY(input_check_count(&input, (double)input.size, "bytes", MAX_FILE_BYTES));
+    FILE *file = fopen(path, "rbe");
     if (!file) {
         return BAD_FILE(&input, "%s", strerror(errno));
     }
@@ -52,6 +57,29 @@ mpmrt_status input_check_text(const input *input) {
     return strlen(input->bytes) == input->size
                ? MPMRT_OK
                : BAD_FILE(input, "it has zero bytes, so it is binary or UTF-16; save it as UTF-8");
+}
+
+mpmrt_status input_check_count(const input *input, double count, const char *things, double most) {
+    if (check_limit(input->errors, "it", count, things, most)) {
+        input_blame(input, 0);
+        return MPMRT_ERROR_FILE;
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status input_check_lines(const input *input, const char *initials, bool is_word,
+                               const char *things, double most) {
+    bool is_initial[UCHAR_MAX + 1] = {false};
+    for (; *initials; initials++) {
+        is_initial[(unsigned char)*initials] = true;
+    }
+    size_t count = 0;
+    bool is_first = true;
+    for (const char *c = input->next; *c; c++) {
+        count += is_first && is_initial[(unsigned char)*c] && (!is_word || c[1] == ' ');
+        is_first = *c == '\n' || *c == '\r' || (is_first && *c == ' ');
+    }
+    return input_check_count(input, (double)count, things, most);
 }
 
 bool input_line(input *input) {

@@ -1,12 +1,13 @@
 /* A file that is read whole, and then line by line and word by word, in place. */
 #pragma once
 
-#include "base/error.h"
+#include "io/fence.h"
 
 typedef struct input {
     errors *errors;
     const char *path;
-    char *bytes; /* a zero follows them */
+    const fence *fence; /* may be NULL */
+    char *bytes;        /* a zero follows them */
     size_t size;
 
     char *next, *rest; /* the next line, and what is left of this one */
@@ -14,11 +15,19 @@ typedef struct input {
 } input;
 
 /* Runs `read` on the file, which must not be empty, with numbers spelled as in C. */
-mpmrt_status input_read(errors *errors, const char *path,
+mpmrt_status input_read(errors *errors, const fence *fence, const char *path,
                         mpmrt_status (*read)(input *input, void *result), void *result);
 
 /* Refuses a file with zero bytes. */
 mpmrt_status input_check_text(const input *input);
+
+/* Refuses more than `most` of the `things`. */
+mpmrt_status input_check_count(const input *input, double count, const char *things, double most);
+
+/* The same for the lines that begin with one of the `initials`, which may have to be a word
+ * by itself. It is far quicker than reading them. */
+mpmrt_status input_check_lines(const input *input, const char *initials, bool is_word,
+                               const char *things, double most);
 
 /* Goes on to the next line, whatever ends it. Gives false after the last. */
 bool input_line(input *input);

@@ -34,6 +34,8 @@ static mpmrt_status read_face(input *input, geometry *geometry) {
 
 mpmrt_status read_obj(input *input, geometry *geometry) {
     TRY(input_check_text(input));
+    TRY(input_check_lines(input, "f", true, "faces", MAX_TRIANGLES));
+    TRY(input_check_lines(input, "v", true, "vertices", MAX_POINTS));
     while (input_line(input)) {
         const char *keyword = input_word(input);
         if (keyword && strcmp(keyword, "v") == 0) {

@@ -66,6 +66,7 @@ mpmrt_status output_write(errors *errors, const char *path, bool is_durable, fil
     char draft[PATH_MAX + sizeof ".part"];
     const char *target = realpath(path, resolved) ? resolved : path;
     snprintf(draft, sizeof draft, "%s.part", target);
+    unlink(draft); /* a link of that name would be followed */
     mpmrt_status status = fill(&order, draft, is_durable);
     status = !status && rename(draft, target) != 0 ? fail(&order) : status;
     if (status) {

@@ -95,6 +95,8 @@ static mpmrt_status declare_element(ply *ply) {
     if (!is_index(count)) {
         return BAD_LINE(input, "%g is not a count", count);
     }
+    TRY(is(name, "vertex") ? input_check_count(input, count, "vertices", MAX_POINTS) : MPMRT_OK);
+    TRY(is(name, "face") ? input_check_count(input, count, "faces", MAX_TRIANGLES) : MPMRT_OK);
     size_t first = ply->properties.count;
     pile_add(&ply->elements, &(element){name, (size_t)count, first, first});
     return pile_check(&ply->elements, input->errors);

@@ -52,6 +52,7 @@ mpmrt_status read_stl(input *input, geometry *geometry) {
         return BAD_FILE(input, "its header counts %zu triangles, and it has room for %zu", facets,
                         present);
     }
+    TRY(input_check_count(input, (double)facets, "triangles", MAX_TRIANGLES));
     input->size = HEADER_BYTES + facets * FACET_BYTES; /* assimp refuses padding */
     return read_with_assimp(input, geometry);
 }

@@ -1,6 +1,7 @@
 #include "shapes/heightfield.h"
 
 #include "base/array.h"
+#include "base/limits.h"
 #include "io/esri.h"
 #include "shapes/mesh.h"
 #include "shapes/polygon.h"
@@ -148,10 +149,13 @@ mpmrt_status heightfield_create(workshop workshop, const mpmrt_entry *settings, 
     TRY(bounds_check(terrain.box, errors, "the heightfield"));
     if (terrain.given.kind == MPMRT_KIND_ARRAY) {
         terrain.heights = terrain.given.array;
+        TRY(check_limit(errors, "the heightfield",
+                        (double)terrain.heights.count * terrain.heights.width, "heights",
+                        MAX_HEIGHTS));
         TRY(array_check(&terrain.heights, &terrain.heights, errors, "heights"));
         return make_terrain(&terrain, errors, created);
     }
-    mpmrt_status status = esri_load(errors, terrain.given.text, &terrain.heights);
+    mpmrt_status status = esri_load(errors, workshop.fence, terrain.given.text, &terrain.heights);
     status = status ? status : make_terrain(&terrain, errors, created);
     mpmrt_array_free(&terrain.heights);
     return status;

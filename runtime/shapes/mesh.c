@@ -100,9 +100,10 @@ typedef struct request {
 #define FILE_PARAM                                                                                 \
     { "file", PARAM_VALUE, offsetof(request, file), 0, ANY, "", "a path", .kinds = KIND(TEXT) }
 
-static mpmrt_status load(const char *path, bool with_faces, errors *errors, soup *soup) {
+static mpmrt_status load(const char *path, bool with_faces, workshop workshop, soup *soup) {
+    errors *errors = workshop.errors;
     geometry read;
-    mpmrt_status status = geometry_load(errors, path, &read);
+    mpmrt_status status = geometry_load(errors, workshop.fence, path, &read);
     soup->vertices = read.vertices;
     read.vertices = PILE_OF(vector);
     if (!status && with_faces && (read.faces.count == 0 || soup_vertex(soup, 0).size != 3)) {
@@ -126,6 +127,7 @@ static mpmrt_status take_vertices(const mpmrt_array *rows, int width, const char
     if (rows->count == 0) {
         return REFUSE(errors, "%s is empty", name);
     }
+    TRY(check_limit(errors, name, (double)rows->count, "rows", MAX_POINTS));
     TRY(array_check(rows, &(mpmrt_array){MPMRT_FLOAT, width, rows->count}, errors, name));
     for (size_t row = 0; row < rows->count; row++) {
         vector vertex = array_vector(rows, row);
@@ -136,6 +138,7 @@ static mpmrt_status take_vertices(const mpmrt_array *rows, int width, const char
 
 static mpmrt_status take_triangles(const request *given, errors *errors, soup *soup) {
     const mpmrt_array *rows = &given->triangles.array;
+    TRY(check_limit(errors, "the mesh", (double)rows->count, "triangles", MAX_TRIANGLES));
     TRY(take_vertices(&given->vertices.array, 3, "vertices", errors, soup));
     TRY(array_check(rows, &(mpmrt_array){MPMRT_INT, 3, rows->count}, errors, "triangles"));
     for (size_t row = 0; row < rows->count; row++) {
@@ -166,7 +169,7 @@ mpmrt_status mesh_create(workshop workshop, const mpmrt_entry *settings, shape *
     }
     soup soup = soup_empty();
     mpmrt_status status =
-        path ? load(path, true, errors, &soup) : take_triangles(&given, errors, &soup);
+        path ? load(path, true, workshop, &soup) : take_triangles(&given, errors, &soup);
     status = status ? status : mesh_from(&soup, path ? path : "the mesh", errors, created);
     soup_free(&soup);
     return status;
@@ -187,7 +190,7 @@ mpmrt_status points_create(workshop workshop, const mpmrt_entry *settings, shape
     soup soup = soup_empty();
     shape draft = {SHAPE_POINTS};
     mpmrt_status status =
-        given.file.kind ? load(given.file.text, false, errors, &soup)
+        given.file.kind ? load(given.file.text, false, workshop, &soup)
                         : take_vertices(rows, rows->width == 2 ? 2 : 3, "positions", errors, &soup);
     status = status ? status : begin_leaf(&soup, given.radius, errors, &draft);
     if (!status) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/spelling.h"
 #include "shapes/heightfield.h"
 #include "shapes/mesh.h"
@@ -10,8 +11,6 @@
 #include "shapes/polygon.h"
 #include "shapes/primitives.h"
 #include "shapes/sdf.h"
-
-enum { MAX_LEAVES = 4096 };
 
 static const struct {
     const char *name;
@@ -97,9 +96,9 @@ mpmrt_status shape_finish(const shape *draft, errors *errors, shape **created) {
     } else {
         derive_from_parts(&made);
     }
-    if (made.leaves > MAX_LEAVES) {
+    if (made.leaves > MAX_SHAPE_PARTS) {
         return REFUSE(errors, "a shape may have %d parts; for more, use a mesh or points",
-                      MAX_LEAVES);
+                      MAX_SHAPE_PARTS);
     }
     if (bounds_are_empty(made.bounds)) {
         return REFUSE(errors, "the intersection is empty: the shapes' bounds do not overlap");
@@ -130,7 +129,7 @@ void shape_data_release(shape_data *data) {
     }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): MAX_LEAVES bounds it
+// NOLINTNEXTLINE(misc-no-recursion): MAX_SHAPE_PARTS bounds it
 void shape_release(const shape *released) {
     shape *own = (shape *)released;
     if (own && --own->users == 0) {

@@ -159,7 +159,7 @@ static mpmrt_status check_lists(world *world, const request *request) {
 
 static mpmrt_status load_positions(world *world, request *request) {
     const char *path = request->lists[POSITIONS].text;
-    TRY(points_load(world->errors, path, &request->filled));
+    TRY(points_load(world->errors, &world->host->fence, path, &request->filled));
     request->lists[POSITIONS] = (mpmrt_value){MPMRT_KIND_ARRAY, .array = request->filled};
     mpmrt_status status = check_lists(world, request);
     return status ? FAIL(world->errors, status, "%s: %s", path, world->errors->message) : MPMRT_OK;
@@ -265,9 +265,19 @@ static mpmrt_status write_lists(world *world, const request *request) {
     return MPMRT_OK;
 }
 
+static mpmrt_status settle(world *world, const request *request, const body *body,
+                           uint32_t first_id, size_t *removed) {
+    TRY(write_lists(world, request));
+    if (request->separate) {
+        world->separate.friction[++world->separate.count] = request->friction;
+    }
+    world_rearrange(world);
+    TRY(colliders_clear_inside(world, 0, first_id, removed));
+    return prestress_settle(&request->stress, request->made_of, body->id);
+}
+
 static mpmrt_status append(world *world, const request *request, body *body) {
-    particles *particles = &world->particles;
-    uint32_t first_id = particles->ids_used + 1;
+    uint32_t first_id = world->particles.ids_used + 1;
     newcomers newcomers = {
         request->made_of,
         request->layout,
@@ -277,22 +287,26 @@ static mpmrt_status append(world *world, const request *request, body *body) {
         .field = request->separate ? world->separate.count + 1 : 0,
         .share = request->per_side == 2 ? 0 : pow(request->per_side, -world->settings.dimension),
         .depth = request->depth == 1 ? 0 : request->depth};
+    const struct {
+        size_t origins, resting;
+        uint32_t separate;
+        census opening;
+    } before = {world->origins.count, world->resting.count, world->separate.count, world->opening};
     kernel *kernel = NULL;
     TRY(ledger_before_change(world));
     TRY(newcomers_admit(world, &newcomers, false, &kernel));
     kernel_run(kernel, body->count);
-    mpmrt_status status = write_lists(world, request);
-    if (status) {
-        particles->count -= body->count;
-        particles->ids_used = first_id - 1;
+    size_t removed = 0;
+    mpmrt_status status = settle(world, request, body, first_id, &removed);
+    if (status && removed == 0) { /* then they are still the last */
+        newcomers_turn_away(world, body->count);
+        world->origins.count = before.origins;
+        world->resting.count = before.resting;
+        world->separate.count = before.separate;
+        world->opening = before.opening;
         return status;
     }
-    if (request->separate) {
-        world->separate.friction[++world->separate.count] = request->friction;
-    }
-    world_rearrange(world);
-    size_t removed = 0;
-    TRY(colliders_clear_inside(world, 0, first_id, &removed));
+    world->bodies_made++;
     body->count -= removed;
     if (body->count == 0) {
         warn(world->errors,
@@ -300,7 +314,7 @@ static mpmrt_status append(world *world, const request *request, body *body) {
              "removed; a container is a solid less its cavity, or a :shell",
              removed, body->id);
     }
-    return prestress_settle(&request->stress, request->made_of, body->id);
+    return status;
 }
 
 static mpmrt_status add(world *world, const mpmrt_entry *settings, request *request, body *body) {
@@ -310,6 +324,7 @@ static mpmrt_status add(world *world, const mpmrt_entry *settings, request *requ
     TRY(list_reserve(&world->bodies, world->errors));
     TRY(registry_reserve(&world->host->registry)); /* the function may have made objects */
     *body = (struct body){world->bodies_made + 1, request->lists[POSITIONS].array.count};
+    world->bodies_made += body->count == 0;
     return body->count > 0 ? append(world, request, body) : MPMRT_OK;
 }
 
@@ -330,7 +345,6 @@ mpmrt_status body_create(world *world, const mpmrt_entry *settings, body **creat
         return status;
     }
     list_append(&world->bodies, body);
-    world->bodies_made++;
     *created = body;
     return MPMRT_OK;
 }

@@ -119,7 +119,7 @@ static mpmrt_status compose(world *world, const char *note, draft *draft) {
     codec_count(&codec, "ids_used", world->particles.ids_used, UINT32_MAX);
     world->solver_class->save_choice(world->solver, draft->choice);
     carry_world(&codec, world, draft->choice);
-    scene_save(&codec, world);
+    TRY(scene_save(&codec, world));
     TRY(parts_save(&codec, world));
     TRY(list_origins(world, &draft->origins));
     TRY(columns_save(world, &draft->columns));
@@ -204,10 +204,13 @@ static mpmrt_status prepare(world *world, arrival *arrival) {
                             (uint32_t)codec_size(&codec, "separate.count", 0, MAX_FIELDS - 1)};
     carry_world(&codec, world, arrival->choice);
     errors reason = {0};
-    bool is_other = !codec.fault[0] &&
-                    (scene_match(&codec, world, &reason) || parts_match(&codec, world, &reason));
+    mpmrt_status mismatch = codec.fault[0] ? MPMRT_OK : scene_match(&codec, world, &reason);
+    mismatch = mismatch || codec.fault[0] ? mismatch : parts_match(&codec, world, &reason);
+    if (mismatch == MPMRT_ERROR_MEMORY) {
+        return OUT_OF_MEMORY(world->errors);
+    }
     TRY(check_sound(world->errors, arrival->path, codec.fault));
-    if (is_other) {
+    if (mismatch) {
         return REFUSE(world->errors, "%s is from a different scene: %s", arrival->path,
                       reason.message);
     }

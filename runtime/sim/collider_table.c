@@ -374,7 +374,7 @@ mpmrt_status colliders_clear_inside(world *world, size_t first_collider, uint32_
         return MPMRT_OK;
     }
     TRY(ledger_before_change(world));
-    TRY(particles_reserve_spare(&world->particles));
+    TRY(particles_back_up(&world->particles));
     TRY(colliders_load(world, (stretch){0}, false));
     TRY(buffer_reserve(&world->scratch, sizeof marked));
     TRY(world_kernel(world, "sim/mark_inside.comp", "", &kernel));
@@ -384,7 +384,12 @@ mpmrt_status colliders_clear_inside(world *world, size_t first_collider, uint32_
     kernel_set(kernel, "first_collider", (double)first_collider);
     kernel_run(kernel, world->particles.count);
     buffer_read(&world->scratch, 0, sizeof marked, &marked);
+    mpmrt_status status = marked > 0 ? world->solver_class->compact(world->solver) : MPMRT_OK;
+    if (status) {
+        particles_swap(&world->particles);
+        return status;
+    }
     *removed = marked;
     world->health.removed += marked;
-    return marked > 0 ? world->solver_class->compact(world->solver) : MPMRT_OK;
+    return MPMRT_OK;
 }

@@ -277,6 +277,8 @@ static mpmrt_status emit(emitter *emitter, size_t count) {
     newcomers newcomers = {emitter->material, world->particles.layout, count, emitter->body,
                            state->velocity};
     kernel *kernel = NULL;
+    bool are_most_gone = world->origins.count > 2 * world->particles.count;
+    TRY(are_most_gone ? origins_forget_removed(world) : MPMRT_OK);
     TRY(newcomers_admit(world, &newcomers, true, &kernel));
     kernel_bind(kernel, "emitter_points", &nozzle->points);
     kernel_set(kernel, "temperature", temperature_of(emitter));
@@ -285,6 +287,11 @@ static mpmrt_status emit(emitter *emitter, size_t count) {
     kernel_set(kernel, "layers_due", (first + state->owed) / points);
     kernel_set_all(kernel, "layer_travel", vector_scale(nozzle->direction, thickness).at);
     kernel_run(kernel, count);
+    mpmrt_status status = origins_note_placed(world, count);
+    if (status) {
+        newcomers_turn_away(world, count);
+        return status;
+    }
 
     double mass = (double)count * density_of(emitter) * particle_volume(world);
     ledger_add(&world->ledger, FROM_EMITTERS, (amount){mass, vector_scale(state->velocity, mass)});
@@ -292,7 +299,7 @@ static mpmrt_status emit(emitter *emitter, size_t count) {
     state->count += count;
     state->mass += mass;
     world_rearrange(world);
-    return origins_note_placed(world, count);
+    return MPMRT_OK;
 }
 
 mpmrt_status emitters_release(world *world) {

@@ -81,8 +81,10 @@ mpmrt_status inspect_report(world *world, int64_t id, const mpmrt_entry *setting
                       (long long)id, world->particles.ids_used);
     }
     TRY(origins_forget_removed(world));
+    const pile *origins = &world->origins;
     subject subject = {
-        bsearch(&id, world->origins.items, world->origins.count, sizeof(origin), compare_ids),
+        origins->count ? bsearch(&id, origins->items, origins->count, sizeof(origin), compare_ids)
+                       : NULL,
         report};
     if (names.kind) {
         return fields_visit(world, names.text, report_field, &subject);

@@ -24,3 +24,8 @@ mpmrt_status newcomers_admit(world *world, newcomers *newcomers, bool emitting, 
     kernel_set_all(*kernel, "velocity", newcomers->velocity.at);
     return MPMRT_OK;
 }
+
+void newcomers_turn_away(world *world, size_t count) {
+    world->particles.count -= count;
+    world->particles.ids_used -= (uint32_t)count;
+}

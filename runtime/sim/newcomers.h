@@ -15,3 +15,6 @@ typedef struct newcomers {
 
 /* Makes room for them and counts them in. Gives sim/append.comp, to run with a thread for each. */
 mpmrt_status newcomers_admit(world *world, newcomers *newcomers, bool emitting, kernel **kernel);
+
+/* Undoes that, while they are still the last particles. */
+void newcomers_turn_away(world *world, size_t count);

@@ -44,8 +44,7 @@ mpmrt_status origins_note_placed(world *world, size_t count) {
     mpmrt_status status = transport_out(world, "position", NULL, &positions);
     status = status ? status : origins_note(world, &positions);
     mpmrt_array_free(&positions);
-    bool are_most_gone = world->origins.count > 2 * world->particles.count;
-    return !status && are_most_gone ? origins_forget_removed(world) : status;
+    return status;
 }
 
 /* In whole units of position, which undoes the rounding of the place that a particle was given. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/limits.h"
+
 enum { LEAST_CAPACITY = 64, SOLVER_BYTES = 24 /* per particle, roughly */ };
 
 void particles_init(particles *particles, gpu *gpu, memory_account *account, int dimension) {
@@ -29,7 +31,7 @@ size_t particles_limit(const particles *particles, const layout *layout) {
     double room = gpu_free_bytes(gpu) + (double)particles->live[0].account->total;
     double by_memory = room / (double)(2 * lanes * LANE_BYTES + SOLVER_BYTES);
     size_t by_binding = gpu->max_block_bytes / LANE_BYTES / ((lanes + MAX_BANKS - 1) / MAX_BANKS);
-    return (size_t)fmin(by_memory, (double)by_binding);
+    return (size_t)fmin(fmin(by_memory, (double)by_binding), MAX_PARTICLES);
 }
 
 static mpmrt_status allocate_banks(const particles *particles, buffer banks[MAX_BANKS]) {

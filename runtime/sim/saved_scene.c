@@ -88,7 +88,7 @@ static mpmrt_status carry_settings(codec *codec, const world *world, errors *rea
     report own = {0};
     settings_report(&world->settings, &own);
     codec_enter(codec, "settings.");
-    mpmrt_status status = MPMRT_OK;
+    mpmrt_status status = own.failed ? OUT_OF_MEMORY(reason) : MPMRT_OK;
     for (mpmrt_entry *entry = own.entries; !status && entry < own.entries + own.count; entry++) {
         text words = {0};
         spell(entry->value, &words);
@@ -96,8 +96,10 @@ static mpmrt_status carry_settings(codec *codec, const world *world, errors *rea
             holds_numbers(entry->value)
                 ? (mpmrt_value){MPMRT_KIND_ARRAY, .array = numbers_of(&entry->value)}
                 : MPMRT_TEXT(text_string(&words));
-        status = setting_is_fixed(entry->key) ? carry_setting(codec, entry->key, value, reason)
-                                              : MPMRT_OK;
+        status = text_check(&words, reason);
+        if (!status && setting_is_fixed(entry->key)) {
+            status = carry_setting(codec, entry->key, value, reason);
+        }
         text_free(&words);
     }
     report_clear(&own);
@@ -106,14 +108,15 @@ static mpmrt_status carry_settings(codec *codec, const world *world, errors *rea
 
 /* ---- The whole ------------------------------------------------------------------------------- */
 
-void scene_save(codec *codec, const world *world) {
+mpmrt_status scene_save(codec *codec, const world *world) {
     census census = census_of(world);
-    carry_settings(codec, world, world->errors);
+    TRY(carry_settings(codec, world, world->errors));
     carry_census(codec, &census);
     codec_enter(codec, "made.");
     for (int kind = 0; kind < PART_KINDS; kind++) {
         codec_size(codec, plurals[kind], parts_made(world, (part_kind)kind), UINT32_MAX);
     }
+    return MPMRT_OK;
 }
 
 /* Another device may fill a shape with a few particles more or less. */

@@ -4,7 +4,7 @@
 
 #include "sim/world.h"
 
-void scene_save(codec *codec, const world *world);
+mpmrt_status scene_save(codec *codec, const world *world);
 
 /* Refuses another scene, with a reason in which the checkpoint is "it". */
 mpmrt_status scene_match(codec *codec, const world *world, errors *reason);

@@ -5,6 +5,7 @@
 
 #include "base/registry.h"
 #include "gpu/timer.h"
+#include "io/fence.h"
 #include "sim/census.h"
 #include "sim/collider_table.h"
 #include "sim/heat_state.h"
@@ -24,6 +25,7 @@ typedef struct host {
     gpu *gpu;
     registry registry;
     list models;
+    fence fence;
     atomic_bool interrupted;
 } host;
 

@@ -12,24 +12,48 @@ local case = {}
 ---@field explained boolean whether the case said why itself, unlike after a crash or os.exit
 ---@field results string[][] a name and a value each, in the order they were reported
 
+---@class mpmrt.Job
+---@field program mpmrt.Program
+---@field process integer
+---@field file { path: string }
+
 ---@param program mpmrt.Program
 ---@param argv string[] the sweep's
 ---@param number integer
+---@param local_rank integer?
+---@return mpmrt.Job
+function case.start(program, argv, number, local_rank)
+  local file = files.temporary()
+  local own =
+    { [0] = argv[0], ("--sweep-case=%d:%s:%s"):format(number, local_rank or "", file.path) }
+  local process = program.start_again(table.move(argv, 1, #argv, #own + 1, own))
+  return { program = program, process = process, file = file }
+end
+
+---@param job mpmrt.Job
+---@param manner "wait"|"poll"|"kill"
+---@return string? ending a line with its status or signal, and then its results; nil while it runs
+function case.finish(job, manner)
+  local status = job.program.wait_for(job.process, manner)
+  if not status then return nil end
+  local file <close> = job.file
+  return status .. "\n" .. (files.read(file.path) or "")
+end
+
+---@param ending string
 ---@return mpmrt.Outcome
-function case.run(program, argv, number)
-  local file <close> = files.temporary()
-  local own = { [0] = argv[0], ("--sweep-case=%d:%s"):format(number, file.path) }
-  local status, signal = program.run_again(table.move(argv, 1, #argv, #own + 1, own))
-  local outcome = { status = status, results = {}, explained = false }
-  for _, record in ipairs(csv.decode(files.read(file.path) or "") or {}) do
+function case.outcome(ending)
+  local how, text = ending:match "^(.-)\n(.*)$"
+  local outcome = { status = tonumber(how), results = {}, explained = false }
+  for _, record in ipairs(csv.decode(text) or {}) do
     if record[1] == "" then
       outcome.message, outcome.explained = record[2], true
     else
       table.insert(outcome.results, record)
     end
   end
-  if status ~= 0 and not outcome.explained then
-    outcome.message = signal and "ended by a signal: " .. signal or "exited with status " .. status
+  if outcome.status ~= 0 and not outcome.explained then
+    outcome.message = (outcome.status and "exited with status " or "ended by a signal: ") .. how
   end
   return outcome
 end

@@ -8,8 +8,10 @@ local usage = require "mpmrt.usage"
 ---@class mpmrt.Origin
 ---@field folder string
 ---@field facts table<string, string>
----@field cases table<string, boolean> the label of each that has had a row
----@field columns table<string, boolean> those that results have filled, unlike the user's own
+---@field labels string[] of the cases, in the order that one process would run them
+---@field cases table<string, integer> each label's turn in that order
+---@field columns table<string, number> those that results have filled, unlike the user's own: the
+---earliest turn that has done so and, as a fraction, the result's place in it
 local Origin = {}
 Origin.__index = Origin
 
@@ -37,7 +39,16 @@ function Origin.new(program, arguments, grid)
     parameters = table.concat(check.sorted_keys(grid.values), ", "),
     options = options_of(arguments),
   }
-  return setmetatable({ folder = arguments.out, facts = facts, cases = {}, columns = {} }, Origin)
+  local origin = { folder = arguments.out, facts = facts, labels = {}, cases = {}, columns = {} }
+  return setmetatable(origin, Origin)
+end
+
+---Gives a case the next turn, unless it has one.
+---@param label string
+function Origin:plan(label)
+  if self.cases[label] then return end
+  table.insert(self.labels, label)
+  self.cases[label] = #self.labels
 end
 
 ---@param reason string
@@ -49,11 +60,13 @@ end
 ---been edited, but not both.
 ---@return boolean was_edited
 function Origin:continue()
-  local old, new, sets = {}, self.facts, { case = self.cases, column = self.columns }
+  local old, new = {}, self.facts
   for _, record in ipairs(csv.decode(files.read(self.folder .. "/sweep.origin") or "") or {}) do
     local kind, text = record[1], record[2]
-    if sets[kind] and text then
-      sets[kind][text] = true
+    if kind == "case" and text then
+      self:plan(text)
+    elseif kind == "column" and text then
+      self.columns[text] = tonumber(record[3]) or 0
     else
       old[kind] = text
     end
@@ -73,13 +86,13 @@ end
 function Origin:save()
   local rows = {}
   for i, fact in ipairs(check.sorted_keys(self.facts)) do
-    rows[i] = { fact, self.facts[fact] }
+    rows[i] = { fact, self.facts[fact], "" }
   end
-  for _, label in ipairs(check.sorted_keys(self.cases)) do
+  for _, label in ipairs(self.labels) do
     rows[#rows + 1] = { "case", label }
   end
   for _, column in ipairs(check.sorted_keys(self.columns)) do
-    rows[#rows + 1] = { "column", column }
+    rows[#rows + 1] = { "column", column, self.columns[column] }
   end
   files.write(self.folder .. "/sweep.origin", csv.encode(rows))
 end

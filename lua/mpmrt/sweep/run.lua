@@ -1,7 +1,7 @@
 -- mpmrt sweep: picks the cases that are left, has each run, and alone writes the results.
+local Crew = require "mpmrt.sweep.crew"
 local Origin = require "mpmrt.sweep.origin"
 local Sheet = require "mpmrt.sweep.sheet"
-local case = require "mpmrt.sweep.case"
 local core = require "mpmrt.core"
 local files = require "mpmrt.files"
 local options = require "mpmrt.options"
@@ -36,7 +36,9 @@ end
 local function unfinished(grid, sheet)
   local numbers = {}
   for number = 1, grid.count do
-    if not sheet:is_finished(grid:label(grid:case(number))) then numbers[#numbers + 1] = number end
+    local label = grid:label(grid:case(number))
+    sheet.origin:plan(label)
+    if not sheet:is_finished(label) then numbers[#numbers + 1] = number end
   end
   return numbers
 end
@@ -49,32 +51,48 @@ local function is_fatal(outcome)
   return outcome.explained and (code == status.MISUSED or code == status.NO_OPENGL)
 end
 
----@param program mpmrt.Program
----@param arguments mpmrt.Arguments
+---@param crew mpmrt.Crew
 ---@param grid mpmrt.Grid
+---@param origin mpmrt.Origin
 ---@return integer status
-return function(program, arguments, grid)
-  local origin = claim_folder(program, arguments, grid)
+local function lead(crew, grid, origin)
   local sheet = Sheet.open(grid, origin)
-  local numbers, failed = unfinished(grid, sheet), 0
-  for _, number in ipairs(numbers) do
-    local values = grid:case(number)
-    local label = grid:label(values)
-    if program.was_interrupted() then return status.INTERRUPTED end
-    progress("case %d of %d: %s", number, grid.count, label)
-    local outcome = case.run(program, arguments.argv, number)
-    if outcome.message and program.was_interrupted() then return status.INTERRUPTED end
+  local numbers, given, failed = unfinished(grid, sheet), 0, 0
+  for _ = 1, #numbers do
+    if crew.program.was_interrupted() then return status.INTERRUPTED end
+    while crew.free[1] and given < #numbers do
+      given = given + 1
+      progress(
+        "case %d of %d: %s",
+        numbers[given],
+        grid.count,
+        grid:label(grid:case(numbers[given]))
+      )
+      crew:give(numbers[given])
+    end
+    local number, outcome = crew:collect()
+    if outcome.message and crew.program.was_interrupted() then return status.INTERRUPTED end
     if is_fatal(outcome) then return outcome.status end
     sheet = Sheet.open(grid, origin) -- the user may have edited it while the case ran
-    sheet:put(values, outcome)
+    sheet:put(grid:case(number), outcome)
     sheet:save()
     if outcome.message then
       failed = failed + 1
       local reason = outcome.explained and "" or ": " .. outcome.message
-      io.stderr:write(("mpmrt: case %s failed%s\n"):format(label, reason))
+      io.stderr:write(("mpmrt: case %s failed%s\n"):format(grid:label(grid:case(number)), reason))
     end
   end
   local summary = "%d done, %d failed, %d skipped; the results are in %s"
   progress(summary, #numbers - failed, failed, grid.count - #numbers, sheet.path)
   return failed > 0 and status.FAILED or status.DONE
+end
+
+---@param program mpmrt.Program
+---@param arguments mpmrt.Arguments
+---@param grid mpmrt.Grid
+---@return integer? status
+return function(program, arguments, grid)
+  local crew <close> = Crew.new(program, arguments.argv)
+  if not crew:leads() then return crew:serve() end
+  return lead(crew, grid, claim_folder(program, arguments, grid))
 end

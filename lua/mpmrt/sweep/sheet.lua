@@ -11,7 +11,7 @@ local usage = require "mpmrt.usage"
 ---@field origin mpmrt.Origin
 ---@field columns string[]
 ---@field rows table<string, string>[] cells by column
----@field places table<string, integer> of the rows, by their case's label
+---@field by_label table<string, table<string, string>> the same rows
 local Sheet = {}
 Sheet.__index = Sheet
 
@@ -34,7 +34,7 @@ function Sheet.open(grid, origin)
     end
   end
   table.move({ "status", "message" }, 1, 2, #columns + 1, columns)
-  local sheet = { grid = grid, origin = origin, columns = columns, rows = {}, places = {} }
+  local sheet = { grid = grid, origin = origin, columns = columns, rows = {}, by_label = {} }
   sheet.path = origin.folder .. "/sweep.csv"
   setmetatable(sheet, Sheet):read(files.read(sheet.path) or "")
   return sheet
@@ -105,31 +105,53 @@ function Sheet:read_row(row, record)
   if not self.origin.cases[label] then
     local message = "no case %s was run here; restore the values, or delete the row"
     self:refuse(record, message:format(label))
-  elseif self.places[label] then
+  elseif self.by_label[label] then
     self:refuse(record, ("this is a second row for %s; delete one"):format(label))
   elseif row.status ~= "ok" and row.status ~= "failed" then
     self:refuse(record, ("the status must be ok or failed, but is '%s'"):format(row.status))
   end
   table.insert(self.rows, row)
-  self.places[label] = #self.rows
+  self.by_label[label] = row
 end
 
 ---@param label string
 ---@return boolean
 function Sheet:is_finished(label)
-  return self.places[label] ~= nil and self.rows[self.places[label]].status == "ok"
+  return self.by_label[label] ~= nil and self.by_label[label].status == "ok"
 end
 
+---Columns and rows stand where they would if the cases had ended in turn, as on one rank.
 ---@param name string of a result
+---@param turn number as in the origin's columns
 ---@return string column which is added if it is new
-function Sheet:column_for(name)
+function Sheet:column_for(name, turn)
   name = trim(name)
   if OWN_COLUMNS[name] or self.grid.values[name] then name = "result." .. name end
-  for _, column in ipairs(self.columns) do
-    if column == name then return name end
+  local turns, own, later = self.origin.columns, nil, nil
+  for i, column in ipairs(self.columns) do
+    own = own or column == name and i or nil
+    later = later or (turns[column] or 0) > turn and i or nil
   end
-  table.insert(self.columns, name)
+  if not own then
+    table.insert(self.columns, later or #self.columns + 1, name)
+  elseif later and later < own and turn < (turns[name] or 0) then
+    table.insert(self.columns, later, table.remove(self.columns, own))
+  end
+  turns[name] = math.min(turn, turns[name] or turn)
   return name
+end
+
+---@param label string
+---@return table<string, string> row which is added if it is new
+function Sheet:row_for(label)
+  if self.by_label[label] then return self.by_label[label] end
+  local turns, place = self.origin.cases, #self.rows + 1
+  while place > 1 and turns[self.grid:label(self.rows[place - 1])] > turns[label] do
+    place = place - 1
+  end
+  self.by_label[label] = {}
+  table.insert(self.rows, place, self.by_label[label])
+  return self.by_label[label]
 end
 
 ---Replaces the results of an earlier try, but keeps what the user wrote in columns of their own.
@@ -137,9 +159,7 @@ end
 ---@param outcome mpmrt.Outcome
 function Sheet:put(case, outcome)
   local label = self.grid:label(case)
-  local place = self.places[label] or #self.rows + 1
-  local row = self.rows[place] or {}
-  self.rows[place], self.places[label], self.origin.cases[label] = row, place, true
+  local row = self:row_for(label)
   for column in pairs(self.origin.columns) do
     row[column] = nil
   end
@@ -148,9 +168,9 @@ function Sheet:put(case, outcome)
   for name, value in pairs(case) do
     row[name] = value
   end
-  for _, result in ipairs(outcome.results) do
-    local column = self:column_for(result[1])
-    row[column], self.origin.columns[column] = result[2], true
+  for place, result in ipairs(outcome.results) do
+    local turn = self.origin.cases[label] + place / (#outcome.results + 1)
+    row[self:column_for(result[1], turn)] = result[2]
   end
 end
 

@@ -1,0 +1,26 @@
+# make sanitize | fuzz | soak. The first two build in folders of their own.
+
+SANITIZERS := -fsanitize=address,undefined
+PARSERS := obj stl ply columns esri checkpoint glsl csv
+SECONDS := 600
+CALLS := 100000
+
+.PHONY: sanitize fuzz soak
+
+sanitize: | packages
+	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' LDFLAGS='$(SANITIZERS)' \
+		$(addprefix $(BUILD)/sanitize/,mpmrt probe.so hosts/random_calls hosts/failures)
+	@tools/sanitize $(BUILD)/sanitize $(CALLS) $(SPECS)
+
+fuzz: | packages
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' \
+		$(BUILD)/fuzz/fuzzer
+	@tools/fuzz $(BUILD)/fuzz $(SECONDS) $(PARSERS)
+
+# Left to adjust these itself, glibc keeps some 8 MB that has been freed.
+soak: all
+	MALLOC_MMAP_THRESHOLD_=131072 MALLOC_TRIM_THRESHOLD_=131072 \
+		$(BUILD)/mpmrt --headless tools/soak.lua
+
+$(BUILD)/fuzzer: $(call objects,tests/fuzz/parsers.c tests/support/scene.c) $(BINDING) $(CORE)
+	@$(CC) $(SANITIZERS) -fsanitize=fuzzer -o $@ $^ $(CORE_LIBS) $(shell pkg-config --libs $(LUA))

@@ -1,0 +1,82 @@
+#include "io/fence.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Where a path leads once its missing folders are made. It fails for a link to nothing, and for
+ * `..` after what is missing. */
+static bool resolve(const char *path, char real[PATH_MAX]) {
+    if (!realpath(*path == '/' ? "/" : ".", real)) {
+        return false;
+    }
+    while (*(path += strspn(path, "/"))) {
+        int length = (int)strcspn(path, "/");
+        char longer[PATH_MAX];
+        struct stat link;
+        if (snprintf(longer, PATH_MAX, "%s/%.*s", real[1] ? real : "", length, path) >= PATH_MAX) {
+            return false;
+        }
+        if (!realpath(longer, real)) {
+            bool is_dots = length <= 2 && strncmp(path, "..", (size_t)length) == 0;
+            if (errno != ENOENT || lstat(longer, &link) == 0 || (is_dots && length == 2)) {
+                return false;
+            }
+            snprintf(real, PATH_MAX, "%.*s", (int)strlen(longer) - 2 * is_dots, longer);
+        }
+        path += length;
+    }
+    return true;
+}
+
+static bool leads_into(const char *path, const char *folder) {
+    char real[PATH_MAX];
+    size_t length = folder[1] ? strlen(folder) : 0;
+    return resolve(path, real) && strncmp(real, folder, length) == 0 &&
+           (real[length] == '/' || real[length] == '\0');
+}
+
+static mpmrt_status keep_folder(errors *errors, const char *path, char **kept) {
+    char real[PATH_MAX];
+    if (!resolve(path, real)) {
+        return FAIL(errors, MPMRT_ERROR_FILE, "cannot tell where the folder %s is", path);
+    }
+    *kept = strdup(real);
+    return *kept ? MPMRT_OK : OUT_OF_MEMORY(errors);
+}
+
+mpmrt_status fence_raise(fence *fence, errors *errors, const char *inputs, const char *outputs) {
+    struct fence made = {0};
+    mpmrt_status status = keep_folder(errors, inputs, &made.inputs);
+    status = status ? status : keep_folder(errors, outputs, &made.outputs);
+    fence_free(status ? &made : fence);
+    *fence = status ? *fence : made;
+    return status;
+}
+
+void fence_free(fence *fence) {
+    free(fence->inputs);
+    free(fence->outputs);
+    *fence = (struct fence){0};
+}
+
+mpmrt_status fence_check_read(const fence *fence, errors *errors, const char *path) {
+    if (!fence_stands(fence) || leads_into(path, fence->inputs) ||
+        leads_into(path, fence->outputs)) {
+        return MPMRT_OK;
+    }
+    return FAIL(errors, MPMRT_ERROR_FILE, "cannot read %s: the sandbox reads only under %s", path,
+                fence->inputs);
+}
+
+mpmrt_status fence_check_write(const fence *fence, errors *errors, const char *path) {
+    if (!fence_stands(fence) || leads_into(path, fence->outputs)) {
+        return MPMRT_OK;
+    }
+    return FAIL(errors, MPMRT_ERROR_FILE,
+                "cannot write %s: the sandbox writes only under %s, where mpm.output gives paths",
+                path, fence->outputs);
+}
