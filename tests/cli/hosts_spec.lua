@@ -6,6 +6,11 @@ describe("other hosts #tools", function()
     function() assert.same({ 0, "", "" }, { shell.run "build/hosts/host" }) end
   )
 
+  it(
+    "a host that lends its context gets it back as it was",
+    function() assert.same({ 0, "", "" }, { shell.run "build/hosts/lending" }) end
+  )
+
   it("a stock Lua runs a scene", function()
     local code = [[
       local mpm = require "mpmrt"

@@ -50,18 +50,78 @@ describe("the tutorial on", function()
   end)
 end)
 
-for name, count in pairs { glsl = 3, materials = 3, pictures = 1, exports = 1, solvers = 2 } do
+-- Specs beside the code run the examples of the pages that are not named here.
+local PAGES = "air exports fracture glsl heat lua magnetism materials nets pictures solvers"
+local FRAGMENTS_NEED = [[
+  local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } } }
+  sim:add { positions = { { 0.5, 0.5 } }, material = sim:material "water" }
+]]
+
+for name in PAGES:gmatch "%S+" do
   local page = "docs/" .. name .. ".md"
-  describe(page, function()
-    it("has examples that run", function()
-      local examples = 0
-      for code in shell.read(page):gmatch "```lua\n(.-)```" do
-        local folder <close> = shell.folder()
-        local status, _, messages = shell.code(code, "--out " .. folder.path)
-        assert.equal(0, status, messages)
-        examples = examples + 1
-      end
-      assert.equal(count, examples)
-    end)
+  it(page .. " has examples that run", function()
+    assert.matches("```lua", shell.read(page))
+    for code in shell.read(page):gmatch "```lua\n(.-)```" do
+      local folder <close> = shell.folder()
+      code = code:find "require" and code or FRAGMENTS_NEED .. code
+      local status, _, messages = shell.code(code, "--out " .. folder.path)
+      assert.equal(0, status, messages)
+    end
   end)
 end
+
+describe("the manual", function()
+  local function glsl_of(name)
+    return shell.read("docs/" .. name .. ".md"):match "```glsl\n(.-)```"
+  end
+
+  it("has a force that swings a particle, and a shape that holds some", function()
+    local mpm = require "mpmrt"
+    local square = { min = { -1, -1 }, max = { 1, 1 } }
+    local sim <close> = mpm.simulation { domain = square, dx = 0.05, gravity = { 0, 0 }, dt = 1e-3 }
+    local ball = mpm.sdf { glsl = glsl_of "shapes", min = square.min, max = square.max }
+    sim:add { shape = ball, material = sim:material { model = "dust", density = 1 } }
+    assert.near(math.pi * 0.2 ^ 2, sim:totals().mass, 0.01)
+    sim:force { glsl = glsl_of "developing", center = { 0.5, 0 }, frequency = 10 }
+    sim:advance(0.1)
+    assert.near(0.5 * (1 - math.cos(1)), sim:totals().center_of_mass.x, 0.005)
+  end)
+
+  it("has commands for checkpoints and the sandbox that run", function()
+    for _, name in ipairs { "checkpoints", "sandbox" } do
+      local folder <close> = shell.folder()
+      shell.write(
+        folder / "scene.lua",
+        'local mpm = require "mpmrt"' .. FRAGMENTS_NEED .. "sim:run { duration = 0.01 }"
+      )
+      local command = shell.read("docs/" .. name .. ".md"):match "```sh\n(.-)\n"
+      local status, _, messages =
+        shell.run(shell.program_in(folder) .. "--version; " .. command:gsub("mpmrt", '"$program"'))
+      assert.equal(0, status, messages)
+    end
+  end)
+
+  it(
+    "has a reference that is up to date #tools",
+    function()
+      assert.equal(
+        shell.read "docs/reference.md",
+        (select(2, shell.run "lua5.4 tools/reference.lua"))
+      )
+    end
+  )
+
+  it("has no link that leads nowhere", function()
+    for page in select(2, shell.run "ls README.md docs/*.md"):gmatch "%S+" do
+      for file, heading in shell.read(page):gmatch "%]%(([%w_./-]*)#?([%w_-]*)%)" do
+        local path = file == "" and page or (page:match "^.*/" or "") .. file
+        assert(io.open(path)):close()
+        local anchors = (shell.read(path) or ""):lower():gsub("[^%w_ #\n-]", ""):gsub(" ", "-")
+        assert.is_truthy(
+          heading == "" or anchors:find("#-" .. heading .. "\n", 1, true),
+          page .. ": " .. heading
+        )
+      end
+    end
+  end)
+end)

@@ -134,7 +134,8 @@ describe("a liquid of SPH in a world of MPM", function()
     sim:heater { shape = box(0, 0.125, 1, 1), temperature = 300 }
     local mass = sim:totals().mass
     sim:advance(0.1)
-    assert.is_true(sim:totals({ material = water }).count >= 32 and sim:totals({ material = ice }).count > 0)
+    assert.is_true(sim:totals({ material = water }).count >= 32)
+    assert.is_true(sim:totals({ material = ice }).count > 0)
     assert.near(mass, sim:totals().mass, 1e-5 * mass)
     assert.is_true(sim:diagnostics().max_density_error < 0.1)
   end)

@@ -1,6 +1,9 @@
 -- Runs programs, and keeps files, for specs.
 local shell = { mpmrt = os.getenv "MPMRT" or "build/mpmrt" }
 
+-- For more ranks than cores, which talk through shared memory alone.
+shell.mpirun = "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader "
+
 function shell.quote(text) return "'" .. text:gsub("'", "'\\''") .. "'" end
 
 function shell.read(path)
