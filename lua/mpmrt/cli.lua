@@ -141,11 +141,12 @@ return function(argv, program)
   elseif ok then
     return result or status.DONE
   end
-  if options.sandbox and result == "not enough memory" then
-    result = "the script needs more memory than the sandbox's --max-memory"
+  local message = tostring(result)
+  if options.sandbox and message == "not enough memory" then
+    message = "the script needs more memory than the sandbox's --max-memory"
   end
-  io.stderr:write("mpmrt: ", tostring(result), "\n")
-  case.record_failure(tostring(result))
+  io.stderr:write("mpmrt: ", message, "\n")
+  case.record_failure(message)
   if usage.is_mistake(result) then
     io.stderr:write "Try mpmrt --help.\n"
     return status.MISUSED

@@ -71,6 +71,7 @@ local function add_loading(globals, folder)
   end
   function globals.dofile(name) return assert(globals.loadfile(name))() end
 
+  ---@type table<string, any>
   local loaded = { mpmrt = copy(mpm) }
   function globals.require(name)
     check.that(type(name) == "string", "the module", "a name", name)
@@ -92,9 +93,13 @@ end
 ---@param limits { max_memory: number?, max_instructions: number? }
 ---@return table globals
 function sandbox.enter(folder, limits)
-  local settings, globals = copy(limits), {}
-  settings.inputs, settings.out = folder, options.out
-  core.confine(settings)
+  core.confine {
+    inputs = folder,
+    out = options.out,
+    max_memory = limits.max_memory,
+    max_instructions = limits.max_instructions,
+  }
+  local globals = {}
   for name in HARMLESS:gmatch "%S+" do
     globals[name] = copy(_G[name])
   end

@@ -28,9 +28,8 @@ function script.locate(name)
   for _, path in ipairs(paths) do
     if not core.refusal_to_read(path) and files.exists(path) then return path end
   end
-  error(
-    core.fail(core.refusal_to_read(paths[1]) or "there is no file " .. table.concat(paths, " or "))
-  )
+  local absence = "there is no file " .. table.concat(paths, " or ")
+  error(core.fail(core.refusal_to_read(paths[1]) or absence))
 end
 
 ---@param name string

@@ -232,3 +232,10 @@ static mpmrt_status user_buffer_report(void *object, const char *key, report *re
 }
 
 const object_class user_buffer_class = {"buffer", user_buffer_report, NULL, user_buffer_free};
+
+mpmrt_status user_buffer_take(gpu *gpu, mpmrt_array *rows, user_buffer **created) {
+    mpmrt_value flat = MPMRT_ARRAY(rows->scalar, 1, rows->count * (size_t)rows->width, rows->data);
+    mpmrt_status status = user_buffer_create(gpu, "float", flat, created);
+    mpmrt_array_free(rows);
+    return status;
+}

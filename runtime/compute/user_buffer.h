@@ -17,6 +17,9 @@ extern const object_class user_buffer_class;
 mpmrt_status user_buffer_create(gpu *gpu, const char *type, mpmrt_value contents,
                                 user_buffer **created);
 
+/* Makes one of floats with the numbers of the rows, and frees those. */
+mpmrt_status user_buffer_take(gpu *gpu, mpmrt_array *rows, user_buffer **created);
+
 /* The words from one row to the next, with padding. */
 int user_buffer_stride(const user_buffer *buffer);
 

@@ -196,10 +196,7 @@ mpmrt_status field_read_row(world *world, field_name field, size_t row, double v
 static mpmrt_status copy_from_host(world *world, field_name field, user_buffer **copy) {
     mpmrt_array rows;
     TRY(field_read(world, field, &rows));
-    mpmrt_value flat = MPMRT_ARRAY(rows.scalar, 1, rows.count * (size_t)rows.width, rows.data);
-    mpmrt_status status = user_buffer_create(world->gpu, "float", flat, copy);
-    mpmrt_array_free(&rows);
-    return status;
+    return user_buffer_take(world->gpu, &rows, copy);
 }
 
 mpmrt_status field_copy(world *world, field_name field, user_buffer **copy) {

@@ -129,10 +129,7 @@ mpmrt_status grid_read(world *world, const char *field, mpmrt_array *rows) {
 mpmrt_status grid_copy(world *world, const char *field, user_buffer **copy) {
     mpmrt_array rows;
     TRY(grid_read(world, field, &rows));
-    mpmrt_value flat = MPMRT_ARRAY(rows.scalar, 1, rows.count * (size_t)rows.width, rows.data);
-    mpmrt_status status = user_buffer_create(world->gpu, "float", flat, copy);
-    mpmrt_array_free(&rows);
-    return status;
+    return user_buffer_take(world->gpu, &rows, copy);
 }
 
 mpmrt_status grid_report_totals(world *world, report *report) {

@@ -83,14 +83,15 @@ static void parse_glsl(char *bytes, size_t size) {
     source_free(&source);
 }
 
-static void parse_csv(char *bytes, size_t size) {
+/* The parser is a module of that name. */
+static void parse_in_lua(char *bytes, size_t size) {
     static lua_State *L;
     if (!L) {
         L = luaL_newstate();
         luaL_openlibs(L);
-        push_own_module(L, "mpmrt.csv");
+        push_own_module(L, lua_pushfstring(L, "mpmrt.%s", chosen->name));
     }
-    lua_getfield(L, 1, "decode");
+    lua_getfield(L, 2, "decode");
     lua_pushlstring(L, bytes, size);
     EXPECT(lua_pcall(L, 1, 0, 0) == LUA_OK);
 }
@@ -104,7 +105,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) { // NOLINT(readability-non-co
         {"obj", "obj", parse_mesh},     {"stl", "stl", parse_mesh},
         {"ply", "ply", parse_mesh},     {"columns", "csv", parse_points},
         {"esri", "asc", parse_heights}, {"checkpoint", "mpm", parse_checkpoint},
-        {"glsl", "glsl", parse_glsl},   {"csv", "csv", parse_csv}};
+        {"glsl", "glsl", parse_glsl},   {"csv", "", parse_in_lua},
+        {"plain", "", parse_in_lua}};
     (void)argc;
     (void)argv;
     const char *name = getenv("PARSER");
