@@ -35,24 +35,26 @@ struct Walk {
 bool is_parted(uint i, uint j, vecd offset);
 
 // A bit for each point from `first` on that is within the radius.
-uint near_among(uint first, uint end, ivecd own, float radius) {
+uint near_among(uint first, uint end, ivecd own, float radius, int shunned) {
     uint near = 0u;
     for (uint j = end; j > first; j--) {
-        vecd offset = offset_between(own, ivecd(POINT(j - 1u)));
-        near = 2u * near + uint(dot(offset, offset) < radius * radius);
+        ivec4 point = POINT(j - 1u);
+        vecd offset = offset_between(own, ivecd(point));
+        near = 2u * near + uint(dot(offset, offset) < radius * radius && (point.w & shunned) == 0);
     }
     return near;
 }
 
 // Gives how many there are within the radius, which is no more than a bin's width. If they do not
-// fit, the list is cut short, and the host must make room and list them again.
-uint list_neighbours(uint i, float radius) {
+// fit, the list is cut short, and the host must make room and list them again. Points whose w has
+// one of the `shunned` bits are left out.
+uint list_neighbours(uint i, float radius, int shunned) {
     ivecd own = ivecd(POINT(i));
     Sweep sweep = sweep_of(bin_of(own) - 1, ivecd(3));
     uvec4 four = uvec4(i);
     uint count = 0u;
     EACH_NTH_IN_SWEEP(sweep, 0u, 32u) {
-        uint near = near_among(scan.at, min(scan.at + 32u, scan.end), own, radius);
+        uint near = near_among(scan.at, min(scan.at + 32u, scan.end), own, radius, shunned);
         for (; near != 0u; near &= near - 1u) {
             uint j = scan.at + uint(findLSB(near));
             if (j != i && !is_parted(i, j, offset_between(own, ivecd(POINT(j))))) {

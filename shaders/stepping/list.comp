@@ -10,11 +10,10 @@ layout(local_size_x = 128) in;
 uniform float list_radius;
 
 int own_faces;
-bool own_is_resident;
 
 // They are if each faces away from the other. It is the same question from either side.
 bool is_parted(uint i, uint j, vecd offset) {
-    bool parted = own_is_resident && is_resident(POINT(j));
+    bool parted = false;
     for (int a = 0; a < own_faces; a++) {
         vecd own = vecd(GIVEN(PLANES + a, i));
         for (int b = 0; b < face_count(j); b++) {
@@ -29,8 +28,7 @@ bool is_parted(uint i, uint j, vecd offset) {
 void main() {
     OWN_POINT(i)
     own_faces = bool(THIN_WALLS) ? face_count(i) : 0;
-    own_is_resident = is_resident(POINT(i));
-    uint count = list_neighbours(i, list_radius);
+    uint count = list_neighbours(i, list_radius, int(is_resident(POINT(i))));
     atomicAdd(GAUGE(NEIGHBOURS), count);
     atomicMax(GAUGE(MOST_NEIGHBOURS), count);
 }
