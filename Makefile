@@ -38,7 +38,7 @@ CORE := $(filter-out $(PROGRAM) $(RANKS) $(BINDING),$(call objects,$(SOURCES))) 
 HOSTS := $(patsubst tests/c/%.c,$(BUILD)/hosts/%,$(wildcard tests/c/*.c))
 SPEC_FOLDERS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
 # These start first, so that the cores end together.
-LONG_SPECS := $(addprefix tests/,contact cli liquids heat fields solvers shapes files materials sim)
+LONG_SPECS := $(addprefix tests/,cli contact liquids heat fields solvers hardening shapes files materials sim)
 SPECS := $(LONG_SPECS) $(filter-out $(LONG_SPECS),$(SPEC_FOLDERS))
 LIQUID_CASES := $(patsubst %,scenes/validation/%.lua,martin_moyce still_tank slosh archimedes \
 	hydrostatic collider_tank shaken_shell drop heated_bar)
@@ -47,7 +47,7 @@ CASES := $(wildcard scenes/validation/*.lua) \
 
 .PHONY: all run test validate bench gallery reference lint format deps clean packages
 .DELETE_ON_ERROR:
-.SECONDARY:
+.SECONDARY: $(call objects,$(call find,tests,*.c))
 MAKEFLAGS += -j$(shell nproc)
 
 all: $(addprefix $(BUILD)/,mpmrt mpmrt.so libmpmrt.so libmpmrt-lua.so $(if $(MPI),mpmrt-mpi.so))
@@ -169,4 +169,4 @@ $(BUILD)/scripts.c: tools/embed.lua $(MODULES) $(SCENES) $(sort $(dir $(MODULES)
 	@$(LUA) $< embedded_scripts $(SCENES) lua/ $(MODULES) $(dir $(ARGPARSE)) $(ARGPARSE) > $@
 
 include make/install.mk make/harden.mk
--include $(call find,$(wildcard $(BUILD)/runtime $(BUILD)/tests) make,*.d)
+-include $(patsubst %,$(BUILD)/%.d,$(basename $(filter-out %.h,$(C_FILES))))
