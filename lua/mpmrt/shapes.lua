@@ -68,11 +68,12 @@ end
 local function sample_heights(settings)
   local box = shapes.box({ min = settings.min, max = settings.max }):bounds()
   local samples = settings.samples or (#box.min == 3 and 257 or 1025)
+  local most = #box.min == 3 and 2049 or 4097
   local is_valid = check.is_finite(samples)
     and samples % 1 == 0
     and samples >= 2
-    and samples <= 4097
-  check.that(is_valid, "samples", "a whole number from 2 to 4097", samples)
+    and samples <= most
+  check.that(is_valid, "samples", "a whole number from 2 to " .. most, samples)
   local left, back = box.min[1], box.min[3] or 0
   local width, depth = box.max[1] - left, (box.max[3] or 0) - back
   local function steps(side) return math.ceil((samples - 1) * (side / math.max(width, depth))) end

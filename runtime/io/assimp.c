@@ -67,6 +67,24 @@ static void add_node(const struct aiScene *scene, const struct aiNode *node, con
     }
 }
 
+/* assimp recurses through brackets and nodes until the stack ends. No node is deeper than there are
+ * parents. A GLB's text follows 20 bytes, and ends by the zero in the next chunk's header. */
+static mpmrt_status check_nesting(const input *input) {
+    bool is_binary = input->size > 20 && memcmp(input->bytes, "glTF", 4) == 0;
+    double depth = 0;
+    double deepest = 0;
+    double parents = 0;
+    bool is_quoted = false;
+    for (const char *c = input->bytes + (is_binary ? 20 : 0); *c; c += 1 + (*c == '\\' && c[1])) {
+        is_quoted ^= *c == '"';
+        parents += *c == '"' && strncmp(c, "\"children\"", 10) == 0;
+        depth += is_quoted ? 0 : (*c == '[' || *c == '{') - (*c == ']' || *c == '}');
+        deepest = fmax(deepest, depth);
+    }
+    TRY(input_check_count(input, deepest, "levels of brackets", MAX_GLTF_DEPTH));
+    return input_check_count(input, parents, "nodes with children", MAX_GLTF_PARENTS);
+}
+
 mpmrt_status read_with_assimp(input *input, geometry *geometry) {
     const unsigned steps = aiProcess_ValidateDataStructure;
     if (input->next != input->bytes) {
@@ -77,6 +95,7 @@ mpmrt_status read_with_assimp(input *input, geometry *geometry) {
         return BAD_FILE(input, "the sandbox reads no glTF, which can name any other file; save it "
                                "as OBJ, PLY or STL");
     }
+    TRY(is_stl ? MPMRT_OK : check_nesting(input));
     /* glTF goes by its path, since it may name files beside it. */
     const struct aiScene *scene =
         is_stl ? aiImportFileFromMemory(input->bytes, (unsigned)input->size, steps, "stl")

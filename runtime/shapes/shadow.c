@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/limits.h"
+
 typedef struct ray {
     vector start;
     double at, end;
@@ -68,6 +70,8 @@ static bool advance(const shadow *shadow, ray *ray, double distance, bool goes_t
 
 static mpmrt_status march(const shadow *shadow, const beam *beam, bool goes_through, pile *hits) {
     errors *errors = shadow->sampler.gpu->errors;
+    TRY(check_limit(errors, "at this dx, the shape's cross-section",
+                    beam->counts[0] * beam->counts[1], "places for particles", MAX_RAYS));
     pile all = PILE_OF(ray);
     aim(shadow, beam, &all);
     ray *rays = all.items;
