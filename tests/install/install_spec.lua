@@ -51,8 +51,9 @@ describe("an installation #tools", function()
     it("builds the headless example " .. way, function()
       local front =
         installed(command .. " && ./a.out"):match "0.3 s the front of 512 particles is at (%S+)"
-      -- Martin and Moyce's column has spread to about 2.7 widths by then.
-      assert.near(2.7 * 0.4, tonumber(front), 0.15)
+      -- Martin and Moyce measured 2.45 widths then, on a floor with friction.
+      local share = tonumber(front) / (2.45 * 0.4)
+      assert.is_true(share > 0.95 and share < 1.2)
     end)
   end
 
