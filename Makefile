@@ -57,10 +57,11 @@ run: all
 	then $(BUILD)/mpmrt dam_break; else $(BUILD)/mpmrt dam_break --export png --out out; fi
 
 test: all $(HOSTS) $(addprefix $(BUILD)/,probe.so tables.so mpmrt-mpi.so libmpmrt.a libmpmrt-lua.a)
-	@tools/test $(SPECS)
+	@OPTIONS=--exclude-tags=slow tools/test $(SPECS)
 
 validate: all
 	@tools/validate $(CASES)
+	@$(if $(filter file,$(origin CASES)),OPTIONS=--tags=slow tools/test tests/cli)
 
 bench: all
 	$(BUILD)/mpmrt bench/block

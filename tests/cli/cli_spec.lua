@@ -142,7 +142,8 @@ describe("the commands", function()
   end)
 
   for name in select(2, shell.program "list"):gmatch "%f[^\n%z]([%w_]+) " do
-    it(("the bundled scene %s draws a frame"):format(name), function()
+    local tag = name:find "^dam_break" and "" or " #slow" -- each compiles shaders of its own
+    it(("the bundled scene %s draws a frame%s"):format(name, tag), function()
       local folder <close> = shell.folder()
       local options = " quality=low --duration 1e-5 --export png --out " .. folder.path
       assert.equal(0, (shell.program(name .. options)))
