@@ -103,6 +103,7 @@ $(BUILD)/mpmrt: $(PROGRAM) $(BINDING) $(CORE)
 	@$(CC) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) $(shell pkg-config --libs $(LUA) libedit)
 
 $(BUILD)/libmpmrt.so $(BUILD)/libmpmrt.a: $(CORE)
+$(BUILD)/libmpmrt.so: private LINK_SHARED += -Wl,--no-undefined
 $(BUILD)/libmpmrt-lua.so $(BUILD)/libmpmrt-lua.a: $(BINDING) $(CORE)
 
 # Lua's own functions are left for the host to bring, as a module's must be.

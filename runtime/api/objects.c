@@ -107,7 +107,6 @@ mpmrt_status mpmrt_model_define(mpmrt_runtime *runtime, const mpmrt_entry *setti
 mpmrt_status mpmrt_models(mpmrt_runtime *runtime, const mpmrt_entry **models) {
     ENTER(runtime);
     report made = {0};
-    TRY(runtime_need(runtime, models));
     models_report(&runtime->host.models, &made);
     return runtime_return(runtime, MPMRT_OK, &made, models);
 }
@@ -115,7 +114,6 @@ mpmrt_status mpmrt_models(mpmrt_runtime *runtime, const mpmrt_entry **models) {
 mpmrt_status mpmrt_presets(mpmrt_runtime *runtime, const mpmrt_entry **presets) {
     ENTER(runtime);
     report made = {0};
-    TRY(runtime_need(runtime, presets));
     presets_report(&made);
     return runtime_return(runtime, MPMRT_OK, &made, presets);
 }

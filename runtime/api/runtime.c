@@ -99,7 +99,9 @@ mpmrt_status mpmrt_lend_context(mpmrt_runtime *runtime, mpmrt_gl_loader *load) {
     TRY(runtime_need(runtime, load ? runtime : NULL));
     TRY(check_unopened(runtime));
     runtime->options.load = load;
-    return runtime_use_gpu(runtime);
+    mpmrt_status status = runtime_use_gpu(runtime);
+    runtime->options.load = NULL; /* if that has failed, the runtime can still make its own */
+    return status;
 }
 
 mpmrt_status mpmrt_confine(mpmrt_runtime *runtime, const char *inputs, const char *outputs) {

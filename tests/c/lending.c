@@ -101,8 +101,8 @@ int main(void) {
     char own_hash[MPMRT_HASH_SIZE];
     char lent_hash[MPMRT_HASH_SIZE];
     mpmrt_runtime *runtime = mpmrt_runtime_create();
-    EXPECT(mpmrt_lend_context(runtime, eglGetProcAddress) == MPMRT_ERROR_NO_OPENGL);
     EXPECT(!mpmrt_configure(runtime, MPMRT_ENTRIES({"local_rank", MPMRT_INTEGER(5)})));
+    EXPECT(mpmrt_lend_context(runtime, eglGetProcAddress) == MPMRT_ERROR_NO_OPENGL);
     run(runtime, own_hash);
     mpmrt_runtime_destroy(runtime);
 
