@@ -5,6 +5,7 @@ layout(local_size_x = 256) in;
 
 void main() {
     OWN_PARTICLE(i, r, material)
-    note(TOP_DRAG, grain_of(r, material).drag);
-    note(PARTICLE_SPEED, length(get_velocity(r)));
+    float drag = grain_of(r, material).drag;
+    RAISE_SIZE(greatest[TOP_DRAG], drag)
+    RAISE_SIZE(greatest[PARTICLE_SPEED], length(get_velocity(r)))
 }

@@ -51,7 +51,7 @@ void main() {
                 max(abs(AIR(axis, i)), abs(AIR(axis, index_above(cell, axis)))) / air_spacing[axis];
         }
     }
-    note(CROSSINGS, crossings);
+    RAISE_SIZE(greatest[CROSSINGS], crossings)
     vec3 curl = confinement > 0.0 ? curl_at(cell) : vec3(0.0);
     for (int k = 0; k < 4; k++) {
         WORK(CURL + k, i) = vec4(curl, length(curl))[k];

@@ -1,5 +1,6 @@
 // What the passes over the air hand on about each cell.
 #include "numerics/dispatch.glsl"
+#include "numerics/greatest.glsl"
 #include "numerics/wide.glsl"
 #include "sim/air.glsl"
 
@@ -25,12 +26,6 @@ const int CROSSINGS = 0, TOP_DRAG = 1, PARTICLE_SPEED = 2;
 const float SUM_UNITS = 4294967296.0;
 
 uniform float seconds, outflow_unit;
-
-void note(int which, float value) {
-    if (floatBitsToUint(abs(value)) > greatest[which]) {
-        atomicMax(greatest[which], floatBitsToUint(abs(value)));
-    }
-}
 
 // Each dispatch over the cells begins with this.
 #define OWN_CELL(i, cell)                                                                          \

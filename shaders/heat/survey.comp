@@ -3,6 +3,7 @@ layout(local_size_x = 256) in;
 
 #include "heat/grid.glsl"
 #include "heat/surroundings.glsl"
+#include "numerics/greatest.glsl"
 #include "sim/heaters.glsl"
 
 // As in solvers/heat/passes.h. Floats that are not negative order like their bits.
@@ -17,12 +18,6 @@ uniform vec2 sound_range;
 // The share of its lead over the nodes that a particle may lose in a step; beyond 1 it would
 // overshoot. Cooling and burning are only right to about half of theirs.
 const float EVENING = 0.9, COOLING = 0.02, BURNING = 0.05;
-
-void note(int which, uint value) {
-    if (value > greatest[which]) {
-        atomicMax(greatest[which], value);
-    }
-}
 
 void enter_blocks(Stencil s) {
     for (int corner = 0; corner < 1 << DIM; corner++) {
@@ -78,11 +73,11 @@ void main() {
                     temperature <= sound_range.y;
     uvec2 needs = floatBitsToUint(needs_of(r, material));
     enter_blocks(stencil_of(r));
-    note(IS_PRIMED, uint(bool(EXPLODES) && materials[material].heat.is_explosive));
-    note(UNSOUND_ID, is_sound ? 0u : ~get_id(r));
-    note(SPEED, floatBitsToUint(length(get_velocity(r))));
-    note(TOP_CONDUCTANCE, needs.x);
-    note(PACE, needs.y);
+    RAISE(greatest[IS_PRIMED], uint(bool(EXPLODES) && materials[material].heat.is_explosive))
+    RAISE(greatest[UNSOUND_ID], is_sound ? 0u : ~get_id(r))
+    RAISE_SIZE(greatest[SPEED], length(get_velocity(r)))
+    RAISE(greatest[TOP_CONDUCTANCE], needs.x)
+    RAISE(greatest[PACE], needs.y)
     EACH_HEATER(h) {
         if (heaters[h].power != 0.0 &&
             distance_to_heater(h, dx * cells_in_domain(place_of(r))) <= 0.0) {

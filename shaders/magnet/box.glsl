@@ -2,6 +2,7 @@
 // over the cells, and the field H is on their faces: the applied one, less the gradient of a
 // potential for which B has no divergence.
 #include "numerics/dispatch.glsl"
+#include "numerics/greatest.glsl"
 #include "numerics/poisson.glsl"
 #include "numerics/wide.glsl"
 #include "sim/position.glsl"
@@ -31,12 +32,6 @@ layout(std430) restrict buffer field_gauges {
 uniform ivecd box_first;
 uniform bool has_box;
 uniform float strongest; // in A/m
-
-void note(int which, uint value) {
-    if (value > greatest[which]) {
-        atomicMax(greatest[which], value);
-    }
-}
 
 // Beyond a side that is not periodic, this is a cell on the far side, which is as empty.
 uint index_of(ivecd cell) {

@@ -42,7 +42,7 @@ void main() {
     if (!committing) {
         float change =
             (susceptibility_at(material, strength) - susceptibility) / (1.0 + abs(susceptibility));
-        note(CHANGE, floatBitsToUint(abs(change)));
+        RAISE_SIZE(greatest[CHANGE], change)
         strengths[i] = strength;
         return;
     }
@@ -51,6 +51,6 @@ void main() {
 #ifdef LANES_couple
     set_couple(r, pressure * cross(widen(remanence), widen(felt.field)));
 #endif
-    note(ACCELERATION, floatBitsToUint(length(get_magnetic_pull(r))));
+    RAISE_SIZE(greatest[ACCELERATION], length(get_magnetic_pull(r)))
     store_record(i, r, ALL_LANES);
 }

@@ -13,10 +13,10 @@ void main() {
     if (is_magnetic(material_of(r))) {
         uvecd cell = uvecd(ivecd(floor(place_ahead(r))) + CELL_BIAS);
         for (int axis = 0; axis < DIM; axis++) {
-            note(LOWEST + axis, ~cell[axis]);
-            note(HIGHEST + axis, cell[axis]);
+            RAISE(greatest[LOWEST + axis], ~cell[axis])
+            RAISE(greatest[HIGHEST + axis], cell[axis])
         }
-        note(SPEED, floatBitsToUint(length(get_velocity(r))));
-        note(ACCELERATION, floatBitsToUint(length(get_magnetic_pull(r))));
+        RAISE_SIZE(greatest[SPEED], length(get_velocity(r)))
+        RAISE_SIZE(greatest[ACCELERATION], length(get_magnetic_pull(r)))
     }
 }

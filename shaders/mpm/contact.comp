@@ -68,10 +68,7 @@ float softening_of(uint collider) {
 void note_load(Contact c, Body body, bool pushes) {
     bool is_coming = c.gap < 2.0 * body.radius - 2.0 * min(dot(c.slip, c.normal), 0.0);
     if (has_flag(c.collider, IS_FREE) && (pushes || is_coming)) {
-        vec3 arm = arm_to(c.collider, body.position);
-        float give = largest(colliders[c.collider].may_move.xyz) +
-                     dot(arm, arm) * largest(row_sums(colliders[c.collider].mobility));
-        float load = LOAD_UNITS * body.mass * cell_volume * colliders[c.collider].may_move.w * give;
+        float load = load_on(c.collider, body.position, body.mass * cell_volume);
         add_to_collider(c.collider, SUM_LOAD, load);
         add_to_collider(c.collider, SUM_BORNE, pushes ? load / softening_of(c.collider) : 0.0);
     }

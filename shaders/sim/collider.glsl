@@ -1,6 +1,7 @@
 // The table of colliders, moving walls and sinks, as in sim/collider_table.c. Places are in metres
 // from the domain's near corner, and a collider's own frame is about its anchor (sim/collider.h).
 #include "lib/dimension.glsl"
+#include "lib/math.glsl"
 #include "numerics/wide.glsl"
 #include "sim/region.glsl"
 
@@ -78,6 +79,14 @@ vec3 arm_to(uint c, vecd x) {
     arm -= lap * roundEven(arm / mix(lap, vec3(1.0), equal(lap, vec3(0.0))));
 #endif
     return arm;
+}
+
+// Of that many kilograms at x, in LOAD_UNITS.
+float load_on(uint c, vecd x, float mass) {
+    vec3 arm = arm_to(c, x);
+    float give = largest(colliders[c].may_move.xyz) +
+                 dot(arm, arm) * largest(row_sums(colliders[c].mobility));
+    return LOAD_UNITS * mass * colliders[c].may_move.w * give;
 }
 
 // The outward normal, and in w the distance.

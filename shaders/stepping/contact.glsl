@@ -56,10 +56,7 @@ vecd rub(Face face, float pressing, inout Move move) {
 
 // A light body moves as if what presses on it clung to it (sim/move_bodies.comp).
 void note_load(uint c, vecd cells, float mass) {
-    vec3 arm = arm_to(c, dx * cells);
-    float give = largest(colliders[c].may_move.xyz) +
-                 dot(arm, arm) * largest(row_sums(colliders[c].mobility));
-    float load = LOAD_UNITS * mass * cell_volume * colliders[c].may_move.w * give;
+    float load = load_on(c, dx * cells, mass * cell_volume);
     ADD_WIDE(POSE(c).sums[SUM_BORNE], wide_of(load))
 }
 

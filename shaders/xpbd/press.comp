@@ -32,7 +32,7 @@ bool touches(uint k, vecd x, vecd velocity, float mass, out Contact contact) {
     if (depth <= 0.0 || coming <= 0.0) {
         return false;
     }
-    NOTE_GREATEST(deepest, depth / reach)
+    RAISE_SIZE(deepest, depth / reach)
     float stiffness = STIFFNESS * NET(k).grip * mass / (contact_time * contact_time);
     float sliding = length(slip - dot(slip, normal) * normal);
     float across = min(contact_time, NET(k).friction * coming / max(sliding, 1e-20));

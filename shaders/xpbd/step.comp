@@ -124,7 +124,7 @@ void main() {
         knots[i].travel.xyz += step_time * widen(velocity);
         velocity = meet_solids(i, x, velocity, shift);
     }
-    NOTE_GREATEST(top_speed, length(velocity))
+    RAISE_SIZE(top_speed, length(velocity))
     precise vec4 rest = own.low + vec4(widen(step_time * velocity + shift), 0.0);
     precise vec4 high = own.high + rest;
     precise vec4 low = rest - (high - own.high);

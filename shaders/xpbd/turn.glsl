@@ -1,5 +1,6 @@
 // What the passes of one turn share.
 #include "numerics/dispatch.glsl"
+#include "numerics/greatest.glsl"
 #include "numerics/wide.glsl"
 #include "sim/net.glsl"
 
@@ -18,11 +19,6 @@ layout(std430) restrict buffer turn_gauges {
 
 uniform float seconds; // that the knots are to move on by
 uniform float total_mass;
-
-#define NOTE_GREATEST(gauge, value)                                                                \
-    if (floatBitsToUint(abs(value)) > gauge) {                                                     \
-        atomicMax(gauge, floatBitsToUint(abs(value)));                                             \
-    }
 
 #define OWN_KNOT(i)                                                                                \
     uint i = thread_index();                                                                       \
