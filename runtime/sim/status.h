@@ -21,7 +21,7 @@ enum { TALLY_BINS = 32, MAX_RETRIES = 12 /* of one plan */ };
 typedef struct step_status {
     uint32_t failure; /* substep * CAUSES + cause, or UINT32_MAX */
     uint32_t culprits[CAUSES];
-    uint32_t clamps, removed, speed_caps;
+    uint32_t clamps, removed, speed_caps, tickets;
     int64_t tallies[TALLIED_SOURCES][4][TALLY_BINS];
 } step_status;
 

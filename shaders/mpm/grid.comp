@@ -1,7 +1,14 @@
 // The grid pass, one work group per active block: takes the sums, turns momentum into velocity,
 // applies gravity, damping and the walls, and zeroes the sums. Where something must come in
 // between, one run is only `taking`, and the next does the rest.
-layout(local_size_x = 64) in;
+#undef GROUP_SIZE
+#if SOFTWARE
+#define GROUP_SIZE LOCKSTEP
+#else
+#define GROUP_SIZE 64
+#endif
+layout(local_size_x = GROUP_SIZE) in;
+#include "numerics/lockstep.glsl"
 
 #define NODE_ACCESS coherent
 #define PENDING_BINS 1
@@ -49,16 +56,16 @@ vecd take_velocity(Node node, float mass) {
     return scattered_velocity(node, mass);
 }
 
+vecd damped = vecd(0.0), from_walls = vecd(0.0); // this thread's impulses
+
 void update_node(Node node, float share_in_solids) {
     vec2 amount = amount_at(node);
     // So that the division is rounded before gravity is added, whether or not it is stored.
     precise vecd velocity = taking ? take_velocity(node, amount.x) : vecd(nodes[node_index(node)]);
     if (updating && amount.x > 0.0) {
         velocity += gravity_gain;
-        if (damping_loss > 0.0) {
-            add_pending(0u, -damping_loss * amount.x * velocity, 0u);
-            velocity -= damping_loss * velocity;
-        }
+        damped -= damping_loss * amount.x * velocity;
+        velocity -= damping_loss * velocity;
     }
 #if COLLIDERS && CORRECT_VOLUME
     share_in_solids += (1.0 - share_in_solids) * in_colliders[node.slot * BLOCK_NODES + node.place];
@@ -79,15 +86,13 @@ void apply_wall_to_line(Window w, int face, ivecd lead) {
         line.volume[k] = amount.y;
     }
     WallLine before = line;
-    vecd impulse = vecd(0.0);
     apply_wall(face, line);
     for (int k = 0; k < 3; k++) {
-        impulse += line.mass[k] * (line.velocity[k] - before.velocity[k]);
+        from_walls += line.mass[k] * (line.velocity[k] - before.velocity[k]);
         if (at[k].slot != NOWHERE) {
             nodes[node_index(at[k])].xyz = widen(line.velocity[k]);
         }
     }
-    tally_momentum(FROM_WALLS, impulse);
 }
 
 #define EACH_POINT(n, size)                                                                        \
@@ -121,7 +126,7 @@ void clear_window(Window w) {
 }
 
 void update_block(Window w) {
-    if (is_plain(w)) {
+    if (!bool(SOFTWARE) && is_plain(w)) {
         Node node = Node(w.slot, gl_LocalInvocationIndex);
         update_node(node, 0.0);
         if (clearing) {
@@ -130,15 +135,20 @@ void update_block(Window w) {
         return;
     }
     update_window(w);
-    for (int faces = updating ? w.faces : 0; faces != 0; faces &= faces - 1) {
-        memoryBarrierBuffer();
-        barrier();
-        apply_wall_to_window(w, findLSB(faces));
+    if (updating && w.faces != 0) {
+        int faces = w.faces;
+        do {
+            groupMemoryBarrier();
+            wait_for_group();
+            apply_wall_to_window(w, findLSB(faces));
+            faces &= faces - 1;
+        } while (faces != 0);
     }
-    barrier();
+    wait_for_group();
     if (clearing) {
         clear_window(w);
     }
+    tally_momentum(FROM_WALLS, from_walls);
 }
 
 void main() {
@@ -153,13 +163,12 @@ void main() {
         return;
     }
 #endif
-    if (damping_loss > 0.0) {
-        clear_pending(0u);
-        barrier();
-    }
     update_block(window_of(slot));
     if (damping_loss > 0.0) {
-        barrier();
+        clear_pending(0u);
+        wait_for_group();
+        add_pending(0u, damped, 0u);
+        wait_for_group();
         tally_pending(0u, FROM_DAMPING);
     }
 }

@@ -16,11 +16,11 @@ struct Mixture {
 
 // The weight's own gradient, and not that of MLS: only this one makes the force conservative.
 vecd weight_gradient(Support s, ivec3 k) {
-    vec3 f = -0.5 * float(SUPPORT - 2) - widen(s.to_first), weight, slope;
+    vec3 weight, slope;
     for (int axis = 0; axis < 3; axis++) {
         vec4 chosen = vec4(equal(ivec4(0, 1, 2, 3), ivec4(k[axis])));
         weight[axis] = dot(s.weight[axis], chosen);
-        slope[axis] = dot(spline_slopes(f[axis]), chosen);
+        slope[axis] = dot(spline_slopes(s.fraction[axis]), chosen);
     }
     return vecd(slope * weight.yzx * weight.zxy);
 }

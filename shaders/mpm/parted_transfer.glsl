@@ -1,6 +1,7 @@
 // The transfers of a particle whose support a thin wall parts. They go straight to the grid.
+#include "mpm/gather.glsl"
+#include "mpm/scatter.glsl"
 #include "mpm/sides.glsl"
-#include "mpm/transfer.glsl"
 
 Flow gather_parted(uint job, Support s, int substep) {
     Flow flow = Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0), 0.0);
@@ -46,7 +47,5 @@ void scatter_parted(uint job, Support s, uint material, Size size, Affine motion
         }
         fullest = max(fullest, max(mass, volume));
     }
-    if (fullest > count_limit) {
-        fail_crowded(job, substep);
-    }
+    has_overfilled = has_overfilled || fullest > count_limit;
 }

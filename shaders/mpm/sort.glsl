@@ -1,20 +1,27 @@
-// What the passes of the counting sort share. A block's particles end up ordered by their rank
-// within their cell, then by cell, so that neighbouring threads add to different nodes.
+// What the passes of the counting sort share. A block's particles end up ordered BY_CELL, so that
+// neighbouring threads read the same nodes, or else in layers, by their rank within their cell and
+// then by cell, so that they add to different ones.
 #include "mpm/table.glsl"
 #include "numerics/dispatch.glsl"
+#include "sim/fate.glsl"
 
-layout(std430) restrict buffer cell_counts {
+const bool BY_CELL = bool(SOFTWARE);
+
+// In cells at 1 m/s: a particle's home is where it will be halfway to the next sort.
+uniform float lead;
+
+const float MOST_LEAD = 0.8 * float(TILE_SLACK); // as in solvers/mpm/plan.c
+
+// Between substeps the grid's sums are zero, so the sort borrows them, and leaves them so.
+layout(std430) restrict buffer grid_sums {
     uint in_cell[]; // 64 per table entry
 };
-layout(std430) restrict buffer particle_ranks {
-    uint ranks[];
-};
 
-// The particles of one rank in one block. Those beyond LAYERS follow, cell by cell.
+// The particles of one rank in one block. Those beyond LAYERS follow, in any order.
 struct Layer {
     uvec2 cells; // a bit for each cell that has one
     uint first;
-    uint unused;
+    uint rest; // in the first layer: the next place after the last
 };
 
 layout(std430) restrict buffer block_layers {
@@ -28,8 +35,18 @@ struct Home {
 
 Home home_of(Record r) {
     Place place = place_of(r);
+    if (lead > 0.0) {
+        Faces faces = faces_from(place.cell);
+        vecd ahead = clamp(lead * float(ONE_CELL) * get_velocity(r), -MOST_LEAD, MOST_LEAD);
+        place.fraction = clamp(place.fraction + ivecd(ahead), faces.low, faces.high);
+    }
     ivecd cell = place.cell + ((place.fraction - SUPPORT_SHIFT - TILE_SLACK) >> FRACTION_BITS);
     return Home(Site(cell / BLOCK, field_of(r)), flatten(cell % BLOCK, ivecd(BLOCK)));
+}
+
+bool stays(Record r) {
+    Place place = place_of(r);
+    return !is_outside(place.fraction, faces_from(place.cell)) && !is_gone(r);
 }
 
 #ifdef LANES_guest_push // the models are slow to compile

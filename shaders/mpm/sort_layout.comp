@@ -19,12 +19,12 @@ uint lay_out_layers(uint cells, uint slot, uint layer_count, uint first) {
     return first;
 }
 
-// Replaces each cell's count with the place of its particles beyond the layers.
-void lay_out_rest(uint cells, uint first) {
+// Replaces each cell's count with its first particle's place, or its rank.
+void start_cells(uint cells, uint first) {
     for (uint c = cells; c < cells + BLOCK_NODES; c++) {
-        uint rest = max(in_cell[c], LAYERS) - LAYERS;
-        in_cell[c] = first;
-        first += rest;
+        uint count = in_cell[c];
+        in_cell[c] = BY_CELL ? first : 0u;
+        first += count;
     }
 }
 
@@ -63,8 +63,8 @@ void main() {
     uint first = atomicAdd(counts.particles, total);
     atomicMax(counts.crowding, most);
     add_jobs(home, first, total);
-    uint rest = lay_out_layers(cells, slot, min(most, LAYERS), first);
-    if (most > LAYERS) {
-        lay_out_rest(cells, rest);
+    if (!BY_CELL) {
+        layers[slot * LAYERS].rest = lay_out_layers(cells, slot, min(most, LAYERS), first);
     }
+    start_cells(cells, first);
 }

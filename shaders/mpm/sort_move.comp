@@ -1,13 +1,17 @@
-// Sort, pass 4: copies each particle to its place in the spare storage.
+// Sort, pass 3: copies each particle to its place in the spare storage.
 #define USES_SPARE
 #include "mpm/sort.glsl"
 
 layout(local_size_x = 256) in;
 
-uint destination(Home home, uint rank) {
+uint destination(Home home) {
     uint entry = find_entry(home.site);
+    uint rank = atomicAdd(in_cell[entry * BLOCK_NODES + home.cell], 1u);
+    if (BY_CELL) {
+        return rank;
+    }
     if (rank >= LAYERS) {
-        return in_cell[entry * BLOCK_NODES + home.cell] + rank - LAYERS;
+        return atomicAdd(layers[entries[entry].y * LAYERS].rest, 1u);
     }
     Layer layer = layers[entries[entry].y * LAYERS + rank];
     uint below = (1u << (home.cell % 32u)) - 1u;
@@ -17,11 +21,12 @@ uint destination(Home home, uint rank) {
 
 void main() {
     uint i = thread_index();
-    if (i >= particle_count || pool_is_full() || ranks[i] == NOWHERE) {
+    Record r = load_record(min(i, particle_count - 1u));
+    if (i >= particle_count || pool_is_full() || !stays(r)) {
         return;
     }
-    Record r = load_record(i);
-    uint to = is_guest_record(r) ? counts.particles + ranks[i] : destination(home_of(r), ranks[i]);
+    uint to = is_guest_record(r) ? counts.particles + atomicAdd(counts.guests_moved, 1u)
+                                 : destination(home_of(r));
     set_place(r, place_of(r));
     store_spare(to, r);
 }

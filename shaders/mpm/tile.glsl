@@ -1,34 +1,44 @@
-// A job's nodes in shared memory, one plane per component. Without SHARED_SUMS there is no room for
-// the sums, which then go straight to the grid.
+// A job's nodes in shared memory: the values that its particles gather.
 #include "mpm/velocities.glsl"
-#include "sim/status.glsl"
 
-// These strides put 32 consecutive cells of a block in 32 different banks.
-const ivec3 STRIDE = DIM == 3 ? ivec3(68, 8, 1) : ivec3(24, 1, 0);
-const int PLANE = TILE * STRIDE.x;
 const uint TILE_NODES = uint(CORNERS) * BLOCK_NODES;
 
-// The planes of values: velocity, fill, the velocity before any impulse, and damage.
-const int BEFORE = DIM + GATHERS_FILL;
-const int MEAN_DAMAGE = BEFORE + FLIP * DIM;
-shared float tile_values[(MEAN_DAMAGE + FRACTURE) * PLANE];
-
-uniform uint count_limit; // of a node's mass or volume
-
-int tile_index(ivecd node) {
-    ivec3 products = widen(node) * STRIDE;
-    return products.x + products.y + products.z;
-}
-
-// Of the nth node of the tile, counted block by block.
-int nth_tile_index(uint n) {
+// The nth node of the tile, counted block by block.
+ivecd nth_point(uint n) {
     ivecd block = tile_block(ivecd(0), int(n / BLOCK_NODES));
-    return tile_index(BLOCK * block + unflatten(n % BLOCK_NODES, ivecd(BLOCK)));
+    return BLOCK * block + unflatten(n % BLOCK_NODES, ivecd(BLOCK));
 }
 
 Node nth_node(uint job, uint n) {
     return Node(jobs[job].slots[n / BLOCK_NODES], n % BLOCK_NODES);
 }
+
+// On a GPU, these strides put 32 consecutive cells of a block in 32 different banks.
+#if SOFTWARE
+const ivec3 STRIDE = DIM == 2 ? ivec3(16, 1, 0) : ivec3(64, 8, 1);
+#else
+const ivec3 STRIDE = DIM == 2 ? ivec3(24, 1, 0) : ivec3(68, 8, 1);
+#endif
+const int PLANE = TILE * STRIDE.x;
+
+// SUPPORT, as a uniform so that the loops over x stay rolled. Unrolled, they hold a register for
+// every node, and fewer threads fit on a multiprocessor.
+uniform int planes = SUPPORT;
+
+void next_plane(inout Support s) {
+    s.weight[0] = s.weight[0].yzwx;
+    s.slope[0] = s.slope[0].yzwx;
+}
+
+int tile_index(ivecd point) {
+    ivec3 products = widen(point) * STRIDE;
+    return products.x + products.y + products.z;
+}
+
+// The planes of values: velocity, fill, the velocity before any impulse, and damage.
+const int BEFORE = bool(SOFTWARE) ? 0 : DIM + GATHERS_FILL;
+const int MEAN_DAMAGE = BEFORE + FLIP * DIM;
+shared float tile_values[max((MEAN_DAMAGE + FRACTURE) * PLANE, 1)];
 
 vec3 tile_vector(int plane, int at) {
     at += plane * PLANE;
@@ -39,94 +49,44 @@ vec3 tile_vector(int plane, int at) {
 #endif
 }
 
+#if SOFTWARE // which has no banks, and loads a vec4 for little more than a float
+shared vec4 tile_nodes[PLANE];
+
 vec4 tile_node(int at) {
+    return tile_nodes[at];
+}
+
+void set_tile_node(int at, vec4 value) {
+    tile_nodes[at] = value;
+}
+#else
+vec4 tile_node(int at) {
+    return vec4(tile_vector(0, at), bool(GATHERS_FILL) ? tile_values[DIM * PLANE + at] : 0.0);
+}
+
+void set_tile_node(int at, vec4 value) {
+    for (int axis = 0; axis < DIM; axis++) {
+        tile_values[axis * PLANE + at] = value[axis];
+    }
 #if GATHERS_FILL
-    return vec4(tile_vector(0, at), tile_values[DIM * PLANE + at]);
-#else
-    return vec4(tile_vector(0, at), 0.0);
+    tile_values[DIM * PLANE + at] = value.w;
 #endif
-}
-
-// Mass and volume only grow, so their total passes the limit exactly if some addition sees it do
-// so. A bound on mass also bounds momentum.
-bool overfills(uint index, int plane, int sum) {
-    int before = atomicAdd(sums[index + uint(plane) * BLOCK_NODES], sum);
-    return (plane == MASS || plane == VOLUME) && max(uint(sum), uint(before + sum)) > count_limit;
-}
-
-void fail_crowded(uint job, int substep) {
-    fail(substep, FAILED_CROWDED, get_id(load_record(jobs[job].first)));
-}
-
-#if SHARED_SUMS
-shared int tile_sums[PLANES * PLANE];
-
-void open_sums(int at, Node node) {
-    for (int plane = 0; plane < PLANES; plane++) {
-        tile_sums[plane * PLANE + at] = 0;
-    }
-}
-
-void deposit(int plane, int at, int amount) {
-    atomicAdd(tile_sums[plane * PLANE + at], amount);
-}
-
-void flush_tile(uint job, int substep) {
-    for (uint n = gl_LocalInvocationIndex; n < TILE_NODES; n += gl_WorkGroupSize.x) {
-        int at = nth_tile_index(n);
-        int mass = tile_sums[MASS * PLANE + at], volume = tile_sums[VOLUME * PLANE + at];
-        if (!bool(WIDE_SUMS) && (mass | volume) == 0) {
-            continue;
-        }
-        Node node = nth_node(job, n);
-        uint index = sum_index(node.slot, 0, node.place);
-        for (int plane = 0; plane < PLANES; plane++) {
-            if (plane != MASS && plane != VOLUME) {
-                overfills(index, plane, tile_sums[plane * PLANE + at]);
-            }
-        }
-        if (overfills(index, MASS, mass) ||
-            (bool(VOLUME_CHANNEL) && overfills(index, VOLUME, volume))) {
-            fail_crowded(job, substep);
-        }
-    }
-}
-#else
-shared uint tile_sum_index[PLANE];
-bool has_overfilled = false;
-
-void open_sums(int at, Node node) {
-    tile_sum_index[at] = sum_index(node.slot, 0, node.place);
-}
-
-void deposit(int plane, int at, int amount) {
-    has_overfilled = overfills(tile_sum_index[at], plane, amount) || has_overfilled;
-}
-
-void flush_tile(uint job, int substep) {
-    if (has_overfilled) {
-        fail_crowded(job, substep);
-    }
 }
 #endif
 
 void load_tile(uint job) {
     for (uint n = gl_LocalInvocationIndex; n < TILE_NODES; n += gl_WorkGroupSize.x) {
-        int at = nth_tile_index(n);
+        int at = tile_index(nth_point(n));
         Node node = nth_node(job, n);
-        vec4 value = nodes[node_index(node)];
-        for (int axis = 0; axis < DIM; axis++) {
-            tile_values[axis * PLANE + at] = value[axis];
+        set_tile_node(at, fetch_node(node_index(node)));
 #if FLIP
-            tile_values[(BEFORE + axis) * PLANE + at] = nodes[node_index(node) + BLOCK_NODES][axis];
-#endif
+        vec4 before = fetch_node(node_index(node) + BLOCK_NODES);
+        for (int axis = 0; axis < DIM; axis++) {
+            tile_values[(BEFORE + axis) * PLANE + at] = before[axis];
         }
-#if GATHERS_FILL
-        tile_values[DIM * PLANE + at] = value.w;
 #endif
 #if FRACTURE
-        tile_values[MEAN_DAMAGE * PLANE + at] = nodes[damage_index(node)].x;
+        tile_values[MEAN_DAMAGE * PLANE + at] = fetch_node(damage_index(node)).x;
 #endif
-        open_sums(at, node);
     }
 }

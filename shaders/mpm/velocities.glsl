@@ -14,6 +14,9 @@ layout(std430) restrict NODE_ACCESS buffer grid_nodes {
     vec4 nodes[];
 };
 
+VIEW(samplerBuffer, grid_nodes, vec4)
+#define fetch_node(i) FETCH(grid_nodes, vec4, nodes, i)
+
 uint node_index(Node node) {
     return node.slot * uint(1 + FLIP + MIXTURE + SURFACE_TENSION + FRACTURE) * BLOCK_NODES +
            node.place;

@@ -11,6 +11,7 @@ const float LEAST_FRACTION = 1.0 / 65536.0;
 // For each axis, a component per node.
 struct Support {
     ivecd first;         // the lowest node
+    vec3 fraction;       // of a cell, by which the particle has moved on from it
     vecd to_first;       // from the particle to it, in cells
     vec3 inverse_moment; // of D = sum w r r^T, which is diagonal, in cells
     vec4 weight[3];
@@ -60,6 +61,7 @@ Support support_at(ivecd offset) {
     s.inverse_moment = vec3(12.0 / float(SUPPORT));
 #endif
     s.first = shifted >> FRACTION_BITS;
+    s.fraction = f;
     s.to_first = -LEAD - vecd(f);
     s.weight = vec4[](spline_weights(f.x), spline_weights(f.y),
                       DIM == 3 ? spline_weights(f.z) : vec4(1.0));

@@ -16,6 +16,7 @@ layout(std430) restrict buffer step_status {
     uint clamps;
     uint removed;
     uint speed_caps;
+    uint tickets;                             // mpm/job_queue.glsl
     uvec2 tallies[SOURCES * 4u * TALLY_BINS]; // of 64 bits; by source, then x, y, z and mass
 }
 status;

@@ -92,3 +92,40 @@ describe("the hash", function()
     assert.are_not.equal(before, sim:hash())
   end)
 end)
+
+describe("one material, whose cells are far from evenly filled,", function()
+  -- Spray that flies apart, a clump of 400 in two cells, and a block that takes two jobs.
+  local function after(tuning)
+    local sim <close> = scenes.tank(3, { tuning = tuning, dx = 1 / 32, gravity = { 0, 0, 0 } })
+    local positions, velocities = {}, {}
+    math.randomseed(7)
+    local function cloud(count, corner, size, speed)
+      for _ = 1, count do
+        local point, velocity = {}, {}
+        for axis = 1, 3 do
+          point[axis] = corner + size * math.random()
+          velocity[axis] = speed * (2 * math.random() - 1)
+        end
+        positions[#positions + 1], velocities[#velocities + 1] = point, velocity
+      end
+    end
+    cloud(200, 0.3, 0.4, 8)
+    cloud(400, 0.4, 0.04, 1)
+    cloud(1500, 0.55, 0.1, 1)
+    local dust = sim:material { model = "dust" }
+    sim:add { positions = positions, velocities = velocities, material = dust }
+    local before = sim:totals()
+    sim:step(40)
+    local now, walls = sim:totals(), sim:ledger().walls
+    assert.equal(2100, now.count)
+    local missing = now.momentum - before.momentum - walls.momentum
+    assert.is_true(missing:length() < 1e-5 * before.mass)
+    return sim:hash()
+  end
+
+  it("keeps its momentum, and ends the same however it is tuned", function()
+    local expected = after {}
+    assert.equal(expected, after { sort_interval = 1 })
+    assert.equal(expected, after { group_size = 40, sort_interval = 5 })
+  end)
+end)

@@ -41,7 +41,7 @@ static mpmrt_status derive_sorted(pool *pool, const plan *plan, derived field, b
 /* Between stages the particles are sorted already, and the grid is not to be touched. */
 mpmrt_status derive(pool *pool, const plan *plan, derived field, buffer *values) {
     if (pool->world->stage == STAGE_NONE) {
-        TRY(pool_sort(pool));
+        TRY(pool_sort(pool, 0));
         return derive_sorted(pool, plan, field, values);
     }
     struct pool borrowed = pool_borrow(pool);

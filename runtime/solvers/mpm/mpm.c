@@ -46,7 +46,7 @@ static bool is_empty(const mpm *mpm) {
 }
 
 static mpmrt_status begin(mpm *mpm, stretch segment, unsigned parts) {
-    TRY(pool_sort(&mpm->pool));
+    TRY(pool_sort(&mpm->pool, plan_sort_lead(&mpm->plan, mpm->world)));
     return passes_begin(&mpm->passes, &mpm->plan, segment, parts);
 }
 
@@ -63,7 +63,7 @@ static mpmrt_status keep(mpm *mpm, stretch taken, int64_t with_gravity) {
     tally_units units = units_of(&mpm->passes.scales, taken.dt, mpm->world->settings.dx);
     status_enter(&mpm->status, units, (stretch){taken.dt, with_gravity}, mpm->world);
     clock_tick(mpm->world, taken);
-    return mpm->status.removed ? pool_sort(&mpm->pool) : MPMRT_OK;
+    return mpm->status.removed ? pool_sort(&mpm->pool, 0) : MPMRT_OK;
 }
 
 /* The world is at the substep that failed. */
@@ -246,7 +246,7 @@ static mpmrt_status mpm_import_nodes(void *solver, const buffer *rows) {
 /* ---- Other calls ----------------------------------------------------------------------------- */
 
 static mpmrt_status mpm_compact(void *solver) {
-    return pool_sort(&((mpm *)solver)->pool);
+    return pool_sort(&((mpm *)solver)->pool, 0);
 }
 
 static mpmrt_status mpm_derive(void *solver, derived field, buffer *values) {

@@ -1,112 +1,8 @@
 #include "solvers/mpm/passes.h"
 
-#include <stdio.h>
-
-#include "sim/force.h"
 #include "sim/fracture.h"
 #include "sim/moving_walls.h"
-
-enum { DEFINES_SIZE = 1024 };
-
-static bool corrects_volume(const world *world) {
-    for (size_t i = 0; world->settings.volume_correction && i < world->materials.count; i++) {
-        const material *material = world->materials.items[i];
-        if (material->state.used && !material->state.is_guest &&
-            (material->model->is_liquid || material->model->is_gas)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool gathers_fill(const world *world) {
-    const settings *settings = &world->settings;
-    return corrects_volume(world) ||
-           (settings->spline == SPLINE_LINEAR && carries_affine(settings));
-}
-
-static bool has_liquid_channel(const liquids *liquids) {
-    return is_mixture(liquids) && liquids->has_others;
-}
-
-static bool has_open_wall(const settings *settings) {
-    for (int face = 0; face < 2 * settings->dimension; face++) {
-        if (settings->walls[face].kind == WALL_OPEN) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A liquid's tile is so large that few groups fit on a multiprocessor, so each had better be large
- * too. Solids have too many registers for that. */
-static int group_size(const world *world) {
-    if (world->settings.group_size) {
-        return (int)world->settings.group_size;
-    }
-    if (world->gpu->software) {
-        return 64;
-    }
-    bool only_liquid = corrects_volume(world) && !layout_has(&world->particles.layout, "strain_x");
-    return world->settings.dimension == 3 && only_liquid ? 512 : 256;
-}
-
-/* As in mpm/sums.glsl. */
-static int sum_planes(const world *world, const scales *scales) {
-    const settings *settings = &world->settings;
-    const liquids *liquids = &scales->liquids;
-    int vectors = 1 + blends_flip(settings);
-    int scalars = 1 + scales->volume_channel + has_liquid_channel(liquids) + liquids->demixes +
-                  liquids->has_interfaces + 2 * has_fracture(world);
-    return (1 + scales->wide) * (vectors * settings->dimension + scalars);
-}
-
-/* As in mpm/tile.glsl, with room for the rest of mpm/particles.comp. */
-static bool sums_fit_in_tile(const world *world, const scales *scales) {
-    const settings *settings = &world->settings;
-    int values = (1 + blends_flip(settings)) * settings->dimension + gathers_fill(world) +
-                 has_fracture(world);
-    int plane_bytes = 4 * (settings->dimension == 3 ? 8 * 68 : 16 * 24);
-    int pending_sets = 1 + scales->liquids.has_tension + materials_cap_speed(world);
-    pending_sets -= pending_sets == 1 && forces_count(world) == 0;
-    int other_bytes = 64 + pending_sets * 2 * 3 * 32 * 4;
-    return (values + sum_planes(world, scales)) * plane_bytes + other_bytes <=
-           world->gpu->max_shared_bytes;
-}
-
-static void write_defines(const passes *passes, char defines[DEFINES_SIZE]) {
-    const world *world = passes->pool->world;
-    const settings *settings = &world->settings;
-    const liquids *liquids = &passes->scales.liquids;
-    const struct {
-        const char *name;
-        int value;
-    } all[] = {
-        {"GROUP_SIZE", group_size(world)},
-        {"CORRECT_VOLUME", corrects_volume(world)},
-        {"GATHERS_FILL", gathers_fill(world)},
-        {"SURFACE_TENSION", liquids->has_tension},
-        {"INTERFACES", liquids->has_interfaces},
-        {"DEMIXING", liquids->demixes},
-        {"LIQUID_CHANNEL", has_liquid_channel(liquids)},
-        {"FRACTURE", has_fracture(world)},
-        {"SPEED_CAPS", materials_cap_speed(world)},
-        {"OPEN_WALLS", has_open_wall(settings)},
-        {"WIDE_SUMS", passes->scales.wide},
-        {"VOLUME_CHANNEL", passes->scales.volume_channel},
-        {"SHARED_SUMS", sums_fit_in_tile(world, &passes->scales)},
-        {"AFFINE", carries_affine(settings)},
-        {"FLIP", blends_flip(settings)},
-        {"SEPARATES", settings->transfer == TRANSFER_ASFLIP},
-        {"COLLIDERS", world->colliders.count > 0},
-        {"THIN_WALLS", colliders_have_thin(world)},
-        {"PROBE", passes->accelerations != NULL},
-    };
-    for (size_t i = 0, used = 0; i < COUNT_OF(all); i++) {
-        used += (size_t)snprintf(defines + used, DEFINES_SIZE - used, "#define %s %d\n",
-                                 all[i].name, all[i].value);
-    }
-}
+#include "solvers/mpm/variant.h"
 
 /* mpm/walls.glsl says what a wall's lead is. */
 static void set_walls(kernel *kernel, const world *world) {
@@ -137,7 +33,7 @@ static mpmrt_status find_kernel(const passes *passes, const char *path, kernel *
     const scales *scales = &passes->scales;
     const settings *settings = &passes->pool->world->settings;
     char defines[DEFINES_SIZE];
-    write_defines(passes, defines);
+    write_defines(passes->pool->world, scales, passes->accelerations != NULL, defines);
     TRY(pool_kernel(passes->pool, path, defines, found));
     kernel *kernel = *found;
     kernel_bind(kernel, "step_status", &passes->status);
@@ -277,7 +173,9 @@ void pass_contact(const passes *passes, int64_t substep, unsigned parts) {
 void pass_particles(const passes *passes, int64_t substep, double time, unsigned parts) {
     kernel_set(passes->particles, "substep", (double)substep);
     kernel_set(passes->particles, "time", time);
-    run(passes->particles, passes->pool->counts.jobs, parts);
+    size_t jobs = passes->pool->counts.jobs;
+    size_t spare = passes->pool->world->gpu->software ? jobs / 2 : 0; /* mpm/job_queue.glsl */
+    run(passes->particles, jobs + spare, parts);
 }
 
 static void run_grid(const passes *passes, int64_t substep, unsigned parts) {

@@ -16,6 +16,9 @@ static const double LINEAR_STABLE = 0.7, LINEAR_CHOSEN = 0.5;
 /* What a particle and a thin wall may close in a substep, in cells. */
 static const double THIN_WALL_TRAVEL = 0.15;
 
+/* A share of a tile's slack, as in mpm/sort.glsl. */
+static const double MOST_LEAD = 0.8;
+
 /* The step where nothing limits it. */
 static const double LONGEST_STEP = 0.01;
 
@@ -71,11 +74,23 @@ double plan_top_speed(const plan *plan, const settings *settings) {
     return 1.2 * plan->survey.all.speed + speed_gain(plan, settings);
 }
 
-/* Sorts before the fastest particle can be expected to leave its tile. */
-static int64_t sort_interval(const plan *plan, const settings *settings) {
+/* mpm/near.comp counts on each particle being in its home's cells. */
+static bool sorts_ahead(const world *world) {
+    return world->colliders.count == 0;
+}
+
+/* The substeps before the fastest particle can be expected to leave its tile. */
+static double substeps_in_tile(const plan *plan, const world *world) {
+    const settings *settings = &world->settings;
     double slack = (settings->lattice.block - spline_support(settings) + 1) / 2.0; /* TILE_SLACK */
-    double substeps = 1 + slack * settings->dx / (plan_top_speed(plan, settings) * plan->dt);
-    return (int64_t)fmin(fmin(substeps, STRETCH), (double)settings->sort_interval);
+    slack *= sorts_ahead(world) ? 1 + MOST_LEAD : 1;
+    return fmin(1 + slack * settings->dx / (plan_top_speed(plan, settings) * plan->dt), STRETCH);
+}
+
+/* The scales follow the sort's crowding, so this must not depend on tuning or on calls. */
+double plan_sort_lead(const plan *plan, const world *world) {
+    double seconds = (substeps_in_tile(plan, world) - 1) * plan->dt;
+    return sorts_ahead(world) ? seconds / 2 / world->settings.dx : 0;
 }
 
 mpmrt_status plan_update(plan *plan, world *world) {
@@ -94,7 +109,8 @@ mpmrt_status plan_update(plan *plan, world *world) {
     plan->revision = world->revision;
     plan->end = (world->steps / STRETCH + 1) * STRETCH;
     plan->dt = isnan(settings->dt) ? automatic_step(plan, world) : settings->dt;
-    plan->sort_interval = sort_interval(plan, settings);
+    plan->sort_interval =
+        (int64_t)fmin(substeps_in_tile(plan, world), (double)settings->sort_interval);
     plan->has_scales = false;
     if (world->steps == 0) {
         materials_check_stiffness(world, plan->survey.all.speed);
@@ -153,7 +169,7 @@ static bool needs_wide_sums(const plan *plan, const settings *settings) {
            least_change * scales->mass * scales->velocity < 32;
 }
 
-/* A particle may have 2^22 counts of mass (mpm/transfer.glsl), and a sum 2^31 of anything. */
+/* A particle may have 2^22 counts of mass (mpm/scatter.glsl), and a sum 2^31 of anything. */
 void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
     const settings *settings = &world->settings;
     const extremes *all = &plan->survey.all;

@@ -43,6 +43,9 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding);
 /* What a particle can be expected to reach before the plan lapses. */
 double plan_top_speed(const plan *plan, const settings *settings);
 
+/* How far ahead of a particle its home is chosen, in cells at 1 m/s. */
+double plan_sort_lead(const plan *plan, const world *world);
+
 /* The most cells that a signal may cross in a substep, at any one particle. */
 double courant_limit(const settings *settings);
 

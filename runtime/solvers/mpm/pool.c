@@ -8,11 +8,10 @@ enum { WORD = 4, JOB_BYTES = 64, VISIT_BYTES = 296, PARTICLES_PER_BLOCK = 400 /*
 static const struct {
     const char *block, *account;
 } names[POOL_BUFFERS] = {
-    {"pool_counts", "blocks"},        {"block_table", "blocks"},    {"block_list", "blocks"},
-    {"job_list", "blocks"},           {"cell_counts", "sort"},      {"particle_ranks", "sort"},
-    {"block_layers", "sort"},         {"grid_sums", "grid_sums"},   {"grid_nodes", "grid_nodes"},
-    {"node_planes", "colliders"},     {"node_solids", "colliders"}, {"visit_list", "colliders"},
-    {"particle_limits", "colliders"},
+    {"pool_counts", "blocks"},    {"block_table", "blocks"},        {"block_list", "blocks"},
+    {"job_list", "blocks"},       {"block_layers", "sort"},         {"grid_sums", "grid_sums"},
+    {"grid_nodes", "grid_nodes"}, {"node_planes", "colliders"},     {"node_solids", "colliders"},
+    {"visit_list", "colliders"},  {"particle_limits", "colliders"},
 };
 
 void pool_init(pool *pool, world *world) {
@@ -52,16 +51,15 @@ static mpmrt_status reserve(pool *pool, size_t blocks) {
     while (entries < 2 * blocks) {
         entries *= 2;
     }
-    const size_t sizes[GRID_SUMS] = {
+    const size_t sizes[GRID_NODES] = {
         [POOL_COUNTS] = sizeof(pool_counts),
         [BLOCK_TABLE] = entries * 2 * WORD,
         [BLOCK_LIST] = blocks * WORD,
         [JOB_LIST] = jobs * JOB_BYTES,
-        [CELL_COUNTS] = entries * BLOCK_NODES * WORD,
-        [PARTICLE_RANKS] = particles->capacity * WORD,
-        [BLOCK_LAYERS] = blocks * LAYERS * 4 * WORD,
+        [BLOCK_LAYERS] = pool->world->gpu->software ? 0 : blocks * LAYERS * 4 * WORD,
+        [GRID_SUMS] = entries * BLOCK_NODES * WORD,
     };
-    for (int i = 0; i < GRID_SUMS; i++) {
+    for (int i = 0; i < GRID_NODES; i++) {
         TRY(buffer_reserve(&pool->buffers[i], sizes[i]));
     }
     pool->block_capacity = blocks;
@@ -70,7 +68,7 @@ static mpmrt_status reserve(pool *pool, size_t blocks) {
     return MPMRT_OK;
 }
 
-static mpmrt_status run_passes(pool *pool) {
+static mpmrt_status run_passes(pool *pool, double lead) {
     world *world = pool->world;
     const struct {
         const char *path;
@@ -78,17 +76,20 @@ static mpmrt_status run_passes(pool *pool) {
     } passes[] = {
         {"mpm/sort_count.comp", world->particles.count},
         {"mpm/sort_layout.comp", pool->table_size},
-        {"mpm/sort_link.comp", pool->job_capacity << world->settings.dimension},
         {"mpm/sort_move.comp", world->particles.count},
+        {"mpm/sort_link.comp", pool->job_capacity << world->settings.dimension},
     };
     kernel *kernels[COUNT_OF(passes)];
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         TRY(pool_kernel(pool, passes[i].path, "", &kernels[i]));
+        kernel_set(kernels[i], "lead", lead);
     }
     timer_mark(&world->timer, "sort", 1);
     buffer_clear(&pool->buffers[POOL_COUNTS]);
     buffer_clear(&pool->buffers[BLOCK_TABLE]);
-    buffer_clear(&pool->buffers[CELL_COUNTS]);
+    if (pool->has_sums) {
+        buffer_clear(&pool->buffers[GRID_SUMS]);
+    }
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         kernel_run(kernels[i], passes[i].threads);
     }
@@ -97,19 +98,16 @@ static mpmrt_status run_passes(pool *pool) {
     return MPMRT_OK;
 }
 
-mpmrt_status pool_sort(pool *pool) {
+mpmrt_status pool_sort(pool *pool, double lead) {
     particles *particles = &pool->world->particles;
-    if (pool->has_sums) {
-        buffer_clear(&pool->buffers[GRID_SUMS]);
-        pool->has_sums = false;
-    }
     TRY(particles_reserve_spare(particles));
     size_t blocks = particles->count / PARTICLES_PER_BLOCK + 64;
     blocks = blocks > pool->block_capacity ? blocks : pool->block_capacity;
     for (;;) {
         TRY(reserve(pool, blocks));
-        TRY(run_passes(pool));
-        if (!pool->counts.table_full && pool->counts.blocks <= blocks) {
+        TRY(run_passes(pool, lead));
+        pool->has_sums = pool->counts.table_full || pool->counts.blocks > blocks;
+        if (!pool->has_sums) {
             break;
         }
         blocks =

@@ -5,7 +5,7 @@
 
 /* As in mpm/pool.glsl. */
 typedef struct pool_counts {
-    uint32_t blocks, jobs, particles, crowding, table_full, guests;
+    uint32_t blocks, jobs, particles, crowding, table_full, guests, guests_moved;
 } pool_counts;
 
 /* Each is named after its block in the shaders. */
@@ -14,8 +14,6 @@ enum {
     BLOCK_TABLE,
     BLOCK_LIST,
     JOB_LIST,
-    CELL_COUNTS,
-    PARTICLE_RANKS,
     BLOCK_LAYERS,
     GRID_SUMS,
     GRID_NODES,
@@ -38,8 +36,9 @@ void pool_init(pool *pool, world *world);
 void pool_free(pool *pool);
 
 /* Moves the particles to their spare storage in the order of their blocks, and swaps the two.
- * Guests come after them all, and those outside the domain are left behind. */
-mpmrt_status pool_sort(pool *pool);
+ * Guests come after them all, and those outside the domain are left behind. `lead` is as in
+ * mpm/sort.glsl. */
+mpmrt_status pool_sort(pool *pool, double lead);
 
 /* Makes room for the nodes of the last sort, with `planes` sums and `vectors` vec4s each. */
 mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors);

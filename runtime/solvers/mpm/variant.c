@@ -1,0 +1,151 @@
+#include "solvers/mpm/variant.h"
+
+#include <stdio.h>
+
+#include "sim/collider.h"
+#include "sim/force.h"
+#include "sim/fracture.h"
+
+bool corrects_volume(const world *world) {
+    for (size_t i = 0; world->settings.volume_correction && i < world->materials.count; i++) {
+        const material *material = world->materials.items[i];
+        if (material->state.used && !material->state.is_guest &&
+            (material->model->is_liquid || material->model->is_gas)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool gathers_fill(const world *world) {
+    const settings *settings = &world->settings;
+    return corrects_volume(world) ||
+           (settings->spline == SPLINE_LINEAR && carries_affine(settings));
+}
+
+static bool has_liquid_channel(const liquids *liquids) {
+    return is_mixture(liquids) && liquids->has_others;
+}
+
+static bool has_open_wall(const settings *settings) {
+    for (int face = 0; face < 2 * settings->dimension; face++) {
+        if (settings->walls[face].kind == WALL_OPEN) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int sum_planes(const world *world, const scales *scales) {
+    const settings *settings = &world->settings;
+    const liquids *liquids = &scales->liquids;
+    int vectors = 1 + blends_flip(settings);
+    int scalars = 1 + scales->volume_channel + has_liquid_channel(liquids) + liquids->demixes +
+                  liquids->has_interfaces + 2 * has_fracture(world);
+    return (1 + scales->wide) * (vectors * settings->dimension + scalars);
+}
+
+/* ---- The particle pass's shape, which changes no result -------------------------------------- */
+
+typedef struct tiling {
+    int group_size;
+    bool has_sums; /* as in mpm/tile_sums.glsl */
+    int batch;     /* as in mpm/batch.glsl */
+} tiling;
+
+/* llvmpipe ends a thread's loops after 65,535 turns, so these cannot have few threads in a job. */
+static bool may_loop_long(const world *world) {
+    for (size_t i = 0; i < world->materials.count; i++) {
+        const material *material = world->materials.items[i];
+        if (material->state.used && !material->model->is_built_in) {
+            return true;
+        }
+    }
+    return world->forces.count > 0 || colliders_have_thin(world);
+}
+
+/* What the tile's values and the rest of mpm/particles.comp leave. */
+static int spare_shared_bytes(const world *world, const scales *scales, int plane_bytes,
+                              int packed_bytes) {
+    const settings *settings = &world->settings;
+    int planes = blends_flip(settings) * settings->dimension + has_fracture(world) +
+                 (packed_bytes ? 0 : settings->dimension + gathers_fill(world));
+    int pending_sets = 1 + scales->liquids.has_tension + materials_cap_speed(world);
+    pending_sets -= pending_sets == 1 && forces_count(world) == 0;
+    int other_bytes = 96 + pending_sets * 2 * 3 * 32 * 4;
+    return world->gpu->max_shared_bytes - packed_bytes - planes * plane_bytes - other_bytes;
+}
+
+static tiling tiling_on_cpu(const world *world, const scales *scales) {
+    enum { PARCEL_BYTES = 84, MOST_BATCH_PLANES = 6 };
+    const settings *settings = &world->settings;
+    int planes = sum_planes(world, scales);
+    int plane_bytes = 4 * (settings->dimension == 3 ? 512 : 256);
+    int spare = spare_shared_bytes(world, scales, plane_bytes, 4 * plane_bytes);
+    spare -= planes * plane_bytes;
+    int lanes = world->gpu->lockstep_threads;
+    if (may_loop_long(world)) {
+        return (tiling){64, spare >= 0};
+    }
+    bool has_batches = settings->dimension == 3 && settings->spline == SPLINE_QUADRATIC &&
+                       planes <= MOST_BATCH_PLANES;
+    int batch = has_batches ? (spare - plane_bytes) / PARCEL_BYTES / lanes * lanes : 0;
+    return (tiling){lanes, spare >= 0, batch};
+}
+
+/* A liquid's tile is so large that few groups fit on a multiprocessor, so each had better be large
+ * too. Solids have too many registers for that. */
+static tiling tiling_on_gpu(const world *world, const scales *scales) {
+    int dimension = world->settings.dimension;
+    int plane_bytes = 4 * (dimension == 3 ? 8 * 68 : 16 * 24);
+    int spare = spare_shared_bytes(world, scales, plane_bytes, 0);
+    bool only_liquid = corrects_volume(world) && !layout_has(&world->particles.layout, "strain_x");
+    bool has_sums = spare >= sum_planes(world, scales) * plane_bytes;
+    return (tiling){dimension == 3 && only_liquid ? 512 : 256, has_sums};
+}
+
+static tiling tiling_of(const world *world, const scales *scales) {
+    tiling tiling = (world->gpu->software ? tiling_on_cpu : tiling_on_gpu)(world, scales);
+    int given = (int)world->settings.group_size;
+    tiling.group_size = given ? given : tiling.group_size;
+    return tiling;
+}
+
+/* ---- Defines --------------------------------------------------------------------------------- */
+
+void write_defines(const world *world, const scales *scales, bool probing,
+                   char defines[DEFINES_SIZE]) {
+    const settings *settings = &world->settings;
+    const liquids *liquids = &scales->liquids;
+    tiling tiling = tiling_of(world, scales);
+    const struct {
+        const char *name;
+        int value;
+    } all[] = {
+        {"GROUP_SIZE", tiling.group_size},
+        {"LOCKSTEP", world->gpu->lockstep_threads},
+        {"CORRECT_VOLUME", corrects_volume(world)},
+        {"GATHERS_FILL", gathers_fill(world)},
+        {"SURFACE_TENSION", liquids->has_tension},
+        {"INTERFACES", liquids->has_interfaces},
+        {"DEMIXING", liquids->demixes},
+        {"LIQUID_CHANNEL", has_liquid_channel(liquids)},
+        {"FRACTURE", has_fracture(world)},
+        {"SPEED_CAPS", materials_cap_speed(world)},
+        {"OPEN_WALLS", has_open_wall(settings)},
+        {"WIDE_SUMS", scales->wide},
+        {"VOLUME_CHANNEL", scales->volume_channel},
+        {"SHARED_SUMS", tiling.has_sums},
+        {"BATCH", tiling.batch},
+        {"AFFINE", carries_affine(settings)},
+        {"FLIP", blends_flip(settings)},
+        {"SEPARATES", settings->transfer == TRANSFER_ASFLIP},
+        {"COLLIDERS", world->colliders.count > 0},
+        {"THIN_WALLS", colliders_have_thin(world)},
+        {"PROBE", probing},
+    };
+    for (size_t i = 0, used = 0; i < COUNT_OF(all); i++) {
+        used += (size_t)snprintf(defines + used, DEFINES_SIZE - used, "#define %s %d\n",
+                                 all[i].name, all[i].value);
+    }
+}

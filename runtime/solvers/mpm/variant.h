@@ -1,0 +1,15 @@
+/* Which variant of the shaders a scene gets on this device. */
+#pragma once
+
+#include "solvers/mpm/plan.h"
+
+enum { DEFINES_SIZE = 1024 };
+
+bool corrects_volume(const world *world);
+
+/* As in mpm/sums.glsl. */
+int sum_planes(const world *world, const scales *scales);
+
+/* With `probing`, gathering only finds accelerations. */
+void write_defines(const world *world, const scales *scales, bool probing,
+                   char defines[DEFINES_SIZE]);

@@ -1,0 +1,81 @@
+// The beginning of a substep for one particle: it scatters its momentum, stress and forces.
+#include "mpm/job_queue.glsl"
+#include "mpm/mover.glsl"
+#include "mpm/parted_transfer.glsl"
+#include "sim/force.glsl"
+#include "sim/tally.glsl"
+#if BATCH > 0
+#include "mpm/batch.glsl"
+#endif
+
+uniform float speed_limit; // what the sums have room for
+uniform float courant_limit;
+
+// MLS-MPM folds the impulse of the stress into an affine field. Near a grid plane, the linear
+// kernel would give it to a node with almost no mass, so there it fades to what dt can bear.
+matd stress_gradient(Support s, matd push, Response response) {
+#if SUPPORT == 2
+    float courant = response.wave_speed * cells_per_speed;
+    float stiffness =
+        courant * courant / 3.0 + 1.2 * response.kinematic_viscosity * cells_per_speed / dx;
+    push /= max(max(stiffness, 1.0 / 256.0) * dot(vecd(s.inverse_moment), vecd(1.0)), 1.0);
+#endif
+    return matrixCompMult(push, outerProduct(vecd(1.0), vecd(s.inverse_moment)));
+}
+
+float damage_of(Mover m) {
+#if FRACTURE
+    return is_brittle(m.material) ? m.point.damage : NOT_BRITTLE;
+#else
+    return NOT_BRITTLE;
+#endif
+}
+
+void begin_substep(Mover m, Response response) {
+    Support support = support_at(m.offset);
+    Size size = size_of(m.record, m.material);
+    size.share = share_taken(size, m.material, m.point.H);
+#ifdef LANES_couple // a body couple is the same as a stress that is not symmetric
+    vec3 c = 0.5 * has_magnetism * get_couple(m.record);
+    response.stress += mat3(0.0, -c.z, c.y, c.z, 0.0, -c.x, -c.y, c.x, 0.0);
+#endif
+    matd push = (-cells_per_speed / density_of(m.record, m.material)) * matd(response.stress);
+    Affine motion = Affine(m.velocity, bool(AFFINE) ? dx * matd(m.point.L) : matd(0.0));
+    Affine impulse = Affine(vecd(0.0), stress_gradient(support, push, response));
+#if FORCE_COUNT > 0
+    Subject subject = subject_of(m.record, place_beside(tile_origin, m.offset), m.velocity);
+    impulse.value = dt * total_acceleration(subject, time);
+    add_pending(0u, mass_scale * size.mass * impulse.value, m.index);
+#endif
+#if SURFACE_TENSION
+    if (is_simple_liquid(m.material) && get_pull(m.record) != vecd(0.0)) {
+        impulse.value += dt * get_pull(m.record);
+        add_pending(1u, mass_scale * size.mass * dt * get_pull(m.record), m.index);
+    }
+#endif
+    // The linear kernel's large gradients go with small weights.
+    Affine felt = Affine(impulse.value, SUPPORT == 2 ? 4.0 * push : impulse.gradient);
+#if FLIP
+    float reach = max(reach_of(motion), reach_of(felt));
+#else
+    float reach = reach_of(Affine(motion.value + felt.value, motion.gradient + felt.gradient));
+    motion = Affine(motion.value + impulse.value, motion.gradient + impulse.gradient);
+#endif
+    float courant = (signal_speed(response, dx) + length(m.velocity)) * cells_per_speed;
+    if (any(greaterThan(uvecd(support.first), uvecd(TILE - SUPPORT)))) {
+        fail_particle(substep + 1, FAILED_STRAY);
+    } else if (courant > courant_limit) {
+        fail_particle(substep + 1, FAILED_UNSTABLE);
+    } else if (FORCE_COUNT > 0 && !is_finite(dot(impulse.value, vecd(1.0)))) {
+        fail_particle(substep + 1, FAILED_FORCE);
+    } else if (reach > speed_limit) {
+        fail_particle(substep + 1, FAILED_OVERFLOW);
+#if THIN_WALLS
+    } else if (tile_has_walls.y && is_parted(own_job(), support, substep + 1)) {
+        scatter_parted(own_job(), support, m.material, size, motion, impulse, damage_of(m),
+                       substep + 1);
+#endif
+    } else {
+        scatter(parcel_of(support, m.material, size, motion, impulse, damage_of(m)), m.index);
+    }
+}

@@ -1,0 +1,161 @@
+// The end of a substep for one particle: it gathers, deforms and moves.
+#include "mpm/job_queue.glsl"
+#include "mpm/mixture.glsl"
+#include "mpm/mover.glsl"
+#include "mpm/parted_transfer.glsl"
+#include "mpm/speed_cap.glsl"
+
+uniform float flip;
+uniform float unlisted_speed; // the most that mpm/near.comp has allowed for
+
+// With PROBE, gathering changes no particle, and leaves its acceleration here.
+layout(std430) restrict writeonly buffer solver_values {
+    float accelerations[];
+};
+
+const float MAX_TRAVEL = 0.75; // in cells per substep
+
+// The host works out gravity's impulse, and needs to know for how long this particle had it.
+void count_removal(Mover m, uint source) {
+    float mass = mass_scale * size_of(m.record, m.material).mass;
+    atomicAdd(status.removed, 1u);
+    tally_mass(source, -mass);
+    tally_momentum(source, -mass * m.velocity);
+    tally_mass(FROM_GRAVITY, mass * float(substep + 1));
+}
+
+// The linear kernel's moment changes as a particle moves. That pumps the vibration of one that has
+// its nodes almost to itself, so such a particle's affine energy is not allowed to grow with it.
+mat3 calmed_gradient(Mover m, Support from, Support to, float fill) {
+    vec3 overlap = 1.0 - 2.0 / from.inverse_moment;
+    float own_fill = size_of(m.record, m.material).share * overlap.x * overlap.y * overlap.z;
+    if (fill > 3.0 * own_fill || wave_speed_of(m.material, m.point) == 0.0) {
+        return m.point.L;
+    }
+    vec3 kept = sqrt(min(to.inverse_moment / from.inverse_moment, 1.0));
+    return matrixCompMult(m.point.L, outerProduct(vec3(1.0), kept));
+}
+
+Flow gather_anywhere(Support support) {
+#if THIN_WALLS
+    if (tile_has_walls.x && is_parted(own_job(), support, substep)) {
+        return gather_parted(own_job(), support, substep);
+    }
+#endif
+    return gather(support);
+}
+
+// Gives the share of its own velocity that the particle keeps.
+float cap_speed(inout Mover m, inout Flow flow) {
+    float kept = share_under_cap(m.record, m.material, m.velocity);
+    if (kept < 1.0) {
+        count_cap((kept - 1.0) * mass_scale * size_of(m.record, m.material).mass * m.velocity,
+                  m.index);
+        m.velocity *= kept;
+        m.point.L *= kept;
+    }
+    flow.velocity *= share_under_cap(m.record, m.material, flow.velocity);
+    return kept;
+}
+
+// Notes the surfaces' pull for the next substep, and gives the slip through other liquids.
+vecd feel_liquids(inout Mover m) {
+    Mixture mixture = Mixture(0.0, vecd(0.0), vecd(0.0), vecd(0.0));
+    if (bool(MIXTURE) && is_simple_liquid(m.material)) {
+        Tensions tensions = tensions_of(m.record, m.material);
+        mixture = gather_mixture(own_job(), support_at(m.offset), tensions, substep);
+    }
+#ifdef LANES_pull
+    set_pull(m.record, mixture.energy_gradient / (-density_of(m.record, m.material) * dx * dx));
+#endif
+    // There is no buoyancy without pressure.
+    if (!bool(DEMIXING) || mixture.density == 0.0 || m.point.H[2][2] >= 0.0) {
+        return vecd(0.0);
+    }
+    float diameter = dx * pow(size_of(m.record, m.material).share, 1.0 / float(DIM));
+    return slip_velocity(materials[m.material].density, diameter, mixture);
+}
+
+// Gives whether it has been removed.
+bool meets_its_end(inout Mover m) {
+#if COLLIDERS
+    if (limit_of(m.index).w == DOOMED.w) {
+        set_grip(m.record, GONE);
+        store_record(m.index, m.record, LANES_grip);
+        count_removal(m, FROM_SINKS);
+        return true;
+    }
+#endif
+    bool leaves = bool(OPEN_WALLS) && is_outside(m.offset, tile_faces);
+    if (leaves) {
+        count_removal(m, FROM_WALLS);
+    }
+    return leaves;
+}
+
+// Gives whether the particle goes on to the next substep.
+bool end_substep(inout Mover m) {
+    Flow flow = gather_anywhere(support_at(m.offset));
+    m.point.L = widen(flow.gradient / dx);
+    m.velocity = flow.velocity;
+#if FLIP
+    vecd own = flip * (get_velocity(m.record) - flow.before);
+    m.velocity += own;
+#endif
+#if SPEED_CAPS && FLIP
+    own *= cap_speed(m, flow);
+#elif SPEED_CAPS
+    cap_speed(m, flow);
+#endif
+#if PROBE
+    for (int axis = 0; axis < DIM; axis++) {
+        accelerations[m.index * uint(DIM) + uint(axis)] =
+            (m.velocity - get_velocity(m.record))[axis] / dt;
+    }
+    return false;
+#endif
+    if (!advecting) {
+        store_motion(m, LANES_velocity | LANES_affine);
+        return false;
+    }
+#if FRACTURE
+    if (is_brittle(m.material) && m.point.damage < 1.0) {
+        m.point.crack = m.point.damage - flow.damage;
+    }
+#endif
+    deform(m.point, m.record, m.material, flow.fill);
+#if defined(LANES_pull) || DEMIXING
+    flow.velocity += feel_liquids(m);
+#endif
+#if SEPARATES
+    flow.velocity += separating_part(m.offset, flow.velocity, own, m.point.H, tile_faces);
+#endif
+    if (length(flow.velocity) * cells_per_speed > MAX_TRAVEL) {
+        fail_particle(substep, FAILED_TOO_FAST);
+        return false;
+    }
+    bool is_watched = false;
+#if COLLIDERS
+    is_watched = limit_of(m.index) != vec4(0.0);
+    if (is_watched) {
+        flow.velocity = limited(flow.velocity, limit_of(m.index));
+    } else if (tile_is_near && scattering && length(flow.velocity) > unlisted_speed) {
+        fail(substep + 1, FAILED_STRAY, NOWHERE);
+    }
+#endif
+    ivecd moved = advect(m.offset, flow.velocity, tile_faces);
+#if SUPPORT == 2 && AFFINE
+    m.point.L = calmed_gradient(m, support_at(m.offset), support_at(moved), flow.fill);
+#endif
+    m.offset = moved;
+    if (!scattering || is_watched) {
+        store_motion(m, LANES_velocity | LANES_affine);
+    } else if (bool(FLIP)) {
+        store_motion(m, LANES_velocity);
+    }
+    bool has_ended = meets_its_end(m);
+    if (has_ended || !(STORES_ONCE && committing)) {
+        store_shape(m);
+    }
+    return !has_ended;
+}

@@ -1,0 +1,75 @@
+// What the parts of mpm/particles.comp share.
+#include "mpm/motion.glsl"
+#include "sim/material.glsl"
+
+// As in solvers/mpm/passes.h. Committing keeps what the model does to H and its state.
+uniform uint parts;
+#define gathering ((parts & 1u) != 0u)
+#define advecting ((parts & 2u) != 0u)
+#define committing ((parts & 4u) != 0u)
+#define scattering ((parts & 8u) != 0u)
+
+uniform int substep; // the one that is gathered; the next is scattered, at `time`
+
+// A model with a state changes most particles in most substeps, so they are stored only after it.
+const bool STORES_ONCE = LANES_state != 0u;
+
+// Of the tile. In registers, these would take a solid past the 64 that four groups can each have.
+// llvmpipe has registers to spare, and slow loads.
+#if SOFTWARE
+#define OF_TILE
+#else
+#define OF_TILE shared
+#endif
+OF_TILE ivecd tile_origin;
+OF_TILE Faces tile_faces;
+OF_TILE bool tile_is_near;    // to a collider
+OF_TILE bvec2 tile_has_walls; // thin ones, in the substep that is gathered and in the next
+
+// A particle while it is stepped.
+struct Mover {
+    uint index;
+    Record record;
+    uint material;
+    ivecd offset; // from the tile's origin
+    vecd velocity;
+    Point point;
+};
+
+// Loaded where it is used, to spare registers.
+vec4 limit_of(uint i) {
+#if COLLIDERS
+    return tile_is_near && advecting ? limits[i] : vec4(0.0);
+#else
+    return vec4(0.0);
+#endif
+}
+
+uint failure; // of the particle in hand
+
+void fail_particle(int failed_substep, uint cause) {
+    failure = failure_code(failed_substep, cause);
+}
+
+void store_motion(Mover m, uint lanes) {
+    Record r = DIM == 3 ? empty_record() : load_record(m.index); // 3D has nothing else in them
+    set_velocity(r, m.velocity);
+    set_affine(r, matd(m.point.L));
+    store_record(m.index, r, lanes);
+}
+
+void store_shape(Mover m) {
+    Record r = m.record;
+    set_position(r, position_at(tile_origin, m.offset));
+    set_strain(r, m.point.H);
+    set_state(r, m.point);
+    store_record(m.index, r, LANES_position | LANES_state | LANES_work);
+    if (!keeps_only_volume(m.material)) {
+        store_record(m.index, r, LANES_shear & ~LANES_state);
+    }
+#ifdef LANES_pull
+    if (!scattering) { // until then it stays in registers, like the velocity
+        store_record(m.index, r, LANES_pull);
+    }
+#endif
+}
