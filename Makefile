@@ -7,6 +7,7 @@ VERSION := $(shell sed -n 's/^\#define MPMRT_VERSION "\(.*\)"/\1/p' runtime/mpmr
 ABI := 0
 CFLAGS ?= -O2 -g
 LUA := lua5.4
+PYTHON := python3
 MPI = $(shell pkg-config --exists ompi-c 2>/dev/null && echo ompi-c)
 LIBRARIES := glfw3 egl libpng assimp libxxhash libzip imgui
 ARGPARSE := /usr/share/lua/5.4/argparse.lua
@@ -63,8 +64,12 @@ validate: all
 	@tools/validate $(CASES)
 	@$(if $(filter file,$(origin CASES)),OPTIONS=--tags=slow tools/test tests/cli)
 
+# Taichi is timed beside the small cases if $(PYTHON) has it.
+TAICHI = $(shell $(PYTHON) -c 'import taichi' >/dev/null 2>&1 && echo $(PYTHON) tools/taichi_block.py)
 bench: all
-	$(BUILD)/mpmrt bench/block
+	$(BUILD)/mpmrt bench/block $(if $(TAICHI),taichi='$(TAICHI)')
+	@bash -c 'TIMEFORMAT="from the command to the first substep: %R s"; \
+		time $(BUILD)/mpmrt bench/block cases=start'
 	$(BUILD)/mpmrt bench/models
 	$(BUILD)/mpmrt bench/liquids
 	$(BUILD)/mpmrt bench/script

@@ -1,8 +1,12 @@
 -- The benchmark: a cube of fluid or elastic material lands on the floor.
 local mpm = require "mpmrt"
-local p = mpm.params { cases = "auto", runs = 5 } -- cases: "small", "all", or "auto" by the device
+local p = mpm.params {
+  cases = "auto", -- "small", "main", "all", "auto" by the device, or "start" for just one substep
+  runs = 5,
+  taichi = "", -- the command that runs tools/taichi_block.py, to time it beside the small cases
+}
 
-local DX, WARM_UP, TIMED = 1 / 256, 50, 400
+local DX, DT, WARM_UP, TIMED, SPLASH_TIME = 1 / 256, 5e-5, 50, 400, 0.6
 local MATERIALS = {
   fluid = {
     model = "fluid",
@@ -59,91 +63,159 @@ local COLLIDERS = { mesh = BALL, shell = BALL:shell(0.1 * DX) }
 ---@class BenchCase
 ---@field side integer cells
 ---@field material string
+---@field set integer the first of SETS that has it
+---@field flat boolean? in 2D
+---@field splash boolean? timed when the liquid has climbed the walls and crashed back
 ---@field domain number?
 ---@field force boolean?
 ---@field collider string?
----@field small boolean?
 ---@field claymore number? its ms per substep on an H100 80GB (Wang et al. 2020)
+
+local SETS = { small = 1, main = 2, all = 3 }
 
 ---@type BenchCase[]
 local CASES = {
-  { side = 16, material = "fluid", claymore = 0.300, small = true },
-  { side = 16, material = "elastic", small = true },
-  { side = 50, material = "fluid", claymore = 0.471 },
-  { side = 50, material = "elastic", claymore = 0.562 },
-  { side = 100, material = "fluid", claymore = 1.744 },
-  { side = 100, material = "elastic", claymore = 2.357 },
-  { side = 50, material = "fluid", collider = "mesh" },
-  { side = 50, material = "elastic", collider = "mesh" },
-  { side = 50, material = "fluid", collider = "shell" },
-  { side = 50, material = "fluid", force = true },
-  { side = 100, material = "fluid", force = true },
-  { side = 100, material = "elastic", force = true },
-  { side = 100, material = "neo_hookean" },
-  { side = 100, material = "scripted" },
-  { side = 100, material = "fluid", domain = 4 },
-  { side = 100, material = "elastic", domain = 4 },
+  { set = 1, side = 16, material = "fluid", claymore = 0.300 },
+  { set = 1, side = 16, material = "elastic" },
+  { set = 2, side = 50, material = "fluid", claymore = 0.471 },
+  { set = 2, side = 50, material = "elastic", claymore = 0.562 },
+  { set = 2, side = 100, material = "fluid", claymore = 1.744 },
+  { set = 2, side = 100, material = "elastic", claymore = 2.357 },
+  { set = 2, side = 100, material = "fluid", splash = true },
+  { set = 2, side = 200, material = "fluid" },
+  { set = 2, side = 500, material = "fluid", flat = true, domain = 4 },
+  { set = 3, side = 50, material = "fluid", collider = "mesh" },
+  { set = 3, side = 50, material = "elastic", collider = "mesh" },
+  { set = 3, side = 50, material = "fluid", collider = "shell" },
+  { set = 3, side = 50, material = "fluid", force = true },
+  { set = 3, side = 100, material = "fluid", force = true },
+  { set = 3, side = 100, material = "elastic", force = true },
+  { set = 3, side = 100, material = "neo_hookean" },
+  { set = 3, side = 100, material = "scripted" },
+  { set = 3, side = 100, material = "fluid", domain = 4 },
+  { set = 3, side = 100, material = "elastic", domain = 4 },
 }
 
 ---@param case BenchCase
----@return number milliseconds per substep
----@return number bytes per particle
----@return integer particles
-local function run(case)
+---@return mpmrt.Simulation
+local function set_up(case)
+  local function at(across, y) return { across, y, not case.flat and across or nil } end
   local scale, half = case.domain or 1, case.side * DX / 2
-  local sim <close> = mpm.simulation {
-    domain = { min = { 0, 8 * DX, 0 }, max = { scale, 8 * DX + scale * (1 - 8 * DX), scale } },
+  local sim = mpm.simulation {
+    domain = { min = at(0, 8 * DX), max = at(scale, 8 * DX + scale * (1 - 8 * DX)) },
     dx = DX,
-    dt = 5e-5,
-    gravity = { 0, -9.8, 0 },
+    dt = DT,
+    gravity = at(0, -9.8),
   }
-  local low = mpm.vector { scale / 2 - half, 10 * DX, scale / 2 - half }
+  local top = 10 * DX + 2 * half
   sim:add {
-    shape = mpm.box { min = low, max = low + { 2 * half, 2 * half, 2 * half } },
+    shape = mpm.box { min = at(scale / 2 - half, 10 * DX), max = at(scale / 2 + half, top) },
     material = sim:material(MATERIALS[case.material]),
-    velocity = { 0, -1, 0 },
+    velocity = at(0, -1),
   }
   if case.force then sim:force(SPRING) end
   if case.collider then
     sim:collider {
-      shape = COLLIDERS[case.collider]:translate(low + { half, 2 * half, half }),
+      shape = COLLIDERS[case.collider]:translate(at(scale / 2, top)),
       velocity = { 0.3, -1.3, 0 },
       angular_velocity = { 0, 0, 5 },
       friction = 0.3,
     }
   end
-  sim:step(WARM_UP)
-  local started = mpm.now()
+  return sim
+end
+
+-- The least that a substep moves. It reads and writes each particle's position and strain, and the
+-- grid's nodes; its sums twice; and in every 32nd, all of each particle twice.
+---@param sim mpmrt.Simulation
+---@param case BenchCase
+---@return number bytes
+local function traffic(sim, case)
+  local memory, state = sim:memory(), case.material == "fluid" and 16 or 48
+  return 2 * (state * sim.count + memory.grid_nodes + 2 * memory.grid_sums + memory.particles / 32)
+end
+
+---@param sim mpmrt.Simulation
+---@param case BenchCase
+---@return table<string, number> figures times are in ms per substep
+local function measure(sim, case)
+  local before, started = sim:profile(), mpm.now()
   sim:step(TIMED) -- it returns when the GPU has finished
-  return 1e3 * (mpm.now() - started) / TIMED, sim:memory().peak / sim.count, sim.count
+  local figures = { time = 1e3 * (mpm.now() - started) / TIMED, count = sim.count }
+  for pass, seconds in pairs(sim:profile()) do
+    figures[pass] = 1e3 * (seconds - (before[pass] or 0)) / TIMED
+  end
+  figures.bytes = sim:memory().peak / sim.count
+  figures.rate = traffic(sim, case) / figures.time / 1e6
+  return figures
+end
+
+---@param case BenchCase
+---@param sim mpmrt.Simulation ours, which Taichi's must end like
+---@return number milliseconds per substep
+local function time_taichi(case, sim)
+  local pipe <close> = assert(io.popen(("%s %s %d"):format(p.taichi, case.material, case.side)))
+  local time, height = pipe:read("a"):match "([%d.]+) ms, ([%d.]+) m%s*$"
+  assert(time, "this gave no time: " .. p.taichi)
+  local apart = math.abs(tonumber(height) - sim:totals().center_of_mass[2])
+  assert(apart < DX, "Taichi's cube ends more than a cell from ours")
+  return assert(tonumber(time))
+end
+
+---@param case BenchCase
+---@return table<string, number>[] figures of each run
+local function run(case)
+  local runs = {}
+  if case.splash then -- it takes long to develop, so the runs follow one another
+    local sim <close> = set_up(case)
+    sim:advance(SPLASH_TIME)
+    for i = 1, p.runs do
+      runs[i] = measure(sim, case)
+    end
+  end
+  for i = #runs + 1, p.runs do
+    local sim <close> = set_up(case)
+    sim:step(WARM_UP)
+    runs[i] = measure(sim, case)
+    runs[i].taichi = case.set == SETS.small and p.taichi ~= "" and time_taichi(case, sim) or nil
+  end
+  return runs
+end
+
+---@param runs table<string, number>[]
+---@param figure string
+---@return number
+local function median(runs, figure)
+  table.sort(runs, function(a, b) return (a[figure] or 0) < (b[figure] or 0) end)
+  return runs[(#runs + 1) // 2][figure] or 0
 end
 
 local info = mpm.info()
-assert(p.cases == "auto" or p.cases == "small" or p.cases == "all", "cases is auto, small or all")
-local only_small = p.cases == "small" or p.cases == "auto" and info.software
-local runs = info.software and 1 or p.runs
+if p.cases == "start" then
+  set_up({ set = 1, side = info.software and 16 or 100, material = "fluid" }):step()
+  return
+end
+local set = p.cases == "auto" and (info.software and SETS.small or SETS.all) or SETS[p.cases]
+assert(set, "cases is auto, small, main, all or start")
 
-print(("%s; the median of %d"):format(info.renderer, runs))
-local ROW = "%10s  %-14s %-7s %12s %14s %18s"
-print(ROW:format("particles", "model", "domain", "ms/substep", "bytes/particle", "claymore/this"))
+print(("%s; the median of %d, in ms per substep"):format(info.renderer, p.runs))
+local HEAD = "%-22s %9s %8s %9s %7s %7s %7s %7s %6s  %s"
+local ROW = "%-22s %9d %8.4f %9.4f %7.4f %7.4f %7.4f %7.1f %6.0f  %s"
+print(HEAD:format("", "count", "all", "particles", "grid", "sort", "survey", "bytes", "GB/s", ""))
 for _, case in ipairs(CASES) do
-  if case.small or not only_small then
-    local times, bytes, count = {}, 0, 0
-    for i = 1, runs do
-      times[i], bytes, count = run(case)
+  if case.set <= set then
+    local runs, row = run(case), {}
+    local extra = case.flat and "2D" or case.splash and "splash" or case.force and "force"
+    extra = extra or case.collider or case.domain and case.domain .. " m domain"
+    row[1] = table.concat({ case.material, extra or nil }, ", ")
+    for figure in ("count time particles grid sort survey bytes rate"):gmatch "%a+" do
+      row[#row + 1] = median(runs, figure)
     end
-    table.sort(times)
-    local time = times[(#times + 1) // 2]
-    local compares = case.claymore and info.renderer:find "H100"
-    print(
-      ROW:format(
-        count,
-        table.concat({ case.material, case.force and "force" or case.collider }, ", "),
-        (case.domain or 1) .. " m",
-        ("%.4f"):format(time),
-        ("%.1f"):format(bytes),
-        compares and ("%.2f"):format(case.claymore / time) or "-"
-      )
-    )
+    local rival, time = "Taichi", median(runs, "taichi")
+    if case.claymore and info.renderer:find "H100" then
+      rival, time = "claymore", case.claymore
+    end
+    row[#row + 1] = time > 0 and ("%s %.3f, %.2f times ours"):format(rival, time, time / row[3]) or ""
+    print(ROW:format(table.unpack(row)))
   end
 end
