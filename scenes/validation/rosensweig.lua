@@ -46,22 +46,32 @@ local function heights_of(sim)
 end
 
 ---@param heights number[]
----@return number wavelength of the greatest mode
----@return number amplitude of that
+---@return number amplitude
 local function greatest_mode(heights)
-  local best, greatest = 1, 0
+  local greatest = 0
   for n = 1, 4 * WAVES do
     local a, b = 0, 0
     for i, height in ipairs(heights) do
       local angle = 2 * math.pi * n * i / #heights
       a, b = a + height * math.cos(angle), b + height * math.sin(angle)
     end
-    local amplitude = 2 * math.sqrt(a * a + b * b) / #heights
-    if amplitude > greatest then
-      best, greatest = n, amplitude
-    end
+    greatest = math.max(greatest, 2 * math.sqrt(a * a + b * b) / #heights)
   end
-  return WIDTH / best, greatest
+  return greatest
+end
+
+-- Spikes differ in height, so the greatest mode need not be their number.
+---@param heights number[]
+---@return integer count of the rises from under the mean depth to a quarter over it
+local function count_spikes(heights)
+  local count, is_up = 0, true
+  for i = 1, 2 * #heights do -- the first time round only finds the state at the periodic wall
+    local height = heights[(i - 1) % #heights + 1]
+    local was_up = is_up
+    is_up = height > (was_up and 0 or DEPTH / 4)
+    if is_up and not was_up and i > #heights then count = count + 1 end
+  end
+  return count
 end
 
 local curves = mpm.table { "x (mm)", "0.7", "1.4" }
@@ -82,18 +92,18 @@ for _, share in ipairs { 1.4, 0.7 } do
     susceptibility = CHI,
   }
   sim:add { shape = rough_pool(), material = fluid }
-  local _, first = greatest_mode(heights_of(sim))
+  local first = greatest_mode(heights_of(sim))
   sim:advance(0.2)
   local heights = heights_of(sim)
-  local spacing, amplitude = greatest_mode(heights)
+  local amplitude = greatest_mode(heights)
   for i, height in ipairs(heights) do
     curves:add { ["x (mm)"] = 2000 * DX * i, [tostring(share)] = 1000 * height }
   end
   if share < 1 then
     case:absolute("at 0.7, the greatest wave (m)", amplitude, 0, first / 2)
   else
-    case:relative("at 1.4, the spacing (m)", spacing, SPACING, 0.25)
-    case:absolute("at 1.4, that wave's height over its length", 2 * amplitude / SPACING, 0.6, 0.4)
+    case:relative("at 1.4, the spacing (m)", WIDTH / count_spikes(heights), SPACING, 0.25)
+    case:absolute("at 1.4, the wave's height over the spacing", 2 * amplitude / SPACING, 0.6, 0.4)
   end
 end
 case:finish(curves, { y_label = "height (mm)" })
