@@ -11,9 +11,9 @@ static void write_value(const layout *layout, const char *name, int component, c
                         text *glsl) {
     column_name column = varied_column(name, component);
     if (layout_has(layout, column.chars)) {
-        text_add(glsl, "own_or(p.%s, materials[i].%s)", column.chars, member);
+        text_add(glsl, "own_or(p.%s, ROW(i).%s)", column.chars, member);
     } else {
-        text_add(glsl, "materials[i].%s", member);
+        text_add(glsl, "ROW(i).%s", member);
     }
 }
 

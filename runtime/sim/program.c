@@ -62,10 +62,10 @@ static void write_defines(const world *world, int models, text *glsl) {
     text_add(glsl,
              "#define DIM %d\n#define BLOCK %d\n#define MARGIN %d\n#define FRACTION_BITS %d\n"
              "#define SUPPORT %d\n#define MAX_MODEL_PARAMS %d\n#define MODEL_COUNT %d\n"
-             "#define MATERIAL_COUNT_IS_ONE %s\n#define PERIODIC %d\n",
+             "#define MATERIAL_COUNT_IS_ONE %d\n#define PERIODIC %d\n",
              settings->dimension, settings->lattice.block, settings->lattice.margin, FRACTION_BITS,
-             spline_support(settings), MAX_MODEL_PARAMS, models,
-             only_material(world) ? "true" : "false", period[0] + period[1] + period[2] > 0);
+             spline_support(settings), MAX_MODEL_PARAMS, models, only_material(world) != NULL,
+             period[0] + period[1] + period[2] > 0);
     text_add(glsl, "#define CHANGES_MATERIAL %s\n%s",
              materials_can_change(world) ? "true" : "false",
              materials_have(world, softens) ? "#define SOFTENS\n" : "");

@@ -1,5 +1,5 @@
 // From the tile to a particle (Jiang et al. 2015).
-#include "mpm/tile.glsl"
+#include "mpm/tile_values.glsl"
 
 // What the grid holds around a particle.
 struct Flow {
@@ -12,7 +12,6 @@ struct Flow {
 
 // One axis at a time: z, then y, then x.
 Flow gather(Support s) {
-    int first = tile_index(s.first);
     vec4 value = vec4(0.0);
     vec3 value_dx = vec3(0.0), value_dy = vec3(0.0), value_dz = vec3(0.0);
     vec3 before = vec3(0.0);
@@ -25,17 +24,16 @@ Flow gather(Support s) {
             vec4 line = vec4(0.0);
             vec3 line_dz = vec3(0.0);
             for (int z = 0; z < SUPPORT_Z; z++) {
-                int at = first + x * STRIDE.x + y * STRIDE.y + z;
-                vec4 node = tile_node(at);
+                NodeValues node = tile_values_at(s.first, ivec3(x, y, z));
+                float weight = s.weight[0].x * s.weight[1][y] * s.weight[2][z];
 #if FLIP
-                before += s.weight[0].x * s.weight[1][y] * s.weight[2][z] * tile_vector(BEFORE, at);
+                before += weight * node.before;
 #endif
 #if FRACTURE
-                damage += s.weight[0].x * s.weight[1][y] * s.weight[2][z] *
-                          tile_values[MEAN_DAMAGE * PLANE + at];
+                damage += weight * node.damage;
 #endif
-                line += s.weight[2][z] * node;
-                line_dz += s.slope[2][z] * node.xyz;
+                line += s.weight[2][z] * node.now;
+                line_dz += s.slope[2][z] * node.now.xyz;
             }
             plane += s.weight[1][y] * line;
             plane_dy += s.slope[1][y] * line.xyz;

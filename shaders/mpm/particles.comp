@@ -6,6 +6,7 @@
 // same way. That needs no `precise`, which on NVIDIA stops loops from unrolling.
 layout(local_size_x = GROUP_SIZE) in;
 
+#define ASKS_ONLY_OF_PARTICLES // and not of a material that none has
 #define PENDING_BINS 32
 #define PENDING_SETS uint(1 + SURFACE_TENSION + SPEED_CAPS) // forces come first
 #include "mpm/begin_substep.glsl"

@@ -3,7 +3,7 @@
 #include "sim/material.glsl"
 
 #if BATCH > 0
-int cell_sums[PLANES * PLANE]; // of the cell in hand, as if it were the first: mpm/batch.glsl
+int cell_sums[2 * PAIRS * PLANE]; // of the cell in hand, as if it were the first: mpm/batch.glsl
 
 void deposit(int plane, int at, int amount) {
     cell_sums[plane * PLANE + at] += amount;

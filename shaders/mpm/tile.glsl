@@ -1,4 +1,4 @@
-// A job's nodes in shared memory: the values that its particles gather.
+// A job's nodes, and their places in a plane of shared memory.
 #include "mpm/velocities.glsl"
 
 const uint TILE_NODES = uint(CORNERS) * BLOCK_NODES;
@@ -33,60 +33,4 @@ void next_plane(inout Support s) {
 int tile_index(ivecd point) {
     ivec3 products = widen(point) * STRIDE;
     return products.x + products.y + products.z;
-}
-
-// The planes of values: velocity, fill, the velocity before any impulse, and damage.
-const int BEFORE = bool(SOFTWARE) ? 0 : DIM + GATHERS_FILL;
-const int MEAN_DAMAGE = BEFORE + FLIP * DIM;
-shared float tile_values[max((MEAN_DAMAGE + FRACTURE) * PLANE, 1)];
-
-vec3 tile_vector(int plane, int at) {
-    at += plane * PLANE;
-#if DIM == 3
-    return vec3(tile_values[at], tile_values[PLANE + at], tile_values[2 * PLANE + at]);
-#else
-    return vec3(tile_values[at], tile_values[PLANE + at], 0.0);
-#endif
-}
-
-#if SOFTWARE // which has no banks, and loads a vec4 for little more than a float
-shared vec4 tile_nodes[PLANE];
-
-vec4 tile_node(int at) {
-    return tile_nodes[at];
-}
-
-void set_tile_node(int at, vec4 value) {
-    tile_nodes[at] = value;
-}
-#else
-vec4 tile_node(int at) {
-    return vec4(tile_vector(0, at), bool(GATHERS_FILL) ? tile_values[DIM * PLANE + at] : 0.0);
-}
-
-void set_tile_node(int at, vec4 value) {
-    for (int axis = 0; axis < DIM; axis++) {
-        tile_values[axis * PLANE + at] = value[axis];
-    }
-#if GATHERS_FILL
-    tile_values[DIM * PLANE + at] = value.w;
-#endif
-}
-#endif
-
-void load_tile(uint job) {
-    for (uint n = gl_LocalInvocationIndex; n < TILE_NODES; n += gl_WorkGroupSize.x) {
-        int at = tile_index(nth_point(n));
-        Node node = nth_node(job, n);
-        set_tile_node(at, fetch_node(node_index(node)));
-#if FLIP
-        vec4 before = fetch_node(node_index(node) + BLOCK_NODES);
-        for (int axis = 0; axis < DIM; axis++) {
-            tile_values[(BEFORE + axis) * PLANE + at] = before[axis];
-        }
-#endif
-#if FRACTURE
-        tile_values[MEAN_DAMAGE * PLANE + at] = fetch_node(damage_index(node)).x;
-#endif
-    }
 }

@@ -14,25 +14,78 @@ bool overfills(uint index, int plane, int sum) {
 
 bool has_overfilled = false;
 
-#if SHARED_SUMS
+#if BATCH > 0
+// llvmpipe loads a double in the time of an int, and takes its bits as they are.
+const int PAIRS = (PLANES + 1) / 2;
+shared double tile_pairs[PAIRS * PLANE];
+shared uint tile_reach; // TILE bits for each axis: the planes of nodes that have sums
+
+uint reach_bits(ivec3 point) {
+    return 1u << point.x | 1u << TILE + point.y | 1u << 2 * TILE + point.z;
+}
+
+void clear_in_tile(uint at) {
+    for (int pair = 0; pair < PAIRS; pair++) {
+        tile_pairs[pair * PLANE + at] = 0.0LF;
+    }
+}
+
+int[PLANES] sums_in_tile(int at) {
+    int found[PLANES];
+    for (int pair = 0; pair < PAIRS; pair++) {
+        ivec2 both = ivec2(unpackDouble2x32(tile_pairs[pair * PLANE + at]));
+        found[min(2 * pair + 1, PLANES - 1)] = both.y;
+        found[2 * pair] = both.x;
+    }
+    return found;
+}
+
+// No two threads may give the same place at once.
+void add_pair_to_tile(int pair, int at, ivec2 amounts) {
+    at += pair * PLANE;
+    tile_pairs[at] = packDouble2x32(unpackDouble2x32(tile_pairs[at]) + uvec2(amounts));
+}
+#elif SHARED_SUMS
 shared int tile_sums[PLANES * PLANE];
 
-void open_sums(uint job) {
-    for (uint n = gl_LocalInvocationIndex; n < PLANE; n += gl_WorkGroupSize.x) {
-        for (int plane = 0; plane < PLANES; plane++) {
-            tile_sums[plane * PLANE + n] = 0;
-        }
+void clear_in_tile(uint at) {
+    for (int plane = 0; plane < PLANES; plane++) {
+        tile_sums[plane * PLANE + at] = 0;
     }
+}
+
+int[PLANES] sums_in_tile(int at) {
+    int found[PLANES];
+    for (int plane = 0; plane < PLANES; plane++) {
+        found[plane] = tile_sums[plane * PLANE + at];
+    }
+    return found;
 }
 
 void add_to_tile(int plane, int at, int amount) {
     atomicAdd(tile_sums[plane * PLANE + at], amount);
 }
+#endif
+
+#if SHARED_SUMS
+void open_sums(uint job) {
+    for (uint at = gl_LocalInvocationIndex; at < PLANE; at += gl_WorkGroupSize.x) {
+        clear_in_tile(at);
+    }
+}
 
 void flush_sums(uint job) {
+#if BATCH > 0
+    uint unreached = ~tile_reach;
+#endif
     for (uint n = gl_LocalInvocationIndex; n < TILE_NODES; n += gl_WorkGroupSize.x) {
-        int at = tile_index(nth_point(n));
-        int mass = tile_sums[MASS * PLANE + at], volume = tile_sums[VOLUME * PLANE + at];
+#if BATCH > 0
+        if ((reach_bits(nth_point(n)) & unreached) != 0u) {
+            continue;
+        }
+#endif
+        int found[PLANES] = sums_in_tile(tile_index(nth_point(n)));
+        int mass = found[MASS], volume = found[VOLUME];
         if (!bool(WIDE_SUMS) && (mass | volume) == 0) {
             continue;
         }
@@ -40,7 +93,7 @@ void flush_sums(uint job) {
         uint index = sum_index(node.slot, 0, node.place);
         for (int plane = 0; plane < PLANES; plane++) {
             if (plane != MASS && plane != VOLUME) {
-                overfills(index, plane, tile_sums[plane * PLANE + at]);
+                overfills(index, plane, found[plane]);
             }
         }
         has_overfilled = overfills(index, MASS, mass) ||

@@ -15,10 +15,8 @@ mat3 strain_of_volume(float change) {
 #define IS_MODEL(name) (materials[material].model == MODEL_##name)
 #endif
 
-uniform uint only_material;
-
 uint material_of(Record r) {
-    return MATERIAL_COUNT_IS_ONE ? only_material : get_material(r);
+    return bool(MATERIAL_COUNT_IS_ONE) ? only_material : get_material(r);
 }
 
 bool keeps_only_volume(uint material) {
@@ -69,7 +67,7 @@ const bool SWELLS = false;
 #endif
 
 float given_density_of(Record r, uint material) {
-    return own_or(get_vary0_density(r), materials[material].density);
+    return own_or(get_vary0_density(r), ROW(material).density);
 }
 
 // At rest.

@@ -44,6 +44,16 @@ layout(std430) restrict readonly buffer material_table {
     MaterialRow materials[];
 };
 
+uniform uint only_material;
+
+// Within a loop, llvmpipe loads a value for one thread at a time, and before any, once for all.
+#if SOFTWARE && MATERIAL_COUNT_IS_ONE && defined(ASKS_ONLY_OF_PARTICLES)
+MaterialRow only_row = materials[only_material];
+#define ROW(material) only_row
+#else
+#define ROW(material) materials[material]
+#endif
+
 uniform float dt;
 
 const float ROOM_TEMPERATURE = 293.15;

@@ -64,51 +64,41 @@ static bool may_loop_long(const world *world) {
     return world->forces.count > 0 || colliders_have_thin(world);
 }
 
-/* What the tile's values and the rest of mpm/particles.comp leave. */
-static int spare_shared_bytes(const world *world, const scales *scales, int plane_bytes,
-                              int packed_bytes) {
-    const settings *settings = &world->settings;
-    int planes = blends_flip(settings) * settings->dimension + has_fracture(world) +
-                 (packed_bytes ? 0 : settings->dimension + gathers_fill(world));
+/* What mpm/particles.comp has left for its tile. */
+static int spare_shared_bytes(const world *world, const scales *scales) {
     int pending_sets = 1 + scales->liquids.has_tension + materials_cap_speed(world);
     pending_sets -= pending_sets == 1 && forces_count(world) == 0;
-    int other_bytes = 96 + pending_sets * 2 * 3 * 32 * 4;
-    return world->gpu->max_shared_bytes - packed_bytes - planes * plane_bytes - other_bytes;
+    return world->gpu->max_shared_bytes - 96 - pending_sets * 2 * 3 * 32 * 4;
 }
 
-static tiling tiling_on_cpu(const world *world, const scales *scales) {
+static tiling tiling_on_cpu(const world *world, const scales *scales, int given_size) {
     enum { PARCEL_BYTES = 84, MOST_BATCH_PLANES = 6 };
     const settings *settings = &world->settings;
     int planes = sum_planes(world, scales);
     int plane_bytes = 4 * (settings->dimension == 3 ? 512 : 256);
-    int spare = spare_shared_bytes(world, scales, plane_bytes, 4 * plane_bytes);
-    spare -= planes * plane_bytes;
+    int spare = spare_shared_bytes(world, scales) - planes * plane_bytes;
     int lanes = world->gpu->lockstep_threads;
-    if (may_loop_long(world)) {
-        return (tiling){64, spare >= 0};
+    if (given_size || may_loop_long(world)) {
+        return (tiling){given_size ? given_size : 64, spare >= 0};
     }
     bool has_batches = settings->dimension == 3 && settings->spline == SPLINE_QUADRATIC &&
                        planes <= MOST_BATCH_PLANES;
-    int batch = has_batches ? (spare - plane_bytes) / PARCEL_BYTES / lanes * lanes : 0;
-    return (tiling){lanes, spare >= 0, batch};
+    int parcels = (spare - (1 + planes % 2) * plane_bytes) / PARCEL_BYTES;
+    return (tiling){lanes, spare >= 0, has_batches ? parcels / lanes * lanes : 0};
 }
 
 /* A liquid's tile is so large that few groups fit on a multiprocessor, so each had better be large
  * too. Solids have too many registers for that. */
-static tiling tiling_on_gpu(const world *world, const scales *scales) {
-    int dimension = world->settings.dimension;
+static tiling tiling_on_gpu(const world *world, const scales *scales, int given_size) {
+    const settings *settings = &world->settings;
+    int dimension = settings->dimension;
+    int values =
+        (1 + blends_flip(settings)) * dimension + gathers_fill(world) + has_fracture(world);
     int plane_bytes = 4 * (dimension == 3 ? 8 * 68 : 16 * 24);
-    int spare = spare_shared_bytes(world, scales, plane_bytes, 0);
+    int bytes = (values + sum_planes(world, scales)) * plane_bytes;
     bool only_liquid = corrects_volume(world) && !layout_has(&world->particles.layout, "strain_x");
-    bool has_sums = spare >= sum_planes(world, scales) * plane_bytes;
-    return (tiling){dimension == 3 && only_liquid ? 512 : 256, has_sums};
-}
-
-static tiling tiling_of(const world *world, const scales *scales) {
-    tiling tiling = (world->gpu->software ? tiling_on_cpu : tiling_on_gpu)(world, scales);
-    int given = (int)world->settings.group_size;
-    tiling.group_size = given ? given : tiling.group_size;
-    return tiling;
+    int size = dimension == 3 && only_liquid ? 512 : 256;
+    return (tiling){given_size ? given_size : size, bytes <= spare_shared_bytes(world, scales)};
 }
 
 /* ---- Defines --------------------------------------------------------------------------------- */
@@ -117,7 +107,8 @@ void write_defines(const world *world, const scales *scales, bool probing,
                    char defines[DEFINES_SIZE]) {
     const settings *settings = &world->settings;
     const liquids *liquids = &scales->liquids;
-    tiling tiling = tiling_of(world, scales);
+    tiling tiling = (world->gpu->software ? tiling_on_cpu : tiling_on_gpu)(
+        world, scales, (int)settings->group_size);
     const struct {
         const char *name;
         int value;
