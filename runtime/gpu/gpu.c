@@ -48,8 +48,10 @@ static const char *get_string(gpu *gpu, GLenum name) {
 static void read_limits(gpu *gpu) {
     const char *renderer = get_string(gpu, GL_RENDERER);
     gpu->software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe");
+    gpu->has_cpu_shaders = gpu->software && !getenv("MPMRT_GPU_SHADERS");
     const char *bits = strstr(renderer, "llvmpipe") ? strstr(renderer, ", ") : NULL;
-    gpu->lockstep_threads = bits ? (int)fmax((double)strtol(bits + 2, NULL, 10) / 32, 1) : 1;
+    gpu->lockstep_threads =
+        bits && gpu->has_cpu_shaders ? (int)fmax((double)strtol(bits + 2, NULL, 10) / 32, 1) : 1;
     GLint64 block_bytes = 0;
     gpu->gl.GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block_bytes);
     gpu->max_block_bytes = (size_t)(block_bytes < INT32_MAX ? block_bytes : INT32_MAX);

@@ -23,6 +23,7 @@ typedef struct gpu {
     struct loan *loan; /* NULL unless the context is the host's */
 
     bool software;
+    bool has_cpu_shaders; /* a software driver can be given a GPU's, to test them */
     int lockstep_threads; /* a group of so many needs no barrier: llvmpipe's vector, or else 1 */
     size_t max_block_bytes;
     int max_bindings, max_shared_bytes;

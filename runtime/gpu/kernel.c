@@ -145,7 +145,7 @@ static mpmrt_status find_or_compile(gpu *gpu, source *source, kernel **found) {
 
 mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found) {
     source source;
-    mpmrt_status status = source_assemble(&source, gpu->errors, shader, gpu->software);
+    mpmrt_status status = source_assemble(&source, gpu->errors, shader, gpu->has_cpu_shaders);
     status = status ? status : find_or_compile(gpu, &source, found);
     source_free(&source);
     return status;
@@ -153,7 +153,7 @@ mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found) {
 
 mpmrt_status kernel_create(gpu *gpu, shader shader, kernel **created) {
     source source;
-    mpmrt_status status = source_assemble(&source, gpu->errors, shader, gpu->software);
+    mpmrt_status status = source_assemble(&source, gpu->errors, shader, gpu->has_cpu_shaders);
     status = status ? status : compile(gpu, &source, created);
     source_free(&source);
     return status;

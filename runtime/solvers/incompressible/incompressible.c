@@ -79,7 +79,8 @@ static mpmrt_status grid_pass(stepper *stepper, const char *path, const char *de
 
 static mpmrt_status scatter(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
-    const int team = stepper->world->gpu->software ? 1 : 4; /* an eighth faster than 1 on a GPU */
+    const int team =
+        stepper->world->gpu->has_cpu_shaders ? 1 : 4; /* an eighth faster than 1 on a GPU */
     char defines[64];
     snprintf(defines, sizeof defines, "#define AFFINE %d\n#define TEAM %d",
              carries_affine(settings), team);

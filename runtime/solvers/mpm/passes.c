@@ -174,7 +174,8 @@ void pass_particles(const passes *passes, int64_t substep, double time, unsigned
     kernel_set(passes->particles, "substep", (double)substep);
     kernel_set(passes->particles, "time", time);
     size_t jobs = passes->pool->counts.jobs;
-    size_t spare = passes->pool->world->gpu->software ? jobs / 2 : 0; /* mpm/job_queue.glsl */
+    size_t spare =
+        passes->pool->world->gpu->has_cpu_shaders ? jobs / 2 : 0; /* mpm/job_queue.glsl */
     run(passes->particles, jobs + spare, parts);
 }
 

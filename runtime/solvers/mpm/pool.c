@@ -56,7 +56,7 @@ static mpmrt_status reserve(pool *pool, size_t blocks) {
         [BLOCK_TABLE] = entries * 2 * WORD,
         [BLOCK_LIST] = blocks * WORD,
         [JOB_LIST] = jobs * JOB_BYTES,
-        [BLOCK_LAYERS] = pool->world->gpu->software ? 0 : blocks * LAYERS * 4 * WORD,
+        [BLOCK_LAYERS] = pool->world->gpu->has_cpu_shaders ? 0 : blocks * LAYERS * 4 * WORD,
         [GRID_SUMS] = entries * BLOCK_NODES * WORD,
     };
     for (int i = 0; i < GRID_NODES; i++) {

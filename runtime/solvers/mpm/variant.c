@@ -107,7 +107,7 @@ void write_defines(const world *world, const scales *scales, bool probing,
                    char defines[DEFINES_SIZE]) {
     const settings *settings = &world->settings;
     const liquids *liquids = &scales->liquids;
-    tiling tiling = (world->gpu->software ? tiling_on_cpu : tiling_on_gpu)(
+    tiling tiling = (world->gpu->has_cpu_shaders ? tiling_on_cpu : tiling_on_gpu)(
         world, scales, (int)settings->group_size);
     const struct {
         const char *name;
