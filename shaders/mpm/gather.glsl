@@ -10,6 +10,11 @@ struct Flow {
     float damage;
 };
 
+void next_plane(inout Support s) {
+    s.weight[0] = s.weight[0].yzwx;
+    s.slope[0] = s.slope[0].yzwx;
+}
+
 // One axis at a time: z, then y, then x.
 Flow gather(Support s) {
     vec4 value = vec4(0.0);

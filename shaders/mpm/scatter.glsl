@@ -98,13 +98,19 @@ Parcel parcel_of(Support s, uint material, Size size, Affine motion, Affine impu
                   ramp_of(motion, s), ramp_of(impulse, s));
 }
 
-// Call it for each x in turn. Momentum is taken from the rounded mass, so that a node's velocity is
-// a true mean however light the node is.
-void scatter_plane(inout Parcel p, int x) {
+// Of the first SUPPORT values. An index that varies would put them in memory.
+float pick(vec4 values, int n) {
+    float later = SUPPORT == 3 || n == 2 ? values.z : values.w;
+    return n == 0 ? values.x : SUPPORT == 2 || n == 1 ? values.y : later;
+}
+
+// Momentum is taken from the rounded mass, so that a node's velocity is a true mean however light
+// the node is.
+void scatter_plane(Parcel p, int x) {
     int first = tile_index(p.support.first);
     vec3 mixture = p.volume * mixture_shares(p.material);
     for (int y = 0; y < SUPPORT; y++) {
-        float line = p.support.weight[0].x * p.support.weight[1][y];
+        float line = pick(p.support.weight[0], x) * p.support.weight[1][y];
         for (int z = 0; z < SUPPORT_Z; z++) {
             int at = first + x * STRIDE.x + y * STRIDE.y + z;
             float weight = p.support.weight[2][z];
@@ -128,7 +134,6 @@ void scatter_plane(inout Parcel p, int x) {
             }
         }
     }
-    next_plane(p.support);
 }
 
 #if BATCH == 0

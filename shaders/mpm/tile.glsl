@@ -25,11 +25,6 @@ const int PLANE = TILE * STRIDE.x;
 // every node, and fewer threads fit on a multiprocessor.
 uniform int planes = SUPPORT;
 
-void next_plane(inout Support s) {
-    s.weight[0] = s.weight[0].yzwx;
-    s.slope[0] = s.slope[0].yzwx;
-}
-
 int tile_index(ivecd point) {
     ivec3 products = widen(point) * STRIDE;
     return products.x + products.y + products.z;
