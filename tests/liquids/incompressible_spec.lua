@@ -88,6 +88,20 @@ describe("the pressure solve", function()
     assert.near(0, sim:read("velocity"):max(), 1e-3)
   end)
 
+  it("does not stir a sealed liquid at rest to even out its volume", function()
+    local sim <close> = mpm.simulation {
+      solver = "incompressible",
+      domain = { min = { 0, 0 }, max = { 1, 0.125 } },
+      dx = 1 / 32,
+      gravity = { 0, 0 },
+    }
+    sim:add { shape = mpm.box { min = { 0, 0 }, max = { 1, 1 } }, material = sim:material "water" }
+    local before = sim:read("position"):totable()
+    sim:step(20)
+    assert.array_near(before, sim:read "position", 0.02 / 32)
+    assert.equal(0, sim:health().unconverged)
+  end)
+
   it("holds a sealed tank that is full", function()
     local sim <close> = tank(2, {})
     sim:add { shape = scenes.cube(2, 0, 1), material = sim:material "water" }

@@ -6,8 +6,9 @@
 #include "sim/collider.h"
 #include "stepping/passes.h"
 
-/* The volume's error comes back in the next substep, so a rough solve will do. */
-static const poisson_goal VOLUME_GOAL = {.share = 0.1, .max_iterations = 3};
+/* The volume's error comes back in the next substep, so a rough solve will do. It must not be cut
+ * short, though: in a sealed liquid, the first iterations overshoot. */
+static const double VOLUME_SHARE = 0.1;
 
 /* Of the top speed: a divergence across a cell that is only rounding. */
 static const double ROUNDING = 1e-6;
@@ -129,7 +130,8 @@ static mpmrt_status solve_volume(stepper *stepper) {
     if (!settings->volume_correction) {
         return MPMRT_OK;
     }
-    poisson_solve(&own(stepper)->poisson, VOLUME_GOAL);
+    poisson_goal goal = {.share = VOLUME_SHARE, .max_iterations = settings->max_iterations};
+    stepper->outcome.is_unconverged |= !poisson_solve(&own(stepper)->poisson, goal).has_converged;
     return grid_pass(stepper, "incompressible/project.comp", "#define FOR_VOLUME 1",
                      settings->dimension);
 }
