@@ -4,7 +4,7 @@
 #include "mpm/scatter.glsl"
 
 const int PARCEL_PAIRS = 10;
-shared double parcels[PARCEL_PAIRS * BATCH]; // as pairs of floats: mpm/tile_sums.glsl says why
+shared double parcels[PARCEL_PAIRS * BATCH]; // as pairs of floats: mpm/paired_sums.glsl says why
 shared int last_in_cell[PLANE];              // by the first node of the support; -1 if it has none
 shared int batch_cells[BATCH], batch_cell_count;
 

@@ -71,7 +71,8 @@ static int spare_shared_bytes(const world *world, const scales *scales) {
     return world->gpu->max_shared_bytes - 96 - pending_sets * 2 * 3 * 32 * 4;
 }
 
-static tiling tiling_on_cpu(const world *world, const scales *scales, int given_size) {
+static tiling tiling_on_cpu(const world *world, const scales *scales) {
+    int given_size = (int)world->settings.group_size;
     enum { PARCEL_BYTES = 84, MOST_BATCH_PLANES = 6 };
     const settings *settings = &world->settings;
     int planes = sum_planes(world, scales);
@@ -89,7 +90,8 @@ static tiling tiling_on_cpu(const world *world, const scales *scales, int given_
 
 /* A liquid's tile is so large that few groups fit on a multiprocessor, so each had better be large
  * too. Solids have too many registers for that. */
-static tiling tiling_on_gpu(const world *world, const scales *scales, int given_size) {
+static tiling tiling_on_gpu(const world *world, const scales *scales) {
+    int given_size = (int)world->settings.group_size;
     const settings *settings = &world->settings;
     int dimension = settings->dimension;
     int values =
@@ -107,8 +109,8 @@ void write_defines(const world *world, const scales *scales, bool probing,
                    char defines[DEFINES_SIZE]) {
     const settings *settings = &world->settings;
     const liquids *liquids = &scales->liquids;
-    tiling tiling = (world->gpu->has_cpu_shaders ? tiling_on_cpu : tiling_on_gpu)(
-        world, scales, (int)settings->group_size);
+    tiling tiling =
+        world->gpu->has_cpu_shaders ? tiling_on_cpu(world, scales) : tiling_on_gpu(world, scales);
     const struct {
         const char *name;
         int value;
