@@ -10,6 +10,7 @@
 layout(local_size_x = GROUP_SIZE) in;
 #include "numerics/lockstep.glsl"
 
+#define ADDS_NO_SUMS
 #define NODE_ACCESS coherent
 #define PENDING_BINS 1
 #define PENDING_SETS 1u

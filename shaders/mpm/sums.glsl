@@ -53,10 +53,17 @@ ivecd point_of(Site site, uint place) {
     return BLOCK * site.block + unflatten(place, ivecd(BLOCK));
 }
 
+#if SOFTWARE && defined(ADDS_NO_SUMS)
+VIEW(usamplerBuffer, grid_sums, uint)
+#define read_sum(i) int(FETCH(grid_sums, uint, sums, i))
+#else
+#define read_sum(i) sums[i]
+#endif
+
 float sum_at(Node node, int channel) {
-    float sum = float(sums[sum_index(node.slot, channel, node.place)]);
+    float sum = float(read_sum(sum_index(node.slot, channel, node.place)));
 #if WIDE_SUMS
-    sum += float(sums[sum_index(node.slot, CHANNELS + channel, node.place)]) / fine_scale;
+    sum += float(read_sum(sum_index(node.slot, CHANNELS + channel, node.place))) / fine_scale;
 #endif
     return sum;
 }
