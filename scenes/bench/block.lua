@@ -215,7 +215,8 @@ for _, case in ipairs(CASES) do
     if case.claymore and info.renderer:find "H100" then
       rival, time = "claymore", case.claymore
     end
-    row[#row + 1] = time > 0 and ("%s %.3f, %.2f times ours"):format(rival, time, time / row[3]) or ""
+    local beside = ("%s %.3f, %.2f times ours"):format(rival, time, time / row[3])
+    row[#row + 1] = time > 0 and beside or ""
     print(ROW:format(table.unpack(row)))
   end
 end
