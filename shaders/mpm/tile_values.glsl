@@ -56,21 +56,21 @@ void load_tile(uint job) {
     }
 }
 
+vec3 tile_vector(int plane, int at) {
+    at += plane * PLANE;
+#if DIM == 3
+    return vec3(tile_values[at], tile_values[PLANE + at], tile_values[2 * PLANE + at]);
+#else
+    return vec3(tile_values[at], tile_values[PLANE + at], 0.0);
+#endif
+}
+
+// In one expression, since NVIDIA's compiler can lose a store to a part of a constant.
 NodeValues tile_values_at(ivecd first, ivec3 node) {
     int at = tile_index(first) + node.x * STRIDE.x + node.y * STRIDE.y + node.z;
-    NodeValues values = NodeValues(vec4(0.0), vec3(0.0), 0.0);
-    for (int axis = 0; axis < DIM; axis++) {
-        values.now[axis] = tile_values[axis * PLANE + at];
-#if FLIP
-        values.before[axis] = tile_values[(BEFORE + axis) * PLANE + at];
-#endif
-    }
-#if GATHERS_FILL
-    values.now.w = tile_values[DIM * PLANE + at];
-#endif
-#if FRACTURE
-    values.damage = tile_values[MEAN_DAMAGE * PLANE + at];
-#endif
-    return values;
+    return NodeValues(
+        vec4(tile_vector(0, at), bool(GATHERS_FILL) ? tile_values[DIM * PLANE + at] : 0.0),
+        bool(FLIP) ? tile_vector(BEFORE, at) : vec3(0.0),
+        bool(FRACTURE) ? tile_values[MEAN_DAMAGE * PLANE + at] : 0.0);
 }
 #endif
