@@ -65,9 +65,10 @@ validate: all
 	@$(if $(filter file,$(origin CASES)),OPTIONS=--tags=slow tools/test tests/cli)
 
 # Taichi is timed beside the small cases if $(PYTHON) has it.
-TAICHI = $(shell $(PYTHON) -c 'import taichi' >/dev/null 2>&1 && echo $(PYTHON) tools/taichi_block.py)
+TAICHI = $(shell $(PYTHON) -c 'import taichi' >/dev/null 2>&1 && \
+	echo "taichi='$(PYTHON) tools/taichi_block.py'")
 bench: all
-	$(BUILD)/mpmrt bench/block $(if $(TAICHI),taichi='$(TAICHI)')
+	$(BUILD)/mpmrt bench/block $(TAICHI)
 	@bash -c 'TIMEFORMAT="from the command to the first substep: %R s"; \
 		time $(BUILD)/mpmrt bench/block cases=start'
 	$(BUILD)/mpmrt bench/models

@@ -98,7 +98,8 @@ Parcel parcel_of(Support s, uint material, Size size, Affine motion, Affine impu
                   ramp_of(motion, s), ramp_of(impulse, s));
 }
 
-// Of the first SUPPORT values. An index that varies would put them in memory.
+// Of the first SUPPORT values. An index that varies would put them in memory, and NVIDIA loses a
+// rotation such as next_plane's when it is within a Parcel.
 float pick(vec4 values, int n) {
     float later = SUPPORT == 3 || n == 2 ? values.z : values.w;
     return n == 0 ? values.x : SUPPORT == 2 || n == 1 ? values.y : later;

@@ -53,7 +53,7 @@ ivecd point_of(Site site, uint place) {
     return BLOCK * site.block + unflatten(place, ivecd(BLOCK));
 }
 
-#if SOFTWARE && defined(ADDS_NO_SUMS)
+#ifdef ADDS_NO_SUMS
 VIEW(usamplerBuffer, grid_sums, uint)
 #define read_sum(i) int(FETCH(grid_sums, uint, sums, i))
 #else

@@ -106,8 +106,9 @@ mpmrt_status pool_sort(pool *pool, double lead) {
     for (;;) {
         TRY(reserve(pool, blocks));
         TRY(run_passes(pool, lead));
-        pool->has_sums = pool->counts.table_full || pool->counts.blocks > blocks;
-        if (!pool->has_sums) {
+        bool is_full = pool->counts.table_full || pool->counts.blocks > blocks;
+        pool->has_sums = is_full; /* a sort that runs out of room leaves its counts there */
+        if (!is_full) {
             break;
         }
         blocks =

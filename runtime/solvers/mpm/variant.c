@@ -72,15 +72,14 @@ static int spare_shared_bytes(const world *world, const scales *scales) {
 }
 
 static tiling tiling_on_cpu(const world *world, const scales *scales) {
-    int given_size = (int)world->settings.group_size;
     enum { PARCEL_BYTES = 84, MOST_BATCH_PLANES = 6 };
     const settings *settings = &world->settings;
     int planes = sum_planes(world, scales);
     int plane_bytes = 4 * (settings->dimension == 3 ? 512 : 256);
     int spare = spare_shared_bytes(world, scales) - planes * plane_bytes;
     int lanes = world->gpu->lockstep_threads;
-    if (given_size || may_loop_long(world)) {
-        return (tiling){given_size ? given_size : 64, spare >= 0};
+    if (may_loop_long(world)) {
+        return (tiling){64, spare >= 0};
     }
     bool has_batches = settings->dimension == 3 && settings->spline == SPLINE_QUADRATIC &&
                        planes <= MOST_BATCH_PLANES;
@@ -91,7 +90,6 @@ static tiling tiling_on_cpu(const world *world, const scales *scales) {
 /* A liquid's tile is so large that few groups fit on a multiprocessor, so each had better be large
  * too. Solids have too many registers for that. */
 static tiling tiling_on_gpu(const world *world, const scales *scales) {
-    int given_size = (int)world->settings.group_size;
     const settings *settings = &world->settings;
     int dimension = settings->dimension;
     int values =
@@ -100,7 +98,15 @@ static tiling tiling_on_gpu(const world *world, const scales *scales) {
     int bytes = (values + sum_planes(world, scales)) * plane_bytes;
     bool only_liquid = corrects_volume(world) && !layout_has(&world->particles.layout, "strain_x");
     int size = dimension == 3 && only_liquid ? 512 : 256;
-    return (tiling){given_size ? given_size : size, bytes <= spare_shared_bytes(world, scales)};
+    return (tiling){size, bytes <= spare_shared_bytes(world, scales)};
+}
+
+/* A group of a size that the user gives need not run in lockstep, so it has no batches. */
+static tiling tiling_of(const world *world, const scales *scales) {
+    tiling chosen =
+        world->gpu->has_cpu_shaders ? tiling_on_cpu(world, scales) : tiling_on_gpu(world, scales);
+    int given = (int)world->settings.group_size;
+    return given ? (tiling){given, chosen.has_sums} : chosen;
 }
 
 /* ---- Defines --------------------------------------------------------------------------------- */
@@ -109,8 +115,7 @@ void write_defines(const world *world, const scales *scales, bool probing,
                    char defines[DEFINES_SIZE]) {
     const settings *settings = &world->settings;
     const liquids *liquids = &scales->liquids;
-    tiling tiling =
-        world->gpu->has_cpu_shaders ? tiling_on_cpu(world, scales) : tiling_on_gpu(world, scales);
+    tiling tiling = tiling_of(world, scales);
     const struct {
         const char *name;
         int value;
