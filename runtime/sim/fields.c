@@ -215,6 +215,10 @@ mpmrt_status field_copy(world *world, field_name field, user_buffer **copy) {
 }
 
 void name_particle(world *world, uint32_t id, char name[PARTICLE_NAME_SIZE]) {
+    if (id == UINT32_MAX) {
+        snprintf(name, PARTICLE_NAME_SIZE, "a particle");
+        return;
+    }
     errors kept = *world->errors;
     mpmrt_array ids = {0};
     mpmrt_array materials = {0};

@@ -60,7 +60,8 @@ mpmrt_status field_write(world *world, field_name field, const mpmrt_array *give
 /* `materials` is the field of that name. */
 material *material_in_row(const world *world, const mpmrt_array *materials, size_t row);
 
-/* For a message: "particle 7 (jelly, of the model elastic)". Leaves the present message alone. */
+/* For a message: "particle 7 (jelly, of the model elastic)", or "a particle" for UINT32_MAX.
+ * Leaves the present message alone. */
 enum { PARTICLE_NAME_SIZE = 400 };
 void name_particle(world *world, uint32_t id, char name[PARTICLE_NAME_SIZE]);
 

@@ -1,12 +1,13 @@
 -- The benchmark: a cube of fluid or elastic material lands on the floor.
 local mpm = require "mpmrt"
+local repeats = require "lib.repeats"
 local p = mpm.params {
   cases = "auto", -- "small", "main", "all", "auto" by the device, or "start" for just one substep
   runs = 5,
   taichi = "", -- the command that runs tools/taichi_block.py, to time it beside the small cases
 }
 
-local DX, DT, WARM_UP, TIMED, SPLASH_TIME = 1 / 256, 5e-5, 50, 400, 0.6
+local DX, DT, TIMED, SPLASH_TIME = 1 / 256, 5e-5, 400, 0.6
 local MATERIALS = {
   fluid = {
     model = "fluid",
@@ -165,19 +166,18 @@ end
 ---@param case BenchCase
 ---@return table<string, number>[] figures of each run
 local function run(case)
-  local runs = {}
-  if case.splash then -- it takes long to develop, so the runs follow one another
-    local sim <close> = set_up(case)
-    sim:advance(SPLASH_TIME)
-    for i = 1, p.runs do
-      runs[i] = measure(sim, case)
-    end
+  local sim <close> = set_up(case)
+  if not case.splash then
+    return repeats.from_start(sim, p.runs, function()
+      local figures = measure(sim, case)
+      figures.taichi = case.set == SETS.small and p.taichi ~= "" and time_taichi(case, sim) or nil
+      return figures
+    end)
   end
-  for i = #runs + 1, p.runs do
-    local sim <close> = set_up(case)
-    sim:step(WARM_UP)
+  local runs = {} -- a splash changes as it goes, so these follow one another
+  sim:advance(SPLASH_TIME)
+  for i = 1, p.runs do
     runs[i] = measure(sim, case)
-    runs[i].taichi = case.set == SETS.small and p.taichi ~= "" and time_taichi(case, sim) or nil
   end
   return runs
 end

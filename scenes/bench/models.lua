@@ -1,8 +1,9 @@
 -- The benchmark's cube of a million particles, made of each model, and of five at once.
 local mpm = require "mpmrt"
+local repeats = require "lib.repeats"
 local p = mpm.params { runs = 5, only = "" } -- only: a Lua pattern for the cases' names
 
-local DX, WARM_UP, TIMED = 1 / 256, 50, 400
+local DX, TIMED = 1 / 256, 400
 local SIDE = mpm.quality("auto", { low = 10, high = 50 })
 local FLUID = { model = "fluid", bulk_modulus = 2.86e5, gamma = 7.15, viscosity = 0.01 }
 local MATERIALS = {
@@ -56,10 +57,9 @@ local CASES = {
 }
 
 ---@param case string
----@return number milliseconds per substep
----@return number bytes per particle
-local function run(case)
-  local sim <close> = mpm.simulation {
+---@return mpmrt.Simulation
+local function set_up(case)
+  local sim = mpm.simulation {
     domain = { min = { 0, 8 * DX, 0 }, max = { 1, 1, 1 } },
     dx = DX,
     dt = 5e-5,
@@ -72,21 +72,21 @@ local function run(case)
     sim:add { shape = shape, material = sim:material(MATERIALS[name]), velocity = { 0, -1, 0 } }
     low = low + { slab.x, 0, 0 }
   end
-  sim:step(WARM_UP)
-  local started = mpm.now()
-  sim:step(TIMED)
-  return 1e3 * (mpm.now() - started) / TIMED, sim:memory().peak / sim.count
+  return sim
 end
 
 print(("%d particles on %s; the median of %d"):format(8 * SIDE ^ 3, mpm.info().renderer, p.runs))
 print(("%-48s %10s %15s"):format("materials", "ms/substep", "bytes/particle"))
 for _, case in ipairs(CASES) do
   if case:find(p.only) then
-    local times, bytes = {}, 0
-    for i = 1, p.runs do
-      times[i], bytes = run(case)
-    end
+    local sim <close> = set_up(case)
+    local times = repeats.from_start(sim, p.runs, function()
+      local started = mpm.now()
+      sim:step(TIMED)
+      return 1e3 * (mpm.now() - started) / TIMED
+    end)
     table.sort(times)
+    local bytes = sim:memory().peak / sim.count
     print(("%-48s %10.4f %15.1f"):format(case, times[(#times + 1) // 2], bytes))
   end
 end

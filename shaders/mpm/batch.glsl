@@ -46,9 +46,9 @@ int add_parcel(int at) {
     s.weight = vec4[](spline_weights(x.w), spline_weights(y.w), spline_weights(z.w));
     Ramp motion = Ramp(first.xyz, mat3(x.xyz, y.xyz, z.xyz));
     Parcel p = Parcel(s, uint(rest.z), first.w, rest.y, rest.w, motion, motion);
-    scatter_plane(p, 0);
-    scatter_plane(p, 1);
-    scatter_plane(p, 2);
+    scatter_plane(p, 0, true);
+    scatter_plane(p, 1, true);
+    scatter_plane(p, 2, true);
     return int(rest.x);
 }
 

@@ -1,5 +1,4 @@
 // The beginning of a substep for one particle: it scatters its momentum, stress and forces.
-#include "mpm/job_queue.glsl"
 #include "mpm/mover.glsl"
 #include "mpm/parted_transfer.glsl"
 #include "sim/force.glsl"
@@ -71,8 +70,8 @@ void begin_substep(Mover m, Response response) {
     } else if (reach > speed_limit) {
         fail_particle(substep + 1, FAILED_OVERFLOW);
 #if THIN_WALLS
-    } else if (tile_has_walls.y && is_parted(own_job(), support, substep + 1)) {
-        scatter_parted(own_job(), support, m.material, size, motion, impulse, damage_of(m),
+    } else if (tile_has_walls.y && is_parted(own_job, support, substep + 1)) {
+        scatter_parted(own_job, support, m.material, size, motion, impulse, damage_of(m),
                        substep + 1);
 #endif
     } else {

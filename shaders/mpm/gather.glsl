@@ -1,5 +1,7 @@
-// From the tile to a particle (Jiang et al. 2015).
-#include "mpm/tile_values.glsl"
+// From the grid to a particle (Jiang et al. 2015). A copy of the nodes in shared memory would be
+// quicker to read, but leave room for half as many groups.
+#include "mpm/tile.glsl"
+#include "mpm/velocities.glsl"
 
 // What the grid holds around a particle.
 struct Flow {
@@ -9,6 +11,9 @@ struct Flow {
     vecd before; // with FLIP, the velocity before any impulse
     float damage;
 };
+
+// So that a GPU has the next plane's loads under way while it sums this one's.
+const bool UNROLLS_GATHER = !bool(SOFTWARE) && SUPPORT < 4;
 
 void next_plane(inout Support s) {
     s.weight[0] = s.weight[0].yzwx;
@@ -26,19 +31,21 @@ Flow gather(Support s) {
         vec4 plane = vec4(0.0);
         vec3 plane_dy = vec3(0.0), plane_dz = vec3(0.0);
         for (int y = 0; y < SUPPORT; y++) {
+            Line along_z = line_in_grid(s.first, x, y, node_index(Node(1u, 0u)));
             vec4 line = vec4(0.0);
             vec3 line_dz = vec3(0.0);
             for (int z = 0; z < SUPPORT_Z; z++) {
-                NodeValues node = tile_values_at(s.first, ivec3(x, y, z));
+                uint at = index_along(along_z, z);
+                vec4 node = fetch_node(at);
                 float weight = s.weight[0].x * s.weight[1][y] * s.weight[2][z];
 #if FLIP
-                before += weight * node.before;
+                before += weight * fetch_node(at + BLOCK_NODES).xyz;
 #endif
 #if FRACTURE
-                damage += weight * node.damage;
+                damage += weight * fetch_node(at + damage_index(Node(0u, 0u))).x;
 #endif
-                line += s.weight[2][z] * node.now;
-                line_dz += s.slope[2][z] * node.now.xyz;
+                line += s.weight[2][z] * node;
+                line_dz += s.slope[2][z] * node.xyz;
             }
             plane += s.weight[1][y] * line;
             plane_dy += s.slope[1][y] * line.xyz;
@@ -49,7 +56,7 @@ Flow gather(Support s) {
         value_dy += s.weight[0].x * plane_dy;
         value_dz += s.weight[0].x * plane_dz;
         next_plane(s);
-    } while (++x < planes);
+    } while (++x < (UNROLLS_GATHER ? SUPPORT : planes));
     return Flow(vecd(value), matd(mat3(value_dx, value_dy, value_dz)), value.w, vecd(before),
                 damage);
 }

@@ -5,7 +5,7 @@
 #if SOFTWARE
 #define GROUP_SIZE LOCKSTEP
 #else
-#define GROUP_SIZE 64
+#define GROUP_SIZE 32 // with two nodes each, twice as many blocks fit on a multiprocessor
 #endif
 layout(local_size_x = GROUP_SIZE) in;
 #include "numerics/lockstep.glsl"
@@ -13,7 +13,7 @@ layout(local_size_x = GROUP_SIZE) in;
 #define ADDS_NO_SUMS
 #define NODE_ACCESS coherent
 #define PENDING_BINS 1
-#define PENDING_SETS 1u
+#define PENDING_SETS 2u // damping, then walls
 #include "mpm/velocities.glsl"
 #include "mpm/visits.glsl"
 #include "mpm/window.glsl"
@@ -30,48 +30,52 @@ layout(std430) restrict readonly buffer node_solids {
     float in_colliders[];
 };
 
+uniform int substep;
 uniform vecd gravity_gain; // over this substep
 uniform float damping_loss;
 
-vec4 mixture_at(Node node) {
-    float liquid = sum_at(node, LIQUID);
-    vec2 sums = vec2(top_density * sum_at(node, DENSITY), top_tension * sum_at(node, TENSION));
-    return vec4(liquid > 0.0 ? sums / liquid : vec2(0.0),
-                vec2(liquid, sum_at(node, VOLUME) - liquid) / volume_scale);
+vec4 mixture_of(Sums s) {
+    float liquid = s.mixture.x;
+    return vec4(liquid > 0.0 ? vec2(top_density, top_tension) * s.mixture.yz / liquid : vec2(0.0),
+                vec2(liquid, s.volume - liquid) / volume_scale);
 }
 
-vecd take_velocity(Node node, float mass) {
+vecd take_velocity(Node node, Sums s) {
+#if BUNDLES // which leave this check to us: mpm/tile_sums.glsl
+    if (s.fullest > count_limit) {
+        fail(substep, FAILED_CROWDED, NOWHERE);
+    }
+#endif
 #if MIXTURE
-    nodes[mixture_index(node)] = mixture_at(node);
+    nodes[mixture_index(node)] = mixture_of(s);
 #endif
 #if SURFACE_TENSION
     nodes[potential_index(node)] = vec4(0.0);
 #endif
 #if FRACTURE
-    nodes[damage_index(node)].x = sum_at(node, DAMAGE) / max(sum_at(node, BRITTLE), 1e-9);
+    nodes[damage_index(node)].x = s.fracture.y / max(s.fracture.x, 1e-9);
 #endif
 #if FLIP
-    vecd before = mass > 0.0 ? vector_at(node, 0) / (mass * velocity_scale) : vecd(0.0);
+    vecd before = s.mass > 0.0 ? s.momentum / (s.mass * velocity_scale) : vecd(0.0);
     nodes[node_index(node) + BLOCK_NODES] = vec4(widen(before), 0.0);
 #endif
-    return scattered_velocity(node, mass);
+    return scattered_velocity(s);
 }
 
 vecd damped = vecd(0.0), from_walls = vecd(0.0); // this thread's impulses
 
-void update_node(Node node, float share_in_solids) {
-    vec2 amount = amount_at(node);
+void update_node(Node node, Sums s, float share_in_solids) {
     // So that the division is rounded before gravity is added, whether or not it is stored.
-    precise vecd velocity = taking ? take_velocity(node, amount.x) : vecd(nodes[node_index(node)]);
-    if (updating && amount.x > 0.0) {
+    precise vecd velocity = taking ? take_velocity(node, s) : vecd(nodes[node_index(node)]);
+    if (updating && s.mass > 0.0) {
         velocity += gravity_gain;
-        damped -= damping_loss * amount.x * velocity;
+        damped -= damping_loss * s.mass * velocity;
         velocity -= damping_loss * velocity;
     }
 #if COLLIDERS && CORRECT_VOLUME
     share_in_solids += (1.0 - share_in_solids) * in_colliders[node.slot * BLOCK_NODES + node.place];
 #endif
-    float fill = taking ? amount.y / volume_scale + share_in_solids : nodes[node_index(node)].w;
+    float fill = taking ? s.volume / volume_scale + share_in_solids : nodes[node_index(node)].w;
     nodes[node_index(node)] = vec4(widen(velocity), fill);
 }
 
@@ -104,7 +108,7 @@ void update_window(Window w) {
         ivecd point = w.first + unflatten(n, w.size);
         Node node = locate(w, point);
         if (node.slot != NOWHERE) {
-            update_node(node, bool(CORRECT_VOLUME) ? share_in_walls(point) : 0.0);
+            update_node(node, sums_at(node), bool(CORRECT_VOLUME) ? share_in_walls(point) : 0.0);
         }
     }
 }
@@ -126,15 +130,37 @@ void clear_window(Window w) {
     }
 }
 
-void update_block(Window w) {
-    if (!bool(SOFTWARE) && is_plain(w)) {
-        Node node = Node(w.slot, gl_LocalInvocationIndex);
-        update_node(node, 0.0);
-        if (clearing) {
-            clear_sums(node);
-        }
+// A group adds up its impulses first, since all groups add to the same few words.
+void tally_group(uint set, uint source, vecd impulse) {
+    clear_pending(set);
+    wait_for_group();
+    if (impulse != vecd(0.0)) {
+        add_pending(set, impulse, 0u);
+    }
+    wait_for_group();
+    tally_pending(set, source);
+}
+
+// Most of a splash's nodes are empty, and need no clearing.
+void update_inner_node(Node node, Sums s) {
+    update_node(node, s, 0.0);
+    if (clearing && !s.is_empty) {
+        clear_sums(node);
+    }
+}
+
+void update_block(uint slot) {
+#if !SOFTWARE
+    // These loads are under way while the site is found.
+    Node low = Node(slot, gl_LocalInvocationIndex), high = Node(slot, low.place + BLOCK_NODES / 2u);
+    Sums at_low = sums_at(low), at_high = sums_at(high);
+    if (is_inner(site_in(slot))) {
+        update_inner_node(low, at_low);
+        update_inner_node(high, at_high);
         return;
     }
+#endif
+    Window w = window_of(slot);
     update_window(w);
     if (updating && w.faces != 0) {
         int faces = w.faces;
@@ -149,7 +175,7 @@ void update_block(Window w) {
     if (clearing) {
         clear_window(w);
     }
-    tally_momentum(FROM_WALLS, from_walls);
+    tally_group(1u, FROM_WALLS, from_walls);
 }
 
 void main() {
@@ -164,12 +190,8 @@ void main() {
         return;
     }
 #endif
-    update_block(window_of(slot));
+    update_block(slot);
     if (damping_loss > 0.0) {
-        clear_pending(0u);
-        wait_for_group();
-        add_pending(0u, damped, 0u);
-        wait_for_group();
-        tally_pending(0u, FROM_DAMPING);
+        tally_group(0u, FROM_DAMPING, damped);
     }
 }

@@ -1,5 +1,6 @@
 // What the parts of mpm/particles.comp share.
 #include "mpm/motion.glsl"
+#include "mpm/tile.glsl"
 #include "sim/material.glsl"
 
 // As in solvers/mpm/passes.h. Committing keeps what the model does to H and its state.
@@ -14,17 +15,8 @@ uniform int substep; // the one that is gathered; the next is scattered, at `tim
 // A model with a state changes most particles in most substeps, so they are stored only after it.
 const bool STORES_ONCE = LANES_state != 0u;
 
-// Of the tile. In registers, these would take a solid past the 64 that four groups can each have.
-// llvmpipe has registers to spare, and slow loads.
-#if SOFTWARE
-#define OF_TILE
-#else
-#define OF_TILE shared
-#endif
-OF_TILE ivecd tile_origin;
-OF_TILE Faces tile_faces;
-OF_TILE bool tile_is_near;    // to a collider
-OF_TILE bvec2 tile_has_walls; // thin ones, in the substep that is gathered and in the next
+bool tile_is_near;    // to a collider
+bvec2 tile_has_walls; // thin ones, in the substep that is gathered and in the next
 
 // A particle while it is stepped.
 struct Mover {

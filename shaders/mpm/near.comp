@@ -2,6 +2,7 @@
 // What is not listed gets the values that it would get from a visit.
 layout(local_size_x = 64) in;
 
+#define JOB_ACCESS
 #define PLANE_ACCESS
 #define VISIT_ACCESS
 #include "mpm/contact_law.glsl"

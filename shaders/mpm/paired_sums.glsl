@@ -10,6 +10,10 @@ uint reach_bits(ivec3 point) {
     return 1u << point.x | 1u << TILE + point.y | 1u << 2 * TILE + point.z;
 }
 
+bool is_reached(ivecd point) {
+    return (reach_bits(point) & ~tile_reach) == 0u;
+}
+
 void clear_in_tile(uint at) {
     for (int pair = 0; pair < PAIRS; pair++) {
         tile_pairs[pair * PLANE + at] = 0.0LF;

@@ -23,7 +23,6 @@ Flow gather_parted(uint job, Support s, int substep) {
 
 void scatter_parted(uint job, Support s, uint material, Size size, Affine motion, Affine impulse,
                     float damage, int substep) {
-    uint fullest = 0u;
     vec3 mixture = volume_scale * size.share * mixture_shares(material);
     EACH_OF_SUPPORT(k) {
         Reached at = reach_own_side(job, s, k, substep);
@@ -47,5 +46,4 @@ void scatter_parted(uint job, Support s, uint material, Size size, Affine motion
         }
         fullest = max(fullest, max(mass, volume));
     }
-    has_overfilled = has_overfilled || fullest > count_limit;
 }

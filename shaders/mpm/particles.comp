@@ -12,8 +12,6 @@ layout(local_size_x = GROUP_SIZE) in;
 #include "mpm/begin_substep.glsl"
 #include "mpm/end_substep.glsl"
 
-uniform uint job_count;
-
 void step_particle(uint i) {
     Record r = load_record(i);
     Mover m = Mover(i, r, material_of(r), offset_from(tile_origin, get_position(r)), vecd(0.0),
@@ -48,7 +46,7 @@ void step_particle(uint i) {
 
 // llvmpipe runs a loop's body once more than a test at its top allows, so this has it at the end.
 void step_particles(uint first, uint end) {
-    uint i = first + gl_LocalInvocationIndex;
+    uint i = first + own_thread;
     if (i >= end) {
         return;
     }
@@ -62,15 +60,12 @@ void step_particles(uint first, uint end) {
     } while (i < end);
 }
 
-void open_job(uint job) {
-    if (bool(SOFTWARE) || gl_LocalInvocationIndex == 0u) {
-        tile_origin = ivecd(jobs[job].origin);
-        tile_faces = faces_from(tile_origin);
-        tile_is_near = bool(COLLIDERS) && jobs[job].is_near != 0u;
-        tile_has_walls = bvec2(tile_has_planes(job, substep), tile_has_planes(job, substep + 1));
-    }
-    load_tile(job);
-    open_sums(job);
+void open_job() {
+    tile_is_near = bool(COLLIDERS) && jobs[own_job].is_near != 0u;
+    tile_has_walls =
+        bvec2(tile_has_planes(own_job, substep), tile_has_planes(own_job, substep + 1));
+    open_tile();
+    open_sums();
 #if BATCH > 0
     open_batches();
 #endif
@@ -85,8 +80,8 @@ void open_job(uint job) {
 #endif
 }
 
-void close_job(uint job) {
-    close_sums(job, substep + 1);
+void close_job() {
+    close_sums(substep + 1);
 #if FORCE_COUNT > 0
     tally_pending(0u, FROM_FORCES);
 #endif
@@ -99,14 +94,12 @@ void close_job(uint job) {
 }
 
 void main() {
-    take_job();
-    uint job = own_job();
-    if (job >= job_count) {
+    if (!take_job()) {
         return;
     }
-    bool failed_before = gathering && status.failure < failure_code(substep, FAILED_TOO_FAST);
-    uint first = jobs[job].first, end = first + jobs[job].count;
-    open_job(job);
+    uint first = jobs[own_job].first, end = first + jobs[own_job].count;
+    bool failed_before = status.failure < (gathering ? failure_code(substep, FAILED_TOO_FAST) : 0u);
+    open_job();
     wait_for_group();
 #if BATCH > 0
     do {
@@ -118,5 +111,5 @@ void main() {
     step_particles(first, failed_before ? first : end);
 #endif
     wait_for_group();
-    close_job(job);
+    close_job();
 }

@@ -2,28 +2,36 @@
 // particles with their tile.
 #include "mpm/spline.glsl"
 
-// As in solvers/mpm/pool.c.
-const uint BLOCK_NODES = 64u, JOB_PARTICLES = 1024u, LAYERS = 16u;
-const int CORNERS = 1 << DIM;
+// As in solvers/mpm/pool.h.
+const uint BLOCK_NODES = 64u, JOB_PARTICLES = 1024u, SMALL_JOB = 16u, LAYERS = 16u;
+const int CORNERS = 1 << DIM, CORNER_PAIRS = CORNERS / 2;
 const uint NOWHERE = 0xffffffffu;
 
 layout(std430) restrict buffer block_list {
     uint block_in_slot[];
 };
 
-// Up to JOB_PARTICLES particles with the same home.
+// Up to JOB_PARTICLES particles with the same home. Those of SMALL_JOB or fewer come last.
 struct Job {
     uint first;
     uint count;
     uint home;
-    uint is_near;  // to a collider
-    ivec4 origin;  // the tile's lowest node
-    uint slots[8]; // of the tile's blocks
+    uint is_near;   // to a collider
+    ivec4 origin;   // the tile's lowest node
+    uvec2 slots[4]; // of the tile's blocks, paired along the last axis
 };
 
-layout(std430) restrict buffer job_list {
+#ifndef JOB_ACCESS
+#define JOB_ACCESS readonly
+#endif
+layout(std430) restrict JOB_ACCESS buffer job_list {
     Job jobs[];
 };
+
+uint slot_at(uint job, uint corner) {
+    uvec2 pair = jobs[job].slots[corner / 2u];
+    return corner % 2u == 0u ? pair.x : pair.y;
+}
 
 // Each separate body has a field, with blocks of its own; all other material is in field 0.
 uint field_of(Record r) {

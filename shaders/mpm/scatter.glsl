@@ -2,18 +2,30 @@
 #include "mpm/tile_sums.glsl"
 #include "sim/material.glsl"
 
+// A node, by its tile_index or its first sum_index.
+struct Target {
+    bool is_in_tile;
+    int index;
+};
+
 #if BATCH > 0
 int cell_sums[2 * PAIRS * PLANE]; // of the cell in hand, as if it were the first: mpm/batch.glsl
 
-void deposit(int plane, int at, int amount) {
-    cell_sums[plane * PLANE + at] += amount;
+void deposit(int plane, Target at, int amount) {
+    cell_sums[plane * PLANE + at.index] += amount;
 }
 #else
-#define deposit add_to_tile
+void deposit(int plane, Target at, int amount) {
+    if (at.is_in_tile) {
+        add_to_tile(plane, at.index, amount);
+    } else {
+        add_straight(plane, uint(at.index), amount);
+    }
+}
 #endif
 
 // Adds the nearest count to a channel, and gives what was added. Truncating would act as drag.
-float add(int channel, int at, float amount) {
+float add(int channel, Target at, float amount) {
     float whole = roundEven(amount);
     deposit(channel, at, int(whole));
 #if WIDE_SUMS
@@ -29,7 +41,7 @@ const float ROUNDER = 8388608.0;
 uniform float rounder = ROUNDER; // which a compiler cannot cancel against the constant
 
 // The same for an amount from 0 to 2^23, which an addition can round.
-float add_positive(int channel, int at, float weight, float amount) {
+float add_positive(int channel, Target at, float weight, float amount) {
 #if WIDE_SUMS
     return add(channel, at, weight * amount);
 #else
@@ -61,9 +73,14 @@ Ramp ramp_of(Affine field, Support s) {
     return Ramp(widen(velocity_scale * field.value) + steps * widen(s.to_first), steps);
 }
 
-void add_ramp(int channel, int at, float mass, Ramp ramp, vec3 node) {
-    vec3 at_line = ramp.at_first + node.x * ramp.steps[0] + node.y * ramp.steps[1];
-    vec3 momentum = mass * (at_line + node.z * ramp.steps[2]);
+// NVIDIA's compiler does not drop a product with zero.
+vec3 stepped(vec3 from, int count, vec3 each) {
+    return count == 0 ? from : from + float(count) * each;
+}
+
+void add_ramp(int channel, Target at, float mass, Ramp ramp, ivec3 node) {
+    vec3 at_plane = ramp.at_first + float(node.x) * ramp.steps[0];
+    vec3 momentum = mass * stepped(stepped(at_plane, node.y, ramp.steps[1]), node.z, ramp.steps[2]);
     for (int axis = 0; axis < DIM; axis++) {
         add(channel + axis, at, momentum[axis]);
     }
@@ -107,15 +124,17 @@ float pick(vec4 values, int n) {
 
 // Momentum is taken from the rounded mass, so that a node's velocity is a true mean however light
 // the node is.
-void scatter_plane(Parcel p, int x) {
-    int first = tile_index(p.support.first);
+void scatter_plane(Parcel p, int x, bool to_tile) {
     vec3 mixture = p.volume * mixture_shares(p.material);
+    float plane = pick(p.support.weight[0], x);
     for (int y = 0; y < SUPPORT; y++) {
-        float line = pick(p.support.weight[0], x) * p.support.weight[1][y];
+        Line along_z = line_in_grid(p.support.first, x, y, sum_index(1u, 0, 0u));
+        float line = plane * p.support.weight[1][y];
         for (int z = 0; z < SUPPORT_Z; z++) {
-            int at = first + x * STRIDE.x + y * STRIDE.y + z;
+            ivec3 node = ivec3(x, y, z);
+            int index = to_tile ? tile_index(p.support.first, node) : int(index_along(along_z, z));
+            Target at = Target(to_tile, index);
             float weight = p.support.weight[2][z];
-            vec3 node = vec3(x, y, z);
             float rounded = add_positive(MASS, at, weight, line * p.mass);
             add_ramp(0, at, rounded, p.motion, node);
 #if FLIP
@@ -138,10 +157,19 @@ void scatter_plane(Parcel p, int x) {
 }
 
 #if BATCH == 0
-void scatter(Parcel p, uint particle) {
+void scatter_planes(Parcel p, bool to_tile) {
     int x = 0;
     do {
-        scatter_plane(p, x);
+        scatter_plane(p, x, to_tile);
     } while (++x < planes);
+}
+
+// Two copies, so that neither chooses at each node.
+void scatter(Parcel p, uint particle) {
+    if (has_tile()) {
+        scatter_planes(p, true);
+    } else {
+        scatter_planes(p, false);
+    }
 }
 #endif

@@ -68,7 +68,7 @@ void meet_others(Node own, Site site) {
     if (amount.x <= 0.0 || total_mass == amount.x || overlap <= 0.0) {
         return;
     }
-    vecd velocity = scattered_velocity(own, amount.x), inwards = fill_gradient(own, site);
+    vecd velocity = scattered_velocity(sums_at(own)), inwards = fill_gradient(own, site);
     vecd change = vecd(0.0);
     for (uint field = 0u; field < field_count; field++) {
         Node other = Node(slot_of_field[field], own.place);
@@ -80,7 +80,7 @@ void meet_others(Node own, Site site) {
         vecd across = into_other - inwards;
         float friction = max(field_friction[field], field_friction[site.field]);
         if (length(across) > 1e-15) {
-            vecd relative = velocity - scattered_velocity(other, mass);
+            vecd relative = velocity - scattered_velocity(sums_at(other));
             change -=
                 mass / total_mass * velocity_lost(relative, normalize(across), overlap, friction);
         }

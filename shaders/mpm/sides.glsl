@@ -19,7 +19,8 @@ uint plane_index(Node node, int substep) {
 bool tile_has_planes(uint job, int substep) {
     float any_set = 0.0;
     for (int corner = 0; bool(THIN_WALLS) && corner < CORNERS; corner++) {
-        any_set += wall_planes[plane_index(Node(jobs[job].slots[corner], BLOCK_NODES), substep)].x;
+        any_set +=
+            wall_planes[plane_index(Node(slot_at(job, uint(corner)), BLOCK_NODES), substep)].x;
     }
     return any_set > 0.0;
 }
@@ -44,7 +45,7 @@ Reached reach_node(uint job, Support s, ivec3 k) {
     float weight = dot(s.weight[0], vec4(equal(NODES, ivec4(k.x)))) *
                    dot(s.weight[1], vec4(equal(NODES, ivec4(k.y)))) *
                    dot(s.weight[2], vec4(equal(NODES, ivec4(k.z))));
-    uint slot = jobs[job].slots[flatten(point >> findMSB(BLOCK), ivecd(2))];
+    uint slot = slot_at(job, flatten(point >> findMSB(BLOCK), ivecd(2)));
     return Reached(Node(slot, flatten(point & (BLOCK - 1), ivecd(BLOCK))), weight,
                    s.to_first + vecd(k));
 }

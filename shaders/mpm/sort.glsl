@@ -1,6 +1,7 @@
 // What the passes of the counting sort share. A block's particles end up ordered BY_CELL, so that
 // neighbouring threads read the same nodes, or else in layers, by their rank within their cell and
 // then by cell, so that they add to different ones.
+#define JOB_ACCESS
 #include "mpm/table.glsl"
 #include "numerics/dispatch.glsl"
 #include "sim/fate.glsl"
@@ -16,6 +17,13 @@ const float MOST_LEAD = 0.8 * float(TILE_SLACK); // as in solvers/mpm/plan.c
 layout(std430) restrict buffer grid_sums {
     uint in_cell[]; // 64 per table entry
 };
+
+// It borrows the grid's nodes too.
+layout(std430) restrict buffer grid_nodes {
+    uint comes_from[]; // for each place in the new order
+};
+
+uniform uint job_capacity; // small jobs wait beyond it, until the large ones have been counted
 
 // The particles of one rank in one block. Those beyond LAYERS follow, in any order.
 struct Layer {

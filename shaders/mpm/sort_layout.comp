@@ -3,7 +3,7 @@
 
 layout(local_size_x = 64) in;
 
-uniform uint job_capacity;
+uniform uint job_particles; // at most
 
 // Gives the place after the last layer.
 uint lay_out_layers(uint cells, uint slot, uint layer_count, uint first) {
@@ -28,13 +28,20 @@ void start_cells(uint cells, uint first) {
     }
 }
 
+void set_job(uint job, uint home, uint first, uint count) {
+    jobs[job].first = first;
+    jobs[job].count = count;
+    jobs[job].home = home;
+}
+
 void add_jobs(uint home, uint first, uint total) {
-    uint count = (total + JOB_PARTICLES - 1u) / JOB_PARTICLES;
-    uint job = atomicAdd(counts.jobs, count);
-    for (uint k = 0u; k < count && job + k < job_capacity; k++) {
-        jobs[job + k].first = first + k * JOB_PARTICLES;
-        jobs[job + k].count = min(total - k * JOB_PARTICLES, JOB_PARTICLES);
-        jobs[job + k].home = home;
+    if (total <= SMALL_JOB) {
+        set_job(job_capacity + atomicAdd(counts.small_jobs, 1u), home, first, total);
+        return;
+    }
+    uint job = atomicAdd(counts.large_jobs, (total + job_particles - 1u) / job_particles);
+    for (uint done = 0u; done < total && job < job_capacity; done += job_particles, job++) {
+        set_job(job, home, first + done, min(total - done, job_particles));
     }
 }
 

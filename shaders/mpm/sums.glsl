@@ -30,6 +30,7 @@ uniform float mass_scale;               // counts per unit of Size.mass
 uniform float volume_scale;             // counts per full cell
 uniform float velocity_scale;           // momentum counts per mass count, at 1 m/s
 uniform float fine_scale;               // fine counts per count
+uniform uint count_limit;               // of a node's mass or volume
 uniform float top_density, top_tension; // at which a liquid adds as much to these as to LIQUID
 
 struct Node {
@@ -60,32 +61,54 @@ VIEW(usamplerBuffer, grid_sums, uint)
 #define read_sum(i) sums[i]
 #endif
 
+// A node's sums, in counts. One that is loaded and never used costs nothing.
+struct Sums {
+    vecd momentum, impulse;
+    float mass, volume;
+    vec3 mixture;  // LIQUID, DENSITY and TENSION
+    vec2 fracture; // BRITTLE and DAMAGE
+    uint fullest;  // of mass and volume, without the fine counts
+    bool is_empty;
+};
+
+int plane_at(Node node, int plane) {
+    return read_sum(sum_index(node.slot, plane, node.place));
+}
+
 float sum_at(Node node, int channel) {
-    float sum = float(read_sum(sum_index(node.slot, channel, node.place)));
+    float sum = float(plane_at(node, channel));
 #if WIDE_SUMS
-    sum += float(read_sum(sum_index(node.slot, CHANNELS + channel, node.place))) / fine_scale;
+    sum += float(plane_at(node, CHANNELS + channel)) / fine_scale;
 #endif
     return sum;
 }
 
-// Momentum, from channel 0, or the impulse, in counts.
 vecd vector_at(Node node, int channel) {
     return vecd(vec3(sum_at(node, channel), sum_at(node, channel + 1),
                      DIM == 3 ? sum_at(node, channel + 2) : 0.0));
 }
 
-// Mass and volume, in counts.
+// Mass and volume.
 vec2 amount_at(Node node) {
     return vec2(sum_at(node, MASS), sum_at(node, VOLUME));
 }
 
+Sums sums_at(Node node) {
+    int bits = 0;
+    for (int plane = 0; plane < PLANES; plane++) {
+        bits |= plane_at(node, plane);
+    }
+    return Sums(vector_at(node, 0), bool(FLIP) ? vector_at(node, IMPULSE) : vecd(0.0),
+                sum_at(node, MASS), sum_at(node, VOLUME),
+                vec3(sum_at(node, LIQUID), sum_at(node, DENSITY), sum_at(node, TENSION)),
+                vec2(sum_at(node, BRITTLE), sum_at(node, DAMAGE)),
+                max(uint(plane_at(node, MASS)), uint(plane_at(node, VOLUME))), bits == 0);
+}
+
 // In m/s, with all that has been scattered.
-vecd scattered_velocity(Node node, float mass) {
-    vecd momentum = vector_at(node, 0);
-#if FLIP
-    momentum += vector_at(node, IMPULSE);
-#endif
-    return mass > 0.0 ? momentum / (mass * velocity_scale) : vecd(0.0);
+vecd scattered_velocity(Sums s) {
+    vecd momentum = bool(FLIP) ? s.momentum + s.impulse : s.momentum;
+    return s.mass > 0.0 ? momentum / (s.mass * velocity_scale) : vecd(0.0);
 }
 
 void clear_sums(Node node) {

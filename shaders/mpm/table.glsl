@@ -5,7 +5,8 @@
 // As in solvers/mpm/pool.h.
 layout(std430) restrict buffer pool_counts {
     uint blocks;
-    uint jobs;
+    uint large_jobs;
+    uint small_jobs;
     uint particles;
     uint crowding; // the most particles in one cell
     uint table_full;

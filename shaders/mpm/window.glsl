@@ -26,9 +26,15 @@ Window window_of(uint slot) {
     return w;
 }
 
-// Whether it is just its block, with no wall.
-bool is_plain(Window w) {
-    return w.faces == 0 && w.size == ivecd(BLOCK);
+// Whether a block lies between the leads of all faces, so that its window is itself, with no wall.
+bool is_inner(Site site) {
+    bool is_between = true;
+    for (int axis = 0; axis < DIM; axis++) {
+        int first = BLOCK * site.block[axis];
+        is_between =
+            is_between && first > wall_lead[2 * axis] && first + BLOCK <= wall_lead[2 * axis + 1];
+    }
+    return is_between;
 }
 
 // The node's slot may be NOWHERE.

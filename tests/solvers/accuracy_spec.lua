@@ -49,6 +49,22 @@ describe("small motions", function()
     end)
   end
 
+  it("a fast body's sums give up half their margin before they take a second word", function()
+    local function after(speed)
+      local sim <close> = scenes.tank(3, { dt = 1e-5 })
+      local shape, jelly = scenes.cube(3, 0.25, 0.625), sim:material "jelly"
+      sim:add { shape = shape, material = jelly, velocity = { speed, 0, 0 } }
+      sim:step(100)
+      local totals = sim:totals()
+      assert.near(-9.81, totals.momentum.y / totals.mass / sim.time, 0.03 * 9.81)
+      assert.equal(0, sim:health().retries)
+      return sim:memory().grid_sums
+    end
+    local one_word = after(20)
+    assert.equal(one_word, after(40))
+    assert.is_true(after(80) > one_word)
+  end)
+
   it("damping slows a body by exp(-rate t)", function()
     local sim <close> = scenes.tank(2, { gravity = { 0, 0 }, damping = 3 })
     sim:add {

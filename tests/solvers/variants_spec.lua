@@ -18,6 +18,72 @@ local SCENE = [[
   print(sim:hash())
 ]]
 
+-- So many lone drops that a GPU bundles them.
+local SPRAY = [[
+  local mpm = require "mpmrt"
+  local cells = dimension == 3 and 64 or 512
+  local function random(low, high)
+    local v = {}
+    for axis = 1, dimension do v[axis] = low + (high - low) * math.random() end
+    return v
+  end
+  local sim = mpm.simulation {
+    domain = { min = random(0, 0), max = random(1, 1) },
+    dx = 1 / cells,
+    walls = { xmin = "open" },
+    tuning = { group_size = group_size },
+  }
+  math.randomseed(5)
+  for _, material in ipairs(materials) do
+    local positions, velocities = {}, {}
+    for i = 1, 1200 do
+      positions[i] = i % 4 == 0 and random(0.5, 0.5 + 5 / cells) or random(0, 1)
+      velocities[i] = random(-9, 9)
+    end
+    sim:add { positions = positions, velocities = velocities, material = sim:material(material) }
+  end
+  if has_more then
+    local ball = mpm.sphere { center = random(0.4, 0.6), radius = 0.3 }
+    sim:collider { shape = ball:shell(0.2 / cells) }
+    sim:force { kind = "wind", velocity = random(1, 2) }
+  end
+  sim:step(12)
+  print(sim:hash(), sim:health().removed > 0)
+]]
+
+-- Lone drops, and 46 particles in nine cells, as near as can be to a node at the corner of four
+-- homes. So all jobs are small, and that node has 16.09 particles' mass, with room for 16.
+local CROWD = [[
+  local mpm = require "mpmrt"
+  local sim = mpm.simulation {
+    domain = { min = { 0, 0 }, max = { 256, 256 } },
+    dx = 1,
+    gravity = { 0, 0 },
+    tuning = { group_size = group_size },
+  }
+  local positions = {}
+  for n = 0, 24 * 24 - 1 do
+    positions[n + 1] = { 8 + 8 * (n % 24), 8 + 8 * (n // 24) }
+  end
+  for n, count in ipairs { 0, 5, 6, 5, 6, 6, 6, 6, 6 } do
+    for _ = 1, count do
+      table.insert(positions, { 226 + 0.501 * ((n - 1) % 3 - 1), 226 + 0.501 * ((n - 1) // 3 - 1) })
+    end
+  end
+  sim:add { positions = positions, material = sim:material { model = "dust", density = 1024 } }
+  sim:step()
+  print(sim:hash(), sim:health().retries > 0)
+]]
+
+local function run(variable, script)
+  local command = ("%s %s -e %s"):format(variable, shell.mpmrt, shell.quote(script))
+  local status, output, messages = shell.run(command)
+  assert.equal(0, status, messages)
+  return output
+end
+
+local AS_CPU, AS_GPU = "unset MPMRT_GPU_SHADERS;", "MPMRT_GPU_SHADERS=1"
+
 describe("a GPU's shaders", function()
   local CASES = {
     ["a liquid"] = "dimension, material = 3, { model = 'fluid' }",
@@ -26,11 +92,26 @@ describe("a GPU's shaders", function()
   }
   for name, settings in pairs(CASES) do
     it("give the bits of a CPU's for " .. name, function()
-      local command = ("%s -e %s"):format(shell.mpmrt, shell.quote(settings .. SCENE))
-      local status, hash, messages = shell.run("unset MPMRT_GPU_SHADERS; " .. command)
-      assert.equal(0, status, messages)
+      local hash = run(AS_CPU, settings .. SCENE)
       assert.matches("^%x+\n$", hash)
-      assert.same({ 0, hash, messages }, { shell.run("MPMRT_GPU_SHADERS=1 " .. command) })
+      assert.equal(hash, run(AS_GPU, settings .. SCENE))
+    end)
+  end
+end)
+
+describe("bundles of small jobs", function()
+  local CASES = {
+    ["change no bit of spray"] = "dimension, materials = 3, { { model = 'fluid' } }" .. SPRAY,
+    ["change none beside a thin wall, in wind, in 2D"] = "dimension, has_more = 2, true "
+      .. "materials = { { model = 'dust' }, { model = 'elastic' } }"
+      .. SPRAY,
+    ["do not hide a node that overflows"] = CROWD,
+  }
+  for name, script in pairs(CASES) do
+    it(name, function()
+      local expected = run(AS_CPU, "group_size = 40 " .. script) -- which has no bundles
+      assert.matches("^%x+\ttrue\n$", expected)
+      assert.equal(expected, run(AS_GPU, script))
     end)
   end
 end)

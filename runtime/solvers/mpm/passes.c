@@ -73,6 +73,21 @@ passes passes_of(pool *pool) {
     return (passes){pool, buffer_named(pool->world->gpu, &pool->world->memory, "scratch")};
 }
 
+/* As in mpm/job_queue.glsl. A bundle takes longer than one job, so it pays only if jobs queue. */
+static void share_out_jobs(passes *passes) {
+    const pool *pool = passes->pool;
+    size_t jobs = pool_job_count(pool);
+    size_t per_bundle = jobs > JOBS_AT_ONCE ? jobs_per_bundle(pool->world, &passes->scales) : 0;
+    size_t bundles = per_bundle ? (pool->counts.small_jobs + per_bundle - 1) / per_bundle : 0;
+    size_t singles = per_bundle ? pool->counts.large_jobs : jobs;
+    size_t spare = pool->world->gpu->has_cpu_shaders ? jobs / 2 : 0;
+    passes->particle_groups = singles + bundles + spare;
+    kernel_set(passes->particles, "single_count", (double)singles);
+    kernel_set(passes->particles, "bundle_count", (double)bundles);
+    kernel_set(passes->particles, "bundle_spacing",
+               bundles ? ilogb(1 + (double)singles / (double)bundles) : 0);
+}
+
 mpmrt_status passes_resume(passes *passes) {
     const settings *settings = &passes->pool->world->settings;
     double dt = passes->dt;
@@ -86,6 +101,7 @@ mpmrt_status passes_resume(passes *passes) {
     if (passes->accelerations) {
         kernel_bind(passes->particles, "solver_values", passes->accelerations);
     }
+    share_out_jobs(passes);
     kernel_set(passes->particles, "dt", dt);
     kernel_set(passes->particles, "courant_limit", courant_limit(settings));
     kernel_set(passes->particles, "unlisted_speed", passes->unlisted_speed);
@@ -136,7 +152,7 @@ mpmrt_status pass_near(passes *passes, unsigned parts) {
     kernel_set(kernel, "particle_drift", passes->particle_drift);
     kernel_set(kernel, "committing", (parts & COMMIT) != 0);
     kernel_set(kernel, "scattering", (parts & SCATTER) != 0);
-    kernel_run_groups(kernel, pool->counts.jobs + pool->counts.blocks);
+    kernel_run_groups(kernel, pool_job_count(pool) + pool->counts.blocks);
     buffer_read(&pool->buffers[VISIT_LIST], 0, sizeof passes->visits, &passes->visits);
     return MPMRT_OK;
 }
@@ -173,14 +189,12 @@ void pass_contact(const passes *passes, int64_t substep, unsigned parts) {
 void pass_particles(const passes *passes, int64_t substep, double time, unsigned parts) {
     kernel_set(passes->particles, "substep", (double)substep);
     kernel_set(passes->particles, "time", time);
-    size_t jobs = passes->pool->counts.jobs;
-    size_t spare =
-        passes->pool->world->gpu->has_cpu_shaders ? jobs / 2 : 0; /* mpm/job_queue.glsl */
-    run(passes->particles, jobs + spare, parts);
+    run(passes->particles, passes->particle_groups, parts);
 }
 
 static void run_grid(const passes *passes, int64_t substep, unsigned parts) {
     size_t twins = passes->sides ? passes->visits.blocks : 0;
+    kernel_set(passes->grid, "substep", (double)substep);
     run(passes->grid, passes->pool->counts.blocks + twins, parts);
     if (passes->capillary && parts & TAKE) {
         kernel_set(passes->capillary, "pose_substep", (double)substep);
@@ -230,7 +244,7 @@ mpmrt_status smooth_pressure(pool *pool, const buffer *values) {
     kernel_set(kernel, "top_pressure", survey.all.pressure > 0 ? survey.all.pressure : 1);
     for (int depositing = 1; depositing >= 0; depositing--) {
         kernel_set(kernel, "depositing", depositing);
-        kernel_run_groups(kernel, pool->counts.jobs);
+        kernel_run_groups(kernel, pool_job_count(pool));
     }
     pool->has_sums = true;
     return MPMRT_OK;

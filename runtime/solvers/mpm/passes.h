@@ -11,6 +11,7 @@ typedef struct passes {
     scales scales;
     double dt, planned_dt;
     kernel *particles, *grid;
+    size_t particle_groups;
     kernel *contact, *sides, *separate, *capillary; /* each NULL unless the scene needs it */
     struct {
         uint32_t blocks, particles;

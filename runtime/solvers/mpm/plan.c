@@ -169,6 +169,14 @@ static bool needs_wide_sums(const plan *plan, const settings *settings) {
            least_change * scales->mass * scales->velocity < 32;
 }
 
+static void make_room_for(double speed, plan *plan, const world *world) {
+    scales *scales = &plan->scales;
+    scales->velocity = 0x1p31 / (scales->count_limit * speed);
+    scales->velocity /= world->colliders.count > 0 ? 2 : 1; /* they may add as much again */
+    scales->speed_limit = 0.99 * speed;
+    scales->wide = needs_wide_sums(plan, &world->settings);
+}
+
 /* A particle may have 2^22 counts of mass (mpm/scatter.glsl), and a sum 2^31 of anything. */
 void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
     const settings *settings = &world->settings;
@@ -187,14 +195,19 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
     scales->volume = scales->volume_channel
                          ? power_of_two_below(all->mass * scales->mass / all->share)
                          : scales->mass * only->state.values.density;
-    double speed =
-        ldexp(power_of_two_above(4 * expected_reach(plan, settings)), plan->caution.more_speed);
-    scales->velocity = 0x1p31 / (scales->count_limit * speed);
-    scales->velocity /= world->colliders.count > 0 ? 2 : 1; /* they may add as much again */
-    scales->speed_limit = 0.99 * speed;
     scales->fine = fmin(0x1p16, fmax(0x1p26 / power_of_two_above(neighbours), 1));
     scales->liquids = liquids_of(world, false);
-    scales->wide = needs_wide_sums(plan, settings);
+
+    /* A second word slows every substep, and half the margin risks only a retry. */
+    double speed =
+        ldexp(power_of_two_above(4 * expected_reach(plan, settings)), plan->caution.more_speed);
+    make_room_for(speed, plan, world);
+    if (scales->wide) {
+        make_room_for(speed / 2, plan, world);
+    }
+    if (scales->wide) {
+        make_room_for(speed, plan, world);
+    }
     plan->has_scales = true;
 }
 

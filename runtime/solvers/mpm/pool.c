@@ -2,7 +2,6 @@
 
 #include "sim/collider.h"
 
-enum { BLOCK_NODES = 64, JOB_PARTICLES = 1024, LAYERS = 16 }; /* as in mpm/pool.glsl */
 enum { WORD = 4, JOB_BYTES = 64, VISIT_BYTES = 296, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
 
 static const struct {
@@ -36,7 +35,7 @@ mpmrt_status pool_kernel(pool *pool, const char *path, const char *defines, kern
     kernel_set(*kernel, "block_capacity", (double)pool->block_capacity);
     kernel_set(*kernel, "job_capacity", (double)pool->job_capacity);
     kernel_set(*kernel, "block_count", pool->counts.blocks);
-    kernel_set(*kernel, "job_count", pool->counts.jobs);
+    kernel_set(*kernel, "job_count", (double)pool_job_count(pool));
     return MPMRT_OK;
 }
 
@@ -44,22 +43,32 @@ static size_t with_room_to_grow(size_t blocks) {
     return blocks + blocks / 4 + 16;
 }
 
+/* A small scene has shorter jobs, so that there are enough of them to fill a GPU. */
+static size_t job_particles(const world *world) {
+    size_t size = world->gpu->has_cpu_shaders ? JOB_PARTICLES : 128;
+    while (size < JOB_PARTICLES && world->particles.count >= 2 * size * JOBS_AT_ONCE) {
+        size *= 2;
+    }
+    return size;
+}
+
 static mpmrt_status reserve(pool *pool, size_t blocks) {
     const particles *particles = &pool->world->particles;
-    size_t jobs = blocks + particles->capacity / JOB_PARTICLES;
+    size_t jobs = blocks + particles->capacity / job_particles(pool->world);
     size_t entries = 256;
     while (entries < 2 * blocks) {
         entries *= 2;
     }
-    const size_t sizes[GRID_NODES] = {
+    const size_t sizes[NODE_PLANES] = {
         [POOL_COUNTS] = sizeof(pool_counts),
         [BLOCK_TABLE] = entries * 2 * WORD,
         [BLOCK_LIST] = blocks * WORD,
-        [JOB_LIST] = jobs * JOB_BYTES,
+        [JOB_LIST] = (jobs + blocks) * JOB_BYTES,
         [BLOCK_LAYERS] = pool->world->gpu->has_cpu_shaders ? 0 : blocks * LAYERS * 4 * WORD,
         [GRID_SUMS] = entries * BLOCK_NODES * WORD,
+        [GRID_NODES] = particles->capacity * WORD,
     };
-    for (int i = 0; i < GRID_NODES; i++) {
+    for (int i = 0; i < NODE_PLANES; i++) {
         TRY(buffer_reserve(&pool->buffers[i], sizes[i]));
     }
     pool->block_capacity = blocks;
@@ -76,13 +85,15 @@ static mpmrt_status run_passes(pool *pool, double lead) {
     } passes[] = {
         {"mpm/sort_count.comp", world->particles.count},
         {"mpm/sort_layout.comp", pool->table_size},
+        {"mpm/sort_order.comp", world->particles.count},
         {"mpm/sort_move.comp", world->particles.count},
-        {"mpm/sort_link.comp", pool->job_capacity << world->settings.dimension},
+        {"mpm/sort_link.comp", pool->job_capacity << (world->settings.dimension - 1)},
     };
     kernel *kernels[COUNT_OF(passes)];
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         TRY(pool_kernel(pool, passes[i].path, "", &kernels[i]));
         kernel_set(kernels[i], "lead", lead);
+        kernel_set(kernels[i], "job_particles", (double)job_particles(world));
     }
     timer_mark(&world->timer, "sort", 1);
     buffer_clear(&pool->buffers[POOL_COUNTS]);
@@ -145,6 +156,10 @@ mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors) {
     size_t visits = 1 + pool->block_capacity + pool->job_capacity + particles / BLOCK_NODES;
     TRY(buffer_reserve(&pool->buffers[VISIT_LIST], visits * VISIT_BYTES));
     return buffer_reserve(&pool->buffers[PARTICLE_LIMITS], particles * sizeof(float[4]));
+}
+
+size_t pool_job_count(const pool *pool) {
+    return (size_t)pool->counts.large_jobs + pool->counts.small_jobs;
 }
 
 size_t pool_slot_count(const pool *pool) {

@@ -4,8 +4,14 @@
 #include "sim/world.h"
 
 /* As in mpm/pool.glsl. */
+enum { BLOCK_NODES = 64, JOB_PARTICLES = 1024, SMALL_JOB = 16, LAYERS = 16 };
+
+/* About as many as a large GPU works on at once. */
+enum { JOBS_AT_ONCE = 512 };
+
+/* As in mpm/table.glsl. */
 typedef struct pool_counts {
-    uint32_t blocks, jobs, particles, crowding, table_full, guests, guests_moved;
+    uint32_t blocks, large_jobs, small_jobs, particles, crowding, table_full, guests, guests_moved;
 } pool_counts;
 
 /* Each is named after its block in the shaders. */
@@ -42,6 +48,8 @@ mpmrt_status pool_sort(pool *pool, double lead);
 
 /* Makes room for the nodes of the last sort, with `planes` sums and `vectors` vec4s each. */
 mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors);
+
+size_t pool_job_count(const pool *pool);
 
 /* Thin walls give each block a twin. */
 size_t pool_slot_count(const pool *pool);

@@ -5,6 +5,7 @@
 #include "sim/collider.h"
 #include "sim/force.h"
 #include "sim/fracture.h"
+#include "solvers/mpm/pool.h"
 
 bool corrects_volume(const world *world) {
     for (size_t i = 0; world->settings.volume_correction && i < world->materials.count; i++) {
@@ -15,12 +16,6 @@ bool corrects_volume(const world *world) {
         }
     }
     return false;
-}
-
-static bool gathers_fill(const world *world) {
-    const settings *settings = &world->settings;
-    return corrects_volume(world) ||
-           (settings->spline == SPLINE_LINEAR && carries_affine(settings));
 }
 
 static bool has_liquid_channel(const liquids *liquids) {
@@ -64,19 +59,20 @@ static bool may_loop_long(const world *world) {
     return world->forces.count > 0 || colliders_have_thin(world);
 }
 
-/* What mpm/particles.comp has left for its tile. */
-static int spare_shared_bytes(const world *world, const scales *scales) {
+/* What mpm/particles.comp shares beside its tile. */
+static int pending_bytes(const world *world, const scales *scales) {
     int pending_sets = 1 + scales->liquids.has_tension + materials_cap_speed(world);
     pending_sets -= pending_sets == 1 && forces_count(world) == 0;
-    return world->gpu->max_shared_bytes - 96 - pending_sets * 2 * 3 * 32 * 4;
+    return pending_sets * 2 * 3 * 32 * 4;
 }
 
 static tiling tiling_on_cpu(const world *world, const scales *scales) {
-    enum { PARCEL_BYTES = 84, MOST_BATCH_PLANES = 6 };
+    enum { PARCEL_BYTES = 84, OTHER_BYTES = 96, MOST_BATCH_PLANES = 6 };
     const settings *settings = &world->settings;
     int planes = sum_planes(world, scales);
     int plane_bytes = 4 * (settings->dimension == 3 ? 512 : 256);
-    int spare = spare_shared_bytes(world, scales) - planes * plane_bytes;
+    int spare = world->gpu->max_shared_bytes - OTHER_BYTES - pending_bytes(world, scales) -
+                planes * plane_bytes;
     int lanes = world->gpu->lockstep_threads;
     if (may_loop_long(world)) {
         return (tiling){64, spare >= 0};
@@ -87,18 +83,18 @@ static tiling tiling_on_cpu(const world *world, const scales *scales) {
     return (tiling){lanes, spare >= 0, has_batches ? parcels / lanes * lanes : 0};
 }
 
-/* A liquid's tile is so large that few groups fit on a multiprocessor, so each had better be large
- * too. Solids have too many registers for that. */
+/* NVIDIA gives all of a multiprocessor's groups the shared memory that one may have, and registers
+ * for about MOST_THREADS of these. Many small groups waste least on blocks that are half empty. */
 static tiling tiling_on_gpu(const world *world, const scales *scales) {
-    const settings *settings = &world->settings;
-    int dimension = settings->dimension;
-    int values =
-        (1 + blends_flip(settings)) * dimension + gathers_fill(world) + has_fracture(world);
-    int plane_bytes = 4 * (dimension == 3 ? 8 * 68 : 16 * 24);
-    int bytes = (values + sum_planes(world, scales)) * plane_bytes;
-    bool only_liquid = corrects_volume(world) && !layout_has(&world->particles.layout, "strain_x");
-    int size = dimension == 3 && only_liquid ? 512 : 256;
-    return (tiling){size, bytes <= spare_shared_bytes(world, scales)};
+    enum { MOST_THREADS = 768, LEAST_SIZE = 128, MOST_SIZE = 512, STEP = 64 };
+    int plane_bytes = 4 * (world->settings.dimension == 3 ? 512 : 16 * 24);
+    int bytes = sum_planes(world, scales) * plane_bytes + pending_bytes(world, scales);
+    int tiles = world->gpu->max_shared_bytes / bytes;
+    int size = tiles > 0 ? MOST_THREADS / tiles / STEP * STEP : LEAST_SIZE;
+    return (tiling){size < LEAST_SIZE  ? LEAST_SIZE
+                    : size > MOST_SIZE ? MOST_SIZE
+                                       : size,
+                    tiles > 0};
 }
 
 /* A group of a size that the user gives need not run in lockstep, so it has no batches. */
@@ -107,6 +103,11 @@ static tiling tiling_of(const world *world, const scales *scales) {
         world->gpu->has_cpu_shaders ? tiling_on_cpu(world, scales) : tiling_on_gpu(world, scales);
     int given = (int)world->settings.group_size;
     return given ? (tiling){given, chosen.has_sums} : chosen;
+}
+
+size_t jobs_per_bundle(const world *world, const scales *scales) {
+    int size = tiling_of(world, scales).group_size;
+    return world->gpu->has_cpu_shaders || size % SMALL_JOB ? 0 : (size_t)size / SMALL_JOB;
 }
 
 /* ---- Defines --------------------------------------------------------------------------------- */
@@ -123,7 +124,6 @@ void write_defines(const world *world, const scales *scales, bool probing,
         {"GROUP_SIZE", tiling.group_size},
         {"LOCKSTEP", world->gpu->lockstep_threads},
         {"CORRECT_VOLUME", corrects_volume(world)},
-        {"GATHERS_FILL", gathers_fill(world)},
         {"SURFACE_TENSION", liquids->has_tension},
         {"INTERFACES", liquids->has_interfaces},
         {"DEMIXING", liquids->demixes},
@@ -135,6 +135,7 @@ void write_defines(const world *world, const scales *scales, bool probing,
         {"VOLUME_CHANNEL", scales->volume_channel},
         {"SHARED_SUMS", tiling.has_sums},
         {"BATCH", tiling.batch},
+        {"BUNDLES", jobs_per_bundle(world, scales) > 0},
         {"AFFINE", carries_affine(settings)},
         {"FLIP", blends_flip(settings)},
         {"SEPARATES", settings->transfer == TRANSFER_ASFLIP},

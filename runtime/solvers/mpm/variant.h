@@ -10,6 +10,9 @@ bool corrects_volume(const world *world);
 /* As in mpm/sums.glsl. */
 int sum_planes(const world *world, const scales *scales);
 
+/* As in mpm/job_queue.glsl; 0 if there are no bundles. */
+size_t jobs_per_bundle(const world *world, const scales *scales);
+
 /* With `probing`, gathering only finds accelerations. */
 void write_defines(const world *world, const scales *scales, bool probing,
                    char defines[DEFINES_SIZE]);
