@@ -93,8 +93,7 @@ bool meets_its_end(inout Mover m) {
 }
 
 // Gives whether the particle goes on to the next substep.
-bool end_substep(inout Mover m) {
-    Flow flow = gather_anywhere(support_at(m.offset));
+bool end_substep(inout Mover m, Flow flow) {
     m.point.L = widen(flow.gradient / dx);
     m.velocity = flow.velocity;
 #if FLIP
