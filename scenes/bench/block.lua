@@ -170,7 +170,7 @@ local function run(case)
   if not case.splash then
     return repeats.from_start(sim, p.runs, function()
       local figures = measure(sim, case)
-      figures.taichi = case.set == SETS.small and p.taichi ~= "" and time_taichi(case, sim) or nil
+      if case.set == SETS.small and p.taichi ~= "" then figures.taichi = time_taichi(case, sim) end
       return figures
     end)
   end

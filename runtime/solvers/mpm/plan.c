@@ -202,11 +202,11 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
     double speed =
         ldexp(power_of_two_above(4 * expected_reach(plan, settings)), plan->caution.more_speed);
     make_room_for(speed, plan, world);
-    if (scales->wide) {
+    if (scales->wide && plan->caution.more_speed == 0) {
         make_room_for(speed / 2, plan, world);
-    }
-    if (scales->wide) {
-        make_room_for(speed, plan, world);
+        if (scales->wide) {
+            make_room_for(speed, plan, world);
+        }
     }
     plan->has_scales = true;
 }
