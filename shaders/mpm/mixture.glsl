@@ -25,7 +25,6 @@ vecd weight_gradient(Support s, ivec3 k) {
     return vecd(slope * weight.yzx * weight.zxy);
 }
 
-// From the grid itself: the tile has no room for five more planes.
 Mixture gather_mixture(uint job, Support s, Tensions own, int substep) {
     Mixture mixture = Mixture(0.0, vecd(0.0), vecd(0.0), vecd(0.0));
     EACH_OF_SUPPORT(k) {

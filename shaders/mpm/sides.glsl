@@ -32,7 +32,7 @@ uniform int support_lines = SUPPORT * SUPPORT;
     for (int line = 0; line < support_lines; line++)                                               \
         for (ivec3 k = ivec3(line / SUPPORT, line % SUPPORT, 0); k.z < SUPPORT_Z; k.z++)
 
-// One node of a particle's support, for the passes that work on the grid itself and not on a tile.
+// One node of a particle's support, for the transfers that take them one by one.
 struct Reached {
     Node node;
     float weight;
