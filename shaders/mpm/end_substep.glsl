@@ -93,7 +93,8 @@ bool meets_its_end(inout Mover m) {
 }
 
 // Gives whether the particle goes on to the next substep.
-bool end_substep(inout Mover m, Flow flow) {
+bool end_substep(inout Mover m) {
+    Flow flow = gather_anywhere(support_at(m.offset));
     m.point.L = widen(flow.gradient / dx);
     m.velocity = flow.velocity;
 #if FLIP

@@ -12,8 +12,6 @@ struct Flow {
     float damage;
 };
 
-#define NO_FLOW Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0), 0.0)
-
 // So that a GPU has the next plane's loads under way while it sums this one's.
 const bool UNROLLS_GATHER = !bool(SOFTWARE) && SUPPORT < 4;
 

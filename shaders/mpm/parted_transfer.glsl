@@ -4,7 +4,7 @@
 #include "mpm/sides.glsl"
 
 Flow gather_parted(uint job, Support s, int substep) {
-    Flow flow = NO_FLOW;
+    Flow flow = Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0), 0.0);
     EACH_OF_SUPPORT(k) {
         Reached at = reach_own_side(job, s, k, substep);
         vec4 value = at.weight * nodes[node_index(at.node)];

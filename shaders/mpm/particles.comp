@@ -13,21 +13,17 @@ layout(local_size_x = GROUP_SIZE) in;
 #include "mpm/end_substep.glsl"
 
 void step_particle(uint i) {
-    ivecd offset = offset_from(tile_origin, get_position(load_record(i)));
-    if ((bool(OPEN_WALLS) && is_outside(offset, tile_faces)) || limit_of(i).w == GONE.w) {
+    Record r = load_record(i);
+    Mover m = Mover(i, r, material_of(r), offset_from(tile_origin, get_position(r)), vecd(0.0),
+                    point_of(r));
+    if ((bool(OPEN_WALLS) && is_outside(m.offset, tile_faces)) || limit_of(i).w == GONE.w) {
         return;
     }
-    Flow flow = NO_FLOW;
-    if (gathering) {
-        flow = gather_anywhere(support_at(offset));
-    }
-    Record r = load_record(i); // only now, since the gather has no registers for a solid's strain
-    Mover m = Mover(i, r, material_of(r), offset, vecd(0.0), point_of(r));
     if (!gathering) {
         Record stored = load_record(i); // anew, so that a pass that gathers does not load these
         m.velocity = get_velocity(stored);
         m.point.L = widen(get_affine(stored));
-    } else if (!end_substep(m, flow)) {
+    } else if (!end_substep(m)) {
         return;
     }
 
