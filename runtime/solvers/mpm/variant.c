@@ -83,18 +83,25 @@ static tiling tiling_on_cpu(const world *world, const scales *scales) {
     return (tiling){lanes, spare >= 0, has_batches ? parcels / lanes * lanes : 0};
 }
 
-/* NVIDIA gives all of a multiprocessor's groups the shared memory that one may have, and registers
- * for about MOST_THREADS of these. Many small groups waste least on blocks that are half empty. */
+/* NVIDIA shares between a multiprocessor's groups the memory that one may have, and its registers
+ * between their threads. With more threads than these, registers spill and push tiles out. */
 static tiling tiling_on_gpu(const world *world, const scales *scales) {
-    enum { MOST_THREADS = 768, LEAST_SIZE = 128, MOST_SIZE = 512, STEP = 64 };
+    enum {
+        LIQUID_THREADS = 768,
+        SOLID_THREADS = 576,
+        STEP = 64,
+        LEAST_SIZE = 128,
+        MOST_SIZE = 512
+    };
     int plane_bytes = 4 * (world->settings.dimension == 3 ? 512 : 16 * 24);
     int bytes = sum_planes(world, scales) * plane_bytes + pending_bytes(world, scales);
     int tiles = world->gpu->max_shared_bytes / bytes;
-    int size = tiles > 0 ? MOST_THREADS / tiles / STEP * STEP : LEAST_SIZE;
-    return (tiling){size < LEAST_SIZE  ? LEAST_SIZE
-                    : size > MOST_SIZE ? MOST_SIZE
-                                       : size,
-                    tiles > 0};
+    if (tiles == 0) {
+        return (tiling){LEAST_SIZE, false};
+    }
+    int threads = layout_has(&world->particles.layout, "strain_x") ? SOLID_THREADS : LIQUID_THREADS;
+    int size = threads / tiles / STEP * STEP;
+    return (tiling){(int)fmin(fmax(size, LEAST_SIZE), MOST_SIZE), true};
 }
 
 /* A group of a size that the user gives need not run in lockstep, so it has no batches. */
