@@ -79,7 +79,7 @@ local function run(variable, script)
   local command = ("%s %s -e %s"):format(variable, shell.mpmrt, shell.quote(script))
   local status, output, messages = shell.run(command)
   assert.equal(0, status, messages)
-  return output
+  return output, messages
 end
 
 local AS_CPU, AS_GPU = "unset MPMRT_GPU_SHADERS;", "MPMRT_GPU_SHADERS=1"
@@ -92,9 +92,9 @@ describe("a GPU's shaders", function()
   }
   for name, settings in pairs(CASES) do
     it("give the bits of a CPU's for " .. name, function()
-      local hash = run(AS_CPU, settings .. SCENE)
+      local hash, messages = run(AS_CPU, settings .. SCENE)
       assert.matches("^%x+\n$", hash)
-      assert.equal(hash, run(AS_GPU, settings .. SCENE))
+      assert.same({ hash, messages }, { run(AS_GPU, settings .. SCENE) })
     end)
   end
 end)
