@@ -23,8 +23,18 @@ local function ground(x, z)
   return bedrock(x, z) + 16 * math.exp(-((x - 52) / 24) ^ 2 - ((z - 78) / 26) ^ 2) - 2
 end
 
-local terrain = mpm.heightfield { min = { 0, 0, 0 }, max = { 240, 110, 140 }, heights = bedrock }
-local mound = mpm.heightfield { min = { 0, 0, 0 }, max = { 240, 110, 140 }, heights = ground }
+---@param heights fun(x: number, z: number): number
+---@return mpmrt.Shape
+local function land(heights)
+  return mpm.heightfield {
+    min = { 0, 0, 0 },
+    max = { 240, 110, 140 },
+    heights = heights,
+    samples = mpm.quality(p.quality, { low = 65, high = 257 }), -- baking is slow without a GPU
+  }
+end
+
+local terrain, mound = land(bedrock), land(ground)
 sim:collider { shape = terrain, friction = 0.3, opacity = 1, color = { 0.42, 0.52, 0.34 } }
 local soil = sim:material {
   "topsoil",
