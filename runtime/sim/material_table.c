@@ -142,3 +142,18 @@ mpmrt_status materials_upload(world *world) {
     world->table_is_current = true;
     return MPMRT_OK;
 }
+
+void materials_bind(const world *world, kernel *kernel) {
+    const material *only = only_material(world);
+    kernel_bind(kernel, "material_table", &world->material_table);
+    kernel_set(kernel, "only_material", only ? only->index : 0);
+    if (only) {
+        material_row row = row_of(only);
+        double params[MAX_MODEL_PARAMS];
+        for (int i = 0; i < MAX_MODEL_PARAMS; i++) {
+            params[i] = row.params[i];
+        }
+        kernel_set(kernel, "only_row.density", row.density);
+        kernel_set_all(kernel, "only_row.params", params);
+    }
+}

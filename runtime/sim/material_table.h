@@ -4,3 +4,4 @@
 #include "sim/world.h"
 
 mpmrt_status materials_upload(world *world);
+void materials_bind(const world *world, kernel *kernel);

@@ -71,8 +71,7 @@ void begin_substep(Mover m, Response response) {
         fail_particle(substep + 1, FAILED_OVERFLOW);
 #if THIN_WALLS
     } else if (tile_has_walls.y && is_parted(own_job, support, substep + 1)) {
-        scatter_parted(own_job, support, m.material, size, motion, impulse, damage_of(m),
-                       substep + 1);
+        scatter_parted(support, m.material, size, motion, impulse, damage_of(m), substep + 1);
 #endif
     } else {
         scatter(parcel_of(support, m.material, size, motion, impulse, damage_of(m)), m.index);

@@ -201,7 +201,7 @@ void meet_particle(uint job, uint i) {
     ivecd origin = ivecd(jobs[job].origin), offset = offset_from(origin, get_position(r));
     Support support = support_at(offset);
     bool has_strayed = any(greaterThan(uvecd(support.first), uvecd(TILE - SUPPORT)));
-    if (is_gone(r) || has_strayed || is_outside(offset, faces_from(origin))) {
+    if (is_gone(r) || has_strayed || is_outside(offset, faces_of(job))) {
         limits[i] = GONE;
         return;
     }

@@ -38,7 +38,7 @@ mat3 calmed_gradient(Mover m, Support from, Support to, float fill) {
 Flow gather_anywhere(Support support) {
 #if THIN_WALLS
     if (tile_has_walls.x && is_parted(own_job, support, substep)) {
-        return gather_parted(own_job, support, substep);
+        return gather_parted(support, substep);
     }
 #endif
     return gather(support);
@@ -62,7 +62,7 @@ vecd feel_liquids(inout Mover m) {
     Mixture mixture = Mixture(0.0, vecd(0.0), vecd(0.0), vecd(0.0));
     if (bool(MIXTURE) && is_simple_liquid(m.material)) {
         Tensions tensions = tensions_of(m.record, m.material);
-        mixture = gather_mixture(own_job, support_at(m.offset), tensions, substep);
+        mixture = gather_mixture(support_at(m.offset), tensions, substep);
     }
 #ifdef LANES_pull
     set_pull(m.record, mixture.energy_gradient / (-density_of(m.record, m.material) * dx * dx));

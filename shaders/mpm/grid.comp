@@ -41,11 +41,9 @@ vec4 mixture_of(Sums s) {
 }
 
 vecd take_velocity(Node node, Sums s) {
-#if BUNDLES // which leave this check to us: mpm/tile_sums.glsl
-    if (s.fullest > count_limit) {
+    if (s.fullest > count_limit) { // a bound on mass also bounds momentum
         fail(substep, FAILED_CROWDED, NOWHERE);
     }
-#endif
 #if MIXTURE
     nodes[mixture_index(node)] = mixture_of(s);
 #endif

@@ -1,4 +1,5 @@
 // What a liquid's particle feels of its surface, and of the other liquids around it.
+#include "mpm/job_queue.glsl"
 #include "mpm/sides.glsl"
 #include "mpm/velocities.glsl"
 #include "sim/tension.glsl"
@@ -25,10 +26,10 @@ vecd weight_gradient(Support s, ivec3 k) {
     return vecd(slope * weight.yzx * weight.zxy);
 }
 
-Mixture gather_mixture(uint job, Support s, Tensions own, int substep) {
+Mixture gather_mixture(Support s, Tensions own, int substep) {
     Mixture mixture = Mixture(0.0, vecd(0.0), vecd(0.0), vecd(0.0));
     EACH_OF_SUPPORT(k) {
-        Reached at = reach_own_side(job, s, k, substep);
+        Reached at = reach_own_side(own_job, s, k, substep);
         vec4 means = nodes[mixture_index(at.node)];
         vecd slope = weight_gradient(s, k);
         mixture.density += means.x * at.weight;

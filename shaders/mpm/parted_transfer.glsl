@@ -3,10 +3,10 @@
 #include "mpm/scatter.glsl"
 #include "mpm/sides.glsl"
 
-Flow gather_parted(uint job, Support s, int substep) {
+Flow gather_parted(Support s, int substep) {
     Flow flow = Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0), 0.0);
     EACH_OF_SUPPORT(k) {
-        Reached at = reach_own_side(job, s, k, substep);
+        Reached at = reach_own_side(own_job, s, k, substep);
         vec4 value = at.weight * nodes[node_index(at.node)];
         flow.velocity += vecd(value);
         flow.gradient += outerProduct(vecd(value), vecd(s.inverse_moment) * at.offset);
@@ -21,29 +21,26 @@ Flow gather_parted(uint job, Support s, int substep) {
     return flow;
 }
 
-void scatter_parted(uint job, Support s, uint material, Size size, Affine motion, Affine impulse,
+void scatter_parted(Support s, uint material, Size size, Affine motion, Affine impulse,
                     float damage, int substep) {
     vec3 mixture = volume_scale * size.share * mixture_shares(material);
     EACH_OF_SUPPORT(k) {
-        Reached at = reach_own_side(job, s, k, substep);
-        uint mass, volume = 0u, unused;
+        Reached at = reach_own_side(own_job, s, k, substep);
         float counts =
-            velocity_scale * add_to_grid(at.node, MASS, at.weight * mass_scale * size.mass, mass);
+            velocity_scale * add_to_grid(at.node, MASS, at.weight * mass_scale * size.mass);
         add_to_grid(at.node, 0, counts * (motion.value + motion.gradient * at.offset));
 #if FLIP
         add_to_grid(at.node, IMPULSE, counts * (impulse.value + impulse.gradient * at.offset));
 #endif
 #if VOLUME_CHANNEL
-        add_to_grid(at.node, VOLUME, at.weight * volume_scale * size.share, volume);
+        add_to_grid(at.node, VOLUME, at.weight * volume_scale * size.share);
 #endif
         EACH_MIXTURE_CHANNEL(c) {
-            add_to_grid(at.node, MIXTURE_CHANNELS[c], at.weight * mixture[c], unused);
+            add_to_grid(at.node, MIXTURE_CHANNELS[c], at.weight * mixture[c]);
         }
         if (bool(FRACTURE) && damage >= 0.0) {
-            float brittle =
-                add_to_grid(at.node, BRITTLE, at.weight * volume_scale * size.share, unused);
-            add_to_grid(at.node, DAMAGE, damage * brittle, unused);
+            float brittle = add_to_grid(at.node, BRITTLE, at.weight * volume_scale * size.share);
+            add_to_grid(at.node, DAMAGE, damage * brittle);
         }
-        fullest = max(fullest, max(mass, volume));
     }
 }

@@ -81,7 +81,7 @@ void open_job() {
 }
 
 void close_job() {
-    close_sums(substep + 1);
+    close_sums();
 #if FORCE_COUNT > 0
     tally_pending(0u, FROM_FORCES);
 #endif

@@ -15,10 +15,10 @@ layout(std430) restrict buffer block_list {
 struct Job {
     uint first;
     uint count;
-    uint home;
-    uint is_near;   // to a collider
-    ivec4 origin;   // the tile's lowest node
-    uvec2 slots[4]; // of the tile's blocks, paired along the last axis
+    uint is_near;                // to a collider
+    ivec4 origin;                // the tile's lowest node
+    uvec2 slots[4];              // of the tile's blocks, paired along the last axis
+    ivec4 low_faces, high_faces; // the domain's, from the origin
 };
 
 #ifndef JOB_ACCESS
@@ -27,6 +27,10 @@ struct Job {
 layout(std430) restrict JOB_ACCESS buffer job_list {
     Job jobs[];
 };
+
+Faces faces_of(uint job) {
+    return Faces(ivecd(jobs[job].low_faces), ivecd(jobs[job].high_faces));
+}
 
 uint slot_at(uint job, uint corner) {
     uvec2 pair = jobs[job].slots[corner / 2u];

@@ -19,22 +19,19 @@ void deposit(int plane, Target at, int amount) {
     if (at.is_in_tile) {
         add_to_tile(plane, at.index, amount);
     } else {
-        add_straight(plane, uint(at.index), amount);
+        add_to_sum(plane, uint(at.index), amount);
     }
 }
 #endif
 
-// Adds the nearest count to a channel, and gives what was added. Truncating would act as drag.
+// Adds the nearest counts to a channel, and gives what was added.
 float add(int channel, Target at, float amount) {
-    float whole = roundEven(amount);
-    deposit(channel, at, int(whole));
-#if WIDE_SUMS
-    float rest = roundEven((amount - whole) * fine_scale);
-    deposit(CHANNELS + channel, at, int(rest));
-    return whole + rest / fine_scale;
-#else
-    return whole;
-#endif
+    Counts counts = counts_of(amount);
+    deposit(channel, at, counts.whole);
+    if (bool(WIDE_SUMS)) {
+        deposit(CHANNELS + channel, at, counts.fine);
+    }
+    return counts.amount;
 }
 
 const float ROUNDER = 8388608.0;

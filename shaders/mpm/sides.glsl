@@ -68,22 +68,18 @@ bool is_parted(uint job, Support s, int substep) {
     return last_slot >= block_count;
 }
 
-// Adds the nearest count to a sum of the grid, and gives that count. `total` is the sum after it.
-float add_to_grid(Node node, int channel, float amount, out uint total) {
-    float whole = roundEven(amount);
-    total =
-        uint(atomicAdd(sums[sum_index(node.slot, channel, node.place)], int(whole)) + int(whole));
-#if WIDE_SUMS
-    float rest = roundEven((amount - whole) * fine_scale);
-    atomicAdd(sums[sum_index(node.slot, CHANNELS + channel, node.place)], int(rest));
-    whole += rest / fine_scale;
-#endif
-    return whole;
+// Adds the nearest counts to a channel, and gives what was added.
+float add_to_grid(Node node, int channel, float amount) {
+    Counts counts = counts_of(amount);
+    add_to_sum(channel, sum_index(node.slot, 0, node.place), counts.whole);
+    if (bool(WIDE_SUMS)) {
+        add_to_sum(CHANNELS + channel, sum_index(node.slot, 0, node.place), counts.fine);
+    }
+    return counts.amount;
 }
 
 void add_to_grid(Node node, int channel, vecd amounts) {
-    uint unused;
     for (int axis = 0; axis < DIM; axis++) {
-        add_to_grid(node, channel + axis, amounts[axis], unused);
+        add_to_grid(node, channel + axis, amounts[axis]);
     }
 }

@@ -2,16 +2,11 @@
 // neighbouring threads read the same nodes, or else in layers, by their rank within their cell and
 // then by cell, so that they add to different ones.
 #define JOB_ACCESS
+#define USES_SPARE
 #include "mpm/table.glsl"
 #include "numerics/dispatch.glsl"
-#include "sim/fate.glsl"
 
-const bool BY_CELL = bool(SOFTWARE);
-
-// In cells at 1 m/s: a particle's home is where it will be halfway to the next sort.
-uniform float lead;
-
-const float MOST_LEAD = 0.8 * float(TILE_SLACK); // as in solvers/mpm/plan.c
+#define BY_CELL SOFTWARE
 
 // Between substeps the grid's sums are zero, so the sort borrows them, and leaves them so.
 layout(std430) restrict buffer grid_sums {
@@ -23,7 +18,14 @@ layout(std430) restrict buffer grid_nodes {
     uint comes_from[]; // for each place in the new order
 };
 
-uniform uint job_capacity; // small jobs wait beyond it, until the large ones have been counted
+// Where a particle was counted. It waits in the first lane of the spare storage.
+struct Ticket {
+    uint entry; // of its home; NOWHERE if it is left behind, or AMONG_GUESTS
+    uint cell;
+    uint rank; // in that cell, or among the guests
+};
+
+const uint AMONG_GUESTS = NOWHERE - 1u;
 
 // The particles of one rank in one block. Those beyond LAYERS follow, in any order.
 struct Layer {
@@ -33,36 +35,12 @@ struct Layer {
 };
 
 layout(std430) restrict buffer block_layers {
-    Layer layers[]; // LAYERS per slot
-};
-
-struct Home {
-    Site site;
-    uint cell;
-};
-
-Home home_of(Record r) {
-    Place place = place_of(r);
-    if (lead > 0.0) {
-        Faces faces = faces_from(place.cell);
-        vecd ahead = clamp(lead * float(ONE_CELL) * get_velocity(r), -MOST_LEAD, MOST_LEAD);
-        place.fraction = clamp(place.fraction + ivecd(ahead), faces.low, faces.high);
-    }
-    ivecd cell = place.cell + ((place.fraction - SUPPORT_SHIFT - TILE_SLACK) >> FRACTION_BITS);
-    return Home(Site(cell / BLOCK, field_of(r)), flatten(cell % BLOCK, ivecd(BLOCK)));
-}
-
-bool stays(Record r) {
-    Place place = place_of(r);
-    return !is_outside(place.fraction, faces_from(place.cell)) && !is_gone(r);
-}
-
-#ifdef LANES_guest_push // the models are slow to compile
-#include "sim/guest.glsl"
-#define is_guest_record(r) is_guest(get_material(r))
+#if BY_CELL
+    uint cell_starts[]; // 64 per slot
 #else
-#define is_guest_record(r) false
+    Layer layers[]; // LAYERS per slot
 #endif
+};
 
 // The host then grows the pool and sorts again.
 bool pool_is_full() {

@@ -1,77 +1,68 @@
-// Sort, pass 2: gives each home block its range of particles, its jobs, and the rest of its tile.
-#include "mpm/sort.glsl"
+// Sort, pass 3: gives each home block its range of particles and its jobs, and zeroes its counts.
+#include "mpm/districts.glsl"
 
 layout(local_size_x = 64) in;
 
-uniform uint job_particles; // at most
-
-// Gives the place after the last layer.
-uint lay_out_layers(uint cells, uint slot, uint layer_count, uint first) {
-    for (uint rank = 0u; rank < layer_count; rank++) {
-        uvec2 occupied = uvec2(0u);
-        for (uint c = 0u; c < 32u; c++) {
-            uvec2 pair = uvec2(in_cell[cells + c], in_cell[cells + 32u + c]);
-            occupied |= uvec2(greaterThan(pair, uvec2(rank))) << c;
+#if BY_CELL
+void lay_out(uint cells, uint slot, uint first) {
+    for (uint c = 0u; c < BLOCK_NODES; c++) {
+        cell_starts[slot * BLOCK_NODES + c] = first;
+        first += in_cell[cells + c];
+    }
+}
+#else
+void lay_out(uint cells, uint slot, uint first) {
+    uvec2 occupied[LAYERS];
+    for (uint rank = 0u; rank < LAYERS; rank++) {
+        occupied[rank] = uvec2(0u);
+    }
+    for (uint c = 0u; c < 32u; c++) {
+        uvec2 pair = uvec2(in_cell[cells + c], in_cell[cells + 32u + c]);
+        for (uint rank = 0u; rank < LAYERS; rank++) {
+            occupied[rank] |= uvec2(greaterThan(pair, uvec2(rank))) << c;
         }
-        layers[slot * LAYERS + rank] = Layer(occupied, first, 0u);
-        first += uint(bitCount(occupied.x) + bitCount(occupied.y));
     }
-    return first;
-}
-
-// Replaces each cell's count with its first particle's place, or its rank.
-void start_cells(uint cells, uint first) {
-    for (uint c = cells; c < cells + BLOCK_NODES; c++) {
-        uint count = in_cell[c];
-        in_cell[c] = BY_CELL ? first : 0u;
-        first += count;
+    for (uint rank = 0u; rank < LAYERS; rank++) {
+        if (occupied[rank] != uvec2(0u)) {
+            layers[slot * LAYERS + rank] = Layer(occupied[rank], first, 0u);
+        }
+        first += uint(bitCount(occupied[rank].x) + bitCount(occupied[rank].y));
     }
+    layers[slot * LAYERS].rest = first;
 }
+#endif
 
-void set_job(uint job, uint home, uint first, uint count) {
-    jobs[job].first = first;
-    jobs[job].count = count;
-    jobs[job].home = home;
-}
-
-void add_jobs(uint home, uint first, uint total) {
-    if (total <= SMALL_JOB) {
-        set_job(job_capacity + atomicAdd(counts.small_jobs, 1u), home, first, total);
-        return;
+// Each is told where its tile's blocks are, so that substeps search for nothing.
+void add_jobs(Site home, Needs needs, uint first) {
+    uvec2 slots[4] = uvec2[](uvec2(0u), uvec2(0u), uvec2(0u), uvec2(0u));
+    for (int pair = 0; pair < CORNER_PAIRS; pair++) {
+        slots[pair] =
+            uvec2(find_slot(tile_site(home, 2 * pair)), find_slot(tile_site(home, 2 * pair + 1)));
     }
-    uint job = atomicAdd(counts.large_jobs, (total + job_particles - 1u) / job_particles);
-    for (uint done = 0u; done < total && job < job_capacity; done += job_particles, job++) {
-        set_job(job, home, first + done, min(total - done, job_particles));
+    Faces faces = faces_from(BLOCK * home.block);
+    uint job = atomicAdd(in_district[needs.jobs_at], needs.jobs) - counts.particles;
+    for (uint done = 0u; done < needs.particles; done += job_particles, job++) {
+        jobs[job].first = first + done;
+        jobs[job].count = min(needs.particles - done, job_particles);
+        jobs[job].origin = ivec4(widen(BLOCK * home.block), 0);
+        jobs[job].low_faces = ivec4(widen(faces.low), 0);
+        jobs[job].high_faces = ivec4(widen(faces.high), 0);
+        for (int pair = 0; pair < CORNER_PAIRS; pair++) {
+            jobs[job].slots[pair] = slots[pair];
+        }
     }
 }
 
 void main() {
-    uint entry = thread_index();
-    if (entry > table_mask || entries[entry].x == 0u) {
+    uint entry = thread_index(), cells = entry * BLOCK_NODES;
+    Needs needs = needs_of(entry);
+    if (needs.particles == 0u || pool_is_full()) {
         return;
     }
-    uint cells = entry * BLOCK_NODES;
-    uint total = 0u, most = 0u;
+    uint first = atomicAdd(in_district[needs.particles_at], needs.particles);
+    lay_out(cells, entries[entry].y, first);
+    add_jobs(site_at(entry), needs, first);
     for (uint c = cells; c < cells + BLOCK_NODES; c++) {
-        total += in_cell[c];
-        most = max(most, in_cell[c]);
+        in_cell[c] = 0u;
     }
-    if (total == 0u) { // a block that another thread of this pass has just activated
-        return;
-    }
-    uint home = entries[entry].x - 1u;
-    for (int corner = 1 - PERIODIC; corner < CORNERS; corner++) {
-        activate(tile_site(site_of(home), corner));
-    }
-    uint slot = entries[entry].y;
-    if (slot >= block_capacity) {
-        return;
-    }
-    uint first = atomicAdd(counts.particles, total);
-    atomicMax(counts.crowding, most);
-    add_jobs(home, first, total);
-    if (!BY_CELL) {
-        layers[slot * LAYERS].rest = lay_out_layers(cells, slot, min(most, LAYERS), first);
-    }
-    start_cells(cells, first);
 }

@@ -1,6 +1,5 @@
-// Sort, pass 4: copies the particles to the spare storage. Each place fetches its own, since
+// Sort, pass 5: copies the particles to the spare storage. Each place fetches its own, since
 // scattered loads cost less than scattered stores.
-#define USES_SPARE
 #include "mpm/sort.glsl"
 
 layout(local_size_x = 256) in;

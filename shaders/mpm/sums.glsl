@@ -33,6 +33,22 @@ uniform float fine_scale;               // fine counts per count
 uniform uint count_limit;               // of a node's mass or volume
 uniform float top_density, top_tension; // at which a liquid adds as much to these as to LIQUID
 
+// An amount, rounded to the nearest counts. Truncating would act as drag.
+struct Counts {
+    int whole, fine;
+    float amount;
+};
+
+Counts counts_of(float amount) {
+    float whole = roundEven(amount), fine = roundEven((amount - whole) * fine_scale);
+    return Counts(int(whole), int(fine), bool(WIDE_SUMS) ? whole + fine / fine_scale : whole);
+}
+
+// To the node whose first sum_index is given.
+void add_to_sum(int plane, uint index, int amount) {
+    atomicAdd(sums[index + uint(plane) * BLOCK_NODES], amount);
+}
+
 struct Node {
     uint slot;
     uint place; // within its block

@@ -11,7 +11,6 @@ layout(std430) restrict buffer pool_counts {
     uint crowding; // the most particles in one cell
     uint table_full;
     uint guests; // which are in no block, nor among `particles`
-    uint guests_moved;
 }
 counts;
 

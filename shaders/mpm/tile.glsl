@@ -11,7 +11,7 @@ uvec4 low_slots, high_slots;
 
 void open_tile() {
     tile_origin = ivecd(jobs[own_job].origin);
-    tile_faces = faces_from(tile_origin);
+    tile_faces = faces_of(own_job);
     low_slots = uvec4(jobs[own_job].slots[0], jobs[own_job].slots[1]);
     high_slots = uvec4(jobs[own_job].slots[2], jobs[own_job].slots[3]);
 }
@@ -22,7 +22,7 @@ uvec2 tile_slots(int pair) {
 }
 #else
 #define tile_origin ivecd(jobs[own_job].origin)
-#define tile_faces faces_from(tile_origin)
+#define tile_faces faces_of(own_job)
 #define tile_slots(pair) jobs[own_job].slots[pair]
 
 void open_tile() {

@@ -46,9 +46,13 @@ layout(std430) restrict readonly buffer material_table {
 
 uniform uint only_material;
 
-// Within a loop, llvmpipe loads a value for one thread at a time, and before any, once for all.
-#if SOFTWARE && MATERIAL_COUNT_IS_ONE && defined(ASKS_ONLY_OF_PARTICLES)
-MaterialRow only_row = materials[only_material];
+// A uniform costs less than a load.
+#if MATERIAL_COUNT_IS_ONE && defined(ASKS_ONLY_OF_PARTICLES)
+struct OnlyRow {
+    float density, params[MAX_MODEL_PARAMS];
+};
+
+uniform OnlyRow only_row;
 #define ROW(material) only_row
 #else
 #define ROW(material) materials[material]

@@ -16,7 +16,7 @@ static const double LINEAR_STABLE = 0.7, LINEAR_CHOSEN = 0.5;
 /* What a particle and a thin wall may close in a substep, in cells. */
 static const double THIN_WALL_TRAVEL = 0.15;
 
-/* A share of a tile's slack, as in mpm/sort.glsl. */
+/* A share of a tile's slack, as in mpm/sort_count.comp. */
 static const double MOST_LEAD = 0.8;
 
 /* The step where nothing limits it. */
@@ -177,7 +177,8 @@ static void make_room_for(double speed, plan *plan, const world *world) {
     scales->wide = needs_wide_sums(plan, &world->settings);
 }
 
-/* A particle may have 2^22 counts of mass (mpm/scatter.glsl), and a sum 2^31 of anything. */
+/* A particle may have 2^22 counts of mass (mpm/scatter.glsl), and a sum 2^31 of anything. A node's
+ * mass is checked each substep, and one gathers at most 27 nodes' worth: 2^27 never wraps. */
 void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
     const settings *settings = &world->settings;
     const extremes *all = &plan->survey.all;
@@ -185,7 +186,7 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
     scales *scales = &plan->scales;
     double neighbours =
         ldexp(2.5 * fmax(crowding, 1 << settings->dimension), plan->caution.more_mass);
-    double counts = fmin(0x1p22, 0x1p30 / power_of_two_above(neighbours));
+    double counts = fmin(0x1p22, 0x1p27 / power_of_two_above(neighbours));
 
     scales->mass = power_of_two_below(counts / all->mass);
     scales->count_limit = power_of_two_above(neighbours * all->mass * scales->mass);

@@ -2,15 +2,15 @@
 
 #include "sim/collider.h"
 
-enum { WORD = 4, JOB_BYTES = 64, VISIT_BYTES = 296, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
+enum { WORD = 4, JOB_BYTES = 96, VISIT_BYTES = 296, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
 
 static const struct {
     const char *block, *account;
 } names[POOL_BUFFERS] = {
-    {"pool_counts", "blocks"},    {"block_table", "blocks"},        {"block_list", "blocks"},
-    {"job_list", "blocks"},       {"block_layers", "sort"},         {"grid_sums", "grid_sums"},
-    {"grid_nodes", "grid_nodes"}, {"node_planes", "colliders"},     {"node_solids", "colliders"},
-    {"visit_list", "colliders"},  {"particle_limits", "colliders"},
+    {"pool_counts", "blocks"},    {"block_table", "blocks"},    {"block_list", "blocks"},
+    {"job_list", "blocks"},       {"block_layers", "sort"},     {"district_counts", "sort"},
+    {"grid_sums", "grid_sums"},   {"grid_nodes", "grid_nodes"}, {"node_planes", "colliders"},
+    {"node_solids", "colliders"}, {"visit_list", "colliders"},  {"particle_limits", "colliders"},
 };
 
 void pool_init(pool *pool, world *world) {
@@ -24,6 +24,7 @@ void pool_free(pool *pool) {
     for (int i = 0; i < POOL_BUFFERS; i++) {
         buffer_release(&pool->buffers[i]);
     }
+    scanner_free(&pool->scanner);
 }
 
 mpmrt_status pool_kernel(pool *pool, const char *path, const char *defines, kernel **kernel) {
@@ -33,7 +34,6 @@ mpmrt_status pool_kernel(pool *pool, const char *path, const char *defines, kern
     }
     kernel_set(*kernel, "table_mask", (double)(pool->table_size - 1));
     kernel_set(*kernel, "block_capacity", (double)pool->block_capacity);
-    kernel_set(*kernel, "job_capacity", (double)pool->job_capacity);
     kernel_set(*kernel, "block_count", pool->counts.blocks);
     kernel_set(*kernel, "job_count", (double)pool_job_count(pool));
     return MPMRT_OK;
@@ -52,6 +52,15 @@ static size_t job_particles(const world *world) {
     return size;
 }
 
+/* As in mpm/districts.glsl: about as many districts as the blocks could fill twice. */
+static size_t district_span(size_t table_size, int dimension) {
+    return (size_t)1 << ilogb((double)table_size / 32) / dimension;
+}
+
+static size_t district_words(size_t table_size, int dimension) {
+    return 3 * (size_t)pow((double)district_span(table_size, dimension), dimension);
+}
+
 static mpmrt_status reserve(pool *pool, size_t blocks) {
     const particles *particles = &pool->world->particles;
     size_t jobs = blocks + particles->capacity / job_particles(pool->world);
@@ -63,8 +72,9 @@ static mpmrt_status reserve(pool *pool, size_t blocks) {
         [POOL_COUNTS] = sizeof(pool_counts),
         [BLOCK_TABLE] = entries * 2 * WORD,
         [BLOCK_LIST] = blocks * WORD,
-        [JOB_LIST] = (jobs + blocks) * JOB_BYTES,
-        [BLOCK_LAYERS] = pool->world->gpu->has_cpu_shaders ? 0 : blocks * LAYERS * 4 * WORD,
+        [JOB_LIST] = jobs * JOB_BYTES,
+        [BLOCK_LAYERS] = blocks * LAYERS * 4 * WORD,
+        [DISTRICT_COUNTS] = district_words(entries, pool->world->settings.dimension) * WORD,
         [GRID_SUMS] = entries * BLOCK_NODES * WORD,
         [GRID_NODES] = particles->capacity * WORD,
     };
@@ -78,32 +88,35 @@ static mpmrt_status reserve(pool *pool, size_t blocks) {
 }
 
 static mpmrt_status run_passes(pool *pool, double lead) {
+    enum { COUNT, TOTAL, LAYOUT, ORDER, MOVE, PASSES };
+    static const char *const paths[PASSES] = {"mpm/sort_count.comp", "mpm/sort_total.comp",
+                                              "mpm/sort_layout.comp", "mpm/sort_order.comp",
+                                              "mpm/sort_move.comp"};
     world *world = pool->world;
-    const struct {
-        const char *path;
-        size_t threads;
-    } passes[] = {
-        {"mpm/sort_count.comp", world->particles.count},
-        {"mpm/sort_layout.comp", pool->table_size},
-        {"mpm/sort_order.comp", world->particles.count},
-        {"mpm/sort_move.comp", world->particles.count},
-        {"mpm/sort_link.comp", pool->job_capacity << (world->settings.dimension - 1)},
-    };
-    kernel *kernels[COUNT_OF(passes)];
-    for (size_t i = 0; i < COUNT_OF(passes); i++) {
-        TRY(pool_kernel(pool, passes[i].path, "", &kernels[i]));
+    int dimension = world->settings.dimension;
+    double span = (double)district_span(pool->table_size, dimension);
+    kernel *kernels[PASSES];
+    for (int i = 0; i < PASSES; i++) {
+        TRY(pool_kernel(pool, paths[i], "", &kernels[i]));
         kernel_set(kernels[i], "lead", lead);
         kernel_set(kernels[i], "job_particles", (double)job_particles(world));
+        kernel_set_all(kernels[i], "district_span", (double[]){span, span, span});
     }
     timer_mark(&world->timer, "sort", 1);
     buffer_clear(&pool->buffers[POOL_COUNTS]);
     buffer_clear(&pool->buffers[BLOCK_TABLE]);
+    buffer_clear(&pool->buffers[DISTRICT_COUNTS]);
     if (pool->has_sums) {
         buffer_clear(&pool->buffers[GRID_SUMS]);
     }
-    for (size_t i = 0; i < COUNT_OF(passes); i++) {
-        kernel_run(kernels[i], passes[i].threads);
-    }
+    pool->has_sums = true; /* a sort that fails or runs out of room leaves its counts there */
+    kernel_run(kernels[COUNT], world->particles.count);
+    kernel_run(kernels[TOTAL], pool->table_size);
+    TRY(scanner_run(&pool->scanner, &pool->buffers[DISTRICT_COUNTS], MPMRT_UINT,
+                    district_words(pool->table_size, dimension)));
+    kernel_run(kernels[LAYOUT], pool->table_size);
+    kernel_run(kernels[ORDER], world->particles.count);
+    kernel_run(kernels[MOVE], world->particles.count);
     timer_pause(&world->timer);
     buffer_read(&pool->buffers[POOL_COUNTS], 0, sizeof pool->counts, &pool->counts);
     return MPMRT_OK;
@@ -117,14 +130,13 @@ mpmrt_status pool_sort(pool *pool, double lead) {
     for (;;) {
         TRY(reserve(pool, blocks));
         TRY(run_passes(pool, lead));
-        bool is_full = pool->counts.table_full || pool->counts.blocks > blocks;
-        pool->has_sums = is_full; /* a sort that runs out of room leaves its counts there */
-        if (!is_full) {
+        if (!pool->counts.table_full && pool->counts.blocks <= blocks) {
             break;
         }
         blocks =
             pool->counts.table_full ? pool->table_size : with_room_to_grow(pool->counts.blocks);
     }
+    pool->has_sums = false;
     particles_swap(particles);
     particles->count = (size_t)pool->counts.particles + pool->counts.guests;
     return MPMRT_OK;

@@ -1,6 +1,7 @@
 /* The sparse grid, and the sort that rebuilds it around the particles. */
 #pragma once
 
+#include "numerics/scan.h"
 #include "sim/world.h"
 
 /* As in mpm/pool.glsl. */
@@ -11,7 +12,7 @@ enum { JOBS_AT_ONCE = 512 };
 
 /* As in mpm/table.glsl. */
 typedef struct pool_counts {
-    uint32_t blocks, large_jobs, small_jobs, particles, crowding, table_full, guests, guests_moved;
+    uint32_t blocks, large_jobs, small_jobs, particles, crowding, table_full, guests;
 } pool_counts;
 
 /* Each is named after its block in the shaders. */
@@ -21,6 +22,7 @@ enum {
     BLOCK_LIST,
     JOB_LIST,
     BLOCK_LAYERS,
+    DISTRICT_COUNTS,
     GRID_SUMS,
     GRID_NODES,
     NODE_PLANES,
@@ -33,6 +35,7 @@ enum {
 typedef struct pool {
     world *world;
     buffer buffers[POOL_BUFFERS];
+    scanner scanner;
     size_t block_capacity, job_capacity, table_size;
     pool_counts counts; /* of the last sort */
     bool has_sums;      /* the sums are not all zero, so the next sort clears them */
@@ -43,7 +46,7 @@ void pool_free(pool *pool);
 
 /* Moves the particles to their spare storage in the order of their blocks, and swaps the two.
  * Guests come after them all, and those outside the domain are left behind. `lead` is as in
- * mpm/sort.glsl. */
+ * mpm/sort_count.comp. */
 mpmrt_status pool_sort(pool *pool, double lead);
 
 /* Makes room for the nodes of the last sort, with `planes` sums and `vectors` vec4s each. */
