@@ -99,7 +99,8 @@ Found around_centre(ivecd cell, Nearby near) {
     }
     float open = 1.0;
     for (int k = 0; k < FACES; k++) {
-        near.planes[k].w += dot(vecd(near.planes[k]), shift);
+        vec4 plane = near.planes[k]; // NVIDIA loses a store to one entry of a matrix
+        near.planes[k] = vec4(plane.xyz, plane.w + dot(vecd(plane), shift));
         open *= quadratic_below(near.planes[k].w);
     }
     vec3 sum = vec3(0.0);

@@ -9,15 +9,20 @@ layout(std430) restrict buffer knot_sums {
 
 uniform float contact_time;
 
+vec3 take_column(uint knot, int column, float scale) {
+    vec3 taken = vec3(0.0);
+    for (int axis = 0; axis < DIM && column <= DIM; axis++) {
+        uint at = (knot * uint(DIM + 1) + uint(column)) * uint(DIM) + uint(axis);
+        taken[axis] = scale * float(double_of(sums[at]));
+        sums[at] = uvec2(0u);
+    }
+    return taken;
+}
+
 void main() {
     OWN_KNOT(i)
     float scale = knots[i].rest.w / (SUM_UNITS * contact_time);
-    mat4 taken = mat4(0.0);
-    for (int n = 0; n < DIM * (DIM + 1); n++) {
-        uint at = i * uint(DIM * (DIM + 1)) + uint(n);
-        taken[n / DIM][n % DIM] = scale * float(double_of(sums[at]));
-        sums[at] = uvec2(0u);
-    }
-    knots[i].push = taken[0];
-    knots[i].brake = mat3(taken[1].xyz, taken[2].xyz, taken[3].xyz);
+    knots[i].push = vec4(take_column(i, 0, scale), 0.0);
+    knots[i].brake =
+        mat3(take_column(i, 1, scale), take_column(i, 2, scale), take_column(i, 3, scale));
 }

@@ -57,6 +57,19 @@ describe("the pressure solve", function()
     end)
   end
 
+  it("finds a collider's hollow corner as full as the rest, off the grid's planes", function()
+    local sim <close> = tank(2, {})
+    local low, high = at(2, 2.65 * DX, 2.4 * DX), at(2, 12.65 * DX, 8.4 * DX)
+    sim:collider { shape = scenes.cube(2, -1, 2) - mpm.box { min = low, max = { high[1], 3 } } }
+    local positions = {}
+    for n = 0, 20 * 12 - 1 do
+      positions[n + 1] = { low[1] + (n % 20 + 0.5) * DX / 2, low[2] + (n // 20 + 0.5) * DX / 2 }
+    end
+    sim:add { positions = positions, material = sim:material "water" }
+    sim:step()
+    assert.near(0, sim:diagnostics().max_density_error, 0.05)
+  end)
+
   it("leaves no divergence in the grid that a script reads", function()
     local sim <close> = tank(2, {})
     sim:add {
