@@ -115,7 +115,7 @@ void apply_wall_to_window(Window w, int face) {
     ivecd lines = w.size - axis_of(face) * (w.size - 1);
     ivecd first = w.first + axis_of(face) * (wall_lead[face] - w.first);
     EACH_POINT(n, lines) {
-        apply_wall_to_line(w, face, first + unflatten(n, lines));
+        apply_wall_to_line(w, face, first + point_in(w, n, lines));
     }
 }
 
@@ -147,18 +147,7 @@ void update_inner_node(Node node, Sums s) {
     }
 }
 
-void update_block(uint slot) {
-#if !SOFTWARE
-    // These loads are under way while the site is found.
-    Node low = Node(slot, gl_LocalInvocationIndex), high = Node(slot, low.place + BLOCK_NODES / 2u);
-    Sums at_low = sums_at(low), at_high = sums_at(high);
-    if (is_inner(site_in(slot))) {
-        update_inner_node(low, at_low);
-        update_inner_node(high, at_high);
-        return;
-    }
-#endif
-    Window w = window_of(slot);
+void update_by_walls(Window w) {
     update_window(w);
     if (updating && w.faces != 0) {
         int faces = w.faces;
@@ -174,6 +163,26 @@ void update_block(uint slot) {
         clear_window(w);
     }
     tally_group(1u, FROM_WALLS, from_walls);
+}
+
+void update_block(uint slot) {
+#if !SOFTWARE
+    // These loads are under way while the site is found.
+    Node low = Node(slot, gl_LocalInvocationIndex), high = Node(slot, low.place + BLOCK_NODES / 2u);
+    Sums at_low = sums_at(low), at_high = sums_at(high);
+    if (is_inner(site_in(slot))) {
+        update_inner_node(low, at_low);
+        update_inner_node(high, at_high);
+        return;
+    }
+#endif
+    // A copy for plain blocks, without divisions or searches: a small scene waits for its walls.
+    Window w = window_of(slot);
+    if (!bool(SOFTWARE) && w.size == ivecd(BLOCK) && w.first == BLOCK * w.site.block) {
+        update_by_walls(Window(w.site, slot, w.first, ivecd(BLOCK), w.faces, true));
+    } else {
+        update_by_walls(w);
+    }
 }
 
 void main() {

@@ -10,7 +10,7 @@ uniform int no_bits = 0;
 #if BATCH > 0
 #include "mpm/paired_sums.glsl"
 #else
-shared int tile_sums[PLANES * (bool(SHARED_SUMS) ? PLANE : 1)];
+shared int tile_sums[PLANES * (bool(SHARED_SUMS) ? PLANE : 1) + TILE_PADDING];
 
 void clear_in_tile(uint at) {
     for (int plane = 0; plane < PLANES; plane++) {

@@ -46,6 +46,7 @@ typedef struct tiling {
     int group_size;
     bool has_sums; /* as in mpm/tile_sums.glsl */
     int batch;     /* as in mpm/batch.glsl */
+    int padding;   /* in words */
 } tiling;
 
 /* llvmpipe ends a thread's loops after 65,535 turns, so these cannot have few threads in a job. */
@@ -84,24 +85,22 @@ static tiling tiling_on_cpu(const world *world, const scales *scales) {
 }
 
 /* NVIDIA shares between a multiprocessor's groups the memory that one may have, and its registers
- * between their threads. With more threads than these, registers spill and push tiles out. */
+ * between their threads. With more threads than these, registers spill and push tiles out. A
+ * solid's spill even in six of the least groups, so its tiles are padded until only five fit. */
 static tiling tiling_on_gpu(const world *world, const scales *scales) {
-    enum {
-        LIQUID_THREADS = 768,
-        SOLID_THREADS = 576,
-        STEP = 64,
-        LEAST_SIZE = 128,
-        MOST_SIZE = 512
-    };
+    enum { LIQUID_THREADS = 768, SOLID_THREADS = 576, SOLID_TILES = 5 };
+    enum { STEP = 64, LEAST_SIZE = 128, MOST_SIZE = 512 };
+    int room = world->gpu->max_shared_bytes;
     int plane_bytes = 4 * (world->settings.dimension == 3 ? 512 : 16 * 24);
     int bytes = sum_planes(world, scales) * plane_bytes + pending_bytes(world, scales);
-    int tiles = world->gpu->max_shared_bytes / bytes;
-    if (tiles == 0) {
+    if (bytes > room) {
         return (tiling){LEAST_SIZE, false};
     }
-    int threads = layout_has(&world->particles.layout, "strain_x") ? SOLID_THREADS : LIQUID_THREADS;
-    int size = threads / tiles / STEP * STEP;
-    return (tiling){(int)fmin(fmax(size, LEAST_SIZE), MOST_SIZE), true};
+    bool is_solid = layout_has(&world->particles.layout, "strain_x");
+    int size = (is_solid ? SOLID_THREADS : LIQUID_THREADS) / (room / bytes) / STEP * STEP;
+    bool is_padded = is_solid && room / bytes == SOLID_TILES + 1;
+    return (tiling){(int)fmin(fmax(size, LEAST_SIZE), MOST_SIZE), true,
+                    .padding = is_padded ? (room / (SOLID_TILES + 1) - bytes) / 4 + 64 : 0};
 }
 
 /* A group of a size that the user gives need not run in lockstep, so it has no batches. */
@@ -141,6 +140,7 @@ void write_defines(const world *world, const scales *scales, bool probing,
         {"WIDE_SUMS", scales->wide},
         {"VOLUME_CHANNEL", scales->volume_channel},
         {"SHARED_SUMS", tiling.has_sums},
+        {"TILE_PADDING", tiling.padding},
         {"BATCH", tiling.batch},
         {"BUNDLES", jobs_per_bundle(world, scales) > 0},
         {"AFFINE", carries_affine(settings)},
