@@ -143,10 +143,8 @@ mpmrt_status materials_upload(world *world) {
     return MPMRT_OK;
 }
 
-void materials_bind(const world *world, kernel *kernel) {
+void materials_set_only_row(const world *world, kernel *kernel) {
     const material *only = only_material(world);
-    kernel_bind(kernel, "material_table", &world->material_table);
-    kernel_set(kernel, "only_material", only ? only->index : 0);
     if (only) {
         material_row row = row_of(only);
         double params[MAX_MODEL_PARAMS];

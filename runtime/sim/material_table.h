@@ -4,4 +4,6 @@
 #include "sim/world.h"
 
 mpmrt_status materials_upload(world *world);
-void materials_bind(const world *world, kernel *kernel);
+
+/* For a kernel that ASKS_ONLY_OF_PARTICLES (sim/model.glsl), if they are all of one material. */
+void materials_set_only_row(const world *world, kernel *kernel);

@@ -145,13 +145,15 @@ static void bind_world(const world *world, kernel *kernel) {
         end_fraction[axis] =
             ldexp(modf(settings->lattice.end[axis], &end_cell[axis]), FRACTION_BITS);
     }
+    const material *only = only_material(world);
     particles_bind(&world->particles, kernel);
-    materials_bind(world, kernel);
+    kernel_bind(kernel, "material_table", &world->material_table);
     kernel_bind(kernel, "region_numbers", &world->regions.numbers);
     kernel_bind(kernel, "collider_table", &world->collider_table.rows);
     kernel_bind(kernel, "collider_poses", &world->collider_table.poses);
     kernel_set(kernel, "pose_substep", 0);
     kernel_set(kernel, "collider_count", (double)world->colliders.count);
+    kernel_set(kernel, "only_material", only ? only->index : 0);
     kernel_set_all(kernel, "block_span", settings->lattice.block_span);
     kernel_set_all(kernel, "period", settings->lattice.period);
     kernel_set_all(kernel, "domain_min", settings->domain.min.at);

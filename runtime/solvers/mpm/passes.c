@@ -1,6 +1,7 @@
 #include "solvers/mpm/passes.h"
 
 #include "sim/fracture.h"
+#include "sim/material_table.h"
 #include "sim/moving_walls.h"
 #include "solvers/mpm/variant.h"
 
@@ -102,6 +103,7 @@ mpmrt_status passes_resume(passes *passes) {
         kernel_bind(passes->particles, "solver_values", passes->accelerations);
     }
     share_out_jobs(passes);
+    materials_set_only_row(passes->pool->world, passes->particles);
     kernel_set(passes->particles, "dt", dt);
     kernel_set(passes->particles, "courant_limit", courant_limit(settings));
     kernel_set(passes->particles, "unlisted_speed", passes->unlisted_speed);
