@@ -49,22 +49,6 @@ describe("small motions", function()
     end)
   end
 
-  it("a fast body's sums give up half their margin before they take a second word", function()
-    local function after(speed)
-      local sim <close> = scenes.tank(3, { dt = 1e-5 })
-      local shape, jelly = scenes.cube(3, 0.25, 0.625), sim:material "jelly"
-      sim:add { shape = shape, material = jelly, velocity = { speed, 0, 0 } }
-      sim:step(100)
-      local totals = sim:totals()
-      assert.near(-9.81, totals.momentum.y / totals.mass / sim.time, 0.03 * 9.81)
-      assert.equal(0, sim:health().retries)
-      return sim:memory().grid_sums
-    end
-    local one_word = after(20)
-    assert.equal(one_word, after(40))
-    assert.is_true(after(80) > one_word)
-  end)
-
   it("damping slows a body by exp(-rate t)", function()
     local sim <close> = scenes.tank(2, { gravity = { 0, 0 }, damping = 3 })
     sim:add {
@@ -74,6 +58,48 @@ describe("small motions", function()
     }
     sim:advance(0.4)
     assert.near(0.5 * math.exp(-1.2), (sim:read("velocity"):mean()), 1e-5)
+  end)
+end)
+
+describe("a fast body's sums", function()
+  -- Falls freely, with 48 particles at each of the points, which are in cells from a node.
+  local function fly(speed, points)
+    local sim <close> = scenes.tank(3, { dt = 1e-5 })
+    local jelly, velocity, positions = sim:material "jelly", { speed, 0, 0 }, {}
+    sim:add { shape = scenes.cube(3, 0.1875, 0.5), material = jelly, velocity = velocity }
+    for n = 0, 48 * #points - 1 do
+      positions[n + 1] = mpm.vector { 0.25, 0.75, 0.75 } + sim.dx * mpm.vector(points[n // 48 + 1])
+    end
+    if #points > 0 then sim:add { positions = positions, material = jelly, velocity = velocity } end
+    sim:step(100)
+    local totals = sim:totals()
+    assert.near(speed, totals.momentum.x / totals.mass, 1e-5 * speed)
+    assert.near(-9.81, totals.momentum.y / totals.mass / sim.time, 0.03 * 9.81)
+    return sim:memory().grid_sums, sim:health().retries
+  end
+
+  it("give up half their margin for speed before they take a second word", function()
+    local one_word = fly(20, {})
+    assert.same({ one_word, 0 }, { fly(40, {}) })
+    assert.is_true(fly(80, {}) > one_word)
+  end)
+
+  it("give up most of their margin for a pile of particles", function()
+    local cell = { { 0, 0, 0 } }
+    local one_word = fly(5, cell)
+    assert.same({ one_word, 0 }, { fly(30, cell) })
+    assert.is_true(fly(80, cell) > one_word)
+  end)
+
+  it("take that back when a node overflows", function()
+    local cells = {}
+    for n = 0, 8 do
+      cells[n + 1] = { 0, 0.501 * (n % 3 - 1), 0.501 * (n // 3 - 1) }
+    end
+    local one_word, retries = fly(5, cells)
+    assert.equal(0, retries)
+    local bytes, more_retries = fly(30, cells)
+    assert.is_true(bytes > one_word and more_retries > 0)
   end)
 end)
 

@@ -154,27 +154,48 @@ static double expected_reach(const plan *plan, const settings *settings) {
     return fmax(reach, fmax(2e-3 * all->signal, 1e-9 * settings->dx / plan->dt));
 }
 
-/* Whether rounding to one word would lose a light or slow material's share of the sums. The linear
- * kernel takes gradients from its lightest nodes, and a scene without stress is a study of the
- * transfer itself. */
-static bool needs_wide_sums(const plan *plan, const settings *settings) {
-    const scales *scales = &plan->scales;
+/* The least scale of velocity at which rounding to one word keeps a light or slow material's share
+ * of the sums, or infinity if none does. The linear kernel takes gradients from its lightest nodes,
+ * and a scene without stress is a study of the transfer itself. */
+static double least_velocity_scale(const plan *plan, const settings *settings) {
     const extremes *all = &plan->survey.all;
+    double mass_scale = plan->scales.mass;
+    if (settings->spline == SPLINE_LINEAR || all->signal == 0 ||
+        all->least_mass * mass_scale < 0x1p13) {
+        return INFINITY;
+    }
     double gravity = vector_length(settings->gravity);
     double pull = gravity > 0 ? gravity : all->acceleration;
     double least_change =
         pull > 0 ? pull * plan->dt * all->least_mass : plan->survey.least_momentum / 128;
-    return settings->spline == SPLINE_LINEAR || all->signal == 0 ||
-           all->least_mass * scales->mass < 0x1p13 ||
-           least_change * scales->mass * scales->velocity < 32;
+    return power_of_two_above(32 / (least_change * mass_scale));
 }
 
-static void make_room_for(double speed, plan *plan, const world *world) {
+/* A second word slows every substep, and a thin margin risks only a retry. So first the margin for
+ * speed is halved, and that for mass is cut if particles have piled up in a cell, as where a
+ * splash's sheets meet. A node takes 0.4 to 0.6 of such a pile. */
+static void make_room_for_speed(plan *plan, const world *world, uint32_t crowding) {
+    const settings *settings = &world->settings;
+    const extremes *all = &plan->survey.all;
+    const caution *caution = &plan->caution;
     scales *scales = &plan->scales;
-    scales->velocity = 0x1p31 / (scales->count_limit * speed);
-    scales->velocity /= world->colliders.count > 0 ? 2 : 1; /* they may add as much again */
-    scales->speed_limit = 0.99 * speed;
-    scales->wide = needs_wide_sums(plan, &world->settings);
+    double word = world->colliders.count > 0 ? 0x1p30 : 0x1p31; /* they may add as much again */
+    double reach = expected_reach(plan, settings);
+    double speed = ldexp(power_of_two_above(4 * reach), caution->more_speed);
+    scales->velocity = word / (scales->count_limit * speed);
+
+    double least_scale = least_velocity_scale(plan, settings);
+    double in_full_cell = fmax(1 / all->share, 1 << settings->dimension);
+    double neighbours = fmax(0.75 * crowding, 5 * in_full_cell);
+    double least_count = fmin(neighbours * all->mass * scales->mass, scales->count_limit);
+    double spare = word / (least_scale * least_count * 2 * reach);
+    if (scales->velocity < least_scale && spare >= 1 && !caution->more_speed &&
+        !caution->more_mass) {
+        scales->velocity = least_scale;
+        scales->count_limit = fmin(floor(least_count * sqrt(spare)), scales->count_limit);
+    }
+    scales->speed_limit = 0.99 * word / (scales->count_limit * scales->velocity);
+    scales->wide = scales->velocity < least_scale;
 }
 
 /* A particle may have 2^22 counts of mass (mpm/scatter.glsl), and a sum 2^31 of anything. A node's
@@ -198,17 +219,7 @@ void plan_choose_scales(plan *plan, const world *world, uint32_t crowding) {
                          : scales->mass * only->state.values.density;
     scales->fine = fmin(0x1p16, fmax(0x1p26 / power_of_two_above(neighbours), 1));
     scales->liquids = liquids_of(world, false);
-
-    /* A second word slows every substep, and half the margin risks only a retry. */
-    double speed =
-        ldexp(power_of_two_above(4 * expected_reach(plan, settings)), plan->caution.more_speed);
-    make_room_for(speed, plan, world);
-    if (scales->wide && plan->caution.more_speed == 0) {
-        make_room_for(speed / 2, plan, world);
-        if (scales->wide) {
-            make_room_for(speed, plan, world);
-        }
-    }
+    make_room_for_speed(plan, world, crowding);
     plan->has_scales = true;
 }
 
