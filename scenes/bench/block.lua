@@ -199,9 +199,9 @@ local set = p.cases == "auto" and (info.software and SETS.small or SETS.all) or 
 assert(set, "cases is auto, small, main, all or start")
 
 print(("%s; the median of %d, in ms per substep"):format(info.renderer, p.runs))
-local HEAD = "%-22s %9s %8s %9s %7s %7s %7s %7s %6s  %s"
-local ROW = "%-22s %9d %8.4f %9.4f %7.4f %7.4f %7.4f %7.1f %6.0f  %s"
-print(HEAD:format("", "count", "all", "particles", "grid", "sort", "survey", "bytes", "GB/s", ""))
+local HEAD = "%-22s     count      all particles    grid    sort  survey   bytes   GB/s  slowest"
+local ROW = "%-22s %9d %8.4f %9.4f %7.4f %7.4f %7.4f %7.1f %6.0f %8.4f  %s"
+print(HEAD:format "")
 for _, case in ipairs(CASES) do
   if case.set <= set then
     local runs, row = run(case), {}
@@ -211,6 +211,8 @@ for _, case in ipairs(CASES) do
     for figure in ("count time particles grid sort survey bytes rate"):gmatch "%a+" do
       row[#row + 1] = median(runs, figure)
     end
+    table.sort(runs, function(a, b) return a.time > b.time end)
+    row[#row + 1] = runs[1].time
     local rival, time = "Taichi", median(runs, "taichi")
     if case.claymore and info.renderer:find "H100" then
       rival, time = "claymore", case.claymore

@@ -1,5 +1,6 @@
 -- The benchmark's cube of fluid, by the other three solvers, each at the substep that it chooses.
 local mpm = require "mpmrt"
+local repeats = require "lib.repeats"
 local p = mpm.params { runs = 3, only = "" } -- only: a Lua pattern for the solvers' names
 
 local DX, WARM_UP, TIMED = 1 / 256, 10, 50
@@ -8,7 +9,7 @@ local FLUID = { model = "fluid", bulk_modulus = 2.86e5, gamma = 7.15, viscosity 
 
 ---@param solver mpmrt.Solver
 ---@param side integer cells
----@return table row
+---@return table[] rows one for each run
 local function run(solver, side)
   local is_pbf = solver == "pbf"
   local sim <close> = mpm.simulation {
@@ -26,27 +27,25 @@ local function run(solver, side)
     velocity = { 0, -1, 0 },
   }
   sim:advance(3 * DX) -- it has landed
-  sim:step(WARM_UP)
-  local started, time = mpm.now(), sim.time
-  sim:step(TIMED)
-  return {
-    solver = solver,
-    particles = sim.count,
-    ["ms/substep"] = 1e3 * (mpm.now() - started) / TIMED,
-    ["dt (ms)"] = 1e3 * (sim.time - time) / TIMED,
-    iterations = sim:diagnostics().iterations,
-    ["bytes/particle"] = sim:memory().peak / sim.count,
-  }
+  return repeats.from_start(sim, p.runs, function()
+    local started, time = mpm.now(), sim.time
+    sim:step(TIMED)
+    return {
+      solver = solver,
+      particles = sim.count,
+      ["ms/substep"] = 1e3 * (mpm.now() - started) / TIMED,
+      ["dt (ms)"] = 1e3 * (sim.time - time) / TIMED,
+      iterations = sim:diagnostics().iterations,
+      ["bytes/particle"] = sim:memory().peak / sim.count,
+    }
+  end, WARM_UP)
 end
 
 local results =
   mpm.table { "solver", "particles", "ms/substep", "dt (ms)", "iterations", "bytes/particle" }
 for _, solver in ipairs { "sph", "pbf", "incompressible" } do
   for _, side in ipairs(solver:find(p.only) and SIDES or {}) do
-    local rows = {}
-    for i = 1, p.runs do
-      rows[i] = run(solver, side)
-    end
+    local rows = run(solver, side)
     table.sort(rows, function(a, b) return a["ms/substep"] < b["ms/substep"] end)
     results:add(rows[(#rows + 1) // 2])
   end
