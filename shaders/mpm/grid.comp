@@ -139,7 +139,7 @@ void tally_group(uint set, uint source, vecd impulse) {
     tally_pending(set, source);
 }
 
-// Most of a splash's nodes are empty, and need no clearing.
+// An empty node needs no clearing.
 void update_inner_node(Node node, Sums s) {
     update_node(node, s, 0.0);
     if (clearing && !s.is_empty) {

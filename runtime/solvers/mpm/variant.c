@@ -89,6 +89,7 @@ static tiling tiling_on_cpu(const world *world, const scales *scales) {
  * solid's spill even in six of the least groups, so its tiles are padded until only five fit. */
 static tiling tiling_on_gpu(const world *world, const scales *scales) {
     enum { LIQUID_THREADS = 768, SOLID_THREADS = 576, SOLID_TILES = 5 };
+    enum { EXCESS_WORDS = 64 }; /* over a sixth of the room */
     enum { STEP = 64, LEAST_SIZE = 128, MOST_SIZE = 512 };
     int room = world->gpu->max_shared_bytes;
     int plane_bytes = 4 * (world->settings.dimension == 3 ? 512 : 16 * 24);
@@ -99,8 +100,8 @@ static tiling tiling_on_gpu(const world *world, const scales *scales) {
     bool is_solid = layout_has(&world->particles.layout, "strain_x");
     int size = (is_solid ? SOLID_THREADS : LIQUID_THREADS) / (room / bytes) / STEP * STEP;
     bool is_padded = is_solid && room / bytes == SOLID_TILES + 1;
-    return (tiling){(int)fmin(fmax(size, LEAST_SIZE), MOST_SIZE), true,
-                    .padding = is_padded ? (room / (SOLID_TILES + 1) - bytes) / 4 + 64 : 0};
+    int padding = is_padded ? (room / (SOLID_TILES + 1) - bytes) / 4 + EXCESS_WORDS : 0;
+    return (tiling){(int)fmin(fmax(size, LEAST_SIZE), MOST_SIZE), true, .padding = padding};
 }
 
 /* A group of a size that the user gives need not run in lockstep, so it has no batches. */
