@@ -22,6 +22,10 @@ double most_travel(const stepper *stepper) {
                 colliders_have_thin(stepper->world) ? THIN_WALL_TRAVEL : INFINITY);
 }
 
+double smoothing_radius(const stepper *stepper) {
+    return stepper->method->smoothing_radii[stepper->world->settings.dimension - 2];
+}
+
 /* ---- Kernels --------------------------------------------------------------------------------- */
 
 static bool has_role(const world *world, bool is_sink) {
@@ -56,7 +60,7 @@ mpmrt_status stepper_kernel(stepper *stepper, const char *path, const char *defi
              "#define COLLIDERS %d\n#define SINKS %d\n#define THIN_WALLS %d\n#define HAS_GRID %d\n"
              "#define POLY6 %d\n#define SMOOTHING_RADIUS %.2f\n#define HAS_RESIDENTS %d\n%s\n",
              has_role(world, false), has_role(world, true), colliders_have_thin(world),
-             method->scatter != NULL, settings->spline == SPLINE_POLY6, method->smoothing_radius,
+             method->scatter != NULL, settings->spline == SPLINE_POLY6, smoothing_radius(stepper),
              stepper->is_guest, defines);
     TRY(world_kernel(world, path, all, found));
     kernel *kernel = *found;

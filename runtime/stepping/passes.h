@@ -27,5 +27,7 @@ mpmrt_status pass_finish(stepper *stepper, bool advecting);
 /* In cells: what a particle may move in a substep. */
 double most_travel(const stepper *stepper);
 
+double smoothing_radius(const stepper *stepper);
+
 /* Refuses a fixed step that is too long for the state that the plan was made from. */
 mpmrt_status check_fixed_step(const stepper *stepper);

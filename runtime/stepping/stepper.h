@@ -20,7 +20,8 @@ typedef struct method {
     const char *columns[3]; /* that it adds to the particles */
 
     /* In cells. Without a radius, the bins are the cells of a grid. */
-    double smoothing_radius, list_radius;
+    double smoothing_radii[2]; /* in 2D and in 3D */
+    double list_radius;
     double face_range;
     double usual_travel, most_travel; /* in a substep */
     double viscous_share;             /* of dx^2 over the kinematic viscosity, that a step may be */

@@ -31,6 +31,20 @@ end
 
 describe("pbf", function()
   for dimension = 2, 3 do
+    -- A shear by e that seems to compress by c takes the work p c, as a modulus of p c / 2 e^2 does.
+    it(("has a shear modulus under a tenth of its pressure in %dD"):format(dimension), function()
+      local STRAIN, positions = 0.05, {}
+      local sim <close> = scenes.tank(dimension, { solver = "pbf", gravity = at(dimension, 0) })
+      for n = 0, 7 ^ dimension - 1 do
+        local x, y = math.exp(STRAIN) * (n % 7), math.exp(-STRAIN) * (n // 7 % 7)
+        table.insert(positions, at(dimension, 0.25) + sim.dx / 2 * at(dimension, x, y, n // 49))
+      end
+      sim:add { positions = positions, material = sim:material "water" }
+      sim:step()
+      local modulus = sim:diagnostics().max_density_error / (2 * STRAIN ^ 2)
+      assert.is_true(modulus > 0 and modulus < 0.1, modulus)
+    end)
+
     it(
       ("keeps the mean density error of a dam break under 1%% in %dD"):format(dimension),
       function()

@@ -29,12 +29,12 @@ static step_limits pbf_limit(const stepper *stepper) {
 }
 
 static mpmrt_status correct(stepper *stepper, bool is_first) {
-    const method *method = stepper->method;
     bins *bins = &stepper->bins;
     kernel *kernel = NULL;
     TRY(stepper_kernel(stepper, "pbf/correct.comp", "", &kernel));
     kernel_set(kernel, "is_first", is_first);
-    kernel_set(kernel, "most_shift", (method->list_radius - method->smoothing_radius) / 2);
+    kernel_set(kernel, "most_shift",
+               (stepper->method->list_radius - smoothing_radius(stepper)) / 2);
     kernel_run(kernel, bins->count);
     buffer moved = bins->given;
     bins->given = bins->points;
@@ -98,10 +98,13 @@ static mpmrt_status pbf_solve(stepper *stepper) {
     return adjusts ? adjust_velocities(stepper) : MPMRT_OK;
 }
 
+/* Under pressure, the starting lattice resists shear as a solid would. In 3D, a radius of 1 gives
+ * it a modulus of 0.19 of the pressure along its axes; 1.05 gives 0.04 in every direction. In 2D, 1
+ * gives 0.07, and from 1.03 the lattice is unstable. */
 static const method pbf_method = {
     .size = sizeof(stepper),
     .columns = {"slack", "solved_pressure"},
-    .smoothing_radius = 1,
+    .smoothing_radii = {1, 1.05},
     .list_radius = 1.2,
     .face_range = 1.3,
     .usual_travel = 0.15,

@@ -23,7 +23,7 @@ static mpmrt_status sph_solve(stepper *stepper) {
 static const method sph_method = {
     .size = sizeof(stepper),
     .columns = {"slack"},
-    .smoothing_radius = 1.2,
+    .smoothing_radii = {1.2, 1.2},
     .list_radius = 1.2,
     .face_range = 1.3,
     .usual_travel = 0.2,
