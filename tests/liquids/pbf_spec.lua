@@ -31,7 +31,7 @@ end
 
 describe("pbf", function()
   for dimension = 2, 3 do
-    -- A shear by e that seems to compress by c takes the work p c, as a modulus of p c / 2 e^2 does.
+    -- A shear e that seems to compress by c takes the work p c, like a modulus of p c / 2 e^2.
     it(("has a shear modulus under a tenth of its pressure in %dD"):format(dimension), function()
       local STRAIN, positions = 0.05, {}
       local sim <close> = scenes.tank(dimension, { solver = "pbf", gravity = at(dimension, 0) })
