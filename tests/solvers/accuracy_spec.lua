@@ -66,7 +66,7 @@ describe("a fast body's sums", function()
   local function fly(speed, points)
     local sim <close> = scenes.tank(3, { dt = 1e-5 })
     local jelly, velocity, positions = sim:material "jelly", { speed, 0, 0 }, {}
-    sim:add { shape = scenes.cube(3, 0.1875, 0.5), material = jelly, velocity = velocity }
+    sim:add { shape = scenes.cube(3, 0.25, 0.625), material = jelly, velocity = velocity }
     for n = 0, 48 * #points - 1 do
       positions[n + 1] = mpm.vector { 0.25, 0.75, 0.75 } + sim.dx * mpm.vector(points[n // 48 + 1])
     end
@@ -78,17 +78,23 @@ describe("a fast body's sums", function()
     return sim:memory().grid_sums, sim:health().retries
   end
 
+  local function bytes_without_retries(speed, points)
+    local bytes, retries = fly(speed, points)
+    assert.equal(0, retries)
+    return bytes
+  end
+
   it("give up half their margin for speed before they take a second word", function()
-    local one_word = fly(20, {})
-    assert.same({ one_word, 0 }, { fly(40, {}) })
-    assert.is_true(fly(80, {}) > one_word)
+    local one_word = bytes_without_retries(20, {})
+    assert.equal(one_word, bytes_without_retries(40, {}))
+    assert.is_true(bytes_without_retries(80, {}) > one_word)
   end)
 
   it("give up most of their margin for a pile of particles", function()
     local cell = { { 0, 0, 0 } }
-    local one_word = fly(5, cell)
-    assert.same({ one_word, 0 }, { fly(30, cell) })
-    assert.is_true(fly(80, cell) > one_word)
+    local one_word = bytes_without_retries(5, cell)
+    assert.equal(one_word, bytes_without_retries(30, cell))
+    assert.is_true(bytes_without_retries(80, cell) > one_word)
   end)
 
   it("take that back when a node overflows", function()
@@ -96,10 +102,8 @@ describe("a fast body's sums", function()
     for n = 0, 8 do
       cells[n + 1] = { 0, 0.501 * (n % 3 - 1), 0.501 * (n // 3 - 1) }
     end
-    local one_word, retries = fly(5, cells)
-    assert.equal(0, retries)
-    local bytes, more_retries = fly(30, cells)
-    assert.is_true(bytes > one_word and more_retries > 0)
+    local bytes, retries = fly(30, cells)
+    assert.is_true(bytes > bytes_without_retries(5, cells) and retries > 0)
   end)
 end)
 
