@@ -22,7 +22,7 @@ local MATERIALS = {
 }
 
 -- The same stress as neo_hookean, as a script's own model.
-mpm.model {
+local SCRIPTED = {
   name = "scripted",
   glsl = [[
     PARAM(youngs_modulus, 1e5, POSITIVE, "Pa", "stiffness in tension")
@@ -57,10 +57,6 @@ local function ball_of_triangles()
   return mpm.mesh({ vertices = vertices, triangles = triangles }):scale(10 * DX)
 end
 
--- Each is half sunk in the middle of the cube's top, and moves on into it, turning.
-local BALL = ball_of_triangles()
-local COLLIDERS = { mesh = BALL, shell = BALL:shell(0.1 * DX) }
-
 ---@class BenchCase
 ---@field side integer cells
 ---@field material string
@@ -69,7 +65,7 @@ local COLLIDERS = { mesh = BALL, shell = BALL:shell(0.1 * DX) }
 ---@field splash boolean? timed when the liquid has climbed the walls and crashed back
 ---@field domain number?
 ---@field force boolean?
----@field collider string?
+---@field collider "mesh"|"shell"|nil half sunk in the cube's top, it moves on into it, turning
 ---@field claymore number? its ms per substep on an H100 80GB (Wang et al. 2020)
 
 local SETS = { small = 1, main = 2, all = 3 }
@@ -116,8 +112,10 @@ local function set_up(case)
   }
   if case.force then sim:force(SPRING) end
   if case.collider then
+    local ball = ball_of_triangles()
+    local shape = case.collider == "shell" and ball:shell(0.1 * DX) or ball
     sim:collider {
-      shape = COLLIDERS[case.collider]:translate(at(scale / 2, top)),
+      shape = shape:translate(at(scale / 2, top)),
       velocity = { 0.3, -1.3, 0 },
       angular_velocity = { 0, 0, 5 },
       friction = 0.3,
@@ -197,6 +195,7 @@ if p.cases == "start" then
 end
 local set = p.cases == "auto" and (info.software and SETS.small or SETS.all) or SETS[p.cases]
 assert(set, "cases is auto, small, main, all or start")
+mpm.model(SCRIPTED)
 
 print(("%s; the median of %d, in ms per substep"):format(info.renderer, p.runs))
 local HEAD = "%-22s     count      all particles    grid    sort  survey   bytes   GB/s  slowest"

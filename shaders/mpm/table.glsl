@@ -20,12 +20,8 @@ uvec2 probe_of(Site site) {
     return probe_of(number_of(Site(site.block / BLOCK, site.field)), site.block);
 }
 
-uint find_entry(Site site) {
-    return find_number(number_of(site), probe_of(site));
-}
-
 uint find_slot(Site site) {
-    uint entry = find_entry(site);
+    uint entry = find_number(number_of(site), probe_of(site));
     return entry == NOWHERE ? NOWHERE : entries[entry].y;
 }
 

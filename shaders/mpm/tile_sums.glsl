@@ -62,6 +62,7 @@ void flush_node(int corner, Node node) {
     }
 }
 
+// A pair of blocks at a time, since one load gives both slots.
 void flush_sums() {
     const uint PAIRS_OF_NODES = uint(CORNER_PAIRS) * BLOCK_NODES;
     for (uint n = gl_LocalInvocationIndex; n < PAIRS_OF_NODES; n += gl_WorkGroupSize.x) {
