@@ -121,7 +121,7 @@ mpmrt_status passes_begin(passes *passes, plan *plan, stretch segment, unsigned 
     pool *pool = passes->pool;
     const settings *settings = &pool->world->settings;
     if (!plan->has_scales) {
-        plan_choose_scales(plan, pool->world, pool->counts.crowding);
+        scales_choose(plan, pool->world, pool->counts.crowding);
     }
     passes->scales = plan->scales;
     const liquids *liquids = &plan->scales.liquids;

@@ -1,11 +1,10 @@
-/* Chooses the time step and the scales of the integer sums. The choice is made at every
+/* Chooses the time step, and holds the scales of the sums. The choice is made at every
  * STRETCH-th substep, after a retry, and when the script changes the scene: never because a call
  * ends, so that results do not depend on how calls are split. */
 #pragma once
 
-#include "sim/liquids.h"
-#include "sim/status.h"
 #include "sim/survey.h"
+#include "solvers/mpm/scales.h"
 
 enum { STRETCH = 32 };
 
@@ -14,14 +13,6 @@ typedef struct caution {
     int retries;
     int shorter_step, more_speed, more_mass;
 } caution;
-
-/* mpm/sums.glsl has their meanings. */
-typedef struct scales {
-    double mass, volume, velocity, fine;
-    double speed_limit, count_limit;
-    bool wide, volume_channel;
-    liquids liquids; /* a mixture has channels of its own */
-} scales;
 
 typedef struct plan {
     uint64_t revision; /* of the scene; 0 if it must be made again */
@@ -37,10 +28,8 @@ typedef struct plan {
 /* Makes the plan anew if it is due, all but its scales. */
 mpmrt_status plan_update(plan *plan, world *world);
 
-/* `crowding` is the most particles in one cell. */
-void plan_choose_scales(plan *plan, const world *world, uint32_t crowding);
-
-/* What a particle can be expected to reach before the plan lapses. */
+/* What a particle can be expected to gain, and to reach, before the plan lapses. */
+double plan_speed_gain(const plan *plan, const settings *settings);
 double plan_top_speed(const plan *plan, const settings *settings);
 
 /* How far ahead of a particle its home is chosen, in cells at 1 m/s. */
@@ -51,8 +40,6 @@ double courant_limit(const settings *settings);
 
 /* Refuses a fixed step that is too long for the state that the plan was made from. */
 mpmrt_status plan_check_fixed_step(const plan *plan, const world *world);
-
-tally_units units_of(const scales *scales, double dt, double dx);
 
 /* Arranges for the substep that failed to be planned again, with more care, or gives up. */
 mpmrt_status plan_retry(const step_status *status, plan *plan, world *world);
