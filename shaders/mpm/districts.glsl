@@ -11,6 +11,10 @@ layout(std430) restrict buffer district_counts {
 uniform ivecd district_span;
 uniform uint job_particles; // at most
 
+// Some short jobs join the last district's, to fill the GPU while the last long ones end.
+const uint SHORT_JOB = 256u;
+uniform uint filler_mask; // those whose entry has none of these bits
+
 // What a home block needs: where its district counts those, and how many.
 struct Needs {
     uint particles_at, jobs_at;
@@ -34,6 +38,9 @@ Needs needs_of(uint entry) {
     }
     uint districts = flatten(district_span - 1, district_span) + 1u;
     uint district = flatten(site_at(entry).block / BLOCK % district_span, district_span);
-    return Needs(district, district + (total > SMALL_JOB ? 1u : 2u) * districts, total,
-                 (total + job_particles - 1u) / job_particles, most);
+    bool is_filler = total <= SHORT_JOB && (entry & filler_mask) == 0u;
+    uint jobs_at = total <= SMALL_JOB ? 2u * districts + district
+                   : is_filler        ? 2u * districts - 1u
+                                      : districts + district;
+    return Needs(district, jobs_at, total, (total + job_particles - 1u) / job_particles, most);
 }

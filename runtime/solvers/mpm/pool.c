@@ -61,6 +61,12 @@ static size_t district_words(size_t table_size, int dimension) {
     return 3 * (size_t)pow((double)district_span(table_size, dimension), dimension);
 }
 
+/* As in mpm/districts.glsl. A filler misses the cache, so a large scene takes only a share. */
+static double filler_mask(const pool *pool) {
+    const double ENOUGH_JOBS = 5000;
+    return exp2(ilogb(fmax(pool->counts.large_jobs / ENOUGH_JOBS, 1))) - 1;
+}
+
 static mpmrt_status reserve(pool *pool, size_t blocks) {
     const particles *particles = &pool->world->particles;
     size_t jobs = blocks + particles->capacity / job_particles(pool->world);
@@ -100,6 +106,7 @@ static mpmrt_status run_passes(pool *pool, double lead) {
         TRY(pool_kernel(pool, paths[i], "", &kernels[i]));
         kernel_set(kernels[i], "lead", lead);
         kernel_set(kernels[i], "job_particles", (double)job_particles(world));
+        kernel_set(kernels[i], "filler_mask", filler_mask(pool));
         kernel_set_all(kernels[i], "district_span", (double[]){span, span, span});
     }
     timer_mark(&world->timer, "sort", 1);
