@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/power.h"
 #include "sim/clock.h"
 #include "stepping/passes.h"
 #include "stepping/tension.h"
@@ -66,8 +67,8 @@ static mpmrt_status sort_for(stepper *stepper, double dt) {
     stepper->dt = dt;
     stepper->outcome = (outcome){0};
     stepper->units =
-        (tally_units){exp2(floor(log2(0x1p20 / stepper->plan.survey.all.mass))),
-                      exp2(floor(log2(0x1p14 * stepper->plan.dt / world->settings.dx)))};
+        (tally_units){power_of_two_below(0x1p20 / stepper->plan.survey.all.mass),
+                      power_of_two_below(0x1p14 * stepper->plan.dt / world->settings.dx)};
     TRY(status_clear(&stepper->status));
     TRY(colliders_load(world, (stretch){dt, 1}, false));
     return pass_sort(stepper, stepper->method->leads ? dt : 0);

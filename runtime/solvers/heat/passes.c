@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/power.h"
 #include "sim/heater.h"
 #include "sim/moving_walls.h"
 #include "sim/thermal.h"
@@ -117,7 +118,7 @@ mpmrt_status heat_grid_step(heat_grid *grid, const heat_survey *survey, stretch 
                   {"heat/nodes.comp", (size_t)survey->blocks * BLOCK_NODES},
                   {"heat/gather.comp", world->particles.count}};
     kernel *kernels[COUNT_OF(passes)];
-    double scale = exp2(floor(log2(CONDUCTANCE_COUNTS / fmax(survey->conductance, 1e-20))));
+    double scale = power_of_two_below(CONDUCTANCE_COUNTS / fmax(survey->conductance, 1e-20));
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         TRY(find_kernel(grid, passes[i].path, &kernels[i]));
         kernel_set(kernels[i], "conductance_scale", scale);

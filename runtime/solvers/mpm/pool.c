@@ -1,5 +1,6 @@
 #include "solvers/mpm/pool.h"
 
+#include "base/power.h"
 #include "sim/collider.h"
 
 enum { WORD = 4, JOB_BYTES = 96, VISIT_BYTES = 296, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
@@ -64,7 +65,7 @@ static size_t district_words(size_t table_size, int dimension) {
 /* As in mpm/districts.glsl. A filler misses the cache, so a large scene takes only a share. */
 static double filler_mask(const pool *pool) {
     const double ENOUGH_JOBS = 5000;
-    return exp2(ilogb(fmax(pool->counts.large_jobs / ENOUGH_JOBS, 1))) - 1;
+    return power_of_two_below(fmax(pool->counts.large_jobs / ENOUGH_JOBS, 1)) - 1;
 }
 
 static mpmrt_status reserve(pool *pool, size_t blocks) {

@@ -1,14 +1,7 @@
 #include "solvers/mpm/scales.h"
 
+#include "base/power.h"
 #include "solvers/mpm/plan.h"
-
-static double power_of_two_above(double x) {
-    return exp2(ceil(log2(x)));
-}
-
-static double power_of_two_below(double x) {
-    return exp2(floor(log2(x)));
-}
 
 /* The most that a particle can be expected to deposit on a node, as a speed. */
 static double expected_reach(const plan *plan, const settings *settings) {
@@ -91,5 +84,5 @@ void scales_choose(plan *plan, const world *world, uint32_t crowding) {
 /* Finer than the grid's sums, but with room for any velocity that a script may give a node. */
 tally_units units_of(const scales *scales, double dt, double dx) {
     return (tally_units){scales->mass,
-                         fmin(0x1p10 * scales->velocity, exp2(floor(log2(0x1p24 * dt / dx))))};
+                         fmin(0x1p10 * scales->velocity, power_of_two_below(0x1p24 * dt / dx))};
 }
