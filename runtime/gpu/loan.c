@@ -1,5 +1,6 @@
 #include "gpu/loan.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,8 +14,11 @@ static const struct {
                {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING},
                {QUERY_BUFFER, QUERY_BUFFER_BINDING}};
 
+enum { LABEL_SIZE = 32 };
+
 typedef struct loan {
-    GLsync token; /* no other context knows it */
+    GLuint token;
+    char label[LABEL_SIZE]; /* the token's */
     size_t target_count;
     bool has_begun;
 
@@ -24,6 +28,23 @@ typedef struct loan {
         GLint64 start, size;
     } blocks[GPU_MAX_BINDINGS];
 } loan;
+
+/* OpenGL has no name for a context. A query is never shared with another, and its label tells it
+ * from one of the same name there. */
+static void mark_context(const GladGLContext *gl, loan *loan) {
+    snprintf(loan->label, sizeof loan->label, "mpmrt %p", (void *)loan);
+    gl->GenQueries(1, &loan->token);
+    gl->QueryCounter(loan->token, GL_TIMESTAMP); /* its first use creates it */
+    gl->ObjectLabel(GL_QUERY, loan->token, -1, loan->label);
+}
+
+static bool is_current(const GladGLContext *gl, const loan *loan) {
+    char label[LABEL_SIZE] = "";
+    if (gl->IsQuery(loan->token)) {
+        gl->GetObjectLabel(GL_QUERY, loan->token, sizeof label, NULL, label);
+    }
+    return strcmp(label, loan->label) == 0;
+}
 
 mpmrt_status loan_open(gpu *gpu, mpmrt_gl_loader *load) {
     int version = gladLoadGLContext(&gpu->gl, load);
@@ -37,7 +58,7 @@ mpmrt_status loan_open(gpu *gpu, mpmrt_gl_loader *load) {
     if (!gpu->loan) {
         return OUT_OF_MEMORY(gpu->errors);
     }
-    gpu->loan->token = gpu->gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    mark_context(&gpu->gl, gpu->loan);
     gpu->loan->target_count = COUNT_OF(targets) - (version < GLAD_MAKE_VERSION(4, 4));
     return MPMRT_OK;
 }
@@ -46,7 +67,7 @@ void loan_close(gpu *gpu) {
     loan_end(gpu);
     gpu->gl.DeleteBuffers(1, &gpu->readback);
     gpu->gl.DeleteTextures(GPU_MAX_VIEWS, gpu->textures);
-    gpu->gl.DeleteSync(gpu->loan->token);
+    gpu->gl.DeleteQueries(1, &gpu->loan->token);
     free(gpu->loan);
 }
 
@@ -74,7 +95,7 @@ mpmrt_status loan_begin(gpu *gpu) {
     if (loan->has_begun) {
         return MPMRT_OK;
     }
-    if (!gpu->gl.IsSync(loan->token)) {
+    if (!is_current(&gpu->gl, loan)) {
         return FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
                     "the OpenGL context that was lent is not current");
     }

@@ -131,7 +131,7 @@ int main(int argc, char **argv) {
     snprintf(checkpoint, sizeof checkpoint, "%s/saved.mpm", argv[2]);
     snprintf(picture, sizeof picture, "%s/picture.png", argv[2]);
     snprintf(table, sizeof table, "%s/table.vtu", argv[2]);
-    use_new_context();
+    use_new_context(EGL_NO_CONTEXT);
     scene scene = {mpmrt_runtime_create(), argv[1]};
     EXPECT(!mpmrt_lend_context(scene.runtime, load));
     run(scene, NOWHERE, 0, expected);

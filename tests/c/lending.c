@@ -91,6 +91,19 @@ static void *step_elsewhere(void *given) {
     return NULL;
 }
 
+/* Also once that is lent to a second runtime, whose objects then have the same names. */
+static void expect_refusal_in_another(scene scene, EGLContext partner) {
+    EGLContext lent = eglGetCurrentContext();
+    use_new_context(partner);
+    EXPECT(mpmrt_step(scene.runtime, scene.sim, 1) == MPMRT_ERROR_NO_OPENGL);
+    mpmrt_runtime *second = mpmrt_runtime_create();
+    EXPECT(!mpmrt_lend_context(second, eglGetProcAddress));
+    EXPECT(mpmrt_step(scene.runtime, scene.sim, 1) == MPMRT_ERROR_NO_OPENGL);
+    EXPECT(glGetError() == GL_NO_ERROR);
+    mpmrt_runtime_destroy(second);
+    eglMakeCurrent(eglGetCurrentDisplay(), EGL_NO_SURFACE, EGL_NO_SURFACE, lent);
+}
+
 static scene run(mpmrt_runtime *runtime, char hash[MPMRT_HASH_SIZE]) {
     scene scene = scene_build(runtime, "mpm");
     EXPECT(!mpmrt_step(runtime, scene.sim, 3) && !mpmrt_hash(runtime, scene.sim, hash));
@@ -106,8 +119,7 @@ int main(void) {
     run(runtime, own_hash);
     mpmrt_runtime_destroy(runtime);
 
-    use_new_context();
-    EGLContext context = eglGetCurrentContext();
+    use_new_context(EGL_NO_CONTEXT);
     state before = clutter();
     runtime = mpmrt_runtime_create();
     EXPECT(!mpmrt_lend_context(runtime, eglGetProcAddress));
@@ -122,9 +134,8 @@ int main(void) {
 
     pthread_t other;
     EXPECT(!pthread_create(&other, NULL, step_elsewhere, &scene) && !pthread_join(other, NULL));
-    use_new_context();
-    EXPECT(mpmrt_step(runtime, scene.sim, 1) == MPMRT_ERROR_NO_OPENGL);
-    eglMakeCurrent(eglGetCurrentDisplay(), EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+    expect_refusal_in_another(scene, EGL_NO_CONTEXT);
+    expect_refusal_in_another(scene, eglGetCurrentContext());
     EXPECT(!mpmrt_step(runtime, scene.sim, 1));
 
     mpmrt_runtime_destroy(runtime);

@@ -65,7 +65,8 @@ describe("an installation #tools", function()
   end)
 
   it("runs the Python example", function()
-    local output = installed "LD_LIBRARY_PATH=prefix/lib /usr/bin/python3 $examples/positions.py"
+    local search = "LD_LIBRARY_PATH=prefix/lib:$LD_LIBRARY_PATH " -- the driver may be there
+    local output = installed(search .. "/usr/bin/python3 $examples/positions.py")
     assert.near(9.81 * 0.2 ^ 2 / 2, tonumber(output:match "fell (%S+)"), 0.003)
   end)
 
