@@ -1,6 +1,6 @@
 /* The air, and its fields. */
 #include "api/runtime.h"
-#include "sim/air_fields.h"
+#include "physics/air/air_fields.h"
 
 mpmrt_status mpmrt_air_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                               const mpmrt_entry *settings, mpmrt_handle *air) {

@@ -2,7 +2,7 @@
 #include "api/runtime.h"
 #include "compute/user_buffer.h"
 #include "compute/user_kernel.h"
-#include "sim/updater.h"
+#include "scene/updater.h"
 
 mpmrt_status mpmrt_buffer_create(mpmrt_runtime *runtime, const char *type, mpmrt_value contents,
                                  mpmrt_handle *buffer) {

@@ -1,7 +1,7 @@
 /* Colliders, emitters and sinks. */
 #include "api/runtime.h"
-#include "sim/collider_fields.h"
-#include "sim/emitter.h"
+#include "rigid/collider_fields.h"
+#include "scene/emitter.h"
 
 mpmrt_status mpmrt_collider_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                    const mpmrt_entry *settings, mpmrt_handle *collider) {

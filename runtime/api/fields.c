@@ -1,9 +1,9 @@
 /* The fields of a simulation's particles and nodes. */
-#include "sim/fields.h"
+#include "particles/fields.h"
 #include "api/runtime.h"
 #include "gpu/loan.h"
 #include "gpu/resolution.h"
-#include "sim/grid.h"
+#include "particles/grid.h"
 
 typedef mpmrt_status field_writer(world *world, const char *field, const mpmrt_array *rows);
 typedef mpmrt_status field_copier(world *world, const char *field, user_buffer **copy);

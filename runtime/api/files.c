@@ -1,11 +1,11 @@
 /* Checkpoints, exports and surfaces. */
 #include "api/runtime.h"
-#include "sim/air_fields.h"
-#include "sim/checkpoint.h"
-#include "sim/collider_fields.h"
-#include "sim/export.h"
-#include "sim/net_fields.h"
-#include "sim/surface.h"
+#include "output/export.h"
+#include "output/surface.h"
+#include "physics/air/air_fields.h"
+#include "physics/nets/net_fields.h"
+#include "rigid/collider_fields.h"
+#include "save/checkpoint.h"
 
 mpmrt_status mpmrt_flush(mpmrt_runtime *runtime) {
     ENTER(runtime);

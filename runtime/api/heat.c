@@ -1,8 +1,8 @@
 /* Heaters, transitions, and heat by itself. */
-#include "solvers/heat/heat.h"
+#include "physics/heat/heat.h"
 #include "api/runtime.h"
-#include "sim/heater.h"
-#include "sim/phases.h"
+#include "physics/heat/heater.h"
+#include "physics/heat/phases.h"
 
 mpmrt_status mpmrt_heater_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                  const mpmrt_entry *settings, mpmrt_handle *heater) {

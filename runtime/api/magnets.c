@@ -1,7 +1,7 @@
 /* Magnets, and the magnetic field. */
 #include "api/runtime.h"
-#include "sim/collider_fields.h"
-#include "solvers/magnet/magnetism.h"
+#include "physics/magnetism/magnetism.h"
+#include "rigid/collider_fields.h"
 
 mpmrt_status mpmrt_magnet_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                  const mpmrt_entry *settings, mpmrt_handle *magnet) {

@@ -1,6 +1,6 @@
 /* Ropes, cloths and soft bodies. */
 #include "api/runtime.h"
-#include "sim/net_fields.h"
+#include "physics/nets/net_fields.h"
 
 static mpmrt_status create(mpmrt_runtime *runtime, mpmrt_handle simulation, net_kind kind,
                            const mpmrt_entry *settings, mpmrt_handle *net) {

@@ -2,26 +2,26 @@
 #include <stdio.h>
 
 #include "api/runtime.h"
-#include "coupling/mixed.h"
-#include "sim/body.h"
-#include "sim/clock.h"
-#include "sim/force.h"
-#include "sim/heater.h"
-#include "sim/material.h"
-#include "sim/models.h"
-#include "sim/presets.h"
-#include "sim/shape.h"
-#include "sim/specimen.h"
-#include "solvers/air/air.h"
-#include "solvers/heat/heat.h"
+#include "constitutive/material.h"
+#include "constitutive/models.h"
+#include "constitutive/presets.h"
+#include "constitutive/specimen.h"
+#include "physics/air/flow.h"
+#include "physics/heat/heat.h"
+#include "physics/heat/heater.h"
+#include "physics/magnetism/magnetism.h"
+#include "physics/nets/xpbd.h"
+#include "scene/body.h"
+#include "scene/force.h"
 #include "solvers/incompressible/incompressible.h"
-#include "solvers/magnet/magnetism.h"
 #include "solvers/mpm/mpm.h"
+#include "solvers/mpm_sph/mixed.h"
 #include "solvers/pbf/pbf.h"
 #include "solvers/sph/sph.h"
-#include "solvers/xpbd/xpbd.h"
+#include "step/clock.h"
+#include "world/shape.h"
 
-/* In the order of the names in sim/ability.c. */
+/* In the order of the names in world/ability.c. */
 static const solver_class *const solvers[] = {&mixed_class, &sph_class, &pbf_class,
                                               &incompressible_class};
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "sim/models.h"
+#include "constitutive/models.h"
 
 const char *mpmrt_version(void) {
     return MPMRT_VERSION;

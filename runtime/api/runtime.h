@@ -3,7 +3,7 @@
 #pragma once
 
 #include "io/writer.h"
-#include "sim/world.h"
+#include "world/world.h"
 
 struct mpmrt_runtime {
     host host;

@@ -1,10 +1,10 @@
 /* Stepping a simulation, and asking about it. */
 #include "api/runtime.h"
-#include "sim/checkpoint.h"
-#include "sim/clock.h"
-#include "sim/inspect.h"
-#include "sim/snapshot.h"
-#include "sim/totals.h"
+#include "output/inspect.h"
+#include "particles/totals.h"
+#include "save/checkpoint.h"
+#include "save/snapshot.h"
+#include "step/clock.h"
 
 mpmrt_status mpmrt_step(mpmrt_runtime *runtime, mpmrt_handle simulation, int64_t count) {
     ENTER(runtime);

@@ -1,8 +1,8 @@
 /* The camera that follows from a view. */
 #pragma once
 
-#include "sim/world.h"
 #include "view/view.h"
+#include "world/world.h"
 
 /* As in view/camera.glsl. It measures from its focus, in shares of what it frames. */
 typedef struct camera {

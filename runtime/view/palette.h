@@ -1,7 +1,7 @@
 /* What the particles' colours stand for. */
 #pragma once
 
-#include "sim/fields.h"
+#include "particles/fields.h"
 #include "view/view.h"
 
 enum { RAMP_STOPS = 9 };

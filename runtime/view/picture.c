@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "numerics/reduce.h"
-#include "sim/transport.h"
+#include "particles/transport.h"
 #include "view/legend.h"
 
 enum { DOT_BYTES = 32, MAX_SKETCHES = 4 };

@@ -2,8 +2,8 @@
 
 #include "base/array.h"
 #include "numerics/fill.h"
-#include "sim/air.h"
-#include "sim/collider.h"
+#include "physics/air/air.h"
+#include "rigid/collider.h"
 #include "view/legend.h"
 
 enum { MOST_SMOOTHED_PIXELS = 1 << 22, SAMPLES_PER_THREAD = 1024, SMOOTHING_PASSES = 6 };

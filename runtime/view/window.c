@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "sim/clock.h"
+#include "step/clock.h"
 #include "view/ui.h"
 
 static const double FRAME_SECONDS = 1.0 / 60;

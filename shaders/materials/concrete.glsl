@@ -13,7 +13,7 @@ AT_MOST(dilation_angle, friction_angle)
 STATE(plastic_strain, 0, "", "the equivalent strain that it has flowed by")
 STATE(compaction, 0, "", "the logarithmic volume that it has lost as its pores close")
 
-// In cells. It is that of a crack, in sim/fracture.glsl.
+// In cells. It is that of a crack, in physics/fracture/fracture.glsl.
 const float BAND_WIDTH = 2.3;
 
 // Pores close from a third of the compressive strength on (Holmquist, Johnson and Cook 1993).

@@ -1,7 +1,7 @@
 // Reads a field that meshes/bake.c has laid out among the regions' numbers.
+#include "meshes/algebra.glsl"
+#include "meshes/numbers.glsl"
 #include "meshes/triangle.glsl"
-#include "shapes/algebra.glsl"
-#include "shapes/numbers.glsl"
 
 uint baked_word(uint field, uint index) {
     return region_quads[field + 4u + (index >> 2)][index & 3u];

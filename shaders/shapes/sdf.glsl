@@ -1,5 +1,5 @@
 // A user's distance function, cut off at a box.
-#include "shapes/algebra.glsl"
+#include "meshes/algebra.glsl"
 
 // Defines vec4 name(vecd x, vecd low, vecd high, float step) for float f(vecd x). The function is
 // asked only within the box, and is divided by its slope wherever that is more than a distance's.

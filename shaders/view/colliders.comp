@@ -3,7 +3,7 @@
 // call of the distance in it, since that takes long to compile.
 #include "lib/math.glsl"
 #include "numerics/dispatch.glsl"
-#include "sim/collider.glsl"
+#include "rigid/collider.glsl"
 #include "view/light.glsl"
 #include "view/samples.glsl"
 

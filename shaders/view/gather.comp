@@ -1,10 +1,10 @@
 // Makes a dot of each particle.
+#include "constitutive/material.glsl"
 #include "numerics/dispatch.glsl"
-#include "sim/material.glsl"
-#include "sim/position.glsl"
-#include "sim/rows.glsl"
+#include "particles/rows.glsl"
 #include "view/dot.glsl"
 #include "view/glow.glsl"
+#include "world/position.glsl"
 
 layout(local_size_x = 256) in;
 

@@ -1,6 +1,6 @@
 // Lays the air's smoke and flames over the picture, up to what is opaque.
 #include "numerics/dispatch.glsl"
-#include "sim/air.glsl"
+#include "physics/air/air.glsl"
 #include "view/glow.glsl"
 #include "view/samples.glsl"
 

@@ -7,9 +7,9 @@
 
 #include "../support/scene.h"
 #include "bind/module.h"
+#include "constitutive/model.h"
 #include "gpu/source.h"
 #include "mpmrt_lua.h"
-#include "sim/model.h"
 
 typedef struct parser {
     const char *name, *extension;

@@ -7,12 +7,12 @@
 #include "bind/vector.h"
 #include "gpu/map.h"
 #include "gpu/quad.h"
-#include "sim/measure.h"
-#include "stepping/stepper.h"
+#include "solvers/common/stepper.h"
+#include "world/measure.h"
 
 static const embedded_file shaders[] = {
     {"probe.comp", "#include \"numerics/dispatch.glsl\"\n"
-                   "#include \"sim/region.glsl\"\n"
+                   "#include \"world/region.glsl\"\n"
                    "layout(local_size_x = 64) in;\n"
                    "layout(std430) buffer mapped { vec4 items[]; };\n"
                    "uniform uint item_count;\n"

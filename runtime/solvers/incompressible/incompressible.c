@@ -2,10 +2,10 @@
 
 #include <stdio.h>
 
+#include "constitutive/liquids.h"
 #include "numerics/poisson.h"
-#include "sim/collider.h"
-#include "sim/liquids.h"
-#include "stepping/passes.h"
+#include "rigid/collider.h"
+#include "solvers/common/passes.h"
 
 /* The volume's error comes back in the next substep, so a rough solve will do. It must not be cut
  * short, though: in a sealed liquid, the first iterations overshoot. */
@@ -97,7 +97,7 @@ static mpmrt_status scatter(stepper *stepper) {
     TRY(poisson_resize(&own(stepper)->poisson, stepper->bins.frame.span));
     TRY(buffer_reserve_ahead(&own(stepper)->grid,
                              node_count(stepper, 2 * settings->dimension + 1) * LANE_BYTES));
-    return grid_pass(stepper, "incompressible/scatter.comp", defines,
+    return grid_pass(stepper, "solvers/incompressible/scatter.comp", defines,
                      team * (settings->dimension + 1));
 }
 
@@ -111,7 +111,7 @@ static void add_bodies(void *user) {
 static mpmrt_status weigh_solution(stepper *stepper) {
     kernel *kernel = NULL;
     if (stepper->world->collider_table.has_bodies) {
-        TRY(grid_kernel(stepper, "incompressible/respond.comp",
+        TRY(grid_kernel(stepper, "solvers/incompressible/respond.comp",
                         "#define SUMMING 1\n#define OF_SOLUTION 1", &kernel));
         kernel_run_groups(kernel, stepper->world->colliders.count);
     }
@@ -122,7 +122,8 @@ static mpmrt_status solve_once(stepper *stepper, poisson_goal goal, poisson_outc
     const poisson *poisson = &own(stepper)->poisson;
     kernel *kernel = NULL;
     TRY(goal.resumes ? weigh_solution(stepper) : MPMRT_OK);
-    TRY(grid_kernel(stepper, "incompressible/system.comp", "#define FOR_VOLUME 0", &kernel));
+    TRY(grid_kernel(stepper, "solvers/incompressible/system.comp", "#define FOR_VOLUME 0",
+                    &kernel));
     kernel_set(kernel, "is_resumed", goal.resumes);
     kernel_run(kernel, poisson->cell_count);
     poisson_prepare(poisson);
@@ -137,7 +138,7 @@ static mpmrt_status part(stepper *stepper, bool is_first, double slight, uint32_
     TRY(buffer_reserve(count, sizeof *changed));
     buffer_clear(count);
     TRY(is_first ? MPMRT_OK : weigh_solution(stepper));
-    TRY(grid_kernel(stepper, "incompressible/part.comp", "", &kernel));
+    TRY(grid_kernel(stepper, "solvers/incompressible/part.comp", "", &kernel));
     kernel_bind(kernel, "parting_count", count);
     kernel_set(kernel, "is_first", is_first);
     kernel_set(kernel, "slight", slight);
@@ -175,7 +176,7 @@ static mpmrt_status solve_pressure(stepper *stepper) {
     poisson_goal goal = {settings->tolerance, ROUNDING * stepper->plan.survey.all.speed,
                          settings->max_iterations, .user = solver};
     if (world->collider_table.has_bodies) {
-        const char *path = "incompressible/respond.comp";
+        const char *path = "solvers/incompressible/respond.comp";
         TRY(grid_kernel(stepper, path, "#define SUMMING 1\n#define OF_SOLUTION 0",
                         &solver->summer));
         TRY(grid_kernel(stepper, path, "#define SUMMING 0", &solver->spreader));
@@ -188,14 +189,14 @@ static mpmrt_status solve_pressure(stepper *stepper) {
                                  .divergence_before = found.before / settings->dx,
                                  .divergence_after = found.after / settings->dx,
                                  .is_unconverged = !found.has_converged};
-    return grid_pass(stepper, "incompressible/project.comp", "#define FOR_VOLUME 0",
+    return grid_pass(stepper, "solvers/incompressible/project.comp", "#define FOR_VOLUME 0",
                      settings->dimension);
 }
 
 /* The first pass also measures the error. */
 static mpmrt_status solve_volume(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
-    TRY(grid_pass(stepper, "incompressible/system.comp", "#define FOR_VOLUME 1", 1));
+    TRY(grid_pass(stepper, "solvers/incompressible/system.comp", "#define FOR_VOLUME 1", 1));
     if (!settings->volume_correction) {
         return MPMRT_OK;
     }
@@ -204,7 +205,7 @@ static mpmrt_status solve_volume(stepper *stepper) {
     }
     poisson_goal goal = {.share = VOLUME_SHARE, .max_iterations = settings->max_iterations};
     stepper->outcome.is_unconverged |= !poisson_solve(&own(stepper)->poisson, goal).has_converged;
-    return grid_pass(stepper, "incompressible/project.comp", "#define FOR_VOLUME 1",
+    return grid_pass(stepper, "solvers/incompressible/project.comp", "#define FOR_VOLUME 1",
                      settings->dimension);
 }
 
@@ -213,7 +214,7 @@ static mpmrt_status solve(stepper *stepper) {
     double dx = world->settings.dx;
     kernel *kernel = NULL;
     timer_mark(&world->timer, "grid", 1);
-    TRY(grid_kernel(stepper, "incompressible/forces.comp", "", &kernel));
+    TRY(grid_kernel(stepper, "solvers/incompressible/forces.comp", "", &kernel));
     kernel_set(kernel, "viscous_rate",
                stepper->plan.survey.all.viscosity > 0 ? stepper->dt / (dx * dx) : 0);
     kernel_run(kernel, node_count(stepper, world->settings.dimension));
@@ -231,7 +232,7 @@ static mpmrt_status gather(stepper *stepper, bool is_solved) {
     snprintf(defines, sizeof defines, "#define FLIP %d\n#define SEPARATES %d\n#define DEMIXING %d",
              blends_flip(settings), settings->transfer == TRANSFER_ASFLIP, liquids.demixes);
     timer_mark(&stepper->world->timer, "gather", 1);
-    TRY(grid_kernel(stepper, "incompressible/gather.comp", defines, &kernel));
+    TRY(grid_kernel(stepper, "solvers/incompressible/gather.comp", defines, &kernel));
     kernel_set(kernel, "is_projected", is_solved);
     kernel_set_all(kernel, "gravity", settings->gravity.at);
     kernel_set(kernel, "least_viscosity", liquids.least_viscosity);
@@ -246,7 +247,7 @@ static mpmrt_status gather(stepper *stepper, bool is_solved) {
 
 static mpmrt_status carry_nodes(stepper *stepper, const buffer *rows, bool importing) {
     kernel *kernel = NULL;
-    TRY(grid_kernel(stepper, "incompressible/nodes.comp", "", &kernel));
+    TRY(grid_kernel(stepper, "solvers/incompressible/nodes.comp", "", &kernel));
     kernel_bind(kernel, "node_rows", rows);
     kernel_set(kernel, "importing", importing);
     kernel_run(kernel, node_count(stepper, stepper->world->settings.dimension));

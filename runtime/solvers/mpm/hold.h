@@ -14,7 +14,7 @@ enum { SHIFT_INTERVAL = 16 };
 typedef struct hold_step {
     bool transfers;
     bool is_held;   /* it shares its weights with the substep before or after it */
-    double shifted; /* the seconds that it shifts liquids for (mpm/shift.comp), or 0 */
+    double shifted; /* the seconds that it shifts liquids for (solvers/mpm/shift.comp), or 0 */
 } hold_step;
 
 /* Whether the grid may ever be held. */
@@ -27,7 +27,7 @@ double hold_time(const plan *plan, const settings *settings);
 /* The speed of sound at which a stable step would take that time; without a hold, the greatest. */
 double flow_sound_speed(const plan *plan, const settings *settings);
 
-/* As in mpm/begin_substep.glsl. */
+/* As in solvers/mpm/begin_substep.glsl. */
 double wave_damping(const plan *plan, const settings *settings);
 
 /* Takes `hold` on by one substep. */

@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-#include "sim/clock.h"
-#include "sim/stiffness.h"
+#include "constitutive/stiffness.h"
 #include "solvers/mpm/derive.h"
 #include "solvers/mpm/passes.h"
 #include "solvers/mpm/saved_plan.h"
 #include "solvers/mpm/split.h"
+#include "step/clock.h"
 
 typedef struct mpm {
     world *world;
@@ -46,7 +46,9 @@ static mpmrt_status mpm_plan(void *solver, stretch *next) {
 /* Particles split only at the substeps where a plan is due anyway, so that no call and no tuning
  * can change when. */
 static mpmrt_status mpm_adapt(void *solver) {
-    enum { MOST_ROUNDS = 16 }; /* more than the halvings that mpm/split.comp allows a particle */
+    enum {
+        MOST_ROUNDS = 16
+    }; /* more than the halvings that solvers/mpm/split.comp allows a particle */
     mpm *mpm = solver;
     world *world = mpm->world;
     TRY(plan_update(&mpm->plan, world));

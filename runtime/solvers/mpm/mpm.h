@@ -1,6 +1,6 @@
 /* MLS-MPM (Hu et al. 2018). docs/method.md describes the step. */
 #pragma once
 
-#include "sim/solver.h"
+#include "world/solver.h"
 
 extern const solver_class mpm_class;

@@ -1,13 +1,13 @@
 #include "solvers/mpm/passes.h"
 
 #include "base/dither.h"
-#include "sim/material_table.h"
-#include "sim/moving_walls.h"
+#include "constitutive/material_table.h"
+#include "rigid/moving_walls.h"
 #include "solvers/mpm/variant.h"
 
-static const double MOST_SHIFT = 0.15; /* as in mpm/shift.comp */
+static const double MOST_SHIFT = 0.15; /* as in solvers/mpm/shift.comp */
 
-/* mpm/walls.glsl says what a wall's lead is. */
+/* solvers/mpm/walls.glsl says what a wall's lead is. */
 static void set_walls(kernel *kernel, const world *world) {
     const settings *settings = &world->settings;
     double kind[MAX_FACES];
@@ -61,13 +61,13 @@ static mpmrt_status find_contact_kernels(passes *passes) {
     const world *world = passes->pool->world;
     passes->contact = passes->sides = passes->separate = NULL;
     if (world->colliders.count > 0) {
-        TRY(find_kernel(passes, "mpm/contact.comp", &passes->contact));
+        TRY(find_kernel(passes, "solvers/mpm/contact.comp", &passes->contact));
     }
     if (colliders_have_thin(world)) {
-        TRY(find_kernel(passes, "mpm/sides.comp", &passes->sides));
+        TRY(find_kernel(passes, "solvers/mpm/sides.comp", &passes->sides));
     }
     if (world->separate.count > 0) {
-        TRY(find_kernel(passes, "mpm/separate.comp", &passes->separate));
+        TRY(find_kernel(passes, "solvers/mpm/separate.comp", &passes->separate));
         kernel_set(passes->separate, "field_count", world->separate.count + 1);
         kernel_set_all(passes->separate, "field_friction", world->separate.friction);
     }
@@ -78,7 +78,8 @@ passes passes_of(pool *pool) {
     return (passes){pool, buffer_named(pool->world->gpu, &pool->world->memory, "scratch")};
 }
 
-/* As in mpm/job_queue.glsl. A bundle takes longer than one job, so it pays only if jobs queue. */
+/* As in solvers/mpm/job_queue.glsl. A bundle takes longer than one job, so it pays only if jobs
+ * queue. */
 static void share_out_jobs(passes *passes) {
     const pool *pool = passes->pool;
     size_t jobs = pool_job_count(pool);
@@ -96,15 +97,15 @@ static void share_out_jobs(passes *passes) {
 mpmrt_status passes_resume(passes *passes) {
     const settings *settings = &passes->pool->world->settings;
     double dt = passes->dt;
-    TRY(find_kernel(passes, "mpm/particles.comp", &passes->particles));
-    TRY(find_kernel(passes, "mpm/grid.comp", &passes->grid));
+    TRY(find_kernel(passes, "solvers/mpm/particles.comp", &passes->particles));
+    TRY(find_kernel(passes, "solvers/mpm/grid.comp", &passes->grid));
     TRY(find_contact_kernels(passes));
     passes->capillary = passes->shift = NULL;
     if (shifts_liquids(passes->pool->world)) {
-        TRY(find_kernel(passes, "mpm/shift.comp", &passes->shift));
+        TRY(find_kernel(passes, "solvers/mpm/shift.comp", &passes->shift));
     }
     if (passes->scales.liquids.has_tension) {
-        TRY(find_kernel(passes, "mpm/capillary.comp", &passes->capillary));
+        TRY(find_kernel(passes, "solvers/mpm/capillary.comp", &passes->capillary));
     }
     if (passes->accelerations) {
         kernel_bind(passes->particles, "solver_values", passes->accelerations);
@@ -129,7 +130,7 @@ mpmrt_status passes_resume(passes *passes) {
 static mpmrt_status run_held_grid(const passes *passes, bool loading, int64_t substep) {
     const held_grid *held = &passes->pool->world->held;
     kernel *kernel = NULL;
-    TRY(find_kernel(passes, "mpm/held_grid.comp", &kernel));
+    TRY(find_kernel(passes, "solvers/mpm/held_grid.comp", &kernel));
     kernel_bind(kernel, "held_blocks", &held->blocks);
     kernel_set(kernel, "held_count", (double)held->count);
     kernel_set(kernel, "loading", loading);
@@ -210,7 +211,7 @@ mpmrt_status pass_near(passes *passes, unsigned parts) {
     if (pool->world->colliders.count == 0) {
         return MPMRT_OK;
     }
-    TRY(find_kernel(passes, "mpm/near.comp", &kernel));
+    TRY(find_kernel(passes, "solvers/mpm/near.comp", &kernel));
     buffer_fill(&pool->buffers[VISIT_LIST], 0, sizeof passes->visits, 0);
     kernel_set(kernel, "particle_drift", passes->particle_drift);
     kernel_set(kernel, "committing", (parts & COMMIT) != 0);
@@ -300,7 +301,7 @@ void passes_status(const passes *passes, step_status *status) {
 mpmrt_status pass_nodes(const passes *passes, const buffer *rows, bool importing) {
     size_t count = pool_node_count(passes->pool);
     kernel *kernel = NULL;
-    TRY(find_kernel(passes, "mpm/nodes.comp", &kernel));
+    TRY(find_kernel(passes, "solvers/mpm/nodes.comp", &kernel));
     kernel_bind(kernel, "node_rows", rows);
     kernel_set(kernel, "node_count", (double)count);
     kernel_set(kernel, "importing", importing);
@@ -315,7 +316,7 @@ mpmrt_status smooth_pressure(pool *pool, const buffer *values) {
     kernel *kernel = NULL;
     TRY(survey_take(world, 0, &survey));
     TRY(pool_reserve_nodes(pool, sum_planes(world, &passes.scales), 1));
-    TRY(find_kernel(&passes, "mpm/smooth_pressure.comp", &kernel));
+    TRY(find_kernel(&passes, "solvers/mpm/smooth_pressure.comp", &kernel));
 
     /* A node's weights over the 4^d cells that can reach it add up to less than 8. */
     double most_share = 8.0 * pool->counts.crowding * survey.all.share;

@@ -18,11 +18,13 @@ typedef struct passes {
     kernel *contact, *sides, *separate, *capillary, *shift;
     struct {
         uint32_t blocks, particles;
-    } visits;                              /* as in mpm/visits.glsl */
-    double particle_drift, unlisted_speed; /* as in mpm/near.comp and mpm/particles.comp */
+    } visits; /* as in solvers/mpm/visits.glsl */
+    double particle_drift,
+        unlisted_speed; /* as in solvers/mpm/near.comp and solvers/mpm/particles.comp */
 } passes;
 
-/* The parts of mpm/particles.comp, which mpm/contact.comp shares, and of mpm/grid.comp. */
+/* The parts of solvers/mpm/particles.comp, which solvers/mpm/contact.comp shares, and of
+ * solvers/mpm/grid.comp. */
 enum { GATHER = 1, ADVECT = 2, COMMIT = 4, SCATTER = 8 };
 enum { TAKE = 1, UPDATE = 2, CLEAR = 4 };
 

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "sim/collider.h"
-#include "sim/soften.h"
-#include "sim/stiffness.h"
+#include "constitutive/soften.h"
+#include "constitutive/stiffness.h"
+#include "rigid/collider.h"
 #include "solvers/mpm/hold.h"
 
 /* In cells per substep. A step is chosen for the first, and is stable up to the second. A fixed
@@ -18,7 +18,7 @@ static const double LINEAR_STABLE = 0.7, LINEAR_CHOSEN = 0.5;
 /* What a particle and a thin wall may close in a substep, in cells. */
 static const double THIN_WALL_TRAVEL = 0.15;
 
-/* A share of a tile's slack, as in mpm/sort_count.comp. */
+/* A share of a tile's slack, as in solvers/mpm/sort_count.comp. */
 static const double MOST_LEAD = 0.8;
 
 /* The step where nothing limits it. */
@@ -68,7 +68,7 @@ double plan_top_speed(const plan *plan, const settings *settings) {
     return 1.2 * plan->survey.all.speed + plan_speed_gain(plan, settings);
 }
 
-/* mpm/near.comp counts on each particle being in its home's cells. */
+/* solvers/mpm/near.comp counts on each particle being in its home's cells. */
 static bool sorts_ahead(const world *world) {
     return world->colliders.count == 0;
 }

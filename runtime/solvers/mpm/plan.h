@@ -3,7 +3,7 @@
  * ends, so that results do not depend on how calls are split. */
 #pragma once
 
-#include "sim/survey.h"
+#include "particles/survey.h"
 #include "solvers/mpm/scales.h"
 
 enum { STRETCH = 32 };

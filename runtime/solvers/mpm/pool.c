@@ -1,7 +1,7 @@
 #include "solvers/mpm/pool.h"
 
 #include "base/power.h"
-#include "sim/collider.h"
+#include "rigid/collider.h"
 
 enum { WORD = 4, JOB_BYTES = 96, VISIT_BYTES = 296, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
 
@@ -53,7 +53,7 @@ static size_t job_particles(const world *world) {
     return size;
 }
 
-/* As in mpm/districts.glsl: about as many districts as the blocks could fill twice. */
+/* As in solvers/mpm/districts.glsl: about as many districts as the blocks could fill twice. */
 static size_t district_span(size_t table_size, int dimension) {
     return (size_t)1 << ilogb((double)table_size / 32) / dimension;
 }
@@ -62,7 +62,8 @@ static size_t district_words(size_t table_size, int dimension) {
     return 3 * (size_t)pow((double)district_span(table_size, dimension), dimension);
 }
 
-/* As in mpm/districts.glsl. A filler misses the cache, so a large scene takes only a share. */
+/* As in solvers/mpm/districts.glsl. A filler misses the cache, so a large scene takes only a share.
+ */
 static double filler_mask(const pool *pool) {
     const double ENOUGH_JOBS = 5000;
     return power_of_two_below(fmax(pool->counts.large_jobs / ENOUGH_JOBS, 1)) - 1;
@@ -96,9 +97,10 @@ static mpmrt_status reserve(pool *pool, size_t blocks) {
 
 static mpmrt_status run_passes(pool *pool, double lead) {
     enum { COUNT, TOTAL, LAYOUT, ORDER, MOVE, PASSES };
-    static const char *const paths[PASSES] = {"mpm/sort_count.comp", "mpm/sort_total.comp",
-                                              "mpm/sort_layout.comp", "mpm/sort_order.comp",
-                                              "mpm/sort_move.comp"};
+    static const char *const paths[PASSES] = {
+        "solvers/mpm/sort_count.comp", "solvers/mpm/sort_total.comp",
+        "solvers/mpm/sort_layout.comp", "solvers/mpm/sort_order.comp",
+        "solvers/mpm/sort_move.comp"};
     world *world = pool->world;
     int dimension = world->settings.dimension;
     double span = (double)district_span(pool->table_size, dimension);

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "numerics/scan.h"
-#include "sim/world.h"
+#include "world/world.h"
 
-/* As in mpm/pool.glsl. */
+/* As in solvers/mpm/pool.glsl. */
 enum { BLOCK_NODES = 64, JOB_PARTICLES = 1024, SMALL_JOB = 16, LAYERS = 16 };
 
 /* About as many as a large GPU works on at once. */
 enum { JOBS_AT_ONCE = 512 };
 
-/* As in mpm/table.glsl. */
+/* As in solvers/mpm/table.glsl. */
 typedef struct pool_counts {
     uint32_t blocks, large_jobs, small_jobs, particles, crowding, table_full, guests;
 } pool_counts;
@@ -46,7 +46,7 @@ void pool_free(pool *pool);
 
 /* Moves the particles to their spare storage in the order of their blocks, and swaps the two.
  * Guests come after them all, and those outside the domain are left behind. `lead` is as in
- * mpm/sort_count.comp. */
+ * solvers/mpm/sort_count.comp. */
 mpmrt_status pool_sort(pool *pool, double lead);
 
 /* Makes room for the nodes of the last sort, with `planes` sums and `vectors` vec4s each. */

@@ -70,8 +70,9 @@ static void choose_strain_scale(plan *plan) {
     scales->wide |= all->bulk > MOST_CONTRAST * all->least_bulk;
 }
 
-/* A particle may have 2^22 counts of mass (mpm/scatter.glsl), and a sum 2^31 of anything. A node's
- * mass is checked each substep, and one gathers at most 27 nodes' worth: 2^27 never wraps. */
+/* A particle may have 2^22 counts of mass (solvers/mpm/scatter.glsl), and a sum 2^31 of anything. A
+ * node's mass is checked each substep, and one gathers at most 27 nodes' worth: 2^27 never wraps.
+ */
 void scales_choose(plan *plan, const world *world, uint32_t crowding) {
     const settings *settings = &world->settings;
     const extremes *all = &plan->survey.all;

@@ -1,10 +1,10 @@
 /* The units of the grid's integer sums: as fine as they can be without overflowing. */
 #pragma once
 
-#include "sim/liquids.h"
-#include "sim/status.h"
+#include "constitutive/liquids.h"
+#include "step/status.h"
 
-/* mpm/sums.glsl has their meanings. */
+/* solvers/mpm/sums.glsl has their meanings. */
 typedef struct scales {
     double mass, volume, velocity, fine;
     double speed_limit, count_limit;

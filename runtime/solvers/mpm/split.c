@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "sim/transport.h"
+#include "particles/transport.h"
 
-/* As in mpm/split.comp. */
+/* As in solvers/mpm/split.comp. */
 typedef struct halving {
     uint32_t row;
     int32_t offset[3]; /* of the new half, in units of position; the old one goes the other way */
@@ -21,7 +21,7 @@ typedef struct split {
 
 static mpmrt_status run_pass(const split *split, bool halving) {
     kernel *kernel = NULL;
-    TRY(world_kernel(split->world, "mpm/split.comp", "", &kernel));
+    TRY(world_kernel(split->world, "solvers/mpm/split.comp", "", &kernel));
     row_index_bind(&split->index, kernel);
     kernel_bind(kernel, "split_ranks", &split->world->scratch);
     kernel_bind(kernel, "split_halvings", &split->world->particles.spare[0]);

@@ -2,10 +2,10 @@
 
 #include <stdio.h>
 
-#include "sim/collider.h"
-#include "sim/force.h"
-#include "sim/fracture.h"
-#include "sim/solids.h"
+#include "constitutive/solids.h"
+#include "physics/fracture/fracture.h"
+#include "rigid/collider.h"
+#include "scene/force.h"
 #include "solvers/mpm/hold.h"
 #include "solvers/mpm/pool.h"
 
@@ -87,8 +87,8 @@ int node_vectors(const world *world, const scales *scales) {
 
 typedef struct tiling {
     int group_size;
-    bool has_sums; /* as in mpm/tile_sums.glsl */
-    int batch;     /* as in mpm/batch.glsl */
+    bool has_sums; /* as in solvers/mpm/tile_sums.glsl */
+    int batch;     /* as in solvers/mpm/batch.glsl */
     int padding;   /* in words */
 } tiling;
 
@@ -103,7 +103,7 @@ static bool may_loop_long(const world *world) {
     return world->forces.count > 0 || colliders_have_thin(world);
 }
 
-/* What mpm/particles.comp shares beside its tile. */
+/* What solvers/mpm/particles.comp shares beside its tile. */
 static int pending_bytes(const world *world, const scales *scales) {
     int pending_sets = 1 + scales->liquids.has_tension + materials_cap_speed(world);
     pending_sets -= pending_sets == 1 && forces_count(world) == 0;

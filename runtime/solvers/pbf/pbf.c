@@ -1,6 +1,6 @@
 #include "solvers/pbf/pbf.h"
 
-#include "stepping/passes.h"
+#include "solvers/common/passes.h"
 
 /* Fewer would make the stiffness jump whenever the error crossed the tolerance. */
 enum { LEAST_ITERATIONS = 4 };
@@ -31,7 +31,7 @@ static step_limits pbf_limit(const stepper *stepper) {
 static mpmrt_status correct(stepper *stepper, bool is_first) {
     bins *bins = &stepper->bins;
     kernel *kernel = NULL;
-    TRY(stepper_kernel(stepper, "pbf/correct.comp", "", &kernel));
+    TRY(stepper_kernel(stepper, "solvers/pbf/correct.comp", "", &kernel));
     kernel_set(kernel, "is_first", is_first);
     kernel_set(kernel, "most_shift",
                (stepper->method->list_radius - smoothing_radius(stepper)) / 2);
@@ -46,7 +46,7 @@ static mpmrt_status correct(stepper *stepper, bool is_first) {
 static mpmrt_status measure(stepper *stepper, bool is_first, bool is_last) {
     double share = fmin(stepper->dt / stepper->plan.dt, 1);
     kernel *kernel = NULL;
-    TRY(stepper_kernel(stepper, "pbf/measure.comp", "", &kernel));
+    TRY(stepper_kernel(stepper, "solvers/pbf/measure.comp", "", &kernel));
     kernel_set(kernel, "firmness", RELAXATION * share * share);
     kernel_set(kernel, "is_first", is_first);
     kernel_set(kernel, "is_last", is_last);
@@ -77,9 +77,9 @@ static mpmrt_status adjust_velocities(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
     kernel *kernel = NULL;
     if (settings->vorticity_confinement > 0) {
-        TRY(stepper_pass(stepper, "pbf/velocity.comp", "#define STAGE 1"));
+        TRY(stepper_pass(stepper, "solvers/pbf/velocity.comp", "#define STAGE 1"));
     }
-    TRY(stepper_kernel(stepper, "pbf/velocity.comp", "#define STAGE 2", &kernel));
+    TRY(stepper_kernel(stepper, "solvers/pbf/velocity.comp", "#define STAGE 2", &kernel));
     kernel_set(kernel, "xsph", settings->xsph);
     kernel_set(kernel, "confinement_gain",
                settings->vorticity_confinement * stepper->dt / settings->dx);
@@ -93,7 +93,7 @@ static mpmrt_status pbf_solve(stepper *stepper) {
     TRY(pass_pairs(stepper, false));
     timer_mark(&stepper->world->timer, "constraints", 1);
     TRY(iterate(stepper));
-    TRY(stepper_pass(stepper, "pbf/velocity.comp", "#define STAGE 0"));
+    TRY(stepper_pass(stepper, "solvers/pbf/velocity.comp", "#define STAGE 0"));
     bool adjusts = settings->xsph > 0 || settings->vorticity_confinement > 0;
     return adjusts ? adjust_velocities(stepper) : MPMRT_OK;
 }

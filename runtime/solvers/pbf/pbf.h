@@ -1,6 +1,6 @@
 /* Position based fluids. */
 #pragma once
 
-#include "sim/solver.h"
+#include "world/solver.h"
 
 extern const solver_class pbf_class;

@@ -1,6 +1,6 @@
 #include "solvers/sph/sph.h"
 
-#include "stepping/passes.h"
+#include "solvers/common/passes.h"
 
 /* In cells per substep, of sound: what a step is chosen for, and what it is stable up to. */
 static const double COURANT = 0.35, STABLE_COURANT = 0.55;
@@ -16,7 +16,7 @@ static step_limits sph_limit(const stepper *stepper) {
 static mpmrt_status sph_solve(stepper *stepper) {
     TRY(pass_list(stepper));
     timer_mark(&stepper->world->timer, "density", 1);
-    TRY(stepper_pass(stepper, "sph/density.comp", ""));
+    TRY(stepper_pass(stepper, "solvers/sph/density.comp", ""));
     return pass_pairs(stepper, true);
 }
 

@@ -1,6 +1,6 @@
 /* Weakly compressible smoothed particle hydrodynamics. */
 #pragma once
 
-#include "sim/solver.h"
+#include "world/solver.h"
 
 extern const solver_class sph_class;

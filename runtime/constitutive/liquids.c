@@ -1,0 +1,56 @@
+#include "constitutive/liquids.h"
+
+/* As in constitutive/material.glsl. */
+static bool is_simple_liquid(const material *material) {
+    return material->model->is_liquid && material->model->keeps_only_volume;
+}
+
+static double number_or(const material *material, const char *name, double fallback) {
+    double value = model_number(material->model, &material->state.values, name);
+    return is_simple_liquid(material) && !isnan(value) ? value : fallback;
+}
+
+double surface_tension_of(const material *material) {
+    return number_or(material, "surface_tension", 0);
+}
+
+double interfacial_tension_of(const material *material) {
+    return number_or(material, "interfacial_tension", surface_tension_of(material));
+}
+
+static bool has_surface_tension(const material *material, const layout *layout) {
+    return surface_tension_of(material) > 0 ||
+           (is_simple_liquid(material) && layout_varies(layout, "surface_tension"));
+}
+
+void liquid_extend_layout(const material *material, layout *layout) {
+    bool pulls = has_surface_tension(material, layout) || interfacial_tension_of(material) > 0;
+    if (pulls && solver_of(material) == SOLVER_MPM) {
+        layout_add(layout, "pull", material->world->settings.dimension);
+    }
+}
+
+liquids liquids_of(const world *world, bool of_guests) {
+    const layout *layout = &world->particles.layout;
+    liquids found = {.least_viscosity = INFINITY};
+    double least_tension = INFINITY;
+    double least_density = INFINITY;
+    for (size_t i = 0; i < world->materials.count; i++) {
+        const material *material = world->materials.items[i];
+        bool counts = material->state.used && material->state.is_guest == of_guests;
+        if (!counts || !is_simple_liquid(material)) {
+            found.has_others |= counts;
+            continue;
+        }
+        found.has_tension |= has_surface_tension(material, layout);
+        found.top_tension = fmax(found.top_tension, interfacial_tension_of(material));
+        found.top_density = fmax(found.top_density, material->state.values.density);
+        found.least_viscosity = fmin(found.least_viscosity, number_or(material, "viscosity", 0));
+        least_tension = fmin(least_tension, interfacial_tension_of(material));
+        least_density = fmin(least_density, material->state.values.density);
+    }
+    found.has_interfaces = least_tension < found.top_tension;
+    found.demixes = least_density < found.top_density && world->settings.demixing;
+    found.has_tension |= found.has_interfaces;
+    return found;
+}

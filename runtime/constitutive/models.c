@@ -1,0 +1,147 @@
+#include "constitutive/models.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/spelling.h"
+#include "constitutive/model_glsl.h"
+
+static const model *latest(const list *models, const char *name) {
+    for (size_t i = models->count; i > 0; i--) {
+        const model *model = models->items[i - 1];
+        if (strcmp(model->name, name) == 0) {
+            return model;
+        }
+    }
+    return NULL;
+}
+
+mpmrt_status models_find(const list *models, errors *errors, const char *name,
+                         const model **found) {
+    *found = latest(models, name);
+    if (*found) {
+        return MPMRT_OK;
+    }
+    spelling spelling = spelling_begin(name);
+    for (size_t i = 0; i < models->count; i++) {
+        const model *model = models->items[i];
+        if (model == latest(models, model->name)) {
+            spelling_offer(&spelling, model->name);
+        }
+    }
+    spelling_explain(&spelling, errors, "model");
+    return MPMRT_ERROR_ARGUMENT;
+}
+
+mpmrt_status models_refuse_foreign(const list *models, errors *errors, const model *own,
+                                   const char *key) {
+    for (size_t i = 0; !param_named(model_table(own), key) && i < models->count; i++) {
+        const model *other = models->items[i];
+        const param *param = param_named(model_table(other), key);
+        if (!param || other != latest(models, other->name)) {
+            continue;
+        }
+        errors_set(errors, "the model '%s' has no %s. That is a parameter of '%s' (", own->name,
+                   key, other->name);
+        param_append_expected(errors, param, 0);
+        errors_append(errors, "); '%s' has", own->name);
+        errors_append(errors, " density");
+        for (int k = 0; k < own->own_count; k++) {
+            errors_append(errors, ", %s", model_own_param(own, k)->name);
+        }
+        return MPMRT_ERROR_ARGUMENT;
+    }
+    return MPMRT_OK;
+}
+
+void models_report(const list *models, report *report) {
+    for (size_t i = 0; i < models->count; i++) {
+        const model *model = models->items[i];
+        if (model == latest(models, model->name)) {
+            model_report(model, report);
+        }
+    }
+}
+
+mpmrt_status models_load(list *models, errors *errors) {
+    for (const embedded_file *file = embedded_shaders; file->path; file++) {
+        char name[EMBEDDED_NAME_SIZE];
+        model *made = NULL;
+        if (embedded_name_in(file, "materials/", name)) {
+            TRY(list_reserve(models, errors));
+            TRY(model_create(errors, name, NULL, code_of_file(file), (uint32_t)models->count,
+                             &made));
+            made->is_built_in = true;
+            list_append(models, made);
+        }
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status model_kernel(gpu *gpu, const model *model, const char *path, int dimension,
+                          kernel **kernel) {
+    text defines = {0};
+    text glsl = {0};
+    text_add(&defines,
+             "#define DIM %d\n#define MAX_MODEL_PARAMS %d\n#define EACH_VARIED(X)\n"
+             "#define EACH_STATE(X)",
+             dimension, MAX_MODEL_PARAMS);
+    for (int i = 0; i < model->state_count; i++) {
+        text_add(&defines, " X(%s)", model->states[i].name);
+    }
+    model_write_glsl(model, &(layout){0}, &glsl);
+    text_add(&glsl, "#define EACH_MODEL(X) X(%s)\n", model->tag);
+    const embedded_file files[] = {
+        {"generated/models.glsl", glsl.chars}, code_file(&model->code, model->path), {0}};
+    mpmrt_status status = defines.failed || glsl.failed
+                              ? OUT_OF_MEMORY(gpu->errors)
+                              : kernel_get(gpu, (shader){path, defines.chars, {files}}, kernel);
+    text_free(&defines);
+    text_free(&glsl);
+    return status;
+}
+
+/* ---- A user's own ---------------------------------------------------------------------------- */
+
+/* So that a mistake shows now, and not at some later call. A model may be for one dimension. */
+static mpmrt_status check_compiles(gpu *gpu, const model *model) {
+    kernel *kernel = NULL;
+    const char *path = "constitutive/check_model.comp";
+    return model_kernel(gpu, model, path, 2, &kernel) ? model_kernel(gpu, model, path, 3, &kernel)
+                                                      : MPMRT_OK;
+}
+
+typedef struct definition {
+    code_settings glsl;
+    mpmrt_value name, description;
+} definition;
+
+mpmrt_status models_define(list *models, gpu *gpu, const mpmrt_entry *settings) {
+    static const param params[] = {
+        {"name", PARAM_VALUE, offsetof(definition, name), 0, ANY, "", "a string", PARAM_REQUIRED,
+         .kinds = KIND(TEXT)},
+        {"description", PARAM_VALUE, offsetof(definition, description), 0, ANY, "", "a string",
+         .kinds = KIND(TEXT)},
+        CODE_PARAMS("glsl", offsetof(definition, glsl), PARAM_REQUIRED),
+    };
+    errors *errors = gpu->errors;
+    definition given;
+    TRY(params_create(PARAM_TABLE("model", params), errors, settings, 0, &given));
+    TRY(check_name(errors, "model", given.name.text));
+    const model *earlier = latest(models, given.name.text);
+    if (earlier && earlier->is_built_in) {
+        return REFUSE(errors, "the model '%s' is built in: choose another name", earlier->name);
+    }
+    model *made = NULL;
+    TRY(list_reserve(models, errors));
+    TRY(model_create(errors, given.name.text,
+                     given.description.kind ? given.description.text : NULL, given.glsl,
+                     (uint32_t)models->count, &made));
+    mpmrt_status status = check_compiles(gpu, made);
+    if (status) {
+        model_free(made);
+        return status;
+    }
+    list_append(models, made);
+    return MPMRT_OK;
+}

@@ -1,0 +1,235 @@
+#include "constitutive/soften.h"
+
+#include <string.h>
+
+#include "particles/survey.h"
+
+/* Sound is left alone up to this many times the speed of a fall across the domain, which is what a
+ * liquid gets. Beyond that it grows by this power, so that steel stays stiffer than sand. */
+static const double SOUND_OVER_FALL = 10, SOUND_POWER = 0.2;
+
+/* A strength is lowered until it is at most this share of the softened modulus. */
+static const double MOST_YIELD_STRAIN = 0.01;
+
+/* ---- The rule -------------------------------------------------------------------------------- */
+
+typedef enum role { KEPT, MODULUS, STRENGTH, HARDENING, ENERGY, CRACK_STRESS } role;
+
+static double *number_in(material_values *values, const param *param) {
+    return (double *)((char *)values + param->offset);
+}
+
+static double number_of(const material_values *values, const param *param) {
+    return *(const double *)((const char *)values + param->offset);
+}
+
+static bool names_strength(const char *name) {
+    static const char *const words[] = {"stress", "strength", "yield", "cohesion", "pressure"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strstr(name, words[i])) {
+            return !strstr(name, "modulus");
+        }
+    }
+    return false;
+}
+
+/* By its unit and name alone, so that it serves a user's model too. A liquid's flow must not
+ * change, and a modulus that follows the scene is soft already. */
+static role role_of(const model *model, const material_state *state, const param *param) {
+    ptrdiff_t own = param - model_own_param(model, 0);
+    if (param->type != PARAM_NUMBER || model->is_gas || (own >= 0 && state->automatic >> own & 1)) {
+        return KEPT;
+    }
+    if (model->is_liquid) {
+        return strcmp(param->name, "bulk_modulus") == 0 ? MODULUS : KEPT;
+    }
+    if (strcmp(param->unit, "J/m^2") == 0) {
+        return ENERGY;
+    }
+    if (own < 0 || strcmp(param->unit, "Pa") != 0) {
+        return strcmp(param->name, "fracture_stress") == 0 ? CRACK_STRESS : KEPT;
+    }
+    return strstr(param->name, "hardening") ? HARDENING
+           : names_strength(param->name)    ? STRENGTH
+                                            : MODULUS;
+}
+
+/* Of the real values in that role that are under `limit`; 0 if there is none. */
+static double greatest(const material *material, role role, double limit) {
+    param_table table = model_table(material->model);
+    double found = 0;
+    for (const param *param = table.params; param < table.params + table.count; param++) {
+        if (role_of(material->model, &material->state, param) == role) {
+            double value = number_of(&material->state.softening.real, param);
+            found = value < limit ? fmax(found, value) : found;
+        }
+    }
+    return found;
+}
+
+static double real_sound_speed(const material *material) {
+    const material_values *real = &material->state.softening.real;
+    double young = model_number(material->model, real, "youngs_modulus");
+    double nu = model_number(material->model, real, "poisson_ratio");
+    double confined = nu < 0.5 ? young * (1 - nu) / ((1 + nu) * (1 - 2 * nu)) : NAN;
+    return sqrt(fmax(confined, greatest(material, MODULUS, INFINITY)) / real->density);
+}
+
+static double slowed(double sound, double fall) {
+    return sound * pow(fmin(SOUND_OVER_FALL * fall / sound, 1), 1 - SOUND_POWER);
+}
+
+/* A strength above the modulus is never reached, and so asks for nothing. */
+static void choose_shares(material *material) {
+    softening *softening = &material->state.softening;
+    double sound = real_sound_speed(material);
+    double modulus = greatest(material, MODULUS, INFINITY);
+    double strength =
+        fmax(greatest(material, STRENGTH, modulus), greatest(material, CRACK_STRESS, modulus));
+    softening->stiffness = sound > 0 ? pow(slowed(sound, softening->fall) / sound, 2) : 1;
+    strength = strength > 0 ? strength : greatest(material, HARDENING, INFINITY);
+    double room = strength > 0 ? MOST_YIELD_STRAIN * modulus / strength : INFINITY;
+    softening->strength = fmin(softening->stiffness * fmax(room, 1), 1);
+}
+
+/* The length of the zone at a crack's tip, modulus * energy / stress^2, stays as it was, so that
+ * what is brittle stays brittle; and no crack takes more than its real energy. */
+double softened_share(const model *model, const material_state *state, const param *param) {
+    const softening *softening = &state->softening;
+    if (!softening->is_on) {
+        return 1;
+    }
+    double energy = fmin(pow(softening->strength, 2) / softening->stiffness, 1);
+    const double shares[] = {[KEPT] = 1,
+                             [MODULUS] = softening->stiffness,
+                             [STRENGTH] = softening->strength,
+                             [HARDENING] = softening->strength,
+                             [ENERGY] = energy,
+                             [CRACK_STRESS] = sqrt(energy * softening->stiffness)};
+    return shares[role_of(model, state, param)];
+}
+
+/* ---- A material's values --------------------------------------------------------------------- */
+
+material_values material_real_values(const material *material) {
+    const material_state *state = &material->state;
+    param_table table = model_table(material->model);
+    material_values real = state->values;
+    for (const param *param = table.params; param < table.params + table.count; param++) {
+        if (softened_share(material->model, state, param) != 1) {
+            *number_in(&real, param) = number_of(&state->softening.real, param);
+        }
+    }
+    return real;
+}
+
+void material_set_real_values(material *material, const material_values *real) {
+    material_state *state = &material->state;
+    state->values = state->softening.real = *real;
+    if (!state->softening.is_on) {
+        return;
+    }
+    choose_shares(material);
+    param_table table = model_table(material->model);
+    for (const param *param = table.params; param < table.params + table.count; param++) {
+        double share = softened_share(material->model, state, param);
+        if (share != 1) {
+            *number_in(&state->values, param) *= share;
+        }
+    }
+}
+
+void material_switch_softening(material *material, bool is_on) {
+    softening *softening = &material->state.softening;
+    if (is_on != softening->is_on) {
+        material_values real = material_real_values(material);
+        *softening = (struct softening){is_on, typical_speed(&material->world->settings)};
+        material_set_real_values(material, &real);
+    }
+}
+
+void softening_report(const material *material, report *report) {
+    const material_state *state = &material->state;
+    param_table table = model_table(material->model);
+    bool is_any = false;
+    report_add(report, "soften", MPMRT_BOOLEAN(state->softening.is_on));
+    for (const param *param = table.params; param < table.params + table.count; param++) {
+        if (softened_share(material->model, state, param) != 1 &&
+            fabs(number_of(&state->values, param)) > 0) {
+            report_at(report, MPMRT_NUMBER(number_of(&state->values, param)), "softened.%s",
+                      param->name);
+            is_any = true;
+        }
+    }
+    if (!is_any) {
+        report_add(report, "softened", (mpmrt_value){0});
+    }
+}
+
+/* ---- Warnings -------------------------------------------------------------------------------- */
+
+static const double LONG_RUN = 1e5;    /* substeps */
+static const double SLOW_SECOND = 5e5; /* substeps */
+static const double FRAME = 0.01;      /* s; an advance this long may be one of very many */
+
+/* How many times as long a substep would be; 1 if it is softened already. */
+static double gain_by_softening(const material *material) {
+    struct material trial = *material;
+    material_switch_softening(&trial, true);
+    return material->state.softening.is_on ? 1 : 1 / sqrt(trial.state.softening.stiffness);
+}
+
+static void check_length(material *material, double rate) {
+    const world *world = material->world;
+    double left = world->landing.end - world->time; /* NaN if it is taken by the substep */
+    double coming = rate * fmax(left, 0);
+    bool is_slow = rate >= SLOW_SECOND && !(left <= FRAME);
+    if (material->is_known_stiff || !(is_slow || (double)world->steps + coming >= LONG_RUN)) {
+        return;
+    }
+    double gain = gain_by_softening(material);
+    bool would_help = gain >= 2;
+    if (!is_slow && !would_help) {
+        return;
+    }
+    errors message;
+    errors_set(&message, "%s is so stiff%s that a second takes %.3g %s substeps", material->name,
+               would_help ? "" : " or viscous", rate / (rate < 1e6 ? 1e3 : 1e6),
+               rate < 1e6 ? "thousand" : "million");
+    if (coming >= LONG_RUN) {
+        errors_append(&message, ", and the next %.3g s take %.3g million", left, coming / 1e6);
+    }
+    if (would_help) {
+        errors_append(&message, "; soften = true makes them about %.0f times as long", gain);
+    } else {
+        errors_append(&message, "; soften will not help, but lower values or a larger dx will");
+    }
+    warn(world->errors, "%s", message.message);
+    material->is_known_stiff = true;
+}
+
+/* An impact squeezes by about its speed over that of sound. */
+static void check_speed(material *material) {
+    const softening *softening = &material->state.softening;
+    if (!material->state.used || !softening->is_on || softening->stiffness == 1 ||
+        material->is_known_soft) {
+        return;
+    }
+    survey survey;
+    double sound = real_sound_speed(material) * sqrt(softening->stiffness);
+    if (!survey_take(material->world, 0, &survey) && survey.all.speed > sound / 3) {
+        warn(material->world->errors,
+             "soften has slowed sound in %s to %.3g m/s, so an impact at this scene's %.3g m/s "
+             "will squash it; give it soften = false",
+             material->name, sound, survey.all.speed);
+        material->is_known_soft = true;
+    }
+}
+
+void material_check_step(material *material, double substeps_per_second) {
+    const world *world = material->world;
+    check_length(material, substeps_per_second);
+    for (size_t i = 0; world->steps == 0 && i < world->materials.count; i++) {
+        check_speed(world->materials.items[i]);
+    }
+}

@@ -1,0 +1,103 @@
+#include "constitutive/solids.h"
+
+#include "base/array.h"
+#include "physics/fracture/fracture.h"
+
+/* The bulk modulus over the shear modulus, from which an elastic solid locks: a Poisson's ratio of
+ * 0.385. */
+static const double LOCKING_RATIO = 4;
+
+/* The speed of sound over that of a fall, from which a liquid does: twice an automatic one's. */
+static const double LOCKING_SOUND = 20;
+
+/* In cells: the depth from which a body can do without solvers/mpm/light_nodes.glsl. A beam 4 cells
+ * deep bends 17% too far without it. If that error goes as 1 / depth, it is 2% at this one. */
+static const double BULKY_DEPTH = 32;
+
+static bool has_state(const model *model, const char *name) {
+    return param_named((param_table){"", model->states, (size_t)model->state_count}, name);
+}
+
+static bool is_elastic(const material *material) {
+    return is_solid_material(material) && material->model->state_count == 0 &&
+           !material->moduli.yields;
+}
+
+bool can_flow(const material *material) {
+    return !is_elastic(material) || is_brittle(material);
+}
+
+/* Plastic flow keeps volume, or ties it to shear, so it locks at any Poisson's ratio, unless the
+ * model's volume yields too, or its grains are free to part. */
+static bool may_lock(const material *material) {
+    const model *model = material->model;
+    const moduli *moduli = &material->moduli;
+    if (model->is_liquid) {
+        double squared_sound = moduli->longitudinal / material->state.values.density;
+        return squared_sound > pow(LOCKING_SOUND * typical_speed(&material->world->settings), 2);
+    }
+    bool flows = (moduli->yields || has_state(model, "plastic_strain")) &&
+                 !has_state(model, "plastic_volume") &&
+                 model_number(model, &material->state.values, "cohesion") != 0;
+    return moduli->bulk > (flows ? 1 : LOCKING_RATIO) * moduli->shear;
+}
+
+/* Each particle keeps a stiffness of its own, equal to the shear modulus. */
+double averaged_share(const material *material) {
+    const moduli *moduli = &material->moduli;
+    bool is_averaged = material->world->settings.transfer == TRANSFER_AUTO &&
+                       moduli->bulk > moduli->shear && may_lock(material);
+    return is_averaged ? 1 - moduli->shear / moduli->bulk : 0;
+}
+
+bool is_continuous(const material *material) {
+    const model *model = material->model;
+    return is_solid_material(material) && !has_state(model, "gained_volume") &&
+           !has_state(model, "plastic_volume");
+}
+
+bool may_split(const material *material) {
+    return material->world->settings.splitting && is_continuous(material);
+}
+
+/* Thick along every axis, and too full for fins: a ball fills 0.52 of its box. */
+static bool is_bulky(const mpmrt_array *positions, double spacing, double dx) {
+    double sites = 1;
+    for (int axis = 0; axis < positions->width; axis++) {
+        double low = INFINITY;
+        double high = -INFINITY;
+        for (size_t row = 0; row < positions->count; row++) {
+            low = fmin(low, array_get(positions, row, axis));
+            high = fmax(high, array_get(positions, row, axis));
+        }
+        sites *= high - low < BULKY_DEPTH * dx ? INFINITY : (high - low) / spacing + 1;
+    }
+    return (double)positions->count > sites / 2;
+}
+
+void solid_body_extend_layout(const material *material, const mpmrt_array *positions,
+                              double per_side, layout *layout) {
+    const settings *settings = &material->world->settings;
+    if (settings->transfer == TRANSFER_AUTO && settings->spline == SPLINE_QUADRATIC &&
+        is_continuous(material) && !is_bulky(positions, settings->dx / per_side, settings->dx)) {
+        layout_add(layout, "light_nodes", settings->dimension);
+    }
+}
+
+void solid_extend_layout(const material *material, layout *layout) {
+    int dimension = material->world->settings.dimension;
+    if (averaged_share(material) > 0) {
+        layout_add(layout, "mean_shift", dimension);
+    }
+    if (is_solid_material(material) && !is_elastic(material)) {
+        layout_add(layout, "dilation", dimension);
+    }
+    if (may_split(material) && !is_elastic(material)) {
+        layout_add(layout, "edges", dimension);
+        layout_add(layout, "given_share", dimension);
+    }
+    if (material->world->settings.transfer == TRANSFER_AUTO &&
+        (is_set(material->state.values.max_speed) || layout_varies(layout, "max_speed"))) {
+        layout_add(layout, "capped", dimension);
+    }
+}

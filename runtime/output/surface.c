@@ -1,0 +1,272 @@
+#include "output/surface.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/spelling.h"
+#include "meshes/contour.h"
+#include "particles/choice.h"
+#include "particles/fields.h"
+#include "rigid/collider_mesh.h"
+
+typedef struct request {
+    double spacing;
+    bool colliders;
+    mpmrt_value material, body;
+} request;
+
+static const param params[] = {
+    {"spacing", PARAM_NUMBER, offsetof(request, spacing), 0, POSITIVE, "m",
+     "of the lattice that it is found on", PARAM_OPTIONAL},
+    {"colliders", PARAM_BOOLEAN, offsetof(request, colliders), 0, ANY, "", "in place of particles"},
+    {"material", PARAM_VALUE, offsetof(request, material), 0, ANY, "",
+     "a material of this simulation", .kinds = KIND(HANDLE)},
+    {"body", PARAM_VALUE, offsetof(request, body), 0, ANY, "",
+     "a body or emitter of this simulation", .kinds = KIND(HANDLE)},
+};
+
+static void measure(const soup *soup, double *volume, double *area) {
+    *volume = *area = 0;
+    for (size_t i = 0; i < soup->triangles.count; i++) {
+        const triangle *triangle = soup_triangle(soup, i);
+        vector arm = vector_subtract(soup_vertex(soup, triangle->corners[0]), soup_vertex(soup, 0));
+        *volume += vector_dot(arm, soup_area(soup, triangle)) / 3;
+        *area += vector_length(soup_area(soup, triangle));
+    }
+}
+
+/* ---- Around particles ------------------------------------------------------------------------ */
+
+/* By quadratic B-splines. `at` is in spacings, and `volume` in their cubes. */
+static void deposit(node_field *field, vector at, double volume) {
+    int first[3];
+    double weights[3][3];
+    for (int axis = 0; axis < 3; axis++) {
+        first[axis] = (int)floor(at.at[axis] - 0.5);
+        double t = at.at[axis] - 0.5 - first[axis];
+        weights[axis][0] = (1 - t) * (1 - t) / 2;
+        weights[axis][2] = t * t / 2;
+        weights[axis][1] = 1 - weights[axis][0] - weights[axis][2];
+    }
+    for (int k = 0; k < 27; k++) {
+        int x = k % 3;
+        int y = k / 3 % 3;
+        int z = k / 9;
+        node_field_add(field, (int[]){first[0] + x, first[1] + y, first[2] + z},
+                       (float)(volume * weights[0][x] * weights[1][y] * weights[2][z]));
+    }
+}
+
+/* Smoothing shrinks what is curved, so the level falls from a half until the mesh holds the
+ * particles' volume, or as far as spray can draw it. */
+static mpmrt_status enclose(node_field *field, double wanted, errors *errors, soup *soup) {
+    static const double SLOPE = 0.7; /* of the field across a flat surface */
+    double level = 0.5;
+    double low = 0.25;
+    double high = 0.6;
+    for (int round = 0; round < 8 && high - low > 1e-4; round++) {
+        double volume = 0;
+        double area = 0;
+        soup->vertices.count = soup->triangles.count = 0;
+        TRY(contour(field, level, errors, soup));
+        measure(soup, &volume, &area);
+        if (fabs(volume - wanted) < 0.005 * wanted) {
+            break;
+        }
+        *(volume > wanted ? &low : &high) = level;
+        level += area > 0 ? SLOPE * (volume - wanted) / area : -1;
+        level = round < 2 ? fmin(fmax(level, low), high) : (low + high) / 2;
+    }
+    return MPMRT_OK;
+}
+
+enum { POSITIONS, SHARES, RATIOS, MATERIALS, BODIES, INPUTS };
+
+static mpmrt_status wrap_particles(world *world, const request *request, mpmrt_array *inputs,
+                                   node_field *field, soup *soup) {
+    static const field_name names[INPUTS] = {FIELD_POSITION, FIELD_SHARE, FIELD_VOLUME_RATIO,
+                                             FIELD_MATERIAL, FIELD_BODY};
+    const settings *settings = &world->settings;
+    choice wanted;
+    TRY(choice_read(world, request->material, request->body, &wanted));
+    for (int i = 0; i < INPUTS; i++) {
+        TRY(field_read(world, names[i], &inputs[i]));
+    }
+    double total = 0;
+    for (size_t row = 0; row < inputs[POSITIONS].count; row++) {
+        if (choice_has(wanted, &inputs[MATERIALS], &inputs[BODIES], row)) {
+            vector x = vector_subtract(array_vector(&inputs[POSITIONS], row), settings->domain.min);
+            double volume = array_get(&inputs[SHARES], row, 0) *
+                            fabs(array_get(&inputs[RATIOS], row, 0)) *
+                            pow(settings->dx / request->spacing, 3);
+            deposit(field, vector_scale(x, 1 / request->spacing), volume);
+            total += volume;
+        }
+    }
+    TRY(total > 0 ? enclose(field, total, world->errors, soup) : MPMRT_OK);
+    for (size_t i = 0; i < soup->vertices.count; i++) {
+        vector *vertex = (vector *)soup->vertices.items + i;
+        *vertex = vector_add_scaled(settings->domain.min, request->spacing, *vertex);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status add_particles(world *world, request request, soup *soup) {
+    double dx = world->settings.dx;
+    double least =
+        fmax(dx / 2, vector_largest(bounds_size(world->settings.domain)) / (NODE_FIELD_REACH - 2));
+    request.spacing = isnan(request.spacing) ? dx : request.spacing;
+    if (request.spacing < least) {
+        return REFUSE(world->errors, "spacing must be at least %g m here, but is %g", least,
+                      request.spacing);
+    }
+    mpmrt_array inputs[INPUTS] = {0};
+    node_field field = {0};
+    mpmrt_status status = wrap_particles(world, &request, inputs, &field, soup);
+    node_field_free(&field);
+    for (int i = 0; i < INPUTS; i++) {
+        mpmrt_array_free(&inputs[i]);
+    }
+    return status;
+}
+
+/* ---- Making ---------------------------------------------------------------------------------- */
+
+static void surface_free(void *object) {
+    soup_free(&((surface *)object)->soup);
+    free(object);
+}
+
+static mpmrt_status fill(world *world, request request, collider *only, soup *soup) {
+    if (!request.colliders) {
+        return add_particles(world, request, soup);
+    }
+    if (request.material.kind || request.body.kind || !isnan(request.spacing)) {
+        return REFUSE(world->errors, "a surface of colliders takes no material, body or spacing");
+    }
+    for (size_t i = 0; i < world->colliders.count; i++) {
+        collider *collider = world->colliders.items[i];
+        bool is_wanted = only ? collider == only : collider->role == ROLE_COLLIDER;
+        TRY(is_wanted ? collider_add_mesh(collider, soup) : MPMRT_OK);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status create(world *world, request request, collider *only, surface **created) {
+    if (world->settings.dimension == 2 && !request.colliders) {
+        return REFUSE(world->errors,
+                      "a surface needs a simulation in 3D; in 2D, export the particles");
+    }
+    surface *made = malloc(sizeof *made);
+    if (!made) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    *made = (surface){world->errors, soup_empty(), world->time};
+    mpmrt_status status = fill(world, request, only, &made->soup);
+    if (status) {
+        surface_free(made);
+        return status;
+    }
+    *created = made;
+    return MPMRT_OK;
+}
+
+mpmrt_status surface_of_world(world *world, const mpmrt_entry *settings, surface **created) {
+    request request;
+    TRY(params_create(PARAM_TABLE("surface", params), world->errors, settings, 0, &request));
+    return create(world, request, NULL, created);
+}
+
+mpmrt_status surface_of_collider(collider *collider, surface **created) {
+    return create(collider->world, (request){NAN, true}, collider, created);
+}
+
+/* ---- Reading --------------------------------------------------------------------------------- */
+
+/* Adds to each corner its triangle's area or, given normals, the sum of those at its corners. */
+static void sum_around(const soup *soup, const vector *normals, vector *sums) {
+    for (size_t i = 0; i < soup->triangles.count; i++) {
+        const uint32_t *corners = soup_triangle(soup, i)->corners;
+        vector added = normals ? (vector){.size = 3} : soup_area(soup, soup_triangle(soup, i));
+        for (int k = 0; normals && k < 3; k++) {
+            added = vector_add_scaled(added, 1, normals[corners[k]]);
+        }
+        for (int k = 0; k < 3; k++) {
+            sums[corners[k]] = vector_add_scaled(added, 1, sums[corners[k]]);
+        }
+    }
+}
+
+/* The mean by area over two rings of triangles, since those of one may all be slivers. */
+static mpmrt_status find_normals(const surface *surface, mpmrt_array *normals) {
+    const soup *soup = &surface->soup;
+    vector *sums = calloc(2 * soup->vertices.count + 1, sizeof *sums);
+    *normals = (mpmrt_array){MPMRT_FLOAT, 3, soup->vertices.count};
+    mpmrt_status status =
+        sums ? array_allocate(normals, surface->errors) : OUT_OF_MEMORY(surface->errors);
+    if (!status) {
+        sum_around(soup, NULL, sums + soup->vertices.count);
+        sum_around(soup, sums + soup->vertices.count, sums);
+    }
+    for (size_t i = 0; !status && i < 3 * normals->count; i++) {
+        array_set(normals, i / 3, (int)(i % 3), vector_direction(sums[i / 3]).at[i % 3]);
+    }
+    free(sums);
+    return status;
+}
+
+static mpmrt_status list_triangles(const surface *surface, uint32_t first, mpmrt_array *rows) {
+    *rows = (mpmrt_array){MPMRT_UINT, 3, surface->soup.triangles.count};
+    TRY(array_allocate(rows, surface->errors));
+    for (size_t i = 0; i < 3 * rows->count; i++) {
+        ((uint32_t *)rows->data)[i] = soup_triangle(&surface->soup, i / 3)->corners[i % 3] + first;
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status surface_read(const surface *surface, const char *part, mpmrt_array *rows) {
+    static const char *const parts[] = {"vertices", "normals", "triangles"};
+    switch (FIND_NAMED(surface->errors, "part of a surface", part, parts)) {
+    case 0:
+        return array_from_vectors(&surface->soup.vertices, 3, surface->errors, rows);
+    case 1:
+        return find_normals(surface, rows);
+    case 2:
+        return list_triangles(surface, 1, rows);
+    default:
+        return MPMRT_ERROR_ARGUMENT;
+    }
+}
+
+mpmrt_status surface_dataset(const surface *surface, dataset **made) {
+    dataset *set = *made = malloc(sizeof *set);
+    if (!set) {
+        return OUT_OF_MEMORY(surface->errors);
+    }
+    *set = (dataset){
+        surface->time, {{"position", .is_vector = true}, {"normal", .is_vector = true}}, 2};
+    mpmrt_status status = surface_read(surface, "vertices", &set->fields[0].rows);
+    status = status ? status : find_normals(surface, &set->fields[1].rows);
+    status = status ? status : list_triangles(surface, 0, &set->triangles);
+    if (status) {
+        dataset_free(set);
+    }
+    return status;
+}
+
+static mpmrt_status surface_report(void *object, const char *key, report *report) {
+    (void)key;
+    const soup *soup = &((const surface *)object)->soup;
+    double volume = 0;
+    double area = 0;
+    measure(soup, &volume, &area);
+    size_t bytes =
+        soup->vertices.capacity * sizeof(vector) + soup->triangles.capacity * sizeof(triangle);
+    report_add(report, "volume", MPMRT_NUMBER(volume));
+    report_add(report, "area", MPMRT_NUMBER(area));
+    report_add(report, "count", MPMRT_INTEGER((int64_t)soup->triangles.count));
+    report_add(report, "bytes", MPMRT_INTEGER((int64_t)bytes));
+    return MPMRT_OK;
+}
+
+const object_class surface_class = {"surface", surface_report, NULL, surface_free};

@@ -1,0 +1,73 @@
+#include "particles/origins.h"
+
+#include "base/array.h"
+#include "particles/fields.h"
+#include "particles/transport.h"
+
+mpmrt_status origins_forget_removed(world *world) {
+    origin *origins = world->origins.items;
+    mpmrt_array ids;
+    if (world->origins.count == world->particles.count) {
+        return MPMRT_OK;
+    }
+    TRY(field_read(world, FIELD_ID, &ids));
+    size_t kept = 0;
+    for (size_t i = 0; i < world->origins.count && kept < ids.count; i++) {
+        if (origins[i].id == array_get(&ids, kept, 0)) {
+            origins[kept++] = origins[i];
+        }
+    }
+    world->origins.count = kept;
+    mpmrt_array_free(&ids);
+    return kept == world->particles.count ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
+}
+
+mpmrt_status origins_reserve(world *world, size_t count) {
+    pile *origins = &world->origins;
+    size_t before = origins->count;
+    for (size_t i = 0; i < count; i++) {
+        pile_add(origins, &(origin){0});
+    }
+    bool has_failed = origins->failed;
+    origins->failed = false;
+    origins->count = before;
+    return has_failed ? OUT_OF_MEMORY(world->errors) : MPMRT_OK;
+}
+
+mpmrt_status origins_note(world *world, const mpmrt_array *positions) {
+    TRY(origins_reserve(world, positions->count));
+    for (size_t row = 0; row < positions->count; row++) {
+        vector x = array_vector(positions, row);
+        uint32_t id = world->particles.ids_used - (uint32_t)(positions->count - 1 - row);
+        pile_add(&world->origins, &(origin){id, {x.at[0], x.at[1], x.at[2]}});
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status origins_note_placed(world *world, size_t count) {
+    mpmrt_array positions = field_shape(world, FIELD_POSITION, count);
+    TRY(array_allocate(&positions, world->errors));
+    mpmrt_status status = transport_out(world, "position", NULL, &positions);
+    status = status ? status : origins_note(world, &positions);
+    mpmrt_array_free(&positions);
+    return status;
+}
+
+/* In whole units of position, which undoes the rounding of the place that a particle was given. */
+double displacement_along(const world *world, const origin *origin, int axis, double coordinate) {
+    double unit = world->settings.dx / (1 << FRACTION_BITS);
+    return rint((coordinate - origin->at[axis]) / unit) * unit + 0.0; /* never -0 */
+}
+
+mpmrt_status displacement_fetch(world *world, mpmrt_array *rows) {
+    TRY(origins_forget_removed(world));
+    TRY(transport_out(world, "position", NULL, rows));
+    const origin *origins = world->origins.items;
+    for (size_t row = 0; row < rows->count; row++) {
+        for (int axis = 0; axis < rows->width; axis++) {
+            array_set(rows, row, axis,
+                      displacement_along(world, &origins[row], axis, array_get(rows, row, axis)));
+        }
+    }
+    return MPMRT_OK;
+}

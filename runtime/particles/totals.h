@@ -1,0 +1,17 @@
+/* Sums over particles, in double precision and in the order of their ids. */
+#pragma once
+
+#include "world/world.h"
+
+/* The sums over any points with mass. */
+typedef struct motion {
+    int64_t count;
+    double mass, kinetic_energy;
+    vector momentum, moment, angular_momentum;
+} motion;
+
+motion motion_none(int dimension);
+void motion_add(motion *sum, double mass, vector position, vector velocity);
+void motion_report(const motion *sum, report *report);
+
+mpmrt_status totals_report(world *world, const mpmrt_entry *filter, report *report);

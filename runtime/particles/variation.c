@@ -1,0 +1,291 @@
+#include "particles/variation.h"
+
+#include <string.h>
+
+#include "base/array.h"
+#include "base/spelling.h"
+#include "constitutive/models.h"
+#include "constitutive/soften.h"
+#include "particles/evaluate.h"
+#include "particles/fields.h"
+#include "particles/transport.h"
+#include "physics/fracture/fracture.h"
+
+static int width_of(const world *world, const param *param) {
+    return param->type == PARAM_VECTOR ? world->settings.dimension : words_of(param);
+}
+
+static bool may_vary(const char *name) {
+    static const char *const shared[] = {"density",        "color",         "max_speed",
+                                         "conductivity",   "heat_capacity", "fracture_energy",
+                                         "fracture_stress"};
+    errors ignored;
+    return param_named(shared_table(), name) ? FIND_NAMED(&ignored, "", name, shared) >= 0
+                                             : strcmp(name, "interfacial_tension") != 0;
+}
+
+static mpmrt_status find_param(const material *material, const char *name, const param **found) {
+    world *world = material->world;
+    param_table table = model_table(material->model);
+    TRY(models_refuse_foreign(&world->host->models, world->errors, material->model, name));
+    int index = spelling_find(world->errors, "parameter to vary", name, table.params, table.count,
+                              sizeof(param));
+    if (index < 0) {
+        return MPMRT_ERROR_ARGUMENT;
+    }
+    *found = &table.params[index];
+    if (strcmp(name, "temperature") == 0) {
+        return REFUSE(world->errors, "give temperature a function of its own, outside vary");
+    }
+    if (strncmp(name, "fracture_", strlen("fracture_")) == 0 && index < SHARED_PARAMS &&
+        !is_brittle(material)) {
+        return REFUSE(world->errors, "to vary %s, give %s a fracture_energy", name, material->name);
+    }
+    return may_vary(name)
+               ? MPMRT_OK
+               : REFUSE(world->errors, "%s cannot vary: it belongs to a whole material", name);
+}
+
+mpmrt_status variations_read(const material *material, const mpmrt_entry *settings, layout *layout,
+                             variations *variations) {
+    world *world = material->world;
+    variations->material = material;
+    for (const mpmrt_entry *entry = settings; entry->key; entry++) {
+        const char *name = key_within(entry->key, "vary");
+        if (!name || entries_find(entry + 1, entry->key).kind) {
+            continue;
+        }
+        const param expected = {entry->key, PARAM_VALUE, .meaning = "a function of position",
+                                .kinds = KIND(FUNCTION)};
+        const param *param = NULL;
+        mpmrt_value given;
+        TRY(find_param(material, name, &param));
+        TRY(material_check_param(material, name));
+        TRY(param_store(&expected, world->errors, entry->value, &(int){0}, &given));
+        variations->each[variations->count++] = (variation){param, given.function};
+        for (int k = 0; k < width_of(world, param); k++) {
+            layout_add(layout, varied_column(name, k).chars, 1);
+        }
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status check_row(const variations *variations, const material_values *real,
+                              size_t row) {
+    const material *material = variations->material;
+    errors *errors = material->world->errors;
+    material_values values = *real;
+    for (const variation *v = variations->each; v < variations->each + variations->count; v++) {
+        size_t width = (size_t)v->values.width;
+        double *first = (double *)v->values.data + row * width;
+        mpmrt_value value =
+            width == 1 ? MPMRT_NUMBER(*first) : MPMRT_ARRAY(MPMRT_DOUBLE, 1, width, first);
+        TRY(param_store(v->param, errors, value, &(int){0}, &values));
+    }
+    return model_check(material->model, &values, errors);
+}
+
+mpmrt_status variations_evaluate(variations *variations, const mpmrt_array *positions) {
+    world *world = variations->material->world;
+    for (variation *v = variations->each; v < variations->each + variations->count; v++) {
+        TRY(evaluate_at(world, v->function, v->param->name, positions, width_of(world, v->param),
+                        &v->values));
+    }
+    material_values real = material_real_values(variations->material);
+    for (size_t row = 0; variations->count > 0 && row < positions->count; row++) {
+        if (check_row(variations, &real, row)) {
+            errors_append(world->errors, ", as vary gives it at {");
+            for (int axis = 0; axis < positions->width; axis++) {
+                errors_append(world->errors, "%s %g", axis ? "," : "",
+                              array_get(positions, row, axis));
+            }
+            errors_append(world->errors, " }");
+            return MPMRT_ERROR_ARGUMENT;
+        }
+    }
+    return MPMRT_OK;
+}
+
+static uint32_t word_of(double own) {
+    float value = (float)own;
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits ^ OWN_VALUE_MARK;
+}
+
+/* NaN where the particle has no value of its own. */
+static double own_in(const mpmrt_array *words, size_t row) {
+    uint32_t bits = (uint32_t)array_get(words, row, 0) ^ OWN_VALUE_MARK;
+    float own = 0;
+    memcpy(&own, &bits, sizeof own);
+    return own;
+}
+
+static mpmrt_status write_component(const material *material, const variation *variation,
+                                    int component) {
+    world *world = material->world;
+    double share = softened_share(material->model, &material->state, variation->param);
+    mpmrt_array words = {MPMRT_UINT, 1, variation->values.count};
+    TRY(array_allocate(&words, world->errors));
+    for (size_t row = 0; row < words.count; row++) {
+        array_set(&words, row, 0, word_of(share * array_get(&variation->values, row, component)));
+    }
+    column_name column = varied_column(variation->param->name, component);
+    mpmrt_status status = transport_in(world, column.chars, &words);
+    mpmrt_array_free(&words);
+    return status;
+}
+
+mpmrt_status variations_write(const variations *variations) {
+    for (int i = 0; i < variations->count; i++) {
+        for (int component = 0; component < variations->each[i].values.width; component++) {
+            TRY(write_component(variations->material, &variations->each[i], component));
+        }
+    }
+    return MPMRT_OK;
+}
+
+void variations_free(variations *variations) {
+    for (int i = 0; i < variations->count; i++) {
+        mpmrt_array_free(&variations->each[i].values);
+    }
+}
+
+/* ---- Reading --------------------------------------------------------------------------------- */
+
+static double usual_value(const material_values *values, const param *param, int component) {
+    const double *value = (const double *)((const char *)values + param->offset);
+    return isnan(value[component]) ? INFINITY : value[component];
+}
+
+/* `own` is NaN for a particle that has none. */
+static double real_value(const material *material, const char *parameter, int component,
+                         double own) {
+    const param *param = param_named(model_table(material->model), parameter);
+    if (!param || component >= words_of(param)) {
+        return 0;
+    }
+    double value = isnan(own) ? usual_value(&material->state.values, param, component) : own;
+    return value / softened_share(material->model, &material->state, param);
+}
+
+static mpmrt_status fetch_component(world *world, const char *parameter, int component,
+                                    const mpmrt_array *materials, mpmrt_array *rows) {
+    mpmrt_array words = {MPMRT_UINT, 1, rows->count};
+    TRY(array_allocate(&words, world->errors));
+    mpmrt_status status =
+        transport_out(world, varied_column(parameter, component).chars, NULL, &words);
+    for (size_t row = 0; !status && row < rows->count; row++) {
+        const material *material = material_in_row(world, materials, row);
+        array_set(rows, row, component,
+                  real_value(material, parameter, component, own_in(&words, row)));
+    }
+    mpmrt_array_free(&words);
+    return status;
+}
+
+mpmrt_status variation_fetch(world *world, const char *parameter, mpmrt_array *rows) {
+    mpmrt_array materials;
+    TRY(field_read(world, FIELD_MATERIAL, &materials));
+    mpmrt_status status = MPMRT_OK;
+    for (int component = 0; !status && component < rows->width; component++) {
+        status = fetch_component(world, parameter, component, &materials, rows);
+    }
+    mpmrt_array_free(&materials);
+    return status;
+}
+
+/* ---- Assigning ------------------------------------------------------------------------------- */
+
+/* The real value that each particle of the material would have, with `values` for the material's.
+ */
+static mpmrt_status fetch_with(const material *material, const material_values *values,
+                               const param *param, mpmrt_array *rows) {
+    world *world = material->world;
+    bool varies = layout_varies(&world->particles.layout, param->name);
+    double share = softened_share(material->model, &material->state, param);
+    mpmrt_array words = {MPMRT_UINT, 1, rows->count};
+    TRY(array_allocate(&words, world->errors));
+    mpmrt_status status =
+        varies ? transport_out(world, varied_column(param->name, 0).chars, NULL, &words) : MPMRT_OK;
+    for (size_t row = 0; !status && row < rows->count; row++) {
+        double own = varies ? own_in(&words, row) / share : NAN;
+        array_set(rows, row, 0, isnan(own) ? usual_value(values, param, 0) : own);
+    }
+    mpmrt_array_free(&words);
+    return status;
+}
+
+static mpmrt_status check_pair(const material *material, const material_values *values,
+                               const param *const pair[2], mpmrt_array rows[3]) {
+    world *world = material->world;
+    TRY(field_read(world, FIELD_MATERIAL, &rows[2]));
+    for (int k = 0; k < 2; k++) {
+        rows[k] = (mpmrt_array){MPMRT_FLOAT, 1, rows[2].count};
+        TRY(array_allocate(&rows[k], world->errors));
+        TRY(fetch_with(material, values, pair[k], &rows[k]));
+    }
+    for (size_t row = 0; row < rows[2].count; row++) {
+        double value = array_get(&rows[0], row, 0);
+        double most = array_get(&rows[1], row, 0);
+        if (material_in_row(world, &rows[2], row) == material && value > most) {
+            return REFUSE(world->errors,
+                          "%s must be at most %s, but with vary a particle would have %g and %g",
+                          pair[0]->name, pair[1]->name, value, most);
+        }
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status variation_check_values(const material *material, const material_values *values) {
+    const model *model = material->model;
+    const layout *layout = &material->world->particles.layout;
+    mpmrt_status status = MPMRT_OK;
+    for (int i = 0; !status && i < model->own_count && material->world->particles.count > 0; i++) {
+        const param *const pair[2] = {model_own_param(model, i), model->ceilings[i]};
+        mpmrt_array rows[3] = {0};
+        if (pair[1] &&
+            (layout_varies(layout, pair[0]->name) || layout_varies(layout, pair[1]->name))) {
+            status = check_pair(material, values, pair, rows);
+        }
+        for (int k = 0; k < 3; k++) {
+            mpmrt_array_free(&rows[k]);
+        }
+    }
+    return status;
+}
+
+static mpmrt_status scale_own(const material *material, const param *param, double factor,
+                              mpmrt_array *materials, mpmrt_array *words) {
+    world *world = material->world;
+    column_name column = varied_column(param->name, 0);
+    TRY(field_read(world, FIELD_MATERIAL, materials));
+    *words = (mpmrt_array){MPMRT_UINT, 1, materials->count};
+    TRY(array_allocate(words, world->errors));
+    TRY(transport_out(world, column.chars, NULL, words));
+    for (size_t row = 0; row < words->count; row++) {
+        if (material_in_row(world, materials, row) == material && !isnan(own_in(words, row))) {
+            array_set(words, row, 0, word_of(factor * own_in(words, row)));
+        }
+    }
+    world_touch(world);
+    return transport_in(world, column.chars, words);
+}
+
+mpmrt_status variation_soften_again(const material *material, const material_state *before) {
+    const particles *particles = &material->world->particles;
+    param_table table = model_table(material->model);
+    for (const param *param = table.params; param < table.params + table.count; param++) {
+        double factor = softened_share(material->model, &material->state, param) /
+                        softened_share(material->model, before, param);
+        if (factor != 1 && particles->count > 0 && layout_varies(&particles->layout, param->name)) {
+            mpmrt_array materials = {0};
+            mpmrt_array words = {0};
+            mpmrt_status status = scale_own(material, param, factor, &materials, &words);
+            mpmrt_array_free(&materials);
+            mpmrt_array_free(&words);
+            TRY(status);
+        }
+    }
+    return MPMRT_OK;
+}

@@ -1,0 +1,264 @@
+#include "physics/air/air.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "constitutive/shared_params.h"
+#include "step/clock.h"
+
+typedef struct request {
+    air_values values;
+    double dx;
+    int all_sides, sides[MAX_FACES];
+} request;
+
+static const char *const side_names[] = {"wall", "open", "inflow", "periodic", NULL};
+
+// clang-format off
+#define VALUE(name) #name, PARAM_NUMBER, offsetof(request, values.name)
+#define SIDE(name, member) {name, PARAM_CHOICE, offsetof(request, member), -1, .choices = side_names}
+// clang-format on
+
+enum { STORED = 10, FIRST_SIDE = STORED + 2 };
+static const param params[] = {
+    {"wind", PARAM_VECTOR, offsetof(request, values.wind), 0, ANY, "m/s",
+     "at first, and beyond its sides", PARAM_LIVE},
+    {VALUE(density), 1.204, POSITIVE, "kg/m^3", "", PARAM_LIVE},
+    {VALUE(viscosity), 1.81e-5, POSITIVE, "Pa s", "in the drag on grains", PARAM_LIVE},
+    {VALUE(conductivity), 0.026, NON_NEGATIVE, "W/(m K)", "to and from grains", PARAM_LIVE},
+    {VALUE(heat_capacity), 1005, POSITIVE, "J/(kg K)", "", PARAM_LIVE},
+    {VALUE(vorticity_confinement), 0, NON_NEGATIVE, "1/s", "what it gives back to eddies",
+     PARAM_LIVE},
+    {VALUE(smoke_lifetime), 0, POSITIVE, "s", "in which smoke fades to 1/e",
+     PARAM_LIVE | PARAM_OPTIONAL | PARAM_CLEARABLE},
+    {VALUE(extinction), 8700, NON_NEGATIVE, "m^2/kg", "of its smoke, in pictures", PARAM_LIVE},
+    {VALUE(tolerance), 1e-4, RANGE(0, 1), "", "the share of the divergence that may stay",
+     PARAM_LIVE},
+    {"max_iterations", PARAM_INTEGER, offsetof(request, values.max_iterations), 50, RANGE(1, 10000),
+     "", "of a projection", PARAM_LIVE},
+    {"dx", PARAM_NUMBER, offsetof(request, dx), 0, POSITIVE, "m", "cell size", PARAM_OPTIONAL},
+    SIDE("sides", all_sides),
+    SIDE("sides.xmin", sides[0]),
+    SIDE("sides.xmax", sides[1]),
+    SIDE("sides.ymin", sides[2]),
+    SIDE("sides.ymax", sides[3]),
+    SIDE("sides.zmin", sides[4]),
+    SIDE("sides.zmax", sides[5]),
+};
+
+static const param_table stored = {"air", params, STORED};
+
+/* ---- Making ---------------------------------------------------------------------------------- */
+
+static mpmrt_status read_sides(air *air, const request *request) {
+    const settings *settings = &air->world->settings;
+    errors *errors = air->world->errors;
+    unsigned kinds = 0;
+    for (int face = 0; face < MAX_FACES; face++) {
+        const char *name = params[FIRST_SIDE + face].name;
+        int wall = settings->walls[face].kind;
+        int given = request->sides[face];
+        if (face >= 2 * settings->dimension) {
+            TRY(given < 0 ? MPMRT_OK : REFUSE(errors, "%s is given, but the domain is 2D", name));
+            continue;
+        }
+        if ((given >= 0 && (given == SIDE_PERIODIC) != (wall == WALL_PERIODIC)) ||
+            (given < 0 && request->all_sides == SIDE_PERIODIC && wall != WALL_PERIODIC)) {
+            return REFUSE(errors, "%s is periodic where the simulation's wall is, and only there",
+                          name);
+        }
+        given = given < 0 ? request->all_sides : given;
+        air->sides[face] = wall == WALL_PERIODIC ? SIDE_PERIODIC
+                           : given >= 0          ? given
+                           : wall == WALL_OPEN   ? SIDE_OPEN
+                                                 : SIDE_WALL;
+        bool faces_inflow = face % 2 && air->sides[face - 1] == SIDE_INFLOW;
+        kinds |= 1U << air->sides[face];
+        kinds &= faces_inflow && air->sides[face] == SIDE_INFLOW ? ~(1U << SIDE_INFLOW) : ~0U;
+    }
+    return kinds >> SIDE_INFLOW & 1 && !(kinds >> SIDE_OPEN & 1)
+               ? REFUSE(errors, "air that flows in needs a side that is 'open' to leave by")
+               : MPMRT_OK;
+}
+
+/* A whole number of cells along each axis, as near to `dx` as can be. */
+static mpmrt_status lay_out(air *air, double dx) {
+    const settings *settings = &air->world->settings;
+    vector length = bounds_size(settings->domain);
+    double count = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        bool exists = axis < settings->dimension;
+        air->cells[axis] = exists ? fmax(round(length.at[axis] / dx), 2) : 1;
+        air->spacing[axis] = exists ? length.at[axis] / air->cells[axis] : 1;
+        air->size[axis] =
+            air->cells[axis] + (exists && air->sides[2 * (size_t)axis] != SIDE_PERIODIC);
+        count *= air->size[axis];
+    }
+    if (count > 0x1p25) {
+        return FAIL(
+            air->world->errors, MPMRT_ERROR_MEMORY,
+            "dx = %g m cuts the air into %.3g cells, and it may have %.3g; give it a larger dx", dx,
+            count, 0x1p25);
+    }
+    size_t plane = air_plane_size(air) * sizeof(float);
+    TRY(buffer_allocate(&air->planes,
+                        (size_t)(air_carried_planes(air) + settings->dimension) * plane));
+    for (int axis = 0; axis < settings->dimension; axis++) {
+        union {
+            float speed;
+            uint32_t bits;
+        } wind = {(float)air->state.values.wind.at[axis]};
+        buffer_fill(&air->planes, (size_t)axis * plane, plane, wind.bits);
+    }
+    return MPMRT_OK;
+}
+
+void air_free(void *air) {
+    buffer_release(&((struct air *)air)->planes);
+    free(air);
+}
+
+static mpmrt_status start(air *air, const request *request) {
+    world *world = air->world;
+    layout layout = world->particles.layout;
+    layout_add(&layout, "air_drag", world->settings.dimension);
+    TRY(read_sides(air, request));
+    TRY(lay_out(air, value_or(request->dx, 2 * world->settings.dx)));
+    TRY(list_reserve(&world->airs, world->errors));
+    return world_reserve(world, &layout, world->particles.count);
+}
+
+mpmrt_status air_create(world *world, const mpmrt_entry *settings, air **created) {
+    request request;
+    TRY(params_create(PARAM_TABLE("air", params), world->errors, settings,
+                      world->settings.dimension, &request));
+    if (air_of(world)) {
+        return REFUSE(world->errors, "the simulation has air already; remove that first");
+    }
+    air *made = malloc(sizeof *made);
+    if (!made) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    *made = (air){world,
+                  world->airs_made,
+                  {request.values},
+                  .planes = buffer_named(world->gpu, &world->memory, "air")};
+    mpmrt_status status = start(made, &request);
+    if (status) {
+        air_free(made);
+        return status;
+    }
+    list_append(&world->airs, made);
+    world->airs_made++;
+    world_touch(world);
+    *created = made;
+    return MPMRT_OK;
+}
+
+/* ---- In shaders and files -------------------------------------------------------------------- */
+
+void air_bind(const air *air, kernel *kernel) {
+    double sides[MAX_FACES];
+    for (int face = 0; face < MAX_FACES; face++) {
+        sides[face] = air->sides[face];
+    }
+    kernel_bind(kernel, "air_planes", &air->planes);
+    kernel_set_all(kernel, "air_cells", air->cells);
+    kernel_set_all(kernel, "air_size", air->size);
+    kernel_set_all(kernel, "air_spacing", air->spacing);
+    kernel_set_all(kernel, "air_sides", sides);
+    kernel_set_all(kernel, "air_wind", air->state.values.wind.at);
+    kernel_set(kernel, "air_count", (double)air_plane_size(air));
+    kernel_set(kernel, "ambient_temperature", air->world->settings.ambient_temperature);
+}
+
+mpmrt_status air_download(const air *air, mpmrt_array *planes) {
+    size_t count = (size_t)air_carried_planes(air) + (size_t)air->world->settings.dimension;
+    *planes = (mpmrt_array){MPMRT_FLOAT, 1, count * air_plane_size(air)};
+    TRY(array_allocate(planes, air->world->errors));
+    buffer_read(&air->planes, 0, planes->count * sizeof(float), planes->data);
+    return MPMRT_OK;
+}
+
+static mpmrt_status carry_planes(codec *codec, const air *air) {
+    mpmrt_array planes;
+    mpmrt_value saved = codec_find(codec, "planes");
+    TRY(air_download(air, &planes));
+    if (codec->mode == CODEC_SAVE) {
+        report_at(codec->saved, (mpmrt_value){MPMRT_KIND_ARRAY, .array = planes}, "%splanes",
+                  codec->prefix);
+    } else if (saved.kind != MPMRT_KIND_ARRAY || saved.array.scalar != MPMRT_FLOAT ||
+               saved.array.width != 1 || saved.array.count != planes.count) {
+        codec_blame(codec, "planes");
+    } else if (codec->mode == CODEC_LOAD) {
+        buffer_write(&air->planes, 0, planes.count * sizeof(float), saved.array.data);
+    }
+    mpmrt_array_free(&planes);
+    return MPMRT_OK;
+}
+
+mpmrt_status air_carry(codec *codec, void *air) {
+    static const member members[] = {
+        {"unexchanged", offsetof(air_state, unexchanged), 1},
+        {"divergence_before", offsetof(air_state, divergence_before), 1},
+        {"divergence_after", offsetof(air_state, divergence_after), 1},
+        {"iterations", offsetof(air_state, iterations), 1}};
+    air_state *state = &((struct air *)air)->state;
+    codec_params(codec, stored, &state->values);
+    codec_members(codec, members, COUNT_OF(members), state);
+    turn_carry(codec, &state->turn);
+    state->is_projected = codec_flag(codec, "is_projected", state->is_projected);
+    return carry_planes(codec, air);
+}
+
+/* ---- As an object ---------------------------------------------------------------------------- */
+
+mpmrt_status air_interrupt(air *air) {
+    TRY(world_check_idle(air->world));
+    TRY(clock_catch_up(air->world));
+    air->state.turn = (turn){0};
+    air->state.is_projected = false;
+    return MPMRT_OK;
+}
+
+static mpmrt_status air_report(void *object, const char *key, report *report) {
+    (void)key;
+    const air *air = object;
+    size_t dimension = (size_t)air->world->settings.dimension;
+    params_report(stored, &air->state.values, report);
+    for (size_t face = 0; face < 2 * dimension; face++) {
+        report_add(report, params[FIRST_SIDE + face].name,
+                   MPMRT_TEXT(side_names[air->sides[face]]));
+    }
+    report_add(report, "dx", MPMRT_NUMBER(air->spacing[0]));
+    report_add(report, "cells", MPMRT_ARRAY(MPMRT_DOUBLE, 1, dimension, (void *)air->cells));
+    report_add(report, "divergence_before", MPMRT_NUMBER(air->state.divergence_before));
+    report_add(report, "divergence_error", MPMRT_NUMBER(air->state.divergence_after));
+    report_add(report, "iterations", MPMRT_INTEGER((int64_t)air->state.iterations));
+    return MPMRT_OK;
+}
+
+static mpmrt_status air_assign(void *object, const mpmrt_entry *settings) {
+    static const char *const measured[] = {"cells", "divergence_before", "divergence_error",
+                                           "iterations", NULL};
+    air *air = object;
+    world *world = air->world;
+    request request = {air->state.values};
+    TRY(refuse_measured(world->errors, settings, measured));
+    TRY(params_assign(PARAM_TABLE("air", params), world->errors, settings,
+                      world->settings.dimension, &request));
+    air_values before = air->state.values;
+    before.extinction = request.values.extinction; /* it changes no result */
+    TRY(params_equal(stored, &before, &request.values) ? MPMRT_OK : air_interrupt(air));
+    air->state.values = request.values;
+    return MPMRT_OK;
+}
+
+static void air_remove(void *object) {
+    world *world = ((air *)object)->world;
+    list_remove(&world->airs, object);
+    air_free(object);
+    world_touch(world);
+}
+
+const object_class air_class = {"air", air_report, air_assign, NULL, air_remove};

@@ -1,0 +1,143 @@
+#include "physics/heat/heater.h"
+
+#include <stdlib.h>
+
+#include "physics/heat/thermal.h"
+#include "step/clock.h"
+
+typedef struct request {
+    heater_state state;
+    mpmrt_value shape;
+} request;
+
+static const param params[] = {
+    {"temperature", PARAM_NUMBER, offsetof(request, state.temperature), 0, POSITIVE, "K",
+     "that it holds", PARAM_OPTIONAL | PARAM_LIVE},
+    {"power", PARAM_NUMBER, offsetof(request, state.power), 0, ANY, "W", "that it gives",
+     PARAM_OPTIONAL | PARAM_LIVE},
+    {"shape", PARAM_VALUE, offsetof(request, shape), 0, ANY, "", "a shape, such as a box",
+     PARAM_REQUIRED, .kinds = KIND(HANDLE)},
+};
+
+/* Those that are stored in its state. */
+static const param_table stored = {"heater", params, 2};
+
+static mpmrt_status check_state(errors *errors, heater_state state) {
+    return is_set(state.temperature) != is_set(state.power)
+               ? MPMRT_OK
+               : REFUSE(errors, "a heater needs either a temperature, in K, or a power, in W");
+}
+
+void heater_free(void *object) {
+    heater *heater = object;
+    region_free(heater->world, heater->region);
+    free(heater);
+}
+
+mpmrt_status heater_create(world *world, const mpmrt_entry *settings, heater **created) {
+    request request;
+    const shape *shape = NULL;
+    TRY(params_create(PARAM_TABLE("heater", params), world->errors, settings, 0, &request));
+    TRY(check_state(world->errors, request.state));
+    TRY(shape_find(&world->host->registry, request.shape.handle, world->settings.dimension,
+                   &shape));
+    if (world->heaters.count == MAX_HEATERS) {
+        return REFUSE(world->errors, "a simulation may have %d heaters at a time", MAX_HEATERS);
+    }
+    TRY(list_reserve(&world->heaters, world->errors));
+    heater *made = malloc(sizeof *made);
+    if (!made) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    *made = (heater){world, world->heaters_made, NULL, request.state};
+    mpmrt_status status =
+        region_create_filled(world, shape, world->settings.domain.min, &made->region);
+    status = status ? status : clock_catch_up(world);
+    status = status ? status : heat_switch_on(world);
+    if (status) {
+        heater_free(made);
+        return status;
+    }
+    list_append(&world->heaters, made);
+    world->heaters_made++;
+    *created = made;
+    return MPMRT_OK;
+}
+
+/* As in physics/heat/heaters.glsl. */
+typedef struct heater_row {
+    uint32_t region[2];
+    float temperature, power;
+    uint64_t inside, near;
+} heater_row;
+
+mpmrt_status heaters_upload(const world *world, buffer *table) {
+    const list *heaters = &world->heaters;
+    heater_row rows[MAX_HEATERS];
+    if (heaters->count == 0) {
+        return MPMRT_OK;
+    }
+    for (size_t i = 0; i < heaters->count; i++) {
+        const heater *heater = heaters->items[i];
+        rows[i] = (heater_row){{heater->region->key[0], heater->region->key[1]},
+                               (float)value_or(heater->state.temperature, 0),
+                               (float)value_or(heater->state.power, 0)};
+    }
+    TRY(buffer_reserve(table, sizeof rows));
+    buffer_write(table, 0, heaters->count * sizeof *rows, rows);
+    return MPMRT_OK;
+}
+
+void heaters_check_claims(const world *world, const buffer *table) {
+    const list *heaters = &world->heaters;
+    heater_row rows[MAX_HEATERS];
+    bool is_read = false;
+    for (size_t i = 0; i < heaters->count; i++) {
+        heater *heater = heaters->items[i];
+        if (heater->has_warned || value_or(heater->state.power, 0) == 0) {
+            continue;
+        }
+        if (!is_read) {
+            buffer_read(table, 0, heaters->count * sizeof *rows, rows);
+            is_read = true;
+        }
+        if (rows[i].near == 0) {
+            warn(world->errors,
+                 "at t = %.9g s, heater %lld has no material in or beside it, and gives none of "
+                 "its %g W while that lasts",
+                 world->time, (long long)heater->serial + 1, heater->state.power);
+            heater->has_warned = true;
+        }
+    }
+}
+
+mpmrt_status heater_carry(codec *codec, void *heater) {
+    codec_params(codec, stored, &((struct heater *)heater)->state);
+    return MPMRT_OK;
+}
+
+static mpmrt_status heater_report(void *object, const char *key, report *report) {
+    (void)key;
+    params_report(stored, &((const heater *)object)->state, report);
+    return MPMRT_OK;
+}
+
+/* Assigning one of the two drops the other. */
+static mpmrt_status heater_assign(void *object, const mpmrt_entry *settings) {
+    heater *heater = object;
+    world *world = heater->world;
+    request request = {{NAN, NAN}};
+    TRY(world_check_idle(world));
+    TRY(params_assign(PARAM_TABLE("heater", params), world->errors, settings, 0, &request));
+    TRY(check_state(world->errors, request.state));
+    TRY(params_equal(stored, &heater->state, &request.state) ? MPMRT_OK : clock_catch_up(world));
+    heater->state = request.state;
+    return MPMRT_OK;
+}
+
+static void heater_remove(void *object) {
+    list_remove(&((heater *)object)->world->heaters, object);
+    heater_free(object);
+}
+
+const object_class heater_class = {"heater", heater_report, heater_assign, NULL, heater_remove};

@@ -1,0 +1,254 @@
+#include "physics/magnetism/magnet.h"
+
+#include <stdlib.h>
+
+#include "rigid/collider_fields.h"
+#include "shapes/sample.h"
+
+/* About as many points of a lattice lie in a magnet, in 2D and 3D; and at most in its box. */
+static const double INNER_POINTS[2] = {1000, 600}, BOX_POINTS = 2e5;
+
+typedef struct request {
+    vector magnetisation;
+    mpmrt_value shape, collider;
+} request;
+
+static const param params[] = {
+    {"magnetisation", PARAM_VECTOR, offsetof(request, magnetisation), 0, ANY, "A/m",
+     "which turns with it", PARAM_REQUIRED | PARAM_LIVE},
+    {"shape", PARAM_VALUE, offsetof(request, shape), 0, ANY, "", "a shape, such as a box",
+     PARAM_REQUIRED, .kinds = KIND(HANDLE)},
+    {"collider", PARAM_VALUE, offsetof(request, collider), 0, ANY, "",
+     "a collider of this simulation", .kinds = KIND(HANDLE)},
+};
+
+static const param_table stored = {"magnet", params, 1};
+
+placing magnet_placing(const magnet *magnet, double ahead) {
+    vector zero = {.size = magnet->world->settings.dimension};
+    if (!magnet->carrier) {
+        return (placing){zero, zero, quaternion_about_z(0)};
+    }
+    const traits *traits = &magnet->carrier->state.traits;
+    course course = magnet->carrier->state.course;
+    if (ahead > 0) {
+        course_advance(&course, ahead);
+    }
+    vector origin =
+        vector_subtract(course.position, quaternion_turn(course.rotation, anchor_of(traits)));
+    return (placing){origin,
+                     vector_add_scaled(origin, 1, quaternion_turn(course.rotation, traits->pivot)),
+                     course.rotation};
+}
+
+/* ---- Its surface ----------------------------------------------------------------------------- */
+
+/* The share of each point's cell that is in the shape. */
+typedef struct raster {
+    vector first;
+    double spacing;
+    size_t size[3];
+    double *shares;
+} raster;
+
+static size_t count_in(const raster *raster) {
+    return raster->size[0] * raster->size[1] * raster->size[2];
+}
+
+static vector point_in(const raster *raster, size_t n) {
+    vector point = raster->first;
+    for (int axis = 2; axis >= 0; n /= raster->size[axis--]) {
+        point.at[axis] += raster->spacing * (double)(n % raster->size[axis]);
+    }
+    return point;
+}
+
+static raster raster_around(bounds box, double volume) {
+    vector length = bounds_size(box);
+    int dimension = length.size;
+    double in_box = length.at[0] * length.at[1] * (dimension == 3 ? length.at[2] : 1);
+    double cell = fmax(volume / INNER_POINTS[dimension - 2], in_box / BOX_POINTS);
+    raster raster = {bounds_middle(box), pow(cell, 1.0 / dimension), {1, 1, 1}};
+    for (int axis = 0; axis < dimension; axis++) {
+        raster.size[axis] = (size_t)ceil(length.at[axis] / raster.spacing) + 3;
+        raster.first.at[axis] -= raster.spacing * (double)(raster.size[axis] - 1) / 2;
+    }
+    return raster;
+}
+
+static mpmrt_status fill_raster(world *world, const shape *shape, raster *raster) {
+    vector *points = calloc(count_in(raster), sizeof *points);
+    raster->shares = calloc(count_in(raster), sizeof *raster->shares);
+    mpmrt_status status = points && raster->shares ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
+    for (size_t n = 0; !status && n < count_in(raster); n++) {
+        points[n] = point_in(raster, n);
+    }
+    sampler sampler = {world->gpu, shape, .as_solid = true};
+    status = status ? status : sample_distances(sampler, points, count_in(raster), raster->shares);
+    for (size_t n = 0; !status && n < count_in(raster); n++) {
+        raster->shares[n] = fmin(fmax(0.5 - raster->shares[n] / raster->spacing, 0), 1);
+    }
+    free(points);
+    return status;
+}
+
+/* How the shares fall across the corner that is above point n along each axis. */
+static vector fall_above(const raster *raster, size_t n, int dimension) {
+    const size_t strides[3] = {raster->size[1] * raster->size[2], raster->size[2], 1};
+    vector fall = {.size = dimension};
+    for (unsigned corner = 0; corner < 1U << dimension; corner++) {
+        size_t at = n;
+        for (int axis = 0; axis < 3; axis++) {
+            at += (corner >> axis & 1) * strides[axis];
+        }
+        for (int axis = 0; at < count_in(raster) && axis < dimension; axis++) {
+            fall.at[axis] += (corner >> axis & 1 ? -1 : 1) * raster->shares[at];
+        }
+    }
+    return vector_scale(fall, ldexp(1, 1 - dimension));
+}
+
+/* The areas are scaled so that its moment is that of its true volume. */
+static mpmrt_status lay_patches(magnet *magnet, const raster *raster, double volume) {
+    const settings *settings = &magnet->world->settings;
+    double filled = 0;
+    for (size_t n = 0; n < count_in(raster); n++) {
+        filled += raster->shares[n];
+    }
+    for (size_t n = 0; n < count_in(raster); n++) {
+        vector fall = fall_above(raster, n, settings->dimension);
+        vector at = point_in(raster, n);
+        for (int axis = 0; axis < settings->dimension; axis++) {
+            at.at[axis] += raster->spacing / 2;
+        }
+        if (vector_length(fall) > 0) {
+            vector area = vector_scale(fall, volume / (filled * raster->spacing));
+            pile_add(&magnet->patches, &(patch){vector_subtract(at, settings->domain.min), area});
+        }
+    }
+    magnet->spacing = raster->spacing;
+    return pile_check(&magnet->patches, magnet->world->errors);
+}
+
+static mpmrt_status cover(magnet *magnet, const shape *shape) {
+    world *world = magnet->world;
+    solid solid;
+    TRY(measure_solid(world, shape, &solid));
+    if (!(solid.volume > 0 && isfinite(solid.volume))) {
+        return REFUSE(world->errors, "a magnet needs a volume, and this shape %s",
+                      solid.volume > 0 ? "has no bounds: cut it with *"
+                                       : "has no inside: give it a thickness with :shell");
+    }
+    raster raster = raster_around(shape->bounds, solid.volume);
+    mpmrt_status status = fill_raster(world, shape, &raster);
+    status = status ? status : lay_patches(magnet, &raster, solid.volume);
+    free(raster.shares);
+    size_t charges = magnet->patches.count;
+    for (size_t i = 0; i < world->magnets.count; i++) {
+        charges += ((const struct magnet *)world->magnets.items[i])->patches.count;
+    }
+    if (!status && (charges > MAX_CHARGES || world->magnets.count == MAX_MAGNETS)) {
+        return REFUSE(world->errors,
+                      "a simulation may have %d magnets with %d charges on their surfaces, and "
+                      "this would make %zu with %zu",
+                      MAX_MAGNETS, MAX_CHARGES, world->magnets.count + 1, charges);
+    }
+    return status;
+}
+
+/* ---- As an object ---------------------------------------------------------------------------- */
+
+void magnet_free(void *magnet) {
+    pile_free(&((struct magnet *)magnet)->patches);
+    free(magnet);
+}
+
+/* The forces are found anew before the next substep. */
+static void disturb(world *world) {
+    world->magnetic_turn = (turn){0};
+    world_touch(world);
+}
+
+void magnet_mount(magnet *magnet, collider *carrier) {
+    placing from = magnet_placing(magnet, 0);
+    magnet->carrier = carrier;
+    placing to = magnet_placing(magnet, 0);
+    quaternion back = quaternion_inverse(to.rotation);
+    patch *patches = magnet->patches.items;
+    for (size_t i = 0; i < magnet->patches.count; i++) {
+        vector at =
+            vector_add_scaled(from.origin, 1, quaternion_turn(from.rotation, patches[i].at));
+        patches[i].at = quaternion_turn(back, vector_subtract(at, to.origin));
+        patches[i].area = quaternion_turn(back, quaternion_turn(from.rotation, patches[i].area));
+    }
+    magnet->magnetisation =
+        quaternion_turn(back, quaternion_turn(from.rotation, magnet->magnetisation));
+    disturb(magnet->world);
+}
+
+mpmrt_status magnet_create(world *world, const mpmrt_entry *settings, magnet **created) {
+    const registry *registry = &world->host->registry;
+    int dimension = world->settings.dimension;
+    request request;
+    const shape *shape = NULL;
+    collider *carrier = NULL;
+    TRY(params_create(PARAM_TABLE("magnet", params), world->errors, settings, dimension, &request));
+    TRY(shape_find(registry, request.shape.handle, dimension, &shape));
+    if (request.collider.kind) {
+        TRY(registry_find(registry, request.collider.handle, &collider_class, world,
+                          (void **)&carrier));
+    }
+    TRY(list_reserve(&world->magnets, world->errors));
+    magnet *made = malloc(sizeof *made);
+    if (!made) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    *made = (magnet){world, world->magnets_made, NULL, request.magnetisation, PILE_OF(patch)};
+    mpmrt_status status = cover(made, shape);
+    if (status) {
+        magnet_free(made);
+        return status;
+    }
+    list_append(&world->magnets, made);
+    world->magnets_made++;
+    magnet_mount(made, carrier);
+    *created = made;
+    return MPMRT_OK;
+}
+
+mpmrt_status magnet_carry(codec *codec, void *magnet) {
+    codec_params(codec, stored, &((struct magnet *)magnet)->magnetisation);
+    return MPMRT_OK;
+}
+
+static mpmrt_status magnet_report(void *object, const char *key, report *report) {
+    (void)key;
+    params_report(stored, &((const magnet *)object)->magnetisation, report);
+    return MPMRT_OK;
+}
+
+static mpmrt_status magnet_assign(void *object, const mpmrt_entry *settings) {
+    magnet *magnet = object;
+    world *world = magnet->world;
+    request request = {magnet->magnetisation};
+    TRY(refuse_measured(world->errors, settings, (const char *[]){"force", "torque", NULL}));
+    TRY(params_assign(PARAM_TABLE("magnet", params), world->errors, settings,
+                      world->settings.dimension, &request));
+    if (!params_equal(stored, &magnet->magnetisation, &request)) {
+        disturb(world);
+    }
+    magnet->magnetisation = request.magnetisation;
+    return MPMRT_OK;
+}
+
+static void magnet_remove(void *object) {
+    magnet *magnet = object;
+    if (magnet->carrier) {
+        magnet->carrier->state.pull = magnet->carrier->state.pull_torque = (vector){0};
+    }
+    disturb(magnet->world);
+    list_remove(&magnet->world->magnets, magnet);
+    magnet_free(magnet);
+}
+
+const object_class magnet_class = {"magnet", magnet_report, magnet_assign, NULL, magnet_remove};

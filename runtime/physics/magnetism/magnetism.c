@@ -1,0 +1,215 @@
+#include "physics/magnetism/magnetism.h"
+
+#include "base/array.h"
+#include "physics/magnetism/lines.h"
+#include "step/clock.h"
+
+/* In a turn: the cells by which anything magnetic may move, and the substeps. */
+static const double MOST_TRAVEL = 0.5;
+enum { MOST_SUBSTEPS = 64 };
+
+typedef struct magnetism {
+    subsystem base;
+    magnetic_field field;
+    field_lines lines;
+    bool has_warned;
+} magnetism;
+
+static void magnetism_init(subsystem *subsystem) {
+    field_init(&((magnetism *)subsystem)->field, subsystem->world);
+    lines_init(&((magnetism *)subsystem)->lines, subsystem->world);
+}
+
+static void magnetism_free(subsystem *subsystem) {
+    field_free(&((magnetism *)subsystem)->field);
+    lines_free(&((magnetism *)subsystem)->lines);
+}
+
+static bool is_loose(const magnet *magnet) {
+    return magnet->carrier && magnet->carrier->region && is_free(&magnet->carrier->state.traits);
+}
+
+static bool has_loose_magnet(const world *world) {
+    bool found = false;
+    for (size_t i = 0; i < world->magnets.count; i++) {
+        found = found || is_loose(world->magnets.items[i]);
+    }
+    return found;
+}
+
+static bool is_acting(const world *world) {
+    return (layout_has(&world->particles.layout, "magnetic_pull") || has_loose_magnet(world)) &&
+           strongest_source(world) > 0;
+}
+
+/* ---- A turn ---------------------------------------------------------------------------------- */
+
+static double span_for(const world *world, double speed, double acceleration, double dt) {
+    double reach = MOST_TRAVEL * world->settings.dx;
+    for (size_t i = 0; i < world->magnets.count; i++) {
+        const collider *carrier = ((const magnet *)world->magnets.items[i])->carrier;
+        if (carrier && carrier->region) {
+            speed = fmax(speed, collider_speed(carrier));
+            acceleration = fmax(acceleration, collider_acceleration(carrier));
+        }
+    }
+    double span = 2 * reach / (speed + sqrt(speed * speed + 2 * acceleration * reach));
+    return clock_fit_span(world, fmin(span, MOST_SUBSTEPS * dt), dt);
+}
+
+static const wrench NO_WRENCHES[MAX_MAGNETS];
+
+static void pull_magnets(const world *world, const wrench wrenches[MAX_MAGNETS]) {
+    const list *magnets = &world->magnets;
+    for (int adding = 0; adding <= 1; adding++) { /* one collider may carry several */
+        for (size_t i = 0; i < magnets->count; i++) {
+            collider *carrier = ((const magnet *)magnets->items[i])->carrier;
+            if (carrier) {
+                collider_state *state = &carrier->state;
+                state->pull =
+                    vector_add_scaled(vector_scale(state->pull, adding), adding, wrenches[i].force);
+                state->pull_torque = vector_add_scaled(vector_scale(state->pull_torque, adding),
+                                                       adding, wrenches[i].torque);
+            }
+        }
+    }
+}
+
+/* The forces are those of the middle of the turn; those of its start would feed any swinging. */
+static mpmrt_status magnetism_lead(subsystem *subsystem) {
+    magnetism *self = (magnetism *)subsystem;
+    world *world = subsystem->world;
+    stretch next;
+    field_gauges gauges;
+    double acceleration = 0;
+    if (!is_acting(world)) {
+        world->magnetic_turn = (turn){0};
+        pull_magnets(world, NO_WRENCHES);
+        return MPMRT_OK;
+    }
+    if (world->magnetic_turn.span > 0) {
+        return MPMRT_OK;
+    }
+    TRY(clock_plan(world, &next));
+    timer_mark(&world->timer, "magnetism", 1);
+    TRY(field_survey(&self->field, 0, &gauges));
+    double span = span_for(world, gauges.speed, gauges.acceleration, next.dt);
+    TRY(field_solve(&self->field, fmax(span - next.dt, 0) / 2));
+    wrench wrenches[MAX_MAGNETS];
+    TRY(field_commit(&self->field, &acceleration, wrenches));
+    pull_magnets(world, has_loose_magnet(world) ? wrenches : NO_WRENCHES);
+    timer_pause(&world->timer);
+    timer_collect(&world->timer);
+    if (!self->field.outcome.has_converged) {
+        world_note_unconverged(world, "the magnetic field", FIELD_TOLERANCE, FIELD_ITERATIONS,
+                               &self->has_warned);
+    }
+    world->magnetic_turn = (turn){fmin(span, span_for(world, 0, acceleration / 2, next.dt))};
+    world_touch(world);
+    return gpu_check(world->gpu);
+}
+
+static int64_t magnetism_allow(const subsystem *subsystem, stretch next) {
+    return turn_allow(subsystem->world->magnetic_turn, next);
+}
+
+static void magnetism_tick(subsystem *subsystem, stretch taken) {
+    turn_tick(&subsystem->world->magnetic_turn, taken);
+}
+
+static mpmrt_status magnetism_follow(subsystem *subsystem, bool must) {
+    world *world = subsystem->world;
+    turn *turn = &world->magnetic_turn;
+    if (turn->elapsed > 0 && (must || turn_is_over(*turn, world->last_dt))) {
+        *turn = (struct turn){0};
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status magnetism_sketch(subsystem *subsystem, int field_lines, sketch *sketch) {
+    magnetism *self = (magnetism *)subsystem;
+    if (field_lines == 0 || strongest_source(subsystem->world) == 0) {
+        return MPMRT_OK;
+    }
+    TRY(field_solve(&self->field, 0));
+    return lines_trace(&self->lines, &self->field, field_lines, sketch);
+}
+
+const subsystem_class magnetism_class = {sizeof(magnetism), magnetism_init,  magnetism_free,
+                                         magnetism_lead,    magnetism_allow, magnetism_tick,
+                                         magnetism_follow,  magnetism_sketch};
+
+/* ---- Questions ------------------------------------------------------------------------------- */
+
+/* The count of such solves is part of the state, which reading must leave alone. */
+static mpmrt_status solve_now(world *world, magnetic_field **field) {
+    *field = &((magnetism *)world_subsystem(world, &magnetism_class))->field;
+    TRY(field_solve(*field, 0));
+    if (!(*field)->outcome.has_converged) {
+        warn(world->errors, "the magnetic field has not reached its tolerance of %g",
+             FIELD_TOLERANCE);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status probe(world *world, mpmrt_array *quads) {
+    magnetic_field *field = NULL;
+    size_t size = quads->count * array_row_size(quads);
+    buffer points = buffer_named(world->gpu, &world->memory, "scratch");
+    TRY(solve_now(world, &field));
+    TRY(buffer_allocate(&points, size));
+    buffer_write(&points, 0, size, quads->data);
+    mpmrt_status status = field_probe(field, &points, quads->count);
+    buffer_read(&points, 0, size, quads->data);
+    buffer_release(&points);
+    return status;
+}
+
+mpmrt_status magnetism_field_at(world *world, const mpmrt_array *points, mpmrt_array *rows) {
+    const settings *settings = &world->settings;
+    mpmrt_array quads = {MPMRT_FLOAT, 4, points->count};
+    *rows = (mpmrt_array){MPMRT_FLOAT, settings->dimension, points->count};
+    TRY(array_check(points, rows, world->errors, "points"));
+    TRY(array_allocate(&quads, world->errors));
+    bool has_field = points->count > 0 && strongest_source(world) > 0;
+    for (size_t row = 0; has_field && row < points->count; row++) {
+        vector x = vector_subtract(array_vector(points, row), settings->domain.min);
+        for (int axis = 0; axis < x.size; axis++) {
+            array_set(&quads, row, axis, x.at[axis]);
+        }
+    }
+    mpmrt_status status = has_field ? probe(world, &quads) : MPMRT_OK;
+    status = status ? status : array_allocate(rows, world->errors);
+    for (size_t row = 0; !status && row < rows->count; row++) {
+        for (int axis = 0; axis < rows->width; axis++) {
+            array_set(rows, row, axis, array_get(&quads, row, axis));
+        }
+    }
+    mpmrt_array_free(&quads);
+    return status;
+}
+
+mpmrt_status magnetism_report_load(const magnet *magnet, report *report) {
+    world *world = magnet->world;
+    int dimension = world->settings.dimension;
+    wrench wrenches[MAX_MAGNETS] = {0};
+    magnetic_field *field = NULL;
+    if (strongest_source(world) > 0) {
+        TRY(solve_now(world, &field));
+        TRY(field_reactions(field, wrenches));
+    }
+    size_t place = 0;
+    while (world->magnets.items[place] != magnet) {
+        place++;
+    }
+    wrench *own = &wrenches[place];
+    own->force.size = dimension;
+    own->torque.size = 3;
+    report_vector(report, "force", own->force);
+    if (dimension == 2) {
+        report_add(report, "torque", MPMRT_NUMBER(own->torque.at[2]));
+    } else {
+        report_vector(report, "torque", own->torque);
+    }
+    return MPMRT_OK;
+}

@@ -1,0 +1,369 @@
+#include "rigid/collider_fields.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/spelling.h"
+#include "physics/heat/thermal.h"
+#include "shapes/operations.h"
+
+static const double DEGREE = M_PI / 180;
+static const char *const lock_names[] = {"x", "y", "z", "rx", "ry", "rz"};
+static const unsigned LOCKS_OF_2D = 1 << 2 | 1 << 3 | 1 << 4;
+
+typedef struct fields {
+    traits traits;
+    vector pivot, position, velocity, spin;
+    double degrees, over;
+    mpmrt_value shape, rotation, lock;
+} fields;
+
+#define AT(member) offsetof(fields, member)
+#define KEPT (PARAM_LIVE | PARAM_OPTIONAL)
+
+/* The first three are for turning, and are numbers in 2D. */
+enum { ROTATION, SPIN, TORQUE, POSITION };
+static const param params[] = {
+    {"rotation", PARAM_VALUE, AT(rotation), 0, ANY, "degrees", "a quaternion { x, y, z, w }", KEPT,
+     .kinds = KIND(ARRAY)},
+    {"angular_velocity", PARAM_VECTOR, AT(spin), 0, ANY, "rad/s", "about the pivot", KEPT},
+    {"applied_torque", PARAM_VECTOR, AT(traits.applied_torque), 0, ANY, "N m", "on a free body",
+     KEPT},
+    {"position", PARAM_VECTOR, AT(position), 0, ANY, "m", "of the pivot", KEPT},
+    {"pivot", PARAM_VECTOR, AT(pivot), 0, ANY, "m", "the point that it turns about", KEPT},
+    {"velocity", PARAM_VECTOR, AT(velocity), 0, ANY, "m/s", "of the pivot", KEPT},
+    {"friction", PARAM_NUMBER, AT(traits.friction), 0, NON_NEGATIVE, "", "Coulomb's", KEPT},
+    {"sticky", PARAM_BOOLEAN, AT(traits.sticky), 0, ANY, "", "no sliding or parting", KEPT},
+    {"keep_particles", PARAM_BOOLEAN, AT(traits.keep_particles), 0, ANY, "",
+     "holds the particles inside it", KEPT},
+    {"density", PARAM_NUMBER, AT(traits.density), 0, POSITIVE, "kg/m^3", "of a free body", KEPT},
+    {"applied_force", PARAM_VECTOR, AT(traits.applied_force), 0, ANY, "N",
+     "on a free body, at the pivot", KEPT},
+    {"lock", PARAM_VALUE, AT(lock), 0, ANY, "", "a list of axes, such as { 'x', 'rz' }", KEPT,
+     .kinds = KIND(TEXT) | KIND(ARRAY)},
+    {"temperature", PARAM_NUMBER, AT(traits.temperature), 0, POSITIVE, "K", "of its surface",
+     KEPT | PARAM_CLEARABLE},
+    {"color", PARAM_COLOR, AT(traits.color), 0, ANY, "", "in pictures", KEPT},
+    {"opacity", PARAM_NUMBER, AT(traits.opacity), 0, RANGE(0, 1), "", "in pictures of 3D", KEPT},
+    {"shape", PARAM_VALUE, AT(shape), 0, ANY, "", "a shape, such as a box", PARAM_REQUIRED,
+     .kinds = KIND(HANDLE)},
+};
+
+typedef struct keys {
+    param params[COUNT_OF(params)];
+} keys;
+
+static keys keys_for(const world *world) {
+    keys keys;
+    memcpy(keys.params, params, sizeof params);
+    for (int i = ROTATION; world->settings.dimension == 2 && i <= TORQUE; i++) {
+        keys.params[i].type = PARAM_NUMBER;
+        keys.params[i].offset = i == ROTATION ? AT(degrees) : params[i].offset + 2 * sizeof(double);
+    }
+    return keys;
+}
+
+/* ---- Reading --------------------------------------------------------------------------------- */
+
+static fields fields_of(const collider *collider) {
+    const course *course = &collider->state.course;
+    vector arm = anchor_to_pivot(&collider->state);
+    fields fields = {collider->state.traits, .spin = course->spin,
+                     .degrees = course->angle / DEGREE};
+    fields.position = vector_add_scaled(collider->world->settings.domain.min, 1, course->position);
+    fields.pivot = fields.position = vector_add_scaled(fields.position, 1, arm);
+    fields.velocity = vector_add_scaled(course->velocity, 1, vector_cross(course->spin, arm));
+    fields.spin.size = fields.traits.applied_torque.size = 3;
+    return fields;
+}
+
+static void report_locks(const collider *collider, report *report) {
+    unsigned locks = collider->state.traits.locks;
+    locks &= collider->world->settings.dimension == 2 ? ~LOCKS_OF_2D : ~0U;
+    char names[32] = "";
+    for (size_t i = 0, used = 0; i < COUNT_OF(lock_names); i++) {
+        if (locks >> i & 1) {
+            used += (size_t)snprintf(names + used, sizeof names - used, used ? " %s" : "%s",
+                                     lock_names[i]);
+        }
+    }
+    report_add(report, "lock", MPMRT_TEXT(names));
+}
+
+static mpmrt_status collider_report(void *object, const char *key, report *report) {
+    (void)key;
+    collider *collider = object;
+    collider_state *state = &collider->state;
+    int dimension = collider->world->settings.dimension;
+    keys keys = keys_for(collider->world);
+    fields fields = fields_of(collider);
+    double per_second = state->span > 0 ? 1 / state->span : 0;
+    vector force = vector_scale(state->impulse, per_second);
+    vector torque = vector_scale(state->twist, per_second);
+    force.size = dimension;
+    torque.size = 3;
+
+    params_report(PARAM_TABLE("collider", keys.params), &fields, report);
+    report_locks(collider, report);
+    report_add(report, "id", MPMRT_INTEGER(collider->id));
+    report_add(report, "mass",
+               is_free(&state->traits)
+                   ? MPMRT_NUMBER(state->traits.density * collider->solid.volume)
+                   : (mpmrt_value){0});
+    report_vector(report, "force", force);
+    if (dimension == 2) {
+        report_add(report, "torque", MPMRT_NUMBER(torque.at[2]));
+    } else {
+        report_vector(report, "torque", torque);
+        report_add(report, "rotation", MPMRT_ARRAY(MPMRT_DOUBLE, 1, 4, state->course.rotation.at));
+    }
+    return MPMRT_OK;
+}
+
+/* ---- Assigning ------------------------------------------------------------------------------- */
+
+/* The list arrives as words in a string. */
+static mpmrt_status read_locks(const world *world, mpmrt_value list, unsigned *locks) {
+    unsigned absent = world->settings.dimension == 2 ? LOCKS_OF_2D : 0;
+    if (list.kind == MPMRT_KIND_ARRAY && list.array.count > 0) {
+        return REFUSE(world->errors, "lock must be a list of axes, such as { 'x', 'rz' }");
+    }
+    *locks = absent;
+    const char *rest = list.kind == MPMRT_KIND_TEXT ? list.text : "";
+    char word[32];
+    for (int length = 0; sscanf(rest, "%31s%n", word, &length) == 1; rest += length) {
+        int axis = FIND_NAMED(world->errors, "axis to lock", word, lock_names);
+        if (axis < 0) {
+            return MPMRT_ERROR_ARGUMENT;
+        }
+        if (absent >> axis & 1) {
+            return REFUSE(world->errors, "lock has '%s', but 2D has only 'x', 'y' and 'rz'", word);
+        }
+        *locks |= 1U << axis;
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status read_quaternion(errors *errors, const mpmrt_array *given, quaternion *read) {
+    double squared = 0;
+    bool is_same = true;
+    bool has_four = given->width == 1 && given->count == 4;
+    for (size_t i = 0; has_four && i < 4; i++) {
+        squared += pow(array_get(given, i, 0), 2);
+        is_same = is_same && array_get(given, i, 0) == read->at[i];
+    }
+    if (!(fabs(squared - 1) < 0.02)) {
+        return REFUSE(errors, "rotation must be a quaternion { x, y, z, w } of length 1, such as "
+                              "{ 0, 0, sin(a / 2), cos(a / 2) } for a turn by a about z");
+    }
+    for (size_t i = 0; !is_same && i < 4; i++) {
+        read->at[i] = array_get(given, i, 0) / sqrt(squared);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status check_freedom(const collider *collider, const traits *traits) {
+    errors *errors = collider->world->errors;
+    unsigned absent = collider->world->settings.dimension == 2 ? LOCKS_OF_2D : 0;
+    double volume = collider->solid.volume;
+    if (!is_free(traits) &&
+        (vector_length(traits->applied_force) > 0 || vector_length(traits->applied_torque) > 0 ||
+         traits->locks & ~absent)) {
+        return REFUSE(errors, "applied_force, applied_torque and lock are for a free body: give "
+                              "the collider a density");
+    }
+    if (is_free(traits) && !(volume > 0 && isfinite(volume))) {
+        return REFUSE(errors, "a collider with a density needs a volume, and this shape %s",
+                      volume > 0 ? "has no bounds: cut it with *"
+                                 : "has no inside: give it a thickness with :shell");
+    }
+    return MPMRT_OK;
+}
+
+/* An axis stops when it is locked, unless the same call gives it a velocity. */
+static void stop_locked(unsigned newly_locked, const mpmrt_entry *settings, fields *now) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (newly_locked >> axis & 1 && !entries_find(settings, "velocity").kind) {
+            now->velocity.at[axis] = 0;
+        }
+        if (newly_locked >> (FIRST_TURNING_LOCK + axis) & 1 &&
+            !entries_find(settings, "angular_velocity").kind) {
+            now->spin.at[axis] = 0;
+        }
+    }
+}
+
+static bool differ(vector a, vector b) {
+    return vector_length(vector_subtract(a, b)) > 0;
+}
+
+/* Works out only what has changed, so that assigning a field to itself changes no bit. */
+static void follow(const collider *collider, const fields *now, collider_state *state) {
+    const collider_state *old = &collider->state;
+    fields before = fields_of(collider);
+    course *course = &state->course;
+    vector shift = vector_subtract(now->pivot, before.pivot);
+    state->traits.pivot = vector_add_scaled(
+        old->traits.pivot, 1, quaternion_turn(quaternion_inverse(old->course.rotation), shift));
+    if (now->degrees != before.degrees) {
+        course->angle = now->degrees * DEGREE;
+        course->rotation = quaternion_about_z(course->angle);
+    }
+    bool is_put = differ(now->position, before.position);
+    bool is_turned = vector_length(quaternion_between(old->course.rotation, course->rotation)) > 0;
+    bool has_moved = is_put || is_turned || differ(now->pivot, before.pivot) ||
+                     differ(anchor_of(&old->traits), anchor_of(&state->traits));
+    vector arm = anchor_to_pivot(state);
+    if (has_moved) {
+        vector pivot = is_put ? now->position : now->pivot;
+        pivot = vector_subtract(pivot, collider->world->settings.domain.min);
+        course->position = vector_subtract(pivot, arm);
+    }
+    if (has_moved || differ(now->velocity, before.velocity) || differ(now->spin, before.spin)) {
+        course->spin = now->spin;
+        course->velocity = vector_subtract(now->velocity, vector_cross(now->spin, arm));
+    }
+    if (is_free(&state->traits) && (has_moved || state->traits.density != old->traits.density)) {
+        course->load = UNKNOWN_LOAD;
+    }
+}
+
+/* Gives whether the results may change. */
+static bool matters(const keys *keys, const collider *collider, fields now,
+                    const collider_state *state) {
+    fields before = fields_of(collider);
+    const course *old = &collider->state.course;
+    before.traits.color = now.traits.color;
+    before.traits.opacity = now.traits.opacity;
+    return !params_equal(PARAM_TABLE("", keys->params), &before, &now) ||
+           before.traits.locks != state->traits.locks ||
+           vector_length(quaternion_between(old->rotation, state->course.rotation)) > 0;
+}
+
+static mpmrt_status assign(collider *collider, const keys *keys, const mpmrt_entry *settings) {
+    world *world = collider->world;
+    collider_state state = collider->state;
+    fields now = fields_of(collider);
+    TRY(params_assign(PARAM_TABLE("collider", keys->params), world->errors, settings,
+                      world->settings.dimension, &now));
+    TRY(now.lock.kind ? read_locks(world, now.lock, &now.traits.locks) : MPMRT_OK);
+    if (now.rotation.kind) {
+        TRY(read_quaternion(world->errors, &now.rotation.array, &state.course.rotation));
+    }
+    TRY(check_freedom(collider, &now.traits));
+    TRY(now.traits.temperature > 0 ? heat_switch_on(world) : MPMRT_OK);
+    stop_locked(now.traits.locks & ~state.traits.locks, settings, &now);
+    state.traits = now.traits;
+    follow(collider, &now, &state);
+    if (entries_find(settings, "velocity").kind) {
+        state.course.moving_left = INFINITY;
+    }
+    if (entries_find(settings, "angular_velocity").kind) {
+        state.course.turning_left = INFINITY;
+    }
+    if (matters(keys, collider, now, &state)) {
+        world_touch(world);
+    }
+    world->collider_table.has_points &= is_free(&state.traits) == is_free(&collider->state.traits);
+    collider->state = state;
+    return MPMRT_OK;
+}
+
+static mpmrt_status collider_assign(void *object, const mpmrt_entry *settings) {
+    static const char *const measured[] = {"id", "mass", "force", "torque", NULL};
+    collider *collider = object;
+    keys keys = keys_for(collider->world);
+    TRY(refuse_measured(collider->world->errors, settings, measured));
+    return assign(collider, &keys, settings);
+}
+
+const object_class collider_class = {"collider", collider_report, collider_assign, NULL,
+                                     collider_withdraw};
+
+/* A free body needs a volume, so the holes of a mesh get lids. */
+static mpmrt_status make(world *world, const shape *given, bool is_free, collider **made) {
+    if (!is_free || !given->is_open) {
+        return collider_make(world, ROLE_COLLIDER, given, made);
+    }
+    shape *filled = NULL;
+    TRY(shape_filled(given, world->errors, &filled));
+    mpmrt_status status = collider_make(world, ROLE_COLLIDER, filled, made);
+    if (!status && !filled->is_open) {
+        warn(world->errors, "the mesh of a free body is open, so it has been filled to its rims; "
+                            "for a cup or a hull, give it a thickness with :shell");
+    }
+    shape_release(filled);
+    return status;
+}
+
+mpmrt_status collider_create(world *world, const mpmrt_entry *settings, collider **created) {
+    int dimension = world->settings.dimension;
+    keys keys = keys_for(world);
+    fields given;
+    const shape *shape = NULL;
+    TRY(params_create(PARAM_TABLE("collider", keys.params), world->errors, settings, dimension,
+                      &given));
+    TRY(shape_find(&world->host->registry, given.shape.handle, dimension, &shape));
+    TRY(make(world, shape, is_free(&given.traits), created));
+    traits *traits = &(*created)->state.traits;
+    traits->locks = dimension == 2 ? LOCKS_OF_2D : 0;
+    traits->color =
+        is_free(&given.traits) ? (vector){{0.8, 0.58, 0.32}, 3} : (vector){{0.55, 0.57, 0.6}, 3};
+    traits->temperature = NAN;
+    traits->opacity = is_free(&given.traits) ? 1 : 0.4;
+    keys.params[COUNT_OF(params) - 1].flags = PARAM_LIVE; /* the shape, this once */
+    mpmrt_status status = assign(*created, &keys, settings);
+    if (status) {
+        collider_free(*created);
+        return status;
+    }
+    return collider_enter(*created);
+}
+
+/* ---- move_to --------------------------------------------------------------------------------- */
+
+mpmrt_status collider_move_to(collider *collider, const mpmrt_entry *settings) {
+    world *world = collider->world;
+    course *course = &collider->state.course;
+    keys keys = keys_for(world);
+    const param own[] = {
+        keys.params[POSITION],
+        keys.params[ROTATION],
+        {"over", PARAM_NUMBER, AT(over), 0, POSITIVE, "s", "how long it takes", PARAM_REQUIRED}};
+    fields goal = {.degrees = NAN};
+    TRY(params_create(PARAM_TABLE("move_to", own), world->errors, settings,
+                      world->settings.dimension, &goal));
+    bool turns = goal.rotation.kind || !isnan(goal.degrees);
+    if (!turns && !goal.position.size) {
+        return REFUSE(world->errors, "move_to needs a position, a rotation, or both");
+    }
+    fields now = fields_of(collider);
+    vector turn = {{0, 0, goal.degrees * DEGREE - course->angle}};
+    if (goal.rotation.kind) {
+        quaternion rotation = course->rotation;
+        TRY(read_quaternion(world->errors, &goal.rotation.array, &rotation));
+        turn = quaternion_between(course->rotation, rotation);
+    }
+    double lasts = is_free(&now.traits) ? INFINITY : goal.over; /* nothing stops a free body */
+    collider_state state = collider->state;
+    if (turns) {
+        now.spin = vector_scale(turn, 1 / goal.over);
+        state.course.turning_left = lasts;
+    }
+    if (goal.position.size) {
+        /* It is the anchor that goes straight, while the pivot turns about it. */
+        vector arm = anchor_to_pivot(&state);
+        quaternion whole_turn =
+            quaternion_turned(quaternion_about_z(0), vector_scale(now.spin, goal.over));
+        vector way = vector_subtract(goal.position, now.position);
+        way = vector_subtract(way, vector_subtract(quaternion_turn(whole_turn, arm), arm));
+        now.velocity =
+            vector_add_scaled(vector_scale(way, 1 / goal.over), 1, vector_cross(now.spin, arm));
+        state.course.moving_left = lasts;
+    }
+    follow(collider, &now, &state);
+    collider->state = state;
+    world_touch(world);
+    return MPMRT_OK;
+}

@@ -1,0 +1,242 @@
+#include "save/columns.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "particles/variation.h"
+#include "rigid/collider.h"
+
+enum { LANE_WORDS = LANE_BYTES / 4 };
+
+/* A copy of the particles' storage. */
+typedef struct lanes {
+    const layout *layout;
+    size_t count;
+    uint32_t *words;
+} lanes;
+
+static mpmrt_status lanes_allocate(lanes *lanes, errors *errors) {
+    lanes->words = calloc((size_t)layout_lanes(lanes->layout) * lanes->count + 1, LANE_BYTES);
+    return lanes->words ? MPMRT_OK : OUT_OF_MEMORY(errors);
+}
+
+static uint32_t *word_of(const lanes *lanes, const column *column, size_t particle, int k) {
+    size_t word = (size_t)column->first_word + (size_t)k;
+    return lanes->words + (word / LANE_WORDS * lanes->count + particle) * LANE_WORDS +
+           word % LANE_WORDS;
+}
+
+static bool is_named(const column *column, const char *name) {
+    return strcmp(column->name, name) == 0;
+}
+
+/* A material and a body count from 1 in a file, and a value that a particle lacks is NaN. */
+typedef struct change {
+    uint32_t added, flipped;
+} change;
+
+static change change_of(const column *column) {
+    return (change){is_named(column, "material") || is_named(column, "body"),
+                    column_varies(column) ? OWN_VALUE_MARK : 0};
+}
+
+static mpmrt_array shape_of(const column *column, size_t count) {
+    bool is_whole = column->type[0] == 'u' && !column_varies(column);
+    mpmrt_scalar scalar = is_whole ? MPMRT_UINT : MPMRT_FLOAT;
+    return (mpmrt_array){is_named(column, "position") ? MPMRT_DOUBLE : scalar, column->words,
+                         count};
+}
+
+/* ---- Saving ---------------------------------------------------------------------------------- */
+
+/* As place_of in world/position.glsl. A double holds a position in cells exactly. */
+static void unpack_position(const lattice *lattice, const lanes *lanes, const column *position,
+                            size_t particle, uint32_t anchor, double *cells) {
+    for (int axis = position->words - 1; axis >= 0; axis--) {
+        uint32_t span = (uint32_t)lattice->block_span[axis];
+        uint32_t corner = anchor % span * (uint32_t)lattice->block;
+        anchor /= span;
+        int32_t offset =
+            (int32_t)(*word_of(lanes, position, particle, axis) - (corner << FRACTION_BITS));
+        double period = lattice->period[axis] * lattice->block;
+        cells[axis] = (double)corner - lattice->margin + offset / (double)(1 << FRACTION_BITS);
+        cells[axis] -= period > 0 ? period * floor(cells[axis] / period) : 0;
+    }
+}
+
+static void gather(const world *world, const lanes *lanes, const column *column,
+                   const uint64_t *order, mpmrt_array *rows) {
+    const struct column *anchor = layout_column(lanes->layout, "anchor");
+    change change = change_of(column);
+    for (size_t row = 0; row < rows->count; row++) {
+        size_t particle = (uint32_t)order[row];
+        size_t first = row * (size_t)rows->width;
+        if (rows->scalar == MPMRT_DOUBLE) {
+            unpack_position(&world->settings.lattice, lanes, column, particle,
+                            *word_of(lanes, anchor, particle, 0), (double *)rows->data + first);
+            continue;
+        }
+        for (int k = 0; k < rows->width; k++) {
+            ((uint32_t *)rows->data + first)[k] =
+                (*word_of(lanes, column, particle, k) + change.added) ^ change.flipped;
+        }
+    }
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static mpmrt_status gather_all(world *world, const lanes *lanes, uint64_t *order,
+                               columns *columns) {
+    const column *id = layout_column(lanes->layout, "id");
+    for (size_t i = 0; i < lanes->count; i++) {
+        order[i] = (uint64_t)*word_of(lanes, id, i, 0) << 32 | i;
+    }
+    qsort(order, lanes->count, sizeof *order, compare_keys);
+    for (int i = 0; i < lanes->layout->column_count; i++) {
+        const column *column = &lanes->layout->columns[i];
+        if (is_named(column, "anchor")) {
+            continue;
+        }
+        mpmrt_array rows = shape_of(column, lanes->count);
+        TRY(array_allocate(&rows, world->errors));
+        gather(world, lanes, column, order, &rows);
+        char *key = columns->keys[columns->count];
+        snprintf(key, sizeof columns->keys[0], "particles.%s", column->name);
+        columns->entries[columns->count++] = (mpmrt_entry){key, {MPMRT_KIND_ARRAY, .array = rows}};
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status columns_save(world *world, columns *columns) {
+    *columns = (struct columns){0};
+    lanes lanes = {&world->particles.layout, world->particles.count};
+    TRY(lanes_allocate(&lanes, world->errors));
+    particles_download(&world->particles, lanes.words);
+    uint64_t *order = malloc((lanes.count + 1) * sizeof *order);
+    mpmrt_status status =
+        order ? gather_all(world, &lanes, order, columns) : OUT_OF_MEMORY(world->errors);
+    free(order);
+    free(lanes.words);
+    return status ? status : gpu_check(world->gpu);
+}
+
+void columns_free(columns *columns) {
+    for (size_t i = 0; i < columns->count; i++) {
+        mpmrt_array_free(&columns->entries[i].value.array);
+    }
+}
+
+/* ---- Loading --------------------------------------------------------------------------------- */
+
+static bool pack_position(const lattice *lattice, const lanes *lanes, const column *position,
+                          size_t particle, const double *cells, uint32_t *anchor) {
+    for (int axis = 0; axis < position->words; axis++) {
+        double place = cells[axis] + lattice->margin;
+        if (!(cells[axis] >= 0 && place <= lattice->end[axis])) {
+            return false;
+        }
+        *word_of(lanes, position, particle, axis) =
+            (uint32_t)(uint64_t)(place * (1 << FRACTION_BITS));
+        *anchor = *anchor * (uint32_t)lattice->block_span[axis] +
+                  (uint32_t)place / (uint32_t)lattice->block;
+    }
+    return true;
+}
+
+static bool is_within(const column *column, const mpmrt_array *rows, column_limits limits) {
+    bool is_id = is_named(column, "id");
+    double low = is_id || change_of(column).added;
+    double high = is_id                          ? limits.ids
+                  : is_named(column, "material") ? limits.materials
+                  : is_named(column, "field")    ? limits.fields
+                                                 : UINT32_MAX;
+    for (size_t row = 0; rows->scalar == MPMRT_UINT && row < rows->count; row++) {
+        double value = array_get(rows, row, 0);
+        if (value < low || value > high) {
+            return false;
+        }
+        low = is_id ? value + 1 : low;
+    }
+    return true;
+}
+
+static bool scatter(const world *world, const lanes *lanes, const column *column,
+                    const mpmrt_array *rows) {
+    const struct column *anchor = layout_column(lanes->layout, "anchor");
+    change change = change_of(column);
+    for (size_t row = 0; row < rows->count; row++) {
+        size_t first = row * (size_t)rows->width;
+        if (rows->scalar != MPMRT_DOUBLE) {
+            for (int k = 0; k < rows->width; k++) {
+                *word_of(lanes, column, row, k) =
+                    (((const uint32_t *)rows->data + first)[k] ^ change.flipped) - change.added;
+            }
+        } else if (!pack_position(&world->settings.lattice, lanes, column, row,
+                                  (const double *)rows->data + first,
+                                  word_of(lanes, anchor, row, 0))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* In the file's order, on which the hash depends. Gives the key of a fault, or NULL. */
+static const char *read_layout(const world *world, const mpmrt_entry *entries, layout *layout) {
+    int dimension = world->settings.dimension;
+    *layout = layout_basic(dimension);
+    for (const mpmrt_entry *entry = entries; entry->key; entry++) {
+        const char *name = key_within(entry->key, "particles");
+        if (name && (!layout_add(layout, name, dimension) || layout->is_full)) {
+            return entry->key;
+        }
+    }
+    world_extend_layout(world, layout);
+    return layout->is_full ? "particles" : NULL;
+}
+
+static const char *scatter_all(const world *world, const mpmrt_entry *entries, column_limits limits,
+                               const lanes *lanes) {
+    for (const mpmrt_entry *entry = entries; entry->key; entry++) {
+        const char *name = key_within(entry->key, "particles");
+        if (!name) {
+            continue;
+        }
+        const column *column = layout_column(lanes->layout, name);
+        const mpmrt_array *rows = &entry->value.array;
+        mpmrt_array shape = shape_of(column, lanes->count);
+        if (entry->value.kind != MPMRT_KIND_ARRAY || is_named(column, "anchor") ||
+            rows->scalar != shape.scalar || rows->width != shape.width ||
+            rows->count != shape.count || !is_within(column, rows, limits) ||
+            !scatter(world, lanes, column, rows)) {
+            return entry->key;
+        }
+    }
+    return entries_find(entries, "particles.position").kind ? NULL : "particles.position";
+}
+
+mpmrt_status columns_load(world *world, const mpmrt_entry *entries, column_limits limits,
+                          particles *loaded, const char **fault) {
+    layout layout;
+    mpmrt_value ids = entries_find(entries, "particles.id");
+    *fault = ids.kind == MPMRT_KIND_ARRAY ? read_layout(world, entries, &layout) : "particles.id";
+    if (*fault) {
+        return MPMRT_OK;
+    }
+    lanes lanes = {&layout, ids.array.count};
+    TRY(lanes_allocate(&lanes, world->errors));
+    *fault = scatter_all(world, entries, limits, &lanes);
+    particles_init(loaded, world->gpu, &world->memory, world->settings.dimension);
+    mpmrt_status status = *fault ? MPMRT_OK : particles_reserve(loaded, &layout, lanes.count);
+    if (!*fault && !status) {
+        loaded->count = lanes.count;
+        loaded->ids_used = limits.ids;
+        particles_upload(loaded, lanes.words);
+    }
+    free(lanes.words);
+    return status;
+}

@@ -1,0 +1,13 @@
+/* A copy of all that a simulation's future depends on, in memory. */
+#pragma once
+
+#include "world/world.h"
+
+typedef struct snapshot snapshot;
+
+extern const object_class snapshot_class;
+
+mpmrt_status snapshot_create(world *world, snapshot **created);
+
+/* Into the same world, or one that was built alike. Its forces and kernels stay. */
+mpmrt_status snapshot_restore(world *world, const snapshot *snapshot);

@@ -1,0 +1,31 @@
+/* The particles that one call has added. */
+#pragma once
+
+#include "constitutive/material.h"
+#include "shapes/shape.h"
+
+/* The space that a body was given. It is the body's for as long as no particle of it has moved. */
+typedef struct footprint {
+    const shape *shape; /* NULL unless its particles have the shape's true volume */
+    int64_t steps;      /* of the world, then */
+    uint32_t first_id, count;
+    uint64_t hash; /* of the particles' origins */
+    bool is_jittered;
+} footprint;
+
+typedef struct body {
+    uint32_t id;
+    size_t count;   /* when it was added */
+    double spacing; /* of its lattice; 0 if it was given positions */
+    footprint footprint;
+
+    /* The world's revision and substeps once it was added, if every particle then lay in its body's
+     * footprint; or else a revision of 0. */
+    uint64_t pristine_revision;
+    int64_t pristine_steps;
+} body;
+
+extern const object_class body_class;
+
+mpmrt_status body_create(world *world, const mpmrt_entry *settings, body **created);
+void body_free(void *object);

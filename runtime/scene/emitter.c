@@ -1,0 +1,329 @@
+#include "scene/emitter.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "particles/origins.h"
+#include "physics/heat/thermal.h"
+#include "scene/body.h"
+#include "scene/newcomers.h"
+
+typedef struct request {
+    emitter_state state;
+    mpmrt_value shape, material;
+} request;
+
+static const param params[] = {
+    {"velocity", PARAM_VECTOR, offsetof(request, state.velocity), 0, ANY, "m/s", "of what it emits",
+     PARAM_REQUIRED | PARAM_LIVE},
+    {"rate", PARAM_NUMBER, offsetof(request, state.rate), 0, NON_NEGATIVE, "kg/s", "of its flow",
+     PARAM_OPTIONAL | PARAM_LIVE},
+    {"temperature", PARAM_NUMBER, offsetof(request, state.temperature), 0, POSITIVE, "K",
+     "of what it emits", PARAM_OPTIONAL | PARAM_LIVE | PARAM_CLEARABLE},
+    {"shape", PARAM_VALUE, offsetof(request, shape), 0, ANY, "", "a shape, such as a box",
+     PARAM_REQUIRED, .kinds = KIND(HANDLE)},
+    {"material", PARAM_VALUE, offsetof(request, material), 0, ANY, "",
+     "a material of this simulation", PARAM_REQUIRED, .kinds = KIND(HANDLE)},
+};
+
+static double density_of(const emitter *emitter) {
+    return emitter->material->state.values.density;
+}
+
+static double temperature_of(const emitter *emitter) {
+    return value_or(emitter->state.temperature, emitter->material->state.values.heat.temperature);
+}
+
+static double particle_volume(const world *world) {
+    return pow(world->settings.dx / 2, world->settings.dimension);
+}
+
+static double full_rate(const emitter *emitter, double area, vector velocity) {
+    return density_of(emitter) * area * vector_length(velocity);
+}
+
+/* A lighter material may have made the given one too much. */
+static double rate_of(const emitter *emitter) {
+    const emitter_state *state = &emitter->state;
+    return fmin(state->rate, full_rate(emitter, emitter->nozzle.area, state->velocity));
+}
+
+/* The share of that rate which the opening has room for. */
+static double passing_share(const emitter *emitter, const opening *opening) {
+    double most =
+        opening->share * full_rate(emitter, emitter->nozzle.area, emitter->state.velocity);
+    return most < rate_of(emitter) ? most / rate_of(emitter) : 1;
+}
+
+/* ---- Its state ------------------------------------------------------------------------------- */
+
+/* One that has flowed may be stopped by its velocity alone. */
+static mpmrt_status check_rate(const emitter *emitter, const emitter_state *state, double area) {
+    double most = full_rate(emitter, area, state->velocity);
+    if (state->rate > most * 1.002 &&
+        (most > 0 || emitter->nozzle.area == 0)) { /* the area is measured about that well */
+        return REFUSE(emitter->world->errors,
+                      "rate must be at most %.4g kg/s, all that flows through the shape at %.4g "
+                      "m/s, but is %g; raise the velocity, or widen the shape",
+                      most, vector_length(state->velocity), state->rate);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status set_state(emitter *emitter, emitter_state state, bool checks_rate) {
+    world *world = emitter->world;
+    double speed = vector_length(state.velocity);
+    nozzle made = {vector_direction(state.velocity), 0,
+                   buffer_named(world->gpu, &world->memory, "emitters")};
+    bool turns =
+        speed > 0 && vector_length(vector_subtract(made.direction, emitter->nozzle.direction)) > 0;
+    mpmrt_status status = turns ? nozzle_measure(world, emitter->shape, &made) : MPMRT_OK;
+    if (!status && checks_rate) {
+        status = check_rate(emitter, &state, (turns ? made : emitter->nozzle).area);
+    }
+    if (!status && is_set(state.temperature)) {
+        status = heat_switch_on(world);
+    }
+    if (!status && turns) {
+        nozzle old = emitter->nozzle;
+        emitter->nozzle = made;
+        made = old;
+    }
+    buffer_release(&made.points);
+    emitter->state = status ? emitter->state : state;
+    return status;
+}
+
+mpmrt_status emitter_restore(emitter *emitter, emitter_state state) {
+    return set_state(emitter, state, false);
+}
+
+/* ---- As an object ---------------------------------------------------------------------------- */
+
+void emitter_free(void *object) {
+    emitter *emitter = object;
+    buffer_release(&emitter->nozzle.points);
+    shape_release(emitter->shape);
+    free(emitter);
+}
+
+/* Its material counts as used from now on, so that no shader is compiled in the middle of a run. */
+static mpmrt_status start(emitter *emitter, emitter_state state) {
+    world *world = emitter->world;
+    TRY(list_reserve(&world->emitters, world->errors));
+    TRY(set_state(emitter, state, true));
+    layout layout = world->particles.layout;
+    layout_add_body(&layout, emitter->body);
+    material_extend_layout(emitter->material, &layout);
+    TRY(world_reserve(world, &layout, world->particles.count));
+    material_use(emitter->material);
+    list_append(&world->emitters, emitter);
+    world->bodies_made++;
+    emitter->serial = world->emitters_made++;
+    world_rearrange(world);
+    world_end_hold(world);
+    return MPMRT_OK;
+}
+
+mpmrt_status emitter_create(world *world, const mpmrt_entry *settings, emitter **created) {
+    const registry *registry = &world->host->registry;
+    int dimension = world->settings.dimension;
+    request request = {0};
+    emitter draft = {world, .body = world->bodies_made + 1};
+    TRY(params_create(PARAM_TABLE("emitter", params), world->errors, settings, dimension,
+                      &request));
+    TRY(shape_find(registry, request.shape.handle, dimension, &draft.shape));
+    TRY(shape_check_size(world, draft.shape));
+    TRY(registry_find(registry, request.material.handle, &material_class, world,
+                      (void **)&draft.material));
+    *created = malloc(sizeof draft);
+    if (!*created) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    shape_keep(draft.shape);
+    **created = draft;
+    mpmrt_status status = start(*created, request.state);
+    if (status) {
+        emitter_free(*created);
+    }
+    return status;
+}
+
+static mpmrt_status emitter_report(void *object, const char *key, report *report) {
+    const emitter *emitter = object;
+    if (!key || strcmp(key, "flow") == 0) {
+        opening opening;
+        mpmrt_status status = nozzle_find_opening(emitter->world, &emitter->nozzle, &opening);
+        mpmrt_array_free(&opening.has_room);
+        TRY(status);
+        report_add(report, "flow",
+                   MPMRT_NUMBER(passing_share(emitter, &opening) * rate_of(emitter)));
+    }
+    report_vector(report, "velocity", emitter->state.velocity);
+    report_add(report, "rate", MPMRT_NUMBER(rate_of(emitter)));
+    report_add(report, "temperature", MPMRT_NUMBER(temperature_of(emitter)));
+    report_add(report, "emitted", MPMRT_NUMBER(emitter->state.mass));
+    report_add(report, "withheld", MPMRT_NUMBER(emitter->state.withheld));
+    report_add(report, "id", MPMRT_INTEGER(emitter->body));
+    return MPMRT_OK;
+}
+
+static mpmrt_status emitter_assign(void *object, const mpmrt_entry *settings) {
+    emitter *emitter = object;
+    world *world = emitter->world;
+    request request = {emitter->state};
+    vector before = emitter->state.velocity;
+    TRY(refuse_measured(world->errors, settings,
+                        (const char *[]){"flow", "emitted", "withheld", "id", NULL}));
+    if (entries_count(settings) == 1 && strcmp(settings->key, "rate") == 0 &&
+        !settings->value.kind) {
+        emitter->state.rate = NAN;
+        return MPMRT_OK;
+    }
+    TRY(params_assign(PARAM_TABLE("emitter", params), world->errors, settings,
+                      world->settings.dimension, &request));
+    TRY(set_state(emitter, request.state, true));
+    if (vector_length(before) != vector_length(request.state.velocity)) {
+        world_touch(world);
+    }
+    return MPMRT_OK;
+}
+
+static void emitter_remove(void *object) {
+    world *world = ((emitter *)object)->world;
+    list_remove(&world->emitters, object);
+    emitter_free(object);
+    world_touch(world);
+}
+
+const object_class emitter_class = {"emitter", emitter_report, emitter_assign, NULL,
+                                    emitter_remove};
+
+/* ---- Emitting -------------------------------------------------------------------------------- */
+
+double emitters_top_speed(const world *world) {
+    double speed = 0;
+    for (size_t i = 0; i < world->emitters.count; i++) {
+        const emitter *emitter = world->emitters.items[i];
+        speed = fmax(speed, vector_length(emitter->state.velocity));
+    }
+    return speed;
+}
+
+static double particles_in(const emitter *emitter, double seconds) {
+    return seconds * rate_of(emitter) / (density_of(emitter) * particle_volume(emitter->world));
+}
+
+/* Each batch costs a sort. It grows to what flows while the stream moves by a layer, as soon as
+ * half of that is under 1% of all that has flowed. */
+static double batch_of(const emitter *emitter) {
+    double speed = vector_length(emitter->state.velocity);
+    double layer = speed > 0 ? particles_in(emitter, emitter->world->settings.dx / 2 / speed) : 0;
+    return ceil(fmax(fmin(fmax((double)emitter->state.count / 50, layer / 4), layer), 1));
+}
+
+int64_t emitters_allow(const world *world, stretch next) {
+    for (size_t i = 0; i < world->emitters.count; i++) {
+        const emitter *emitter = world->emitters.items[i];
+        double gain = particles_in(emitter, next.dt);
+        double due = batch_of(emitter) / 2;
+        double owed = emitter->state.owed;
+        for (int64_t count = 1; count < next.count; count++) {
+            owed += gain;
+            next.count = owed >= due ? count : next.count;
+        }
+    }
+    return next.count;
+}
+
+void emitters_tick(world *world, stretch taken) {
+    for (size_t i = 0; i < world->emitters.count; i++) {
+        emitter *emitter = world->emitters.items[i];
+        double gain = particles_in(emitter, taken.dt);
+        for (int64_t substep = 0; substep < taken.count; substep++) {
+            emitter->state.owed += gain;
+        }
+    }
+}
+
+/* Its `count` particles settle that many of those owed and `lacking` more. */
+static mpmrt_status emit(emitter *emitter, const opening *opening, size_t count, double lacking) {
+    world *world = emitter->world;
+    const nozzle *nozzle = &emitter->nozzle;
+    emitter_state *state = &emitter->state;
+    double points = (double)nozzle->point_count;
+    size_t first = state->count % nozzle->point_count;
+    size_t turns = 0;
+    double thickness = points * particle_volume(world) / nozzle->area / world->settings.dx;
+    newcomers newcomers = {emitter->material, world->particles.layout, count, emitter->body,
+                           state->velocity};
+    kernel *kernel = NULL;
+    bool are_most_gone = world->origins.count > 2 * world->particles.count;
+    TRY(are_most_gone ? origins_forget_removed(world) : MPMRT_OK);
+    TRY(opening_take_turns(world, opening, first, count, &turns));
+    double turns_due = state->owed * ((double)turns / ((double)count + lacking));
+    TRY(newcomers_admit(world, &newcomers, true, &kernel));
+    kernel_bind(kernel, "emitter_points", &nozzle->points);
+    kernel_bind(kernel, "emitter_turns", &world->scratch);
+    kernel_set(kernel, "temperature", temperature_of(emitter));
+    kernel_set(kernel, "point_count", points);
+    kernel_set(kernel, "first_point", (double)first);
+    kernel_set(kernel, "layers_due", ((double)first + turns_due) / points);
+    kernel_set_all(kernel, "layer_travel", vector_scale(nozzle->direction, thickness).at);
+    kernel_run(kernel, count);
+    mpmrt_status status = origins_note_placed(world, count);
+    if (status) {
+        newcomers_turn_away(world, count);
+        return status;
+    }
+
+    double mass = (double)count * density_of(emitter) * particle_volume(world);
+    ledger_add(&world->ledger, FROM_EMITTERS, (amount){mass, vector_scale(state->velocity, mass)});
+    state->owed -= (double)count;
+    state->count += turns;
+    state->mass += mass;
+    world_rearrange(world);
+    world_end_hold(world);
+    return MPMRT_OK;
+}
+
+/* Without a rate, an emitter asks only for what fits, but surely for something. */
+static void withhold(emitter *emitter, const opening *opening, double count) {
+    world *world = emitter->world;
+    emitter_state *state = &emitter->state;
+    state->owed -= count;
+    state->withheld += count * density_of(emitter) * particle_volume(world);
+    if (count > 0 && (is_set(state->rate) || state->mass == 0) && !emitter->has_warned) {
+        warn(world->errors,
+             "at t = %.9g s, colliders cover %.0f%% of emitter %lld, which leaves room for %.4g of "
+             "its %.4g kg/s; its field withheld counts the rest",
+             world->time, 100 * (1 - opening->share), (long long)emitter->serial + 1,
+             passing_share(emitter, opening) * rate_of(emitter), rate_of(emitter));
+        emitter->has_warned = true;
+    }
+}
+
+static mpmrt_status release(emitter *emitter, double due, opening *opening) {
+    TRY(nozzle_find_opening(emitter->world, &emitter->nozzle, opening));
+    double share = passing_share(emitter, opening);
+    double count = share > 0 ? fmax(round(share * due), 1) : 0;
+    double lacking = share > 0 ? count / share - count : emitter->state.owed;
+    TRY(count > 0 ? emit(emitter, opening, (size_t)count, lacking) : MPMRT_OK);
+    withhold(emitter, opening, lacking);
+    return MPMRT_OK;
+}
+
+mpmrt_status emitters_release(world *world) {
+    for (size_t i = 0; i < world->emitters.count; i++) {
+        emitter *emitter = world->emitters.items[i];
+        double early = batch_of(emitter) / 2;
+        if (emitter->state.owed >= early && rate_of(emitter) > 0) {
+            TRY(ledger_before_step(world));
+            opening opening;
+            mpmrt_status status = release(emitter, floor(emitter->state.owed + early), &opening);
+            mpmrt_array_free(&opening.has_room);
+            TRY(status);
+        }
+    }
+    return MPMRT_OK;
+}

@@ -1,0 +1,14 @@
+#include "scene/fill/cut_sizes.h"
+
+#include "particles/transport.h"
+
+void cut_sizes_extend_layout(layout *layout, int dimension) {
+    layout_add(layout, "given_share", 1);
+    layout_add(layout, "to_surface", dimension);
+}
+
+mpmrt_status cut_sizes_write(world *world, const mpmrt_array *sizes) {
+    kernel *kernel = NULL;
+    TRY(world_kernel(world, "scene/cut_sizes.comp", "", &kernel));
+    return transport_in_by(world, kernel, sizes);
+}

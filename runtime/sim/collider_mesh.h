@@ -1,7 +1,0 @@
-/* A collider's shape as triangles. */
-#pragma once
-
-#include "sim/collider.h"
-
-/* Adds them where it stands. One of 2D is a thin slab. */
-mpmrt_status collider_add_mesh(collider *collider, soup *soup);

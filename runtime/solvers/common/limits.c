@@ -1,0 +1,111 @@
+/* Chooses a substep. */
+#include <stdio.h>
+
+#include "constitutive/material.h"
+#include "constitutive/soften.h"
+#include "constitutive/stiffness.h"
+#include "rigid/collider.h"
+#include "solvers/common/passes.h"
+
+/* The step where nothing limits it, and the least that a fall across the domain takes. */
+static const double LONGEST_STEP = 0.01, SUBSTEPS_PER_FALL = 100;
+
+/* The end of an advance is shared among this many substeps, so that none is very short. */
+enum { ALIKE_STEPS = 4 };
+
+static step_limits tighter(step_limits a, double chosen, double stable) {
+    return (step_limits){fmin(a.chosen, chosen), fmin(a.stable, stable)};
+}
+
+/* Solves (speed + 4 pull dt) dt = travel. */
+static double step_within(double travel, double speed, double pull) {
+    return 2 * travel / (speed + sqrt(speed * speed + 16 * pull * travel));
+}
+
+static step_limits limits_of(const stepper *stepper) {
+    const settings *settings = &stepper->world->settings;
+    const method *method = stepper->method;
+    const survey *survey = &stepper->plan.survey;
+    const extremes *all = &survey->all;
+    double dx = settings->dx;
+    double pull = vector_length(settings->gravity) + all->acceleration;
+    double closing = all->speed + survey->collider_speed;
+    double most = most_travel(stepper) * dx;
+    double usual = most * method->usual_travel / method->most_travel;
+    double viscous = method->viscous_share * dx * dx / all->viscosity;
+
+    step_limits limits = method->limit ? method->limit(stepper) : (step_limits){INFINITY, INFINITY};
+    limits = tighter(limits, step_within(usual, closing, pull + survey->collider_acceleration),
+                     most / all->speed);
+    limits = tighter(limits, 0.7 * viscous, viscous);
+    limits = tighter(limits, 0.2 * dx / all->ripple, 0.6 * dx / all->ripple);
+    if (pull > 0) {
+        double fall = sqrt(squared_driven_speed(settings, all->acceleration)) / pull;
+        limits = tighter(limits, fall / SUBSTEPS_PER_FALL, INFINITY);
+    }
+    return limits;
+}
+
+/* One of a ladder of steps, so that it does not change with each ripple of the top speed. */
+static double rung_below(double dt) {
+    return isfinite(dt) ? exp2(floor(8 * log2(dt)) / 8) : LONGEST_STEP;
+}
+
+/* The residents' own waves are their solver's concern, but a light one feels a guest's viscosity.
+ */
+static mpmrt_status take_survey(stepper *stepper, double ahead) {
+    survey *survey = &stepper->plan.survey;
+    TRY(survey_take(stepper->world, ahead, survey));
+    if (stepper->is_guest) {
+        const extremes *guests = &survey->guests;
+        survey->all.signal = guests->signal;
+        survey->all.ripple = guests->ripple;
+        survey->all.viscosity = guests->viscosity * guests->mass / survey->all.least_mass;
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status make_plan(stepper *stepper) {
+    world *world = stepper->world;
+    step_plan *plan = &stepper->plan;
+    const survey *survey = &plan->survey;
+    TRY(take_survey(stepper, 8 * world->last_dt));
+    TRY(survey_check(world, survey));
+    step_limits limits = limits_of(stepper);
+    if (world->forces.count > 0 && limits.chosen > 2 * world->last_dt) {
+        TRY(take_survey(stepper, 8 * rung_below(limits.chosen)));
+        limits = limits_of(stepper);
+    }
+    plan->revision = world->revision;
+    plan->steps = world->steps;
+    plan->stable = limits.stable;
+    plan->dt = isnan(world->settings.dt) ? ldexp(rung_below(limits.chosen), -plan->retries)
+                                         : world->settings.dt;
+    if (!stepper->is_guest && survey->all.signal > 0 && isnan(world->settings.dt)) {
+        material_check_step(world->materials.items[survey->stiffest],
+                            fmin(survey->all.signal / (0.3 * world->settings.dx), 1 / plan->dt));
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status stepper_plan(void *solver, stretch *next) {
+    stepper *stepper = solver;
+    const step_plan *plan = &stepper->plan;
+    if (plan->revision != stepper->world->revision || plan->steps != stepper->world->steps) {
+        TRY(make_plan(stepper));
+    }
+    *next = (stretch){plan->dt, ALIKE_STEPS};
+    return MPMRT_OK;
+}
+
+mpmrt_status check_fixed_step(const stepper *stepper) {
+    const step_plan *plan = &stepper->plan;
+    const extremes *all = &plan->survey.all;
+    if (isnan(stepper->world->settings.dt) || plan->dt <= plan->stable) {
+        return MPMRT_OK;
+    }
+    char cause[120];
+    snprintf(cause, sizeof cause, "particles at %.4g m/s, a kinematic viscosity of %.4g m^2/s",
+             all->speed, all->viscosity);
+    return refuse_fixed_step(stepper->world, 0.8 * plan->stable, cause);
+}

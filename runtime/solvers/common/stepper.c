@@ -1,0 +1,309 @@
+#include "solvers/common/stepper.h"
+
+#include <stdlib.h>
+
+#include "base/power.h"
+#include "solvers/common/packing.h"
+#include "solvers/common/passes.h"
+#include "solvers/common/tension.h"
+#include "step/clock.h"
+
+/* As many as fit in a coordinate, with room for a difference and for the margins. */
+static int point_bits_for(const lattice *lattice) {
+    double longest = fmax(fmax(lattice->end[0], lattice->end[1]), lattice->end[2]) + 8;
+    return (int)fmin(31 - ceil(log2(longest)), 24);
+}
+
+mpmrt_status stepper_create(world *world, const method *method, void **solver) {
+    stepper *stepper = calloc(1, method->size);
+    if (!stepper) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    buffer scratch = buffer_named(world->gpu, &world->memory, "scratch");
+    *stepper = (struct stepper){world,
+                                method,
+                                .is_guest = world->settings.solver == SOLVER_MPM,
+                                .point_bits = point_bits_for(&world->settings.lattice),
+                                .work = buffer_named(world->gpu, &world->memory, "work"),
+                                .lists = buffer_named(world->gpu, &world->memory, "neighbours"),
+                                .tension = buffer_named(world->gpu, &world->memory, "grid"),
+                                .tension_sums = scratch,
+                                .status = scratch,
+                                .gauges = scratch};
+    bins_init(&stepper->bins, world->gpu, &world->memory, world->settings.dimension);
+    for (const char *const *column = method->columns; *column && !stepper->is_guest; column++) {
+        layout_add(&world->particles.layout, *column, 1);
+    }
+    if (method->init) {
+        method->init(stepper);
+    }
+    *solver = stepper;
+    return MPMRT_OK;
+}
+
+void stepper_free(void *solver) {
+    stepper *stepper = solver;
+    buffer *all[] = {&stepper->work,         &stepper->lists,  &stepper->tension,
+                     &stepper->tension_sums, &stepper->status, &stepper->gauges};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        buffer_release(all[i]);
+    }
+    bins_free(&stepper->bins);
+    if (stepper->method->free) {
+        stepper->method->free(stepper);
+    }
+    free(stepper);
+}
+
+/* ---- The parts of a substep ------------------------------------------------------------------ */
+
+static bool is_empty(const stepper *stepper) {
+    return stepper->world->particles.count == 0;
+}
+
+/* If it fails, the particles are in their old order. */
+static mpmrt_status sort_for(stepper *stepper, double dt) {
+    world *world = stepper->world;
+    TRY(check_fixed_step(stepper));
+    stepper->dt = dt;
+    stepper->outcome = (outcome){0};
+    stepper->units =
+        (tally_units){power_of_two_below(0x1p20 / stepper->plan.survey.all.mass),
+                      power_of_two_below(0x1p14 * stepper->plan.dt / world->settings.dx)};
+    TRY(status_clear(&stepper->status));
+    TRY(colliders_load(world, (stretch){dt, 1}, false));
+    return pass_sort(stepper, stepper->method->leads ? dt : 0);
+}
+
+static mpmrt_status begin(stepper *stepper) {
+    TRY(pass_prepare(stepper));
+    TRY(pass_tension(stepper));
+    return stepper->method->scatter ? stepper->method->scatter(stepper) : MPMRT_OK;
+}
+
+static void read_status(stepper *stepper, step_status *status) {
+    timer_pause(&stepper->world->timer);
+    buffer_read(&stepper->status, 0, sizeof *status, status);
+    timer_collect(&stepper->world->timer);
+}
+
+static mpmrt_status end(stepper *stepper, bool is_solved, bool advecting, step_status *status) {
+    world *world = stepper->world;
+    bool has_grid = stepper->method->gather != NULL;
+    TRY(has_grid ? stepper->method->gather(stepper, is_solved) : pass_shift(stepper));
+    TRY(pass_finish(stepper, advecting));
+    TRY(has_grid ? MPMRT_OK : pass_exchange(stepper));
+    colliders_prepare(world, advecting ? stepper->dt : 0,
+                      impulse_unit_of(stepper->units, &world->settings));
+    if (!stepper->is_guest) {
+        colliders_move(world, 0);
+    }
+    read_status(stepper, status);
+    TRY(stepper->is_guest ? colliders_hold(world) : MPMRT_OK);
+    return gpu_check(world->gpu);
+}
+
+/* All of one. Unless it is kept, swapping the particles undoes it. */
+static mpmrt_status try_substep(stepper *stepper, double dt, step_status *status) {
+    TRY(sort_for(stepper, dt));
+    mpmrt_status result = begin(stepper);
+    result = result ? result : stepper->method->solve(stepper);
+    result = result ? result : end(stepper, true, true, status);
+    if (result) {
+        particles_swap(&stepper->world->particles);
+    }
+    return result;
+}
+
+static void enter(stepper *stepper, const step_status *status, bool had_gravity) {
+    world *world = stepper->world;
+    status_enter(status, stepper->units, (stretch){stepper->dt, had_gravity}, world);
+    stepper->last = stepper->outcome;
+    stepper->last.readings = gauges_read(&stepper->gauges);
+    stepper->plan.retries = 0;
+    if (stepper->outcome.is_unconverged) {
+        world_note_unconverged(world, "the solve", world->settings.tolerance,
+                               world->settings.max_iterations, &stepper->has_warned);
+    }
+}
+
+static mpmrt_status keep(stepper *stepper, const step_status *status, bool advecting,
+                         bool had_gravity) {
+    stretch taken = {stepper->dt, advecting};
+    TRY(colliders_keep(stepper->world, taken));
+    enter(stepper, status, had_gravity);
+    clock_tick(stepper->world, taken);
+    return status->removed ? stepper_compact(stepper) : MPMRT_OK;
+}
+
+/* Arranges for a substep half as long, or gives up. */
+static mpmrt_status plan_retry(stepper *stepper, const step_status *status) {
+    step_plan *plan = &stepper->plan;
+    int retries = plan->retries;
+    bool may_help = status->failure % CAUSES >= FAILED_TOO_FAST && retries < MAX_RETRIES &&
+                    isnan(stepper->world->settings.dt);
+    plan->revision = 0;
+    plan->retries = may_help ? retries + 1 : 0;
+    return may_help ? MPMRT_OK : status_give_up(status, retries, stepper->world);
+}
+
+static mpmrt_status retry(stepper *stepper, const step_status *status) {
+    TRY(plan_retry(stepper, status));
+    stepper->world->health.retries++;
+    return MPMRT_OK;
+}
+
+mpmrt_status stepper_lead(stepper *stepper, double dt, step_status *status) {
+    TRY(try_substep(stepper, dt, status));
+    if (has_failed(status)) {
+        particles_swap(&stepper->world->particles);
+        return retry(stepper, status);
+    }
+    return MPMRT_OK;
+}
+
+/* The world's solver has entered the weight of all that there was. */
+void stepper_keep_lead(stepper *stepper, const step_status *status) {
+    enter(stepper, status, false);
+}
+
+mpmrt_status stepper_run(void *solver, stretch stretch) {
+    stepper *stepper = solver;
+    step_status status;
+    if (is_empty(stepper)) {
+        return clock_run_empty(stepper->world, (struct stretch){stretch.dt, 1});
+    }
+    TRY(stepper_lead(stepper, stretch.dt, &status));
+    return has_failed(&status) ? MPMRT_OK : keep(stepper, &status, true, true);
+}
+
+/* ---- A substep in stages --------------------------------------------------------------------- */
+
+mpmrt_status stepper_scatter(void *solver, double dt) {
+    stepper *stepper = solver;
+    step_status status;
+    stepper->world->stage = STAGE_NONE;
+    stepper->dt = dt;
+    if (!is_empty(stepper)) {
+        TRY(sort_for(stepper, dt));
+        TRY(begin(stepper));
+        read_status(stepper, &status);
+        if (has_failed(&status)) {
+            return retry(stepper, &status);
+        }
+    }
+    stepper->world->stage = STAGE_SCATTERED;
+    return MPMRT_OK;
+}
+
+/* The script may have had the colliders' table filled anew since the last stage. */
+mpmrt_status stepper_update_grid(void *solver) {
+    stepper *stepper = solver;
+    world *world = stepper->world;
+    if (!is_empty(stepper)) {
+        TRY(colliders_load(world, (stretch){stepper->dt, 1}, false));
+        TRY(stepper->method->solve(stepper));
+        timer_pause(&world->timer);
+        TRY(colliders_hold(world));
+    }
+    world->stage = STAGE_UPDATED;
+    return MPMRT_OK;
+}
+
+mpmrt_status stepper_gather(void *solver, bool advecting) {
+    stepper *stepper = solver;
+    world *world = stepper->world;
+    bool is_solved = world->stage == STAGE_UPDATED;
+    step_status status;
+    world->stage = STAGE_NONE;
+    if (is_empty(stepper)) {
+        return clock_run_empty(world, (stretch){stepper->dt, advecting});
+    }
+    TRY(particles_back_up(&world->particles));
+    TRY(colliders_load(world, (stretch){stepper->dt, 1}, is_solved));
+    TRY(end(stepper, is_solved, advecting, &status));
+    if (has_failed(&status)) {
+        particles_swap(&world->particles);
+        TRY(retry(stepper, &status));
+        status_explain_staged(&status, world);
+        return MPMRT_OK;
+    }
+    if (!advecting) {
+        world_touch(world);
+    }
+    return keep(stepper, &status, advecting, is_solved);
+}
+
+/* ---- Other calls ----------------------------------------------------------------------------- */
+
+mpmrt_status stepper_compact(void *solver) {
+    stepper *stepper = solver;
+    mpmrt_status status = pass_sort(stepper, 0);
+    timer_pause(&stepper->world->timer);
+    return status;
+}
+
+static mpmrt_status probe(stepper *stepper, buffer *values) {
+    world *world = stepper->world;
+    size_t width = (size_t)world->settings.dimension;
+    TRY(buffer_allocate(values, world->particles.count * width * sizeof(float)));
+    for (;;) {
+        stretch next;
+        step_status status;
+        kernel *kernel = NULL;
+        TRY(stepper_plan(stepper, &next));
+        TRY(try_substep(stepper, next.dt, &status));
+        mpmrt_status result =
+            stepper_kernel(stepper, "solvers/common/accelerations.comp", "", &kernel);
+        if (!result) {
+            kernel_bind(kernel, "solver_values", values);
+            kernel_run(kernel, stepper->bins.count);
+        }
+        particles_swap(&world->particles);
+        if (result || !has_failed(&status)) {
+            return result;
+        }
+        TRY(plan_retry(stepper, &status));
+    }
+}
+
+/* Only the acceleration is asked for. It takes a trial substep with a solver of its own, since this
+ * one may be between stages. */
+mpmrt_status stepper_derive(void *solver, derived field, buffer *values) {
+    (void)field;
+    const stepper *stepper = solver;
+    void *other = NULL;
+    TRY(stepper_create(stepper->world, stepper->method, &other));
+    mpmrt_status status = probe(other, values);
+    stepper_free(other);
+    return status;
+}
+
+void stepper_diagnose(const void *solver, report *report) {
+    const stepper *stepper = solver;
+    const outcome *last = &stepper->last;
+    report_add(report, "density_error", MPMRT_NUMBER(last->readings.mean_error));
+    report_add(report, "max_density_error", MPMRT_NUMBER(last->readings.worst_error));
+    report_add(report, "iterations", MPMRT_INTEGER(last->iterations));
+    if (stepper->method->scatter) {
+        report_add(report, "divergence_before", MPMRT_NUMBER(last->divergence_before));
+        report_add(report, "divergence_error", MPMRT_NUMBER(last->divergence_after));
+    } else if (!stepper->is_guest) {
+        report_add(report, "neighbours", MPMRT_NUMBER(last->readings.mean_neighbours));
+        report_add(report, "max_neighbours",
+                   MPMRT_INTEGER((int64_t)last->readings.most_neighbours));
+    }
+}
+
+/* The plan follows from the state, but for the retries of a substep that is still to be taken. */
+void stepper_save_choice(const void *solver, void *choice) {
+    *(int *)choice = ((const stepper *)solver)->plan.retries;
+}
+
+void stepper_restore_choice(void *solver, const void *choice) {
+    ((stepper *)solver)->plan = (step_plan){.retries = choice ? *(const int *)choice : 0};
+}
+
+void stepper_carry_choice(codec *codec, void *choice) {
+    *(int *)choice = (int)codec_count(codec, "retries", *(int *)choice, MAX_RETRIES);
+}

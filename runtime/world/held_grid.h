@@ -1,0 +1,37 @@
+/* The grid's velocities between two transfers of momentum (docs/method.md). Outside a run of
+ * substeps they wait here, since each sort rebuilds the grid. */
+#pragma once
+
+#include "gpu/buffer.h"
+
+/* How far a hold has come. With zeros, the next substep is one of plain APIC. */
+typedef struct hold {
+    bool goes_on;     /* the next substep adds to the held grid, and does not transfer */
+    double left;      /* the share of the hold that is still to come */
+    double unshifted; /* seconds since liquids were shifted, which is done at a hold's end */
+} hold;
+
+typedef struct held_grid {
+    hold hold;
+    buffer blocks;       /* as solvers/mpm/held_grid.comp packs them */
+    size_t count, words; /* of the blocks, and of each */
+} held_grid;
+
+/* The words of a block, whose first is its number. */
+size_t held_block_words(int dimension, bool has_thin_walls);
+
+/* Makes room for a copy of `like`, and keeps what it holds. */
+mpmrt_status held_grid_reserve(held_grid *held, const held_grid *like);
+void held_grid_copy(const held_grid *from, held_grid *to);
+
+static inline void held_grid_swap(held_grid *a, held_grid *b) {
+    held_grid was_a = *a;
+    *a = *b;
+    *b = was_a;
+}
+
+/* Allocates a row for each block, in the order of their numbers. */
+mpmrt_status held_grid_download(const held_grid *held, mpmrt_array *rows);
+
+/* Fills an empty one from such rows. */
+mpmrt_status held_grid_upload(held_grid *held, const mpmrt_array *rows);

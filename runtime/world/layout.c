@@ -1,0 +1,212 @@
+#include "world/layout.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char STATE[] = "state_", VARIED[] = "vary";
+
+static const char *after_prefix(const char *name, const char *prefix) {
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+}
+
+static void add(layout *layout, const char *name, const char *type, int words) {
+    if (layout->words + words > 4 * MAX_LANES) {
+        layout->is_full = true;
+        return;
+    }
+    column *column = &layout->columns[layout->column_count++];
+    *column = (struct column){.type = type, .first_word = layout->words, .words = words};
+    snprintf(column->name, sizeof column->name, "%s", name);
+    layout->words += words;
+}
+
+layout layout_basic(int dimension) {
+    layout layout = {0};
+    add(&layout, "position", "uvecd", dimension);
+    add(&layout, "strain_zz", "float", 1);
+    if (dimension == 2) {
+        add(&layout, "material", "uint", 1);
+    }
+    add(&layout, "affine", "matd", dimension * dimension);
+    add(&layout, "velocity", "vecd", dimension);
+    add(&layout, "id", "uint", 1);
+    add(&layout, "anchor", "uint", 1);
+    add(&layout, "held_at", "uint", 1);
+    if (dimension == 3) {
+        add(&layout, "material", "uint", 1);
+    }
+    return layout;
+}
+
+const column *layout_column(const layout *layout, const char *name) {
+    for (int i = 0; i < layout->column_count; i++) {
+        if (strcmp(layout->columns[i].name, name) == 0) {
+            return &layout->columns[i];
+        }
+    }
+    return NULL;
+}
+
+static bool is_identifier(const char *name) {
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    return name[length] == '\0' && length < COLUMN_NAME_SIZE;
+}
+
+bool layout_add(layout *layout, const char *name, int dimension) {
+    enum { PER_AXIS = 0, PER_ENTRY = -1 };
+    static const struct {
+        const char *name, *type;
+        int words;
+        bool starts_lane;
+    } known[] = {
+        {"strain_x", "vecd", PER_AXIS, true},
+        {"strain_y", "vecd", PER_AXIS},
+        {"strain_z", "vec2", 2},
+        {"grip", "vec4", 4, true},
+        {"pull", "vecd", PER_AXIS},
+        {"field", "uint", 1},
+        {"given_mass", "float", 1},
+        {"given_share", "float", 1},
+        {"given_depth", "float", 1},
+        {"temperature", "float", 1},
+        {"slack", "float", 1},
+        {"solved_pressure", "float", 1},
+        {"excess_heat", "uvec2", 2},
+        {"swelling", "float", 1},
+        {"plastic_work", "float", 1},
+        {"burnt_rest", "float", 1},
+        {"crack", "float", 1},
+        {"air_drag", "vecd", PER_AXIS},
+        {"magnetic_pull", "vecd", PER_AXIS},
+        {"field_strength", "float", 1},
+        {"couple", "vec3", 3},
+        {"net_push", "vecd", PER_AXIS},
+        {"guest_push", "vecd", PER_AXIS},
+        {"to_surface", "vecd", PER_AXIS},
+        {"body", "uint", 1},
+        {"mean_shift", "float", 1},
+        {"dilation", "float", 1},
+        {"edges", "matd", PER_ENTRY},
+        {"capped", "float", 1},
+        {"light_nodes", "uint", 1},
+    };
+    if (layout_has(layout, name)) {
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (strcmp(known[i].name, name) == 0) {
+            layout->words = known[i].starts_lane ? 4 * layout_lanes(layout) : layout->words;
+            int words = known[i].words;
+            add(layout, name, known[i].type,
+                words == PER_AXIS    ? dimension
+                : words == PER_ENTRY ? dimension * dimension
+                                     : words);
+            return true;
+        }
+    }
+    if (!is_identifier(name) || !(after_prefix(name, STATE) || after_prefix(name, VARIED))) {
+        return false;
+    }
+    add(layout, name, after_prefix(name, STATE) ? "float" : "uint", 1);
+    return true;
+}
+
+bool column_varies(const column *column) {
+    return after_prefix(column->name, VARIED);
+}
+
+void layout_add_state(layout *layout, const char *name) {
+    char column[COLUMN_NAME_SIZE];
+    snprintf(column, sizeof column, "%s%s", STATE, name);
+    layout_add(layout, column, 1);
+}
+
+const char *layout_state(const layout *layout, int column) {
+    return after_prefix(layout->columns[column].name, STATE);
+}
+
+column_name varied_column(const char *parameter, int component) {
+    column_name name;
+    snprintf(name.chars, sizeof name.chars, "%s%d_%s", VARIED, component, parameter);
+    return name;
+}
+
+const char *layout_varied(const layout *layout, int column) {
+    return after_prefix(layout->columns[column].name, varied_column("", 0).chars);
+}
+
+static void write_accessors(const column *column, text *glsl) {
+    bool is_float = column->type[0] != 'u';
+    unsigned lanes = 0;
+    text_add(glsl, "%s get_%s(Record r) { return %s(", column->type, column->name, column->type);
+    for (int k = 0; k < column->words; k++) {
+        int word = column->first_word + k;
+        text_add(glsl, "%s%s(r.lane%d[%d])", k ? ", " : "", is_float ? "uintBitsToFloat" : "",
+                 word / 4, word % 4);
+        lanes |= 1U << (word / 4);
+    }
+    text_add(glsl, "); }\nvoid set_%s(inout Record r, %s x) {", column->name, column->type);
+    for (int k = 0; k < column->words; k++) {
+        int word = column->first_word + k;
+        text_add(glsl, " r.lane%d[%d] = %s(x", word / 4, word % 4,
+                 is_float ? "floatBitsToUint" : "");
+        if (column->type[0] == 'm') {
+            int side = column->words == 9 ? 3 : 2;
+            text_add(glsl, "[%d][%d]", k / side, k % side);
+        } else if (column->words > 1) {
+            text_add(glsl, "[%d]", k);
+        }
+        text_add(glsl, ");");
+    }
+    text_add(glsl, " }\n#define LANES_%s %uu\n", column->name, lanes);
+    text_add(glsl, "#define WORD_%s(i) live_lane%d(i)[%d]\n", column->name, column->first_word / 4,
+             column->first_word % 4);
+}
+
+/* Declares the banks of one copy, and macros for each lane's element: <copy>_lane<n>(i), and the
+ * same after fetch_ to read it. */
+static void write_banks(const char *copy, int lanes, int lanes_per_bank, text *glsl) {
+    for (int lane = 0; lane < lanes; lane++) {
+        int bank = lane / lanes_per_bank;
+        if (lane % lanes_per_bank == 0) {
+            text_add(glsl, "layout(std430) restrict buffer %s_bank%d { uvec4 %s%d[]; };\n", copy,
+                     bank, copy, bank);
+            text_add(glsl, "VIEW(usamplerBuffer, %s_bank%d, uvec4)\n", copy, bank);
+        }
+        text_add(glsl,
+                 "#define fetch_%s_lane%d(i) FETCH(%s_bank%d, uvec4, %s%d, %du * particle_capacity "
+                 "+ i)\n",
+                 copy, lane, copy, bank, copy, bank, lane % lanes_per_bank);
+        text_add(glsl, "#define %s_lane%d(i) %s%d[%du * particle_capacity + i]\n", copy, lane, copy,
+                 bank, lane % lanes_per_bank);
+    }
+}
+
+void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl) {
+    int lanes = layout_lanes(layout);
+    text_add(glsl,
+             "#include \"lib/dimension.glsl\"\n#include \"lib/fetch.glsl\"\n#define EACH_LANE(X)");
+    for (int lane = 0; lane < lanes; lane++) {
+        text_add(glsl, " X(lane%d, %du)", lane, 1U << lane);
+    }
+    text_add(glsl, "\n#define EACH_STATE(X)");
+    for (int i = 0; i < layout->column_count; i++) {
+        if (layout_state(layout, i)) {
+            text_add(glsl, " X(%s)", layout_state(layout, i));
+        }
+    }
+    text_add(glsl, "\n#define EACH_VARIED(X)");
+    for (int i = 0; i < layout->column_count; i++) {
+        if (column_varies(&layout->columns[i])) {
+            text_add(glsl, " X(%s)", layout->columns[i].name);
+        }
+    }
+    text_add(glsl, "\n");
+    write_banks("live", lanes, lanes_per_bank, glsl);
+    text_add(glsl, "#ifdef USES_SPARE\n");
+    write_banks("spare", lanes, lanes_per_bank, glsl);
+    text_add(glsl, "#endif\n#include \"world/record.glsl\"\n");
+    for (int i = 0; i < layout->column_count; i++) {
+        write_accessors(&layout->columns[i], glsl);
+    }
+}

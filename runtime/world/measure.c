@@ -1,0 +1,106 @@
+#include "world/measure.h"
+
+#include <string.h>
+
+#include "base/array.h"
+#include "shapes/moments.h"
+#include "shapes/shadow.h"
+#include "shapes/skin.h"
+#include "world/world.h"
+
+enum { THIN_CELLS = 3, THINNESS_PROBES = 4000 };
+
+mpmrt_status measure_solid(world *world, const shape *shape, solid *measured) {
+    *measured = (solid){INFINITY, shape_middle(shape)};
+    if (!bounds_are_finite(shape->bounds)) {
+        return MPMRT_OK;
+    }
+    moments found = {.centroid = measured->centroid};
+    if (!shape->is_open || !shape_is_leaf(shape)) {
+        TRY(moments_of((sampler){world->gpu, shape, .as_solid = !shape->is_open}, &found));
+    }
+    *measured = (solid){found.volume, found.centroid};
+    memcpy(measured->spread, found.spread, sizeof found.spread);
+    double trace = found.spread[0][0] + found.spread[1][1] + found.spread[2][2];
+    int first = world->settings.dimension == 2 ? 2 : 0;
+    for (int i = first; i < 3; i++) {
+        for (int j = first; j < 3; j++) {
+            measured->inertia[i][j] = (i == j ? trace : 0) - found.spread[i][j];
+        }
+    }
+    return MPMRT_OK;
+}
+
+/* A cell, or more if the box's own surface would then have over `most` points. */
+static double spacing_for(const world *world, bounds box, double most) {
+    const double *size = bounds_size(box).at;
+    double spacing =
+        box.min.size == 2
+            ? 2 * (size[0] + size[1]) / most
+            : sqrt(2 * (size[0] * size[1] + size[1] * size[2] + size[2] * size[0]) / most);
+    return fmax(spacing, world->settings.dx);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a shape's depth is bounded
+static bool has_thin_shell(const shape *shape, double depth) {
+    if (shape->kind == SHAPE_UNION) {
+        return has_thin_shell(shape->parts[0], depth) || has_thin_shell(shape->parts[1], depth);
+    }
+    return shape->kind == SHAPE_SHELL && 2 * shape->size[0] < depth;
+}
+
+mpmrt_status measure_is_thin(world *world, const shape *shape, bool *is_thin) {
+    double depth = THIN_CELLS * world->settings.dx;
+    bounds within = shape->bounds;
+    if (!bounds_are_finite(within)) {
+        within = bounds_overlap(within, bounds_grown(world->settings.domain, depth));
+    }
+    *is_thin = shape->is_open || has_thin_shell(shape, depth);
+    if (*is_thin || shape->kind == SHAPE_PLANE || bounds_are_empty(within)) {
+        return MPMRT_OK;
+    }
+    sampler sampler = {world->gpu, shape};
+    pile skin = PILE_OF(skin_point);
+    mpmrt_status status =
+        skin_of(sampler, within, spacing_for(world, within, THINNESS_PROBES), &skin);
+    status = status ? status : skin_is_thin(sampler, &skin, depth, is_thin);
+    pile_free(&skin);
+    return status;
+}
+
+mpmrt_status measure_surface(world *world, const shape *shape, size_t most, mpmrt_array *points) {
+    double spacing = spacing_for(world, shape->bounds, 3 * (double)most);
+    double longest = vector_largest(bounds_size(shape->bounds));
+    pile skin = PILE_OF(skin_point);
+    mpmrt_status status = skin_of((sampler){world->gpu, shape}, shape->bounds, spacing, &skin);
+    while (!status && skin.count > most && spacing < longest) {
+        spacing *=
+            1.05 * pow((double)skin.count / (double)most, 1.0 / (shape_dimension(shape) - 1));
+        skin.count = 0;
+        status = skin_of((sampler){world->gpu, shape}, shape->bounds, spacing, &skin);
+    }
+    skin.count = skin.count < most ? skin.count : most; /* if that is fewer than a box's corners */
+    status =
+        status ? status : array_from_vectors(&skin, shape_dimension(shape), world->errors, points);
+    pile_free(&skin);
+    return status;
+}
+
+mpmrt_status measure_shadow(world *world, const shape *shape, vector direction, double spacing,
+                            double *area, mpmrt_array *points) {
+    shadow shadow = {{world->gpu, shape},
+                     bounds_overlap(shape->bounds, world->settings.domain),
+                     direction,
+                     spacing};
+    pile hits = PILE_OF(vector);
+    mpmrt_status status = MPMRT_OK;
+    *area = 0;
+    if (!bounds_are_empty(shadow.within)) {
+        status = shadow_area(shadow, area);
+        status = status ? status : shadow_points(shadow, &hits);
+    }
+    status =
+        status ? status : array_from_vectors(&hits, shape_dimension(shape), world->errors, points);
+    pile_free(&hits);
+    return status;
+}

@@ -1,0 +1,172 @@
+#include "world/particles.h"
+
+#include <string.h>
+
+#include "base/limits.h"
+
+enum { LEAST_CAPACITY = 64, SOLVER_BYTES = 24 /* per particle, roughly */ };
+
+void particles_init(particles *particles, gpu *gpu, memory_account *account, int dimension) {
+    *particles = (struct particles){.layout = layout_basic(dimension), .lanes_per_bank = MAX_LANES};
+    for (int bank = 0; bank < MAX_BANKS; bank++) {
+        particles->live[bank] = buffer_named(gpu, account, "particles");
+        particles->spare[bank] = particles->live[bank];
+    }
+}
+
+static void release_banks(buffer banks[MAX_BANKS]) {
+    for (int bank = 0; bank < MAX_BANKS; bank++) {
+        buffer_release(&banks[bank]);
+    }
+}
+
+void particles_free(particles *particles) {
+    release_banks(particles->live);
+    release_banks(particles->spare);
+}
+
+size_t particles_limit(const particles *particles, const layout *layout) {
+    gpu *gpu = particles->live[0].gpu;
+    size_t lanes = (size_t)layout_lanes(layout);
+    double room = gpu_free_bytes(gpu) + (double)particles->live[0].account->total;
+    double by_memory = room / (double)(2 * lanes * LANE_BYTES + SOLVER_BYTES);
+    size_t by_binding = gpu->max_block_bytes / LANE_BYTES / ((lanes + MAX_BANKS - 1) / MAX_BANKS);
+    return (size_t)fmin(fmin(by_memory, (double)by_binding), MAX_PARTICLES);
+}
+
+static mpmrt_status allocate_banks(const particles *particles, buffer banks[MAX_BANKS]) {
+    int left = layout_lanes(&particles->layout);
+    for (int bank = 0; left > 0; bank++, left -= particles->lanes_per_bank) {
+        int lanes = left < particles->lanes_per_bank ? left : particles->lanes_per_bank;
+        TRY(buffer_reserve(&banks[bank], (size_t)lanes * particles->capacity * LANE_BYTES));
+    }
+    return MPMRT_OK;
+}
+
+static size_t lane_offset(const particles *particles, int lane) {
+    return (size_t)(lane % particles->lanes_per_bank) * particles->capacity * LANE_BYTES;
+}
+
+/* Makes `copy`, with the same particles in new storage. */
+static mpmrt_status copy_into(const particles *old, const layout *layout, size_t capacity,
+                              memory_account *account, particles *copy) {
+    gpu *gpu = old->live[0].gpu;
+    particles new;
+    particles_init(&new, gpu, account, 3);
+    new.layout = *layout;
+    new.count = old->count;
+    new.ids_used = old->ids_used;
+    new.capacity = capacity;
+    new.lanes_per_bank =
+        (int)fmin(MAX_LANES, (double)gpu->max_block_bytes / (double)(LANE_BYTES * capacity));
+    mpmrt_status status = allocate_banks(&new, new.live);
+    if (status) {
+        particles_free(&new);
+        return status;
+    }
+    for (int lane = 0; old->count > 0 && lane < layout_lanes(&old->layout); lane++) {
+        buffer_copy(&new.live[lane / new.lanes_per_bank], lane_offset(&new, lane),
+                    &old->live[lane / old->lanes_per_bank], lane_offset(old, lane),
+                    old->count * LANE_BYTES);
+    }
+    *copy = new;
+    return MPMRT_OK;
+}
+
+mpmrt_status particles_copy(const particles *from, memory_account *account, particles *copy) {
+    size_t capacity = from->count > LEAST_CAPACITY ? from->count : LEAST_CAPACITY;
+    return copy_into(from, &from->layout, capacity, account, copy);
+}
+
+mpmrt_status particles_replace(particles *particles, const struct particles *with,
+                               const layout *layout, size_t capacity) {
+    struct particles new;
+    release_banks(particles->spare); /* keeps the peak down */
+    TRY(copy_into(with, layout, capacity, particles->live[0].account, &new));
+    particles_free(particles);
+    *particles = new;
+    return MPMRT_OK;
+}
+
+mpmrt_status particles_reserve(particles *particles, const layout *layout, size_t count) {
+    if (layout->is_full) {
+        return REFUSE(particles->live[0].gpu->errors,
+                      "the models' states and the parameters that vary do not fit in the %d "
+                      "numbers that a particle can hold",
+                      4 * MAX_LANES);
+    }
+    if (count <= particles->capacity && layout_lanes(layout) == layout_lanes(&particles->layout)) {
+        particles->layout = *layout;
+        return MPMRT_OK;
+    }
+    size_t limit = particles_limit(particles, layout);
+    if (count > limit) {
+        return FAIL(particles->live[0].gpu->errors, MPMRT_ERROR_MEMORY,
+                    "%zu particles do not fit in GPU memory, which has room for %zu", count, limit);
+    }
+    /* A little slack keeps many small additions from copying everything each time. */
+    size_t capacity = count + particles->count / 32 + LEAST_CAPACITY - 1;
+    capacity -= capacity % LEAST_CAPACITY;
+    return particles_replace(particles, particles, layout, capacity < limit ? capacity : limit);
+}
+
+mpmrt_status particles_reserve_spare(particles *particles) {
+    return allocate_banks(particles, particles->spare);
+}
+
+void particles_download(const particles *particles, void *lanes) {
+    size_t size = particles->count * LANE_BYTES;
+    for (int lane = 0; size > 0 && lane < layout_lanes(&particles->layout); lane++) {
+        buffer_read(&particles->live[lane / particles->lanes_per_bank],
+                    lane_offset(particles, lane), size, (char *)lanes + (size_t)lane * size);
+    }
+}
+
+void particles_upload(const particles *particles, const void *lanes) {
+    size_t size = particles->count * LANE_BYTES;
+    for (int lane = 0; size > 0 && lane < layout_lanes(&particles->layout); lane++) {
+        buffer_write(&particles->live[lane / particles->lanes_per_bank],
+                     lane_offset(particles, lane), size, (const char *)lanes + (size_t)lane * size);
+    }
+}
+
+mpmrt_status particles_back_up(particles *particles) {
+    TRY(particles_reserve_spare(particles));
+    for (int bank = 0; bank < MAX_BANKS && particles->live[bank].id; bank++) {
+        buffer_copy(&particles->spare[bank], 0, &particles->live[bank], 0,
+                    particles->live[bank].size);
+    }
+    return MPMRT_OK;
+}
+
+void particles_swap(particles *particles) {
+    for (int bank = 0; bank < MAX_BANKS; bank++) {
+        buffer live = particles->live[bank];
+        particles->live[bank] = particles->spare[bank];
+        particles->spare[bank] = live;
+    }
+}
+
+void particles_trade_spare(particles *particles, buffer banks[MAX_BANKS]) {
+    for (int bank = 0; bank < MAX_BANKS; bank++) {
+        buffer given = banks[bank];
+        if (given.size != particles->live[bank].size) {
+            buffer_release(&given);
+        }
+        banks[bank] = particles->spare[bank];
+        particles->spare[bank] = given;
+    }
+}
+
+void particles_bind(const particles *particles, kernel *kernel) {
+    static const char *const names[MAX_BANKS][2] = {{"live_bank0", "spare_bank0"},
+                                                    {"live_bank1", "spare_bank1"},
+                                                    {"live_bank2", "spare_bank2"},
+                                                    {"live_bank3", "spare_bank3"}};
+    for (int bank = 0; bank < MAX_BANKS && particles->live[bank].id; bank++) {
+        kernel_bind(kernel, names[bank][0], &particles->live[bank]);
+        kernel_bind(kernel, names[bank][1], &particles->spare[bank]);
+    }
+    kernel_set(kernel, "particle_count", (double)particles->count);
+    kernel_set(kernel, "particle_capacity", (double)particles->capacity);
+}

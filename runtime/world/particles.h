@@ -1,0 +1,48 @@
+/* The particles' storage. It has two copies: a sort moves the particles from one to the other, and
+ * so leaves behind the state that a retry goes back to. */
+#pragma once
+
+#include "gpu/kernel.h"
+#include "world/layout.h"
+
+enum { MAX_BANKS = 4 };
+
+typedef struct particles {
+    layout layout;
+    size_t count, capacity;
+    uint32_t ids_used;
+    int lanes_per_bank; /* a bank is one buffer */
+    buffer live[MAX_BANKS];
+    buffer spare[MAX_BANKS]; /* between calls, anyone's scratch */
+} particles;
+
+void particles_init(particles *particles, gpu *gpu, memory_account *account, int dimension);
+void particles_free(particles *particles);
+
+/* The most particles with this layout that the GPU has room for, with a solver's own needs. */
+size_t particles_limit(const particles *particles, const layout *layout);
+
+/* Makes room for `count` particles, with a layout that extends the present one. */
+mpmrt_status particles_reserve(particles *particles, const layout *layout, size_t count);
+mpmrt_status particles_reserve_spare(particles *particles);
+
+/* `copy` is new, and has no spare storage. */
+mpmrt_status particles_copy(const particles *from, memory_account *account, particles *copy);
+
+/* Moves to new storage, which holds what `with` does in a layout that extends its own. */
+mpmrt_status particles_replace(particles *particles, const struct particles *with,
+                               const layout *layout, size_t capacity);
+
+/* To and from the host, lane by lane, with `count` particles in each. */
+void particles_download(const particles *particles, void *lanes);
+void particles_upload(const particles *particles, const void *lanes);
+
+/* Copies the live storage to the spare. */
+mpmrt_status particles_back_up(particles *particles);
+
+void particles_swap(particles *particles);
+
+/* Sets the spare storage aside in `banks`, and takes those in its place if they fit. */
+void particles_trade_spare(particles *particles, buffer banks[MAX_BANKS]);
+
+void particles_bind(const particles *particles, kernel *kernel);

@@ -1,0 +1,183 @@
+#include "world/region.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "shapes/encode.h"
+#include "shapes/operations.h"
+#include "world/world.h"
+
+/* Quads of the buffer. */
+typedef struct span {
+    size_t first, count;
+    int users;
+    const shape_data *baked; /* whose field it is, if it is one */
+    recipe recipe;
+} span;
+
+static mpmrt_status grow(buffer *numbers, size_t size) {
+    bool doubles = numbers->size < size && size < (1 << 20);
+    return buffer_grow(numbers, doubles ? 2 * size : size);
+}
+
+/* Puts the quads in the first gap that fits them, and gives that span to the region. */
+static mpmrt_status store(world *world, region *region, const pile *quads, span **stored) {
+    list *spans = &world->regions.spans;
+    TRY(list_reserve(spans, world->errors));
+    TRY(list_reserve(&region->spans, world->errors));
+    size_t place = 0;
+    size_t first = 0;
+    for (; place < spans->count; place++) {
+        const span *next = spans->items[place];
+        if (next->first >= first + quads->count) {
+            break;
+        }
+        first = next->first + next->count;
+    }
+    TRY(grow(&world->regions.numbers, (first + quads->count) * sizeof(quad)));
+    *stored = malloc(sizeof **stored);
+    if (!*stored) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    **stored = (span){first, quads->count, 1};
+    memmove(spans->items + place + 1, spans->items + place,
+            (spans->count++ - place) * sizeof(void *));
+    spans->items[place] = *stored;
+    list_append(&region->spans, *stored);
+    buffer_write(&world->regions.numbers, first * sizeof(quad), quads->count * sizeof(quad),
+                 quads->items);
+    return MPMRT_OK;
+}
+
+typedef struct building {
+    world *world;
+    region *region;
+} building;
+
+/* Copies of a mesh that are only moved or turned share one. */
+static mpmrt_status place_field(void *user, const shape *leaf, recipe recipe, size_t *first) {
+    const building *work = user;
+    const list *spans = &work->world->regions.spans;
+    for (size_t i = 0; i < spans->count; i++) {
+        span *held = spans->items[i];
+        if (held->baked == leaf->data && held->recipe.cell == recipe.cell &&
+            held->recipe.offset == recipe.offset && held->recipe.is_solid == recipe.is_solid) {
+            TRY(list_reserve(&work->region->spans, work->world->errors));
+            list_append(&work->region->spans, held);
+            held->users++;
+            *first = held->first;
+            return MPMRT_OK;
+        }
+    }
+    span *made = NULL;
+    pile quads = PILE_OF(quad);
+    mpmrt_status status = field_bake(work->world->gpu, leaf, recipe, &quads);
+    status = status ? status : store(work->world, work->region, &quads, &made);
+    pile_free(&quads);
+    TRY(status);
+    made->baked = leaf->data;
+    made->recipe = recipe;
+    *first = made->first;
+    return MPMRT_OK;
+}
+
+static mpmrt_status find_glsl(world *world, list *known, const char *glsl, uint32_t *index) {
+    for (*index = 0; *index < known->count; ++*index) {
+        if (strcmp(known->items[*index], glsl) == 0) {
+            return MPMRT_OK;
+        }
+    }
+    const char *kept = NULL;
+    program_reset(&world->program);
+    return list_keep_string(known, world->errors, glsl, strlen(glsl), &kept);
+}
+
+static mpmrt_status define(void *user, const char *glsl) {
+    world *world = ((const building *)user)->world;
+    return find_glsl(world, &world->regions.functions, glsl, &(uint32_t){0});
+}
+
+static mpmrt_status build(world *world, region *region, encoding *encoding) {
+    span *own = NULL;
+    TRY(encode_shape(region->shape, encoding));
+    TRY(store(world, region, &encoding->quads, &own));
+    region->key[1] = (uint32_t)own->first;
+    return find_glsl(world, &world->regions.structures, encoding->glsl.chars, &region->key[0]);
+}
+
+mpmrt_status region_create(world *world, const shape *shape, vector origin, region **created) {
+    TRY(shape_check_size(world, shape));
+    TRY(list_reserve(&world->regions.live, world->errors));
+    region *made = malloc(sizeof *made);
+    if (!made) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    *made = (region){.shape = shape_keep(shape), .origin = origin};
+    list_append(&world->regions.live, made);
+    encoding encoding = {world->errors, origin, world->settings.dx,
+                         place_field,   define, &(building){world, made}};
+    mpmrt_status status = build(world, made, &encoding);
+    encoding_free(&encoding);
+    if (status) {
+        region_free(world, made);
+        return status;
+    }
+    *created = made;
+    return MPMRT_OK;
+}
+
+mpmrt_status region_create_filled(world *world, const shape *shape, vector origin,
+                                  region **created) {
+    struct shape *filled = NULL;
+    TRY(shape_check_volume(world, shape));
+    TRY(shape_filled(shape, world->errors, &filled));
+    mpmrt_status status = region_create(world, filled, origin, created);
+    shape_release(filled);
+    return status;
+}
+
+static void free_own(void *object) {
+    region *region = object;
+    shape_release(region->shape);
+    list_free(&region->spans, NULL);
+    free(region);
+}
+
+void region_free(world *world, region *region) {
+    if (!region) {
+        return;
+    }
+    for (size_t i = 0; i < region->spans.count; i++) {
+        span *held = region->spans.items[i];
+        if (--held->users == 0) {
+            list_remove(&world->regions.spans, held);
+            free(held);
+        }
+    }
+    list_remove(&world->regions.live, region);
+    free_own(region);
+}
+
+void regions_free(regions *regions) {
+    list_free(&regions->live, free_own);
+    list_free(&regions->spans, free);
+    list_free(&regions->structures, free);
+    list_free(&regions->functions, free);
+    buffer_release(&regions->numbers);
+}
+
+void regions_write_glsl(const regions *regions, text *glsl) {
+    const list *structures = &regions->structures;
+    for (size_t i = 0; i < regions->functions.count; i++) {
+        text_add(glsl, "%s", (const char *)regions->functions.items[i]);
+    }
+    for (size_t i = 0; i < structures->count; i++) {
+        text_add(glsl, "vec4 region_of_structure%zu(uint at, vecd x) {\n%s}\n", i,
+                 (const char *)structures->items[i]);
+    }
+    text_add(glsl, "#define EACH_STRUCTURE(X)");
+    for (size_t i = 0; i < structures->count; i++) {
+        text_add(glsl, " X(%zuu, region_of_structure%zu)", i, i);
+    }
+    text_add(glsl, "\n");
+}

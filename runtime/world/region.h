@@ -1,0 +1,45 @@
+/* A shape as a world's shaders see it. world/region.glsl has the one function that evaluates any:
+ *
+ *     vec4 region_at(uvec2 key, vecd x)
+ *
+ * For `x` in metres from the region's origin, it gives the unit outward normal in xyz and the
+ * signed distance in w. Within 4 cells of the surface both are accurate; further off, the
+ * distance's magnitude is at most 1.2 times the true one. An open surface has no inside. */
+#pragma once
+
+#include "world/shape.h"
+
+typedef struct world world;
+
+typedef struct region {
+    uint32_t key[2]; /* the same for as long as the region lasts */
+    const shape *shape;
+    vector origin;
+    list spans; /* what it holds of the buffer */
+} region;
+
+/* A world's regions. */
+typedef struct regions {
+    buffer numbers;
+    list spans;      /* the parts of that buffer that are in use, in order */
+    list structures; /* the GLSL of each that there has been, which a key's first word picks */
+    list functions;  /* the GLSL of users that those call */
+    list live;
+} regions;
+
+/* Keeps the shape alive, bakes it for the world's cells if need be, and resets the world's program
+ * if its shaders lack a shape of this structure. */
+mpmrt_status region_create(world *world, const shape *shape, vector origin, region **created);
+
+/* The same for a region that only selects, in which an open mesh has what it surrounds as inside.
+ */
+mpmrt_status region_create_filled(world *world, const shape *shape, vector origin,
+                                  region **created);
+
+void region_free(world *world, region *region);
+
+/* Frees those that are left too, so call it after their owners have gone. */
+void regions_free(regions *regions);
+
+/* Writes generated/regions.glsl. */
+void regions_write_glsl(const regions *regions, text *glsl);

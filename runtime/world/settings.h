@@ -1,0 +1,123 @@
+/* What a simulation is made with, and the lattice that follows from it. */
+#pragma once
+
+#include "base/bounds.h"
+#include "base/params.h"
+#include "world/ability.h"
+
+enum { MAX_FACES = 6, FRACTION_BITS = 27 };
+
+typedef enum wall_kind { WALL_SLIP, WALL_ROLLER, WALL_STICKY, WALL_OPEN, WALL_PERIODIC } wall_kind;
+
+typedef enum transfer {
+    TRANSFER_AUTO,
+    TRANSFER_APIC,
+    TRANSFER_PIC,
+    TRANSFER_FLIP,
+    TRANSFER_AFLIP,
+    TRANSFER_ASFLIP
+} transfer;
+
+/* The last two are for sums over neighbours. */
+typedef enum spline {
+    SPLINE_LINEAR,
+    SPLINE_QUADRATIC,
+    SPLINE_CUBIC,
+    SPLINE_WENDLAND,
+    SPLINE_POLY6
+} spline;
+
+typedef struct wall {
+    int kind;        /* a wall_kind */
+    double friction; /* Coulomb's coefficient, for a slip wall */
+} wall;
+
+static inline bool is_solid(wall wall) {
+    return wall.kind != WALL_OPEN && wall.kind != WALL_PERIODIC;
+}
+
+/* That of what is sticky, for shaders. */
+#define STICKY_FRICTION 1e6
+
+/* Below 0 where there is no wall. */
+static inline double wall_friction(wall wall) {
+    return !is_solid(wall) ? -1 : wall.kind == WALL_STICKY ? STICKY_FRICTION : wall.friction;
+}
+
+/* As world/position.glsl describes it. */
+typedef struct lattice {
+    int block, margin;
+    double end[3]; /* the domain's far corner, to the resolution of a position */
+    double block_span[3];
+    double period[3]; /* in blocks; 0 along an axis that has walls */
+} lattice;
+
+typedef struct settings {
+    int dimension;
+    bounds domain;
+    double dx;
+    int solver;
+    vector gravity;
+    wall walls[MAX_FACES]; /* xmin, xmax, ymin, ... */
+    bounds wall_box;       /* where the walls are, or are going */
+    double dt;             /* NaN unless it is fixed */
+    int transfer, spline;
+    double flip;                           /* NaN unless the transfer blends */
+    double separation_min, separation_max; /* NaN unless it is ASFLIP */
+    double damping;
+    bool volume_correction, demixing, splitting, soften;
+    double tolerance;
+    int64_t max_iterations;
+    double artificial_viscosity, xsph, vorticity_confinement;
+    vector magnetic_field;
+    double heat_speed;
+    double ambient_temperature, heat_transfer, emissivity;
+    double wall_temperature[MAX_FACES]; /* NaN where a wall insulates */
+    int64_t seed;
+    int64_t group_size, sort_interval;
+    lattice lattice;
+} settings;
+
+mpmrt_status settings_create(errors *errors, const mpmrt_entry *entries, settings *settings);
+mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_entry *entries,
+                             bool *changed);
+void settings_report(const settings *settings, report *report);
+
+static inline double cell_volume(const settings *settings) {
+    return pow(settings->dx, settings->dimension);
+}
+
+static inline bool meets_surroundings(const settings *settings) {
+    return settings->heat_transfer > 0 || settings->emissivity > 0;
+}
+
+static inline bool blends_flip(const settings *settings) {
+    return settings->transfer >= TRANSFER_FLIP;
+}
+
+static inline bool carries_affine(const settings *settings) {
+    return settings->transfer != TRANSFER_PIC && settings->transfer != TRANSFER_FLIP;
+}
+
+/* The nodes along an axis that a particle reaches. */
+static inline int spline_support(const settings *settings) {
+    return 2 + (settings->spline > SPLINE_CUBIC ? SPLINE_QUADRATIC : settings->spline);
+}
+
+/* The kernel's moment D along an axis, in m^2, for a particle with that coordinate. */
+double spline_moment(const settings *settings, int axis, double x);
+
+/* The name of a setting that cannot be assigned and differs between the two, or NULL. */
+const char *settings_conflict(const settings *a, const settings *b);
+
+/* Whether a setting that settings_report gives cannot be assigned, and changes results. */
+bool setting_is_fixed(const char *key);
+
+/* The square of the speed after a fall across the whole domain. */
+double squared_fall_speed(const settings *settings);
+
+/* The same with a further acceleration, in any direction. */
+double squared_driven_speed(const settings *settings, double acceleration);
+
+/* That of the fall. Without gravity nothing gives a scale, so it is that of a fall on Earth. */
+double typical_speed(const settings *settings);

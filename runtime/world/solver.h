@@ -1,0 +1,68 @@
+/* What the world asks of a method of simulation. */
+#pragma once
+
+#include "gpu/buffer.h"
+#include "io/codec.h"
+
+typedef struct world world;
+
+/* A run of substeps that share one time step. */
+typedef struct stretch {
+    double dt;
+    int64_t count;
+} stretch;
+
+/* The fields that only a solver can work out. */
+typedef enum derived { DERIVED_PRESSURE, DERIVED_ACCELERATION } derived;
+
+/* As in world/node.glsl. One without mass is not in use. */
+typedef struct node_row {
+    /* From the domain's near corner. The last orders nodes at one place; on a staggered grid it is
+     * the axis of a face, which is on the low side of its cell. */
+    int32_t cell[4];
+    float velocity[3];
+    float mass;
+} node_row;
+
+typedef struct solver_class {
+    mpmrt_status (*create)(world *world, void **solver);
+    void (*free)(void *solver);
+
+    /* Adapts the particles and materials to the state, before substeps are planned and taken. Doing
+     * so again changes nothing. It may be NULL. */
+    mpmrt_status (*adapt)(void *solver);
+
+    /* The substeps that come next. Asking changes no result. */
+    mpmrt_status (*plan)(void *solver, stretch *next);
+
+    /* Takes substeps no more and no longer than planned, and moves the clock. It stops early to
+     * plan again, or when interrupted. */
+    mpmrt_status (*run)(void *solver, stretch stretch);
+
+    /* The same substep in stages, each of which sets the world's stage. Scattering leaves it at
+     * STAGE_NONE, and gathering leaves the clock alone, if the substep must be planned again. Then
+     * gathering has left the reason as the message. They are NULL where there is no grid. */
+    mpmrt_status (*scatter)(void *solver, double dt);
+    mpmrt_status (*update_grid)(void *solver);
+    mpmrt_status (*gather)(void *solver, bool advecting);
+
+    /* Between stages: fills `rows` with node_rows, and takes their velocities back. */
+    mpmrt_status (*export_nodes)(void *solver, buffer *rows, size_t *count);
+    mpmrt_status (*import_nodes)(void *solver, const buffer *rows);
+
+    /* Drops the particles that are marked as gone (world/fate.glsl). */
+    mpmrt_status (*compact)(void *solver);
+
+    /* Fills `values` with floats for each particle, in their order of storage. */
+    mpmrt_status (*derive)(void *solver, derived field, buffer *values);
+    bool smooths_pressure; /* else that field is the particles' own */
+
+    /* How well the last substep was solved; may be NULL. */
+    void (*diagnose)(const void *solver, report *report);
+
+    /* What it has chosen for the coming substeps, which their results depend on. NULL forgets. */
+    size_t choice_size;
+    void (*save_choice)(const void *solver, void *choice);
+    void (*restore_choice)(void *solver, const void *choice);
+    void (*carry_choice)(codec *codec, void *choice); /* to or from a checkpoint */
+} solver_class;

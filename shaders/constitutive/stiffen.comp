@@ -1,0 +1,35 @@
+// Before a liquid's bulk modulus is multiplied by `factor`, gives each of its particles the volume
+// at which it will then have its present pressure.
+#include "constitutive/material.glsl"
+#include "numerics/dispatch.glsl"
+
+layout(local_size_x = 256) in;
+
+uniform uint stiffened;
+uniform float factor;
+uniform int halvings = 30; // a uniform, so that the models are compiled once
+
+// With a share of the volumetric strain.
+mat3 relieved(mat3 H, float share) {
+    return dilated(H, (share - 1.0) * volumetric_strain(H), stiffened);
+}
+
+void main() {
+    uint i = thread_index();
+    if (i >= particle_count || material_of(load_record(i)) != stiffened) {
+        return;
+    }
+    Record r = load_record(i);
+    float low = 0.0, high = 1.0, wanted = 0.0;
+    for (int n = 0; n < halvings; n++) {
+        float share = n == 0 ? 1.0 : 0.5 * (low + high);
+        Point p = point_of(r);
+        p.H = relieved(p.H, share);
+        float pressure = abs(trace(respond(stiffened, p).stress)) / (1.0 + volume_change(p.H));
+        wanted = n == 0 ? pressure / factor : wanted;
+        low = pressure <= wanted ? share : low;
+        high = pressure <= wanted ? high : share;
+    }
+    set_strain(r, relieved(strain_of(r), low));
+    store_record(i, r, LANES_position | LANES_shear);
+}

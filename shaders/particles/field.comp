@@ -1,0 +1,39 @@
+// Copies the field FIELD, for a range of rows, from the particles to packed words or, if WRITING,
+// the other way. With FROM_SOLVER, the solver has left the floats for each particle.
+#include "numerics/dispatch.glsl"
+#include "particles/fields.glsl"
+#include "particles/rows.glsl"
+#include "world/words.glsl"
+
+layout(local_size_x = 256) in;
+
+layout(std430) restrict readonly buffer solver_values {
+    float from_solver[];
+};
+
+uniform uint first_particle, first_row, row_count, row_words;
+
+void main() {
+    uint i = first_particle + thread_index();
+    if (i >= particle_count) {
+        return;
+    }
+    Record r = load_record(i);
+    uint row = row_of(get_id(r)) - first_row;
+    if (row >= row_count) {
+        return;
+    }
+#if FROM_SOLVER
+    for (uint k = 0u; k < row_words; k++) {
+        put_words(row * row_words + k, from_solver[i * row_words + k]);
+    }
+#elif WRITING
+    Fields before = unpack(r);
+    Fields after = before;
+    take_words(row * row_words, after.FIELD);
+    pack(r, before, after);
+    store_record(i, r, ALL_LANES);
+#else
+    put_words(row * row_words, unpack(r).FIELD);
+#endif
+}

@@ -1,0 +1,165 @@
+// A particle's fields in SI units: the one place that unpacks and packs them.
+#include "physics/heat/heat.glsl"
+#include "world/position.glsl"
+
+uniform dvecd domain_min;
+uniform double exact_dx;
+
+#define DECLARE_STATE_FIELD(name) float state_##name;
+struct Fields {
+    uint id;
+    uint material;
+    uint body;
+    dvecd position;
+    vecd velocity;
+    matd affine;
+    matd deformation;
+    float mass;
+    float volume_ratio;
+    float density;
+    mat3 stress;
+    float pressure;
+    float temperature;
+    float first_temperature; // the same, for a new particle, which it does not expand
+    double heat;
+    float elastic_energy;
+    float share;
+    float rest_density;
+    float plastic_strain, damage; // where there is no such state
+    vecd rounded_position;
+    vec4 momentum_and_mass;
+    EACH_STATE(DECLARE_STATE_FIELD)
+    EACH_VARIED(DECLARE_VARIED)
+};
+
+matd deformation_of(mat3 H, uint material) {
+    return keeps_only_volume(material) ? matd(pow(1.0 + H[2][2], 1.0 / float(DIM)))
+                                       : matd(H) + matd(1.0);
+}
+
+Fields unpack(Record r) {
+    uint material = get_material(r);
+    Place place = place_of(r);
+    dvecd cells = dvecd(place.cell - MARGIN) + dvecd(place.fraction) / double(ONE_CELL);
+    Size size = size_of(r, material);
+    Point point = point_of(r);
+
+    Fields p;
+#define UNPACK_STATE(name) p.state_##name = point.name;
+    EACH_STATE(UNPACK_STATE)
+#define UNPACK_VARIED(name) p.name = point.name;
+    EACH_VARIED(UNPACK_VARIED)
+#ifdef WITHOUT_MODELS // which take long to compile, even where they are then dropped
+    Response response = Response(mat3(0.0), 0.0, 0.0, 1.0);
+    float energy = 0.0;
+#else
+    Response response = respond(material, point);
+    float energy = response.uncracked * elastic_energy_density(material, point);
+#endif
+    p.id = get_id(r);
+    p.material = material + 1u;
+#ifdef LANES_body
+    p.body = get_body(r) + 1u;
+#else
+    p.body = 1u;
+#endif
+    p.position = domain_min + cells * exact_dx;
+    p.rounded_position = vecd(p.position);
+    p.velocity = get_velocity(r);
+    p.affine = get_affine(r);
+    p.deformation = deformation_of(point.H, material);
+    p.mass = size.mass * cell_volume;
+#ifdef LANES_given_mass
+    p.mass = get_given_mass(r) > 0.0 ? get_given_mass(r) : p.mass;
+#endif
+    p.momentum_and_mass = p.mass * vec4(widen(p.velocity), 1.0);
+    p.share = size.share;
+    p.plastic_strain = p.damage = 0.0;
+    p.volume_ratio = 1.0 + volume_change(point.H);
+    float per_volume = 1.0 / (p.volume_ratio == 0.0 ? 1e-8 : p.volume_ratio); // dust can collapse
+    p.rest_density = density_of(r, material);
+    p.density = p.rest_density * per_volume / plastic_volume_ratio(point);
+    p.stress = response.stress * per_volume;
+    p.pressure = -trace(p.stress) / 3.0;
+    p.temperature = point.temperature;
+    p.first_temperature = 0.0;
+    p.heat = double(p.mass) * heat_of(r, material);
+    p.elastic_energy = energy * plastic_volume_ratio(point) * p.mass / p.rest_density;
+#ifdef LANES_solved_pressure // the solver's, in place of the model's
+    p.stress += mat3(p.pressure - get_solved_pressure(r));
+    p.pressure = get_solved_pressure(r);
+    p.elastic_energy = 0.0;
+#endif
+    return p;
+}
+
+Place place_at(dvecd position) {
+    dvecd end = dvecd(domain_end_cell - MARGIN) + dvecd(domain_end_fraction) / double(ONE_CELL);
+    dvecd units = roundEven((position - domain_min) / exact_dx * double(ONE_CELL));
+    dvecd cells = clamp(units / double(ONE_CELL), dvecd(0.0), end); // only by a rounding error
+    dvecd whole = floor(cells);
+    return Place(ivecd(whole) + MARGIN, ivecd((cells - whole) * double(ONE_CELL)));
+}
+
+// H for the material that the particle is to have, from what `after` changes.
+mat3 strain_after(mat3 H, Fields before, Fields after) {
+    bool was_volume = keeps_only_volume(before.material - 1u);
+    bool is_volume = keeps_only_volume(after.material - 1u);
+    if (after.deformation != before.deformation || (was_volume && !is_volume)) {
+        float zz = DIM == 3 || was_volume ? 0.0 : H[2][2];
+        H = widen(after.deformation - matd(1.0)) + strain_of_volume(zz);
+    } else if (after.volume_ratio != before.volume_ratio && is_volume) {
+        H = strain_of_volume(after.volume_ratio - 1.0);
+    } else if (after.volume_ratio != before.volume_ratio) {
+        float scale = pow(abs(after.volume_ratio / before.volume_ratio), 1.0 / float(DIM));
+        H += widen((scale - 1.0) * before.deformation);
+    }
+    return is_volume ? strain_of_volume(volume_change(H)) : H;
+}
+
+// It comes last, since it may change the material.
+void pack_temperature(inout Record r, Fields before, Fields after) {
+    uint material = after.material - 1u;
+    if (after.first_temperature > 0.0 || after.temperature != before.temperature) {
+        expand(r, material, after.temperature - before.temperature);
+        impose_temperature(r, material,
+                           after.first_temperature > 0.0 ? after.first_temperature
+                                                         : after.temperature);
+    }
+#ifdef LANES_excess_heat
+    if (after.material != before.material) {
+        set_excess_heat(r, uvec2(0u));
+    }
+#endif
+}
+
+// Stores only what differs from `before`, so that a field written as it was read keeps its bits.
+void pack(inout Record r, Fields before, Fields after) {
+    if (after.position != before.position) {
+        set_place(r, place_at(after.position));
+    }
+    set_velocity(r, after.velocity);
+    set_affine(r, after.affine);
+    if (after.material != before.material || after.deformation != before.deformation ||
+        after.volume_ratio != before.volume_ratio) {
+        set_strain(r, strain_after(strain_of(r), before, after));
+        set_material(r, after.material - 1u);
+        set_mean_shift(r, 0.0);
+    }
+    if (materials[after.material - 1u].model != materials[before.material - 1u].model) {
+        reset_state(r, after.material - 1u);
+    }
+#define PACK_STATE(name)                                                                           \
+    if (after.state_##name != before.state_##name) {                                               \
+        set_state_##name(r, after.state_##name);                                                   \
+    }
+    EACH_STATE(PACK_STATE)
+#define PACK_VARIED(name) set_##name(r, after.material == before.material ? after.name : 0u);
+    EACH_VARIED(PACK_VARIED)
+#ifdef LANES_given_mass
+    if (after.mass != before.mass) {
+        set_given_mass(r, after.mass);
+    }
+#endif
+    pack_temperature(r, before, after);
+}

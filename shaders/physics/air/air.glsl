@@ -1,0 +1,56 @@
+// The air's grid, as in physics/air/air.h. A cell has the velocity of its low face along each axis,
+// its warmth over the ambient temperature, and its smoke in kg/m^3. An axis that is not periodic
+// has a further cell, for its last face.
+#include "lib/dimension.glsl"
+
+const int WARMTH = DIM, SMOKE = DIM + 1, CARRIED = DIM + 2;
+const int DRAG = CARRIED; // along each axis: the acceleration by the particles, at its middle
+const int BORNE = DRAG;   // what those planes hold between two turns: physics/air/support.comp
+
+const int SIDE_WALL = 0, SIDE_OPEN = 1, SIDE_INFLOW = 2, SIDE_PERIODIC = 3;
+
+layout(std430) restrict buffer air_planes {
+    float air[];
+};
+
+uniform ivecd air_cells, air_size;
+uniform vecd air_spacing, air_wind;
+uniform int air_sides[2 * DIM];
+uniform uint air_count;
+uniform float ambient_temperature;
+
+#define AIR(plane, i) air[uint(plane) * air_count + (i)]
+
+ivecd step_along(int axis) {
+    return ivecd(equal(ivec3(axis), ivec3(0, 1, 2)));
+}
+
+// Brings a cell that is at most one period away into the grid, along the periodic axes.
+ivecd air_wrapped(ivecd cell) {
+    ivecd laps = ivecd(lessThan(cell, ivecd(0))) - ivecd(greaterThanEqual(cell, air_size));
+    return cell + laps * air_size * ivecd(equal(air_size, air_cells));
+}
+
+bool is_in_air(ivecd cell) {
+    return all(lessThan(uvecd(air_wrapped(cell)), uvecd(air_cells)));
+}
+
+// Of that cell or, beyond a side, of the nearest.
+uint nearest_cell(ivecd cell) {
+    return flatten(clamp(air_wrapped(cell), ivecd(0), air_cells - 1), air_size);
+}
+
+// The cells around a point, which is in metres from the domain's near corner, and their weights.
+struct Corner {
+    uint index;
+    float weight;
+};
+
+#define EACH_CORNER(corner) for (int corner = 0; corner < 1 << DIM; corner++)
+
+Corner corner_around(vecd x, int corner) {
+    vecd cells = x / air_spacing - 0.5;
+    ivecd offset = ivecd(ivec3(corner, corner >> 1, corner >> 2) & 1);
+    vec3 weights = 1.0 - widen(abs(fract(cells) - vecd(offset)));
+    return Corner(nearest_cell(ivecd(floor(cells)) + offset), weights.x * weights.y * weights.z);
+}

@@ -1,0 +1,49 @@
+// Each face gains what acts on its two cells, or takes the velocity of a side or a collider.
+layout(local_size_x = 128) in;
+
+#include "physics/air/work.glsl"
+#include "rigid/collider.glsl"
+
+uniform vecd gravity;
+uniform float confinement;
+
+// Vorticity confinement spins each eddy up about its core (Fedkiw et al. 2001).
+vec3 confining(ivecd cell, uint i) {
+    vec3 inwards = vec3(0.0);
+    for (int axis = 0; axis < DIM; axis++) {
+        ivecd step = step_along(axis);
+        inwards += widen(vecd(step)) * (WORK(CURL + 3, nearest_cell(cell + step)) -
+                                        WORK(CURL + 3, nearest_cell(cell - step)));
+    }
+    vec3 curl = vec3(WORK(CURL, i), WORK(CURL + 1, i), WORK(CURL + 2, i));
+    return confinement * air_spacing.x * cross(inwards, curl) /
+           (length(inwards) + 1e-3 * length(curl) + 1e-20);
+}
+
+// Warm air is lighter as an ideal gas is, and has the inertia of the rest.
+float acceleration_of(ivecd cell, int axis) {
+    uint i = nearest_cell(cell);
+    float lightness = AIR(WARMTH, i) / (ambient_temperature + AIR(WARMTH, i));
+    float sum = AIR(DRAG + axis, i) - lightness * gravity[axis];
+    return confinement > 0.0 ? sum + confining(cell, i)[axis] : sum;
+}
+
+float velocity_after(uint i, ivecd cell, int axis) {
+    int side = side_of(cell, axis);
+    float gain = acceleration_of(cell, axis) + acceleration_of(cell - step_along(axis), axis);
+    float velocity = AIR(axis, i) + 0.5 * seconds * gain;
+    uint mover = mover_of(cell, axis);
+    if (mover != 0u) {
+        float held = velocity_at(mover - 1u, face_position(cell, axis))[axis];
+        WORK(HALFWAY + axis, i) = velocity - held;
+        return held;
+    }
+    return side == SIDE_WALL ? 0.0 : side == SIDE_INFLOW ? air_wind[axis] : velocity;
+}
+
+void main() {
+    OWN_CELL(i, cell)
+    for (int axis = 0; axis < DIM; axis++) {
+        AIR(axis, i) = has_face(cell, axis) ? velocity_after(i, cell, axis) : 0.0;
+    }
+}

@@ -1,0 +1,25 @@
+// Ends a step: the pressure acts, smoke fades, and heaters hold their air.
+layout(local_size_x = 128) in;
+
+#include "numerics/poisson.glsl"
+#include "physics/air/work.glsl"
+#include "physics/heat/heaters.glsl"
+
+uniform float smoke_lifetime;
+
+double pressure_in(ivecd cell) {
+    return is_in_air(cell) ? solution[nearest_cell(cell)] : 0.0lf;
+}
+
+void main() {
+    OWN_CELL(i, cell)
+    for (int axis = 0; axis < DIM; axis++) {
+        if (has_face(cell, axis)) {
+            float rise = float(pressure_in(cell) - pressure_in(cell - step_along(axis)));
+            AIR(axis, i) -= freedom_of(cell, axis) * rise / air_spacing[axis];
+        }
+    }
+    float held = is_in_air(cell) ? held_temperature((vecd(cell) + 0.5) * air_spacing) : 0.0;
+    AIR(WARMTH, i) = held > 0.0 ? held - ambient_temperature : AIR(WARMTH, i);
+    AIR(SMOKE, i) *= exp(-seconds / smoke_lifetime);
+}

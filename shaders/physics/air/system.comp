@@ -1,0 +1,31 @@
+// Sets up the pressure that takes the divergence away. It is times the step, over the density.
+layout(local_size_x = 128) in;
+
+#include "numerics/poisson.glsl"
+#include "physics/air/regions.glsl"
+
+// The pressure of a sealed region has no level of its own, and colliders need one. So one cell,
+// where air flows in if it does, has a leak, through which the balanced divergence drives nothing.
+bool is_grounded(uint i) {
+    uint region = region_of(i), inlet = tallies[2u * region + PROJECTING].inlet;
+    return bool(OBSTACLES) && region != OPEN_AIR && i + 1u == (inlet > 0u ? inlet : region);
+}
+
+void main() {
+    OWN_CELL(i, cell)
+    if (!is_linked(cell)) {
+        links[i] = vec4(0.0);
+        PLANE(RIGHT, i) = 0.0;
+        return;
+    }
+    vec4 own = vec4(0.0, 0.0, 0.0, is_grounded(i) ? 2.0 / (air_spacing.x * air_spacing.x) : 0.0);
+    for (int axis = 0; axis < DIM; axis++) {
+        ivecd above = air_wrapped(cell + step_along(axis));
+        vec2 free = vec2(freedom_of(cell, axis), freedom_of(above, axis));
+        vec2 link = free / (air_spacing[axis] * air_spacing[axis]);
+        own += vec4(widen(vecd(step_along(axis))) * (free.x == 1.0 ? link.x : 0.0),
+                    dot(link, vec2(equal(free, vec2(2.0)))));
+    }
+    links[i] = own;
+    PLANE(RIGHT, i) = kept_divergence(i, PROJECTING) - divergence_in(i, cell);
+}

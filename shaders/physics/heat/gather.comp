@@ -1,0 +1,112 @@
+// One step of each particle's heat: what it gains, and what that makes of it.
+layout(local_size_x = 256) in;
+
+#include "physics/heat/boundaries.glsl"
+#include "physics/heat/grid.glsl"
+#include "physics/heat/power.glsl"
+#include "physics/heat/reactions.glsl"
+#include "physics/heat/surroundings.glsl"
+
+layout(std430) restrict readonly buffer heat_nodes {
+    HeatNode nodes[];
+};
+
+uniform float seconds;
+
+const uint LANES_heat = LANES_temperature | LANES_excess_heat | LANES_work;
+
+struct Around {
+    float inflow; // counts of conductance times counts of temperature
+    float fill;
+    bool has_blast;
+};
+
+Around gather(Record r, uint material, uvec2 layers) {
+    Stencil s = find_stencil(r);
+    Around around = Around(0.0, 0.0, false);
+    float conductance = conductance_of(r, material);
+    int own = temperature_counts(r);
+    EACH_NODE(k) {
+        uint node = linked_node(s, layers, k);
+        if (node == NO_NODE) {
+            around.fill += weight_at(s, k); // what cuts it off is no empty space
+            continue;
+        }
+        float weight = weight_at(s, k), lead = float(nodes[node].counts - own) + nodes[node].rest;
+        around.inflow += float(link_counts(conductance, weight)) * lead;
+        around.fill += weight * nodes[node].fill;
+        around.has_blast = around.has_blast || (weight > 0.05 && nodes[node].has_blast != 0u);
+    }
+    return around;
+}
+
+// In J/kg. Solids and empty space act on the temperature that the step ends at, so however stiffly
+// they hold it, it does not overshoot.
+float gain_of(Record r, uint material, vecd x, Around around) {
+    float mass = size_of(r, material).mass, temperature = temperature_of(r);
+    float per_area = seconds / (density_of(r, material) * dx);
+    float gain = 4.0 * seconds / (dx * dx) *
+                 (around.inflow / (conductance_scale * TEMPERATURE_COUNTS)) / mass;
+    gain += seconds * (power_for(r, mass) / (mass * cell_volume));
+
+    Boundaries near = boundaries_near(x, temperature);
+    vec2 held = per_area * conductivity_of(r, material) / dx * vec2(near.conductance, near.pull);
+#if COOLS
+    float bare =
+        per_area * bareness(around.fill / max(near.room, 1e-3)) * surface_conductance(temperature);
+    held += bare * vec2(1.0, ambient_temperature - temperature);
+#endif
+    return (gain + held.y) / (1.0 + held.x / capacity_of(r, material));
+}
+
+float take_work(inout Record r, uint material) {
+#ifdef LANES_plastic_work
+    float work = get_plastic_work(r);
+    set_plastic_work(r, 0.0);
+    return materials[material].heat.plastic_heating * work;
+#else
+    return 0.0;
+#endif
+}
+
+// It begins its new material unstrained, so the energy of its strain becomes heat.
+void change_material(inout Record r, inout uint material, inout double heat) {
+    uint other = spend(r, material);
+    other = other == material ? phase_with(r, material, heat) : other;
+    if (other != material) {
+        Point p = point_of(r);
+        float share = respond(material, p).uncracked;
+        heat += double(share * elastic_energy_density(material, p) / density_of(r, material));
+    }
+    for (int i = 0; i < MOST_CHANGES && other != material; i++) {
+        become(r, material, other);
+        other = phase_with(r, material, heat);
+    }
+}
+
+void main() {
+    uint i = thread_index();
+    if (i >= particle_count) {
+        return;
+    }
+    Record r = load_record(i);
+    uint material = material_of(r), first_material = material;
+    vecd x = dx * cells_in_domain(place_of(r));
+    float held = held_temperature(x), before = temperature_of(r);
+    Around around = gather(r, material, layers_of(i));
+    double heat = heat_of(r, material) + double(gain_of(r, material, x, around));
+    if (held > 0.0) {
+        impose_temperature(r, material, held);
+    }
+    heat += double(take_work(r, material) + react(r, material, seconds, around.has_blast));
+    heat = held > 0.0 ? heat_of(r, material) : heat;
+    if (CHANGES_MATERIAL) {
+        change_material(r, material, heat);
+    }
+    set_heat(r, material, heat);
+    if (held > 0.0) {
+        impose_temperature(r, material, held);
+    }
+    expand(r, material, material == first_material ? temperature_of(r) - before : 0.0);
+    store_record(i, r, CHANGES_MATERIAL || SWELLS ? ALL_LANES : LANES_heat);
+}

@@ -1,0 +1,117 @@
+// A particle's heat, and its changes of material. Per kilogram, the heat is its material's base,
+// plus capacity times temperature, plus an excess. The excess is a double. It holds the latent heat
+// of a change that is under way, and what a float's temperature cannot, so no increment vanishes.
+#include "constitutive/material.glsl"
+
+#ifndef LANES_vary0_heat_capacity
+#define get_vary0_heat_capacity(r) 0u
+#endif
+
+float capacity_of(Record r, uint material) {
+    return own_or(get_vary0_heat_capacity(r), materials[material].heat.capacity);
+}
+
+#ifdef LANES_excess_heat
+double excess_of(Record r) {
+    return packDouble2x32(get_excess_heat(r));
+}
+#else
+#define excess_of(r) 0.0lf
+#endif
+
+double heat_at(Record r, uint material, float temperature) {
+    return double(materials[material].heat.base) +
+           double(capacity_of(r, material)) * double(temperature);
+}
+
+double heat_of(Record r, uint material) {
+    return heat_at(r, material, temperature_of(r)) + excess_of(r);
+}
+
+#ifdef LANES_excess_heat
+// The host refuses a cycle, so this only bounds the work.
+const int MOST_CHANGES = 8;
+
+const float COLDEST = 1e-3; // as in physics/heat/heat.c
+
+// It keeps its mass and motion, and begins unstrained.
+void become(inout Record r, inout uint material, uint other) {
+#ifdef LANES_given_mass
+    if (get_given_mass(r) == 0.0) {
+        set_given_mass(r, size_of(r, material).mass * cell_volume);
+    }
+#endif
+#ifdef LANES_state_burnt
+    float burnt = get_state_burnt(r); // or a fuel could burn again by melting
+#endif
+    material = other;
+    set_material(r, other);
+    set_strain(r, mat3(0.0));
+    reset_state(r, other);
+#define CLEAR_VARIED(name) set_##name(r, 0u);
+    EACH_VARIED(CLEAR_VARIED)
+#ifdef LANES_state_burnt
+    set_state_burnt(r, burnt);
+#endif
+#ifdef LANES_swelling
+    set_swelling(r, 0.0);
+#endif
+#ifdef LANES_pull
+    set_pull(r, vecd(0.0));
+#endif
+}
+
+// Its size at rest grows, so the part of its strain that is elastic shrinks.
+void expand(inout Record r, uint material, float warming) {
+#ifdef LANES_swelling
+    float strain = materials[material].heat.expansion * warming;
+    mat3 H = strain_of(r);
+    if (strain != 0.0) {
+        set_swelling(r, get_swelling(r) + 3.0 * strain);
+        set_strain(r, dilated(H, -3.0 * strain, material));
+    }
+#endif
+}
+
+// Whatever the heat that this takes, it gets the phase of that temperature.
+void impose_temperature(inout Record r, inout uint material, float temperature) {
+    for (int i = 0; CHANGES_MATERIAL && i < MOST_CHANGES; i++) {
+        if (temperature > materials[material].heat.warmer_above) {
+            become(r, material, materials[material].heat.warmer);
+        } else if (temperature < materials[material].heat.colder_below) {
+            become(r, material, materials[material].heat.colder);
+        } else {
+            break;
+        }
+    }
+    set_temperature(r, temperature);
+    set_excess_heat(r, uvec2(0u));
+}
+
+// The material that has this heat, one change on; its own until it has all of the latent heat.
+uint phase_with(Record r, uint material, double heat) {
+    float above = materials[material].heat.warmer_above;
+    float below = materials[material].heat.colder_below;
+    uint warmer = materials[material].heat.warmer, colder = materials[material].heat.colder;
+    Record plain = empty_record(); // it loses a capacity of its own
+    if (heat > max(heat_at(r, material, above), heat_at(plain, warmer, above))) {
+        return warmer;
+    }
+    bool falls =
+        below > 0.0 && heat < min(heat_at(r, material, below), heat_at(plain, colder, below));
+    return falls ? colder : material;
+}
+
+// It stays at the temperature of a change until it has gone through it.
+void set_heat(inout Record r, uint material, double heat) {
+    float warming =
+        float(heat - heat_at(r, material, temperature_of(r))) / capacity_of(r, material);
+    set_temperature(r, clamp(temperature_of(r) + warming,
+                             max(materials[material].heat.colder_below, COLDEST),
+                             materials[material].heat.warmer_above));
+    set_excess_heat(r, unpackDouble2x32(heat - heat_at(r, material, get_temperature(r))));
+}
+#else
+#define expand(r, material, warming)
+#define impose_temperature(r, material, temperature) set_temperature(r, temperature)
+#endif

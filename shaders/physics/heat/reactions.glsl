@@ -1,0 +1,49 @@
+// Burning, and the fuses of explosives. Both count `burnt` from 0 to 1.
+#include "physics/heat/heat.glsl"
+
+#ifdef LANES_burnt_rest
+// Gives how much it has really gained. `burnt_rest` keeps what a float near 1 would lose.
+float burn_on(inout Record r, float share) {
+    double before = double(get_state_burnt(r)) + double(get_burnt_rest(r));
+    double after = max(min(before + double(share), 1.0lf), before);
+    set_state_burnt(r, float(after));
+    set_burnt_rest(r, float(after - double(float(after))));
+    return float(after - before);
+}
+
+bool is_ignited(Record r, uint material) {
+    return temperature_of(r) >= materials[material].heat.ignition_temperature;
+}
+
+bool is_struck(Record r, uint material) {
+    Point p = point_of(r);
+    float pressure = -trace(respond(material, p).stress) / 3.0;
+    return pressure / max(1.0 + volume_change(p.H), 1e-3) >=
+           materials[material].heat.trigger_pressure;
+}
+
+// A fire goes out when it is cooled, and a fuse does not. Gives the heat released, in J/kg.
+float react(inout Record r, uint material, float seconds, bool touches_blast) {
+    float share = materials[material].heat.burn_rate * seconds;
+    if (bool(EXPLODES) && materials[material].heat.is_explosive) {
+        bool is_lit = get_state_burnt(r) > 0.0 || is_ignited(r, material) || is_struck(r, material);
+        burn_on(r, touches_blast ? 1.0 : is_lit ? share : 0.0);
+        return 0.0;
+    }
+    return is_ignited(r, material) ? materials[material].heat.fuel_heat * burn_on(r, share) : 0.0;
+}
+
+// What is left of it, if it has just burnt out; else its own material.
+uint spend(inout Record r, uint material) {
+    if (materials[material].heat.spent == material ||
+        double(get_state_burnt(r)) + double(get_burnt_rest(r)) < 1.0lf) {
+        return material;
+    }
+    set_state_burnt(r, 0.0);
+    set_burnt_rest(r, 0.0);
+    return materials[material].heat.spent;
+}
+#else
+#define react(r, material, seconds, touches_blast) 0.0
+#define spend(r, material) material
+#endif

@@ -1,0 +1,21 @@
+// Finds the applied field in the cells that share a face with one that a particle reaches.
+layout(local_size_x = 64) in;
+
+#include "physics/magnetism/box.glsl"
+#include "physics/magnetism/sources.glsl"
+
+void main() {
+    OWN_CELL(i, cell)
+    float nearby = 0.0;
+    for (int axis = 0; axis < DIM; axis++) {
+        nearby +=
+            on_face(IS_REACHED, cell, axis) + on_face(IS_REACHED, cell + unit_along(axis), axis);
+    }
+    vecd field = vecd(0.0);
+    if (nearby > 0.0) {
+        field = applied_field(middle_of(cell));
+    }
+    for (int axis = 0; axis < DIM; axis++) {
+        CELL(APPLIED + axis, i) = field[axis];
+    }
+}

@@ -1,0 +1,54 @@
+// Replaces each point, in metres from the domain's near corner, by H there in A/m.
+layout(local_size_x = 64) in;
+
+#include "physics/magnetism/box.glsl"
+#include "physics/magnetism/sources.glsl"
+
+layout(std430) restrict buffer probe_points {
+    vec4 points[];
+};
+
+uniform uint point_count;
+
+// `x` is in cells from the box's first corner.
+vecd induced_within(vecd x) {
+    vecd field = vecd(0.0);
+    for (int axis = 0; axis < DIM; axis++) {
+        vecd among = x - 0.5 + 0.5 * vecd(unit_along(axis));
+        for (int k = 0; k < 1 << DIM; k++) {
+            ivecd corner = ivecd(ivec3(k, k >> 1, k >> 2) & 1);
+            vec3 weights = 1.0 - widen(abs(fract(among) - vecd(corner)));
+            field += vecd(unit_along(axis)) * weights.x * weights.y * weights.z *
+                     induced_on(ivecd(floor(among)) + corner, axis);
+        }
+    }
+    return field;
+}
+
+vecd induced_beyond(vecd x) {
+    vecd total =
+        vecd(vec3(double_of(moment[0]), double_of(moment[1]), double_of(moment[2]))) / SUM_UNITS;
+    vecd away = x - 0.5 * vecd(grid_size), along = normalize(away);
+    return (float(DIM) * dot(total, along) * along - total) /
+           (UNIT_SPHERE * pow(length(away), float(DIM)));
+}
+
+vecd induced_at(vecd cells) {
+    vecd x = cells - vecd(box_first), size = vecd(grid_size), wraps = vecd(sign(period));
+    x -= wraps * size * floor(x / size);
+    if (x == clamp(x, 1.0 - wraps, size - 1.001 * (1.0 - wraps))) {
+        return induced_within(x);
+    }
+    return period == ivecd(0) ? induced_beyond(x) : vecd(0.0);
+}
+
+void main() {
+    uint i = thread_index();
+    if (i < point_count) {
+        vecd x = vecd(points[i]) / dx, field = applied_field(x);
+        if (has_box) {
+            field += induced_at(x);
+        }
+        points[i] = vec4(widen(strongest * field), 0.0);
+    }
+}

@@ -1,0 +1,22 @@
+// Begins a turn: pinned knots join their colliders, and no force is left from the last.
+layout(local_size_x = 128) in;
+
+#include "physics/nets/pins.glsl"
+
+uniform float since;
+
+void main() {
+    OWN_KNOT(i)
+    uint c = holder_of(i);
+    if (c < collider_count) {
+        vecd x = vecd(POSE(c).at.xyz + POSE(c).turn * (knots[i].pin.xyz + colliders[c].middle.xyz));
+        vec4 velocity = vec4(widen(velocity_at(c, x)), 0.0);
+        motions[i] = Motion(vec4(widen(x), 0.0) + since * velocity, vec4(0.0), velocity);
+    } else if (knots[i].pin.w > 0.0) {
+        knots[i].pin = vec4(0.0); // its collider has been removed
+    }
+    knots[i].start = motions[i].high;
+    knots[i].start_velocity = motions[i].velocity;
+    knots[i].pin_force = knots[i].push = knots[i].travel = vec4(0.0);
+    knots[i].brake = mat3(0.0);
+}

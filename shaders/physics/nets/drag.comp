@@ -1,0 +1,78 @@
+// The air drags each knot for the coming turn. In a second pass, its faces take the opposite.
+layout(local_size_x = 128) in;
+
+#include "physics/air/air.glsl"
+#include "physics/nets/turn.glsl"
+
+layout(std430) restrict buffer air_impulses {
+    uvec2 sums[]; // as changes of velocity
+};
+
+const float ROPE_DRAG = 1.2, SKIN_DRAG = 0.02;
+
+uniform bool is_second;
+uniform float air_density, air_mass; // the second of a cell
+
+Corner face_around(vecd x, int axis, int corner) {
+    return corner_around(x + 0.5 * air_spacing * vecd(step_along(axis)), corner);
+}
+
+// Times rho / 2 and the slip, it is the force.
+matd resistance_of(uint i, vecd slip) {
+    matd sum = matd(0.0);
+    for (uint j = knots[i].first; j < knots[i].end; j++) {
+        Element e = elements[joints[j] / 4u];
+        if (e.kind < FACE || e.is_torn != 0.0) {
+            continue;
+        }
+        vec3 edge = widen(between(e.knots.x, e.knots.y));
+        vec3 other = e.count == 3u ? widen(between(e.knots.x, e.knots.z)) / 6.0 : vec3(0, 0, 0.5);
+        vecd area = vecd(cross(edge, other));
+        matd across = outerProduct(area, area) / max(dot(area, area), 1e-36);
+        float size = length(area), drag = NET(i).porosity;
+        if (e.kind == STRAND) {
+            across = matd(1.0) - matd(outerProduct(edge, edge)) / max(dot(edge, edge), 1e-36);
+            size = 0.25 * NET(i).spacing * length(edge);
+            drag = ROPE_DRAG;
+        }
+        sum += size * (drag * length(across * slip) * across + matd(SKIN_DRAG * length(slip)));
+    }
+    return sum;
+}
+
+void drag_knot() {
+    OWN_KNOT(i)
+    vecd x = vecd(motions[i].high), slip = -vecd(motions[i].velocity);
+    if (!is_in_air(ivecd(floor(x / air_spacing)))) {
+        return;
+    }
+    for (int axis = 0; axis < DIM; axis++) {
+        EACH_CORNER(k) {
+            Corner face = face_around(x, axis, k);
+            slip += face.weight * AIR(axis, face.index) * vecd(step_along(axis));
+        }
+    }
+    // Neither overshoots the other's velocity, though several knots may share a cell.
+    float sharing = max(pow(air_spacing.x / NET(i).spacing, float(DIM - 1)), 1.0);
+    matd brake = 0.5 * air_density * resistance_of(i, slip);
+    float lightness = 1.0 / knots[i].rest.w + sharing / air_mass;
+    vecd force = inverse(matd(1.0) + seconds * lightness * brake) * (brake * slip);
+    knots[i].push.xyz += widen(force);
+    for (int axis = 0; axis < DIM; axis++) {
+        EACH_CORNER(k) {
+            Corner face = face_around(x, axis, k);
+            ADD_WIDE(sums[uint(axis) * air_count + face.index],
+                     wide_of(-SUM_UNITS * face.weight * seconds * force[axis] / air_mass))
+        }
+    }
+}
+
+void main() {
+    uint i = thread_index();
+    if (!is_second) {
+        drag_knot();
+    } else if (i < uint(DIM) * air_count && sums[i] != uvec2(0u)) {
+        air[i] += float(double_of(sums[i])) / SUM_UNITS;
+        sums[i] = uvec2(0u);
+    }
+}

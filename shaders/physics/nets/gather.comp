@@ -1,0 +1,28 @@
+// Takes what the particles have told each knot, and zeroes the sums.
+layout(local_size_x = 128) in;
+
+#include "physics/nets/turn.glsl"
+
+layout(std430) restrict buffer knot_sums {
+    uvec2 sums[];
+};
+
+uniform float contact_time;
+
+vec3 take_column(uint knot, int column, float scale) {
+    vec3 taken = vec3(0.0);
+    for (int axis = 0; axis < DIM && column <= DIM; axis++) {
+        uint at = (knot * uint(DIM + 1) + uint(column)) * uint(DIM) + uint(axis);
+        taken[axis] = scale * float(double_of(sums[at]));
+        sums[at] = uvec2(0u);
+    }
+    return taken;
+}
+
+void main() {
+    OWN_KNOT(i)
+    float scale = knots[i].rest.w / (SUM_UNITS * contact_time);
+    knots[i].push = vec4(take_column(i, 0, scale), 0.0);
+    knots[i].brake =
+        mat3(take_column(i, 1, scale), take_column(i, 2, scale), take_column(i, 3, scale));
+}

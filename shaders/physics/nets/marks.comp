@@ -1,0 +1,30 @@
+// Draws each of a net's first elements, a segment or a triangle, as nine balls.
+layout(local_size_x = 128) in;
+
+#include "numerics/dispatch.glsl"
+#include "physics/nets/net.glsl"
+#include "world/marks.glsl"
+
+// The middles of the nine parts of a triangle, in ninths of two of its edges.
+const vec2 MIDDLES[9] = vec2[](vec2(1, 1), vec2(4, 1), vec2(7, 1), vec2(1, 4), vec2(4, 4),
+                               vec2(1, 7), vec2(2, 2), vec2(5, 2), vec2(2, 5));
+
+uniform uint first_element, first_mark, mark_count;
+uniform vec3 color;
+
+void main() {
+    uint i = thread_index();
+    if (i >= mark_count) {
+        return;
+    }
+    Element e = elements[first_element + i / 9u];
+    vec3 a = widen(between(e.knots.x, e.knots.y));
+    vec4 place = vec4(float(i % 9u) / 8.0 * a, 0.35 * NET(e.knots.x).spacing);
+    if (e.count == 3u) {
+        vec3 b = widen(between(e.knots.x, e.knots.z));
+        place = vec4(mat2x3(a, b) * MIDDLES[i % 9u] / 9.0,
+                     0.3 * max(max(length(a), length(b)), distance(a, b)));
+    }
+    place.xyz += motions[e.knots.x].high.xyz;
+    marks[first_mark + i] = Mark(place * (1.0 - e.is_torn), vec4(color, 1.0));
+}

@@ -1,0 +1,132 @@
+// Moves each knot by one step.
+layout(local_size_x = 64) in;
+
+#include "physics/nets/constraints.glsl"
+#include "physics/nets/neighbours.glsl"
+#include "physics/nets/pins.glsl"
+
+layout(std430) restrict writeonly buffer next_motions {
+    Motion next[];
+};
+
+const float CROWD_STIFFNESS = 0.1; // times two knots' reduced mass, over the longest step squared
+const float RECOVERY = 0.1;        // the share of its depth that a sunken knot rises by in a step
+
+uniform float since, longest_step;
+uniform vecd gravity, domain_size;
+uniform float face_friction[2 * DIM]; // below 0 where there is no wall
+
+// Whichever knot of an element sees the tear first, the others find it too.
+vecd inner_force(uint i) {
+    vecd sum = vecd(0.0);
+    float strain = NET(i).tear_strain;
+    for (uint j = knots[i].first; j < knots[i].end; j++) {
+        uint joint = joints[j];
+        Element e = elements[joint / 4u];
+        if (e.is_torn != 0.0) {
+            continue;
+        } else if (strain > 0.0 && is_overstretched(e, strain)) {
+            elements[joint / 4u].is_torn = 1.0;
+        } else if (e.stiffness > 0.0) {
+            sum += force_of(e, joint % 4u);
+        }
+    }
+    return sum;
+}
+
+vecd crowd_force(uint i) {
+    vecd sum = vecd(0.0);
+    EACH_KNOT_NEAR(vecd(motions[i].high)) {
+        uint k = NEAR_KNOT;
+        vecd away = coming_between(k, i);
+        float gap = length(away), depth = clearance_of(i, k) - gap;
+        if (depth > 0.0 && knots[k].is_crowded) {
+            vecd normal = away / max(gap, 1e-20);
+            vecd slip = vecd(motions[i].velocity - motions[k].velocity);
+            slip -= dot(slip, normal) * normal;
+            float most = min(NET(i).friction, NET(k).friction) * depth / max(length(slip), 1e-20);
+            sum += (depth * normal - min(most, longest_step) * slip) /
+                   (1.0 / knots[i].rest.w + 1.0 / knots[k].rest.w);
+        }
+    }
+    return CROWD_STIFFNESS / (longest_step * longest_step) * sum;
+}
+
+// The change that keeps a velocity from taking it into a surface, with Coulomb's friction.
+vecd rebound(vec4 surface, vecd velocity, float friction, inout vecd shift) {
+    vecd normal = vecd(surface);
+    float towards = dot(velocity, normal), lift = -max(surface.w, 0.0) / step_time - towards;
+    vecd sliding = velocity - towards * normal;
+    shift -= RECOVERY * min(surface.w, 0.0) * normal;
+    return lift > 0.0
+               ? lift * normal - min(friction * lift / max(length(sliding), 1e-20), 1.0) * sliding
+               : vecd(0.0);
+}
+
+vecd meet_solids(uint i, vecd x, vecd velocity, inout vecd shift) {
+    float radius = 0.25 * NET(i).spacing;
+    for (uint c = 0u; c < collider_count; c++) {
+        vecd seen = seen_by(c, x, since);
+        if (has_flag(c, IS_SINK) ||
+            length(arm_to(c, seen)) > colliders[c].middle.w + 4.0 * radius) {
+            continue;
+        }
+        vec4 surface = collider_at(c, seen) - vec4(0.0, 0.0, 0.0, radius);
+        vecd change =
+            rebound(surface, velocity - velocity_at(c, seen), colliders[c].friction, shift);
+        if (change != vecd(0.0)) {
+            give(c, seen, -knots[i].rest.w * change);
+        }
+        velocity += change;
+    }
+    for (int face = 0; face < 2 * DIM; face++) {
+        vecd normal = vecd(equal(ivec3(face / 2), ivec3(0, 1, 2))) * (face % 2 == 0 ? 1.0 : -1.0);
+        float height = dot(normal, face % 2 == 0 ? x : x - domain_size);
+        if (face_friction[face] >= 0.0) {
+            velocity +=
+                rebound(vec4(widen(normal), height - radius), velocity, face_friction[face], shift);
+        }
+    }
+    return velocity;
+}
+
+vecd stay_pinned(uint i, vecd x, vecd force) {
+    uint c = holder_of(i);
+    vecd before = vecd(motions[i].velocity), velocity = vecd(0.0);
+    if (c < collider_count) {
+        velocity = velocity_at(c, x - since * vecd(POSE(c).linear));
+    }
+    vecd impulse = step_time * (force - matd(knots[i].brake) * velocity) -
+                   knots[i].rest.w * (velocity - before);
+    if (c < collider_count) {
+        give(c, seen_by(c, x, since), impulse);
+    }
+    knots[i].pin_force.xyz += widen(impulse / seconds);
+    return velocity;
+}
+
+void main() {
+    OWN_KNOT(i)
+    Motion own = motions[i];
+    float mass = knots[i].rest.w;
+    vecd x = vecd(own.high), velocity, shift = vecd(0.0);
+    vecd force = inner_force(i) + vecd(knots[i].push) + mass * gravity;
+    if (knots[i].is_crowded) {
+        force += crowd_force(i);
+    }
+    if (knots[i].pin.w != 0.0) {
+        velocity = stay_pinned(i, x, force);
+        knots[i].travel.xyz += step_time * widen(velocity);
+    } else {
+        matd inertia =
+            matd(1.0 + step_time * NET(i).damping) + step_time / mass * matd(knots[i].brake);
+        velocity = inverse(inertia) * (vecd(own.velocity) + step_time / mass * force);
+        knots[i].travel.xyz += step_time * widen(velocity);
+        velocity = meet_solids(i, x, velocity, shift);
+    }
+    RAISE_SIZE(top_speed, length(velocity))
+    precise vec4 rest = own.low + vec4(widen(step_time * velocity + shift), 0.0);
+    precise vec4 high = own.high + rest;
+    precise vec4 low = rest - (high - own.high);
+    next[i] = Motion(high, low, vec4(widen(velocity), 0.0));
+}

@@ -1,0 +1,36 @@
+// Counts the particles from `first_row` on that are inside a collider from `first_collider` on. If
+// `marking`, it marks them as gone.
+layout(local_size_x = 256) in;
+
+#include "numerics/dispatch.glsl"
+#include "rigid/collider.glsl"
+#include "world/fate.glsl"
+#include "world/position.glsl"
+
+layout(std430) restrict buffer outcome {
+    uint marked;
+};
+
+uniform uint first_row, first_collider;
+uniform bool marking;
+
+const float ON_SURFACE = 1e-3; // in cells, so that rounding does not decide
+
+void main() {
+    uint i = first_row + thread_index();
+    if (i >= particle_count) {
+        return;
+    }
+    Record r = load_record(i);
+    vecd x = dx * cells_in_domain(place_of(r));
+    for (uint c = first_collider; c < collider_count; c++) {
+        if (!has_flag(c, IS_SINK | KEEPS_PARTICLES) && collider_at(c, x).w < -ON_SURFACE * dx) {
+            if (marking) {
+                set_grip(r, GONE);
+                store_record(i, r, LANES_grip);
+            }
+            atomicAdd(marked, 1u);
+            return;
+        }
+    }
+}

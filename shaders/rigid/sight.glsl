@@ -1,0 +1,85 @@
+// Whether a collider stands between two places, however thin it is. Places and distances are in
+// cells, from the domain's near corner.
+#include "rigid/collider.glsl"
+#include "world/position.glsl"
+
+// A line that comes as near as GRAZE to a surface has met it. So that a place on a surface sees
+// anything, it looks from STAND_OFF outside, unless it is more than BURIED deep.
+const float GRAZE = 0.01, STAND_OFF = 0.03, BURIED = 0.5;
+
+// A line that hugs a surface for longer counts as meeting it.
+const int MOST_STRIDES = 48;
+
+vecd within_domain(vecd x) {
+#if PERIODIC
+    vecd lap = vecd(BLOCK * period);
+    x -= lap * floor(x / max(lap, 1.0));
+#endif
+    return x;
+}
+
+// How far it is to a periodic face, beyond which a collider's distance says nothing.
+float way_to_seam(vecd x, vecd direction) {
+#if PERIODIC
+    vecd ahead = mix(x, vecd(BLOCK * period) - x, greaterThan(direction, vecd(0.0)));
+    vecd ways = mix(ahead / max(abs(direction), 1e-9), vecd(1e9),
+                    equal(vecd(period) * direction, vecd(0.0)));
+    return -largest(-ways);
+#else
+    return 1e9;
+#endif
+}
+
+// The outward normal, and in w a distance that is never more than the true one (world/region.h).
+vec4 clearance_from(uint c, vecd x) {
+    vec4 surface = collider_at(c, dx * x);
+    float gap = surface.w / dx;
+    return vec4(surface.xyz, min(gap, max(4.0, gap) / 1.2));
+}
+
+vecd standing_off(vecd x, vec4 surface) {
+    return x + (surface.w > -BURIED ? max(STAND_OFF - surface.w, 0.0) : 0.0) * vecd(surface);
+}
+
+// By sphere tracing, whose strides cannot cross a surface.
+bool passes_collider(uint c, vecd from, vecd to) {
+    vec4 surface = clearance_from(c, from);
+    from = standing_off(from, surface);
+    float gap = surface.w > -BURIED ? max(surface.w, STAND_OFF) : 0.0;
+    float whole = distance(from, to), gone = 0.0;
+    vecd direction = (to - from) / max(whole, 1e-9), x = within_domain(from);
+    int strides = 0;
+    while (gap >= GRAZE && gone < whole && strides < MOST_STRIDES) {
+        gone += min(gap, way_to_seam(x, direction) + 0.5 * GRAZE);
+        x = within_domain(from + gone * direction);
+        gap = clearance_from(c, x).w;
+        strides++;
+    }
+    return gone >= whole;
+}
+
+// Colliders with any of the flags `ignored` are transparent. `to` may be beyond a periodic face.
+bool is_in_sight(vecd from, vecd to, uint ignored) {
+    float reach = to == within_domain(to) ? dx * (distance(from, to) + STAND_OFF) : 1e30;
+    bool is_clear = true;
+    for (uint c = 0u; c < collider_count; c++) {
+        if (is_clear && !has_flag(c, ignored) &&
+            length(arm_to(c, dx * from)) < colliders[c].middle.w + reach) {
+            is_clear = passes_collider(c, from, to);
+        }
+    }
+    return is_clear;
+}
+
+// The nearest of the colliders within `reach`, as clearance_from gives it.
+vec4 nearest_collider(vecd x, float reach, uint ignored) {
+    vec4 nearest = vec4(0.0, 0.0, 0.0, reach);
+    for (uint c = 0u; c < collider_count; c++) {
+        if (!has_flag(c, ignored) &&
+            length(arm_to(c, dx * x)) < colliders[c].middle.w + dx * reach) {
+            vec4 found = clearance_from(c, x);
+            nearest = found.w < nearest.w ? found : nearest;
+        }
+    }
+    return nearest;
+}

@@ -1,0 +1,81 @@
+// Starts new particles, unstrained: at the domain's corner or, if EMITTING, at an emitter's points.
+#include "numerics/dispatch.glsl"
+#include "physics/heat/heat.glsl"
+#include "world/position.glsl"
+
+layout(local_size_x = 256) in;
+
+uniform uint first_particle, first_id, material, body, field;
+uniform vecd velocity;
+uniform float share, depth; // 0 for the default
+
+#if EMITTING
+layout(std430) restrict readonly buffer emitter_points {
+    vec4 points[]; // in cells
+};
+
+uniform uint point_count, first_point;
+uniform float temperature;
+uniform float layers_due;  // how many have flowed out by now, from that of first_point
+uniform vecd layer_travel; // in cells
+
+#if COLLIDERS
+#include "rigid/sight.glsl"
+
+layout(std430) restrict readonly buffer emitter_turns {
+    uint turns[]; // of the points that have room, counted from first_point
+};
+#endif
+
+// Each layer is as far downstream as it has flowed, so the layers make a lattice. A particle that
+// this would take into or through a collider starts at its point.
+Place first_place() {
+#if COLLIDERS
+    uint n = first_point + turns[thread_index()];
+#else
+    uint n = first_point + thread_index();
+#endif
+    float age = clamp(layers_due - float(n / point_count) - 0.5, -1.0, 1.0);
+    vecd point = vecd(points[n % point_count]), cells = point + age * layer_travel;
+#if COLLIDERS
+    cells = is_in_sight(point, cells, IS_SINK) ? cells : point;
+#endif
+    vecd end = cells_in_domain(Place(domain_end_cell, domain_end_fraction));
+    cells = clamp(cells, vecd(0.0), 0.999999 * end);
+    return Place(ivecd(floor(cells)) + MARGIN, ivecd(fract(cells) * float(ONE_CELL)));
+}
+#else
+Place first_place() {
+    return Place(ivecd(MARGIN), ivecd(0));
+}
+#endif
+
+void main() {
+    uint i = first_particle + thread_index();
+    if (i >= particle_count) {
+        return;
+    }
+    Record r = empty_record();
+    set_place(r, first_place());
+    set_id(r, first_id + thread_index());
+    set_material(r, material);
+    reset_state(r, material);
+#ifdef LANES_body
+    set_body(r, body - 1u);
+#endif
+    set_velocity(r, velocity);
+#ifdef LANES_field
+    set_field(r, field);
+#endif
+#ifdef LANES_given_share
+    set_given_share(r, share);
+#endif
+#ifdef LANES_given_depth
+    set_given_depth(r, depth);
+#endif
+#if EMITTING && defined(LANES_temperature)
+    uint phase = material;
+    impose_temperature(r, phase, temperature);
+#endif
+    store_record(i, r, ALL_LANES);
+}

@@ -1,0 +1,31 @@
+// Gives each cut particle of a range of rows the share of a cell and the way to the surface in its
+// row.
+#include "generated/layout.glsl"
+#include "numerics/dispatch.glsl"
+#include "particles/rows.glsl"
+#include "world/words.glsl"
+
+layout(local_size_x = 256) in;
+
+uniform uint first_particle, first_row, row_count;
+
+void main() {
+    uint i = first_particle + thread_index();
+    if (i >= particle_count) {
+        return;
+    }
+    Record r = load_record(i);
+    uint row = row_of(get_id(r)) - first_row;
+    if (row >= row_count) {
+        return;
+    }
+    float share;
+    vecd to_surface;
+    take_words(4u * row, share);
+    take_words(4u * row + 1u, to_surface);
+    if (share > 0.0) {
+        set_given_share(r, share);
+        set_to_surface(r, to_surface);
+        store_record(i, r, LANES_given_share | LANES_to_surface);
+    }
+}

@@ -1,0 +1,25 @@
+// Chooses who bears the load in SLOT: one run clears its bit for every id, and the next marks and
+// counts the particles that it REACHES.
+#include "numerics/dispatch.glsl"
+#include "scene/force.glsl"
+
+layout(local_size_x = 256) in;
+
+layout(std430) restrict buffer outcome {
+    uint members;
+};
+
+uniform bool marking;
+
+void main() {
+    uint i = thread_index();
+    if (!marking && i < uint(loads_of_id.length())) {
+        loads_of_id[i] &= ~(1u << SLOT);
+    } else if (marking && i < particle_count) {
+        Record r = load_record(i);
+        if (REACHES(subject_of(r, place_of(r), vecd(0.0)))) {
+            loads_of_id[get_id(r) - 1u] |= 1u << SLOT;
+            atomicAdd(members, 1u);
+        }
+    }
+}

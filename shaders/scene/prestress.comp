@@ -1,0 +1,50 @@
+// Strains each particle of a range of rows until it has the stress in its row.
+#include "constitutive/stress_control.glsl"
+#include "numerics/dispatch.glsl"
+#include "particles/rows.glsl"
+#include "world/words.glsl"
+
+layout(local_size_x = 64) in;
+
+layout(std430) restrict buffer outcome {
+    uint missed;
+};
+
+uniform uint first_particle, first_row, row_count;
+
+// A weight adds to what the material bears unstrained, as a gas does. It is Kirchhoff's stress that
+// balances it, since the particles lie as far apart as at rest.
+uniform bool is_weight;
+
+void main() {
+    uint i = first_particle + thread_index();
+    if (i >= particle_count) {
+        return;
+    }
+    Record r = load_record(i);
+    uint row = row_of(get_id(r)) - first_row;
+    if (row >= row_count) {
+        return;
+    }
+    Control control = Control(get_material(r), point_of(r), mat3(0.0), NO_STRAIN, is_weight);
+    control.start.dt = 0.0;
+    Control unloaded = control;
+    unloaded.start.H = mat3(0.0);
+    Six at_rest = is_weight ? strained(unloaded, NO_STRAIN).stress : NO_STRAIN;
+    bool is_wanted = false;
+    for (int k = 0; k < 6; k++) {
+        float given = uintBitsToFloat(words[6u * row + uint(k)]);
+        control.target[k] = is_finite(given) ? given + at_rest[k] : given;
+        is_wanted = is_wanted || is_finite(given);
+    }
+    if (!is_wanted) {
+        return;
+    }
+    Strained found;
+    if (!meet_stress(control, found)) {
+        atomicAdd(missed, 1u);
+    }
+    set_strain(r, found.point.H);
+    set_state(r, found.point);
+    store_record(i, r, ALL_LANES);
+}

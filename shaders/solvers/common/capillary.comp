@@ -1,0 +1,27 @@
+// Gives each node of solvers/common/tension.glsl its potential, one work group per block of nodes.
+layout(local_size_x = 64) in;
+
+#define COHESION (bool(HAS_GRID) ? 0.04 : 0.2) // more would stir a liquid that a grid moves
+#include "solvers/common/capillary.glsl"
+#include "solvers/common/tension.glsl"
+
+uniform float top_tension;
+
+ivecd first_bin;
+
+vec2 sample_at(ivecd offset, bool is_free) {
+    vec4 found = SAMPLE(first_bin + offset);
+    return is_free ? free_sample(found.x, found.z) : vec2(found.y / top_tension, found.x);
+}
+
+void main() {
+    first_bin = BLOCK * unflatten(group_index(), (bin_span + BLOCK - 1) / BLOCK);
+    if (first_bin.x >= bin_span.x) {
+        return;
+    }
+    vec3 potential = own_potential(top_tension);
+    ivecd bin = first_bin + NTH(gl_LocalInvocationIndex, BLOCK);
+    if (all(lessThan(bin, bin_span))) {
+        POTENTIAL(bin) = vec4(potential, 0.0);
+    }
+}

@@ -1,0 +1,29 @@
+// Surface tension is found on a grid that has a node in the middle of each bin. The particles alone
+// would not do: an area that is summed over them shrinks when they fly apart.
+#include "solvers/common/work.glsl"
+
+layout(std430) restrict buffer tension_nodes {
+    vec4 tension_values[];
+};
+
+// The share of space that liquids fill; that times their interfacial tension; the share that is
+// open.
+#define SAMPLE(bin) tension_values[2u * flatten(in_table(bin), bin_span)]
+#define POTENTIAL(bin) tension_values[2u * flatten(in_table(bin), bin_span) + 1u]
+
+vecd node_spacing() {
+    return point_unit * vecd(bin_width);
+}
+
+ivecd node_in(ivecd bin) {
+    return bin_origin + bin * bin_width + bin_width / 2;
+}
+
+// The quadratic B-spline, and its gradient per cell.
+vec4 node_weight(ivecd node, ivecd point) {
+    vec3 offset = widen(offset_between(node, point) / node_spacing());
+    vec3 far = max(1.5 - abs(offset), 0.0), near = max(far - 1.0, 0.0);
+    vec3 w = mix(0.5 * far * far - 1.5 * near * near, vec3(1.0), bvec3(false, false, DIM == 2));
+    vecd slope = vecd(sign(offset) * (3.0 * near - far) * w.yzx * w.zxy) / node_spacing();
+    return vec4(widen(slope), w.x * w.y * w.z);
+}

@@ -1,0 +1,54 @@
+// Free bodies take part in the pressure solve (Batty et al. 2007): a light one would be unstable if
+// it felt the pressure only afterwards.
+#include "solvers/common/solids.glsl"
+#include "solvers/incompressible/grid.glsl"
+
+uniform vec3 grid_gain; // of velocity, by gravity
+uniform float dt;
+
+struct Change {
+    vec3 linear, angular;
+};
+
+layout(std430) restrict buffer body_changes {
+    Change changes[]; // by a pressure, from solvers/incompressible/respond.comp
+};
+
+Change change_by(uint c, vec3 impulse, vec3 twist) {
+    float per_mass = colliders[c].may_move.w;
+    return Change(colliders[c].may_move.xyz * per_mass * impulse,
+                  colliders[c].mobility * (per_mass * twist));
+}
+
+vecd change_at(uint c, Change change, vecd cells) {
+    return vecd(change.linear + cross(change.angular, arm_to(c, dx * cells)));
+}
+
+bool is_free_body(uint owner) {
+    return is_collider(owner) && has_flag(owner, IS_FREE);
+}
+
+// Through the part of a face that a free body closes, by that body's entry in `changes`.
+float flux_by_body(int axis, ivecd cell) {
+    vec4 face = FACE(axis, index_of(cell));
+    uint c = uint(face.w);
+    if (!is_free_body(c)) {
+        return 0.0;
+    }
+    Change change = Change(changes[c].linear, changes[c].angular); // NVIDIA needs a copy
+    return (1.0 - face.y) * change_at(c, change, node_place(axis, cell))[axis];
+}
+
+// What rigid/move_bodies.comp would give it without the pressure.
+vecd coming_velocity(uint owner, vecd cells) {
+    vecd velocity = solid_velocity(owner, cells);
+    if (is_free_body(owner)) {
+        vec3 weight = grid_gain / colliders[owner].may_move.w;
+        vec3 applied = dt * colliders[owner].force.xyz;
+        vec3 twist = dt * colliders[owner].torque.xyz +
+                     cross(POSE(owner).turn * colliders[owner].pivot.xyz, applied) +
+                     cross(POSE(owner).turn * colliders[owner].middle.xyz, weight);
+        velocity += change_at(owner, change_by(owner, weight + applied, twist), cells);
+    }
+    return velocity;
+}

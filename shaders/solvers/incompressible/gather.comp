@@ -1,0 +1,236 @@
+// Grid to particles. A face that is empty, in a solid or behind a thin wall has no velocity of its
+// own, and stands for the mean of the others, less what would enter the solid. A mean alone would
+// flatten the flow there in every substep, as a viscosity does. So along a solid, a face keeps its
+// scattered velocity, with the mean change; across it, one that is a cell deep mirrors the flow.
+layout(local_size_x = 64) in;
+
+#include "solvers/common/demixing.glsl"
+#include "solvers/common/solids.glsl"
+#include "solvers/incompressible/grid.glsl"
+#include "world/spline.glsl"
+
+uniform float flip;
+uniform vec2 separation; // in compression, and otherwise
+
+// Over the faces of one kind. Each has the sum of its weights last.
+struct Sums {
+    vec4 values; // velocity, its change, the shift
+    vecd gradient, slopes;
+
+    // Slopes, and a weight last: of the faces in a solid that lies along their axis; of those times
+    // the velocity that was scattered to them; and of the faces a cell deep in one that lies
+    // across.
+    vec4 beside, scattered, behind;
+};
+
+mat3x4 thin_planes;
+
+void find_thin_planes(uint i) {
+    thin_planes = mat3x4(0.0);
+    for (int k = 0; bool(THIN_WALLS) && k < face_count(i); k++) {
+        vec4 plane = GIVEN(PLANES + k, i);
+        thin_planes[k] =
+            is_thin(uint(GIVEN(CARRIED + k, i).w)) && plane.w > 0.0 ? plane : vec4(0.0);
+    }
+}
+
+struct Node {
+    uint index;
+    float weight;
+    vecd slope;
+};
+
+Support support_in(int lattice, Place place) {
+    Support s = support_at(place.fraction - ivecd(node_offset(lattice) * float(ONE_CELL)));
+    s.first += place.cell - MARGIN - grid_corner;
+    return s;
+}
+
+// One that is hidden has no weight.
+Node node_in(Support s, ivec3 k) {
+    vec3 w = vec3(s.weight[0][k.x], s.weight[1][k.y], s.weight[2][k.z]);
+    vec3 slope = vec3(s.slope[0][k.x], s.slope[1][k.y], s.slope[2][k.z]) * w.yzx * w.zxy;
+    vec3 gaps = vec4(widen(s.to_first + vecd(k)), 1.0) * thin_planes;
+    float seen = float(!bool(THIN_WALLS) || all(greaterThanEqual(gaps, vec3(0.0))));
+    return Node(index_of(s.first + ivecd(k)), seen * w.x * w.y * w.z, seen * vecd(slope));
+}
+
+#define EACH_NODE(k)                                                                               \
+    for (ivec3 k = ivec3(0); k.x < SUPPORT; k.x++)                                                 \
+        for (k.y = 0; k.y < SUPPORT; k.y++)                                                        \
+            for (k.z = 0; k.z < SUPPORT_Z; k.z++)
+
+// The level; p dt / dx; and the share of the cells that are empty or have parted from a solid.
+// Cells deep in a solid have no pressure to give.
+vec3 from_centres(Place place) {
+    Support s = support_in(DIM, place);
+    vec3 sum = vec3(0.0), weights = vec3(0.0);
+    EACH_NODE(k) {
+        Node node = node_in(s, k);
+        vec4 cell = CELL(node.index);
+        bool is_free = cell.x < SURFACE_LEVEL || has_parted(cell);
+        sum += node.weight * vec3(cell.xw, is_free);
+        weights += node.weight * vec3(1.0, is_free || cell.w != 0.0, 1.0);
+    }
+    return sum / max(weights, 1e-6);
+}
+
+// A solid bounds the liquids as a surface does, though the level stays full there.
+Mixture mixture_around(uint i, Place place) {
+    Support s = support_in(DIM, place);
+    vec4 weights = vec4(0.0), densities = vec4(0.0); // slopes, and the value
+    vecd liquid_gradient = vecd(0.0);
+    EACH_NODE(k) {
+        Node node = node_in(s, k);
+        vec4 cell = CELL(node.index),
+             weight = min(cell.x, 1.0) * vec4(widen(node.slope), node.weight);
+        weights += weight;
+        densities += cell.y * weight;
+    }
+    for (int k = 0; k < face_count(i); k++) {
+        vec4 plane = GIVEN(PLANES + k, i);
+        liquid_gradient += 0.5 * clamp(1.25 - plane.w, 0.0, 1.0) * vecd(plane);
+    }
+    float total = max(weights.w, 1e-6), density = densities.w / total;
+    return Mixture(density, vecd(densities - density * weights) / total,
+                   liquid_gradient + vecd(weights), vecd(0.0));
+}
+
+// There is no buoyancy without pressure.
+vecd slip_of(uint i, Place place, float pressure) {
+    if (!bool(DEMIXING) || GIVEN(TRAITS, i).y == NO_LIQUID || pressure <= 0.0) {
+        return vecd(0.0);
+    }
+    float volume = volume_of(POINT(i));
+    return slip_velocity(GIVEN(MOTION, i).w / volume, dx * pow(volume, 1.0 / float(DIM)),
+                         mixture_around(i, place));
+}
+
+// The nearest face that looks along the axis, or a plane that all is in front of.
+vec4 mirror_across(uint i, int axis) {
+    vec4 mirror = vec4(0.0, 0.0, 0.0, 1.0);
+    for (int k = face_count(i) - 1; k >= 0; k--) {
+        vec4 plane = GIVEN(PLANES + k, i);
+        mirror = abs(plane[axis]) > 0.9 ? plane : mirror;
+    }
+    return mirror;
+}
+
+void add_face(inout Sums sums, Node node, vec4 flow, float share) {
+    sums.values += share * node.weight * vec4(flow.x, flow.x - flow.y, flow.z, 1.0);
+    sums.gradient += share * flow.x * node.slope;
+    sums.slopes += share * node.slope;
+}
+
+// Faces above a surface fall freely, but for a particle in the liquid they are held up like the
+// rest.
+Sums from_faces(int axis, Place place, vec4 mirror, float wetness) {
+    Support s = support_in(axis, place);
+    Sums known = Sums(vec4(0.0), vecd(0.0), vecd(0.0), vec4(0.0), vec4(0.0), vec4(0.0)),
+         loose = known;
+    EACH_NODE(k) {
+        Node node = node_in(s, k);
+        vec4 flow = FLOW(axis, node.index);
+        add_face(known, node, flow, float(flow.w != UNKNOWN));
+        add_face(loose, node, flow, float(flow.w == LOOSE));
+        float gap = dot(mirror, vec4(widen(s.to_first + vecd(k)), 1.0));
+        vec4 closed =
+            float(flow.w == UNKNOWN && node.weight > 0.0) * vec4(widen(node.slope), node.weight);
+        known.beside += float(gap > 0.03) * closed;
+        known.scattered += float(gap > 0.03) * flow.y * closed;
+        known.behind += float(gap < -0.98) * closed;
+    }
+    vec4 projected = known.values - loose.values;
+    if (projected.w > 1e-3 && loose.values.w > 0.0) {
+        vec2 lacking = wetness * (projected.yz / projected.w - loose.values.yz / loose.values.w);
+        known.values.xyz += loose.values.w * lacking.xxy;
+        known.gradient += lacking.x * loose.slopes;
+    }
+    return known;
+}
+
+// By components: the grid's velocity, its change and the shift.
+struct Gathered {
+    vecd velocity, change, shift;
+    matd rows; // of the gradient, per cell
+};
+
+// What a face without a velocity stands for. A solid that lets go does not hold back the share
+// `freedom` of a flow that leaves it.
+Gathered ghost_of(uint i, Gathered mean, float wetness, float freedom, vecd own) {
+    Gathered ghost = mean;
+    for (int k = 0; k < face_count(i); k++) {
+        vecd normal = vecd(GIVEN(PLANES + k, i)), carried = vecd(GIVEN(CARRIED + k, i));
+        bool leaves =
+            dot(ghost.velocity - carried, normal) > 0.0 && !holds_on(uint(GIVEN(CARRIED + k, i).w));
+        float bound = leaves ? wetness * (1.0 - freedom) : wetness;
+        ghost.velocity += bound * dot(carried - ghost.velocity, normal) * normal;
+        ghost.change += bound * dot(carried - own - ghost.change, normal) * normal;
+        ghost.shift -= dot(ghost.shift, normal) * normal;
+    }
+    return ghost;
+}
+
+// For each axis, 1 if every solid lies along it or across it, and 0 if one is at a slant.
+vecd alignment(uint i) {
+    vecd aligned = vecd(1.0);
+    for (int k = 0; k < face_count(i); k++) {
+        vecd part = abs(vecd(GIVEN(PLANES + k, i)));
+        aligned *= 1.0 - smoothstep(0.0, 0.4, part) * (1.0 - smoothstep(0.9, 1.0, part));
+    }
+    return aligned;
+}
+
+Gathered gather(uint i, Place place, float wetness, float freedom, vecd own) {
+    Gathered g;
+    Sums by_axis[DIM];
+    vecd weights;
+    for (int axis = 0; axis < DIM; axis++) {
+        Sums sums = by_axis[axis] = from_faces(axis, place, mirror_across(i, axis), wetness);
+        vec3 mean =
+            sums.values.w > 1e-6 ? sums.values.xyz / sums.values.w : vec3(own[axis], 0.0, 0.0);
+        g.velocity[axis] = mean.x;
+        g.change[axis] = mean.y;
+        g.shift[axis] = mean.z;
+        g.rows[axis] = sums.gradient;
+        weights[axis] = sums.values.w;
+    }
+    Gathered ghost = ghost_of(i, g, wetness, freedom, own);
+    vecd aligned = wetness * alignment(i) * step(0.25, weights), beyond_ghost;
+    for (int axis = 0; axis < DIM; axis++) {
+        Sums sums = by_axis[axis];
+        float stand_in = ghost.velocity[axis];
+        vec4 excess = aligned[axis] * (sums.scattered + (g.change[axis] - stand_in) * sums.beside +
+                                       (stand_in - g.velocity[axis]) * sums.behind);
+        g.rows[axis] += vecd(excess) - stand_in * sums.slopes;
+        beyond_ghost[axis] = excess.w;
+    }
+    return Gathered(mix(ghost.velocity, g.velocity, weights) + beyond_ghost,
+                    mix(ghost.change, g.change, weights), mix(ghost.shift, g.shift, weights),
+                    g.rows);
+}
+
+uniform bool is_projected;
+
+void main() {
+    OWN_POINT(i)
+    Record r = load_record(i);
+    find_thin_planes(i);
+    vec3 centre = from_centres(place_of(r));
+    float wetness = is_projected ? smoothstep(0.2, 0.45, centre.x) : 0.0;
+    vecd own = get_velocity(r) + vecd(GIVEN(MOTION, i) - GIVEN(DRIFT, i));
+    Gathered g = gather(i, place_of(r), wetness, smoothstep(0.0, 0.25, centre.z), own);
+    vecd kept = bool(FLIP) ? flip * (own + g.change - g.velocity) : vecd(0.0);
+
+    // To second order, or a vortex would fling its particles outwards.
+    vecd drift = g.velocity + 0.5 * wetness * cells_per_speed * (g.velocity * g.rows);
+    drift += slip_of(i, place_of(r), centre.y);
+#if SEPARATES
+    drift += (centre.x > 1.0 ? separation.x : separation.y) * kept;
+#endif
+    WORK(RESULT, i) = vec4(widen(g.velocity + kept), 0.0);
+    WORK(DRIFT, i) = vec4(widen(drift + g.shift / cells_per_speed), centre.y / cells_per_speed);
+    for (int axis = 0; axis < DIM; axis++) {
+        WORK(ROWS + axis, i) = vec4(widen(g.rows[axis] / dx), 0.0);
+    }
+}

@@ -1,0 +1,23 @@
+// Between stages: copies the faces to rows or, if `importing`, takes their own components back.
+layout(local_size_x = 256) in;
+
+#include "solvers/incompressible/grid.glsl"
+#include "world/node.glsl"
+#include "world/tally.glsl"
+
+uniform bool importing;
+uniform float cell_volume, mass_scale;
+
+void main() {
+    OWN_NODE(DIM)
+    uint row = thread_index();
+    float mass = FACE(axis, i).x, velocity = FLOW(axis, i).x;
+    if (!importing) {
+        node_row[row] = NodeRow(ivec4(widen(grid_corner + cell), axis),
+                                velocity * vec3(widen(unit_along(axis))), mass * cell_volume);
+    } else if (mass > 0.0) {
+        NEW_FLOW(axis, i).x = node_row[row].velocity[axis];
+        tally_momentum(FROM_SCRIPT, mass_scale * mass * (node_row[row].velocity[axis] - velocity) *
+                                        vecd(unit_along(axis)));
+    }
+}

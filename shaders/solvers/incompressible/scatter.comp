@@ -1,0 +1,149 @@
+// Particles to grid. Each node sums the particles around it in a fixed order, so it needs no
+// atomics, and notes the solids there. A TEAM of threads shares a node, to read memory side by
+// side.
+layout(local_size_x = 64) in;
+
+#include "solvers/incompressible/bodies.glsl"
+#include "world/spline.glsl"
+#include "world/status.glsl"
+
+uniform int point_bits;
+
+#define MEMBER (gl_LocalInvocationIndex % uint(TEAM))
+
+// Below llvmpipe's limit on a thread's loops.
+const uint MOST_VISITS = 30000u;
+
+float product_of(vecd v) {
+    return v.x * v.y * (DIM == 3 ? v[DIM - 1] : 1.0);
+}
+
+// The B-spline of that many nodes.
+float weight_at(vecd offset, int support) {
+    vecd far = max(0.5 * float(support) - abs(offset), 0.0), near = max(far - 1.0, 0.0);
+    return product_of(support == 2   ? far
+                      : support == 3 ? 0.5 * far * far - 1.5 * near * near
+                                     : (far * far * far - 4.0 * near * near * near) / 6.0);
+}
+
+struct Reach {
+    ivecd point;
+    Sweep sweep;
+};
+
+Reach reach_from(ivecd cell, vecd offset, int support) {
+    ivecd first = ivecd(floor(offset - 0.5 * float(support)));
+    ivecd size = ivecd(ceil(offset + 0.5 * float(support))) - first;
+    return Reach(bin_origin + (cell << point_bits) + ivecd(roundEven(offset / point_unit)),
+                 sweep_of(cell + first, size));
+}
+
+// Planes without a normal hide nothing.
+bool is_hidden(mat3x4 planes, vecd offset) {
+    return any(lessThan(vec4(widen(offset), 1.0) * planes, vec3(0.0)));
+}
+
+// A thin wall closes each face whose two cells it parts, and a thick one what it covers.
+float open_share(vec4 plane, uint owner, int axis) {
+    const float MARGIN_OF_ERROR = 0.02;
+    float across = abs(plane[axis]), along = dot(abs(plane.xyz), vec3(1.0)) - across;
+    if (is_thin(owner)) {
+        return step(0.5 * across + 0.05, plane.w);
+    }
+    float share = 0.5 + (plane.w - MARGIN_OF_ERROR * across) / max(along, 1e-4);
+    return share < MARGIN_OF_ERROR ? 0.0 : min(share, 1.0);
+}
+
+struct Found {
+    vec3 sum; // over this member's particles
+    float open;
+    uint owner;
+};
+
+// The sum is of momentum and mass.
+Found around_face(int axis, ivecd cell, Nearby near) {
+    float open = 1.0, least = 1.0;
+    uint owner = FIRST_WALL;
+    for (int k = 0; k < FACES; k++) {
+        float share = open_share(near.planes[k], near.owners[k], axis);
+        open *= share;
+        owner = share < least ? near.owners[k] : owner;
+        least = min(least, share);
+        near.planes[k] *= float(is_thin(near.owners[k]) && near.planes[k].w > 0.0);
+    }
+    Reach reach = reach_from(cell, node_offset(axis), SUPPORT);
+    vec2 sum = vec2(0.0);
+    uint visits = 0u;
+    EACH_NTH_IN_SWEEP(reach.sweep, MEMBER, uint(TEAM)) {
+        vecd offset = offset_between(reach.point, ivecd(POINT(scan.at)));
+        float weight = weight_at(offset, SUPPORT);
+        weight *= float(!(bool(THIN_WALLS) && is_hidden(near.planes, offset)));
+        vec4 row = GIVEN(ROWS + axis, scan.at);
+        float velocity = row.w - (bool(AFFINE) ? dot(vecd(row), offset) : 0.0);
+        sum += weight * GIVEN(MOTION, scan.at).w * vec2(velocity, 1.0);
+        visits++;
+    }
+    if (bool(SOFTWARE) && visits >= MOST_VISITS) {
+        fail(0, FAILED_CROWDED, 0u);
+    }
+    return Found(vec3(sum, 0.0), open, owner);
+}
+
+// The sum is of volume, mass, and volume times viscosity.
+// A cell that a solid cuts takes its level from half a cell clear of it, where particles are.
+Found around_centre(ivecd cell, Nearby near) {
+    vecd shift = vecd(0.0);
+    for (int k = 0; k < FACES; k++) {
+        vec4 plane = near.planes[k];
+        shift += max(0.5 - plane.w - dot(vecd(plane), shift), 0.0) * vecd(plane);
+    }
+    float open = 1.0;
+    for (int k = 0; k < FACES; k++) {
+        vec4 plane = near.planes[k]; // NVIDIA loses a store to one entry of a matrix
+        near.planes[k] = vec4(plane.xyz, plane.w + dot(vecd(plane), shift));
+        open *= quadratic_below(near.planes[k].w);
+    }
+    vec3 sum = vec3(0.0);
+    if (length(shift) < 1.9) {
+        Reach reach = reach_from(cell, 0.5 + shift, 3);
+        EACH_NTH_IN_SWEEP(reach.sweep, MEMBER, uint(TEAM)) {
+            ivec4 point = POINT(scan.at);
+            vecd offset = offset_between(reach.point, ivecd(point));
+            float weight = weight_at(offset, 3), volume = volume_of(point);
+            weight *= float(volume > 0.0 && !is_hidden(near.planes, offset));
+            sum +=
+                weight * vec3(volume, GIVEN(MOTION, scan.at).w, volume * GIVEN(TRAITS, scan.at).x);
+        }
+    }
+    return Found(sum, open, FIRST_WALL);
+}
+
+#if TEAM > 1
+shared vec3 sums[gl_WorkGroupSize.x];
+#endif
+
+void main() {
+    uint node = thread_index() / uint(TEAM), i = node % cell_count;
+    int axis = int(node / cell_count);
+    ivecd cell = unflatten(i, grid_size);
+    Nearby near = solids_near(node_place(axis, cell));
+    Found found = axis < DIM ? around_face(axis, cell, near) : around_centre(cell, near);
+    vec3 sum = found.sum;
+#if TEAM > 1
+    sums[gl_LocalInvocationIndex] = sum;
+    memoryBarrierShared();
+    barrier();
+    for (uint other = 1u; MEMBER == 0u && other < uint(TEAM); other++) {
+        sum += sums[gl_LocalInvocationIndex + other];
+    }
+#endif
+    if (MEMBER == 0u && axis < DIM) {
+        float velocity = sum.y > 0.0 ? sum.x / sum.y : 0.0;
+        float coming = coming_velocity(found.owner, node_place(axis, cell))[axis];
+        NEW_FLOW(axis, i) = vec4(velocity, velocity, 0.0, sum.y > 0.0 ? LOOSE : UNKNOWN);
+        NEW_FACE(axis, i) = vec4(sum.y, found.open, coming, found.owner);
+    } else if (MEMBER == 0u && axis == DIM) {
+        NEW_CELL(i) =
+            sum.x > 0.0 ? vec4(sum.x / max(found.open, 0.2), sum.yz / sum.x, 0.0) : vec4(0.0);
+    }
+}

@@ -1,0 +1,17 @@
+// Finds nodes in other blocks.
+#include "solvers/mpm/sums.glsl"
+#include "solvers/mpm/table.glsl"
+
+// The slot of a site, in the layer of another; it may be NOWHERE.
+uint slot_beside(uint slot, Site site) {
+    uint found = find_slot(site);
+    return found == NOWHERE ? NOWHERE : found + layer_start(slot);
+}
+
+// The node at a lattice point in or near the block of `slot`, whose site is `site`.
+Node node_beside(uint slot, Site site, ivecd point) {
+    if (point / BLOCK != site.block) {
+        slot = slot_beside(slot, site_of_nodes(point / BLOCK, site.field));
+    }
+    return Node(slot, flatten(point % BLOCK, ivecd(BLOCK)));
+}

@@ -1,0 +1,130 @@
+// Contact between separate bodies (Bardenhagen et al. 2000), one work group per block. Where two
+// fields overlap at a node, they exchange an impulse within Coulomb's cone. Each side
+// works it out from the same values, so the two agree and momentum is kept.
+layout(local_size_x = 64) in;
+
+#define NODE_ACCESS
+#include "numerics/dispatch.glsl"
+#include "solvers/mpm/neighbours.glsl"
+#include "solvers/mpm/velocities.glsl"
+#include "solvers/mpm/walls.glsl"
+
+const uint MAX_FIELDS = 256u; // as in world/world.h
+
+// From this overlap on, contact is rigid, and parts two bodies by this many cells in a substep.
+const float DEEP_OVERLAP = 0.25, DEEP_PUSH = 0.005;
+
+uniform float cells_per_speed;
+uniform float step_share; // as in solvers/mpm/contact_law.glsl
+uniform uint field_count;
+uniform float field_friction[MAX_FIELDS];
+
+shared uint slot_of_field[MAX_FIELDS];
+shared bool is_shared;
+
+float fill_at(Node node) {
+    return node.slot == NOWHERE ? 0.0 : amount_at(node).y / volume_scale;
+}
+
+// A body goes on through a wall, or its face there would tilt the normals of its other faces.
+float fill_through_walls(Node node, Site site, ivecd point) {
+    for (int face = 0; face < 2 * DIM; face++) {
+        int at = point[face / 2],
+            wall = wall_lead[face] - inward(face) * int(round(wall_distance[face]));
+        at = face % 2 == 0 ? max(at, wall) : min(at, wall);
+        point[face / 2] = wall_kind[face] == WALL_OPEN ? point[face / 2] : at;
+    }
+    return fill_at(node_beside(node.slot, site, max(point, 0))) /
+           max(1.0 - share_in_walls(point), 1e-3);
+}
+
+// Of a neighbour to the side. With this w, a node on a slightly slanted face gets the true normal:
+// the spline's slope there, (3/4 + w/4) / (1 + 2 w), equals its central difference, 23/48.
+const float SIDE_WEIGHT = 13.0 / 34.0;
+
+uniform uint neighbours = DIM == 3 ? 27u : 9u; // a uniform, so that the loop stays rolled
+
+// Towards the inside of a field's material: central differences, smoothed across each other axis.
+// The steeper it is, the flatter the surface, so it is weighted for a face to prevail over a
+// corner.
+vecd fill_gradient(Node node, Site site) {
+    ivecd point = point_of(site, node.place);
+    vecd gradient = vecd(0.0);
+    for (uint n = 0u; n < neighbours; n++) {
+        ivecd towards = unflatten(n, ivecd(3)) - 1;
+        float weight = pow(SIDE_WEIGHT, dot(vecd(towards), vecd(towards)));
+        gradient += weight * vecd(towards) * fill_through_walls(node, site, point + towards);
+    }
+    gradient /= SIDE_WEIGHT * pow(1.0 + 2.0 * SIDE_WEIGHT, float(DIM - 1));
+    float steepness = dot(gradient, gradient);
+    return pow(steepness + 1e-6, 6.0) * gradient;
+}
+
+// The part of their relative velocity that two bodies lose. `overlap` is in cells.
+//
+// Stopping every approach would let a sliding body ride on the nodes whose normals tilt most, as if
+// on sandpaper. So a slight overlap is a spring (Hunt and Crossley 1975), which spreads the load.
+vecd velocity_lost(vecd relative, vecd towards_other, float overlap, float friction) {
+    float approach = dot(relative, towards_other), depth = min(overlap / DEEP_OVERLAP, 1.0);
+    float spring = DEEP_PUSH * step_share * step_share / cells_per_speed;
+    float push = max(depth * depth * (approach + spring), 0.0);
+    vecd sliding = relative - approach * towards_other;
+    float speed = length(sliding);
+    return push * towards_other + (speed > 0.0 ? min(friction * push / speed, 1.0) : 0.0) * sliding;
+}
+
+void meet_others(Node own, Site site) {
+    vec2 amount = amount_at(own);
+    float total_mass = 0.0, others = 0.0;
+    for (uint field = 0u; field < field_count; field++) {
+        Node node = Node(slot_of_field[field], own.place);
+        total_mass += node.slot == NOWHERE ? 0.0 : amount_at(node).x;
+        others += field == site.field ? 0.0 : fill_at(node);
+    }
+    nodes[node_index(own)].w += others; // a liquid must not take them for air
+
+    // Bodies share nodes while still cells apart; they touch once they overfill one.
+    float fill = fill_at(own) + others + share_in_walls(point_of(site, own.place));
+    float overlap = (fill - 1.0) / 0.75;
+    if (amount.x <= 0.0 || total_mass == amount.x || overlap <= 0.0) {
+        return;
+    }
+    vecd velocity = vecd(nodes[unmet_index(own)]), inwards = fill_gradient(own, site);
+    vecd change = vecd(0.0);
+    for (uint field = 0u; field < field_count; field++) {
+        Node other = Node(slot_of_field[field], own.place);
+        float mass = field == site.field || other.slot == NOWHERE ? 0.0 : amount_at(other).x;
+        if (mass <= 0.0) {
+            continue;
+        }
+        vecd into_other = fill_gradient(other, Site(site.block, field));
+        vecd across = into_other - inwards;
+        float friction = max(field_friction[field], field_friction[site.field]);
+        if (length(across) > 1e-18) {
+            vecd relative = velocity - vecd(nodes[unmet_index(other)]);
+            change -=
+                mass / total_mass * velocity_lost(relative, normalize(across), overlap, friction);
+        }
+    }
+    nodes[node_index(own)].xyz += widen(change);
+}
+
+void main() {
+    uint slot = group_index();
+    if (slot >= NODE_LAYERS * block_count) {
+        return;
+    }
+    Site site = site_in(slot);
+    is_shared = false;
+    barrier();
+    for (uint field = gl_LocalInvocationIndex; field < field_count; field += 64u) {
+        slot_of_field[field] = slot_beside(slot, Site(site.block, field));
+        if (field != site.field && slot_of_field[field] != NOWHERE) {
+            is_shared = true;
+        }
+    }
+    barrier();
+    if (is_shared) {
+        meet_others(Node(slot, gl_LocalInvocationIndex), site);
+    }
+}

@@ -1,0 +1,27 @@
+// Adds the guests' pressures or accelerations to those that MPM has derived for its own particles.
+#include "numerics/dispatch.glsl"
+#include "particles/fields.glsl"
+
+layout(local_size_x = 256) in;
+
+layout(std430) restrict writeonly buffer solver_values {
+    float values[];
+};
+
+uniform bool is_pressure;
+
+void main() {
+    uint i = thread_index();
+    if (i >= particle_count || !is_guest(get_material(load_record(i)))) {
+        return;
+    }
+    Record r = load_record(i);
+    if (is_pressure) {
+        values[i] = unpack(r).pressure;
+        return;
+    }
+    for (int axis = 0; axis < DIM; axis++) {
+        values[i * uint(DIM) + uint(axis)] =
+            get_guest_push(r)[axis]; // solvers/common/accelerations.comp
+    }
+}
