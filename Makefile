@@ -15,7 +15,7 @@ FONT := /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-initializers
 # No fused multiply-add, so that the host's arithmetic is the same on every machine.
-C_OPTIONS = -std=c11 -D_DEFAULT_SOURCE -DGLFW_INCLUDE_NONE -Iruntime -isystem $(BUILD)/glad/include \
+C_OPTIONS = -std=c11 -D_DEFAULT_SOURCE -DGLFW_INCLUDE_NONE -Iruntime -Ishaders -isystem $(BUILD)/glad/include \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) cglm $(LUA) libedit $(MPI))) \
 	-ffp-contract=off -DFONT_FILE='"$(FONT)"' $(WARNINGS)
 COMPILE = $(CC) $(C_OPTIONS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
@@ -25,7 +25,7 @@ LINK_SHARED = $(CC) $(LDFLAGS) -shared -Wl,--version-script,packaging/exports.ma
 
 find = $(sort $(shell find $(1) -name '$(2)'))
 SOURCES := $(call find,runtime,*.c)
-SHADERS := $(call find,shaders,*.glsl) $(call find,shaders,*.comp)
+SHADERS := $(call find,shaders,*.glsl) $(call find,shaders,*.comp) $(call find,shaders,*.h)
 MODULES := $(call find,lua/mpmrt,*.lua)
 SCENES := $(call find,scenes,*.lua)
 C_FILES := $(call find,runtime tests examples,*.[ch]) $(call find,runtime,*.cpp)

@@ -1,42 +1,144 @@
--- Checks that includes point one way, and that OpenGL and Lua stay in their layers.
+-- Checks the structure of runtime/ and shaders/: includes follow the layers, no modules include
+-- each other in a cycle, and no folder is crowded. docs/developing.md explains the layers.
 -- Usage: layers.lua FILE...
 
-local RANKS = { base = 1, gpu = 2, io = 2, numerics = 3, meshes = 3, compute = 4, shapes = 4 }
-RANKS.sim, RANKS.stepping = 5, 6
-RANKS.solvers, RANKS.view, RANKS.coupling, RANKS.api, RANKS.bind = 7, 7, 8, 9, 10
+-- A folder may use only the rows above its own. A subfolder that is not listed belongs to its
+-- parent, and each subfolder of a `*` is a folder of its own.
+local LAYERS = {
+  { "base", "lib" },
+  { "os" },
+  { "gpu", "io" },
+  { "numerics" },
+  { "meshes" },
+  { "compute", "shapes" },
+  { "world" },
+  { "constitutive", "materials" },
+  { "particles" },
+  { "rigid" },
+  { "scene", "forces" },
+  { "step" },
+  { "physics/*", "solvers/*", "save", "output", "view" },
+  { "api" },
+  { "bind/core" },
+  { "bind" },
+}
+-- The only uses within a row, as patterns for the folders that each may use.
+local BUILDS_ON = {
+  ["solvers/*"] = "^solvers/common$",
+  ["solvers/mpm_sph"] = "^solvers/",
+  ["physics/air"] = "^physics/heat$",
+  ["physics/nets"] = "^physics/air$",
+}
+local MOST_FILES = 40
 
----@param path string under runtime/
----@return string folder such as "sim" or "solvers/mpm"; "" at the top
-local function folder_of(path) return path:match "^(.*)/" or "" end
+-- What only some folders may do, by a pattern for a line of C.
+local RESERVED = {
+  { "^#include <l[ua].*%.h>", "use Lua", bind = true },
+  { "%f[%w]gl%-?[.>]%u", "call OpenGL", gpu = true, view = true },
+}
 
----@param folder string
----@return integer
-local function rank_of(folder) return RANKS[folder:match "^[^/]*"] or math.maxinteger end
-
----@param folder string
----@param line string
----@return string? fault
-local function fault_in(folder, line)
-  local included = folder_of(line:match '^#include "(.*)"' or "")
-  if included ~= "" and included ~= folder and rank_of(included) >= rank_of(folder) then
-    return ("%s may not include %s"):format(folder, included)
-  end
-  if line:find "^#include <l[ua].*%.h>" and folder ~= "bind" then return "only bind may use Lua" end
-  if line:find "%f[%w]gl%-?[.>]%u" and folder ~= "gpu" and folder ~= "view" then
-    return "only gpu and view may call OpenGL"
+local ranks = {} ---@type table<string, integer>
+for rank, row in ipairs(LAYERS) do
+  for _, folder in ipairs(row) do
+    ranks[folder] = rank
   end
 end
 
-local clean = true
-for _, path in ipairs(arg) do
+local faults = {} ---@type string[]
+
+---@param format string
+---@param ... any
+local function refuse(format, ...) faults[#faults + 1] = format:format(...) end
+
+---@param path string under runtime/ or shaders/
+---@return string? folder its entry in the layers; nil at the top, and for generated code
+---@return integer? rank
+local function layer_of(path)
+  local top, nested = path:match "^([^/]+)/", path:match "^([^/]+/[^/]+)/"
+  local rank = nested and (ranks[nested] or ranks[top .. "/*"])
+  if rank then return nested, rank end
+  return ranks[top] and top, ranks[top]
+end
+
+---@param from string
+---@param to string
+---@return boolean
+local function may_use(from, to)
+  local folder, rank = layer_of(from)
+  local used, used_rank = layer_of(to)
+  if not folder or not used or used == folder then return true end
+  -- The binding is a client of mpmrt.h, and shares only the helpers that know no simulation.
+  if folder:find "^bind" then return used == "base" or used == "os" or used == "bind/core" end
+  local peers = BUILDS_ON[folder] or BUILDS_ON[folder:gsub("/.*", "/*")]
+  return used_rank < rank or (peers ~= nil and used:find(peers) ~= nil)
+end
+
+local includes = {} ---@type table<string, string[]> by module, which is a path less its extension
+local file_counts = {} ---@type table<string, integer>
+
+---@param file string
+local function read(file)
+  local root, path = file:match "^([^/]+)/(.*)"
+  local module, folder = file:match "^(.*)%.", file:match "^(.*)/"
+  if root == "shaders" then module = file end -- x.comp may include x.glsl
+  includes[module] = includes[module] or {}
+  file_counts[folder] = (file_counts[folder] or 0) + 1
+  if path:find "/" and not layer_of(path) then refuse("%s: its folder is in no layer", file) end
+
   local number = 0
-  for line in io.lines(path) do
+  for line in io.lines(file) do
     number = number + 1
-    local fault = fault_in(folder_of(path:match "^runtime/(.*)"), line)
-    if fault then
-      io.stderr:write(("%s:%d: %s\n"):format(path, number, fault))
-      clean = false
+    local included = line:match '^%s*#%s*include "(.*)"'
+    local used = included or line:match '"([%w_/]+%.comp)"'
+    if used and not may_use(path, used) then
+      refuse("%s:%d: %s may not use %s", file, number, layer_of(path), used)
+    end
+    if included then
+      local name = root == "shaders" and included or included:match "^(.*)%."
+      table.insert(includes[module], root .. "/" .. name)
+    end
+    for _, rule in ipairs(root == "runtime" and RESERVED or {}) do
+      if line:find(rule[1]) and not rule[path:match "^[^/]*"] then
+        refuse("%s:%d: this folder may not %s", file, number, rule[2])
+      end
+    end
+    if line:find "%f[%w][Aa]s in [%w_/]+%.[chg]" then
+      refuse("%s:%d: declare what C and GLSL share once, in a shared.h", file, number)
     end
   end
 end
-os.exit(clean)
+
+local is_done = {} ---@type table<string, boolean>
+
+-- A depth-first search, in which meeting a module of the present chain again closes a cycle.
+---@param module string
+---@param chain string[]
+local function find_cycles(module, chain)
+  for i, earlier in ipairs(chain) do
+    if earlier == module then
+      return refuse("cycle: %s -> %s", table.concat(chain, " -> ", i), module)
+    end
+  end
+  if is_done[module] then return end
+  is_done[module] = true
+  table.insert(chain, module)
+  for _, included in ipairs(includes[module] or {}) do
+    if included ~= module then find_cycles(included, chain) end
+  end
+  table.remove(chain)
+end
+
+for _, file in ipairs(arg) do
+  read(file)
+end
+for _, file in ipairs(arg) do
+  find_cycles(includes[file] and file or file:match "^(.*)%.", {})
+end
+for folder, count in pairs(file_counts) do
+  if count > MOST_FILES then refuse("%s has %d files; split it", folder, count) end
+end
+
+for _, fault in ipairs(faults) do
+  io.stderr:write(fault, "\n")
+end
+os.exit(#faults == 0)

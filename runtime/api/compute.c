@@ -2,7 +2,7 @@
 #include "api/runtime.h"
 #include "compute/user_buffer.h"
 #include "compute/user_kernel.h"
-#include "scene/updater.h"
+#include "scene/script_kernel.h"
 
 mpmrt_status mpmrt_buffer_create(mpmrt_runtime *runtime, const char *type, mpmrt_value contents,
                                  mpmrt_handle *buffer) {
@@ -84,33 +84,33 @@ mpmrt_status mpmrt_kernel_dispatch(mpmrt_runtime *runtime, mpmrt_handle kernel, 
     return user_kernel_dispatch(found, &runtime->host.registry, count, arguments);
 }
 
-static mpmrt_status create_updater(mpmrt_runtime *runtime, mpmrt_handle simulation,
-                                   updater_scope scope, const mpmrt_entry *settings,
-                                   mpmrt_handle *kernel) {
+static mpmrt_status create_script_kernel(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                         script_kernel_scope scope, const mpmrt_entry *settings,
+                                         mpmrt_handle *kernel) {
     world *world = NULL;
-    updater *made = NULL;
+    script_kernel *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, kernel, &world));
-    TRY(updater_create(world, scope, settings, &made));
-    *kernel = registry_add(&runtime->host.registry, &updater_class, made, world);
+    TRY(script_kernel_create(world, scope, settings, &made));
+    *kernel = registry_add(&runtime->host.registry, &script_kernel_class, made, world);
     return MPMRT_OK;
 }
 
 mpmrt_status mpmrt_particle_kernel_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                           const mpmrt_entry *settings, mpmrt_handle *kernel) {
     ENTER(runtime);
-    return create_updater(runtime, simulation, OVER_PARTICLES, settings, kernel);
+    return create_script_kernel(runtime, simulation, OVER_PARTICLES, settings, kernel);
 }
 
 mpmrt_status mpmrt_grid_kernel_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                       const mpmrt_entry *settings, mpmrt_handle *kernel) {
     ENTER(runtime);
-    return create_updater(runtime, simulation, OVER_NODES, settings, kernel);
+    return create_script_kernel(runtime, simulation, OVER_NODES, settings, kernel);
 }
 
 mpmrt_status mpmrt_kernel_run(mpmrt_runtime *runtime, mpmrt_handle kernel) {
     ENTER(runtime);
     void *found = NULL;
-    TRY(runtime_find(runtime, kernel, &updater_class, &found));
-    TRY(runtime_use_world(runtime, ((updater *)found)->world));
-    return updater_run(found);
+    TRY(runtime_find(runtime, kernel, &script_kernel_class, &found));
+    TRY(runtime_use_world(runtime, ((script_kernel *)found)->world));
+    return script_kernel_run(found);
 }

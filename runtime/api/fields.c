@@ -1,7 +1,7 @@
 /* The fields of a simulation's particles and nodes. */
 #include "particles/fields.h"
 #include "api/runtime.h"
-#include "gpu/loan.h"
+#include "gpu/borrowed_context.h"
 #include "gpu/resolution.h"
 #include "particles/grid.h"
 
@@ -90,12 +90,12 @@ mpmrt_status mpmrt_copy_to_gl(mpmrt_runtime *runtime, mpmrt_handle simulation, c
     user_buffer *copy = NULL;
     TRY(runtime_need(runtime, count));
     TRY(runtime_find_world(runtime, simulation, &world));
-    if (!world->gpu->loan) {
+    if (!world->gpu->borrowed_context) {
         return REFUSE(world->errors, "only a host that has lent its context has OpenGL buffers");
     }
     TRY(copy_particles(world, field, &copy));
     mpmrt_status status =
-        loan_fill(world->gpu, gl_buffer, copy->buffer.id, copy->count * sizeof(float));
+        borrowed_context_fill(world->gpu, gl_buffer, copy->buffer.id, copy->count * sizeof(float));
     user_buffer_class.free(copy);
     *count = status ? *count : world->particles.count;
     return status;

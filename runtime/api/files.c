@@ -31,7 +31,7 @@ mpmrt_status mpmrt_checkpoint_info(mpmrt_runtime *runtime, const char *path,
     ENTER(runtime);
     report made = {0};
     TRY(runtime_need(runtime, path));
-    TRY(fence_check_read(&runtime->host.fence, &runtime->host.errors, path));
+    TRY(path_sandbox_check_read(&runtime->host.path_sandbox, &runtime->host.errors, path));
     return runtime_return(runtime, checkpoint_describe(&runtime->host.errors, path, &made), &made,
                           info);
 }

@@ -25,8 +25,8 @@
 static const solver_class *const solvers[] = {&mixed_class, &sph_class, &pbf_class,
                                               &incompressible_class};
 
-static const subsystem_class *const subsystems[] = {&heat_class, &air_flow_class, &magnetism_class,
-                                                    &xpbd_class};
+static const system_class *const systems[] = {&heat_class, &air_flow_class, &magnetism_class,
+                                              &xpbd_class};
 
 mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                      mpmrt_handle *simulation) {
@@ -40,8 +40,8 @@ mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *
     TRY(registry_reserve(&host->registry));
     TRY(world_create(host, &checked, solvers[checked.solver], &world));
     mpmrt_status status = MPMRT_OK;
-    for (size_t i = 0; !status && i < COUNT_OF(subsystems); i++) {
-        status = world_add_subsystem(world, subsystems[i]);
+    for (size_t i = 0; !status && i < COUNT_OF(systems); i++) {
+        status = world_add_system(world, systems[i]);
     }
     if (status) {
         world_class.free(world);
@@ -59,8 +59,8 @@ mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *kind,
     struct shape *made = NULL;
     TRY(shape_needs_gpu(kind) ? runtime_use_gpu(runtime) : MPMRT_OK);
     TRY(registry_reserve(&host->registry));
-    TRY(shape_create((workshop){&host->errors, &host->registry, host->gpu, &host->fence}, kind,
-                     settings, &made));
+    TRY(shape_create((workshop){&host->errors, &host->registry, host->gpu, &host->path_sandbox},
+                     kind, settings, &made));
     *shape = registry_add(&host->registry, &shape_class, made, NULL);
     return MPMRT_OK;
 }

@@ -47,7 +47,7 @@ void mpmrt_runtime_destroy(mpmrt_runtime *runtime) {
         warn(&runtime->host.errors, "the runtime is not freed: %s", runtime->host.errors.message);
         return;
     }
-    fence_free(&runtime->host.fence);
+    path_sandbox_free(&runtime->host.path_sandbox);
     list_free(&runtime->host.models, model_free);
     report_clear(&runtime->report);
     free(runtime);
@@ -108,7 +108,7 @@ mpmrt_status mpmrt_confine(mpmrt_runtime *runtime, const char *inputs, const cha
     ENTER(runtime);
     TRY(runtime_need(runtime, inputs));
     TRY(runtime_need(runtime, outputs));
-    return fence_raise(&runtime->host.fence, &runtime->host.errors, inputs, outputs);
+    return path_sandbox_open(&runtime->host.path_sandbox, &runtime->host.errors, inputs, outputs);
 }
 
 mpmrt_status mpmrt_info(mpmrt_runtime *runtime, const mpmrt_entry **info) {
@@ -149,7 +149,7 @@ mpmrt_status runtime_need(mpmrt_runtime *runtime, const void *pointer) {
 
 mpmrt_status runtime_check_output(mpmrt_runtime *runtime, const char *path) {
     TRY(runtime_need(runtime, path));
-    return fence_check_write(&runtime->host.fence, &runtime->host.errors, path);
+    return path_sandbox_check_write(&runtime->host.path_sandbox, &runtime->host.errors, path);
 }
 
 mpmrt_status runtime_use_gpu(mpmrt_runtime *runtime) {

@@ -74,7 +74,7 @@ mpmrt_status mpmrt_restore(mpmrt_runtime *runtime, mpmrt_handle simulation, mpmr
     TRY(runtime_find_world(runtime, simulation, &world));
     TRY(param_store(&expected, world->errors, source, &(int){0}, &source));
     if (source.kind == MPMRT_KIND_TEXT) {
-        TRY(fence_check_read(&runtime->host.fence, world->errors, source.text));
+        TRY(path_sandbox_check_read(&runtime->host.path_sandbox, world->errors, source.text));
         return checkpoint_restore(world, source.text);
     }
     TRY(runtime_find(runtime, source.handle, &snapshot_class, &snapshot));

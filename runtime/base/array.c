@@ -92,7 +92,8 @@ mpmrt_status array_convert(const mpmrt_array *given, errors *errors, mpmrt_array
     return MPMRT_OK;
 }
 
-mpmrt_status array_from_vectors(const pile *items, int width, errors *errors, mpmrt_array *rows) {
+mpmrt_status array_from_vectors(const dynarray *items, int width, errors *errors,
+                                mpmrt_array *rows) {
     *rows = (mpmrt_array){MPMRT_DOUBLE, width, items->count, NULL};
     TRY(array_allocate(rows, errors));
     for (size_t row = 0; row < rows->count; row++) {

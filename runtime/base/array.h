@@ -1,7 +1,7 @@
 /* Packed rows of scalars. */
 #pragma once
 
-#include "base/pile.h"
+#include "base/dynarray.h"
 #include "base/vector.h"
 
 static inline size_t scalar_size(mpmrt_scalar scalar) {
@@ -66,7 +66,8 @@ bool scalar_holds(mpmrt_scalar scalar, double value);
 mpmrt_status array_allocate(mpmrt_array *array, errors *errors);
 
 /* Allocates rows of `width` doubles, from items that each begin with a vector. */
-mpmrt_status array_from_vectors(const pile *items, int width, errors *errors, mpmrt_array *rows);
+mpmrt_status array_from_vectors(const dynarray *items, int width, errors *errors,
+                                mpmrt_array *rows);
 
 /* Refuses an array of another shape than `expected`, or with a value that is not finite in its
  * scalar. `name` is what the user calls it. */

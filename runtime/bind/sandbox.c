@@ -148,13 +148,14 @@ static int confine(lua_State *L) {
 }
 
 static int is_confined(lua_State *L) {
-    lua_pushboolean(L, fence_stands(&runtime_of(L)->host.fence));
+    lua_pushboolean(L, path_sandbox_is_on(&runtime_of(L)->host.path_sandbox));
     return 1;
 }
 
 static int refusal_to_read(lua_State *L) {
     errors errors;
-    bool is_refused = fence_check_read(&runtime_of(L)->host.fence, &errors, luaL_checkstring(L, 1));
+    bool is_refused =
+        path_sandbox_check_read(&runtime_of(L)->host.path_sandbox, &errors, luaL_checkstring(L, 1));
     lua_pushstring(L, is_refused ? errors.message : NULL);
     return 1;
 }

@@ -5,7 +5,7 @@
 #include "bind/settings.h"
 
 static const char SIMULATION[] = "simulation";
-static const char UPDATER[] = "simulation kernel";
+static const char SCRIPT_KERNEL[] = "simulation kernel";
 
 static int new_simulation(lua_State *L) {
     const mpmrt_entry *settings = push_settings(L, 1, NULL);
@@ -88,15 +88,15 @@ static int transition(lua_State *L) {
 }
 
 static int new_particle_kernel(lua_State *L) {
-    return new_part(L, UPDATER, NULL, mpmrt_particle_kernel_create);
+    return new_part(L, SCRIPT_KERNEL, NULL, mpmrt_particle_kernel_create);
 }
 
 static int new_grid_kernel(lua_State *L) {
-    return new_part(L, UPDATER, NULL, mpmrt_grid_kernel_create);
+    return new_part(L, SCRIPT_KERNEL, NULL, mpmrt_grid_kernel_create);
 }
 
 static int run_kernel(lua_State *L) {
-    check_status(L, mpmrt_kernel_run(runtime_of(L), check_self(L, UPDATER)));
+    check_status(L, mpmrt_kernel_run(runtime_of(L), check_self(L, SCRIPT_KERNEL)));
     return 0;
 }
 
@@ -273,12 +273,12 @@ void open_simulations(lua_State *L) {
                                        {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     add_methods(L, SIMULATION, methods);
-    for (const char **class =
-             (const char *[]){"force", "collider", "emitter", "sink", "heater", UPDATER, NULL};
+    for (const char **class = (const char *[]){"force", "collider", "emitter", "sink", "heater",
+                                               SCRIPT_KERNEL, NULL};
          *class; class ++) {
         add_methods(L, *class, (luaL_Reg[]){{"remove", remove_object}, {NULL, NULL}});
     }
     add_methods(L, "collider", (luaL_Reg[]){{"move_to", move_to}, {NULL, NULL}});
-    add_methods(L, UPDATER, (luaL_Reg[]){{"run", run_kernel}, {NULL, NULL}});
+    add_methods(L, SCRIPT_KERNEL, (luaL_Reg[]){{"run", run_kernel}, {NULL, NULL}});
     add_methods(L, "snapshot", (luaL_Reg[]){{"release", close_object}, {NULL, NULL}});
 }

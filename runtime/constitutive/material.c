@@ -14,12 +14,12 @@
 #include "constitutive/stiffness.h"
 #include "particles/variation.h"
 #include "physics/fracture/fracture.h"
-#include "physics/heat/companions.h"
+#include "physics/heat/phase_links.h"
 #include "physics/heat/phases.h"
 #include "physics/heat/preset_phases.h"
 #include "physics/heat/thermal.h"
 #include "physics/magnetism/magnetic.h"
-#include "scene/updater.h"
+#include "scene/script_kernel.h"
 
 /* ---- Making ---------------------------------------------------------------------------------- */
 
@@ -70,7 +70,7 @@ typedef struct given {
     mpmrt_value preset, model, name, description;
     int solver;
     bool soften;
-    mpmrt_value link; /* physics/heat/companions.c reads each */
+    mpmrt_value link; /* physics/heat/phase_links.c reads each */
 } given;
 
 #define TEXT(key)                                                                                  \
@@ -141,7 +141,7 @@ static mpmrt_status check_guest(const material *material, int solver) {
         return REFUSE(world->errors, "only a liquid may choose the solver 'sph', and %s is not one",
                       material->name);
     }
-    return updaters_have(world, OVER_NODES)
+    return script_kernels_have(world, OVER_NODES)
                ? REFUSE(world->errors,
                         "%s cannot have the solver 'sph' beside a kernel of the grid",
                         material->name)
@@ -246,11 +246,11 @@ static void fix_link(material *made, recipe *recipe, link_kind kind, uint32_t id
     }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): physics/heat/companions.c says why it ends
+// NOLINTNEXTLINE(misc-no-recursion): physics/heat/phase_links.c says why it ends
 mpmrt_status material_append(world *world, const mpmrt_entry *settings, material **created) {
     recipe recipe;
     mpmrt_status status = begin(world, settings, &recipe, created);
-    status = status ? status : companions_link(*created, recipe.entries);
+    status = status ? status : phase_links_link(*created, recipe.entries);
     free(recipe.entries);
     return status;
 }
@@ -272,7 +272,7 @@ mpmrt_status material_append_phase(material *owner, const other_phase *other) {
         made->is_brought = true;
         material_leave_unclaimed(made);
         fix_link(made, &recipe, other->link, owner->index + 1);
-        status = companions_link(made, recipe.entries);
+        status = phase_links_link(made, recipe.entries);
     }
     free(recipe.entries);
     return status;
@@ -306,7 +306,7 @@ static mpmrt_status append_for_script(world *world, const mpmrt_entry *settings,
             fix_link(*created, &recipe, kind, heir->state.links[kind]);
         }
     }
-    status = status ? status : companions_link(*created, recipe.entries);
+    status = status ? status : phase_links_link(*created, recipe.entries);
     free(recipe.entries);
     return status;
 }
@@ -361,7 +361,7 @@ static mpmrt_status take_state(material *material, const material_state *state) 
     bool is_thermal = thermal_differs(values, &before.values);
     bool may_grow = values->density != before.values.density && solver_of(material) != SOLVER_MPM;
     material->state.has_own_heat |= is_thermal;
-    mpmrt_status status = companions_link(material, NULL);
+    mpmrt_status status = phase_links_link(material, NULL);
     if (!status) {
         status = is_thermal || may_grow || world->materials.count > count
                      ? phases_update_family(material, count)
@@ -369,7 +369,7 @@ static mpmrt_status take_state(material *material, const material_state *state) 
     }
     if (status) {
         material->state = before;
-        companions_follow(material);
+        phase_links_follow(material);
         materials_truncate(world, count);
     } else if (softens(&values->heat) != softens(&before.values.heat) ||
                is_buoyant(&values->heat) != is_buoyant(&before.values.heat)) {
@@ -424,7 +424,7 @@ static mpmrt_status material_assign(void *object, const mpmrt_entry *settings) {
     }
     TRY(take_state(material, &changed.state));
     if (material->state.softening.is_on != before.softening.is_on) {
-        companions_soften(material);
+        phase_links_soften(material);
         TRY(phases_update_family(material, world->materials.count));
     }
     before.values.color = values->color; /* these change no result */

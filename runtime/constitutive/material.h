@@ -5,7 +5,7 @@
 #include "constitutive/moduli.h"
 #include "world/world.h"
 
-/* What it can become: physics/heat/companions.h. */
+/* What it can become: physics/heat/phase_links.h. */
 typedef enum link_kind {
     LINK_MELT,
     LINK_FREEZE,

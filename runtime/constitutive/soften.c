@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "particles/survey.h"
+#include "particles/extrema.h"
 
 /* Sound is left alone up to this many times the speed of a fall across the domain, which is what a
  * liquid gets. Beyond that it grows by this power, so that steel stays stiffer than sand. */
@@ -181,7 +181,7 @@ static double gain_by_softening(const material *material) {
 
 static void check_length(material *material, double rate) {
     const world *world = material->world;
-    double left = world->landing.end - world->time; /* NaN if it is taken by the substep */
+    double left = world->final_substeps.end - world->time; /* NaN if it is taken by the substep */
     double coming = rate * fmax(left, 0);
     bool is_slow = rate >= SLOW_SECOND && !(left <= FRAME);
     if (material->is_known_stiff || !(is_slow || (double)world->steps + coming >= LONG_RUN)) {
@@ -215,13 +215,13 @@ static void check_speed(material *material) {
         material->is_known_soft) {
         return;
     }
-    survey survey;
+    extrema extrema;
     double sound = real_sound_speed(material) * sqrt(softening->stiffness);
-    if (!survey_take(material->world, 0, &survey) && survey.all.speed > sound / 3) {
+    if (!extrema_measure(material->world, 0, &extrema) && extrema.all.speed > sound / 3) {
         warn(material->world->errors,
              "soften has slowed sound in %s to %.3g m/s, so an impact at this scene's %.3g m/s "
              "will squash it; give it soften = false",
-             material->name, sound, survey.all.speed);
+             material->name, sound, extrema.all.speed);
         material->is_known_soft = true;
     }
 }

@@ -25,10 +25,11 @@ static double piston_pressure(const world *world) {
     double pressure = 0;
     for (size_t i = 0; i < world->colliders.count; i++) {
         const collider *collider = world->colliders.items[i];
-        const traits *traits = &collider->state.traits;
+        const properties *properties = &collider->state.properties;
         double area = pow(collider->solid.volume, 1 - 1.0 / world->settings.dimension);
-        pressure = is_free(traits) ? fmax(pressure, vector_length(traits->applied_force) / area)
-                                   : pressure;
+        pressure = is_free(properties)
+                       ? fmax(pressure, vector_length(properties->applied_force) / area)
+                       : pressure;
     }
     return pressure;
 }
@@ -46,7 +47,7 @@ static double squared_top_speed(const material *material, double speed, double a
 
 /* ---- Before the first substep ---------------------------------------------------------------- */
 
-static void set_provisional(material *material, const extremes *scene) {
+static void set_provisional(material *material, const particle_extrema *scene) {
     double squared_speed = squared_top_speed(material, scene->speed, scene->acceleration);
     for (int i = 0; i < material->model->own_count; i++) {
         if (material->state.provisional & (1U << i)) {
@@ -59,7 +60,7 @@ static void set_provisional(material *material, const extremes *scene) {
 }
 
 void material_guess_stiffness(material *material) {
-    set_provisional(material, &(extremes){0});
+    set_provisional(material, &(particle_extrema){0});
 }
 
 mpmrt_status materials_choose_stiffness(world *world) {
@@ -70,10 +71,10 @@ mpmrt_status materials_choose_stiffness(world *world) {
     if (!any || world->stiffness_revision == world->revision) {
         return MPMRT_OK;
     }
-    survey survey;
-    TRY(survey_take(world, 0, &survey));
+    extrema extrema;
+    TRY(extrema_measure(world, 0, &extrema));
     for (size_t i = 0; i < world->materials.count; i++) {
-        set_provisional(world->materials.items[i], &survey.all);
+        set_provisional(world->materials.items[i], &extrema.all);
     }
     world->stiffness_revision = world->revision;
     return MPMRT_OK;
@@ -122,28 +123,28 @@ static mpmrt_status stiffen(material *material, double *modulus, double factor) 
 }
 
 /* By which it is too soft, or 1. */
-static double lacking_factor(const material *material, double modulus, const survey *survey) {
-    const extremes *all = &survey->all;
+static double lacking_factor(const material *material, double modulus, const extrema *extrema) {
+    const particle_extrema *all = &extrema->all;
     double density = material->state.values.density;
     double enough_for = modulus / (SQUARED_MACH * density);
-    double imposed =
-        fmax(fmax(survey->collider_speed, emitters_top_speed(material->world)), all->speed / SPRAY);
+    double imposed = fmax(fmax(extrema->collider_speed, emitters_top_speed(material->world)),
+                          all->speed / SPRAY);
     double factor = 1;
     if (squared_top_speed(material, imposed, all->acceleration) > LOAD_GROWTH * enough_for) {
         factor = squared_top_speed(material, all->speed, all->acceleration) / enough_for;
     }
-    if (survey->most_compressed == material->index && survey->compression > MOST_COMPRESSION) {
-        factor = fmax(factor, survey->compression / USUAL_COMPRESSION);
+    if (extrema->most_compressed == material->index && extrema->compression > MOST_COMPRESSION) {
+        factor = fmax(factor, extrema->compression / USUAL_COMPRESSION);
     }
     return fmin(factor, density * REAL_SOUND * REAL_SOUND / modulus);
 }
 
-mpmrt_status materials_follow_loads(world *world, const survey *survey) {
+mpmrt_status materials_follow_loads(world *world, const extrema *extrema) {
     for (size_t i = 0; i < world->materials.count; i++) {
         material *material = world->materials.items[i];
         if (follows_loads(material)) {
             double *modulus = material->state.values.own[automatic_bulk_modulus(material)].at;
-            double factor = lacking_factor(material, *modulus, survey);
+            double factor = lacking_factor(material, *modulus, extrema);
             TRY(factor > 1.001 ? stiffen(material, modulus, factor) : MPMRT_OK);
         }
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "constitutive/material.h"
-#include "particles/survey.h"
+#include "particles/extrema.h"
 
 /* Sets a new material's provisional moduli, from the domain and gravity alone. */
 void material_guess_stiffness(material *material);
@@ -15,7 +15,7 @@ void materials_keep_stiffness(world *world);
 bool follows_loads(const material *material);
 
 /* Stiffens each such liquid that is too soft for the state in `survey`, and keeps its pressure. */
-mpmrt_status materials_follow_loads(world *world, const survey *survey);
+mpmrt_status materials_follow_loads(world *world, const extrema *extrema);
 
 /* Warns, once, of a modulus that cannot follow, and was chosen for much weaker gravity, or for less
  * than this speed. */

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "gpu/borrowed_context.h"
 #include "gpu/egl.h"
 #include "gpu/kernel.h"
-#include "gpu/loan.h"
 
 static bool has_display(void) {
     const char *x11 = getenv("DISPLAY");
@@ -67,7 +67,7 @@ mpmrt_status gpu_open(gpu_options options, errors *errors, gpu **opened) {
     }
     gpu->errors = errors;
     bool may_show = !options.headless && options.device < 0 && options.local_rank < 0;
-    mpmrt_status status = options.load ? loan_open(gpu, options.load)
+    mpmrt_status status = options.load ? borrowed_context_open(gpu, options.load)
                           : may_show && has_display() && open_hidden_window(gpu)
                               ? MPMRT_OK
                               : egl_open(gpu, options);
@@ -86,8 +86,8 @@ void gpu_close(gpu *gpu) {
         return;
     }
     list_free(&gpu->kernels, kernel_free);
-    if (gpu->loan) {
-        loan_close(gpu);
+    if (gpu->borrowed_context) {
+        borrowed_context_close(gpu);
     } else if (gpu->window) {
         glfwDestroyWindow(gpu->window);
     } else {
@@ -97,8 +97,8 @@ void gpu_close(gpu *gpu) {
 }
 
 mpmrt_status gpu_enter(gpu *gpu) {
-    if (gpu->loan) {
-        return loan_begin(gpu);
+    if (gpu->borrowed_context) {
+        return borrowed_context_begin(gpu);
     }
     if (gpu->window && glfwGetCurrentContext() != gpu->window) {
         glfwMakeContextCurrent(gpu->window);
@@ -112,8 +112,8 @@ mpmrt_status gpu_enter(gpu *gpu) {
 }
 
 void gpu_leave(gpu *gpu) {
-    if (gpu->loan) {
-        loan_end(gpu);
+    if (gpu->borrowed_context) {
+        borrowed_context_end(gpu);
     }
 }
 

@@ -20,7 +20,7 @@ typedef struct gpu {
     struct GLFWwindow *window; /* hidden until a view shows it; NULL with EGL */
     bool window_is_shown;
     void *egl_display, *egl_context;
-    struct loan *loan; /* NULL unless the context is the host's */
+    struct borrowed_context *borrowed_context; /* NULL unless the context is the host's */
 
     bool software;
     bool has_cpu_shaders; /* a software driver can be given a GPU's, to test them */

@@ -68,7 +68,9 @@ static mpmrt_status add_file(source *source, errors *errors, shader shader,
             text_add(&source->extensions, "#line %zu\n%s\n", base + number, copy);
             text_add(&source->glsl, "\n");
         } else {
-            text_add(&source->glsl, "%.*s\n", strcmp(directive, "version") == 0 ? 0 : length, line);
+            bool is_dropped =
+                strcmp(directive, "version") == 0 || strcmp(copy, "#pragma once") == 0;
+            text_add(&source->glsl, "%.*s\n", is_dropped ? 0 : length, line);
         }
         /* The #line after an include is lost if it is in a branch that is not taken. */
         if (file->origin && (strncmp(directive, "el", 2) == 0 || strcmp(directive, "endif") == 0) &&

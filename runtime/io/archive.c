@@ -171,14 +171,14 @@ static mpmrt_status read_file(errors *errors, const char *path, FILE *file, arch
         if (!take_entry(&next, end, &entry)) {
             return BAD("is corrupt: its entry %zu is malformed", archive->entries.count + 1);
         }
-        pile_add(&archive->entries, &entry);
+        dynarray_add(&archive->entries, &entry);
     }
-    pile_add(&archive->entries, &(mpmrt_entry){0});
-    return pile_check(&archive->entries, errors);
+    dynarray_add(&archive->entries, &(mpmrt_entry){0});
+    return dynarray_check(&archive->entries, errors);
 }
 
 mpmrt_status archive_read(errors *errors, const char *path, archive *archive) {
-    *archive = (struct archive){.entries = PILE_OF(mpmrt_entry)};
+    *archive = (struct archive){.entries = DYNARRAY_OF(mpmrt_entry)};
     struct stat about;
     if (stat(path, &about) == 0 && S_ISFIFO(about.st_mode)) {
         return BAD("cannot be read: %s", "it is a pipe");
@@ -194,5 +194,5 @@ mpmrt_status archive_read(errors *errors, const char *path, archive *archive) {
 
 void archive_free(archive *archive) {
     free(archive->bytes);
-    pile_free(&archive->entries);
+    dynarray_free(&archive->entries);
 }

@@ -1,7 +1,7 @@
 /* The container of a checkpoint: named arrays and texts. docs/checkpoints.md has its layout. */
 #pragma once
 
-#include "base/pile.h"
+#include "base/dynarray.h"
 
 enum { ARCHIVE_VERSION = 2 };
 
@@ -10,7 +10,7 @@ mpmrt_status archive_write(errors *errors, const char *path, const mpmrt_entry *
 
 typedef struct archive {
     char *bytes;
-    pile entries; /* they point into the bytes, and end with a NULL key */
+    dynarray entries; /* they point into the bytes, and end with a NULL key */
 } archive;
 
 /* Refuses a file that is cut off, corrupt or too new. Free the archive whatever this returns. */

@@ -95,7 +95,7 @@ static mpmrt_status add_point(table *table) {
     }
     TRY(check_row(table, &row));
     note_traits(table, &row, point.at[0]);
-    pile_add(&table->geometry->vertices, &point);
+    dynarray_add(&table->geometry->vertices, &point);
     return MPMRT_OK;
 }
 

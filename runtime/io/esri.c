@@ -60,6 +60,7 @@ static mpmrt_status read_grid(input *input, void *result) {
     return word ? BAD_LINE(input, "there are more heights than ncols times nrows") : MPMRT_OK;
 }
 
-mpmrt_status esri_load(errors *errors, const fence *fence, const char *path, mpmrt_array *heights) {
-    return input_read(errors, fence, path, read_grid, heights);
+mpmrt_status esri_load(errors *errors, const path_sandbox *path_sandbox, const char *path,
+                       mpmrt_array *heights) {
+    return input_read(errors, path_sandbox, path, read_grid, heights);
 }

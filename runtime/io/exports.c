@@ -17,7 +17,7 @@ static void add_point(const char *bytes, int width, bool is_double, geometry *ge
         memcpy(narrow, bytes, (size_t)width * sizeof(float));
         point = (vector){{narrow[0], narrow[1], narrow[2]}, width};
     }
-    pile_add(&geometry->vertices, &point);
+    dynarray_add(&geometry->vertices, &point);
 }
 
 mpmrt_status read_vtu(input *input, geometry *geometry) {

@@ -14,13 +14,13 @@ static const struct {
                {".xyzn", read_columns}, {".xyzrgb", read_columns}};
 
 geometry geometry_empty(void) {
-    return (geometry){PILE_OF(vector), PILE_OF(uint32_t), PILE_OF(uint32_t)};
+    return (geometry){DYNARRAY_OF(vector), DYNARRAY_OF(uint32_t), DYNARRAY_OF(uint32_t)};
 }
 
 void geometry_free(geometry *geometry) {
-    pile_free(&geometry->vertices);
-    pile_free(&geometry->corners);
-    pile_free(&geometry->faces);
+    dynarray_free(&geometry->vertices);
+    dynarray_free(&geometry->corners);
+    dynarray_free(&geometry->faces);
 }
 
 bool has_extension(const input *input, const char *extension) {
@@ -33,14 +33,14 @@ mpmrt_status read_vertex(input *input, geometry *geometry) {
     for (int axis = 0; axis < 3; axis++) {
         TRY(input_number(input, input_word(input), &vertex.at[axis]));
     }
-    pile_add(&geometry->vertices, &vertex);
+    dynarray_add(&geometry->vertices, &vertex);
     return MPMRT_OK;
 }
 
 static mpmrt_status check(const input *input, const geometry *geometry) {
-    TRY(pile_check(&geometry->vertices, input->errors));
-    TRY(pile_check(&geometry->corners, input->errors));
-    TRY(pile_check(&geometry->faces, input->errors));
+    TRY(dynarray_check(&geometry->vertices, input->errors));
+    TRY(dynarray_check(&geometry->corners, input->errors));
+    TRY(dynarray_check(&geometry->faces, input->errors));
     const vector *vertices = geometry->vertices.items;
     const uint32_t *corners = geometry->corners.items;
     size_t count = geometry->vertices.count;
@@ -70,7 +70,7 @@ static mpmrt_status check(const input *input, const geometry *geometry) {
 
 /* For a format whose only columns are x, y and z. */
 static mpmrt_status choose_axes(const input *input, geometry *geometry) {
-    const selection *chosen = &geometry->chosen;
+    const column_choice *chosen = &geometry->chosen;
     vector *vertices = geometry->vertices.items;
     int places[3] = {0};
     for (int axis = 0; axis < chosen->count; axis++) {
@@ -115,9 +115,10 @@ static mpmrt_status read_by_extension(input *input, void *result) {
     return status;
 }
 
-mpmrt_status geometry_load(errors *errors, const fence *fence, const char *path, geometry *loaded) {
+mpmrt_status geometry_load(errors *errors, const path_sandbox *path_sandbox, const char *path,
+                           geometry *loaded) {
     *loaded = geometry_empty();
-    return input_read(errors, fence, path, read_by_extension, loaded);
+    return input_read(errors, path_sandbox, path, read_by_extension, loaded);
 }
 
 static mpmrt_status fit_dimension(errors *errors, const char *path, int dimension, geometry *read) {
@@ -139,13 +140,13 @@ static mpmrt_status fit_dimension(errors *errors, const char *path, int dimensio
                                : "x, y and z, as in columns = { 1, 2, 3 }");
 }
 
-mpmrt_status points_load(errors *errors, const fence *fence, const char *path, mpmrt_value columns,
-                         int dimension, pile *points) {
+mpmrt_status points_load(errors *errors, const path_sandbox *path_sandbox, const char *path,
+                         mpmrt_value columns, int dimension, dynarray *points) {
     geometry read = geometry_empty();
-    mpmrt_status status = selection_read(errors, columns, &read.chosen);
-    status = status ? status : input_read(errors, fence, path, read_by_extension, &read);
+    mpmrt_status status = column_choice_read(errors, columns, &read.chosen);
+    status = status ? status : input_read(errors, path_sandbox, path, read_by_extension, &read);
     status = status ? status : fit_dimension(errors, path, dimension, &read);
-    pile_swap(points, &read.vertices);
+    dynarray_swap(points, &read.vertices);
     geometry_free(&read);
     return status;
 }

@@ -1,31 +1,32 @@
 /* The vertices and faces of a mesh file, or the points of a point file. */
 #pragma once
 
+#include "base/dynarray.h"
 #include "base/limits.h"
-#include "base/pile.h"
 #include "base/vector.h"
+#include "io/column_choice.h"
 #include "io/input.h"
-#include "io/selection.h"
 
 typedef struct geometry {
-    pile vertices; /* of vector; finite, and all of one size */
-    pile corners;  /* of uint32_t: the vertices of one face after another, from 0 */
-    pile faces;    /* of uint32_t: how many corners each has, which is 3 or more */
+    dynarray vertices; /* of vector; finite, and all of one size */
+    dynarray corners;  /* of uint32_t: the vertices of one face after another, from 0 */
+    dynarray faces;    /* of uint32_t: how many corners each has, which is 3 or more */
 
-    selection chosen; /* for the reader to follow, if the format has columns */
-    bool is_2d;       /* the file says that its z only pads the vertices */
+    column_choice chosen; /* for the reader to follow, if the format has columns */
+    bool is_2d;           /* the file says that its z only pads the vertices */
 } geometry;
 
 geometry geometry_empty(void);
 void geometry_free(geometry *geometry);
 
 /* By the path's extension. There is a vertex at least. Free the geometry whatever this returns. */
-mpmrt_status geometry_load(errors *errors, const fence *fence, const char *path, geometry *loaded);
+mpmrt_status geometry_load(errors *errors, const path_sandbox *path_sandbox, const char *path,
+                           geometry *loaded);
 
 /* The same for a file's vertices alone, or the `columns` of them that a user has chosen. They lose
  * a z that only pads them, unless `dimension` is 3. It is 0 if either will do. */
-mpmrt_status points_load(errors *errors, const fence *fence, const char *path, mpmrt_value columns,
-                         int dimension, pile *points);
+mpmrt_status points_load(errors *errors, const path_sandbox *path_sandbox, const char *path,
+                         mpmrt_value columns, int dimension, dynarray *points);
 
 /* ---- One reader for each format -------------------------------------------------------------- */
 

@@ -258,7 +258,7 @@ static mpmrt_status apply_skin(scene *scene, primitive *primitive) {
             return BAD_FILE(scene->file.input, "a vertex of a skinned mesh has no joint's weight");
         }
         vector posed = vector_scale(array_vector(&primitive->posed, row), 1 / sum);
-        pile_add(&scene->geometry->vertices, &posed);
+        dynarray_add(&scene->geometry->vertices, &posed);
     }
     return MPMRT_OK;
 }
@@ -276,7 +276,7 @@ static mpmrt_status add_vertices(scene *scene, primitive *primitive, const trans
     primitive->handedness = transform_determinant(in_world);
     for (size_t row = 0; row < positions->count; row++) {
         vector placed = transform_point(in_world, array_vector(positions, row));
-        pile_add(&scene->geometry->vertices, &placed);
+        dynarray_add(&scene->geometry->vertices, &placed);
     }
     return MPMRT_OK;
 }
@@ -313,10 +313,10 @@ static mpmrt_status add_faces(scene *scene, primitive *primitive, size_t first_v
             if (!scalar_holds(MPMRT_UINT, corner) || corner >= (double)primitive->positions.count) {
                 return DAMAGED(&scene->file, "a mesh has no vertex %g", corner);
             }
-            pile_add(&scene->geometry->corners,
-                     &(uint32_t){(uint32_t)((double)first_vertex + corner)});
+            dynarray_add(&scene->geometry->corners,
+                         &(uint32_t){(uint32_t)((double)first_vertex + corner)});
         }
-        pile_add(&scene->geometry->faces, &(uint32_t){3});
+        dynarray_add(&scene->geometry->faces, &(uint32_t){3});
     }
     return input_check_count(scene->file.input, (double)scene->geometry->faces.count, "triangles",
                              MAX_TRIANGLES);

@@ -42,7 +42,7 @@ static mpmrt_status take_chunk(const input *input, bytes *rest, bytes *chunk) {
 
 mpmrt_status gltf_open(input *input, gltf *file) {
     *file = (gltf){input};
-    if (fence_stands(input->fence)) {
+    if (path_sandbox_is_on(input->path_sandbox)) {
         return BAD_FILE(input, "the sandbox reads no glTF, which can name any other file; save it "
                                "as OBJ, PLY or STL");
     }
@@ -109,7 +109,7 @@ static mpmrt_status load_buffer(const input *input, const char *uri, bytes *buff
         return BAD_FILE(input, "the path of one of its buffers is too long");
     }
     decode_percents(path + folder);
-    mpmrt_status status = input_read(input->errors, input->fence, path, keep_bytes, buffer);
+    mpmrt_status status = input_read(input->errors, input->path_sandbox, path, keep_bytes, buffer);
     if (status) {
         input_blame(input, 0);
     }

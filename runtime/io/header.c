@@ -69,7 +69,7 @@ static int rate_name(const char *cell, int axis, const char *units) {
                : is_made_of(own.letters, other);
 }
 
-static int rate_cell(const char *cell, int axis, const selection *chosen, bool is_bare) {
+static int rate_cell(const char *cell, int axis, const column_choice *chosen, bool is_bare) {
     if (chosen->is_by_name) {
         const char *wanted = chosen->names[axis];
         return axis < chosen->count ? !strcmp(cell, wanted) + !strcasecmp(cell, wanted) : 0;
@@ -81,7 +81,7 @@ static int rate_cell(const char *cell, int axis, const selection *chosen, bool i
 }
 
 /* With `is_bare`, the only usual names are the letters x, y and z. */
-static header header_in(const row *row, const selection *chosen, bool is_bare) {
+static header header_in(const row *row, const column_choice *chosen, bool is_bare) {
     header found = {.names = row->count, .numbers = row_count_numbers(row)};
     for (int axis = 0; axis < 3 && found.dimension == axis; axis++) {
         int best = 0;
@@ -105,7 +105,7 @@ static header header_in(const row *row, const selection *chosen, bool is_bare) {
     return found.dimension >= (chosen->is_by_name ? chosen->count : 2) ? found : (header){0};
 }
 
-header header_of(const char *line, const selection *chosen) {
+header header_of(const char *line, const column_choice *chosen) {
     static const char LAMMPS_LABEL[] = "ITEM: ATOMS ";
     line += strncmp(line, LAMMPS_LABEL, strlen(LAMMPS_LABEL)) == 0 ? strlen(LAMMPS_LABEL) : 0;
     header best = {0};

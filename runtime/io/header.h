@@ -12,7 +12,7 @@ typedef struct header {
 } header;
 
 /* Looks for the chosen names or, if there are none, for the usual ones. */
-header header_of(const char *line, const selection *chosen);
+header header_of(const char *line, const column_choice *chosen);
 
 /* Whether a cell is a name of the metre, perhaps in brackets. */
 bool names_metres(const char *cell);

@@ -47,11 +47,11 @@ static mpmrt_status check_marks(const input *input) {
                : MPMRT_OK;
 }
 
-mpmrt_status input_read(errors *errors, const fence *fence, const char *path,
+mpmrt_status input_read(errors *errors, const path_sandbox *path_sandbox, const char *path,
                         mpmrt_status (*read)(input *input, void *result), void *result) {
-    input input = {errors, path, fence};
+    input input = {errors, path, path_sandbox};
     struct stat facts = {0};
-    TRY(fence_check_read(fence, errors, path));
+    TRY(path_sandbox_check_read(path_sandbox, errors, path));
     if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)) { /* opening a pipe would wait */
         return BAD_FILE(&input, "it is a folder or a device, and not a file");
     }

@@ -1,13 +1,13 @@
 /* A file that is read whole, and then line by line and word by word, in place. */
 #pragma once
 
-#include "io/fence.h"
+#include "io/path_sandbox.h"
 
 typedef struct input {
     errors *errors;
     const char *path;
-    const fence *fence; /* may be NULL */
-    char *bytes;        /* a zero follows them */
+    const path_sandbox *path_sandbox; /* may be NULL */
+    char *bytes;                      /* a zero follows them */
     size_t size;
 
     char *next, *rest; /* the next line, and what is left of this one */
@@ -26,7 +26,7 @@ typedef struct input {
 } input;
 
 /* Runs `read` on the file, which must not be empty, with numbers spelled as in C. */
-mpmrt_status input_read(errors *errors, const fence *fence, const char *path,
+mpmrt_status input_read(errors *errors, const path_sandbox *path_sandbox, const char *path,
                         mpmrt_status (*read)(input *input, void *result), void *result);
 
 /* Refuses a file with zero bytes. */

@@ -22,13 +22,13 @@ static mpmrt_status read_face(input *input, geometry *geometry) {
         if ((*end != '\0' && *end != '/') || index < 1 || index > UINT32_MAX) {
             return BAD_LINE(input, "'%.40s' is not the number of a vertex", word);
         }
-        pile_add(&geometry->corners, &(uint32_t){(uint32_t)(index - 1)});
+        dynarray_add(&geometry->corners, &(uint32_t){(uint32_t)(index - 1)});
     }
     if (count < 3) {
         return BAD_LINE(input, "a face has under 3 corners%s",
                         *input->next ? "" : "; the file is cut off");
     }
-    pile_add(&geometry->faces, &count);
+    dynarray_add(&geometry->faces, &count);
     return MPMRT_OK;
 }
 

@@ -38,8 +38,8 @@ typedef struct element {
 typedef struct ply {
     input *input;
     enum { UNSTATED, TEXT, LITTLE_END_FIRST, BIG_END_FIRST } format;
-    pile elements, properties;
-    pile chunks;            /* of bounds */
+    dynarray elements, properties;
+    dynarray chunks;        /* of bounds */
     const element *element; /* the one being read, and its row */
     size_t row;
 } ply;
@@ -88,8 +88,8 @@ static mpmrt_status declare_property(ply *ply) {
     made.role = role_of(owner, input_word(input), made.length_type);
     owner->roles |= 1U << made.role;
     owner->end++;
-    pile_add(&ply->properties, &made);
-    return pile_check(&ply->properties, input->errors);
+    dynarray_add(&ply->properties, &made);
+    return dynarray_check(&ply->properties, input->errors);
 }
 
 static bool is_index(double number) {
@@ -107,8 +107,8 @@ static mpmrt_status declare_element(ply *ply) {
     TRY(is(name, "vertex") ? input_check_count(input, count, "vertices", MAX_POINTS) : MPMRT_OK);
     TRY(is(name, "face") ? input_check_count(input, count, "faces", MAX_TRIANGLES) : MPMRT_OK);
     size_t first = ply->properties.count;
-    pile_add(&ply->elements, &(element){name, (size_t)count, first, first});
-    return pile_check(&ply->elements, input->errors);
+    dynarray_add(&ply->elements, &(element){name, (size_t)count, first, first});
+    return dynarray_check(&ply->elements, input->errors);
 }
 
 static mpmrt_status read_header(ply *ply, geometry *geometry) {
@@ -196,11 +196,11 @@ static mpmrt_status read_list(ply *ply, const property *list, geometry *geometry
         uint32_t corner = 0;
         TRY(is_face ? read_index(ply, list->type, &corner) : read_value(ply, list->type, NULL));
         if (is_face) {
-            pile_add(&geometry->corners, &corner);
+            dynarray_add(&geometry->corners, &corner);
         }
     }
     if (is_face) {
-        pile_add(&geometry->faces, &length);
+        dynarray_add(&geometry->faces, &length);
     }
     return MPMRT_OK;
 }
@@ -242,13 +242,13 @@ static mpmrt_status read_row(ply *ply, geometry *geometry) {
         bounds box = {{.size = 3}, {.size = 3}};
         memcpy(box.min.at, values + MIN_X, sizeof box.min.at);
         memcpy(box.max.at, values + MAX_X, sizeof box.max.at);
-        pile_add(&ply->chunks, &box);
-        return pile_check(&ply->chunks, ply->input->errors);
+        dynarray_add(&ply->chunks, &box);
+        return dynarray_check(&ply->chunks, ply->input->errors);
     }
     if (is(element->name, "vertex")) {
         vector vertex = {{values[X], values[Y], values[Z]}, has_roles(element, Z, 1) ? 3 : 2};
         TRY(has_roles(element, X, 2) ? MPMRT_OK : unpack(ply, values[PACKED], &vertex));
-        pile_add(&geometry->vertices, &vertex);
+        dynarray_add(&geometry->vertices, &vertex);
     }
     return MPMRT_OK;
 }
@@ -275,7 +275,7 @@ static bool is_only_padding_left(const input *input) {
 }
 
 mpmrt_status read_ply(input *input, geometry *geometry) {
-    ply ply = {input, UNSTATED, PILE_OF(element), PILE_OF(property), PILE_OF(bounds)};
+    ply ply = {input, UNSTATED, DYNARRAY_OF(element), DYNARRAY_OF(property), DYNARRAY_OF(bounds)};
     mpmrt_status status = read_header(&ply, geometry);
     for (size_t i = 0; i < ply.elements.count && !status; i++) {
         ply.element = (const element *)ply.elements.items + i;
@@ -284,8 +284,8 @@ mpmrt_status read_ply(input *input, geometry *geometry) {
     if (!status && ply.elements.count > 0 && !is_only_padding_left(input)) {
         status = BAD_FILE(input, "there are more rows than the header counts");
     }
-    pile_free(&ply.chunks);
-    pile_free(&ply.elements);
-    pile_free(&ply.properties);
+    dynarray_free(&ply.chunks);
+    dynarray_free(&ply.elements);
+    dynarray_free(&ply.properties);
     return status;
 }

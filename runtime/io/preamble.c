@@ -20,7 +20,7 @@ static const char *without_label(const char *remark) {
 
 static bool take_header(preamble *preamble, const char *line) {
     size_t mark = comment_mark(line);
-    const selection *chosen = preamble->chosen;
+    const column_choice *chosen = preamble->chosen;
     header found = header_of(mark ? without_label(line + mark) : line, chosen);
     found = found.dimension ? found : header_of(line + mark, chosen);
     /* A comment such as "max x y z 4 5 6" states values, and names no columns. */
@@ -48,7 +48,7 @@ static bool looks_like_point(const row *row) {
 
 /* 0 if the line is no point. The comma is tried last, since with any other it is a decimal mark. */
 static char find_separator(const preamble *preamble, const char *line) {
-    const selection *chosen = preamble->chosen;
+    const column_choice *chosen = preamble->chosen;
     const int *places = chosen->count && !chosen->is_by_name ? chosen->places : NULL;
     char found = 0;
     int most = 1;
@@ -243,7 +243,7 @@ static void take_first_columns(preamble *preamble, const row *row) {
 }
 
 mpmrt_status preamble_settle(preamble *preamble, const row *row) {
-    const selection *chosen = preamble->chosen;
+    const column_choice *chosen = preamble->chosen;
     input *input = preamble->input;
     if (!preamble->header.dimension && !preamble->title && counts_columns(row)) {
         return BAD_LINE(input,

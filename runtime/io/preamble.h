@@ -9,7 +9,7 @@
 
 typedef struct preamble {
     input *input;
-    const selection *chosen;
+    const column_choice *chosen;
 
     header header; /* the last before the points */
     size_t header_line;

@@ -1,8 +1,8 @@
 /* A line of a point file, cut into cells. */
 #pragma once
 
+#include "io/column_choice.h"
 #include "io/input.h"
-#include "io/selection.h"
 
 typedef struct row {
     char text[64 * MOST_CELLS];

@@ -11,11 +11,11 @@ static mpmrt_status read_text(input *input, geometry *geometry) {
     uint32_t corners = 0;
     for (const char *word; (word = input_any_word(input));) {
         if (strcasecmp(word, "vertex") == 0) {
-            pile_add(&geometry->corners, &(uint32_t){(uint32_t)geometry->vertices.count});
+            dynarray_add(&geometry->corners, &(uint32_t){(uint32_t)geometry->vertices.count});
             TRY(read_vertex(input, geometry));
             corners++;
         } else if (strcasecmp(word, "endloop") == 0 && corners >= 3) {
-            pile_add(&geometry->faces, &corners);
+            dynarray_add(&geometry->faces, &corners);
             corners = 0;
         } else if (strcasecmp(word, "endloop") == 0) {
             return BAD_LINE(input, "a facet has under 3 vertices");
@@ -35,10 +35,11 @@ static void read_facets(const char *bytes, size_t count, geometry *geometry) {
         float rows[4][3];
         memcpy(rows, bytes + i * FACET_BYTES, sizeof rows);
         for (int row = 1; row <= 3; row++) {
-            pile_add(&geometry->corners, &(uint32_t){(uint32_t)geometry->vertices.count});
-            pile_add(&geometry->vertices, &(vector){{rows[row][0], rows[row][1], rows[row][2]}, 3});
+            dynarray_add(&geometry->corners, &(uint32_t){(uint32_t)geometry->vertices.count});
+            dynarray_add(&geometry->vertices,
+                         &(vector){{rows[row][0], rows[row][1], rows[row][2]}, 3});
         }
-        pile_add(&geometry->faces, &(uint32_t){3});
+        dynarray_add(&geometry->faces, &(uint32_t){3});
     }
 }
 

@@ -38,8 +38,8 @@ typedef struct oven {
     tree tree;
     kernel *kernel;
 
-    pile cells, leaves; /* those of the present level, and all leaves so far */
-    pile words;         /* of the cells */
+    dynarray cells, leaves; /* those of the present level, and all leaves so far */
+    dynarray words;         /* of the cells */
     size_t list_words;
 } oven;
 
@@ -54,7 +54,7 @@ static mpmrt_status choose_kernel(oven *oven, const char *defines) {
     return MPMRT_OK;
 }
 
-static mpmrt_status run_kernel(const oven *oven, const pile *cells) {
+static mpmrt_status run_kernel(const oven *oven, const dynarray *cells) {
     TRY(map_items(oven->kernel, cells->items, sizeof(cell), cells->count));
     for (size_t i = 0; i < cells->count; i++) {
         if (((const cell *)cells->items)[i].count == UNFINISHED) {
@@ -71,8 +71,8 @@ static void add_cell(oven *oven, vector middle, double side, uint32_t inside) {
                  (float)side,
                  .inside = inside,
                  .place = (uint32_t)oven->words.count};
-    pile_add(&oven->cells, &made);
-    pile_add(&oven->words, &(uint32_t){0});
+    dynarray_add(&oven->cells, &made);
+    dynarray_add(&oven->words, &(uint32_t){0});
 }
 
 /* They are shifted by odd amounts, so that no face of a tidy mesh runs through their middles. */
@@ -112,7 +112,7 @@ static void split(oven *oven, const cell *parent) {
     }
 }
 
-static mpmrt_status refine(oven *oven, pile *level) {
+static mpmrt_status refine(oven *oven, dynarray *level) {
     cell *cells = level->items;
     kernel_set(oven->kernel, "may_split", oven->words.count + 2 * level->count < MOST_CELLS);
     TRY(run_kernel(oven, level));
@@ -124,23 +124,23 @@ static mpmrt_status refine(oven *oven, pile *level) {
         ((uint32_t *)oven->words.items)[cells[i].place] = LEAF | (uint32_t)oven->list_words;
         cells[i].place = (uint32_t)oven->list_words;
         oven->list_words += 1 + cells[i].count;
-        pile_add(&oven->leaves, &cells[i]);
+        dynarray_add(&oven->leaves, &cells[i]);
     }
-    return pile_check(&oven->leaves, oven->errors);
+    return dynarray_check(&oven->leaves, oven->errors);
 }
 
 static mpmrt_status grow_octree(oven *oven) {
     TRY(choose_kernel(oven, ""));
     mpmrt_status status = MPMRT_OK;
     while (!status && oven->cells.count > 0 && !oven->cells.failed && !oven->words.failed) {
-        pile level = oven->cells;
-        oven->cells = PILE_OF(cell);
+        dynarray level = oven->cells;
+        oven->cells = DYNARRAY_OF(cell);
         status = refine(oven, &level);
-        pile_free(&level);
+        dynarray_free(&level);
     }
     TRY(status);
-    TRY(pile_check(&oven->cells, oven->errors));
-    return pile_check(&oven->words, oven->errors);
+    TRY(dynarray_check(&oven->cells, oven->errors));
+    return dynarray_check(&oven->words, oven->errors);
 }
 
 /* ---- Layers ---------------------------------------------------------------------------------- */
@@ -161,7 +161,7 @@ static mpmrt_status write_lists(oven *oven, uint32_t *words) {
     return status;
 }
 
-static mpmrt_status bake_layer(oven *oven, const soup *soup, bool is_last, pile *quads) {
+static mpmrt_status bake_layer(oven *oven, const soup *soup, bool is_last, dynarray *quads) {
     bounds box = soup_bounds(soup);
     quad header[HEADER_QUADS];
     add_top_cells(oven, box, header);
@@ -173,9 +173,9 @@ static mpmrt_status bake_layer(oven *oven, const soup *soup, bool is_last, pile 
     header[3] = quad_of(box.max, 0);
     size_t first = quads->count;
     for (size_t i = 0; i < triangles + triangle_quads; i++) {
-        pile_add(quads, i < HEADER_QUADS ? &header[i] : &(quad){0});
+        dynarray_add(quads, i < HEADER_QUADS ? &header[i] : &(quad){0});
     }
-    TRY(pile_check(quads, oven->errors));
+    TRY(dynarray_check(quads, oven->errors));
     quad *own = (quad *)quads->items + first;
     buffer_read(&oven->tree.triangles, 0, triangle_quads * sizeof(quad), own + triangles);
     return write_lists(oven, (uint32_t *)(own + HEADER_QUADS));
@@ -190,11 +190,11 @@ static mpmrt_status coarsen(const soup *whole, recipe recipe, uint32_t layer, er
     }
     *coarse = soup_empty();
     for (size_t i = 0; i < whole->vertices.count; i++) {
-        pile_add(&coarse->vertices, (const vector *)whole->vertices.items + i);
+        dynarray_add(&coarse->vertices, (const vector *)whole->vertices.items + i);
     }
     for (size_t i = 0; i < whole->triangles.count; i++) {
         if (!recipe.is_solid || soup_triangle(whole, i)->layer == layer) {
-            pile_add(&coarse->triangles, soup_triangle(whole, i));
+            dynarray_add(&coarse->triangles, soup_triangle(whole, i));
         }
     }
     TRY(soup_check(coarse, errors));
@@ -202,7 +202,7 @@ static mpmrt_status coarsen(const soup *whole, recipe recipe, uint32_t layer, er
     return soup_rate_flatness(coarse, errors);
 }
 
-mpmrt_status bake_soup(gpu *gpu, const soup *whole, recipe recipe, pile *quads) {
+mpmrt_status bake_soup(gpu *gpu, const soup *whole, recipe recipe, dynarray *quads) {
     uint32_t layers = 0; /* a bit for each */
     for (size_t i = 0; recipe.is_solid && i < whole->triangles.count; i++) {
         layers |= 1U << soup_triangle(whole, i)->layer;
@@ -210,16 +210,16 @@ mpmrt_status bake_soup(gpu *gpu, const soup *whole, recipe recipe, pile *quads) 
     mpmrt_status status = MPMRT_OK;
     for (layers += !layers; layers && !status; layers &= layers - 1) {
         soup coarse;
-        oven oven = {recipe, gpu->errors, .cells = PILE_OF(cell), .leaves = PILE_OF(cell),
-                     .words = PILE_OF(uint32_t)};
+        oven oven = {recipe, gpu->errors, .cells = DYNARRAY_OF(cell), .leaves = DYNARRAY_OF(cell),
+                     .words = DYNARRAY_OF(uint32_t)};
         status = coarsen(whole, recipe, (uint32_t)__builtin_ctz(layers), gpu->errors, &coarse);
         status = status ? status : tree_create(gpu, &coarse, &oven.tree);
         status = status ? status : bake_layer(&oven, &coarse, !(layers & (layers - 1)), quads);
         soup_free(&coarse);
         tree_free(&oven.tree);
-        pile_free(&oven.cells);
-        pile_free(&oven.leaves);
-        pile_free(&oven.words);
+        dynarray_free(&oven.cells);
+        dynarray_free(&oven.leaves);
+        dynarray_free(&oven.words);
     }
     return status;
 }

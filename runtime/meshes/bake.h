@@ -16,4 +16,4 @@ typedef struct recipe {
 } recipe;
 
 /* Adds the field's quads to an empty pile. */
-mpmrt_status bake_soup(gpu *gpu, const soup *soup, recipe recipe, pile *quads);
+mpmrt_status bake_soup(gpu *gpu, const soup *soup, recipe recipe, dynarray *quads);

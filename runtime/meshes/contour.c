@@ -94,7 +94,7 @@ static uint32_t vertex_between(const cube *cube, int a, int b) {
         vector from = place_of(cube->key + corner_step(a & b));
         vector way = vector_subtract(place_of(cube->key + corner_step(a | b)), from);
         vector at = vector_add_scaled(from, fmin(fmax(share, 0.01), 0.99), way); /* none coincide */
-        pile_add(&cube->surface->vertices, &at);
+        dynarray_add(&cube->surface->vertices, &at);
         *vertex = (uint32_t)cube->surface->vertices.count;
     }
     return *vertex - 1;
@@ -131,7 +131,7 @@ static void march_tetrahedron(const cube *cube, const int given[4]) {
         ring[i] = vertex_between(cube, corners[edge[0]], corners[edge[1]]);
     }
     for (int i = 2; i < count; i++) {
-        pile_add(&cube->surface->triangles, &(triangle){{ring[0], ring[i - 1], ring[i]}});
+        dynarray_add(&cube->surface->triangles, &(triangle){{ring[0], ring[i - 1], ring[i]}});
     }
 }
 
@@ -149,11 +149,11 @@ static void march_cube(const node_field *field, cube *cube) {
 
 /* Every edge that the surface crosses then begins at a node that exists, as does every cube. */
 static mpmrt_status surround(node_field *field, double level, errors *errors) {
-    pile inside = PILE_OF(uint64_t);
+    dynarray inside = DYNARRAY_OF(uint64_t);
     for (field_node *node = field->nodes; node < field->nodes + field->capacity; node++) {
         memset(node->vertices, 0, sizeof node->vertices);
         if (node->value > level) {
-            pile_add(&inside, &node->key);
+            dynarray_add(&inside, &node->key);
         }
     }
     for (size_t i = 0; i < inside.count; i++) {
@@ -162,7 +162,7 @@ static mpmrt_status surround(node_field *field, double level, errors *errors) {
         }
     }
     bool has_failed = inside.failed || field->failed;
-    pile_free(&inside);
+    dynarray_free(&inside);
     return has_failed ? OUT_OF_MEMORY(errors) : MPMRT_OK;
 }
 

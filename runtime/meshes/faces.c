@@ -56,7 +56,7 @@ static void add_face(soup *soup, uint32_t *corners, size_t count) {
         size_t tip = (first + 1) % face.count;
         triangle ear = {
             {corners[first % face.count], corners[tip], corners[(tip + 1) % face.count]}};
-        pile_add(&soup->triangles, &ear);
+        dynarray_add(&soup->triangles, &ear);
         memmove(corners + tip, corners + tip + 1, (--face.count - tip) * sizeof *corners);
         first = tip + face.count - 1;
     }
@@ -104,11 +104,11 @@ static void add_or_repeat(soup *soup, uint32_t *corners, size_t count, cut_face 
     for (size_t i = 0; i < count - 2 && !soup->triangles.failed; i++) {
         const uint32_t *at = soup_triangle(soup, slot->first_triangle + i)->corners;
         bool turns = slot->rim != rim;
-        pile_add(&soup->triangles, &(triangle){{at[0], at[1 + turns], at[2 - turns]}});
+        dynarray_add(&soup->triangles, &(triangle){{at[0], at[1 + turns], at[2 - turns]}});
     }
 }
 
-mpmrt_status soup_add_faces(soup *soup, uint32_t *corners, const pile *counts, errors *errors) {
+mpmrt_status soup_add_faces(soup *soup, uint32_t *corners, const dynarray *counts, errors *errors) {
     const uint32_t *count = counts->items;
     size_t size = 1;
     for (size_t i = 0; i < counts->count; i++) {

@@ -17,7 +17,7 @@ static rim *rim_of(rim *rims, uint32_t vertex) {
 }
 
 /* An edge is loose once for each triangle that no other runs back against. */
-static void find_loose_edges(const soup *soup, const fans *fans, pile *loose) {
+static void find_loose_edges(const soup *soup, const fans *fans, dynarray *loose) {
     for (uint32_t i = 0; i < soup->triangles.count; i++) {
         for (int corner = 0; corner < 3; corner++) {
             edge edge = edge_of(soup, fans, i, corner);
@@ -26,7 +26,7 @@ static void find_loose_edges(const soup *soup, const fans *fans, pile *loose) {
                 edge = (struct edge){edge.to, edge.from, .balance = -edge.balance};
             }
             for (int j = 0; is_last && j < edge.balance; j++) {
-                pile_add(loose, &edge);
+                dynarray_add(loose, &edge);
             }
         }
     }
@@ -51,17 +51,17 @@ static double add_caps(soup *soup, const edge *loose, size_t count, rim *rims) {
         if (!own->middle) {
             vector middle = vector_scale(own->sum, 1.0 / own->edges);
             own->middle = (uint32_t)soup->vertices.count;
-            pile_add(&soup->vertices, &middle);
+            dynarray_add(&soup->vertices, &middle);
             area += vector_length(own->area);
         }
-        pile_add(&soup->triangles, &(triangle){{loose[i].to, loose[i].from, own->middle}});
+        dynarray_add(&soup->triangles, &(triangle){{loose[i].to, loose[i].from, own->middle}});
     }
     return area;
 }
 
 mpmrt_status soup_cap(soup *soup, errors *errors, double *area) {
     fans fans;
-    pile loose = PILE_OF(edge);
+    dynarray loose = DYNARRAY_OF(edge);
     rim *rims = calloc(soup->vertices.count, sizeof *rims);
     mpmrt_status status = fans_create(soup, errors, &fans);
     status = rims ? status : OUT_OF_MEMORY(errors);
@@ -71,10 +71,10 @@ mpmrt_status soup_cap(soup *soup, errors *errors, double *area) {
             rims[i].leader = i;
         }
         *area = add_caps(soup, loose.items, loose.count, rims);
-        status = pile_check(&loose, errors);
+        status = dynarray_check(&loose, errors);
     }
     fans_free(&fans);
-    pile_free(&loose);
+    dynarray_free(&loose);
     free(rims);
     return status ? status : soup_check(soup, errors);
 }

@@ -24,7 +24,7 @@ typedef struct search {
     uint32_t *order;
     size_t found;
     enum { UNSEEN, KEPT, TURNED } * states;
-    pile parts;
+    dynarray parts;
 } search;
 
 static void turn(search *search, uint32_t index) {
@@ -87,7 +87,7 @@ static void find_part(search *search, uint32_t seed) {
     if (2 * turned_area > part.area) {
         turn_part(search, &part);
     }
-    pile_add(&search->parts, &part);
+    dynarray_add(&search->parts, &part);
 }
 
 /* ---- Among parts ----------------------------------------------------------------------------- */
@@ -104,7 +104,7 @@ static bool is_within(const part *inner, const part *outer) {
 }
 
 /* Of the parts around one, the largest if `sense` is 1 and the smallest if it is -1; or NULL. */
-static const part *find_outer(const pile *parts, const part *inner, double sense) {
+static const part *find_outer(const dynarray *parts, const part *inner, double sense) {
     const part *found = NULL;
     for (size_t i = 0; i < parts->count; i++) {
         const part *outer = (const part *)parts->items + i;
@@ -141,7 +141,7 @@ static bool is_own_solid(const part *part) {
 }
 
 /* Open parts may close each other, so they all stay in the first layer. */
-static uint32_t first_free_layer(const pile *all, size_t index) {
+static uint32_t first_free_layer(const dynarray *all, size_t index) {
     const part *parts = all->items;
     uint32_t taken = 0;
     for (size_t i = 0; i < all->count; i++) {
@@ -180,7 +180,7 @@ static mpmrt_status orient(search *search, errors *errors, orientation *result) 
             find_part(search, i);
         }
     }
-    TRY(pile_check(&search->parts, errors));
+    TRY(dynarray_check(&search->parts, errors));
     face_outward(search);
     *result = (orientation){.layers = 1};
     if (search->parts.count <= MOST_COMPARED) {
@@ -193,13 +193,13 @@ static mpmrt_status orient(search *search, errors *errors, orientation *result) 
 }
 
 mpmrt_status soup_orient(soup *soup, errors *errors, orientation *result) {
-    search search = {soup, .parts = PILE_OF(part)};
+    search search = {soup, .parts = DYNARRAY_OF(part)};
     search.order = calloc(soup->triangles.count, sizeof *search.order);
     search.states = calloc(soup->triangles.count, sizeof *search.states);
     mpmrt_status status =
         search.order && search.states ? orient(&search, errors, result) : OUT_OF_MEMORY(errors);
     fans_free(&search.fans);
-    pile_free(&search.parts);
+    dynarray_free(&search.parts);
     free(search.order);
     free(search.states);
     return status;

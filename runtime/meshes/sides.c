@@ -27,7 +27,7 @@ typedef struct search {
     fans fans;
     member *members;
     bool *is_on_rim; /* of each vertex */
-    pile outlines;
+    dynarray outlines;
 } search;
 
 static member *group_of(const search *search, int kind, uint32_t index) {
@@ -104,7 +104,7 @@ static void find_twins(search *search) {
     for (uint32_t i = 0; i < search->soup->triangles.count; i++) {
         uint64_t rim = search->members[i].rim;
         if (rim != 0 && !search->members[i].has_inner_vertex) {
-            pile_add(&search->outlines, &(outline){rim < -rim ? rim : -rim, i});
+            dynarray_add(&search->outlines, &(outline){rim < -rim ? rim : -rim, i});
         }
     }
     outline *all = search->outlines.items;
@@ -171,7 +171,7 @@ static size_t drop(search *search) {
 }
 
 mpmrt_status soup_drop_back_sides(soup *soup, errors *errors, size_t *dropped) {
-    search search = {soup, .outlines = PILE_OF(outline)};
+    search search = {soup, .outlines = DYNARRAY_OF(outline)};
     search.members = calloc(soup->triangles.count, sizeof *search.members);
     search.is_on_rim = calloc(soup->vertices.count, sizeof *search.is_on_rim);
     mpmrt_status status = fans_create(soup, errors, &search.fans);
@@ -180,10 +180,10 @@ mpmrt_status soup_drop_back_sides(soup *soup, errors *errors, size_t *dropped) {
         find_polygons(&search);
         find_twins(&search);
         *dropped = drop(&search);
-        status = pile_check(&search.outlines, errors);
+        status = dynarray_check(&search.outlines, errors);
     }
     fans_free(&search.fans);
-    pile_free(&search.outlines);
+    dynarray_free(&search.outlines);
     free(search.members);
     free(search.is_on_rim);
     return status;

@@ -5,13 +5,13 @@
 #include "base/random.h"
 
 mpmrt_status soup_check(const soup *soup, errors *errors) {
-    TRY(pile_check(&soup->vertices, errors));
-    return pile_check(&soup->triangles, errors);
+    TRY(dynarray_check(&soup->vertices, errors));
+    return dynarray_check(&soup->triangles, errors);
 }
 
 void soup_free(soup *soup) {
-    pile_free(&soup->vertices);
-    pile_free(&soup->triangles);
+    dynarray_free(&soup->vertices);
+    dynarray_free(&soup->triangles);
 }
 
 bounds soup_bounds(const soup *soup) {
@@ -37,7 +37,7 @@ typedef struct welder {
     } * slots;
     size_t size;
     double step;
-    pile *vertices;
+    dynarray *vertices;
 } welder;
 
 static uint64_t key_of(const welder *welder, vector vertex) {
@@ -55,12 +55,12 @@ static uint32_t place(welder *welder, uint64_t key, vector vertex) {
     }
     if (!welder->slots[i].key) {
         welder->slots[i] = (struct slot){key, (uint32_t)welder->vertices->count};
-        pile_add(welder->vertices, &vertex);
+        dynarray_add(welder->vertices, &vertex);
     }
     return welder->slots[i].vertex;
 }
 
-static void weld_triangle(welder *welder, const soup *from, triangle own, pile *triangles) {
+static void weld_triangle(welder *welder, const soup *from, triangle own, dynarray *triangles) {
     uint64_t keys[3];
     for (int i = 0; i < 3; i++) {
         keys[i] = key_of(welder, soup_vertex(from, own.corners[i]));
@@ -71,7 +71,7 @@ static void weld_triangle(welder *welder, const soup *from, triangle own, pile *
     for (int i = 0; i < 3; i++) {
         own.corners[i] = place(welder, keys[i], soup_vertex(from, own.corners[i]));
     }
-    pile_add(triangles, &own);
+    dynarray_add(triangles, &own);
 }
 
 mpmrt_status soup_weld(const soup *from, double step, errors *errors, soup *welded) {

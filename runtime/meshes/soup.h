@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/bounds.h"
-#include "base/pile.h"
+#include "base/dynarray.h"
 
 typedef struct triangle {
     uint32_t corners[3]; /* anticlockwise from outside */
@@ -12,11 +12,11 @@ typedef struct triangle {
 } triangle;
 
 typedef struct soup {
-    pile vertices, triangles; /* of vector, and of triangle */
+    dynarray vertices, triangles; /* of vector, and of triangle */
 } soup;
 
 static inline soup soup_empty(void) {
-    return (soup){PILE_OF(vector), PILE_OF(triangle)};
+    return (soup){DYNARRAY_OF(vector), DYNARRAY_OF(triangle)};
 }
 
 static inline triangle *soup_triangle(const soup *soup, size_t index) {

@@ -26,7 +26,7 @@ typedef struct sample {
     bool is_stray;
 } sample;
 
-typedef struct survey {
+typedef struct extrema {
     const mpmrt_array *points;
     point_tree of_points, of_samples;
     size_t count; /* of the samples */
@@ -34,15 +34,15 @@ typedef struct survey {
     double coordinates[3 * MOST_SAMPLES];
     sample samples[MOST_SAMPLES];
     double sorted[MOST_SAMPLES];
-} survey;
+} extrema;
 
-static sample measure(const survey *survey, vector place) {
-    nearest near = point_tree_search(&survey->of_points, place, MOST_NEAREST / (4 - place.size));
+static sample measure(const extrema *extrema, vector place) {
+    nearest near = point_tree_search(&extrema->of_points, place, MOST_NEAREST / (4 - place.size));
     vector neighbours[MOST_NEAREST];
     vector mirrored[2 * MOST_NEAREST];
     int count = 0;
     for (int i = 0; i < near.count; i++) {
-        vector offset = vector_subtract(array_vector(survey->points, near.indices[i]), place);
+        vector offset = vector_subtract(array_vector(extrema->points, near.indices[i]), place);
         neighbours[count] = mirrored[count + count] = offset;
         mirrored[count + count + 1] = vector_scale(offset, -1);
         count += vector_length(offset) > 0;
@@ -65,16 +65,16 @@ static int compare(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void mark_strays(survey *survey, double cell) {
+static void mark_strays(extrema *extrema, double cell) {
     size_t count = 0;
-    for (size_t i = 0; i < survey->count; i++) {
-        const sample *own = &survey->samples[i];
-        survey->sorted[count] = own->closed > 0 ? own->closed : own->mirrored;
-        count += survey->sorted[count] > 0;
+    for (size_t i = 0; i < extrema->count; i++) {
+        const sample *own = &extrema->samples[i];
+        extrema->sorted[count] = own->closed > 0 ? own->closed : own->mirrored;
+        count += extrema->sorted[count] > 0;
     }
-    qsort(survey->sorted, count, sizeof *survey->sorted, compare);
-    double most = fmax(cell, STRAY * survey->sorted[count / 2]);
-    for (sample *own = survey->samples; own < survey->samples + survey->count; own++) {
+    qsort(extrema->sorted, count, sizeof *extrema->sorted, compare);
+    double most = fmax(cell, STRAY * extrema->sorted[count / 2]);
+    for (sample *own = extrema->samples; own < extrema->samples + extrema->count; own++) {
         own->is_stray = !is_within_lattice(own) && fmax(own->closed, own->mirrored) > most;
     }
 }
@@ -105,16 +105,16 @@ static double mean_of_closed(const double *volumes, int count, double share, int
 }
 
 /* 0 for a loose point; then `gap` is the mean distance between such points, if there is one. */
-static double volume_of(const survey *survey, size_t index, double *gap) {
-    nearest near =
-        point_tree_search(&survey->of_samples, array_vector(&survey->places, index), MOST_NEAREST);
-    double own = survey->samples[index].mirrored;
+static double volume_of(const extrema *extrema, size_t index, double *gap) {
+    nearest near = point_tree_search(&extrema->of_samples, array_vector(&extrema->places, index),
+                                     MOST_NEAREST);
+    double own = extrema->samples[index].mirrored;
     double closed[MOST_NEAREST];
     int count = 0; /* of those */
     mean mirrored = {0};
     mean gaps = {0};
     for (int i = 0; i < near.count; i++) {
-        const sample *other = &survey->samples[near.indices[i]];
+        const sample *other = &extrema->samples[near.indices[i]];
         if (is_within_lattice(other) && are_alike(own, other->closed)) {
             return own;
         }
@@ -127,42 +127,43 @@ static double volume_of(const survey *survey, size_t index, double *gap) {
     if (count == 0) { /* as in a plate of two layers */
         return mirrored.sum / fmax(mirrored.count, 1);
     }
-    return mean_of_closed(closed, count, (double)count / near.count, survey->places.width);
+    return mean_of_closed(closed, count, (double)count / near.count, extrema->places.width);
 }
 
-static size_t first_of_run(const survey *survey, size_t index) {
-    return index * survey->of_points.count / survey->count;
+static size_t first_of_run(const extrema *extrema, size_t index) {
+    return index * extrema->of_points.count / extrema->count;
 }
 
-static mpmrt_status take_samples(survey *survey, const mpmrt_array *points, errors *errors) {
-    survey->points = points;
-    survey->count = points->count < MOST_SAMPLES ? points->count : MOST_SAMPLES;
-    survey->places = (mpmrt_array){MPMRT_DOUBLE, points->width, survey->count, survey->coordinates};
-    TRY(point_tree_create(points, errors, &survey->of_points));
-    for (size_t i = 0; i < survey->count; i++) {
-        size_t first = first_of_run(survey, i);
-        size_t chosen = first + random_mix(0, i) % (first_of_run(survey, i + 1) - first);
-        vector place = array_vector(points, survey->of_points.items[chosen].index);
+static mpmrt_status take_samples(extrema *extrema, const mpmrt_array *points, errors *errors) {
+    extrema->points = points;
+    extrema->count = points->count < MOST_SAMPLES ? points->count : MOST_SAMPLES;
+    extrema->places =
+        (mpmrt_array){MPMRT_DOUBLE, points->width, extrema->count, extrema->coordinates};
+    TRY(point_tree_create(points, errors, &extrema->of_points));
+    for (size_t i = 0; i < extrema->count; i++) {
+        size_t first = first_of_run(extrema, i);
+        size_t chosen = first + random_mix(0, i) % (first_of_run(extrema, i + 1) - first);
+        vector place = array_vector(points, extrema->of_points.items[chosen].index);
         for (int axis = 0; axis < place.size; axis++) {
-            array_set(&survey->places, i, axis, place.at[axis]);
+            array_set(&extrema->places, i, axis, place.at[axis]);
         }
-        survey->samples[i] = measure(survey, place);
+        extrema->samples[i] = measure(extrema, place);
     }
-    return point_tree_create(&survey->places, errors, &survey->of_samples);
+    return point_tree_create(&extrema->places, errors, &extrema->of_samples);
 }
 
-static void share_out(const survey *survey, double cell, double lone, cloud_volumes *found) {
-    for (size_t i = 0; i < survey->count; i++) {
+static void share_out(const extrema *extrema, double cell, double lone, cloud_volumes *found) {
+    for (size_t i = 0; i < extrema->count; i++) {
         double gap = 0;
-        double volume = volume_of(survey, i, &gap);
-        size_t first = first_of_run(survey, i);
-        size_t end = first_of_run(survey, i + 1);
+        double volume = volume_of(extrema, i, &gap);
+        size_t first = first_of_run(extrema, i);
+        size_t end = first_of_run(extrema, i + 1);
         if (volume == 0 && gap > 0) {
-            volume = fmin(pow(gap, survey->places.width), cell) / survey->samples[i].copies;
+            volume = fmin(pow(gap, extrema->places.width), cell) / extrema->samples[i].copies;
             found->loose += end - first;
         }
         for (size_t j = first; j < end; j++) {
-            found->of_points[survey->of_points.items[j].index] = volume > 0 ? volume : lone;
+            found->of_points[extrema->of_points.items[j].index] = volume > 0 ? volume : lone;
         }
     }
 }
@@ -170,18 +171,18 @@ static void share_out(const survey *survey, double cell, double lone, cloud_volu
 mpmrt_status cloud_measure(const mpmrt_array *points, double cell, double lone, errors *errors,
                            cloud_volumes *found) {
     *found = (cloud_volumes){calloc(points->count, sizeof(double))};
-    survey *survey = calloc(1, sizeof *survey);
-    if (!survey || !found->of_points) {
-        free(survey);
+    extrema *extrema = calloc(1, sizeof *extrema);
+    if (!extrema || !found->of_points) {
+        free(extrema);
         return OUT_OF_MEMORY(errors);
     }
-    mpmrt_status status = take_samples(survey, points, errors);
+    mpmrt_status status = take_samples(extrema, points, errors);
     if (!status) {
-        mark_strays(survey, cell);
-        share_out(survey, cell, lone, found);
+        mark_strays(extrema, cell);
+        share_out(extrema, cell, lone, found);
     }
-    point_tree_free(&survey->of_points);
-    point_tree_free(&survey->of_samples);
-    free(survey);
+    point_tree_free(&extrema->of_points);
+    point_tree_free(&extrema->of_samples);
+    free(extrema);
     return status;
 }

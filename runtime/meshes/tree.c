@@ -21,7 +21,7 @@ typedef struct node {
 typedef struct builder {
     const soup *soup;
     tree_item *items;
-    pile nodes, quads, flatness;
+    dynarray nodes, quads, flatness;
 } builder;
 
 typedef struct summary {
@@ -46,11 +46,11 @@ static void add_triangle(builder *builder, size_t index, summary *sum) {
     sum->area = vector_add_scaled(sum->area, 1, area);
     sum->weight += size;
     const soup *soup = builder->soup;
-    pile_add(&builder->flatness,
-             soup->triangles.count ? &soup_triangle(soup, index)->flatness : &(float){0});
+    dynarray_add(&builder->flatness,
+                 soup->triangles.count ? &soup_triangle(soup, index)->flatness : &(float){0});
     for (int i = 0; i < 3; i++) {
         quad corner = quad_of(at[i], size > 0 ? area.at[i] / size : 0);
-        pile_add(&builder->quads, &corner);
+        dynarray_add(&builder->quads, &corner);
         bounds_include(&sum->box, at[i]);
         sum->moment = vector_add_scaled(sum->moment, size / 3, at[i]);
     }
@@ -74,7 +74,7 @@ static summary add_node(builder *builder, size_t first, size_t count) {
     size_t index = builder->nodes.count;
     size_t contents = first << COUNT_BITS | count;
     summary sum = {bounds_of_nothing(3)};
-    pile_add(&builder->nodes, &(node){0});
+    dynarray_add(&builder->nodes, &(node){0});
     for (size_t i = 0; count <= LEAF && i < count; i++) {
         add_triangle(builder, items[i].index, &sum);
     }
@@ -94,8 +94,8 @@ static summary add_node(builder *builder, size_t first, size_t count) {
     return sum;
 }
 
-static mpmrt_status upload(buffer *buffer, const pile *items) {
-    TRY(pile_check(items, buffer->gpu->errors));
+static mpmrt_status upload(buffer *buffer, const dynarray *items) {
+    TRY(dynarray_check(items, buffer->gpu->errors));
     TRY(buffer_allocate(buffer, items->count * items->item_size));
     buffer_write(buffer, 0, items->count * items->item_size, items->items);
     return MPMRT_OK;
@@ -105,8 +105,8 @@ mpmrt_status tree_create(gpu *gpu, const soup *soup, tree *tree) {
     size_t count = soup->triangles.count ? soup->triangles.count : soup->vertices.count;
     buffer empty = buffer_named(gpu, NULL, "mesh");
     *tree = (struct tree){empty, empty, empty, count, empty, -1};
-    builder builder = {soup, calloc(count, sizeof(tree_item)), PILE_OF(node), PILE_OF(quad),
-                       PILE_OF(float)};
+    builder builder = {soup, calloc(count, sizeof(tree_item)), DYNARRAY_OF(node), DYNARRAY_OF(quad),
+                       DYNARRAY_OF(float)};
     if (!builder.items) {
         return OUT_OF_MEMORY(gpu->errors);
     }
@@ -124,9 +124,9 @@ mpmrt_status tree_create(gpu *gpu, const soup *soup, tree *tree) {
     status = status ? status : upload(&tree->flatness, &builder.flatness);
     status = status ? status : upload(&tree->triangles, &builder.quads);
     free(builder.items);
-    pile_free(&builder.nodes);
-    pile_free(&builder.quads);
-    pile_free(&builder.flatness);
+    dynarray_free(&builder.nodes);
+    dynarray_free(&builder.quads);
+    dynarray_free(&builder.flatness);
     return status;
 }
 

@@ -81,7 +81,7 @@ mpmrt_status inspect_report(world *world, int64_t id, const mpmrt_entry *setting
                       (long long)id, world->particles.ids_used);
     }
     TRY(origins_forget_removed(world));
-    const pile *origins = &world->origins;
+    const dynarray *origins = &world->origins;
     subject subject = {
         origins->count ? bsearch(&id, origins->items, origins->count, sizeof(origin), compare_ids)
                        : NULL,

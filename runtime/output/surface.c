@@ -5,8 +5,8 @@
 #include "base/array.h"
 #include "base/spelling.h"
 #include "meshes/contour.h"
-#include "particles/choice.h"
 #include "particles/fields.h"
+#include "particles/selection.h"
 #include "rigid/collider_mesh.h"
 
 typedef struct request {
@@ -87,14 +87,14 @@ static mpmrt_status wrap_particles(world *world, const request *request, mpmrt_a
     static const field_name names[INPUTS] = {FIELD_POSITION, FIELD_SHARE, FIELD_VOLUME_RATIO,
                                              FIELD_MATERIAL, FIELD_BODY};
     const settings *settings = &world->settings;
-    choice wanted;
-    TRY(choice_read(world, request->material, request->body, &wanted));
+    selection wanted;
+    TRY(selection_read(world, request->material, request->body, &wanted));
     for (int i = 0; i < INPUTS; i++) {
         TRY(field_read(world, names[i], &inputs[i]));
     }
     double total = 0;
     for (size_t row = 0; row < inputs[POSITIONS].count; row++) {
-        if (choice_has(wanted, &inputs[MATERIALS], &inputs[BODIES], row)) {
+        if (selection_has(wanted, &inputs[MATERIALS], &inputs[BODIES], row)) {
             vector x = vector_subtract(array_vector(&inputs[POSITIONS], row), settings->domain.min);
             double volume = array_get(&inputs[SHARES], row, 0) *
                             fabs(array_get(&inputs[RATIOS], row, 0)) *

@@ -7,8 +7,8 @@
 #include "base/array.h"
 #include "base/spelling.h"
 #include "constitutive/stiffness.h"
+#include "particles/field_copy.h"
 #include "particles/origins.h"
-#include "particles/transport.h"
 #include "particles/variation.h"
 #include "physics/fracture/fracture.h"
 #include "physics/heat/preset_phases.h"
@@ -165,8 +165,8 @@ static mpmrt_status fetch(world *world, field_name field, size_t first, mpmrt_ar
     mpmrt_status status =
         from ? world->solver_class->derive(world->solver, which, &values) : MPMRT_OK;
     if (!status) {
-        status = to ? transport_to_buffer(world, described.name, from, rows->width, to)
-                    : transport_range(world, described.name, from, first, rows);
+        status = to ? field_copy_to_buffer(world, described.name, from, rows->width, to)
+                    : field_copy_range(world, described.name, from, first, rows);
     }
     buffer_release(&values);
     return status;
@@ -310,7 +310,7 @@ mpmrt_status field_check(world *world, field_name field, const char *name, const
 mpmrt_status field_write_newest(world *world, field_name field, const mpmrt_array *rows) {
     mpmrt_array stored = field_shape(world, field, rows->count);
     if (rows->scalar == stored.scalar) {
-        return transport_in(world, describe(world, field).name, rows);
+        return field_copy_in(world, describe(world, field).name, rows);
     }
     TRY(array_allocate(&stored, world->errors));
     for (size_t row = 0; row < rows->count; row++) {
@@ -318,7 +318,7 @@ mpmrt_status field_write_newest(world *world, field_name field, const mpmrt_arra
             array_set(&stored, row, column, array_get(rows, row, column));
         }
     }
-    mpmrt_status status = transport_in(world, describe(world, field).name, &stored);
+    mpmrt_status status = field_copy_in(world, describe(world, field).name, &stored);
     mpmrt_array_free(&stored);
     return status;
 }

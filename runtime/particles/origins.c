@@ -1,8 +1,8 @@
 #include "particles/origins.h"
 
 #include "base/array.h"
+#include "particles/field_copy.h"
 #include "particles/fields.h"
-#include "particles/transport.h"
 
 mpmrt_status origins_forget_removed(world *world) {
     origin *origins = world->origins.items;
@@ -23,10 +23,10 @@ mpmrt_status origins_forget_removed(world *world) {
 }
 
 mpmrt_status origins_reserve(world *world, size_t count) {
-    pile *origins = &world->origins;
+    dynarray *origins = &world->origins;
     size_t before = origins->count;
     for (size_t i = 0; i < count; i++) {
-        pile_add(origins, &(origin){0});
+        dynarray_add(origins, &(origin){0});
     }
     bool has_failed = origins->failed;
     origins->failed = false;
@@ -39,7 +39,7 @@ mpmrt_status origins_note(world *world, const mpmrt_array *positions) {
     for (size_t row = 0; row < positions->count; row++) {
         vector x = array_vector(positions, row);
         uint32_t id = world->particles.ids_used - (uint32_t)(positions->count - 1 - row);
-        pile_add(&world->origins, &(origin){id, {x.at[0], x.at[1], x.at[2]}});
+        dynarray_add(&world->origins, &(origin){id, {x.at[0], x.at[1], x.at[2]}});
     }
     return MPMRT_OK;
 }
@@ -47,7 +47,7 @@ mpmrt_status origins_note(world *world, const mpmrt_array *positions) {
 mpmrt_status origins_note_placed(world *world, size_t count) {
     mpmrt_array positions = field_shape(world, FIELD_POSITION, count);
     TRY(array_allocate(&positions, world->errors));
-    mpmrt_status status = transport_out(world, "position", NULL, &positions);
+    mpmrt_status status = field_copy_out(world, "position", NULL, &positions);
     status = status ? status : origins_note(world, &positions);
     mpmrt_array_free(&positions);
     return status;
@@ -61,7 +61,7 @@ double displacement_along(const world *world, const origin *origin, int axis, do
 
 mpmrt_status displacement_fetch(world *world, mpmrt_array *rows) {
     TRY(origins_forget_removed(world));
-    TRY(transport_out(world, "position", NULL, rows));
+    TRY(field_copy_out(world, "position", NULL, rows));
     const origin *origins = world->origins.items;
     for (size_t row = 0; row < rows->count; row++) {
         for (int axis = 0; axis < rows->width; axis++) {

@@ -2,7 +2,7 @@
  * host, and costs the GPU neither memory nor time in a sort. */
 #pragma once
 
-#include "base/pile.h"
+#include "base/dynarray.h"
 
 typedef struct world world;
 

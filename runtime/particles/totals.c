@@ -4,18 +4,18 @@
 
 #include "base/array.h"
 #include "constitutive/material.h"
-#include "particles/choice.h"
 #include "particles/fields.h"
+#include "particles/selection.h"
 #include "world/shape.h"
 
 enum { POSITION, VELOCITY, AFFINE, MASS, ELASTIC_ENERGY, HEAT, MATERIAL, BODY, COLUMNS };
 
-typedef struct selection {
+typedef struct summed_set {
     mpmrt_value given_shape, given_material, given_body;
     const shape *shape;
-    choice choice;
+    selection selection;
     double *distances; /* of each particle from the shape */
-} selection;
+} summed_set;
 
 typedef struct totals {
     motion motion;
@@ -24,11 +24,11 @@ typedef struct totals {
 
 #define OBJECT(name)                                                                               \
     {                                                                                              \
-#name, PARAM_VALUE, offsetof(selection, given_##name), 0, ANY, "", "a " #name,             \
+#name, PARAM_VALUE, offsetof(summed_set, given_##name), 0, ANY, "", "a " #name,            \
             .kinds = KIND(HANDLE)                                                                  \
     }
 
-static mpmrt_status read_selection(world *world, const mpmrt_entry *filter, selection *chosen) {
+static mpmrt_status read_selection(world *world, const mpmrt_entry *filter, summed_set *chosen) {
     static const param params[] = {OBJECT(shape), OBJECT(material), OBJECT(body)};
     const registry *registry = &world->host->registry;
     TRY(params_create(PARAM_TABLE("totals", params), world->errors, filter, 0, chosen));
@@ -36,15 +36,15 @@ static mpmrt_status read_selection(world *world, const mpmrt_entry *filter, sele
         TRY(shape_find(registry, chosen->given_shape.handle, world->settings.dimension,
                        &chosen->shape));
     }
-    return choice_read(world, chosen->given_material, chosen->given_body, &chosen->choice);
+    return selection_read(world, chosen->given_material, chosen->given_body, &chosen->selection);
 }
 
-static bool is_selected(const selection *chosen, const mpmrt_array columns[COLUMNS], size_t row) {
-    return choice_has(chosen->choice, &columns[MATERIAL], &columns[BODY], row) &&
+static bool is_selected(const summed_set *chosen, const mpmrt_array columns[COLUMNS], size_t row) {
+    return selection_has(chosen->selection, &columns[MATERIAL], &columns[BODY], row) &&
            (!chosen->shape || chosen->distances[row] <= 0);
 }
 
-static mpmrt_status find_distances(world *world, selection *chosen, const mpmrt_array *positions) {
+static mpmrt_status find_distances(world *world, summed_set *chosen, const mpmrt_array *positions) {
     vector *points = calloc(positions->count + 1, sizeof *points);
     chosen->distances = calloc(positions->count + 1, sizeof *chosen->distances);
     mpmrt_status status = points && chosen->distances ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
@@ -116,13 +116,14 @@ static void report_totals(const world *world, const totals *sum, report *report)
                MPMRT_NUMBER(0 - vector_dot(world->settings.gravity, sum->motion.moment)));
 }
 
-static mpmrt_status add_up(world *world, selection *chosen, mpmrt_array columns[COLUMNS],
+static mpmrt_status add_up(world *world, summed_set *chosen, mpmrt_array columns[COLUMNS],
                            report *report) {
     static const field_name fields[COLUMNS] = {
         FIELD_POSITION,       FIELD_VELOCITY, FIELD_AFFINE,   FIELD_MASS,
         FIELD_ELASTIC_ENERGY, FIELD_HEAT,     FIELD_MATERIAL, FIELD_BODY};
     for (int i = 0; i < COLUMNS; i++) {
-        if ((i != MATERIAL || chosen->choice.material) && (i != BODY || chosen->choice.body)) {
+        if ((i != MATERIAL || chosen->selection.material) &&
+            (i != BODY || chosen->selection.body)) {
             TRY(field_read(world, fields[i], &columns[i]));
         }
     }
@@ -138,7 +139,7 @@ static mpmrt_status add_up(world *world, selection *chosen, mpmrt_array columns[
 }
 
 mpmrt_status totals_report(world *world, const mpmrt_entry *filter, report *report) {
-    selection chosen = {0};
+    summed_set chosen = {0};
     TRY(read_selection(world, filter, &chosen));
     mpmrt_array columns[COLUMNS] = {0};
     mpmrt_status status = add_up(world, &chosen, columns, report);

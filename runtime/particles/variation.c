@@ -7,8 +7,8 @@
 #include "constitutive/models.h"
 #include "constitutive/soften.h"
 #include "particles/evaluate.h"
+#include "particles/field_copy.h"
 #include "particles/fields.h"
-#include "particles/transport.h"
 #include "physics/fracture/fracture.h"
 
 static int width_of(const world *world, const param *param) {
@@ -131,7 +131,7 @@ static mpmrt_status write_component(const material *material, const variation *v
         array_set(&words, row, 0, word_of(share * array_get(&variation->values, row, component)));
     }
     column_name column = varied_column(variation->param->name, component);
-    mpmrt_status status = transport_in(world, column.chars, &words);
+    mpmrt_status status = field_copy_in(world, column.chars, &words);
     mpmrt_array_free(&words);
     return status;
 }
@@ -174,7 +174,7 @@ static mpmrt_status fetch_component(world *world, const char *parameter, int com
     mpmrt_array words = {MPMRT_UINT, 1, rows->count};
     TRY(array_allocate(&words, world->errors));
     mpmrt_status status =
-        transport_out(world, varied_column(parameter, component).chars, NULL, &words);
+        field_copy_out(world, varied_column(parameter, component).chars, NULL, &words);
     for (size_t row = 0; !status && row < rows->count; row++) {
         const material *material = material_in_row(world, materials, row);
         array_set(rows, row, component,
@@ -207,7 +207,8 @@ static mpmrt_status fetch_with(const material *material, const material_values *
     mpmrt_array words = {MPMRT_UINT, 1, rows->count};
     TRY(array_allocate(&words, world->errors));
     mpmrt_status status =
-        varies ? transport_out(world, varied_column(param->name, 0).chars, NULL, &words) : MPMRT_OK;
+        varies ? field_copy_out(world, varied_column(param->name, 0).chars, NULL, &words)
+               : MPMRT_OK;
     for (size_t row = 0; !status && row < rows->count; row++) {
         double own = varies ? own_in(&words, row) / share : NAN;
         array_set(rows, row, 0, isnan(own) ? usual_value(values, param, 0) : own);
@@ -262,14 +263,14 @@ static mpmrt_status scale_own(const material *material, const param *param, doub
     TRY(field_read(world, FIELD_MATERIAL, materials));
     *words = (mpmrt_array){MPMRT_UINT, 1, materials->count};
     TRY(array_allocate(words, world->errors));
-    TRY(transport_out(world, column.chars, NULL, words));
+    TRY(field_copy_out(world, column.chars, NULL, words));
     for (size_t row = 0; row < words->count; row++) {
         if (material_in_row(world, materials, row) == material && !isnan(own_in(words, row))) {
             array_set(words, row, 0, word_of(factor * own_in(words, row)));
         }
     }
     world_touch(world);
-    return transport_in(world, column.chars, words);
+    return field_copy_in(world, column.chars, words);
 }
 
 mpmrt_status variation_soften_again(const material *material, const material_state *before) {

@@ -26,12 +26,13 @@ static mpmrt_status take_shape(collider *made, const shape *shape) {
     vector centroid = made->solid.centroid;
     vector zero = {.size = centroid.size};
     made->radius = furthest_corner(shape->bounds, centroid);
-    made->state.traits = (traits){.density = NAN, .applied_force = zero, .pivot = zero};
-    made->state.course = (course){.position = vector_subtract(centroid, world->settings.domain.min),
-                                  .velocity = zero,
-                                  .rotation = quaternion_about_z(0),
-                                  .moving_left = INFINITY,
-                                  .turning_left = INFINITY};
+    made->state.properties = (properties){.density = NAN, .applied_force = zero, .pivot = zero};
+    made->state.kinematics =
+        (kinematics){.position = vector_subtract(centroid, world->settings.domain.min),
+                     .velocity = zero,
+                     .rotation = quaternion_about_z(0),
+                     .moving_left = INFINITY,
+                     .turning_left = INFINITY};
     return (made->role == ROLE_SINK ? region_create_filled : region_create)(world, shape, centroid,
                                                                             &made->region);
 }
@@ -154,17 +155,17 @@ static vector run_down(vector *rate, double *left, double dt) {
     return way;
 }
 
-void course_advance(course *course, double dt) {
-    vector way = run_down(&course->velocity, &course->moving_left, dt);
-    vector angle = run_down(&course->spin, &course->turning_left, dt);
-    course->position = vector_add_scaled(course->position, 1, way);
-    course->rotation = quaternion_turned(course->rotation, angle);
-    course->angle += angle.at[2];
+void kinematics_advance(kinematics *kinematics, double dt) {
+    vector way = run_down(&kinematics->velocity, &kinematics->moving_left, dt);
+    vector angle = run_down(&kinematics->spin, &kinematics->turning_left, dt);
+    kinematics->position = vector_add_scaled(kinematics->position, 1, way);
+    kinematics->rotation = quaternion_turned(kinematics->rotation, angle);
+    kinematics->angle += angle.at[2];
 }
 
 void collider_inertia(const collider *collider, double inertia[3][3]) {
     const solid *solid = &collider->solid;
-    vector anchor = anchor_of(&collider->state.traits);
+    vector anchor = anchor_of(&collider->state.properties);
     for (int i = 0; i < 3; i++) {
         for (int j = 0; j < 3; j++) {
             double shift = (i == j) * vector_dot(anchor, anchor) - anchor.at[i] * anchor.at[j];
@@ -174,23 +175,23 @@ void collider_inertia(const collider *collider, double inertia[3][3]) {
 }
 
 double collider_reach(const collider *collider) {
-    return collider->radius + vector_length(anchor_of(&collider->state.traits));
+    return collider->radius + vector_length(anchor_of(&collider->state.properties));
 }
 
 double collider_arm(const collider *collider) {
     bounds domain = collider->world->settings.domain;
-    vector anchor = vector_add_scaled(domain.min, 1, collider->state.course.position);
+    vector anchor = vector_add_scaled(domain.min, 1, collider->state.kinematics.position);
     return fmin(collider_reach(collider), furthest_corner(domain, anchor));
 }
 
 /* It must lie within half of that length from its anchor, so that one image is the nearest. */
 vector collider_lap(const collider *collider) {
     const settings *settings = &collider->world->settings;
-    const traits *traits = &collider->state.traits;
-    const course *course = &collider->state.course;
-    bool turns = is_free(traits) || vector_length(course->spin) > 0 ||
-                 vector_length(quaternion_axis(course->rotation)) > 0;
-    vector anchor = vector_add_scaled(collider->solid.centroid, 1, anchor_of(traits));
+    const properties *properties = &collider->state.properties;
+    const kinematics *kinematics = &collider->state.kinematics;
+    bool turns = is_free(properties) || vector_length(kinematics->spin) > 0 ||
+                 vector_length(quaternion_axis(kinematics->rotation)) > 0;
+    vector anchor = vector_add_scaled(collider->solid.centroid, 1, anchor_of(properties));
     bounds box = collider->region->shape->bounds;
     vector lap = {0};
     for (int axis = 0; axis < settings->dimension; axis++) {
@@ -202,8 +203,9 @@ vector collider_lap(const collider *collider) {
 }
 
 double collider_speed(const collider *collider) {
-    const course *course = &collider->state.course;
-    return vector_length(course->velocity) + collider_arm(collider) * vector_length(course->spin);
+    const kinematics *kinematics = &collider->state.kinematics;
+    return vector_length(kinematics->velocity) +
+           collider_arm(collider) * vector_length(kinematics->spin);
 }
 
 /* ---- All of them ----------------------------------------------------------------------------- */
@@ -219,31 +221,31 @@ bool colliders_have_thin(const world *world) {
 
 double collider_acceleration(const collider *collider) {
     const collider_state *state = &collider->state;
-    const traits *traits = &state->traits;
+    const properties *properties = &state->properties;
     const solid *solid = &collider->solid;
     double least_inertia = solid->inertia[2][2];
     for (int axis = 0; collider->world->settings.dimension == 3 && axis < 2; axis++) {
         least_inertia = fmin(least_inertia, solid->inertia[axis][axis]);
     }
-    double force = vector_length(traits->applied_force) + vector_length(state->pull) +
+    double force = vector_length(properties->applied_force) + vector_length(state->pull) +
                    vector_length(state->drag);
-    double torque = vector_length(traits->applied_torque) + vector_length(state->pull_torque) +
+    double torque = vector_length(properties->applied_torque) + vector_length(state->pull_torque) +
                     vector_length(state->drag_torque);
-    return is_free(traits)
+    return is_free(properties)
                ? (force / solid->volume + collider_arm(collider) * torque / least_inertia) /
-                         traits->density +
-                     winds_acceleration(collider->world, state->course.velocity)
+                         properties->density +
+                     winds_acceleration(collider->world, state->kinematics.velocity)
                : 0;
 }
 
-void colliders_survey(const world *world, double *speed, double *acceleration) {
+void colliders_extrema(const world *world, double *speed, double *acceleration) {
     bounds domain = world->settings.domain;
     *speed = *acceleration = 0;
     for (size_t i = 0; i < world->colliders.count; i++) {
         const collider *collider = world->colliders.items[i];
-        const traits *traits = &collider->state.traits;
-        const course *course = &collider->state.course;
-        vector anchor = vector_add_scaled(domain.min, 1, course->position);
+        const properties *properties = &collider->state.properties;
+        const kinematics *kinematics = &collider->state.kinematics;
+        vector anchor = vector_add_scaled(domain.min, 1, kinematics->position);
         double size = collider_reach(collider);
 
         /* One that has fallen out of the domain for good must not shorten the step for ever. */
@@ -253,7 +255,8 @@ void colliders_survey(const world *world, double *speed, double *acceleration) {
             from_middle.at[axis] *= lap.at[axis] == 0;
         }
         double distance = vector_length(from_middle) - size - vector_length(bounds_size(domain));
-        if (distance > 0 && vector_dot(from_middle, course->velocity) > 0 && is_free(traits)) {
+        if (distance > 0 && vector_dot(from_middle, kinematics->velocity) > 0 &&
+            is_free(properties)) {
             continue;
         }
         *speed = fmax(*speed, collider_speed(collider));

@@ -16,7 +16,7 @@ enum { LOCKS_TO_MOVE = 7, FIRST_TURNING_LOCK = 3 };
 typedef enum role { ROLE_COLLIDER, ROLE_SINK, ROLE_WALL } role;
 
 /* What only the script changes. A turning vector of 2D is along z. */
-typedef struct traits {
+typedef struct properties {
     double friction;
     double density; /* NaN unless it is free */
     bool sticky, keep_particles;
@@ -27,22 +27,22 @@ typedef struct traits {
     vector color;
     double opacity;
     double temperature; /* not above 0 if it insulates */
-} traits;
+} properties;
 
 /* What substeps change. It is that of the anchor, about which the equations of motion are simple:
  * the centroid of a body that is free to move, and otherwise the pivot. */
-typedef struct course {
+typedef struct kinematics {
     vector position; /* from the domain's near corner */
     vector velocity, spin;
     quaternion rotation;
     double angle;                     /* in 2D, with its whole turns */
     double moving_left, turning_left; /* the seconds until each stops */
     double load;                      /* as in rigid/collider.glsl */
-} course;
+} kinematics;
 
 typedef struct collider_state {
-    traits traits;
-    course course;
+    properties properties;
+    kinematics kinematics;
     vector impulse, twist;       /* from the material, nets, air and winds, about the pivot */
     double span;                 /* the seconds that those are for */
     vector given;                /* the momentum that it has ever given the material */
@@ -68,20 +68,20 @@ typedef struct collider {
     uint64_t held_sums[COLLIDER_SUMS]; /* from one stage of a substep to another */
 } collider;
 
-static inline bool is_free(const traits *traits) {
-    return !isnan(traits->density);
+static inline bool is_free(const properties *properties) {
+    return !isnan(properties->density);
 }
 
 /* From the centroid, in its own frame. */
-static inline vector anchor_of(const traits *traits) {
-    bool may_move = is_free(traits) && (traits->locks & LOCKS_TO_MOVE) != LOCKS_TO_MOVE;
-    return may_move ? (vector){.size = traits->pivot.size} : traits->pivot;
+static inline vector anchor_of(const properties *properties) {
+    bool may_move = is_free(properties) && (properties->locks & LOCKS_TO_MOVE) != LOCKS_TO_MOVE;
+    return may_move ? (vector){.size = properties->pivot.size} : properties->pivot;
 }
 
 /* In the world's frame. */
 static inline vector anchor_to_pivot(const collider_state *state) {
-    vector own = vector_subtract(state->traits.pivot, anchor_of(&state->traits));
-    return quaternion_turn(state->course.rotation, own);
+    vector own = vector_subtract(state->properties.pivot, anchor_of(&state->properties));
+    return quaternion_turn(state->kinematics.rotation, own);
 }
 
 /* Makes one at rest where its shape is, with its pivot at its centroid, and not yet in the world.
@@ -97,7 +97,7 @@ mpmrt_status sink_create(world *world, const mpmrt_entry *settings, collider **c
 extern const object_class sink_class;
 
 /* One substep of a collider that is not free. */
-void course_advance(course *course, double dt);
+void kinematics_advance(kinematics *kinematics, double dt);
 
 /* Per unit of mass, about the anchor and in its own frame. */
 void collider_inertia(const collider *collider, double inertia[3][3]);
@@ -120,4 +120,4 @@ void colliders_extend_layout(const world *world, layout *layout);
 bool colliders_have_thin(const world *world);
 
 /* The most that any point of one has within the domain; the acceleration is by applied forces. */
-void colliders_survey(const world *world, double *speed, double *acceleration);
+void colliders_extrema(const world *world, double *speed, double *acceleration);

@@ -13,7 +13,7 @@ static const char *const lock_names[] = {"x", "y", "z", "rx", "ry", "rz"};
 static const unsigned LOCKS_OF_2D = 1 << 2 | 1 << 3 | 1 << 4;
 
 typedef struct fields {
-    traits traits;
+    properties properties;
     vector pivot, position, velocity, spin;
     double degrees, over;
     mpmrt_value shape, rotation, lock;
@@ -28,24 +28,26 @@ static const param params[] = {
     {"rotation", PARAM_VALUE, AT(rotation), 0, ANY, "degrees", "a quaternion { x, y, z, w }", KEPT,
      .kinds = KIND(ARRAY)},
     {"angular_velocity", PARAM_VECTOR, AT(spin), 0, ANY, "rad/s", "about the pivot", KEPT},
-    {"applied_torque", PARAM_VECTOR, AT(traits.applied_torque), 0, ANY, "N m", "on a free body",
+    {"applied_torque", PARAM_VECTOR, AT(properties.applied_torque), 0, ANY, "N m", "on a free body",
      KEPT},
     {"position", PARAM_VECTOR, AT(position), 0, ANY, "m", "of the pivot", KEPT},
     {"pivot", PARAM_VECTOR, AT(pivot), 0, ANY, "m", "the point that it turns about", KEPT},
     {"velocity", PARAM_VECTOR, AT(velocity), 0, ANY, "m/s", "of the pivot", KEPT},
-    {"friction", PARAM_NUMBER, AT(traits.friction), 0, NON_NEGATIVE, "", "Coulomb's", KEPT},
-    {"sticky", PARAM_BOOLEAN, AT(traits.sticky), 0, ANY, "", "no sliding or parting", KEPT},
-    {"keep_particles", PARAM_BOOLEAN, AT(traits.keep_particles), 0, ANY, "",
+    {"friction", PARAM_NUMBER, AT(properties.friction), 0, NON_NEGATIVE, "", "Coulomb's", KEPT},
+    {"sticky", PARAM_BOOLEAN, AT(properties.sticky), 0, ANY, "", "no sliding or parting", KEPT},
+    {"keep_particles", PARAM_BOOLEAN, AT(properties.keep_particles), 0, ANY, "",
      "holds the particles inside it", KEPT},
-    {"density", PARAM_NUMBER, AT(traits.density), 0, POSITIVE, "kg/m^3", "of a free body", KEPT},
-    {"applied_force", PARAM_VECTOR, AT(traits.applied_force), 0, ANY, "N",
+    {"density", PARAM_NUMBER, AT(properties.density), 0, POSITIVE, "kg/m^3", "of a free body",
+     KEPT},
+    {"applied_force", PARAM_VECTOR, AT(properties.applied_force), 0, ANY, "N",
      "on a free body, at the pivot", KEPT},
     {"lock", PARAM_VALUE, AT(lock), 0, ANY, "", "a list of axes, such as { 'x', 'rz' }", KEPT,
      .kinds = KIND(TEXT) | KIND(ARRAY)},
-    {"temperature", PARAM_NUMBER, AT(traits.temperature), 0, POSITIVE, "K", "of its surface",
+    {"temperature", PARAM_NUMBER, AT(properties.temperature), 0, POSITIVE, "K", "of its surface",
      KEPT | PARAM_CLEARABLE},
-    {"color", PARAM_COLOR, AT(traits.color), 0, ANY, "", "in pictures", KEPT},
-    {"opacity", PARAM_NUMBER, AT(traits.opacity), 0, RANGE(0, 1), "", "in pictures of 3D", KEPT},
+    {"color", PARAM_COLOR, AT(properties.color), 0, ANY, "", "in pictures", KEPT},
+    {"opacity", PARAM_NUMBER, AT(properties.opacity), 0, RANGE(0, 1), "", "in pictures of 3D",
+     KEPT},
     {"shape", PARAM_VALUE, AT(shape), 0, ANY, "", "a shape, such as a box", PARAM_REQUIRED,
      .kinds = KIND(HANDLE)},
 };
@@ -67,19 +69,21 @@ static keys keys_for(const world *world) {
 /* ---- Reading --------------------------------------------------------------------------------- */
 
 static fields fields_of(const collider *collider) {
-    const course *course = &collider->state.course;
+    const kinematics *kinematics = &collider->state.kinematics;
     vector arm = anchor_to_pivot(&collider->state);
-    fields fields = {collider->state.traits, .spin = course->spin,
-                     .degrees = course->angle / DEGREE};
-    fields.position = vector_add_scaled(collider->world->settings.domain.min, 1, course->position);
+    fields fields = {collider->state.properties, .spin = kinematics->spin,
+                     .degrees = kinematics->angle / DEGREE};
+    fields.position =
+        vector_add_scaled(collider->world->settings.domain.min, 1, kinematics->position);
     fields.pivot = fields.position = vector_add_scaled(fields.position, 1, arm);
-    fields.velocity = vector_add_scaled(course->velocity, 1, vector_cross(course->spin, arm));
-    fields.spin.size = fields.traits.applied_torque.size = 3;
+    fields.velocity =
+        vector_add_scaled(kinematics->velocity, 1, vector_cross(kinematics->spin, arm));
+    fields.spin.size = fields.properties.applied_torque.size = 3;
     return fields;
 }
 
 static void report_locks(const collider *collider, report *report) {
-    unsigned locks = collider->state.traits.locks;
+    unsigned locks = collider->state.properties.locks;
     locks &= collider->world->settings.dimension == 2 ? ~LOCKS_OF_2D : ~0U;
     char names[32] = "";
     for (size_t i = 0, used = 0; i < COUNT_OF(lock_names); i++) {
@@ -108,15 +112,16 @@ static mpmrt_status collider_report(void *object, const char *key, report *repor
     report_locks(collider, report);
     report_add(report, "id", MPMRT_INTEGER(collider->id));
     report_add(report, "mass",
-               is_free(&state->traits)
-                   ? MPMRT_NUMBER(state->traits.density * collider->solid.volume)
+               is_free(&state->properties)
+                   ? MPMRT_NUMBER(state->properties.density * collider->solid.volume)
                    : (mpmrt_value){0});
     report_vector(report, "force", force);
     if (dimension == 2) {
         report_add(report, "torque", MPMRT_NUMBER(torque.at[2]));
     } else {
         report_vector(report, "torque", torque);
-        report_add(report, "rotation", MPMRT_ARRAY(MPMRT_DOUBLE, 1, 4, state->course.rotation.at));
+        report_add(report, "rotation",
+                   MPMRT_ARRAY(MPMRT_DOUBLE, 1, 4, state->kinematics.rotation.at));
     }
     return MPMRT_OK;
 }
@@ -163,17 +168,17 @@ static mpmrt_status read_quaternion(errors *errors, const mpmrt_array *given, qu
     return MPMRT_OK;
 }
 
-static mpmrt_status check_freedom(const collider *collider, const traits *traits) {
+static mpmrt_status check_freedom(const collider *collider, const properties *properties) {
     errors *errors = collider->world->errors;
     unsigned absent = collider->world->settings.dimension == 2 ? LOCKS_OF_2D : 0;
     double volume = collider->solid.volume;
-    if (!is_free(traits) &&
-        (vector_length(traits->applied_force) > 0 || vector_length(traits->applied_torque) > 0 ||
-         traits->locks & ~absent)) {
+    if (!is_free(properties) &&
+        (vector_length(properties->applied_force) > 0 ||
+         vector_length(properties->applied_torque) > 0 || properties->locks & ~absent)) {
         return REFUSE(errors, "applied_force, applied_torque and lock are for a free body: give "
                               "the collider a density");
     }
-    if (is_free(traits) && !(volume > 0 && isfinite(volume))) {
+    if (is_free(properties) && !(volume > 0 && isfinite(volume))) {
         return REFUSE(errors, "a collider with a density needs a volume, and this shape %s",
                       volume > 0 ? "has no bounds: cut it with *"
                                  : "has no inside: give it a thickness with :shell");
@@ -202,30 +207,33 @@ static bool differ(vector a, vector b) {
 static void follow(const collider *collider, const fields *now, collider_state *state) {
     const collider_state *old = &collider->state;
     fields before = fields_of(collider);
-    course *course = &state->course;
+    kinematics *kinematics = &state->kinematics;
     vector shift = vector_subtract(now->pivot, before.pivot);
-    state->traits.pivot = vector_add_scaled(
-        old->traits.pivot, 1, quaternion_turn(quaternion_inverse(old->course.rotation), shift));
+    state->properties.pivot =
+        vector_add_scaled(old->properties.pivot, 1,
+                          quaternion_turn(quaternion_inverse(old->kinematics.rotation), shift));
     if (now->degrees != before.degrees) {
-        course->angle = now->degrees * DEGREE;
-        course->rotation = quaternion_about_z(course->angle);
+        kinematics->angle = now->degrees * DEGREE;
+        kinematics->rotation = quaternion_about_z(kinematics->angle);
     }
     bool is_put = differ(now->position, before.position);
-    bool is_turned = vector_length(quaternion_between(old->course.rotation, course->rotation)) > 0;
+    bool is_turned =
+        vector_length(quaternion_between(old->kinematics.rotation, kinematics->rotation)) > 0;
     bool has_moved = is_put || is_turned || differ(now->pivot, before.pivot) ||
-                     differ(anchor_of(&old->traits), anchor_of(&state->traits));
+                     differ(anchor_of(&old->properties), anchor_of(&state->properties));
     vector arm = anchor_to_pivot(state);
     if (has_moved) {
         vector pivot = is_put ? now->position : now->pivot;
         pivot = vector_subtract(pivot, collider->world->settings.domain.min);
-        course->position = vector_subtract(pivot, arm);
+        kinematics->position = vector_subtract(pivot, arm);
     }
     if (has_moved || differ(now->velocity, before.velocity) || differ(now->spin, before.spin)) {
-        course->spin = now->spin;
-        course->velocity = vector_subtract(now->velocity, vector_cross(now->spin, arm));
+        kinematics->spin = now->spin;
+        kinematics->velocity = vector_subtract(now->velocity, vector_cross(now->spin, arm));
     }
-    if (is_free(&state->traits) && (has_moved || state->traits.density != old->traits.density)) {
-        course->load = UNKNOWN_LOAD;
+    if (is_free(&state->properties) &&
+        (has_moved || state->properties.density != old->properties.density)) {
+        kinematics->load = UNKNOWN_LOAD;
     }
 }
 
@@ -233,12 +241,12 @@ static void follow(const collider *collider, const fields *now, collider_state *
 static bool matters(const keys *keys, const collider *collider, fields now,
                     const collider_state *state) {
     fields before = fields_of(collider);
-    const course *old = &collider->state.course;
-    before.traits.color = now.traits.color;
-    before.traits.opacity = now.traits.opacity;
+    const kinematics *old = &collider->state.kinematics;
+    before.properties.color = now.properties.color;
+    before.properties.opacity = now.properties.opacity;
     return !params_equal(PARAM_TABLE("", keys->params), &before, &now) ||
-           before.traits.locks != state->traits.locks ||
-           vector_length(quaternion_between(old->rotation, state->course.rotation)) > 0;
+           before.properties.locks != state->properties.locks ||
+           vector_length(quaternion_between(old->rotation, state->kinematics.rotation)) > 0;
 }
 
 static mpmrt_status assign(collider *collider, const keys *keys, const mpmrt_entry *settings) {
@@ -247,25 +255,26 @@ static mpmrt_status assign(collider *collider, const keys *keys, const mpmrt_ent
     fields now = fields_of(collider);
     TRY(params_assign(PARAM_TABLE("collider", keys->params), world->errors, settings,
                       world->settings.dimension, &now));
-    TRY(now.lock.kind ? read_locks(world, now.lock, &now.traits.locks) : MPMRT_OK);
+    TRY(now.lock.kind ? read_locks(world, now.lock, &now.properties.locks) : MPMRT_OK);
     if (now.rotation.kind) {
-        TRY(read_quaternion(world->errors, &now.rotation.array, &state.course.rotation));
+        TRY(read_quaternion(world->errors, &now.rotation.array, &state.kinematics.rotation));
     }
-    TRY(check_freedom(collider, &now.traits));
-    TRY(now.traits.temperature > 0 ? heat_switch_on(world) : MPMRT_OK);
-    stop_locked(now.traits.locks & ~state.traits.locks, settings, &now);
-    state.traits = now.traits;
+    TRY(check_freedom(collider, &now.properties));
+    TRY(now.properties.temperature > 0 ? heat_switch_on(world) : MPMRT_OK);
+    stop_locked(now.properties.locks & ~state.properties.locks, settings, &now);
+    state.properties = now.properties;
     follow(collider, &now, &state);
     if (entries_find(settings, "velocity").kind) {
-        state.course.moving_left = INFINITY;
+        state.kinematics.moving_left = INFINITY;
     }
     if (entries_find(settings, "angular_velocity").kind) {
-        state.course.turning_left = INFINITY;
+        state.kinematics.turning_left = INFINITY;
     }
     if (matters(keys, collider, now, &state)) {
         world_touch(world);
     }
-    world->collider_table.has_points &= is_free(&state.traits) == is_free(&collider->state.traits);
+    world->collider_table.has_points &=
+        is_free(&state.properties) == is_free(&collider->state.properties);
     collider->state = state;
     return MPMRT_OK;
 }
@@ -305,13 +314,13 @@ mpmrt_status collider_create(world *world, const mpmrt_entry *settings, collider
     TRY(params_create(PARAM_TABLE("collider", keys.params), world->errors, settings, dimension,
                       &given));
     TRY(shape_find(&world->host->registry, given.shape.handle, dimension, &shape));
-    TRY(make(world, shape, is_free(&given.traits), created));
-    traits *traits = &(*created)->state.traits;
-    traits->locks = dimension == 2 ? LOCKS_OF_2D : 0;
-    traits->color =
-        is_free(&given.traits) ? (vector){{0.8, 0.58, 0.32}, 3} : (vector){{0.55, 0.57, 0.6}, 3};
-    traits->temperature = NAN;
-    traits->opacity = is_free(&given.traits) ? 1 : 0.4;
+    TRY(make(world, shape, is_free(&given.properties), created));
+    properties *properties = &(*created)->state.properties;
+    properties->locks = dimension == 2 ? LOCKS_OF_2D : 0;
+    properties->color = is_free(&given.properties) ? (vector){{0.8, 0.58, 0.32}, 3}
+                                                   : (vector){{0.55, 0.57, 0.6}, 3};
+    properties->temperature = NAN;
+    properties->opacity = is_free(&given.properties) ? 1 : 0.4;
     keys.params[COUNT_OF(params) - 1].flags = PARAM_LIVE; /* the shape, this once */
     mpmrt_status status = assign(*created, &keys, settings);
     if (status) {
@@ -325,7 +334,7 @@ mpmrt_status collider_create(world *world, const mpmrt_entry *settings, collider
 
 mpmrt_status collider_move_to(collider *collider, const mpmrt_entry *settings) {
     world *world = collider->world;
-    course *course = &collider->state.course;
+    kinematics *kinematics = &collider->state.kinematics;
     keys keys = keys_for(world);
     const param own[] = {
         keys.params[POSITION],
@@ -339,17 +348,17 @@ mpmrt_status collider_move_to(collider *collider, const mpmrt_entry *settings) {
         return REFUSE(world->errors, "move_to needs a position, a rotation, or both");
     }
     fields now = fields_of(collider);
-    vector turn = {{0, 0, goal.degrees * DEGREE - course->angle}};
+    vector turn = {{0, 0, goal.degrees * DEGREE - kinematics->angle}};
     if (goal.rotation.kind) {
-        quaternion rotation = course->rotation;
+        quaternion rotation = kinematics->rotation;
         TRY(read_quaternion(world->errors, &goal.rotation.array, &rotation));
-        turn = quaternion_between(course->rotation, rotation);
+        turn = quaternion_between(kinematics->rotation, rotation);
     }
-    double lasts = is_free(&now.traits) ? INFINITY : goal.over; /* nothing stops a free body */
+    double lasts = is_free(&now.properties) ? INFINITY : goal.over; /* nothing stops a free body */
     collider_state state = collider->state;
     if (turns) {
         now.spin = vector_scale(turn, 1 / goal.over);
-        state.course.turning_left = lasts;
+        state.kinematics.turning_left = lasts;
     }
     if (goal.position.size) {
         /* It is the anchor that goes straight, while the pivot turns about it. */
@@ -360,7 +369,7 @@ mpmrt_status collider_move_to(collider *collider, const mpmrt_entry *settings) {
         way = vector_subtract(way, vector_subtract(quaternion_turn(whole_turn, arm), arm));
         now.velocity =
             vector_add_scaled(vector_scale(way, 1 / goal.over), 1, vector_cross(now.spin, arm));
-        state.course.moving_left = lasts;
+        state.kinematics.moving_left = lasts;
     }
     follow(collider, &now, &state);
     collider->state = state;

@@ -11,11 +11,11 @@ static const double LEAST_CELLS = 32, MOST_CELLS = 128;
 static void append(const soup *from, soup *to) {
     uint32_t first = (uint32_t)to->vertices.count;
     for (size_t i = 0; i < from->vertices.count; i++) {
-        pile_add(&to->vertices, (const vector *)from->vertices.items + i);
+        dynarray_add(&to->vertices, (const vector *)from->vertices.items + i);
     }
     for (size_t i = 0; i < from->triangles.count; i++) {
         const uint32_t *at = soup_triangle(from, i)->corners;
-        pile_add(&to->triangles, &(triangle){{first + at[0], first + at[1], first + at[2]}});
+        dynarray_add(&to->triangles, &(triangle){{first + at[0], first + at[1], first + at[2]}});
     }
 }
 
@@ -94,7 +94,7 @@ static mpmrt_status make_mesh(collider *collider) {
 }
 
 mpmrt_status collider_add_mesh(collider *collider, soup *soup) {
-    const course *course = &collider->state.course;
+    const kinematics *kinematics = &collider->state.kinematics;
     if (collider->mesh.triangles.count == 0) {
         soup_free(&collider->mesh);
         mpmrt_status status = make_mesh(collider);
@@ -104,12 +104,12 @@ mpmrt_status collider_add_mesh(collider *collider, soup *soup) {
     size_t first = soup->vertices.count;
     append(&collider->mesh, soup);
     vector anchor =
-        vector_add_scaled(collider->solid.centroid, 1, anchor_of(&collider->state.traits));
-    vector now = vector_add_scaled(collider->world->settings.domain.min, 1, course->position);
+        vector_add_scaled(collider->solid.centroid, 1, anchor_of(&collider->state.properties));
+    vector now = vector_add_scaled(collider->world->settings.domain.min, 1, kinematics->position);
     now.size = 3;
     for (size_t i = first; i < soup->vertices.count; i++) {
         vector arm =
-            quaternion_turn(course->rotation, vector_subtract(*vertex_in(soup, i), anchor));
+            quaternion_turn(kinematics->rotation, vector_subtract(*vertex_in(soup, i), anchor));
         *vertex_in(soup, i) = vector_add_scaled(now, 1, arm);
     }
     return soup_check(soup, collider->world->errors);

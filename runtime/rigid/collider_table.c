@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "base/pile.h"
+#include "base/dynarray.h"
 #include "rigid/collider.h"
 #include "scene/winds.h"
 
@@ -47,10 +47,10 @@ typedef struct sheet {
 } sheet;
 
 /* Free its rows. */
-static mpmrt_status sheet_for(const world *world, int64_t substeps, sheet *sheet) {
+static mpmrt_status sheet_for(const world *world, int64_t substep_count, sheet *sheet) {
     size_t count = world->colliders.count;
     sheet->row_bytes = count * sizeof(row);
-    sheet->pose_bytes = count * (size_t)substeps * sizeof(pose);
+    sheet->pose_bytes = count * (size_t)substep_count * sizeof(pose);
     sheet->rows = calloc(1, sheet->row_bytes + sheet->pose_bytes);
     sheet->poses = sheet->rows ? (pose *)(sheet->rows + count) : NULL;
     return sheet->rows ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
@@ -69,10 +69,10 @@ static void put_floats(float to[4], vector xyz, double w) {
     }
 }
 
-static vector unlocked(const traits *traits, int first) {
+static vector unlocked(const properties *properties, int first) {
     vector axes = {0};
     for (int axis = 0; axis < 3; axis++) {
-        axes.at[axis] = !(traits->locks >> (first + axis) & 1);
+        axes.at[axis] = !(properties->locks >> (first + axis) & 1);
     }
     return axes;
 }
@@ -111,67 +111,69 @@ static vector outer_torque(const collider_state *state) {
 }
 
 static uint32_t flags_of(const collider *collider) {
-    const traits *traits = &collider->state.traits;
-    return (collider->role == ROLE_SINK ? IS_SINK : 0U) | (is_free(traits) ? IS_FREE : 0U) |
+    const properties *properties = &collider->state.properties;
+    return (collider->role == ROLE_SINK ? IS_SINK : 0U) | (is_free(properties) ? IS_FREE : 0U) |
            (collider->is_thin ? IS_THIN : 0U) | (collider->role == ROLE_WALL ? IS_WALL : 0U) |
-           (traits->sticky || traits->holds_on ? HOLDS_ON : 0U) |
-           (traits->keep_particles ? KEEPS_PARTICLES : 0U);
+           (properties->sticky || properties->holds_on ? HOLDS_ON : 0U) |
+           (properties->keep_particles ? KEEPS_PARTICLES : 0U);
 }
 
 static void fill_body(const collider *collider, row *row) {
-    const traits *traits = &collider->state.traits;
-    const course *course = &collider->state.course;
-    put_doubles(row->position, course->position, course->angle);
-    memcpy(row->rotation, course->rotation.at, sizeof row->rotation);
-    put_doubles(row->velocity, course->velocity, course->load);
-    put_doubles(row->spin, course->spin, 0);
+    const properties *properties = &collider->state.properties;
+    const kinematics *kinematics = &collider->state.kinematics;
+    put_doubles(row->position, kinematics->position, kinematics->angle);
+    memcpy(row->rotation, kinematics->rotation.at, sizeof row->rotation);
+    put_doubles(row->velocity, kinematics->velocity, kinematics->load);
+    put_doubles(row->spin, kinematics->spin, 0);
     put_doubles(row->blown, collider->state.from_winds, 0);
     put_inertia(row->inertia, collider);
     put_spread(row->spread, &collider->solid, collider->world->settings.dimension);
-    put_floats(row->may_move, unlocked(traits, 0), 1 / (traits->density * collider->solid.volume));
-    put_floats(row->may_turn, unlocked(traits, FIRST_TURNING_LOCK), 0);
+    put_floats(row->may_move, unlocked(properties, 0),
+               1 / (properties->density * collider->solid.volume));
+    put_floats(row->may_turn, unlocked(properties, FIRST_TURNING_LOCK), 0);
     const collider_state *state = &collider->state;
     vector force = vector_add_scaled(state->pull, 1, outer_force(state));
     vector torque = vector_add_scaled(state->pull_torque, 1, outer_torque(state));
-    put_floats(row->force, vector_add_scaled(traits->applied_force, 1, force), 0);
-    put_floats(row->torque, vector_add_scaled(traits->applied_torque, 1, torque), 0);
-    put_floats(row->pivot, vector_subtract(traits->pivot, anchor_of(traits)), 0);
+    put_floats(row->force, vector_add_scaled(properties->applied_force, 1, force), 0);
+    put_floats(row->torque, vector_add_scaled(properties->applied_torque, 1, torque), 0);
+    put_floats(row->pivot, vector_subtract(properties->pivot, anchor_of(properties)), 0);
 }
 
 /* A free body's drift is a guess; a solver stops at the substep at which it proves too short. */
 static void fill_row(const collider *collider, double seconds, row *row) {
-    const traits *traits = &collider->state.traits;
-    vector anchor = anchor_of(traits);
+    const properties *properties = &collider->state.properties;
+    vector anchor = anchor_of(properties);
     double drift = collider_speed(collider) * seconds;
-    if (is_free(traits)) {
+    if (is_free(properties)) {
         fill_body(collider, row);
         drift = 1.5 * drift + 0.5 * collider->world->settings.dx;
     }
     put_floats(row->middle, vector_scale(anchor, -1), collider_reach(collider));
-    put_floats(row->color, traits->color, traits->opacity);
+    put_floats(row->color, properties->color, properties->opacity);
     put_floats(row->lap, collider_lap(collider), 0);
     memcpy(row->region, collider->region->key, sizeof row->region);
     row->flags = flags_of(collider);
-    row->friction = (float)fmin(traits->sticky ? INFINITY : traits->friction, STICKY_FRICTION);
+    row->friction =
+        (float)fmin(properties->sticky ? INFINITY : properties->friction, STICKY_FRICTION);
     row->arm = (float)collider_arm(collider);
     row->drift = (float)drift;
-    row->temperature = (float)fmax(traits->temperature, 0);
+    row->temperature = (float)fmax(properties->temperature, 0);
 }
 
-static void fill_poses(course course, stretch next, size_t stride, pose *pose) {
+static void fill_poses(kinematics kinematics, substeps next, size_t stride, pose *pose) {
     for (int64_t substep = 0; substep <= next.count; substep++, pose += stride) {
         for (int axis = 0; axis < 3; axis++) {
             vector unit = {{axis == 0, axis == 1, axis == 2}};
-            put_floats(pose->turn[axis], quaternion_turn(course.rotation, unit), 0);
+            put_floats(pose->turn[axis], quaternion_turn(kinematics.rotation, unit), 0);
         }
-        put_floats(pose->at, course.position, 0);
-        put_floats(pose->linear, course.velocity, 0);
-        put_floats(pose->angular, course.spin, 0);
-        course_advance(&course, next.dt);
+        put_floats(pose->at, kinematics.position, 0);
+        put_floats(pose->linear, kinematics.velocity, 0);
+        put_floats(pose->angular, kinematics.spin, 0);
+        kinematics_advance(&kinematics, next.dt);
     }
 }
 
-static mpmrt_status add_points(collider *collider, size_t place, pile *points) {
+static mpmrt_status add_points(collider *collider, size_t place, dynarray *points) {
     if (!collider->surface.data) {
         TRY(measure_surface(collider->world, collider->region->shape, MOST_POINTS,
                             &collider->surface));
@@ -181,16 +183,17 @@ static mpmrt_status add_points(collider *collider, size_t place, pile *points) {
         put_floats(point,
                    vector_subtract(array_vector(&collider->surface, i), collider->solid.centroid),
                    (double)place);
-        pile_add(points, point);
+        dynarray_add(points, point);
     }
-    return pile_check(points, collider->world->errors);
+    return dynarray_check(points, collider->world->errors);
 }
 
-static mpmrt_status load_points(world *world, pile *points) {
+static mpmrt_status load_points(world *world, dynarray *points) {
     collider_table *table = &world->collider_table;
     table->has_bodies = false;
     for (size_t i = 0; i < world->colliders.count; i++) {
-        table->has_bodies |= is_free(&((const collider *)world->colliders.items[i])->state.traits);
+        table->has_bodies |=
+            is_free(&((const collider *)world->colliders.items[i])->state.properties);
     }
     for (size_t i = 0; table->has_bodies && i < world->colliders.count; i++) {
         collider *collider = world->colliders.items[i];
@@ -232,12 +235,12 @@ static mpmrt_status upload(collider_table *table, const sheet *sheet) {
     return MPMRT_OK;
 }
 
-mpmrt_status colliders_load(world *world, stretch next, bool with_held_sums) {
+mpmrt_status colliders_load(world *world, substeps next, bool with_held_sums) {
     collider_table *table = &world->collider_table;
     size_t count = world->colliders.count;
-    pile points = PILE_OF(float[4]);
+    dynarray points = DYNARRAY_OF(float[4]);
     mpmrt_status status = table->has_points ? MPMRT_OK : load_points(world, &points);
-    pile_free(&points);
+    dynarray_free(&points);
     if (status || count == 0) {
         return status;
     }
@@ -246,7 +249,7 @@ mpmrt_status colliders_load(world *world, stretch next, bool with_held_sums) {
     for (size_t i = 0; i < count; i++) {
         const collider *collider = world->colliders.items[i];
         fill_row(collider, next.dt * (double)next.count, &sheet.rows[i]);
-        fill_poses(collider->state.course, next, count, &sheet.poses[i]);
+        fill_poses(collider->state.kinematics, next, count, &sheet.poses[i]);
         if (with_held_sums) {
             memcpy(sheet.poses[i].sums, collider->held_sums, sizeof collider->held_sums);
         }
@@ -292,9 +295,9 @@ void colliders_move(world *world, int64_t substep) {
 
 /* ---- Reading back ---------------------------------------------------------------------------- */
 
-static mpmrt_status download(const world *world, int64_t substeps, sheet *sheet) {
+static mpmrt_status download(const world *world, int64_t substep_count, sheet *sheet) {
     const collider_table *table = &world->collider_table;
-    TRY(sheet_for(world, substeps, sheet));
+    TRY(sheet_for(world, substep_count, sheet));
     buffer_read(&table->rows, 0, table->has_bodies ? sheet->row_bytes : 0, sheet->rows);
     buffer_read(&table->poses, 0, sheet->pose_bytes, sheet->poses);
     return MPMRT_OK;
@@ -327,7 +330,7 @@ static void enter_sums(collider *collider, const pose *pose, double dt) {
     world *world = collider->world;
     collider_state *state = &collider->state;
     double unit = world->collider_table.impulse_unit;
-    vector own_pivot = vector_subtract(state->traits.pivot, anchor_of(&state->traits));
+    vector own_pivot = vector_subtract(state->properties.pivot, anchor_of(&state->properties));
     vector impulse = {0};
     vector twist = {0};
     vector to_pivot = {0};
@@ -359,38 +362,38 @@ static void enter_winds(collider_state *state, const row *row) {
     state->from_winds = blown;
 }
 
-static void keep_course(collider *collider, const row *row, stretch taken) {
-    course *course = &collider->state.course;
-    if (!is_free(&collider->state.traits)) {
+static void keep_kinematics(collider *collider, const row *row, substeps taken) {
+    kinematics *kinematics = &collider->state.kinematics;
+    if (!is_free(&collider->state.properties)) {
         for (int64_t substep = 0; substep < taken.count; substep++) {
-            course_advance(course, taken.dt);
+            kinematics_advance(kinematics, taken.dt);
         }
         return;
     }
-    memcpy(course->position.at, row->position, sizeof course->position.at);
-    memcpy(course->rotation.at, row->rotation, sizeof row->rotation);
-    memcpy(course->velocity.at, row->velocity, sizeof course->velocity.at);
-    memcpy(course->spin.at, row->spin, sizeof course->spin.at);
-    course->angle = row->position[3];
-    course->load = row->velocity[3];
+    memcpy(kinematics->position.at, row->position, sizeof kinematics->position.at);
+    memcpy(kinematics->rotation.at, row->rotation, sizeof row->rotation);
+    memcpy(kinematics->velocity.at, row->velocity, sizeof kinematics->velocity.at);
+    memcpy(kinematics->spin.at, row->spin, sizeof kinematics->spin.at);
+    kinematics->angle = row->position[3];
+    kinematics->load = row->velocity[3];
     enter_winds(&collider->state, row);
 }
 
-mpmrt_status colliders_keep(world *world, stretch taken) {
+mpmrt_status colliders_keep(world *world, substeps taken) {
     size_t count = world->colliders.count;
-    int64_t substeps = taken.count > 0 ? taken.count : 1;
+    int64_t substep_count = taken.count > 0 ? taken.count : 1;
     sheet sheet = {0};
-    TRY(count > 0 ? download(world, substeps, &sheet) : MPMRT_OK);
+    TRY(count > 0 ? download(world, substep_count, &sheet) : MPMRT_OK);
     for (size_t i = 0; i < count; i++) {
         collider *collider = world->colliders.items[i];
         if (world->collider_table.means_are_over) {
             collider->state.impulse = collider->state.twist = (vector){0};
             collider->state.span = 0;
         }
-        for (size_t substep = 0; substep < (size_t)substeps; substep++) {
+        for (size_t substep = 0; substep < (size_t)substep_count; substep++) {
             enter_sums(collider, &sheet.poses[substep * count + i], taken.dt);
         }
-        keep_course(collider, &sheet.rows[i], taken);
+        keep_kinematics(collider, &sheet.rows[i], taken);
     }
     world->collider_table.means_are_over = false;
     free(sheet.rows);
@@ -415,7 +418,7 @@ mpmrt_status colliders_clear_inside(world *world, size_t first_collider, size_t 
         return MPMRT_OK;
     }
     TRY(ledger_before_change(world));
-    TRY(colliders_load(world, (stretch){0}, false));
+    TRY(colliders_load(world, (substeps){0}, false));
     TRY(buffer_reserve(&world->scratch, sizeof marked));
     TRY(world_kernel(world, "rigid/mark_inside.comp", "", &kernel));
     buffer_clear(&world->scratch);

@@ -21,7 +21,7 @@ void collider_table_free(collider_table *table);
 
 /* Fills the table for these substeps, or for none. `with_held_sums` is for the stage after
  * colliders_hold. */
-mpmrt_status colliders_load(world *world, stretch next, bool with_held_sums);
+mpmrt_status colliders_load(world *world, substeps next, bool with_held_sums);
 mpmrt_status colliders_hold(world *world);
 
 /* Brings the sums that another solver has left held to this impulse, in kg m/s, of a unit. */
@@ -35,7 +35,7 @@ void colliders_move(world *world, int64_t substep);
 
 /* Moves their state on, and enters what they gave in the ledger. With a count of 0, they have had
  * one substep's impulses and have not moved. */
-mpmrt_status colliders_keep(world *world, stretch taken);
+mpmrt_status colliders_keep(world *world, substeps taken);
 
 /* Removes the particles from a row on that are inside a collider from a place in the list on. */
 mpmrt_status colliders_clear_inside(world *world, size_t first_collider, size_t first_row,

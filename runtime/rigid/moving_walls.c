@@ -19,13 +19,13 @@ static mpmrt_status make_wall(world *world, int face, collider **made) {
     mpmrt_status status = collider_make(world, ROLE_WALL, plane, made);
     shape_release(plane);
     TRY(status);
-    traits *traits = &(*made)->state.traits;
+    properties *properties = &(*made)->state.properties;
     (*made)->id = (uint32_t)face;
-    traits->friction = settings->walls[face].friction;
-    traits->sticky = settings->walls[face].kind == WALL_STICKY;
-    traits->holds_on = settings->walls[face].kind == WALL_ROLLER;
-    traits->color = (vector){{0.55, 0.57, 0.6}, 3};
-    traits->opacity = 0.3;
+    properties->friction = settings->walls[face].friction;
+    properties->sticky = settings->walls[face].kind == WALL_STICKY;
+    properties->holds_on = settings->walls[face].kind == WALL_ROLLER;
+    properties->color = (vector){{0.55, 0.57, 0.6}, 3};
+    properties->opacity = 0.3;
     return collider_enter(*made);
 }
 
@@ -46,7 +46,7 @@ wall standing_wall(const world *world, int face) {
 double wall_place(const world *world, int face) {
     const collider *moved = find_wall(world, face);
     const bounds *domain = &world->settings.domain;
-    return moved ? moved->state.course.position.at[face / 2]
+    return moved ? moved->state.kinematics.position.at[face / 2]
                  : coordinate_of(*domain, face) - domain->min.at[face / 2];
 }
 
@@ -61,16 +61,16 @@ mpmrt_status moving_wall_of(world *world, int face, collider **wall) {
 static void send(collider *wall, double coordinate) {
     const world *world = wall->world;
     const settings *settings = &world->settings;
-    course *course = &wall->state.course;
+    kinematics *kinematics = &wall->state.kinematics;
     int axis = (int)wall->id / 2;
     double height = bounds_size(settings->domain).at[1];
     double fall_speed = sqrt(squared_fall_speed(settings));
     fall_speed = fall_speed > 0 ? fall_speed : sqrt(2 * 9.81 * height);
-    double way = coordinate - settings->domain.min.at[axis] - course->position.at[axis];
+    double way = coordinate - settings->domain.min.at[axis] - kinematics->position.at[axis];
     double seconds = fmin(world->time - wall->state.put_at, 2 * height / fall_speed);
     seconds = fmax(seconds, 2 * fabs(way) / fall_speed);
-    course->velocity.at[axis] = way == 0 ? 0 : way / seconds;
-    course->moving_left = seconds;
+    kinematics->velocity.at[axis] = way == 0 ? 0 : way / seconds;
+    kinematics->moving_left = seconds;
     wall->state.put_at = world->time;
 }
 

@@ -12,21 +12,21 @@ static const char *const nouns[] = {"collider", "sink", "wall"};
     { name, offsetof(collider_state, member), count }
 
 static const member numbers[] = {
-    NUMBERS("friction", traits.friction, 1),
-    NUMBERS("density", traits.density, 1),
-    NUMBERS("applied_force", traits.applied_force.at, 3),
-    NUMBERS("applied_torque", traits.applied_torque.at, 3),
-    NUMBERS("pivot", traits.pivot.at, 3),
-    NUMBERS("color", traits.color.at, 3),
-    NUMBERS("opacity", traits.opacity, 1),
-    NUMBERS("position", course.position.at, 3),
-    NUMBERS("velocity", course.velocity.at, 3),
-    NUMBERS("spin", course.spin.at, 3),
-    NUMBERS("rotation", course.rotation.at, 4),
-    NUMBERS("angle", course.angle, 1),
-    NUMBERS("moving_left", course.moving_left, 1),
-    NUMBERS("turning_left", course.turning_left, 1),
-    NUMBERS("load", course.load, 1),
+    NUMBERS("friction", properties.friction, 1),
+    NUMBERS("density", properties.density, 1),
+    NUMBERS("applied_force", properties.applied_force.at, 3),
+    NUMBERS("applied_torque", properties.applied_torque.at, 3),
+    NUMBERS("pivot", properties.pivot.at, 3),
+    NUMBERS("color", properties.color.at, 3),
+    NUMBERS("opacity", properties.opacity, 1),
+    NUMBERS("position", kinematics.position.at, 3),
+    NUMBERS("velocity", kinematics.velocity.at, 3),
+    NUMBERS("spin", kinematics.spin.at, 3),
+    NUMBERS("rotation", kinematics.rotation.at, 4),
+    NUMBERS("angle", kinematics.angle, 1),
+    NUMBERS("moving_left", kinematics.moving_left, 1),
+    NUMBERS("turning_left", kinematics.turning_left, 1),
+    NUMBERS("load", kinematics.load, 1),
     NUMBERS("impulse", impulse.at, 3),
     NUMBERS("twist", twist.at, 3),
     NUMBERS("span", span, 1),
@@ -34,8 +34,8 @@ static const member numbers[] = {
     NUMBERS("put_at", put_at, 1),
 };
 
-static void carry_state(codec *codec, collider_state *state) {
-    traits *traits = &state->traits;
+static void serialize_state(codec *codec, collider_state *state) {
+    properties *properties = &state->properties;
     codec_members(codec, numbers, COUNT_OF(numbers), state);
     if (codec_has(codec, "pull")) {
         codec_numbers(codec, "pull", state->pull.at, 3);
@@ -53,12 +53,12 @@ static void carry_state(codec *codec, collider_state *state) {
         state->is_in_flow = codec_flag(codec, "is_in_flow", state->is_in_flow);
     }
     if (codec_has(codec, "temperature")) {
-        traits->temperature = codec_number(codec, "temperature", traits->temperature);
+        properties->temperature = codec_number(codec, "temperature", properties->temperature);
     }
-    traits->sticky = codec_flag(codec, "sticky", traits->sticky);
-    traits->keep_particles = codec_flag(codec, "keep_particles", traits->keep_particles);
-    traits->holds_on = codec_flag(codec, "holds_on", traits->holds_on);
-    traits->locks = (unsigned)codec_count(codec, "locks", traits->locks, 63);
+    properties->sticky = codec_flag(codec, "sticky", properties->sticky);
+    properties->keep_particles = codec_flag(codec, "keep_particles", properties->keep_particles);
+    properties->holds_on = codec_flag(codec, "holds_on", properties->holds_on);
+    properties->locks = (unsigned)codec_count(codec, "locks", properties->locks, 63);
 }
 
 /* What says which collider an entry is of. */
@@ -69,7 +69,7 @@ typedef struct identity {
     double volume;
 } identity;
 
-static identity carry_identity(codec *codec, int64_t place, identity own) {
+static identity serialize_identity(codec *codec, int64_t place, identity own) {
     codec_enter(codec, "colliders.%lld.", (long long)place + 1);
     codec_mode mode = codec->mode;
     codec->mode = mode == CODEC_CHECK ? CODEC_LOAD : mode;
@@ -82,7 +82,7 @@ static identity carry_identity(codec *codec, int64_t place, identity own) {
     return own;
 }
 
-static int64_t carry_count(codec *codec, int64_t count) {
+static int64_t serialize_count(codec *codec, int64_t count) {
     codec_enter(codec, "colliders.");
     return codec_size(codec, "count", count, UINT32_MAX);
 }
@@ -103,19 +103,19 @@ void colliders_save(codec *codec, const world *world) {
     for (size_t i = 0; i < world->all_colliders.count; i++) {
         collider *own = world->all_colliders.items[i];
         if (own->region || own->role != ROLE_WALL) {
-            carry_identity(codec, count++,
-                           (identity){own->role, own->id, own->region, own->solid.volume});
-            carry_state(codec, &own->state);
+            serialize_identity(codec, count++,
+                               (identity){own->role, own->id, own->region, own->solid.volume});
+            serialize_state(codec, &own->state);
         }
     }
-    carry_count(codec, count);
+    serialize_count(codec, count);
 }
 
 mpmrt_status colliders_match(codec *codec, const world *world, errors *reason) {
-    for (int64_t i = 0, count = carry_count(codec, 0); i < count && !codec->fault[0]; i++) {
-        identity saved = carry_identity(codec, i, (identity){0});
+    for (int64_t i = 0, count = serialize_count(codec, 0); i < count && !codec->fault[0]; i++) {
+        identity saved = serialize_identity(codec, i, (identity){0});
         const collider *own = find(world, saved);
-        carry_state(codec, &(collider_state){0});
+        serialize_state(codec, &(collider_state){0});
         if (saved.role == ROLE_WALL && saved.id >= 2 * (uint32_t)world->settings.dimension) {
             codec_blame(codec, "id");
         }
@@ -158,12 +158,12 @@ static void move_to_end(list *list, void *item) {
 }
 
 mpmrt_status colliders_load_saved(codec *codec, world *world, bool *is_same_scene) {
-    size_t count = (size_t)carry_count(codec, 0);
+    size_t count = (size_t)serialize_count(codec, 0);
     for (size_t i = 0; i < count; i++) {
-        identity saved = carry_identity(codec, (int64_t)i, (identity){0});
+        identity saved = serialize_identity(codec, (int64_t)i, (identity){0});
         collider *own = NULL;
         TRY(find_or_make(world, saved, &own));
-        carry_state(codec, &own->state);
+        serialize_state(codec, &own->state);
         move_to_end(&world->all_colliders, own);
         if (own->region && saved.is_present) {
             move_to_end(&world->colliders, own);

@@ -19,8 +19,8 @@
 static const member numbers[] = {
     NUMBERS("time", time, 1),
     NUMBERS("last_dt", last_dt, 1),
-    NUMBERS("landing.end", landing.end, 1),
-    NUMBERS("landing.dt", landing.dt, 1),
+    NUMBERS("landing.end", final_substeps.end, 1),
+    NUMBERS("landing.dt", final_substeps.dt, 1),
     NUMBERS("gravity", settings.gravity.at, 3),
     NUMBERS("damping", settings.damping, 1),
     NUMBERS("flip", settings.flip, 1),
@@ -40,28 +40,29 @@ static const member later_numbers[] = {
     NUMBERS("magnetic_turn.elapsed", magnetic_turn.elapsed, 1),
 };
 
-static void carry_amount(codec *codec, const char *name, amount *amount) {
+static void serialize_amount(codec *codec, const char *name, amount *amount) {
     codec_enter(codec, "ledger.%s.", name);
     amount->mass = codec_number(codec, "mass", amount->mass);
     codec_numbers(codec, "momentum", amount->momentum.at, 3);
 }
 
-static void carry_ledger(codec *codec, ledger *ledger) {
+static void serialize_ledger(codec *codec, ledger *ledger) {
     codec_enter(codec, "ledger.");
     ledger->is_open = codec_flag(codec, "is_open", ledger->is_open);
     ledger->in_change = codec_flag(codec, "in_change", ledger->in_change);
-    carry_amount(codec, "at_start", &ledger->at_start);
-    carry_amount(codec, "before_change", &ledger->before_change);
+    serialize_amount(codec, "at_start", &ledger->at_start);
+    serialize_amount(codec, "before_change", &ledger->before_change);
     for (int source = 0; source < LEDGER_SOURCES; source++) {
-        carry_amount(codec, ledger_names[source], &ledger->gained[source]);
+        serialize_amount(codec, ledger_names[source], &ledger->gained[source]);
     }
 }
 
 #define COUNT(name, member) world->member = codec_count(codec, name, world->member, CODEC_MOST)
 
-static void carry_world(codec *codec, world *world, void *choice) {
-    landing *landing = &world->landing;
-    bool is_landing = landing->revision == world->revision && world->steps < landing->last;
+static void serialize_world(codec *codec, world *world, void *saved_plan) {
+    final_substeps *final_substeps = &world->final_substeps;
+    bool is_landing =
+        final_substeps->revision == world->revision && world->steps < final_substeps->last;
     codec_enter(codec, "%s", "");
     codec_members(codec, numbers, COUNT_OF(numbers), world);
     for (size_t i = 0; i < COUNT_OF(later_numbers); i++) {
@@ -83,20 +84,20 @@ static void carry_world(codec *codec, world *world, void *choice) {
         hold->unshifted = codec_number(codec, "held.unshifted", hold->unshifted);
         hold->goes_on = codec_flag(codec, "held.goes_on", hold->goes_on);
     }
-    int64_t left =
-        codec_size(codec, "landing.steps", is_landing ? landing->last - world->steps : 0, 1000);
+    int64_t left = codec_size(codec, "landing.steps",
+                              is_landing ? final_substeps->last - world->steps : 0, 1000);
     if (codec->mode == CODEC_LOAD) {
-        *landing =
-            (struct landing){landing->end, landing->dt, world->steps + left, world->revision};
+        *final_substeps = (struct final_substeps){final_substeps->end, final_substeps->dt,
+                                                  world->steps + left, world->revision};
     }
     world->collider_table.means_are_over =
         codec_flag(codec, "means_are_over", world->collider_table.means_are_over);
     int64_t fields = codec_size(codec, "separate.count", world->separate.count, MAX_FIELDS - 1);
     codec_numbers(codec, "separate.friction", world->separate.friction, (size_t)fields + 1);
     world->separate.count = codec->mode == CODEC_LOAD ? (uint32_t)fields : world->separate.count;
-    carry_ledger(codec, &world->ledger);
+    serialize_ledger(codec, &world->ledger);
     codec_enter(codec, "solver.");
-    world->solver_class->carry_choice(codec, choice);
+    world->solver_class->serialize_plan(codec, saved_plan);
 }
 
 /* ---- Saving ---------------------------------------------------------------------------------- */
@@ -105,8 +106,8 @@ typedef struct draft {
     report small;
     columns columns;
     mpmrt_array origins, held;
-    void *choice;
-    pile entries;
+    void *saved_plan;
+    dynarray entries;
 } draft;
 
 static mpmrt_status list_origins(world *world, mpmrt_array *rows) {
@@ -125,8 +126,8 @@ static mpmrt_status compose(world *world, const char *note, draft *draft) {
     codec_text(&codec, "writer", "mpmrt " MPMRT_VERSION);
     codec_text(&codec, "note", note);
     codec_count(&codec, "ids_used", world->particles.ids_used, UINT32_MAX);
-    world->solver_class->save_choice(world->solver, draft->choice);
-    carry_world(&codec, world, draft->choice);
+    world->solver_class->save_plan(world->solver, draft->saved_plan);
+    serialize_world(&codec, world, draft->saved_plan);
     TRY(scene_save(&codec, world));
     TRY(parts_save(&codec, world));
     TRY(list_origins(world, &draft->origins));
@@ -135,33 +136,33 @@ static mpmrt_status compose(world *world, const char *note, draft *draft) {
     const mpmrt_entry *entry = NULL;
     TRY(report_finish(&draft->small, world->errors, &entry));
     for (; entry->key; entry++) {
-        pile_add(&draft->entries, entry);
+        dynarray_add(&draft->entries, entry);
     }
-    pile_add(&draft->entries,
-             &(mpmrt_entry){"resting", MPMRT_ARRAY(MPMRT_UINT, 1, world->resting.count,
-                                                   world->resting.items)});
-    pile_add(&draft->entries,
-             &(mpmrt_entry){"origins", {MPMRT_KIND_ARRAY, .array = draft->origins}});
-    pile_add(&draft->entries,
-             &(mpmrt_entry){"held.blocks", {MPMRT_KIND_ARRAY, .array = draft->held}});
+    dynarray_add(&draft->entries,
+                 &(mpmrt_entry){"resting", MPMRT_ARRAY(MPMRT_UINT, 1, world->resting.count,
+                                                       world->resting.items)});
+    dynarray_add(&draft->entries,
+                 &(mpmrt_entry){"origins", {MPMRT_KIND_ARRAY, .array = draft->origins}});
+    dynarray_add(&draft->entries,
+                 &(mpmrt_entry){"held.blocks", {MPMRT_KIND_ARRAY, .array = draft->held}});
     for (size_t i = 0; i <= draft->columns.count; i++) {
-        pile_add(&draft->entries, &draft->columns.entries[i]);
+        dynarray_add(&draft->entries, &draft->columns.entries[i]);
     }
-    return pile_check(&draft->entries, world->errors);
+    return dynarray_check(&draft->entries, world->errors);
 }
 
 mpmrt_status checkpoint_save(world *world, const char *path, const char *note) {
-    draft draft = {.choice = malloc(world->solver_class->choice_size),
-                   .entries = PILE_OF(mpmrt_entry)};
+    draft draft = {.saved_plan = malloc(world->solver_class->plan_size),
+                   .entries = DYNARRAY_OF(mpmrt_entry)};
     mpmrt_status status =
-        draft.choice ? compose(world, note, &draft) : OUT_OF_MEMORY(world->errors);
+        draft.saved_plan ? compose(world, note, &draft) : OUT_OF_MEMORY(world->errors);
     status = status ? status : archive_write(world->errors, path, draft.entries.items);
     report_clear(&draft.small);
     columns_free(&draft.columns);
     mpmrt_array_free(&draft.origins);
     mpmrt_array_free(&draft.held);
-    pile_free(&draft.entries);
-    free(draft.choice);
+    dynarray_free(&draft.entries);
+    free(draft.saved_plan);
     return status;
 }
 
@@ -174,8 +175,8 @@ typedef struct arrival {
     list index;
     particles particles;
     held_grid held;
-    pile origins, resting;
-    void *choice;
+    dynarray origins, resting;
+    void *saved_plan;
 } arrival;
 
 static mpmrt_status check_sound(errors *errors, const char *path, const char *fault) {
@@ -200,14 +201,14 @@ static mpmrt_status read_piles(world *world, const mpmrt_entry *entries, arrival
     }
     for (size_t row = 0; row < ids.count; row++) {
         vector x = array_vector(&origins.array, row);
-        pile_add(&arrival->origins,
-                 &(origin){(uint32_t)array_get(&ids, row, 0), {x.at[0], x.at[1], x.at[2]}});
+        dynarray_add(&arrival->origins,
+                     &(origin){(uint32_t)array_get(&ids, row, 0), {x.at[0], x.at[1], x.at[2]}});
     }
     for (size_t row = 0; row < resting.array.count; row++) {
-        pile_add(&arrival->resting, (const uint32_t *)resting.array.data + row);
+        dynarray_add(&arrival->resting, (const uint32_t *)resting.array.data + row);
     }
-    TRY(pile_check(&arrival->origins, world->errors));
-    return pile_check(&arrival->resting, world->errors);
+    TRY(dynarray_check(&arrival->origins, world->errors));
+    return dynarray_check(&arrival->resting, world->errors);
 }
 
 static mpmrt_status read_held_grid(world *world, const mpmrt_entry *entries, arrival *arrival) {
@@ -226,7 +227,7 @@ static mpmrt_status prepare(world *world, arrival *arrival) {
     column_limits limits = {(uint32_t)codec_size(&codec, "ids_used", 0, UINT32_MAX - 1),
                             (uint32_t)codec_size(&codec, "made.materials", 0, UINT32_MAX),
                             (uint32_t)codec_size(&codec, "separate.count", 0, MAX_FIELDS - 1)};
-    carry_world(&codec, world, arrival->choice);
+    serialize_world(&codec, world, arrival->saved_plan);
     errors reason = {0};
     mpmrt_status mismatch = codec.fault[0] ? MPMRT_OK : scene_match(&codec, world, &reason);
     mismatch = mismatch || codec.fault[0] ? mismatch : parts_match(&codec, world, &reason);
@@ -254,31 +255,32 @@ static mpmrt_status enter(world *world, arrival *arrival) {
     world->particles = arrival->particles;
     arrival->particles = particles;
     held_grid_swap(&world->held, &arrival->held);
-    pile_swap(&world->origins, &arrival->origins);
-    pile_swap(&world->resting, &arrival->resting);
+    dynarray_swap(&world->origins, &arrival->origins);
+    dynarray_swap(&world->resting, &arrival->resting);
     program_reset(&world->program);
     world_rearrange(world);
     world_end_hold(world);       /* an older file has none */
     world->health = (health){0}; /* an older file lacks some counts */
-    carry_world(&codec, world, arrival->choice);
-    world->solver_class->restore_choice(world->solver, is_same_scene ? arrival->choice : NULL);
+    serialize_world(&codec, world, arrival->saved_plan);
+    world->solver_class->restore_plan(world->solver, is_same_scene ? arrival->saved_plan : NULL);
     TRY(phases_update(world));
     TRY(heat_switch_on_for_parts(world));
     return gpu_check(world->gpu);
 }
 
 mpmrt_status checkpoint_restore(world *world, const char *path) {
-    arrival arrival = {path, .origins = PILE_OF(origin), .resting = PILE_OF(uint32_t),
-                       .choice = calloc(1, world->solver_class->choice_size)};
-    mpmrt_status status = arrival.choice ? prepare(world, &arrival) : OUT_OF_MEMORY(world->errors);
+    arrival arrival = {path, .origins = DYNARRAY_OF(origin), .resting = DYNARRAY_OF(uint32_t),
+                       .saved_plan = calloc(1, world->solver_class->plan_size)};
+    mpmrt_status status =
+        arrival.saved_plan ? prepare(world, &arrival) : OUT_OF_MEMORY(world->errors);
     status = status ? status : enter(world, &arrival);
     archive_free(&arrival.archive);
     list_free(&arrival.index, NULL);
     particles_free(&arrival.particles);
     buffer_release(&arrival.held.blocks);
-    pile_free(&arrival.origins);
-    pile_free(&arrival.resting);
-    free(arrival.choice);
+    dynarray_free(&arrival.origins);
+    dynarray_free(&arrival.resting);
+    free(arrival.saved_plan);
     return status;
 }
 

@@ -16,25 +16,26 @@ typedef struct saved_emitter {
 } saved_emitter;
 
 mpmrt_status contacts_save(const world *world, saved_contacts *saved) {
-    *saved = (saved_contacts){PILE_OF(saved_collider), PILE_OF(saved_emitter), world->separate};
+    *saved =
+        (saved_contacts){DYNARRAY_OF(saved_collider), DYNARRAY_OF(saved_emitter), world->separate};
     for (size_t i = 0; i < world->all_colliders.count; i++) {
         const collider *own = world->all_colliders.items[i];
         if (own->region || own->role == ROLE_COLLIDER) {
-            pile_add(&saved->colliders, &(saved_collider){own->role, own->id, own->solid.volume,
-                                                          own->region != NULL, own->state});
+            dynarray_add(&saved->colliders, &(saved_collider){own->role, own->id, own->solid.volume,
+                                                              own->region != NULL, own->state});
         }
     }
     for (size_t i = 0; i < world->emitters.count; i++) {
         const emitter *own = world->emitters.items[i];
-        pile_add(&saved->emitters, &(saved_emitter){own->body, own->state});
+        dynarray_add(&saved->emitters, &(saved_emitter){own->body, own->state});
     }
-    TRY(pile_check(&saved->colliders, world->errors));
-    return pile_check(&saved->emitters, world->errors);
+    TRY(dynarray_check(&saved->colliders, world->errors));
+    return dynarray_check(&saved->emitters, world->errors);
 }
 
 void saved_contacts_free(saved_contacts *saved) {
-    pile_free(&saved->colliders);
-    pile_free(&saved->emitters);
+    dynarray_free(&saved->colliders);
+    dynarray_free(&saved->emitters);
 }
 
 static const saved_collider *find_collider(const saved_contacts *saved, const collider *own) {

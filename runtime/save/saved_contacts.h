@@ -1,12 +1,12 @@
 /* What a snapshot keeps of colliders, moved walls, emitters and separate bodies. */
 #pragma once
 
-#include "base/pile.h"
+#include "base/dynarray.h"
 #include "rigid/collider.h"
 #include "scene/emitter.h"
 
 typedef struct saved_contacts {
-    pile colliders, emitters;
+    dynarray colliders, emitters;
     separate_bodies separate;
 } saved_contacts;
 

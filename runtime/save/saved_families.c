@@ -10,10 +10,10 @@
 #include "save/saved_scene.h"
 #include "scene/emitter.h"
 #include "scene/force.h"
-#include "scene/updater.h"
+#include "scene/script_kernel.h"
 
 /* Of a load: a flag for each id. */
-static mpmrt_status carry_bearers(codec *codec, force *load) {
+static mpmrt_status serialize_bearers(codec *codec, force *load) {
     buffer *members = &load->world->load_members;
     mpmrt_value saved = codec_find(codec, "bearers");
     if (codec->mode != CODEC_SAVE && (saved.kind != MPMRT_KIND_ARRAY || saved.array.width != 1)) {
@@ -46,27 +46,27 @@ static mpmrt_status carry_bearers(codec *codec, force *load) {
     return MPMRT_OK;
 }
 
-static void carry_routine(codec *codec, routine *routine) {
+static void serialize_user_glsl(codec *codec, user_glsl *user_glsl) {
     char prefix[sizeof codec->prefix];
     memcpy(prefix, codec->prefix, sizeof prefix);
     codec_enter(codec, "%sparams.", prefix);
-    codec_params(codec, routine_table(routine), &routine->values);
+    codec_params(codec, user_glsl_table(user_glsl), &user_glsl->values);
 }
 
-static mpmrt_status carry_force(codec *codec, void *part) {
+static mpmrt_status serialize_force(codec *codec, void *part) {
     force *force = part;
     force->members = codec_number(codec, "members", force->members);
-    TRY(force->members > 0 ? carry_bearers(codec, force) : MPMRT_OK);
-    carry_routine(codec, &force->routine);
+    TRY(force->members > 0 ? serialize_bearers(codec, force) : MPMRT_OK);
+    serialize_user_glsl(codec, &force->user_glsl);
     return MPMRT_OK;
 }
 
-static mpmrt_status carry_updater(codec *codec, void *part) {
-    carry_routine(codec, &((updater *)part)->routine);
+static mpmrt_status serialize_script_kernel(codec *codec, void *part) {
+    serialize_user_glsl(codec, &((script_kernel *)part)->user_glsl);
     return MPMRT_OK;
 }
 
-static mpmrt_status carry_emitter(codec *codec, void *part) {
+static mpmrt_status serialize_emitter(codec *codec, void *part) {
     static const member members[] = {{"velocity", offsetof(emitter_state, velocity.at), 3},
                                      {"rate", offsetof(emitter_state, rate), 1},
                                      {"owed", offsetof(emitter_state, owed), 1},
@@ -92,8 +92,8 @@ static const char *emitter_kind(const void *part) {
     return ((const emitter *)part)->material->name;
 }
 
-static const char *updater_kind(const void *part) {
-    return ((const updater *)part)->scope == OVER_NODES ? "nodes" : "particles";
+static const char *script_kernel_kind(const void *part) {
+    return ((const script_kernel *)part)->scope == OVER_NODES ? "nodes" : "particles";
 }
 
 static const char *only_kind(const void *part) {
@@ -107,24 +107,25 @@ typedef struct family {
     const object_class *class;
     size_t list, made, serial; /* the offsets in the world, and in a part */
     const char *(*kind_of)(const void *part);
-    mpmrt_status (*carry)(codec *codec, void *part);
+    mpmrt_status (*serialize)(codec *codec, void *part);
 } family;
 
 static const family families[] = {
     {"force", PART_FORCE, &force_class, offsetof(world, forces), offsetof(world, forces_made),
-     offsetof(force, serial), force_kind, carry_force},
+     offsetof(force, serial), force_kind, serialize_force},
     {"emitter", PART_EMITTER, &emitter_class, offsetof(world, emitters),
-     offsetof(world, emitters_made), offsetof(emitter, serial), emitter_kind, carry_emitter},
-    {"kernel", PART_KERNEL, &updater_class, offsetof(world, updaters),
-     offsetof(world, updaters_made), offsetof(updater, serial), updater_kind, carry_updater},
+     offsetof(world, emitters_made), offsetof(emitter, serial), emitter_kind, serialize_emitter},
+    {"kernel", PART_KERNEL, &script_kernel_class, offsetof(world, script_kernels),
+     offsetof(world, script_kernels_made), offsetof(script_kernel, serial), script_kernel_kind,
+     serialize_script_kernel},
     {"heater", PART_HEATER, &heater_class, offsetof(world, heaters), offsetof(world, heaters_made),
-     offsetof(heater, serial), only_kind, heater_carry},
+     offsetof(heater, serial), only_kind, heater_serialize},
     {"air", PART_AIR, &air_class, offsetof(world, airs), offsetof(world, airs_made),
-     offsetof(air, serial), only_kind, air_carry},
+     offsetof(air, serial), only_kind, air_serialize},
     {"magnet", PART_MAGNET, &magnet_class, offsetof(world, magnets), offsetof(world, magnets_made),
-     offsetof(magnet, serial), only_kind, magnet_carry},
+     offsetof(magnet, serial), only_kind, magnet_serialize},
     {"net", PART_NET, &net_class, offsetof(world, nets), offsetof(world, nets_made),
-     offsetof(net, serial), net_kind_of, net_carry},
+     offsetof(net, serial), net_kind_of, net_serialize},
 };
 
 static list *list_of(world *world, const family *family) {
@@ -157,7 +158,7 @@ static mpmrt_status match_family(codec *codec, world *world, const family *famil
             return REFUSE(reason, "its %s %lld is of %s, and this simulation's of %s", family->noun,
                           (long long)serial + 1, saved, own);
         }
-        TRY(family->carry(codec, parts->items[i]));
+        TRY(family->serialize(codec, parts->items[i]));
         lacking--;
     }
     return lacking == 0 ? MPMRT_OK : refuse_lacking(reason, family->noun);
@@ -169,7 +170,7 @@ static mpmrt_status load_family(codec *codec, world *world, const family *family
     for (size_t i = parts->count; i-- > 0;) {
         void *part = parts->items[i];
         if (enter_part(codec, family, serial_of(family, part))) {
-            TRY(family->carry(codec, part));
+            TRY(family->serialize(codec, part));
         } else if (serial_of(family, part) < made) {
             world_remove(world, family->class, part);
         } else {
@@ -194,7 +195,7 @@ mpmrt_status families_save(codec *codec, world *world, part_kind first) {
         for (size_t i = 0; i < parts->count; i++) {
             enter_part(codec, family, serial_of(family, parts->items[i]));
             codec_text(codec, "kind", family->kind_of(parts->items[i]));
-            TRY(family->carry(codec, parts->items[i]));
+            TRY(family->serialize(codec, parts->items[i]));
         }
     }
     return MPMRT_OK;
@@ -219,7 +220,7 @@ mpmrt_status families_recall(codec *codec, world *world) {
         const list *parts = list_of(world, family);
         for (size_t i = 0; i < parts->count; i++) {
             bool is_saved = enter_part(codec, family, serial_of(family, parts->items[i]));
-            TRY(is_saved ? family->carry(codec, parts->items[i]) : MPMRT_OK);
+            TRY(is_saved ? family->serialize(codec, parts->items[i]) : MPMRT_OK);
         }
     }
     return MPMRT_OK;

@@ -15,7 +15,7 @@
 
 /* ---- Materials ------------------------------------------------------------------------------- */
 
-static void carry_links(codec *codec, material_state *state, int64_t materials) {
+static void serialize_links(codec *codec, material_state *state, int64_t materials) {
     static const char *const names[LINKS] = {"links.melt",     "links.freeze", "links.boil",
                                              "links.condense", "links.burn",   "links.blast"};
     state->has_own_heat = codec_flag(codec, "has_own_heat", state->has_own_heat);
@@ -27,8 +27,8 @@ static void carry_links(codec *codec, material_state *state, int64_t materials) 
 }
 
 /* A file without it holds values that are not softened, whatever the script now asks for. */
-static void carry_softening(codec *codec, const char *prefix, const model *model,
-                            softening *softening) {
+static void serialize_softening(codec *codec, const char *prefix, const model *model,
+                                softening *softening) {
 #define SHARE(name)                                                                                \
     { #name, PARAM_NUMBER, offsetof(struct softening, name), 0, POSITIVE }
     static const param numbers[] = {SHARE(fall), SHARE(stiffness), SHARE(strength)};
@@ -42,8 +42,8 @@ static void carry_softening(codec *codec, const char *prefix, const model *model
     }
 }
 
-static void carry_material(codec *codec, const model *model, material_state *state,
-                           const char *name, int64_t materials) {
+static void serialize_material(codec *codec, const model *model, material_state *state,
+                               const char *name, int64_t materials) {
     char prefix[sizeof codec->prefix];
     memcpy(prefix, codec->prefix, sizeof prefix);
     codec_text(codec, "name", name);
@@ -51,7 +51,7 @@ static void carry_material(codec *codec, const model *model, material_state *sta
     state->used = codec_flag(codec, "is_used", state->used);
     state->chosen_for = codec_number(codec, "chosen_for", state->chosen_for);
     if (codec_has(codec, "has_own_heat")) {
-        carry_links(codec, state, materials);
+        serialize_links(codec, state, materials);
     }
     state->has_brought =
         codec_has(codec, "has_brought") && codec_flag(codec, "has_brought", state->has_brought);
@@ -66,7 +66,7 @@ static void carry_material(codec *codec, const model *model, material_state *sta
     if (codec->mode != CODEC_SAVE) {
         state->softening.real = state->values; /* for the sizes of its vectors */
     }
-    carry_softening(codec, prefix, model, &state->softening);
+    serialize_softening(codec, prefix, model, &state->softening);
     codec_enter(codec, "%sfollows_scene.", prefix);
     for (int i = 0; i < model->own_count; i++) {
         const param *param = model_own_param(model, i);
@@ -115,7 +115,7 @@ static mpmrt_status match_material(codec *codec, const world *world, size_t inde
     for (int i = 0; i < model->own_count; i++) {
         state.values.own[i].size = world->settings.dimension;
     }
-    carry_material(codec, model, &state, name, materials);
+    serialize_material(codec, model, &state, name, materials);
     return MPMRT_OK;
 }
 
@@ -195,8 +195,8 @@ static mpmrt_status load_materials(codec *codec, world *world) {
         if (i < count) {
             material->is_brought = codec_has(codec, "is_brought");
             TRY(take_model(codec, material));
-            carry_material(codec, material->model, &material->state, material->name,
-                           (int64_t)count);
+            serialize_material(codec, material->model, &material->state, material->name,
+                               (int64_t)count);
         }
     }
     return MPMRT_OK;
@@ -209,18 +209,18 @@ mpmrt_status parts_save(codec *codec, world *world) {
         material *material = world->materials.items[i];
         codec_enter(codec, "materials.%zu.", i + 1);
         save_origin(codec, material);
-        carry_material(codec, material->model, &material->state, material->name,
-                       (int64_t)world->materials.count);
+        serialize_material(codec, material->model, &material->state, material->name,
+                           (int64_t)world->materials.count);
     }
     TRY(families_save(codec, world, PART_FORCE));
-    heat_state_carry(codec, &world->heat, (int64_t)world->materials.count);
+    heat_state_serialize(codec, &world->heat, (int64_t)world->materials.count);
     colliders_save(codec, world);
     return MPMRT_OK;
 }
 
 mpmrt_status parts_match(codec *codec, world *world, errors *reason) {
     TRY(match_materials(codec, world, reason));
-    heat_state_carry(codec, &world->heat, scene_made(codec, PART_MATERIAL));
+    heat_state_serialize(codec, &world->heat, scene_made(codec, PART_MATERIAL));
     TRY(families_match(codec, world, reason));
     return colliders_match(codec, world, reason);
 }
@@ -228,7 +228,7 @@ mpmrt_status parts_match(codec *codec, world *world, errors *reason) {
 mpmrt_status parts_load(codec *codec, world *world, bool *is_same_scene) {
     TRY(colliders_load_saved(codec, world, is_same_scene));
     TRY(load_materials(codec, world));
-    heat_state_carry(codec, &world->heat, (int64_t)world->materials.count);
+    heat_state_serialize(codec, &world->heat, (int64_t)world->materials.count);
     TRY(phases_derive(world));
     TRY(families_load(codec, world, is_same_scene));
     world->bodies_made = (uint32_t)scene_made(codec, PART_BODY);

@@ -7,36 +7,39 @@ static const char *const plurals[PART_KINDS] = {"materials", "bodies",    "force
                                                 "airs",      "magnets",   "nets"};
 
 /* The files of earlier releases lack the later kinds. */
-static int64_t carry_made(codec *codec, int kind, int64_t now) {
+static int64_t serialize_made(codec *codec, int kind, int64_t now) {
     return kind < PART_HEATER || codec_has(codec, plurals[kind])
                ? codec_size(codec, plurals[kind], now, UINT32_MAX)
                : 0;
 }
 
-static void carry_census(codec *codec, census *census) {
+static void serialize_signature(codec *codec, scene_signature *scene_signature) {
     codec_enter(codec, "opening.");
     for (int kind = 0; kind < PART_KINDS; kind++) {
-        census->made[kind] = carry_made(codec, kind, census->made[kind]);
+        scene_signature->made[kind] = serialize_made(codec, kind, scene_signature->made[kind]);
     }
-    census->particles = codec_number(codec, "particles", census->particles);
-    codec_numbers(codec, "sum", census->sum.at, 3);
-    codec_numbers(codec, "min", census->box.min.at, 3);
-    codec_numbers(codec, "max", census->box.max.at, 3);
+    scene_signature->particles = codec_number(codec, "particles", scene_signature->particles);
+    codec_numbers(codec, "sum", scene_signature->sum.at, 3);
+    codec_numbers(codec, "min", scene_signature->box.min.at, 3);
+    codec_numbers(codec, "max", scene_signature->box.max.at, 3);
     if (codec_has(codec, "version")) {
-        int64_t version = codec_size(codec, "version", census->is_of_version_1 ? 1 : 2, 2);
-        census->is_of_version_1 = version < 2;
-        census->whole.particles = codec_number(codec, "whole.particles", census->whole.particles);
-        census->whole.doubt = codec_number(codec, "whole.doubt", census->whole.doubt);
-        codec_numbers(codec, "whole.sum", census->whole.sum.at, 3);
+        int64_t version = codec_size(codec, "version", scene_signature->is_of_version_1 ? 1 : 2, 2);
+        scene_signature->is_of_version_1 = version < 2;
+        scene_signature->whole.particles =
+            codec_number(codec, "whole.particles", scene_signature->whole.particles);
+        scene_signature->whole.doubt =
+            codec_number(codec, "whole.doubt", scene_signature->whole.doubt);
+        codec_numbers(codec, "whole.sum", scene_signature->whole.sum.at, 3);
     } else {
-        census->is_of_version_1 = true;
-        census->whole = (headcount){census->particles, census->sum, census->whole.doubt};
+        scene_signature->is_of_version_1 = true;
+        scene_signature->whole = (headcount){scene_signature->particles, scene_signature->sum,
+                                             scene_signature->whole.doubt};
     }
 }
 
 int64_t scene_made(codec *codec, part_kind kind) {
     codec_enter(codec, "made.");
-    return carry_made(codec, (int)kind, 0);
+    return serialize_made(codec, (int)kind, 0);
 }
 
 /* ---- Settings -------------------------------------------------------------------------------- */
@@ -53,7 +56,7 @@ static settings scripted_settings(const world *world) {
 
 /* Those that the script gives the run of a checkpoint. In version 1 the default transfer was
  * "apic", and nothing was softened. */
-static settings settings_for(const world *world, const census *saved) {
+static settings settings_for(const world *world, const scene_signature *saved) {
     settings own = scripted_settings(world);
     if (saved->is_of_version_1) {
         own.transfer = own.transfer == TRANSFER_AUTO ? TRANSFER_APIC : own.transfer;
@@ -93,7 +96,8 @@ static void explain(mpmrt_value value, errors *reason) {
 }
 
 /* A setting that the file lacks is one that a later release has added. */
-static mpmrt_status carry_setting(codec *codec, const char *key, mpmrt_value own, errors *reason) {
+static mpmrt_status serialize_setting(codec *codec, const char *key, mpmrt_value own,
+                                      errors *reason) {
     if (codec->mode == CODEC_SAVE) {
         report_at(codec->saved, own, "settings.%s", key);
         return MPMRT_OK;
@@ -115,7 +119,7 @@ static mpmrt_status carry_setting(codec *codec, const char *key, mpmrt_value own
     return MPMRT_ERROR_ARGUMENT;
 }
 
-static mpmrt_status carry_settings(codec *codec, const settings *settings, errors *reason) {
+static mpmrt_status serialize_settings(codec *codec, const settings *settings, errors *reason) {
     report own = {0};
     settings_report(settings, &own);
     codec_enter(codec, "settings.");
@@ -129,7 +133,7 @@ static mpmrt_status carry_settings(codec *codec, const settings *settings, error
                 : MPMRT_TEXT(text_string(&words));
         status = text_check(&words, reason);
         if (!status && setting_is_fixed(entry->key)) {
-            status = carry_setting(codec, entry->key, value, reason);
+            status = serialize_setting(codec, entry->key, value, reason);
         }
         text_free(&words);
     }
@@ -140,9 +144,9 @@ static mpmrt_status carry_settings(codec *codec, const settings *settings, error
 /* ---- The whole ------------------------------------------------------------------------------- */
 
 mpmrt_status scene_save(codec *codec, const world *world) {
-    census census = census_of(world);
-    TRY(carry_settings(codec, &world->settings, world->errors));
-    carry_census(codec, &census);
+    scene_signature scene_signature = signature_of(world);
+    TRY(serialize_settings(codec, &world->settings, world->errors));
+    serialize_signature(codec, &scene_signature);
     codec_enter(codec, "made.");
     for (int kind = 0; kind < PART_KINDS; kind++) {
         codec_size(codec, plurals[kind], parts_made(world, (part_kind)kind), UINT32_MAX);
@@ -150,19 +154,22 @@ mpmrt_status scene_save(codec *codec, const world *world) {
     return MPMRT_OK;
 }
 
-static headcount headcount_in(const census *census, bool of_whole) {
-    return of_whole ? census->whole : (headcount){census->particles, census->sum};
+static headcount headcount_in(const scene_signature *scene_signature, bool of_whole) {
+    return of_whole ? scene_signature->whole
+                    : (headcount){scene_signature->particles, scene_signature->sum};
 }
 
 /* Another device may fill a shape with a few particles more or less. */
-static mpmrt_status match_particles(const census *saved_census, const census *own_census, double dx,
+static mpmrt_status match_particles(const scene_signature *saved_signature,
+                                    const scene_signature *own_signature, double dx,
                                     errors *reason) {
-    if (own_census->particles == 0 || own_census->made[PART_BODY] > saved_census->made[PART_BODY]) {
+    if (own_signature->particles == 0 ||
+        own_signature->made[PART_BODY] > saved_signature->made[PART_BODY]) {
         return MPMRT_OK;
     }
-    bool of_whole = saved_census->is_of_version_1 || own_census->is_of_version_1;
-    headcount saved = headcount_in(saved_census, of_whole);
-    headcount own = headcount_in(own_census, of_whole);
+    bool of_whole = saved_signature->is_of_version_1 || own_signature->is_of_version_1;
+    headcount saved = headcount_in(saved_signature, of_whole);
+    headcount own = headcount_in(own_signature, of_whole);
     if (!(fabs(own.particles - saved.particles) <= 0.005 * own.particles + own.doubt)) {
         return REFUSE(reason, "it began with %.0f particles, and this simulation with %.0f",
                       saved.particles, own.particles);
@@ -171,20 +178,20 @@ static mpmrt_status match_particles(const census *saved_census, const census *ow
                                      -1 / fmax(saved.particles, 1), saved.sum);
     /* The particles in doubt that one has and the other lacks may be anywhere among the rest. */
     double odd = fmin(fabs(own.particles - saved.particles), own.doubt) / fmax(own.particles, 1);
-    return vector_length(shift) < dx / 4 + odd * vector_length(bounds_size(own_census->box))
+    return vector_length(shift) < dx / 4 + odd * vector_length(bounds_size(own_signature->box))
                ? MPMRT_OK
                : REFUSE(reason, "its particles began %.3g m away from this simulation's",
                         vector_length(shift));
 }
 
 mpmrt_status scene_match(codec *codec, const world *world, errors *reason) {
-    census own = census_of(world);
-    census saved = {0};
+    scene_signature own = signature_of(world);
+    scene_signature saved = {0};
     codec->mode = CODEC_LOAD;
-    carry_census(codec, &saved);
+    serialize_signature(codec, &saved);
     codec->mode = CODEC_CHECK;
     settings expected = settings_for(world, &saved);
-    TRY(carry_settings(codec, &expected, reason));
+    TRY(serialize_settings(codec, &expected, reason));
     for (int kind = 0; kind < PART_KINDS; kind++) {
         bool lacks = own.made[kind] < saved.made[kind] && kind != PART_BODY;
         if (lacks || own.made[kind] > scene_made(codec, (part_kind)kind)) {
@@ -198,8 +205,8 @@ mpmrt_status scene_match(codec *codec, const world *world, errors *reason) {
 
 void scene_load(codec *codec, world *world) {
     settings scripted = scripted_settings(world);
-    census loaded = world->opening;
-    carry_census(codec, &loaded);
+    scene_signature loaded = world->opening;
+    serialize_signature(codec, &loaded);
     loaded.box.min.size = loaded.box.max.size = world->settings.dimension;
     loaded.script_has_auto_transfer = scripted.transfer == TRANSFER_AUTO;
     loaded.script_softens = scripted.soften;

@@ -18,7 +18,7 @@ typedef struct saved_material {
 
 typedef struct saved_force {
     uint64_t identity;
-    routine_values values;
+    user_glsl_values values;
 } saved_force;
 
 struct snapshot {
@@ -29,27 +29,27 @@ struct snapshot {
     ledger ledger;
     heat_state heat;
     turn magnetic_turn;
-    census opening;
+    scene_signature opening;
     particles particles;
     held_grid held;
-    pile origins, resting;
+    dynarray origins, resting;
     report later_parts; /* heaters, air and magnets, as a checkpoint has them */
     uint32_t bodies_made;
     size_t material_count, force_count;
     saved_material *materials;
     saved_force *forces;
     saved_contacts contacts;
-    void *choice; /* the solver's */
+    void *saved_plan; /* the solver's */
 };
 
 /* The same for the force that a script makes at the same turn in another world. */
 static uint64_t identity_of(const force *force) {
     uint64_t hash = (uint64_t)force->serial;
-    for (const char *c = force->routine.code.text; *c; c++) {
+    for (const char *c = force->user_glsl.code.text; *c; c++) {
         hash = random_mix(hash, (uint64_t)*c);
     }
-    for (size_t i = 0; i < force->routine.count; i++) {
-        hash = random_mix(hash, force->routine.params[i].type);
+    for (size_t i = 0; i < force->user_glsl.count; i++) {
+        hash = random_mix(hash, force->user_glsl.params[i].type);
     }
     return hash;
 }
@@ -60,21 +60,21 @@ static void snapshot_free(void *object) {
     snapshot *snapshot = object;
     particles_free(&snapshot->particles);
     buffer_release(&snapshot->held.blocks);
-    pile_free(&snapshot->origins);
-    pile_free(&snapshot->resting);
+    dynarray_free(&snapshot->origins);
+    dynarray_free(&snapshot->resting);
     report_clear(&snapshot->later_parts);
     free(snapshot->materials);
     free(snapshot->forces);
     saved_contacts_free(&snapshot->contacts);
-    free(snapshot->choice);
+    free(snapshot->saved_plan);
     free(snapshot);
 }
 
 static mpmrt_status save_parts(world *world, snapshot *made) {
     made->materials = calloc(made->material_count + 1, sizeof(saved_material));
     made->forces = calloc(made->force_count + 1, sizeof(saved_force));
-    made->choice = malloc(world->solver_class->choice_size);
-    if (!made->materials || !made->forces || !made->choice) {
+    made->saved_plan = malloc(world->solver_class->plan_size);
+    if (!made->materials || !made->forces || !made->saved_plan) {
         return OUT_OF_MEMORY(world->errors);
     }
     for (size_t i = 0; i < made->material_count; i++) {
@@ -84,15 +84,15 @@ static mpmrt_status save_parts(world *world, snapshot *made) {
     }
     for (size_t i = 0; i < made->force_count; i++) {
         const force *force = world->forces.items[i];
-        made->forces[i] = (saved_force){identity_of(force), force->routine.values};
+        made->forces[i] = (saved_force){identity_of(force), force->user_glsl.values};
     }
     const mpmrt_entry *entries = NULL;
     TRY(families_save(&(codec){CODEC_SAVE, &made->later_parts}, world, PART_HEATER));
     TRY(report_finish(&made->later_parts, world->errors, &entries));
-    TRY(pile_copy(&world->origins, world->errors, &made->origins));
-    TRY(pile_copy(&world->resting, world->errors, &made->resting));
+    TRY(dynarray_copy(&world->origins, world->errors, &made->origins));
+    TRY(dynarray_copy(&world->resting, world->errors, &made->resting));
     TRY(contacts_save(world, &made->contacts));
-    world->solver_class->save_choice(world->solver, made->choice);
+    world->solver_class->save_plan(world->solver, made->saved_plan);
     made->held.blocks = buffer_named(world->gpu, NULL, "snapshot");
     TRY(held_grid_reserve(&made->held, &world->held));
     held_grid_copy(&world->held, &made->held);
@@ -189,7 +189,7 @@ static bool restore_forces(world *world, const snapshot *snapshot) {
         uint64_t identity = identity_of(force);
         for (size_t k = 0; k < snapshot->force_count; k++) {
             if (snapshot->forces[k].identity == identity) {
-                force->routine.values = snapshot->forces[k].values;
+                force->user_glsl.values = snapshot->forces[k].values;
                 matched++;
             }
         }
@@ -201,20 +201,20 @@ static mpmrt_status restore_particles(world *world, const snapshot *snapshot) {
     const particles *saved = &snapshot->particles;
     layout layout = saved->layout;
     world_extend_layout(world, &layout);
-    pile origins = {0};
-    pile resting = {0};
+    dynarray origins = {0};
+    dynarray resting = {0};
     mpmrt_status status = held_grid_reserve(&world->held, &snapshot->held);
-    status = status ? status : pile_copy(&snapshot->origins, world->errors, &origins);
-    status = status ? status : pile_copy(&snapshot->resting, world->errors, &resting);
+    status = status ? status : dynarray_copy(&snapshot->origins, world->errors, &origins);
+    status = status ? status : dynarray_copy(&snapshot->resting, world->errors, &resting);
     status =
         status ? status : particles_replace(&world->particles, saved, &layout, saved->capacity);
     if (!status) {
-        pile_swap(&world->origins, &origins);
-        pile_swap(&world->resting, &resting);
+        dynarray_swap(&world->origins, &origins);
+        dynarray_swap(&world->resting, &resting);
         held_grid_copy(&snapshot->held, &world->held);
     }
-    pile_free(&origins);
-    pile_free(&resting);
+    dynarray_free(&origins);
+    dynarray_free(&resting);
     return status;
 }
 
@@ -231,7 +231,7 @@ mpmrt_status snapshot_restore(world *world, const snapshot *snapshot) {
     world->time = snapshot->time;
     world->last_dt = snapshot->last_dt;
     world->steps = snapshot->steps;
-    world->landing.end = NAN;
+    world->final_substeps.end = NAN;
     world->health = snapshot->health;
     world->ledger = snapshot->ledger;
     world->opening = snapshot->opening;
@@ -247,7 +247,7 @@ mpmrt_status snapshot_restore(world *world, const snapshot *snapshot) {
     if (!has_same_contacts) {
         world_end_hold(world);
     }
-    world->solver_class->restore_choice(world->solver, is_same_scene ? snapshot->choice : NULL);
+    world->solver_class->restore_plan(world->solver, is_same_scene ? snapshot->saved_plan : NULL);
     TRY(phases_update(world));
     return heat_switch_on_for_parts(world);
 }

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/random.h"
 #include "constitutive/solids.h"
-#include "io/selection.h"
+#include "io/column_choice.h"
 #include "particles/evaluate.h"
 #include "particles/fields.h"
 #include "particles/origins.h"
@@ -300,8 +300,8 @@ static mpmrt_status write_lists(world *world, const request *request) {
     }
     TRY(prestress_write(&request->stress, request->made_of, positions->count));
     TRY(origins_note(world, positions));
-    census_add(world, positions,
-               request->shape.kind ? request->filled.whole : headcount_of(positions));
+    signature_add(world, positions,
+                  request->shape.kind ? request->filled.whole : headcount_of(positions));
     return MPMRT_OK;
 }
 
@@ -331,7 +331,7 @@ static mpmrt_status append(world *world, const request *request, body *body) {
     const struct {
         size_t origins, resting;
         uint32_t separate;
-        census opening;
+        scene_signature opening;
     } before = {world->origins.count, world->resting.count, world->separate.count, world->opening};
     kernel *kernel = NULL;
     TRY(ledger_before_change(world));

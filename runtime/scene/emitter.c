@@ -222,7 +222,7 @@ static double batch_of(const emitter *emitter) {
     return ceil(fmax(fmin(fmax((double)emitter->state.count / 50, layer / 4), layer), 1));
 }
 
-int64_t emitters_allow(const world *world, stretch next) {
+int64_t emitters_allow(const world *world, substeps next) {
     for (size_t i = 0; i < world->emitters.count; i++) {
         const emitter *emitter = world->emitters.items[i];
         double gain = particles_in(emitter, next.dt);
@@ -236,7 +236,7 @@ int64_t emitters_allow(const world *world, stretch next) {
     return next.count;
 }
 
-void emitters_tick(world *world, stretch taken) {
+void emitters_tick(world *world, substeps taken) {
     for (size_t i = 0; i < world->emitters.count; i++) {
         emitter *emitter = world->emitters.items[i];
         double gain = particles_in(emitter, taken.dt);

@@ -37,8 +37,8 @@ mpmrt_status emitter_restore(emitter *emitter, emitter_state state);
 double emitters_top_speed(const world *world);
 
 /* How many of these substeps may pass before a batch is due. */
-int64_t emitters_allow(const world *world, stretch next);
-void emitters_tick(world *world, stretch taken);
+int64_t emitters_allow(const world *world, substeps next);
+void emitters_tick(world *world, substeps taken);
 
 /* Adds the batches that are due. */
 mpmrt_status emitters_release(world *world);

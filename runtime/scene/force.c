@@ -22,7 +22,7 @@ static const param params[] = {
     VALUE(kind, "the name of a kind, such as 'wind'", TEXT),
     VALUE(shape, "a shape, such as a box", HANDLE),
     VALUE(material, "a material of this simulation", HANDLE),
-    ROUTINE_PARAMS(offsetof(request, relative_to)),
+    USER_GLSL_PARAMS(offsetof(request, relative_to)),
     CODE_PARAMS("glsl", offsetof(request, glsl), 0),
 };
 
@@ -34,7 +34,7 @@ static bool is_load(const force *force) {
 
 static void write_force(const force *force, text *glsl) {
     int slot = force->slot;
-    routine_write_glsl(&force->routine, glsl);
+    user_glsl_write_glsl(&force->user_glsl, glsl);
     text_add(glsl, "uniform uint force_region%d;\nuniform vecd force_corner%d;\n", slot, slot);
     text_add(glsl, "bool force_reaches%d(Subject s) { return true", slot);
     if (force->region) {
@@ -48,8 +48,8 @@ static void write_force(const force *force, text *glsl) {
              "; }\nuniform float force_members%d;\nvecd force%d(Subject s, float t) { return ",
              slot, slot);
     text_add(glsl, is_load(force) ? "bears_load(s, %d) ? " : "force_reaches%d(s) ? ", slot);
-    text_add(glsl, "acceleration_%s(force_corner%d + s.offset, s.velocity, t)", force->routine.tag,
-             slot);
+    text_add(glsl, "acceleration_%s(force_corner%d + s.offset, s.velocity, t)",
+             force->user_glsl.tag, slot);
     if (is_load(force)) {
         text_add(glsl, " / (force_members%d * s.mass)", slot);
     }
@@ -92,13 +92,13 @@ void forces_bind(const world *world, kernel *kernel) {
     for (size_t i = 0; i < world->forces.count; i++) {
         const force *force = world->forces.items[i];
         char name[KERNEL_NAME_SIZE];
-        routine_bind(&force->routine, kernel);
+        user_glsl_bind(&force->user_glsl, kernel);
         if (force->region) {
             snprintf(name, sizeof name, "force_region%d", force->slot);
             kernel_set(kernel, name, force->region->key[1]);
         }
         snprintf(name, sizeof name, "force_corner%d", force->slot);
-        kernel_set_all(kernel, name, routine_corner(&force->routine, &world->settings).at);
+        kernel_set_all(kernel, name, user_glsl_corner(&force->user_glsl, &world->settings).at);
         snprintf(name, sizeof name, "force_members%d", force->slot);
         kernel_set(kernel, name, force->members);
     }
@@ -125,7 +125,7 @@ static mpmrt_status find_kind(errors *errors, const char *kind, code_settings *g
 
 static mpmrt_status read_code(force *force, request *request, const mpmrt_entry *settings) {
     errors *errors = force->world->errors;
-    routine *routine = &force->routine;
+    user_glsl *user_glsl = &force->user_glsl;
     if ((bool)request->kind.kind == (bool)request->glsl.text.kind) {
         return REFUSE(errors, "a force needs either a kind, such as 'wind', or glsl");
     }
@@ -133,28 +133,29 @@ static mpmrt_status read_code(force *force, request *request, const mpmrt_entry 
     if (request->kind.kind) {
         snprintf(force->kind, sizeof force->kind, "%s", request->kind.text);
     }
-    routine->dimension = force->world->settings.dimension;
-    routine->is_closed = request->kind.kind;
+    user_glsl->dimension = force->world->settings.dimension;
+    user_glsl->is_closed = request->kind.kind;
     if (request->kind.kind && entries_find(settings, "relative_to").kind) {
         return REFUSE(errors, "relative_to goes with glsl, and not with a kind");
     }
-    routine->relative_to =
+    user_glsl->relative_to =
         request->kind.kind ? force->world->settings.domain.min : request->relative_to;
-    snprintf(routine->tag, sizeof routine->tag, NAME_TAG "f%d", force->slot);
-    TRY(routine_read(routine, errors, request->glsl, PARAM_TABLE("force", params), settings));
+    snprintf(user_glsl->tag, sizeof user_glsl->tag, NAME_TAG "f%d", force->slot);
+    TRY(user_glsl_read(user_glsl, errors, request->glsl, PARAM_TABLE("force", params), settings));
     if (request->kind.kind) {
         snprintf(force->title, sizeof force->title, "%s force", force->kind);
     } else {
-        snprintf(force->title, sizeof force->title, "force at %.280s:%d", routine->code.origin,
-                 routine->code.line);
+        snprintf(force->title, sizeof force->title, "force at %.280s:%d", user_glsl->code.origin,
+                 user_glsl->code.line);
     }
-    TRY(code_forbid(&routine->code, errors, "buffer", "a force has no buffers"));
-    TRY(routine_require(routine, errors, "acceleration",
-                        "vecd acceleration(vecd x, vecd v, float t)"));
+    TRY(code_forbid(&user_glsl->code, errors, "buffer", "a force has no buffers"));
+    TRY(user_glsl_require(user_glsl, errors, "acceleration",
+                          "vecd acceleration(vecd x, vecd v, float t)"));
     char function[KERNEL_NAME_SIZE];
-    snprintf(function, sizeof function, "acceleration_%s", routine->tag);
-    return routine_check_resolution(
-        routine, errors, axes_of_first_argument(&routine->code, function), &force->world->settings);
+    snprintf(function, sizeof function, "acceleration_%s", user_glsl->tag);
+    return user_glsl_check_resolution(user_glsl, errors,
+                                      axes_of_first_argument(&user_glsl->code, function),
+                                      &force->world->settings);
 }
 
 static mpmrt_status read_force(force *force, const mpmrt_entry *settings) {
@@ -201,8 +202,8 @@ static mpmrt_status choose_members(force *load) {
 /* The force is in the world's list. Compiling now shows a mistake at the call that has it. */
 static mpmrt_status try_force(force *force) {
     kernel *kernel = NULL;
-    TRY(world_kernel(force->world, "particles/survey.comp", "", &kernel));
-    TRY(routine_check_uniforms(&force->routine, kernel));
+    TRY(world_kernel(force->world, "particles/extrema.comp", "", &kernel));
+    TRY(user_glsl_check_uniforms(&force->user_glsl, kernel));
     return is_load(force) ? choose_members(force) : MPMRT_OK;
 }
 
@@ -217,7 +218,7 @@ static int free_slot(const world *world) {
 void force_free(void *object) {
     force *force = object;
     region_free(force->world, force->region);
-    routine_free(&force->routine);
+    user_glsl_free(&force->user_glsl);
     free(force);
 }
 
@@ -256,18 +257,18 @@ mpmrt_status force_create(world *world, const mpmrt_entry *settings, force **cre
 static mpmrt_status force_report(void *object, const char *key, report *report) {
     const force *force = object;
     if (key && strcmp(key, "params") == 0) {
-        params_describe(routine_table(&force->routine), "", "params", report);
+        params_describe(user_glsl_table(&force->user_glsl), "", "params", report);
     }
     report_add(report, "kind", MPMRT_TEXT(force->kind));
-    params_report(routine_table(&force->routine), &force->routine.values, report);
+    params_report(user_glsl_table(&force->user_glsl), &force->user_glsl.values, report);
     return MPMRT_OK;
 }
 
 static mpmrt_status force_assign(void *object, const mpmrt_entry *settings) {
     force *force = object;
     bool changed = false;
-    TRY(routine_assign(&force->routine, force->world->errors, PARAM_TABLE("force", params),
-                       settings, &changed));
+    TRY(user_glsl_assign(&force->user_glsl, force->world->errors, PARAM_TABLE("force", params),
+                         settings, &changed));
     if (changed) {
         world_touch(force->world);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "constitutive/material.h"
-#include "world/routine.h"
+#include "world/user_glsl.h"
 
 enum { MAX_FORCES = 32 }; /* the bits of a word of load_members */
 
@@ -12,7 +12,7 @@ typedef struct force {
     int slot; /* the least that was free, so that a force made again finds its shaders compiled */
     char kind[EMBEDDED_NAME_SIZE];
     char title[320]; /* what messages call it */
-    routine routine;
+    user_glsl user_glsl;
     region *region; /* NULL if it acts everywhere */
     const material *material;
     double members; /* of a load: the particles that share it; else 0 */

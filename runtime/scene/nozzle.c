@@ -48,7 +48,7 @@ mpmrt_status nozzle_find_opening(world *world, const nozzle *nozzle, opening *fo
         return MPMRT_OK;
     }
     TRY(array_allocate(&found->has_room, world->errors));
-    TRY(colliders_load(world, (stretch){0}, false));
+    TRY(colliders_load(world, (substeps){0}, false));
     TRY(buffer_reserve(&world->scratch, size));
     TRY(world_kernel(world, "scene/emitter_room.comp", "", &kernel));
     kernel_bind(kernel, "emitter_points", &nozzle->points);

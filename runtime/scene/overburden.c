@@ -72,7 +72,8 @@ static void size_up(const settings *settings, double share, double lattice, weig
         is_cut ? lattice * ceil(weight->depth / lattice) - weight->depth : weight->thickness / 2;
 }
 
-static void list_weights(spacings spacings, int axis, const mpmrt_array *inputs, pile *weights) {
+static void list_weights(spacings spacings, int axis, const mpmrt_array *inputs,
+                         dynarray *weights) {
     const settings *settings = &spacings.world->settings;
     double widest = 0;
     for (size_t row = 0; row < inputs[BODIES].count; row++) {
@@ -87,7 +88,7 @@ static void list_weights(spacings spacings, int axis, const mpmrt_array *inputs,
         size_up(settings, array_get(&inputs[SHARES], row, 0),
                 lattice_spacing(&spacings, &inputs[BODIES], row), &own);
         widest = fmax(widest, own.spacing);
-        pile_add(weights, &own);
+        dynarray_add(weights, &own);
     }
     double width = settings->dx / fmax(round(settings->dx / widest), 1);
     for (size_t i = 0; i < weights->count; i++) {
@@ -120,14 +121,14 @@ static void add_up(const weight *weights, size_t count, double dx, mpmrt_array *
 }
 
 static mpmrt_status measure(world *world, const body *newest, int axis, mpmrt_array *inputs,
-                            pile *weights, mpmrt_array *loads) {
+                            dynarray *weights, mpmrt_array *loads) {
     static const field_name names[INPUTS] = {FIELD_POSITION, FIELD_BODY, FIELD_SHARE,
                                              FIELD_REST_DENSITY};
     for (int i = 0; i < INPUTS; i++) {
         TRY(field_read(world, names[i], &inputs[i]));
     }
     list_weights((spacings){world, newest, newest}, axis, inputs, weights);
-    TRY(pile_check(weights, world->errors));
+    TRY(dynarray_check(weights, world->errors));
     TRY(array_allocate(loads, world->errors));
     for (size_t row = 0; row < loads->count; row++) {
         array_set(loads, row, 0, NAN);
@@ -141,12 +142,12 @@ static mpmrt_status measure(world *world, const body *newest, int axis, mpmrt_ar
 
 mpmrt_status overburden_measure(world *world, const body *newest, int axis, mpmrt_array *loads) {
     mpmrt_array inputs[INPUTS] = {0};
-    pile weights = PILE_OF(weight);
+    dynarray weights = DYNARRAY_OF(weight);
     *loads = (mpmrt_array){MPMRT_DOUBLE, 1, world->particles.count};
     mpmrt_status status = measure(world, newest, axis, inputs, &weights, loads);
     for (int i = 0; i < INPUTS; i++) {
         mpmrt_array_free(&inputs[i]);
     }
-    pile_free(&weights);
+    dynarray_free(&weights);
     return status;
 }

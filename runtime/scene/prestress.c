@@ -6,7 +6,7 @@
 #include "base/spelling.h"
 #include "constitutive/stiffness.h"
 #include "particles/evaluate.h"
-#include "particles/transport.h"
+#include "particles/field_copy.h"
 #include "scene/overburden.h"
 
 /* The row and column of each component, as in constitutive/stress_control.glsl. */
@@ -76,7 +76,7 @@ static mpmrt_status impose(material *material, const mpmrt_array *targets, bool 
     buffer_clear(&world->scratch);
     kernel_bind(kernel, "outcome", &world->scratch);
     kernel_set(kernel, "is_weight", is_weight);
-    TRY(transport_in_by(world, kernel, targets));
+    TRY(field_copy_in_by(world, kernel, targets));
     buffer_read(&world->scratch, 0, sizeof missed, &missed);
     material->state.provisional = 0; /* another modulus would change the stress */
     world_touch(world);
@@ -131,8 +131,8 @@ mpmrt_status prestress_settle(const prestress *prestress, material *material, co
     for (int other = 0; other < 3; other++) {
         axis = fabs(gravity[other]) > fabs(gravity[axis]) ? other : axis;
     }
-    pile_add(&world->resting, &body->id);
-    TRY(pile_check(&world->resting, world->errors));
+    dynarray_add(&world->resting, &body->id);
+    TRY(dynarray_check(&world->resting, world->errors));
     mpmrt_array loads = {0};
     mpmrt_array targets = {MPMRT_FLOAT, COMPONENTS, world->particles.count};
     mpmrt_status status = overburden_measure(world, body, axis, &loads);

@@ -32,9 +32,10 @@ static const double SHORTEST_SUBSTEP = 1e-6;
 static bool has_other_pull(const world *world, size_t winds) {
     bool has_pull = vector_length(world->settings.gravity) > 0 || forces_count(world) > winds;
     for (size_t i = 0; i < world->colliders.count; i++) {
-        const traits *traits = &((const collider *)world->colliders.items[i])->state.traits;
-        has_pull = has_pull || vector_length(traits->applied_force) > 0 ||
-                   vector_length(traits->applied_torque) > 0;
+        const properties *properties =
+            &((const collider *)world->colliders.items[i])->state.properties;
+        has_pull = has_pull || vector_length(properties->applied_force) > 0 ||
+                   vector_length(properties->applied_torque) > 0;
     }
     return has_pull;
 }
@@ -45,7 +46,7 @@ static double opposed_drag(const world *world) {
     size_t winds = 0;
     for (size_t i = 0; i < world->forces.count; i++) {
         const force *force = world->forces.items[i];
-        drag += is_wind(force) ? force->routine.values.of[DRAG].number : 0;
+        drag += is_wind(force) ? force->user_glsl.values.of[DRAG].number : 0;
         winds += is_wind(force);
     }
     return drag > 0 && has_other_pull(world, winds) ? drag : 0;
@@ -90,7 +91,7 @@ static size_t list_winds(const world *world, wind winds[MAX_FORCES]) {
     size_t count = 0;
     for (size_t i = 0; i < world->forces.count; i++) {
         const force *force = world->forces.items[i];
-        const routine_values *values = &force->routine.values;
+        const user_glsl_values *values = &force->user_glsl.values;
         if (is_wind(force) && !force->material) {
             winds[count++] =
                 (wind){values->of[VELOCITY].vector, values->of[DRAG].number, force->region};

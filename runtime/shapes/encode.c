@@ -15,15 +15,15 @@ static const char *const names[] = {[SHAPE_BOX] = "box",
                                     [SHAPE_INTERSECTION] = "intersection",
                                     [SHAPE_SHELL] = "shell"};
 
-static void add_quad(pile *quads, vector v, double w) {
+static void add_quad(dynarray *quads, vector v, double w) {
     quad made = quad_of(v, w);
-    pile_add(quads, &made);
+    dynarray_add(quads, &made);
 }
 
 static void add_polygon(encoding *encoding, const shape *leaf, const frame *frame) {
     const polygon *outline = (const polygon *)leaf->data;
-    pile_add(&encoding->quads,
-             &(quad){.words = {(uint32_t)encoding->extras.count, (uint32_t)outline->count}});
+    dynarray_add(&encoding->quads,
+                 &(quad){.words = {(uint32_t)encoding->extras.count, (uint32_t)outline->count}});
     for (size_t i = 0; i < outline->count; i++) {
         add_quad(&encoding->extras, frame_to_space(frame, outline->corners[i]), 0);
     }
@@ -43,7 +43,7 @@ static mpmrt_status add_baked(encoding *encoding, const shape *leaf, recipe reci
              encoding->quads.count);
     add_frame(encoding, &leaf->frame);
     quad field = quad_with_word((vector){{leaf->size[0]}}, first);
-    pile_add(&encoding->quads, &field);
+    dynarray_add(&encoding->quads, &field);
     return MPMRT_OK;
 }
 
@@ -67,7 +67,7 @@ static mpmrt_status add_sdf(encoding *encoding, const shape *leaf) {
 }
 
 static mpmrt_status add_primitive(encoding *encoding, const shape *leaf) {
-    pile *quads = &encoding->quads;
+    dynarray *quads = &encoding->quads;
     frame frame = leaf->frame;
     frame.origin = vector_subtract(frame.origin, encoding->origin);
     text_add(&encoding->glsl, "    vec4 v%d = %s_at(at + %zuu, x%s);\n", encoding->values++,
@@ -119,7 +119,7 @@ static mpmrt_status add_shape(encoding *encoding, const shape *shape, double mar
 }
 
 mpmrt_status encode_shape(const shape *shape, encoding *encoding) {
-    encoding->quads = encoding->extras = PILE_OF(quad);
+    encoding->quads = encoding->extras = DYNARRAY_OF(quad);
     TRY(add_shape(encoding, shape, 0, false));
     text body = encoding->glsl;
     encoding->glsl = (text){.failed = body.failed};
@@ -127,15 +127,15 @@ mpmrt_status encode_shape(const shape *shape, encoding *encoding) {
              encoding->quads.count, text_string(&body), encoding->values - 1);
     text_free(&body);
     for (size_t i = 0; i < encoding->extras.count; i++) {
-        pile_add(&encoding->quads, (const quad *)encoding->extras.items + i);
+        dynarray_add(&encoding->quads, (const quad *)encoding->extras.items + i);
     }
-    TRY(pile_check(&encoding->extras, encoding->errors));
-    TRY(pile_check(&encoding->quads, encoding->errors));
+    TRY(dynarray_check(&encoding->extras, encoding->errors));
+    TRY(dynarray_check(&encoding->quads, encoding->errors));
     return text_check(&encoding->glsl, encoding->errors);
 }
 
 void encoding_free(encoding *encoding) {
     text_free(&encoding->glsl);
-    pile_free(&encoding->quads);
-    pile_free(&encoding->extras);
+    dynarray_free(&encoding->quads);
+    dynarray_free(&encoding->extras);
 }

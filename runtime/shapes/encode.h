@@ -2,7 +2,7 @@
  * shapes/leaves.glsl is the other side. */
 #pragma once
 
-#include "base/pile.h"
+#include "base/dynarray.h"
 #include "base/text.h"
 #include "gpu/quad.h"
 #include "shapes/field.h"
@@ -19,8 +19,8 @@ typedef struct encoding {
     void *user;
 
     text glsl; /* the body of vec4 f(uint at, vecd x), for numbers that begin at quad `at` */
-    pile quads;
-    pile extras; /* quads whose count is no part of the structure; they end up last */
+    dynarray quads;
+    dynarray extras; /* quads whose count is no part of the structure; they end up last */
     int values;
 } encoding;
 

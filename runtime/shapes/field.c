@@ -18,15 +18,15 @@ recipe field_recipe(const shape *leaf, double dx, double margin, bool is_unsigne
 }
 
 /* As a tube so long that its open ends hardly change the winding number. */
-static mpmrt_status bake_polygon(gpu *gpu, const polygon *outline, recipe recipe, pile *quads) {
+static mpmrt_status bake_polygon(gpu *gpu, const polygon *outline, recipe recipe, dynarray *quads) {
     soup tube = soup_empty();
     uint32_t count = 2 * (uint32_t)outline->count;
     for (uint32_t i = 0; i < count; i++) {
         const double *at = outline->corners[i / 2].at;
-        pile_add(&tube.vertices, &(vector){{at[0], at[1], i % 2 ? 4 : -4}, 3});
+        dynarray_add(&tube.vertices, &(vector){{at[0], at[1], i % 2 ? 4 : -4}, 3});
         uint32_t next = (i + 1) % count;
         uint32_t after = (i + 2) % count;
-        pile_add(&tube.triangles, &(triangle){{i, i % 2 ? next : after, i % 2 ? after : next}});
+        dynarray_add(&tube.triangles, &(triangle){{i, i % 2 ? next : after, i % 2 ? after : next}});
     }
     mpmrt_status status = soup_check(&tube, gpu->errors);
     status = status ? status : bake_soup(gpu, &tube, recipe, quads);
@@ -34,7 +34,7 @@ static mpmrt_status bake_polygon(gpu *gpu, const polygon *outline, recipe recipe
     return status;
 }
 
-mpmrt_status field_bake(gpu *gpu, const shape *leaf, recipe recipe, pile *quads) {
+mpmrt_status field_bake(gpu *gpu, const shape *leaf, recipe recipe, dynarray *quads) {
     if (leaf->kind == SHAPE_POLYGON) {
         return bake_polygon(gpu, (const polygon *)leaf->data, recipe, quads);
     }

@@ -11,4 +11,4 @@ bool leaf_is_baked(const shape *leaf);
 recipe field_recipe(const shape *leaf, double dx, double margin, bool is_unsigned);
 
 /* In the leaf's own frame. */
-mpmrt_status field_bake(gpu *gpu, const shape *leaf, recipe recipe, pile *quads);
+mpmrt_status field_bake(gpu *gpu, const shape *leaf, recipe recipe, dynarray *quads);

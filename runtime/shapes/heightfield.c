@@ -73,8 +73,8 @@ static mpmrt_status make_outline(const terrain *terrain, errors *errors, shape *
 }
 
 static void add_square(soup *soup, size_t a, size_t b, size_t c, size_t d) {
-    pile_add(&soup->triangles, &(triangle){{(uint32_t)a, (uint32_t)b, (uint32_t)c}});
-    pile_add(&soup->triangles, &(triangle){{(uint32_t)a, (uint32_t)c, (uint32_t)d}});
+    dynarray_add(&soup->triangles, &(triangle){{(uint32_t)a, (uint32_t)b, (uint32_t)c}});
+    dynarray_add(&soup->triangles, &(triangle){{(uint32_t)a, (uint32_t)c, (uint32_t)d}});
 }
 
 /* Walls go down from the edge of the top, anticlockwise from above. */
@@ -92,7 +92,7 @@ static void add_walls_and_floor(const terrain *terrain, soup *soup) {
             size_t own = soup->vertices.count;
             vector below = point_at(terrain, top / (size_t)columns, top % (size_t)columns);
             below.at[1] = terrain->box.min.at[1];
-            pile_add(&soup->vertices, &below);
+            dynarray_add(&soup->vertices, &below);
             add_square(soup, top, own, next ? own + 1 : first, next);
             top = next;
         }
@@ -105,7 +105,7 @@ static mpmrt_status make_mesh(const terrain *terrain, errors *errors, shape **cr
     soup soup = soup_empty();
     for (size_t i = 0; i < terrain->heights.count * columns; i++) {
         vector top = point_at(terrain, i / columns, i % columns);
-        pile_add(&soup.vertices, &top);
+        dynarray_add(&soup.vertices, &top);
         if (i / columns > 0 && i % columns > 0) {
             add_square(&soup, i - columns - 1, i - 1, i, i - columns);
         }
@@ -155,7 +155,8 @@ mpmrt_status heightfield_create(workshop workshop, const mpmrt_entry *settings, 
         TRY(array_check(&terrain.heights, &terrain.heights, errors, "heights"));
         return make_terrain(&terrain, errors, created);
     }
-    mpmrt_status status = esri_load(errors, workshop.fence, terrain.given.text, &terrain.heights);
+    mpmrt_status status =
+        esri_load(errors, workshop.path_sandbox, terrain.given.text, &terrain.heights);
     status = status ? status : make_terrain(&terrain, errors, created);
     mpmrt_array_free(&terrain.heights);
     return status;

@@ -28,7 +28,7 @@ static vector middle_of(const lattice_search *search, voxel_box box) {
 }
 
 /* Takes the box, drops it or halves it, so that the cost follows the surface. */
-static void judge(lattice_search *search, voxel_box box, double distance, pile *next) {
+static void judge(lattice_search *search, voxel_box box, double distance, dynarray *next) {
     vector reach = {.size = 3};
     int longest = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -38,17 +38,17 @@ static void judge(lattice_search *search, voxel_box box, double distance, pile *
     double doubt = reach.at[longest] > 0 ? vector_length(reach) / search->sampler.shape->trust : 0;
     if (distance + doubt < search->most && distance - doubt >= search->least) {
         search->count += (size_t)fmin(voxels_in(box), (double)search->limit + 1);
-        pile_add(next, &(candidate){box, true});
+        dynarray_add(next, &(candidate){box, true});
     } else if (distance - doubt < search->most && distance + doubt >= search->least) {
         voxel_box upper = box;
         box.high[longest] = upper.low[longest] = (box.low[longest] + box.high[longest]) / 2;
-        pile_add(next, &(candidate){box});
-        pile_add(next, &(candidate){upper});
+        dynarray_add(next, &(candidate){box});
+        dynarray_add(next, &(candidate){upper});
     }
 }
 
 static mpmrt_status judge_all(lattice_search *search, const candidate *batch, size_t count,
-                              pile *next) {
+                              dynarray *next) {
     errors *errors = search->sampler.gpu->errors;
     vector *middles = calloc(count, sizeof *middles);
     double *distances = calloc(count, sizeof *distances);
@@ -62,34 +62,34 @@ static mpmrt_status judge_all(lattice_search *search, const candidate *batch, si
     status = status ? status : sample_distances(search->sampler, middles, open, distances);
     for (size_t i = 0, judged = 0; i < count && !status; i++) {
         if (batch[i].is_taken) {
-            pile_add(open ? next : &search->boxes, &batch[i]); /* which begins with its box */
+            dynarray_add(open ? next : &search->boxes, &batch[i]); /* which begins with its box */
         } else {
             judge(search, batch[i].box, distances[judged++], next);
         }
     }
     free(middles);
     free(distances);
-    return status ? status : pile_check(next, errors);
+    return status ? status : dynarray_check(next, errors);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each level halves a side
 static mpmrt_status refine(lattice_search *search, const candidate *batch, size_t count) {
-    pile next = PILE_OF(candidate);
+    dynarray next = DYNARRAY_OF(candidate);
     mpmrt_status status = judge_all(search, batch, count, &next);
     for (size_t done = 0; done < next.count && !status && search->count <= search->limit;
          done += BATCH) {
         size_t rest = next.count - done;
         status = refine(search, (candidate *)next.items + done, rest < BATCH ? rest : BATCH);
     }
-    pile_free(&next);
+    dynarray_free(&next);
     return status;
 }
 
 mpmrt_status lattice_find(lattice_search *search, voxel_box within) {
     search->count = 0;
-    search->boxes = PILE_OF(voxel_box);
+    search->boxes = DYNARRAY_OF(voxel_box);
     TRY(voxels_in(within) > 0 ? refine(search, &(candidate){within}, 1) : MPMRT_OK);
-    return pile_check(&search->boxes, search->sampler.gpu->errors);
+    return dynarray_check(&search->boxes, search->sampler.gpu->errors);
 }
 
 static void list_points(const lattice_search *search, voxel_box box, double **next) {

@@ -1,7 +1,7 @@
 /* Finds the points of a lattice whose distance from a shape is in a range. */
 #pragma once
 
-#include "base/pile.h"
+#include "base/dynarray.h"
 #include "shapes/sample.h"
 
 /* Voxels from `low` up to, and not including, `high`. In 2D, z is 0 to 1. */
@@ -17,7 +17,7 @@ typedef struct lattice_search {
     size_t limit;       /* the search ends once it has found more */
 
     size_t count;
-    pile boxes; /* of voxel_box, in a fixed order; free it */
+    dynarray boxes; /* of voxel_box, in a fixed order; free it */
 } lattice_search;
 
 mpmrt_status lattice_find(lattice_search *search, voxel_box within);

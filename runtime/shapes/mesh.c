@@ -123,9 +123,9 @@ typedef struct request {
 static mpmrt_status load(const char *path, workshop workshop, soup *soup) {
     errors *errors = workshop.errors;
     geometry read;
-    mpmrt_status status = geometry_load(errors, workshop.fence, path, &read);
+    mpmrt_status status = geometry_load(errors, workshop.path_sandbox, path, &read);
     soup->vertices = read.vertices;
-    read.vertices = PILE_OF(vector);
+    read.vertices = DYNARRAY_OF(vector);
     if (!status && (read.faces.count == 0 || soup_vertex(soup, 0).size != 3)) {
         status = FAIL(errors, MPMRT_ERROR_FILE,
                       "%s has %zu points and no faces in 3D: it is cut off, or is a point cloud, "
@@ -146,7 +146,7 @@ static mpmrt_status take_vertices(const mpmrt_array *rows, int width, const char
     TRY(array_check(rows, &(mpmrt_array){MPMRT_FLOAT, width, rows->count}, errors, name));
     for (size_t row = 0; row < rows->count; row++) {
         vector vertex = array_vector(rows, row);
-        pile_add(&soup->vertices, &vertex);
+        dynarray_add(&soup->vertices, &vertex);
     }
     return soup_check(soup, errors);
 }
@@ -166,7 +166,7 @@ static mpmrt_status take_triangles(const request *given, errors *errors, soup *s
             }
             made.corners[corner] = (uint32_t)number - 1;
         }
-        pile_add(&soup->triangles, &made);
+        dynarray_add(&soup->triangles, &made);
     }
     return rows->count > 0 ? MPMRT_OK : REFUSE(errors, "triangles is empty");
 }
@@ -209,9 +209,9 @@ mpmrt_status points_create(workshop workshop, const mpmrt_entry *settings, shape
     soup soup = soup_empty();
     shape draft = {SHAPE_POINTS};
     mpmrt_status status =
-        given.file.kind
-            ? points_load(errors, workshop.fence, given.file.text, given.columns, 0, &soup.vertices)
-            : take_vertices(rows, rows->width == 2 ? 2 : 3, "positions", errors, &soup);
+        given.file.kind ? points_load(errors, workshop.path_sandbox, given.file.text, given.columns,
+                                      0, &soup.vertices)
+                        : take_vertices(rows, rows->width == 2 ? 2 : 3, "positions", errors, &soup);
     status = status ? status : begin_leaf(&soup, given.radius, errors, &draft);
     if (!status) {
         draft.size[0] = given.radius / draft.frame.scale;

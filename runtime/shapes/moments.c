@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "base/pile.h"
+#include "base/dynarray.h"
 #include "base/random.h"
 #include "shapes/mesh.h"
 
@@ -13,7 +13,7 @@ enum { MOST_CELLS = 150000, MOST_HALVINGS = 42 };
 typedef struct integration {
     sampler sampler;
     vector middle, size; /* of the bounds, and of a cell */
-    pile cells;          /* their middles, from that of the bounds */
+    dynarray cells;      /* their middles, from that of the bounds */
     moments sums;        /* about it too */
 } integration;
 
@@ -80,13 +80,13 @@ static mpmrt_status halve(integration *work) {
         vector other = *cell;
         cell->at[longest] -= work->size.at[longest] / 2;
         other.at[longest] += work->size.at[longest] / 2;
-        pile_add(&work->cells, &other);
+        dynarray_add(&work->cells, &other);
     }
-    return pile_check(&work->cells, work->sampler.gpu->errors);
+    return dynarray_check(&work->cells, work->sampler.gpu->errors);
 }
 
 static mpmrt_status integrate(integration *work) {
-    pile_add(&work->cells, &(vector){.size = work->middle.size});
+    dynarray_add(&work->cells, &(vector){.size = work->middle.size});
     for (int level = 1; work->cells.count > 0 || work->cells.failed; level++) {
         TRY(halve(work));
         TRY(sift(work, level == MOST_HALVINGS || work->cells.count > MOST_CELLS / 2));
@@ -118,14 +118,14 @@ static void add_tetrahedra(integration *work) {
 
 mpmrt_status moments_of(sampler sampler, moments *measured) {
     bounds box = sampler.shape->bounds;
-    integration work = {sampler, bounds_middle(box), bounds_size(box), PILE_OF(vector)};
+    integration work = {sampler, bounds_middle(box), bounds_size(box), DYNARRAY_OF(vector)};
     bool is_flat = vector_largest(vector_scale(work.size, -1)) == 0;
     bool is_plain = sampler.shape->kind == SHAPE_MESH && mesh_of(sampler.shape)->is_plain;
     if (is_plain) {
         add_tetrahedra(&work);
     }
     mpmrt_status status = is_flat || is_plain ? MPMRT_OK : integrate(&work);
-    pile_free(&work.cells);
+    dynarray_free(&work.cells);
     *measured = work.sums;
     vector offset =
         vector_scale(work.sums.centroid, work.sums.volume > 0 ? 1 / work.sums.volume : 0);

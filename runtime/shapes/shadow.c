@@ -35,14 +35,14 @@ static ray clipped(const shadow *shadow, vector start) {
     return made;
 }
 
-static void aim(const shadow *shadow, const beam *beam, pile *rays) {
+static void aim(const shadow *shadow, const beam *beam, dynarray *rays) {
     for (int64_t i = 0; i < (int64_t)beam->counts[0]; i++) {
         for (int64_t j = 0; j < (int64_t)beam->counts[1]; j++) {
             vector own = {{0, ((double)i - (beam->counts[0] - 1) / 2) * beam->steps[0],
                            ((double)j - (beam->counts[1] - 1) / 2) * beam->steps[1]}};
             ray made = clipped(shadow, frame_to_space(&beam->frame, own));
             if (made.at <= made.end) {
-                pile_add(rays, &made);
+                dynarray_add(rays, &made);
             }
         }
     }
@@ -50,7 +50,7 @@ static void aim(const shadow *shadow, const beam *beam, pile *rays) {
 
 /* Gives whether the ray goes on. Unless `goes_through`, it ends where it hits. */
 static bool advance(const shadow *shadow, ray *ray, double distance, bool goes_through,
-                    pile *hits) {
+                    dynarray *hits) {
     const shape *shape = shadow->sampler.shape;
     double least = shadow->spacing / 16;
     bool is_inside = distance < (shape->is_open ? least : 1e-6 * least);
@@ -60,7 +60,7 @@ static bool advance(const shadow *shadow, ray *ray, double distance, bool goes_t
         vector middle =
             vector_add_scaled(ray->start, (ray->entry + ray->at) / 2, shadow->direction);
         if (has_hit) {
-            pile_add(hits, &middle);
+            dynarray_add(hits, &middle);
         }
         return false;
     }
@@ -68,16 +68,18 @@ static bool advance(const shadow *shadow, ray *ray, double distance, bool goes_t
     return true;
 }
 
-static mpmrt_status march(const shadow *shadow, const beam *beam, bool goes_through, pile *hits) {
+static mpmrt_status march(const shadow *shadow, const beam *beam, bool goes_through,
+                          dynarray *hits) {
     errors *errors = shadow->sampler.gpu->errors;
     TRY(check_limit(errors, "at this dx, the shape's cross-section",
                     beam->counts[0] * beam->counts[1], "places for particles", MAX_RAYS));
-    pile all = PILE_OF(ray);
+    dynarray all = DYNARRAY_OF(ray);
     aim(shadow, beam, &all);
     ray *rays = all.items;
     vector *points = calloc(all.count + 1, sizeof *points);
     double *distances = calloc(all.count + 1, sizeof *distances);
-    mpmrt_status status = points && distances ? pile_check(&all, errors) : OUT_OF_MEMORY(errors);
+    mpmrt_status status =
+        points && distances ? dynarray_check(&all, errors) : OUT_OF_MEMORY(errors);
     for (size_t count = all.count; count > 0 && !status;) {
         for (size_t i = 0; i < count; i++) {
             points[i] = vector_add_scaled(rays[i].start, rays[i].at, shadow->direction);
@@ -93,8 +95,8 @@ static mpmrt_status march(const shadow *shadow, const beam *beam, bool goes_thro
     }
     free(points);
     free(distances);
-    pile_free(&all);
-    return status ? status : pile_check(hits, errors);
+    dynarray_free(&all);
+    return status ? status : dynarray_check(hits, errors);
 }
 
 static beam one_ray(const shadow *shadow) {
@@ -109,14 +111,14 @@ mpmrt_status shadow_area(shadow shadow, double *area) {
         beam.counts[side] = fmax(sides == 1 ? 2048 : 128, ceil(width / shadow.spacing));
         beam.steps[side] = width / beam.counts[side];
     }
-    pile hits = PILE_OF(vector);
+    dynarray hits = DYNARRAY_OF(vector);
     mpmrt_status status = march(&shadow, &beam, false, &hits);
     *area = (double)hits.count * beam.steps[0] * beam.steps[1];
-    pile_free(&hits);
+    dynarray_free(&hits);
     return status;
 }
 
-mpmrt_status shadow_points(shadow shadow, pile *points) {
+mpmrt_status shadow_points(shadow shadow, dynarray *points) {
     beam beam = one_ray(&shadow);
     for (int side = 0; side < shadow.direction.size - 1 && side < 2; side++) {
         beam.counts[side] = fmax(round(width_across(&shadow, &beam, side) / shadow.spacing), 1);

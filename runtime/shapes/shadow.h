@@ -1,7 +1,7 @@
 /* What parallel rays meet of the part of a shape that is within a finite box. */
 #pragma once
 
-#include "base/pile.h"
+#include "base/dynarray.h"
 #include "shapes/sample.h"
 
 typedef struct shadow {
@@ -14,4 +14,4 @@ typedef struct shadow {
 mpmrt_status shadow_area(shadow shadow, double *area);
 
 /* Adds a vector for each ray that hits: the middle of its first stretch within the shape. */
-mpmrt_status shadow_points(shadow shadow, pile *points);
+mpmrt_status shadow_points(shadow shadow, dynarray *points);

@@ -5,7 +5,7 @@
 #include "base/params.h"
 #include "base/registry.h"
 #include "gpu/gpu.h"
-#include "io/fence.h"
+#include "io/path_sandbox.h"
 #include "shapes/frame.h"
 
 typedef enum shape_kind {
@@ -61,7 +61,7 @@ typedef struct workshop {
     errors *errors;
     const registry *registry;
     gpu *gpu;
-    const fence *fence;
+    const path_sandbox *path_sandbox;
 } workshop;
 
 bool shape_needs_gpu(const char *kind);

@@ -42,14 +42,14 @@ static mpmrt_status find_layer(sampler sampler, bounds within, double spacing, p
     for (size_t i = 0; i < rows.count && !status; i++) {
         layer->at[i] = array_vector(&rows, i);
     }
-    pile_free(&search.boxes);
+    dynarray_free(&search.boxes);
     mpmrt_array_free(&rows);
     return status;
 }
 
 /* Moves the probes down the gradient until they land. A distance is only a bound where shapes are
  * combined, so that may take a few moves. */
-static mpmrt_status land(sampler sampler, probes *probes, double spacing, pile *landed) {
+static mpmrt_status land(sampler sampler, probes *probes, double spacing, dynarray *landed) {
     TRY(sample_distances(sampler, probes->at, probes->count, probes->distances));
     for (int move = 0; move < 6 && probes->count > 0; move++) {
         TRY(sample_normals(sampler, probes->at, probes->count, STEP * spacing, probes->normals));
@@ -61,7 +61,7 @@ static mpmrt_status land(sampler sampler, probes *probes, double spacing, pile *
         size_t left = 0;
         for (size_t i = 0; i < probes->count; i++) {
             if (fabs(probes->distances[i]) < TOLERANCE * spacing) {
-                pile_add(landed, &(skin_point){probes->at[i], probes->normals[i]});
+                dynarray_add(landed, &(skin_point){probes->at[i], probes->normals[i]});
             } else {
                 probes->at[left] = probes->at[i];
                 probes->distances[left++] = probes->distances[i];
@@ -69,7 +69,7 @@ static mpmrt_status land(sampler sampler, probes *probes, double spacing, pile *
         }
         probes->count = left;
     }
-    return pile_check(landed, sampler.gpu->errors);
+    return dynarray_check(landed, sampler.gpu->errors);
 }
 
 typedef struct ranked {
@@ -87,8 +87,8 @@ static int compare_ranked(const void *a, const void *b) {
 }
 
 /* Keeps the outermost of each cube, which is the corner if there is one. */
-static mpmrt_status thin_out(const pile *landed, vector middle, double spacing, errors *errors,
-                             pile *points) {
+static mpmrt_status thin_out(const dynarray *landed, vector middle, double spacing, errors *errors,
+                             dynarray *points) {
     const skin_point *all = landed->items;
     ranked *order = calloc(landed->count + 1, sizeof *order);
     if (!order) {
@@ -106,27 +106,27 @@ static mpmrt_status thin_out(const pile *landed, vector middle, double spacing, 
         const double *own = order[i].keys;
         const double *last = order[i ? i - 1 : 0].keys;
         if (i == 0 || own[0] != last[0] || own[1] != last[1] || own[2] != last[2]) {
-            pile_add(points, &all[(size_t)own[4]]);
+            dynarray_add(points, &all[(size_t)own[4]]);
         }
     }
     free(order);
-    return pile_check(points, errors);
+    return dynarray_check(points, errors);
 }
 
-mpmrt_status skin_of(sampler sampler, bounds within, double spacing, pile *points) {
+mpmrt_status skin_of(sampler sampler, bounds within, double spacing, dynarray *points) {
     probes layer = {0};
-    pile landed = PILE_OF(skin_point);
+    dynarray landed = DYNARRAY_OF(skin_point);
     mpmrt_status status = find_layer(sampler, within, spacing, &layer);
     status = status ? status : land(sampler, &layer, spacing, &landed);
     status = status
                  ? status
                  : thin_out(&landed, bounds_middle(within), spacing, sampler.gpu->errors, points);
     probes_free(&layer);
-    pile_free(&landed);
+    dynarray_free(&landed);
     return status;
 }
 
-mpmrt_status skin_is_thin(sampler sampler, const pile *points, double depth, bool *is_thin) {
+mpmrt_status skin_is_thin(sampler sampler, const dynarray *points, double depth, bool *is_thin) {
     enum { STEPS = 6 };
     const skin_point *skin = points->items;
     probes behind;

@@ -5,7 +5,7 @@
 #include "physics/air/air.h"
 #include "physics/nets/net.h"
 #include "scene/emitter.h"
-#include "scene/updater.h"
+#include "scene/script_kernel.h"
 #include "scene/winds.h"
 
 /* A span within this many substeps of a whole number of them counts as that number. */
@@ -32,7 +32,7 @@ static mpmrt_status count_try(const world *world, tries *tries) {
                       "at t = %.9g s, a substep has failed %d times", world->time, MOST_TRIES);
 }
 
-mpmrt_status clock_plan(world *world, stretch *next) {
+mpmrt_status clock_plan(world *world, substeps *next) {
     TRY(materials_choose_stiffness(world));
     TRY(world->solver_class->plan(world->solver, next));
     double longest = fmin(nets_longest_substep(world), air_longest_substep(world));
@@ -41,16 +41,16 @@ mpmrt_status clock_plan(world *world, stretch *next) {
     return MPMRT_OK;
 }
 
-void clock_tick(world *world, stretch taken) {
-    world->opening = world->steps == 0 ? census_of(world) : world->opening;
+void clock_tick(world *world, substeps taken) {
+    world->opening = world->steps == 0 ? signature_of(world) : world->opening;
     for (int64_t i = 0; i < taken.count; i++) {
         world->time += taken.dt; /* one by one, so that the rounding is the same however split */
     }
     world->steps += taken.count;
     emitters_tick(world, taken);
-    for (size_t i = 0; i < world->subsystems.count; i++) {
-        subsystem *subsystem = world->subsystems.items[i];
-        subsystem->class->tick(subsystem, taken);
+    for (size_t i = 0; i < world->systems.count; i++) {
+        system_state *system_state = world->systems.items[i];
+        system_state->class->tick(system_state, taken);
     }
     if (taken.count > 0) {
         world->last_dt = taken.dt;
@@ -59,7 +59,7 @@ void clock_tick(world *world, stretch taken) {
     }
 }
 
-mpmrt_status clock_run_empty(world *world, stretch taken) {
+mpmrt_status clock_run_empty(world *world, substeps taken) {
     TRY(colliders_load(world, taken, false));
     colliders_prepare(world, taken.dt, 0);
     for (int64_t substep = 0; substep < taken.count; substep++) {
@@ -72,34 +72,34 @@ mpmrt_status clock_run_empty(world *world, stretch taken) {
 
 /* ---- Subsystems ------------------------------------------------------------------------------ */
 
-static int64_t subsystems_allow(const world *world, stretch next) {
-    for (size_t i = 0; i < world->subsystems.count; i++) {
-        const subsystem *subsystem = world->subsystems.items[i];
-        next.count = subsystem->class->allow(subsystem, next);
+static int64_t systems_allow(const world *world, substeps next) {
+    for (size_t i = 0; i < world->systems.count; i++) {
+        const system_state *system_state = world->systems.items[i];
+        next.count = system_state->class->allow(system_state, next);
     }
     return next.count;
 }
 
-static mpmrt_status subsystems_follow(world *world, bool must) {
-    for (size_t i = 0; i < world->subsystems.count; i++) {
-        subsystem *subsystem = world->subsystems.items[i];
-        TRY(subsystem->class->follow(subsystem, must));
+static mpmrt_status systems_follow(world *world, bool must) {
+    for (size_t i = 0; i < world->systems.count; i++) {
+        system_state *system_state = world->systems.items[i];
+        TRY(system_state->class->follow(system_state, must));
     }
     return MPMRT_OK;
 }
 
 mpmrt_status clock_catch_up(world *world) {
-    return subsystems_follow(world, true);
+    return systems_follow(world, true);
 }
 
 /* A subsystem that was interrupted finishes its turn first. */
-static mpmrt_status plan_next(world *world, tries *tries, stretch *next) {
+static mpmrt_status plan_next(world *world, tries *tries, substeps *next) {
     TRY(count_try(world, tries));
     winds_check_substep(world);
-    TRY(subsystems_follow(world, false));
-    for (size_t i = 0; i < world->subsystems.count; i++) {
-        subsystem *subsystem = world->subsystems.items[i];
-        TRY(subsystem->class->lead ? subsystem->class->lead(subsystem) : MPMRT_OK);
+    TRY(systems_follow(world, false));
+    for (size_t i = 0; i < world->systems.count; i++) {
+        system_state *system_state = world->systems.items[i];
+        TRY(system_state->class->lead ? system_state->class->lead(system_state) : MPMRT_OK);
     }
     TRY(materials_choose_stiffness(world));
     TRY(world->solver_class->adapt ? world->solver_class->adapt(world->solver) : MPMRT_OK);
@@ -108,7 +108,7 @@ static mpmrt_status plan_next(world *world, tries *tries, stretch *next) {
 
 double clock_fit_span(const world *world, double span, double dt) {
     enum { MOST_SUBSTEPS = 256 };
-    double left = world->landing.end - world->time;
+    double left = world->final_substeps.end - world->time;
     span = dt * fmax(floor(fmin(span / dt, MOST_SUBSTEPS)), 1);
     return left > 0 ? fmin(span, left) : span;
 }
@@ -122,12 +122,12 @@ static mpmrt_status scatter(world *world, double dt) {
 
 static mpmrt_status update_grid(world *world) {
     TRY(world->solver_class->update_grid(world->solver));
-    return updaters_run(world, OVER_NODES);
+    return script_kernels_run(world, OVER_NODES);
 }
 
 static mpmrt_status end_substep(world *world) {
-    TRY(updaters_run(world, OVER_PARTICLES));
-    TRY(subsystems_follow(world, false));
+    TRY(script_kernels_run(world, OVER_PARTICLES));
+    TRY(systems_follow(world, false));
     return emitters_release(world);
 }
 
@@ -140,10 +140,10 @@ static mpmrt_status gather(world *world, bool advecting) {
 
 mpmrt_status clock_scatter(world *world) {
     TRY(grid_check_solver(world));
-    world->landing.end = NAN;
+    world->final_substeps.end = NAN;
     tries tries = {0};
     do {
-        stretch next;
+        substeps next;
         TRY(plan_next(world, &tries, &next));
         TRY(scatter(world, next.dt));
     } while (world->stage == STAGE_NONE);
@@ -162,7 +162,7 @@ mpmrt_status clock_gather(world *world, bool advecting) {
     int64_t before = world->steps;
     TRY(grid_check_exists(world));
     world->collider_table.means_are_over = true;
-    world->landing.end = NAN;
+    world->final_substeps.end = NAN;
     TRY(gather(world, advecting));
     return advecting && world->steps == before ? MPMRT_ERROR_SIMULATION : MPMRT_OK;
 }
@@ -170,13 +170,13 @@ mpmrt_status clock_gather(world *world, bool advecting) {
 /* ---- Runs of substeps ------------------------------------------------------------------------ */
 
 /* The solver takes them all at once, unless the script's kernels must run in each. */
-static mpmrt_status take(world *world, stretch next) {
+static mpmrt_status take(world *world, substeps next) {
     world->stage = STAGE_NONE;
-    if (world->updaters.count == 0 || !world->solver_class->scatter || first_guest(world)) {
+    if (world->script_kernels.count == 0 || !world->solver_class->scatter || first_guest(world)) {
         int64_t before = world->steps;
         TRY(ledger_before_step(world));
-        next.count = subsystems_allow(world, next);
-        next.count = world->updaters.count > 0 ? 1 : emitters_allow(world, next);
+        next.count = systems_allow(world, next);
+        next.count = world->script_kernels.count > 0 ? 1 : emitters_allow(world, next);
         TRY(world->solver_class->run(world->solver, next));
         return world->steps == before ? MPMRT_OK : end_substep(world);
     }
@@ -194,10 +194,10 @@ mpmrt_status clock_step(world *world, int64_t count) {
                       (long long)count);
     }
     world->collider_table.means_are_over = true;
-    world->landing.end = NAN;
+    world->final_substeps.end = NAN;
     tries tries = {0};
     for (int64_t last = world->steps + count; world->steps < last;) {
-        stretch next;
+        substeps next;
         TRY(check_interrupt(world->host));
         TRY(plan_next(world, &tries, &next));
         next.count = next.count < last - world->steps ? next.count : last - world->steps;
@@ -207,42 +207,42 @@ mpmrt_status clock_step(world *world, int64_t count) {
 }
 
 /* Makes the substeps share what time is left, once they are the last. */
-static mpmrt_status aim(world *world, stretch *next) {
-    landing *landing = &world->landing;
-    if (landing->revision == world->revision && world->steps < landing->last) {
-        *next = (stretch){landing->dt, landing->last - world->steps};
+static mpmrt_status aim(world *world, substeps *next) {
+    final_substeps *final_substeps = &world->final_substeps;
+    if (final_substeps->revision == world->revision && world->steps < final_substeps->last) {
+        *next = (substeps){final_substeps->dt, final_substeps->last - world->steps};
         return MPMRT_OK;
     }
-    if (landing->end + next->dt == landing->end) {
+    if (final_substeps->end + next->dt == final_substeps->end) {
         return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
                     "a time step of %g s is too short ever to reach t = %g s", next->dt,
-                    landing->end);
+                    final_substeps->end);
     }
-    double left = landing->end - world->time;
+    double left = final_substeps->end - world->time;
     double count = fmax(ceil(left / next->dt - SLACK), 1);
-    *landing = (struct landing){landing->end, .last = -1};
+    *final_substeps = (struct final_substeps){final_substeps->end, .last = -1};
     if (count <= (double)next->count) {
         *next =
-            (stretch){count - left / next->dt > SLACK ? left / count : next->dt, (int64_t)count};
-        *landing =
-            (struct landing){landing->end, next->dt, world->steps + next->count, world->revision};
+            (substeps){count - left / next->dt > SLACK ? left / count : next->dt, (int64_t)count};
+        *final_substeps = (struct final_substeps){final_substeps->end, next->dt,
+                                                  world->steps + next->count, world->revision};
     }
     return MPMRT_OK;
 }
 
 mpmrt_status clock_approach(world *world, double end, int64_t most) {
-    landing *landing = &world->landing;
+    final_substeps *final_substeps = &world->final_substeps;
     if (!isfinite(end) || most < 0) {
         return REFUSE(world->errors,
                       "the time to approach must be finite, and the substeps at least 0");
     }
-    if (landing->end != end) {
-        *landing = (struct landing){end};
+    if (final_substeps->end != end) {
+        *final_substeps = (struct final_substeps){end};
         world->collider_table.means_are_over = true;
     }
     tries tries = {0};
     for (int64_t first = world->steps; world->time < end && world->steps - first < most;) {
-        stretch next;
+        substeps next;
         int64_t retries = world->health.retries;
         TRY(check_interrupt(world->host));
         TRY(plan_next(world, &tries, &next));
@@ -250,8 +250,8 @@ mpmrt_status clock_approach(world *world, double end, int64_t most) {
         int64_t allowed = most - (world->steps - first);
         next.count = next.count < allowed ? next.count : allowed;
         mpmrt_status status = take(world, next);
-        landing->revision *= world->health.retries == retries;
-        world->time = world->steps == landing->last ? end : world->time;
+        final_substeps->revision *= world->health.retries == retries;
+        world->time = world->steps == final_substeps->last ? end : world->time;
         TRY(status);
     }
     return world->time < end ? MPMRT_OK : clock_catch_up(world);
@@ -263,6 +263,6 @@ mpmrt_status clock_advance(world *world, double seconds) {
                       "the time to advance must be finite and at least 0 s, but is %g",
                       isnan(seconds) ? NAN : seconds);
     }
-    world->landing.end = NAN;
+    world->final_substeps.end = NAN;
     return clock_approach(world, world->time + seconds, INT64_MAX);
 }

@@ -4,7 +4,7 @@
 #include "world/world.h"
 
 /* The substeps that come next. Asking changes no result. */
-mpmrt_status clock_plan(world *world, stretch *next);
+mpmrt_status clock_plan(world *world, substeps *next);
 
 mpmrt_status clock_step(world *world, int64_t count);
 mpmrt_status clock_advance(world *world, double seconds);
@@ -15,7 +15,8 @@ mpmrt_status clock_approach(world *world, double end, int64_t most);
 /* Brings each subsystem up to the present, as the end of an advance does. */
 mpmrt_status clock_catch_up(world *world);
 
-/* A span for a turn (world/turn.h): whole substeps of `dt`, and no more than an advance has left.
+/* A span for a turn (world/coupling_interval.h): whole substeps of `dt`, and no more than an
+ * advance has left.
  */
 double clock_fit_span(const world *world, double span, double dt);
 
@@ -25,10 +26,10 @@ mpmrt_status clock_update_grid(world *world);
 mpmrt_status clock_gather(world *world, bool advecting);
 
 /* For solvers, when they have taken these substeps. */
-void clock_tick(world *world, stretch taken);
+void clock_tick(world *world, substeps taken);
 
 /* For solvers without particles to move: only the colliders and the clock go on. */
-mpmrt_status clock_run_empty(world *world, stretch taken);
+mpmrt_status clock_run_empty(world *world, substeps taken);
 
 /* Fails, once, after mpmrt_interrupt. */
 mpmrt_status check_interrupt(host *host);

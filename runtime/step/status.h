@@ -49,7 +49,7 @@ amount status_tally(const step_status *status, int source, double per_count, dou
 
 /* Enters substeps that are kept in the world's health and ledger. `falling` is how many of them
  * had gravity. */
-void status_enter(const step_status *status, tally_units units, stretch falling, world *world);
+void status_enter(const step_status *status, tally_units units, substeps falling, world *world);
 
 /* Sets the message to the time, the particle and the cause, for a substep in stages. */
 void status_explain_staged(const step_status *status, world *world);

@@ -14,7 +14,7 @@ static void look_from(double azimuth, double elevation, vector axes[3]) {
 
 /* It stays the same through a run, so that frames make a steady film. */
 static bounds framed_box(const world *world) {
-    census opening = census_of(world);
+    scene_signature opening = signature_of(world);
     bounds domain = world->settings.domain;
     double size = fmax(opening.particles > 0 ? vector_largest(bounds_size(opening.box)) : INFINITY,
                        16 * world->settings.dx);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 static void add(GLFWwindow *glfw, event event) {
-    pile_add(&((input_queue *)glfwGetWindowUserPointer(glfw))->events, &event);
+    dynarray_add(&((input_queue *)glfwGetWindowUserPointer(glfw))->events, &event);
 }
 
 static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int modifiers) {

@@ -2,7 +2,7 @@
  * click is seen as one however slow a frame is. */
 #pragma once
 
-#include "base/pile.h"
+#include "base/dynarray.h"
 
 typedef struct GLFWwindow GLFWwindow;
 
@@ -23,7 +23,7 @@ typedef struct event {
 } event;
 
 typedef struct input_queue {
-    pile events;
+    dynarray events;
     size_t taken;
 } input_queue;
 

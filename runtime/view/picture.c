@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "numerics/reduce.h"
-#include "particles/transport.h"
+#include "particles/field_copy.h"
 #include "view/legend.h"
 
 enum { DOT_BYTES = 32, MAX_SKETCHES = 4 };
@@ -121,16 +121,16 @@ static mpmrt_status fill_marks(picture *picture, const sketch *sketches, size_t 
 }
 
 static mpmrt_status make_room(picture *picture, bool with_marks) {
-    const list *subsystems = &picture->world->subsystems;
+    const list *systems = &picture->world->systems;
     sketch sketches[MAX_SKETCHES];
     size_t count = 0;
     picture->dot_count = picture->world->particles.count;
-    for (size_t i = 0; with_marks && i < subsystems->count && count < MAX_SKETCHES; i++) {
-        subsystem *subsystem = subsystems->items[i];
+    for (size_t i = 0; with_marks && i < systems->count && count < MAX_SKETCHES; i++) {
+        system_state *system_state = systems->items[i];
         sketches[count] = (sketch){0};
-        if (subsystem->class->sketch) {
-            TRY(subsystem->class->sketch(subsystem, (int)picture->view->field_lines,
-                                         &sketches[count]));
+        if (system_state->class->sketch) {
+            TRY(system_state->class->sketch(system_state, (int)picture->view->field_lines,
+                                            &sketches[count]));
         }
         picture->dot_count += sketches[count].count;
         count += sketches[count].count > 0;

@@ -179,8 +179,9 @@ static mpmrt_status draw_legend(const picture *picture) {
 static mpmrt_status begin(picture *picture, bool with_marks) {
     TRY(picture_plan(picture));
     TRY(picture_gather(picture, with_marks));
-    return picture->world->colliders.count > 0 ? colliders_load(picture->world, (stretch){0}, false)
-                                               : MPMRT_OK;
+    return picture->world->colliders.count > 0
+               ? colliders_load(picture->world, (substeps){0}, false)
+               : MPMRT_OK;
 }
 
 mpmrt_status renderer_draw(renderer *renderer, world *world, const view *view, bool smooth) {
@@ -235,7 +236,8 @@ mpmrt_status renderer_pick(renderer *renderer, world *world, const view *view,
     bool has_particle = hits.particle != UINT32_MAX;
     const collider *solid =
         hits.collider < world->colliders.count ? world->colliders.items[hits.collider] : NULL;
-    bool is_opaque = solid && (world->settings.dimension == 2 || solid->state.traits.opacity == 1);
+    bool is_opaque =
+        solid && (world->settings.dimension == 2 || solid->state.properties.opacity == 1);
     bool is_on_solid =
         solid && (!has_particle || (is_opaque && hits.collider_depth < hits.particle_depth.depth));
     if (is_on_solid || has_particle) {

@@ -201,7 +201,7 @@ static void show(const window *window) {
 mpmrt_status window_create(host *host, mpmrt_handle simulation, const mpmrt_entry *view,
                            window **created) {
     gpu *gpu = host->gpu;
-    window made = {host, simulation, renderer_for(gpu), .queue = {PILE_OF(event)},
+    window made = {host, simulation, renderer_for(gpu), .queue = {DYNARRAY_OF(event)},
                    .held_button = -1};
     TRY(view_create(&host->errors, view, &made.view));
     if (!gpu->window || gpu->window_is_shown) {
@@ -232,7 +232,7 @@ static void window_free(void *object) {
     gpu->gl.DeleteFramebuffers(1, &window->framebuffer);
     gpu->gl.DeleteTextures(1, &window->texture);
     renderer_free(&window->renderer);
-    pile_free(&window->queue.events);
+    dynarray_free(&window->queue.events);
     free(window);
 }
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "numerics/reduce.h"
-#include "particles/transport.h"
+#include "particles/field_copy.h"
 #include "rigid/collider.h"
 
 /* In the order of the ids, so that it repeats to the bit. */
@@ -13,7 +13,7 @@ static mpmrt_status measure(world *world, amount *held) {
     if (shape.count > 0) {
         TRY(particles_reserve_spare(&world->particles));
         const buffer *rows = &world->particles.spare[0];
-        TRY(transport_to_buffer(world, "momentum_and_mass", NULL, shape.width, rows));
+        TRY(field_copy_to_buffer(world, "momentum_and_mass", NULL, shape.width, rows));
         TRY(reduce(rows, shape, REDUCE_SUM, sums));
     }
     *held = (amount){sums[3], {{sums[0], sums[1], sums[2]}}};

@@ -60,18 +60,18 @@ mpmrt_status measure_is_thin(world *world, const shape *shape, bool *is_thin) {
         return MPMRT_OK;
     }
     sampler sampler = {world->gpu, shape};
-    pile skin = PILE_OF(skin_point);
+    dynarray skin = DYNARRAY_OF(skin_point);
     mpmrt_status status =
         skin_of(sampler, within, spacing_for(world, within, THINNESS_PROBES), &skin);
     status = status ? status : skin_is_thin(sampler, &skin, depth, is_thin);
-    pile_free(&skin);
+    dynarray_free(&skin);
     return status;
 }
 
 mpmrt_status measure_surface(world *world, const shape *shape, size_t most, mpmrt_array *points) {
     double spacing = spacing_for(world, shape->bounds, 3 * (double)most);
     double longest = vector_largest(bounds_size(shape->bounds));
-    pile skin = PILE_OF(skin_point);
+    dynarray skin = DYNARRAY_OF(skin_point);
     mpmrt_status status = skin_of((sampler){world->gpu, shape}, shape->bounds, spacing, &skin);
     while (!status && skin.count > most && spacing < longest) {
         spacing *=
@@ -82,7 +82,7 @@ mpmrt_status measure_surface(world *world, const shape *shape, size_t most, mpmr
     skin.count = skin.count < most ? skin.count : most; /* if that is fewer than a box's corners */
     status =
         status ? status : array_from_vectors(&skin, shape_dimension(shape), world->errors, points);
-    pile_free(&skin);
+    dynarray_free(&skin);
     return status;
 }
 
@@ -92,7 +92,7 @@ mpmrt_status measure_shadow(world *world, const shape *shape, vector direction, 
                      bounds_overlap(shape->bounds, world->settings.domain),
                      direction,
                      spacing};
-    pile hits = PILE_OF(vector);
+    dynarray hits = DYNARRAY_OF(vector);
     mpmrt_status status = MPMRT_OK;
     *area = 0;
     if (!bounds_are_empty(shadow.within)) {
@@ -101,6 +101,6 @@ mpmrt_status measure_shadow(world *world, const shape *shape, vector direction, 
     }
     status =
         status ? status : array_from_vectors(&hits, shape_dimension(shape), world->errors, points);
-    pile_free(&hits);
+    dynarray_free(&hits);
     return status;
 }

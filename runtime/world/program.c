@@ -107,8 +107,8 @@ static mpmrt_status generate(world *world) {
     }
     int models = write_models(world, &program->models, files + GENERATED);
     for (size_t i = 0; i < world->forces.count; i++) {
-        const routine *routine = &((const force *)world->forces.items[i])->routine;
-        files[GENERATED + (size_t)models + i] = code_file(&routine->code, routine->path);
+        const user_glsl *user_glsl = &((const force *)world->forces.items[i])->user_glsl;
+        files[GENERATED + (size_t)models + i] = code_file(&user_glsl->code, user_glsl->path);
     }
     forces_write_glsl(world, &program->forces);
     regions_write_glsl(&world->regions, &program->regions);

@@ -21,7 +21,7 @@ static mpmrt_status grow(buffer *numbers, size_t size) {
 }
 
 /* Puts the quads in the first gap that fits them, and gives that span to the region. */
-static mpmrt_status store(world *world, region *region, const pile *quads, span **stored) {
+static mpmrt_status store(world *world, region *region, const dynarray *quads, span **stored) {
     list *spans = &world->regions.spans;
     TRY(list_reserve(spans, world->errors));
     TRY(list_reserve(&region->spans, world->errors));
@@ -70,10 +70,10 @@ static mpmrt_status place_field(void *user, const shape *leaf, recipe recipe, si
         }
     }
     span *made = NULL;
-    pile quads = PILE_OF(quad);
+    dynarray quads = DYNARRAY_OF(quad);
     mpmrt_status status = field_bake(work->world->gpu, leaf, recipe, &quads);
     status = status ? status : store(work->world, work->region, &quads, &made);
-    pile_free(&quads);
+    dynarray_free(&quads);
     TRY(status);
     made->baked = leaf->data;
     made->recipe = recipe;

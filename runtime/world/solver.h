@@ -7,10 +7,10 @@
 typedef struct world world;
 
 /* A run of substeps that share one time step. */
-typedef struct stretch {
+typedef struct substeps {
     double dt;
     int64_t count;
-} stretch;
+} substeps;
 
 /* The fields that only a solver can work out. */
 typedef enum derived { DERIVED_PRESSURE, DERIVED_ACCELERATION } derived;
@@ -33,11 +33,11 @@ typedef struct solver_class {
     mpmrt_status (*adapt)(void *solver);
 
     /* The substeps that come next. Asking changes no result. */
-    mpmrt_status (*plan)(void *solver, stretch *next);
+    mpmrt_status (*plan)(void *solver, substeps *next);
 
     /* Takes substeps no more and no longer than planned, and moves the clock. It stops early to
      * plan again, or when interrupted. */
-    mpmrt_status (*run)(void *solver, stretch stretch);
+    mpmrt_status (*run)(void *solver, substeps substeps);
 
     /* The same substep in stages, each of which sets the world's stage. Scattering leaves it at
      * STAGE_NONE, and gathering leaves the clock alone, if the substep must be planned again. Then
@@ -61,8 +61,8 @@ typedef struct solver_class {
     void (*diagnose)(const void *solver, report *report);
 
     /* What it has chosen for the coming substeps, which their results depend on. NULL forgets. */
-    size_t choice_size;
-    void (*save_choice)(const void *solver, void *choice);
-    void (*restore_choice)(void *solver, const void *choice);
-    void (*carry_choice)(codec *codec, void *choice); /* to or from a checkpoint */
+    size_t plan_size;
+    void (*save_plan)(const void *solver, void *saved_plan);
+    void (*restore_plan)(void *solver, const void *saved_plan);
+    void (*serialize_plan)(codec *codec, void *saved_plan); /* to or from a checkpoint */
 } solver_class;

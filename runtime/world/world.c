@@ -13,24 +13,24 @@
 #include "scene/body.h"
 #include "scene/emitter.h"
 #include "scene/force.h"
-#include "scene/updater.h"
+#include "scene/script_kernel.h"
 #include "step/clock.h"
 
-static void subsystem_free(void *object) {
-    ((subsystem *)object)->class->free(object);
+static void system_state_free(void *object) {
+    ((system_state *)object)->class->free(object);
     free(object);
 }
 
 static void world_free(void *object) {
     world *world = object;
-    list_free(&world->subsystems, subsystem_free);
+    list_free(&world->systems, system_state_free);
     if (world->solver) {
         world->solver_class->free(world->solver);
     }
     particles_free(&world->particles);
     buffer_release(&world->held.blocks);
-    pile_free(&world->origins);
-    pile_free(&world->resting);
+    dynarray_free(&world->origins);
+    dynarray_free(&world->resting);
     buffer_release(&world->material_table);
     buffer_release(&world->load_members);
     buffer_release(&world->scratch);
@@ -39,7 +39,7 @@ static void world_free(void *object) {
     list_free(&world->materials, material_free);
     roster_free(&world->roster);
     list_free(&world->forces, force_free);
-    list_free(&world->updaters, updater_free);
+    list_free(&world->script_kernels, script_kernel_free);
     list_free(&world->bodies, body_free);
     list_free(&world->emitters, emitter_free);
     list_free(&world->heaters, heater_free);
@@ -66,8 +66,8 @@ mpmrt_status world_create(host *host, const settings *settings, const solver_cla
     world->settings = *settings;
     world->solver_class = solver_class;
     world->revision = 1;
-    world->origins = PILE_OF(origin);
-    world->resting = PILE_OF(uint32_t);
+    world->origins = DYNARRAY_OF(origin);
+    world->resting = DYNARRAY_OF(uint32_t);
     world->last_dt = isnan(settings->dt) ? settings->dx / 1000 : settings->dt; /* at 1000 m/s */
     world->load_members = buffer_named(host->gpu, &world->memory, "loads");
     world->material_table = buffer_named(host->gpu, &world->memory, "materials");
@@ -88,22 +88,22 @@ mpmrt_status world_create(host *host, const settings *settings, const solver_cla
     return MPMRT_OK;
 }
 
-mpmrt_status world_add_subsystem(world *world, const subsystem_class *class) {
-    TRY(list_reserve(&world->subsystems, world->errors));
-    subsystem *made = calloc(1, class->size);
+mpmrt_status world_add_system(world *world, const system_class *class) {
+    TRY(list_reserve(&world->systems, world->errors));
+    system_state *made = calloc(1, class->size);
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *made = (subsystem){class, world};
+    *made = (system_state){class, world};
     class->init(made);
-    list_append(&world->subsystems, made);
+    list_append(&world->systems, made);
     return MPMRT_OK;
 }
 
-subsystem *world_subsystem(const world *world, const subsystem_class *class) {
-    for (size_t i = 0; i < world->subsystems.count; i++) {
-        if (((subsystem *)world->subsystems.items[i])->class == class) {
-            return world->subsystems.items[i];
+system_state *world_system(const world *world, const system_class *class) {
+    for (size_t i = 0; i < world->systems.count; i++) {
+        if (((system_state *)world->systems.items[i])->class == class) {
+            return world->systems.items[i];
         }
     }
     return NULL;
@@ -161,7 +161,7 @@ static mpmrt_status world_report(void *object, const char *key, report *report) 
     report_add(report, "steps", MPMRT_INTEGER(world->steps));
     report_add(report, "count", MPMRT_INTEGER((int64_t)world->particles.count));
     if (isnan(world->settings.dt) && (!key || strcmp(key, "dt") == 0)) {
-        stretch next;
+        substeps next;
         TRY(clock_plan(world, &next));
         report_replace(report, "dt", next.dt);
     }

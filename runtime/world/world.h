@@ -6,20 +6,20 @@
 #include "base/registry.h"
 #include "constitutive/roster.h"
 #include "gpu/timer.h"
-#include "io/fence.h"
+#include "io/path_sandbox.h"
 #include "particles/origins.h"
 #include "physics/heat/heat_state.h"
 #include "physics/nets/net_state.h"
 #include "rigid/collider_table.h"
-#include "world/census.h"
+#include "world/coupling_interval.h"
 #include "world/held_grid.h"
 #include "world/ledger.h"
 #include "world/particles.h"
 #include "world/program.h"
 #include "world/region.h"
+#include "world/scene_signature.h"
 #include "world/settings.h"
-#include "world/subsystem.h"
-#include "world/turn.h"
+#include "world/system.h"
 
 /* What the simulations of one runtime share. */
 typedef struct host {
@@ -27,7 +27,7 @@ typedef struct host {
     gpu *gpu;
     registry registry;
     list models;
-    fence fence;
+    path_sandbox path_sandbox;
     atomic_bool interrupted;
 } host;
 
@@ -49,12 +49,12 @@ typedef struct separate_bodies {
 
 /* The last substeps of an advance, which share what time is left. Keeping them lets an advance that
  * was broken off go on to the same bits. */
-typedef struct landing {
+typedef struct final_substeps {
     double end; /* the time that is aimed at */
     double dt;
     int64_t last;      /* the substep that ends there */
     uint64_t revision; /* of the scene; 0 until they are chosen, and after a retry */
-} landing;
+} final_substeps;
 
 struct world {
     host *host;
@@ -65,7 +65,7 @@ struct world {
     double time;
     double last_dt; /* what models and forces see outside a substep */
     int64_t steps;
-    landing landing;
+    final_substeps final_substeps;
     stage stage;
     health health;
     ledger ledger;
@@ -74,20 +74,20 @@ struct world {
 
     particles particles;
     held_grid held;
-    pile origins;
-    pile resting; /* the ids of the bodies that were added at rest since the last substep */
+    dynarray origins;
+    dynarray resting; /* the ids of the bodies that were added at rest since the last substep */
     list materials, bodies, forces, emitters, heaters, magnets, nets;
     list airs;                     /* one at most */
     list colliders, all_colliders; /* the second has the removed ones too, and owns them */
     collider_table collider_table;
     net_pool pool;
     separate_bodies separate;
-    list updaters; /* those that run in every substep */
+    list script_kernels; /* those that run in every substep */
     uint32_t bodies_made;
     /* Each part has its serial number from one of these. */
-    int64_t forces_made, emitters_made, updaters_made, heaters_made, airs_made, magnets_made,
+    int64_t forces_made, emitters_made, script_kernels_made, heaters_made, airs_made, magnets_made,
         nets_made;
-    census opening;
+    scene_signature opening;
     roster roster;
     buffer material_table;
     struct material *first_stale; /* of those whose rows in that table are out of date */
@@ -98,7 +98,7 @@ struct world {
     const solver_class *solver_class;
     void *solver;
     bool guests_have_led; /* in the substep that the solver is taking: solvers/mpm_sph/mixed.c */
-    list subsystems;      /* in the order that they act */
+    list systems;         /* in the order that they act */
 
     /* Counts the script's changes. What is derived from the scene notes the one it is for. */
     uint64_t revision, stiffness_revision;
@@ -115,10 +115,10 @@ extern const object_class world_class;
 mpmrt_status world_create(host *host, const settings *settings, const solver_class *solver_class,
                           world **created);
 
-mpmrt_status world_add_subsystem(world *world, const subsystem_class *class);
+mpmrt_status world_add_system(world *world, const system_class *class);
 
 /* NULL if the world has none of that class. */
-subsystem *world_subsystem(const world *world, const subsystem_class *class);
+system_state *world_system(const world *world, const system_class *class);
 
 static inline void world_touch(world *world) {
     world->revision++;

@@ -14,7 +14,7 @@ struct Subject {
     uint material;
     uint id;
     float temperature;
-    vecd coupled; // the acceleration that subsystems have left it: world/turn.h
+    vecd coupled; // the acceleration that subsystems have left it: world/coupling_interval.h
 };
 
 // A column outlasts its subsystem.

@@ -1,4 +1,4 @@
-// What a run of a script's kernel tells the host, as in scene/updater.c.
+// What a run of a script's kernel tells the host, as in scene/script_kernel.c.
 #include "lib/dimension.glsl"
 #include "lib/math.glsl"
 

@@ -1,4 +1,4 @@
-// What a subsystem draws, as small balls: world/subsystem.h.
+// What a subsystem draws, as small balls: world/system.h.
 struct Mark {
     vec4 place; // in metres from the domain's near corner; w is the spacing, or 0 for no mark
     vec4 color;

@@ -197,7 +197,7 @@ static mpmrt_status carry_planes(codec *codec, const air *air) {
     return MPMRT_OK;
 }
 
-mpmrt_status air_carry(codec *codec, void *air) {
+mpmrt_status air_serialize(codec *codec, void *air) {
     static const member members[] = {
         {"unexchanged", offsetof(air_state, unexchanged), 1},
         {"divergence_before", offsetof(air_state, divergence_before), 1},
@@ -206,7 +206,7 @@ mpmrt_status air_carry(codec *codec, void *air) {
     air_state *state = &((struct air *)air)->state;
     codec_params(codec, stored, &state->values);
     codec_members(codec, members, COUNT_OF(members), state);
-    turn_carry(codec, &state->turn);
+    turn_serialize(codec, &state->turn);
     state->is_projected = codec_flag(codec, "is_projected", state->is_projected);
     return carry_planes(codec, air);
 }

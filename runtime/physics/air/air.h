@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "world/turn.h"
+#include "world/coupling_interval.h"
 #include "world/world.h"
 
 typedef enum side { SIDE_WALL, SIDE_OPEN, SIDE_INFLOW, SIDE_PERIODIC } side;
@@ -37,7 +37,7 @@ extern const object_class air_class;
 
 mpmrt_status air_create(world *world, const mpmrt_entry *settings, air **created);
 void air_free(void *air);
-mpmrt_status air_carry(codec *codec, void *air);
+mpmrt_status air_serialize(codec *codec, void *air);
 
 /* NULL if it has none. */
 static inline air *air_of(const world *world) {

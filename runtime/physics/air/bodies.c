@@ -42,7 +42,7 @@ static body_row row_of(const collider *collider, const air *air) {
     vector arm = anchor_to_centroid(collider);
     vector lap = collider_lap(collider);
     for (int axis = 0; axis < air->world->settings.dimension; axis++) {
-        double middle = collider->state.course.position.at[axis] + arm.at[axis];
+        double middle = collider->state.kinematics.position.at[axis] + arm.at[axis];
         bool wraps = lap.at[axis] > 0;
         middle -= wraps ? lap.at[axis] * floor(middle / lap.at[axis]) : 0;
         double first = floor((middle - collider->radius) / air->spacing[axis]) - MARGIN;
@@ -129,7 +129,7 @@ static void put_six(float to[6], six values) {
 
 /* A free body keeps the velocity that it was given while the air first parts around it. */
 static bool is_arriving(const collider *collider, const body_row *row) {
-    return is_free(&collider->state.traits) && !row->is_small && !collider->state.is_in_flow;
+    return is_free(&collider->state.properties) && !row->is_small && !collider->state.is_in_flow;
 }
 
 /* The air in its cells moves with it, and is its burden. */
@@ -202,7 +202,7 @@ mpmrt_status air_meet_bodies(air_flow *flow, double seconds, poisson_goal *goal)
         const collider *collider = world->colliders.items[i];
         bool is_small = flow->bodies->rows[i].is_small;
         (is_small ? meet_small : meet_large)(flow, i, seconds);
-        if (is_free(&collider->state.traits) && !is_small && !goal->add_term) {
+        if (is_free(&collider->state.properties) && !is_small && !goal->add_term) {
             TRY(air_kernel(flow, "physics/air/respond.comp", &flow->bodies->responder));
             goal->add_term = add_term;
             goal->user = flow;

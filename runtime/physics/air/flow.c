@@ -17,17 +17,17 @@ static const double SUNK_CELLS = 0.02;
 
 enum { SUM_BYTES = 8, MOST_STEPS = 100000 /* of the air, in one substep */ };
 
-static void flow_init(subsystem *subsystem) {
-    air_flow *flow = (air_flow *)subsystem;
-    world *world = subsystem->world;
+static void flow_init(system_state *system_state) {
+    air_flow *flow = (air_flow *)system_state;
+    world *world = system_state->world;
     for (int i = 0; i < AIR_BUFFERS; i++) {
         flow->buffers[i] = buffer_named(world->gpu, &world->memory, "air");
     }
     poisson_init(&flow->poisson, world->gpu, &world->memory, world->settings.dimension);
 }
 
-static void flow_free(subsystem *subsystem) {
-    air_flow *flow = (air_flow *)subsystem;
+static void flow_free(system_state *system_state) {
+    air_flow *flow = (air_flow *)system_state;
     for (int i = 0; i < AIR_BUFFERS; i++) {
         buffer_release(&flow->buffers[i]);
     }
@@ -48,9 +48,11 @@ static mpmrt_status check_finite(const world *world, air_gauges gauges) {
 static double buoyed_share(const air *air) {
     double share = 0;
     for (size_t i = 0; i < air->world->colliders.count; i++) {
-        const traits *traits = &((const collider *)air->world->colliders.items[i])->state.traits;
-        share = is_free(traits) ? fmax(share, 1 / (1 + traits->density / air->state.values.density))
-                                : share;
+        const properties *properties =
+            &((const collider *)air->world->colliders.items[i])->state.properties;
+        share = is_free(properties)
+                    ? fmax(share, 1 / (1 + properties->density / air->state.values.density))
+                    : share;
     }
     return share;
 }
@@ -62,7 +64,7 @@ static double span_for(const air *air, air_gauges gauges) {
     double pull = vector_length(settings->gravity) * fmax(buoyed_share(air) / (2 * SUNK_CELLS), 1);
     double speed = 0;
     double acceleration = 0;
-    colliders_survey(air->world, &speed, &acceleration);
+    colliders_extrema(air->world, &speed, &acceleration);
     double rising = sqrt((pull + acceleration) / cell);
     double passing = fmax(gauges.particle_speed, speed) / (PARTICLE_CELLS * cell);
     return 1 / fmax(fmax(gauges.crossings / (0.9 * AIR_CELLS), passing) + rising,
@@ -105,11 +107,11 @@ static void becalm(const world *world) {
     }
 }
 
-static mpmrt_status flow_lead(subsystem *subsystem) {
-    air_flow *flow = (air_flow *)subsystem;
-    world *world = subsystem->world;
+static mpmrt_status flow_lead(system_state *system_state) {
+    air_flow *flow = (air_flow *)system_state;
+    world *world = system_state->world;
     air *air = air_of(world);
-    stretch next;
+    substeps next;
     if (!air) {
         becalm(world);
         return MPMRT_OK;
@@ -135,13 +137,13 @@ static mpmrt_status flow_lead(subsystem *subsystem) {
 
 /* ---- Ending one ------------------------------------------------------------------------------ */
 
-static int64_t flow_allow(const subsystem *subsystem, stretch next) {
-    const air *air = air_of(subsystem->world);
+static int64_t flow_allow(const system_state *system_state, substeps next) {
+    const air *air = air_of(system_state->world);
     return air ? turn_allow(air->state.turn, next) : next.count;
 }
 
-static void flow_tick(subsystem *subsystem, stretch taken) {
-    air *air = air_of(subsystem->world);
+static void flow_tick(system_state *system_state, substeps taken) {
+    air *air = air_of(system_state->world);
     if (air) {
         turn_tick(&air->state.turn, taken);
     }
@@ -159,9 +161,9 @@ static mpmrt_status check_steps(const air *air, double steps, air_gauges gauges)
 }
 
 /* It takes several steps only where a substep is longer than the air can bear. */
-static mpmrt_status flow_follow(subsystem *subsystem, bool must) {
-    air_flow *flow = (air_flow *)subsystem;
-    world *world = subsystem->world;
+static mpmrt_status flow_follow(system_state *system_state, bool must) {
+    air_flow *flow = (air_flow *)system_state;
+    world *world = system_state->world;
     air *air = air_of(world);
     turn *turn = air ? &air->state.turn : NULL;
     if (!turn || turn->elapsed == 0 || !(must || turn_is_over(*turn, world->last_dt))) {
@@ -188,5 +190,5 @@ static mpmrt_status flow_follow(subsystem *subsystem, bool must) {
     return gpu_check(world->gpu);
 }
 
-const subsystem_class air_flow_class = {sizeof(air_flow), flow_init, flow_free,  flow_lead,
-                                        flow_allow,       flow_tick, flow_follow};
+const system_class air_flow_class = {sizeof(air_flow), flow_init, flow_free,  flow_lead,
+                                     flow_allow,       flow_tick, flow_follow};

@@ -3,4 +3,4 @@
 
 #include "world/world.h"
 
-extern const subsystem_class air_flow_class;
+extern const system_class air_flow_class;

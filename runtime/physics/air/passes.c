@@ -94,7 +94,7 @@ mpmrt_status air_prepare(air_flow *flow) {
     TRY(buffer_reserve(&flow->buffers[AIR_WORK], air_plane_size(air) * sizeof(float[WORK_PLANES])));
     TRY(buffer_reserve(&flow->buffers[AIR_GAUGES], sizeof(air_gauges)));
     TRY(heaters_upload(world, &flow->buffers[AIR_HEATERS]));
-    TRY(colliders_load(world, (stretch){0}, false));
+    TRY(colliders_load(world, (substeps){0}, false));
     TRY(air_place_bodies(flow));
     buffer_clear(&flow->buffers[AIR_GAUGES]);
     return air_pass(flow, "physics/air/prepare.comp", 0);

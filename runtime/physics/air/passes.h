@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct air_flow {
-    subsystem base;
+    system_state base;
     buffer buffers[AIR_BUFFERS];
     poisson poisson;
     struct air_bodies *bodies; /* NULL until there is a collider */

@@ -5,13 +5,14 @@ static double longest_side(const collider *collider) {
 }
 
 bool is_small(const collider *collider, const air *air) {
-    return is_free(&collider->state.traits) &&
+    return is_free(&collider->state.properties) &&
            longest_side(collider) < 2 * (1 - 1e-6) * fmin(air->spacing[0], air->spacing[1]);
 }
 
 vector anchor_to_centroid(const collider *collider) {
     const collider_state *state = &collider->state;
-    return quaternion_turn(state->course.rotation, vector_scale(anchor_of(&state->traits), -1));
+    return quaternion_turn(state->kinematics.rotation,
+                           vector_scale(anchor_of(&state->properties), -1));
 }
 
 static vector unit_along(int axis) {
@@ -20,8 +21,8 @@ static vector unit_along(int axis) {
 
 /* Its anchor is its centroid unless it cannot move, so moving and turning are independent. */
 static six_by_six inertia_of(const collider *collider) {
-    quaternion rotation = collider->state.course.rotation;
-    double mass = collider->state.traits.density * collider->solid.volume;
+    quaternion rotation = collider->state.kinematics.rotation;
+    double mass = collider->state.properties.density * collider->solid.volume;
     double own[3][3];
     collider_inertia(collider, own);
     six_by_six inertia = {0};
@@ -40,12 +41,12 @@ static six_by_six inertia_of(const collider *collider) {
 
 response response_of(const collider *collider, six impulse, const six_by_six *burden) {
     response response = {impulse, *burden};
-    if (is_free(&collider->state.traits)) {
+    if (is_free(&collider->state.properties)) {
         six_by_six inertia = inertia_of(collider);
         for (int k = 0; k < 6; k++) {
             inertia.rows[k] = six_add_scaled(inertia.rows[k], 1, burden->rows[k]);
         }
-        response.mobility = six_inverse(inertia, collider->state.traits.locks);
+        response.mobility = six_inverse(inertia, collider->state.properties.locks);
     }
     return response;
 }
@@ -54,8 +55,8 @@ six buoyancy_of(const collider *collider, double seconds) {
     const world *world = collider->world;
     double displaced = air_of(world)->state.values.density * collider->solid.volume;
     vector impulse = vector_scale(world->settings.gravity, -seconds * displaced);
-    return is_free(&collider->state.traits) ? six_at(anchor_to_centroid(collider), impulse)
-                                            : (six){0};
+    return is_free(&collider->state.properties) ? six_at(anchor_to_centroid(collider), impulse)
+                                                : (six){0};
 }
 
 /* What it has had in place of the true impulse. */
@@ -113,10 +114,10 @@ static vector velocity_at(vector arm, six motion) {
 response response_of_small(const collider *collider, vector velocity, double most_mass,
                            double seconds) {
     enum { ITERATIONS = 16 };
-    const course *course = &collider->state.course;
+    const kinematics *kinematics = &collider->state.kinematics;
     vector arm = anchor_to_centroid(collider);
     vector slip =
-        vector_subtract(velocity, velocity_at(arm, six_of(course->velocity, course->spin)));
+        vector_subtract(velocity, velocity_at(arm, six_of(kinematics->velocity, kinematics->spin)));
     double guess = vector_length(slip);
     response response;
     for (int i = 0; i < ITERATIONS; i++) {
@@ -139,13 +140,13 @@ response response_of_small(const collider *collider, vector velocity, double mos
 
 void response_apply(const response *response, collider *collider, double seconds, double lag) {
     collider_state *state = &collider->state;
-    course *course = &state->course;
+    kinematics *kinematics = &state->kinematics;
     six change = response_change(response, collider, seconds);
     six rest = unexpected(response_impulse(response, collider, seconds), collider, seconds);
     vector impulse = six_along(rest);
     vector twist = vector_subtract(six_about(rest), vector_cross(anchor_to_pivot(state), impulse));
-    course->velocity = vector_add_scaled(course->velocity, 1, six_along(change));
-    course->spin = vector_add_scaled(course->spin, 1, six_about(change));
+    kinematics->velocity = vector_add_scaled(kinematics->velocity, 1, six_along(change));
+    kinematics->spin = vector_add_scaled(kinematics->spin, 1, six_about(change));
     state->impulse = vector_add_scaled(state->impulse, 1, impulse);
     state->twist = vector_add_scaled(state->twist, 1, twist);
     state->from_air = vector_add_scaled(state->from_air, 1, impulse);

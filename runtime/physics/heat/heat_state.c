@@ -1,6 +1,6 @@
 #include "physics/heat/heat_state.h"
 
-static void carry_transition(codec *codec, transition *transition, int64_t materials) {
+static void serialize_transition(codec *codec, transition *transition, int64_t materials) {
     transition->from = (uint32_t)codec_count(codec, "from", transition->from, materials - 1);
     transition->to = (uint32_t)codec_count(codec, "to", transition->to, materials - 1);
     transition->is_rising = codec_flag(codec, "is_rising", transition->is_rising);
@@ -8,7 +8,7 @@ static void carry_transition(codec *codec, transition *transition, int64_t mater
     transition->latent_heat = codec_number(codec, "latent_heat", transition->latent_heat);
 }
 
-void heat_state_carry(codec *codec, heat_state *state, int64_t materials) {
+void heat_state_serialize(codec *codec, heat_state *state, int64_t materials) {
     codec_enter(codec, "heat.");
     if (!codec_has(codec, "owed")) {
         if (codec->mode == CODEC_LOAD) {
@@ -25,6 +25,6 @@ void heat_state_carry(codec *codec, heat_state *state, int64_t materials) {
     state->transition_count = codec->mode == CODEC_LOAD ? count : state->transition_count;
     for (size_t i = 0; i < count; i++) {
         codec_enter(codec, "heat.transitions.%zu.", i + 1);
-        carry_transition(codec, &state->transitions[i], materials);
+        serialize_transition(codec, &state->transitions[i], materials);
     }
 }

@@ -22,4 +22,4 @@ typedef struct heat_state {
 } heat_state;
 
 /* A file that lacks it leaves the transitions as they are. */
-void heat_state_carry(codec *codec, heat_state *state, int64_t materials);
+void heat_state_serialize(codec *codec, heat_state *state, int64_t materials);

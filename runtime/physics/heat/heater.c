@@ -111,7 +111,7 @@ void heaters_check_claims(const world *world, const buffer *table) {
     }
 }
 
-mpmrt_status heater_carry(codec *codec, void *heater) {
+mpmrt_status heater_serialize(codec *codec, void *heater) {
     codec_params(codec, stored, &((struct heater *)heater)->state);
     return MPMRT_OK;
 }

@@ -22,7 +22,7 @@ extern const object_class heater_class;
 mpmrt_status heater_create(world *world, const mpmrt_entry *settings, heater **created);
 void heater_free(void *heater);
 
-mpmrt_status heater_carry(codec *codec, void *heater);
+mpmrt_status heater_serialize(codec *codec, void *heater);
 
 /* Fills the list of physics/heat/heaters.glsl. */
 mpmrt_status heaters_upload(const world *world, buffer *table);

@@ -36,7 +36,7 @@ static bool is_collider(const collider *collider) {
 
 /* Material goes on through a clamp's face, and a plane has none behind it. */
 static bool may_part_material(const collider *collider) {
-    return is_collider(collider) && !collider->state.traits.keep_particles &&
+    return is_collider(collider) && !collider->state.properties.keep_particles &&
            collider->region->shape->kind != SHAPE_PLANE;
 }
 
@@ -91,11 +91,11 @@ static mpmrt_status find_kernel(const heat_grid *grid, const char *path, kernel 
 
 /* ---- Surveying ------------------------------------------------------------------------------- */
 
-static mpmrt_status try_survey(heat_grid *grid, const double range[2], heat_survey *survey) {
+static mpmrt_status try_extrema(heat_grid *grid, const double range[2], heat_extrema *extrema) {
     world *world = grid->world;
     buffer *buffers = grid->buffers;
     kernel *kernel = NULL;
-    TRY(buffer_reserve(&buffers[HEAT_SURVEY], sizeof *survey));
+    TRY(buffer_reserve(&buffers[HEAT_SURVEY], sizeof *extrema));
     TRY(buffer_reserve(&buffers[HEAT_TABLE], grid->table_size * 2 * WORD));
     TRY(heaters_upload(world, &buffers[HEATER_LIST]));
     TRY(find_kernel(grid, "physics/heat/survey.comp", &kernel));
@@ -105,7 +105,7 @@ static mpmrt_status try_survey(heat_grid *grid, const double range[2], heat_surv
     kernel_set_all(kernel, "sound_range", range);
     kernel_run(kernel, world->particles.count);
     timer_pause(&world->timer);
-    buffer_read(&buffers[HEAT_SURVEY], 0, sizeof *survey, survey);
+    buffer_read(&buffers[HEAT_SURVEY], 0, sizeof *extrema, extrema);
     heaters_check_claims(world, &buffers[HEATER_LIST]);
     timer_collect(&world->timer);
     return MPMRT_OK;
@@ -128,13 +128,13 @@ static mpmrt_status choose_sides(heat_grid *grid, size_t layer_size) {
     return MPMRT_OK;
 }
 
-mpmrt_status heat_grid_survey(heat_grid *grid, const double range[2], heat_survey *survey) {
-    TRY(try_survey(grid, range, survey));
-    while (survey->table_full || 2 * (size_t)survey->blocks > grid->table_size) {
+mpmrt_status heat_grid_extrema(heat_grid *grid, const double range[2], heat_extrema *extrema) {
+    TRY(try_extrema(grid, range, extrema));
+    while (extrema->table_full || 2 * (size_t)extrema->blocks > grid->table_size) {
         grid->table_size *= 4;
-        TRY(try_survey(grid, range, survey));
+        TRY(try_extrema(grid, range, extrema));
     }
-    size_t layer_size = (size_t)survey->blocks * BLOCK_NODES;
+    size_t layer_size = (size_t)extrema->blocks * BLOCK_NODES;
     size_t layers = layers_in(grid->world);
     TRY(buffer_reserve_ahead(&grid->buffers[HEAT_SUMS], layers * layer_size * SUM_WORDS * WORD));
     TRY(buffer_reserve_ahead(&grid->buffers[HEAT_NODES], layers * layer_size * NODE_WORDS * WORD));
@@ -143,9 +143,9 @@ mpmrt_status heat_grid_survey(heat_grid *grid, const double range[2], heat_surve
 
 /* ---- Stepping -------------------------------------------------------------------------------- */
 
-mpmrt_status heat_grid_step(heat_grid *grid, const heat_survey *survey, stretch steps) {
+mpmrt_status heat_grid_step(heat_grid *grid, const heat_extrema *extrema, substeps steps) {
     world *world = grid->world;
-    size_t layer_size = (size_t)survey->blocks * BLOCK_NODES;
+    size_t layer_size = (size_t)extrema->blocks * BLOCK_NODES;
     const struct {
         const char *path;
         size_t threads;
@@ -153,7 +153,7 @@ mpmrt_status heat_grid_step(heat_grid *grid, const heat_survey *survey, stretch 
                   {"physics/heat/nodes.comp", layers_in(world) * layer_size},
                   {"physics/heat/gather.comp", world->particles.count}};
     kernel *kernels[COUNT_OF(passes)];
-    double scale = power_of_two_below(CONDUCTANCE_COUNTS / fmax(survey->conductance, 1e-20));
+    double scale = power_of_two_below(CONDUCTANCE_COUNTS / fmax(extrema->conductance, 1e-20));
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         TRY(find_kernel(grid, passes[i].path, &kernels[i]));
         kernel_set(kernels[i], "conductance_scale", scale);

@@ -22,7 +22,7 @@ typedef struct heat_grid {
 } heat_grid;
 
 /* As in physics/heat/survey.comp. */
-typedef struct heat_survey {
+typedef struct heat_extrema {
     uint32_t blocks, table_full;
     uint32_t is_primed;  /* there is an explosive that has not gone off */
     uint32_t unsound_id; /* the complement of one whose temperature is out of range, or 0 */
@@ -31,13 +31,13 @@ typedef struct heat_survey {
     float pace;        /* the steps that a second needs */
     uint32_t
         unchanged[2]; /* the id of a material that lacks the colder or warmer phase that it needs */
-} heat_survey;
+} heat_extrema;
 
 void heat_grid_init(heat_grid *grid, world *world);
 void heat_grid_free(heat_grid *grid);
 
 /* Lays the grid out around the particles. It waits for the GPU. `range` is that of temperatures. */
-mpmrt_status heat_grid_survey(heat_grid *grid, const double range[2], heat_survey *survey);
+mpmrt_status heat_grid_extrema(heat_grid *grid, const double range[2], heat_extrema *extrema);
 
 /* The particles must not have moved since the survey. */
-mpmrt_status heat_grid_step(heat_grid *grid, const heat_survey *survey, stretch steps);
+mpmrt_status heat_grid_step(heat_grid *grid, const heat_extrema *extrema, substeps steps);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "constitutive/material_table.h"
-#include "physics/heat/companions.h"
 #include "physics/heat/enthalpy.h"
+#include "physics/heat/phase_links.h"
 #include "physics/heat/preset_phases.h"
 
 static material *material_at(const world *world, size_t index) {

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "constitutive/presets.h"
-#include "physics/heat/companions.h"
+#include "physics/heat/phase_links.h"
 #include "physics/heat/phases.h"
 #include "physics/heat/thermal.h"
 

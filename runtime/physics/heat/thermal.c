@@ -71,7 +71,7 @@ bool settings_have_heat(const settings *settings) {
 mpmrt_status heat_switch_on_for_parts(world *world) {
     bool has_heat = world->heaters.count > 0 || settings_have_heat(&world->settings);
     for (size_t i = 0; i < world->colliders.count; i++) {
-        has_heat |= ((const collider *)world->colliders.items[i])->state.traits.temperature > 0;
+        has_heat |= ((const collider *)world->colliders.items[i])->state.properties.temperature > 0;
     }
     for (size_t i = 0; i < world->emitters.count; i++) {
         has_heat |= is_set(((const emitter *)world->emitters.items[i])->state.temperature);

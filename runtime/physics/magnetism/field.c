@@ -69,7 +69,7 @@ static field_gauges read_gauges(const magnetic_field *field) {
 /* ---- The magnets ----------------------------------------------------------------------------- */
 
 /* In cells, and in the strongest field times a cell's face. */
-static void place_charges(const magnetic_field *field, const magnet *magnet, pile *charges,
+static void place_charges(const magnetic_field *field, const magnet *magnet, dynarray *charges,
                           magnet_row *row) {
     const settings *settings = &field->world->settings;
     placing placing = magnet_placing(magnet, field->ahead);
@@ -83,8 +83,8 @@ static void place_charges(const magnetic_field *field, const magnet *magnet, pil
             vector_add_scaled(placing.origin, 1, quaternion_turn(placing.rotation, patch->at));
         at = vector_scale(at, 1 / settings->dx);
         if (charge != 0) {
-            pile_add(charges,
-                     (float[]){(float)at.at[0], (float)at.at[1], (float)at.at[2], (float)charge});
+            dynarray_add(charges, (float[]){(float)at.at[0], (float)at.at[1], (float)at.at[2],
+                                            (float)charge});
         }
     }
     for (int axis = 0; axis < 3; axis++) {
@@ -96,14 +96,14 @@ static void place_charges(const magnetic_field *field, const magnet *magnet, pil
 static mpmrt_status load_magnets(magnetic_field *field) {
     const list *magnets = &field->world->magnets;
     buffer *buffers = field->buffers;
-    pile charges = PILE_OF(float[4]);
+    dynarray charges = DYNARRAY_OF(float[4]);
     TRY(buffer_reserve(&buffers[MAGNET_LIST], (magnets->count + 1) * sizeof(magnet_row)));
     for (size_t i = 0; i < magnets->count; i++) {
         magnet_row row;
         place_charges(field, magnets->items[i], &charges, &row);
         buffer_write(&buffers[MAGNET_LIST], i * sizeof row, sizeof row, &row);
     }
-    mpmrt_status status = pile_check(&charges, field->world->errors);
+    mpmrt_status status = dynarray_check(&charges, field->world->errors);
     status = status
                  ? status
                  : buffer_reserve(&buffers[CHARGE_LIST], (charges.count + 1) * charges.item_size);
@@ -111,7 +111,7 @@ static mpmrt_status load_magnets(magnetic_field *field) {
         buffer_write(&buffers[CHARGE_LIST], 0, charges.count * charges.item_size, charges.items);
     }
     field->charge_count = charges.count;
-    pile_free(&charges);
+    dynarray_free(&charges);
     return status;
 }
 

@@ -16,8 +16,8 @@ void lines_free(field_lines *lines) {
     buffer_release(&lines->marks);
 }
 
-static void add_seed(pile *seeds, vector at) {
-    pile_add(seeds, (float[]){(float)at.at[0], (float)at.at[1], (float)at.at[2], 0});
+static void add_seed(dynarray *seeds, vector at) {
+    dynarray_add(seeds, (float[]){(float)at.at[0], (float)at.at[1], (float)at.at[2], 0});
 }
 
 static double north_charge(const magnet *magnet, size_t i) {
@@ -26,7 +26,7 @@ static double north_charge(const magnet *magnet, size_t i) {
 }
 
 /* Each has an equal share of the flux that leaves its north face. */
-static void seed_magnet(const magnet *magnet, int count, pile *seeds) {
+static void seed_magnet(const magnet *magnet, int count, dynarray *seeds) {
     placing placing = magnet_placing(magnet, 0);
     double total = 0;
     for (size_t i = 0; i < magnet->patches.count; i++) {
@@ -47,7 +47,7 @@ static void seed_magnet(const magnet *magnet, int count, pile *seeds) {
 }
 
 /* In a row through the middle of the domain, across the uniform field. */
-static void seed_across(const settings *settings, int count, pile *seeds) {
+static void seed_across(const settings *settings, int count, dynarray *seeds) {
     vector size = bounds_size(settings->domain);
     int axis = fabs(settings->magnetic_field.at[0]) > fabs(settings->magnetic_field.at[1]);
     for (int i = 0; i < count; i++) {
@@ -58,7 +58,7 @@ static void seed_across(const settings *settings, int count, pile *seeds) {
 }
 
 static mpmrt_status load_seeds(field_lines *lines, const world *world, int count, size_t *made) {
-    pile seeds = PILE_OF(float[4]);
+    dynarray seeds = DYNARRAY_OF(float[4]);
     for (size_t i = 0; i < world->magnets.count; i++) {
         if (magnet_is_present(world->magnets.items[i])) {
             seed_magnet(world->magnets.items[i], count, &seeds);
@@ -67,13 +67,13 @@ static mpmrt_status load_seeds(field_lines *lines, const world *world, int count
     if (seeds.count == 0 || vector_length(world->settings.magnetic_field) > 0) {
         seed_across(&world->settings, count, &seeds);
     }
-    mpmrt_status status = pile_check(&seeds, world->errors);
+    mpmrt_status status = dynarray_check(&seeds, world->errors);
     status = status ? status : buffer_reserve(&lines->seeds, seeds.count * seeds.item_size);
     if (!status) {
         buffer_write(&lines->seeds, 0, seeds.count * seeds.item_size, seeds.items);
     }
     *made = seeds.count;
-    pile_free(&seeds);
+    dynarray_free(&seeds);
     return status;
 }
 

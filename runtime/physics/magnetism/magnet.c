@@ -29,16 +29,17 @@ placing magnet_placing(const magnet *magnet, double ahead) {
     if (!magnet->carrier) {
         return (placing){zero, zero, quaternion_about_z(0)};
     }
-    const traits *traits = &magnet->carrier->state.traits;
-    course course = magnet->carrier->state.course;
+    const properties *properties = &magnet->carrier->state.properties;
+    kinematics kinematics = magnet->carrier->state.kinematics;
     if (ahead > 0) {
-        course_advance(&course, ahead);
+        kinematics_advance(&kinematics, ahead);
     }
-    vector origin =
-        vector_subtract(course.position, quaternion_turn(course.rotation, anchor_of(traits)));
-    return (placing){origin,
-                     vector_add_scaled(origin, 1, quaternion_turn(course.rotation, traits->pivot)),
-                     course.rotation};
+    vector origin = vector_subtract(kinematics.position,
+                                    quaternion_turn(kinematics.rotation, anchor_of(properties)));
+    return (placing){
+        origin,
+        vector_add_scaled(origin, 1, quaternion_turn(kinematics.rotation, properties->pivot)),
+        kinematics.rotation};
 }
 
 /* ---- Its surface ----------------------------------------------------------------------------- */
@@ -123,11 +124,12 @@ static mpmrt_status lay_patches(magnet *magnet, const raster *raster, double vol
         }
         if (vector_length(fall) > 0) {
             vector area = vector_scale(fall, volume / (filled * raster->spacing));
-            pile_add(&magnet->patches, &(patch){vector_subtract(at, settings->domain.min), area});
+            dynarray_add(&magnet->patches,
+                         &(patch){vector_subtract(at, settings->domain.min), area});
         }
     }
     magnet->spacing = raster->spacing;
-    return pile_check(&magnet->patches, magnet->world->errors);
+    return dynarray_check(&magnet->patches, magnet->world->errors);
 }
 
 static mpmrt_status cover(magnet *magnet, const shape *shape) {
@@ -159,7 +161,7 @@ static mpmrt_status cover(magnet *magnet, const shape *shape) {
 /* ---- As an object ---------------------------------------------------------------------------- */
 
 void magnet_free(void *magnet) {
-    pile_free(&((struct magnet *)magnet)->patches);
+    dynarray_free(&((struct magnet *)magnet)->patches);
     free(magnet);
 }
 
@@ -203,7 +205,7 @@ mpmrt_status magnet_create(world *world, const mpmrt_entry *settings, magnet **c
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *made = (magnet){world, world->magnets_made, NULL, request.magnetisation, PILE_OF(patch)};
+    *made = (magnet){world, world->magnets_made, NULL, request.magnetisation, DYNARRAY_OF(patch)};
     mpmrt_status status = cover(made, shape);
     if (status) {
         magnet_free(made);
@@ -216,7 +218,7 @@ mpmrt_status magnet_create(world *world, const mpmrt_entry *settings, magnet **c
     return MPMRT_OK;
 }
 
-mpmrt_status magnet_carry(codec *codec, void *magnet) {
+mpmrt_status magnet_serialize(codec *codec, void *magnet) {
     codec_params(codec, stored, &((struct magnet *)magnet)->magnetisation);
     return MPMRT_OK;
 }

@@ -18,7 +18,7 @@ typedef struct magnet {
     int64_t serial;
     collider *carrier; /* may be NULL */
     vector magnetisation;
-    pile patches;
+    dynarray patches;
     double spacing; /* between them */
 } magnet;
 
@@ -29,7 +29,7 @@ mpmrt_status magnet_create(world *world, const mpmrt_entry *settings, magnet **c
 /* Fixes it to a collider, or to none, where it is now. */
 void magnet_mount(magnet *magnet, collider *carrier);
 void magnet_free(void *magnet);
-mpmrt_status magnet_carry(codec *codec, void *magnet);
+mpmrt_status magnet_serialize(codec *codec, void *magnet);
 
 /* Where its frame is, from the domain's near corner, and its pivot. */
 typedef struct placing {

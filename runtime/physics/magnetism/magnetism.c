@@ -9,24 +9,25 @@ static const double MOST_TRAVEL = 0.5;
 enum { MOST_SUBSTEPS = 64 };
 
 typedef struct magnetism {
-    subsystem base;
+    system_state base;
     magnetic_field field;
     field_lines lines;
     bool has_warned;
 } magnetism;
 
-static void magnetism_init(subsystem *subsystem) {
-    field_init(&((magnetism *)subsystem)->field, subsystem->world);
-    lines_init(&((magnetism *)subsystem)->lines, subsystem->world);
+static void magnetism_init(system_state *system_state) {
+    field_init(&((magnetism *)system_state)->field, system_state->world);
+    lines_init(&((magnetism *)system_state)->lines, system_state->world);
 }
 
-static void magnetism_free(subsystem *subsystem) {
-    field_free(&((magnetism *)subsystem)->field);
-    lines_free(&((magnetism *)subsystem)->lines);
+static void magnetism_free(system_state *system_state) {
+    field_free(&((magnetism *)system_state)->field);
+    lines_free(&((magnetism *)system_state)->lines);
 }
 
 static bool is_loose(const magnet *magnet) {
-    return magnet->carrier && magnet->carrier->region && is_free(&magnet->carrier->state.traits);
+    return magnet->carrier && magnet->carrier->region &&
+           is_free(&magnet->carrier->state.properties);
 }
 
 static bool has_loose_magnet(const world *world) {
@@ -76,10 +77,10 @@ static void pull_magnets(const world *world, const wrench wrenches[MAX_MAGNETS])
 }
 
 /* The forces are those of the middle of the turn; those of its start would feed any swinging. */
-static mpmrt_status magnetism_lead(subsystem *subsystem) {
-    magnetism *self = (magnetism *)subsystem;
-    world *world = subsystem->world;
-    stretch next;
+static mpmrt_status magnetism_lead(system_state *system_state) {
+    magnetism *self = (magnetism *)system_state;
+    world *world = system_state->world;
+    substeps next;
     field_gauges gauges;
     double acceleration = 0;
     if (!is_acting(world)) {
@@ -109,16 +110,16 @@ static mpmrt_status magnetism_lead(subsystem *subsystem) {
     return gpu_check(world->gpu);
 }
 
-static int64_t magnetism_allow(const subsystem *subsystem, stretch next) {
-    return turn_allow(subsystem->world->magnetic_turn, next);
+static int64_t magnetism_allow(const system_state *system_state, substeps next) {
+    return turn_allow(system_state->world->magnetic_turn, next);
 }
 
-static void magnetism_tick(subsystem *subsystem, stretch taken) {
-    turn_tick(&subsystem->world->magnetic_turn, taken);
+static void magnetism_tick(system_state *system_state, substeps taken) {
+    turn_tick(&system_state->world->magnetic_turn, taken);
 }
 
-static mpmrt_status magnetism_follow(subsystem *subsystem, bool must) {
-    world *world = subsystem->world;
+static mpmrt_status magnetism_follow(system_state *system_state, bool must) {
+    world *world = system_state->world;
     turn *turn = &world->magnetic_turn;
     if (turn->elapsed > 0 && (must || turn_is_over(*turn, world->last_dt))) {
         *turn = (struct turn){0};
@@ -126,24 +127,24 @@ static mpmrt_status magnetism_follow(subsystem *subsystem, bool must) {
     return MPMRT_OK;
 }
 
-static mpmrt_status magnetism_sketch(subsystem *subsystem, int field_lines, sketch *sketch) {
-    magnetism *self = (magnetism *)subsystem;
-    if (field_lines == 0 || strongest_source(subsystem->world) == 0) {
+static mpmrt_status magnetism_sketch(system_state *system_state, int field_lines, sketch *sketch) {
+    magnetism *self = (magnetism *)system_state;
+    if (field_lines == 0 || strongest_source(system_state->world) == 0) {
         return MPMRT_OK;
     }
     TRY(field_solve(&self->field, 0));
     return lines_trace(&self->lines, &self->field, field_lines, sketch);
 }
 
-const subsystem_class magnetism_class = {sizeof(magnetism), magnetism_init,  magnetism_free,
-                                         magnetism_lead,    magnetism_allow, magnetism_tick,
-                                         magnetism_follow,  magnetism_sketch};
+const system_class magnetism_class = {sizeof(magnetism), magnetism_init,  magnetism_free,
+                                      magnetism_lead,    magnetism_allow, magnetism_tick,
+                                      magnetism_follow,  magnetism_sketch};
 
 /* ---- Questions ------------------------------------------------------------------------------- */
 
 /* The count of such solves is part of the state, which reading must leave alone. */
 static mpmrt_status solve_now(world *world, magnetic_field **field) {
-    *field = &((magnetism *)world_subsystem(world, &magnetism_class))->field;
+    *field = &((magnetism *)world_system(world, &magnetism_class))->field;
     TRY(field_solve(*field, 0));
     if (!(*field)->outcome.has_converged) {
         warn(world->errors, "the magnetic field has not reached its tolerance of %g",

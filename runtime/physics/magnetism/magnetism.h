@@ -3,7 +3,7 @@
 
 #include "physics/magnetism/magnet.h"
 
-extern const subsystem_class magnetism_class;
+extern const system_class magnetism_class;
 
 /* These solve for the present state, and change nothing. */
 mpmrt_status magnetism_field_at(world *world, const mpmrt_array *points, mpmrt_array *rows);

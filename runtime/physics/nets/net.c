@@ -5,8 +5,8 @@
 
 #include "base/array.h"
 #include "constitutive/material.h"
+#include "physics/nets/discretize.h"
 #include "physics/nets/net_fields.h"
-#include "physics/nets/weave.h"
 #include "rigid/collider.h"
 
 typedef struct request {
@@ -294,9 +294,10 @@ double nets_longest_substep(const world *world) {
     }
     for (size_t i = 0; stiffness > 0 && i < world->colliders.count; i++) {
         const collider *collider = world->colliders.items[i];
-        const traits *traits = &collider->state.traits;
-        lightest =
-            is_free(traits) ? fmin(lightest, traits->density * collider->solid.volume) : lightest;
+        const properties *properties = &collider->state.properties;
+        lightest = is_free(properties)
+                       ? fmin(lightest, properties->density * collider->solid.volume)
+                       : lightest;
     }
     return 0.5 * sqrt(lightest / stiffness);
 }
@@ -308,17 +309,17 @@ const char *net_kind_of(const void *net) {
 }
 
 /* Each has a copy of the clock that they share. */
-mpmrt_status net_carry(codec *codec, void *object) {
+mpmrt_status net_serialize(codec *codec, void *object) {
     net *net = object;
     net_pool *pool = &net->world->pool;
     codec_params(codec, first_params(net, LIVE), &net->values);
-    turn_carry(codec, &pool->turn);
+    turn_serialize(codec, &pool->turn);
     pool->ahead = codec_number(codec, "ahead", pool->ahead);
     pool->top_speed = codec_number(codec, "top_speed", pool->top_speed);
     write_row(net, true);
-    TRY(nets_carry(codec, pool, net->slices[MOTIONS], sizeof(knot_motion) / sizeof(float)));
-    TRY(nets_carry(codec, pool, net->slices[KNOTS], offsetof(knot, rest) / sizeof(float)));
-    return nets_carry(codec, pool, net->slices[ELEMENTS], 1);
+    TRY(nets_serialize(codec, pool, net->slices[MOTIONS], sizeof(knot_motion) / sizeof(float)));
+    TRY(nets_serialize(codec, pool, net->slices[KNOTS], offsetof(knot, rest) / sizeof(float)));
+    return nets_serialize(codec, pool, net->slices[ELEMENTS], 1);
 }
 
 static mpmrt_status net_report(void *object, const char *key, report *report) {

@@ -36,4 +36,4 @@ mpmrt_status net_create(world *world, net_kind kind, const mpmrt_entry *settings
 double nets_longest_substep(const world *world);
 
 const char *net_kind_of(const void *net);
-mpmrt_status net_carry(codec *codec, void *net);
+mpmrt_status net_serialize(codec *codec, void *net);

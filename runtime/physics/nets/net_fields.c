@@ -256,12 +256,12 @@ static void pin_knot(copy *copy, size_t i, const collider *holder, bool pinning)
     float *pin = copy->knots[i].pin;
     pin[3] = !pinning ? 0 : holder ? (float)holder->id : FIXED_PIN;
     if (holder) {
-        const course *course = &holder->state.course;
+        const kinematics *kinematics = &holder->state.kinematics;
         vector place =
             vector_subtract(value_of(copy, POSITION, i), holder->world->settings.domain.min);
-        vector own = quaternion_turn(quaternion_inverse(course->rotation),
-                                     vector_subtract(place, course->position));
-        own = vector_add_scaled(own, 1, anchor_of(&holder->state.traits));
+        vector own = quaternion_turn(quaternion_inverse(kinematics->rotation),
+                                     vector_subtract(place, kinematics->position));
+        own = vector_add_scaled(own, 1, anchor_of(&holder->state.properties));
         for (int axis = 0; axis < 3; axis++) {
             pin[axis] = (float)own.at[axis];
         }

@@ -54,7 +54,7 @@ mpmrt_status nets_read(const net_pool *pool, slice slice, void **items) {
     return MPMRT_OK;
 }
 
-mpmrt_status nets_carry(codec *codec, const net_pool *pool, slice slice, int words) {
+mpmrt_status nets_serialize(codec *codec, const net_pool *pool, slice slice, int words) {
     const char *name = kinds[slice.buffer].entry;
     size_t stride = kinds[slice.buffer].size;
     size_t size = (size_t)words * sizeof(float);

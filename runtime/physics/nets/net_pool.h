@@ -47,4 +47,4 @@ void nets_write(const net_pool *pool, slice slice, const void *items);
 mpmrt_status nets_read(const net_pool *pool, slice slice, void **items);
 
 /* Carries the first `words` floats of each item. */
-mpmrt_status nets_carry(codec *codec, const net_pool *pool, slice slice, int words);
+mpmrt_status nets_serialize(codec *codec, const net_pool *pool, slice slice, int words);

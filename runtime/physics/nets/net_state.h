@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/buffer.h"
-#include "world/turn.h"
+#include "world/coupling_interval.h"
 
 enum { NET_BUFFERS = 5 };
 

@@ -13,9 +13,9 @@ static const double MOST_TRAVEL = 0.04;
 /* Of a knot's reach: a particle deeper than this may be through the weave. */
 static const double MOST_DEPTH = 0.6;
 
-static void xpbd_init(subsystem *subsystem) {
-    xpbd *self = (xpbd *)subsystem;
-    world *world = subsystem->world;
+static void xpbd_init(system_state *system_state) {
+    xpbd *self = (xpbd *)system_state;
+    world *world = system_state->world;
     for (int i = 0; i < XPBD_BUFFERS; i++) {
         self->buffers[i] = buffer_named(world->gpu, i == NET_MARKS ? NULL : &world->memory, "nets");
     }
@@ -23,8 +23,8 @@ static void xpbd_init(subsystem *subsystem) {
     bins_init(&self->lately, world->gpu, &world->memory, world->settings.dimension);
 }
 
-static void xpbd_free(subsystem *subsystem) {
-    xpbd *self = (xpbd *)subsystem;
+static void xpbd_free(system_state *system_state) {
+    xpbd *self = (xpbd *)system_state;
     for (int i = 0; i < XPBD_BUFFERS; i++) {
         buffer_release(&self->buffers[i]);
     }
@@ -87,17 +87,17 @@ static mpmrt_status check_gauges(xpbd *self, const turn_gauges *gauges) {
                                           world->time);
 }
 
-static mpmrt_status xpbd_lead(subsystem *subsystem) {
-    xpbd *self = (xpbd *)subsystem;
-    world *world = subsystem->world;
+static mpmrt_status xpbd_lead(system_state *system_state) {
+    xpbd *self = (xpbd *)system_state;
+    world *world = system_state->world;
     net_pool *pool = &world->pool;
-    stretch next;
+    substeps next;
     turn_gauges gauges;
     if (world->nets.count == 0 || pool->turn.span > 0) {
         return MPMRT_OK;
     }
     TRY(clock_plan(world, &next));
-    TRY(colliders_load(world, (stretch){0}, false));
+    TRY(colliders_load(world, (substeps){0}, false));
     self->plan = plan_turn(world, next.dt);
     if (self->plan.seconds > MOST_STEPS * self->plan.longest_step) {
         return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
@@ -120,20 +120,20 @@ static mpmrt_status xpbd_lead(subsystem *subsystem) {
     return gpu_check(world->gpu);
 }
 
-static int64_t xpbd_allow(const subsystem *subsystem, stretch next) {
-    return turn_allow(subsystem->world->pool.turn, next);
+static int64_t xpbd_allow(const system_state *system_state, substeps next) {
+    return turn_allow(system_state->world->pool.turn, next);
 }
 
-static void xpbd_tick(subsystem *subsystem, stretch taken) {
-    net_pool *pool = &subsystem->world->pool;
+static void xpbd_tick(system_state *system_state, substeps taken) {
+    net_pool *pool = &system_state->world->pool;
     turn_tick(&pool->turn, taken);
     for (int64_t substep = 0; pool->turn.span > 0 && substep < taken.count; substep++) {
         pool->ahead -= taken.dt;
     }
 }
 
-static mpmrt_status xpbd_follow(subsystem *subsystem, bool must) {
-    world *world = subsystem->world;
+static mpmrt_status xpbd_follow(system_state *system_state, bool must) {
+    world *world = system_state->world;
     turn *turn = &world->pool.turn;
     if (turn->elapsed > 0 && (must || turn_is_over(*turn, world->last_dt))) {
         *turn = (struct turn){0};
@@ -143,10 +143,10 @@ static mpmrt_status xpbd_follow(subsystem *subsystem, bool must) {
 
 /* ---- Pictures -------------------------------------------------------------------------------- */
 
-static mpmrt_status xpbd_sketch(subsystem *subsystem, int field_lines, sketch *sketch) {
+static mpmrt_status xpbd_sketch(system_state *system_state, int field_lines, sketch *sketch) {
     (void)field_lines;
-    xpbd *self = (xpbd *)subsystem;
-    const list *nets = &subsystem->world->nets;
+    xpbd *self = (xpbd *)system_state;
+    const list *nets = &system_state->world->nets;
     size_t total = 0;
     for (size_t i = 0; i < nets->count; i++) {
         total += MARKS_PER_ELEMENT * ((const net *)nets->items[i])->drawn;
@@ -168,5 +168,5 @@ static mpmrt_status xpbd_sketch(subsystem *subsystem, int field_lines, sketch *s
     return MPMRT_OK;
 }
 
-const subsystem_class xpbd_class = {sizeof(xpbd), xpbd_init, xpbd_free,   xpbd_lead,
-                                    xpbd_allow,   xpbd_tick, xpbd_follow, xpbd_sketch};
+const system_class xpbd_class = {sizeof(xpbd), xpbd_init, xpbd_free,   xpbd_lead,
+                                 xpbd_allow,   xpbd_tick, xpbd_follow, xpbd_sketch};

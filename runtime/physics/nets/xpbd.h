@@ -1,6 +1,6 @@
 /* Moves ropes, cloths and soft bodies, a turn ahead of the particles. */
 #pragma once
 
-#include "world/subsystem.h"
+#include "world/system.h"
 
-extern const subsystem_class xpbd_class;
+extern const system_class xpbd_class;

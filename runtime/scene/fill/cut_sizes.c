@@ -1,6 +1,6 @@
 #include "scene/fill/cut_sizes.h"
 
-#include "particles/transport.h"
+#include "particles/field_copy.h"
 
 void cut_sizes_extend_layout(layout *layout, int dimension) {
     layout_add(layout, "given_share", 1);
@@ -10,5 +10,5 @@ void cut_sizes_extend_layout(layout *layout, int dimension) {
 mpmrt_status cut_sizes_write(world *world, const mpmrt_array *sizes) {
     kernel *kernel = NULL;
     TRY(world_kernel(world, "scene/cut_sizes.comp", "", &kernel));
-    return transport_in_by(world, kernel, sizes);
+    return field_copy_in_by(world, kernel, sizes);
 }

@@ -82,7 +82,7 @@ static mpmrt_status add_found(const finder *finder, lattice_search search, voxel
             sites_add(finder->cuts, index);
         } while (step_in(box, &index));
     }
-    pile_free(&search.boxes);
+    dynarray_free(&search.boxes);
     return status;
 }
 
@@ -144,7 +144,7 @@ static mpmrt_status add_borders(const finder *finder, const shape *shape, voxel_
         }
     }
     free(inside.bytes);
-    pile_free(&search.boxes);
+    dynarray_free(&search.boxes);
     return status;
 }
 
@@ -245,6 +245,6 @@ mpmrt_status cuts_find(const room *room, size_t limit, sites *cuts) {
     for (size_t i = 0; i < room->hole_count; i++) {
         TRY(add_surface(&finder, room->holes[i]));
     }
-    TRY(pile_check(&cuts->all, room->gpu->errors));
+    TRY(dynarray_check(&cuts->all, room->gpu->errors));
     return cuts->all.count > 0 ? measure(&finder) : MPMRT_OK;
 }

@@ -76,7 +76,7 @@ static mpmrt_status list_inside(const job *job, mpmrt_array *positions) {
                              .least = -INFINITY,
                              .limit = job->filling.limit};
     mpmrt_status status = find_points(job, &search, positions);
-    pile_free(&search.boxes);
+    dynarray_free(&search.boxes);
     return status;
 }
 
@@ -166,15 +166,15 @@ static mpmrt_status list_sizes(const job *job, const mpmrt_array *positions, mpm
     errors *errors = job->world->errors;
     double share = pow(job->filling.per_side, -positions->width);
     *sizes = (mpmrt_array){MPMRT_FLOAT, CUT_COLUMNS, positions->count};
-    pile points = PILE_OF(vector);
+    dynarray points = DYNARRAY_OF(vector);
     for (size_t row = 0; row < positions->count; row++) {
         for (int k = 0; cut_volume(job, row) > 0 && k <= positions->width; k++) {
             vector point = probe_beside(job, array_vector(positions, row), k);
-            pile_add(&points, &point);
+            dynarray_add(&points, &point);
         }
     }
     double *distances = calloc(points.count + 1, sizeof *distances);
-    mpmrt_status status = distances ? pile_check(&points, errors) : OUT_OF_MEMORY(errors);
+    mpmrt_status status = distances ? dynarray_check(&points, errors) : OUT_OF_MEMORY(errors);
     status = status || points.count == 0 ? status : array_allocate(sizes, errors);
     status = status ? status : room_distances(&job->room, points.items, points.count, distances);
     for (size_t row = 0, cut = 0; !status && sizes->data && row < positions->count; row++) {
@@ -190,7 +190,7 @@ static mpmrt_status list_sizes(const job *job, const mpmrt_array *positions, mpm
         }
     }
     free(distances);
-    pile_free(&points);
+    dynarray_free(&points);
     return status;
 }
 

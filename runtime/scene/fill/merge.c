@@ -38,7 +38,7 @@ static mpmrt_status find_rows(errors *errors, sites *cuts, const mpmrt_array *po
             sites_add(cuts, site_neighbour(site_at(cuts, i)->index, dimension, n));
         }
     }
-    TRY(pile_check(&cuts->all, errors));
+    TRY(dynarray_check(&cuts->all, errors));
     for (size_t row = 0; row < positions->count; row++) {
         site *own = sites_find(cuts, site_around(cuts, array_vector(positions, row)));
         if (own) {

@@ -112,33 +112,33 @@ static void drop_covered(const voxel_map *map, sites *cuts, mpmrt_array *positio
     positions->count = kept;
 }
 
-static mpmrt_status mark_middles(const voxel_map *map, const room *room, const pile *cubes,
+static mpmrt_status mark_middles(const voxel_map *map, const room *room, const dynarray *cubes,
                                  const sites *cuts) {
     errors *errors = room->gpu->errors;
-    pile in_cuts = PILE_OF(vector);
+    dynarray in_cuts = DYNARRAY_OF(vector);
     for (size_t i = 0; i < cubes->count; i++) {
         vector middle = ((const cube *)cubes->items)[i].middle;
         const site *cut = sites_find(cuts, site_around(cuts, middle));
         struct voxel *voxel = voxel_at(map, middle);
         if (cut && cut->own.volume < 1) {
-            pile_add(&in_cuts, &middle);
+            dynarray_add(&in_cuts, &middle);
         } else {
             voxel->holds_middle = voxel->key != 0;
         }
     }
     const vector *middles = in_cuts.items;
     double *distances = calloc(in_cuts.count + 1, sizeof *distances);
-    mpmrt_status status = distances ? pile_check(&in_cuts, errors) : OUT_OF_MEMORY(errors);
+    mpmrt_status status = distances ? dynarray_check(&in_cuts, errors) : OUT_OF_MEMORY(errors);
     status = status ? status : room_distances(room, middles, in_cuts.count, distances);
     for (size_t i = 0; !status && i < in_cuts.count; i++) {
         voxel_at(map, middles[i])->holds_middle |= distances[i] < 0;
     }
     free(distances);
-    pile_free(&in_cuts);
+    dynarray_free(&in_cuts);
     return status;
 }
 
-static mpmrt_status drop_in_cubes(const room *room, const pile *cubes, sites *cuts,
+static mpmrt_status drop_in_cubes(const room *room, const dynarray *cubes, sites *cuts,
                                   mpmrt_array *positions) {
     size_t size = 2 * (positions->count + cuts->all.count) + 1;
     voxel_map map = {calloc(size, sizeof *map.voxels), size, cuts->origin, cuts->spacing};
@@ -251,7 +251,7 @@ static double doubt_about(const body *body, double spacing, int dimension) {
 static void list_shape(const body *body, const room *room, occupancy *found) {
     bounds shared = bounds_overlap(room->box, body->footprint.shape->bounds);
     if (!bounds_are_empty(bounds_grown(shared, -1e-6 * room->spacing))) {
-        pile_add(&found->shapes, (const void *)&body->footprint.shape);
+        dynarray_add(&found->shapes, (const void *)&body->footprint.shape);
     }
     found->doubt += doubt_about(body, room->spacing, room->box.min.size);
 }
@@ -301,8 +301,8 @@ static void list_cubes(double dx, bounds region, const mpmrt_array *present,
         vector position = array_vector(present, row);
         double share = array_get(shares, row, 0);
         if (share > 0 && is_near(region, position, dx)) { /* none acts on more than its support */
-            pile_add(&found->cubes,
-                     &(cube){position, fmin(pow(share, 1.0 / position.size), 2) * dx});
+            dynarray_add(&found->cubes,
+                         &(cube){position, fmin(pow(share, 1.0 / position.size), 2) * dx});
             found->doubt += share != pow(2, -position.size);
         }
     }
@@ -360,16 +360,16 @@ static mpmrt_status survey_particles(world *world, const room *room, occupancy *
 }
 
 mpmrt_status occupancy_survey(world *world, room *room, occupancy *found) {
-    *found = (occupancy){PILE_OF(const shape *), PILE_OF(cube)};
+    *found = (occupancy){DYNARRAY_OF(const shape *), DYNARRAY_OF(cube)};
     mpmrt_status status = occupancy_is_pristine(world) ? survey_footprints(world, room, found)
                                                        : survey_particles(world, room, found);
     room->holes = (const shape *const *)found->shapes.items;
     room->hole_count = found->shapes.count;
-    status = status ? status : pile_check(&found->shapes, world->errors);
-    return status ? status : pile_check(&found->cubes, world->errors);
+    status = status ? status : dynarray_check(&found->shapes, world->errors);
+    return status ? status : dynarray_check(&found->cubes, world->errors);
 }
 
 void occupancy_free(occupancy *occupancy) {
-    pile_free(&occupancy->shapes);
-    pile_free(&occupancy->cubes);
+    dynarray_free(&occupancy->shapes);
+    dynarray_free(&occupancy->cubes);
 }

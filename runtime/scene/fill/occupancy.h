@@ -7,8 +7,8 @@
 #include "shapes/room.h"
 
 typedef struct occupancy {
-    pile shapes; /* of pointers, to the shapes of the unmoved bodies nearby */
-    pile cubes;  /* the other particles nearby */
+    dynarray shapes; /* of pointers, to the shapes of the unmoved bodies nearby */
+    dynarray cubes;  /* the other particles nearby */
 
     /* About how many sites would be judged otherwise, were every particle a whole cube. */
     double doubt;

@@ -15,11 +15,11 @@ static const double ROUNDING = 1e-4;
 mpmrt_status point_file_load(world *world, const char *path, mpmrt_value columns,
                              mpmrt_array *positions) {
     int dimension = world->settings.dimension;
-    pile points = PILE_OF(vector);
+    dynarray points = DYNARRAY_OF(vector);
     mpmrt_status status =
-        points_load(world->errors, &world->host->fence, path, columns, dimension, &points);
+        points_load(world->errors, &world->host->path_sandbox, path, columns, dimension, &points);
     status = status ? status : array_from_vectors(&points, dimension, world->errors, positions);
-    pile_free(&points);
+    dynarray_free(&points);
     return status;
 }
 

@@ -43,7 +43,7 @@ void sites_add(sites *sites, site_index index) {
     size_t *slot = slot_for(sites, index);
     if (!*slot) {
         vector zero = {.size = sites->origin.size};
-        pile_add(&sites->all, &(site){index, {1, zero}, {0, zero}});
+        dynarray_add(&sites->all, &(site){index, {1, zero}, {0, zero}});
         *slot = sites->all.failed ? 0 : sites->all.count;
     }
 }
@@ -54,7 +54,7 @@ site *sites_find(const sites *sites, site_index index) {
 }
 
 void sites_free(sites *sites) {
-    pile_free(&sites->all);
+    dynarray_free(&sites->all);
     free(sites->slots);
     *sites = sites_on(sites->origin, sites->spacing);
 }

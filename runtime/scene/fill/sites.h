@@ -2,7 +2,7 @@
  * with room for one particle. */
 #pragma once
 
-#include "base/pile.h"
+#include "base/dynarray.h"
 #include "shapes/clip.h"
 
 typedef struct site_index {
@@ -21,13 +21,13 @@ typedef struct site {
 typedef struct sites {
     vector origin; /* the corner of site 0 */
     double spacing;
-    pile all;      /* of site, in the order added */
+    dynarray all;  /* of site, in the order added */
     size_t *slots; /* a hash table of places in `all`, counted from 1 */
     size_t slot_count;
 } sites;
 
 static inline sites sites_on(vector origin, double spacing) {
-    return (sites){origin, spacing, PILE_OF(site)};
+    return (sites){origin, spacing, DYNARRAY_OF(site)};
 }
 
 /* Adds a whole site unless it is there. Others may move in memory. Check `all` afterwards. */

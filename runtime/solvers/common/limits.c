@@ -25,17 +25,17 @@ static double step_within(double travel, double speed, double pull) {
 static step_limits limits_of(const stepper *stepper) {
     const settings *settings = &stepper->world->settings;
     const method *method = stepper->method;
-    const survey *survey = &stepper->plan.survey;
-    const extremes *all = &survey->all;
+    const extrema *extrema = &stepper->plan.extrema;
+    const particle_extrema *all = &extrema->all;
     double dx = settings->dx;
     double pull = vector_length(settings->gravity) + all->acceleration;
-    double closing = all->speed + survey->collider_speed;
+    double closing = all->speed + extrema->collider_speed;
     double most = most_travel(stepper) * dx;
     double usual = most * method->usual_travel / method->most_travel;
     double viscous = method->viscous_share * dx * dx / all->viscosity;
 
     step_limits limits = method->limit ? method->limit(stepper) : (step_limits){INFINITY, INFINITY};
-    limits = tighter(limits, step_within(usual, closing, pull + survey->collider_acceleration),
+    limits = tighter(limits, step_within(usual, closing, pull + extrema->collider_acceleration),
                      most / all->speed);
     limits = tighter(limits, 0.7 * viscous, viscous);
     limits = tighter(limits, 0.2 * dx / all->ripple, 0.6 * dx / all->ripple);
@@ -53,14 +53,14 @@ static double rung_below(double dt) {
 
 /* The residents' own waves are their solver's concern, but a light one feels a guest's viscosity.
  */
-static mpmrt_status take_survey(stepper *stepper, double ahead) {
-    survey *survey = &stepper->plan.survey;
-    TRY(survey_take(stepper->world, ahead, survey));
+static mpmrt_status measure_extrema(stepper *stepper, double ahead) {
+    extrema *extrema = &stepper->plan.extrema;
+    TRY(extrema_measure(stepper->world, ahead, extrema));
     if (stepper->is_guest) {
-        const extremes *guests = &survey->guests;
-        survey->all.signal = guests->signal;
-        survey->all.ripple = guests->ripple;
-        survey->all.viscosity = guests->viscosity * guests->mass / survey->all.least_mass;
+        const particle_extrema *guests = &extrema->guests;
+        extrema->all.signal = guests->signal;
+        extrema->all.ripple = guests->ripple;
+        extrema->all.viscosity = guests->viscosity * guests->mass / extrema->all.least_mass;
     }
     return MPMRT_OK;
 }
@@ -68,12 +68,12 @@ static mpmrt_status take_survey(stepper *stepper, double ahead) {
 static mpmrt_status make_plan(stepper *stepper) {
     world *world = stepper->world;
     step_plan *plan = &stepper->plan;
-    const survey *survey = &plan->survey;
-    TRY(take_survey(stepper, 8 * world->last_dt));
-    TRY(survey_check(world, survey));
+    const extrema *extrema = &plan->extrema;
+    TRY(measure_extrema(stepper, 8 * world->last_dt));
+    TRY(extrema_check(world, extrema));
     step_limits limits = limits_of(stepper);
     if (world->forces.count > 0 && limits.chosen > 2 * world->last_dt) {
-        TRY(take_survey(stepper, 8 * rung_below(limits.chosen)));
+        TRY(measure_extrema(stepper, 8 * rung_below(limits.chosen)));
         limits = limits_of(stepper);
     }
     plan->revision = world->revision;
@@ -81,26 +81,26 @@ static mpmrt_status make_plan(stepper *stepper) {
     plan->stable = limits.stable;
     plan->dt = isnan(world->settings.dt) ? ldexp(rung_below(limits.chosen), -plan->retries)
                                          : world->settings.dt;
-    if (!stepper->is_guest && survey->all.signal > 0 && isnan(world->settings.dt)) {
-        material_check_step(world->materials.items[survey->stiffest],
-                            fmin(survey->all.signal / (0.3 * world->settings.dx), 1 / plan->dt));
+    if (!stepper->is_guest && extrema->all.signal > 0 && isnan(world->settings.dt)) {
+        material_check_step(world->materials.items[extrema->stiffest],
+                            fmin(extrema->all.signal / (0.3 * world->settings.dx), 1 / plan->dt));
     }
     return MPMRT_OK;
 }
 
-mpmrt_status stepper_plan(void *solver, stretch *next) {
+mpmrt_status stepper_plan(void *solver, substeps *next) {
     stepper *stepper = solver;
     const step_plan *plan = &stepper->plan;
     if (plan->revision != stepper->world->revision || plan->steps != stepper->world->steps) {
         TRY(make_plan(stepper));
     }
-    *next = (stretch){plan->dt, ALIKE_STEPS};
+    *next = (substeps){plan->dt, ALIKE_STEPS};
     return MPMRT_OK;
 }
 
 mpmrt_status check_fixed_step(const stepper *stepper) {
     const step_plan *plan = &stepper->plan;
-    const extremes *all = &plan->survey.all;
+    const particle_extrema *all = &plan->extrema.all;
     if (isnan(stepper->world->settings.dt) || plan->dt <= plan->stable) {
         return MPMRT_OK;
     }

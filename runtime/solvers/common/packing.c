@@ -9,7 +9,7 @@ static const double LEAST_DIFFUSION = 1e-4, LEAST_STRESS = 0.01;
 
 mpmrt_status pass_shift(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
-    const extremes *all = &stepper->plan.survey.all;
+    const particle_extrema *all = &stepper->plan.extrema.all;
     double head =
         squared_driven_speed(settings, all->acceleration) / 2 + (double)all->ripple * all->ripple;
     double per_cell = all->viscosity / settings->dx;

@@ -68,10 +68,10 @@ static mpmrt_status sort_for(stepper *stepper, double dt) {
     stepper->dt = dt;
     stepper->outcome = (outcome){0};
     stepper->units =
-        (tally_units){power_of_two_below(0x1p20 / stepper->plan.survey.all.mass),
+        (tally_units){power_of_two_below(0x1p20 / stepper->plan.extrema.all.mass),
                       power_of_two_below(0x1p14 * stepper->plan.dt / world->settings.dx)};
     TRY(status_clear(&stepper->status));
-    TRY(colliders_load(world, (stretch){dt, 1}, false));
+    TRY(colliders_load(world, (substeps){dt, 1}, false));
     return pass_sort(stepper, stepper->method->leads ? dt : 0);
 }
 
@@ -117,7 +117,7 @@ static mpmrt_status try_substep(stepper *stepper, double dt, step_status *status
 
 static void enter(stepper *stepper, const step_status *status, bool had_gravity) {
     world *world = stepper->world;
-    status_enter(status, stepper->units, (stretch){stepper->dt, had_gravity}, world);
+    status_enter(status, stepper->units, (substeps){stepper->dt, had_gravity}, world);
     stepper->last = stepper->outcome;
     stepper->last.readings = gauges_read(&stepper->gauges);
     stepper->plan.retries = 0;
@@ -129,7 +129,7 @@ static void enter(stepper *stepper, const step_status *status, bool had_gravity)
 
 static mpmrt_status keep(stepper *stepper, const step_status *status, bool advecting,
                          bool had_gravity) {
-    stretch taken = {stepper->dt, advecting};
+    substeps taken = {stepper->dt, advecting};
     TRY(colliders_keep(stepper->world, taken));
     enter(stepper, status, had_gravity);
     clock_tick(stepper->world, taken);
@@ -167,13 +167,13 @@ void stepper_keep_lead(stepper *stepper, const step_status *status) {
     enter(stepper, status, false);
 }
 
-mpmrt_status stepper_run(void *solver, stretch stretch) {
+mpmrt_status stepper_run(void *solver, substeps substeps) {
     stepper *stepper = solver;
     step_status status;
     if (is_empty(stepper)) {
-        return clock_run_empty(stepper->world, (struct stretch){stretch.dt, 1});
+        return clock_run_empty(stepper->world, (struct substeps){substeps.dt, 1});
     }
-    TRY(stepper_lead(stepper, stretch.dt, &status));
+    TRY(stepper_lead(stepper, substeps.dt, &status));
     return has_failed(&status) ? MPMRT_OK : keep(stepper, &status, true, true);
 }
 
@@ -201,7 +201,7 @@ mpmrt_status stepper_update_grid(void *solver) {
     stepper *stepper = solver;
     world *world = stepper->world;
     if (!is_empty(stepper)) {
-        TRY(colliders_load(world, (stretch){stepper->dt, 1}, false));
+        TRY(colliders_load(world, (substeps){stepper->dt, 1}, false));
         TRY(stepper->method->solve(stepper));
         timer_pause(&world->timer);
         TRY(colliders_hold(world));
@@ -217,10 +217,10 @@ mpmrt_status stepper_gather(void *solver, bool advecting) {
     step_status status;
     world->stage = STAGE_NONE;
     if (is_empty(stepper)) {
-        return clock_run_empty(world, (stretch){stepper->dt, advecting});
+        return clock_run_empty(world, (substeps){stepper->dt, advecting});
     }
     TRY(particles_back_up(&world->particles));
-    TRY(colliders_load(world, (stretch){stepper->dt, 1}, is_solved));
+    TRY(colliders_load(world, (substeps){stepper->dt, 1}, is_solved));
     TRY(end(stepper, is_solved, advecting, &status));
     if (has_failed(&status)) {
         particles_swap(&world->particles);
@@ -248,7 +248,7 @@ static mpmrt_status probe(stepper *stepper, buffer *values) {
     size_t width = (size_t)world->settings.dimension;
     TRY(buffer_allocate(values, world->particles.count * width * sizeof(float)));
     for (;;) {
-        stretch next;
+        substeps next;
         step_status status;
         kernel *kernel = NULL;
         TRY(stepper_plan(stepper, &next));
@@ -296,14 +296,14 @@ void stepper_diagnose(const void *solver, report *report) {
 }
 
 /* The plan follows from the state, but for the retries of a substep that is still to be taken. */
-void stepper_save_choice(const void *solver, void *choice) {
-    *(int *)choice = ((const stepper *)solver)->plan.retries;
+void stepper_save_plan(const void *solver, void *saved_plan) {
+    *(int *)saved_plan = ((const stepper *)solver)->plan.retries;
 }
 
-void stepper_restore_choice(void *solver, const void *choice) {
-    ((stepper *)solver)->plan = (step_plan){.retries = choice ? *(const int *)choice : 0};
+void stepper_restore_plan(void *solver, const void *saved_plan) {
+    ((stepper *)solver)->plan = (step_plan){.retries = saved_plan ? *(const int *)saved_plan : 0};
 }
 
-void stepper_carry_choice(codec *codec, void *choice) {
-    *(int *)choice = (int)codec_count(codec, "retries", *(int *)choice, MAX_RETRIES);
+void stepper_serialize_plan(codec *codec, void *saved_plan) {
+    *(int *)saved_plan = (int)codec_count(codec, "retries", *(int *)saved_plan, MAX_RETRIES);
 }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "numerics/bins.h"
-#include "particles/survey.h"
+#include "particles/extrema.h"
 #include "solvers/common/gauges.h"
 #include "step/status.h"
 
@@ -44,7 +44,7 @@ typedef struct step_plan {
     uint64_t revision; /* of the scene; 0 if it must be made again */
     int64_t steps;
     int retries; /* of this substep, each of which has halved it */
-    survey survey;
+    extrema extrema;
     double dt, stable;
 } step_plan;
 
@@ -80,17 +80,17 @@ mpmrt_status stepper_create(world *world, const method *method, void **solver);
 void stepper_free(void *solver);
 
 /* As in world/solver.h. */
-mpmrt_status stepper_plan(void *solver, stretch *next);
-mpmrt_status stepper_run(void *solver, stretch stretch);
+mpmrt_status stepper_plan(void *solver, substeps *next);
+mpmrt_status stepper_run(void *solver, substeps substeps);
 mpmrt_status stepper_scatter(void *solver, double dt);
 mpmrt_status stepper_update_grid(void *solver);
 mpmrt_status stepper_gather(void *solver, bool advecting);
 mpmrt_status stepper_compact(void *solver);
 mpmrt_status stepper_derive(void *solver, derived field, buffer *values);
 void stepper_diagnose(const void *solver, report *report);
-void stepper_save_choice(const void *solver, void *choice);
-void stepper_restore_choice(void *solver, const void *choice);
-void stepper_carry_choice(codec *codec, void *choice);
+void stepper_save_plan(const void *solver, void *saved_plan);
+void stepper_restore_plan(void *solver, const void *saved_plan);
+void stepper_serialize_plan(codec *codec, void *saved_plan);
 
 /* A guest's part of a substep. It leaves the colliders' sums held, and the state before in the
  * spare storage. If the status is a failure, it has been undone, and is to be planned again. */
@@ -102,6 +102,6 @@ void stepper_keep_lead(stepper *stepper, const step_status *status);
 /* The members of a solver_class that are the same for each. */
 #define STEPPER_MEMBERS                                                                            \
     .free = stepper_free, .plan = stepper_plan, .run = stepper_run, .compact = stepper_compact,    \
-    .derive = stepper_derive, .diagnose = stepper_diagnose, .choice_size = sizeof(int),            \
-    .save_choice = stepper_save_choice, .restore_choice = stepper_restore_choice,                  \
-    .carry_choice = stepper_carry_choice
+    .derive = stepper_derive, .diagnose = stepper_diagnose, .plan_size = sizeof(int),              \
+    .save_plan = stepper_save_plan, .restore_plan = stepper_restore_plan,                          \
+    .serialize_plan = stepper_serialize_plan

@@ -47,7 +47,7 @@ static void release(stepper *stepper) {
 /* The shortest gravity wave, and the viscosity of one liquid on the mass of a lighter one. */
 static step_limits limit(const stepper *stepper) {
     const settings *settings = &stepper->world->settings;
-    const extremes *all = &stepper->plan.survey.all;
+    const particle_extrema *all = &stepper->plan.extrema.all;
     double swing = sqrt(settings->dx / (vector_length(settings->gravity) + all->acceleration));
     double viscous = stepper->method->viscous_share * settings->dx * settings->dx /
                      (all->mass > 0 ? (double)all->viscosity * all->mass / all->least_mass : 0);
@@ -173,7 +173,7 @@ static mpmrt_status solve_pressure(stepper *stepper) {
     incompressible *solver = own(stepper);
     world *world = stepper->world;
     const settings *settings = &world->settings;
-    poisson_goal goal = {settings->tolerance, ROUNDING * stepper->plan.survey.all.speed,
+    poisson_goal goal = {settings->tolerance, ROUNDING * stepper->plan.extrema.all.speed,
                          settings->max_iterations, .user = solver};
     if (world->collider_table.has_bodies) {
         const char *path = "solvers/incompressible/respond.comp";
@@ -216,7 +216,7 @@ static mpmrt_status solve(stepper *stepper) {
     timer_mark(&world->timer, "grid", 1);
     TRY(grid_kernel(stepper, "solvers/incompressible/forces.comp", "", &kernel));
     kernel_set(kernel, "viscous_rate",
-               stepper->plan.survey.all.viscosity > 0 ? stepper->dt / (dx * dx) : 0);
+               stepper->plan.extrema.all.viscosity > 0 ? stepper->dt / (dx * dx) : 0);
     kernel_run(kernel, node_count(stepper, world->settings.dimension));
     timer_mark(&world->timer, "pressure", 1);
     TRY(solve_pressure(stepper));

@@ -10,7 +10,7 @@ static mpmrt_status probe(passes *passes, plan plan) {
         step_status status;
         TRY(plan_update(&plan, world));
         TRY(plan_check_fixed_step(&plan, world));
-        TRY(passes_begin(passes, &plan, (stretch){plan.dt, 1}, SCATTER));
+        TRY(passes_begin(passes, &plan, (substeps){plan.dt, 1}, SCATTER));
         pass_sides(passes, 0);
         pass_particles(passes, -1, world->time, SCATTER);
         pass_contact(passes, 0, SCATTER);

@@ -27,7 +27,7 @@ bool holds_grid(const settings *settings) {
  * cracks as they grow, or they would not spread over the width that their energy counts on, and
  * so does stretched rubber, or its particles would fall into disorder. */
 double hold_time(const plan *plan, const settings *settings) {
-    const extremes *all = &plan->survey.all;
+    const particle_extrema *all = &plan->extrema.all;
     double work = 0;
     double longest = 0;
     for (int axis = 0; axis < settings->dimension; axis++) {
@@ -36,9 +36,9 @@ double hold_time(const plan *plan, const settings *settings) {
         longest = fmax(longest, extent);
     }
     double speed = sqrt((double)all->speed * all->speed + 2 * (work + all->acceleration * longest));
-    speed = fmax(speed, MACH * (plan->survey.can_flow ? all->unstable : all->signal));
+    speed = fmax(speed, MACH * (plan->extrema.can_flow ? all->unstable : all->signal));
     double time = fmin(TRAVEL * settings->dx / speed, LONGEST_HOLD * plan->dt);
-    bool is_worthwhile = plan->survey.can_flow || time > LEAST_ELASTIC_HOLD * plan->dt;
+    bool is_worthwhile = plan->extrema.can_flow || time > LEAST_ELASTIC_HOLD * plan->dt;
     return holds_grid(settings) && is_worthwhile ? time : 0;
 }
 
@@ -47,7 +47,7 @@ double flow_sound_speed(const plan *plan, const settings *settings) {
 }
 
 double wave_damping(const plan *plan, const settings *settings) {
-    double held_share = 1 - flow_sound_speed(plan, settings) / plan->survey.all.signal;
+    double held_share = 1 - flow_sound_speed(plan, settings) / plan->extrema.all.signal;
     return WAVE_DAMPING * fmax(held_share, 0);
 }
 

@@ -36,10 +36,10 @@ static void mpm_free(void *solver) {
     free(mpm);
 }
 
-static mpmrt_status mpm_plan(void *solver, stretch *next) {
+static mpmrt_status mpm_plan(void *solver, substeps *next) {
     mpm *mpm = solver;
     TRY(plan_update(&mpm->plan, mpm->world));
-    *next = (stretch){mpm->plan.dt, mpm->plan.end - mpm->world->steps};
+    *next = (substeps){mpm->plan.dt, mpm->plan.end - mpm->world->steps};
     return MPMRT_OK;
 }
 
@@ -53,18 +53,18 @@ static mpmrt_status mpm_adapt(void *solver) {
     world *world = mpm->world;
     TRY(plan_update(&mpm->plan, world));
     int rounds = world->steps % STRETCH == 0 ? MOST_ROUNDS : 0;
-    while (rounds-- > 0 && mpm->plan.survey.all.stretch > 1) {
+    while (rounds-- > 0 && mpm->plan.extrema.all.stretch > 1) {
         TRY(split_particles(world, &mpm->pool.scanner));
         TRY(plan_update(&mpm->plan, world));
     }
-    return materials_follow_loads(world, &mpm->plan.survey);
+    return materials_follow_loads(world, &mpm->plan.extrema);
 }
 
 static bool is_empty(const mpm *mpm) {
     return mpm->world->particles.count == 0;
 }
 
-static mpmrt_status begin(mpm *mpm, stretch segment, unsigned parts) {
+static mpmrt_status begin(mpm *mpm, substeps segment, unsigned parts) {
     TRY(pool_sort(&mpm->pool, plan_sort_lead(&mpm->plan, mpm->world)));
     return passes_begin(&mpm->passes, &mpm->plan, segment, parts);
 }
@@ -77,10 +77,10 @@ static bool collect(mpm *mpm) {
     return !has_failed(&mpm->status);
 }
 
-static mpmrt_status keep(mpm *mpm, stretch taken, int64_t with_gravity) {
+static mpmrt_status keep(mpm *mpm, substeps taken, int64_t with_gravity) {
     TRY(colliders_keep(mpm->world, taken));
     tally_units units = units_of(&mpm->passes.scales, taken.dt, mpm->world->settings.dx);
-    status_enter(&mpm->status, units, (stretch){taken.dt, with_gravity}, mpm->world);
+    status_enter(&mpm->status, units, (substeps){taken.dt, with_gravity}, mpm->world);
     clock_tick(mpm->world, taken);
     mpmrt_status status = taken.count > 0 ? passes_keep_hold(&mpm->passes, taken.count) : MPMRT_OK;
     TRY(mpm->status.removed ? pool_sort(&mpm->pool, 0) : MPMRT_OK);
@@ -115,7 +115,7 @@ static void dispatch_grid(mpm *mpm, int64_t substep, double weight, bool is_last
 
 /* Nothing is read back in here. One substep in the middle is timed for all, so it must not be one
  * of the few that shift liquids. */
-static void dispatch_substeps(mpm *mpm, stretch *segment) {
+static void dispatch_substeps(mpm *mpm, substeps *segment) {
     timer *timer = &mpm->world->timer;
     double time = mpm->world->time;
     colliders_prepare(mpm->world, segment->dt, passes_impulse_unit(&mpm->passes));
@@ -139,7 +139,7 @@ static void dispatch_substeps(mpm *mpm, stretch *segment) {
 }
 
 /* Keeps the whole segment or, if a substep fails, none of it. */
-static mpmrt_status try_segment(mpm *mpm, stretch segment) {
+static mpmrt_status try_segment(mpm *mpm, substeps segment) {
     if (is_empty(mpm)) {
         mpm->status.failure = UINT32_MAX;
         return clock_run_empty(mpm->world, segment);
@@ -159,7 +159,7 @@ static mpmrt_status recover(mpm *mpm, double dt) {
     step_status failed;
     do {
         failed = mpm->status;
-        TRY(failed.failure >= CAUSES ? try_segment(mpm, (stretch){dt, failed.failure / CAUSES})
+        TRY(failed.failure >= CAUSES ? try_segment(mpm, (substeps){dt, failed.failure / CAUSES})
                                      : MPMRT_OK);
     } while (failed.failure >= CAUSES && has_failed(&mpm->status));
     if (failed.failure % CAUSES == FAILED_STRAY && failed.failure >= CAUSES) {
@@ -169,18 +169,18 @@ static mpmrt_status recover(mpm *mpm, double dt) {
     return retry(mpm, &failed);
 }
 
-static mpmrt_status mpm_run(void *solver, stretch stretch) {
+static mpmrt_status mpm_run(void *solver, substeps substeps) {
     mpm *mpm = solver;
     world *world = mpm->world;
     plan *plan = &mpm->plan;
     TRY(plan_check_fixed_step(plan, world));
-    int64_t last = world->steps + stretch.count;
+    int64_t last = world->steps + substeps.count;
     while (world->steps < last && plan->revision && !atomic_load(&world->host->interrupted)) {
         int64_t left = last - world->steps;
         int64_t segments = (left + plan->sort_interval - 1) / plan->sort_interval;
-        stretch.count = (left + segments - 1) / segments;
-        TRY(try_segment(mpm, stretch));
-        TRY(has_failed(&mpm->status) ? recover(mpm, stretch.dt) : MPMRT_OK);
+        substeps.count = (left + segments - 1) / segments;
+        TRY(try_segment(mpm, substeps));
+        TRY(has_failed(&mpm->status) ? recover(mpm, substeps.dt) : MPMRT_OK);
     }
     return gpu_check(world->gpu);
 }
@@ -195,7 +195,7 @@ static mpmrt_status mpm_scatter(void *solver, double dt) {
     mpm->passes.dt = dt;
     TRY(plan_check_fixed_step(&mpm->plan, world));
     if (!is_empty(mpm)) {
-        TRY(begin(mpm, (stretch){dt, 1}, SCATTER));
+        TRY(begin(mpm, (substeps){dt, 1}, SCATTER));
         timer_mark(&world->timer, "particles", 1);
         pass_sides(&mpm->passes, 0);
         pass_particles(&mpm->passes, -1, world->time, SCATTER);
@@ -225,14 +225,14 @@ static mpmrt_status mpm_update_grid(void *solver) {
 static mpmrt_status mpm_gather(void *solver, bool advecting) {
     mpm *mpm = solver;
     world *world = mpm->world;
-    stretch taken = {mpm->passes.dt, advecting};
+    substeps taken = {mpm->passes.dt, advecting};
     bool had_gravity = world->stage == STAGE_UPDATED;
     world->stage = STAGE_NONE;
     if (is_empty(mpm)) {
         return try_segment(mpm, taken);
     }
     TRY(particles_back_up(&world->particles));
-    TRY(colliders_load(world, (stretch){taken.dt, 1}, true));
+    TRY(colliders_load(world, (substeps){taken.dt, 1}, true));
     TRY(advecting ? pass_near(&mpm->passes, COMMIT) : MPMRT_OK);
     TRY(passes_resume(&mpm->passes));
     colliders_prepare(world, advecting ? taken.dt : 0, passes_impulse_unit(&mpm->passes));
@@ -279,15 +279,15 @@ static mpmrt_status mpm_derive(void *solver, derived field, buffer *values) {
 }
 
 /* A plan that has lapsed is as good as none. */
-static void mpm_save_choice(const void *solver, void *choice) {
+static void mpm_save_plan(const void *solver, void *saved_plan) {
     const mpm *mpm = solver;
     bool has_lapsed = mpm->plan.revision && mpm->plan.revision != mpm->world->revision;
-    *(plan *)choice = has_lapsed ? (plan){0} : mpm->plan;
+    *(plan *)saved_plan = has_lapsed ? (plan){0} : mpm->plan;
 }
 
-static void mpm_restore_choice(void *solver, const void *choice) {
+static void mpm_restore_plan(void *solver, const void *saved_plan) {
     mpm *mpm = solver;
-    mpm->plan = choice ? *(const plan *)choice : (plan){0};
+    mpm->plan = saved_plan ? *(const plan *)saved_plan : (plan){0};
     mpm->plan.revision = mpm->plan.revision ? mpm->world->revision : 0;
 }
 
@@ -305,8 +305,8 @@ const solver_class mpm_class = {
     .compact = mpm_compact,
     .derive = mpm_derive,
     .smooths_pressure = true,
-    .choice_size = sizeof(plan),
-    .save_choice = mpm_save_choice,
-    .restore_choice = mpm_restore_choice,
-    .carry_choice = plan_carry,
+    .plan_size = sizeof(plan),
+    .save_plan = mpm_save_plan,
+    .restore_plan = mpm_restore_plan,
+    .serialize_plan = plan_serialize,
 };

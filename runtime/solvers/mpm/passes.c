@@ -149,7 +149,7 @@ static size_t held_words(const world *world) {
 }
 
 /* Plans each substep's part in the hold, and puts a held grid back on the nodes. */
-static mpmrt_status resume_hold(passes *passes, const plan *plan, stretch segment) {
+static mpmrt_status resume_hold(passes *passes, const plan *plan, substeps segment) {
     world *world = passes->pool->world;
     held_grid *held = &world->held;
     hold hold = held->hold;
@@ -176,7 +176,7 @@ mpmrt_status passes_keep_hold(const passes *passes, int64_t count) {
     return MPMRT_OK;
 }
 
-mpmrt_status passes_begin(passes *passes, plan *plan, stretch segment, unsigned parts) {
+mpmrt_status passes_begin(passes *passes, plan *plan, substeps segment, unsigned parts) {
     pool *pool = passes->pool;
     const settings *settings = &pool->world->settings;
     if (!plan->has_scales) {
@@ -312,17 +312,17 @@ mpmrt_status pass_nodes(const passes *passes, const buffer *rows, bool importing
 mpmrt_status smooth_pressure(pool *pool, const buffer *values) {
     world *world = pool->world;
     const passes passes = passes_of(pool);
-    survey survey;
+    extrema extrema;
     kernel *kernel = NULL;
-    TRY(survey_take(world, 0, &survey));
+    TRY(extrema_measure(world, 0, &extrema));
     TRY(pool_reserve_nodes(pool, sum_planes(world, &passes.scales), 1));
     TRY(find_kernel(&passes, "solvers/mpm/smooth_pressure.comp", &kernel));
 
     /* A node's weights over the 4^d cells that can reach it add up to less than 8. */
-    double most_share = 8.0 * pool->counts.crowding * survey.all.share;
+    double most_share = 8.0 * pool->counts.crowding * extrema.all.share;
     kernel_bind(kernel, "solver_values", values);
     kernel_set(kernel, "share_scale", 0x1p30 / most_share);
-    kernel_set(kernel, "top_pressure", survey.all.pressure > 0 ? survey.all.pressure : 1);
+    kernel_set(kernel, "top_pressure", extrema.all.pressure > 0 ? extrema.all.pressure : 1);
     for (int depositing = 1; depositing >= 0; depositing--) {
         kernel_set(kernel, "depositing", depositing);
         kernel_run_groups(kernel, pool_job_count(pool));

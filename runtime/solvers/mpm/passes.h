@@ -32,7 +32,7 @@ passes passes_of(pool *pool);
 
 /* Gets the passes and the colliders ready for these substeps, and clears the status. `parts` are
  * those of the first particle pass. */
-mpmrt_status passes_begin(passes *passes, plan *plan, stretch segment, unsigned parts);
+mpmrt_status passes_begin(passes *passes, plan *plan, substeps segment, unsigned parts);
 
 /* Keeps the grid of the last of `count` substeps in the world, if the next goes on with it. */
 mpmrt_status passes_keep_hold(const passes *passes, int64_t count);

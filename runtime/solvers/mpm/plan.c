@@ -28,12 +28,12 @@ static const double LONGEST_STEP = 0.01;
 static const double SUBSTEPS_PER_FALL = 1000;
 
 static double fastest_signal(const plan *plan) {
-    const extremes *all = &plan->survey.all;
+    const particle_extrema *all = &plan->extrema.all;
     return fmax(all->signal, 1.5 * all->shear) + all->speed;
 }
 
 static double greatest_acceleration(const plan *plan, const settings *settings) {
-    return vector_length(settings->gravity) + plan->survey.all.acceleration;
+    return vector_length(settings->gravity) + plan->extrema.all.acceleration;
 }
 
 /* Solves (speed + gain * dt) * dt = reach, with the speed that a stretch can gain. */
@@ -43,18 +43,18 @@ static double step_within(double reach, double speed, double pull) {
 
 static double automatic_step(const plan *plan, const world *world) {
     const settings *settings = &world->settings;
-    const survey *survey = &plan->survey;
+    const extrema *extrema = &plan->extrema;
     double pull = greatest_acceleration(plan, settings);
-    double any_pull = pull + survey->collider_acceleration;
+    double any_pull = pull + extrema->collider_acceleration;
     double reach = COURANT * settings->dx * (settings->spline == SPLINE_LINEAR ? LINEAR_CHOSEN : 1);
     double dt = step_within(reach, fastest_signal(plan), any_pull);
     if (colliders_have_thin(world)) {
-        double closing = survey->all.speed + survey->collider_speed;
+        double closing = extrema->all.speed + extrema->collider_speed;
         dt = fmin(dt, step_within(THIN_WALL_TRAVEL * settings->dx, closing, any_pull));
     }
     dt = isfinite(dt) ? dt : LONGEST_STEP;
     if (pull > 0) {
-        double speed = sqrt(squared_driven_speed(settings, survey->all.acceleration));
+        double speed = sqrt(squared_driven_speed(settings, extrema->all.acceleration));
         dt = fmin(dt, speed / pull / SUBSTEPS_PER_FALL);
     }
     return ldexp(dt, -plan->caution.shorter_step);
@@ -65,7 +65,7 @@ double plan_speed_gain(const plan *plan, const settings *settings) {
 }
 
 double plan_top_speed(const plan *plan, const settings *settings) {
-    return 1.2 * plan->survey.all.speed + plan_speed_gain(plan, settings);
+    return 1.2 * plan->extrema.all.speed + plan_speed_gain(plan, settings);
 }
 
 /* solvers/mpm/near.comp counts on each particle being in its home's cells. */
@@ -95,10 +95,10 @@ mpmrt_status plan_update(plan *plan, world *world) {
         plan->caution = (caution){0};
     }
     const settings *settings = &world->settings;
-    TRY(survey_take(world, isnan(settings->dt) ? 0 : STRETCH * settings->dt, &plan->survey));
-    TRY(survey_check(world, &plan->survey));
+    TRY(extrema_measure(world, isnan(settings->dt) ? 0 : STRETCH * settings->dt, &plan->extrema));
+    TRY(extrema_check(world, &plan->extrema));
     if (isnan(settings->dt) && world->forces.count > 0) {
-        TRY(survey_take(world, STRETCH * automatic_step(plan, world), &plan->survey));
+        TRY(extrema_measure(world, STRETCH * automatic_step(plan, world), &plan->extrema));
     }
     plan->revision = world->revision;
     plan->end = (world->steps / STRETCH + 1) * STRETCH;
@@ -108,11 +108,12 @@ mpmrt_status plan_update(plan *plan, world *world) {
         (int64_t)fmin(substeps_in_tile(plan, world), (double)settings->sort_interval);
     plan->has_scales = false;
     if (world->steps == 0) {
-        materials_check_stiffness(world, plan->survey.all.speed);
+        materials_check_stiffness(world, plan->extrema.all.speed);
     }
-    if (plan->survey.all.signal > 0) {
-        material_check_step(world->materials.items[plan->survey.stiffest],
-                            fmin(plan->survey.all.signal / (COURANT * settings->dx), 1 / plan->dt));
+    if (plan->extrema.all.signal > 0) {
+        material_check_step(
+            world->materials.items[plan->extrema.stiffest],
+            fmin(plan->extrema.all.signal / (COURANT * settings->dx), 1 / plan->dt));
     }
     return MPMRT_OK;
 }
@@ -126,7 +127,7 @@ double courant_limit(const settings *settings) {
 }
 
 mpmrt_status plan_check_fixed_step(const plan *plan, const world *world) {
-    const extremes *all = &plan->survey.all;
+    const particle_extrema *all = &plan->extrema.all;
     double dx = world->settings.dx;
     double signal = (double)all->signal + all->speed;
     double share = stable_share(&world->settings);

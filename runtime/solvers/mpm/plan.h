@@ -3,7 +3,7 @@
  * ends, so that results do not depend on how calls are split. */
 #pragma once
 
-#include "particles/survey.h"
+#include "particles/extrema.h"
 #include "solvers/mpm/scales.h"
 
 enum { STRETCH = 32 };
@@ -17,7 +17,7 @@ typedef struct caution {
 typedef struct plan {
     uint64_t revision; /* of the scene; 0 if it must be made again */
     int64_t end;       /* the substep at which it lapses */
-    survey survey;
+    extrema extrema;
     caution caution;
     double dt, hold_time;
     int64_t sort_interval;

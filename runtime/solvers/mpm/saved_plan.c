@@ -7,9 +7,9 @@
 
 static const member numbers[] = {
     NUMBER("dt", dt),
-    NUMBER("collider_speed", survey.collider_speed),
-    NUMBER("collider_acceleration", survey.collider_acceleration),
-    NUMBER("least_momentum", survey.least_momentum),
+    NUMBER("collider_speed", extrema.collider_speed),
+    NUMBER("collider_acceleration", extrema.collider_acceleration),
+    NUMBER("least_momentum", extrema.least_momentum),
     NUMBER("mass_scale", scales.mass),
     NUMBER("volume_scale", scales.volume),
     NUMBER("velocity_scale", scales.velocity),
@@ -23,7 +23,7 @@ static const member numbers[] = {
 
 static const member later_numbers[] = {
     NUMBER("hold_time", hold_time),
-    NUMBER("compression", survey.compression),
+    NUMBER("compression", extrema.compression),
     NUMBER("strain_scale", scales.strain),
     NUMBER("least_modulus", scales.least_bulk),
 };
@@ -32,7 +32,7 @@ static const member later_numbers[] = {
 #define FLAG(within, name) (within)->name = codec_flag(codec, #name, (within)->name)
 #define SMALL(within, name) (within)->name = (int)codec_count(codec, #name, (within)->name, 1000)
 
-static void carry_extremes(codec *codec, extremes *all) {
+static void serialize_extremes(codec *codec, particle_extrema *all) {
     FLOAT(all, speed);
     FLOAT(all, signal);
     FLOAT(all, shear);
@@ -44,14 +44,14 @@ static void carry_extremes(codec *codec, extremes *all) {
     FLOAT(all, acceleration);
 }
 
-void plan_carry(codec *codec, void *choice) {
-    plan *plan = choice;
+void plan_serialize(codec *codec, void *saved_plan) {
+    plan *plan = saved_plan;
     plan->revision = codec_flag(codec, "is_current", plan->revision != 0);
     plan->end = codec_count(codec, "end", plan->end, CODEC_MOST);
     plan->sort_interval = codec_count(codec, "sort_interval", plan->sort_interval, STRETCH);
     plan->revision = plan->revision && plan->sort_interval > 0;
     codec_members(codec, numbers, COUNT_OF(numbers), plan);
-    carry_extremes(codec, &plan->survey.all);
+    serialize_extremes(codec, &plan->extrema.all);
     SMALL(&plan->caution, retries);
     SMALL(&plan->caution, shorter_step);
     SMALL(&plan->caution, more_speed);
@@ -60,12 +60,12 @@ void plan_carry(codec *codec, void *choice) {
     if (codec_has(codec, "hold_time")) { /* from version 2 */
         codec_members(codec, later_numbers, COUNT_OF(later_numbers), plan);
         FLAG(&plan->scales, holds);
-        FLOAT(&plan->survey.all, strain);
-        FLOAT(&plan->survey.all, bulk);
-        FLOAT(&plan->survey.all, least_bulk);
-        FLOAT(&plan->survey.all, stretch);
-        plan->survey.most_compressed = (size_t)codec_count(
-            codec, "most_compressed", (int64_t)plan->survey.most_compressed, UINT32_MAX);
+        FLOAT(&plan->extrema.all, strain);
+        FLOAT(&plan->extrema.all, bulk);
+        FLOAT(&plan->extrema.all, least_bulk);
+        FLOAT(&plan->extrema.all, stretch);
+        plan->extrema.most_compressed = (size_t)codec_count(
+            codec, "most_compressed", (int64_t)plan->extrema.most_compressed, UINT32_MAX);
     }
     FLAG(&plan->scales, wide);
     FLAG(&plan->scales, volume_channel);

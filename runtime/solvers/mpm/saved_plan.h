@@ -3,4 +3,4 @@
 
 #include "io/codec.h"
 
-void plan_carry(codec *codec, void *choice);
+void plan_serialize(codec *codec, void *saved_plan);

@@ -5,10 +5,10 @@
 
 /* The most that a particle can be expected to deposit on a node, as a speed. */
 static double expected_reach(const plan *plan, const settings *settings) {
-    const extremes *all = &plan->survey.all;
+    const particle_extrema *all = &plan->extrema.all;
     double from_stress = 6 * plan->dt * all->stress / settings->dx;
     double reach = all->speed + spline_support(settings) / 2.0 * all->shear + from_stress +
-                   plan_speed_gain(plan, settings) + plan->survey.collider_speed;
+                   plan_speed_gain(plan, settings) + plan->extrema.collider_speed;
     return fmax(reach, fmax(2e-3 * all->signal, 1e-9 * settings->dx / plan->dt));
 }
 
@@ -16,7 +16,7 @@ static double expected_reach(const plan *plan, const settings *settings) {
  * of the sums, or infinity if none does. The linear kernel takes gradients from its lightest nodes,
  * and a scene without stress is a study of the transfer itself. */
 static double least_velocity_scale(const plan *plan, const settings *settings) {
-    const extremes *all = &plan->survey.all;
+    const particle_extrema *all = &plan->extrema.all;
     double mass_scale = plan->scales.mass;
     if (settings->spline == SPLINE_LINEAR || all->signal == 0 ||
         all->least_mass * mass_scale < 0x1p13) {
@@ -25,7 +25,7 @@ static double least_velocity_scale(const plan *plan, const settings *settings) {
     double gravity = vector_length(settings->gravity);
     double pull = gravity > 0 ? gravity : all->acceleration;
     double least_change =
-        pull > 0 ? pull * plan->dt * all->least_mass : plan->survey.least_momentum / 128;
+        pull > 0 ? pull * plan->dt * all->least_mass : plan->extrema.least_momentum / 128;
     return power_of_two_above(32 / (least_change * mass_scale));
 }
 
@@ -34,7 +34,7 @@ static double least_velocity_scale(const plan *plan, const settings *settings) {
  * splash's sheets meet. A node takes 0.4 to 0.6 of such a pile. */
 static void make_room_for_speed(plan *plan, const world *world, uint32_t crowding) {
     const settings *settings = &world->settings;
-    const extremes *all = &plan->survey.all;
+    const particle_extrema *all = &plan->extrema.all;
     const caution *caution = &plan->caution;
     scales *scales = &plan->scales;
     double word = world->colliders.count > 0 ? 0x1p30 : 0x1p31; /* they may add as much again */
@@ -61,7 +61,7 @@ static void make_room_for_speed(plan *plan, const world *world, uint32_t crowdin
  * word. */
 static void choose_strain_scale(plan *plan) {
     const double LEAST_STRAIN = 1e-3, MOST_CONTRAST = 64;
-    const extremes *all = &plan->survey.all;
+    const particle_extrema *all = &plan->extrema.all;
     scales *scales = &plan->scales;
     double expected = 4 * fmax(fmaxf(all->strain, all->speed / all->signal), LEAST_STRAIN);
     scales->strain = 0x1p31 / scales->count_limit /
@@ -75,7 +75,7 @@ static void choose_strain_scale(plan *plan) {
  */
 void scales_choose(plan *plan, const world *world, uint32_t crowding) {
     const settings *settings = &world->settings;
-    const extremes *all = &plan->survey.all;
+    const particle_extrema *all = &plan->extrema.all;
     const material *only = only_material(world);
     scales *scales = &plan->scales;
     double neighbours =

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "particles/transport.h"
+#include "particles/field_copy.h"
 
 /* As in solvers/mpm/split.comp. */
 typedef struct halving {

@@ -47,17 +47,17 @@ static mpmrt_status mixed_create(world *world, void **solver) {
 /* ---- Substeps -------------------------------------------------------------------------------- */
 
 /* Its count is 0 if no particle is a guest. */
-static mpmrt_status plan_guests(const mixed *mixed, stretch *next) {
+static mpmrt_status plan_guests(const mixed *mixed, substeps *next) {
     const stepper *stepper = mixed->sph;
-    *next = (stretch){0};
+    *next = (substeps){0};
     TRY(first_guest(mixed->world) ? sph_class.plan(mixed->sph, next) : MPMRT_OK);
-    next->count *= stepper->plan.survey.guests.mass > 0;
+    next->count *= stepper->plan.extrema.guests.mass > 0;
     return MPMRT_OK;
 }
 
-static mpmrt_status mixed_plan(void *solver, stretch *next) {
+static mpmrt_status mixed_plan(void *solver, substeps *next) {
     const mixed *mixed = solver;
-    stretch guests;
+    substeps guests;
     TRY(mpm_class.plan(mixed->mpm, next));
     TRY(plan_guests(mixed, &guests));
     if (guests.count > 0) {
@@ -80,7 +80,7 @@ static mpmrt_status share_substep(mixed *mixed, double dt) {
     }
     particles_trade_spare(particles, mixed->before);
     world->guests_have_led = true;
-    mpmrt_status status = mpm_class.run(mixed->mpm, (stretch){dt, 1});
+    mpmrt_status status = mpm_class.run(mixed->mpm, (substeps){dt, 1});
     world->guests_have_led = false;
     if (world->steps > steps) {
         stepper_keep_lead(mixed->sph, &led);
@@ -92,9 +92,9 @@ static mpmrt_status share_substep(mixed *mixed, double dt) {
     return status;
 }
 
-static mpmrt_status mixed_run(void *solver, stretch next) {
+static mpmrt_status mixed_run(void *solver, substeps next) {
     mixed *mixed = solver;
-    stretch guests;
+    substeps guests;
     TRY(plan_guests(mixed, &guests));
     return guests.count > 0 ? share_substep(mixed, next.dt) : mpm_class.run(mixed->mpm, next);
 }
@@ -113,7 +113,7 @@ static mpmrt_status add_guest_values(world *world, derived field, const buffer *
 static mpmrt_status mixed_derive(void *solver, derived field, buffer *values) {
     const mixed *mixed = solver;
     world *world = mixed->world;
-    stretch guests;
+    substeps guests;
     TRY(plan_guests(mixed, &guests));
     bool needs_trial = guests.count > 0 && field == DERIVED_ACCELERATION;
     TRY(needs_trial ? sph_class.derive(mixed->sph, field, values) : MPMRT_OK);
@@ -171,26 +171,26 @@ typedef struct choices {
     int of_sph;
 } choices;
 
-static void mixed_save_choice(const void *solver, void *choice) {
+static void mixed_save_plan(const void *solver, void *saved_plan) {
     const mixed *mixed = solver;
-    choices *both = choice;
-    mpm_class.save_choice(mixed->mpm, &both->of_mpm);
-    sph_class.save_choice(mixed->sph, &both->of_sph);
+    choices *both = saved_plan;
+    mpm_class.save_plan(mixed->mpm, &both->of_mpm);
+    sph_class.save_plan(mixed->sph, &both->of_sph);
 }
 
-static void mixed_restore_choice(void *solver, const void *choice) {
+static void mixed_restore_plan(void *solver, const void *saved_plan) {
     const mixed *mixed = solver;
-    const choices *both = choice;
-    mpm_class.restore_choice(mixed->mpm, both ? &both->of_mpm : NULL);
-    sph_class.restore_choice(mixed->sph, both ? &both->of_sph : NULL);
+    const choices *both = saved_plan;
+    mpm_class.restore_plan(mixed->mpm, both ? &both->of_mpm : NULL);
+    sph_class.restore_plan(mixed->sph, both ? &both->of_sph : NULL);
 }
 
-static void mixed_carry_choice(codec *codec, void *choice) {
-    choices *both = choice;
-    mpm_class.carry_choice(codec, &both->of_mpm);
+static void mixed_serialize_plan(codec *codec, void *saved_plan) {
+    choices *both = saved_plan;
+    mpm_class.serialize_plan(codec, &both->of_mpm);
     codec_enter(codec, "solver.guests.");
     if (codec_has(codec, "retries")) {
-        sph_class.carry_choice(codec, &both->of_sph);
+        sph_class.serialize_plan(codec, &both->of_sph);
     }
 }
 
@@ -209,8 +209,8 @@ const solver_class mixed_class = {
     .derive = mixed_derive,
     .smooths_pressure = true,
     .diagnose = mixed_diagnose,
-    .choice_size = sizeof(choices),
-    .save_choice = mixed_save_choice,
-    .restore_choice = mixed_restore_choice,
-    .carry_choice = mixed_carry_choice,
+    .plan_size = sizeof(choices),
+    .save_plan = mixed_save_plan,
+    .restore_plan = mixed_restore_plan,
+    .serialize_plan = mixed_serialize_plan,
 };

@@ -20,7 +20,7 @@ static int64_t least_iterations(const settings *settings) {
  * the one at which a liquid as deep as the domain is compressed by half the tolerance. */
 static step_limits pbf_limit(const stepper *stepper) {
     const settings *settings = &stepper->world->settings;
-    const extremes *all = &stepper->plan.survey.all;
+    const particle_extrema *all = &stepper->plan.extrema.all;
     double tolerance = settings->tolerance > 0 ? settings->tolerance : USUAL_TOLERANCE;
     double cells =
         sqrt((double)least_iterations(settings) * (settings->dimension == 3 ? 0.25 : 0.16));

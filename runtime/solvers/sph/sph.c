@@ -7,7 +7,7 @@ static const double COURANT = 0.35, STABLE_COURANT = 0.55;
 
 /* A light particle beside a heavy liquid is shaken by the heavy one's stiffness. */
 static step_limits sph_limit(const stepper *stepper) {
-    const extremes *all = &stepper->plan.survey.all;
+    const particle_extrema *all = &stepper->plan.extrema.all;
     double contrast = all->mass > 0 ? fmax(0.6 * sqrt((double)all->mass / all->least_mass), 1) : 1;
     double crossing = stepper->world->settings.dx / (contrast * all->signal + all->speed);
     return (step_limits){COURANT * crossing, STABLE_COURANT * crossing};

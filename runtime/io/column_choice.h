@@ -5,12 +5,12 @@
 
 enum { MOST_CELLS = 256, LONGEST_NAME = 127 };
 
-typedef struct selection {
+typedef struct column_choice {
     int count; /* 0 if none was made */
     bool is_by_name;
     char names[3][LONGEST_NAME + 1];
     int places[3]; /* from 0 */
-} selection;
+} column_choice;
 
 /* Names arrive as text with commas between them or, if it has none, with spaces. */
 #define COLUMNS_PARAM(offset)                                                                      \
@@ -20,4 +20,4 @@ typedef struct selection {
             .kinds = KIND(TEXT) | KIND(ARRAY)                                                      \
     }
 
-mpmrt_status selection_read(errors *errors, mpmrt_value given, selection *chosen);
+mpmrt_status column_choice_read(errors *errors, mpmrt_value given, column_choice *chosen);

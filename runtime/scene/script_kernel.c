@@ -1,4 +1,4 @@
-#include "scene/updater.h"
+#include "scene/script_kernel.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,9 +8,9 @@
 #include "constitutive/material.h"
 #include "constitutive/stiffness.h"
 #include "gpu/resolution.h"
+#include "particles/field_copy.h"
 #include "particles/fields.h"
 #include "particles/grid.h"
-#include "particles/transport.h"
 #include "physics/heat/preset_phases.h"
 #include "physics/heat/thermal.h"
 
@@ -35,7 +35,7 @@ static const char *const when_names[] = {"now", "later", "substep", NULL};
 static const param params[] = {
     {"when", PARAM_CHOICE, offsetof(request, when), WHEN_NOW, .choices = when_names},
     {"buffers", PARAM_GROUP, .meaning = "a table of block = buffer"},
-    ROUTINE_PARAMS(offsetof(request, relative_to)),
+    USER_GLSL_PARAMS(offsetof(request, relative_to)),
     CODE_PARAMS("glsl", offsetof(request, glsl), PARAM_REQUIRED),
 };
 
@@ -58,38 +58,41 @@ static const char *const faults[] = {
     "another position or mass, which can only be read",
 };
 
-static bool mentions(const updater *updater, const char *word) {
-    return code_has_word(&updater->routine.code, word);
+static bool mentions(const script_kernel *script_kernel, const char *word) {
+    return code_has_word(&script_kernel->user_glsl.code, word);
 }
 
 /* ---- Running --------------------------------------------------------------------------------- */
 
-static mpmrt_status find_kernel(updater *updater, kernel **kernel) {
-    const embedded_file files[] = {{"generated/update.glsl", updater->glsl.chars},
-                                   code_file(&updater->routine.code, updater->routine.path),
-                                   {0}};
-    const char *path =
-        updater->scope == OVER_NODES ? "scene/update_nodes.comp" : "scene/update_particles.comp";
-    TRY(world_kernel_with(updater->world, path, files, kernel));
-    routine_bind(&updater->routine, *kernel);
-    kernel_set_all(*kernel, "relative_to", updater->routine.relative_to.at);
+static mpmrt_status find_kernel(script_kernel *script_kernel, kernel **kernel) {
+    const embedded_file files[] = {
+        {"generated/update.glsl", script_kernel->glsl.chars},
+        code_file(&script_kernel->user_glsl.code, script_kernel->user_glsl.path),
+        {0}};
+    const char *path = script_kernel->scope == OVER_NODES ? "scene/update_nodes.comp"
+                                                          : "scene/update_particles.comp";
+    TRY(world_kernel_with(script_kernel->world, path, files, kernel));
+    user_glsl_bind(&script_kernel->user_glsl, *kernel);
+    kernel_set_all(*kernel, "relative_to", script_kernel->user_glsl.relative_to.at);
     kernel_set_all(*kernel, "domain_corner",
-                   routine_corner(&updater->routine, &updater->world->settings).at);
+                   user_glsl_corner(&script_kernel->user_glsl, &script_kernel->world->settings).at);
     for (const kernel_block *block = (*kernel)->blocks;
          block < (*kernel)->blocks + (*kernel)->block_count; block++) {
-        mpmrt_value given = entries_find(updater->buffers, block->name);
+        mpmrt_value given = entries_find(script_kernel->buffers, block->name);
         if (given.kind) {
-            TRY(argument_bind(*kernel, block, &updater->world->host->registry, given));
-        } else if (code_declaration(&updater->routine.code, "buffer", block->name).length > 0) {
-            return REFUSE(updater->world->errors,
+            TRY(argument_bind(*kernel, block, &script_kernel->world->host->registry, given));
+        } else if (code_declaration(&script_kernel->user_glsl.code, "buffer", block->name).length >
+                   0) {
+            return REFUSE(script_kernel->world->errors,
                           "the buffer for the block %s is missing from buffers", block->name);
         }
     }
     return MPMRT_OK;
 }
 
-static mpmrt_status dispatch(updater *updater, kernel *kernel, size_t count, uint32_t *changes) {
-    world *world = updater->world;
+static mpmrt_status dispatch(script_kernel *script_kernel, kernel *kernel, size_t count,
+                             uint32_t *changes) {
+    world *world = script_kernel->world;
     outcome outcome;
     TRY(buffer_reserve(&world->scratch, sizeof outcome));
     buffer_clear(&world->scratch);
@@ -103,27 +106,27 @@ static mpmrt_status dispatch(updater *updater, kernel *kernel, size_t count, uin
     for (size_t fault = 0; fault < COUNT_OF(faults); fault++) {
         if (outcome.culprits[fault]) {
             char who[32] = "a node";
-            if (updater->scope == OVER_PARTICLES) {
+            if (script_kernel->scope == OVER_PARTICLES) {
                 snprintf(who, sizeof who, "particle %u", ~outcome.culprits[fault]);
             }
             return REFUSE(world->errors, "at t = %.9g s, the kernel at %s:%d gives %s %s",
-                          world->time, updater->routine.code.origin, updater->routine.code.line,
-                          who, faults[fault]);
+                          world->time, script_kernel->user_glsl.code.origin,
+                          script_kernel->user_glsl.code.line, who, faults[fault]);
         }
     }
     return MPMRT_OK;
 }
 
 /* Any particle may get any material, or a mass of its own, if the code assigns those. */
-static mpmrt_status make_room(const updater *updater) {
-    world *world = updater->world;
+static mpmrt_status make_room(const script_kernel *script_kernel) {
+    world *world = script_kernel->world;
     layout layout = world->particles.layout;
     size_t materials =
-        code_assigns(&updater->routine.code, "material") ? world->materials.count : 0;
-    if (code_assigns(&updater->routine.code, "mass")) {
+        code_assigns(&script_kernel->user_glsl.code, "material") ? world->materials.count : 0;
+    if (code_assigns(&script_kernel->user_glsl.code, "mass")) {
         layout_add_sizes(&layout);
     }
-    if (code_assigns(&updater->routine.code, "temperature")) {
+    if (code_assigns(&script_kernel->user_glsl.code, "temperature")) {
         heat_extend_layout(world, &layout);
     }
     for (size_t i = 0; i < 2 * materials;
@@ -139,34 +142,35 @@ static mpmrt_status make_room(const updater *updater) {
     if (grows) {
         world_touch(world);
     }
-    return code_assigns(&updater->routine.code, "temperature") ? presets_bring_phases(world)
-                                                               : MPMRT_OK;
+    return code_assigns(&script_kernel->user_glsl.code, "temperature") ? presets_bring_phases(world)
+                                                                       : MPMRT_OK;
 }
 
 /* The kernel fills the spare storage, which becomes the live one only if all is well. */
-static mpmrt_status update_particles(updater *updater, row_index *index, user_buffer **inputs) {
-    world *world = updater->world;
+static mpmrt_status update_particles(script_kernel *script_kernel, row_index *index,
+                                     user_buffer **inputs) {
+    world *world = script_kernel->world;
     kernel *kernel = NULL;
     uint32_t changes = 0;
     TRY(materials_choose_stiffness(world));
-    if (mentions(updater, "velocity") || mentions(updater, "mass") ||
-        mentions(updater, "material")) {
+    if (mentions(script_kernel, "velocity") || mentions(script_kernel, "mass") ||
+        mentions(script_kernel, "material")) {
         TRY(ledger_before_change(world));
     }
     for (size_t i = 0; i < COUNT_OF(costly); i++) {
-        TRY(mentions(updater, costly[i].name) ? field_copy(world, costly[i].field, &inputs[i])
-                                              : MPMRT_OK);
+        TRY(mentions(script_kernel, costly[i].name) ? field_copy(world, costly[i].field, &inputs[i])
+                                                    : MPMRT_OK);
     }
     TRY(particles_reserve_spare(&world->particles));
     TRY(row_index_build(world, index));
-    TRY(find_kernel(updater, &kernel));
+    TRY(find_kernel(script_kernel, &kernel));
     row_index_bind(index, kernel);
     for (size_t i = 0; i < COUNT_OF(costly); i++) {
         if (inputs[i]) {
             kernel_bind(kernel, costly[i].block, &inputs[i]->buffer);
         }
     }
-    TRY(dispatch(updater, kernel, world->particles.count, &changes));
+    TRY(dispatch(script_kernel, kernel, world->particles.count, &changes));
     if (changes) {
         particles_swap(&world->particles);
         (changes & MOVED ? world_rearrange : world_touch)(world);
@@ -177,14 +181,14 @@ static mpmrt_status update_particles(updater *updater, row_index *index, user_bu
     return MPMRT_OK;
 }
 
-static mpmrt_status run_over_particles(updater *updater) {
+static mpmrt_status run_over_particles(script_kernel *script_kernel) {
     row_index index = {0};
     user_buffer *inputs[COUNT_OF(costly)] = {0};
-    if (updater->world->particles.count == 0) {
+    if (script_kernel->world->particles.count == 0) {
         return MPMRT_OK;
     }
-    TRY(make_room(updater));
-    mpmrt_status status = update_particles(updater, &index, inputs);
+    TRY(make_room(script_kernel));
+    mpmrt_status status = update_particles(script_kernel, &index, inputs);
     row_index_release(&index);
     for (size_t i = 0; i < COUNT_OF(costly); i++) {
         if (inputs[i]) {
@@ -194,56 +198,56 @@ static mpmrt_status run_over_particles(updater *updater) {
     return status;
 }
 
-static mpmrt_status update_nodes(updater *updater, buffer *rows) {
-    world *world = updater->world;
+static mpmrt_status update_nodes(script_kernel *script_kernel, buffer *rows) {
+    world *world = script_kernel->world;
     kernel *kernel = NULL;
     size_t count = 0;
     uint32_t changes = 0;
     TRY(grid_check_exists(world));
     TRY(world->solver_class->export_nodes(world->solver, rows, &count));
-    TRY(find_kernel(updater, &kernel));
+    TRY(find_kernel(script_kernel, &kernel));
     kernel_bind(kernel, "node_rows", rows);
-    TRY(dispatch(updater, kernel, count, &changes));
+    TRY(dispatch(script_kernel, kernel, count, &changes));
     return changes ? world->solver_class->import_nodes(world->solver, rows) : MPMRT_OK;
 }
 
-mpmrt_status updater_run(updater *updater) {
-    if (updater->scope == OVER_PARTICLES) {
-        return run_over_particles(updater);
+mpmrt_status script_kernel_run(script_kernel *script_kernel) {
+    if (script_kernel->scope == OVER_PARTICLES) {
+        return run_over_particles(script_kernel);
     }
-    buffer rows = buffer_named(updater->world->gpu, &updater->world->memory, "scratch");
-    mpmrt_status status = update_nodes(updater, &rows);
+    buffer rows = buffer_named(script_kernel->world->gpu, &script_kernel->world->memory, "scratch");
+    mpmrt_status status = update_nodes(script_kernel, &rows);
     buffer_release(&rows);
     return status;
 }
 
-bool updaters_have(const world *world, updater_scope scope) {
-    for (size_t i = 0; i < world->updaters.count; i++) {
-        if (((const updater *)world->updaters.items[i])->scope == scope) {
+bool script_kernels_have(const world *world, script_kernel_scope scope) {
+    for (size_t i = 0; i < world->script_kernels.count; i++) {
+        if (((const script_kernel *)world->script_kernels.items[i])->scope == scope) {
             return true;
         }
     }
     return false;
 }
 
-mpmrt_status updaters_run(world *world, updater_scope scope) {
-    for (size_t i = 0; i < world->updaters.count; i++) {
-        updater *updater = world->updaters.items[i];
-        TRY(updater->scope == scope ? updater_run(updater) : MPMRT_OK);
+mpmrt_status script_kernels_run(world *world, script_kernel_scope scope) {
+    for (size_t i = 0; i < world->script_kernels.count; i++) {
+        script_kernel *script_kernel = world->script_kernels.items[i];
+        TRY(script_kernel->scope == scope ? script_kernel_run(script_kernel) : MPMRT_OK);
     }
     return MPMRT_OK;
 }
 
 /* ---- Making ---------------------------------------------------------------------------------- */
 
-static mpmrt_status read_buffers(updater *made, const mpmrt_entry *settings) {
+static mpmrt_status read_buffers(script_kernel *made, const mpmrt_entry *settings) {
     errors *errors = made->world->errors;
     for (size_t count = 0; settings->key; settings++) {
         const char *name = key_within(settings->key, "buffers");
         if (!name) {
             continue;
         }
-        if (code_declaration(&made->routine.code, "buffer", name).length == 0) {
+        if (code_declaration(&made->user_glsl.code, "buffer", name).length == 0) {
             return REFUSE(errors, "buffers has %s, but the GLSL has no block of that name", name);
         }
         if (settings->value.kind != MPMRT_KIND_HANDLE || count == MAX_BUFFERS) {
@@ -251,80 +255,80 @@ static mpmrt_status read_buffers(updater *made, const mpmrt_entry *settings) {
                           MAX_BUFFERS, name);
         }
         made->buffers[count].value = settings->value;
-        TRY(list_keep_string(&made->routine.strings, errors, name, strlen(name),
+        TRY(list_keep_string(&made->user_glsl.strings, errors, name, strlen(name),
                              &made->buffers[count++].key));
     }
     return MPMRT_OK;
 }
 
-static mpmrt_status write_glsl(updater *made) {
+static mpmrt_status write_glsl(script_kernel *made) {
     for (size_t i = 0; i < COUNT_OF(costly); i++) {
         text_add(&made->glsl, "#define WITH_%s %d\n", costly[i].name,
                  mentions(made, costly[i].name));
     }
     text_add(&made->glsl, "#define ASSIGNS_MATERIAL %d\n#define UPDATE update_%s\n",
-             code_assigns(&made->routine.code, "material"), made->routine.tag);
+             code_assigns(&made->user_glsl.code, "material"), made->user_glsl.tag);
     text_add(&made->glsl, "layout(std430) buffer;\n");
-    routine_write_glsl(&made->routine, &made->glsl);
+    user_glsl_write_glsl(&made->user_glsl, &made->glsl);
     return text_check(&made->glsl, made->world->errors);
 }
 
-static mpmrt_status read_updater(updater *made, const mpmrt_entry *settings) {
+static mpmrt_status read_script_kernel(script_kernel *made, const mpmrt_entry *settings) {
     errors *errors = made->world->errors;
-    routine *routine = &made->routine;
+    user_glsl *user_glsl = &made->user_glsl;
     request request;
     kernel *kernel = NULL;
     TRY(params_pick(PARAM_TABLE("kernel", params), errors, settings,
                     made->world->settings.dimension, &request));
     made->when = request.when;
-    *routine = (struct routine){.dimension = made->world->settings.dimension,
-                                .tag = NAME_TAG "k",
-                                .relative_to = request.relative_to};
-    TRY(routine_read(routine, errors, request.glsl, PARAM_TABLE("kernel", params), settings));
-    TRY(routine_require(routine, errors, "update",
-                        made->scope == OVER_NODES ? "void update(inout Node n)"
-                                                  : "void update(inout Particle p)"));
-    TRY(routine_check_resolution(routine, errors, axes_of_member(&routine->code, "position"),
-                                 &made->world->settings));
-    bool deforms =
-        code_assigns(&routine->code, "deformation") || code_assigns(&routine->code, "volume_ratio");
+    *user_glsl = (struct user_glsl){.dimension = made->world->settings.dimension,
+                                    .tag = NAME_TAG "k",
+                                    .relative_to = request.relative_to};
+    TRY(user_glsl_read(user_glsl, errors, request.glsl, PARAM_TABLE("kernel", params), settings));
+    TRY(user_glsl_require(user_glsl, errors, "update",
+                          made->scope == OVER_NODES ? "void update(inout Node n)"
+                                                    : "void update(inout Particle p)"));
+    TRY(user_glsl_check_resolution(user_glsl, errors, axes_of_member(&user_glsl->code, "position"),
+                                   &made->world->settings));
+    bool deforms = code_assigns(&user_glsl->code, "deformation") ||
+                   code_assigns(&user_glsl->code, "volume_ratio");
     TRY(require_solver(errors, made->world->settings.solver, deforms ? BY_MPM : BY_ALL,
                        "assigning deformation or volume_ratio"));
     TRY(read_buffers(made, settings));
     TRY(write_glsl(made));
     TRY(find_kernel(made, &kernel));
-    TRY(routine_check_uniforms(routine, kernel));
-    if (!code_has_word(&routine->code, "inout")) {
+    TRY(user_glsl_check_uniforms(user_glsl, kernel));
+    if (!code_has_word(&user_glsl->code, "inout")) {
         errors_set(errors, "the parameter of update must be inout, or its changes would be lost");
-        return code_blame(&routine->code, 1, errors, MPMRT_ERROR_ARGUMENT);
+        return code_blame(&user_glsl->code, 1, errors, MPMRT_ERROR_ARGUMENT);
     }
-    return made->when == WHEN_NOW ? updater_run(made) : MPMRT_OK;
+    return made->when == WHEN_NOW ? script_kernel_run(made) : MPMRT_OK;
 }
 
-void updater_free(void *updater) {
-    struct updater *freed = updater;
-    routine_free(&freed->routine);
+void script_kernel_free(void *script_kernel) {
+    struct script_kernel *freed = script_kernel;
+    user_glsl_free(&freed->user_glsl);
     text_free(&freed->glsl);
     free(freed);
 }
 
-mpmrt_status updater_create(world *world, updater_scope scope, const mpmrt_entry *settings,
-                            updater **created) {
+mpmrt_status script_kernel_create(world *world, script_kernel_scope scope,
+                                  const mpmrt_entry *settings, script_kernel **created) {
     TRY(scope == OVER_NODES ? grid_check_solver(world) : MPMRT_OK);
-    TRY(list_reserve(&world->updaters, world->errors));
-    updater *made = malloc(sizeof *made);
+    TRY(list_reserve(&world->script_kernels, world->errors));
+    script_kernel *made = malloc(sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *made = (updater){world, scope};
-    mpmrt_status status = read_updater(made, settings);
+    *made = (script_kernel){world, scope};
+    mpmrt_status status = read_script_kernel(made, settings);
     if (status) {
-        updater_free(made);
+        script_kernel_free(made);
         return status;
     }
     if (made->when == WHEN_SUBSTEP) {
-        list_append(&world->updaters, made);
-        made->serial = world->updaters_made++;
+        list_append(&world->script_kernels, made);
+        made->serial = world->script_kernels_made++;
     }
     *created = made;
     return MPMRT_OK;
@@ -332,32 +336,34 @@ mpmrt_status updater_create(world *world, updater_scope scope, const mpmrt_entry
 
 /* ---- The object ------------------------------------------------------------------------------ */
 
-static mpmrt_status updater_report(void *object, const char *key, report *report) {
+static mpmrt_status script_kernel_report(void *object, const char *key, report *report) {
     (void)key;
-    const updater *updater = object;
-    report_add(report, "when", MPMRT_TEXT(when_names[updater->when]));
-    params_report(routine_table(&updater->routine), &updater->routine.values, report);
+    const script_kernel *script_kernel = object;
+    report_add(report, "when", MPMRT_TEXT(when_names[script_kernel->when]));
+    params_report(user_glsl_table(&script_kernel->user_glsl), &script_kernel->user_glsl.values,
+                  report);
     return MPMRT_OK;
 }
 
-static mpmrt_status updater_assign(void *object, const mpmrt_entry *settings) {
-    updater *updater = object;
-    return routine_assign(&updater->routine, updater->world->errors, PARAM_TABLE("kernel", params),
-                          settings, &(bool){false});
+static mpmrt_status script_kernel_assign(void *object, const mpmrt_entry *settings) {
+    script_kernel *script_kernel = object;
+    return user_glsl_assign(&script_kernel->user_glsl, script_kernel->world->errors,
+                            PARAM_TABLE("kernel", params), settings, &(bool){false});
 }
 
 /* One that runs in every substep belongs to the world, and any other to its handle. */
-static void updater_release(void *object) {
-    if (((updater *)object)->when != WHEN_SUBSTEP) {
-        updater_free(object);
+static void script_kernel_release(void *object) {
+    if (((script_kernel *)object)->when != WHEN_SUBSTEP) {
+        script_kernel_free(object);
     }
 }
 
-static void updater_remove(void *object) {
-    updater *updater = object;
-    list_remove(&updater->world->updaters, updater);
-    updater->when = WHEN_LATER;
+static void script_kernel_remove(void *object) {
+    script_kernel *script_kernel = object;
+    list_remove(&script_kernel->world->script_kernels, script_kernel);
+    script_kernel->when = WHEN_LATER;
 }
 
-const object_class updater_class = {"simulation kernel", updater_report, updater_assign,
-                                    updater_release, updater_remove};
+const object_class script_kernel_class = {"simulation kernel", script_kernel_report,
+                                          script_kernel_assign, script_kernel_release,
+                                          script_kernel_remove};

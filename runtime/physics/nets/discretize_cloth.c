@@ -1,5 +1,5 @@
 /* Weaves triangles. */
-#include "physics/nets/weave.h"
+#include "physics/nets/discretize.h"
 #include "shapes/mesh.h"
 
 /* Of its longest edge squared: a triangle with less area is a line. */
@@ -27,7 +27,7 @@ static void add_hinge(weave *weave, element hinge) {
     }
     hinge.rest = (float)vector_length(bent);
     hinge.stiffness = (float)(weave->fabric.bend / area);
-    pile_add(&weave->elements, &hinge);
+    dynarray_add(&weave->elements, &hinge);
 }
 
 /* In 3D it bends about its inner edges. In 2D, its outer ones meet the air. */
@@ -36,8 +36,8 @@ static void add_edges(weave *weave, const soup *soup, const fans *fans, uint32_t
     for (int corner = 0; corner < 3; corner++) {
         edge edge = edge_of(soup, fans, index, corner);
         if (is_flat && edge.others == 0) {
-            pile_add(&weave->elements,
-                     &(element){.kind = FACE, .count = 2, .knots = {edge.from, edge.to}});
+            dynarray_add(&weave->elements,
+                         &(element){.kind = FACE, .count = 2, .knots = {edge.from, edge.to}});
         } else if (!is_flat && edge.others == 1 && edge.other > index) {
             const uint32_t *beyond = soup_triangle(soup, edge.other)->corners;
             uint32_t own = soup_triangle(soup, index)->corners[(corner + 2) % 3];
@@ -65,7 +65,7 @@ static mpmrt_status add_face(weave *weave, const uint32_t *at) {
     return MPMRT_OK;
 }
 
-mpmrt_status weave_triangles(weave *weave, const pile *triangles) {
+mpmrt_status weave_triangles(weave *weave, const dynarray *triangles) {
     const soup soup = {weave->places, *triangles};
     TRY(soup_check(&soup, weave->errors));
     for (size_t i = 0; i < triangles->count; i++) {
@@ -87,18 +87,18 @@ mpmrt_status weave_sheet(weave *weave, vector from, vector to, vector across) {
     double rows = fmax(round(vector_length(across) / weave->fabric.spacing), 1);
     TRY(weave_check_size(weave, (columns + 1) * (rows + 1)));
     uint32_t width = (uint32_t)columns + 1;
-    pile triangles = PILE_OF(triangle);
+    dynarray triangles = DYNARRAY_OF(triangle);
     for (uint32_t i = 0; i < width * ((uint32_t)rows + 1); i++) {
         uint32_t row = i / width;
         vector start = vector_add_scaled(from, row / rows, across);
         weave_add_knot(weave, vector_add_scaled(start, (i % width) / columns, along));
         if (i % width > 0 && row > 0) {
-            pile_add(&triangles, &(triangle){{i - width - 1, i - width, i}});
-            pile_add(&triangles, &(triangle){{i - width - 1, i, i - 1}});
+            dynarray_add(&triangles, &(triangle){{i - width - 1, i - width, i}});
+            dynarray_add(&triangles, &(triangle){{i - width - 1, i, i - 1}});
         }
     }
     mpmrt_status status = weave_triangles(weave, &triangles);
-    pile_free(&triangles);
+    dynarray_free(&triangles);
     return status;
 }
 

@@ -1,4 +1,4 @@
-#include "world/census.h"
+#include "world/scene_signature.h"
 
 #include "base/array.h"
 #include "constitutive/material.h"
@@ -17,7 +17,7 @@ int64_t parts_made(const world *world, part_kind kind) {
                                       world->bodies_made,
                                       world->forces_made,
                                       world->emitters_made,
-                                      world->updaters_made,
+                                      world->script_kernels_made,
                                       count_role(world, ROLE_COLLIDER),
                                       count_role(world, ROLE_SINK),
                                       world->heaters_made,
@@ -35,8 +35,8 @@ headcount headcount_of(const mpmrt_array *positions) {
     return count;
 }
 
-void census_add(world *world, const mpmrt_array *positions, headcount whole) {
-    census *opening = &world->opening;
+void signature_add(world *world, const mpmrt_array *positions, headcount whole) {
+    scene_signature *opening = &world->opening;
     if (world->steps == 0) {
         opening->whole.particles += whole.particles;
         opening->whole.sum = vector_add_scaled(opening->whole.sum, 1, whole.sum);
@@ -50,13 +50,13 @@ void census_add(world *world, const mpmrt_array *positions, headcount whole) {
     }
 }
 
-census census_of(const world *world) {
-    census census = world->opening;
+scene_signature signature_of(const world *world) {
+    scene_signature scene_signature = world->opening;
     for (int kind = 0; world->steps == 0 && kind < PART_KINDS; kind++) {
-        census.made[kind] = parts_made(world, (part_kind)kind);
+        scene_signature.made[kind] = parts_made(world, (part_kind)kind);
     }
     for (size_t i = 0; world->steps == 0 && i < world->materials.count; i++) {
-        census.made[PART_MATERIAL] -= is_stand_in(world->materials.items[i]);
+        scene_signature.made[PART_MATERIAL] -= is_stand_in(world->materials.items[i]);
     }
-    return census;
+    return scene_signature;
 }

@@ -1,10 +1,10 @@
-#include "io/selection.h"
+#include "io/column_choice.h"
 
 #include <string.h>
 
 #include "base/array.h"
 
-static mpmrt_status read_names(errors *errors, const char *text, selection *chosen) {
+static mpmrt_status read_names(errors *errors, const char *text, column_choice *chosen) {
     const char *separator = strchr(text, ',') ? "," : " ";
     chosen->is_by_name = true;
     for (text += strspn(text, ", "); *text; text += strspn(text, ", "), chosen->count++) {
@@ -23,7 +23,7 @@ static mpmrt_status read_names(errors *errors, const char *text, selection *chos
     return MPMRT_OK;
 }
 
-static mpmrt_status read_places(errors *errors, const mpmrt_array *list, selection *chosen) {
+static mpmrt_status read_places(errors *errors, const mpmrt_array *list, column_choice *chosen) {
     chosen->count = list->width == 1 && list->count <= 3 ? (int)list->count : 0;
     for (int axis = 0; axis < chosen->count; axis++) {
         double number = array_get(list, (size_t)axis, 0);
@@ -36,8 +36,8 @@ static mpmrt_status read_places(errors *errors, const mpmrt_array *list, selecti
     return MPMRT_OK;
 }
 
-mpmrt_status selection_read(errors *errors, mpmrt_value given, selection *chosen) {
-    *chosen = (selection){0};
+mpmrt_status column_choice_read(errors *errors, mpmrt_value given, column_choice *chosen) {
+    *chosen = (column_choice){0};
     if (!given.kind) {
         return MPMRT_OK;
     }

@@ -1,18 +1,22 @@
-#include "physics/nets/weave.h"
+#include "physics/nets/discretize.h"
 
 #include <stdlib.h>
 
 #include "base/array.h"
 
 weave weave_begin(errors *errors, fabric fabric) {
-    return (weave){errors,          fabric,           PILE_OF(vector),
-                   PILE_OF(double), PILE_OF(element), .spans = PILE_OF(element)};
+    return (weave){errors,
+                   fabric,
+                   DYNARRAY_OF(vector),
+                   DYNARRAY_OF(double),
+                   DYNARRAY_OF(element),
+                   .spans = DYNARRAY_OF(element)};
 }
 
 void weave_free(weave *weave) {
-    pile *all[] = {&weave->places, &weave->masses, &weave->elements, &weave->spans};
+    dynarray *all[] = {&weave->places, &weave->masses, &weave->elements, &weave->spans};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
-        pile_free(all[i]);
+        dynarray_free(all[i]);
     }
 }
 
@@ -24,8 +28,8 @@ mpmrt_status weave_check_size(const weave *weave, double knots) {
 }
 
 void weave_add_knot(weave *weave, vector place) {
-    pile_add(&weave->places, &place);
-    pile_add(&weave->masses, &(double){0});
+    dynarray_add(&weave->places, &place);
+    dynarray_add(&weave->masses, &(double){0});
     weave->places.failed |= weave->masses.failed;
 }
 
@@ -39,13 +43,13 @@ void weave_add_mass(weave *weave, const element *element, double size) {
 /* It is as stiff as the length, area or volume beside it (Van Gelder 1998). */
 void weave_add_span(weave *weave, uint32_t a, uint32_t b, double size) {
     double length = vector_length(weave_between(weave, a, b));
-    pile_add(&weave->spans,
-             &(element){.rest = (float)length,
-                        .stiffness = (float)(weave->fabric.stretch * size / (length * length)),
-                        .kind = SPAN,
-                        .count = 2,
-                        .knots = {a < b ? a : b, a < b ? b : a},
-                        .weights = {-1, 1}});
+    dynarray_add(&weave->spans,
+                 &(element){.rest = (float)length,
+                            .stiffness = (float)(weave->fabric.stretch * size / (length * length)),
+                            .kind = SPAN,
+                            .count = 2,
+                            .knots = {a < b ? a : b, a < b ? b : a},
+                            .weights = {-1, 1}});
 }
 
 /* A triangle or a tetrahedron whose size is negative if it is wound the other way. Its weights
@@ -65,7 +69,7 @@ void weave_add_volume(weave *weave, element simplex, double size) {
     simplex.rest = (float)size;
     simplex.stiffness = (float)(simplex.kind == VOLUME ? weave->fabric.volume / fabs(size) : 0);
     weave_add_mass(weave, &simplex, fabs(size));
-    pile_add(&weave->elements, &simplex);
+    dynarray_add(&weave->elements, &simplex);
 }
 
 /* ---- Ropes ----------------------------------------------------------------------------------- */
@@ -84,7 +88,7 @@ static mpmrt_status lay_rope(weave *weave, const mpmrt_array *points) {
             weave_add_knot(weave, vector_add_scaled(from, k / count, leg));
         }
     }
-    return pile_check(&weave->places, weave->errors);
+    return dynarray_check(&weave->places, weave->errors);
 }
 
 /* It is straight at rest, however it is laid. */
@@ -95,7 +99,7 @@ mpmrt_status weave_rope(weave *weave, const mpmrt_array *points) {
         element segment = {
             .kind = points->width == 2 ? FACE : STRAND, .count = 2, .knots = {i, i + 1}};
         double length = vector_length(weave_between(weave, i, i + 1));
-        pile_add(&weave->elements, &segment);
+        dynarray_add(&weave->elements, &segment);
         weave_add_mass(weave, &segment, length);
         weave_add_span(weave, i, i + 1, length);
     }
@@ -103,13 +107,13 @@ mpmrt_status weave_rope(weave *weave, const mpmrt_array *points) {
     for (uint32_t i = 1; i < last; i++) {
         double before = vector_length(weave_between(weave, i - 1, i));
         double after = vector_length(weave_between(weave, i, i + 1));
-        pile_add(&weave->elements,
-                 &(element){.stiffness = (float)(2 * weave->fabric.bend / (before + after)),
-                            .kind = BEND,
-                            .count = 3,
-                            .knots = {i, i - 1, i + 1},
-                            .weights = {(float)(-1 / before - 1 / after), (float)(1 / before),
-                                        (float)(1 / after)}});
+        dynarray_add(&weave->elements,
+                     &(element){.stiffness = (float)(2 * weave->fabric.bend / (before + after)),
+                                .kind = BEND,
+                                .count = 3,
+                                .knots = {i, i - 1, i + 1},
+                                .weights = {(float)(-1 / before - 1 / after), (float)(1 / before),
+                                            (float)(1 / after)}});
     }
     return MPMRT_OK;
 }
@@ -137,7 +141,7 @@ static void merge_spans(weave *weave) {
             stiffness += spans[i++].stiffness;
         }
         merged.stiffness = (float)stiffness;
-        pile_add(&weave->elements, &merged);
+        dynarray_add(&weave->elements, &merged);
     }
 }
 
@@ -155,9 +159,9 @@ static void add_paces(const weave *weave, const element *element, double *paces)
 }
 
 mpmrt_status weave_finish(weave *weave, double *frequency) {
-    TRY(pile_check(&weave->spans, weave->errors));
+    TRY(dynarray_check(&weave->spans, weave->errors));
     merge_spans(weave);
-    TRY(pile_check(&weave->elements, weave->errors));
+    TRY(dynarray_check(&weave->elements, weave->errors));
     element *elements = weave->elements.items;
     double *paces = calloc(weave->places.count, sizeof *paces);
     if (!paces) {

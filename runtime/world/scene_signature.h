@@ -27,7 +27,7 @@ typedef struct headcount {
     double doubt; /* by how many particles it may be off */
 } headcount;
 
-typedef struct census {
+typedef struct scene_signature {
     int64_t made[PART_KINDS];
     double particles;
     vector sum; /* of their positions */
@@ -38,14 +38,14 @@ typedef struct census {
     headcount whole;
     bool is_of_version_1; /* the run goes on from one */
     bool script_has_auto_transfer, script_softens;
-} census;
+} scene_signature;
 
 /* Counts those that have been removed too. */
 int64_t parts_made(const world *world, part_kind kind);
 
 headcount headcount_of(const mpmrt_array *positions);
 
-void census_add(world *world, const mpmrt_array *positions, headcount whole);
+void signature_add(world *world, const mpmrt_array *positions, headcount whole);
 
 /* Before the first substep, it is of the present. */
-census census_of(const world *world);
+scene_signature signature_of(const world *world);

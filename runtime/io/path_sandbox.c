@@ -1,4 +1,4 @@
-#include "io/fence.h"
+#include "io/path_sandbox.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -48,35 +48,38 @@ static mpmrt_status keep_folder(errors *errors, const char *path, char **kept) {
     return *kept ? MPMRT_OK : OUT_OF_MEMORY(errors);
 }
 
-mpmrt_status fence_raise(fence *fence, errors *errors, const char *inputs, const char *outputs) {
-    struct fence made = {0};
+mpmrt_status path_sandbox_open(path_sandbox *path_sandbox, errors *errors, const char *inputs,
+                               const char *outputs) {
+    struct path_sandbox made = {0};
     mpmrt_status status = keep_folder(errors, inputs, &made.inputs);
     status = status ? status : keep_folder(errors, outputs, &made.outputs);
-    fence_free(status ? &made : fence);
-    *fence = status ? *fence : made;
+    path_sandbox_free(status ? &made : path_sandbox);
+    *path_sandbox = status ? *path_sandbox : made;
     return status;
 }
 
-void fence_free(fence *fence) {
-    free(fence->inputs);
-    free(fence->outputs);
-    *fence = (struct fence){0};
+void path_sandbox_free(path_sandbox *path_sandbox) {
+    free(path_sandbox->inputs);
+    free(path_sandbox->outputs);
+    *path_sandbox = (struct path_sandbox){0};
 }
 
-mpmrt_status fence_check_read(const fence *fence, errors *errors, const char *path) {
-    if (!fence_stands(fence) || leads_into(path, fence->inputs) ||
-        leads_into(path, fence->outputs)) {
+mpmrt_status path_sandbox_check_read(const path_sandbox *path_sandbox, errors *errors,
+                                     const char *path) {
+    if (!path_sandbox_is_on(path_sandbox) || leads_into(path, path_sandbox->inputs) ||
+        leads_into(path, path_sandbox->outputs)) {
         return MPMRT_OK;
     }
     return FAIL(errors, MPMRT_ERROR_FILE, "cannot read %s: the sandbox reads only under %s", path,
-                fence->inputs);
+                path_sandbox->inputs);
 }
 
-mpmrt_status fence_check_write(const fence *fence, errors *errors, const char *path) {
-    if (!fence_stands(fence) || leads_into(path, fence->outputs)) {
+mpmrt_status path_sandbox_check_write(const path_sandbox *path_sandbox, errors *errors,
+                                      const char *path) {
+    if (!path_sandbox_is_on(path_sandbox) || leads_into(path, path_sandbox->outputs)) {
         return MPMRT_OK;
     }
     return FAIL(errors, MPMRT_ERROR_FILE,
                 "cannot write %s: the sandbox writes only under %s, where mpm.output gives paths",
-                path, fence->outputs);
+                path, path_sandbox->outputs);
 }

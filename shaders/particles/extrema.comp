@@ -7,8 +7,9 @@
 
 layout(local_size_x = 256) in;
 
-// Per material, the members of `extremes` in particles/survey.h. Floats that are not negative order
-// like their bits, and a least value is kept as the greatest complement. The last two are sums.
+// Per material, the members of `extremes` in particles/extrema.h. Floats that are not negative
+// order like their bits, and a least value is kept as the greatest complement. The last two are
+// sums.
 const int MEMBERS = 26, FIRST_SUM = MEMBERS - 2;
 layout(std430) restrict buffer extremes {
     uint table[];

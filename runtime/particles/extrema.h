@@ -3,8 +3,8 @@
 
 #include "world/world.h"
 
-/* As in particles/survey.comp. A mass here is divided by the volume of a cell. */
-typedef struct extremes {
+/* As in particles/extrema.comp. A mass here is divided by the volume of a cell. */
+typedef struct particle_extrema {
     float speed;
     float signal;   /* the speed of waves, raised for viscosity */
     float shear;    /* the change of velocity across a cell */
@@ -23,21 +23,21 @@ typedef struct extremes {
     uint32_t unsound_id;    /* of a particle whose state is not finite, or 0 */
     uint32_t unsound_force; /* the place from 1 of a force that is not finite, or 0 */
     uint32_t count, compression; /* sums; the second in 256ths of a liquid's volume, up to 15 */
-} extremes;
+} particle_extrema;
 
-typedef struct survey {
-    extremes all; /* its speed covers colliders and emitters too */
-    extremes guests;
+typedef struct extrema {
+    particle_extrema all; /* its speed covers colliders and emitters too */
+    particle_extrema guests;
     double collider_speed, collider_acceleration;
     size_t stiffest;        /* the material with the fastest signal */
     double compression;     /* the greatest mean of a liquid whose modulus is automatic */
     size_t most_compressed; /* that liquid */
     bool can_flow;          /* some particle is not of an elastic solid */
     double least_momentum;  /* of a moving material: its top speed times its least mass */
-} survey;
+} extrema;
 
 /* The acceleration covers where the particles are headed, for the next `ahead` seconds. */
-mpmrt_status survey_take(world *world, double ahead, survey *survey);
+mpmrt_status extrema_measure(world *world, double ahead, extrema *extrema);
 
 /* Refuses a state or a force that is not finite, and names it. */
-mpmrt_status survey_check(world *world, const survey *survey);
+mpmrt_status extrema_check(world *world, const extrema *extrema);

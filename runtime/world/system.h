@@ -3,7 +3,7 @@
 
 #include "world/solver.h"
 
-typedef struct subsystem subsystem;
+typedef struct system_state system_state;
 
 enum { MARK_BYTES = 32 };
 
@@ -13,26 +13,26 @@ typedef struct sketch {
     size_t count;
 } sketch;
 
-typedef struct subsystem_class {
+typedef struct system_class {
     size_t size; /* of its state, which begins with a subsystem */
-    void (*init)(subsystem *subsystem);
-    void (*free)(subsystem *subsystem);
+    void (*init)(system_state *system_state);
+    void (*free)(system_state *system_state);
 
     /* Comes before substeps, and may give the particles a force for them. It may be NULL. */
-    mpmrt_status (*lead)(subsystem *subsystem);
+    mpmrt_status (*lead)(system_state *system_state);
 
     /* How many of these substeps may pass before its turn. */
-    int64_t (*allow)(const subsystem *subsystem, stretch next);
-    void (*tick)(subsystem *subsystem, stretch taken);
+    int64_t (*allow)(const system_state *system_state, substeps next);
+    void (*tick)(system_state *system_state, substeps taken);
 
     /* Catches up with the clock if it is its turn, or if it `must`. */
-    mpmrt_status (*follow)(subsystem *subsystem, bool must);
+    mpmrt_status (*follow)(system_state *system_state, bool must);
 
     /* It may be NULL, or leave the sketch empty. It changes no result. */
-    mpmrt_status (*sketch)(subsystem *subsystem, int field_lines, sketch *sketch);
-} subsystem_class;
+    mpmrt_status (*sketch)(system_state *system_state, int field_lines, sketch *sketch);
+} system_class;
 
-struct subsystem {
-    const subsystem_class *class;
+struct system_state {
+    const system_class *class;
     world *world;
 };

@@ -1,4 +1,4 @@
-#include "gpu/loan.h"
+#include "gpu/borrowed_context.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ static const struct {
 
 enum { LABEL_SIZE = 32 };
 
-typedef struct loan {
+typedef struct borrowed_context {
     GLuint token;
     char label[LABEL_SIZE]; /* the token's */
     size_t target_count;
@@ -27,26 +27,27 @@ typedef struct loan {
         GLint buffer;
         GLint64 start, size;
     } blocks[GPU_MAX_BINDINGS];
-} loan;
+} borrowed_context;
 
 /* OpenGL has no name for a context. A query is never shared with another, and its label tells it
  * from one of the same name there. */
-static void mark_context(const GladGLContext *gl, loan *loan) {
-    snprintf(loan->label, sizeof loan->label, "mpmrt %p", (void *)loan);
-    gl->GenQueries(1, &loan->token);
-    gl->QueryCounter(loan->token, GL_TIMESTAMP); /* its first use creates it */
-    gl->ObjectLabel(GL_QUERY, loan->token, -1, loan->label);
+static void mark_context(const GladGLContext *gl, borrowed_context *borrowed_context) {
+    snprintf(borrowed_context->label, sizeof borrowed_context->label, "mpmrt %p",
+             (void *)borrowed_context);
+    gl->GenQueries(1, &borrowed_context->token);
+    gl->QueryCounter(borrowed_context->token, GL_TIMESTAMP); /* its first use creates it */
+    gl->ObjectLabel(GL_QUERY, borrowed_context->token, -1, borrowed_context->label);
 }
 
-static bool is_current(const GladGLContext *gl, const loan *loan) {
+static bool is_current(const GladGLContext *gl, const borrowed_context *borrowed_context) {
     char label[LABEL_SIZE] = "";
-    if (gl->IsQuery(loan->token)) {
-        gl->GetObjectLabel(GL_QUERY, loan->token, sizeof label, NULL, label);
+    if (gl->IsQuery(borrowed_context->token)) {
+        gl->GetObjectLabel(GL_QUERY, borrowed_context->token, sizeof label, NULL, label);
     }
-    return strcmp(label, loan->label) == 0;
+    return strcmp(label, borrowed_context->label) == 0;
 }
 
-mpmrt_status loan_open(gpu *gpu, mpmrt_gl_loader *load) {
+mpmrt_status borrowed_context_open(gpu *gpu, mpmrt_gl_loader *load) {
     int version = gladLoadGLContext(&gpu->gl, load);
     if (version < GLAD_MAKE_VERSION(4, 3)) {
         return FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
@@ -54,48 +55,48 @@ mpmrt_status loan_open(gpu *gpu, mpmrt_gl_loader *load) {
                             : "no OpenGL context is current on this thread, so none can be lent",
                     GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
     }
-    gpu->loan = calloc(1, sizeof *gpu->loan);
-    if (!gpu->loan) {
+    gpu->borrowed_context = calloc(1, sizeof *gpu->borrowed_context);
+    if (!gpu->borrowed_context) {
         return OUT_OF_MEMORY(gpu->errors);
     }
-    mark_context(&gpu->gl, gpu->loan);
-    gpu->loan->target_count = COUNT_OF(targets) - (version < GLAD_MAKE_VERSION(4, 4));
+    mark_context(&gpu->gl, gpu->borrowed_context);
+    gpu->borrowed_context->target_count = COUNT_OF(targets) - (version < GLAD_MAKE_VERSION(4, 4));
     return MPMRT_OK;
 }
 
-void loan_close(gpu *gpu) {
-    loan_end(gpu);
+void borrowed_context_close(gpu *gpu) {
+    borrowed_context_end(gpu);
     gpu->gl.DeleteBuffers(1, &gpu->readback);
     gpu->gl.DeleteTextures(GPU_MAX_VIEWS, gpu->textures);
-    gpu->gl.DeleteQueries(1, &gpu->loan->token);
-    free(gpu->loan);
+    gpu->gl.DeleteQueries(1, &gpu->borrowed_context->token);
+    free(gpu->borrowed_context);
 }
 
-static void note_state(gpu *gpu, loan *loan) {
+static void note_state(gpu *gpu, borrowed_context *borrowed_context) {
     const GladGLContext *gl = &gpu->gl;
-    gl->GetIntegerv(GL_CURRENT_PROGRAM, &loan->program);
-    gl->GetIntegerv(GL_ACTIVE_TEXTURE, &loan->active_texture);
+    gl->GetIntegerv(GL_CURRENT_PROGRAM, &borrowed_context->program);
+    gl->GetIntegerv(GL_ACTIVE_TEXTURE, &borrowed_context->active_texture);
     for (GLenum unit = 0; unit < GPU_MAX_VIEWS; unit++) {
         gl->ActiveTexture(GL_TEXTURE0 + unit);
-        gl->GetIntegerv(GL_TEXTURE_BINDING_BUFFER, &loan->textures[unit]);
+        gl->GetIntegerv(GL_TEXTURE_BINDING_BUFFER, &borrowed_context->textures[unit]);
     }
-    for (size_t i = 0; i < loan->target_count; i++) {
-        gl->GetIntegerv(targets[i].binding, &loan->buffers[i]);
+    for (size_t i = 0; i < borrowed_context->target_count; i++) {
+        gl->GetIntegerv(targets[i].binding, &borrowed_context->buffers[i]);
         gl->BindBuffer(targets[i].target, 0);
     }
     for (GLuint i = 0; i < (GLuint)gpu->max_bindings; i++) {
-        gl->GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, i, &loan->blocks[i].buffer);
-        gl->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, i, &loan->blocks[i].start);
-        gl->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, i, &loan->blocks[i].size);
+        gl->GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, i, &borrowed_context->blocks[i].buffer);
+        gl->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, i, &borrowed_context->blocks[i].start);
+        gl->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, i, &borrowed_context->blocks[i].size);
     }
 }
 
-mpmrt_status loan_begin(gpu *gpu) {
-    loan *loan = gpu->loan;
-    if (loan->has_begun) {
+mpmrt_status borrowed_context_begin(gpu *gpu) {
+    borrowed_context *borrowed_context = gpu->borrowed_context;
+    if (borrowed_context->has_begun) {
         return MPMRT_OK;
     }
-    if (!is_current(&gpu->gl, loan)) {
+    if (!is_current(&gpu->gl, borrowed_context)) {
         return FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
                     "the OpenGL context that was lent is not current");
     }
@@ -104,42 +105,45 @@ mpmrt_status loan_begin(gpu *gpu) {
     if (error != GL_NO_ERROR) {
         warn(gpu->errors, "the host had left OpenGL error 0x%04x unread", error);
     }
-    note_state(gpu, loan);
+    note_state(gpu, borrowed_context);
     gpu->program = ~0U;
     memset(gpu->bound, 0xff, sizeof gpu->bound);
-    loan->has_begun = true;
+    borrowed_context->has_begun = true;
     return MPMRT_OK;
 }
 
-void loan_end(gpu *gpu) {
+void borrowed_context_end(gpu *gpu) {
     const GladGLContext *gl = &gpu->gl;
-    loan *loan = gpu->loan;
-    if (!loan->has_begun) {
+    borrowed_context *borrowed_context = gpu->borrowed_context;
+    if (!borrowed_context->has_begun) {
         return;
     }
-    loan->has_begun = false;
+    borrowed_context->has_begun = false;
     /* A program that the host had deleted lasted only while it was in use. */
-    gl->UseProgram(gl->IsProgram((GLuint)loan->program) ? (GLuint)loan->program : 0);
+    gl->UseProgram(
+        gl->IsProgram((GLuint)borrowed_context->program) ? (GLuint)borrowed_context->program : 0);
     for (GLenum unit = 0; unit < GPU_MAX_VIEWS; unit++) {
         gl->ActiveTexture(GL_TEXTURE0 + unit);
-        gl->BindTexture(GL_TEXTURE_BUFFER, (GLuint)loan->textures[unit]);
+        gl->BindTexture(GL_TEXTURE_BUFFER, (GLuint)borrowed_context->textures[unit]);
     }
-    gl->ActiveTexture((GLenum)loan->active_texture);
+    gl->ActiveTexture((GLenum)borrowed_context->active_texture);
     for (GLuint i = 0; i < (GLuint)gpu->max_bindings; i++) {
-        GLuint buffer = (GLuint)loan->blocks[i].buffer;
-        if (buffer && loan->blocks[i].size > 0) {
-            gl->BindBufferRange(GL_SHADER_STORAGE_BUFFER, i, buffer, loan->blocks[i].start,
-                                loan->blocks[i].size);
+        GLuint buffer = (GLuint)borrowed_context->blocks[i].buffer;
+        if (buffer && borrowed_context->blocks[i].size > 0) {
+            gl->BindBufferRange(GL_SHADER_STORAGE_BUFFER, i, buffer,
+                                borrowed_context->blocks[i].start,
+                                borrowed_context->blocks[i].size);
         } else {
             gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, i, buffer);
         }
     }
-    for (size_t i = 0; i < loan->target_count; i++) { /* last, since binding a block changes one */
-        gl->BindBuffer(targets[i].target, (GLuint)loan->buffers[i]);
+    for (size_t i = 0; i < borrowed_context->target_count;
+         i++) { /* last, since binding a block changes one */
+        gl->BindBuffer(targets[i].target, (GLuint)borrowed_context->buffers[i]);
     }
 }
 
-mpmrt_status loan_fill(gpu *gpu, GLuint hosts, GLuint from, size_t size) {
+mpmrt_status borrowed_context_fill(gpu *gpu, GLuint hosts, GLuint from, size_t size) {
     const GladGLContext *gl = &gpu->gl;
     GLint64 room = 0;
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, hosts);

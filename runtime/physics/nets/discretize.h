@@ -16,10 +16,10 @@ typedef struct fabric {
 typedef struct weave {
     errors *errors;
     fabric fabric;
-    pile places, masses; /* of vector and double, for each knot */
-    pile elements;       /* segments or triangles first, which are drawn */
+    dynarray places, masses; /* of vector and double, for each knot */
+    dynarray elements;       /* segments or triangles first, which are drawn */
     size_t drawn;
-    pile spans; /* one for each use of an edge, until they are merged */
+    dynarray spans; /* one for each use of an edge, until they are merged */
 } weave;
 
 weave weave_begin(errors *errors, fabric fabric);
@@ -43,7 +43,7 @@ void weave_add_knot(weave *weave, vector place);
 void weave_add_mass(weave *weave, const element *element, double size);
 void weave_add_span(weave *weave, uint32_t a, uint32_t b, double size);
 void weave_add_volume(weave *weave, element simplex, double size);
-mpmrt_status weave_triangles(weave *weave, const pile *triangles);
+mpmrt_status weave_triangles(weave *weave, const dynarray *triangles);
 
 static inline vector weave_place(const weave *weave, uint32_t knot) {
     return ((const vector *)weave->places.items)[knot];

@@ -6,34 +6,34 @@
 #include "gpu/kernel.h"
 #include "world/settings.h"
 
-enum { MAX_ROUTINE_PARAMS = 32 };
+enum { MAX_USER_GLSL_PARAMS = 32 };
 
-typedef struct routine_values {
+typedef struct user_glsl_values {
     union {
         double number;
         int64_t integer;
         bool boolean;
         vector vector;
-    } of[MAX_ROUTINE_PARAMS];
-} routine_values;
+    } of[MAX_USER_GLSL_PARAMS];
+} user_glsl_values;
 
-typedef struct routine {
+typedef struct user_glsl {
     const char *owner; /* what messages call it */
     int dimension;
     bool is_closed;         /* it has only the parameters that its code declares */
     char tag[24], path[32]; /* the suffix of its GLSL names, and what shaders include it as */
     code code;
-    param params[MAX_ROUTINE_PARAMS];
-    bool declares_uniform[MAX_ROUTINE_PARAMS];
-    bool is_point[MAX_ROUTINE_PARAMS];
+    param params[MAX_USER_GLSL_PARAMS];
+    bool declares_uniform[MAX_USER_GLSL_PARAMS];
+    bool is_point[MAX_USER_GLSL_PARAMS];
     vector relative_to; /* the point that its GLSL measures positions from */
     size_t count;
-    routine_values values;
+    user_glsl_values values;
     list strings;
-} routine;
+} user_glsl;
 
 // clang-format off
-#define ROUTINE_PARAMS(offset_of_relative_to)                                                      \
+#define USER_GLSL_PARAMS(offset_of_relative_to)                                                      \
     {"params", PARAM_GROUP, .meaning = "a table of name = number, boolean or vector"},             \
     {"relative_to", PARAM_VECTOR, offset_of_relative_to, 0, ANY, "m",                              \
      "the point that the GLSL's positions are measured from"}
@@ -42,28 +42,28 @@ typedef struct routine {
 /* Its parameters are those that the code declares, and those under "params" in the settings, whose
  * other keys are in `own`. Set `dimension`, `is_closed` and `tag` first, and free it whatever this
  * returns. */
-mpmrt_status routine_read(routine *routine, errors *errors, code_settings glsl, param_table own,
-                          const mpmrt_entry *settings);
-void routine_free(routine *routine);
+mpmrt_status user_glsl_read(user_glsl *user_glsl, errors *errors, code_settings glsl,
+                            param_table own, const mpmrt_entry *settings);
+void user_glsl_free(user_glsl *user_glsl);
 
 /* Refuses code that lacks the function. */
-mpmrt_status routine_require(const routine *routine, errors *errors, const char *name,
-                             const char *signature);
+mpmrt_status user_glsl_require(const user_glsl *user_glsl, errors *errors, const char *name,
+                               const char *signature);
 
 /* Refuses code that reads positions along any of `axes` if floats cannot resolve them there. */
-mpmrt_status routine_check_resolution(const routine *routine, errors *errors, unsigned axes,
-                                      const settings *settings);
+mpmrt_status user_glsl_check_resolution(const user_glsl *user_glsl, errors *errors, unsigned axes,
+                                        const settings *settings);
 
 /* The domain's near corner, as its GLSL measures positions. */
-vector routine_corner(const routine *routine, const settings *settings);
+vector user_glsl_corner(const user_glsl *user_glsl, const settings *settings);
 
-param_table routine_table(const routine *routine);
-mpmrt_status routine_assign(routine *routine, errors *errors, param_table own,
-                            const mpmrt_entry *settings, bool *changed);
+param_table user_glsl_table(const user_glsl *user_glsl);
+mpmrt_status user_glsl_assign(user_glsl *user_glsl, errors *errors, param_table own,
+                              const mpmrt_entry *settings, bool *changed);
 
 /* Declares the parameters, and includes the code. */
-void routine_write_glsl(const routine *routine, text *glsl);
+void user_glsl_write_glsl(const user_glsl *user_glsl, text *glsl);
 
 /* Refuses a kernel in which one of the routine's uniforms would get no value, or a wrong one. */
-mpmrt_status routine_check_uniforms(const routine *routine, const kernel *kernel);
-void routine_bind(const routine *routine, kernel *kernel);
+mpmrt_status user_glsl_check_uniforms(const user_glsl *user_glsl, const kernel *kernel);
+void user_glsl_bind(const user_glsl *user_glsl, kernel *kernel);

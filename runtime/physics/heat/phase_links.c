@@ -1,4 +1,4 @@
-#include "physics/heat/companions.h"
+#include "physics/heat/phase_links.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -166,12 +166,12 @@ static bool is_made_after(const material *companion, const material *owner) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): only a melt has companions of its own
-void companions_follow(const material *owner) {
+void phase_links_follow(const material *owner) {
     for (link_kind kind = 0; kind < LINKS; kind++) {
         material *companion = linked(owner, kind);
         if (is_made_after(companion, owner)) {
             follow(owner, kind, companion);
-            companions_follow(companion);
+            phase_links_follow(companion);
         }
     }
 }
@@ -181,7 +181,7 @@ static void soften_like(const material *owner, material *companion) {
     bool is_on = owner->state.softening.is_on;
     if (companion->state.softening.is_on != is_on) {
         material_switch_softening(companion, is_on);
-        companions_soften(companion);
+        phase_links_soften(companion);
         if (companion->state.used) {
             world_touch(owner->world);
         }
@@ -189,7 +189,7 @@ static void soften_like(const material *owner, material *companion) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as above
-void companions_soften(const material *owner) {
+void phase_links_soften(const material *owner) {
     for (link_kind kind = 0; kind < LINKS; kind++) {
         material *companion = linked(owner, kind);
         if (companion && (companion->is_unclaimed || is_made_after(companion, owner))) {
@@ -233,7 +233,7 @@ static mpmrt_status set_link(material *owner, link_kind kind, mpmrt_value given)
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as above
-mpmrt_status companions_link(material *owner, const mpmrt_entry *settings) {
+mpmrt_status phase_links_link(material *owner, const mpmrt_entry *settings) {
     const thermal *heat = &owner->state.values.heat;
     if (owner->model->is_gas && is_set(heat->melting_point)) {
         return REFUSE(owner->world->errors, "a gas has no melting_point; it has a boiling_point");
@@ -247,6 +247,6 @@ mpmrt_status companions_link(material *owner, const mpmrt_entry *settings) {
         return REFUSE(owner->world->errors, "%s melts into %s, so give the boiling_point to that",
                       owner->name, melt->name);
     }
-    companions_follow(owner);
-    return is_made_after(melt, owner) ? companions_link(melt, NULL) : MPMRT_OK;
+    phase_links_follow(owner);
+    return is_made_after(melt, owner) ? phase_links_link(melt, NULL) : MPMRT_OK;
 }

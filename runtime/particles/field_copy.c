@@ -1,4 +1,4 @@
-#include "particles/transport.h"
+#include "particles/field_copy.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -101,31 +101,31 @@ static mpmrt_status carry(world *world, cargo cargo) {
     return carry_by(world, kernel, cargo);
 }
 
-mpmrt_status transport_out(world *world, const char *member, const buffer *from_solver,
-                           mpmrt_array *rows) {
+mpmrt_status field_copy_out(world *world, const char *member, const buffer *from_solver,
+                            mpmrt_array *rows) {
     TRY(particles_reserve_spare(&world->particles));
     return carry(world, (cargo){member, from_solver, *rows, &world->particles.spare[0]});
 }
 
-mpmrt_status transport_range(world *world, const char *member, const buffer *from_solver,
-                             size_t first, mpmrt_array *rows) {
+mpmrt_status field_copy_range(world *world, const char *member, const buffer *from_solver,
+                              size_t first, mpmrt_array *rows) {
     TRY(particles_reserve_spare(&world->particles));
     return carry(world, (cargo){member, from_solver, *rows, &world->particles.spare[0],
                                 .is_range = true, first});
 }
 
-mpmrt_status transport_to_buffer(world *world, const char *member, const buffer *from_solver,
-                                 int words, const buffer *rows) {
+mpmrt_status field_copy_to_buffer(world *world, const char *member, const buffer *from_solver,
+                                  int words, const buffer *rows) {
     mpmrt_array shape = {MPMRT_UINT, words, world->particles.count};
     return carry(world, (cargo){member, from_solver, shape, rows});
 }
 
-mpmrt_status transport_in(world *world, const char *member, const mpmrt_array *rows) {
+mpmrt_status field_copy_in(world *world, const char *member, const mpmrt_array *rows) {
     TRY(particles_reserve_spare(&world->particles));
     return carry(world, (cargo){member, NULL, *rows, &world->particles.spare[0], true});
 }
 
-mpmrt_status transport_in_by(world *world, kernel *kernel, const mpmrt_array *rows) {
+mpmrt_status field_copy_in_by(world *world, kernel *kernel, const mpmrt_array *rows) {
     TRY(particles_reserve_spare(&world->particles));
     return carry_by(world, kernel, (cargo){NULL, NULL, *rows, &world->particles.spare[0], true});
 }

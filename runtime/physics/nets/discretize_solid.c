@@ -2,7 +2,7 @@
  * triangles, all about the same diagonal. */
 #include <stdlib.h>
 
-#include "physics/nets/weave.h"
+#include "physics/nets/discretize.h"
 #include "shapes/sample.h"
 
 /* It has an empty layer at the high end of each axis, whose low corners are the last knots. */
@@ -53,7 +53,7 @@ static void add_faces(cubes *cubes, size_t n) {
                                  .count = 3,
                                  .knots = {face.knots[0], face.knots[2], face.knots[1]}};
             }
-            pile_add(&cubes->weave->elements, &face);
+            dynarray_add(&cubes->weave->elements, &face);
         }
     }
 }
@@ -72,7 +72,7 @@ static mpmrt_status weave_cubes(cubes *cubes) {
     for (size_t n = 0; n < 6 * cubes->count; n++) {
         if (is_filled(cubes, n / 6)) {
             element tetrahedron = path_from(cubes, n / 6, orders[n % 6], 3);
-            TRY(pile_check(&weave->places, weave->errors));
+            TRY(dynarray_check(&weave->places, weave->errors));
             weave_add_volume(weave, tetrahedron, n % 6 < 3 ? volume : -volume);
         }
     }
@@ -81,16 +81,16 @@ static mpmrt_status weave_cubes(cubes *cubes) {
 
 static mpmrt_status weave_squares(cubes *cubes) {
     static const int orders[2][3] = {{0, 1}, {1, 0}};
-    pile triangles = PILE_OF(triangle);
+    dynarray triangles = DYNARRAY_OF(triangle);
     for (size_t n = 0; n < 2 * cubes->count; n++) {
         if (is_filled(cubes, n / 2)) {
             element path = path_from(cubes, n / 2, orders[n % 2], 2);
-            pile_add(&triangles,
-                     &(triangle){{path.knots[0], path.knots[1 + n % 2], path.knots[2 - n % 2]}});
+            dynarray_add(&triangles, &(triangle){{path.knots[0], path.knots[1 + n % 2],
+                                                  path.knots[2 - n % 2]}});
         }
     }
     mpmrt_status status = weave_triangles(cubes->weave, &triangles);
-    pile_free(&triangles);
+    dynarray_free(&triangles);
     return status;
 }
 

@@ -25,13 +25,13 @@ static inline bool link_is_rising(link_kind kind) {
 mpmrt_status companion_named(world *world, mpmrt_value given, material **found);
 
 /* Sets the links that `settings` has, and makes those that the material's values call for. */
-mpmrt_status companions_link(material *owner, const mpmrt_entry *settings);
+mpmrt_status phase_links_link(material *owner, const mpmrt_entry *settings);
 
 /* Hands the material's values on to those that were made after it. */
-void companions_follow(const material *owner);
+void phase_links_follow(const material *owner);
 
 /* Switches softening as the material has it, in each companion that the script did not make. */
-void companions_soften(const material *owner);
+void phase_links_soften(const material *owner);
 
 /* Gives whether the material changes by that link. */
 bool link_transition(const material *owner, link_kind kind, transition *found);

@@ -1,4 +1,4 @@
-#include "particles/survey.h"
+#include "particles/extrema.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,7 @@ static float from_complement(float value) {
     return value;
 }
 
-static void include(extremes *all, extremes found) {
+static void include(particle_extrema *all, particle_extrema found) {
     all->speed = fmaxf(all->speed, found.speed);
     all->signal = fmaxf(all->signal, found.signal);
     all->shear = fmaxf(all->shear, found.shear);
@@ -45,45 +45,45 @@ static void include(extremes *all, extremes found) {
     }
 }
 
-static void include_material(survey *survey, const material *material, extremes found) {
+static void include_material(extrema *extrema, const material *material, particle_extrema found) {
     found.least_mass = from_complement(found.least_mass);
     found.least_bulk = from_complement(found.least_bulk);
     for (int axis = 0; axis < 3; axis++) {
         found.low[axis] = from_complement(found.low[axis]);
     }
     double compression = found.compression / 256.0 / found.count;
-    if (follows_loads(material) && compression > survey->compression) {
-        survey->compression = compression;
-        survey->most_compressed = material->index;
+    if (follows_loads(material) && compression > extrema->compression) {
+        extrema->compression = compression;
+        extrema->most_compressed = material->index;
     }
-    survey->can_flow |= can_flow(material);
-    survey->stiffest = found.signal > survey->all.signal ? material->index : survey->stiffest;
-    include(&survey->all, found);
+    extrema->can_flow |= can_flow(material);
+    extrema->stiffest = found.signal > extrema->all.signal ? material->index : extrema->stiffest;
+    include(&extrema->all, found);
     if (material->state.is_guest) {
-        include(&survey->guests, found);
+        include(&extrema->guests, found);
     }
     if (found.speed > 0) {
-        survey->least_momentum =
-            fmin(survey->least_momentum, (double)found.speed * found.least_mass);
+        extrema->least_momentum =
+            fmin(extrema->least_momentum, (double)found.speed * found.least_mass);
     }
 }
 
-mpmrt_status survey_take(world *world, double ahead, survey *survey) {
-    const extremes none = {
+mpmrt_status extrema_measure(world *world, double ahead, extrema *extrema) {
+    const particle_extrema none = {
         .least_mass = INFINITY, .least_bulk = INFINITY, .low = {INFINITY, INFINITY, INFINITY}};
-    *survey = (struct survey){.all = none, .guests = none, .least_momentum = INFINITY};
-    colliders_survey(world, &survey->collider_speed, &survey->collider_acceleration);
-    survey->all.speed = (float)fmax(survey->collider_speed, emitters_top_speed(world));
+    *extrema = (struct extrema){.all = none, .guests = none, .least_momentum = INFINITY};
+    colliders_extrema(world, &extrema->collider_speed, &extrema->collider_acceleration);
+    extrema->all.speed = (float)fmax(extrema->collider_speed, emitters_top_speed(world));
     size_t count = world->particles.count;
     if (count == 0) {
         return MPMRT_OK;
     }
-    size_t size = world->materials.count * sizeof(extremes);
+    size_t size = world->materials.count * sizeof(particle_extrema);
     size_t per_thread = gpu_items_per_thread(world->gpu, count);
     kernel *kernel = NULL;
     TRY(buffer_reserve(&world->scratch, size));
-    TRY(world_kernel(world, "particles/survey.comp", "", &kernel));
-    extremes *by_material = malloc(size);
+    TRY(world_kernel(world, "particles/extrema.comp", "", &kernel));
+    particle_extrema *by_material = malloc(size);
     if (!by_material) {
         return OUT_OF_MEMORY(world->errors);
     }
@@ -97,23 +97,23 @@ mpmrt_status survey_take(world *world, double ahead, survey *survey) {
     buffer_read(&world->scratch, 0, size, by_material);
     for (size_t i = 0; i < world->materials.count; i++) {
         if (by_material[i].mass > 0) {
-            include_material(survey, world->materials.items[i], by_material[i]);
+            include_material(extrema, world->materials.items[i], by_material[i]);
         }
     }
     free(by_material);
     return MPMRT_OK;
 }
 
-mpmrt_status survey_check(world *world, const survey *survey) {
-    if (survey->all.unsound_id) {
+mpmrt_status extrema_check(world *world, const extrema *extrema) {
+    if (extrema->all.unsound_id) {
         char particle[PARTICLE_NAME_SIZE];
-        name_particle(world, survey->all.unsound_id, particle);
+        name_particle(world, extrema->all.unsound_id, particle);
         return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
                     "at t = %.9g s, %s has a speed, stress or state that is NaN or infinite",
                     world->time, particle);
     }
-    if (survey->all.unsound_force - 1 < world->forces.count) {
-        const force *force = world->forces.items[survey->all.unsound_force - 1];
+    if (extrema->all.unsound_force - 1 < world->forces.count) {
+        const force *force = world->forces.items[extrema->all.unsound_force - 1];
         return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
                     "at t = %.9g s, the %s gives an acceleration that is NaN or infinite",
                     world->time, force->title);

@@ -1,0 +1,34 @@
+/* A script's own GLSL, run over the particles or the grid's nodes. A run that would leave a value
+ * that cannot be, such as NaN, changes nothing. */
+#pragma once
+
+#include "world/user_glsl.h"
+#include "world/world.h"
+
+typedef enum script_kernel_scope { OVER_PARTICLES, OVER_NODES } script_kernel_scope;
+
+enum { MAX_BUFFERS = 8 };
+
+typedef struct script_kernel {
+    world *world;
+    script_kernel_scope scope;
+    int when;
+    int64_t serial; /* among those of every substep */
+    user_glsl user_glsl;
+    text glsl; /* generated/update.glsl */
+    mpmrt_entry buffers[MAX_BUFFERS + 1];
+} script_kernel;
+
+extern const object_class script_kernel_class;
+
+/* It runs at once, unless the settings say otherwise. */
+mpmrt_status script_kernel_create(world *world, script_kernel_scope scope,
+                                  const mpmrt_entry *settings, script_kernel **created);
+void script_kernel_free(void *script_kernel);
+
+mpmrt_status script_kernel_run(script_kernel *script_kernel);
+
+bool script_kernels_have(const world *world, script_kernel_scope scope);
+
+/* Runs those of every substep. */
+mpmrt_status script_kernels_run(world *world, script_kernel_scope scope);
