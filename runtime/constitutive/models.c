@@ -80,23 +80,25 @@ mpmrt_status models_load(list *models, errors *errors) {
 
 mpmrt_status model_kernel(gpu *gpu, const model *model, const char *path, int dimension,
                           kernel **kernel) {
-    text defines = {0};
+    char defines[64];
+    snprintf(defines, sizeof defines, "#define DIM %d\n#define MAX_MODEL_PARAMS %d", dimension,
+             MAX_MODEL_PARAMS);
+    text layout_glsl = {0};
     text glsl = {0};
-    text_add(&defines,
-             "#define DIM %d\n#define MAX_MODEL_PARAMS %d\n#define EACH_VARIED(X)\n"
-             "#define EACH_STATE(X)",
-             dimension, MAX_MODEL_PARAMS);
+    text_add(&layout_glsl, "#define EACH_VARIED(X)\n#define EACH_STATE(X)");
     for (int i = 0; i < model->state_count; i++) {
-        text_add(&defines, " X(%s)", model->states[i].name);
+        text_add(&layout_glsl, " X(%s)", model->states[i].name);
     }
     model_write_glsl(model, &(layout){0}, &glsl);
     text_add(&glsl, "#define EACH_MODEL(X) X(%s)\n", model->tag);
-    const embedded_file files[] = {
-        {"generated/models.glsl", glsl.chars}, code_file(&model->code, model->path), {0}};
-    mpmrt_status status = defines.failed || glsl.failed
+    const embedded_file files[] = {{"generated/layout.glsl", layout_glsl.chars},
+                                   {"generated/models.glsl", glsl.chars},
+                                   code_file(&model->code, model->path),
+                                   {0}};
+    mpmrt_status status = layout_glsl.failed || glsl.failed
                               ? OUT_OF_MEMORY(gpu->errors)
-                              : kernel_get(gpu, (shader){path, defines.chars, {files}}, kernel);
-    text_free(&defines);
+                              : kernel_get(gpu, (shader){path, defines, {files}}, kernel);
+    text_free(&layout_glsl);
     text_free(&glsl);
     return status;
 }

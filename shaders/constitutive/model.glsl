@@ -1,5 +1,5 @@
-// What a model is given, and the models that the scene has. EACH_STATE and EACH_VARIED must be
-// defined.
+// What a model is given, and the models that the scene has.
+#include "generated/layout.glsl"
 #include "lib/dimension.glsl"
 #include "lib/strain.glsl"
 #include "world/cell.glsl"
