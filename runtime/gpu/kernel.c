@@ -177,7 +177,7 @@ static bool is_named(const char *name, const char *wanted) {
     return name[0] == wanted[0] && strcmp(name, wanted) == 0;
 }
 
-void kernel_bind(kernel *kernel, const char *block, const buffer *buffer) {
+void kernel_offer_buffer(kernel *kernel, const char *block, const buffer *buffer) {
     for (int i = 0; i < kernel->block_count; i++) {
         if (is_named(kernel->blocks[i].name, block)) {
             kernel->blocks[i].buffer = buffer->id;
@@ -190,13 +190,25 @@ void kernel_bind(kernel *kernel, const char *block, const buffer *buffer) {
     }
 }
 
-void kernel_set_all(kernel *kernel, const char *uniform, const double *values) {
+void kernel_offer_all(kernel *kernel, const char *uniform, const double *values) {
     for (int i = 0; i < kernel->uniform_count; i++) {
         if (is_named(kernel->uniforms[i].name, uniform)) {
             uniform_upload(kernel, &kernel->uniforms[i], values);
             return;
         }
     }
+}
+
+void kernel_offer(kernel *kernel, const char *uniform, double value) {
+    kernel_offer_all(kernel, uniform, &value);
+}
+
+void kernel_bind(kernel *kernel, const char *block, const buffer *buffer) {
+    kernel_offer_buffer(kernel, block, buffer);
+}
+
+void kernel_set_all(kernel *kernel, const char *uniform, const double *values) {
+    kernel_offer_all(kernel, uniform, values);
 }
 
 void kernel_set(kernel *kernel, const char *uniform, double value) {

@@ -56,6 +56,12 @@ void kernel_bind(kernel *kernel, const char *block, const buffer *buffer);
 void kernel_set_all(kernel *kernel, const char *uniform, const double *values);
 void kernel_set(kernel *kernel, const char *uniform, double value);
 
+/* The lenient forms, for code that gives the same arguments to many kernels: a kernel that does
+ * not declare the name ignores it. */
+void kernel_offer_buffer(kernel *kernel, const char *block, const buffer *buffer);
+void kernel_offer_all(kernel *kernel, const char *uniform, const double *values);
+void kernel_offer(kernel *kernel, const char *uniform, double value);
+
 /* Runs at least `threads` threads, which find themselves with thread_index(). */
 void kernel_run(kernel *kernel, size_t threads);
 void kernel_run_groups(kernel *kernel, size_t groups);
