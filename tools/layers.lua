@@ -35,7 +35,13 @@ local MOST_FILES = 40
 local RESERVED = {
   { "^#include <l[ua].*%.h>", "use Lua", bind = true },
   { "%f[%w]gl%-?[.>]%u", "call OpenGL", gpu = true, view = true },
+  { "^#include <sys/", "include POSIX headers", os = true },
 }
+local POSIX_HEADERS = "dirent dlfcn fcntl libgen poll pthread spawn strings termios unistd"
+for header in POSIX_HEADERS:gmatch "%S+" do
+  local pattern = "^#include <" .. header .. "%.h>"
+  table.insert(RESERVED, { pattern, "include POSIX headers", os = true })
+end
 
 local ranks = {} ---@type table<string, integer>
 for rank, row in ipairs(LAYERS) do

@@ -125,7 +125,7 @@ mpmrt_status runtime_enter(mpmrt_runtime *runtime, mpmrt_runtime **entered) {
         return MPMRT_ERROR_ARGUMENT;
     }
     errors *errors = &runtime->host.errors;
-    if (runtime->host.gpu && !pthread_equal(runtime->thread, pthread_self())) {
+    if (runtime->host.gpu && runtime->thread != os_thread_current()) {
         return REFUSE(errors, "a runtime belongs to the thread on which it first used the GPU");
     }
     if (errors->is_logging) {
@@ -155,7 +155,7 @@ mpmrt_status runtime_check_output(mpmrt_runtime *runtime, const char *path) {
 mpmrt_status runtime_use_gpu(mpmrt_runtime *runtime) {
     if (!runtime->host.gpu) {
         TRY(gpu_open(runtime->options, &runtime->host.errors, &runtime->host.gpu));
-        runtime->thread = pthread_self();
+        runtime->thread = os_thread_current();
     }
     return gpu_enter(runtime->host.gpu);
 }

@@ -11,7 +11,7 @@ struct mpmrt_runtime {
     writer writer;
     mpmrt_handle renderer; /* of the simulation that was drawn last, which owns it */
     report report;         /* the list that was returned last */
-    pthread_t thread;      /* the one that has the context */
+    os_thread thread;      /* the one that has the context */
     int depth;             /* of the calls in progress */
 };
 

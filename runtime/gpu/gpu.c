@@ -3,11 +3,11 @@
 #include <GLFW/glfw3.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "gpu/borrowed_context.h"
 #include "gpu/egl.h"
 #include "gpu/kernel.h"
+#include "os/os.h"
 
 static bool has_display(void) {
     const char *x11 = getenv("DISPLAY");
@@ -119,7 +119,7 @@ void gpu_leave(gpu *gpu) {
 
 double gpu_free_bytes(gpu *gpu) {
     if (gpu->software) {
-        return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+        return os_memory_bytes();
     }
     if (gpu->gl.NVX_gpu_memory_info) {
         return 1024.0 * get_integer(gpu, GL_GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX);

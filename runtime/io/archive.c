@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <xxhash.h>
 
 #include "base/array.h"
 #include "io/output.h"
+#include "os/os.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are little-endian");
 
@@ -128,9 +128,9 @@ static bool take_entry(char **next, const char *end, mpmrt_entry *entry) {
 #define BAD(format, ...) FAIL(errors, MPMRT_ERROR_FILE, "%s " format, path, __VA_ARGS__)
 
 static mpmrt_status read_header(errors *errors, const char *path, FILE *file, header *header) {
-    struct stat about;
+    os_file_info info = os_stream_info(file);
     size_t got = fread(header, 1, sizeof *header, file);
-    if (ferror(file) || fstat(fileno(file), &about) != 0) {
+    if (ferror(file) || info.kind == OS_UNKNOWN) {
         return BAD("cannot be read: %s", strerror(errno));
     }
     if (memcmp(header->magic, MAGIC, got < sizeof MAGIC ? got : sizeof MAGIC) != 0) {
@@ -143,7 +143,7 @@ static mpmrt_status read_header(errors *errors, const char *path, FILE *file, he
         return BAD("is of a newer version of the format, %llu, and this mpmrt reads up to %d",
                    (unsigned long long)header->version, ARCHIVE_VERSION);
     }
-    unsigned long long size = (unsigned long long)about.st_size - sizeof *header;
+    unsigned long long size = info.size - sizeof *header;
     if (size != header->size) {
         return BAD("is %s: it has %llu bytes after its header, and should have %llu",
                    size < header->size ? "cut off" : "corrupt", size,
@@ -179,11 +179,10 @@ static mpmrt_status read_file(errors *errors, const char *path, FILE *file, arch
 
 mpmrt_status archive_read(errors *errors, const char *path, archive *archive) {
     *archive = (struct archive){.entries = DYNARRAY_OF(mpmrt_entry)};
-    struct stat about;
-    if (stat(path, &about) == 0 && S_ISFIFO(about.st_mode)) {
+    if (os_path_info(path).kind == OS_PIPE) {
         return BAD("cannot be read: %s", "it is a pipe");
     }
-    FILE *file = fopen(path, "rbe");
+    FILE *file = os_open_to_read(path);
     if (!file) {
         return BAD("cannot be read: %s", strerror(errno));
     }

@@ -1,11 +1,11 @@
 #include "io/esri.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 #include "base/array.h"
 #include "base/limits.h"
 #include "io/input.h"
+#include "os/os.h"
 
 typedef struct header {
     double columns, rows, no_data;
@@ -17,10 +17,10 @@ static mpmrt_status read_header(input *input, header *header, const char **word)
     *header = (struct header){0, 0, -9999};
     while ((*word = input_any_word(input)) && isalpha((unsigned char)**word) &&
            !parse_number(*word, &ignored)) {
-        double *value = strcasecmp(*word, "ncols") == 0          ? &header->columns
-                        : strcasecmp(*word, "nrows") == 0        ? &header->rows
-                        : strcasecmp(*word, "nodata_value") == 0 ? &header->no_data
-                                                                 : &ignored;
+        double *value = os_equal_ignoring_case(*word, "ncols")          ? &header->columns
+                        : os_equal_ignoring_case(*word, "nrows")        ? &header->rows
+                        : os_equal_ignoring_case(*word, "nodata_value") ? &header->no_data
+                                                                        : &ignored;
         const char *given = input_word(input);
         if (!given || !parse_number(given, value)) {
             return BAD_LINE(input, "an ESRI ASCII grid has a number after '%.40s'", *word);

@@ -3,7 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
+#include "os/os.h"
 
 mpmrt_status make_folders_for(errors *errors, const char *path) {
     char *copy = strdup(path);
@@ -13,7 +14,7 @@ mpmrt_status make_folders_for(errors *errors, const char *path) {
     mpmrt_status status = MPMRT_OK;
     for (char *end = strchr(copy, '/'); end && !status; end = strchr(end + 1, '/')) {
         *end = '\0';
-        if (end > copy && mkdir(copy, 0777) != 0 && errno != EEXIST) {
+        if (end > copy && !os_make_folder(copy)) {
             status = FAIL(errors, MPMRT_ERROR_FILE, "cannot make the folder %s: %s", copy,
                           strerror(errno));
         }

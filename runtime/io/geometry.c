@@ -2,7 +2,8 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
+
+#include "os/os.h"
 
 static const struct {
     const char *extension;
@@ -25,7 +26,7 @@ void geometry_free(geometry *geometry) {
 
 bool has_extension(const input *input, const char *extension) {
     const char *own = strrchr(input->path, '.');
-    return own && strcasecmp(own, extension) == 0;
+    return own && os_equal_ignoring_case(own, extension);
 }
 
 mpmrt_status read_vertex(input *input, geometry *geometry) {

@@ -8,6 +8,7 @@
 
 #include "base/limits.h"
 #include "io/base64.h"
+#include "os/os.h"
 
 enum { INT8 = 5120, UINT8, INT16, UINT16, UINT32 = 5125, FLOAT32 }; /* an accessor's components */
 
@@ -104,8 +105,8 @@ static mpmrt_status load_buffer(const input *input, const char *uri, bytes *buff
     }
     const char *slash = strrchr(input->path, '/');
     int folder = slash && *uri != '/' ? (int)(slash + 1 - input->path) : 0;
-    char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%.*s%s", folder, input->path, uri) >= PATH_MAX) {
+    char path[OS_PATH_SIZE];
+    if (snprintf(path, sizeof path, "%.*s%s", folder, input->path, uri) >= OS_PATH_SIZE) {
         return BAD_FILE(input, "the path of one of its buffers is too long");
     }
     decode_percents(path + folder);

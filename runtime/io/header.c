@@ -2,7 +2,8 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
+
+#include "os/os.h"
 
 #define POSITION "pos position point points coord coords coordinate coordinates loc location"
 #define METRES "m meter meters metre metres"
@@ -72,10 +73,11 @@ static int rate_name(const char *cell, int axis, const char *units) {
 static int rate_cell(const char *cell, int axis, const column_choice *chosen, bool is_bare) {
     if (chosen->is_by_name) {
         const char *wanted = chosen->names[axis];
-        return axis < chosen->count ? !strcmp(cell, wanted) + !strcasecmp(cell, wanted) : 0;
+        return axis < chosen->count ? !strcmp(cell, wanted) + os_equal_ignoring_case(cell, wanted)
+                                    : 0;
     }
     if (is_bare) {
-        return strcasecmp(cell, LETTERS[axis]) == 0;
+        return os_equal_ignoring_case(cell, LETTERS[axis]);
     }
     return 2 * rate_name(cell, axis, " " METRES) + (rate_name(cell, axis, OTHER_UNITS) > 0);
 }

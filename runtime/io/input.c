@@ -2,14 +2,13 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/limits.h"
+#include "os/os.h"
 
 static const char BLANKS[] = " \t\v\f";
 
@@ -50,25 +49,23 @@ static mpmrt_status check_marks(const input *input) {
 mpmrt_status input_read(errors *errors, const path_sandbox *path_sandbox, const char *path,
                         mpmrt_status (*read)(input *input, void *result), void *result) {
     input input = {errors, path, path_sandbox};
-    struct stat facts = {0};
     TRY(path_sandbox_check_read(path_sandbox, errors, path));
-    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)) { /* opening a pipe would wait */
+    os_file_info info = os_path_info(path);
+    if (info.kind == OS_PIPE || info.kind == OS_FOLDER_OR_DEVICE) { /* opening a pipe would wait */
         return BAD_FILE(&input, "it is a folder or a device, and not a file");
     }
-    input.size = (size_t)facts.st_size;
+    input.size = (size_t)info.size;
     TRY(input_check_count(&input, (double)input.size, "bytes", MAX_FILE_BYTES));
-    FILE *file = fopen(path, "rbe");
+    FILE *file = os_open_to_read(path);
     if (!file) {
         return BAD_FILE(&input, "%s", strerror(errno));
     }
     mpmrt_status status = load(&input, file);
     fclose(file);
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    locale_t hosts = uselocale(plain);
+    void *locale = os_use_c_locale();
     status = status ? status : read(&input, result);
     status = status ? status : check_marks(&input);
-    uselocale(hosts);
-    freelocale(plain);
+    os_restore_locale(locale);
     free(input.bytes);
     return status;
 }

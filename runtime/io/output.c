@@ -1,17 +1,11 @@
 #include "io/output.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "io/folder.h"
+#include "os/os.h"
 
 typedef struct order {
     errors *errors;
@@ -27,28 +21,17 @@ static mpmrt_status fail(const order *order) {
 }
 
 static mpmrt_status fill(const order *order, const char *path, bool syncs) {
-    FILE *file = fopen(path, "wbe");
+    FILE *file = os_open_to_write(path);
     if (!file) {
         return fail(order);
     }
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    locale_t before = uselocale(plain);
+    void *locale = os_use_c_locale();
     mpmrt_status status = order->write(file, order->errors, order->contents);
-    uselocale(before);
-    freelocale(plain);
-    if (!status && (fflush(file) != 0 || ferror(file) || (syncs && fsync(fileno(file)) != 0))) {
+    os_restore_locale(locale);
+    if (!status && (fflush(file) != 0 || ferror(file) || (syncs && !os_sync_file(file)))) {
         status = fail(order);
     }
     return fclose(file) != 0 && !status ? fail(order) : status;
-}
-
-/* Until then, a power cut can undo a renaming. */
-static void sync_folder_of(char *path) {
-    int folder = open(dirname(path), O_RDONLY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
 }
 
 mpmrt_status output_write(errors *errors, const char *path, bool is_durable, file_writer *write,
@@ -59,21 +42,21 @@ mpmrt_status output_write(errors *errors, const char *path, bool is_durable, fil
         errors_append(errors, ", so %s is not written", path);
         return folders;
     }
-    struct stat present;
-    if (stat(path, &present) == 0 && !S_ISREG(present.st_mode)) {
+    os_file_info present = os_path_info(path);
+    if (present.kind == OS_PIPE || present.kind == OS_FOLDER_OR_DEVICE) {
         return fill(&order, path, false); /* a pipe or a device must not be replaced */
     }
-    char resolved[PATH_MAX];
-    char draft[PATH_MAX + sizeof ".part"];
-    const char *target = realpath(path, resolved) ? resolved : path;
+    char resolved[OS_PATH_SIZE];
+    char draft[OS_PATH_SIZE + sizeof ".part"];
+    const char *target = os_real_path(path, resolved) ? resolved : path;
     snprintf(draft, sizeof draft, "%s.part", target);
-    unlink(draft); /* a link of that name would be followed */
+    os_remove_file(draft); /* a link of that name would be followed */
     mpmrt_status status = fill(&order, draft, is_durable);
-    status = !status && rename(draft, target) != 0 ? fail(&order) : status;
+    status = !status && !os_replace_file(draft, target) ? fail(&order) : status;
     if (status) {
-        unlink(draft);
+        os_remove_file(draft);
     } else if (is_durable) {
-        sync_folder_of(draft);
+        os_sync_folder_of(draft); /* or a power cut could undo the renaming */
     }
     return status;
 }
@@ -82,7 +65,7 @@ int output_format(errors *errors, const char *path, const char *const *known, si
     const char *dot = strrchr(path, '.');
     errors_set(errors, "the name %s must end in one of", path);
     for (size_t i = 0; i < count; i++) {
-        if (dot && strcasecmp(dot + 1, known[i]) == 0) {
+        if (dot && os_equal_ignoring_case(dot + 1, known[i])) {
             return (int)i;
         }
         errors_append(errors, "%s .%s", i ? "," : "", known[i]);

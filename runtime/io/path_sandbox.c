@@ -1,31 +1,31 @@
 #include "io/path_sandbox.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
+#include "os/os.h"
 
 /* Where a path leads once its missing folders are made. It fails for a link to nothing, and for
  * `..` after what is missing. */
-static bool resolve(const char *path, char real[PATH_MAX]) {
-    if (!realpath(*path == '/' ? "/" : ".", real)) {
+static bool resolve(const char *path, char real[OS_PATH_SIZE]) {
+    if (!os_real_path(*path == '/' ? "/" : ".", real)) {
         return false;
     }
     while (*(path += strspn(path, "/"))) {
         int length = (int)strcspn(path, "/");
-        char longer[PATH_MAX];
-        struct stat link;
-        if (snprintf(longer, PATH_MAX, "%s/%.*s", real[1] ? real : "", length, path) >= PATH_MAX) {
+        char longer[OS_PATH_SIZE];
+        if (snprintf(longer, OS_PATH_SIZE, "%s/%.*s", real[1] ? real : "", length, path) >=
+            OS_PATH_SIZE) {
             return false;
         }
-        if (!realpath(longer, real)) {
+        if (!os_real_path(longer, real)) {
             bool is_dots = length <= 2 && strncmp(path, "..", (size_t)length) == 0;
-            if (errno != ENOENT || lstat(longer, &link) == 0 || (is_dots && length == 2)) {
+            if (errno != ENOENT || os_is_link(longer) || (is_dots && length == 2)) {
                 return false;
             }
-            snprintf(real, PATH_MAX, "%.*s", (int)strlen(longer) - 2 * is_dots, longer);
+            snprintf(real, OS_PATH_SIZE, "%.*s", (int)strlen(longer) - 2 * is_dots, longer);
         }
         path += length;
     }
@@ -33,14 +33,14 @@ static bool resolve(const char *path, char real[PATH_MAX]) {
 }
 
 static bool leads_into(const char *path, const char *folder) {
-    char real[PATH_MAX];
+    char real[OS_PATH_SIZE];
     size_t length = folder[1] ? strlen(folder) : 0;
     return resolve(path, real) && strncmp(real, folder, length) == 0 &&
            (real[length] == '/' || real[length] == '\0');
 }
 
 static mpmrt_status keep_folder(errors *errors, const char *path, char **kept) {
-    char real[PATH_MAX];
+    char real[OS_PATH_SIZE];
     if (!resolve(path, real)) {
         return FAIL(errors, MPMRT_ERROR_FILE, "cannot tell where the folder %s is", path);
     }

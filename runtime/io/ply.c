@@ -2,9 +2,9 @@
  * have a box for each chunk of vertices, and pack each one's place in that box into 32 bits. */
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "io/geometry.h"
+#include "os/os.h"
 
 typedef struct number_type {
     const char *names[2];
@@ -45,7 +45,7 @@ typedef struct ply {
 } ply;
 
 static bool is(const char *word, const char *expected) {
-    return word && strcasecmp(word, expected) == 0;
+    return word && os_equal_ignoring_case(word, expected);
 }
 
 /* ---- The header ------------------------------------------------------------------------------ */

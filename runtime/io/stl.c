@@ -1,8 +1,8 @@
 /* STL. A binary file's header may begin with "solid" too, so its size and zeros tell it apart. */
 #include <string.h>
-#include <strings.h>
 
 #include "io/geometry.h"
+#include "os/os.h"
 
 enum { HEADER_BYTES = 84, FACET_BYTES = 50 };
 
@@ -10,17 +10,18 @@ static mpmrt_status read_text(input *input, geometry *geometry) {
     bool is_within_solid = false;
     uint32_t corners = 0;
     for (const char *word; (word = input_any_word(input));) {
-        if (strcasecmp(word, "vertex") == 0) {
+        if (os_equal_ignoring_case(word, "vertex")) {
             dynarray_add(&geometry->corners, &(uint32_t){(uint32_t)geometry->vertices.count});
             TRY(read_vertex(input, geometry));
             corners++;
-        } else if (strcasecmp(word, "endloop") == 0 && corners >= 3) {
+        } else if (os_equal_ignoring_case(word, "endloop") && corners >= 3) {
             dynarray_add(&geometry->faces, &corners);
             corners = 0;
-        } else if (strcasecmp(word, "endloop") == 0) {
+        } else if (os_equal_ignoring_case(word, "endloop")) {
             return BAD_LINE(input, "a facet has under 3 vertices");
-        } else if (strcasecmp(word, "solid") == 0 || strcasecmp(word, "endsolid") == 0) {
-            is_within_solid = strcasecmp(word, "solid") == 0;
+        } else if (os_equal_ignoring_case(word, "solid") ||
+                   os_equal_ignoring_case(word, "endsolid")) {
+            is_within_solid = os_equal_ignoring_case(word, "solid");
             input->rest += strlen(input->rest); /* its name */
         }
     }
@@ -44,9 +45,10 @@ static void read_facets(const char *bytes, size_t count, geometry *geometry) {
 }
 
 mpmrt_status read_stl(input *input, geometry *geometry) {
-    const char *start = input->next + strspn(input->next, " \t\r\n");
     if (strlen(input->bytes) == input->size) {
-        return strncasecmp(start, "solid", 5) == 0
+        char start[sizeof "solid"];
+        snprintf(start, sizeof start, "%.5s", input->next + strspn(input->next, " \t\r\n"));
+        return os_equal_ignoring_case(start, "solid")
                    ? read_text(input, geometry)
                    : BAD_FILE(input, "it is not STL, whose text begins with 'solid'");
     }

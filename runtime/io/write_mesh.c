@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "io/dataset.h"
+#include "os/os.h"
 
 static void declare(FILE *file, const dataset_field *field, bool is_of_mesh) {
     static const char *const types[] = {"float", "double", "int", "uint"};
@@ -20,7 +21,7 @@ static void declare(FILE *file, const dataset_field *field, bool is_of_mesh) {
 
 static void put_row(FILE *file, const mpmrt_array *rows, size_t row) {
     size_t size = array_row_size(rows);
-    fwrite_unlocked((const char *)rows->data + row * size, size, 1, file);
+    os_write_unlocked(file, (const char *)rows->data + row * size, size);
 }
 
 mpmrt_status write_ply(FILE *file, errors *errors, const void *contents) {
@@ -47,7 +48,7 @@ mpmrt_status write_ply(FILE *file, errors *errors, const void *contents) {
     fputs("end_header\n", file);
     for (size_t row = 0; row < position->rows.count; row++) {
         put_row(file, &position->rows, row);
-        fwrite_unlocked(&zero, sizeof zero, position->rows.width == 2, file);
+        os_write_unlocked(file, &zero, position->rows.width == 2 ? sizeof zero : 0);
         for (const dataset_field *field = dataset->fields; field < end; field++) {
             if (field != position) {
                 put_row(file, &field->rows, row);

@@ -1,6 +1,5 @@
 #include "io/writer.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,25 +17,19 @@ static mpmrt_status finish(writer_slot *slot, errors *errors) {
     if (!slot->path) {
         return MPMRT_OK;
     }
-    pthread_join(slot->thread, NULL);
+    os_thread_join(slot->thread);
     free(slot->path);
     slot->path = NULL;
     return slot->status ? FAIL(errors, slot->status, "%s", slot->errors.message) : MPMRT_OK;
 }
 
-/* The host's signals are for its own threads. */
 static bool start(writer_slot *slot, const char *path, write_job job) {
-    sigset_t all;
-    sigset_t before;
     slot->job = job;
     slot->path = strdup(path);
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (slot->path && pthread_create(&slot->thread, NULL, work, slot) != 0) {
+    if (slot->path && !os_thread_start(&slot->thread, work, slot)) {
         free(slot->path);
         slot->path = NULL;
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return slot->path;
 }
 

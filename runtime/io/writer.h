@@ -1,9 +1,8 @@
 /* Writes files on other threads, so that stepping goes on meanwhile. */
 #pragma once
 
-#include <pthread.h>
-
 #include "io/output.h"
+#include "os/os.h"
 
 typedef struct write_job {
     file_writer *write;
@@ -16,7 +15,7 @@ enum { WRITER_THREADS = 4 };
 
 typedef struct writer {
     struct writer_slot {
-        pthread_t thread;
+        os_thread thread;
         char *path; /* NULL while the slot is idle */
         write_job job;
         mpmrt_status status;

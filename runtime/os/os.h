@@ -1,0 +1,95 @@
+/* What the runtime needs of the operating system beyond standard C. Each system implements it in
+ * one file of this folder. A function that fails leaves its reason in errno. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* ---- Files and folders ----------------------------------------------------------------------- */
+
+enum { OS_PATH_SIZE = 4096 };
+
+typedef struct os_file_info {
+    /* OS_UNKNOWN means that the system will not say, as in a folder that may not be searched. */
+    enum { OS_MISSING, OS_UNKNOWN, OS_REGULAR, OS_PIPE, OS_FOLDER_OR_DEVICE } kind;
+    uint64_t size;
+} os_file_info;
+
+/* Follows links, and does not open the file, since opening a pipe would wait. */
+os_file_info os_path_info(const char *path);
+os_file_info os_stream_info(FILE *file);
+bool os_is_link(const char *path);
+
+/* The absolute path of an existing file, with no links, `.` or `..` in it. */
+bool os_real_path(const char *path, char real[OS_PATH_SIZE]);
+
+/* Opens a binary file that child processes do not inherit. */
+FILE *os_open_to_read(const char *path);
+FILE *os_open_to_write(const char *path);
+
+/* As fwrite, but faster for small pieces, since it does not lock the stream. */
+void os_write_unlocked(FILE *file, const void *data, size_t size);
+
+/* These wait until a flushed file, or the entries of the folder that holds `path`, are on disk. */
+bool os_sync_file(FILE *file);
+void os_sync_folder_of(const char *path);
+
+/* Renames a file in one atomic step, replacing any file at `to`. */
+bool os_replace_file(const char *from, const char *to);
+bool os_remove_file(const char *path);
+
+/* Succeeds if the folder exists already. */
+bool os_make_folder(const char *path);
+
+/* Calls `visit` for each entry, `.` and `..` included. An unreadable folder has none. */
+void os_list_folder(const char *path, void (*visit)(void *user, const char *name), void *user);
+
+/* Locks a folder until this process ends. Returns false only if another holder has the lock. */
+bool os_lock_folder(const char *path);
+
+bool os_is_terminal(FILE *stream);
+
+/* ---- Text ------------------------------------------------------------------------------------ */
+
+bool os_equal_ignoring_case(const char *a, const char *b);
+
+/* Makes this thread read and write numbers as the "C" locale does, whatever the host has chosen.
+ * Returns the locale to restore. */
+void *os_use_c_locale(void);
+void os_restore_locale(void *previous);
+
+/* ---- The machine and its threads ------------------------------------------------------------- */
+
+/* Seconds on a clock that never goes back. */
+double os_seconds(void);
+double os_memory_bytes(void);
+
+typedef uintptr_t os_thread; /* may be compared with == */
+
+/* The new thread receives no signals, which are for the host's own threads. */
+bool os_thread_start(os_thread *thread, void *(*run)(void *argument), void *argument);
+void os_thread_join(os_thread thread);
+os_thread os_thread_current(void);
+
+/* ---- Processes: only for the mpmrt program, since a library must leave these to its host ----- */
+
+/* Handles Ctrl-C, which then also ends any wait. signal(SIGINT, SIG_DFL) undoes it. */
+void os_on_interrupt(void (*handler)(int signal_number));
+
+/* As atexit, but the handler is told the exit status. Its second argument is NULL. */
+void os_on_exit(void (*handler)(int status, void *unused));
+
+/* Runs this program again, as a child that dies with its parent. Returns its id, or -1. */
+int64_t os_start_self(char **argv);
+
+typedef enum os_wait_mode { OS_WAIT, OS_POLL, OS_KILL } os_wait_mode;
+
+typedef struct os_child_state {
+    bool has_ended;
+    int exit_status;
+    const char *signal_name; /* NULL unless a signal ended the child */
+} os_child_state;
+
+/* Ctrl-C during the wait kills the child. */
+bool os_wait_for_child(int64_t child, os_wait_mode mode, os_child_state *state);
