@@ -13,16 +13,10 @@ STATE(gained_volume, 0, "", "the logarithm of the volume that gaps have added")
 
 mat3 kirchhoff_stress(Params m, inout Point p) {
     Lame lame = lame_from(m.youngs_modulus, m.poisson_ratio);
-    Principal principal = principal_strain(p.H);
-    vec3 strain = close_gaps(principal.strain, p.gained_volume);
-    Strength s = strength_of(vec2(m.friction_angle, m.dilation_angle), m.cohesion,
-                             m.tensile_strength, lame, strain);
-    vec3 trial = hencky_stress(lame, strain);
-    vec3 stress = stop_at_apex(return_to_pyramid(trial, s, lame), trial, s, lame, p.gained_volume);
-    stress = cut_off_tension(stress, s, lame, p.gained_volume);
-    vec3 kept = stress == trial ? strain : strain_left(stress, s, lame);
-    p.plastic_strain += yield_to(kept, principal, p.H);
-    return along_axes(principal.axes, stress);
+    SoilTrial trial = soil_trial(lame, vec2(m.friction_angle, m.dilation_angle), m.cohesion,
+                                 m.tensile_strength, p.H, p.gained_volume);
+    vec3 returned = return_to_pyramid(trial.stress, trial.strength, lame);
+    return soil_stress(trial, returned, p.H, p.gained_volume, p.plastic_strain);
 }
 
 float wave_speed(Params m, Point p) {

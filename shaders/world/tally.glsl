@@ -6,7 +6,6 @@
 uniform float tally_scale; // units per mass count at 1 m/s
 
 const int MASS_COMPONENT = 3;
-const float MASS_UNITS = 256.0; // per mass count
 
 void tally_parts(uint source, int component, ivec2 parts) {
     uint bin = (group_index() + gl_LocalInvocationIndex) % TALLY_BINS;

@@ -1,25 +1,18 @@
 /* Chooses a substep. */
-#include <stdio.h>
-
 #include "constitutive/material.h"
 #include "constitutive/soften.h"
 #include "constitutive/stiffness.h"
 #include "rigid/collider.h"
 #include "solvers/common/passes.h"
 
-/* The step where nothing limits it, and the least that a fall across the domain takes. */
-static const double LONGEST_STEP = 0.01, SUBSTEPS_PER_FALL = 100;
+/* A fall across the domain takes at least this many substeps. */
+static const double SUBSTEPS_PER_FALL = 100;
 
 /* The end of an advance is shared among this many substeps, so that none is very short. */
 enum { ALIKE_STEPS = 4 };
 
 static step_limits tighter(step_limits a, double chosen, double stable) {
     return (step_limits){fmin(a.chosen, chosen), fmin(a.stable, stable)};
-}
-
-/* Solves (speed + 4 pull dt) dt = travel. */
-static double step_within(double travel, double speed, double pull) {
-    return 2 * travel / (speed + sqrt(speed * speed + 16 * pull * travel));
 }
 
 static step_limits limits_of(const stepper *stepper) {
@@ -35,8 +28,9 @@ static step_limits limits_of(const stepper *stepper) {
     double viscous = method->viscous_share * dx * dx / all->viscosity;
 
     step_limits limits = method->limit ? method->limit(stepper) : (step_limits){INFINITY, INFINITY};
-    limits = tighter(limits, step_within(usual, closing, pull + extrema->collider_acceleration),
-                     most / all->speed);
+    limits =
+        tighter(limits, step_for_travel(usual, closing, pull + extrema->collider_acceleration, 4),
+                most / all->speed);
     limits = tighter(limits, 0.7 * viscous, viscous);
     limits = tighter(limits, 0.2 * dx / all->ripple, 0.6 * dx / all->ripple);
     if (pull > 0) {
@@ -48,7 +42,7 @@ static step_limits limits_of(const stepper *stepper) {
 
 /* One of a ladder of steps, so that it does not change with each ripple of the top speed. */
 static double rung_below(double dt) {
-    return isfinite(dt) ? exp2(floor(8 * log2(dt)) / 8) : LONGEST_STEP;
+    return isfinite(dt) ? exp2(floor(8 * log2(dt)) / 8) : UNLIMITED_STEP;
 }
 
 /* The residents' own waves are their solver's concern, but a light one feels a guest's viscosity.
@@ -101,11 +95,7 @@ mpmrt_status stepper_plan(void *solver, substeps *next) {
 mpmrt_status check_fixed_step(const stepper *stepper) {
     const step_plan *plan = &stepper->plan;
     const particle_extrema *all = &plan->extrema.all;
-    if (isnan(stepper->world->settings.dt) || plan->dt <= plan->stable) {
-        return MPMRT_OK;
-    }
-    char cause[120];
-    snprintf(cause, sizeof cause, "particles at %.4g m/s, a kinematic viscosity of %.4g m^2/s",
-             all->speed, all->viscosity);
-    return refuse_fixed_step(stepper->world, 0.8 * plan->stable, cause);
+    return require_stable_step(stepper->world, plan->dt <= plan->stable, 0.8 * plan->stable,
+                               "particles at %.4g m/s, a kinematic viscosity of %.4g m^2/s",
+                               all->speed, all->viscosity);
 }

@@ -138,13 +138,8 @@ static mpmrt_status keep(stepper *stepper, const step_status *status, bool advec
 
 /* Arranges for a substep half as long, or gives up. */
 static mpmrt_status plan_retry(stepper *stepper, const step_status *status) {
-    step_plan *plan = &stepper->plan;
-    int retries = plan->retries;
-    bool may_help = status->failure % CAUSES >= FAILED_TOO_FAST && retries < MAX_RETRIES &&
-                    isnan(stepper->world->settings.dt);
-    plan->revision = 0;
-    plan->retries = may_help ? retries + 1 : 0;
-    return may_help ? MPMRT_OK : status_give_up(status, retries, stepper->world);
+    stepper->plan.revision = 0;
+    return retry_or_give_up(stepper->world, status, false, &stepper->plan.retries);
 }
 
 static mpmrt_status retry(stepper *stepper, const step_status *status) {
@@ -225,7 +220,7 @@ mpmrt_status stepper_gather(void *solver, bool advecting) {
     if (has_failed(&status)) {
         particles_swap(&world->particles);
         TRY(retry(stepper, &status));
-        status_explain_staged(&status, world);
+        retry_explain_staged(world, &status);
         return MPMRT_OK;
     }
     if (!advecting) {

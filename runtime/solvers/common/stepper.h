@@ -6,7 +6,7 @@
 #include "numerics/bins.h"
 #include "particles/extrema.h"
 #include "solvers/common/gauges.h"
-#include "step/status.h"
+#include "step/retry.h"
 
 typedef struct stepper stepper;
 

@@ -1,6 +1,7 @@
 // The last word on a particle's move: friction, adhesion, and a hard limit that no solid is
 // entered.
 #include "constitutive/material.glsl"
+#include "lib/friction.glsl"
 #include "solvers/common/reaction.glsl"
 
 const float CLEARANCE = 0.1;
@@ -62,8 +63,8 @@ vecd sliding_of(Face face, vecd velocity) {
 vecd rub(Face face, float pressing, inout Move move) {
     float friction = friction_of(face.owner), most = friction * max(pressing, 0.0);
     vecd sliding = sliding_of(face, move.velocity);
-    bool sticks = friction >= STICKY ? face.gap < FIRST_LAYER : most > length(sliding);
-    float share = sticks ? 1.0 : friction >= STICKY ? 0.0 : most / max(length(sliding), 1e-30);
+    float share =
+        friction >= STICKY ? float(face.gap < FIRST_LAYER) : friction_share(most, length(sliding));
     move = Move(move.velocity - share * sliding, move.drift - share * sliding_of(face, move.drift));
     return -share * sliding;
 }

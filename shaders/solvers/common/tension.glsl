@@ -1,5 +1,6 @@
 // Surface tension is found on a grid that has a node in the middle of each bin. The particles alone
 // would not do: an area that is summed over them shrinks when they fly apart.
+#include "lib/bspline.glsl"
 #include "solvers/common/work.glsl"
 
 layout(std430) restrict buffer tension_nodes {
@@ -22,8 +23,7 @@ ivecd node_in(ivecd bin) {
 // The quadratic B-spline, and its gradient per cell.
 vec4 node_weight(ivecd node, ivecd point) {
     vec3 offset = widen(offset_between(node, point) / node_spacing());
-    vec3 far = max(1.5 - abs(offset), 0.0), near = max(far - 1.0, 0.0);
-    vec3 w = mix(0.5 * far * far - 1.5 * near * near, vec3(1.0), bvec3(false, false, DIM == 2));
-    vecd slope = vecd(sign(offset) * (3.0 * near - far) * w.yzx * w.zxy) / node_spacing();
+    vec3 w = mix(bspline_at(offset, 3), vec3(1.0), bvec3(false, false, DIM == 2));
+    vecd slope = vecd(quadratic_slope_at(offset) * w.yzx * w.zxy) / node_spacing();
     return vec4(widen(slope), w.x * w.y * w.z);
 }

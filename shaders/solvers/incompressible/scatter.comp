@@ -20,10 +20,7 @@ float product_of(vecd v) {
 
 // The B-spline of that many nodes.
 float weight_at(vecd offset, int support) {
-    vecd far = max(0.5 * float(support) - abs(offset), 0.0), near = max(far - 1.0, 0.0);
-    return product_of(support == 2   ? far
-                      : support == 3 ? 0.5 * far * far - 1.5 * near * near
-                                     : (far * far * far - 4.0 * near * near * near) / 6.0);
+    return product_of(vecd(bspline_at(widen(offset), support)));
 }
 
 struct Reach {
