@@ -17,8 +17,8 @@ typedef struct request {
 
 static const param params[] = {
     {"spacing", PARAM_NUMBER, offsetof(request, spacing), 0, POSITIVE, "m",
-     "of the lattice that it is found on", PARAM_OPTIONAL},
-    {"colliders", PARAM_BOOLEAN, offsetof(request, colliders), 0, ANY, "", "in place of particles"},
+     "the spacing of the lattice on which the surface is found", PARAM_OPTIONAL},
+    {"colliders", PARAM_BOOLEAN, offsetof(request, colliders), 0, ANY, "", "whether to mesh the colliders, and not the particles"},
     {"material", PARAM_VALUE, offsetof(request, material), 0, ANY, "",
      "a material of this simulation", .kinds = KIND(HANDLE)},
     {"body", PARAM_VALUE, offsetof(request, body), 0, ANY, "",

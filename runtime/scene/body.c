@@ -66,15 +66,15 @@ static const param params[] = {
     VALUE("stress", stress.given, PRESTRESS_FORM, KIND(TEXT) | KIND(ARRAY) | KIND(FUNCTION), ),
     {"vary", PARAM_GROUP, .meaning = "a table of parameter = function of position"},
     {"jitter", PARAM_NUMBER, offsetof(request, jitter), 0, RANGE(0, 1), "",
-     "a share of the spacing"},
-    {"depth", PARAM_NUMBER, offsetof(request, depth), 1, POSITIVE, "m", "out of the plane, in 2D"},
+     "the share of the spacing within which particles move at random"},
+    {"depth", PARAM_NUMBER, offsetof(request, depth), 1, POSITIVE, "m", "in 2D, scales the body's mass and force"},
     {"per_cell", PARAM_INTEGER, offsetof(request, per_cell), 0, RANGE(1, 4096), "",
-     "particles in a cell"},
-    {"seed", PARAM_INTEGER, offsetof(request, seed), 0, ANY, "", "of the jitter"},
+     "particles in a cell, a square or cube number; by default, 4 in 2D and 8 in 3D"},
+    {"seed", PARAM_INTEGER, offsetof(request, seed), 0, ANY, "", "the seed of the jitter"},
     {"separate", PARAM_BOOLEAN, offsetof(request, separate), 0, ANY, "",
-     "slides on and parts from other material"},
+     "whether the body slides on other material, and does not stick"},
     {"friction", PARAM_NUMBER, offsetof(request, friction), 0, NON_NEGATIVE, "",
-     "Coulomb's, of a separate body on other material"},
+     "Coulomb's coefficient of a separate body on other material"},
 };
 
 /* ---- Checking -------------------------------------------------------------------------------- */

@@ -14,12 +14,12 @@ typedef struct request {
 } request;
 
 static const param params[] = {
-    {"velocity", PARAM_VECTOR, offsetof(request, state.velocity), 0, ANY, "m/s", "of what it emits",
+    {"velocity", PARAM_VECTOR, offsetof(request, state.velocity), 0, ANY, "m/s", "the velocity of new particles",
      PARAM_REQUIRED | PARAM_LIVE},
-    {"rate", PARAM_NUMBER, offsetof(request, state.rate), 0, NON_NEGATIVE, "kg/s", "of its flow",
+    {"rate", PARAM_NUMBER, offsetof(request, state.rate), 0, NON_NEGATIVE, "kg/s", "the mass flow, where 0 pauses it; by default, all that its outlet carries",
      PARAM_OPTIONAL | PARAM_LIVE},
     {"temperature", PARAM_NUMBER, offsetof(request, state.temperature), 0, POSITIVE, "K",
-     "of what it emits", PARAM_OPTIONAL | PARAM_LIVE | PARAM_CLEARABLE},
+     "the temperature of new particles; by default, the material's", PARAM_OPTIONAL | PARAM_LIVE | PARAM_CLEARABLE},
     {"shape", PARAM_VALUE, offsetof(request, shape), 0, ANY, "", "a shape, such as a box",
      PARAM_REQUIRED, .kinds = KIND(HANDLE)},
     {"material", PARAM_VALUE, offsetof(request, material), 0, ANY, "",

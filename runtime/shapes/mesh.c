@@ -195,7 +195,7 @@ mpmrt_status points_create(workshop workshop, const mpmrt_entry *settings, shape
                                    COLUMNS_PARAM(offsetof(request, columns)),
                                    LIST("positions", vertices, "a list of vectors, or an array"),
                                    {"radius", PARAM_NUMBER, offsetof(request, radius), 0, POSITIVE,
-                                    "m", "of the ball about each point", PARAM_REQUIRED}};
+                                    "m", "the radius of the ball about each point", PARAM_REQUIRED}};
     errors *errors = workshop.errors;
     request given = {0};
     TRY(params_create(PARAM_TABLE("points", params), errors, settings, 0, &given));

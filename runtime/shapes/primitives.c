@@ -76,8 +76,8 @@ mpmrt_status capsule_create(workshop workshop, const mpmrt_entry *settings, shap
 
 mpmrt_status torus_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
     static const param params[] = {
-        POINT("center", from, "the centre"), DIRECTION("axis", "through the hole", PARAM_OPTIONAL),
-        LENGTH(radius, "to the middle of the tube"), LENGTH(tube, "the tube's own radius")};
+        POINT("center", from, "the centre"), DIRECTION("axis", "the direction through the hole; by default, y", PARAM_OPTIONAL),
+        LENGTH(radius, "from the centre to the middle of the tube"), LENGTH(tube, "the tube's own radius")};
     errors *errors = workshop.errors;
     shape torus;
     TRY(begin(&torus, SHAPE_TORUS, PARAM_TABLE("torus", params), errors, settings));
@@ -101,7 +101,7 @@ mpmrt_status torus_create(workshop workshop, const mpmrt_entry *settings, shape 
 
 mpmrt_status plane_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
     static const param params[] = {POINT("point", from, "any point on it"),
-                                   DIRECTION("normal", "out of the solid", PARAM_REQUIRED)};
+                                   DIRECTION("normal", "points out of the solid", PARAM_REQUIRED)};
     shape plane;
     TRY(begin(&plane, SHAPE_PLANE, PARAM_TABLE("plane", params), workshop.errors, settings));
     TRY(aim(&plane, plane.settings.from, plane.settings.to, workshop.errors,

@@ -14,16 +14,16 @@ static const char *const style_names[] = {"spheres", "splats", "liquid", NULL};
 #define CLEARABLE (PARAM_LIVE | PARAM_OPTIONAL | PARAM_CLEARABLE)
 
 static const param params[] = {
-    {"width", PARAM_INTEGER, AT(width), 960, RANGE(1, 8192), "pixels", "width"},
-    {"height", PARAM_INTEGER, AT(height), 540, RANGE(1, 8192), "pixels", "height"},
-    {"azimuth", PARAM_NUMBER, AT(azimuth), 28, ANY, "degrees", "from +z towards +x", PARAM_LIVE},
-    {"elevation", PARAM_NUMBER, AT(elevation), 20, RANGE(-90, 90), "degrees", "above the horizon",
+    {"width", PARAM_INTEGER, AT(width), 960, RANGE(1, 8192), "pixels", "the picture's width"},
+    {"height", PARAM_INTEGER, AT(height), 540, RANGE(1, 8192), "pixels", "the picture's height"},
+    {"azimuth", PARAM_NUMBER, AT(azimuth), 28, ANY, "degrees", "the camera's bearing, from +z towards +x", PARAM_LIVE},
+    {"elevation", PARAM_NUMBER, AT(elevation), 20, RANGE(-90, 90), "degrees", "the camera's angle above the horizon",
      PARAM_LIVE},
     {"zoom", PARAM_NUMBER, AT(zoom), 1, RANGE(MIN_ZOOM, MAX_ZOOM), "", "1 shows the whole scene",
      PARAM_LIVE},
-    {"target", PARAM_VECTOR, AT(target), 0, ANY, "m", "the point in the middle", CLEARABLE},
-    {"style", PARAM_CHOICE, AT(style), STYLE_SPHERES, ANY, "", "", PARAM_LIVE, style_names},
-    {"field_lines", PARAM_INTEGER, AT(field_lines), 16, RANGE(0, 256), "", "from each magnet",
+    {"target", PARAM_VECTOR, AT(target), 0, ANY, "m", "the point in the middle of the picture", CLEARABLE},
+    {"style", PARAM_CHOICE, AT(style), STYLE_SPHERES, ANY, "", "how particles are drawn", PARAM_LIVE, style_names},
+    {"field_lines", PARAM_INTEGER, AT(field_lines), 16, RANGE(0, 256), "", "magnetic field lines from each magnet, or across a uniform field",
      PARAM_LIVE},
     {"color", PARAM_VALUE, offsetof(given, color), 0, ANY, "",
      "a name, such as 'material', 'speed' or a field's", CLEARABLE, .kinds = KIND(TEXT)},

@@ -1,6 +1,6 @@
 // A pull towards a point. With a radius, it is the gravity of a uniform ball.
-POINT(center, REQUIRED, "m", "the point")
-PARAM(strength, REQUIRED, ANY, "m/s^2", "at the radius; below 0, it repels")
+POINT(center, REQUIRED, "m", "the point that attracts")
+PARAM(strength, REQUIRED, ANY, "m/s^2", "the pull at the radius; below 0, it repels")
 PARAM(radius, 0, NON_NEGATIVE, "m", "where it is strongest; at 0, it is as strong everywhere")
 
 vecd acceleration(vecd x, vecd v, float t) {

@@ -1,7 +1,7 @@
 // Eddies without divergence: a sum of shear waves with random phases (Kraichnan 1970).
 #include "lib/hash.glsl"
 
-PARAM(strength, REQUIRED, NON_NEGATIVE, "m/s^2", "the root mean square")
+PARAM(strength, REQUIRED, NON_NEGATIVE, "m/s^2", "the root mean square acceleration")
 PARAM(size, REQUIRED, POSITIVE, "m", "the typical wavelength")
 PARAM(frequency, 1, NON_NEGATIVE, "1/s", "how fast the eddies change")
 

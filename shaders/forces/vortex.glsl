@@ -1,6 +1,6 @@
 // A push around an axis, by the right-hand rule. With a radius, it has Rankine's profile.
 POINT(center, REQUIRED, "m", "a point on the axis")
-PARAM(strength, REQUIRED, ANY, "m/s^2", "at the radius")
+PARAM(strength, REQUIRED, ANY, "m/s^2", "the push at the radius")
 PARAM(radius, 0, NON_NEGATIVE, "m", "where it is strongest; at 0, it is as strong everywhere")
 HAS_AXIS;
 

@@ -2,7 +2,7 @@
 // and grows in proportion to the temperature that it has at its given density.
 PARAM(rest_pressure, 101325, POSITIVE, "Pa", "absolute, at the given density and 293.15 K")
 PARAM(gamma, 1.4, RANGE(1, 3), "", "the ratio of its heat capacities; 1 holds its temperature")
-PARAM(ambient_pressure, 0, NON_NEGATIVE, "Pa", "that of empty space, down to which it expands")
+PARAM(ambient_pressure, 0, NON_NEGATIVE, "Pa", "the pressure of empty space, down to which it expands")
 PARAM(viscosity, 0, NON_NEGATIVE, "Pa s", "resistance to shear")
 FILLS_SPACE
 

@@ -2,8 +2,8 @@
 #include "lib/paste.glsl"
 
 PARAM(shear_modulus, 1e4, POSITIVE, "Pa", "stiffness in sudden shear")
-PARAM(relaxation_time, 1, POSITIVE, "s", "in which a held shear stress falls to 1/e")
-PARAM(viscosity, 0, NON_NEGATIVE, "Pa s", "of the solvent; slow flow adds modulus * time")
+PARAM(relaxation_time, 1, POSITIVE, "s", "the time in which a held shear stress falls to 1/e")
+PARAM(viscosity, 0, NON_NEGATIVE, "Pa s", "the solvent's viscosity; slow flow adds modulus * time")
 PARAM(bulk_modulus, AUTO, POSITIVE, "Pa", "stiffness in compression; by default, for about 1%")
 PARAM(tensile_strength, NONE, NON_NEGATIVE, "Pa", "the mean tension at which it parts")
 STATE(plastic_strain, 0, "", "the equivalent strain that it has flowed by")

@@ -12,8 +12,8 @@ typedef struct request {
 
 static const param params[] = {
     {"temperature", PARAM_NUMBER, offsetof(request, state.temperature), 0, POSITIVE, "K",
-     "that it holds", PARAM_OPTIONAL | PARAM_LIVE},
-    {"power", PARAM_NUMBER, offsetof(request, state.power), 0, ANY, "W", "that it gives",
+     "the temperature at which it holds material", PARAM_OPTIONAL | PARAM_LIVE},
+    {"power", PARAM_NUMBER, offsetof(request, state.power), 0, ANY, "W", "the power that it gives, or takes if negative",
      PARAM_OPTIONAL | PARAM_LIVE},
     {"shape", PARAM_VALUE, offsetof(request, shape), 0, ANY, "", "a shape, such as a box",
      PARAM_REQUIRED, .kinds = KIND(HANDLE)},

@@ -342,9 +342,9 @@ typedef struct request {
 static const param params[] = {
     MATERIAL_PARAM("from", offsetof(request, from), PARAM_REQUIRED),
     MATERIAL_PARAM("to", offsetof(request, to), PARAM_REQUIRED),
-    {"above", PARAM_NUMBER, offsetof(request, above), 0, POSITIVE, "K", "", PARAM_OPTIONAL},
-    {"below", PARAM_NUMBER, offsetof(request, below), 0, POSITIVE, "K", "", PARAM_OPTIONAL},
-    {"latent_heat", PARAM_NUMBER, offsetof(request, latent_heat), 0, NON_NEGATIVE, "J/kg", "",
+    {"above", PARAM_NUMBER, offsetof(request, above), 0, POSITIVE, "K", "the change happens above this temperature", PARAM_OPTIONAL},
+    {"below", PARAM_NUMBER, offsetof(request, below), 0, POSITIVE, "K", "the change happens below this temperature", PARAM_OPTIONAL},
+    {"latent_heat", PARAM_NUMBER, offsetof(request, latent_heat), 0, NON_NEGATIVE, "J/kg", "the extra heat of the warmer material; by default, 0, or that of the reverse change",
      PARAM_OPTIONAL},
 };
 

@@ -15,7 +15,7 @@ typedef struct request {
 
 static const param params[] = {
     {"magnetisation", PARAM_VECTOR, offsetof(request, magnetisation), 0, ANY, "A/m",
-     "which turns with it", PARAM_REQUIRED | PARAM_LIVE},
+     "the uniform magnetisation M, which turns with the magnet", PARAM_REQUIRED | PARAM_LIVE},
     {"shape", PARAM_VALUE, offsetof(request, shape), 0, ANY, "", "a shape, such as a box",
      PARAM_REQUIRED, .kinds = KIND(HANDLE)},
     {"collider", PARAM_VALUE, offsetof(request, collider), 0, ANY, "",

@@ -21,12 +21,12 @@ typedef struct request {
 #define SHAPE(meaning, flags) \
     {"shape", PARAM_VALUE, offsetof(request, shape), 0, ANY, "", meaning, flags, .kinds = KIND(HANDLE)}
 #define SHARED \
-    {VALUE(damping), 0, NON_NEGATIVE, "1/s", "on its velocity", PARAM_LIVE}, \
-    {VALUE(friction), 0.5, NON_NEGATIVE, "", "against material and nets", PARAM_LIVE}, \
-    {VALUE(tear_strain), 0, POSITIVE, "", "at which it tears", PARAM_LIVE | PARAM_OPTIONAL | PARAM_CLEARABLE}, \
-    {"color", PARAM_COLOR, offsetof(request, values.color), 0, ANY, "", "in pictures", PARAM_LIVE | PARAM_OPTIONAL}, \
-    {VALUE(spacing), 0, POSITIVE, "m", "of its knots", PARAM_OPTIONAL}, \
-    {VALUE(dt), 0, POSITIVE, "s", "its longest step", PARAM_OPTIONAL}
+    {VALUE(damping), 0, NON_NEGATIVE, "1/s", "the rate at which velocity decays", PARAM_LIVE}, \
+    {VALUE(friction), 0.5, NON_NEGATIVE, "", "Coulomb's coefficient on material and nets", PARAM_LIVE}, \
+    {VALUE(tear_strain), 0, POSITIVE, "", "the strain at which a thread tears; by default, it never does", PARAM_LIVE | PARAM_OPTIONAL | PARAM_CLEARABLE}, \
+    {"color", PARAM_COLOR, offsetof(request, values.color), 0, ANY, "", "its colour in pictures", PARAM_LIVE | PARAM_OPTIONAL}, \
+    {VALUE(spacing), 0, POSITIVE, "m", "the distance between knots; by default, the simulation's dx", PARAM_OPTIONAL}, \
+    {VALUE(dt), 0, POSITIVE, "s", "its longest time step; by default, the longest that keeps its stiffness", PARAM_OPTIONAL}
 #define PINS \
     {"pins", PARAM_VALUE, offsetof(request, pins), 0, ANY, "", "a list of points, or a shape", \
      .kinds = KIND(ARRAY) | KIND(HANDLE)}
@@ -36,31 +36,31 @@ enum { LIVE = 4, REPORTED = 9 };
 
 static const param rope_params[] = {
     SHARED,
-    {VALUE(density), 0.1, POSITIVE, "kg/m", ""},
+    {VALUE(density), 0.1, POSITIVE, "kg/m", "mass per length"},
     {VALUE(stretch_compliance), 1e-3, POSITIVE, "1/N", "its strain over its tension"},
     {VALUE(bend_compliance), 1e4, POSITIVE, "1/(N m^2)", "its curvature over the moment"},
     PINS,
     PLACE(from, "one end"),
-    PLACE(to, "the other"),
+    PLACE(to, "the other end"),
     {"points", PARAM_VALUE, offsetof(request, points), 0, ANY, "", "a list of vectors",
      .kinds = KIND(ARRAY)},
 };
 
 static const param cloth_params[] = {
     SHARED,
-    {VALUE(density), 0.3, POSITIVE, "kg/m^2", ""},
+    {VALUE(density), 0.3, POSITIVE, "kg/m^2", "mass per area"},
     {VALUE(stretch_compliance), 1e-3, POSITIVE, "m/N", "its strain over its tension"},
     {VALUE(bend_compliance), 1e5, POSITIVE, "1/(N m)", "its curvature over the moment"},
     PINS,
     PLACE(from, "one end of an edge"),
-    PLACE(to, "the other"),
-    PLACE(across, "the way to the opposite edge"),
+    PLACE(to, "the other end of that edge"),
+    PLACE(across, "the offset to the opposite edge"),
     SHAPE("a mesh", 0),
 };
 
 static const param soft_body_params[] = {
     SHARED,
-    {VALUE(density), 1000, POSITIVE, "kg/m^3", ""},
+    {VALUE(density), 1000, POSITIVE, "kg/m^3", "mass per volume"},
     {VALUE(stretch_compliance), 2e-5, POSITIVE, "1/Pa", "its strain over its stress"},
     {VALUE(volume_compliance), 1e-5, POSITIVE, "1/Pa", "its loss of volume over the pressure"},
     PINS,
