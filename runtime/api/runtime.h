@@ -2,6 +2,7 @@
  * layers below. */
 #pragma once
 
+#include "gpu/context.h"
 #include "io/writer.h"
 #include "world/world.h"
 

@@ -6,17 +6,6 @@
 
 #include "base/spelling.h"
 
-bool scalar_holds(mpmrt_scalar scalar, double value) {
-    switch (scalar) {
-    case MPMRT_INT:
-        return value == floor(value) && value >= INT32_MIN && value <= INT32_MAX;
-    case MPMRT_UINT:
-        return value == floor(value) && value >= 0 && value <= UINT32_MAX;
-    default:
-        return true;
-    }
-}
-
 mpmrt_status array_allocate(mpmrt_array *array, errors *errors) {
     array->data = calloc(array->count ? array->count : 1, array_row_size(array));
     return array->data ? MPMRT_OK : OUT_OF_MEMORY(errors);

@@ -1,4 +1,4 @@
-/* Packed rows of scalars. */
+/* Helpers for mpmrt_array, which is packed rows of scalars. */
 #pragma once
 
 #include "base/dynarray.h"
@@ -6,6 +6,14 @@
 
 static inline size_t scalar_size(mpmrt_scalar scalar) {
     return scalar == MPMRT_DOUBLE ? sizeof(double) : sizeof(float);
+}
+
+/* Whether the scalar can take `value`: floats take anything, integers whole numbers in range. */
+static inline bool scalar_holds(mpmrt_scalar scalar, double value) {
+    if (scalar == MPMRT_INT) {
+        return value == floor(value) && value >= INT32_MIN && value <= INT32_MAX;
+    }
+    return scalar != MPMRT_UINT || (value == floor(value) && value >= 0 && value <= UINT32_MAX);
 }
 
 static inline size_t array_row_size(const mpmrt_array *array) {
@@ -35,7 +43,7 @@ static inline vector array_vector(const mpmrt_array *array, size_t row) {
     return result;
 }
 
-/* `value` must be one that scalar_holds. */
+/* `value` must pass scalar_holds. */
 static inline void array_set(mpmrt_array *array, size_t row, int column, double value) {
     size_t i = row * (size_t)array->width + (size_t)column;
     switch (array->scalar) {
@@ -53,14 +61,11 @@ static inline void array_set(mpmrt_array *array, size_t row, int column, double 
     }
 }
 
-/* The same array, cut into rows like `model` if it is a flat list of as many numbers. */
+/* Reshapes a flat list to the rows of `model`, if their sizes agree. Other arrays are unchanged. */
 static inline mpmrt_array array_shaped_like(const mpmrt_array *array, const mpmrt_array *model) {
     bool is_flat = array->width == 1 && array->count == model->count * (size_t)model->width;
     return is_flat ? (mpmrt_array){array->scalar, model->width, model->count, array->data} : *array;
 }
-
-/* Whether the scalar can take `value`: floats take anything, integers whole numbers in range. */
-bool scalar_holds(mpmrt_scalar scalar, double value);
 
 /* Allocates zeroed rows for an array whose scalar, width and count are set. */
 mpmrt_status array_allocate(mpmrt_array *array, errors *errors);
@@ -69,12 +74,12 @@ mpmrt_status array_allocate(mpmrt_array *array, errors *errors);
 mpmrt_status array_from_vectors(const dynarray *items, int width, errors *errors,
                                 mpmrt_array *rows);
 
-/* Refuses an array of another shape than `expected`, or with a value that is not finite in its
- * scalar. `name` is what the user calls it. */
+/* Refuses an array whose shape differs from `expected`, or with a value that the expected scalar
+ * cannot hold as a finite number. Messages call the array `name`. */
 mpmrt_status array_check(const mpmrt_array *array, const mpmrt_array *expected, errors *errors,
                          const char *name);
 
-/* The types of rows that users name. */
+/* A type of row by its GLSL name, such as "vec3". */
 typedef struct array_type {
     const char *name;
     mpmrt_scalar scalar;
@@ -83,6 +88,6 @@ typedef struct array_type {
 
 mpmrt_status array_type_find(errors *errors, const char *name, const array_type **found);
 
-/* Allocates `rows`, whose scalar and width are set, with the values of `given`: rows of that width,
- * or a flat list of their numbers. */
+/* Allocates `rows`, whose scalar and width are already set, and converts `given` into it. `given`
+ * must have rows of that width, or be a flat list. */
 mpmrt_status array_convert(const mpmrt_array *given, errors *errors, mpmrt_array *rows);

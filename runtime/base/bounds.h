@@ -1,4 +1,4 @@
-/* Boxes whose sides are along the axes. */
+/* Axis-aligned bounding boxes. */
 #pragma once
 
 #include "base/vector.h"
@@ -43,13 +43,14 @@ static inline bool bounds_are_finite(bounds box) {
     return isfinite(vector_largest(bounds_size(box)));
 }
 
-/* One that any point or box replaces in a union. */
+/* The empty box from which a union starts. */
 static inline bounds bounds_of_nothing(int size) {
     return (bounds){{{INFINITY, INFINITY, INFINITY}, size},
                     {{-INFINITY, -INFINITY, -INFINITY}, size}};
 }
 
-/* Without fmin and fmax, which are calls, since whole meshes go through here. */
+/* Grows a box to hold a point. Whole meshes pass through here, so it avoids calling fmin and fmax.
+ */
 static inline void bounds_include(bounds *box, vector point) {
     for (int axis = 0; axis < 3; axis++) {
         box->min.at[axis] = point.at[axis] < box->min.at[axis] ? point.at[axis] : box->min.at[axis];

@@ -1,4 +1,5 @@
-/* A growing array of items of one size. Running out of memory is remembered, so check once. */
+/* A growing array of items of one size. A failed allocation is remembered, so add all the items
+ * and then call dynarray_check once. */
 #pragma once
 
 #include "base/error.h"
@@ -15,7 +16,7 @@ typedef struct dynarray {
 void dynarray_add(dynarray *dynarray, const void *item);
 mpmrt_status dynarray_check(const dynarray *dynarray, errors *errors);
 
-/* `copy` is new. */
+/* Overwrites `copy` without freeing it. */
 mpmrt_status dynarray_copy(const dynarray *from, errors *errors, dynarray *copy);
 void dynarray_free(dynarray *dynarray);
 

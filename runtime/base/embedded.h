@@ -7,8 +7,8 @@
 typedef struct embedded_file {
     const char *path;
     const char *text;
-    const char *origin; /* for a user's code, the file that it is from; else NULL */
-    int line;           /* of the origin, on which the text begins */
+    const char *origin; /* the file that a user's code came from; NULL for a built-in file */
+    int line;           /* the line of `origin` on which the text begins */
 } embedded_file;
 
 extern const embedded_file embedded_shaders[]; /* shaders/, in the core */
@@ -19,5 +19,5 @@ const embedded_file *embedded_find(const embedded_file *files, const char *path)
 
 enum { EMBEDDED_NAME_SIZE = 48 };
 
-/* Whether the file is <folder><name>.<extension>, and if so, that name. */
+/* If the file's path is <folder><name>.<extension>, stores the name and returns true. */
 bool embedded_name_in(const embedded_file *file, const char *folder, char name[EMBEDDED_NAME_SIZE]);

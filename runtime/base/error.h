@@ -19,14 +19,14 @@ typedef struct errors {
     char message[2048];
     mpmrt_log *log;
     void *log_user;
-    bool is_logging;
+    bool is_logging; /* the log callback is running, and may not call into the runtime */
 } errors;
 
 PRINTF_LIKE(2) void errors_set(errors *errors, const char *format, ...);
 PRINTF_LIKE(2) void errors_append(errors *errors, const char *format, ...);
 PRINTF_LIKE(2) void warn(errors *errors, const char *format, ...);
 
-/* Macros, so that a static analyser sees which status comes back. */
+/* These set the message and give a status. They are macros so that a static analyser sees which. */
 #define FAIL(errors, status, ...) (errors_set(errors, __VA_ARGS__), (mpmrt_status)(status))
 #define REFUSE(errors, ...) FAIL(errors, MPMRT_ERROR_ARGUMENT, __VA_ARGS__)
 #define OUT_OF_MEMORY(errors) FAIL(errors, MPMRT_ERROR_MEMORY, "the host is out of memory")

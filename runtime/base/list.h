@@ -16,6 +16,6 @@ void list_remove(list *list, const void *item);
 /* Calls `release`, if given, on each item. */
 void list_free(list *list, void (*release)(void *item));
 
-/* Adds a copy of at most `length` characters to a list of strings to free, and gives that copy. */
+/* Copies at most `length` characters into `kept`, and adds the copy to a list that will free it. */
 mpmrt_status list_keep_string(list *list, errors *errors, const char *text, size_t length,
                               const char **kept);

@@ -250,7 +250,7 @@ static void store_default(const param *param, int dimension, void *object) {
 
 /* ---- Tables ---------------------------------------------------------------------------------- */
 
-/* An empty list stands for an empty table of nested keys too. */
+/* Lua cannot tell an empty list from an empty table, so an empty list may stand for nested keys. */
 static bool is_empty_group(param_table table, const char *key, mpmrt_value value) {
     bool is_empty = value.kind == MPMRT_KIND_ARRAY && value.array.count == 0;
     for (size_t i = 0; is_empty && i < table.count; i++) {
@@ -261,7 +261,7 @@ static bool is_empty_group(param_table table, const char *key, mpmrt_value value
     return false;
 }
 
-/* Explains a value that is given where the table has nested keys. */
+/* Replaces the message if `key` was given a plain value, but takes nested keys. */
 static void explain_nesting(param_table table, errors *errors, const char *key) {
     bool explained = false;
     for (size_t i = 0; i < table.count; i++) {
@@ -304,7 +304,7 @@ mpmrt_status params_create(param_table table, errors *errors, const mpmrt_entry 
 
 mpmrt_status params_pick(param_table table, errors *errors, const mpmrt_entry *settings,
                          int dimension, void *object) {
-    /* In the table's order, so that the same mistake always gives the same message. */
+    /* Follow the table's order, so that the same mistake always gives the same message. */
     for (const param *param = table.params; param < table.params + table.count; param++) {
         mpmrt_value value = entries_find(settings, param->name);
         if (value.kind != MPMRT_KIND_NONE && !is_empty_group(table, param->name, value)) {
@@ -350,7 +350,8 @@ mpmrt_status refuse_measured(errors *errors, const mpmrt_entry *settings,
     return MPMRT_OK;
 }
 
-static mpmrt_value stored_value(const param *param, const void *member) {
+static mpmrt_value stored_value(const param *param, const void *object) {
+    const void *member = (const char *)object + param->offset;
     const vector *vector = member;
     switch (param->type) {
     case PARAM_NUMBER:
@@ -371,10 +372,12 @@ static mpmrt_value stored_value(const param *param, const void *member) {
     }
 }
 
+/* Compares two results of stored_value for one parameter. */
 static bool is_same(mpmrt_value a, mpmrt_value b) {
-    switch (a.kind == b.kind ? a.kind : MPMRT_KIND_FUNCTION) {
-    case MPMRT_KIND_NONE:
-        return true;
+    if (a.kind != b.kind) {
+        return false;
+    }
+    switch (a.kind) {
     case MPMRT_KIND_BOOLEAN:
         return a.boolean == b.boolean;
     case MPMRT_KIND_INTEGER:
@@ -387,7 +390,7 @@ static bool is_same(mpmrt_value a, mpmrt_value b) {
         return a.array.count == b.array.count &&
                memcmp(a.array.data, b.array.data, a.array.count * sizeof(double)) == 0;
     default:
-        return false;
+        return true;
     }
 }
 
@@ -406,8 +409,7 @@ bool param_allows(const param *param, double number) {
 
 bool params_equal(param_table table, const void *a, const void *b) {
     for (const param *param = table.params; param < table.params + table.count; param++) {
-        if (!is_same(stored_value(param, (const char *)a + param->offset),
-                     stored_value(param, (const char *)b + param->offset))) {
+        if (!is_same(stored_value(param, a), stored_value(param, b))) {
             return false;
         }
     }
@@ -416,9 +418,8 @@ bool params_equal(param_table table, const void *a, const void *b) {
 
 void params_report(param_table table, const void *object, report *report) {
     for (const param *param = table.params; param < table.params + table.count; param++) {
-        if (param->type < PARAM_GROUP) { /* what the others borrowed is gone */
-            report_add(report, param->name,
-                       stored_value(param, (const char *)object + param->offset));
+        if (param->type < PARAM_GROUP) { /* later types store only borrowed data, if any */
+            report_add(report, param->name, stored_value(param, object));
         }
     }
 }

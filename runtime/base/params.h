@@ -9,7 +9,7 @@ typedef enum param_type {
     PARAM_INTEGER, /* int64_t */
     PARAM_BOOLEAN, /* bool */
     PARAM_CHOICE,  /* int, an index into `choices` */
-    PARAM_VECTOR,  /* vector; `fallback` fills a default one */
+    PARAM_VECTOR,  /* vector; by default, every component is `fallback` */
     PARAM_COLOR,   /* vector of red, green and blue */
     PARAM_GROUP,   /* any keys nested under this one, which the caller reads; nothing is stored */
     PARAM_VALUE,   /* mpmrt_value of one of `kinds`. It borrows what it points to. */
@@ -17,9 +17,9 @@ typedef enum param_type {
 
 enum {
     PARAM_REQUIRED = 1,
-    PARAM_OPTIONAL = 2,   /* left out, it is NaN, a vector of size 0, or of kind none */
+    PARAM_OPTIONAL = 2,   /* if omitted, it is NaN, a vector of size 0, or of kind none */
     PARAM_LIVE = 4,       /* may be assigned after creation */
-    PARAM_CLEARABLE = 8,  /* an optional one that may be assigned nothing */
+    PARAM_CLEARABLE = 8,  /* assigning nothing restores the default */
     PARAM_DIRECTION = 16, /* a vector that may not be zero, and is along x by default */
 };
 
@@ -40,13 +40,13 @@ typedef struct param {
     const char *name;
     param_type type;
     size_t offset;
-    double fallback;
+    double fallback; /* the default */
     range range;
     const char *unit;    /* "" for none */
-    const char *meaning; /* for PARAM_VALUE, what it must be */
+    const char *meaning; /* for PARAM_VALUE, this completes "<name> must be ..." */
     unsigned flags;
     const char *const *choices; /* ends with NULL */
-    unsigned kinds;
+    unsigned kinds;             /* for PARAM_VALUE, a mask of KIND(...) */
 } param;
 
 typedef struct param_table {
@@ -62,24 +62,25 @@ typedef struct param_table {
 mpmrt_status params_create(param_table table, errors *errors, const mpmrt_entry *settings,
                            int dimension, void *object);
 
-/* The same, but passing over keys that the table does not have. */
+/* As params_create, but ignores keys that the table does not have. */
 mpmrt_status params_pick(param_table table, errors *errors, const mpmrt_entry *settings,
                          int dimension, void *object);
 
-/* The same without defaults, for live parameters only. Assign to a copy, then keep it. */
+/* Stores settings in live parameters, and leaves the others alone. On failure `object` is partly
+ * written, so pass a copy. */
 mpmrt_status params_assign(param_table table, errors *errors, const mpmrt_entry *settings,
                            int dimension, void *object);
 
-/* Refuses to assign any of `names`, which end with NULL. */
+/* Refuses settings that assign any of the read-only `names`, a list that ends with NULL. */
 mpmrt_status refuse_measured(errors *errors, const mpmrt_entry *settings, const char *const *names);
 
-/* Adds what the parameter must be to the message. */
+/* Appends a description of the allowed values to the message. */
 void param_append_expected(errors *errors, const param *param, int dimension);
 
-/* Adds to the message about a temperature that has been refused, if it may be in Celsius. */
+/* Appends a hint to the message if a refused temperature looks as if it is in Celsius. */
 void explain_kelvin(errors *errors, double given);
 
-/* NULL if the table has none of that name. */
+/* NULL if the table has no such parameter. */
 const param *param_named(param_table table, const char *name);
 
 bool param_allows(const param *param, double number);
@@ -89,7 +90,8 @@ bool params_equal(param_table table, const void *a, const void *b);
 
 void params_report(param_table table, const void *object, report *report);
 
-/* Each one's default, range, unit and meaning, under "<owner>.<group>"; `owner` may be "". */
+/* Reports each parameter's default, range, unit and meaning under "<owner>.<group>". `owner` may
+ * be "". */
 void params_describe(param_table table, const char *owner, const char *group, report *report);
 
 /* Checks and stores one value. */
@@ -101,5 +103,5 @@ const char *key_within(const char *key, const char *group);
 
 size_t entries_count(const mpmrt_entry *entries);
 
-/* The value under `key`, or one of kind none. */
+/* The last value under `key`, or a value of kind none. */
 mpmrt_value entries_find(const mpmrt_entry *entries, const char *key);

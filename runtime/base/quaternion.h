@@ -11,6 +11,7 @@ static inline quaternion quaternion_about_z(double radians) {
     return (quaternion){{0, 0, sin(radians / 2), cos(radians / 2)}};
 }
 
+/* The vector part, which is not of unit length. */
 static inline vector quaternion_axis(quaternion q) {
     return (vector){{q.at[0], q.at[1], q.at[2]}, 3};
 }
@@ -25,7 +26,7 @@ static inline vector quaternion_turn(quaternion q, vector v) {
     return vector_add_scaled(v, 2, vector_cross(quaternion_axis(q), across));
 }
 
-/* The shortest turn from one to the other: its axis, times its angle in radians. */
+/* The shortest rotation from `from` to `to`, as its axis times its angle in radians. */
 static inline vector quaternion_between(quaternion from, quaternion to) {
     vector a = quaternion_axis(from);
     vector b = quaternion_axis(to);
@@ -36,17 +37,17 @@ static inline vector quaternion_between(quaternion from, quaternion to) {
     return vector_scale(axis, sine > 0 ? copysign(2 * atan2(sine, fabs(w)) / sine, w) : 0);
 }
 
-/* The same, turned further about an axis by its length in radians. */
+/* `q` followed by a rotation about `angle`, whose length is in radians. */
 static inline quaternion quaternion_turned(quaternion q, vector angle) {
     double size = vector_length(angle);
     if (size == 0) {
         return q;
     }
     vector axis = vector_scale(angle, sin(size / 2) / size);
-    vector own = quaternion_axis(q);
-    vector v = vector_add_scaled(vector_cross(axis, own), cos(size / 2), own);
+    vector q_axis = quaternion_axis(q);
+    vector v = vector_add_scaled(vector_cross(axis, q_axis), cos(size / 2), q_axis);
     v = vector_add_scaled(v, q.at[3], axis);
-    double w = cos(size / 2) * q.at[3] - vector_dot(axis, own);
+    double w = cos(size / 2) * q.at[3] - vector_dot(axis, q_axis);
     double length = hypot(vector_length(v), w);
     return (quaternion){{v.at[0] / length, v.at[1] / length, v.at[2] / length, w / length}};
 }

@@ -1,15 +1,17 @@
-/* The objects that users hold by handle. */
+/* The table of objects that users hold by handle. A handle is a slot's index and generation, so a
+ * stale handle is detected even after its slot has been reused. */
 #pragma once
 
 #include "base/report.h"
 
 typedef struct object_class {
     const char *name;
-    /* `key` is what is asked for, or NULL for all; an entry that is costly may be left out. */
+    /* `key` is the entry that is wanted, or NULL for all. Other entries may be skipped if costly.
+     */
     mpmrt_status (*report)(void *object, const char *key, report *report);
-    mpmrt_status (*assign)(void *object, const mpmrt_entry *settings); /* NULL if it is fixed */
-    void (*free)(void *object);                                        /* NULL if its owner does */
-    void (*remove)(void *object); /* from its simulation; NULL if it cannot be */
+    mpmrt_status (*assign)(void *object, const mpmrt_entry *settings); /* NULL if read-only */
+    void (*free)(void *object);   /* NULL if its owner frees it */
+    void (*remove)(void *object); /* takes it out of its simulation; NULL if that is not allowed */
 } object_class;
 
 typedef struct registry_slot {
@@ -35,6 +37,6 @@ registry_slot *registry_slot_of(const registry *registry, mpmrt_handle handle);
 mpmrt_status registry_find(const registry *registry, mpmrt_handle handle, const object_class *class,
                            const void *owner, void **object);
 
-/* What the object owns goes first. */
+/* Frees an object, after all the objects that it owns. */
 void registry_release(registry *registry, registry_slot *slot);
 void registry_free(registry *registry);

@@ -26,7 +26,7 @@ static void *keep_copy(report *report, const void *data, size_t size) {
 }
 
 void report_add(report *report, const char *key, mpmrt_value value) {
-    if (report->count + 1 >= report->capacity) { /* one stays free, for the end mark */
+    if (report->count + 1 >= report->capacity) { /* one entry stays free for the terminator */
         size_t capacity = 2 * report->capacity + 16;
         mpmrt_entry *grown = realloc(report->entries, capacity * sizeof *grown);
         if (!grown) {

@@ -1,4 +1,4 @@
-/* Builds the list of entries that a call returns. It keeps its own copy of keys and values. */
+/* Builds the list of entries that an API call returns. A report copies every key and value. */
 #pragma once
 
 #include "base/list.h"
@@ -15,11 +15,14 @@ void report_clear(report *report);
 void report_add(report *report, const char *key, mpmrt_value value);
 void report_vector(report *report, const char *key, vector value);
 
-/* The key is made by a format. */
+/* As report_add, with a key that is formatted as by printf. */
 PRINTF_LIKE(3) void report_at(report *report, mpmrt_value value, const char *format, ...);
 
+/* Changes the value of an existing entry. */
 void report_replace(report *report, const char *key, double number);
 
 /* Keeps only `key` and what is nested under it; refuses a key that matches nothing. */
 mpmrt_status report_select(report *report, errors *errors, const char *what, const char *key);
+
+/* Terminates the entries, and points `entries` at them. They last until report_clear. */
 mpmrt_status report_finish(report *report, errors *errors, const mpmrt_entry **entries);

@@ -4,31 +4,32 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST = 63 };
+enum { MAX_LENGTH = 63 };
 
-static size_t least(size_t a, size_t b) {
+static size_t min_size(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static bool alike(char a, char b) {
+static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-/* Edits between two words, where swapping neighbours is one edit and case is none. */
+/* The Damerau-Levenshtein distance, ignoring case: swapping two neighbours counts as one edit. */
 static size_t edit_distance(const char *a, const char *b) {
-    size_t rows = strnlen(a, LONGEST);
-    size_t columns = strnlen(b, LONGEST);
-    size_t cost[LONGEST + 1][LONGEST + 1];
+    size_t rows = strnlen(a, MAX_LENGTH);
+    size_t columns = strnlen(b, MAX_LENGTH);
+    size_t cost[MAX_LENGTH + 1][MAX_LENGTH + 1];
     for (size_t i = 0; i <= rows; i++) {
         for (size_t j = 0; j <= columns; j++) {
             if (i == 0 || j == 0) {
                 cost[i][j] = i + j;
                 continue;
             }
-            size_t replace = cost[i - 1][j - 1] + !alike(a[i - 1], b[j - 1]);
-            cost[i][j] = least(replace, least(cost[i - 1][j], cost[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1])) {
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+            size_t replace = cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]);
+            cost[i][j] = min_size(replace, min_size(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1])) {
+                cost[i][j] = min_size(cost[i][j], cost[i - 2][j - 2] + 1);
             }
         }
     }

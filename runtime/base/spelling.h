@@ -1,4 +1,4 @@
-/* The error for a name that is not known: it offers the nearest spelling, or lists the choices. */
+/* The message for an unknown name, which suggests the nearest known name or lists them all. */
 #pragma once
 
 #include "base/error.h"
@@ -15,7 +15,7 @@ void spelling_offer(spelling *spelling, const char *known);
 /* Sets the message "unknown <what> '<given>'; did you mean ...". */
 void spelling_explain(const spelling *spelling, errors *errors, const char *what);
 
-/* Finds `name` in a table whose rows each begin with a name, or gives -1 and sets that message. */
+/* Finds `name` in a table whose rows each begin with a name, or returns -1 with that message. */
 int spelling_find(errors *errors, const char *what, const char *name, const void *rows,
                   size_t count, size_t row_size);
 #define FIND_NAMED(errors, what, name, rows)                                                       \

@@ -1,4 +1,4 @@
-/* A string that grows. Running out of memory is remembered, so check once, when done. */
+/* A growing string. A failed allocation is remembered, so call text_check once at the end. */
 #pragma once
 
 #include "base/error.h"

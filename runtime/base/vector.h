@@ -39,7 +39,7 @@ static inline double vector_length(vector a) {
     return sqrt(vector_dot(a, a));
 }
 
-/* Of unit length, or zero. */
+/* The unit vector along `v`, or zero if `v` is zero. */
 static inline vector vector_direction(vector v) {
     double length = vector_length(v);
     return vector_scale(v, length > 0 ? 1 / length : 0);

@@ -4,36 +4,29 @@
 
 #include "base/params.h"
 #include "compute/user_buffer.h"
-#include "gpu/uniform.h"
 
 static mpmrt_scalar scalar_of(const uniform_type *type) {
-    switch (type->scalar) {
-    case GL_FLOAT:
-        return MPMRT_FLOAT;
-    case GL_DOUBLE:
-        return MPMRT_DOUBLE;
-    case GL_INT:
-        return MPMRT_INT;
-    default:
-        return MPMRT_UINT;
-    }
+    return type->scalar == GL_FLOAT    ? MPMRT_FLOAT
+           : type->scalar == GL_DOUBLE ? MPMRT_DOUBLE
+           : type->scalar == GL_INT    ? MPMRT_INT
+                                       : MPMRT_UINT;
 }
 
-/* A block may see a buffer as another type of the same scalar, unless one of them is padded. */
+/* A block may read a buffer as another type with the same scalar, such as float for vec2, unless
+ * only one of the two types is padded. */
 static mpmrt_status check_layout(errors *errors, const kernel_block *block,
                                  const user_buffer *buffer) {
     const uniform_type *element = uniform_type_of(block->element);
     if (!element) {
         /* A driver may round a block's size up to that of a vec4. */
-        return (buffer->buffer.size + 15) / 16 * 16 >= block->least_bytes
+        return (buffer->buffer.size + 15) / 16 * 16 >= block->min_bytes
                    ? MPMRT_OK
                    : REFUSE(errors, "the block %s needs %zu bytes, and the buffer has %zu",
-                            block->name, block->least_bytes, buffer->buffer.size);
+                            block->name, block->min_bytes, buffer->buffer.size);
     }
     bool padded = element->width % 3 == 0 || buffer->type->width % 3 == 0;
-    int stride = element->width % 3 == 0 ? element->width / 3 * 4 : element->width;
-    if (scalar_of(element) != buffer->type->scalar ||
-        (padded && stride != user_buffer_stride(buffer))) {
+    int stride = std430_stride(element->width);
+    if (scalar_of(element) != buffer->type->scalar || (padded && stride != buffer->stride)) {
         return REFUSE(errors, "the block %s is an array of %s, and the buffer is of %s%s",
                       block->name, element->name, buffer->type->name,
                       padded ? "; on the GPU, each three numbers are padded to four" : "");
@@ -60,20 +53,21 @@ mpmrt_status argument_bind(kernel *kernel, const kernel_block *block, const regi
     return MPMRT_OK;
 }
 
+/* Returns false if the value does not suit the uniform's type and length. */
 static bool read_numbers(const kernel_uniform *uniform, mpmrt_value value, double *numbers) {
     const uniform_type *type = uniform_type_of(uniform->type);
     size_t width = (size_t)type->width;
     size_t count = width * (size_t)uniform->count;
-    double one = value.kind == MPMRT_KIND_BOOLEAN ? value.boolean : value.number;
-    mpmrt_array list = {MPMRT_DOUBLE, 1, 1, &one};
+    double scalar = value.kind == MPMRT_KIND_BOOLEAN ? value.boolean : value.number;
+    mpmrt_array list = {MPMRT_DOUBLE, 1, 1, &scalar};
     if (value.kind == MPMRT_KIND_ARRAY) {
         list = (mpmrt_array){value.array.scalar, 1, value.array.count * (size_t)value.array.width,
                              value.array.data};
     } else if (value.kind != (type->scalar == GL_BOOL ? MPMRT_KIND_BOOLEAN : MPMRT_KIND_NUMBER)) {
         return false;
     }
-    bool fits = uniform->most_count ? list.count == width * (size_t)uniform->most_count
-                                    : list.count >= count && list.count % width == 0;
+    bool fits = uniform->declared_count ? list.count == width * (size_t)uniform->declared_count
+                                        : list.count >= count && list.count % width == 0;
     for (size_t i = 0; fits && i < count; i++) {
         numbers[i] = array_get(&list, i, 0);
         if (!(fabs(numbers[i]) <= (type->scalar == GL_DOUBLE ? DBL_MAX : FLT_MAX)) ||
@@ -85,31 +79,25 @@ static bool read_numbers(const kernel_uniform *uniform, mpmrt_value value, doubl
 }
 
 static const char *noun_for(const uniform_type *type) {
-    switch (type->scalar) {
-    case GL_BOOL:
-        return "boolean";
-    case GL_INT:
-        return "whole number";
-    case GL_UNSIGNED_INT:
-        return "non-negative whole number";
-    default:
-        return "finite number";
-    }
+    return type->scalar == GL_BOOL           ? "boolean"
+           : type->scalar == GL_INT          ? "whole number"
+           : type->scalar == GL_UNSIGNED_INT ? "non-negative whole number"
+                                             : "finite number";
 }
 
 mpmrt_status argument_set(kernel *kernel, kernel_uniform *uniform, mpmrt_value value) {
     errors *errors = kernel->gpu->errors;
     const uniform_type *type = uniform_type_of(uniform->type);
     const param any = {uniform->name, PARAM_VALUE, .kinds = ~0U};
-    int count = type->width * (uniform->most_count ? uniform->most_count : uniform->count);
+    int count = type->width * (uniform->declared_count ? uniform->declared_count : uniform->count);
     int dimension = 0;
     double numbers[UNIFORM_MAX_VALUES];
     TRY(param_store(&any, errors, value, &dimension, &value));
     if (!read_numbers(uniform, value, numbers)) {
         return REFUSE(errors, "the uniform %s is of type %s%s, so it takes %d %s%s", uniform->name,
-                      type->name, uniform->most_count != 1 ? "[]" : "", count, noun_for(type),
+                      type->name, uniform->declared_count != 1 ? "[]" : "", count, noun_for(type),
                       count > 1 ? "s" : "");
     }
-    uniform_upload(kernel, uniform, numbers);
+    uniform_upload(kernel->gpu, uniform, numbers);
     return MPMRT_OK;
 }

@@ -1,4 +1,4 @@
-/* Checks what a user gives for a kernel's blocks and uniforms, and sets it. */
+/* Checks and sets the values that a user passes for a kernel's storage blocks and uniforms. */
 #pragma once
 
 #include "base/registry.h"

@@ -9,68 +9,50 @@
 #include "numerics/scan.h"
 #include "numerics/sort.h"
 
-enum { WORD = sizeof(uint32_t), MOST_WORDS = 12 };
+enum { WORD = sizeof(uint32_t), MAX_STRIDE = 12 /* of a mat3 */ };
 
 /* ---- Layout ---------------------------------------------------------------------------------- */
 
-int user_buffer_stride(const user_buffer *buffer) {
-    int width = buffer->type->width;
-    return width % 3 == 0 ? width / 3 * 4 : width;
-}
-
-/* Users give matrices by rows, and GLSL keeps them by columns. */
+/* Where a component is stored in its row. Users give matrices by rows, and GLSL keeps columns. */
 static int word_of(const user_buffer *buffer, int component) {
     if (buffer->type->name[0] != 'm') {
         return component;
     }
     int side = buffer->type->width == 9 ? 3 : 2;
-    return component % side * (user_buffer_stride(buffer) / side) + component / side;
-}
-
-static bool is_stored_as_given(const user_buffer *buffer) {
-    return buffer->type->name[0] != 'm' && user_buffer_stride(buffer) == buffer->type->width;
+    return component % side * (buffer->stride / side) + component / side;
 }
 
 static size_t bytes_of(const user_buffer *buffer) {
-    return buffer->count * (size_t)user_buffer_stride(buffer) * WORD;
+    return buffer->count * (size_t)buffer->stride * WORD;
 }
 
 static errors *errors_of(const user_buffer *buffer) {
     return buffer->buffer.gpu->errors;
 }
 
-/* Copies between rows and their stored form, one way or the other. */
-static void rearrange(const user_buffer *buffer, mpmrt_array *rows, uint32_t *stored,
-                      bool storing) {
-    size_t stride = (size_t)user_buffer_stride(buffer);
-    for (int column = 0; column < rows->width; column++) {
-        uint32_t *given = (uint32_t *)rows->data + column;
-        uint32_t *kept = stored + word_of(buffer, column);
-        for (size_t row = 0; row < rows->count; row++, given += rows->width, kept += stride) {
-            memcpy(storing ? kept : given, storing ? given : kept, WORD);
-        }
-    }
-}
-
-static mpmrt_status transfer(const user_buffer *buffer, mpmrt_array *rows, bool storing) {
-    bool direct = is_stored_as_given(buffer);
-    size_t bytes = rows->count * (size_t)user_buffer_stride(buffer) * WORD;
-    uint32_t *stored = direct ? rows->data : calloc(bytes + 1, 1);
-    if (!stored) {
+/* Copies packed rows to or from the start of the buffer, through a copy in the buffer's layout. */
+static mpmrt_status transfer(const user_buffer *buffer, mpmrt_array *rows, bool is_upload) {
+    size_t bytes = rows->count * (size_t)buffer->stride * WORD;
+    bool has_same_layout = buffer->type->name[0] != 'm' && buffer->stride == rows->width;
+    uint32_t *staged = has_same_layout ? rows->data : calloc(bytes + 1, 1);
+    if (!staged) {
         return OUT_OF_MEMORY(errors_of(buffer));
     }
-    if (!storing) {
-        buffer_read(&buffer->buffer, 0, bytes, stored);
+    if (!is_upload) {
+        buffer_read(&buffer->buffer, 0, bytes, staged);
     }
-    if (!direct) {
-        rearrange(buffer, rows, stored, storing);
+    for (int column = 0; !has_same_layout && column < rows->width; column++) {
+        uint32_t *packed = (uint32_t *)rows->data + column;
+        uint32_t *padded = staged + word_of(buffer, column);
+        for (size_t row = 0; row < rows->count;
+             row++, packed += rows->width, padded += buffer->stride) {
+            memcpy(is_upload ? padded : packed, is_upload ? packed : padded, WORD);
+        }
     }
-    if (storing) {
-        buffer_write(&buffer->buffer, 0, bytes, stored);
+    if (is_upload) {
+        buffer_write(&buffer->buffer, 0, bytes, staged);
     }
-    if (!direct) {
-        free(stored);
-    }
+    free(has_same_layout ? NULL : staged);
     return MPMRT_OK;
 }
 
@@ -95,7 +77,7 @@ mpmrt_status user_buffer_read(const user_buffer *buffer, mpmrt_array *rows) {
     return status;
 }
 
-/* Stores the first rows, which must be `count`. */
+/* Overwrites the buffer's first `count` rows, and refuses data with another number of rows. */
 static mpmrt_status store(const user_buffer *buffer, mpmrt_value given, size_t count) {
     mpmrt_array rows;
     TRY(convert(buffer, given, &rows));
@@ -112,16 +94,17 @@ mpmrt_status user_buffer_write(const user_buffer *buffer, mpmrt_value rows) {
 }
 
 mpmrt_status user_buffer_fill(const user_buffer *buffer, mpmrt_value row) {
-    double repeated[MOST_WORDS];
+    double repeated[MAX_STRIDE];
     if (row.kind == MPMRT_KIND_NUMBER || row.kind == MPMRT_KIND_INTEGER) {
-        for (int i = 0; i < MOST_WORDS; i++) {
+        for (int i = 0; i < MAX_STRIDE; i++) {
             repeated[i] = row.kind == MPMRT_KIND_NUMBER ? row.number : (double)row.integer;
         }
         row = MPMRT_ARRAY(MPMRT_DOUBLE, buffer->type->width, 1, repeated);
     }
     TRY(buffer->count > 0 ? store(buffer, row, 1) : MPMRT_OK);
+    /* Each copy doubles the part that is filled. */
     size_t total = bytes_of(buffer);
-    for (size_t done = (size_t)user_buffer_stride(buffer) * WORD; done < total; done *= 2) {
+    for (size_t done = (size_t)buffer->stride * WORD; done < total; done *= 2) {
         buffer_copy(&buffer->buffer, done, &buffer->buffer, 0,
                     done < total - done ? done : total - done);
     }
@@ -151,7 +134,7 @@ mpmrt_status user_buffer_sort(const user_buffer *keys, const user_buffer *values
                       keys->count);
     }
     return sort(&keys->buffer, keys->type->scalar, keys->count, values ? &values->buffer : NULL,
-                values ? user_buffer_stride(values) : 0);
+                values ? values->stride : 0);
 }
 
 mpmrt_status user_buffer_reduce(const user_buffer *buffer, const char *operation,
@@ -164,8 +147,8 @@ mpmrt_status user_buffer_reduce(const user_buffer *buffer, const char *operation
     if (buffer->count == 0 && found != REDUCE_SUM) {
         return REFUSE(errors_of(buffer), "the buffer is empty");
     }
-    double results[MOST_WORDS] = {0};
-    mpmrt_array shape = {buffer->type->scalar, user_buffer_stride(buffer), buffer->count};
+    double results[MAX_STRIDE] = {0};
+    mpmrt_array shape = {buffer->type->scalar, buffer->stride, buffer->count};
     TRY(shape.count > 0 ? reduce(&buffer->buffer, shape, (reduction)found, results) : MPMRT_OK);
     *row = (mpmrt_array){MPMRT_DOUBLE, buffer->type->width, 1};
     TRY(array_allocate(row, errors_of(buffer)));
@@ -211,7 +194,7 @@ mpmrt_status user_buffer_create(gpu *gpu, const char *type, mpmrt_value contents
     if (!made) {
         return OUT_OF_MEMORY(gpu->errors);
     }
-    *made = (user_buffer){buffer_named(gpu, NULL, found->name), found};
+    *made = (user_buffer){buffer_named(gpu, NULL, found->name), found, std430_stride(found->width)};
     made->buffer.is_exact = true;
     mpmrt_status status = allocate(made, contents);
     if (status) {

@@ -1,4 +1,4 @@
-/* A script's own buffer: an array of one GLSL type, laid out as std430 has it. */
+/* A script's own buffer: an array of one GLSL type, in the std430 layout. */
 #pragma once
 
 #include "base/array.h"
@@ -8,7 +8,8 @@
 typedef struct user_buffer {
     buffer buffer;
     const array_type *type;
-    size_t count;
+    int stride;   /* in words, with padding */
+    size_t count; /* of rows */
 } user_buffer;
 
 extern const object_class user_buffer_class;
@@ -17,11 +18,13 @@ extern const object_class user_buffer_class;
 mpmrt_status user_buffer_create(gpu *gpu, const char *type, mpmrt_value contents,
                                 user_buffer **created);
 
-/* Makes one of floats with the numbers of the rows, and frees those. */
+/* Makes a buffer of floats from all the numbers in `rows`, and frees `rows`. */
 mpmrt_status user_buffer_take(gpu *gpu, mpmrt_array *rows, user_buffer **created);
 
-/* The words from one row to the next, with padding. */
-int user_buffer_stride(const user_buffer *buffer);
+/* The words that an element of `width` components takes: std430 pads each three to four. */
+static inline int std430_stride(int width) {
+    return width % 3 == 0 ? width / 3 * 4 : width;
+}
 
 mpmrt_status user_buffer_read(const user_buffer *buffer, mpmrt_array *rows);
 mpmrt_status user_buffer_write(const user_buffer *buffer, mpmrt_value rows);
@@ -34,5 +37,5 @@ mpmrt_status user_buffer_scan(const user_buffer *buffer);
 /* `values` may be NULL. */
 mpmrt_status user_buffer_sort(const user_buffer *keys, const user_buffer *values);
 
-/* Gives one row of doubles. */
+/* Allocates the result as one row of doubles. */
 mpmrt_status user_buffer_reduce(const user_buffer *buffer, const char *operation, mpmrt_array *row);

@@ -6,20 +6,20 @@
 #include "base/spelling.h"
 #include "compute/arguments.h"
 #include "gpu/code.h"
-#include "gpu/uniform.h"
 
-static const char COUNT[] = "mpm_count";
+static const char COUNT[] = "mpm_count"; /* the uniform that holds the number of elements */
 
 struct user_kernel {
     code code;
     kernel *kernel;
-    struct initial {
-        bool exists; /* the uniform has an initialiser, which stands when it is not given */
+    /* For each uniform, its initialiser in the GLSL, which a dispatch uses if it gives no value. */
+    struct {
+        bool exists;
         double values[UNIFORM_MAX_VALUES];
-    } * initials;
+    } * defaults;
 };
 
-/* ---- Making ---------------------------------------------------------------------------------- */
+/* ---- Creating -------------------------------------------------------------------------------- */
 
 static mpmrt_status write_define(errors *errors, const char *name, mpmrt_value value, text *glsl) {
     const param expected = {name, PARAM_VALUE, .meaning = "a number, boolean or string",
@@ -50,13 +50,14 @@ static mpmrt_status compile(user_kernel *made, gpu *gpu, const mpmrt_entry *sett
     }
     TRY(text_check(glsl, gpu->errors));
     const embedded_file files[] = {code_file(&made->code, "user/code"), {0}};
-    return kernel_create(gpu, (shader){"numerics/user.comp", glsl->chars, {files}}, &made->kernel);
+    return kernel_create(gpu, (shader){"numerics/user.comp", text_string(glsl), {files}},
+                         &made->kernel);
 }
 
 static mpmrt_status read_uniforms(user_kernel *made, errors *errors) {
     kernel *kernel = made->kernel;
-    made->initials = calloc((size_t)kernel->uniform_count + 1, sizeof *made->initials);
-    if (!made->initials) {
+    made->defaults = calloc((size_t)kernel->uniform_count + 1, sizeof *made->defaults);
+    if (!made->defaults) {
         return OUT_OF_MEMORY(errors);
     }
     for (int i = 0; i < kernel->uniform_count; i++) {
@@ -69,10 +70,10 @@ static mpmrt_status read_uniforms(user_kernel *made, errors *errors) {
                           uniform->name, UNIFORM_MAX_VALUES);
         }
         int length = code_array_length(&made->code, uniform->name);
-        uniform->most_count = length >= uniform->count ? length : uniform->most_count;
-        made->initials[i].exists = code_initialises(&made->code, uniform->name);
-        if (made->initials[i].exists) {
-            uniform_download(kernel, uniform, made->initials[i].values);
+        uniform->declared_count = length >= uniform->count ? length : uniform->declared_count;
+        made->defaults[i].exists = code_initialises(&made->code, uniform->name);
+        if (made->defaults[i].exists) {
+            uniform_download(kernel->gpu, uniform, made->defaults[i].values);
         }
     }
     return MPMRT_OK;
@@ -85,7 +86,6 @@ static mpmrt_status build(user_kernel *made, gpu *gpu, const mpmrt_entry *settin
     TRY(params_create(PARAM_TABLE("kernel", params), gpu->errors, settings, 0, &given));
     TRY(code_create(gpu->errors, given, &made->code));
     text glsl = {0};
-    text_add(&glsl, "\n");
     mpmrt_status status = compile(made, gpu, settings, &glsl);
     text_free(&glsl);
     return status ? status : read_uniforms(made, gpu->errors);
@@ -97,7 +97,7 @@ static void user_kernel_free(void *object) {
         kernel_free(freed->kernel);
     }
     code_free(&freed->code);
-    free(freed->initials);
+    free(freed->defaults);
     free(freed);
 }
 
@@ -125,6 +125,8 @@ const object_class user_kernel_class = {"kernel", user_kernel_report, NULL, user
 
 /* ---- Running --------------------------------------------------------------------------------- */
 
+/* Whether the driver reports this block or uniform. Offers the other names to `spelling`, if given.
+ */
 static bool is_active(const kernel *kernel, const char *name, spelling *spelling) {
     for (int i = 0; i < kernel->block_count + kernel->uniform_count; i++) {
         const char *known = i < kernel->block_count
@@ -143,7 +145,7 @@ static bool is_active(const kernel *kernel, const char *name, spelling *spelling
     return false;
 }
 
-/* A compiler drops what is unused, so a name need only be declared. */
+/* A compiler drops unused blocks and uniforms, so a name need only be declared. */
 static mpmrt_status check_known(const user_kernel *user, const char *name) {
     if (is_active(user->kernel, name, NULL) ||
         code_declaration(&user->code, "uniform", name).length > 0 ||
@@ -163,8 +165,8 @@ static mpmrt_status set_uniforms(const user_kernel *user, const mpmrt_entry *arg
         mpmrt_value value = entries_find(arguments, uniform->name);
         if (value.kind) {
             TRY(argument_set(kernel, uniform, value));
-        } else if (user->initials[i].exists) {
-            uniform_upload(kernel, uniform, user->initials[i].values);
+        } else if (user->defaults[i].exists) {
+            uniform_upload(kernel->gpu, uniform, user->defaults[i].values);
         } else if (strcmp(uniform->name, COUNT) != 0) {
             return REFUSE(kernel->gpu->errors, "the uniform %s is missing", uniform->name);
         }

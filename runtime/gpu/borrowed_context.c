@@ -17,11 +17,12 @@ static const struct {
 enum { LABEL_SIZE = 32 };
 
 typedef struct borrowed_context {
-    GLuint token;
-    char label[LABEL_SIZE]; /* the token's */
-    size_t target_count;
+    GLuint token; /* a query object that identifies the context by its label */
+    char label[LABEL_SIZE];
+    size_t target_count; /* how many of `targets` this version of OpenGL has */
     bool has_begun;
 
+    /* The host's state. */
     GLint program, active_texture, textures[GPU_MAX_VIEWS], buffers[COUNT_OF(targets)];
     struct {
         GLint buffer;
@@ -29,22 +30,21 @@ typedef struct borrowed_context {
     } blocks[GPU_MAX_BINDINGS];
 } borrowed_context;
 
-/* OpenGL has no name for a context. A query is never shared with another, and its label tells it
- * from one of the same name there. */
-static void mark_context(const GladGLContext *gl, borrowed_context *borrowed_context) {
-    snprintf(borrowed_context->label, sizeof borrowed_context->label, "mpmrt %p",
-             (void *)borrowed_context);
-    gl->GenQueries(1, &borrowed_context->token);
-    gl->QueryCounter(borrowed_context->token, GL_TIMESTAMP); /* its first use creates it */
-    gl->ObjectLabel(GL_QUERY, borrowed_context->token, -1, borrowed_context->label);
+/* OpenGL cannot say which context is current. Contexts never share query objects, so a query with
+ * a unique label identifies this one. */
+static void create_token(const GladGLContext *gl, borrowed_context *saved) {
+    snprintf(saved->label, sizeof saved->label, "mpmrt %p", (void *)saved);
+    gl->GenQueries(1, &saved->token);
+    gl->QueryCounter(saved->token, GL_TIMESTAMP); /* its first use creates it */
+    gl->ObjectLabel(GL_QUERY, saved->token, -1, saved->label);
 }
 
-static bool is_current(const GladGLContext *gl, const borrowed_context *borrowed_context) {
+static bool is_current(const GladGLContext *gl, const borrowed_context *saved) {
     char label[LABEL_SIZE] = "";
-    if (gl->IsQuery(borrowed_context->token)) {
-        gl->GetObjectLabel(GL_QUERY, borrowed_context->token, sizeof label, NULL, label);
+    if (gl->IsQuery(saved->token)) {
+        gl->GetObjectLabel(GL_QUERY, saved->token, sizeof label, NULL, label);
     }
-    return strcmp(label, borrowed_context->label) == 0;
+    return strcmp(label, saved->label) == 0;
 }
 
 mpmrt_status borrowed_context_open(gpu *gpu, mpmrt_gl_loader *load) {
@@ -59,7 +59,7 @@ mpmrt_status borrowed_context_open(gpu *gpu, mpmrt_gl_loader *load) {
     if (!gpu->borrowed_context) {
         return OUT_OF_MEMORY(gpu->errors);
     }
-    mark_context(&gpu->gl, gpu->borrowed_context);
+    create_token(&gpu->gl, gpu->borrowed_context);
     gpu->borrowed_context->target_count = COUNT_OF(targets) - (version < GLAD_MAKE_VERSION(4, 4));
     return MPMRT_OK;
 }
@@ -72,83 +72,81 @@ void borrowed_context_close(gpu *gpu) {
     free(gpu->borrowed_context);
 }
 
-static void note_state(gpu *gpu, borrowed_context *borrowed_context) {
+static void save_host_state(gpu *gpu, borrowed_context *saved) {
     const GladGLContext *gl = &gpu->gl;
-    gl->GetIntegerv(GL_CURRENT_PROGRAM, &borrowed_context->program);
-    gl->GetIntegerv(GL_ACTIVE_TEXTURE, &borrowed_context->active_texture);
+    gl->GetIntegerv(GL_CURRENT_PROGRAM, &saved->program);
+    gl->GetIntegerv(GL_ACTIVE_TEXTURE, &saved->active_texture);
     for (GLenum unit = 0; unit < GPU_MAX_VIEWS; unit++) {
         gl->ActiveTexture(GL_TEXTURE0 + unit);
-        gl->GetIntegerv(GL_TEXTURE_BINDING_BUFFER, &borrowed_context->textures[unit]);
+        gl->GetIntegerv(GL_TEXTURE_BINDING_BUFFER, &saved->textures[unit]);
     }
-    for (size_t i = 0; i < borrowed_context->target_count; i++) {
-        gl->GetIntegerv(targets[i].binding, &borrowed_context->buffers[i]);
+    for (size_t i = 0; i < saved->target_count; i++) {
+        gl->GetIntegerv(targets[i].binding, &saved->buffers[i]);
         gl->BindBuffer(targets[i].target, 0);
     }
     for (GLuint i = 0; i < (GLuint)gpu->max_bindings; i++) {
-        gl->GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, i, &borrowed_context->blocks[i].buffer);
-        gl->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, i, &borrowed_context->blocks[i].start);
-        gl->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, i, &borrowed_context->blocks[i].size);
+        gl->GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, i, &saved->blocks[i].buffer);
+        gl->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, i, &saved->blocks[i].start);
+        gl->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, i, &saved->blocks[i].size);
     }
 }
 
 mpmrt_status borrowed_context_begin(gpu *gpu) {
-    borrowed_context *borrowed_context = gpu->borrowed_context;
-    if (borrowed_context->has_begun) {
+    borrowed_context *saved = gpu->borrowed_context;
+    if (saved->has_begun) {
         return MPMRT_OK;
     }
-    if (!is_current(&gpu->gl, borrowed_context)) {
+    if (!is_current(&gpu->gl, saved)) {
         return FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
                     "the OpenGL context that was lent is not current");
     }
-    /* OpenGL has no way to put an error back, and it would pass for the runtime's own. */
+    /* An error that the host left would pass for the runtime's own, and cannot be put back. */
     GLenum error = gpu->gl.GetError();
     if (error != GL_NO_ERROR) {
         warn(gpu->errors, "the host had left OpenGL error 0x%04x unread", error);
     }
-    note_state(gpu, borrowed_context);
-    gpu->program = ~0U;
+    save_host_state(gpu, saved);
+    gpu->program = ~0U; /* matches no object, so everything is bound afresh */
     memset(gpu->bound, 0xff, sizeof gpu->bound);
-    borrowed_context->has_begun = true;
+    saved->has_begun = true;
     return MPMRT_OK;
 }
 
 void borrowed_context_end(gpu *gpu) {
     const GladGLContext *gl = &gpu->gl;
-    borrowed_context *borrowed_context = gpu->borrowed_context;
-    if (!borrowed_context->has_begun) {
+    borrowed_context *saved = gpu->borrowed_context;
+    if (!saved->has_begun) {
         return;
     }
-    borrowed_context->has_begun = false;
+    saved->has_begun = false;
     /* A program that the host had deleted lasted only while it was in use. */
-    gl->UseProgram(
-        gl->IsProgram((GLuint)borrowed_context->program) ? (GLuint)borrowed_context->program : 0);
+    gl->UseProgram(gl->IsProgram((GLuint)saved->program) ? (GLuint)saved->program : 0);
     for (GLenum unit = 0; unit < GPU_MAX_VIEWS; unit++) {
         gl->ActiveTexture(GL_TEXTURE0 + unit);
-        gl->BindTexture(GL_TEXTURE_BUFFER, (GLuint)borrowed_context->textures[unit]);
+        gl->BindTexture(GL_TEXTURE_BUFFER, (GLuint)saved->textures[unit]);
     }
-    gl->ActiveTexture((GLenum)borrowed_context->active_texture);
+    gl->ActiveTexture((GLenum)saved->active_texture);
     for (GLuint i = 0; i < (GLuint)gpu->max_bindings; i++) {
-        GLuint buffer = (GLuint)borrowed_context->blocks[i].buffer;
-        if (buffer && borrowed_context->blocks[i].size > 0) {
-            gl->BindBufferRange(GL_SHADER_STORAGE_BUFFER, i, buffer,
-                                borrowed_context->blocks[i].start,
-                                borrowed_context->blocks[i].size);
+        GLuint buffer = (GLuint)saved->blocks[i].buffer;
+        if (buffer && saved->blocks[i].size > 0) {
+            gl->BindBufferRange(GL_SHADER_STORAGE_BUFFER, i, buffer, saved->blocks[i].start,
+                                saved->blocks[i].size);
         } else {
             gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, i, buffer);
         }
     }
-    for (size_t i = 0; i < borrowed_context->target_count;
-         i++) { /* last, since binding a block changes one */
-        gl->BindBuffer(targets[i].target, (GLuint)borrowed_context->buffers[i]);
+    /* The targets come last, since binding a block also binds GL_SHADER_STORAGE_BUFFER. */
+    for (size_t i = 0; i < saved->target_count; i++) {
+        gl->BindBuffer(targets[i].target, (GLuint)saved->buffers[i]);
     }
 }
 
-mpmrt_status borrowed_context_fill(gpu *gpu, GLuint hosts, GLuint from, size_t size) {
+mpmrt_status borrowed_context_fill(gpu *gpu, GLuint to, GLuint from, size_t size) {
     const GladGLContext *gl = &gpu->gl;
     GLint64 room = 0;
-    gl->BindBuffer(GL_COPY_WRITE_BUFFER, hosts);
-    if (gl->GetError() != GL_NO_ERROR || hosts == 0) {
-        return REFUSE(gpu->errors, "%u is not the name of an OpenGL buffer", hosts);
+    gl->BindBuffer(GL_COPY_WRITE_BUFFER, to);
+    if (gl->GetError() != GL_NO_ERROR || to == 0) {
+        return REFUSE(gpu->errors, "%u is not the name of an OpenGL buffer", to);
     }
     gl->GetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &room);
     if ((size_t)room < size) {

@@ -1,15 +1,16 @@
-/* A host's own OpenGL context, and the state in it that the runtime changes and puts back. */
+/* An OpenGL context that the host lends. Each call into the runtime saves the state that it will
+ * change, and restores that state before it returns. */
 #pragma once
 
 #include "gpu/gpu.h"
 
-/* Takes the context that is current. */
+/* Adopts the context that is current on this thread. */
 mpmrt_status borrowed_context_open(gpu *gpu, mpmrt_gl_loader *load);
 void borrowed_context_close(gpu *gpu);
 
-/* Notes the host's state, unless it has been noted since it was last put back. */
+/* These save and restore the host's state. A second begin before the end does nothing. */
 mpmrt_status borrowed_context_begin(gpu *gpu);
 void borrowed_context_end(gpu *gpu);
 
-/* Copies `size` bytes into a buffer of the host's, and first enlarges that if need be. */
-mpmrt_status borrowed_context_fill(gpu *gpu, GLuint hosts, GLuint from, size_t size);
+/* Copies `size` bytes into the host's buffer `to`, which is first enlarged if it is too small. */
+mpmrt_status borrowed_context_fill(gpu *gpu, GLuint to, GLuint from, size_t size);

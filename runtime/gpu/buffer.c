@@ -33,8 +33,8 @@ static const GladGLContext *bind_for_writing(const buffer *buffer) {
 mpmrt_status buffer_allocate(buffer *buffer, size_t size) {
     gpu *gpu = buffer->gpu;
     buffer_release(buffer);
-    size_t least = buffer->is_exact ? 4 : 16; /* OpenGL cannot bind an empty buffer */
-    size = size < least ? least : (size + 3) / 4 * 4;
+    size_t minimum = buffer->is_exact ? 4 : 16; /* OpenGL cannot bind an empty buffer */
+    size = size < minimum ? minimum : (size + 3) / 4 * 4;
     double room = fmin((double)gpu->max_block_bytes, size > (1 << 20) ? gpu_free_bytes(gpu) : 1e9);
     if ((double)size > room) {
         return FAIL(gpu->errors, MPMRT_ERROR_MEMORY,
@@ -85,7 +85,7 @@ void buffer_release(buffer *buffer) {
     gpu *gpu = buffer->gpu;
     for (int i = 0; i < GPU_MAX_BINDINGS; i++) {
         if (gpu->bound[i] == buffer->id) {
-            gpu->bound[i] = 0; /* OpenGL unbinds it, and may hand out the name again */
+            gpu->bound[i] = 0; /* OpenGL unbinds a deleted buffer, and may reuse its id */
         }
     }
     gpu->gl.DeleteBuffers(1, &buffer->id);
@@ -118,8 +118,8 @@ void buffer_copy(const buffer *to, size_t to_offset, const buffer *from, size_t 
                           (GLintptr)to_offset, (GLsizeiptr)size);
 }
 
-/* Reads go through a buffer of their own: a driver may move one that is read often into host
- * memory, where shaders would crawl. */
+/* Reads go through a staging buffer, because a driver may move a buffer that is often read into
+ * host memory, where shaders reach it slowly. */
 void buffer_read(const buffer *buffer, size_t offset, size_t size, void *data) {
     gpu *gpu = buffer->gpu;
     const GladGLContext *gl = &gpu->gl;

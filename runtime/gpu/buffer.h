@@ -1,4 +1,4 @@
-/* Storage buffers, and the account of the memory that they hold. */
+/* Storage buffers, and an account of their memory by name. */
 #pragma once
 
 #include "gpu/gpu.h"
@@ -16,25 +16,25 @@ typedef struct memory_account {
 typedef struct buffer {
     gpu *gpu;
     memory_account *account; /* may be NULL */
-    const char *name;        /* a string that outlives the account */
+    const char *name;        /* for messages and the account, which it must outlive */
     GLuint id;
     size_t size;
-    bool is_exact; /* a small one is not padded, since a shader may ask for its length */
+    bool is_exact; /* never pad it, since a shader may ask for its length */
 } buffer;
 
-/* A buffer that holds nothing yet. */
+/* An empty buffer, with no storage yet. */
 buffer buffer_named(gpu *gpu, memory_account *account, const char *name);
 
-/* Gives the buffer `size` bytes of zeros. If that fails, it is left empty. */
+/* Gives the buffer `size` bytes of zeros. On failure the buffer is left empty. */
 mpmrt_status buffer_allocate(buffer *buffer, size_t size);
 
 /* Allocates only if the buffer is smaller than `size`. */
 mpmrt_status buffer_reserve(buffer *buffer, size_t size);
 
-/* The same with an eighth to spare, for a size that creeps upwards. */
+/* As buffer_reserve, with an eighth to spare, for a size that creeps upwards. */
 mpmrt_status buffer_reserve_ahead(buffer *buffer, size_t size);
 
-/* As buffer_reserve, but keeps what it holds. If that fails, it is left as it was. */
+/* As buffer_reserve, but keeps the contents. On failure the buffer is unchanged. */
 mpmrt_status buffer_grow(buffer *buffer, size_t size);
 void buffer_release(buffer *buffer);
 
@@ -44,7 +44,7 @@ void buffer_write(const buffer *buffer, size_t offset, size_t size, const void *
 void buffer_copy(const buffer *to, size_t to_offset, const buffer *from, size_t from_offset,
                  size_t size);
 
-/* Waits for the GPU. */
+/* Blocks until the GPU has finished all earlier commands. */
 void buffer_read(const buffer *buffer, size_t offset, size_t size, void *data);
 
 void memory_account_report(const memory_account *account, report *report);

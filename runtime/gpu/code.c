@@ -7,10 +7,10 @@
 
 #include "base/limits.h"
 
-enum { LONGEST_NAME = 40 };
+enum { MAX_NAME_LENGTH = 40 };
 
 /* Drops a byte order mark, and makes every line end in a line feed alone. */
-static void unify_lines(char *text) {
+static void normalize_newlines(char *text) {
     const char *from = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
     for (; *from; from++) {
         if (from[0] != '\r') {
@@ -31,6 +31,7 @@ static size_t comment_length(const char *at) {
     return end ? (size_t)(end + 2 - at) : 0;
 }
 
+/* Overwrites comments with spaces, so that every token stays on its line. */
 static void blank_comments(char *text) {
     bool quoted = false;
     for (char *at = text; *at; at++) {
@@ -41,7 +42,7 @@ static void blank_comments(char *text) {
     }
 }
 
-/* Drivers report these at other lines, or as something else. */
+/* Refuses an unclosed comment and non-ASCII text, for which drivers give misleading errors. */
 static mpmrt_status check_characters(const code *code, errors *errors) {
     bool quoted = false;
     int line = 1;
@@ -69,7 +70,7 @@ mpmrt_status code_create(errors *errors, code_settings settings, code *code) {
     if (!code->text || !code->origin) {
         return OUT_OF_MEMORY(errors);
     }
-    unify_lines(code->text);
+    normalize_newlines(code->text);
     blank_comments(code->text);
     return check_characters(code, errors);
 }
@@ -107,8 +108,12 @@ token token_at(const char *text) {
     return token;
 }
 
+bool tokens_equal(token a, token b) {
+    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
 bool token_is(token token, const char *word) {
-    return strlen(word) == token.length && strncmp(token.start, word, token.length) == 0;
+    return tokens_equal(token, (struct token){word, strlen(word)});
 }
 
 bool token_is_name(token token) {
@@ -117,31 +122,29 @@ bool token_is_name(token token) {
 
 mpmrt_status check_name(errors *errors, const char *what, const char *name) {
     token token = token_at(name);
-    if (!token_is_name(token) || !token_is(token, name) || token.length > LONGEST_NAME) {
+    if (!token_is_name(token) || !token_is(token, name) || token.length > MAX_NAME_LENGTH) {
         return REFUSE(errors,
                       "the name of a %s must be up to %d letters, digits and underscores, with no "
                       "digit first, but is '%s'",
-                      what, LONGEST_NAME, name);
+                      what, MAX_NAME_LENGTH, name);
     }
     return MPMRT_OK;
 }
 
-/* ---- Questions ------------------------------------------------------------------------------- */
+/* ---- Searching ------------------------------------------------------------------------------- */
 
-static token find_word(const char *text, const char *word) {
-    token token = token_at(text);
-    while (token.length > 0 && !token_is(token, word)) {
-        token = token_after(token);
+token token_find(const char *text, const char *word) {
+    for (const char *at = text; (at = strstr(at, word)) && *at; at++) {
+        bool is_inside_word = at > text && is_word_character(at[-1]) && is_word_character(*at);
+        if (!is_inside_word && token_is(token_at(at), word)) {
+            return token_at(at);
+        }
     }
-    return token;
+    return (token){text + strlen(text), 0};
 }
 
-#define EACH_USE(use, code, word)                                                                  \
-    for (token use = find_word((code)->text, word); (use).length > 0;                              \
-         (use) = find_word((use).start + (use).length, word))
-
 bool code_has_word(const code *code, const char *word) {
-    return find_word(code->text, word).length > 0;
+    return token_find(code->text, word).length > 0;
 }
 
 bool code_has_function(const code *code, const char *name) {
@@ -175,17 +178,13 @@ token code_declaration(const code *code, const char *keyword, const char *name) 
             }
         }
     }
-    return (token){0};
+    return (token){"", 0};
 }
 
 bool code_initialises(const code *code, const char *uniform) {
-    char name[2 * LONGEST_NAME];
+    char name[2 * MAX_NAME_LENGTH];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(uniform, ".["), uniform);
-    token at = code_declaration(code, "uniform", name);
-    if (at.length == 0) {
-        return false;
-    }
-    at = token_after(at);
+    token at = token_after(code_declaration(code, "uniform", name));
     while (token_is(at, "[") && strchr(at.start, ']')) {
         at = token_at(strchr(at.start, ']') + 1);
     }
@@ -194,7 +193,7 @@ bool code_initialises(const code *code, const char *uniform) {
 
 int code_array_length(const code *code, const char *uniform) {
     token at = code_declaration(code, "uniform", uniform);
-    if (at.length == 0 || !token_is(token_after(at), "[")) {
+    if (!token_is(token_after(at), "[")) {
         return 0;
     }
     token length = token_after(token_after(at));
@@ -210,7 +209,7 @@ mpmrt_status code_require(const code *code, errors *errors, const char *name,
 }
 
 mpmrt_status code_forbid(const code *code, errors *errors, const char *word, const char *reason) {
-    token found = find_word(code->text, word);
+    token found = token_find(code->text, word);
     int line = 1;
     for (const char *at = code->text; at < found.start; at++) {
         line += *at == '\n';

@@ -1,4 +1,4 @@
-/* GLSL that a user has written: where it is from, and what it declares. */
+/* A user's GLSL: the file that it came from, and a tokenizer to find what it declares. */
 #pragma once
 
 #include "base/embedded.h"
@@ -6,12 +6,12 @@
 #include "base/params.h"
 
 typedef struct code {
-    char *text; /* without comments, line for line */
-    char *origin;
-    int line; /* of the origin, on which the text begins */
+    char *text;   /* with its comments blanked out */
+    char *origin; /* the file that errors point at */
+    int line;     /* the line of that file on which the text begins */
 } code;
 
-/* The settings that give code. */
+/* The settings with which a user passes GLSL. CODE_PARAMS describes them. */
 typedef struct code_settings {
     mpmrt_value text, origin;
     int64_t line;
@@ -31,13 +31,13 @@ typedef struct code_settings {
 mpmrt_status code_create(errors *errors, code_settings settings, code *code);
 void code_free(code *code);
 
-/* The settings for a file of the runtime's own. */
+/* Settings that treat a built-in shader as if a user had passed it. */
 code_settings code_of_file(const embedded_file *file);
 
 /* The code as a file for a shader to include. */
 embedded_file code_file(const code *code, const char *path);
 
-/* Puts the place of the code's line `line`, from 1, before the message. */
+/* Puts "file:line: " before the current message. `line` counts from 1 within the code. */
 mpmrt_status code_blame(const code *code, int line, errors *errors, mpmrt_status status);
 
 /* A word, a number or one other character. */
@@ -46,7 +46,15 @@ typedef struct token {
     size_t length; /* 0 at the end of the text */
 } token;
 
+/* The first token of a text, and its first token that is `word`. */
 token token_at(const char *text);
+token token_find(const char *text, const char *word);
+
+#define EACH_USE(use, code, word)                                                                  \
+    for (token use = token_find((code)->text, word); (use).length > 0;                             \
+         (use) = token_find((use).start + (use).length, word))
+
+bool tokens_equal(token a, token b);
 bool token_is(token token, const char *word);
 bool token_is_name(token token);
 
@@ -54,10 +62,10 @@ static inline token token_after(token token) {
     return token_at(token.start + token.length);
 }
 
-/* Refuses a name that GLSL cannot have, or that is too long for the runtime. */
+/* Refuses a name that is not a GLSL identifier, or is too long for the runtime. */
 mpmrt_status check_name(errors *errors, const char *what, const char *name);
 
-/* Refuses code without the function, or with the word. */
+/* These refuse code that lacks a function, and code that uses a word. */
 mpmrt_status code_require(const code *code, errors *errors, const char *name,
                           const char *signature);
 mpmrt_status code_forbid(const code *code, errors *errors, const char *word, const char *reason);
@@ -68,7 +76,8 @@ bool code_has_word(const code *code, const char *word);
 /* Whether `.member` is followed by an assignment. */
 bool code_assigns(const code *code, const char *member);
 
-/* The name's token in a declaration that has `keyword`, such as uniform, or one of length 0. */
+/* Finds `name` in a declaration with `keyword`, such as uniform. Its length is 0 if there is none.
+ */
 token code_declaration(const code *code, const char *keyword, const char *name);
 
 /* Whether a uniform has an initialiser. Its name is as OpenGL gives it, such as `light.color`. */

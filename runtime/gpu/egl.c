@@ -26,7 +26,8 @@ static EGLDisplay open_display(EGLDeviceEXT device) {
     return display && eglInitialize(display, NULL, NULL) ? display : NULL;
 }
 
-/* Gives -1 if there is no GPU. Mesa lists other makers' GPUs too, so only one driver's count. */
+/* Returns -1 if there is no GPU. Mesa also lists other vendors' GPUs, so only the first driver's
+ * devices count. */
 static int64_t device_for_rank(const EGLDeviceEXT *devices, int count, int64_t rank) {
     PFNEGLQUERYDEVICESTRINGEXTPROC query =
         (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
@@ -46,62 +47,56 @@ static int64_t device_for_rank(const EGLDeviceEXT *devices, int count, int64_t r
     return gpu_count ? gpus[rank % gpu_count] : -1;
 }
 
-static bool try_device(gpu *gpu, EGLDeviceEXT device) {
+static bool try_device(egl_context *egl, EGLDeviceEXT device, GladGLContext *gl) {
     static const EGLint core_4_3[] = {
         EGL_CONTEXT_MAJOR_VERSION,           4,        //
         EGL_CONTEXT_MINOR_VERSION,           3,        //
         EGL_CONTEXT_OPENGL_PROFILE_MASK,               //
         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE, //
     };
-    EGLDisplay display = open_display(device);
-    if (!display || !eglBindAPI(EGL_OPENGL_API)) {
+    egl->display = open_display(device);
+    if (!egl->display || !eglBindAPI(EGL_OPENGL_API)) {
         return false;
     }
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core_4_3);
-    if (!context) {
-        return false;
+    egl->context = eglCreateContext(egl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core_4_3);
+    if (egl->context && !(egl_make_current(egl) && gladLoadGLContext(gl, eglGetProcAddress))) {
+        egl_close(egl);
     }
-    gpu->egl_display = display;
-    gpu->egl_context = context;
-    if (!eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) ||
-        !gladLoadGLContext(&gpu->gl, eglGetProcAddress)) {
-        egl_close(gpu);
-        return false;
-    }
-    return true;
+    return egl->context;
 }
 
-mpmrt_status egl_open(gpu *gpu, gpu_options options) {
+mpmrt_status egl_open(egl_context *egl, errors *errors, int64_t device, int64_t local_rank,
+                      GladGLContext *gl) {
     EGLDeviceEXT devices[MAX_DEVICES];
     int count = list_devices(devices);
-    int64_t device = options.device < 0 && options.local_rank >= 0
-                         ? device_for_rank(devices, count, options.local_rank)
-                         : options.device;
+    if (device < 0 && local_rank >= 0) {
+        device = device_for_rank(devices, count, local_rank);
+    }
     if (count > 0 && device >= count) {
-        return FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
+        return FAIL(errors, MPMRT_ERROR_NO_OPENGL,
                     "there is no device %lld: the devices are 0 to %d", (long long)device,
                     count - 1);
     }
     /* Drivers list hardware first, and Mesa its software device last. */
     for (int i = 0; i < count; i++) {
-        if ((device < 0 || device == i) && try_device(gpu, devices[i])) {
+        if ((device < 0 || device == i) && try_device(egl, devices[i], gl)) {
             return MPMRT_OK;
         }
     }
-    return FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
+    return FAIL(errors, MPMRT_ERROR_NO_OPENGL,
                 "no device offers OpenGL 4.3. Install your GPU's driver or, to run on the CPU, "
                 "Mesa: apt-get install libegl-mesa0 libgl1-mesa-dri");
 }
 
 /* The display stays initialised: EGL shares it with every other user in the process. */
-void egl_close(gpu *gpu) {
-    eglMakeCurrent(gpu->egl_display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(gpu->egl_display, gpu->egl_context);
-    gpu->egl_context = NULL;
+void egl_close(egl_context *egl) {
+    eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(egl->display, egl->context);
+    egl->context = NULL;
 }
 
-bool egl_make_current(gpu *gpu) {
-    return eglGetCurrentContext() == gpu->egl_context ||
+bool egl_make_current(const egl_context *egl) {
+    return eglGetCurrentContext() == egl->context ||
            (eglBindAPI(EGL_OPENGL_API) &&
-            eglMakeCurrent(gpu->egl_display, EGL_NO_SURFACE, EGL_NO_SURFACE, gpu->egl_context));
+            eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, egl->context));
 }

@@ -1,39 +1,10 @@
 #include "gpu/gpu.h"
 
-#include <GLFW/glfw3.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/borrowed_context.h"
 #include "gpu/egl.h"
-#include "gpu/kernel.h"
 #include "os/os.h"
-
-static bool has_display(void) {
-    const char *x11 = getenv("DISPLAY");
-    const char *wayland = getenv("WAYLAND_DISPLAY");
-    return (x11 && *x11) || (wayland && *wayland);
-}
-
-static bool open_hidden_window(gpu *gpu) {
-    if (glfwInit()) {
-        glfwDefaultWindowHints();
-        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
-        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-        glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-        glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-        gpu->window = glfwCreateWindow(64, 64, "mpmrt", NULL, NULL);
-    }
-    if (!gpu->window) {
-        const char *reason = NULL;
-        glfwGetError(&reason);
-        warn(gpu->errors, "running without a window: %s", reason ? reason : "GLFW did not start");
-        return false;
-    }
-    glfwMakeContextCurrent(gpu->window);
-    gladLoadGLContext(&gpu->gl, glfwGetProcAddress);
-    return true;
-}
 
 static int get_integer(gpu *gpu, GLenum name) {
     GLint value = 0;
@@ -45,10 +16,11 @@ static const char *get_string(gpu *gpu, GLenum name) {
     return (const char *)gpu->gl.GetString(name);
 }
 
-static void read_limits(gpu *gpu) {
+void gpu_read_limits(gpu *gpu) {
     const char *renderer = get_string(gpu, GL_RENDERER);
     gpu->software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe");
     gpu->has_cpu_shaders = gpu->software && !getenv("MPMRT_GPU_SHADERS");
+    /* llvmpipe's name ends with its SIMD width: "llvmpipe (LLVM 15.0.6, 256 bits)". */
     const char *bits = strstr(renderer, "llvmpipe") ? strstr(renderer, ", ") : NULL;
     gpu->lockstep_threads =
         bits && gpu->has_cpu_shaders ? (int)fmax((double)strtol(bits + 2, NULL, 10) / 32, 1) : 1;
@@ -58,63 +30,6 @@ static void read_limits(gpu *gpu) {
     gpu->max_shared_bytes = get_integer(gpu, GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
     int bindings = get_integer(gpu, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS);
     gpu->max_bindings = bindings < GPU_MAX_BINDINGS ? bindings : GPU_MAX_BINDINGS;
-}
-
-mpmrt_status gpu_open(gpu_options options, errors *errors, gpu **opened) {
-    gpu *gpu = calloc(1, sizeof *gpu);
-    if (!gpu) {
-        return OUT_OF_MEMORY(errors);
-    }
-    gpu->errors = errors;
-    bool may_show = !options.headless && options.device < 0 && options.local_rank < 0;
-    mpmrt_status status = options.load ? borrowed_context_open(gpu, options.load)
-                          : may_show && has_display() && open_hidden_window(gpu)
-                              ? MPMRT_OK
-                              : egl_open(gpu, options);
-    if (status) {
-        free(gpu);
-        return status;
-    }
-    read_limits(gpu);
-    *opened = gpu;
-    return MPMRT_OK;
-}
-
-/* GLFW is left initialised, since the host or another runtime may be using it. */
-void gpu_close(gpu *gpu) {
-    if (!gpu) {
-        return;
-    }
-    list_free(&gpu->kernels, kernel_free);
-    if (gpu->borrowed_context) {
-        borrowed_context_close(gpu);
-    } else if (gpu->window) {
-        glfwDestroyWindow(gpu->window);
-    } else {
-        egl_close(gpu);
-    }
-    free(gpu);
-}
-
-mpmrt_status gpu_enter(gpu *gpu) {
-    if (gpu->borrowed_context) {
-        return borrowed_context_begin(gpu);
-    }
-    if (gpu->window && glfwGetCurrentContext() != gpu->window) {
-        glfwMakeContextCurrent(gpu->window);
-    }
-    if (gpu->window ? glfwGetCurrentContext() == gpu->window : egl_make_current(gpu)) {
-        return MPMRT_OK;
-    }
-    return FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
-                "the runtime's OpenGL context cannot be made current; a host that has its own "
-                "lends that with mpmrt_lend_context");
-}
-
-void gpu_leave(gpu *gpu) {
-    if (gpu->borrowed_context) {
-        borrowed_context_end(gpu);
-    }
 }
 
 double gpu_free_bytes(gpu *gpu) {

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "gpu/uniform.h"
-#include "gpu/view.h"
+
+enum { GROUPS_PER_ROW = 65535 }; /* the most that OpenGL guarantees along one axis */
 
 /* ---- Compiling ------------------------------------------------------------------------------- */
 
-/* For `make lint`, and for reading what the driver is given. */
+/* Saves the assembled source, for `make lint` and for debugging. */
 static void dump_source(const source *source) {
     const char *folder = getenv("MPMRT_DUMP_SHADERS");
     if (!folder) {
@@ -67,7 +67,7 @@ static void reflect_block(kernel *kernel, GLuint index) {
     kernel_block *block = &kernel->blocks[index];
     gl->GetProgramResourceName(kernel->program, blocks, index, KERNEL_NAME_SIZE, NULL, block->name);
     gl->ShaderStorageBlockBinding(kernel->program, index, index);
-    block->least_bytes = (size_t)property(kernel, blocks, index, GL_BUFFER_DATA_SIZE);
+    block->min_bytes = (size_t)property(kernel, blocks, index, GL_BUFFER_DATA_SIZE);
     if (property(kernel, blocks, index, GL_NUM_ACTIVE_VARIABLES) != 1) {
         return;
     }
@@ -76,6 +76,32 @@ static void reflect_block(kernel *kernel, GLuint index) {
         property(kernel, GL_BUFFER_VARIABLE, member, GL_ARRAY_SIZE) == 0) {
         block->element = (GLenum)property(kernel, GL_BUFFER_VARIABLE, member, GL_TYPE);
         block->stride = property(kernel, GL_BUFFER_VARIABLE, member, GL_ARRAY_STRIDE);
+    }
+}
+
+/* A view is a sampler that is named <block>_<type>. Other uniforms are left alone. */
+static void reflect_view(kernel *kernel, const kernel_uniform *uniform) {
+    static const struct {
+        const char *suffix;
+        GLenum type, format;
+    } kinds[] = {
+        {"_vec4", GL_SAMPLER_BUFFER, GL_RGBA32F},
+        {"_ivec4", GL_INT_SAMPLER_BUFFER, GL_RGBA32I},
+        {"_uvec4", GL_UNSIGNED_INT_SAMPLER_BUFFER, GL_RGBA32UI},
+        {"_float", GL_SAMPLER_BUFFER, GL_R32F},
+        {"_uint", GL_UNSIGNED_INT_SAMPLER_BUFFER, GL_R32UI},
+    };
+    const char *suffix = strrchr(uniform->name, '_');
+    for (size_t i = 0; suffix && i < COUNT_OF(kinds); i++) {
+        if (uniform->type == kinds[i].type && strcmp(suffix, kinds[i].suffix) == 0 &&
+            kernel->view_count < GPU_MAX_VIEWS) {
+            kernel_view *view = &kernel->views[kernel->view_count];
+            snprintf(view->block, sizeof view->block, "%.*s", (int)(suffix - uniform->name),
+                     uniform->name);
+            view->format = kinds[i].format;
+            kernel->gpu->gl.ProgramUniform1i(kernel->program, uniform->location,
+                                             kernel->view_count++);
+        }
     }
 }
 
@@ -91,14 +117,16 @@ static void reflect(kernel *kernel) {
         kernel_uniform *uniform = &kernel->uniforms[i];
         gl->GetActiveUniform(kernel->program, i, KERNEL_NAME_SIZE, NULL, &uniform->count,
                              &uniform->type, uniform->name);
+        uniform->program = kernel->program;
         uniform->location = gl->GetUniformLocation(kernel->program, uniform->name);
-        char *last = strrchr(uniform->name, '[');
-        uniform->most_count = uniform->count;
-        if (last && strcmp(last, "[0]") == 0) {
-            uniform->most_count = 0;
-            *last = '\0';
+        uniform->declared_count = uniform->count;
+        char *subscript = strrchr(uniform->name, '[');
+        if (subscript &&
+            strcmp(subscript, "[0]") == 0) { /* OpenGL names an array by this element */
+            uniform->declared_count = 0;
+            *subscript = '\0';
         }
-        view_reflect(kernel, uniform);
+        reflect_view(kernel, uniform);
     }
 }
 
@@ -118,11 +146,8 @@ static mpmrt_status compile(gpu *gpu, source *source, kernel **compiled) {
         gpu->gl.DeleteProgram(program);
         return OUT_OF_MEMORY(gpu->errors);
     }
-    kernel->gpu = gpu;
-    kernel->program = program;
-    kernel->block_count = blocks;
-    kernel->uniform_count = uniforms;
-    kernel->source = source->glsl.chars;
+    *kernel = (struct kernel){gpu, source->glsl.chars, program, .block_count = blocks,
+                              .uniform_count = uniforms};
     source->glsl = (text){0};
     reflect(kernel);
     *compiled = kernel;
@@ -143,20 +168,22 @@ static mpmrt_status find_or_compile(gpu *gpu, source *source, kernel **found) {
     return MPMRT_OK;
 }
 
-mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found) {
+static mpmrt_status build(gpu *gpu, shader shader, bool is_shared, kernel **built) {
     source source;
     mpmrt_status status = source_assemble(&source, gpu->errors, shader, gpu->has_cpu_shaders);
-    status = status ? status : find_or_compile(gpu, &source, found);
+    if (!status) {
+        status = is_shared ? find_or_compile(gpu, &source, built) : compile(gpu, &source, built);
+    }
     source_free(&source);
     return status;
 }
 
+mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found) {
+    return build(gpu, shader, true, found);
+}
+
 mpmrt_status kernel_create(gpu *gpu, shader shader, kernel **created) {
-    source source;
-    mpmrt_status status = source_assemble(&source, gpu->errors, shader, gpu->has_cpu_shaders);
-    status = status ? status : compile(gpu, &source, created);
-    source_free(&source);
-    return status;
+    return build(gpu, shader, false, created);
 }
 
 void kernel_free(void *object) {
@@ -170,9 +197,9 @@ void kernel_free(void *object) {
     free(kernel);
 }
 
-/* ---- Running --------------------------------------------------------------------------------- */
+/* ---- Arguments ------------------------------------------------------------------------------- */
 
-/* Each stretch of substeps looks up hundreds of names, and most differ in their first letter. */
+/* Each batch of substeps looks up hundreds of names, and most differ in their first letter. */
 static bool is_named(const char *name, const char *wanted) {
     return name[0] == wanted[0] && strcmp(name, wanted) == 0;
 }
@@ -193,7 +220,7 @@ void kernel_offer_buffer(kernel *kernel, const char *block, const buffer *buffer
 void kernel_offer_all(kernel *kernel, const char *uniform, const double *values) {
     for (int i = 0; i < kernel->uniform_count; i++) {
         if (is_named(kernel->uniforms[i].name, uniform)) {
-            uniform_upload(kernel, &kernel->uniforms[i], values);
+            uniform_upload(kernel->gpu, &kernel->uniforms[i], values);
             return;
         }
     }
@@ -213,6 +240,26 @@ void kernel_set_all(kernel *kernel, const char *uniform, const double *values) {
 
 void kernel_set(kernel *kernel, const char *uniform, double value) {
     kernel_set_all(kernel, uniform, &value);
+}
+
+/* ---- Running --------------------------------------------------------------------------------- */
+
+/* Views are detached after each dispatch, so that no texture keeps a deleted buffer alive. */
+static void attach_views(const kernel *kernel, bool attaching) {
+    gpu *gpu = kernel->gpu;
+    const GladGLContext *gl = &gpu->gl;
+    if (kernel->view_count > 0 && attaching) {
+        gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+    }
+    for (int unit = kernel->view_count - 1; unit >= 0; unit--) { /* unit 0 stays the active one */
+        const kernel_view *view = &kernel->views[unit];
+        if (!gpu->textures[unit]) {
+            gl->GenTextures(1, &gpu->textures[unit]);
+        }
+        gl->ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+        gl->BindTexture(GL_TEXTURE_BUFFER, gpu->textures[unit]);
+        gl->TexBuffer(GL_TEXTURE_BUFFER, view->format, attaching ? view->buffer : 0);
+    }
 }
 
 static const GladGLContext *activate(kernel *kernel) {
@@ -236,9 +283,9 @@ void kernel_run_groups(kernel *kernel, size_t groups) {
     }
     size_t rows = (groups + GROUPS_PER_ROW - 1) / GROUPS_PER_ROW;
     const GladGLContext *gl = activate(kernel);
-    views_attach(kernel, true);
+    attach_views(kernel, true);
     gl->DispatchCompute((GLuint)((groups + rows - 1) / rows), (GLuint)rows, 1);
-    views_attach(kernel, false);
+    attach_views(kernel, false);
     gl->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 

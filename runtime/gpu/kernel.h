@@ -1,30 +1,20 @@
-/* Compute programs. Blocks and uniforms are set by name; a name that the compiler has dropped as
- * unused is ignored. Every dispatch ends with a barrier. */
+/* Compute programs, whose storage blocks and uniforms are set by name. A name that the compiler
+ * has dropped as unused is ignored. Every dispatch ends with a barrier. */
 #pragma once
 
 #include "gpu/buffer.h"
 #include "gpu/source.h"
-
-enum { KERNEL_NAME_SIZE = 64, GROUPS_PER_ROW = 65535 /* what OpenGL guarantees */ };
-
-typedef struct kernel_uniform {
-    char name[KERNEL_NAME_SIZE];
-    GLenum type;
-    GLint location, count;
-    GLint most_count; /* a compiler drops an array's unused end; 0 if its length is unknown */
-    bool is_remembered;
-    double value[6]; /* the last upload, if it fits: most are set again and again to the same */
-} kernel_uniform;
+#include "gpu/uniform.h"
 
 typedef struct kernel_block {
     char name[KERNEL_NAME_SIZE];
     GLuint buffer;
-    size_t least_bytes;
-    GLenum element; /* the type, if the block is just one array of it; else 0 */
+    size_t min_bytes;
+    GLenum element; /* the element's type if the block is a single unsized array, and else 0 */
     int stride;     /* of that array, in bytes */
 } kernel_block;
 
-/* See gpu/view.h. */
+/* A buffer texture through which a kernel also reads a storage block; see lib/fetch.glsl. */
 typedef struct kernel_view {
     char block[KERNEL_NAME_SIZE];
     GLuint buffer;
@@ -37,22 +27,22 @@ typedef struct kernel {
     GLuint program;
     int group_size;
     kernel_block blocks[GPU_MAX_BINDINGS]; /* indexed by binding point */
-    kernel_view views[GPU_MAX_VIEWS];      /* by texture unit */
+    kernel_view views[GPU_MAX_VIEWS];      /* indexed by texture unit */
     int block_count, view_count, uniform_count;
     kernel_uniform uniforms[];
 } kernel;
 
-/* The GPU keeps each program for good, so all who ask for the same source share one kernel: set
- * its arguments anew once anyone else may have run. */
+/* Compiles a shader, or finds it in the GPU's cache. All callers with the same source share one
+ * kernel, so set its arguments again whenever other code may have used it. */
 mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found);
 
-/* A kernel of the caller's own, to free. */
+/* Compiles a kernel that is not shared. The caller frees it. */
 mpmrt_status kernel_create(gpu *gpu, shader shader, kernel **created);
 void kernel_free(void *kernel);
 
 void kernel_bind(kernel *kernel, const char *block, const buffer *buffer);
 
-/* `values` holds every component of the uniform, matrices by rows; each is converted. */
+/* `values` holds every component of the uniform, with matrices by rows. */
 void kernel_set_all(kernel *kernel, const char *uniform, const double *values);
 void kernel_set(kernel *kernel, const char *uniform, double value);
 
@@ -62,6 +52,6 @@ void kernel_offer_buffer(kernel *kernel, const char *block, const buffer *buffer
 void kernel_offer_all(kernel *kernel, const char *uniform, const double *values);
 void kernel_offer(kernel *kernel, const char *uniform, double value);
 
-/* Runs at least `threads` threads, which find themselves with thread_index(). */
+/* Runs at least `threads` threads, each of which gets its number from thread_index(). */
 void kernel_run(kernel *kernel, size_t threads);
 void kernel_run_groups(kernel *kernel, size_t groups);

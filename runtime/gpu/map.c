@@ -1,6 +1,6 @@
 #include "gpu/map.h"
 
-enum { BATCH = 1 << 18 };
+enum { BATCH = 1 << 18 }; /* items for each dispatch */
 
 mpmrt_status map_items(kernel *kernel, void *items, size_t item_size, size_t count) {
     buffer mapped = buffer_named(kernel->gpu, NULL, "scratch");

@@ -1,4 +1,4 @@
-/* What a shader reads as one vec4 or uvec4. */
+/* Four 32-bit words, which a shader reads as a vec4 or a uvec4. */
 #pragma once
 
 #include "base/vector.h"

@@ -10,10 +10,10 @@ typedef struct names {
     size_t count;
 } names;
 
-/* Members keep their names, so only a macro is renamed where a member is declared or used. */
+/* The names to rename. Members of structs keep theirs, unless the name is also a macro's. */
 typedef struct scope {
     names globals;
-    names plain_macros; /* without arguments */
+    names plain_macros; /* those without arguments */
     param_table params;
 } scope;
 
@@ -24,37 +24,37 @@ static const char *end_of_directive(const char *at) {
     return at;
 }
 
-/* The members of a block without an instance name are at the top level too. */
+/* Whether a brace opens a block with no instance name, whose members are therefore global. */
 static bool opens_bare_block(token brace) {
     const char *end = strchr(brace.start, '}');
     return end && token_is(token_at(end + 1), ";");
 }
 
 typedef struct scanner {
-    token before, before_that;
-    int depth;
-    bool in_value; /* after an = */
+    token previous, second_previous;
+    int depth;     /* of brackets; 0 at the top level */
+    bool in_value; /* within an initialiser */
 } scanner;
 
 static bool is_declared_here(const scanner *scanner, token at) {
-    bool follows_type = token_is_name(scanner->before) || token_is(scanner->before, ",");
+    bool follows_type = token_is_name(scanner->previous) || token_is(scanner->previous, ",");
     char next = *token_after(at).start;
     return scanner->depth == 0 && !scanner->in_value && token_is_name(at) && follows_type && next &&
-           strchr("(=;,[{", next) && !token_is(scanner->before, "buffer") &&
-           !token_is(scanner->before_that, "precision");
+           strchr("(=;,[{", next) && !token_is(scanner->previous, "buffer") &&
+           !token_is(scanner->second_previous, "precision");
 }
 
 static void advance(scanner *scanner, token at) {
     char c = *at.start;
     if (c == '(' || c == '[' || c == '{') {
-        scanner->depth += !(token_is(scanner->before_that, "buffer") && opens_bare_block(at));
+        scanner->depth += !(token_is(scanner->second_previous, "buffer") && opens_bare_block(at));
     } else if (c == ')' || c == ']' || c == '}') {
         scanner->depth -= scanner->depth > 0;
     } else if (scanner->depth == 0 && strchr("=,;", c)) {
         scanner->in_value = c == '=';
     }
-    scanner->before_that = scanner->before;
-    scanner->before = at;
+    scanner->second_previous = scanner->previous;
+    scanner->previous = at;
 }
 
 static void find_declared(const char *text, scope *scope) {
@@ -79,17 +79,16 @@ static void find_declared(const char *text, scope *scope) {
     }
 }
 
-static bool is_listed(const names *names, token at) {
+static bool contains(const names *names, token at) {
     for (size_t i = 0; i < names->count; i++) {
-        if (names->tokens[i].length == at.length &&
-            strncmp(names->tokens[i].start, at.start, at.length) == 0) {
+        if (tokens_equal(names->tokens[i], at)) {
             return true;
         }
     }
     return false;
 }
 
-/* A function may share a parameter's name. */
+/* A call is not a parameter, since a function may share a parameter's name. */
 static bool is_param(param_table params, token at) {
     for (size_t i = 0; i < params.count; i++) {
         if (token_is(at, params.params[i].name)) {
@@ -101,14 +100,14 @@ static bool is_param(param_table params, token at) {
 
 /* Whether the brace opens a struct, or a block that has an instance name. */
 static bool opens_members(const scanner *scanner, token brace) {
-    return token_is(scanner->before, "struct") || token_is(scanner->before_that, "struct") ||
-           (token_is(scanner->before_that, "buffer") && !opens_bare_block(brace));
+    return token_is(scanner->previous, "struct") || token_is(scanner->second_previous, "struct") ||
+           (token_is(scanner->second_previous, "buffer") && !opens_bare_block(brace));
 }
 
 static bool declares_member(const scanner *scanner, token at) {
     token next = token_after(at);
-    bool follows_type = token_is_name(scanner->before) || token_is(scanner->before, ",") ||
-                        token_is(scanner->before, "]");
+    bool follows_type = token_is_name(scanner->previous) || token_is(scanner->previous, ",") ||
+                        token_is(scanner->previous, "]");
     return follows_type && (token_is(next, ";") || token_is(next, ",") || token_is(next, "["));
 }
 
@@ -122,12 +121,12 @@ static void rewrite(const char *from, const scope *scope, const char *tag, text 
             among_members = token_is(at, "{") && opens_members(&scanner, at);
         }
         bool is_member =
-            token_is(scanner.before, ".") || (among_members && declares_member(&scanner, at));
-        bool own = !is_member && is_param(scope->params, at);
+            token_is(scanner.previous, ".") || (among_members && declares_member(&scanner, at));
+        bool names_param = !is_member && is_param(scope->params, at);
         const names *renamed = is_member ? &scope->plain_macros : &scope->globals;
-        if (!quoted && token_is_name(at) && (own || is_listed(renamed, at))) {
+        if (!quoted && token_is_name(at) && (names_param || contains(renamed, at))) {
             text_add(to, "%.*s_%s%s", (int)(at.start + at.length - from), from, tag,
-                     own ? "p" : "");
+                     names_param ? "p" : "");
             from = at.start + at.length;
         }
         advance(&scanner, at);
@@ -136,12 +135,12 @@ static void rewrite(const char *from, const scope *scope, const char *tag, text 
 }
 
 mpmrt_status code_rename(code *code, errors *errors, const char *tag, param_table params) {
-    size_t most = strlen(code->text) / 2 + 1;
-    token *tokens = calloc(2 * most, sizeof *tokens);
+    size_t max_names = strlen(code->text) / 2 + 1;
+    token *tokens = calloc(2 * max_names, sizeof *tokens);
     if (!tokens) {
         return OUT_OF_MEMORY(errors);
     }
-    scope scope = {{tokens}, {tokens + most}, params};
+    scope scope = {{tokens}, {tokens + max_names}, params};
     text renamed = {0};
     find_declared(code->text, &scope);
     rewrite(code->text, &scope, tag, &renamed);

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <string.h>
 
-/* Those that a swizzle after the name picks. */
+/* The axes that one use of a vector reads: those in its swizzle, or else all. */
 static unsigned axes_of_use(token name) {
     if (!token_is(token_after(name), ".")) {
         return ALL_AXES;
@@ -17,11 +17,8 @@ static unsigned axes_of_use(token name) {
     return axes;
 }
 
-static bool are_same(token a, token b) {
-    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
-}
-
-/* From a function's name to the end of its body, or of its prototype or call. */
+/* The axes of its first argument that a function's body reads. `at` is the function's name; a
+ * prototype or a call has no body, and reads none. */
 static unsigned axes_in_function(token at) {
     token argument = at;
     for (; at.length && !token_is(at, ",") && !token_is(at, ")"); at = token_after(at)) {
@@ -35,24 +32,23 @@ static unsigned axes_in_function(token at) {
     for (token before = at; depth > 0 && at.length; before = at) {
         at = token_after(at);
         depth += token_is(at, "{") - token_is(at, "}");
-        axes |= are_same(at, argument) && !token_is(before, ".") ? axes_of_use(at) : 0;
+        axes |= tokens_equal(at, argument) && !token_is(before, ".") ? axes_of_use(at) : 0;
     }
     return axes;
 }
 
 unsigned axes_of_first_argument(const code *code, const char *function) {
     unsigned axes = 0;
-    for (token at = token_at(code->text); at.length; at = token_after(at)) {
-        axes |= token_is(at, function) && token_is(token_after(at), "(") ? axes_in_function(at) : 0;
+    EACH_USE(use, code, function) {
+        axes |= token_is(token_after(use), "(") ? axes_in_function(use) : 0;
     }
     return axes;
 }
 
 unsigned axes_of_member(const code *code, const char *member) {
     unsigned axes = 0;
-    for (token at = token_at(code->text); at.length; at = token_after(at)) {
-        bool is_use = token_is(at, ".") && token_is(token_after(at), member);
-        axes |= is_use ? axes_of_use(token_after(at)) : 0;
+    EACH_USE(dot, code, ".") {
+        axes |= token_is(token_after(dot), member) ? axes_of_use(token_after(dot)) : 0;
     }
     return axes;
 }

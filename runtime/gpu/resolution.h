@@ -4,16 +4,16 @@
 
 #include "gpu/code.h"
 
-/* A set of axes has bit 0 for x. */
+/* A set of axes is a bit mask, with x in bit 0. */
 enum { ALL_AXES = 7 };
 
-/* In cells: how finely floats must resolve a simulation's positions. */
+/* The coarsest spacing of floats that is allowed for a simulation's positions, in cells. */
 static const double FINEST_POSITION = 1.0 / 128;
 
-/* Those along which code reads a vector. In doubt, they give all. */
+/* These return the axes of a vector that the code reads, and ALL_AXES when in doubt. */
 unsigned axes_of_first_argument(const code *code, const char *function);
 unsigned axes_of_member(const code *code, const char *member);
 
-/* The first of `axes` along which floats are over `finest` apart somewhere from `min` to `max`, or
- * -1. `spacing` gets how far. */
+/* Returns the first of `axes` along which floats are more than `finest` apart somewhere between
+ * `min` and `max`, and stores that `spacing`. Returns -1 if there is no such axis. */
 int unresolved_axis(unsigned axes, vector min, vector max, double finest, double *spacing);

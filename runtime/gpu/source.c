@@ -6,8 +6,8 @@
 
 #include "base/spelling.h"
 
-/* Mesa drops the source number of #line from some errors, so the line number carries the file. */
-enum { LINES_PER_FILE = 100000, MOST_ERRORS = 6 };
+/* Mesa drops the source number of #line from some errors, so line numbers encode the file too. */
+enum { LINES_PER_FILE = 100000, MAX_ERRORS = 6 };
 
 static bool is_included(const source *source, const embedded_file *file) {
     for (size_t i = 0; i < source->files.count; i++) {
@@ -16,6 +16,15 @@ static bool is_included(const source *source, const embedded_file *file) {
         }
     }
     return false;
+}
+
+static const char *display_name(const embedded_file *file) {
+    return file->origin ? file->origin : file->path;
+}
+
+/* A line's number in the file that the user sees, such as a script that holds GLSL in a string. */
+static size_t display_line(const embedded_file *file, size_t line) {
+    return line + (size_t)(file->origin ? file->line - 1 : 0);
 }
 
 static const embedded_file *find_file(shader shader, const char *path) {
@@ -38,8 +47,8 @@ static mpmrt_status find_included(shader shader, const embedded_file *from, size
         }
     }
     spelling_explain(&spelling, errors, "file of the shader library");
-    return REFUSE(errors, "%s:%zu: %s", from->origin ? from->origin : from->path,
-                  line + (size_t)(from->origin ? from->line - 1 : 0), errors->message);
+    return REFUSE(errors, "%s:%zu: %s", display_name(from), display_line(from, line),
+                  errors->message);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each file is entered once, which bounds the depth
@@ -64,7 +73,7 @@ static mpmrt_status add_file(source *source, errors *errors, shader shader,
             TRY(is_included(source, included) ? MPMRT_OK
                                               : add_file(source, errors, shader, included));
             text_add(&source->glsl, "#line %zu\n", base + number + 1);
-        } else if (strcmp(directive, "extension") == 0) { /* it must come before all else */
+        } else if (strcmp(directive, "extension") == 0) { /* GLSL wants these before any code */
             text_add(&source->extensions, "#line %zu\n%s\n", base + number, copy);
             text_add(&source->glsl, "\n");
         } else {
@@ -101,13 +110,12 @@ void source_free(source *source) {
 }
 
 const char *source_name(const source *source) {
-    const embedded_file *file = source->files.items[0];
-    return file->origin ? file->origin : file->path;
+    return display_name(source->files.items[0]);
 }
 
-/* Reads the place that begins a line of a log: "0:12(3): " from Mesa, "0(12) : " from NVIDIA,
- * "ERROR: 0:12: " from others. Gives what follows it, or NULL. */
-static const char *parse_place(const char *line, unsigned long *number) {
+/* Parses the location that begins a line of a log: "0:12(3): " from Mesa, "0(12) : " from NVIDIA,
+ * "ERROR: 0:12: " from others. Returns the rest of the line, or NULL. */
+static const char *parse_location(const char *line, unsigned long *number) {
     static const char *const formats[] = {"%*u:%15[0-9](%*u): %n", "%*u(%15[0-9]) : %n",
                                           "ERROR: %*u:%15[0-9]: %n"};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
@@ -121,6 +129,7 @@ static const char *parse_place(const char *line, unsigned long *number) {
     return NULL;
 }
 
+/* Undoes code_rename, so that a message shows the names that the user wrote. */
 static void remove_tags(char *line) {
     for (char *tag; (tag = strstr(line, "_" NAME_TAG));) {
         const char *end = tag + 1 + strspn(tag + 1, "abcdefghijklmnopqrstuvwxyz0123456789");
@@ -128,8 +137,9 @@ static void remove_tags(char *line) {
     }
 }
 
-/* A wrong signature or an open brace shows only in the runtime's code that follows it. */
-static void suspect_user(const source *source, errors *errors) {
+/* A user's wrong signature or unclosed brace causes errors only in the built-in code after it, so
+ * point at the user's code too. */
+static void append_user_hint(const source *source, errors *errors) {
     for (size_t i = source->files.count; i > 0; i--) {
         const embedded_file *file = source->files.items[i - 1];
         if (file->origin && !embedded_find(embedded_shaders, file->origin)) {
@@ -145,7 +155,7 @@ static void suspect_user(const source *source, errors *errors) {
 void source_explain(const source *source, errors *errors, const char *log) {
     errors_set(errors, "GLSL did not compile:");
     bool blamed_user = false;
-    for (int shown = 0; *log && shown < MOST_ERRORS;) {
+    for (int shown = 0; *log && shown < MAX_ERRORS;) {
         size_t length = strcspn(log, "\n");
         char line[400];
         snprintf(line, sizeof line, "%.*s", (int)length, log);
@@ -153,7 +163,7 @@ void source_explain(const source *source, errors *errors, const char *log) {
         remove_tags(line);
 
         unsigned long number = 0;
-        const char *what = parse_place(line, &number);
+        const char *what = parse_location(line, &number);
         size_t index = number / LINES_PER_FILE - 1;
         const embedded_file *file = index < source->files.count ? source->files.items[index] : NULL;
         bool is_heading = length == 0 || line[0] == '-' || strcmp(line, "Compute info") == 0;
@@ -162,9 +172,8 @@ void source_explain(const source *source, errors *errors, const char *log) {
             continue;
         }
         if (what && file) {
-            number = number % LINES_PER_FILE + (size_t)(file->origin ? file->line - 1 : 0);
-            errors_append(errors, "\n%s:%lu: %s", file->origin ? file->origin : file->path, number,
-                          what);
+            errors_append(errors, "\n%s:%zu: %s", display_name(file),
+                          display_line(file, number % LINES_PER_FILE), what);
             blamed_user = file->origin;
         } else {
             errors_append(errors, "\n%s", line);
@@ -172,6 +181,6 @@ void source_explain(const source *source, errors *errors, const char *log) {
         shown++;
     }
     if (!blamed_user) {
-        suspect_user(source, errors);
+        append_user_hint(source, errors);
     }
 }

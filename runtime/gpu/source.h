@@ -5,13 +5,13 @@
 #include "base/list.h"
 #include "base/text.h"
 
-/* What the suffixes of gpu/rename.h begin with. Messages leave them out. */
+/* The start of the suffixes that code_rename adds to names. Messages leave those suffixes out. */
 #define NAME_TAG "mpmrt"
 
 typedef struct shader {
-    const char *path;              /* of the main file */
-    const char *defines;           /* GLSL that comes before it; may be NULL */
-    const embedded_file *files[2]; /* searched before shaders/; each may be NULL */
+    const char *path;              /* the main file */
+    const char *defines;           /* GLSL to put before that file; may be NULL */
+    const embedded_file *files[2]; /* tables to search before shaders/; each may be NULL */
 } shader;
 
 typedef struct source {
@@ -24,7 +24,7 @@ typedef struct source {
 mpmrt_status source_assemble(source *source, errors *errors, shader shader, bool is_software);
 void source_free(source *source);
 
-/* What messages call the shader. */
+/* The shader's name in messages. */
 const char *source_name(const source *source);
 
 /* Sets the message to the errors in a compiler's log, each as "path:line: what". */

@@ -1,4 +1,5 @@
-/* GPU time by pass. Timing is always on, so of a pass that repeats only a sample is timed. */
+/* GPU time by pass, from timestamp queries. Timing is always on, so a pass that repeats is only
+ * sampled, and each sample has a weight. */
 #pragma once
 
 #include "gpu/gpu.h"
@@ -26,9 +27,10 @@ void timer_free(timer *timer);
  * A weight of 0 pauses. */
 void timer_mark(timer *timer, const char *pass, double weight);
 
-/* A mark from which time counts for nothing. */
+/* Ends the current pass without beginning another. */
 void timer_pause(timer *timer);
 
-/* Adds up the marks so far. It waits for the GPU, so call it after a read-back. */
+/* Adds the pending timestamps to the passes' totals. This waits for the GPU, which costs least
+ * just after a read-back. */
 void timer_collect(timer *timer);
 void timer_report(timer *timer, report *report);

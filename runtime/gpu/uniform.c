@@ -29,68 +29,62 @@ const uniform_type *uniform_type_of(GLenum type) {
     return NULL;
 }
 
-/* Calls glProgramUniform{1,2,3,4}<suffix> on `values` converted to `scalar`. */
-#define UPLOAD(scalar, suffix)                                                                     \
+/* Converts `values` to `scalar`, and passes them to an OpenGL function after the other arguments.
+ */
+#define UPLOAD(scalar, function, ...)                                                              \
     do {                                                                                           \
         scalar converted[UNIFORM_MAX_VALUES];                                                      \
         for (int i = 0; i < total; i++) {                                                          \
             converted[i] = (scalar)values[i];                                                      \
         }                                                                                          \
-        (width == 1   ? gl->ProgramUniform1##suffix                                                \
-         : width == 2 ? gl->ProgramUniform2##suffix                                                \
-         : width == 3 ? gl->ProgramUniform3##suffix                                                \
-                      : gl->ProgramUniform4##suffix)(kernel->program, uniform->location,           \
-                                                     uniform->count, converted);                   \
+        (function)(uniform->program, uniform->location, __VA_ARGS__, converted);                   \
     } while (0)
 
-static void upload_matrices(const kernel *kernel, const kernel_uniform *uniform, int width,
-                            const double *values) {
-    const GladGLContext *gl = &kernel->gpu->gl;
-    GLfloat converted[UNIFORM_MAX_VALUES];
-    for (int i = 0; i < width * uniform->count; i++) {
-        converted[i] = (GLfloat)values[i];
-    }
-    (width == 4   ? gl->ProgramUniformMatrix2fv
-     : width == 9 ? gl->ProgramUniformMatrix3fv
-                  : gl->ProgramUniformMatrix4fv)(kernel->program, uniform->location, uniform->count,
-                                                 GL_TRUE, converted);
-}
+#define VECTOR_SETTER(suffix)                                                                      \
+    (width == 1   ? gl->ProgramUniform1##suffix                                                    \
+     : width == 2 ? gl->ProgramUniform2##suffix                                                    \
+     : width == 3 ? gl->ProgramUniform3##suffix                                                    \
+                  : gl->ProgramUniform4##suffix)
 
-void uniform_upload(const kernel *kernel, kernel_uniform *uniform, const double *values) {
-    const GladGLContext *gl = &kernel->gpu->gl;
+void uniform_upload(const gpu *gpu, kernel_uniform *uniform, const double *values) {
+    const GladGLContext *gl = &gpu->gl;
     const uniform_type *type = uniform_type_of(uniform->type);
     int width = type->width;
     int total = width * uniform->count;
     size_t size = (size_t)total * sizeof(double);
-    if (uniform->is_remembered && memcmp(uniform->value, values, size) == 0) {
+    if (uniform->is_cached && memcmp(uniform->cached, values, size) == 0) {
         return;
     }
-    uniform->is_remembered = size <= sizeof uniform->value;
-    memcpy(uniform->value, values, uniform->is_remembered ? size : 0);
+    uniform->is_cached = size <= sizeof uniform->cached;
+    memcpy(uniform->cached, values, uniform->is_cached ? size : 0);
     if (type->matrix) {
-        upload_matrices(kernel, uniform, width, values);
+        UPLOAD(GLfloat,
+               width == 4   ? gl->ProgramUniformMatrix2fv
+               : width == 9 ? gl->ProgramUniformMatrix3fv
+                            : gl->ProgramUniformMatrix4fv,
+               uniform->count, GL_TRUE);
     } else if (type->scalar == GL_FLOAT) {
-        UPLOAD(GLfloat, fv);
+        UPLOAD(GLfloat, VECTOR_SETTER(fv), uniform->count);
     } else if (type->scalar == GL_DOUBLE) {
-        UPLOAD(GLdouble, dv);
+        UPLOAD(GLdouble, VECTOR_SETTER(dv), uniform->count);
     } else if (type->scalar == GL_UNSIGNED_INT) {
-        UPLOAD(GLuint, uiv);
+        UPLOAD(GLuint, VECTOR_SETTER(uiv), uniform->count);
     } else {
-        UPLOAD(GLint, iv);
+        UPLOAD(GLint, VECTOR_SETTER(iv), uniform->count);
     }
 }
 
-void uniform_download(const kernel *kernel, const kernel_uniform *uniform, double *values) {
+void uniform_download(const gpu *gpu, const kernel_uniform *uniform, double *values) {
     const uniform_type *type = uniform_type_of(uniform->type);
     int side = type->matrix ? (int)sqrt(type->width) : 1;
-    const GladGLContext *gl = &kernel->gpu->gl;
+    const GladGLContext *gl = &gpu->gl;
     for (int element = 0; element < uniform->count; element++, values += type->width) {
         char name[KERNEL_NAME_SIZE + 16];
         double by_columns[16];
         snprintf(name, sizeof name, "%s[%d]", uniform->name, element);
         GLint location =
-            element ? gl->GetUniformLocation(kernel->program, name) : uniform->location;
-        gl->GetUniformdv(kernel->program, location, by_columns);
+            element ? gl->GetUniformLocation(uniform->program, name) : uniform->location;
+        gl->GetUniformdv(uniform->program, location, by_columns);
         for (int i = 0; i < type->width; i++) {
             values[i] = by_columns[i % side * side + i / side];
         }
