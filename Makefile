@@ -35,7 +35,7 @@ PROGRAM := $(call objects,runtime/main.c $(addprefix runtime/bind/,interpreter.c
 RANKS := $(call objects,runtime/bind/ranks.c)
 BINDING := $(filter-out $(PROGRAM) $(RANKS),$(call objects,$(filter runtime/bind/%,$(SOURCES)))) $(BUILD)/scripts.o
 CORE := $(filter-out $(PROGRAM) $(RANKS) $(BINDING),$(call objects,$(SOURCES))) $(BUILD)/shaders.o $(BUILD)/glad.o \
-	$(BUILD)/runtime/view/ui.o $(BUILD)/runtime/io/draco.o
+	$(BUILD)/runtime/view/ui.o $(BUILD)/runtime/io/meshes/draco.o
 HOSTS := $(patsubst tests/c/%.c,$(BUILD)/hosts/%,$(wildcard tests/c/*.c))
 SPEC_FOLDERS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
 # These start first, so that the cores end together.
@@ -153,7 +153,7 @@ $(BUILD)/%.o: %.c $(BUILD)/glad/src/gl.c
 
 # The C compiler's driver builds the C++ files too.
 EXCEPTIONS := -fno-exceptions
-$(BUILD)/runtime/io/draco.o: EXCEPTIONS :=
+$(BUILD)/runtime/io/meshes/draco.o: EXCEPTIONS :=
 $(BUILD)/%.o: %.cpp | packages
 	@mkdir -p $(@D)
 	@echo CC $<

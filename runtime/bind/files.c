@@ -13,7 +13,6 @@
 #include "bind/object.h"
 #include "bind/results.h"
 #include "bind/settings.h"
-#include "io/folder.h"
 #include "io/output.h"
 
 static const char SIMULATION[] = "simulation", SURFACE[] = "surface";

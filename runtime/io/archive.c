@@ -20,11 +20,12 @@ typedef struct header {
     uint64_t size, checksum; /* of what follows the header */
 } header;
 
-typedef struct label {
-    uint32_t name_size; /* with its zero */
+/* Comes before the name and the data of each entry. */
+typedef struct entry_header {
+    uint32_t name_size; /* including its terminating zero */
     uint16_t type, width;
     uint64_t count;
-} label;
+} entry_header;
 
 static size_t padded(size_t size) {
     return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -32,58 +33,56 @@ static size_t padded(size_t size) {
 
 /* ---- Writing --------------------------------------------------------------------------------- */
 
-/* The entries go through it twice: to be summed, and then to the file. */
-typedef struct drain {
+/* The entries pass through a sink twice: first into the checksum, and then into the file. */
+typedef struct sink {
     FILE *file;
-    XXH3_state_t *sum;
+    XXH3_state_t *checksum;
     uint64_t size;
-} drain;
+} sink;
 
-static void pour(drain *drain, const void *data, size_t size) {
-    static const char zeros[ALIGNMENT] = {0};
-    const struct {
-        const void *data;
-        size_t size;
-    } parts[] = {{size ? data : zeros, size}, {zeros, padded(size) - size}};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (drain->file) {
-            fwrite(parts[i].data, 1, parts[i].size, drain->file);
-        } else {
-            XXH3_64bits_update(drain->sum, parts[i].data, parts[i].size);
-        }
+static void emit_bytes(sink *sink, const void *data, size_t size) {
+    if (size > 0 && sink->file) {
+        fwrite(data, 1, size, sink->file);
+    } else if (size > 0) {
+        XXH3_64bits_update(sink->checksum, data, size);
     }
-    drain->size += padded(size);
+    sink->size += size;
 }
 
-static void pour_entries(drain *drain, const mpmrt_entry *entries) {
+static void emit_padded(sink *sink, const void *data, size_t size) {
+    emit_bytes(sink, data, size);
+    emit_bytes(sink, (const char[ALIGNMENT]){0}, padded(size) - size);
+}
+
+static void emit_entries(sink *sink, const mpmrt_entry *entries) {
     for (; entries->key; entries++) {
         const mpmrt_array *array = &entries->value.array;
         bool is_text = entries->value.kind == MPMRT_KIND_TEXT;
-        label label = {(uint32_t)strlen(entries->key) + 1, TYPE_TEXT, 1, 0};
-        label.count = is_text ? strlen(entries->value.text) + 1 : array->count;
+        entry_header head = {(uint32_t)strlen(entries->key) + 1, TYPE_TEXT, 1, 0};
+        head.count = is_text ? strlen(entries->value.text) + 1 : array->count;
         if (!is_text) {
-            label.type = (uint16_t)array->scalar;
-            label.width = (uint16_t)array->width;
+            head.type = (uint16_t)array->scalar;
+            head.width = (uint16_t)array->width;
         }
-        pour(drain, &label, sizeof label);
-        pour(drain, entries->key, label.name_size);
-        pour(drain, is_text ? entries->value.text : array->data,
-             label.count * (is_text ? 1 : array_row_size(array)));
+        emit_padded(sink, &head, sizeof head);
+        emit_padded(sink, entries->key, head.name_size);
+        emit_padded(sink, is_text ? entries->value.text : array->data,
+                    head.count * (is_text ? 1 : array_row_size(array)));
     }
 }
 
 static mpmrt_status write_file(FILE *file, errors *errors, const void *entries) {
-    drain summed = {.sum = XXH3_createState()};
-    if (!summed.sum) {
+    sink hashed = {.checksum = XXH3_createState()};
+    if (!hashed.checksum) {
         return OUT_OF_MEMORY(errors);
     }
-    XXH3_64bits_reset_withSeed(summed.sum, ARCHIVE_VERSION);
-    pour_entries(&summed, entries);
-    header header = {{0}, ARCHIVE_VERSION, summed.size, XXH3_64bits_digest(summed.sum)};
-    XXH3_freeState(summed.sum);
+    XXH3_64bits_reset_withSeed(hashed.checksum, ARCHIVE_VERSION);
+    emit_entries(&hashed, entries);
+    header header = {{0}, ARCHIVE_VERSION, hashed.size, XXH3_64bits_digest(hashed.checksum)};
+    XXH3_freeState(hashed.checksum);
     memcpy(header.magic, MAGIC, sizeof MAGIC);
     fwrite(&header, sizeof header, 1, file);
-    pour_entries(&(drain){file}, entries);
+    emit_entries(&(sink){file}, entries);
     return MPMRT_OK;
 }
 
@@ -93,7 +92,7 @@ mpmrt_status archive_write(errors *errors, const char *path, const mpmrt_entry *
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-/* Gives the next `count` items, or NULL if there are not so many. */
+/* Consumes the next `count` items and their padding. Returns NULL if the bytes run out. */
 static char *take(char **next, const char *end, uint64_t count, size_t item_size) {
     char *taken = *next;
     size_t left = (size_t)(end - taken);
@@ -110,18 +109,18 @@ static char *take_text(char **next, const char *end, uint64_t size) {
 }
 
 static bool take_entry(char **next, const char *end, mpmrt_entry *entry) {
-    const label *label = (const struct label *)take(next, end, 1, sizeof *label);
-    if (!label || label->type > TYPE_TEXT || label->width == 0) {
+    const entry_header *head = (const entry_header *)take(next, end, 1, sizeof *head);
+    if (!head || head->type > TYPE_TEXT || head->width == 0) {
         return false;
     }
-    entry->key = take_text(next, end, label->name_size);
-    if (label->type == TYPE_TEXT) {
-        entry->value = MPMRT_TEXT(take_text(next, end, label->count));
+    entry->key = take_text(next, end, head->name_size);
+    if (head->type == TYPE_TEXT) {
+        entry->value = MPMRT_TEXT(take_text(next, end, head->count));
         return entry->key && entry->value.text;
     }
     mpmrt_array *array = &entry->value.array;
-    entry->value = MPMRT_ARRAY((mpmrt_scalar)label->type, label->width, label->count);
-    array->data = take(next, end, label->count, array_row_size(array));
+    entry->value = MPMRT_ARRAY((mpmrt_scalar)head->type, head->width, head->count);
+    array->data = take(next, end, head->count, array_row_size(array));
     return entry->key && array->data;
 }
 

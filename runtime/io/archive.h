@@ -5,12 +5,12 @@
 
 enum { ARCHIVE_VERSION = 2 };
 
-/* Each entry is an array or a text. */
+/* Each entry must be an array or a text. The file is on the disk when this returns. */
 mpmrt_status archive_write(errors *errors, const char *path, const mpmrt_entry *entries);
 
 typedef struct archive {
     char *bytes;
-    dynarray entries; /* they point into the bytes, and end with a NULL key */
+    dynarray entries; /* of mpmrt_entry; they point into `bytes`, and end with a NULL key */
 } archive;
 
 /* Refuses a file that is cut off, corrupt or too new. Free the archive whatever this returns. */

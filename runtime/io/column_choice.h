@@ -3,16 +3,16 @@
 
 #include "base/params.h"
 
-enum { MOST_CELLS = 256, LONGEST_NAME = 127 };
+enum { MAX_ROW_CELLS = 256, MAX_COLUMN_NAME = 127 };
 
 typedef struct column_choice {
-    int count; /* 0 if none was made */
+    int count; /* 2 or 3; 0 if the user has not chosen */
     bool is_by_name;
-    char names[3][LONGEST_NAME + 1];
-    int places[3]; /* from 0 */
+    char names[3][MAX_COLUMN_NAME + 1];
+    int columns[3]; /* from 0 */
 } column_choice;
 
-/* Names arrive as text with commas between them or, if it has none, with spaces. */
+/* The names arrive as one text, separated by commas or, if it has none, by spaces. */
 #define COLUMNS_PARAM(offset)                                                                      \
     {                                                                                              \
         "columns", PARAM_VALUE, offset, 0, ANY, "",                                                \

@@ -31,7 +31,7 @@ suffix component_suffix(int width, int component) {
     return (suffix){{'_', "xyz"[component / side], "xyz"[component % side]}};
 }
 
-/* With the digits that give the same bits back. */
+/* Numbers have enough digits to read back with the same bits. */
 mpmrt_status write_csv(FILE *file, errors *errors, const void *contents) {
     (void)errors;
     const dataset *dataset = contents;

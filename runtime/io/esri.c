@@ -11,7 +11,7 @@ typedef struct header {
     double columns, rows, no_data;
 } header;
 
-/* Leaves the first word after it in `word`. */
+/* Leaves the first word after the header in `word`. */
 static mpmrt_status read_header(input *input, header *header, const char **word) {
     double ignored = 0;
     *header = (struct header){0, 0, -9999};
@@ -60,7 +60,7 @@ static mpmrt_status read_grid(input *input, void *result) {
     return word ? BAD_LINE(input, "there are more heights than ncols times nrows") : MPMRT_OK;
 }
 
-mpmrt_status esri_load(errors *errors, const path_sandbox *path_sandbox, const char *path,
+mpmrt_status esri_load(errors *errors, const path_sandbox *sandbox, const char *path,
                        mpmrt_array *heights) {
-    return input_read(errors, path_sandbox, path, read_grid, heights);
+    return input_read(errors, sandbox, path, read_grid, heights);
 }

@@ -5,5 +5,5 @@
 
 /* Allocates rows of doubles, from north to south, with NaN where there is no data. Free them
  * whatever this returns. */
-mpmrt_status esri_load(errors *errors, const path_sandbox *path_sandbox, const char *path,
+mpmrt_status esri_load(errors *errors, const path_sandbox *sandbox, const char *path,
                        mpmrt_array *heights);

@@ -8,13 +8,13 @@
 static const struct {
     const char *extension;
     mpmrt_status (*read)(input *input, geometry *geometry);
-} formats[] = {{".obj", read_obj},      {".stl", read_stl},       {".ply", read_ply},
-               {".gltf", read_gltf},    {".glb", read_gltf},      {".vtu", read_vtu},
-               {".npz", read_npz},      {".xyz", read_columns},   {".csv", read_columns},
-               {".tsv", read_columns},  {".txt", read_columns},   {".pts", read_columns},
-               {".xyzn", read_columns}, {".xyzrgb", read_columns}};
+} formats[] = {{".obj", read_obj},    {".stl", read_stl},     {".ply", read_ply},
+               {".gltf", read_gltf},  {".glb", read_gltf},    {".vtu", read_vtu},
+               {".npz", read_npz},    {".xyz", read_table},   {".csv", read_table},
+               {".tsv", read_table},  {".txt", read_table},   {".pts", read_table},
+               {".xyzn", read_table}, {".xyzrgb", read_table}};
 
-geometry geometry_empty(void) {
+static geometry geometry_empty(void) {
     return (geometry){DYNARRAY_OF(vector), DYNARRAY_OF(uint32_t), DYNARRAY_OF(uint32_t)};
 }
 
@@ -25,8 +25,8 @@ void geometry_free(geometry *geometry) {
 }
 
 bool has_extension(const input *input, const char *extension) {
-    const char *own = strrchr(input->path, '.');
-    return own && os_equal_ignoring_case(own, extension);
+    const char *dot = strrchr(input->path, '.');
+    return dot && os_equal_ignoring_case(dot, extension);
 }
 
 mpmrt_status read_vertex(input *input, geometry *geometry) {
@@ -69,26 +69,26 @@ static mpmrt_status check(const input *input, const geometry *geometry) {
     return MPMRT_OK;
 }
 
-/* For a format whose only columns are x, y and z. */
+/* Applies the user's choice of columns to a format whose only columns are x, y and z. */
 static mpmrt_status choose_axes(const input *input, geometry *geometry) {
     const column_choice *chosen = &geometry->chosen;
     vector *vertices = geometry->vertices.items;
-    int places[3] = {0};
+    int columns[3] = {0};
     for (int axis = 0; axis < chosen->count; axis++) {
         const char *name = chosen->names[axis];
-        places[axis] = !chosen->is_by_name ? chosen->places[axis]
-                       : name[1]           ? -1
-                                           : tolower((unsigned char)name[0]) - 'x';
-        if (places[axis] < 0 || places[axis] >= vertices[0].size) {
+        columns[axis] = !chosen->is_by_name ? chosen->columns[axis]
+                        : name[1]           ? -1
+                                            : tolower((unsigned char)name[0]) - 'x';
+        if (columns[axis] < 0 || columns[axis] >= vertices[0].size) {
             return BAD_FILE(input, "its columns are %s",
                             vertices[0].size == 3 ? "x, y and z, or 1, 2 and 3" : "x and y");
         }
     }
     for (size_t i = 0; i < geometry->vertices.count; i++) {
-        vector own = vertices[i];
+        vector original = vertices[i];
         vertices[i] = (vector){.size = chosen->count};
         for (int axis = 0; axis < chosen->count; axis++) {
-            vertices[i].at[axis] = own.at[places[axis]];
+            vertices[i].at[axis] = original.at[columns[axis]];
         }
     }
     return MPMRT_OK;
@@ -100,12 +100,12 @@ static mpmrt_status read_by_extension(input *input, void *result) {
         if (has_extension(input, formats[i].extension)) {
             TRY(formats[i].read(input, geometry));
             TRY(check(input, geometry));
-            bool is_table = formats[i].read == read_columns;
+            bool is_table = formats[i].read == read_table;
             return geometry->chosen.count && !is_table ? choose_axes(input, geometry) : MPMRT_OK;
         }
     }
     if (geometry->chosen.count) {
-        TRY(read_columns(input, geometry));
+        TRY(read_table(input, geometry));
         return check(input, geometry);
     }
     mpmrt_status status = BAD_FILE(input, "its format is unknown; the name must end in one of");
@@ -116,10 +116,10 @@ static mpmrt_status read_by_extension(input *input, void *result) {
     return status;
 }
 
-mpmrt_status geometry_load(errors *errors, const path_sandbox *path_sandbox, const char *path,
+mpmrt_status geometry_load(errors *errors, const path_sandbox *sandbox, const char *path,
                            geometry *loaded) {
     *loaded = geometry_empty();
-    return input_read(errors, path_sandbox, path, read_by_extension, loaded);
+    return input_read(errors, sandbox, path, read_by_extension, loaded);
 }
 
 static mpmrt_status fit_dimension(errors *errors, const char *path, int dimension, geometry *read) {
@@ -141,11 +141,11 @@ static mpmrt_status fit_dimension(errors *errors, const char *path, int dimensio
                                : "x, y and z, as in columns = { 1, 2, 3 }");
 }
 
-mpmrt_status points_load(errors *errors, const path_sandbox *path_sandbox, const char *path,
+mpmrt_status points_load(errors *errors, const path_sandbox *sandbox, const char *path,
                          mpmrt_value columns, int dimension, dynarray *points) {
     geometry read = geometry_empty();
     mpmrt_status status = column_choice_read(errors, columns, &read.chosen);
-    status = status ? status : input_read(errors, path_sandbox, path, read_by_extension, &read);
+    status = status ? status : input_read(errors, sandbox, path, read_by_extension, &read);
     status = status ? status : fit_dimension(errors, path, dimension, &read);
     dynarray_swap(points, &read.vertices);
     geometry_free(&read);

@@ -27,6 +27,7 @@ static mpmrt_status load(input *input, FILE *file) {
                : MPMRT_OK;
 }
 
+/* Refuses a file that mixes points and commas, or whose only mark may group thousands. */
 static mpmrt_status check_marks(const input *input) {
     const struct mark *point = &input->marks.point;
     const struct mark *comma = &input->marks.comma;
@@ -46,10 +47,10 @@ static mpmrt_status check_marks(const input *input) {
                : MPMRT_OK;
 }
 
-mpmrt_status input_read(errors *errors, const path_sandbox *path_sandbox, const char *path,
+mpmrt_status input_read(errors *errors, const path_sandbox *sandbox, const char *path,
                         mpmrt_status (*read)(input *input, void *result), void *result) {
     input input = {errors, path, path_sandbox};
-    TRY(path_sandbox_check_read(path_sandbox, errors, path));
+    TRY(path_sandbox_check_read(sandbox, errors, path));
     os_file_info info = os_path_info(path);
     if (info.kind == OS_PIPE || info.kind == OS_FOLDER_OR_DEVICE) { /* opening a pipe would wait */
         return BAD_FILE(&input, "it is a folder or a device, and not a file");
@@ -76,8 +77,8 @@ mpmrt_status input_check_text(const input *input) {
                : BAD_FILE(input, "it has zero bytes, so it is binary or UTF-16; save it as UTF-8");
 }
 
-mpmrt_status input_check_count(const input *input, double count, const char *things, double most) {
-    if (check_limit(input->errors, "it", count, things, most)) {
+mpmrt_status input_check_count(const input *input, double count, const char *things, double limit) {
+    if (check_limit(input->errors, "it", count, things, limit)) {
         input_blame(input, 0);
         return MPMRT_ERROR_FILE;
     }
@@ -85,7 +86,7 @@ mpmrt_status input_check_count(const input *input, double count, const char *thi
 }
 
 mpmrt_status input_check_lines(const input *input, const char *initials, bool is_word,
-                               const char *things, double most) {
+                               const char *things, double limit) {
     bool is_initial[UCHAR_MAX + 1] = {false};
     for (; *initials; initials++) {
         is_initial[(unsigned char)*initials] = true;
@@ -96,7 +97,7 @@ mpmrt_status input_check_lines(const input *input, const char *initials, bool is
         count += is_first && is_initial[(unsigned char)*c] && (!is_word || c[1] == ' ');
         is_first = *c == '\n' || *c == '\r' || (is_first && *c == ' ');
     }
-    return input_check_count(input, (double)count, things, most);
+    return input_check_count(input, (double)count, things, limit);
 }
 
 bool input_line(input *input) {
@@ -139,7 +140,7 @@ bool parse_number(const char *word, double *number) {
     return *word != '\0' && *end == '\0';
 }
 
-static void note_marks(input *input, const char *word) {
+static void record_marks(input *input, const char *word) {
     const char *first = word + strspn(word, "+-");
     size_t digits = strspn(first, "0123456789");
     if (first[digits] != '.' && first[digits] != ',') {
@@ -147,6 +148,7 @@ static void note_marks(input *input, const char *word) {
         return;
     }
     struct mark *mark = first[digits] == '.' ? &input->marks.point : &input->marks.comma;
+    /* A thousands separator has 1 to 3 digits before it, the first not 0, and exactly 3 after. */
     mark->is_decimal |= digits < 1 || digits > 3 || *first == '0' || strlen(first + digits) != 4;
     if (!mark->line) {
         mark->line = input->line;
@@ -159,7 +161,7 @@ mpmrt_status input_number(input *input, const char *word, double *number) {
         return BAD_LINE(input, "a number is missing%s",
                         *input->next ? "" : "; the file is cut off");
     }
-    note_marks(input, word);
+    record_marks(input, word);
     return parse_number(word, number) && isfinite(*number)
                ? MPMRT_OK
                : BAD_LINE(input, "'%.40s' is not a finite number", word);

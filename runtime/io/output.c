@@ -4,39 +4,55 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/folder.h"
 #include "os/os.h"
 
-typedef struct order {
+mpmrt_status make_folders_for(errors *errors, const char *path) {
+    char *copy = strdup(path);
+    if (!copy) {
+        return OUT_OF_MEMORY(errors);
+    }
+    mpmrt_status status = MPMRT_OK;
+    for (char *end = strchr(copy, '/'); end && !status; end = strchr(end + 1, '/')) {
+        *end = '\0';
+        if (end > copy && !os_make_folder(copy)) {
+            status = FAIL(errors, MPMRT_ERROR_FILE, "cannot make the folder %s: %s", copy,
+                          strerror(errno));
+        }
+        *end = '/';
+    }
+    free(copy);
+    return status;
+}
+
+typedef struct request {
     errors *errors;
     const char *path;
-    bool is_durable;
     file_writer *write;
     const void *contents;
-} order;
+} request;
 
-static mpmrt_status fail(const order *order) {
-    return FAIL(order->errors, MPMRT_ERROR_FILE, "cannot write %s: %s", order->path,
+static mpmrt_status fail(const request *request) {
+    return FAIL(request->errors, MPMRT_ERROR_FILE, "cannot write %s: %s", request->path,
                 strerror(errno));
 }
 
-static mpmrt_status fill(const order *order, const char *path, bool syncs) {
+static mpmrt_status write_to(const request *request, const char *path, bool must_sync) {
     FILE *file = os_open_to_write(path);
     if (!file) {
-        return fail(order);
+        return fail(request);
     }
     void *locale = os_use_c_locale();
-    mpmrt_status status = order->write(file, order->errors, order->contents);
+    mpmrt_status status = request->write(file, request->errors, request->contents);
     os_restore_locale(locale);
-    if (!status && (fflush(file) != 0 || ferror(file) || (syncs && !os_sync_file(file)))) {
-        status = fail(order);
+    if (!status && (fflush(file) != 0 || ferror(file) || (must_sync && !os_sync_file(file)))) {
+        status = fail(request);
     }
-    return fclose(file) != 0 && !status ? fail(order) : status;
+    return fclose(file) != 0 && !status ? fail(request) : status;
 }
 
 mpmrt_status output_write(errors *errors, const char *path, bool is_durable, file_writer *write,
                           const void *contents) {
-    const order order = {errors, path, is_durable, write, contents};
+    const request request = {errors, path, write, contents};
     mpmrt_status folders = make_folders_for(errors, path);
     if (folders) {
         errors_append(errors, ", so %s is not written", path);
@@ -44,19 +60,19 @@ mpmrt_status output_write(errors *errors, const char *path, bool is_durable, fil
     }
     os_file_info present = os_path_info(path);
     if (present.kind == OS_PIPE || present.kind == OS_FOLDER_OR_DEVICE) {
-        return fill(&order, path, false); /* a pipe or a device must not be replaced */
+        return write_to(&request, path, false); /* a pipe or a device must not be replaced */
     }
     char resolved[OS_PATH_SIZE];
-    char draft[OS_PATH_SIZE + sizeof ".part"];
+    char temporary[OS_PATH_SIZE + sizeof ".part"];
     const char *target = os_real_path(path, resolved) ? resolved : path;
-    snprintf(draft, sizeof draft, "%s.part", target);
-    os_remove_file(draft); /* a link of that name would be followed */
-    mpmrt_status status = fill(&order, draft, is_durable);
-    status = !status && !os_replace_file(draft, target) ? fail(&order) : status;
+    snprintf(temporary, sizeof temporary, "%s.part", target);
+    os_remove_file(temporary); /* opening it would follow a link of that name */
+    mpmrt_status status = write_to(&request, temporary, is_durable);
+    status = !status && !os_replace_file(temporary, target) ? fail(&request) : status;
     if (status) {
-        os_remove_file(draft);
+        os_remove_file(temporary);
     } else if (is_durable) {
-        os_sync_folder_of(draft); /* or a power cut could undo the renaming */
+        os_sync_folder_of(temporary); /* or a power cut could undo the renaming */
     }
     return status;
 }

@@ -1,24 +1,24 @@
-/* Keeps a stranger's scene to two folders. */
+/* Confines an untrusted script to reading from one folder and writing to another. */
 #pragma once
 
 #include "base/error.h"
 
-/* Real paths. While they are NULL, there is no fence. */
+/* The folders are resolved, absolute paths. While they are NULL, every path is allowed. */
 typedef struct path_sandbox {
     char *inputs, *outputs;
 } path_sandbox;
 
 /* `outputs` need not exist yet. */
-mpmrt_status path_sandbox_open(path_sandbox *path_sandbox, errors *errors, const char *inputs,
+mpmrt_status path_sandbox_open(path_sandbox *sandbox, errors *errors, const char *inputs,
                                const char *outputs);
-void path_sandbox_free(path_sandbox *path_sandbox);
+void path_sandbox_free(path_sandbox *sandbox);
 
-static inline bool path_sandbox_is_on(const path_sandbox *path_sandbox) {
-    return path_sandbox && path_sandbox->inputs;
+static inline bool path_sandbox_is_on(const path_sandbox *sandbox) {
+    return sandbox && sandbox->inputs;
 }
 
-/* Each refuses a path that leads elsewhere, by `..` or a link too. What is written may be read. */
-mpmrt_status path_sandbox_check_read(const path_sandbox *path_sandbox, errors *errors,
-                                     const char *path);
-mpmrt_status path_sandbox_check_write(const path_sandbox *path_sandbox, errors *errors,
+/* These refuse a path that leads outside, even through `..` or a link. `outputs` may be read too.
+ */
+mpmrt_status path_sandbox_check_read(const path_sandbox *sandbox, errors *errors, const char *path);
+mpmrt_status path_sandbox_check_write(const path_sandbox *sandbox, errors *errors,
                                       const char *path);

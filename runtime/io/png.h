@@ -3,5 +3,6 @@
 
 #include "io/output.h"
 
-/* It takes an array with a row for each line of pixels, from the bottom up: sRGB with alpha. */
+/* `contents` is an mpmrt_array of sRGB pixels with alpha, with a row for each line from the bottom.
+ */
 file_writer write_png;

@@ -5,7 +5,7 @@
 
 typedef struct writer_slot writer_slot;
 
-static void *work(void *argument) {
+static void *run_job(void *argument) {
     writer_slot *slot = argument;
     slot->status =
         output_write(&slot->errors, slot->path, false, slot->job.write, slot->job.contents);
@@ -26,7 +26,7 @@ static mpmrt_status finish(writer_slot *slot, errors *errors) {
 static bool start(writer_slot *slot, const char *path, write_job job) {
     slot->job = job;
     slot->path = strdup(path);
-    if (slot->path && !os_thread_start(&slot->thread, work, slot)) {
+    if (slot->path && !os_thread_start(&slot->thread, run_job, slot)) {
         free(slot->path);
         slot->path = NULL;
     }
@@ -39,6 +39,7 @@ mpmrt_status writer_write(writer *writer, errors *errors, const char *path, writ
     mpmrt_status status = MPMRT_OK;
     for (writer_slot *slot = writer->slots; !status && slot < writer->slots + WRITER_THREADS;
          slot++) {
+        /* Wait for the slot that is needed, and for any job that is writing the same path. */
         bool is_in_the_way =
             (in_background && slot == next) || (slot->path && strcmp(slot->path, path) == 0);
         status = is_in_the_way ? finish(slot, errors) : MPMRT_OK;
@@ -52,13 +53,13 @@ mpmrt_status writer_write(writer *writer, errors *errors, const char *path, writ
     return status;
 }
 
-/* Of several failures, it gives the earliest. */
+/* Goes from the newest job to the oldest, so that the earliest failure sets the message last. */
 mpmrt_status writer_flush(writer *writer, errors *errors) {
     mpmrt_status status = MPMRT_OK;
     for (size_t age = 1; age <= WRITER_THREADS; age++) {
-        mpmrt_status own =
+        mpmrt_status result =
             finish(&writer->slots[(writer->next + WRITER_THREADS - age) % WRITER_THREADS], errors);
-        status = own ? own : status;
+        status = result ? result : status;
     }
     return status;
 }

@@ -10,7 +10,7 @@ typedef struct write_job {
     void (*free)(void *contents);
 } write_job;
 
-/* More would only hold more memory, where the disk is slower than the simulation. */
+/* More threads would only hold more memory when the disk is slower than the simulation. */
 enum { WRITER_THREADS = 4 };
 
 typedef struct writer {
@@ -21,10 +21,13 @@ typedef struct writer {
         mpmrt_status status;
         errors errors;
     } slots[WRITER_THREADS];
-    size_t next;
+    size_t next; /* slots are used in rotation */
 } writer;
 
-/* Frees the contents, whatever it returns. It may report the failure of an earlier file. */
+/* Frees the job's contents whatever it returns. The failure that it reports may be that of an
+ * earlier file. */
 mpmrt_status writer_write(writer *writer, errors *errors, const char *path, write_job job,
                           bool in_background);
+
+/* Waits for every file, and reports the earliest failure. */
 mpmrt_status writer_flush(writer *writer, errors *errors);

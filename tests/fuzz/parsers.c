@@ -51,7 +51,7 @@ static void parse_heights(char *bytes, size_t size) {
 
 static scene restored;
 
-/* The header is mended, or no change would get past the checksum. */
+/* Corrects the header's size and checksum, or every mutated file would be refused at once. */
 static void parse_checkpoint(char *bytes, size_t size) {
     uint64_t header[4];
     const mpmrt_entry *info = NULL;
@@ -66,7 +66,7 @@ static void parse_checkpoint(char *bytes, size_t size) {
     mpmrt_restore(runtime, restored.sim, MPMRT_TEXT(path));
 }
 
-/* All that is done to GLSL before the driver has it, and to the driver's log after. */
+/* Covers all that the runtime does to GLSL before compiling it, and to the compiler's log after. */
 static void parse_glsl(char *bytes, size_t size) {
     (void)size;
     errors errors = {0};
@@ -83,7 +83,7 @@ static void parse_glsl(char *bytes, size_t size) {
     source_free(&source);
 }
 
-/* The parser is a module of that name. */
+/* Calls `decode` in the Lua module that has the parser's name. */
 static void parse_in_lua(char *bytes, size_t size) {
     static lua_State *L;
     if (!L) {

@@ -58,6 +58,15 @@ describe("a glTF file", function()
     assert_bounds(far, far + { 1, 2, 3 }, read())
   end)
 
+  it("keeps survey coordinates that a parent node rotates", function()
+    local file, _, _, read = tetrahedron()
+    local x, y = 665171.374, 5648340.499
+    file.nodes[1].translation = { x, y, 0 }
+    file.nodes[2] = { rotation = { 0, 0, 1, 2 }, children = { 0 } } -- cos = 0.6, sin = 0.8
+    local origin = mpm.vector { 0.6 * x - 0.8 * y, 0.8 * x + 0.6 * y, 0 }
+    assert_bounds(origin + { -1.6, 0, 0 }, origin + { 0.6, 1.2, 3 }, read())
+  end)
+
   it("is morphed by its mesh's weights, or else by its node's", function()
     local file, primitive, add, read = tetrahedron()
     local index, offset = add("SCALAR", "B", { 3 }), add("VEC3", "f", { 0, 0, 4 })

@@ -1,7 +1,6 @@
-#include "io/gltf_file.h"
+#include "io/meshes/gltf_file.h"
 
 #include <ctype.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +9,7 @@
 #include "io/base64.h"
 #include "os/os.h"
 
-enum { INT8 = 5120, UINT8, INT16, UINT16, UINT32 = 5125, FLOAT32 }; /* an accessor's components */
+enum { INT8 = 5120, UINT8, INT16, UINT16, UINT32 = 5125, FLOAT32 }; /* componentType's values */
 
 size_t gltf_size(const json_t *object, const char *key) {
     const json_t *member = json_object_get(object, key);
@@ -29,7 +28,7 @@ mpmrt_status gltf_item(const gltf *file, const char *list, const json_t *index, 
 
 /* ---- Opening --------------------------------------------------------------------------------- */
 
-/* A chunk of a GLB is its length, its type and its bytes. */
+/* A GLB chunk is a 32-bit length, a 32-bit type and then its bytes. */
 static mpmrt_status take_chunk(const input *input, bytes *rest, bytes *chunk) {
     uint32_t length = 0;
     memcpy(&length, rest->at, rest->size < 8 ? 0 : sizeof length);
@@ -43,7 +42,7 @@ static mpmrt_status take_chunk(const input *input, bytes *rest, bytes *chunk) {
 
 mpmrt_status gltf_open(input *input, gltf *file) {
     *file = (gltf){input};
-    if (path_sandbox_is_on(input->path_sandbox)) {
+    if (path_sandbox_is_on(input->sandbox)) {
         return BAD_FILE(input, "the sandbox reads no glTF, which can name any other file; save it "
                                "as OBJ, PLY or STL");
     }
@@ -110,7 +109,7 @@ static mpmrt_status load_buffer(const input *input, const char *uri, bytes *buff
         return BAD_FILE(input, "the path of one of its buffers is too long");
     }
     decode_percents(path + folder);
-    mpmrt_status status = input_read(input->errors, input->path_sandbox, path, keep_bytes, buffer);
+    mpmrt_status status = input_read(input->errors, input->sandbox, path, keep_bytes, buffer);
     if (status) {
         input_blame(input, 0);
     }
@@ -118,15 +117,15 @@ static mpmrt_status load_buffer(const input *input, const char *uri, bytes *buff
 }
 
 mpmrt_status gltf_view(gltf *file, const json_t *index, bytes *view) {
-    json_t *own = NULL;
+    json_t *view_json = NULL;
     json_t *buffer = NULL;
-    TRY(gltf_item(file, "bufferViews", index, &own));
-    TRY(gltf_item(file, "buffers", json_object_get(own, "buffer"), &buffer));
+    TRY(gltf_item(file, "bufferViews", index, &view_json));
+    TRY(gltf_item(file, "buffers", json_object_get(view_json, "buffer"), &buffer));
     const char *uri = json_string_value(json_object_get(buffer, "uri"));
-    bytes *whole = uri ? &file->buffers[gltf_size(own, "buffer")] : &file->embedded;
+    bytes *whole = uri ? &file->buffers[gltf_size(view_json, "buffer")] : &file->embedded;
     TRY(uri && !whole->at ? load_buffer(file->input, uri, whole) : MPMRT_OK);
-    size_t offset = gltf_size(own, "byteOffset");
-    size_t length = gltf_size(own, "byteLength");
+    size_t offset = gltf_size(view_json, "byteOffset");
+    size_t length = gltf_size(view_json, "byteLength");
     if (!whole->at || offset + length > whole->size) {
         return BAD_FILE(file->input, "a buffer is cut off: it has %zu of %zu bytes", whole->size,
                         offset + length);
@@ -158,19 +157,20 @@ static double component_at(const char *at, size_t type) {
                            : (double)value.whole;
 }
 
-/* Allocates the rows, whose shape is set. They stay zero if the source has no buffer view. */
+/* Allocates and reads `rows`, whose shape is set. They stay zero if `source` has no buffer view. */
 static mpmrt_status read_rows(gltf *file, const json_t *source, size_t type, mpmrt_array *rows) {
     const json_t *index = json_object_get(source, "bufferView");
     if (!index) {
         return array_allocate(rows, file->input->errors);
     }
-    json_t *own = NULL;
+    json_t *view_json = NULL;
     bytes view;
-    TRY(gltf_item(file, "bufferViews", index, &own));
+    TRY(gltf_item(file, "bufferViews", index, &view_json));
     TRY(gltf_view(file, index, &view));
     size_t size = component_size(type);
     size_t row_size = size * (size_t)rows->width;
-    size_t stride = gltf_size(own, "byteStride") ? gltf_size(own, "byteStride") : row_size;
+    size_t stride =
+        gltf_size(view_json, "byteStride") ? gltf_size(view_json, "byteStride") : row_size;
     size_t offset = gltf_size(source, "byteOffset");
     if (!size) {
         return DAMAGED(file, "an accessor has an unknown componentType");
@@ -189,28 +189,28 @@ static mpmrt_status read_rows(gltf *file, const json_t *source, size_t type, mpm
     return MPMRT_OK;
 }
 
-/* A sparse accessor replaces some of its rows. */
-static mpmrt_status replace_rows(gltf *file, const json_t *sparse, size_t type, mpmrt_array *rows) {
+/* Applies a sparse accessor, which replaces some of the rows. */
+static mpmrt_status apply_sparse(gltf *file, const json_t *sparse, size_t type, mpmrt_array *rows) {
     const json_t *source = json_object_get(sparse, "indices");
     if (!json_object_get(source, "bufferView") ||
         !json_object_get(json_object_get(sparse, "values"), "bufferView")) {
         return DAMAGED(file, "a sparse accessor lacks its indices or its values");
     }
-    mpmrt_array places = {MPMRT_DOUBLE, 1, gltf_size(sparse, "count")};
-    mpmrt_array values = {MPMRT_DOUBLE, rows->width, places.count};
-    TRY(input_check_count(file->input, (double)places.count, "sparse rows", (double)rows->count));
-    mpmrt_status status = read_rows(file, source, gltf_size(source, "componentType"), &places);
+    mpmrt_array indices = {MPMRT_DOUBLE, 1, gltf_size(sparse, "count")};
+    mpmrt_array values = {MPMRT_DOUBLE, rows->width, indices.count};
+    TRY(input_check_count(file->input, (double)indices.count, "sparse rows", (double)rows->count));
+    mpmrt_status status = read_rows(file, source, gltf_size(source, "componentType"), &indices);
     status = status ? status : read_rows(file, json_object_get(sparse, "values"), type, &values);
-    for (size_t i = 0; !status && i < places.count; i++) {
-        double place = array_get(&places, i, 0);
-        if (!scalar_holds(MPMRT_UINT, place) || place >= (double)rows->count) {
-            status = DAMAGED(file, "a sparse accessor has no row %g", place);
+    for (size_t i = 0; !status && i < indices.count; i++) {
+        double row = array_get(&indices, i, 0);
+        if (!scalar_holds(MPMRT_UINT, row) || row >= (double)rows->count) {
+            status = DAMAGED(file, "a sparse accessor has no row %g", row);
         }
         for (int k = 0; !status && k < rows->width; k++) {
-            array_set(rows, (size_t)place, k, array_get(&values, i, k));
+            array_set(rows, (size_t)row, k, array_get(&values, i, k));
         }
     }
-    mpmrt_array_free(&places);
+    mpmrt_array_free(&indices);
     mpmrt_array_free(&values);
     return status;
 }
@@ -220,10 +220,10 @@ void gltf_normalize(const json_t *accessor, mpmrt_array *rows) {
     if (!json_is_true(json_object_get(accessor, "normalized")) || type < INT8 || type > UINT16) {
         return;
     }
-    double most = (double[]){INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX}[type - INT8];
+    double largest = (double[]){INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX}[type - INT8];
     double *values = rows->data;
     for (size_t i = 0; i < rows->count * (size_t)rows->width; i++) {
-        values[i] = fmax(values[i] / most, -1);
+        values[i] = fmax(values[i] / largest, -1);
     }
 }
 
@@ -243,7 +243,7 @@ mpmrt_status gltf_read(gltf *file, const json_t *index, int width, mpmrt_array *
     size_t type = gltf_size(accessor, "componentType");
     const json_t *sparse = json_object_get(accessor, "sparse");
     TRY(read_rows(file, accessor, type, rows));
-    TRY(sparse ? replace_rows(file, sparse, type, rows) : MPMRT_OK);
+    TRY(sparse ? apply_sparse(file, sparse, type, rows) : MPMRT_OK);
     gltf_normalize(accessor, rows);
     return MPMRT_OK;
 }

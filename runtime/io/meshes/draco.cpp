@@ -1,4 +1,4 @@
-#include "io/draco.h"
+#include "io/meshes/draco.h"
 
 #include <draco/compression/decode.h>
 
@@ -37,7 +37,7 @@ bool draco_read(draco_mesh *mesh, uint32_t attribute, int width, double *values)
     draco::PointAttribute *found = index < 0 ? nullptr : mesh->decoded.attribute(index);
     bool is_good = found && found->num_components() == width;
     if (is_good) {
-        found->set_normalized(false); // glTF's accessor says that
+        found->set_normalized(false); // the glTF accessor decides this instead
     }
     for (uint32_t i = 0; is_good && i < mesh->decoded.num_points(); i++, values += width) {
         is_good =

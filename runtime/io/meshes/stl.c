@@ -1,4 +1,4 @@
-/* STL. A binary file's header may begin with "solid" too, so its size and zeros tell it apart. */
+/* STL. A binary file's header may begin with "solid" too, so its zero bytes tell it from text. */
 #include <string.h>
 
 #include "io/geometry.h"
@@ -22,7 +22,7 @@ static mpmrt_status read_text(input *input, geometry *geometry) {
         } else if (os_equal_ignoring_case(word, "solid") ||
                    os_equal_ignoring_case(word, "endsolid")) {
             is_within_solid = os_equal_ignoring_case(word, "solid");
-            input->rest += strlen(input->rest); /* its name */
+            input->rest += strlen(input->rest); /* skip the solid's name */
         }
     }
     return is_within_solid || corners > 0
@@ -30,7 +30,7 @@ static mpmrt_status read_text(input *input, geometry *geometry) {
                : MPMRT_OK;
 }
 
-/* Each is a normal and three vertices, in floats, and two spare bytes. */
+/* A binary facet is a normal and three vertices, in floats, and then two spare bytes. */
 static void read_facets(const char *bytes, size_t count, geometry *geometry) {
     for (size_t i = 0; i < count; i++) {
         float rows[4][3];

@@ -4,7 +4,7 @@
 
 #include "io/geometry.h"
 
-/* A backslash carries a statement on to the next line. */
+/* A backslash continues a statement on the next line. */
 static char *next_corner(input *input) {
     char *word = input_word(input);
     while (word && strcmp(word, "\\") == 0 && input_line(input)) {

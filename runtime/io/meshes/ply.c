@@ -1,8 +1,9 @@
 /* PLY, as text or in either byte order, with its elements in any order. Compressed Gaussian splats
- * have a box for each chunk of vertices, and pack each one's place in that box into 32 bits. */
+ * have a box for each chunk of vertices, and pack each vertex's position in it into 32 bits. */
 #include <ctype.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "io/geometry.h"
 #include "os/os.h"
 
@@ -19,28 +20,29 @@ static const number_type types[] = {
     {{"float", "float32"}, 4, REAL}, {{"double", "float64"}, 8, REAL},
     {{"long", "int64"}, 8, SIGNED},  {{"ulong", "uint64"}, 8, UNSIGNED}};
 
+/* What a property means to this reader. */
 typedef enum role { X, Y, Z, PACKED, MIN_X, MAX_X = MIN_X + 3, CORNERS = MAX_X + 3, UNUSED } role;
 
 enum { CHUNK_VERTICES = 256 };
 
 typedef struct property {
-    const number_type *type, *length_type; /* the second only for a list */
+    const number_type *type, *length_type; /* `length_type` is NULL unless it is a list */
     role role;
 } property;
 
 typedef struct element {
     const char *name;
     size_t count;
-    size_t first, end; /* of its properties */
-    unsigned roles;    /* a bit for each that it has */
+    size_t first, end; /* its range in the list of properties */
+    unsigned roles;    /* a bit for each role among its properties */
 } element;
 
 typedef struct ply {
     input *input;
-    enum { UNSTATED, TEXT, LITTLE_END_FIRST, BIG_END_FIRST } format;
+    enum { UNSTATED, TEXT, BINARY_LITTLE, BINARY_BIG } format;
     dynarray elements, properties;
     dynarray chunks;        /* of bounds */
-    const element *element; /* the one being read, and its row */
+    const element *element; /* the element being read, and the row within it */
     size_t row;
 } ply;
 
@@ -63,9 +65,9 @@ static mpmrt_status find_type(const input *input, const char *word, const number
 static role role_of(const element *owner, const char *name, bool is_list) {
     static const char *const names[CORNERS] = {
         "x", "y", "z", "packed_position", "min_x", "min_y", "min_z", "max_x", "max_y", "max_z"};
-    for (role own = X; !is_list && own < CORNERS; own++) {
-        if (is(name, names[own]) && is(owner->name, own < MIN_X ? "vertex" : "chunk")) {
-            return own;
+    for (role known = X; !is_list && known < CORNERS; known++) {
+        if (is(name, names[known]) && is(owner->name, known < MIN_X ? "vertex" : "chunk")) {
+            return known;
         }
     }
     bool lists_corners = is(name, "vertex_indices") || is(name, "vertex_index");
@@ -92,16 +94,12 @@ static mpmrt_status declare_property(ply *ply) {
     return dynarray_check(&ply->properties, input->errors);
 }
 
-static bool is_index(double number) {
-    return number >= 0 && number <= UINT32_MAX && number == floor(number);
-}
-
 static mpmrt_status declare_element(ply *ply) {
     input *input = ply->input;
     const char *name = input_word(input);
     double count = 0;
     TRY(input_number(input, input_word(input), &count));
-    if (!is_index(count)) {
+    if (!scalar_holds(MPMRT_UINT, count)) {
         return BAD_LINE(input, "%g is not a count", count);
     }
     TRY(is(name, "vertex") ? input_check_count(input, count, "vertices", MAX_POINTS) : MPMRT_OK);
@@ -124,8 +122,8 @@ static mpmrt_status read_header(ply *ply, geometry *geometry) {
         if (is(keyword, "format")) {
             const char *name = input_word(input);
             ply->format = is(name, "ascii")                  ? TEXT
-                          : is(name, "binary_little_endian") ? LITTLE_END_FIRST
-                          : is(name, "binary_big_endian")    ? BIG_END_FIRST
+                          : is(name, "binary_little_endian") ? BINARY_LITTLE
+                          : is(name, "binary_big_endian")    ? BINARY_BIG
                                                              : UNSTATED;
         }
         geometry->is_2d |= is(keyword, "comment") && is(input->rest, "dimension 2");
@@ -144,7 +142,7 @@ static double decode(const ply *ply, const number_type *type, const char *bytes)
         double real;
     } wide = {0};
     for (size_t i = 0; i < type->bytes; i++) {
-        size_t next = ply->format == BIG_END_FIRST ? i : type->bytes - 1 - i;
+        size_t next = ply->format == BINARY_BIG ? i : type->bytes - 1 - i;
         wide.bits = wide.bits << 8 | (unsigned char)bytes[next];
     }
     union {
@@ -154,12 +152,12 @@ static double decode(const ply *ply, const number_type *type, const char *bytes)
     if (type->form == REAL) {
         return type->bytes == 8 ? wide.real : narrow.real;
     }
-    size_t spare = 64 - 8 * type->bytes;
-    return type->form == SIGNED ? (double)((int64_t)(wide.bits << spare) >> spare)
+    size_t unused_bits = 64 - 8 * type->bytes;
+    return type->form == SIGNED ? (double)((int64_t)(wide.bits << unused_bits) >> unused_bits)
                                 : (double)wide.bits;
 }
 
-/* With a NULL `value`, passes over it. */
+/* Skips the value if `value` is NULL. */
 static mpmrt_status read_value(ply *ply, const number_type *type, double *value) {
     input *input = ply->input;
     const char *word = ply->format == TEXT ? input_any_word(input) : NULL;
@@ -180,7 +178,7 @@ static mpmrt_status read_value(ply *ply, const number_type *type, double *value)
 static mpmrt_status read_index(ply *ply, const number_type *type, uint32_t *index) {
     double value = 0;
     TRY(read_value(ply, type, &value));
-    if (!is_index(value)) {
+    if (!scalar_holds(MPMRT_UINT, value)) {
         return BAD_FILE(ply->input, "%.40s %zu has %g for a count or an index", ply->element->name,
                         ply->row + 1, value);
     }
@@ -213,15 +211,15 @@ static bool has_roles(const element *element, role first, int count) {
 static mpmrt_status unpack(const ply *ply, double packed, vector *vertex) {
     static const int shifts[3] = {21, 11, 0};
     static const uint32_t masks[3] = {0x7FF, 0x3FF, 0x7FF};
-    if (ply->row / CHUNK_VERTICES >= ply->chunks.count || !is_index(packed)) {
+    if (ply->row / CHUNK_VERTICES >= ply->chunks.count || !scalar_holds(MPMRT_UINT, packed)) {
         return BAD_FILE(ply->input, "vertex %zu is not a packed position in one of the %zu chunks",
                         ply->row + 1, ply->chunks.count);
     }
     const bounds *box = (const bounds *)ply->chunks.items + ply->row / CHUNK_VERTICES;
     vertex->size = 3;
     for (int axis = 0; axis < 3; axis++) {
-        double share = (double)((uint32_t)packed >> shifts[axis] & masks[axis]) / masks[axis];
-        vertex->at[axis] = (1 - share) * box->min.at[axis] + share * box->max.at[axis];
+        double fraction = (double)((uint32_t)packed >> shifts[axis] & masks[axis]) / masks[axis];
+        vertex->at[axis] = (1 - fraction) * box->min.at[axis] + fraction * box->max.at[axis];
     }
     return MPMRT_OK;
 }
@@ -230,9 +228,10 @@ static mpmrt_status read_row(ply *ply, geometry *geometry) {
     const element *element = ply->element;
     double values[CORNERS] = {0};
     for (size_t i = element->first; i < element->end; i++) {
-        const property *own = (const property *)ply->properties.items + i;
-        double *value = own->role < CORNERS ? &values[own->role] : NULL;
-        TRY(own->length_type ? read_list(ply, own, geometry) : read_value(ply, own->type, value));
+        const property *column = (const property *)ply->properties.items + i;
+        double *value = column->role < CORNERS ? &values[column->role] : NULL;
+        TRY(column->length_type ? read_list(ply, column, geometry)
+                                : read_value(ply, column->type, value));
     }
     if (ply->format == TEXT && input_word(ply->input)) {
         return BAD_LINE(ply->input, "%.40s %zu does not have the numbers that the header lists",

@@ -20,7 +20,7 @@ typedef struct gltf {
 
 #define DAMAGED(file, ...) BAD_FILE((file)->input, "it is damaged: " __VA_ARGS__)
 
-/* Close it whatever this returns. */
+/* Close the file whatever this returns. */
 mpmrt_status gltf_open(input *input, gltf *file);
 void gltf_close(gltf *file);
 
@@ -33,8 +33,9 @@ mpmrt_status gltf_view(gltf *file, const json_t *index, bytes *view);
 /* Allocates rows of `width` doubles from an accessor. Free them whatever this returns. */
 mpmrt_status gltf_read(gltf *file, const json_t *index, int width, mpmrt_array *rows);
 
-/* Maps whole numbers to fractions, if the accessor says that they stand for those. */
+/* Scales integers to the range -1 to 1, if the accessor is marked as normalized. */
 void gltf_normalize(const json_t *accessor, mpmrt_array *rows);
 
-/* A member that is a count or an offset: 0 if it is absent, and UINT32_MAX if it is invalid. */
+/* Reads a member that is a count or an offset: 0 if it is absent, and UINT32_MAX if it is invalid.
+ */
 size_t gltf_size(const json_t *object, const char *key);

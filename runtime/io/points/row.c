@@ -1,8 +1,8 @@
-#include "io/row.h"
+#include "io/points/row.h"
 
 #include <string.h>
 
-/* Just past the quote that closes the one at `at`, or NULL. Two in a row stand for one. */
+/* Skips quoted text, in which "" is an escaped quote. Returns NULL if it is not closed. */
 static char *past_quotes(char *at) {
     while (at && *at == '"') {
         at = strchr(at + 1, '"');
@@ -11,7 +11,7 @@ static char *past_quotes(char *at) {
     return at;
 }
 
-mpmrt_status row_complete(input *input) {
+mpmrt_status row_join_quoted(input *input) {
     char *line = input->rest;
     size_t first_line = input->line;
     for (char *at = strchr(line, '"'); at; at = strchr(at, '"')) {
@@ -20,7 +20,7 @@ mpmrt_status row_complete(input *input) {
             before--;
         }
         if (before > line && !strchr(",;|\t", before[-1])) {
-            at++; /* within a cell, as for inches */
+            at++; /* a quote inside a cell, such as a sign for inches */
             continue;
         }
         char *after = past_quotes(at);
@@ -66,7 +66,7 @@ void row_split(row *row, const char *line, char separator) {
     char *at = memcpy(row->text, line, length);
     at[length] = '\0';
     row->total = row->count = row->filled = 0;
-    while (at && row->total < MOST_CELLS) {
+    while (at && row->total < MAX_ROW_CELLS) {
         at += separator == ' ' ? strspn(at, " \t") : 0;
         if (separator == ' ' && !*at) {
             break;
@@ -107,8 +107,8 @@ void row_split_values(row *row, const char *line, char separator, int expected) 
     row_split(row, line, separator);
 }
 
-bool row_has_number(const row *row, int place) {
-    return place < row->count && parse_number(row->cells[place], &(double){0});
+bool row_has_number(const row *row, int column) {
+    return column < row->count && parse_number(row->cells[column], &(double){0});
 }
 
 int row_count_numbers(const row *row) {

@@ -5,12 +5,12 @@
 #include "base/array.h"
 #include "io/dataset.h"
 
-/* Version 1.0: the magic, the length of the rest, and a Python dictionary that spaces fill out. */
+/* NPY 1.0: the magic, the length of the rest, and a Python dictionary padded with spaces. */
 typedef struct npy_header {
     char bytes[128];
 } npy_header;
 
-static void describe(const mpmrt_array *rows, bool is_scalar, npy_header *header) {
+static void make_header(const mpmrt_array *rows, bool is_scalar, npy_header *header) {
     static const char *const types[] = {"f4", "f8", "i4", "u4"};
     static const char start[10] = "\x93NUMPY\x01\x00\x76\x00";
     char shape[48] = "";
@@ -29,7 +29,7 @@ static void describe(const mpmrt_array *rows, bool is_scalar, npy_header *header
 }
 
 static bool add_array(zip_t *zip, const char *name, const mpmrt_array *rows, npy_header *header) {
-    static const time_t IN_2000 = 946728000; /* so that the same state gives the same bytes */
+    static const time_t IN_2000 = 946728000; /* a fixed date keeps the output repeatable */
     char path[80];
     snprintf(path, sizeof path, "%s.npy", name);
     zip_buffer_fragment_t parts[] = {{(zip_uint8_t *)header->bytes, sizeof header->bytes},
@@ -44,7 +44,7 @@ static bool add_array(zip_t *zip, const char *name, const mpmrt_array *rows, npy
            zip_file_set_mtime(zip, (zip_uint64_t)index, IN_2000, 0) == 0;
 }
 
-static bool fill(zip_source_t *memory, const dataset *dataset) {
+static bool build_archive(zip_source_t *memory, const dataset *dataset) {
     npy_header headers[MAX_DATASET_FIELDS + 1];
     zip_t *zip = zip_open_from_source(memory, ZIP_TRUNCATE, NULL);
     if (!zip) {
@@ -53,12 +53,12 @@ static bool fill(zip_source_t *memory, const dataset *dataset) {
     zip_source_keep(memory);
     bool is_good = true;
     for (int i = 0; i < dataset->count; i++) {
-        describe(&dataset->fields[i].rows, false, &headers[i]);
+        make_header(&dataset->fields[i].rows, false, &headers[i]);
         is_good = is_good &&
                   add_array(zip, dataset->fields[i].name, &dataset->fields[i].rows, &headers[i]);
     }
     const mpmrt_array time = {MPMRT_DOUBLE, 1, 1, (void *)&dataset->time};
-    describe(&time, true, &headers[dataset->count]);
+    make_header(&time, true, &headers[dataset->count]);
     is_good = is_good && (dataset_find(dataset, "time") ||
                           add_array(zip, "time", &time, &headers[dataset->count]));
     if (!is_good || zip_close(zip) != 0) {
@@ -70,7 +70,7 @@ static bool fill(zip_source_t *memory, const dataset *dataset) {
 
 mpmrt_status write_npz(FILE *file, errors *errors, const void *contents) {
     zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);
-    bool is_good = memory && fill(memory, contents) && zip_source_open(memory) == 0;
+    bool is_good = memory && build_archive(memory, contents) && zip_source_open(memory) == 0;
     char chunk[1 << 16];
     for (zip_int64_t size = 0;
          is_good && (size = zip_source_read(memory, chunk, sizeof chunk)) > 0;) {

@@ -4,24 +4,24 @@
 #include <string.h>
 
 #include "io/geometry.h"
-#include "io/preamble.h"
+#include "io/points/preamble.h"
 
-/* What the rows have in common, which may cast doubt on a file with no header. */
-typedef struct traits {
+/* Evidence from all the rows that the first columns of a file with no header are not x, y and z. */
+typedef struct column_stats {
     double last_x;
-    bool skips;                /* x does not count up by 1 from a whole number */
-    bool has_decimals[5];      /* in x, and in each column after it */
-    bool has_other_lengths[2]; /* than 1: in the first three numbers, and in the next three */
-} traits;
+    bool x_is_no_counter; /* x does not count up by 1 from a whole number */
+    bool has_decimals[5]; /* in x, and in each column after it */
+    bool is_not_unit[2];  /* of columns 1 to 3, and 4 to 6: some row is no unit vector */
+} column_stats;
 
 typedef struct table {
     input *input;
     geometry *geometry;
-    preamble above;
-    int count, total, width; /* of the scan's first row; all 0 until then */
-    traits traits;
+    preamble preamble;
+    int count, total, width; /* the cell counts of the scan's first row; 0 before it */
+    column_stats stats;
 
-    double declared; /* how many points the scan has, if a line says */
+    double declared_count; /* how many points the scan has, if a line says */
     size_t scan_start, scans;
 } table;
 
@@ -35,11 +35,11 @@ static mpmrt_status check_row(const table *table, const row *row) {
                             row->cells[i]);
         }
     }
-    if (is_guessed(&table->above) && table->above.places[0] > 0 && row_has_number(row, 0)) {
+    if (must_guess(&table->preamble) && table->preamble.columns[0] > 0 && row_has_number(row, 0)) {
         return BAD_LINE(input, "it begins with a number, and the first point does not; add a "
                                "header that names x, y and z");
     }
-    if ((is_guessed(&table->above) || row->total != table->total) &&
+    if ((must_guess(&table->preamble) || row->total != table->total) &&
         row_width(row) != table->width) {
         return BAD_LINE(input, "there are %d values, and the first point has %d%s", row->count,
                         table->count, *input->next ? "" : "; the file may be cut off");
@@ -48,61 +48,61 @@ static mpmrt_status check_row(const table *table, const row *row) {
 }
 
 static bool is_unit_vector(const row *row, int first) {
-    vector own = {.size = 3};
+    vector triple = {.size = 3};
     for (int axis = 0; axis < 3 && first + axis < row->count; axis++) {
-        parse_number(row->cells[first + axis], &own.at[axis]);
+        parse_number(row->cells[first + axis], &triple.at[axis]);
     }
-    return fabs(vector_length(own) - 1) <= 0.01;
+    return fabs(vector_length(triple) - 1) <= 0.01;
 }
 
-static void note_traits(table *table, const row *row, double x) {
-    traits *traits = &table->traits;
-    int first = table->above.places[0];
-    for (int i = 0; i < (int)COUNT_OF(traits->has_decimals) && first + i < row->count; i++) {
-        traits->has_decimals[i] |= strpbrk(row->cells[first + i], ".,") != NULL;
+static void update_stats(table *table, const row *row, double x) {
+    column_stats *stats = &table->stats;
+    int first = table->preamble.columns[0];
+    for (int i = 0; i < (int)COUNT_OF(stats->has_decimals) && first + i < row->count; i++) {
+        stats->has_decimals[i] |= strpbrk(row->cells[first + i], ".,") != NULL;
     }
     for (int i = 0; i < 2; i++) {
-        traits->has_other_lengths[i] =
-            traits->has_other_lengths[i] || !is_unit_vector(row, first + 3 * i);
+        stats->is_not_unit[i] = stats->is_not_unit[i] || !is_unit_vector(row, first + 3 * i);
     }
-    traits->skips |= x != (table->geometry->vertices.count > 0 ? traits->last_x + 1 : floor(x));
-    traits->last_x = x;
+    stats->x_is_no_counter |=
+        x != (table->geometry->vertices.count > 0 ? stats->last_x + 1 : floor(x));
+    stats->last_x = x;
 }
 
 static mpmrt_status add_point(table *table) {
     input *input = table->input;
     row row;
-    row_split_values(&row, input->rest, table->above.separator,
-                     table->above.dimension ? table->total : table->above.header.names);
+    row_split_values(&row, input->rest, table->preamble.separator,
+                     table->preamble.dimension ? table->total : table->preamble.header.names);
     if (row.count == 0) {
         return MPMRT_OK;
     }
-    TRY(table->above.dimension ? MPMRT_OK : preamble_settle(&table->above, &row));
+    TRY(table->preamble.dimension ? MPMRT_OK : preamble_find_columns(&table->preamble, &row));
     if (!table->count) {
         table->count = row.count;
         table->total = row.total;
         table->width = row_width(&row);
     }
-    if (!table->above.header.dimension && !row_has_number(&row, table->above.places[0]) &&
-        header_of(input->rest, table->above.chosen).dimension) {
+    if (!table->preamble.header.dimension && !row_has_number(&row, table->preamble.columns[0]) &&
+        header_of(input->rest, table->preamble.chosen).dimension) {
         return BAD_LINE(input, "a header follows rows of numbers; to pass over those, choose the "
                                "columns by name, as in columns = { \"x\", \"y\", \"z\" }");
     }
-    vector point = {.size = table->above.dimension};
+    vector point = {.size = table->preamble.dimension};
     for (int axis = 0; axis < point.size && axis < 3; axis++) {
-        int place = table->above.places[axis];
-        TRY(input_number(input, place < row.count ? row.cells[place] : NULL, &point.at[axis]));
+        int column = table->preamble.columns[axis];
+        TRY(input_number(input, column < row.count ? row.cells[column] : NULL, &point.at[axis]));
     }
     TRY(check_row(table, &row));
-    note_traits(table, &row, point.at[0]);
+    update_stats(table, &row, point.at[0]);
     dynarray_add(&table->geometry->vertices, &point);
     return MPMRT_OK;
 }
 
 /* Whether the first column looks like an index, an id or a type, and not like x. */
-static bool may_number_rows(const traits *traits, int numbers, size_t points) {
-    const bool *decimals = traits->has_decimals;
-    bool counts_up = !traits->skips && points > 1;
+static bool may_number_rows(const column_stats *stats, int numbers, size_t points) {
+    const bool *decimals = stats->has_decimals;
+    bool counts_up = !stats->x_is_no_counter && points > 1;
     if (decimals[0]) { /* NumPy writes an index with decimals too */
         return numbers > 3 && counts_up && points > 2;
     }
@@ -114,17 +114,17 @@ static bool may_number_rows(const traits *traits, int numbers, size_t points) {
 }
 
 static mpmrt_status check_guess(const table *table) {
-    const traits *traits = &table->traits;
-    int numbers = table->width - table->above.places[0];
-    if (may_number_rows(traits, numbers, table->geometry->vertices.count)) {
-        return BAD_FILE(
-            table->input,
-            "it has no header, and the whole numbers in column %d may number the rows; " CHOOSE,
-            table->above.places[0] + 1);
+    const column_stats *stats = &table->stats;
+    int numbers = table->width - table->preamble.columns[0];
+    if (may_number_rows(stats, numbers, table->geometry->vertices.count)) {
+        return BAD_FILE(table->input,
+                        "it has no header, and the whole numbers in column %d may number the "
+                        "rows; " CHOOSE_COLUMNS,
+                        table->preamble.columns[0] + 1);
     }
-    return numbers >= 6 && !traits->has_other_lengths[0] && traits->has_other_lengths[1]
+    return numbers >= 6 && !stats->is_not_unit[0] && stats->is_not_unit[1]
                ? BAD_FILE(table->input, "it has no header, and its first three numbers have a "
-                                        "length of 1, as a normal does; " CHOOSE)
+                                        "length of 1, as a normal does; " CHOOSE_COLUMNS)
                : MPMRT_OK;
 }
 
@@ -141,17 +141,17 @@ static double points_in_scan(const table *table) {
 }
 
 static mpmrt_status begin_scan(table *table, double count) {
-    if (table->above.separator && points_in_scan(table) != table->declared) {
+    if (table->preamble.separator && points_in_scan(table) != table->declared_count) {
         return BAD_LINE(table->input,
                         "the count of a new scan follows %.0f points, and %.0f were announced%s",
-                        points_in_scan(table), table->declared,
+                        points_in_scan(table), table->declared_count,
                         *table->input->next ? "" : "; the file may be cut off");
     }
-    table->declared = count;
-    table->scans = table->above.separator ? table->scans + 1 : 1;
+    table->declared_count = count;
+    table->scans = table->preamble.separator ? table->scans + 1 : 1;
     table->scan_start = table->geometry->vertices.count;
     /* One scan may have colours, and another none. */
-    if (is_guessed(&table->above) && table->above.dimension == 3) {
+    if (must_guess(&table->preamble) && table->preamble.dimension == 3) {
         table->count = table->total = table->width = 0;
     }
     return MPMRT_OK;
@@ -159,31 +159,31 @@ static mpmrt_status begin_scan(table *table, double count) {
 
 static mpmrt_status read_line(table *table) {
     const char *line = table->input->rest;
-    if ((!table->above.separator || table->scans > 0) && is_count(line)) {
+    if ((!table->preamble.separator || table->scans > 0) && is_count(line)) {
         return begin_scan(table, strtod(line, NULL));
     }
-    TRY(comment_mark(line) ? MPMRT_OK : row_complete(table->input));
-    if (!table->above.separator) {
-        preamble_examine(&table->above, table->declared);
+    TRY(comment_prefix(line) ? MPMRT_OK : row_join_quoted(table->input));
+    if (!table->preamble.separator) {
+        preamble_examine(&table->preamble, table->declared_count);
     }
-    return table->above.separator && !comment_mark(line) ? add_point(table) : MPMRT_OK;
+    return table->preamble.separator && !comment_prefix(line) ? add_point(table) : MPMRT_OK;
 }
 
-mpmrt_status read_columns(input *input, geometry *geometry) {
+mpmrt_status read_table(input *input, geometry *geometry) {
     TRY(input_check_text(input));
     TRY(input_check_lines(input, "+-.0123456789\"", false, "points", MAX_POINTS));
     table table = {input, geometry, {input, &geometry->chosen}};
     while (input_line(input)) {
         TRY(read_line(&table));
     }
-    if (!table.above.separator) {
-        return preamble_refuse(&table.above);
+    if (!table.preamble.separator) {
+        return preamble_refuse(&table.preamble);
     }
     /* In other formats, a lone number above the points may be anything. */
     bool is_counted = table.scans > 1 || has_extension(input, ".pts");
-    if (is_counted && points_in_scan(&table) < table.declared) {
+    if (is_counted && points_in_scan(&table) < table.declared_count) {
         return BAD_FILE(input, "the file is cut off after %.0f of a scan's %.0f points",
-                        points_in_scan(&table), table.declared);
+                        points_in_scan(&table), table.declared_count);
     }
-    return is_guessed(&table.above) ? check_guess(&table) : MPMRT_OK;
+    return must_guess(&table.preamble) ? check_guess(&table) : MPMRT_OK;
 }

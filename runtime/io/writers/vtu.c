@@ -2,31 +2,32 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "io/base64.h"
 #include "io/dataset.h"
 
 enum { VTK_VERTEX = 1, VTK_TRIANGLE = 5, CHUNK = 3 * 4096 };
 
 static const char *const type_names[] = {"Float32", "Float64", "Int32", "UInt32"};
 
+/* Writes base64 a chunk at a time. CHUNK is a multiple of 3, so only the last chunk is padded. */
 typedef struct encoder {
     FILE *file;
     size_t used;
     unsigned char bytes[CHUNK + 2];
 } encoder;
 
-static void drain(encoder *encoder) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+static void flush(encoder *encoder) {
     char text[CHUNK / 3 * 4];
     size_t length = 0;
     memset(encoder->bytes + encoder->used, 0, 2);
     for (const unsigned char *b = encoder->bytes; b < encoder->bytes + encoder->used; b += 3) {
         int bits = b[0] << 16 | b[1] << 8 | b[2];
         for (int shift = 18; shift >= 0; shift -= 6) {
-            text[length++] = digits[bits >> shift & 63];
+            text[length++] = BASE64_DIGITS[bits >> shift & 63];
         }
     }
-    size_t lacking = (3 - encoder->used % 3) % 3;
-    memset(text + length - lacking, '=', lacking);
+    size_t padding = (3 - encoder->used % 3) % 3;
+    memset(text + length - padding, '=', padding);
     fwrite(text, 1, length, encoder->file);
     encoder->used = 0;
 }
@@ -37,7 +38,7 @@ static void put(encoder *encoder, const void *data, size_t size) {
         memcpy(encoder->bytes + encoder->used, (const char *)data + done, part);
         encoder->used += part;
         if (encoder->used == CHUNK) {
-            drain(encoder);
+            flush(encoder);
         }
     }
 }
@@ -50,11 +51,11 @@ static void open_array(encoder *encoder, const char *name, const char *type, int
 }
 
 static void close_array(encoder *encoder) {
-    drain(encoder);
+    flush(encoder);
     fputs("</DataArray>\n", encoder->file);
 }
 
-/* VTK takes only three components for a vector. */
+/* A vector in VTK has three components, so one in 2D is padded with a zero. */
 static void write_field(encoder *encoder, const dataset_field *field) {
     static const double zero = 0;
     const mpmrt_array *rows = &field->rows;

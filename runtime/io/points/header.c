@@ -1,4 +1,4 @@
-#include "io/header.h"
+#include "io/points/header.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -10,13 +10,13 @@
 #define OTHER_UNITS "mm cm dm km um µm μm nm in inch inches ft feet"
 
 typedef struct name {
-    char letters[LONGEST_NAME + 1];
+    char letters[MAX_COLUMN_NAME + 1];
 } name;
 
 /* In lower case and without punctuation, so that "PosX", "pos_x" and "Pos. X" are one name. */
-static name squashed(const char *cell) {
+static name normalized(const char *cell) {
     name made = {0};
-    for (size_t length = 0; *cell && length < LONGEST_NAME; cell++) {
+    for (size_t length = 0; *cell && length < MAX_COLUMN_NAME; cell++) {
         if (isalnum((unsigned char)*cell) || (unsigned char)*cell > 127) {
             made.letters[length++] = (char)tolower((unsigned char)*cell);
         }
@@ -24,8 +24,8 @@ static name squashed(const char *cell) {
     return made;
 }
 
-/* Whether the text is a word from each list in turn. A list that begins with a space may give
- * none. The lists end with NULL. */
+/* Whether the text is one word from each list in turn, joined. A list is words between spaces, and
+ * is optional if it begins with a space. `lists` ends with NULL. */
 // NOLINTNEXTLINE(misc-no-recursion): once for each list
 static bool is_made_of(const char *text, const char *const *lists) {
     if (!*lists) {
@@ -42,18 +42,18 @@ static bool is_made_of(const char *text, const char *const *lists) {
 }
 
 bool names_metres(const char *cell) {
-    return is_made_of(squashed(cell).letters, (const char *[]){METRES, NULL});
+    return is_made_of(normalized(cell).letters, (const char *[]){METRES, NULL});
 }
 
 bool names_summary(const char *cell) {
     const char *words = "total totals sum mean average summe gesamt mittelwert somme moyenne";
-    return is_made_of(squashed(cell).letters, (const char *[]){" grand sub", words, NULL});
+    return is_made_of(normalized(cell).letters, (const char *[]){" grand sub", words, NULL});
 }
 
 static const char *const LETTERS[] = {"x", "y", "z"};
 
-/* 2 for a name that can only be the axis in one of the units, 1 for one that may be something else,
- * or 0. */
+/* Rates a cell as the name of an axis in one of `units`: 2 if it can be nothing else, 1 if it is
+ * ambiguous, as "height" is, and 0 if it is not one. */
 static int rate_name(const char *cell, int axis, const char *units) {
     static const char *const digits[] = {"0", "1", "2"};
     static const char *const others[] = {"px east easting", "py north northing",
@@ -61,13 +61,13 @@ static int rate_name(const char *cell, int axis, const char *units) {
     const char *const plain[] = {" " POSITION, LETTERS[axis], " " POSITION, units, NULL};
     const char *const of_paraview[] = {"points", digits[axis], units, NULL};
     const char *const other[] = {others[axis], units, NULL};
-    name own = squashed(cell);
+    name cell_name = normalized(cell);
     if (strpbrk(cell, ",;|\t")) {
         return 0;
     }
-    return is_made_of(own.letters, plain) || is_made_of(own.letters, of_paraview)
+    return is_made_of(cell_name.letters, plain) || is_made_of(cell_name.letters, of_paraview)
                ? 2
-               : is_made_of(own.letters, other);
+               : is_made_of(cell_name.letters, other);
 }
 
 static int rate_cell(const char *cell, int axis, const column_choice *chosen, bool is_bare) {
@@ -82,26 +82,26 @@ static int rate_cell(const char *cell, int axis, const column_choice *chosen, bo
     return 2 * rate_name(cell, axis, " " METRES) + (rate_name(cell, axis, OTHER_UNITS) > 0);
 }
 
-/* With `is_bare`, the only usual names are the letters x, y and z. */
+/* Finds the best-rated column for each axis. With `is_bare`, only "x", "y" and "z" count. */
 static header header_in(const row *row, const column_choice *chosen, bool is_bare) {
     header found = {.names = row->count, .numbers = row_count_numbers(row)};
     for (int axis = 0; axis < 3 && found.dimension == axis; axis++) {
         int best = 0;
-        int rival = 0;
+        int last_best = 0;
         for (int i = 0; i < row->count; i++) {
             int rating = rate_cell(row->cells[i], axis, chosen, is_bare);
-            rival = rating >= best ? i : rival;
-            found.places[axis] = rating > best ? i : found.places[axis];
+            last_best = rating >= best ? i : last_best;
+            found.columns[axis] = rating > best ? i : found.columns[axis];
             best = rating > best ? rating : best;
         }
         found.dimension += best > 0;
         if (best > 0 && !chosen->is_by_name &&
-            rate_name(row->cells[found.places[axis]], axis, OTHER_UNITS)) {
-            found.not_in_metres = found.places[axis] + 1;
+            rate_name(row->cells[found.columns[axis]], axis, OTHER_UNITS)) {
+            found.not_in_metres = found.columns[axis] + 1;
         }
-        if (best > 0 && rival != found.places[axis]) {
-            found.rivals[0] = found.places[axis];
-            found.rivals[1] = rival;
+        if (best > 0 && last_best != found.columns[axis]) {
+            found.duplicates[0] = found.columns[axis];
+            found.duplicates[1] = last_best;
         }
     }
     return found.dimension >= (chosen->is_by_name ? chosen->count : 2) ? found : (header){0};
@@ -115,9 +115,9 @@ header header_of(const char *line, const column_choice *chosen) {
     for (const char *separator = ";|\t, "; *separator; separator++) {
         row_split(&row, line, *separator);
         /* CloudCompare, for one, may follow X, Y and Z with a field named "Coord. Z". */
-        header own = header_in(&row, chosen, true);
-        own = own.dimension == 3 ? own : header_in(&row, chosen, false);
-        best = own.dimension > best.dimension ? own : best;
+        header candidate = header_in(&row, chosen, true);
+        candidate = candidate.dimension == 3 ? candidate : header_in(&row, chosen, false);
+        best = candidate.dimension > best.dimension ? candidate : best;
     }
     return best;
 }

@@ -4,34 +4,34 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/draco.h"
 #include "io/geometry.h"
-#include "io/gltf_file.h"
-#include "io/transform.h"
+#include "io/meshes/draco.h"
+#include "io/meshes/gltf_file.h"
+#include "io/meshes/transform.h"
 
 #define GET json_object_get
 
-enum { TRIANGLES = 4, STRIP, FAN }; /* a primitive's mode; those below are points and lines */
+enum { TRIANGLES = 4, STRIP, FAN }; /* a primitive's mode; lower ones are points and lines */
 
-typedef struct place {
+typedef struct node_pose {
     transform in_world;
     bool has_parent, is_shown;
-} place;
+} node_pose;
 
 typedef struct scene {
     gltf file;
     geometry *geometry;
-    place *places; /* of each node */
+    node_pose *poses; /* one for each node */
 } scene;
 
-/* A primitive of one node's mesh, and all that is allocated to read it. */
+/* A primitive of one node's mesh, and the arrays that are allocated to read it. */
 typedef struct primitive {
-    const json_t *node, *mesh, *own;
+    const json_t *node, *mesh, *json;
     draco_mesh *compressed;
     mpmrt_array positions, indices;
     mpmrt_array offsets;                                    /* of one morph target */
     mpmrt_array binds, joints, weights, posed, weight_sums; /* of its skin */
-    double handedness;                                      /* below 0 if its pose mirrors it */
+    double handedness;                                      /* negative if the pose mirrors it */
 } primitive;
 
 /* ---- Nodes ----------------------------------------------------------------------------------- */
@@ -57,53 +57,54 @@ static mpmrt_status take_numbers(const scene *scene, const json_t *node, const c
     return MPMRT_OK;
 }
 
-static mpmrt_status read_transform(const scene *scene, const json_t *node, transform *own) {
+static mpmrt_status read_transform(const scene *scene, const json_t *node, transform *local) {
     double matrix[16] = {0};
-    double shift[3] = {0};
-    double turn[4] = {0, 0, 0, 1};
+    double translation[3] = {0};
+    double rotation[4] = {0, 0, 0, 1};
     double scale[3] = {1, 1, 1};
     TRY(take_numbers(scene, node, "matrix", 16, matrix));
-    TRY(take_numbers(scene, node, "translation", 3, shift));
-    TRY(take_numbers(scene, node, "rotation", 4, turn));
+    TRY(take_numbers(scene, node, "translation", 3, translation));
+    TRY(take_numbers(scene, node, "rotation", 4, rotation));
     TRY(take_numbers(scene, node, "scale", 3, scale));
-    *own = GET(node, "matrix") ? transform_of_matrix(matrix) : transform_of(shift, turn, scale);
+    *local = GET(node, "matrix") ? transform_of_matrix(matrix)
+                                 : transform_of(translation, rotation, scale);
     return MPMRT_OK;
 }
 
-static mpmrt_status find_place(const scene *scene, const json_t *index, place **found) {
+static mpmrt_status find_pose(const scene *scene, const json_t *index, node_pose **found) {
     TRY(gltf_item(&scene->file, "nodes", index, &(json_t *){NULL}));
-    *found = &scene->places[(size_t)json_number_value(index)];
+    *found = &scene->poses[(size_t)json_number_value(index)];
     return MPMRT_OK;
 }
 
-/* `order` lists the nodes that have been placed, and has room for all. */
-static mpmrt_status place_nodes(scene *scene, const json_t *nodes, size_t *order) {
+/* Computes the world transforms, parents first. `order` is a queue with room for every node. */
+static mpmrt_status pose_nodes(scene *scene, const json_t *nodes, size_t *order) {
     size_t count = json_array_size(nodes);
     size_t placed = 0;
-    place *child = NULL;
+    node_pose *child = NULL;
     for (size_t i = 0; i < count; i++) {
         const json_t *children = GET(json_array_get(nodes, i), "children");
         for (size_t j = 0; j < json_array_size(children); j++) {
-            TRY(find_place(scene, json_array_get(children, j), &child));
+            TRY(find_pose(scene, json_array_get(children, j), &child));
             if (child->has_parent) {
                 return DAMAGED(&scene->file, "a node has two parents, or its nodes form a loop");
             }
             child->has_parent = true;
         }
-        TRY(read_transform(scene, json_array_get(nodes, i), &scene->places[i].in_world));
+        TRY(read_transform(scene, json_array_get(nodes, i), &scene->poses[i].in_world));
     }
     for (size_t i = 0; i < count; i++) {
         order[placed] = i;
-        placed += !scene->places[i].has_parent;
+        placed += !scene->poses[i].has_parent;
     }
     for (size_t i = 0; i < placed; i++) {
-        const place *parent = &scene->places[order[i]];
+        const node_pose *parent = &scene->poses[order[i]];
         const json_t *children = GET(json_array_get(nodes, order[i]), "children");
         for (size_t j = 0; j < json_array_size(children); j++) {
-            TRY(find_place(scene, json_array_get(children, j), &child));
+            TRY(find_pose(scene, json_array_get(children, j), &child));
             child->in_world = transform_compose(&parent->in_world, &child->in_world);
             child->is_shown |= parent->is_shown;
-            order[placed++] = (size_t)(child - scene->places);
+            order[placed++] = (size_t)(child - scene->poses);
         }
     }
     return placed == count ? MPMRT_OK : DAMAGED(&scene->file, "its nodes form a loop");
@@ -117,12 +118,12 @@ static mpmrt_status show_nodes(scene *scene, size_t count) {
         return DAMAGED(&scene->file, "its default scene is missing");
     }
     for (size_t i = 0; !shown && i < count; i++) {
-        scene->places[i].is_shown = true;
+        scene->poses[i].is_shown = true;
     }
     for (size_t i = 0; i < json_array_size(GET(shown, "nodes")); i++) {
-        place *own = NULL;
-        TRY(find_place(scene, json_array_get(GET(shown, "nodes"), i), &own));
-        own->is_shown = true;
+        node_pose *top = NULL;
+        TRY(find_pose(scene, json_array_get(GET(shown, "nodes"), i), &top));
+        top->is_shown = true;
     }
     return MPMRT_OK;
 }
@@ -130,7 +131,7 @@ static mpmrt_status show_nodes(scene *scene, size_t count) {
 /* ---- Vertices -------------------------------------------------------------------------------- */
 
 static const json_t *compression_of(const primitive *primitive) {
-    return GET(GET(primitive->own, "extensions"), "KHR_draco_mesh_compression");
+    return GET(GET(primitive->json, "extensions"), "KHR_draco_mesh_compression");
 }
 
 static mpmrt_status check_length(const scene *scene, const primitive *primitive,
@@ -140,10 +141,10 @@ static mpmrt_status check_length(const scene *scene, const primitive *primitive,
                : DAMAGED(&scene->file, "a mesh's attributes differ in length");
 }
 
-/* Frees what the rows held, and reads the attribute into them. */
+/* Replaces the contents of `rows` by an attribute. */
 static mpmrt_status read_attribute(scene *scene, const primitive *primitive, const char *name,
                                    int width, mpmrt_array *rows) {
-    const json_t *index = GET(GET(primitive->own, "attributes"), name);
+    const json_t *index = GET(GET(primitive->json, "attributes"), name);
     const json_t *ids = GET(compression_of(primitive), "attributes");
     mpmrt_array_free(rows);
     if (!GET(ids, name)) {
@@ -170,7 +171,7 @@ static void add_to_row(mpmrt_array *rows, size_t row, double factor, vector term
 /* A node's weights replace its mesh's. */
 static mpmrt_status morph(scene *scene, primitive *primitive) {
     const json_t *owner = GET(primitive->node, "weights") ? primitive->node : primitive->mesh;
-    const json_t *targets = GET(primitive->own, "targets");
+    const json_t *targets = GET(primitive->json, "targets");
     const json_t *weights = GET(owner, "weights");
     if (weights && json_array_size(targets) > 0 &&
         !is_list_of_numbers(weights, json_array_size(targets))) {
@@ -194,26 +195,27 @@ static mpmrt_status morph(scene *scene, primitive *primitive) {
 }
 
 static mpmrt_status find_joint(const scene *scene, const primitive *primitive, const json_t *skin,
-                               double number, transform *joint) {
+                               double number, placement *joint) {
     size_t index = scalar_holds(MPMRT_UINT, number) ? (size_t)number : SIZE_MAX;
     const mpmrt_array *binds = &primitive->binds;
     if (index >= json_array_size(GET(skin, "joints"))) {
         return DAMAGED(&scene->file, "a skin has no joint %g", number);
     }
-    place *own = NULL;
-    TRY(find_place(scene, json_array_get(GET(skin, "joints"), index), &own));
-    *joint = own->in_world;
+    node_pose *node = NULL;
+    TRY(find_pose(scene, json_array_get(GET(skin, "joints"), index), &node));
+    transform skinning = node->in_world;
     if (binds->width && index >= binds->count) {
         return DAMAGED(&scene->file, "a joint has no inverse bind matrix");
     }
     if (binds->width) {
         transform bind = transform_of_matrix((const double *)binds->data + 16 * index);
-        *joint = transform_compose(joint, &bind);
+        skinning = transform_compose(&skinning, &bind);
     }
+    *joint = placement_of(&skinning);
     return MPMRT_OK;
 }
 
-/* Adds what a set of four joints gives each vertex to `posed`, and to `weight_sums`. */
+/* Linear blend skinning: adds each vertex's terms for four joints to `posed` and `weight_sums`. */
 static mpmrt_status add_influences(scene *scene, primitive *primitive, const json_t *skin) {
     double *sums = primitive->weight_sums.data;
     for (size_t i = 0; i < 4 * primitive->positions.count; i++) {
@@ -221,18 +223,18 @@ static mpmrt_status add_influences(scene *scene, primitive *primitive, const jso
         double weight = array_get(&primitive->weights, row, (int)(i % 4));
         double number = array_get(&primitive->joints, row, (int)(i % 4));
         if (weight != 0) {
-            transform joint;
+            placement joint;
             TRY(find_joint(scene, primitive, skin, number, &joint));
-            vector moved = transform_point(&joint, array_vector(&primitive->positions, row));
+            vector moved = placement_apply(&joint, array_vector(&primitive->positions, row));
             add_to_row(&primitive->posed, row, weight, moved);
-            primitive->handedness += weight * transform_determinant(&joint);
+            primitive->handedness += weight * glm_mat3_det(joint.linear);
             sums[row] += weight;
         }
     }
     return MPMRT_OK;
 }
 
-/* Only its joints place a skinned mesh, and not its own node. */
+/* A skinned mesh is placed by its joints alone; its own node's transform is ignored. */
 static mpmrt_status apply_skin(scene *scene, primitive *primitive) {
     json_t *skin = NULL;
     TRY(gltf_item(&scene->file, "skins", GET(primitive->node, "skin"), &skin));
@@ -244,7 +246,7 @@ static mpmrt_status apply_skin(scene *scene, primitive *primitive) {
     *sums = (mpmrt_array){MPMRT_DOUBLE, 1, primitive->positions.count};
     TRY(array_allocate(sums, scene->file.input->errors));
     char name[32] = "JOINTS_0";
-    for (int set = 0; GET(GET(primitive->own, "attributes"), name); set++) {
+    for (int set = 0; GET(GET(primitive->json, "attributes"), name); set++) {
         TRY(read_attribute(scene, primitive, name, 4, &primitive->joints));
         snprintf(name, sizeof name, "WEIGHTS_%d", set);
         TRY(read_attribute(scene, primitive, name, 4, &primitive->weights));
@@ -270,12 +272,13 @@ static mpmrt_status add_vertices(scene *scene, primitive *primitive, const trans
                           (double)(scene->geometry->vertices.count + positions->count), "points",
                           MAX_POINTS));
     TRY(morph(scene, primitive));
-    if (GET(primitive->node, "skin") && GET(GET(primitive->own, "attributes"), "JOINTS_0")) {
+    if (GET(primitive->node, "skin") && GET(GET(primitive->json, "attributes"), "JOINTS_0")) {
         return apply_skin(scene, primitive);
     }
-    primitive->handedness = transform_determinant(in_world);
+    placement node = placement_of(in_world);
+    primitive->handedness = glm_mat3_det(node.linear);
     for (size_t row = 0; row < positions->count; row++) {
-        vector placed = transform_point(in_world, array_vector(positions, row));
+        vector placed = placement_apply(&node, array_vector(positions, row));
         dynarray_add(&scene->geometry->vertices, &placed);
     }
     return MPMRT_OK;
@@ -290,13 +293,13 @@ static double corner_at(const primitive *primitive, size_t i) {
 }
 
 static mpmrt_status add_faces(scene *scene, primitive *primitive, size_t first_vertex) {
-    const json_t *own = primitive->own;
-    size_t mode = GET(own, "mode") && !primitive->compressed ? gltf_size(own, "mode") : TRIANGLES;
+    const json_t *json = primitive->json;
+    size_t mode = GET(json, "mode") && !primitive->compressed ? gltf_size(json, "mode") : TRIANGLES;
     size_t count = primitive->positions.count;
     if (primitive->compressed) {
         count = draco_count_corners(primitive->compressed);
-    } else if (GET(own, "indices")) {
-        TRY(gltf_read(&scene->file, GET(own, "indices"), 1, &primitive->indices));
+    } else if (GET(json, "indices")) {
+        TRY(gltf_read(&scene->file, GET(json, "indices"), 1, &primitive->indices));
         count = primitive->indices.count;
     }
     if (mode > FAN) {
@@ -307,9 +310,9 @@ static mpmrt_status add_faces(scene *scene, primitive *primitive, size_t first_v
     }
     for (size_t i = 0; mode >= TRIANGLES && i + 2 < count; i += mode == TRIANGLES ? 3 : 1) {
         bool is_reversed = (primitive->handedness < 0) != (mode == STRIP && i % 2);
-        size_t places[3] = {mode == FAN ? 0 : i, i + 1 + is_reversed, i + 2 - is_reversed};
+        size_t corners[3] = {mode == FAN ? 0 : i, i + 1 + is_reversed, i + 2 - is_reversed};
         for (int k = 0; k < 3; k++) {
-            double corner = corner_at(primitive, places[k]);
+            double corner = corner_at(primitive, corners[k]);
             if (!scalar_holds(MPMRT_UINT, corner) || corner >= (double)primitive->positions.count) {
                 return DAMAGED(&scene->file, "a mesh has no vertex %g", corner);
             }
@@ -326,7 +329,7 @@ static mpmrt_status add_faces(scene *scene, primitive *primitive, size_t first_v
 
 static mpmrt_status add_primitive(scene *scene, primitive *primitive, const transform *in_world) {
     size_t first_vertex = scene->geometry->vertices.count;
-    if (!GET(GET(primitive->own, "attributes"), "POSITION")) {
+    if (!GET(GET(primitive->json, "attributes"), "POSITION")) {
         return MPMRT_OK;
     }
     if (compression_of(primitive)) {
@@ -345,20 +348,20 @@ static mpmrt_status add_mesh(scene *scene, const json_t *node, const transform *
     json_t *mesh = NULL;
     TRY(gltf_item(&scene->file, "meshes", GET(node, "mesh"), &mesh));
     for (size_t i = 0; i < json_array_size(GET(mesh, "primitives")); i++) {
-        primitive own = {node, mesh, json_array_get(GET(mesh, "primitives"), i)};
-        mpmrt_status status = add_primitive(scene, &own, in_world);
-        mpmrt_array *arrays[] = {&own.positions, &own.posed,  &own.indices, &own.binds,
-                                 &own.offsets,   &own.joints, &own.weights, &own.weight_sums};
+        primitive part = {node, mesh, json_array_get(GET(mesh, "primitives"), i)};
+        mpmrt_status status = add_primitive(scene, &part, in_world);
+        mpmrt_array *arrays[] = {&part.positions, &part.posed,  &part.indices, &part.binds,
+                                 &part.offsets,   &part.joints, &part.weights, &part.weight_sums};
         for (size_t k = 0; k < COUNT_OF(arrays); k++) {
             mpmrt_array_free(arrays[k]);
         }
-        draco_free(own.compressed);
+        draco_free(part.compressed);
         TRY(status);
     }
     return MPMRT_OK;
 }
 
-/* Most extensions are about looks. These two hold geometry. */
+/* Most extensions affect only appearance, and can be ignored. These two hold geometry. */
 static mpmrt_status check_extensions(const gltf *file) {
     static const char *const unread[][2] = {{"extensionsRequired", "_meshopt_compression"},
                                             {"extensionsUsed", "_mesh_gpu_instancing"}};
@@ -377,11 +380,11 @@ static mpmrt_status check_extensions(const gltf *file) {
 static mpmrt_status add_nodes(scene *scene, const json_t *nodes, size_t *order) {
     TRY(check_extensions(&scene->file));
     TRY(show_nodes(scene, json_array_size(nodes)));
-    TRY(place_nodes(scene, nodes, order));
+    TRY(pose_nodes(scene, nodes, order));
     for (size_t i = 0; i < json_array_size(nodes); i++) {
         const json_t *node = json_array_get(nodes, i);
-        if (scene->places[i].is_shown && GET(node, "mesh")) {
-            TRY(add_mesh(scene, node, &scene->places[i].in_world));
+        if (scene->poses[i].is_shown && GET(node, "mesh")) {
+            TRY(add_mesh(scene, node, &scene->poses[i].in_world));
         }
     }
     return MPMRT_OK;
@@ -392,12 +395,12 @@ mpmrt_status read_gltf(input *input, geometry *geometry) {
     mpmrt_status status = gltf_open(input, &scene.file);
     const json_t *nodes = GET(scene.file.root, "nodes");
     size_t *order = calloc(json_array_size(nodes) + 1, sizeof *order);
-    place *places = scene.places = calloc(json_array_size(nodes) + 1, sizeof *places);
+    node_pose *poses = scene.poses = calloc(json_array_size(nodes) + 1, sizeof *poses);
     if (!status) {
-        status = order && places ? add_nodes(&scene, nodes, order) : OUT_OF_MEMORY(input->errors);
+        status = order && poses ? add_nodes(&scene, nodes, order) : OUT_OF_MEMORY(input->errors);
     }
     free(order);
-    free(places);
+    free(poses);
     gltf_close(&scene.file);
     return status;
 }

@@ -1,25 +1,25 @@
-#include "io/preamble.h"
+#include "io/points/preamble.h"
 
 #include <ctype.h>
 #include <string.h>
 
 #include "io/geometry.h"
 
-size_t comment_mark(const char *line) {
+size_t comment_prefix(const char *line) {
     const char *start = line + strspn(line, " \t");
     size_t capitals = *start == '#' ? strspn(start + 1, "/0ABCDEFGHIJKLMNOPQRSTUVWXYZ") : 0;
     bool is_error = capitals > 2 && (strspn(start + 1 + capitals, "!?") || start[2] == '/');
     return strspn(start, "#/%") && !is_error ? strspn(line, "#/% \t") : 0;
 }
 
-/* As in "columns: x y z". */
-static const char *without_label(const char *remark) {
-    const char *end = strstr(remark, ": ");
-    return end ? end + 2 : remark;
+/* Skips a label, such as the first word of "columns: x y z". */
+static const char *without_label(const char *comment) {
+    const char *end = strstr(comment, ": ");
+    return end ? end + 2 : comment;
 }
 
 static bool take_header(preamble *preamble, const char *line) {
-    size_t mark = comment_mark(line);
+    size_t mark = comment_prefix(line);
     const column_choice *chosen = preamble->chosen;
     header found = header_of(mark ? without_label(line + mark) : line, chosen);
     found = found.dimension ? found : header_of(line + mark, chosen);
@@ -36,7 +36,7 @@ static bool take_header(preamble *preamble, const char *line) {
     return true;
 }
 
-/* Whether the row is of numbers, if perhaps in a form that cannot be read. */
+/* Whether every cell looks like a number, even one in a form that cannot be parsed. */
 static bool looks_like_point(const row *row) {
     int alike = 0;
     for (int i = 0; i < row->count; i++) {
@@ -46,10 +46,11 @@ static bool looks_like_point(const row *row) {
     return alike >= 3 && alike == row->filled;
 }
 
-/* 0 if the line is no point. The comma is tried last, since with any other it is a decimal mark. */
+/* Returns 0 if the line is not a point. The comma is tried last, since beside any other separator
+ * it is a decimal mark. */
 static char find_separator(const preamble *preamble, const char *line) {
     const column_choice *chosen = preamble->chosen;
-    const int *places = chosen->count && !chosen->is_by_name ? chosen->places : NULL;
+    const int *columns = chosen->count && !chosen->is_by_name ? chosen->columns : NULL;
     char found = 0;
     int most = 1;
     row row;
@@ -58,7 +59,7 @@ static char find_separator(const preamble *preamble, const char *line) {
         int numbers = row_count_numbers(&row);
         bool is_expected =
             preamble->header.dimension ||
-            (places && row_has_number(&row, places[0]) && row_has_number(&row, places[1]));
+            (columns && row_has_number(&row, columns[0]) && row_has_number(&row, columns[1]));
         bool is_point = numbers > most && (2 * numbers >= row.filled || is_expected);
         if ((!found && looks_like_point(&row)) ||
             (is_point && (*separator == ';' || numbers == row.filled))) {
@@ -72,8 +73,9 @@ static char find_separator(const preamble *preamble, const char *line) {
     return found;
 }
 
-/* The XYZ of molecular programs has a count, a line of any text, and that many points. */
-static bool is_xyz_title(const input *input, double declared) {
+/* Whether this is the title in a molecular XYZ file, which has a count, a line of any text, and
+ * then that many points. */
+static bool is_xyz_title(const input *input, double declared_count) {
     if (input->line != 2 || !has_extension(input, ".xyz") ||
         !input->rest[strspn(input->rest, "0123456789+-.eE,;| \t")]) {
         return false;
@@ -82,17 +84,18 @@ static bool is_xyz_title(const input *input, double declared) {
     for (const char *at = input->next; *(at += strspn(at, " \t\r\n")); at += strcspn(at, "\r\n")) {
         lines++;
     }
-    return lines == declared;
+    return lines == declared_count;
 }
 
-void preamble_examine(preamble *preamble, double declared) {
+void preamble_examine(preamble *preamble, double declared_count) {
     const char *line = preamble->input->rest;
-    if (take_header(preamble, line) || (declared > 0 && is_xyz_title(preamble->input, declared))) {
+    if (take_header(preamble, line) ||
+        (declared_count > 0 && is_xyz_title(preamble->input, declared_count))) {
         return;
     }
-    if (comment_mark(line)) {
-        preamble->remark = without_label(line + comment_mark(line));
-        preamble->remark_line = preamble->input->line;
+    if (comment_prefix(line)) {
+        preamble->comment = without_label(line + comment_prefix(line));
+        preamble->comment_line = preamble->input->line;
         return;
     }
     char separator = find_separator(preamble, line);
@@ -106,15 +109,16 @@ void preamble_examine(preamble *preamble, double declared) {
     }
 }
 
-/* ---- Settling the columns, at the first point ------------------------------------------------ */
+/* ---- Finding the columns, at the first point ------------------------------------------------- */
 
-/* Text with a cell for each column is no title: it is a header, or a point that has gone wrong. */
+/* Refuses a title with a cell for each column, which must be an unknown header or a broken point.
+ */
 static mpmrt_status check_title(const preamble *preamble, const row *first) {
     row title;
     row_split_values(&title, preamble->title, preamble->separator, first->count);
     int spare = title.filled - first->filled;
     bool is_near = preamble->title_line + 1 == preamble->input->line;
-    /* Blanks also part a title's words, so with those the count must be exact. */
+    /* Blanks also separate a title's words, so with blanks the count must be exact. */
     bool is_row = preamble->separator != ' ' || strchr(preamble->title, '\t')
                       ? spare >= 0
                       : spare == 0 && is_near;
@@ -123,9 +127,9 @@ static mpmrt_status check_title(const preamble *preamble, const row *first) {
     bool is_units = true;
     bool has_coordinate = false;
     for (int axis = 0; axis < preamble->dimension; axis++) {
-        int place = preamble->places[axis];
-        is_units = is_units && place < title.count && names_metres(title.cells[place]);
-        has_coordinate = has_coordinate || row_has_number(&title, place);
+        int column = preamble->columns[axis];
+        is_units = is_units && column < title.count && names_metres(title.cells[column]);
+        has_coordinate = has_coordinate || row_has_number(&title, column);
     }
     bool is_below_header = preamble->header.dimension && !preamble->header_is_comment;
     bool is_explained = preamble->chosen->count && !has_coordinate;
@@ -136,21 +140,24 @@ static mpmrt_status check_title(const preamble *preamble, const row *first) {
                      preamble->title,
                      is_below_header || has_coordinate
                          ? "a header that names x, y and z; mend it, or begin it with #"
-                         : "a header that names x, y and z in metres; " CHOOSE
+                         : "a header that names x, y and z in metres; " CHOOSE_COLUMNS
                            ", or begin the line with # if it is a title");
 }
 
-/* NumPy writes its header as a comment. Three words over three columns may be any remark. */
-static mpmrt_status check_remark(const preamble *preamble, const row *first) {
-    row remark;
-    row_split_values(&remark, preamble->remark, preamble->separator, first->count);
-    bool is_header = preamble->remark_line + 1 == preamble->input->line &&
-                     remark.count == first->count && row_count_numbers(&remark) == 0 &&
+/* Refuses a comment with a name for each column, since NumPy writes its header so. Three words
+ * over three columns are let through, since they may be an ordinary comment. */
+static mpmrt_status check_comment(const preamble *preamble, const row *first) {
+    row comment;
+    row_split_values(&comment, preamble->comment, preamble->separator, first->count);
+    bool is_header = preamble->comment_line + 1 == preamble->input->line &&
+                     comment.count == first->count && row_count_numbers(&comment) == 0 &&
                      (preamble->separator != ' ' || first->count > 3);
-    return is_header ? BAD_INPUT(preamble->input, preamble->remark_line,
-                                 "'%.100s' has a name for each column, but not x, y and z; " CHOOSE,
-                                 preamble->remark)
-                     : MPMRT_OK;
+    return is_header
+               ? BAD_INPUT(
+                     preamble->input, preamble->comment_line,
+                     "'%.100s' has a name for each column, but not x, y and z; " CHOOSE_COLUMNS,
+                     preamble->comment)
+               : MPMRT_OK;
 }
 
 mpmrt_status preamble_refuse(const preamble *preamble) {
@@ -162,7 +169,7 @@ mpmrt_status preamble_refuse(const preamble *preamble) {
                     preamble->title ? preamble->title : "");
 }
 
-/* pandas calls its columns 0, 1, 2 and so on. */
+/* Whether the row is 0, 1, 2 and so on, which are pandas' default names for columns. */
 static bool counts_columns(const row *row) {
     int first = row->count - row->filled;
     for (int i = first; i < row->count; i++) {
@@ -183,17 +190,17 @@ static bool begins_with_row_name(const preamble *preamble, const row *row) {
     return row->count == preamble->header.names + 1 && (is_quoted || !row_has_number(row, 0));
 }
 
-static mpmrt_status follow_header(preamble *preamble, const row *row) {
+static mpmrt_status use_header(preamble *preamble, const row *row) {
     const header *header = &preamble->header;
-    if (header->rivals[0] != header->rivals[1]) {
+    if (header->duplicates[0] != header->duplicates[1]) {
         return BAD_INPUT(preamble->input, preamble->header_line,
-                         "columns %d and %d both name one axis; " CHOOSE, header->rivals[0] + 1,
-                         header->rivals[1] + 1);
+                         "columns %d and %d both name one axis; " CHOOSE_COLUMNS,
+                         header->duplicates[0] + 1, header->duplicates[1] + 1);
     }
     if (header->not_in_metres) {
         return BAD_INPUT(preamble->input, preamble->header_line,
                          "column %d is not in metres; convert it or, to take its numbers as "
-                         "metres, " CHOOSE,
+                         "metres, " CHOOSE_COLUMNS,
                          header->not_in_metres);
     }
     int shift = begins_with_row_name(preamble, row);
@@ -201,48 +208,49 @@ static mpmrt_status follow_header(preamble *preamble, const row *row) {
     bool leads = true;
     preamble->dimension = header->dimension;
     for (int axis = 0; axis < header->dimension; axis++) {
-        preamble->places[axis] = header->places[axis] + shift;
-        leads = leads && header->places[axis] < header->dimension;
-        is_in_order = is_in_order && (axis == 0 || header->places[axis] > header->places[axis - 1]);
+        preamble->columns[axis] = header->columns[axis] + shift;
+        leads = leads && header->columns[axis] < header->dimension;
+        is_in_order =
+            is_in_order && (axis == 0 || header->columns[axis] > header->columns[axis - 1]);
     }
     if (preamble->header_is_comment && is_in_order && row->count == header->dimension) {
         /* The comment may be a sentence, in which only the order of the names counts. */
-        memcpy(preamble->places, (int[]){0, 1, 2}, sizeof preamble->places);
+        memcpy(preamble->columns, (int[]){0, 1, 2}, sizeof preamble->columns);
         return MPMRT_OK;
     }
     bool is_full = row->count <= header->names && header->names <= row->total;
     return is_full || shift || (leads && row_width(row) <= header->names)
                ? MPMRT_OK
                : BAD_LINE(preamble->input,
-                          "there are %d values, and line %zu names %d columns; " CHOOSE, row->count,
-                          preamble->header_line, header->names);
+                          "there are %d values, and line %zu names %d columns; " CHOOSE_COLUMNS,
+                          row->count, preamble->header_line, header->names);
 }
 
-static mpmrt_status follow_numbers(preamble *preamble, const row *row) {
+static mpmrt_status use_chosen_numbers(preamble *preamble, const row *row) {
     preamble->dimension = preamble->chosen->count;
     for (int axis = 0; axis < preamble->dimension; axis++) {
-        preamble->places[axis] = preamble->chosen->places[axis];
-        if (preamble->places[axis] >= row->total) {
+        preamble->columns[axis] = preamble->chosen->columns[axis];
+        if (preamble->columns[axis] >= row->total) {
             return BAD_LINE(preamble->input, "there are %d values, and columns asks for number %d",
-                            row->total, preamble->places[axis] + 1);
+                            row->total, preamble->columns[axis] + 1);
         }
     }
     return MPMRT_OK;
 }
 
 /* The coordinates follow any empty cells and labels. */
-static void take_first_columns(preamble *preamble, const row *row) {
+static void use_first_columns(preamble *preamble, const row *row) {
     int first = 0;
     while (first + 3 < row->count && !row_has_number(row, first)) {
         first++;
     }
     preamble->dimension = row->count - first < 3 ? 2 : 3;
     for (int axis = 0; axis < 3; axis++) {
-        preamble->places[axis] = first + axis;
+        preamble->columns[axis] = first + axis;
     }
 }
 
-mpmrt_status preamble_settle(preamble *preamble, const row *row) {
+mpmrt_status preamble_find_columns(preamble *preamble, const row *row) {
     const column_choice *chosen = preamble->chosen;
     input *input = preamble->input;
     if (!preamble->header.dimension && !preamble->title && counts_columns(row)) {
@@ -252,16 +260,17 @@ mpmrt_status preamble_settle(preamble *preamble, const row *row) {
                         input->rest);
     }
     if (chosen->count && !chosen->is_by_name) {
-        TRY(follow_numbers(preamble, row));
+        TRY(use_chosen_numbers(preamble, row));
     } else if (preamble->header.dimension) {
-        TRY(follow_header(preamble, row));
+        TRY(use_header(preamble, row));
     } else {
-        take_first_columns(preamble, row);
+        use_first_columns(preamble, row);
     }
-    if (is_guessed(preamble) && row->count == MOST_CELLS) {
-        return BAD_LINE(input, "there are %d values or more; a line holds one point", MOST_CELLS);
+    if (must_guess(preamble) && row->count == MAX_ROW_CELLS) {
+        return BAD_LINE(input, "there are %d values or more; a line holds one point",
+                        MAX_ROW_CELLS);
     }
-    TRY(is_guessed(preamble) && preamble->remark ? check_remark(preamble, row) : MPMRT_OK);
+    TRY(must_guess(preamble) && preamble->comment ? check_comment(preamble, row) : MPMRT_OK);
     input->marks.is_comma_usual = preamble->separator == ';';
     return preamble->title ? check_title(preamble, row) : MPMRT_OK;
 }

@@ -1,4 +1,4 @@
-/* The positions in VTU and NPZ files, in the forms that write_vtu.c and write_npz.c give them. */
+/* Reads positions back from VTU and NPZ files, only in the forms that io/writers/ gives them. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +45,7 @@ mpmrt_status read_vtu(input *input, geometry *geometry) {
     return MPMRT_OK;
 }
 
-/* Version 1.0: 8 bytes, the length of the rest of the header in 2, and a Python dictionary. */
+/* An NPY 1.0 header has 8 bytes of magic and version, a 16-bit length and a Python dictionary. */
 static mpmrt_status read_npy(input *input, zip_file_t *file, geometry *geometry) {
     unsigned char start[10] = {0};
     char text[256] = "";

@@ -19,7 +19,7 @@ size_t draco_count_vertices(const draco_mesh *mesh);
 size_t draco_count_corners(const draco_mesh *mesh);
 uint32_t draco_corner(const draco_mesh *mesh, size_t index);
 
-/* Fills in `width` values for each vertex. Gives false if there is no such attribute. */
+/* Fills in `width` values for each vertex. Returns false if there is no such attribute. */
 bool draco_read(draco_mesh *mesh, uint32_t attribute, int width, double *values);
 
 #ifdef __cplusplus
