@@ -49,7 +49,7 @@ static mpmrt_status check_marks(const input *input) {
 
 mpmrt_status input_read(errors *errors, const path_sandbox *sandbox, const char *path,
                         mpmrt_status (*read)(input *input, void *result), void *result) {
-    input input = {errors, path, path_sandbox};
+    input input = {errors, path, sandbox};
     TRY(path_sandbox_check_read(sandbox, errors, path));
     os_file_info info = os_path_info(path);
     if (info.kind == OS_PIPE || info.kind == OS_FOLDER_OR_DEVICE) { /* opening a pipe would wait */
