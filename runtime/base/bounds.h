@@ -35,6 +35,16 @@ static inline bounds bounds_overlap(bounds a, bounds b) {
     return a;
 }
 
+/* A point on the box's surface counts as inside. */
+static inline bool bounds_contain(bounds box, vector point) {
+    for (int axis = 0; axis < box.min.size; axis++) {
+        if (!(point.at[axis] >= box.min.at[axis] && point.at[axis] <= box.max.at[axis])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static inline bool bounds_are_empty(bounds box) {
     return vector_largest(vector_subtract(box.min, box.max)) > 0;
 }

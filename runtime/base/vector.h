@@ -49,6 +49,16 @@ static inline double vector_largest(vector a) {
     return fmax(fmax(a.at[0], a.at[1]), a.at[a.size - 1]);
 }
 
+/* The axis of the largest of all three components. A tie goes to the first. */
+static inline int vector_largest_axis(vector v) {
+    int axis = v.at[1] > v.at[0];
+    return v.at[2] > v.at[axis] ? 2 : axis;
+}
+
+static inline bool vector_equal(vector a, vector b) {
+    return a.at[0] == b.at[0] && a.at[1] == b.at[1] && a.at[2] == b.at[2];
+}
+
 typedef struct bounds {
     vector min, max;
 } bounds;

@@ -38,6 +38,12 @@ mpmrt_status buffer_reserve_ahead(buffer *buffer, size_t size);
 mpmrt_status buffer_grow(buffer *buffer, size_t size);
 void buffer_release(buffer *buffer);
 
+static inline void buffer_swap(buffer *a, buffer *b) {
+    buffer was_a = *a;
+    *a = *b;
+    *b = was_a;
+}
+
 void buffer_fill(const buffer *buffer, size_t offset, size_t size, uint32_t word);
 void buffer_clear(const buffer *buffer);
 void buffer_write(const buffer *buffer, size_t offset, size_t size, const void *data);
