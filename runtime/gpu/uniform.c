@@ -29,8 +29,7 @@ const uniform_type *uniform_type_of(GLenum type) {
     return NULL;
 }
 
-/* Converts `values` to `scalar`, and passes them to an OpenGL function after the other arguments.
- */
+/* Calls an OpenGL function with `values`, converted to `scalar`, as its last argument. */
 #define UPLOAD(scalar, function, ...)                                                              \
     do {                                                                                           \
         scalar converted[UNIFORM_MAX_VALUES];                                                      \
