@@ -8,7 +8,7 @@ static void print_warning(void *user, const char *warning) {
     fprintf(stderr, "warning: %s\n", warning);
 }
 
-/* Each call gives 0, or a status that is not. */
+/* Each call returns MPMRT_OK, which is 0, or the status of its failure. */
 static bool build(mpmrt_runtime *runtime, mpmrt_handle *sim) {
     mpmrt_handle water;
     mpmrt_handle column;
@@ -50,13 +50,13 @@ int main(void) {
     mpmrt_runtime *runtime = mpmrt_runtime_create();
     mpmrt_handle sim;
     mpmrt_set_log(runtime, print_warning, NULL);
-    bool is_well = build(runtime, &sim);
-    for (int tenth = 1; is_well && tenth <= 3; tenth++) {
-        is_well = !mpmrt_advance(runtime, sim, 0.1) && print_front(runtime, sim, 0.1 * tenth);
+    bool succeeded = build(runtime, &sim);
+    for (int tenth = 1; succeeded && tenth <= 3; tenth++) {
+        succeeded = !mpmrt_advance(runtime, sim, 0.1) && print_front(runtime, sim, 0.1 * tenth);
     }
-    if (!is_well) {
+    if (!succeeded) {
         fprintf(stderr, "%s\n", mpmrt_message(runtime));
     }
     mpmrt_runtime_destroy(runtime);
-    return !is_well;
+    return !succeeded;
 }

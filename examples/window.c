@@ -14,7 +14,7 @@
 
 enum { WIDTH = 800, HEIGHT = 400 };
 
-/* It shows 2 m by 1 m. */
+/* The window shows 2 m by 1 m. */
 static const char VERTEX_SHADER[] =
     "#version 430 core\n"
     "layout(location = 0) in vec2 position;\n"
@@ -30,7 +30,7 @@ static void attach(GLuint program, GLenum stage, const char *source) {
     glAttachShader(program, shader);
 }
 
-/* Once is enough, since the runtime puts back whatever it changes. Gives the vertex buffer. */
+/* Runs once, since the runtime restores any state that it changes. Returns the vertex buffer. */
 static GLuint set_up_renderer(void) {
     GLuint program = glCreateProgram();
     GLuint vertices = 0;
@@ -65,7 +65,7 @@ static void save_picture(const char *path) {
     fclose(file);
 }
 
-/* Gives what went wrong, or NULL. With no number of frames, it goes on until the window closes. */
+/* Returns an error message, or NULL. Without a number of frames, plays until the window closes. */
 static const char *play(GLFWwindow *window, lua_State *L, char **argv) {
     long frames = argv[2] ? strtol(argv[2], NULL, 10) : -1;
     GLuint vertices = set_up_renderer();

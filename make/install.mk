@@ -11,7 +11,7 @@ define installed
 	$(call $(1),755,$(PREFIX)/lib/mpmrt,$(2))
 	$(call $(1),755,$(LUADIR),$(BUILD)/mpmrt.so)
 	$(call $(1),644,$(LIBDIR),$(BUILD)/libmpmrt.a $(BUILD)/libmpmrt-lua.a)
-	$(call $(1),644,$(PREFIX)/include,runtime/mpmrt.h runtime/mpmrt_lua.h)
+	$(call $(1),644,$(PREFIX)/include,$(wildcard runtime/mpmrt*.h))
 	$(call $(1),644,$(PREFIX)/share/man/man1,packaging/mpmrt.1)
 	$(call $(1),644,$(PREFIX)/share/mpmrt/meta,$(wildcard lua/meta/*.lua))
 	$(call $(1),644,$(PREFIX)/share/doc/mpmrt/docs/gallery,$(wildcard docs/gallery/*))

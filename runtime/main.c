@@ -2,9 +2,9 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "bind/interpreter.h"
+#include "os/os.h"
 
 static interpreter *running; /* a signal handler can reach nothing else */
 
@@ -16,8 +16,8 @@ static void on_interrupt(int number) {
     }
 }
 
-/* Results go to standard output, so a program that has lost some has failed. An exit handler sees
- * a script's os.exit too. */
+/* Results go to standard output, so failing to write them fails the program. As an exit handler,
+ * this also runs after a script's os.exit. */
 static void check_standard_output(int status, void *unused) {
     (void)unused;
     if (fflush(stdout) == 0 && !ferror(stdout)) {
@@ -27,19 +27,18 @@ static void check_standard_output(int status, void *unused) {
           stderr);
     if (status == EXIT_SUCCESS) {
         fflush(NULL);
-        _exit(EXIT_FAILURE);
+        _Exit(EXIT_FAILURE);
     }
 }
 
 int main(int argc, char **argv) {
-    on_exit(check_standard_output, NULL);
+    os_on_exit(check_standard_output);
     running = interpreter_create();
     if (!running) {
         fputs("mpmrt: the host is out of memory\n", stderr);
         return EXIT_FAILURE;
     }
-    struct sigaction action = {.sa_handler = on_interrupt};
-    sigaction(SIGINT, &action, NULL);
+    os_on_interrupt(on_interrupt);
     int status = interpreter_run(running, argc, argv);
     signal(SIGINT, SIG_DFL);
     interpreter_destroy(running);

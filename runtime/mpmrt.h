@@ -1,4 +1,4 @@
-/* mpmrt: particle simulation on the GPU. This is the whole C API; docs/embedding.md is its guide.
+/* mpmrt: particle simulation on the GPU. This is the C API; docs/embedding.md is its guide.
  *
  * Units are SI, y is up and matrices are row-major. The keys that calls take are those of the
  * Lua API, with a dot for nesting ("domain.min"). A call that fails changes nothing, and leaves
@@ -119,18 +119,20 @@ MPMRT_API void mpmrt_array_free(mpmrt_array *array);
 
 typedef struct mpmrt_runtime mpmrt_runtime;
 
-/* It runs in the middle of a call, and any call that it makes to the runtime fails. */
+/* Receives warnings. It runs in the middle of a call, so any call that it makes to the runtime
+ * fails. */
 typedef void mpmrt_log(void *user, const char *warning);
 
 /* Finds an OpenGL function, as glfwGetProcAddress and eglGetProcAddress do. */
 typedef void (*mpmrt_gl_loader(const char *name))(void);
 
-/* That of the library that is running, which may be later than MPMRT_VERSION. */
+/* The version of the library that is running, which may be later than MPMRT_VERSION. */
 MPMRT_API const char *mpmrt_version(void);
 
 /* NULL if memory is short. The OpenGL context is made by the first call that needs it. */
 MPMRT_API mpmrt_runtime *mpmrt_runtime_create(void);
-/* Frees every object too. Where it cannot, as without its context, it warns and frees nothing. */
+/* Frees every object too. If that is impossible, as when a lent context is not current, it warns
+ * and frees nothing. */
 MPMRT_API void mpmrt_runtime_destroy(mpmrt_runtime *runtime);
 MPMRT_API void mpmrt_set_log(mpmrt_runtime *runtime, mpmrt_log *log, void *user);
 
@@ -139,12 +141,14 @@ MPMRT_API void mpmrt_set_log(mpmrt_runtime *runtime, mpmrt_log *log, void *user)
 MPMRT_API mpmrt_status mpmrt_configure(mpmrt_runtime *runtime, const mpmrt_entry *settings);
 
 /* Makes the runtime use the host's current context, of OpenGL 4.3 or later, in place of its own.
- * That must be current for each later call, which leaves its state as it found it. */
+ * The context must be current for each later call, and each call restores its state. */
 MPMRT_API mpmrt_status mpmrt_lend_context(mpmrt_runtime *runtime, mpmrt_gl_loader *load);
 
-/* From now on it writes files only under `outputs`, and reads only there and under `inputs`. */
+/* Makes the runtime write files only under the folder `outputs`, and read them only there and under
+ * `inputs`. */
 MPMRT_API mpmrt_status mpmrt_confine(mpmrt_runtime *runtime, const char *inputs,
                                      const char *outputs);
+MPMRT_API bool mpmrt_is_confined(const mpmrt_runtime *runtime);
 
 /* The version, the device, and its limits in bytes. */
 MPMRT_API mpmrt_status mpmrt_info(mpmrt_runtime *runtime, const mpmrt_entry **info);
@@ -154,6 +158,8 @@ MPMRT_API const char *mpmrt_message(const mpmrt_runtime *runtime);
 
 /* Ends the running or the next step, advance or draw. Safe in a signal handler or any thread. */
 MPMRT_API void mpmrt_interrupt(mpmrt_runtime *runtime);
+/* Withdraws an interrupt that has not ended a call yet. It is safe in the same places. */
+MPMRT_API void mpmrt_clear_interrupt(mpmrt_runtime *runtime);
 
 /* ---- Objects --------------------------------------------------------------------------------- */
 
@@ -161,8 +167,8 @@ MPMRT_API void mpmrt_interrupt(mpmrt_runtime *runtime);
 MPMRT_API mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                                mpmrt_handle *simulation);
 /* `kind` names a constructor, such as "box", or "mesh" with the key file. The kinds "union",
- * "difference", "intersection", "translate", "rotate", "scale", "fit" and "shell" make one from
- * the handle under the key shape; docs/shapes.md has their other keys. */
+ * "difference", "intersection", "translate", "rotate", "scale", "fit" and "shell" derive a shape
+ * from the handle under the key shape; docs/shapes.md has their other keys. */
 MPMRT_API mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *kind,
                                           const mpmrt_entry *settings, mpmrt_handle *shape);
 /* Keys: preset or model, and the model's parameters. */
@@ -196,21 +202,21 @@ MPMRT_API mpmrt_status mpmrt_heater_create(mpmrt_runtime *runtime, mpmrt_handle 
 MPMRT_API mpmrt_status mpmrt_transition_declare(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                                 const mpmrt_entry *settings);
 
-/* Keys: shape, magnetisation (A/m), collider. Without a collider it stands still and is not solid;
- * mounting fixes it to one later, where it is. */
+/* Keys: shape, magnetisation (A/m), collider. A magnet without a collider stands still and is not
+ * solid; mpmrt_magnet_mount fixes it to a collider later, where it stands. */
 MPMRT_API mpmrt_status mpmrt_magnet_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                            const mpmrt_entry *settings, mpmrt_handle *magnet);
 MPMRT_API mpmrt_status mpmrt_magnet_mount(mpmrt_runtime *runtime, mpmrt_handle magnet,
                                           mpmrt_handle collider);
-/* Gives the force (N) and the torque (N m) of the field on it. */
+/* Gives the force (N) and the torque (N m) of the field on the magnet. */
 MPMRT_API mpmrt_status mpmrt_magnet_load(mpmrt_runtime *runtime, mpmrt_handle magnet,
                                          const mpmrt_entry **load);
-/* H in A/m, with a row for each point. */
+/* The field strength H (A/m), with a row for each point. */
 MPMRT_API mpmrt_status mpmrt_magnetic_field_at(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                                mpmrt_value points, mpmrt_array *rows);
 
-/* A simulation may have one. Its fields are position, velocity, temperature and smoke, with a row
- * for each cell; mpmrt_export takes it too. */
+/* Adds air to a simulation that has none. The air's fields are position, velocity, temperature and
+ * smoke, with a row for each cell; mpmrt_export takes it too. */
 MPMRT_API mpmrt_status mpmrt_air_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                         const mpmrt_entry *settings, mpmrt_handle *air);
 MPMRT_API mpmrt_status mpmrt_air_read(mpmrt_runtime *runtime, mpmrt_handle air, const char *field,
@@ -228,7 +234,7 @@ MPMRT_API mpmrt_status mpmrt_cloth_create(mpmrt_runtime *runtime, mpmrt_handle s
                                           const mpmrt_entry *settings, mpmrt_handle *net);
 MPMRT_API mpmrt_status mpmrt_soft_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                               const mpmrt_entry *settings, mpmrt_handle *net);
-/* Keys: at (points or a shape), and to pin, collider. */
+/* Keys: at (points or a shape); mpmrt_net_pin also takes collider. */
 MPMRT_API mpmrt_status mpmrt_net_pin(mpmrt_runtime *runtime, mpmrt_handle net,
                                      const mpmrt_entry *settings);
 MPMRT_API mpmrt_status mpmrt_net_unpin(mpmrt_runtime *runtime, mpmrt_handle net,
@@ -246,7 +252,7 @@ MPMRT_API mpmrt_status mpmrt_get(mpmrt_runtime *runtime, mpmrt_handle object, co
 MPMRT_API mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object,
                                  const mpmrt_entry *settings);
 
-/* Frees the object. What belongs to a simulation stays in it, and only the handle goes. */
+/* Frees the object. A part of a simulation stays in it, and only loses its handle. */
 MPMRT_API mpmrt_status mpmrt_release(mpmrt_runtime *runtime, mpmrt_handle object);
 
 /* Takes a force, kernel, collider, emitter, sink, heater, magnet, net or air out of its simulation,
@@ -281,8 +287,8 @@ MPMRT_API mpmrt_status mpmrt_advance(mpmrt_runtime *runtime, mpmrt_handle simula
 MPMRT_API mpmrt_status mpmrt_advance_heat(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                           double seconds);
 
-/* Takes at most `most` substeps towards a time (s), for a host that must not wait for long. However
- * the way is cut into calls, it ends on the bits of one mpmrt_advance. */
+/* Takes at most `most` substeps towards a time (s), for a host that must not wait for long. The
+ * result is bit for bit that of one mpmrt_advance, however many calls it takes. */
 MPMRT_API mpmrt_status mpmrt_approach(mpmrt_runtime *runtime, mpmrt_handle simulation, double time,
                                       int64_t most);
 
@@ -292,8 +298,7 @@ MPMRT_API mpmrt_status mpmrt_update_grid(mpmrt_runtime *runtime, mpmrt_handle si
 MPMRT_API mpmrt_status mpmrt_g2p(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                  const mpmrt_entry *settings);
 
-/* A snapshot outlives its simulation. mpmrt_restore takes its handle, or the path of a checkpoint.
- */
+/* A snapshot outlives its simulation. `source` is a snapshot's handle, or a checkpoint's path. */
 MPMRT_API mpmrt_status mpmrt_snapshot_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                              mpmrt_handle *snapshot);
 MPMRT_API mpmrt_status mpmrt_restore(mpmrt_runtime *runtime, mpmrt_handle simulation,
@@ -311,8 +316,8 @@ MPMRT_API mpmrt_status mpmrt_write(mpmrt_runtime *runtime, mpmrt_handle simulati
 MPMRT_API mpmrt_status mpmrt_copy(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                   const char *field, mpmrt_handle *buffer);
 
-/* The same into a buffer of a lent context, which is enlarged if need be: tightly packed floats, or
- * uints for id, material and body. `count` is given the number of particles. */
+/* Copies a field into a buffer of a lent context, enlarging it if need be, as tightly packed
+ * floats, or uints for id, material and body. `count` receives the number of particles. */
 MPMRT_API mpmrt_status mpmrt_copy_to_gl(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                         const char *field, uint32_t gl_buffer, size_t *count);
 
@@ -340,7 +345,7 @@ MPMRT_API mpmrt_status mpmrt_ledger(mpmrt_runtime *runtime, mpmrt_handle simulat
                                     const mpmrt_entry **gains);
 MPMRT_API mpmrt_status mpmrt_health(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                     const mpmrt_entry **counts);
-/* Of the last substep: errors, iterations and neighbour counts, as far as the solver has them. */
+/* The last substep's errors, iterations and neighbour counts, as far as the solver has them. */
 MPMRT_API mpmrt_status mpmrt_diagnostics(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                          const mpmrt_entry **measures);
 MPMRT_API mpmrt_status mpmrt_memory(mpmrt_runtime *runtime, mpmrt_handle simulation,
@@ -348,6 +353,8 @@ MPMRT_API mpmrt_status mpmrt_memory(mpmrt_runtime *runtime, mpmrt_handle simulat
 MPMRT_API mpmrt_status mpmrt_profile(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                      const mpmrt_entry **seconds);
 
+/* A hash of the particles, the colliders' poses and velocities, the air and the nets, as 32
+ * hexadecimal digits and a terminating zero. It leaves out parameters, the clock and the ledger. */
 enum { MPMRT_HASH_SIZE = 33 };
 MPMRT_API mpmrt_status mpmrt_hash(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                   char hash[MPMRT_HASH_SIZE]);
@@ -367,7 +374,8 @@ MPMRT_API mpmrt_status mpmrt_buffer_fill(mpmrt_runtime *runtime, mpmrt_handle bu
                                          mpmrt_value row);
 /* Replaces each value with the sum of those before it. */
 MPMRT_API mpmrt_status mpmrt_buffer_scan(mpmrt_runtime *runtime, mpmrt_handle buffer);
-/* Upwards and stable. The rows of `values` move with their keys, unless that is NULL. */
+/* A stable sort in ascending order. The rows of `values`, which may be NULL, move with their keys.
+ */
 MPMRT_API mpmrt_status mpmrt_buffer_sort(mpmrt_runtime *runtime, mpmrt_handle keys,
                                          const mpmrt_handle *values);
 /* `operation` is "sum", "min" or "max". Gives one row of doubles; free it with mpmrt_array_free. */
@@ -388,7 +396,7 @@ MPMRT_API mpmrt_status mpmrt_particle_kernel_create(mpmrt_runtime *runtime, mpmr
                                                     mpmrt_handle *kernel);
 MPMRT_API mpmrt_status mpmrt_grid_kernel_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                                 const mpmrt_entry *settings, mpmrt_handle *kernel);
-/* Runs one of those once. */
+/* Runs a particle kernel or a grid kernel once. */
 MPMRT_API mpmrt_status mpmrt_kernel_run(mpmrt_runtime *runtime, mpmrt_handle kernel);
 
 /* ---- Files ----------------------------------------------------------------------------------- */
@@ -404,12 +412,23 @@ MPMRT_API mpmrt_status mpmrt_checkpoint_info(mpmrt_runtime *runtime, const char 
  * fields, as text with spaces; background, which leaves the writing to another thread. */
 MPMRT_API mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const char *path,
                                     const mpmrt_entry *settings);
-/* Waits for what is written in the background. If that has failed, this or the next call that
- * writes a file says so. */
+/* Waits for the files that are being written in the background. A failure there is reported by this
+ * call, or by the next export, picture or checkpoint. */
 MPMRT_API mpmrt_status mpmrt_flush(mpmrt_runtime *runtime);
 
+/* For a host's own files, these fail if mpmrt_confine forbids reading or writing the path, which
+ * need not exist. They do not ask the file system for permission. */
+MPMRT_API mpmrt_status mpmrt_check_readable(mpmrt_runtime *runtime, const char *path);
+MPMRT_API mpmrt_status mpmrt_check_writable(mpmrt_runtime *runtime, const char *path);
+/* Makes each missing folder up to the path's last slash. */
+MPMRT_API mpmrt_status mpmrt_make_folders(mpmrt_runtime *runtime, const char *path);
+/* Writes a file, and makes its folders. A process that is killed meanwhile leaves either the old
+ * contents or the new. */
+MPMRT_API mpmrt_status mpmrt_write_file(mpmrt_runtime *runtime, const char *path, const void *bytes,
+                                        size_t size);
+
 /* A closed mesh around a simulation's particles, or of a collider as it stands. Keys, for a
- * simulation: material, body, spacing; or colliders, for all of those. */
+ * simulation: material, body, spacing; or colliders, for a mesh of all its colliders. */
 MPMRT_API mpmrt_status mpmrt_surface_create(mpmrt_runtime *runtime, mpmrt_handle object,
                                             const mpmrt_entry *settings, mpmrt_handle *surface);
 /* `part` is "vertices", "normals" or "triangles", which count from 1. Free `rows`. */
@@ -422,16 +441,19 @@ MPMRT_API mpmrt_status mpmrt_surface_read(mpmrt_runtime *runtime, mpmrt_handle s
  * range; and background, as for an export. */
 MPMRT_API mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                     const char *path, const mpmrt_entry *view);
-/* What that picture shows at a pixel from its top left: the id of a `particle` or of a `collider`,
- * and the `position` on it; or nothing. */
+/* What a view shows at a pixel, counted from its top left: the id of a `particle` or of a
+ * `collider`, and the `position` (m) on it; or nothing. */
 MPMRT_API mpmrt_status mpmrt_pick(mpmrt_runtime *runtime, mpmrt_handle simulation, double x,
                                   double y, const mpmrt_entry *view, const mpmrt_entry **found);
+/* Checks the keys of a view without using the GPU, so that a long run can fail before it starts. */
+MPMRT_API mpmrt_status mpmrt_view_check(mpmrt_runtime *runtime, const mpmrt_entry *view);
 
 /* Shows a simulation until the window is released. Its entries are those of a view, paused and
  * closed, which the user's mouse and keys set too, and simulation. One may be open at a time. */
 MPMRT_API mpmrt_status mpmrt_window_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                            const mpmrt_entry *view, mpmrt_handle *window);
-/* Handles input and draws the present state, at most 60 times a second. */
+/* Handles input and draws the present state, at most 60 times a second. mpmrt_ui.h has the
+ * two halves of this call, for a host that adds widgets or mouse tools. */
 MPMRT_API mpmrt_status mpmrt_window_draw(mpmrt_runtime *runtime, mpmrt_handle window);
 
 #ifdef __cplusplus

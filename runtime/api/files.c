@@ -1,5 +1,6 @@
-/* Checkpoints, exports and surfaces. */
+/* A host's own files, checkpoints, exports and surfaces. */
 #include "api/runtime.h"
+#include "io/output.h"
 #include "output/export.h"
 #include "output/surface.h"
 #include "physics/air/air_fields.h"
@@ -7,10 +8,45 @@
 #include "rigid/collider_fields.h"
 #include "save/checkpoint.h"
 
+mpmrt_status mpmrt_check_readable(mpmrt_runtime *runtime, const char *path) {
+    ENTER(runtime);
+    TRY(runtime_need(runtime, path));
+    return path_sandbox_check_read(&runtime->host.path_sandbox, &runtime->host.errors, path);
+}
+
+mpmrt_status mpmrt_check_writable(mpmrt_runtime *runtime, const char *path) {
+    ENTER(runtime);
+    return runtime_check_output(runtime, path);
+}
+
+mpmrt_status mpmrt_make_folders(mpmrt_runtime *runtime, const char *path) {
+    ENTER(runtime);
+    TRY(runtime_check_output(runtime, path));
+    return make_folders_for(&runtime->host.errors, path);
+}
+
+static mpmrt_status write_bytes(FILE *file, errors *errors, const void *contents) {
+    (void)errors;
+    const mpmrt_array *bytes = contents;
+    fwrite(bytes->data, 1, bytes->count, file);
+    return MPMRT_OK;
+}
+
+mpmrt_status mpmrt_write_file(mpmrt_runtime *runtime, const char *path, const void *bytes,
+                              size_t size) {
+    ENTER(runtime);
+    TRY(runtime_need(runtime, bytes));
+    TRY(runtime_check_output(runtime, path));
+    return output_write(&runtime->host.errors, path, false, write_bytes,
+                        &(mpmrt_array){.count = size, .data = (void *)bytes});
+}
+
 mpmrt_status mpmrt_flush(mpmrt_runtime *runtime) {
     ENTER(runtime);
     return writer_flush(&runtime->writer, &runtime->host.errors);
 }
+
+/* ---- Checkpoints ----------------------------------------------------------------------------- */
 
 mpmrt_status mpmrt_save(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *path,
                         const mpmrt_entry *settings) {
@@ -30,8 +66,7 @@ mpmrt_status mpmrt_checkpoint_info(mpmrt_runtime *runtime, const char *path,
                                    const mpmrt_entry **info) {
     ENTER(runtime);
     report made = {0};
-    TRY(runtime_need(runtime, path));
-    TRY(path_sandbox_check_read(&runtime->host.path_sandbox, &runtime->host.errors, path));
+    TRY(mpmrt_check_readable(runtime, path));
     return runtime_return(runtime, checkpoint_describe(&runtime->host.errors, path, &made), &made,
                           info);
 }
@@ -43,7 +78,7 @@ typedef struct export_request {
     mpmrt_value fields;
 } export_request;
 
-/* A surface, a net and the air have only the first. */
+/* Only an export of particles takes `fields`, so the others use a prefix of this table. */
 static const param export_params[] = {
     {"background", PARAM_BOOLEAN, offsetof(export_request, in_background), 0, ANY, "", ""},
     FIELDS_PARAM(offsetof(export_request, fields)),
@@ -58,7 +93,7 @@ static bool is_of_class(const mpmrt_runtime *runtime, mpmrt_handle object,
 mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const char *path,
                           const mpmrt_entry *settings) {
     ENTER(runtime);
-    /* The first three are for surfaces, and the last four for particles. */
+    /* A surface takes the first three formats, and every other object the last four. */
     static const char *const formats[] = {"obj", "ply", "vtu", "npz", "csv"};
     static file_writer *const writers[] = {write_obj, write_ply, write_vtu, write_npz, write_csv};
     TRY(runtime_check_output(runtime, path));

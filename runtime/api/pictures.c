@@ -1,18 +1,17 @@
-/* Pictures of a simulation, in a file or a window. */
+/* Pictures of a simulation in files, and what lies under a pixel. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "api/runtime.h"
 #include "base/array.h"
 #include "io/png.h"
+#include "os/os.h"
 #include "view/renderer.h"
-#include "view/window.h"
 
-static void free_lines(void *lines) {
-    mpmrt_array_free(lines);
-    free(lines);
+static void free_pixels(void *pixels) {
+    mpmrt_array_free(pixels);
+    free(pixels);
 }
 
 static void free_renderer(void *renderer) {
@@ -20,7 +19,8 @@ static void free_renderer(void *renderer) {
     free(renderer);
 }
 
-/* Making its buffers takes longer than drawing, so it stays for the next picture. */
+/* Making a renderer's buffers takes longer than drawing, so one renderer serves every picture. The
+ * world that was drawn last owns it. */
 static mpmrt_status find_renderer(mpmrt_runtime *runtime, world *world, renderer **found) {
     static const object_class class = {"renderer", .free = free_renderer};
     registry *registry = &runtime->host.registry;
@@ -41,13 +41,13 @@ static mpmrt_status find_renderer(mpmrt_runtime *runtime, world *world, renderer
 }
 
 static mpmrt_status draw(mpmrt_runtime *runtime, world *world, const view *view,
-                         mpmrt_array *lines) {
+                         mpmrt_array *pixels) {
     renderer *renderer = NULL;
     TRY(find_renderer(runtime, world, &renderer));
     TRY(renderer_draw(renderer, world, view, true));
-    *lines = (mpmrt_array){MPMRT_UINT, (int)view->width, (size_t)view->height};
-    TRY(array_allocate(lines, world->errors));
-    buffer_read(&renderer->buffers[IMAGE], 0, lines->count * array_row_size(lines), lines->data);
+    *pixels = (mpmrt_array){MPMRT_UINT, (int)view->width, (size_t)view->height};
+    TRY(array_allocate(pixels, world->errors));
+    buffer_read(&renderer->buffers[IMAGE], 0, pixels->count * array_row_size(pixels), pixels->data);
     return MPMRT_OK;
 }
 
@@ -72,18 +72,19 @@ mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation, const
     TRY(runtime_find_world(runtime, simulation, &world));
     TRY(read_view(world->errors, view, &checked, &in_background));
     const char *dot = strrchr(path, '.');
-    if (dot && isalpha((unsigned char)dot[1]) && strlen(dot) <= 5 && strcasecmp(dot, ".png") != 0) {
+    if (dot && isalpha((unsigned char)dot[1]) && strlen(dot) <= 5 &&
+        !os_equal_ignoring_case(dot, ".png")) {
         warn(world->errors, "%s will hold a PNG, whatever its extension", path);
     }
-    mpmrt_array *lines = calloc(1, sizeof *lines);
+    mpmrt_array *pixels = calloc(1, sizeof *pixels);
     mpmrt_status status =
-        lines ? draw(runtime, world, &checked, lines) : OUT_OF_MEMORY(world->errors);
+        pixels ? draw(runtime, world, &checked, pixels) : OUT_OF_MEMORY(world->errors);
     if (status) {
-        free(lines);
+        free(pixels);
         return status;
     }
     return writer_write(&runtime->writer, world->errors, path,
-                        (write_job){write_png, lines, free_lines}, in_background);
+                        (write_job){write_png, pixels, free_pixels}, in_background);
 }
 
 mpmrt_status mpmrt_pick(mpmrt_runtime *runtime, mpmrt_handle simulation, double x, double y,
@@ -103,21 +104,7 @@ mpmrt_status mpmrt_pick(mpmrt_runtime *runtime, mpmrt_handle simulation, double 
     return runtime_return(runtime, status, &made, found);
 }
 
-mpmrt_status mpmrt_window_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
-                                 const mpmrt_entry *view, mpmrt_handle *window) {
+mpmrt_status mpmrt_view_check(mpmrt_runtime *runtime, const mpmrt_entry *view) {
     ENTER(runtime);
-    world *world = NULL;
-    struct window *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, window, &world));
-    TRY(window_create(&runtime->host, simulation, view, &made));
-    *window = registry_add(&runtime->host.registry, &window_class, made, NULL);
-    return MPMRT_OK;
-}
-
-mpmrt_status mpmrt_window_draw(mpmrt_runtime *runtime, mpmrt_handle window) {
-    ENTER(runtime);
-    void *found = NULL;
-    TRY(runtime_find(runtime, window, &window_class, &found));
-    TRY(window_poll(found));
-    return window_draw(found, true);
+    return view_create(&runtime->host.errors, view, &(struct view){0});
 }

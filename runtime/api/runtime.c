@@ -22,7 +22,8 @@ mpmrt_runtime *mpmrt_runtime_create(void) {
     return runtime;
 }
 
-/* Without its context, freeing the objects would delete those of another. */
+/* Fails unless the runtime's context is current, since its OpenGL names would otherwise delete
+ * objects of another context. */
 static mpmrt_status free_objects(mpmrt_runtime *runtime) {
     ENTER(runtime);
     host *host = &runtime->host;
@@ -70,6 +71,12 @@ void mpmrt_interrupt(mpmrt_runtime *runtime) {
     }
 }
 
+void mpmrt_clear_interrupt(mpmrt_runtime *runtime) {
+    if (runtime) {
+        atomic_store(&runtime->host.interrupted, false);
+    }
+}
+
 static mpmrt_status check_unopened(mpmrt_runtime *runtime) {
     return runtime->host.gpu ? REFUSE(&runtime->host.errors,
                                       "the runtime must be configured before it first uses the GPU")
@@ -100,7 +107,7 @@ mpmrt_status mpmrt_lend_context(mpmrt_runtime *runtime, mpmrt_gl_loader *load) {
     TRY(check_unopened(runtime));
     runtime->options.load = load;
     mpmrt_status status = runtime_use_gpu(runtime);
-    runtime->options.load = NULL; /* if that has failed, the runtime can still make its own */
+    runtime->options.load = NULL; /* after a failure, it can still create its own context */
     return status;
 }
 
@@ -111,6 +118,10 @@ mpmrt_status mpmrt_confine(mpmrt_runtime *runtime, const char *inputs, const cha
     return path_sandbox_open(&runtime->host.path_sandbox, &runtime->host.errors, inputs, outputs);
 }
 
+bool mpmrt_is_confined(const mpmrt_runtime *runtime) {
+    return runtime && path_sandbox_is_on(&runtime->host.path_sandbox);
+}
+
 mpmrt_status mpmrt_info(mpmrt_runtime *runtime, const mpmrt_entry **info) {
     ENTER(runtime);
     TRY(runtime_need(runtime, info));
@@ -119,6 +130,8 @@ mpmrt_status mpmrt_info(mpmrt_runtime *runtime, const mpmrt_entry **info) {
     gpu_report(runtime->host.gpu, &made);
     return runtime_return(runtime, MPMRT_OK, &made, info);
 }
+
+/* ---- What the public functions share --------------------------------------------------------- */
 
 mpmrt_status runtime_enter(mpmrt_runtime *runtime, mpmrt_runtime **entered) {
     if (!runtime) {
@@ -150,6 +163,12 @@ mpmrt_status runtime_need(mpmrt_runtime *runtime, const void *pointer) {
 mpmrt_status runtime_check_output(mpmrt_runtime *runtime, const char *path) {
     TRY(runtime_need(runtime, path));
     return path_sandbox_check_write(&runtime->host.path_sandbox, &runtime->host.errors, path);
+}
+
+mpmrt_status runtime_check_frame(mpmrt_runtime *runtime) {
+    return runtime->is_in_frame
+               ? MPMRT_OK
+               : REFUSE(&runtime->host.errors, "no frame has begun: call mpmrt_window_poll first");
 }
 
 mpmrt_status runtime_use_gpu(mpmrt_runtime *runtime) {
@@ -189,7 +208,7 @@ mpmrt_status runtime_prepare_part(mpmrt_runtime *runtime, mpmrt_handle simulatio
     return registry_reserve(&runtime->host.registry);
 }
 
-/* The last list is freed only now, since the call's arguments may have pointed into it. */
+/* The previous result is freed only now, since this call's arguments may have pointed into it. */
 mpmrt_status runtime_return(mpmrt_runtime *runtime, mpmrt_status status, report *made,
                             const mpmrt_entry **entries) {
     status = status ? status : runtime_need(runtime, entries);

@@ -10,13 +10,14 @@ struct mpmrt_runtime {
     host host;
     gpu_options options;
     writer writer;
-    mpmrt_handle renderer; /* of the simulation that was drawn last, which owns it */
-    report report;         /* the list that was returned last */
-    os_thread thread;      /* the one that has the context */
-    int depth;             /* of the calls in progress */
+    mpmrt_handle renderer; /* shared by all pictures; stale until one is drawn */
+    report report;         /* holds the entries that the last call returned */
+    os_thread thread;      /* the thread that owns the context */
+    int depth;             /* how many calls are in progress, counting those from callbacks */
+    bool is_in_frame;      /* the window has been polled and not yet presented */
 };
 
-/* Begins each function of mpmrt.h. However that returns, a lent context is put back as it was. */
+/* Begins each public function. On every return from it, a lent context's state is restored. */
 #define ENTER(runtime)                                                                             \
     __attribute__((cleanup(runtime_leave), unused)) mpmrt_runtime *entered = NULL;                 \
     TRY(runtime_enter(runtime, &entered))
@@ -24,30 +25,34 @@ struct mpmrt_runtime {
 mpmrt_status runtime_enter(mpmrt_runtime *runtime, mpmrt_runtime **entered);
 void runtime_leave(mpmrt_runtime **entered);
 
-/* Refuses a NULL where a call is to find an argument, or leave its result. */
+/* Refuses a NULL pointer to an argument or a result. */
 mpmrt_status runtime_need(mpmrt_runtime *runtime, const void *pointer);
 
-/* Refuses a path that is NULL, or outside the fence. */
+/* Refuses a path that is NULL, or that a confined runtime may not write. */
 mpmrt_status runtime_check_output(mpmrt_runtime *runtime, const char *path);
 
-/* Makes the context current, and first makes it if need be. */
+/* Refuses a call outside a frame of the window, where Dear ImGui would abort. */
+mpmrt_status runtime_check_frame(mpmrt_runtime *runtime);
+
+/* Makes the context current, creating it on first use. */
 mpmrt_status runtime_use_gpu(mpmrt_runtime *runtime);
 
-/* Makes the context current, and room for a handle that is to be left in `handle`. */
+/* Begins a call that creates an object: checks the pointer for its handle, makes the context
+ * current, and reserves a slot so that registry_add cannot fail. */
 mpmrt_status runtime_prepare_object(mpmrt_runtime *runtime, const mpmrt_handle *handle);
 
 /* Finds an object, and makes the context current. */
 mpmrt_status runtime_find(mpmrt_runtime *runtime, mpmrt_handle handle, const object_class *class,
                           void **found);
 
-/* Refuses a world that is in the middle of a call. */
+/* These make the context current, and refuse a world that is in the middle of a call. */
 mpmrt_status runtime_use_world(mpmrt_runtime *runtime, const world *world);
 mpmrt_status runtime_find_world(mpmrt_runtime *runtime, mpmrt_handle handle, world **found);
 
-/* The same, with room for a handle that is to be left in `part`. */
+/* As runtime_prepare_object, for an object that belongs to a simulation. */
 mpmrt_status runtime_prepare_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                   const mpmrt_handle *part, world **found);
 
-/* Hands `made` to the caller if `status` is good, and frees it if not. */
+/* Returns the entries of `made` to the caller if `status` is MPMRT_OK, and frees them if not. */
 mpmrt_status runtime_return(mpmrt_runtime *runtime, mpmrt_status status, report *made,
                             const mpmrt_entry **entries);

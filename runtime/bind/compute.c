@@ -1,9 +1,10 @@
 #include "bind/compute.h"
 
 #include "base/array.h"
-#include "bind/array.h"
-#include "bind/object.h"
-#include "bind/settings.h"
+#include "bind/core/array.h"
+#include "bind/core/class.h"
+#include "bind/core/object.h"
+#include "bind/core/settings.h"
 
 static const char BUFFER[] = "buffer";
 static const char KERNEL[] = "kernel";
@@ -17,24 +18,21 @@ static int new_buffer(lua_State *L) {
     return 1;
 }
 
-static int read_rows(lua_State *L) {
-    mpmrt_handle self = check_self(L, BUFFER);
+static int read_rows(lua_State *L, mpmrt_handle self) {
     mpmrt_array *rows = push_array(L);
     check_status(L, mpmrt_buffer_read(runtime_of(L), self, rows));
     count_array_memory(L, rows);
     return 1;
 }
 
-static int write_rows(lua_State *L) {
-    mpmrt_handle self = check_self(L, BUFFER);
+static int write_rows(lua_State *L, mpmrt_handle self) {
     mpmrt_value rows = push_converted_value(L, 2, "the data");
     check_status(L, mpmrt_buffer_write(runtime_of(L), self, rows));
     return 0;
 }
 
 /* Takes a row as a list or, like an array's set, as a value per component. */
-static int fill(lua_State *L) {
-    mpmrt_handle self = check_self(L, BUFFER);
+static int fill(lua_State *L, mpmrt_handle self) {
     int components = lua_gettop(L) - 1;
     if (components > 1) {
         lua_createtable(L, components, 0);
@@ -48,21 +46,14 @@ static int fill(lua_State *L) {
     return 0;
 }
 
-static int scan(lua_State *L) {
-    check_status(L, mpmrt_buffer_scan(runtime_of(L), check_self(L, BUFFER)));
-    return 0;
-}
-
-static int sort(lua_State *L) {
-    mpmrt_handle self = check_self(L, BUFFER);
+static int sort(lua_State *L, mpmrt_handle self) {
     const object *values = to_object(L, 2);
     luaL_argexpected(L, values || lua_isnoneornil(L, 2), 2, BUFFER);
     check_status(L, mpmrt_buffer_sort(runtime_of(L), self, values ? &values->handle : NULL));
     return 0;
 }
 
-static int reduce(lua_State *L) {
-    mpmrt_handle self = check_self(L, BUFFER);
+static int reduce(lua_State *L, mpmrt_handle self) {
     const char *operation = luaL_optstring(L, 2, "sum");
     mpmrt_array *row = push_array(L);
     check_status(L, mpmrt_buffer_reduce(runtime_of(L), self, operation, row));
@@ -85,8 +76,7 @@ static int new_kernel(lua_State *L) {
     return 1;
 }
 
-static int dispatch(lua_State *L) {
-    mpmrt_handle self = check_self(L, KERNEL);
+static int dispatch(lua_State *L, mpmrt_handle self) {
     lua_Integer count = luaL_checkinteger(L, 2);
     const mpmrt_entry *arguments = push_settings(L, 3, NULL);
     check_status(L, mpmrt_kernel_dispatch(runtime_of(L), self, count, arguments));
@@ -96,17 +86,14 @@ static int dispatch(lua_State *L) {
 void open_compute(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"buffer", new_buffer}, {"kernel", new_kernel}, {NULL, NULL}};
-    static const luaL_Reg of_buffers[] = {{"read", read_rows},
-                                          {"write", write_rows},
-                                          {"fill", fill},
-                                          {"scan", scan},
-                                          {"sort", sort},
-                                          {"reduce", reduce},
-                                          {"release", close_object},
-                                          {NULL, NULL}};
-    static const luaL_Reg of_kernels[] = {
-        {"dispatch", dispatch}, {"release", close_object}, {NULL, NULL}};
+    static const method buffer_methods[] = {
+        {"read", .custom = read_rows},      {"write", .custom = write_rows},
+        {"fill", .custom = fill},           {"scan", .act = mpmrt_buffer_scan},
+        {"sort", .custom = sort},           {"reduce", .custom = reduce},
+        {"release", .plain = close_object}, {NULL}};
+    static const method kernel_methods[] = {
+        {"dispatch", .custom = dispatch}, {"release", .plain = close_object}, {NULL}};
     luaL_setfuncs(L, functions, 0);
-    add_methods(L, BUFFER, of_buffers);
-    add_methods(L, KERNEL, of_kernels);
+    add_class(L, BUFFER, buffer_methods);
+    add_class(L, KERNEL, kernel_methods);
 }

@@ -1,7 +1,7 @@
 /* A script's own buffers and kernels. */
 #pragma once
 
-#include "bind/state.h"
+#include <lua.h>
 
-/* Adds their constructors to the table on top of the stack. */
+/* Adds to mpmrt.core, which is on top of the stack. */
 void open_compute(lua_State *L);

@@ -3,7 +3,8 @@
 #include <histedit.h>
 #include <locale.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "os/os.h"
 
 enum { HISTORY_LINES = 1000 };
 
@@ -64,21 +65,18 @@ static void configure(editor *self, const char *history_path) {
 
 int new_editor(lua_State *L) {
     const char *history_path = luaL_optstring(L, 1, NULL);
-    if (!isatty(STDIN_FILENO)) {
+    if (!os_is_terminal(stdin)) {
         return 0;
     }
     setlocale(LC_CTYPE, ""); /* libedit drops the characters that the locale lacks */
     lua_settop(L, 1);
     editor *self = lua_newuserdatauv(L, sizeof *self, 0);
-    /* It draws on standard error, which leaves standard output to the results. */
+    /* The editor draws on standard error, which leaves standard output to the results. */
     *self = (editor){el_init("mpmrt", stdin, stderr, stderr), history_init(), ""};
     if (!self->line || !self->history) {
         raise_error(L, "the host is out of memory");
     }
-    lua_newtable(L);
-    lua_pushcfunction(L, close_editor);
-    lua_setfield(L, -2, "__gc");
-    lua_setmetatable(L, -2);
+    set_finalizer(L, close_editor);
     configure(self, history_path);
     lua_pushvalue(L, 1);
     lua_pushcclosure(L, read_line, 2);

@@ -1,7 +1,7 @@
-/* Files, folders, checkpoints, exports and surfaces. */
+/* Files and folders, for the runtime's own Lua modules. */
 #pragma once
 
-#include "bind/state.h"
+#include <lua.h>
 
-/* Adds to the table on top of the stack. */
+/* Adds to mpmrt.core, which is on top of the stack. */
 void open_files(lua_State *L);

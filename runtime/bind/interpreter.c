@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "api/runtime.h"
 #include "bind/editor.h"
 #include "bind/module.h"
 #include "bind/process.h"
@@ -15,7 +14,8 @@ enum { EXIT_INTERRUPTED = 130, INSTRUCTIONS_BETWEEN_STOPS = 100 };
 struct interpreter {
     lua_State *L;
     mpmrt_runtime *volatile runtime;
-    volatile sig_atomic_t interrupted, is_holding;
+    volatile sig_atomic_t interrupted; /* by Ctrl-C */
+    volatile sig_atomic_t is_holding;  /* Ctrl-C is noted, but does not stop the script yet */
     int argc;
     char **argv;
 };
@@ -42,10 +42,10 @@ void interpreter_destroy(interpreter *interpreter) {
     free(interpreter);
 }
 
-/* It stays set, so that a script which catches errors stops too. */
+/* This hook stays set after its error, so that a script which catches errors stops too. */
 static void stop_script(lua_State *L, lua_Debug *frame) {
     mpmrt_interrupt(interpreter_of(L)->runtime);
-    if (frame_is_scripts(L, frame)) {
+    if (is_script_frame(L, frame)) {
         luaL_error(L, "interrupted");
     }
 }
@@ -84,7 +84,7 @@ static int resume(lua_State *L) {
     interpreter *interpreter = interpreter_of(L);
     if (interpreter->interrupted) {
         lua_sethook(interpreter->L, NULL, 0, 0);
-        atomic_store(&interpreter->runtime->host.interrupted, false);
+        mpmrt_clear_interrupt(interpreter->runtime);
         interpreter->interrupted = false;
     }
     return 0;

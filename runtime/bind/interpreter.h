@@ -1,4 +1,5 @@
-/* A Lua state that runs the command line. It has no Lua types, so that main.c needs none. */
+/* A Lua state that runs the command line. This header has no Lua types, so that main.c needs none.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -9,7 +10,7 @@ typedef struct interpreter interpreter;
 interpreter *interpreter_create(void);
 void interpreter_destroy(interpreter *interpreter);
 
-/* Gives the exit status. */
+/* Returns the exit status. */
 int interpreter_run(interpreter *interpreter, int argc, char **argv);
 
 /* Stops the script with an error; false if it is stopping already. Safe in a signal handler. */

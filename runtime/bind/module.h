@@ -1,7 +1,7 @@
-/* The Lua modules that are compiled into the program. */
+/* Loads the Lua modules that are compiled into the library. */
 #pragma once
 
-#include "bind/state.h"
+#include "bind/core/state.h"
 
-/* Pushes a module, such as "mpmrt.cli". Each is run once in a state. */
+/* Pushes a module, such as "mpmrt.cli". Each module runs once in a state. */
 void push_own_module(lua_State *L, const char *name);

@@ -1,19 +1,11 @@
 #include "bind/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { EXIT_NOT_STARTED = 127 };
+#include "os/os.h"
 
-/* The strings belong to the list at index 1. */
+/* The strings belong to the list at index 1, which counts from 0. */
 static char **push_argv(lua_State *L) {
     size_t count = (size_t)luaL_len(L, 1) + 1;
     char **argv = lua_newuserdatauv(L, (count + 1) * sizeof *argv, 0);
@@ -24,57 +16,41 @@ static char **push_argv(lua_State *L) {
     return argv;
 }
 
-/* Not os.execute, which ignores Ctrl-C while it waits, and whose child outlives a killed parent. */
+/* os.execute would ignore Ctrl-C while it waits, and its child would outlive a killed parent. */
 int start_again(lua_State *L) {
-    char **argv = push_argv(L);
-    fflush(NULL);
-    pid_t child = fork();
+    int64_t child = os_start_self(push_argv(L));
     if (child < 0) {
         raise_error(L, "cannot start a process: %s", strerror(errno));
-    }
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        execv("/proc/self/exe", argv);
-        _exit(EXIT_NOT_STARTED);
     }
     lua_pushinteger(L, child);
     return 1;
 }
 
 int wait_for(lua_State *L) {
-    enum { WAIT, POLL, KILL };
-    pid_t child = (pid_t)luaL_checkinteger(L, 1);
-    int manner = luaL_checkoption(L, 2, NULL, (const char *[]){"wait", "poll", "kill", NULL});
-    int status = 0;
-    pid_t ended = 0;
-    if (manner == KILL) {
-        kill(child, SIGKILL);
+    static const char *const modes[] = {
+        [OS_WAIT] = "wait", [OS_POLL] = "poll", [OS_KILL] = "kill", NULL};
+    int64_t child = luaL_checkinteger(L, 1);
+    os_child_state state;
+    if (!os_wait_for_child(child, (os_wait_mode)luaL_checkoption(L, 2, NULL, modes), &state)) {
+        raise_error(L, "cannot wait for a process: %s", strerror(errno));
     }
-    while ((ended = waitpid(child, &status, manner == POLL ? WNOHANG : 0)) < 0) {
-        if (errno != EINTR) {
-            raise_error(L, "cannot wait for a process: %s", strerror(errno));
-        }
-        kill(child, SIGKILL); /* Ctrl-C: an unfinished case is of no use */
-    }
-    if (!ended) {
+    if (!state.has_ended) {
         lua_pushnil(L);
-    } else if (WIFSIGNALED(status)) {
-        lua_pushstring(L, strsignal(WTERMSIG(status)));
+    } else if (state.signal_name) {
+        lua_pushstring(L, state.signal_name);
     } else {
-        lua_pushinteger(L, WEXITSTATUS(status));
+        lua_pushinteger(L, state.exit_status);
     }
     return 1;
 }
 
-/* The descriptor stays open, so the lock lasts as long as the process. */
 int lock_folder(lua_State *L) {
-    int folder = open(luaL_checkstring(L, 1), O_RDONLY | O_CLOEXEC);
-    lua_pushboolean(L, flock(folder, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK);
+    lua_pushboolean(L, os_lock_folder(luaL_checkstring(L, 1)));
     return 1;
 }
 
 int real_path(lua_State *L) {
-    char path[PATH_MAX];
-    lua_pushstring(L, realpath(luaL_checkstring(L, 1), path));
+    char path[OS_PATH_SIZE];
+    lua_pushstring(L, os_real_path(luaL_checkstring(L, 1), path) ? path : NULL);
     return 1;
 }

@@ -1,7 +1,7 @@
 /* What mpmrt sweep needs of the system. lua/meta/program.lua describes these functions. */
 #pragma once
 
-#include "bind/state.h"
+#include "bind/core/state.h"
 
 int start_again(lua_State *L);
 int wait_for(lua_State *L);

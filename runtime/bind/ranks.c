@@ -1,12 +1,12 @@
 /* The Lua module through which the ranks of a sweep talk. lua/meta/program.lua describes it. An
- * error of MPI's ends the whole job, which is its default. */
+ * MPI error ends the whole job, as it does by default. */
 #include <lauxlib.h>
 #include <mpi.h>
-#include <unistd.h>
+#include <threads.h>
 
 #include "mpmrt.h"
 
-enum { PAUSE_MICROSECONDS = 5000 };
+static const struct timespec PAUSE = {.tv_nsec = 5000000};
 
 static int send_text(lua_State *L) {
     size_t size = 0;
@@ -16,14 +16,14 @@ static int send_text(lua_State *L) {
     return 0;
 }
 
-/* MPI's own waiting would keep a core busy. */
+/* Polls and sleeps, since a blocking MPI_Recv would keep a core busy. */
 static int receive_text(lua_State *L) {
     MPI_Status status;
-    int has_come = 0;
+    int has_message = 0;
     int size = 0;
-    MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &has_come, &status);
-    if (!has_come) {
-        usleep(PAUSE_MICROSECONDS);
+    MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &has_message, &status);
+    if (!has_message) {
+        thrd_sleep(&PAUSE, NULL);
         return 0;
     }
     MPI_Get_count(&status, MPI_BYTE, &size);

@@ -1,7 +1,7 @@
-/* A simulation and its methods. */
+/* Simulations and their parts, shapes and specimens. */
 #pragma once
 
-#include "bind/state.h"
+#include <lua.h>
 
-/* Adds its functions to the table on top of the stack. */
+/* Adds to mpmrt.core, which is on top of the stack. */
 void open_simulations(lua_State *L);

@@ -1,138 +1,156 @@
 #include "bind/window.h"
 
-#include "api/runtime.h"
-#include "bind/object.h"
-#include "bind/results.h"
-#include "bind/settings.h"
-#include "bind/vector.h"
-#include "bind/widgets.h"
-#include "view/ui.h"
-#include "view/window.h"
+#include <string.h>
 
-static const char WINDOW[] = "window";
+#include "base/params.h"
+#include "bind/core/class.h"
+#include "bind/core/object.h"
+#include "bind/core/results.h"
+#include "bind/core/settings.h"
+#include "mpmrt_ui.h"
 
-static window *check_window(lua_State *L) {
-    void *found = NULL;
-    check_status(L, runtime_find(runtime_of(L), check_self(L, WINDOW), &window_class, &found));
-    return found;
+/* Pushes settings made of a function's arguments from `first` on. `keys` ends with NULL. */
+static const mpmrt_entry *push_named_arguments(lua_State *L, int first, const char *const *keys) {
+    int last = lua_gettop(L);
+    lua_newtable(L);
+    for (int index = first; *keys && index <= last; keys++, index++) {
+        lua_pushvalue(L, index);
+        lua_setfield(L, -2, *keys);
+    }
+    return push_settings(L, last + 1, NULL);
 }
 
-static camera check_camera(lua_State *L) {
-    camera camera;
-    check_status(L, window_camera(check_window(L), &camera));
-    return camera;
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Returns the values of a call's results, in the order of `keys`. */
+static int return_values(lua_State *L, const mpmrt_entry *results, const char *const *keys) {
+    push_results(L, results);
+    int table = lua_gettop(L);
+    for (; *keys; keys++) {
+        lua_getfield(L, table, *keys);
+    }
+    return lua_gettop(L) - table;
 }
+
+/* ---- The window ------------------------------------------------------------------------------ */
 
 static int check_view(lua_State *L) {
-    errors errors;
-    view view;
-    if (view_create(&errors, push_settings(L, 1, NULL), &view)) {
-        raise_error(L, "%s", errors.message);
-    }
+    check_status(L, mpmrt_view_check(runtime_of(L), push_settings(L, 1, NULL)));
     return 0;
 }
 
 static int new_window(lua_State *L) {
     mpmrt_handle simulation = check_self(L, "simulation");
     const mpmrt_entry *view = push_settings(L, 2, NULL);
-    mpmrt_handle *made = push_object(L, WINDOW, 0);
+    mpmrt_handle *made = push_object(L, "window", 0);
     check_status(L, mpmrt_window_create(runtime_of(L), simulation, view, made));
     return 1;
 }
 
-static int assign(lua_State *L) {
-    mpmrt_handle self = check_self(L, WINDOW);
-    window *window = check_window(L);
-    view before = window->view;
-    window->view.target = (vector){0}; /* those of another scene may not fit */
-    window->view.color[0] = '\0';
-    mpmrt_status status = mpmrt_set(runtime_of(L), self, push_settings(L, 2, NULL));
-    window->view = status ? before : window->view;
-    check_status(L, status);
+/* Clears the target and the color in the same call, since they may not suit another simulation. */
+static int assign(lua_State *L, mpmrt_handle self) {
+    static const mpmrt_entry cleared[] = {{"target"}, {"color"}};
+    const mpmrt_entry *given = push_settings(L, 2, NULL);
+    size_t size = (entries_count(given) + 1) * sizeof *given;
+    mpmrt_entry *settings = lua_newuserdatauv(L, sizeof cleared + size, 0);
+    memcpy(settings, cleared, sizeof cleared);
+    memcpy(settings + COUNT_OF(cleared), given, size);
+    check_status(L, mpmrt_set(runtime_of(L), self, settings));
     return 0;
 }
 
-static int poll(lua_State *L) {
-    static const char *const buttons[] = {"left", "right", "middle"};
-    window *window = check_window(L);
-    check_status(L, window_poll(window));
-    const event *event = &window->event;
-    bool is_key = window->has_event && event->kind == EVENT_KEY;
-    bool is_button = window->has_event && event->kind == EVENT_BUTTON;
-    key_name key = is_key ? name_of_key(event->code) : (key_name){""};
-    mpmrt_value none = {0};
-    push_results(L, MPMRT_ENTRIES({"x", MPMRT_NUMBER(window->cursor[0])},
-                                  {"y", MPMRT_NUMBER(window->cursor[1])},
-                                  {"key", key.chars[0] ? MPMRT_TEXT(key.chars) : none},
-                                  {event->is_down ? "pressed" : "released",
-                                   is_button ? MPMRT_TEXT(buttons[event->code]) : none},
-                                  {"pans", MPMRT_BOOLEAN(window->pans)},
-                                  {"is_on_pane", MPMRT_BOOLEAN(ui_wants_mouse())},
-                                  {"is_busy", MPMRT_BOOLEAN(window->queue.events.count > 0)},
-                                  {"line", MPMRT_NUMBER(ui_line_height())}));
-    return 1;
+static int poll(lua_State *L, mpmrt_handle self) {
+    const mpmrt_entry *input = NULL;
+    binding_of(L)->polled_window = self;
+    return return_results(L, mpmrt_window_poll(runtime_of(L), self, &input), &input);
 }
 
-static int draw(lua_State *L) {
-    window *window = check_window(L);
-    window->view.inset = luaL_checkinteger(L, 3);
-    check_status(L, window_draw(window, lua_toboolean(L, 2)));
+static int draw(lua_State *L, mpmrt_handle self) {
+    const mpmrt_entry *settings = push_named_arguments(L, 2, KEYS("redraw", "inset"));
+    check_status(L, mpmrt_window_present(runtime_of(L), self, settings));
     return 0;
 }
 
-static int claim(lua_State *L) {
-    check_window(L)->is_claimed = true;
-    return 0;
+static int project(lua_State *L, mpmrt_handle self) {
+    const mpmrt_entry *point = push_named_arguments(L, 2, KEYS("position"));
+    const mpmrt_entry *pixel = NULL;
+    check_status(L, mpmrt_window_project(runtime_of(L), self, point, &pixel));
+    return return_values(L, pixel, KEYS("x", "y", "depth", "pixels_per_metre"));
 }
 
-static int pick(lua_State *L) {
-    window *window = check_window(L);
-    world *world = NULL;
-    report made = {0};
-    const mpmrt_entry *results = NULL;
-    check_status(L, window_world(window, &world));
-    mpmrt_status status =
-        renderer_pick(&window->renderer, world, &window->view, window->cursor, &made);
-    check_status(L, runtime_return(runtime_of(L), status, &made, &results));
-    push_results(L, results);
-    return 1;
+static int unproject(lua_State *L, mpmrt_handle self) {
+    const mpmrt_entry *pixel = push_named_arguments(L, 2, KEYS("x", "y", "depth"));
+    const mpmrt_entry *point = NULL;
+    check_status(L, mpmrt_window_unproject(runtime_of(L), self, pixel, &point));
+    return return_values(L, point, KEYS("position"));
 }
 
-static vector check_point(lua_State *L, int index) {
-    vector point = {.size = 3};
-    for (int axis = 0; axis < 3; axis++, lua_pop(L, 1)) {
-        lua_geti(L, index, axis + 1);
-        point.at[axis] = lua_tonumber(L, -1);
+/* ---- Widgets --------------------------------------------------------------------------------- */
+
+/* Each kind of widget, with the keys of its Lua function's arguments. */
+static const struct widget {
+    const char *kind, *keys[6];
+} widgets[] = {
+    {"pane", {"label", "x", "y", "width", "height"}},
+    {"section", {"label", "is_open"}},
+    {"text", {"text", "is_error"}},
+    {"hint", {"text"}},
+    {"same_line"},
+    {"button", {"label", "is_chosen"}},
+    {"checkbox", {"label", "value"}},
+    {"slider", {"label", "value", "min", "max", "is_log"}},
+    {"color", {"label", "value"}},
+    {"choice", {"label", "value", "options"}},
+    {"is_held"},
+    {"plot", {"label", "values"}},
+    {"ring", {"x", "y", "radius"}},
+    {"line", {"x", "y", "to_x", "to_y"}},
+};
+
+/* Replaces the list of names at `index` with one text that has a name on each line. */
+static void join_lines(lua_State *L, int index) {
+    lua_pushliteral(L, "");
+    for (lua_Integer i = 1; i <= luaL_len(L, index); i++) {
+        lua_geti(L, index, i);
+        lua_pushliteral(L, "\n");
+        lua_concat(L, 3);
     }
-    return point;
+    lua_replace(L, index);
 }
 
-static int project(lua_State *L) {
-    camera camera = check_camera(L);
-    vector seen = camera_project(&camera, check_point(L, 2));
-    for (int k = 0; k < 3; k++) {
-        lua_pushnumber(L, seen.at[k]);
+/* The upvalue is the widget's row. */
+static int show_widget(lua_State *L) {
+    const struct widget *widget = lua_touserdata(L, lua_upvalueindex(1));
+    if (strcmp(widget->kind, "choice") == 0) {
+        join_lines(L, 3);
     }
-    lua_pushnumber(L, camera.focal_length / (seen.at[2] * camera.unit));
-    return 4;
-}
-
-static int unproject(lua_State *L) {
-    camera camera = check_camera(L);
-    double depth = camera.focus.size == 2 ? camera.distance : luaL_optnumber(L, 4, camera.distance);
-    vector point = camera_unproject(&camera, luaL_checknumber(L, 2), luaL_checknumber(L, 3), depth);
-    push_vector(L, point.at, point.size);
-    return 1;
+    const mpmrt_entry *settings = push_named_arguments(L, 1, widget->keys);
+    const mpmrt_entry *outcome = NULL;
+    const binding *binding = binding_of(L);
+    check_status(L, mpmrt_window_widget(binding->runtime, binding->polled_window, widget->kind,
+                                        settings, &outcome));
+    return return_values(L, outcome, KEYS("value"));
 }
 
 void open_window(lua_State *L) {
-    static const luaL_Reg methods[] = {
-        {"assign", assign},       {"poll", poll},          {"draw", draw},
-        {"claim", claim},         {"pick", pick},          {"project", project},
-        {"unproject", unproject}, {"close", close_object}, {NULL, NULL}};
-    luaL_setfuncs(L, (luaL_Reg[]){{"window", new_window}, {"check_view", check_view}, {NULL, NULL}},
-                  0);
-    add_methods(L, WINDOW, methods);
-    push_widgets(L);
+    static const luaL_Reg functions[] = {
+        {"window", new_window}, {"check_view", check_view}, {NULL, NULL}};
+    static const method methods[] = {{"assign", .custom = assign},
+                                     {"poll", .custom = poll},
+                                     {"draw", .custom = draw},
+                                     {"claim", .act = mpmrt_window_claim_mouse},
+                                     {"pick", .report = mpmrt_window_pick},
+                                     {"project", .custom = project},
+                                     {"unproject", .custom = unproject},
+                                     {"close", .plain = close_object},
+                                     {NULL}};
+    luaL_setfuncs(L, functions, 0);
+    add_class(L, "window", methods);
+    lua_newtable(L);
+    for (size_t i = 0; i < COUNT_OF(widgets); i++) {
+        lua_pushlightuserdata(L, (void *)&widgets[i]);
+        lua_pushcclosure(L, show_widget, 1);
+        lua_setfield(L, -2, widgets[i].kind);
+    }
     lua_setfield(L, -2, "ui");
 }

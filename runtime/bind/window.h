@@ -1,7 +1,7 @@
-/* The window, and the widgets of its panes. lua/meta/window.lua describes them. */
+/* The window and the widgets of its panes. lua/meta/window.lua describes them. */
 #pragma once
 
-#include "bind/state.h"
+#include <lua.h>
 
-/* Adds to the table on top of the stack. */
+/* Adds to mpmrt.core, which is on top of the stack. */
 void open_window(lua_State *L);

@@ -1,6 +1,6 @@
 /* failures SOLVER FOLDER HOST GPU: fails every HOSTth allocation on the host in turn, and then
  * every GPUth on the GPU. Each must be an error after which the same act succeeds, and the scene
- * can be saved. It ends on the same bits, unless a step was broken off. */
+ * can be saved. The scene ends on the same bits, unless the failure was in a step. */
 #include <string.h>
 
 #include "../support/context.h"
@@ -9,7 +9,7 @@
 typedef enum place { NOWHERE, ON_HOST, ON_GPU } place;
 
 static place failing;
-static long countdown; /* the allocations there that still succeed */
+static long countdown; /* how many more allocations succeed in the failing place */
 static int act_now, failed_act, wrong;
 static bool has_failed;
 
@@ -102,7 +102,7 @@ static mpmrt_status act_on(scene *scene, int act) {
     return act < SCENE_ACTS ? scene_act(scene, act) : use(scene, act - SCENE_ACTS);
 }
 
-/* Gives whether the allocation was reached. */
+/* Returns whether the scene made enough allocations to reach the failing one. */
 static bool run(scene scene, place where, long allocation, char hash[MPMRT_HASH_SIZE]) {
     has_failed = false;
     countdown = allocation;

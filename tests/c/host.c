@@ -100,6 +100,13 @@ static void check_misuse(mpmrt_runtime *runtime, mpmrt_handle sim) {
     mpmrt_interrupt(runtime);
     CHECK(mpmrt_advance(runtime, sim, 100) == MPMRT_INTERRUPTED);
     CHECK(!mpmrt_get(runtime, sim, "time", &time) && time->value.number == 0.1);
+    mpmrt_interrupt(runtime);
+    mpmrt_clear_interrupt(runtime);
+    mpmrt_clear_interrupt(NULL);
+    CHECK(!mpmrt_step(runtime, sim, 1));
+    CHECK(!mpmrt_view_check(runtime, MPMRT_ENTRIES({"zoom", MPMRT_NUMBER(2)})));
+    CHECK(mpmrt_view_check(runtime, MPMRT_ENTRIES({"zoom", MPMRT_NUMBER(0)})) ==
+          MPMRT_ERROR_ARGUMENT);
     CHECK(!mpmrt_release(runtime, sim));
     make_scene(runtime); /* takes the slot that was freed */
     CHECK(mpmrt_step(runtime, sim, 1) == MPMRT_ERROR_HANDLE);

@@ -91,7 +91,8 @@ static void *step_elsewhere(void *given) {
     return NULL;
 }
 
-/* Also once that is lent to a second runtime, whose objects then have the same names. */
+/* Calls must fail while another context is current, even one that is lent to a second runtime and
+ * so has objects of the same names. */
 static void expect_refusal_in_another(scene scene, EGLContext partner) {
     EGLContext lent = eglGetCurrentContext();
     use_new_context(partner);

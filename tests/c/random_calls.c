@@ -7,6 +7,7 @@
 #include "../support/scene.h"
 #include "base/error.h"
 #include "base/random.h"
+#include "mpmrt_ui.h"
 
 enum { HANDLES = 48, CALLS_PER_SCENE = 400, MOST_ENTRIES = 5, MOST_PARTICLES = 4000 };
 
@@ -25,7 +26,7 @@ static bool rarely(void) {
 
 #define PICK(list) ((list)[below(COUNT_OF(list))])
 
-/* One of the words between spaces. It lasts for the next 64. */
+/* A random one of the words between spaces. The result lasts for the next 64 calls. */
 static const char *word_of(const char *words) {
     static char kept[64][64];
     static size_t next;
@@ -76,7 +77,7 @@ static mpmrt_value rows_of(int width, size_t count) {
     return MPMRT_ARRAY(MPMRT_DOUBLE, width, count, own);
 }
 
-/* It uses the runtime from inside a call. */
+/* A function of position that uses the runtime from inside a call. */
 static bool meddle(void *user, int dimension, const double *position, int width, double *result) {
     (void)user;
     for (int i = 0; i < width; i++) {
@@ -347,10 +348,37 @@ static mpmrt_status step_or_store(mpmrt_handle sim) {
     case 8:
         return mpmrt_render(runtime, sim, text_of(PATHS), settings("width height", "zoom azimuth"));
     case 9:
-        mpmrt_interrupt(runtime);
+        (below(4) ? mpmrt_interrupt : mpmrt_clear_interrupt)(runtime);
         return mpmrt_flush(runtime);
     default:
         return mpmrt_hash(runtime, sim, OUT(hash));
+    }
+}
+
+static mpmrt_status use_own_file(void) {
+    static mpmrt_status (*const of_path[])(mpmrt_runtime *, const char *) = {
+        mpmrt_check_readable, mpmrt_check_writable, mpmrt_make_folders};
+    EXPECT(mpmrt_is_confined(runtime));
+    return below(2) ? PICK(of_path)(runtime, text_of(PATHS))
+                    : mpmrt_write_file(runtime, text_of(PATHS), OUT("1,2\n"), below(5));
+}
+
+/* There is no window here, so its calls must refuse every handle. window.c gives them one. */
+static mpmrt_status use_window(const mpmrt_entry **results) {
+    switch (below(6)) {
+    case 0:
+        return (below(2) ? mpmrt_window_poll : mpmrt_window_pick)(runtime, any_handle(), results);
+    case 1:
+        return mpmrt_window_widget(runtime, any_handle(), text_of("ring text"),
+                                   settings("x y radius", ""), results);
+    case 2:
+        return below(2) ? mpmrt_window_present(runtime, any_handle(), settings("", "inset"))
+                        : mpmrt_window_claim_mouse(runtime, any_handle());
+    case 3:
+        return (below(2) ? mpmrt_window_project : mpmrt_window_unproject)(
+            runtime, any_handle(), settings("", "position x"), results);
+    default:
+        return mpmrt_view_check(runtime, settings("", "width zoom style target range color"));
     }
 }
 
@@ -360,6 +388,9 @@ static mpmrt_status call_one(void) {
     mpmrt_array rows = {0};
     mpmrt_handle made = {0};
     mpmrt_status status = MPMRT_OK;
+    if (rarely()) {
+        return below(2) ? use_own_file() : use_window(OUT(&results));
+    }
     switch (below(5)) {
     case 0:
         status = make(sim, OUT(&made));

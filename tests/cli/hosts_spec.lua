@@ -11,6 +11,16 @@ describe("other hosts #tools", function()
     function() assert.same({ 0, "", "" }, { shell.run "build/hosts/lending" }) end
   )
 
+  it("a host writes its own files within the runtime's confinement", function()
+    local folder <close> = shell.folder()
+    assert.same({ 0, "", "" }, { shell.run("build/hosts/files " .. folder.path) })
+  end)
+
+  it("a host adds widgets to the runtime's window, and is refused bad ones", function()
+    local status, _, messages = shell.run "xvfb-run -a build/hosts/window"
+    assert.equal(0, status, messages)
+  end)
+
   it("a stock Lua runs a scene", function()
     local code = [[
       local mpm = require "mpmrt"

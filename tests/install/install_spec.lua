@@ -37,7 +37,8 @@ describe("an installation #tools", function()
     for name in names:gmatch "%f[^\n%z]([%w_]+)\n" do
       assert.is_truthy(name:find "^mpmrt_" or name:find "^luaopen_", name)
     end
-    for name in (shell.read "runtime/mpmrt.h"):gmatch "\nMPMRT_API [^(]-(mpmrt_[%w_]+)%(" do
+    local headers = installed "cat prefix/include/mpmrt.h prefix/include/mpmrt_ui.h"
+    for name in headers:gmatch "\nMPMRT_API [^(]-(mpmrt_[%w_]+)%(" do
       assert.equal(4, select(2, names:gsub("%f[%w_]" .. name .. "\n", "")), name)
     end
   end)

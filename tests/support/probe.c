@@ -2,9 +2,9 @@
  * simulation first, and most a shape next. */
 #include "api/runtime.h"
 #include "base/array.h"
-#include "bind/array.h"
-#include "bind/object.h"
-#include "bind/vector.h"
+#include "bind/core/array.h"
+#include "bind/core/object.h"
+#include "bind/core/vector.h"
 #include "gpu/map.h"
 #include "gpu/quad.h"
 #include "solvers/common/stepper.h"
@@ -65,7 +65,7 @@ static int is_thin(lua_State *L) {
     return 1;
 }
 
-/* Takes how many points there may be. */
+/* Takes the greatest number of points to return. */
 static int surface(lua_State *L) {
     size_t most = (size_t)luaL_checkinteger(L, 3);
     check_status(L, measure_surface(argument(L, 1), argument(L, 2), most, push_array(L)));
@@ -91,7 +91,7 @@ static uint32_t *push_words(lua_State *L, const buffer *buffer) {
     return words;
 }
 
-/* After a first substep, gives for each particle the rows of those that were its neighbours. */
+/* After a first substep, gives for each particle the rows of its neighbours. */
 static int neighbours(lua_State *L) {
     const stepper *stepper = ((world *)argument(L, 1))->solver;
     const uint32_t *rows = push_words(L, &stepper->bins.origins);

@@ -46,7 +46,7 @@ static mpmrt_status add_shared(scene *s, int act) {
     }
 }
 
-static mpmrt_status add_mpms_own(scene *s, int act) {
+static mpmrt_status add_mpm_only(scene *s, int act) {
     mpmrt_runtime *runtime = s->runtime;
     mpmrt_entry ball = {"shape", MPMRT_HANDLE(s->ball)};
     switch (act) {
@@ -78,7 +78,7 @@ static mpmrt_status add_mpms_own(scene *s, int act) {
 mpmrt_status scene_act(scene *scene, int act) {
     enum { SHARED = 9 };
     return act < SHARED                        ? add_shared(scene, act)
-           : strcmp(scene->solver, "mpm") == 0 ? add_mpms_own(scene, act - SHARED)
+           : strcmp(scene->solver, "mpm") == 0 ? add_mpm_only(scene, act - SHARED)
                                                : MPMRT_OK;
 }
 

@@ -10,7 +10,7 @@ static void set_text(lua_State *L, const char *key, const char *text) {
     lua_setfield(L, -2, key);
 }
 
-/* Others stand for "left out", or are worked out later. */
+/* A fallback that is not plain stands for "left out", or for a default that is computed later. */
 static bool has_plain_default(const param *param) {
     bool is_number = param->type == PARAM_NUMBER || param->type == PARAM_INTEGER;
     return !(param->flags & (PARAM_OPTIONAL | PARAM_DIRECTION)) && param->type < PARAM_COLOR &&
@@ -61,7 +61,7 @@ WATCH(params_create)
 WATCH(params_pick)
 // NOLINTEND(bugprone-reserved-identifier)
 
-/* Calls a function, which may fail, and gives the parameters that it has met. */
+/* Calls a function, which may fail, and returns the parameters that it has checked. */
 static int watch(lua_State *L) {
     watcher = lua_newthread(L);
     lua_newtable(watcher);

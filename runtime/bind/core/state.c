@@ -1,22 +1,21 @@
-#include "bind/state.h"
+#include "bind/core/state.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "bind/sandbox.h"
 #include "mpmrt_lua.h"
 
 static const char BINDING[] = "mpmrt.binding";
 
-bool frame_is_scripts(lua_State *L, lua_Debug *frame) {
+bool is_script_frame(lua_State *L, lua_Debug *frame) {
     lua_getinfo(L, "Sl", frame);
     return strncmp(frame->source, OWN_CHUNK, strlen(OWN_CHUNK)) != 0;
 }
 
 static bool find_script_frame(lua_State *L, lua_Debug *frame) {
     for (int level = 1; lua_getstack(L, level, frame); level++) {
-        if (frame_is_scripts(L, frame) && frame->currentline > 0) {
+        if (is_script_frame(L, frame) && frame->currentline > 0) {
             return true;
         }
     }
@@ -34,7 +33,6 @@ static void print_warning(void *user, const char *warning) {
 static int close_binding(lua_State *L) {
     binding *binding = lua_touserdata(L, 1);
     binding->caller = L;
-    budget_close(L);
     mpmrt_runtime_destroy(binding->runtime);
     binding->runtime = NULL;
     return 0;
@@ -47,16 +45,20 @@ static binding *find_binding(lua_State *L) {
     return binding;
 }
 
+void set_finalizer(lua_State *L, lua_CFunction finalize) {
+    lua_newtable(L);
+    lua_pushcfunction(L, finalize);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+}
+
 void binding_open(lua_State *L) {
     if (find_binding(L)) {
         return;
     }
     binding *binding = lua_newuserdatauv(L, sizeof *binding, 1);
     *binding = (struct binding){0};
-    lua_newtable(L);
-    lua_pushcfunction(L, close_binding);
-    lua_setfield(L, -2, "__gc");
-    lua_setmetatable(L, -2);
+    set_finalizer(L, close_binding);
     binding->runtime = mpmrt_runtime_create();
     if (!binding->runtime) {
         raise_error(L, "the host is out of memory");
@@ -93,6 +95,12 @@ void raise_error(lua_State *L, const char *format, ...) {
     __builtin_unreachable();
 }
 
+void check_errors(lua_State *L, mpmrt_status status, const errors *errors) {
+    if (status) {
+        raise_error(L, "%s", errors->message);
+    }
+}
+
 void defer_error(lua_State *L) {
     lua_getfield(L, LUA_REGISTRYINDEX, BINDING);
     lua_insert(L, -2);
@@ -113,11 +121,4 @@ void check_status(lua_State *L, mpmrt_status status) {
         lua_error(L);
     }
     raise_error(L, "%s", mpmrt_message(binding->runtime));
-}
-
-void count_memory(lua_State *L, size_t bytes) {
-    size_t kilobytes = bytes / 1024;
-    if (kilobytes > 0 && lua_gc(L, LUA_GCISRUNNING) == 1) {
-        lua_gc(L, LUA_GCSTEP, (int)(kilobytes < INT32_MAX ? kilobytes : INT32_MAX));
-    }
 }

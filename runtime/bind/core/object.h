@@ -1,8 +1,9 @@
-/* The runtime's objects in Lua. Their fields come from mpmrt_get and mpmrt_set, so a new kind of
- * object needs no code here. */
+/* The runtime's objects in Lua: a handle, and the name of a class with a table of methods. */
 #pragma once
 
-#include "bind/state.h"
+#include "bind/core/state.h"
+
+#define OBJECT_METATABLE "mpmrt.object"
 
 typedef struct object {
     mpmrt_handle handle;
@@ -10,13 +11,11 @@ typedef struct object {
 } object;
 
 /* Pushes the table of a class's methods, which Lua code may add to. An entry that is a table
- * is a field, whose value its function `get` gives and, if it has one, `set` takes. */
+ * is a property, with a function `get` and perhaps a function `set`. */
 void push_methods(lua_State *L, const char *class);
 
-void add_methods(lua_State *L, const char *class, const luaL_Reg *methods);
-
-/* Pushes an object, and gives its handle for a call to fill. It keeps the value at `owner` alive,
- * unless that is 0. */
+/* Pushes an object, and returns its handle for a call to fill. Unless `owner` is 0, the object
+ * keeps the value at that index alive. */
 mpmrt_handle *push_object(lua_State *L, const char *class, int owner);
 
 /* Tells the collector of the `bytes` that the object on top of the stack holds on the GPU. */
@@ -28,8 +27,6 @@ object *to_object(lua_State *L, int index);
 /* The handle of a method's first argument. */
 mpmrt_handle check_self(lua_State *L, const char *class);
 
-/* The method that releases an object now. */
+/* The methods that release an object at once, and that take it out of its simulation. */
 int close_object(lua_State *L);
-
-/* The method that takes it out of its simulation. */
 int remove_object(lua_State *L);

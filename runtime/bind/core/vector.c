@@ -1,4 +1,4 @@
-#include "bind/vector.h"
+#include "bind/core/vector.h"
 
 static const char METATABLE[] = "mpmrt.vector";
 static const char FREEZE[] = "mpmrt.vector.freeze";

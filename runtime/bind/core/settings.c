@@ -1,34 +1,34 @@
-#include "bind/settings.h"
+#include "bind/core/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "bind/array.h"
-#include "bind/object.h"
-#include "bind/vector.h"
+#include "bind/core/array.h"
+#include "bind/core/object.h"
+#include "bind/core/vector.h"
 
 enum { MAX_ENTRIES = 256, MAX_DEPTH = 4 };
 
 typedef struct flattening {
     lua_State *L;
-    int keeper; /* the stack index of a list that keeps all that the entries point to alive */
+    int anchor; /* the stack index of a list that keeps alive whatever the entries point to */
     mpmrt_entry *entries;
     size_t count;
 } flattening;
 
-/* Pops a value into the keeper, and gives its place there. */
-static lua_Integer keep(flattening *into) {
-    lua_Integer place = (lua_Integer)lua_rawlen(into->L, into->keeper) + 1;
-    lua_rawseti(into->L, into->keeper, place);
-    return place;
+/* Returns the value's slot in the anchor. */
+static lua_Integer pop_to_anchor(flattening *into) {
+    lua_Integer slot = (lua_Integer)lua_rawlen(into->L, into->anchor) + 1;
+    lua_rawseti(into->L, into->anchor, slot);
+    return slot;
 }
 
 /* ---- Functions of position ------------------------------------------------------------------- */
 
 typedef struct callback {
     lua_State *L;
-    int keeper;
-    lua_Integer place;
+    int anchor;
+    lua_Integer slot;
     const char *name;
     int dimension, width;
     const double *position;
@@ -59,7 +59,7 @@ static int call_unprotected(lua_State *L) {
     return 0;
 }
 
-/* Protected, so that no error jumps across the core. */
+/* The call is protected, so that no Lua error unwinds through the runtime's C frames. */
 static bool call_function(void *user, int dimension, const double *position, int width,
                           double *result) {
     callback *call = user;
@@ -69,9 +69,9 @@ static bool call_function(void *user, int dimension, const double *position, int
     call->result = result;
     lua_pushcfunction(call->L, call_unprotected);
     lua_pushlightuserdata(call->L, call);
-    lua_rawgeti(call->L, call->keeper, call->place);
+    lua_rawgeti(call->L, call->anchor, call->slot);
     bool succeeded = lua_pcall(call->L, 2, 0, 0) == LUA_OK;
-    binding_of(call->L);
+    binding_of(call->L); /* the function may have called the runtime from another coroutine */
     if (!succeeded) {
         defer_error(call->L);
     }
@@ -80,10 +80,10 @@ static bool call_function(void *user, int dimension, const double *position, int
 
 static mpmrt_value convert_function(flattening *into, int index, const char *name) {
     lua_pushvalue(into->L, index);
-    lua_Integer place = keep(into);
+    lua_Integer slot = pop_to_anchor(into);
     callback *call = lua_newuserdatauv(into->L, sizeof *call, 0);
-    *call = (callback){into->L, into->keeper, place, name};
-    keep(into);
+    *call = (callback){into->L, into->anchor, slot, name};
+    pop_to_anchor(into);
     return (mpmrt_value){MPMRT_KIND_FUNCTION, .function = {call_function, call}};
 }
 
@@ -98,8 +98,8 @@ static mpmrt_value convert_userdata(lua_State *L, int index, const char *name) {
     return array ? (mpmrt_value){MPMRT_KIND_ARRAY, .array = *array} : MPMRT_HANDLE(object->handle);
 }
 
-/* Pushes a list of names as one string with spaces, if it is such a list. */
-static bool push_words(lua_State *L, int index) {
+/* If the table is a list of names, pushes them as one string with spaces and returns true. */
+static bool push_joined_names(lua_State *L, int index) {
     lua_Integer count = (lua_Integer)lua_rawlen(L, index);
     lua_pushliteral(L, "");
     for (lua_Integer i = 1; i <= count; i++) {
@@ -131,10 +131,10 @@ static mpmrt_value convert(flattening *into, int index, const char *name) {
         return convert_function(into, index, name);
     case LUA_TTABLE: {
         mpmrt_value list =
-            push_words(L, index)
+            push_joined_names(L, index)
                 ? MPMRT_TEXT(lua_tostring(L, -1))
                 : (mpmrt_value){MPMRT_KIND_ARRAY, .array = *push_array_from_list(L, index, name)};
-        keep(into);
+        pop_to_anchor(into);
         return list;
     }
     default:
@@ -180,7 +180,7 @@ static void add_table(flattening *into, int index, const char *prefix, const cha
         if (lua_type(L, -2) == LUA_TSTRING) {
             const char *name = lua_tostring(L, -2);
             key = prefix ? lua_pushfstring(L, "%s.%s", prefix, name) : lua_pushstring(L, name);
-            keep(into);
+            pop_to_anchor(into);
         } else if (!first || !lua_isinteger(L, -2) || lua_tointeger(L, -2) != 1) {
             raise_error(L, "%s has a value without a name, at [%s]; write name = value",
                         prefix ? prefix : "the table", luaL_tolstring(L, -2, NULL));
@@ -193,7 +193,7 @@ static flattening begin(lua_State *L) {
     lua_newtable(L);
     flattening into = {L, lua_gettop(L)};
     into.entries = lua_newuserdatauv(L, (MAX_ENTRIES + 1) * sizeof(mpmrt_entry), 0);
-    keep(&into);
+    pop_to_anchor(&into);
     return into;
 }
 
@@ -201,7 +201,7 @@ static int compare_keys(const void *a, const void *b) {
     return strcmp(((const mpmrt_entry *)a)->key, ((const mpmrt_entry *)b)->key);
 }
 
-/* Sorted, since a table's order differs from run to run, and messages should not. */
+/* Sorts the entries, since a table's order differs from run to run and messages should not. */
 static const mpmrt_entry *finish(flattening *into) {
     qsort(into->entries, into->count, sizeof(mpmrt_entry), compare_keys);
     into->entries[into->count] = (mpmrt_entry){0};

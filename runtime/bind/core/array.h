@@ -1,14 +1,14 @@
 /* Packed arrays as Lua objects. */
 #pragma once
 
-#include "bind/state.h"
+#include "bind/core/state.h"
 
 void open_arrays(lua_State *L);
 
 /* mpm.array(type, count or list) */
 int new_array(lua_State *L);
 
-/* Pushes an array with no rows, for a call to fill. Call count_array_memory when it has. */
+/* Pushes an array with no rows, for a call to fill. Afterwards call count_array_memory. */
 mpmrt_array *push_array(lua_State *L);
 void count_array_memory(lua_State *L, mpmrt_array *array);
 

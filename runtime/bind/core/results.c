@@ -1,8 +1,8 @@
-#include "bind/results.h"
+#include "bind/core/results.h"
 
 #include <string.h>
 
-#include "bind/vector.h"
+#include "bind/core/vector.h"
 
 static void push_value(lua_State *L, const mpmrt_entry *entry, bool read_only) {
     mpmrt_value value = entry->value;
@@ -30,7 +30,7 @@ static void push_value(lua_State *L, const mpmrt_entry *entry, bool read_only) {
     }
 }
 
-/* A part of a key that is a number, such as a collider's id, is one in Lua too. */
+/* A numeric part of a key, such as a collider's id, becomes a Lua number. */
 static void push_key(lua_State *L, const char *key, size_t length) {
     if (lua_stringtonumber(L, lua_pushlstring(L, key, length))) {
         lua_remove(L, -2);
@@ -62,6 +62,12 @@ void push_results(lua_State *L, const mpmrt_entry *entries) {
     for (; entries->key; entries++) {
         set_nested(L, entries->key, entries, false);
     }
+}
+
+int return_results(lua_State *L, mpmrt_status status, const mpmrt_entry *const *entries) {
+    check_status(L, status);
+    push_results(L, *entries);
+    return 1;
 }
 
 void push_field(lua_State *L, const mpmrt_entry *entries, const char *key, int owner) {

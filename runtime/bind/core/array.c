@@ -1,17 +1,17 @@
-#include "bind/array.h"
+#include "bind/core/array.h"
 
 #include "base/array.h"
 #include "base/spelling.h"
-#include "bind/sandbox.h"
-#include "bind/vector.h"
+#include "bind/core/budget.h"
+#include "bind/core/vector.h"
 
 static const char ARRAY[] = "mpmrt.array";
 
-/* ---- Making ---------------------------------------------------------------------------------- */
+/* ---- Construction ---------------------------------------------------------------------------- */
 
 typedef struct held_array {
     mpmrt_array array;
-    size_t charged; /* to a sandbox's budget */
+    size_t charged; /* the bytes counted against a sandbox's budget */
 } held_array;
 
 mpmrt_array *push_array(lua_State *L) {
@@ -30,9 +30,7 @@ static mpmrt_array *push_zeros(lua_State *L, mpmrt_scalar scalar, int width, siz
     mpmrt_array *array = push_array(L);
     mpmrt_array made = {scalar, width, count, NULL};
     errors errors;
-    if (array_allocate(&made, &errors)) {
-        raise_error(L, "%s", errors.message);
-    }
+    check_errors(L, array_allocate(&made, &errors), &errors);
     *array = made;
     count_array_memory(L, array);
     return array;
@@ -42,7 +40,6 @@ mpmrt_array *to_array(lua_State *L, int index) {
     return luaL_testudata(L, index, ARRAY);
 }
 
-/* Pops a number. */
 static double pop_element(lua_State *L, const char *name, lua_Integer row) {
     if (lua_type(L, -1) != LUA_TNUMBER) {
         raise_error(L, "%s must hold numbers, or flat lists of them, but has a %s value at %I",
@@ -98,18 +95,14 @@ static void push_converted(lua_State *L, const array_type *type, const mpmrt_arr
     errors errors;
     mpmrt_array *array = push_array(L);
     *array = (mpmrt_array){type->scalar, type->width};
-    if (array_convert(given, &errors, array)) {
-        raise_error(L, "%s", errors.message);
-    }
+    check_errors(L, array_convert(given, &errors, array), &errors);
     count_array_memory(L, array);
 }
 
 int new_array(lua_State *L) {
     errors errors;
     const array_type *type = NULL;
-    if (array_type_find(&errors, luaL_checkstring(L, 1), &type)) {
-        raise_error(L, "%s", errors.message);
-    }
+    check_errors(L, array_type_find(&errors, luaL_checkstring(L, 1), &type), &errors);
     const mpmrt_array *given =
         lua_istable(L, 2) ? push_array_from_list(L, 2, "the list") : to_array(L, 2);
     int is_whole = 0;
@@ -182,6 +175,7 @@ static double add(double a, double b) {
     return a + b;
 }
 
+/* Combines the rows of each column. A NaN in a column makes its result NaN. */
 static int reduce(lua_State *L, double (*combine)(double, double)) {
     const mpmrt_array *array = check_array(L);
     if (array->count == 0) {
@@ -286,10 +280,11 @@ static int collect(lua_State *L) {
 }
 
 void open_arrays(lua_State *L) {
-    static const luaL_Reg events[] = {{"__index", find_method}, {"__newindex", refuse_assignment},
-                                      {"__len", length},        {"__tostring", describe},
-                                      {"__gc", collect},        {NULL, NULL}};
+    static const luaL_Reg metamethods[] = {
+        {"__index", find_method}, {"__newindex", refuse_assignment},
+        {"__len", length},        {"__tostring", describe},
+        {"__gc", collect},        {NULL, NULL}};
     luaL_newmetatable(L, ARRAY);
-    luaL_setfuncs(L, events, 0);
+    luaL_setfuncs(L, metamethods, 0);
     lua_pop(L, 1);
 }
