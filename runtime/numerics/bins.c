@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { CLEAR, COUNT, PLACE, ORDER }; /* as in numerics/bins.comp */
+#include "numerics/shared.h"
 
 void bins_init(bins *bins, gpu *gpu, memory_account *account, int dimension) {
     buffer of_bins = buffer_named(gpu, account, "bins");
@@ -27,16 +27,16 @@ mpmrt_status bins_reserve(bins *bins, size_t count) {
 }
 
 void bins_bind(const bins *bins, kernel *kernel) {
-    kernel_bind(kernel, "given_points", &bins->given);
-    kernel_bind(kernel, "sorted_points", &bins->points);
-    kernel_bind(kernel, "point_origins", &bins->origins);
-    kernel_bind(kernel, "bin_starts", &bins->starts);
-    kernel_set(kernel, "point_count", (double)bins->count);
-    kernel_set_all(kernel, "bin_origin", bins->frame.origin);
-    kernel_set_all(kernel, "bin_width", bins->frame.width);
-    kernel_set_all(kernel, "bin_span", bins->frame.span);
-    kernel_set_all(kernel, "lap", bins->frame.lap);
-    kernel_set(kernel, "point_unit", bins->frame.unit);
+    kernel_offer_buffer(kernel, "given_points", &bins->given);
+    kernel_offer_buffer(kernel, "sorted_points", &bins->points);
+    kernel_offer_buffer(kernel, "point_origins", &bins->origins);
+    kernel_offer_buffer(kernel, "bin_starts", &bins->starts);
+    kernel_offer(kernel, "point_count", (double)bins->count);
+    kernel_offer_all(kernel, "bin_origin", bins->frame.origin);
+    kernel_offer_all(kernel, "bin_width", bins->frame.width);
+    kernel_offer_all(kernel, "bin_span", bins->frame.span);
+    kernel_offer_all(kernel, "lap", bins->frame.lap);
+    kernel_offer(kernel, "point_unit", bins->frame.unit);
 }
 
 static mpmrt_status run_stage(bins *bins, int stage, size_t items) {
@@ -60,9 +60,9 @@ mpmrt_status bins_sort(bins *bins, bin_frame frame, size_t given, size_t kept) {
     TRY(buffer_reserve_ahead(&bins->starts, ends * sizeof(uint32_t)));
     bins->frame = frame;
     bins->count = kept;
-    TRY(run_stage(bins, CLEAR, ends));
-    TRY(run_stage(bins, COUNT, given));
+    TRY(run_stage(bins, BINS_CLEAR, ends));
+    TRY(run_stage(bins, BINS_COUNT, given));
     TRY(scanner_run(&bins->scanner, &bins->starts, MPMRT_UINT, ends));
-    TRY(run_stage(bins, PLACE, given));
-    return run_stage(bins, ORDER, given);
+    TRY(run_stage(bins, BINS_PLACE, given));
+    return run_stage(bins, BINS_ORDER, given);
 }

@@ -3,12 +3,12 @@
 
 #include "numerics/scan.h"
 
-/* In steps of a coordinate, which are whole numbers. No point is below the origin. */
+/* The layout of the bins, in the points' fixed-point units. No point is below the origin. */
 typedef struct bin_frame {
     double origin[3], width[3];
     double span[3]; /* the bins along each axis, after which the table wraps around */
     double lap[3];  /* the length of a periodic axis, or 0 */
-    double unit;    /* the length of a step */
+    double unit;    /* the length of one fixed-point unit */
 } bin_frame;
 
 typedef struct bins {
@@ -16,8 +16,8 @@ typedef struct bins {
     bin_frame frame;
     size_t count;   /* of the sorted points */
     buffer given;   /* an ivec4 for each point, with its id in w, or 0 to leave it out */
-    buffer points;  /* the same, sorted */
-    buffer origins; /* where each of those was given */
+    buffer points;  /* the given points, sorted by bin and then by id */
+    buffer origins; /* each sorted point's index in `given` */
     buffer starts, scratch;
     kernel *kernels[4];
     scanner scanner;
@@ -29,7 +29,7 @@ void bins_free(bins *bins);
 /* Makes room for that many given points. */
 mpmrt_status bins_reserve(bins *bins, size_t count);
 
-/* `kept` of the `given` points have an id. */
+/* Sorts `given` points, of which `kept` have an id. */
 mpmrt_status bins_sort(bins *bins, bin_frame frame, size_t given, size_t kept);
 
 void bins_bind(const bins *bins, kernel *kernel);

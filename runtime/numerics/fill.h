@@ -3,5 +3,5 @@
 
 #include "gpu/buffer.h"
 
-/* As buffer_fill, but by a shader: NVIDIA's own clear manages only 30 GB/s. */
+/* Like buffer_fill, but by a shader: NVIDIA's own clear manages only 30 GB/s. */
 mpmrt_status fill_words(const buffer *buffer, size_t count, uint32_t word);

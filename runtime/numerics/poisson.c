@@ -2,11 +2,6 @@
 
 #include <stdio.h>
 
-/* As in numerics/multigrid.comp, and then numerics/conjugate.comp. */
-enum { COARSEN, INVERT, SMOOTH, RESTRICT, PROLONG, SMOOTH_AGAIN, MULTIPLY, BOTTOM, CONJUGATE };
-enum { BEGIN, WEIGH_ESTIMATE, TURN, WEIGH_DIRECTION, DESCEND };
-enum { PLANES = 6, SUMS = 4, GROUP_SIZE = 256 };
-
 void poisson_init(poisson *poisson, gpu *gpu, memory_account *account, int dimension) {
     buffer empty = buffer_named(gpu, account, "poisson");
     *poisson = (struct poisson){dimension, .links = empty, .planes = empty, .solution = empty,
@@ -26,16 +21,15 @@ static size_t count_in(const poisson *poisson, int level) {
 }
 
 static mpmrt_status find_kernels(poisson *poisson) {
-    for (int stage = 0; stage < POISSON_KERNELS; stage++) {
-        char defines[64];
+    gpu *gpu = poisson->links.gpu;
+    char defines[64];
+    for (int stage = 0; stage <= MG_BOTTOM; stage++) {
         snprintf(defines, sizeof defines, "#define DIM %d\n#define STAGE %d", poisson->dimension,
                  stage);
-        shader shader = {stage == CONJUGATE ? "numerics/conjugate.comp" : "numerics/multigrid.comp",
-                         defines};
-        kernel **found = &poisson->kernels[stage];
-        TRY(*found ? MPMRT_OK : kernel_get(poisson->links.gpu, shader, found));
+        TRY(kernel_get(gpu, (shader){"numerics/multigrid.comp", defines},
+                       &poisson->multigrid[stage]));
     }
-    return MPMRT_OK;
+    return kernel_get(gpu, (shader){"numerics/conjugate.comp", defines}, &poisson->conjugate);
 }
 
 mpmrt_status poisson_resize(poisson *poisson, const double *size) {
@@ -53,26 +47,26 @@ mpmrt_status poisson_resize(poisson *poisson, const double *size) {
     }
     poisson->cell_count = count_in(poisson, 0);
     TRY(buffer_reserve_ahead(&poisson->links, poisson->plane_size * sizeof(float[4])));
-    TRY(buffer_reserve_ahead(&poisson->planes, poisson->plane_size * sizeof(float[PLANES])));
+    TRY(buffer_reserve_ahead(&poisson->planes,
+                             poisson->plane_size * sizeof(float[POISSON_PLANES])));
     TRY(buffer_reserve_ahead(&poisson->solution, poisson->cell_count * sizeof(double)));
-    TRY(buffer_reserve(&poisson->parts, sizeof(float[SUMS][GROUP_SIZE][2])));
-    return find_kernels(poisson);
+    TRY(buffer_reserve(&poisson->parts, sizeof(float[CG_SUMS][CG_GROUP][2])));
+    return poisson->conjugate ? MPMRT_OK : find_kernels(poisson);
 }
 
 void poisson_bind(const poisson *poisson, kernel *kernel) {
-    kernel_bind(kernel, "poisson_links", &poisson->links);
-    kernel_bind(kernel, "poisson_planes", &poisson->planes);
-    kernel_bind(kernel, "poisson_solution", &poisson->solution);
-    kernel_set(kernel, "plane_size", (double)poisson->plane_size);
-    kernel_set(kernel, "cell_count", (double)poisson->cell_count);
-    kernel_set_all(kernel, "grid_size", poisson->levels[0]);
+    kernel_offer_buffer(kernel, "poisson_links", &poisson->links);
+    kernel_offer_buffer(kernel, "poisson_planes", &poisson->planes);
+    kernel_offer_buffer(kernel, "poisson_solution", &poisson->solution);
+    kernel_offer(kernel, "plane_size", (double)poisson->plane_size);
+    kernel_offer(kernel, "cell_count", (double)poisson->cell_count);
+    kernel_offer_all(kernel, "grid_size", poisson->levels[0]);
 }
 
-static void bind_all(const poisson *poisson) {
-    for (int stage = 0; stage < POISSON_KERNELS; stage++) {
-        kernel *kernel = poisson->kernels[stage];
+static void bind_multigrid(const poisson *poisson) {
+    for (int stage = 0; stage <= MG_BOTTOM; stage++) {
+        kernel *kernel = poisson->multigrid[stage];
         poisson_bind(poisson, kernel);
-        kernel_bind(kernel, "sum_parts", &poisson->parts);
         kernel_set_all(kernel, "levels", poisson->levels[0]);
         kernel_set(kernel, "last_level", poisson->level_count - 1);
     }
@@ -81,44 +75,44 @@ static void bind_all(const poisson *poisson) {
 /* ---- Multigrid ------------------------------------------------------------------------------- */
 
 static void run_level(const poisson *poisson, int stage, int level) {
-    kernel_set(poisson->kernels[stage], "level", level);
-    kernel_run(poisson->kernels[stage], stage == BOTTOM ? 1 : count_in(poisson, level));
+    kernel_set(poisson->multigrid[stage], "level", level);
+    kernel_run(poisson->multigrid[stage], stage == MG_BOTTOM ? 1 : count_in(poisson, level));
 }
 
 void poisson_prepare(const poisson *poisson) {
-    bind_all(poisson);
+    bind_multigrid(poisson);
     for (int level = 0; level < poisson->level_count; level++) {
         if (level > 0) {
-            run_level(poisson, COARSEN, level);
+            run_level(poisson, MG_COARSEN, level);
         }
-        run_level(poisson, INVERT, level);
+        run_level(poisson, MG_INVERT, level);
     }
 }
 
-static void cycle(const poisson *poisson) {
-    /* A level this small takes less time than a dispatch does. */
+static void v_cycle(const poisson *poisson) {
+    /* Levels this small take less time than a dispatch, so one work group runs them all. */
     const size_t bottom_cells = poisson->links.gpu->software ? 64 : 1024;
     int level = 0;
     while (count_in(poisson, level) > bottom_cells) {
-        run_level(poisson, SMOOTH, level);
-        run_level(poisson, RESTRICT, ++level);
+        run_level(poisson, MG_SMOOTH, level);
+        run_level(poisson, MG_RESTRICT, ++level);
     }
-    run_level(poisson, BOTTOM, level);
+    run_level(poisson, MG_BOTTOM, level);
     while (level-- > 0) {
-        run_level(poisson, PROLONG, level);
-        run_level(poisson, SMOOTH_AGAIN, level);
+        run_level(poisson, MG_PROLONG, level);
+        run_level(poisson, MG_POST_SMOOTH, level);
     }
 }
 
 /* ---- Conjugate gradients --------------------------------------------------------------------- */
 
 static size_t groups_of(const poisson *poisson) {
-    return (size_t)fmin(ceil((double)poisson->cell_count / (4 * GROUP_SIZE)), GROUP_SIZE);
+    return (size_t)fmin(ceil((double)poisson->cell_count / (4 * CG_GROUP)), CG_GROUP);
 }
 
 static void run_stage(const poisson *poisson, int stage) {
-    kernel_set(poisson->kernels[CONJUGATE], "stage", stage);
-    kernel_run_groups(poisson->kernels[CONJUGATE], groups_of(poisson));
+    kernel_set(poisson->conjugate, "stage", stage);
+    kernel_run_groups(poisson->conjugate, groups_of(poisson));
 }
 
 typedef struct residual {
@@ -126,7 +120,7 @@ typedef struct residual {
 } residual;
 
 static residual read_residual(const poisson *poisson) {
-    float parts[GROUP_SIZE][2];
+    float parts[CG_GROUP][2];
     residual found = {0};
     buffer_read(&poisson->parts, 0, groups_of(poisson) * sizeof *parts, parts);
     for (size_t i = 0; i < groups_of(poisson); i++) {
@@ -136,22 +130,24 @@ static residual read_residual(const poisson *poisson) {
 }
 
 static void iterate(const poisson *poisson, const poisson_goal *goal, int64_t iteration) {
-    kernel_set(poisson->kernels[CONJUGATE], "iteration", (double)iteration);
-    cycle(poisson);
-    run_stage(poisson, WEIGH_ESTIMATE);
-    run_stage(poisson, TURN);
-    run_level(poisson, MULTIPLY, 0);
+    kernel_set(poisson->conjugate, "iteration", (double)iteration);
+    v_cycle(poisson);
+    run_stage(poisson, CG_DOT_RZ);
+    run_stage(poisson, CG_NEW_DIRECTION);
+    run_level(poisson, MG_MULTIPLY, 0);
     if (goal->add_term) {
         goal->add_term(goal->user);
     }
-    run_stage(poisson, WEIGH_DIRECTION);
-    run_stage(poisson, DESCEND);
+    run_stage(poisson, CG_DOT_PAP);
+    run_stage(poisson, CG_STEP);
 }
 
 poisson_outcome poisson_solve(const poisson *poisson, poisson_goal goal) {
-    bind_all(poisson);
-    kernel_set(poisson->kernels[CONJUGATE], "resumes", goal.resumes);
-    run_stage(poisson, BEGIN);
+    bind_multigrid(poisson);
+    poisson_bind(poisson, poisson->conjugate);
+    kernel_bind(poisson->conjugate, "sum_parts", &poisson->parts);
+    kernel_set(poisson->conjugate, "resumes", goal.resumes);
+    run_stage(poisson, CG_BEGIN);
     const residual first = read_residual(poisson);
     residual left = first;
     for (int64_t iterations = 0;; iterations++) {

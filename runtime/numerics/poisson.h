@@ -3,24 +3,23 @@
 #pragma once
 
 #include "gpu/kernel.h"
-
-enum { POISSON_LEVELS = 24, POISSON_KERNELS = 9 };
+#include "numerics/shared.h"
 
 typedef struct poisson {
     int dimension, level_count;
-    double levels[POISSON_LEVELS][4]; /* as in numerics/multigrid.comp */
+    double levels[POISSON_LEVELS][4]; /* cells along each axis, and the first index */
     size_t cell_count, plane_size;
     buffer links, planes, solution, parts;
-    kernel *kernels[POISSON_KERNELS];
+    kernel *multigrid[MG_BOTTOM + 1], *conjugate;
 } poisson;
 
 typedef struct poisson_goal {
-    double share; /* of the first residual, both as a root mean square and at its greatest */
-    double floor; /* a greatest residual that is small enough whatever the first */
+    double share; /* of the first residual that may be left, in the 2-norm and the max norm */
+    double floor; /* a max norm that is small enough, whatever the first residual */
     int64_t max_iterations;
-    bool resumes; /* RIGHT is what the present solution leaves, and the solve adds to that */
+    bool resumes; /* RIGHT is the residual of the present solution, which the solve adds to */
 
-    /* If it is not NULL, it adds to PRODUCT a further symmetric, positive term for DIRECTION. */
+    /* May be NULL. Adds to PRODUCT a further symmetric, positive operator times DIRECTION. */
     void (*add_term)(void *user);
     void *user;
 } poisson_goal;
@@ -39,8 +38,8 @@ mpmrt_status poisson_resize(poisson *poisson, const double *size);
 
 void poisson_bind(const poisson *poisson, kernel *kernel);
 
-/* Call it once the links are filled. They then serve any number of solves. */
+/* Builds the coarse levels from the links. They then serve any number of solves. */
 void poisson_prepare(const poisson *poisson);
 
-/* From a start of zero, unless it resumes. It uses up the plane RIGHT. */
+/* Starts from zero, unless the goal resumes. Overwrites the plane RIGHT. */
 poisson_outcome poisson_solve(const poisson *poisson, poisson_goal goal);

@@ -1,6 +1,6 @@
 #include "numerics/scan.h"
 
-enum { RUN = 32 }; /* as in numerics/scan.comp */
+#include "numerics/shared.h"
 
 static void run_level(kernel *kernel, const buffer *values, const buffer *totals, size_t count,
                       bool rewriting) {
@@ -8,12 +8,12 @@ static void run_level(kernel *kernel, const buffer *values, const buffer *totals
     kernel_bind(kernel, "run_totals", totals);
     kernel_set(kernel, "count", (double)count);
     kernel_set(kernel, "rewriting", rewriting);
-    kernel_run(kernel, (count + RUN - 1) / RUN);
+    kernel_run(kernel, (count + SCAN_RUN - 1) / SCAN_RUN);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each level has a 32nd of the values of the last
 static mpmrt_status scan_level(kernel *kernel, const buffer *values, size_t count, buffer *totals) {
-    size_t runs = (count + RUN - 1) / RUN;
+    size_t runs = (count + SCAN_RUN - 1) / SCAN_RUN;
     TRY(buffer_reserve(totals, runs * sizeof(uint32_t)));
     if (runs > 1) {
         run_level(kernel, values, totals, count, false);

@@ -8,7 +8,7 @@ mpmrt_status scan(const buffer *values, mpmrt_scalar scalar, size_t count);
 
 enum { SCAN_LEVELS = 7 }; /* enough for 2^32 values */
 
-/* For many scans of one type: it keeps its kernel and its storage. It begins as zeros. */
+/* Keeps the kernel and the storage between scans of one scalar type. Initialise it to zero. */
 typedef struct scanner {
     kernel *kernel;
     buffer totals[SCAN_LEVELS];

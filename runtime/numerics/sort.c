@@ -2,8 +2,9 @@
 
 #include "gpu/kernel.h"
 #include "numerics/scan.h"
+#include "numerics/shared.h"
 
-enum { RUN = 64, DIGIT_BITS = 4, DIGITS = 1 << DIGIT_BITS }; /* as in numerics/sort.comp */
+enum { DIGITS = 1 << SORT_DIGIT_BITS };
 enum { KEYS, VALUES, PLACES, SCRATCH_BUFFERS };
 
 typedef struct side {
@@ -28,11 +29,12 @@ static mpmrt_status sort_by_digit(kernel *kernel, side from, side to, const buff
 /* The passes are even in number, so the result ends where the input was. */
 mpmrt_status sort(const buffer *keys, mpmrt_scalar scalar, size_t count, const buffer *values,
                   int value_words) {
-    size_t runs = (count + RUN - 1) / RUN;
+    size_t runs = (count + SORT_RUN - 1) / SORT_RUN;
     const size_t words[] = {count, values ? count * (size_t)value_words : 0, runs * DIGITS};
     kernel *kernel = NULL;
     TRY(kernel_get(keys->gpu, (shader){"numerics/sort.comp"}, &kernel));
-    kernel_set(kernel, "scalar", scalar);
+    kernel_set(kernel, "is_float", scalar == MPMRT_FLOAT);
+    kernel_set(kernel, "is_signed", scalar != MPMRT_UINT);
     kernel_set(kernel, "count", (double)count);
     kernel_set(kernel, "value_words", values ? value_words : 0);
 
@@ -44,8 +46,8 @@ mpmrt_status sort(const buffer *keys, mpmrt_scalar scalar, size_t count, const b
     }
     const side sides[] = {{keys, values ? values : &scratch[VALUES]},
                           {&scratch[KEYS], &scratch[VALUES]}};
-    for (int pass = 0; !status && pass < 32 / DIGIT_BITS; pass++) {
-        kernel_set(kernel, "shift", pass * DIGIT_BITS);
+    for (int pass = 0; !status && pass < 32 / SORT_DIGIT_BITS; pass++) {
+        kernel_set(kernel, "shift", pass * SORT_DIGIT_BITS);
         status =
             sort_by_digit(kernel, sides[pass % 2], sides[1 - pass % 2], &scratch[PLACES], runs);
     }

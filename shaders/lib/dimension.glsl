@@ -18,7 +18,7 @@
 #define matd mat2
 #endif
 
-// To three dimensions, with zeros for z. Constructors such as vecd(v) go the other way.
+// Extends to three dimensions, with zeros for z. Constructors such as vecd(v) go the other way.
 vec3 widen(vec3 v) {
     return v;
 }
@@ -43,7 +43,7 @@ mat3 widen(mat2 m) {
     return mat3(widen(m[0]), widen(m[1]), vec3(0.0));
 }
 
-// The place of a point in a box of `size`, with the last axis running fastest, and back.
+// The index of a point in a box of `size`, with the last axis running fastest, and its inverse.
 uint flatten(ivecd point, ivecd size) {
     uint index = uint(point.x) * uint(size.y) + uint(point.y);
 #if DIM == 3

@@ -7,7 +7,7 @@ float friction_share(float limit, float demand) {
     return min(limit / max(demand, 1e-30), 1.0);
 }
 
-// The same clamp for a vector.
+// Shortens a tangential impulse to the limit.
 vecd clamp_length(vecd v, float limit) {
     return length(v) > limit ? limit * normalize(v) : v;
 }

@@ -33,7 +33,7 @@ float yield_to(vec3 kept, Principal trial, inout mat3 H) {
     return sqrt(2.0 / 3.0) * length(deviator(flow));
 }
 
-// Kirchhoff's principal stresses, and back.
+// Kirchhoff's principal stresses from the principal strains, and the inverse.
 vec3 hencky_stress(Lame lame, vec3 strain) {
     return 2.0 * lame.mu * strain + lame.lambda * trace(strain);
 }
@@ -47,7 +47,7 @@ float hencky_energy(Lame lame, mat3 H) {
     return 0.5 * dot(hencky_stress(lame, strain), strain);
 }
 
-// Compression speeds it up.
+// The speed of pressure waves, which compression raises.
 float hencky_wave_speed(Lame lame, mat3 H, float density) {
     return p_wave_speed(lame, density * clamp(1.0 + volume_change(H), LEAST_STRETCH, 1.0));
 }

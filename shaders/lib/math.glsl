@@ -2,12 +2,12 @@
 
 const float FLOAT_MAX = 3.4028234e38;
 
-// By the bits, since a driver may assume that comparisons never meet NaN.
+// Tests the bits, since a driver may assume that comparisons never meet NaN.
 bool is_finite(float x) {
     return (floatBitsToUint(x) & 0x7f800000u) != 0x7f800000u;
 }
 
-// By the bits too, so that NaN is no exception.
+// Compares the bits, so that a NaN equals itself.
 bool differs(vec3 a, vec3 b) {
     return floatBitsToUint(a) != floatBitsToUint(b);
 }
@@ -24,7 +24,7 @@ float trace(mat3 m) {
     return m[0][0] + m[1][1] + m[2][2];
 }
 
-// The same for the entries of a diagonal matrix.
+// The trace of a diagonal matrix, given as its entries.
 float trace(vec3 v) {
     return v.x + v.y + v.z;
 }
@@ -51,7 +51,7 @@ vec3 row_sums(mat3 m) {
     return abs(m[0]) + abs(m[1]) + abs(m[2]);
 }
 
-// For a unit vector.
+// A unit vector at right angles to the unit vector `axis`.
 vec3 any_perpendicular(vec3 axis) {
     return normalize(abs(axis.z) < 0.9 ? vec3(-axis.y, axis.x, 0.0) : vec3(0.0, -axis.z, axis.y));
 }

@@ -5,7 +5,7 @@ mat3 neo_hookean_stress(Lame lame, mat3 H) {
     return lame.mu * squared_stretch_change(H) + mat3(lame.lambda * log_volume_ratio(H));
 }
 
-// At least as stiff as it is at this strain.
+// Constants that bound the tangent stiffness at this strain from above.
 Lame neo_hookean_tangent(Lame lame, mat3 H) {
     return Lame(lame.lambda * (1.0 - min(log_volume_ratio(H), 0.0)),
                 lame.mu * (0.5 * (1.0 + squared_stretch_bound(H))));

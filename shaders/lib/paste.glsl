@@ -6,7 +6,7 @@ Lame paste_lame(float bulk_modulus, float shear_modulus) {
 }
 
 // Keeps a share of the shear strain, and gives the equivalent plastic strain. It drops H's
-// rotation, beside which floats could not hold the tiny strain of a runny liquid.
+// rotation, next to which floats could not resolve the tiny strain of a runny liquid.
 float relax_shear(float share, inout Principal principal, inout mat3 H) {
     vec3 shear = deviator(principal.strain);
     principal.strain = share * shear + trace(principal.strain) / 3.0;
@@ -19,6 +19,7 @@ mat3 paste_stress(Lame lame, Principal principal, float tensile_strength) {
     return along_axes(principal.axes, 2.0 * lame.mu * deviator(principal.strain)) + mat3(tension);
 }
 
+// J - 1 where the tension reaches the strength.
 float paste_expansion(float bulk_modulus, float tensile_strength) {
     return expm1(min(tensile_strength, bulk_modulus) / bulk_modulus);
 }

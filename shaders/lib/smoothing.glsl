@@ -11,7 +11,7 @@
 
 const float LATTICE_SHARE = 1.0 / float(1 << DIM);
 
-// W; and its slope over r, which times the offset is its gradient.
+// W, and W'(r) / r, which times the offset is the gradient. `squared` is r^2.
 vec2 unscaled_kernel(float squared) {
     const float R = SMOOTHING_RADIUS, R2 = R * R;
 #if POLY6
@@ -23,7 +23,7 @@ vec2 unscaled_kernel(float squared) {
 #endif
 }
 
-// Its sum over a layer of the lattice that is `z` away.
+// The kernel's sum over a layer of the lattice that is `z` away.
 vec2 over_layer(float z) {
     const float ALONG[5] = float[](0.0, 0.25, 1.0, 0.5, 1.25);
     const float TIMES[5] = DIM == 3 ? float[](1, 4, 4, 4, 8) : float[](1, 2, 2, 0, 0);
@@ -34,7 +34,7 @@ vec2 over_layer(float z) {
     return LATTICE_SHARE * sum;
 }
 
-// Compilers work this out.
+// The compiler folds this to a constant.
 float kernel_scale() {
     return 1.0 / (over_layer(0.0).x + 2.0 * (over_layer(0.5).x + over_layer(1.0).x));
 }
@@ -43,20 +43,20 @@ vec2 kernel_at(vecd offset) {
     return kernel_scale() * unscaled_kernel(dot(offset, offset));
 }
 
-// What makes a sum of gradients exact on the lattice; it is near 1.
+// The factor, near 1, that makes a sum of gradients exact on the lattice.
 float gradient_scale() {
     return -1.0 / (kernel_scale() * (0.5 * over_layer(0.5).y + 2.0 * over_layer(1.0).y));
 }
 
-// The share that a particle lacks beside a solid, and its slope by the gap: that of its own layer
-// and the next, mirrored in the surface.
+// The share of the kernel that a solid hides, and its derivative by the gap. It is the sum over the
+// particle's own layer and the next, mirrored in the surface.
 vec2 mirrored_share(float gap) {
     vec2 z = 2.0 * max(gap, 0.0) + vec2(0.0, 0.5), near = over_layer(z.x), far = over_layer(z.y);
     return kernel_scale() * vec2(near.x + far.x, 2.0 * (z.x * near.y + z.y * far.y));
 }
 
-// The viscous force on a particle per unit of viscosity and of its speed away from a solid: that of
-// the same two mirrored layers, where that speed is in proportion to the gap.
+// The viscous force on a particle per unit of viscosity and of its speed away from a solid. It
+// comes from two mirrored layers, whose speeds are in proportion to their gaps.
 float mirrored_drag(float gap) {
     float z = 2.0 * max(gap, 0.0);
     return -2.0 * gradient_scale() * kernel_scale() *

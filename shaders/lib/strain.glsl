@@ -45,7 +45,7 @@ mat3 stretch_change(mat3 H) {
     return 0.5 * (change - S * S);
 }
 
-// At least the square of the largest stretch.
+// An upper bound on the square of the largest stretch.
 float squared_stretch_bound(mat3 H) {
     mat3 change = squared_stretch_change(H);
     return 1.0 + sqrt(contract(change, change));

@@ -5,14 +5,14 @@
 #include "lib/strain.glsl"
 
 // F = U diag(1 + change) V^T, with the greatest stretch first. U and V are rotations, so the last
-// stretch is negative where F is inverted. A part that is not used costs nothing.
+// stretch is negative where F is inverted. The compiler drops a member that is not used.
 struct Svd {
     mat3 U;
     vec3 change;
     mat3 V;
 };
 
-// Of a symmetric matrix.
+// The eigenvector of a symmetric matrix whose eigenvalue is farthest from the other two.
 vec3 most_distinct_axis(mat3 A) {
     mat3 D = deviator(deviator(A)); // the first leaves a trace as large as A's rounding
     float squared_size = contract(D, D);
@@ -37,7 +37,7 @@ void put_greater_first(inout vec4 a, inout vec4 b) {
     a = greater;
 }
 
-// Of a symmetric matrix, with the greatest value first.
+// The eigenvectors and eigenvalues of a symmetric matrix, with the greatest value first.
 void find_eigenvectors(mat3 A, out mat3 axes, out vec3 values) {
     vec3 n = most_distinct_axis(A), a = any_perpendicular(n), b = cross(n, a);
     vec3 of_a = A * a;
@@ -56,6 +56,7 @@ void find_eigenvectors(mat3 A, out mat3 axes, out vec3 values) {
     values = vec3(first.w, second.w, third.w);
 }
 
+// V, from the directions of F^T U.
 mat3 right_axes(mat3 H, mat3 U) {
     vec3 a = U[0] + U[0] * H;
     a = length(a) > 1e-15 ? normalize(a) : U[0];

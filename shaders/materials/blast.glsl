@@ -3,10 +3,10 @@ PARAM(energy, 1e4, POSITIVE, "J/kg", "the work that it can do, from its given de
 PARAM(gamma, 2, RANGE(1.1, 3), "", "how fast its pressure falls; dense gases have 2 to 3")
 KEEPS_ONLY_VOLUME
 
-// Thinner than this, it has no more to give.
+// Beyond this expansion, the gas has no more work to do.
 const float MOST_EXPANSION = 1e6;
 
-// Per rest volume.
+// The energy that is left, per volume at rest.
 float energy_density(Params m, Point p) {
     return m.density * m.energy * exp((1.0 - m.gamma) * log_volume_ratio(p.H));
 }

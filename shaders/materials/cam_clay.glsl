@@ -12,11 +12,12 @@ AT_MOST(swelling_index, compression_index)
 STATE(plastic_strain, 0, "", "the equivalent strain that it has flowed by")
 STATE(plastic_volume, 0, "", "the logarithm of its volume ratio when unloaded")
 
-// The strain over which pressure grows e-fold: when elastic, and the further plastic strain.
+// The elastic strain over which pressure grows e-fold.
 float swelling_of(Params m) {
     return m.swelling_index / (1.0 + m.void_ratio);
 }
 
+// The plastic strain over which the preconsolidation pressure grows e-fold.
 float packing_of(Params m) {
     return max(m.compression_index - m.swelling_index, 1e-4) / (1.0 + m.void_ratio);
 }
@@ -33,7 +34,7 @@ float consolidation_at(Params m, float plastic_volume) {
     return m.preconsolidation_pressure * exp(min(-plastic_volume / packing_of(m), 30.0));
 }
 
-// The volume that flows, by bisection: the ellipse moves with it, and Newton's method can diverge.
+// The plastic strain of volume, by bisection: the ellipse moves with it, so Newton can diverge.
 // Flow normal to the ellipse packs by k (2 p - pc), and divides q by 1 + 6 G k / M^2.
 float flow_of_volume(Params m, float volume, float plastic_volume, float q) {
     float M = m.critical_state_slope, middle = 0.5 * consolidation_at(m, plastic_volume);
@@ -54,7 +55,7 @@ mat3 kirchhoff_stress(Params m, inout Point p) {
     Principal principal = principal_strain(p.H);
     vec3 strain = principal.strain, shear = deviator(strain);
     float volume = trace(strain), M = m.critical_state_slope;
-    float twist = sqrt(6.0) * m.shear_modulus * length(shear), q = twist / exp(volume);
+    float trial_q = sqrt(6.0) * m.shear_modulus * length(shear), q = trial_q / exp(volume);
     float pressure = pressure_at(m, volume), pc = consolidation_at(m, p.plastic_volume);
     if (q * q > M * M * pressure * (pc - pressure)) {
         float flow = flow_of_volume(m, volume, p.plastic_volume, q);
@@ -63,7 +64,7 @@ mat3 kirchhoff_stress(Params m, inout Point p) {
         pressure = pressure_at(m, volume);
         pc = consolidation_at(m, p.plastic_volume);
         float strength = exp(volume) * M * sqrt(max(pressure * (pc - pressure), 0.0));
-        shear *= strength < twist ? strength / twist : 1.0;
+        shear *= strength < trial_q ? strength / trial_q : 1.0;
         strain = shear + volume / 3.0;
     }
     p.plastic_strain += yield_to(strain, principal, p.H);

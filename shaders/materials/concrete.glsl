@@ -13,7 +13,7 @@ AT_MOST(dilation_angle, friction_angle)
 STATE(plastic_strain, 0, "", "the equivalent strain that it has flowed by")
 STATE(compaction, 0, "", "the logarithmic volume that it has lost as its pores close")
 
-// In cells. It is that of a crack, in physics/fracture/fracture.glsl.
+// The width of a crushed band in cells, which matches that of a crack in the grid.
 const float BAND_WIDTH = 2.3;
 
 // Pores close from a third of the compressive strength on (Holmquist, Johnson and Cook 1993).
@@ -28,7 +28,7 @@ vec3 return_to_cap(vec3 strain, Params m, Lame lame, inout float compaction) {
 }
 
 // The compressive strength falls linearly as a band shortens, so that crushing takes its energy on
-// any grid (Bazant and Oh 1983). Friction is all that is left then.
+// any grid (Bazant and Oh 1983). After that, only friction is left.
 float strength_left(Params m, float plastic_strain) {
     float dilation = sin(radians(m.dilation_angle));
     float shortening = BAND_WIDTH * dx * plastic_strain * (1.0 - dilation) / (1.0 - dilation / 3.0);

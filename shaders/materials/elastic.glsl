@@ -2,7 +2,8 @@
 PARAM(youngs_modulus, 1e5, POSITIVE, "Pa", "stiffness in tension")
 PARAM(poisson_ratio, 0.3, RANGE(0.0, 0.499), "", "sideways contraction")
 
-// The plain model's stress vanishes with J, so a hard impact would flatten a body for good.
+// A barrier against crushing. The plain model's stress vanishes with J, so a hard impact would
+// flatten a body for good.
 float crushing(float change) {
     return change > -1.0 && change < -0.75 ? log(4.0 * (1.0 + change)) : 0.0;
 }

@@ -2,7 +2,8 @@
 // and grows in proportion to the temperature that it has at its given density.
 PARAM(rest_pressure, 101325, POSITIVE, "Pa", "absolute, at the given density and 293.15 K")
 PARAM(gamma, 1.4, RANGE(1, 3), "", "the ratio of its heat capacities; 1 holds its temperature")
-PARAM(ambient_pressure, 0, NON_NEGATIVE, "Pa", "the pressure of empty space, down to which it expands")
+PARAM(ambient_pressure, 0, NON_NEGATIVE, "Pa",
+      "the pressure of empty space, down to which it expands")
 PARAM(viscosity, 0, NON_NEGATIVE, "Pa s", "resistance to shear")
 FILLS_SPACE
 
@@ -30,7 +31,7 @@ float kinematic_viscosity(Params m, Point p) {
     return m.viscosity * (1.0 + volume_change(p.H)) / m.density;
 }
 
-// The work done on it since it had its given density.
+// The work done on the gas since it had its given density.
 float energy_density(Params m, Point p) {
     float log_J = log_volume_ratio(p.H);
     if (m.ambient_pressure > 0.0) {

@@ -1,20 +1,19 @@
 // The stages of a counting sort by bin, and within each bin by id.
 #include "numerics/bins.glsl"
 #include "numerics/dispatch.glsl"
+#include "numerics/shared.h"
 
 layout(local_size_x = 256) in;
 
 layout(std430) restrict readonly buffer given_points {
-    ivec4 given[]; // w is the id, or 0 for one that is left out
+    ivec4 given[]; // w is the id, or 0 to leave the point out
 };
 layout(std430) restrict buffer sort_scratch {
-    uint scratch[]; // each one's rank in its bin, as it comes; then the ids, bin by bin
+    uint scratch[]; // each point's order of arrival in its bin; then the ids, bin by bin
 };
 layout(std430) restrict writeonly buffer point_origins {
     uint origins[];
 };
-
-const int CLEAR = 0, COUNT = 1, PLACE = 2; // STAGE, as in numerics/bins.c; the last orders them
 
 VIEW(isamplerBuffer, given_points, ivec4)
 VIEW(usamplerBuffer, sort_scratch, uint)
@@ -27,7 +26,7 @@ void main() {
     if (i >= item_count) {
         return;
     }
-    if (STAGE == CLEAR) {
+    if (STAGE == BINS_CLEAR) {
         starts[i] = 0u;
         return;
     }
@@ -36,11 +35,11 @@ void main() {
     uint bin = flatten(ivecd(uvecd(bin_of(ivecd(point))) % uvecd(bin_span)), bin_span);
     if (id == 0u) {
         return;
-    } else if (STAGE == COUNT) {
+    } else if (STAGE == BINS_COUNT) {
         scratch[i] = atomicAdd(starts[bin], 1u);
-    } else if (STAGE == PLACE) {
+    } else if (STAGE == BINS_PLACE) {
         scratch[item_count + START(bin) + SCRATCH(i)] = id;
-    } else {
+    } else { // the order of arrival differs from run to run, so rank the bin's points by id
         uint place = START(bin);
         for (uint other = place, end = START(bin + 1u); other < end; other++) {
             place += uint(SCRATCH(item_count + other) < id);

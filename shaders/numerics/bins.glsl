@@ -1,11 +1,12 @@
-// Points in fixed point, sorted by bin and then by id. The table wraps around, so a bin may hold
-// points from far apart; whoever visits it tests the distance. Then the points that pass come in an
-// order that depends on neither the table's size nor the order of storage.
+// Points with fixed-point coordinates, sorted by bin and then by id. The table of bins wraps
+// around, so a bin may hold points from far apart, and a search must test their distance. The
+// points that pass come in an order that depends on neither the table's size nor the order of
+// storage.
 #include "lib/dimension.glsl"
 #include "lib/fetch.glsl"
 
 layout(std430) restrict buffer sorted_points {
-    ivec4 points[]; // w is the user's, once they are sorted
+    ivec4 points[]; // w is free for the caller after the sort
 };
 layout(std430) restrict buffer bin_starts {
     uint starts[];
@@ -18,9 +19,9 @@ VIEW(usamplerBuffer, bin_starts, uint)
 
 uniform uint point_count;
 
-// As in numerics/bins.h.
+// The members of bin_frame, which numerics/bins.h describes.
 uniform ivecd bin_origin, bin_width, bin_span, lap;
-uniform float point_unit; // the length of one step of a coordinate
+uniform float point_unit; // the length of one fixed-point unit
 
 ivecd bin_of(ivecd point) {
     return ivecd(uvecd(point - bin_origin) / uvecd(bin_width));
@@ -30,7 +31,7 @@ ivecd in_table(ivecd bin) {
     return ivecd(uvecd(bin + 4 * bin_span) % uvecd(bin_span));
 }
 
-// To the nearest image. It is exactly the opposite of the way back.
+// The offset to the nearest periodic image. Swapping the points negates it exactly.
 vecd offset_between(ivecd from, ivecd to) {
     ivecd offset = to - from;
 #if PERIODIC
@@ -39,7 +40,7 @@ vecd offset_between(ivecd from, ivecd to) {
     return point_unit * vecd(offset);
 }
 
-// A box of bins. Its points lie in runs: two for each row along the last axis, which may wrap.
+// A box of bins. The points of each row along the last axis lie in one run, or two if it wraps.
 struct Sweep {
     ivecd first;
     ivecd size;
@@ -49,7 +50,7 @@ Sweep sweep_of(ivecd first, ivecd size) {
     return Sweep(in_table(first), min(size, bin_span));
 }
 
-// Gives the two runs' ends.
+// The start and end of a row's first run, and of its second.
 uvec4 runs_of(Sweep sweep, ivec2 row) {
     const int LAST = DIM - 1;
     ivecd bin = sweep.first + ivecd(ivec3(row, 0));
@@ -61,26 +62,26 @@ uvec4 runs_of(Sweep sweep, ivec2 row) {
                       : uvec4(run, run.yy);
 }
 
-// Both runs in one loop, so that its body is compiled once.
+// A cursor over both runs, so that one loop serves them and its body is compiled once.
 struct Scan {
     uint at, end;
     uvec2 rest;
 };
 
-// Each run is entered `skip` points in.
+// Skips the first `skip` points of each run.
 Scan scan_of(uvec4 runs, uint skip) {
     uvec2 second = uvec2(runs.z + skip, runs.w);
     return runs.x + skip < runs.y ? Scan(runs.x + skip, runs.y, second)
                                   : Scan(second.x, second.y, uvec2(0u));
 }
 
-void step_on(inout Scan scan, uint stride) {
+void advance_scan(inout Scan scan, uint stride) {
     scan = scan_of(uvec4(scan.at + stride, scan.end, scan.rest), 0u);
 }
 
-// The point's index is scan.at, and its run ends at scan.end.
+// Visits every `stride`th point of a sweep. Its index is scan.at, and its run ends at scan.end.
 #define EACH_NTH_IN_SWEEP(sweep, skip, stride)                                                     \
     for (ivec2 row = ivec2(0); row.x < sweep.size.x;                                               \
          row = DIM == 3 && row.y + 1 < sweep.size.y ? row + ivec2(0, 1) : ivec2(row.x + 1, 0))     \
         for (Scan scan = scan_of(runs_of(sweep, row), skip); scan.at < scan.end;                   \
-             step_on(scan, stride))
+             advance_scan(scan, stride))

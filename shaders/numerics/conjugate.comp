@@ -1,13 +1,13 @@
-// The vector work of conjugate gradients, with RIGHT as the residual. A sum is left as a part for
-// each work group, which those that need it add up again, always in the same order.
-layout(local_size_x = 256) in;
-
+// The vector operations of conjugate gradients, with RIGHT as the residual. Each work group leaves
+// its part of a dot product, and a later stage adds the parts in a fixed order.
 #include "numerics/dispatch.glsl"
 #include "numerics/poisson.glsl"
+#include "numerics/shared.h"
 
-// As in numerics/poisson.c.
-const int BEGIN = 0, WEIGH_ESTIMATE = 1, TURN = 2, WEIGH_DIRECTION = 3, DESCEND = 4;
-const uint RESIDUAL = 0u, CURVATURE = 1u, SLOPES = 2u; // the last has two, which take turns
+layout(local_size_x = CG_GROUP) in;
+
+// The CG_SUMS sums: |r|^2, p.Ap, and r.z of an even and of an odd iteration.
+const uint RESIDUAL = 0u, CURVATURE = 1u, SLOPES = 2u;
 
 layout(std430) restrict buffer sum_parts {
     vec2 parts[]; // a sum, and the greatest magnitude
@@ -17,20 +17,20 @@ uniform int stage;
 uniform bool resumes;
 uniform uint iteration;
 
-shared vec2 terms[256], totals[16];
+shared vec2 terms[CG_GROUP], totals[16];
 
-// The second of each pair is added too, or else the greatest is kept.
+// Adds x. Adds y too if `adds`, and otherwise keeps its maximum.
 vec2 combine(vec2 a, vec2 b, bool adds) {
     return adds ? a + b : vec2(a.x + b.x, max(a.y, b.y));
 }
 
-vec2 over_group(vec2 term, bool adds) {
+vec2 reduce_in_group(vec2 term, bool adds) {
     uint thread = gl_LocalInvocationIndex;
     terms[thread] = term;
     barrier();
     vec2 total = vec2(0.0);
     if (thread < 16u) {
-        for (uint k = thread; k < 256u; k += 16u) {
+        for (uint k = thread; k < CG_GROUP; k += 16u) {
             total = combine(total, terms[k], adds);
         }
         totals[thread] = total;
@@ -45,29 +45,29 @@ vec2 over_group(vec2 term, bool adds) {
 
 float own_part(uint sum) {
     uint thread = gl_LocalInvocationIndex;
-    return thread < gl_NumWorkGroups.x ? parts[256u * sum + thread].x : 0.0;
+    return thread < gl_NumWorkGroups.x ? parts[CG_GROUP * sum + thread].x : 0.0;
 }
 
 void main() {
     uint slope = SLOPES + iteration % 2u;
     float ratio = 0.0;
-    if (stage == DESCEND || (stage == TURN && iteration > 0u)) {
-        uint below = stage == DESCEND ? CURVATURE : slope ^ 1u;
-        vec2 sums = over_group(vec2(own_part(slope), own_part(below)), true);
+    if (stage == CG_STEP || (stage == CG_NEW_DIRECTION && iteration > 0u)) {
+        uint below = stage == CG_STEP ? CURVATURE : slope ^ 1u;
+        vec2 sums = reduce_in_group(vec2(own_part(slope), own_part(below)), true);
         ratio = sums.y > 0.0 ? sums.x / sums.y : 0.0;
     }
     vec2 term = vec2(0.0);
-    for (uint i = thread_index(); i < cell_count; i += 256u * gl_NumWorkGroups.x) {
-        if (stage == WEIGH_ESTIMATE) {
+    for (uint i = thread_index(); i < cell_count; i += CG_GROUP * gl_NumWorkGroups.x) {
+        if (stage == CG_DOT_RZ) {
             term.x += PLANE(RIGHT, i) * PLANE(ESTIMATE, i);
-        } else if (stage == WEIGH_DIRECTION) {
+        } else if (stage == CG_DOT_PAP) {
             term.x += PLANE(DIRECTION, i) * PLANE(PRODUCT, i);
-        } else if (stage == TURN) {
+        } else if (stage == CG_NEW_DIRECTION) {
             float kept = iteration > 0u ? ratio * PLANE(DIRECTION, i) : 0.0;
             PLANE(DIRECTION, i) = PLANE(ESTIMATE, i) + kept;
         } else {
-            float left = PLANE(RIGHT, i) - (stage == DESCEND ? ratio * PLANE(PRODUCT, i) : 0.0);
-            if (stage == DESCEND) {
+            float left = PLANE(RIGHT, i) - (stage == CG_STEP ? ratio * PLANE(PRODUCT, i) : 0.0);
+            if (stage == CG_STEP) {
                 solution[i] += double(ratio) * double(PLANE(DIRECTION, i));
             } else if (!resumes) {
                 solution[i] = 0.0lf;
@@ -76,13 +76,11 @@ void main() {
             term = combine(term, vec2(left * left, abs(left)), false);
         }
     }
-    if (stage != TURN) {
-        uint sum = stage == WEIGH_ESTIMATE    ? slope
-                   : stage == WEIGH_DIRECTION ? CURVATURE
-                                              : RESIDUAL;
-        term = over_group(term, false);
+    if (stage != CG_NEW_DIRECTION) {
+        uint sum = stage == CG_DOT_RZ ? slope : stage == CG_DOT_PAP ? CURVATURE : RESIDUAL;
+        term = reduce_in_group(term, false);
         if (gl_LocalInvocationIndex == 0u) {
-            parts[256u * sum + gl_WorkGroupID.x] = term;
+            parts[CG_GROUP * sum + gl_WorkGroupID.x] = term;
         }
     }
 }

@@ -1,9 +1,8 @@
-// Raises a word of a buffer to a value. Most threads only read it, which is far cheaper than an
-// atomic.
+// atomicMax, but most threads only read the word, which is far cheaper.
 #define RAISE(word, value)                                                                         \
     if ((value) > word) {                                                                          \
         atomicMax(word, value);                                                                    \
     }
 
-// Floats that are not negative are in the order of their bits.
+// RAISE for a float's magnitude, whose bits order as its value does.
 #define RAISE_SIZE(word, value) RAISE(word, floatBitsToUint(abs(value)))

@@ -1,6 +1,5 @@
-// A barrier. llvmpipe runs LOCKSTEP threads as one vector, so a group of no more has nothing to
-// wait for, and a real barrier within a loop would keep all that loop's values in memory, at twice
-// the cost.
+// A barrier. llvmpipe runs LOCKSTEP threads as one vector, so a group that small need not wait. A
+// real barrier in a loop would keep all the loop's values in memory, which halves its speed.
 void wait_for_group() {
 #if GROUP_SIZE <= LOCKSTEP
     groupMemoryBarrier();

@@ -1,25 +1,17 @@
 // The stages of a V-cycle, which leaves in ESTIMATE a rough solution for RIGHT. Each level joins
-// two cells along each axis. Two Jacobi sweeps with Chebyshev's weights come before and after it,
-// which need no colouring and keep the cycle symmetric.
+// two cells along each axis. The smoother is two Jacobi sweeps with Chebyshev's weights, which need
+// no colouring and keep the cycle symmetric.
 layout(local_size_x = 256) in;
 
-// As in numerics/poisson.c. BOTTOM takes all the levels from `level` on, in one work group.
-#define COARSEN 0
-#define INVERT 1
-#define SMOOTH 2
-#define RESTRICT 3
-#define PROLONG 4
-#define SMOOTH_AGAIN 5
-#define MULTIPLY 6
-#define BOTTOM 7
+#include "numerics/shared.h"
 
-#if STAGE == BOTTOM
+#if STAGE == MG_BOTTOM
 #define POISSON_ACCESS coherent
 #endif
 #include "numerics/dispatch.glsl"
 #include "numerics/poisson.glsl"
 
-#if STAGE == BOTTOM // which reads what it has written
+#if STAGE == MG_BOTTOM // which reads what it has written
 #define VALUE PLANE
 #define LINKS(i) links[i]
 #else
@@ -28,7 +20,7 @@ VIEW(samplerBuffer, poisson_links, vec4)
 #define LINKS(i) FETCH(poisson_links, vec4, links, i)
 #endif
 
-uniform ivec4 levels[24]; // the size, and in w the index of its first cell
+uniform ivec4 levels[POISSON_LEVELS]; // the size, and in w the index of its first cell
 uniform int level, last_level;
 
 const float WEIGHTS[2] = float[](0.57, 1.73);
@@ -41,18 +33,18 @@ uint index_in(int n, ivecd cell) {
     return uint(levels[n].w) + flatten(cell, ivecd(levels[n]));
 }
 
-// What a stage multiplies by the matrix.
+// The vector that a stage multiplies by the matrix. Smoothing folds its first sweep into this.
 float operand(int stage, int n, ivecd cell) {
     uint i = index_in(n, cell);
-    if (stage == SMOOTH) {
+    if (stage == MG_SMOOTH) {
         return WEIGHTS[0] * VALUE(INVERSE, i) * VALUE(RIGHT, i);
-    } else if (stage == PROLONG) {
+    } else if (stage == MG_PROLONG) {
         return VALUE(ESTIMATE, i) + VALUE(ESTIMATE, index_in(n + 1, cell / 2));
     }
-    return VALUE(stage == RESTRICT ? ESTIMATE : stage == MULTIPLY ? DIRECTION : SPARE, i);
+    return VALUE(stage == MG_RESTRICT ? ESTIMATE : stage == MG_MULTIPLY ? DIRECTION : SPARE, i);
 }
 
-// By differences, so that a large common part is not lost in rounding.
+// The matrix times the operand, summed as differences so that a large common part cancels exactly.
 float product(int stage, int n, ivecd cell) {
     ivecd size = ivecd(levels[n]);
     vec4 own = LINKS(index_in(n, cell));
@@ -70,7 +62,7 @@ ivecd corner_of(int k) {
     return ivecd(ivec3(k, k >> 1, k >> 2) & 1);
 }
 
-// Half of Galerkin's links are those of the same problem on cells twice the size.
+// Halving Galerkin's coarse links gives those of the same problem on cells twice the size.
 void coarsen(int n, ivecd cell) {
     vec4 sum = vec4(0.0);
     for (int k = 0; k < 1 << DIM; k++) {
@@ -96,7 +88,7 @@ void restrict_to(int n, ivecd cell) {
         ivecd child = 2 * cell + corner_of(k);
         uint i = index_in(n - 1, child);
         if (all(lessThan(child, ivecd(levels[n - 1]))) && VALUE(INVERSE, i) > 0.0) {
-            sum += VALUE(RIGHT, i) - product(RESTRICT, n - 1, child);
+            sum += VALUE(RIGHT, i) - product(MG_RESTRICT, n - 1, child);
         }
     }
     PLANE(RIGHT, index_in(n, cell)) = sum;
@@ -106,21 +98,21 @@ void sweep(int stage, int n, ivecd cell) {
     uint i = index_in(n, cell);
     float inverse = VALUE(INVERSE, i), result = 0.0;
     if (inverse > 0.0) {
-        float weight = WEIGHTS[stage == SMOOTH_AGAIN ? 0 : 1], found = product(stage, n, cell);
-        result = stage == MULTIPLY
+        float weight = WEIGHTS[stage == MG_POST_SMOOTH ? 0 : 1], found = product(stage, n, cell);
+        result = stage == MG_MULTIPLY
                      ? found
                      : operand(stage, n, cell) + weight * inverse * (VALUE(RIGHT, i) - found);
     }
-    PLANE(stage == PROLONG ? SPARE : stage == MULTIPLY ? PRODUCT : ESTIMATE, i) = result;
+    PLANE(stage == MG_PROLONG ? SPARE : stage == MG_MULTIPLY ? PRODUCT : ESTIMATE, i) = result;
 }
 
 void run(int stage, int n, uint i) {
     ivecd cell = unflatten(i, ivecd(levels[n]));
-    if (stage == COARSEN) {
+    if (stage == MG_COARSEN) {
         coarsen(n, cell);
-    } else if (stage == INVERT) {
+    } else if (stage == MG_INVERT) {
         invert(n, cell);
-    } else if (stage == RESTRICT) {
+    } else if (stage == MG_RESTRICT) {
         restrict_to(n, cell);
     } else {
         sweep(stage, n, cell);
@@ -135,16 +127,16 @@ void run(int stage, int n, uint i) {
     barrier();
 
 void main() {
-#if STAGE == BOTTOM
+#if STAGE == MG_BOTTOM
     for (int n = level; n <= last_level; n++) {
         if (n > level) {
-            RUN_IN_GROUP(RESTRICT, n)
+            RUN_IN_GROUP(MG_RESTRICT, n)
         }
-        RUN_IN_GROUP(SMOOTH, n)
+        RUN_IN_GROUP(MG_SMOOTH, n)
     }
     for (int n = last_level - 1; n >= level; n--) {
-        RUN_IN_GROUP(PROLONG, n)
-        RUN_IN_GROUP(SMOOTH_AGAIN, n)
+        RUN_IN_GROUP(MG_PROLONG, n)
+        RUN_IN_GROUP(MG_POST_SMOOTH, n)
     }
 #else
     if (thread_index() < count_in(level)) {

@@ -1,6 +1,6 @@
 // A Poisson problem on a box of cells, which wraps around:
 //
-//   leak x + the sum over its neighbours of link (x - their x) = right
+//   leak x + the sum over a cell's neighbours of link (x - x of the neighbour) = right
 //
 // A cell without links or a leak takes no part. The caller fills `links` and the plane RIGHT.
 #include "lib/dimension.glsl"
@@ -22,7 +22,7 @@ layout(std430) restrict buffer poisson_solution {
     double solution[];
 };
 
-// As in numerics/poisson.h. The first four have a value for each cell of every level.
+// The POISSON_PLANES vectors. The first four have a value for each cell of every level.
 const uint RIGHT = 0u, INVERSE = 1u, ESTIMATE = 2u, SPARE = 3u, DIRECTION = 4u, PRODUCT = 5u;
 
 uniform uint plane_size, cell_count;
@@ -32,7 +32,7 @@ VIEW(samplerBuffer, poisson_planes, float)
 #define PLANE(name, i) planes[(name)*plane_size + (i)]
 #define GIVEN_PLANE(name, i) FETCH(poisson_planes, float, planes, (name)*plane_size + (i))
 
-// For a cell that is at most one box away.
+// Wraps a cell that is at most one box away into the box.
 ivecd wrapped(ivecd cell, ivecd size) {
     return cell + size * (ivecd(lessThan(cell, ivecd(0))) - ivecd(greaterThanEqual(cell, size)));
 }

@@ -1,6 +1,7 @@
-// One level of an exclusive prefix sum. Each thread owns a run of RUN values: it first gives the
-// run's total, and, once the totals have been scanned, rewrites the run.
+// One level of an exclusive prefix sum. Each thread owns a run of values. It first gives the
+// run's total and, once the totals have been scanned, rewrites the run.
 #include "numerics/dispatch.glsl"
+#include "numerics/shared.h"
 
 layout(local_size_x = 64) in;
 
@@ -11,18 +12,16 @@ layout(std430) restrict buffer run_totals {
     Scalar totals[];
 };
 
-const uint RUN = 32u;
-
 uniform uint count;
 uniform bool rewriting;
 
 void main() {
     uint run = thread_index();
-    if (run * RUN >= count) {
+    if (run * SCAN_RUN >= count) {
         return;
     }
     Scalar sum = rewriting && run > 0u ? totals[run] : Scalar(0);
-    for (uint i = run * RUN; i < min((run + 1u) * RUN, count); i++) {
+    for (uint i = run * SCAN_RUN; i < min((run + 1u) * SCAN_RUN, count); i++) {
         Scalar value = values[i];
         if (rewriting) {
             values[i] = sum;

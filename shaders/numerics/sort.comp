@@ -1,6 +1,7 @@
 // One digit of a radix sort. Each thread owns a run of keys: it first counts their digits and, once
 // the counts have been scanned into places, moves them there in order.
 #include "numerics/dispatch.glsl"
+#include "numerics/shared.h"
 
 layout(local_size_x = 64) in;
 
@@ -20,30 +21,25 @@ layout(std430) restrict buffer digit_places {
     uint places[]; // by digit, then by run
 };
 
-const uint RUN = 64u, DIGITS = 16u, SIGN = 0x80000000u;
-const int FLOAT = 0, INT = 2; // as in mpmrt.h
+const uint DIGITS = 1u << SORT_DIGIT_BITS, SIGN = 0x80000000u;
 
-uniform int scalar, shift;
-uniform uint count, value_words;
-uniform bool moving;
+uniform uint count, value_words, shift;
+uniform bool is_float, is_signed, moving;
 
 // Bits that order as the key does.
 uint ordered(uint key) {
-    if (scalar == FLOAT) {
-        return key >= SIGN ? ~key : key ^ SIGN;
-    }
-    return scalar == INT ? key ^ SIGN : key;
+    return is_float && key >= SIGN ? ~key : is_signed ? key ^ SIGN : key;
 }
 
 void main() {
-    uint run = thread_index(), runs = (count + RUN - 1u) / RUN;
+    uint run = thread_index(), runs = (count + SORT_RUN - 1u) / SORT_RUN;
     if (run >= runs) {
         return;
     }
     for (uint digit = 0u; !moving && digit < DIGITS; digit++) {
         places[digit * runs + run] = 0u;
     }
-    for (uint i = run * RUN; i < min((run + 1u) * RUN, count); i++) {
+    for (uint i = run * SORT_RUN; i < min((run + 1u) * SORT_RUN, count); i++) {
         uint key = old_keys[i];
         uint place = places[(ordered(key) >> shift) % DIGITS * runs + run]++;
         if (moving) {

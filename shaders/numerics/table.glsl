@@ -1,4 +1,4 @@
-// A hash table of blocks, which threads fill side by side.
+// A hash table from a block's number to its slot, with open addressing, that threads fill at once.
 #include "lib/dimension.glsl"
 #include "lib/hash.glsl"
 
@@ -28,7 +28,8 @@ uint find_number(uint number, uvec2 probe) {
     return NO_ENTRY;
 }
 
-// Gives NO_ENTRY if the table is full. The one thread for which it `is_new` must set its slot.
+// Finds or adds an entry, or gives NO_ENTRY if the table is full. Exactly one thread is told that
+// the entry `is_new`, and must set its slot.
 uint enter_number(uint number, uvec2 probe, out bool is_new) {
     is_new = false;
     for (int i = 0; i < MAX_PROBES; i++, probe.x += probe.y) {

@@ -1,4 +1,4 @@
-// What a user's own kernel is given.
+// The prelude of a user's own kernel.
 layout(std430) buffer;
 
 uniform uint mpm_count;

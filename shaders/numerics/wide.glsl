@@ -2,7 +2,7 @@
 
 const int LOW_BITS = 23;
 
-// A multiple of 2^LOW_BITS and the signed rest, which leaves room to add many of either.
+// Splits a number into multiples of 2^LOW_BITS and a signed rest. Many of either fit in an int.
 ivec2 split_units(float units) {
     float high = roundEven(units / float(1 << LOW_BITS));
     return ivec2(high, roundEven(units - high * float(1 << LOW_BITS)));
@@ -22,7 +22,7 @@ double double_of(uvec2 wide) {
     return double(int(wide.y)) * 4294967296.0lf + double(wide.x);
 }
 
-// A macro, since the target must be named where the atomic is.
+// A 64-bit atomicAdd. It is a macro, since an atomic's target cannot be passed to a function.
 #define ADD_WIDE(target, value)                                                                    \
     {                                                                                              \
         uvec2 added = value;                                                                       \

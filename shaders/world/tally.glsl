@@ -1,5 +1,4 @@
-// The ledger's sums. They are integers too, so that they repeat to the bit, and are spread over
-// bins, so that threads seldom meet.
+// The ledger's sums. They are integers, so that they repeat to the bit.
 #include "numerics/wide.glsl"
 #include "world/status.glsl"
 
@@ -13,7 +12,7 @@ void tally_parts(uint source, int component, ivec2 parts) {
     ADD_WIDE(status.tallies[at], wide_of(parts))
 }
 
-// Both in mass counts.
+// A mass is in counts, and a momentum in counts times m/s.
 void tally_mass(uint source, float mass) {
     tally_parts(source, MASS_COMPONENT, split_units(MASS_UNITS * mass));
 }
@@ -24,8 +23,8 @@ void tally_momentum(uint source, vecd momentum) {
     }
 }
 
-// For what every thread has a part in, a work group first adds in PENDING_BINS bins of its own, of
-// which it has a set for each of PENDING_SETS sources. Barriers must come between the three steps.
+// A source to which every thread adds is first summed within the work group, in one of PENDING_SETS
+// sets of PENDING_BINS bins. Put barriers between clear_pending, add_pending and tally_pending.
 #ifdef PENDING_BINS
 const uint PENDING = uint(DIM * PENDING_BINS);
 shared int pending_high[PENDING_SETS * PENDING], pending_low[PENDING_SETS * PENDING];

@@ -2,35 +2,23 @@
 
 #include <string.h>
 
-enum { BINS = 256, GAUGE_BYTES = BINS * sizeof(uint32_t), ERROR_UNITS = 32768 };
+#include "solvers/common/shared.h"
 
-mpmrt_status gauges_clear(buffer *gauges) {
-    TRY(buffer_reserve(gauges, (size_t)GAUGES * GAUGE_BYTES));
-    buffer_clear(gauges);
+mpmrt_status gauges_clear(buffer *gauges, int first, int end) {
+    const size_t bytes = sizeof(uint32_t[GAUGE_BINS]);
+    TRY(buffer_reserve(gauges, GAUGES * bytes));
+    buffer_fill(gauges, (size_t)first * bytes, (size_t)(end - first) * bytes, 0);
     return MPMRT_OK;
 }
 
-static void clear(const buffer *gauges, size_t first, size_t count) {
-    buffer_fill(gauges, first * GAUGE_BYTES, count * GAUGE_BYTES, 0);
-}
-
-void gauges_clear_neighbours(const buffer *gauges) {
-    clear(gauges, GAUGE_NEIGHBOURS, 1);
-}
-
-void gauges_clear_errors(const buffer *gauges) {
-    clear(gauges, GAUGE_WORST_ERROR, 1);
-    clear(gauges, GAUGE_MEASURED, GAUGES - GAUGE_MEASURED);
-}
-
 readings gauges_read(const buffer *gauges) {
-    uint32_t bins[GAUGES][BINS];
+    uint32_t bins[GAUGES][GAUGE_BINS];
     double all[GAUGES] = {0};
     buffer_read(gauges, 0, sizeof bins, bins);
     for (int gauge = 0; gauge < GAUGES; gauge++) {
-        for (int bin = 0; bin < BINS; bin++) {
+        for (int bin = 0; bin < GAUGE_BINS; bin++) {
             double value = bins[gauge][bin];
-            all[gauge] = gauge >= GAUGE_KEPT ? all[gauge] + value : fmax(all[gauge], value);
+            all[gauge] = gauge >= GAUGE_MEASURED ? all[gauge] + value : fmax(all[gauge], value);
         }
     }
     float worst = 0;

@@ -5,17 +5,12 @@
 #include "base/dither.h"
 #include "constitutive/liquids.h"
 #include "rigid/moving_walls.h"
+#include "solvers/common/shared.h"
 
-/* As in solvers/common/work.glsl, for 3D. */
-enum { WORK_LANES = 16 };
-
-/* Empty cells around a grid's particles, for their kernels to reach. */
-enum { GRID_MARGIN = 3 };
-
-/* llvmpipe would cut the loops short soon after. */
+/* With many more, llvmpipe would silently end a shader's loops. */
 enum { MOST_NEIGHBOURS = 4096 };
 
-/* What a particle and a thin wall may close in a substep, in cells. */
+/* How many cells a particle and a thin wall may approach each other in a substep. */
 static const double THIN_WALL_TRAVEL = 0.7;
 
 double most_travel(const stepper *stepper) {
@@ -38,20 +33,20 @@ static bool has_role(const world *world, bool is_sink) {
     return false;
 }
 
-static void set_walls(kernel *kernel, const world *world) {
+static void offer_walls(kernel *kernel, const world *world) {
     double friction[MAX_FACES];
     double open[2][3];
-    unsigned holding = 0;
+    unsigned adhesive = 0;
     for (int face = 0; face < 2 * world->settings.dimension; face++) {
         wall wall = standing_wall(world, face);
         friction[face] = wall_friction(wall);
         open[face % 2][face / 2] = wall.kind == WALL_OPEN;
-        holding |= (unsigned)(wall.kind == WALL_ROLLER || wall.kind == WALL_STICKY) << face;
+        adhesive |= (unsigned)(wall.kind == WALL_ROLLER || wall.kind == WALL_STICKY) << face;
     }
-    kernel_set_all(kernel, "wall_friction", friction);
-    kernel_set(kernel, "holding_walls", holding);
-    kernel_set_all(kernel, "open_low", open[0]);
-    kernel_set_all(kernel, "open_high", open[1]);
+    kernel_offer_all(kernel, "wall_friction", friction);
+    kernel_offer(kernel, "adhesive_walls", adhesive);
+    kernel_offer_all(kernel, "open_low", open[0]);
+    kernel_offer_all(kernel, "open_high", open[1]);
 }
 
 mpmrt_status stepper_kernel(stepper *stepper, const char *path, const char *defines,
@@ -62,24 +57,24 @@ mpmrt_status stepper_kernel(stepper *stepper, const char *path, const char *defi
     char all[512];
     snprintf(all, sizeof all,
              "#define COLLIDERS %d\n#define SINKS %d\n#define THIN_WALLS %d\n#define HAS_GRID %d\n"
-             "#define POLY6 %d\n#define SMOOTHING_RADIUS %.2f\n#define HAS_RESIDENTS %d\n%s\n",
+             "#define POLY6 %d\n#define SMOOTHING_RADIUS %.2f\n#define COUPLED %d\n%s\n",
              has_role(world, false), has_role(world, true), colliders_have_thin(world),
              method->scatter != NULL, settings->spline == SPLINE_POLY6, smoothing_radius(stepper),
-             stepper->is_guest, defines);
+             stepper->is_coupled, defines);
     TRY(world_kernel(world, path, all, found));
     kernel *kernel = *found;
     bins_bind(&stepper->bins, kernel);
-    kernel_bind(kernel, "work_lanes", &stepper->work);
-    kernel_bind(kernel, "neighbour_lists", &stepper->lists);
-    kernel_bind(kernel, "step_status", &stepper->status);
-    kernel_bind(kernel, "gauge_bins", &stepper->gauges);
-    kernel_set(kernel, "dt", stepper->dt);
-    kernel_set(kernel, "cells_per_speed", stepper->dt / settings->dx);
-    kernel_set(kernel, "mass_scale", stepper->units.mass);
-    kernel_set(kernel, "tally_scale", stepper->units.speed);
-    kernel_set(kernel, "point_bits", stepper->point_bits);
-    kernel_set(kernel, "face_range", method->face_range);
-    set_walls(kernel, world);
+    kernel_offer_buffer(kernel, "work_lanes", &stepper->work);
+    kernel_offer_buffer(kernel, "neighbour_lists", &stepper->lists);
+    kernel_offer_buffer(kernel, "step_status", &stepper->status);
+    kernel_offer_buffer(kernel, "gauge_bins", &stepper->gauges);
+    kernel_offer(kernel, "dt", stepper->dt);
+    kernel_offer(kernel, "cells_per_speed", stepper->dt / settings->dx);
+    kernel_offer(kernel, "mass_scale", stepper->units.mass);
+    kernel_offer(kernel, "tally_scale", stepper->units.speed);
+    kernel_offer(kernel, "point_bits", stepper->point_bits);
+    kernel_offer(kernel, "plane_range", method->plane_range);
+    offer_walls(kernel, world);
     return MPMRT_OK;
 }
 
@@ -90,88 +85,12 @@ mpmrt_status stepper_pass(stepper *stepper, const char *path, const char *define
     return MPMRT_OK;
 }
 
-/* ---- Sorting --------------------------------------------------------------------------------- */
-
-/* Then the bins are its cells, so they need a margin and cannot be folded. */
-static bool needs_grid(const stepper *stepper) {
-    return stepper->method->scatter || liquids_of(stepper->world, stepper->is_guest).has_tension;
-}
-
-/* Bins begin at multiples of their width, so that no result depends on the bounds. */
-static bin_frame frame_for(const stepper *stepper, const readings *bounds) {
-    const settings *settings = &stepper->world->settings;
-    const lattice *lattice = &settings->lattice;
-    double cell = ldexp(1, stepper->point_bits);
-    double radius = stepper->method->list_radius;
-    double width = radius > 0 ? ceil(radius * cell) + 1 : cell;
-    double margin = needs_grid(stepper) ? GRID_MARGIN : 1;
-    bin_frame frame = {.span = {1, 1, 1}, .unit = 1 / cell};
-    for (int axis = 0; axis < settings->dimension; axis++) {
-        double lap = frame.lap[axis] = lattice->period[axis] * lattice->block * cell;
-        double first = floor(bounds->lowest[axis] / width) - margin;
-        frame.span[axis] = lap > 0 ? floor(lap / width)
-                                   : floor(bounds->highest[axis] / width) + margin + 1 - first;
-        frame.width[axis] = lap > 0 ? floor(lap / frame.span[axis]) : width;
-        frame.origin[axis] = lap > 0 ? lattice->margin * cell : first * width;
-    }
-    return frame;
-}
-
-/* Folds the table over, so that its size follows the particles and not the space between them. */
-static void fold(bin_frame *frame, size_t particles) {
-    double *span = frame->span;
-    while (span[0] * span[1] * span[2] > 2 * (double)particles + 4096) {
-        int longest = -1;
-        for (int axis = 0; axis < 3; axis++) {
-            bool may_fold = frame->lap[axis] == 0 && span[axis] >= 6;
-            longest = may_fold && (longest < 0 || span[axis] > span[longest]) ? axis : longest;
-        }
-        if (longest < 0) {
-            return;
-        }
-        span[longest] = ceil(span[longest] / 2);
-    }
-}
-
-static mpmrt_status locate(stepper *stepper, double lead, readings *bounds) {
-    world *world = stepper->world;
-    kernel *kernel = NULL;
-    TRY(particles_reserve_spare(&world->particles));
-    TRY(bins_reserve(&stepper->bins, world->particles.capacity));
-    TRY(gauges_clear(&stepper->gauges));
-    TRY(stepper_kernel(stepper, "solvers/common/locate.comp", "", &kernel));
-    kernel_set(kernel, "lead", lead / world->settings.dx);
-    size_t per_thread = gpu_items_per_thread(world->gpu, world->particles.count);
-    kernel_set(kernel, "per_thread", (double)per_thread);
-    kernel_run(kernel, (world->particles.count + per_thread - 1) / per_thread);
-    *bounds = gauges_read(&stepper->gauges);
-    return MPMRT_OK;
-}
-
-mpmrt_status pass_sort(stepper *stepper, double lead) {
-    particles *particles = &stepper->world->particles;
-    readings bounds;
-    timer_mark(&stepper->world->timer, "sort", 1);
-    TRY(locate(stepper, lead, &bounds));
-    if (bounds.kept > 0) {
-        bin_frame frame = frame_for(stepper, &bounds);
-        if (!needs_grid(stepper)) {
-            fold(&frame, bounds.kept);
-        }
-        TRY(bins_sort(&stepper->bins, frame, particles->count, bounds.kept));
-        TRY(stepper_pass(stepper, "solvers/common/move.comp", ""));
-    }
-    particles_swap(particles);
-    particles->count = bounds.kept;
-    return MPMRT_OK;
-}
-
-/* ---- The others ------------------------------------------------------------------------------ */
+/* ---- Passes ---------------------------------------------------------------------------------- */
 
 mpmrt_status pass_prepare(stepper *stepper) {
     world *world = stepper->world;
     const settings *settings = &world->settings;
-    size_t lanes = WORK_LANES - 3 + (size_t)settings->dimension;
+    size_t lanes = ROWS + (size_t)settings->dimension;
     kernel *kernel = NULL;
     timer_mark(&world->timer, "particles", 1);
     TRY(buffer_reserve(&stepper->work, world->particles.capacity * lanes * LANE_BYTES));
@@ -186,9 +105,8 @@ mpmrt_status pass_prepare(stepper *stepper) {
 
 mpmrt_status pass_list(stepper *stepper) {
     world *world = stepper->world;
-    size_t words = stepper->list_words              ? stepper->list_words
-                   : world->settings.dimension == 3 ? 18
-                                                    : 7;
+    size_t usual_words = world->settings.dimension == 3 ? 18 : 7;
+    size_t words = stepper->list_words ? stepper->list_words : usual_words;
     timer_mark(&world->timer, "neighbours", 1);
     for (;;) {
         kernel *kernel = NULL;
@@ -209,17 +127,40 @@ mpmrt_status pass_list(stepper *stepper) {
                         world->time, most, MOST_NEIGHBOURS, world->settings.dx / 2);
         }
         words = most / 4 + 2;
-        gauges_clear_neighbours(&stepper->gauges);
+        TRY(gauges_clear(&stepper->gauges, GAUGE_NEIGHBOURS, GAUGES));
     }
 }
 
 mpmrt_status pass_pairs(stepper *stepper, bool with_pressure) {
-    char defines[32];
+    const char *defines = with_pressure ? "#define WITH_PRESSURE 1" : "#define WITH_PRESSURE 0";
     kernel *kernel = NULL;
-    snprintf(defines, sizeof defines, "#define WITH_PRESSURE %d", with_pressure);
     timer_mark(&stepper->world->timer, "pair forces", 1);
     TRY(stepper_kernel(stepper, "solvers/common/pairs.comp", defines, &kernel));
     kernel_set(kernel, "artificial_viscosity", stepper->world->settings.artificial_viscosity);
+    kernel_run(kernel, stepper->bins.count);
+    return MPMRT_OK;
+}
+
+mpmrt_status pass_shift(stepper *stepper) {
+    /* Below either, a shift is too slight to be worth a pass: the viscous diffusion in a substep,
+     * in squared cells, and the greatest viscous stress over the pressure of the loads. */
+    const double LEAST_DIFFUSION = 1e-4;
+    const double LEAST_STRESS = 0.01;
+    const settings *settings = &stepper->world->settings;
+    const particle_extrema *all = &stepper->plan.extrema.all;
+    double head =
+        squared_driven_speed(settings, all->acceleration) / 2 + (double)all->ripple * all->ripple;
+    double per_cell = all->viscosity / settings->dx;
+    kernel *kernel = NULL;
+    if (per_cell * stepper->plan.dt / settings->dx < LEAST_DIFFUSION ||
+        per_cell * all->speed < LEAST_STRESS * head) {
+        return MPMRT_OK;
+    }
+    timer_mark(&stepper->world->timer, "shifting", 1);
+    const char *defines =
+        stepper->method->predicts ? "#define PREDICTS 1.0" : "#define PREDICTS 0.0";
+    TRY(stepper_kernel(stepper, "solvers/common/shift.comp", defines, &kernel));
+    kernel_set(kernel, "head", head);
     kernel_run(kernel, stepper->bins.count);
     return MPMRT_OK;
 }
@@ -232,4 +173,22 @@ mpmrt_status pass_finish(stepper *stepper, bool advecting) {
     kernel_set(kernel, "most_travel", most_travel(stepper));
     kernel_run(kernel, stepper->bins.count);
     return MPMRT_OK;
+}
+
+mpmrt_status pass_exchange(stepper *stepper) {
+    world *world = stepper->world;
+    const liquids liquids = liquids_of(world, stepper->is_coupled);
+    kernel *kernel = NULL;
+    if (!liquids.demixes || vector_length(world->settings.gravity) == 0) {
+        return MPMRT_OK;
+    }
+    timer_mark(&world->timer, "demixing", 1);
+    TRY(stepper_kernel(stepper, "solvers/common/exchange.comp", "#define STAGE name_partner",
+                       &kernel));
+    kernel_set_all(kernel, "gravity", world->settings.gravity.at);
+    kernel_set(kernel, "least_viscosity", liquids.least_viscosity);
+    kernel_set(kernel, "step_seed",
+               (uint32_t)world->steps * 0x9e3779b9U + (uint32_t)world->settings.seed);
+    kernel_run(kernel, stepper->bins.count);
+    return stepper_pass(stepper, "solvers/common/exchange.comp", "#define STAGE exchange");
 }

@@ -1,33 +1,41 @@
-/* The passes that the methods share. */
+/* The passes that the methods share, in the order of a substep. */
 #pragma once
 
-#include "solvers/common/stepper.h"
+#include "solvers/common/state.h"
 
-/* As world_kernel, with the stepper's switches, buffers and uniforms too. */
+/* Like world_kernel, but also with the stepper's switches, buffers and uniforms. */
 mpmrt_status stepper_kernel(stepper *stepper, const char *path, const char *defines,
                             kernel **kernel);
 
-/* Runs one with a thread for each sorted particle. */
+/* Runs such a kernel with a thread for each sorted particle. */
 mpmrt_status stepper_pass(stepper *stepper, const char *path, const char *defines);
 
-/* Moves the particles to their spare storage in the order of their bins, and swaps the two. Those
- * that are gone or outside are left behind. `lead` is how far ahead they are taken to be, in s. */
+/* Copies the particles to the spare buffers in the order of their bins, and swaps the buffers. That
+ * drops removed particles. They are binned where they will be in `lead` seconds. */
 mpmrt_status pass_sort(stepper *stepper, double lead);
 
+/* Applies forces, and fills each particle's work lanes. */
 mpmrt_status pass_prepare(stepper *stepper);
 
-/* Lists the neighbours, with as much room as they need. It waits for the GPU. */
+/* Adds the impulses of surface tension, if any liquid has it. It waits for the GPU. */
+mpmrt_status pass_tension(stepper *stepper);
+
+/* Lists the neighbours, and grows the lists until they fit. It waits for the GPU. */
 mpmrt_status pass_list(stepper *stepper);
 
-/* The forces between them. */
+/* Applies viscosity, and optionally pressure, between neighbours. */
 mpmrt_status pass_pairs(stepper *stepper, bool with_pressure);
 
+/* Adds to each particle's move a shift that evens out a viscous liquid. */
+mpmrt_status pass_shift(stepper *stepper);
+
+/* Resolves contact, moves the particles, and stores their new state. */
 mpmrt_status pass_finish(stepper *stepper, bool advecting);
 
-/* In cells: what a particle may move in a substep. */
+/* Lets neighbours of unlike liquids change places, so that they demix. */
+mpmrt_status pass_exchange(stepper *stepper);
+
+/* How many cells a particle may move in a substep. */
 double most_travel(const stepper *stepper);
 
 double smoothing_radius(const stepper *stepper);
-
-/* Refuses a fixed step that is too long for the state that the plan was made from. */
-mpmrt_status check_fixed_step(const stepper *stepper);

@@ -3,12 +3,10 @@
 #include <stdlib.h>
 
 #include "base/power.h"
-#include "solvers/common/packing.h"
 #include "solvers/common/passes.h"
-#include "solvers/common/tension.h"
 #include "step/clock.h"
 
-/* As many as fit in a coordinate, with room for a difference and for the margins. */
+/* As many bits of fraction as fit in 32, with room for a difference and for the margins. */
 static int point_bits_for(const lattice *lattice) {
     double longest = fmax(fmax(lattice->end[0], lattice->end[1]), lattice->end[2]) + 8;
     return (int)fmin(31 - ceil(log2(longest)), 24);
@@ -22,7 +20,7 @@ mpmrt_status stepper_create(world *world, const method *method, void **solver) {
     buffer scratch = buffer_named(world->gpu, &world->memory, "scratch");
     *stepper = (struct stepper){world,
                                 method,
-                                .is_guest = world->settings.solver == SOLVER_MPM,
+                                .is_coupled = world->settings.solver == SOLVER_MPM,
                                 .point_bits = point_bits_for(&world->settings.lattice),
                                 .work = buffer_named(world->gpu, &world->memory, "work"),
                                 .lists = buffer_named(world->gpu, &world->memory, "neighbours"),
@@ -31,7 +29,7 @@ mpmrt_status stepper_create(world *world, const method *method, void **solver) {
                                 .status = scratch,
                                 .gauges = scratch};
     bins_init(&stepper->bins, world->gpu, &world->memory, world->settings.dimension);
-    for (const char *const *column = method->columns; *column && !stepper->is_guest; column++) {
+    for (const char *const *column = method->columns; *column && !stepper->is_coupled; column++) {
         layout_add(&world->particles.layout, *column, 1);
     }
     if (method->init) {
@@ -61,8 +59,8 @@ static bool is_empty(const stepper *stepper) {
     return stepper->world->particles.count == 0;
 }
 
-/* If it fails, the particles are in their old order. */
-static mpmrt_status sort_for(stepper *stepper, double dt) {
+/* Sets up a substep of `dt`. If this fails, the particles keep their old order. */
+static mpmrt_status sort_for_substep(stepper *stepper, double dt) {
     world *world = stepper->world;
     TRY(check_fixed_step(stepper));
     stepper->dt = dt;
@@ -72,10 +70,10 @@ static mpmrt_status sort_for(stepper *stepper, double dt) {
                       power_of_two_below(0x1p14 * stepper->plan.dt / world->settings.dx)};
     TRY(status_clear(&stepper->status));
     TRY(colliders_load(world, (substeps){dt, 1}, false));
-    return pass_sort(stepper, stepper->method->leads ? dt : 0);
+    return pass_sort(stepper, stepper->method->predicts ? dt : 0);
 }
 
-static mpmrt_status begin(stepper *stepper) {
+static mpmrt_status begin_substep(stepper *stepper) {
     TRY(pass_prepare(stepper));
     TRY(pass_tension(stepper));
     return stepper->method->scatter ? stepper->method->scatter(stepper) : MPMRT_OK;
@@ -87,7 +85,8 @@ static void read_status(stepper *stepper, step_status *status) {
     timer_collect(&stepper->world->timer);
 }
 
-static mpmrt_status end(stepper *stepper, bool is_solved, bool advecting, step_status *status) {
+static mpmrt_status end_substep(stepper *stepper, bool is_solved, bool advecting,
+                                step_status *status) {
     world *world = stepper->world;
     bool has_grid = stepper->method->gather != NULL;
     TRY(has_grid ? stepper->method->gather(stepper, is_solved) : pass_shift(stepper));
@@ -95,27 +94,28 @@ static mpmrt_status end(stepper *stepper, bool is_solved, bool advecting, step_s
     TRY(has_grid ? MPMRT_OK : pass_exchange(stepper));
     colliders_prepare(world, advecting ? stepper->dt : 0,
                       impulse_unit_of(stepper->units, &world->settings));
-    if (!stepper->is_guest) {
+    if (!stepper->is_coupled) {
         colliders_move(world, 0);
     }
     read_status(stepper, status);
-    TRY(stepper->is_guest ? colliders_hold(world) : MPMRT_OK);
+    TRY(stepper->is_coupled ? colliders_hold(world) : MPMRT_OK);
     return gpu_check(world->gpu);
 }
 
-/* All of one. Unless it is kept, swapping the particles undoes it. */
+/* Takes one whole substep. The previous state stays in the spare buffers, so particles_swap rolls
+ * it back. */
 static mpmrt_status try_substep(stepper *stepper, double dt, step_status *status) {
-    TRY(sort_for(stepper, dt));
-    mpmrt_status result = begin(stepper);
+    TRY(sort_for_substep(stepper, dt));
+    mpmrt_status result = begin_substep(stepper);
     result = result ? result : stepper->method->solve(stepper);
-    result = result ? result : end(stepper, true, true, status);
+    result = result ? result : end_substep(stepper, true, true, status);
     if (result) {
         particles_swap(&stepper->world->particles);
     }
     return result;
 }
 
-static void enter(stepper *stepper, const step_status *status, bool had_gravity) {
+static void record(stepper *stepper, const step_status *status, bool had_gravity) {
     world *world = stepper->world;
     status_enter(status, stepper->units, (substeps){stepper->dt, had_gravity}, world);
     stepper->last = stepper->outcome;
@@ -127,11 +127,11 @@ static void enter(stepper *stepper, const step_status *status, bool had_gravity)
     }
 }
 
-static mpmrt_status keep(stepper *stepper, const step_status *status, bool advecting,
-                         bool had_gravity) {
+static mpmrt_status commit(stepper *stepper, const step_status *status, bool advecting,
+                           bool had_gravity) {
     substeps taken = {stepper->dt, advecting};
     TRY(colliders_keep(stepper->world, taken));
-    enter(stepper, status, had_gravity);
+    record(stepper, status, had_gravity);
     clock_tick(stepper->world, taken);
     return status->removed ? stepper_compact(stepper) : MPMRT_OK;
 }
@@ -157,9 +157,8 @@ mpmrt_status stepper_lead(stepper *stepper, double dt, step_status *status) {
     return MPMRT_OK;
 }
 
-/* The world's solver has entered the weight of all that there was. */
 void stepper_keep_lead(stepper *stepper, const step_status *status) {
-    enter(stepper, status, false);
+    record(stepper, status, false);
 }
 
 mpmrt_status stepper_run(void *solver, substeps substeps) {
@@ -169,7 +168,7 @@ mpmrt_status stepper_run(void *solver, substeps substeps) {
         return clock_run_empty(stepper->world, (struct substeps){substeps.dt, 1});
     }
     TRY(stepper_lead(stepper, substeps.dt, &status));
-    return has_failed(&status) ? MPMRT_OK : keep(stepper, &status, true, true);
+    return has_failed(&status) ? MPMRT_OK : commit(stepper, &status, true, true);
 }
 
 /* ---- A substep in stages --------------------------------------------------------------------- */
@@ -180,8 +179,8 @@ mpmrt_status stepper_scatter(void *solver, double dt) {
     stepper->world->stage = STAGE_NONE;
     stepper->dt = dt;
     if (!is_empty(stepper)) {
-        TRY(sort_for(stepper, dt));
-        TRY(begin(stepper));
+        TRY(sort_for_substep(stepper, dt));
+        TRY(begin_substep(stepper));
         read_status(stepper, &status);
         if (has_failed(&status)) {
             return retry(stepper, &status);
@@ -191,7 +190,7 @@ mpmrt_status stepper_scatter(void *solver, double dt) {
     return MPMRT_OK;
 }
 
-/* The script may have had the colliders' table filled anew since the last stage. */
+/* The colliders are loaded again, since a call between stages may have rewritten their table. */
 mpmrt_status stepper_update_grid(void *solver) {
     stepper *stepper = solver;
     world *world = stepper->world;
@@ -216,7 +215,7 @@ mpmrt_status stepper_gather(void *solver, bool advecting) {
     }
     TRY(particles_back_up(&world->particles));
     TRY(colliders_load(world, (substeps){stepper->dt, 1}, is_solved));
-    TRY(end(stepper, is_solved, advecting, &status));
+    TRY(end_substep(stepper, is_solved, advecting, &status));
     if (has_failed(&status)) {
         particles_swap(&world->particles);
         TRY(retry(stepper, &status));
@@ -226,7 +225,7 @@ mpmrt_status stepper_gather(void *solver, bool advecting) {
     if (!advecting) {
         world_touch(world);
     }
-    return keep(stepper, &status, advecting, is_solved);
+    return commit(stepper, &status, advecting, is_solved);
 }
 
 /* ---- Other calls ----------------------------------------------------------------------------- */
@@ -238,6 +237,7 @@ mpmrt_status stepper_compact(void *solver) {
     return status;
 }
 
+/* Takes a trial substep, writes the particles' accelerations, and rolls it back. */
 static mpmrt_status probe(stepper *stepper, buffer *values) {
     world *world = stepper->world;
     size_t width = (size_t)world->settings.dimension;
@@ -262,8 +262,8 @@ static mpmrt_status probe(stepper *stepper, buffer *values) {
     }
 }
 
-/* Only the acceleration is asked for. It takes a trial substep with a solver of its own, since this
- * one may be between stages. */
+/* The field is always the acceleration. The trial substep has its own stepper, since this stepper
+ * may be between stages. */
 mpmrt_status stepper_derive(void *solver, derived field, buffer *values) {
     (void)field;
     const stepper *stepper = solver;
@@ -283,14 +283,14 @@ void stepper_diagnose(const void *solver, report *report) {
     if (stepper->method->scatter) {
         report_add(report, "divergence_before", MPMRT_NUMBER(last->divergence_before));
         report_add(report, "divergence_error", MPMRT_NUMBER(last->divergence_after));
-    } else if (!stepper->is_guest) {
+    } else if (!stepper->is_coupled) {
         report_add(report, "neighbours", MPMRT_NUMBER(last->readings.mean_neighbours));
         report_add(report, "max_neighbours",
                    MPMRT_INTEGER((int64_t)last->readings.most_neighbours));
     }
 }
 
-/* The plan follows from the state, but for the retries of a substep that is still to be taken. */
+/* Only the count of retries is saved: the rest of the plan follows from the state. */
 void stepper_save_plan(const void *solver, void *saved_plan) {
     *(int *)saved_plan = ((const stepper *)solver)->plan.retries;
 }

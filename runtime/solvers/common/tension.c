@@ -1,7 +1,7 @@
-#include "solvers/common/tension.h"
-
+/* Surface tension, on a grid whose cells are the bins. */
 #include "constitutive/liquids.h"
 #include "solvers/common/passes.h"
+#include "solvers/common/shared.h"
 
 /* How far a node sees solids, in cells. */
 static const double NODE_RANGE = 2.2;
@@ -23,11 +23,11 @@ static mpmrt_status find_potentials(stepper *stepper, const liquids *liquids) {
         nodes *= (size_t)span[axis];
         blocks *= (size_t)ceil(span[axis] / settings->lattice.block);
     }
-    TRY(buffer_reserve_ahead(&stepper->tension, 2 * nodes * LANE_BYTES));
-    TRY(tension_kernel(stepper, "solvers/common/sample.comp", "", &kernel));
-    kernel_set(kernel, "face_range", NODE_RANGE);
+    TRY(buffer_reserve_ahead(&stepper->tension, nodes * sizeof(tension_node)));
+    TRY(tension_kernel(stepper, "solvers/common/tension_sample.comp", "", &kernel));
+    kernel_set(kernel, "plane_range", NODE_RANGE);
     kernel_run(kernel, nodes);
-    TRY(tension_kernel(stepper, "solvers/common/capillary.comp",
+    TRY(tension_kernel(stepper, "solvers/common/tension_potential.comp",
                        liquids->has_interfaces ? "#define INTERFACES 1" : "#define INTERFACES 0",
                        &kernel));
     kernel_set(kernel, "top_tension", liquids->top_tension);
@@ -35,13 +35,14 @@ static mpmrt_status find_potentials(stepper *stepper, const liquids *liquids) {
     return MPMRT_OK;
 }
 
-/* Liquids that touch nothing cannot move their centre, so what they would gain, in m/s, is an error
- * of the grid. */
+/* Finds each particle's gain of velocity. Liquids that touch no solid cannot move their own centre
+ * of mass, so their mean gain is then an `error` of the grid. */
 static mpmrt_status find_gains(stepper *stepper, vector *error) {
     kernel *kernel = NULL;
     step_status sums;
     TRY(status_clear(&stepper->tension_sums));
-    TRY(tension_kernel(stepper, "solvers/common/pull.comp", "#define APPLYING 0", &kernel));
+    TRY(tension_kernel(stepper, "solvers/common/tension_force.comp", "#define STAGE find_gain",
+                       &kernel));
     kernel_bind(kernel, "step_status", &stepper->tension_sums);
     kernel_run(kernel, stepper->bins.count);
     buffer_read(&stepper->tension_sums, 0, sizeof sums, &sums);
@@ -51,7 +52,7 @@ static mpmrt_status find_gains(stepper *stepper, vector *error) {
 }
 
 mpmrt_status pass_tension(stepper *stepper) {
-    const liquids liquids = liquids_of(stepper->world, stepper->is_guest);
+    const liquids liquids = liquids_of(stepper->world, stepper->is_coupled);
     vector error;
     kernel *kernel = NULL;
     if (!liquids.has_tension) {
@@ -60,7 +61,8 @@ mpmrt_status pass_tension(stepper *stepper) {
     timer_mark(&stepper->world->timer, "surface tension", 1);
     TRY(find_potentials(stepper, &liquids));
     TRY(find_gains(stepper, &error));
-    TRY(tension_kernel(stepper, "solvers/common/pull.comp", "#define APPLYING 1", &kernel));
+    TRY(tension_kernel(stepper, "solvers/common/tension_force.comp", "#define STAGE apply_gain",
+                       &kernel));
     kernel_set_all(kernel, "common_error", error.at);
     kernel_run(kernel, stepper->bins.count);
     return MPMRT_OK;

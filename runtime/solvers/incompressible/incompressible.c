@@ -6,52 +6,55 @@
 #include "numerics/poisson.h"
 #include "rigid/collider.h"
 #include "solvers/common/passes.h"
+#include "solvers/common/stepper.h"
+#include "solvers/incompressible/shared.h"
 
-/* The volume's error comes back in the next substep, so a rough solve will do. It must not be cut
- * short, though: in a sealed liquid, the first iterations overshoot. */
+/* The tolerance of the volume correction. The next substep corrects what is left, so it can be
+ * rough. A fixed few iterations would not do: in a sealed liquid, the first ones overshoot. */
 static const double VOLUME_SHARE = 0.1;
 
-/* Of the top speed: a divergence across a cell that is only rounding. */
+/* A divergence across a cell below this share of the top speed is only rounding. */
 static const double ROUNDING = 1e-6;
 
-/* A speed within this many times the solve's error neither parts a cell nor rejoins it. */
+/* A speed within this many times the solve's error neither detaches a cell nor attaches it. */
 static const double DOUBT = 10;
 
 typedef struct incompressible {
     stepper stepper;
     poisson poisson;
-    buffer grid, body_changes, parting_count;
-    bool has_parted;
-    kernel *summer, *spreader; /* of the free bodies' term, during a solve */
+    buffer grid, body_changes, change_count;
+    bool has_detached;         /* some cell has, in this substep */
+    kernel *summer, *spreader; /* the two halves of the free bodies' term, during a solve */
 } incompressible;
 
-static incompressible *own(stepper *stepper) {
+static incompressible *state_of(stepper *stepper) {
     return (incompressible *)stepper;
 }
 
 static void init(stepper *stepper) {
     world *world = stepper->world;
-    poisson_init(&own(stepper)->poisson, world->gpu, &world->memory, world->settings.dimension);
-    own(stepper)->grid = buffer_named(world->gpu, &world->memory, "grid");
-    own(stepper)->body_changes = buffer_named(world->gpu, &world->memory, "colliders");
-    own(stepper)->parting_count = buffer_named(world->gpu, &world->memory, "grid");
+    incompressible *solver = state_of(stepper);
+    poisson_init(&solver->poisson, world->gpu, &world->memory, world->settings.dimension);
+    solver->grid = solver->change_count = buffer_named(world->gpu, &world->memory, "grid");
+    solver->body_changes = buffer_named(world->gpu, &world->memory, "colliders");
 }
 
 static void release(stepper *stepper) {
-    poisson_free(&own(stepper)->poisson);
-    buffer_release(&own(stepper)->grid);
-    buffer_release(&own(stepper)->body_changes);
-    buffer_release(&own(stepper)->parting_count);
+    poisson_free(&state_of(stepper)->poisson);
+    buffer_release(&state_of(stepper)->grid);
+    buffer_release(&state_of(stepper)->body_changes);
+    buffer_release(&state_of(stepper)->change_count);
 }
 
-/* The shortest gravity wave, and the viscosity of one liquid on the mass of a lighter one. */
+/* The limits are the shortest gravity wave, and one liquid's viscosity on a lighter liquid's mass.
+ */
 static step_limits limit(const stepper *stepper) {
     const settings *settings = &stepper->world->settings;
     const particle_extrema *all = &stepper->plan.extrema.all;
-    double swing = sqrt(settings->dx / (vector_length(settings->gravity) + all->acceleration));
+    double wave_time = sqrt(settings->dx / (vector_length(settings->gravity) + all->acceleration));
     double viscous = stepper->method->viscous_share * settings->dx * settings->dx /
                      (all->mass > 0 ? (double)all->viscosity * all->mass / all->least_mass : 0);
-    return (step_limits){fmin(0.3 * swing, viscous), fmin(swing, 2 * viscous)};
+    return (step_limits){fmin(0.3 * wave_time, viscous), fmin(wave_time, 2 * viscous)};
 }
 
 static mpmrt_status grid_kernel(stepper *stepper, const char *path, const char *defines,
@@ -63,16 +66,16 @@ static mpmrt_status grid_kernel(stepper *stepper, const char *path, const char *
         corner[axis] = frame->origin[axis] * frame->unit - settings->lattice.margin;
     }
     TRY(stepper_kernel(stepper, path, defines, found));
-    poisson_bind(&own(stepper)->poisson, *found);
-    kernel_bind(*found, "grid_values", &own(stepper)->grid);
-    kernel_bind(*found, "body_changes", &own(stepper)->body_changes);
+    poisson_bind(&state_of(stepper)->poisson, *found);
+    kernel_bind(*found, "grid_values", &state_of(stepper)->grid);
+    kernel_offer_buffer(*found, "body_changes", &state_of(stepper)->body_changes);
     kernel_set_all(*found, "grid_corner", corner);
-    kernel_set_all(*found, "grid_gain", vector_scale(settings->gravity, stepper->dt).at);
+    kernel_set_all(*found, "gravity_gain", vector_scale(settings->gravity, stepper->dt).at);
     return MPMRT_OK;
 }
 
 static size_t node_count(stepper *stepper, int lattices) {
-    return (size_t)lattices * own(stepper)->poisson.cell_count;
+    return (size_t)lattices * state_of(stepper)->poisson.cell_count;
 }
 
 static mpmrt_status grid_pass(stepper *stepper, const char *path, const char *defines,
@@ -87,15 +90,15 @@ static mpmrt_status grid_pass(stepper *stepper, const char *path, const char *de
 
 static mpmrt_status scatter(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
-    const int team =
-        stepper->world->gpu->has_cpu_shaders ? 1 : 4; /* an eighth faster than 1 on a GPU */
+    /* Threads to a node. On a GPU, 4 is an eighth faster than 1. */
+    const int team = stepper->world->gpu->has_cpu_shaders ? 1 : 4;
     char defines[64];
     snprintf(defines, sizeof defines, "#define AFFINE %d\n#define TEAM %d",
              carries_affine(settings), team);
     timer_mark(&stepper->world->timer, "scatter", 1);
-    TRY(buffer_reserve(&own(stepper)->body_changes, sizeof(float[MAX_COLLIDERS][8])));
-    TRY(poisson_resize(&own(stepper)->poisson, stepper->bins.frame.span));
-    TRY(buffer_reserve_ahead(&own(stepper)->grid,
+    TRY(buffer_reserve(&state_of(stepper)->body_changes, sizeof(body_change[MAX_COLLIDERS])));
+    TRY(poisson_resize(&state_of(stepper)->poisson, stepper->bins.frame.span));
+    TRY(buffer_reserve_ahead(&state_of(stepper)->grid,
                              node_count(stepper, 2 * settings->dimension + 1) * LANE_BYTES));
     return grid_pass(stepper, "solvers/incompressible/scatter.comp", defines,
                      team * (settings->dimension + 1));
@@ -107,11 +110,11 @@ static void add_bodies(void *user) {
     kernel_run(solver->spreader, solver->poisson.cell_count);
 }
 
-/* How the pressure so far moves the free bodies. */
-static mpmrt_status weigh_solution(stepper *stepper) {
+/* Finds how the pressure so far moves the free bodies. */
+static mpmrt_status find_body_changes(stepper *stepper) {
     kernel *kernel = NULL;
     if (stepper->world->collider_table.has_bodies) {
-        TRY(grid_kernel(stepper, "solvers/incompressible/respond.comp",
+        TRY(grid_kernel(stepper, "solvers/incompressible/body_term.comp",
                         "#define SUMMING 1\n#define OF_SOLUTION 1", &kernel));
         kernel_run_groups(kernel, stepper->world->colliders.count);
     }
@@ -119,9 +122,9 @@ static mpmrt_status weigh_solution(stepper *stepper) {
 }
 
 static mpmrt_status solve_once(stepper *stepper, poisson_goal goal, poisson_outcome *found) {
-    const poisson *poisson = &own(stepper)->poisson;
+    const poisson *poisson = &state_of(stepper)->poisson;
     kernel *kernel = NULL;
-    TRY(goal.resumes ? weigh_solution(stepper) : MPMRT_OK);
+    TRY(goal.resumes ? find_body_changes(stepper) : MPMRT_OK);
     TRY(grid_kernel(stepper, "solvers/incompressible/system.comp", "#define FOR_VOLUME 0",
                     &kernel));
     kernel_set(kernel, "is_resumed", goal.resumes);
@@ -131,52 +134,54 @@ static mpmrt_status solve_once(stepper *stepper, poisson_goal goal, poisson_outc
     return MPMRT_OK;
 }
 
-/* Counts the cells that part from a solid, or rejoin it. */
-static mpmrt_status part(stepper *stepper, bool is_first, double slight, uint32_t *changed) {
-    buffer *count = &own(stepper)->parting_count;
+/* Detaches cells from solids in the first round, or else attaches them again, and counts them. */
+static mpmrt_status detach_cells(stepper *stepper, bool is_first, double doubtful_speed,
+                                 uint32_t *changed) {
+    buffer *count = &state_of(stepper)->change_count;
     kernel *kernel = NULL;
     TRY(buffer_reserve(count, sizeof *changed));
     buffer_clear(count);
-    TRY(is_first ? MPMRT_OK : weigh_solution(stepper));
-    TRY(grid_kernel(stepper, "solvers/incompressible/part.comp", "", &kernel));
-    kernel_bind(kernel, "parting_count", count);
+    TRY(is_first ? MPMRT_OK : find_body_changes(stepper));
+    TRY(grid_kernel(stepper, "solvers/incompressible/detach.comp", "", &kernel));
+    kernel_bind(kernel, "change_count", count);
     kernel_set(kernel, "is_first", is_first);
-    kernel_set(kernel, "slight", slight);
+    kernel_set(kernel, "doubtful_speed", doubtful_speed);
     kernel_run(kernel, node_count(stepper, 1));
     buffer_read(count, 0, sizeof *changed, changed);
     return MPMRT_OK;
 }
 
-/* An active set method. After its first round the set only shrinks, so it ends. */
-static mpmrt_status let_go(stepper *stepper, poisson_goal goal, poisson_outcome *found) {
+/* Lets the liquid separate from solids, by an active set method. After the first round the set of
+ * detached cells only shrinks, so the loop ends. */
+static mpmrt_status solve_separation(stepper *stepper, poisson_goal goal, poisson_outcome *found) {
     goal.floor = fmax(goal.floor, goal.share * found->before);
     goal.share = 0;
     goal.resumes = true;
-    own(stepper)->has_parted = false;
+    state_of(stepper)->has_detached = false;
     for (bool is_first = true; found->has_converged; is_first = false) {
         uint32_t changed = 0;
-        TRY(part(stepper, is_first, DOUBT * goal.floor, &changed));
+        TRY(detach_cells(stepper, is_first, DOUBT * goal.floor, &changed));
         if (changed == 0) {
             break;
         }
-        own(stepper)->has_parted = true;
-        poisson_outcome again;
-        TRY(solve_once(stepper, goal, &again));
-        *found = (poisson_outcome){again.iterations > found->iterations ? again.iterations
-                                                                        : found->iterations,
-                                   found->before, again.after, again.has_converged};
+        state_of(stepper)->has_detached = true;
+        poisson_outcome last = *found;
+        TRY(solve_once(stepper, goal, found));
+        found->iterations =
+            found->iterations > last.iterations ? found->iterations : last.iterations;
+        found->before = last.before;
     }
     return MPMRT_OK;
 }
 
 static mpmrt_status solve_pressure(stepper *stepper) {
-    incompressible *solver = own(stepper);
+    incompressible *solver = state_of(stepper);
     world *world = stepper->world;
     const settings *settings = &world->settings;
     poisson_goal goal = {settings->tolerance, ROUNDING * stepper->plan.extrema.all.speed,
                          settings->max_iterations, .user = solver};
     if (world->collider_table.has_bodies) {
-        const char *path = "solvers/incompressible/respond.comp";
+        const char *path = "solvers/incompressible/body_term.comp";
         TRY(grid_kernel(stepper, path, "#define SUMMING 1\n#define OF_SOLUTION 0",
                         &solver->summer));
         TRY(grid_kernel(stepper, path, "#define SUMMING 0", &solver->spreader));
@@ -184,7 +189,7 @@ static mpmrt_status solve_pressure(stepper *stepper) {
     }
     poisson_outcome found;
     TRY(solve_once(stepper, goal, &found));
-    TRY(let_go(stepper, goal, &found));
+    TRY(solve_separation(stepper, goal, &found));
     stepper->outcome = (outcome){.iterations = found.iterations,
                                  .divergence_before = found.before / settings->dx,
                                  .divergence_after = found.after / settings->dx,
@@ -193,18 +198,19 @@ static mpmrt_status solve_pressure(stepper *stepper) {
                      settings->dimension);
 }
 
-/* The first pass also measures the error. */
+/* The first pass runs even without volume_correction, since it measures the density error. */
 static mpmrt_status solve_volume(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
     TRY(grid_pass(stepper, "solvers/incompressible/system.comp", "#define FOR_VOLUME 1", 1));
     if (!settings->volume_correction) {
         return MPMRT_OK;
     }
-    if (own(stepper)->has_parted) {
-        poisson_prepare(&own(stepper)->poisson);
+    if (state_of(stepper)->has_detached) {
+        poisson_prepare(&state_of(stepper)->poisson);
     }
     poisson_goal goal = {.share = VOLUME_SHARE, .max_iterations = settings->max_iterations};
-    stepper->outcome.is_unconverged |= !poisson_solve(&own(stepper)->poisson, goal).has_converged;
+    stepper->outcome.is_unconverged |=
+        !poisson_solve(&state_of(stepper)->poisson, goal).has_converged;
     return grid_pass(stepper, "solvers/incompressible/project.comp", "#define FOR_VOLUME 1",
                      settings->dimension);
 }
@@ -245,7 +251,7 @@ static mpmrt_status gather(stepper *stepper, bool is_solved) {
 
 /* ---- As a solver ----------------------------------------------------------------------------- */
 
-static mpmrt_status carry_nodes(stepper *stepper, const buffer *rows, bool importing) {
+static mpmrt_status copy_nodes(stepper *stepper, const buffer *rows, bool importing) {
     kernel *kernel = NULL;
     TRY(grid_kernel(stepper, "solvers/incompressible/nodes.comp", "", &kernel));
     kernel_bind(kernel, "node_rows", rows);
@@ -259,17 +265,17 @@ static mpmrt_status export_nodes(void *solver, buffer *rows, size_t *count) {
     const world *world = stepper->world;
     *count = world->particles.count > 0 ? node_count(stepper, world->settings.dimension) : 0;
     TRY(buffer_allocate(rows, *count * sizeof(node_row)));
-    return *count > 0 ? carry_nodes(stepper, rows, false) : MPMRT_OK;
+    return *count > 0 ? copy_nodes(stepper, rows, false) : MPMRT_OK;
 }
 
 static mpmrt_status import_nodes(void *solver, const buffer *rows) {
-    return carry_nodes(solver, rows, true);
+    return copy_nodes(solver, rows, true);
 }
 
 static const method incompressible_method = {
     .size = sizeof(incompressible),
     .columns = {"solved_pressure"},
-    .face_range = 2.2,
+    .plane_range = 2.2,
     .usual_travel = 0.8,
     .most_travel = 1.6,
     .viscous_share = 0.08,

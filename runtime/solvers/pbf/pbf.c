@@ -1,14 +1,17 @@
 #include "solvers/pbf/pbf.h"
 
 #include "solvers/common/passes.h"
+#include "solvers/common/shared.h"
+#include "solvers/common/stepper.h"
 
 /* Fewer would make the stiffness jump whenever the error crossed the tolerance. */
 enum { LEAST_ITERATIONS = 4 };
 
-/* Of Jacobi's correction; a lattice's fastest mode is some twice its diagonal. */
+/* The share of Jacobi's correction that is made: a lattice's top eigenvalue is about twice the
+ * diagonal. */
 static const double RELAXATION = 0.5;
 
-/* What the step is chosen for when the iterations are fixed. */
+/* The density error that the step is chosen for when the iterations are fixed. */
 static const double USUAL_TOLERANCE = 0.01;
 
 static int64_t least_iterations(const settings *settings) {
@@ -16,8 +19,8 @@ static int64_t least_iterations(const settings *settings) {
     return is_fixed ? settings->max_iterations : LEAST_ITERATIONS;
 }
 
-/* The iterations act like sound that crosses a certain number of cells in a substep. The step is
- * the one at which a liquid as deep as the domain is compressed by half the tolerance. */
+/* The iterations act like sound that crosses a certain number of cells in a substep. At the chosen
+ * step, a liquid as deep as the domain is compressed by half the tolerance. */
 static step_limits pbf_limit(const stepper *stepper) {
     const settings *settings = &stepper->world->settings;
     const particle_extrema *all = &stepper->plan.extrema.all;
@@ -28,6 +31,7 @@ static step_limits pbf_limit(const stepper *stepper) {
     return (step_limits){cells * settings->dx / sqrt(head / tolerance), INFINITY};
 }
 
+/* Moves the points into the second buffer, and swaps the two. */
 static mpmrt_status correct(stepper *stepper, bool is_first) {
     bins *bins = &stepper->bins;
     kernel *kernel = NULL;
@@ -42,12 +46,12 @@ static mpmrt_status correct(stepper *stepper, bool is_first) {
     return MPMRT_OK;
 }
 
-/* A substep that is cut short corrects less, or a liquid's standing error would become a kick. */
-static mpmrt_status measure(stepper *stepper, bool is_first, bool is_last) {
+/* A shortened substep corrects less, or a liquid's standing error would become a kick. */
+static mpmrt_status find_multipliers(stepper *stepper, bool is_first, bool is_last) {
     double share = fmin(stepper->dt / stepper->plan.dt, 1);
     kernel *kernel = NULL;
-    TRY(stepper_kernel(stepper, "solvers/pbf/measure.comp", "", &kernel));
-    kernel_set(kernel, "firmness", RELAXATION * share * share);
+    TRY(stepper_kernel(stepper, "solvers/pbf/multipliers.comp", "", &kernel));
+    kernel_set(kernel, "relaxation", RELAXATION * share * share);
     kernel_set(kernel, "is_first", is_first);
     kernel_set(kernel, "is_last", is_last);
     kernel_run(kernel, stepper->bins.count);
@@ -60,7 +64,7 @@ static mpmrt_status iterate(stepper *stepper) {
     for (;; outcome->iterations++) {
         bool may_end = outcome->iterations >= least_iterations(settings);
         TRY(correct(stepper, outcome->iterations == 0));
-        TRY(measure(stepper, outcome->iterations == 0, may_end));
+        TRY(find_multipliers(stepper, outcome->iterations == 0, may_end));
         if (may_end) {
             outcome->is_unconverged =
                 settings->tolerance > 0 &&
@@ -68,18 +72,20 @@ static mpmrt_status iterate(stepper *stepper) {
             if (!outcome->is_unconverged || outcome->iterations == settings->max_iterations) {
                 return MPMRT_OK;
             }
-            gauges_clear_errors(&stepper->gauges);
+            TRY(gauges_clear(&stepper->gauges, GAUGE_WORST_ERROR, GAUGE_KEPT));
         }
     }
 }
 
+/* XSPH and vorticity confinement. */
 static mpmrt_status adjust_velocities(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
     kernel *kernel = NULL;
     if (settings->vorticity_confinement > 0) {
-        TRY(stepper_pass(stepper, "solvers/pbf/velocity.comp", "#define STAGE 1"));
+        TRY(stepper_pass(stepper, "solvers/pbf/velocity.comp", "#define STAGE find_curl"));
     }
-    TRY(stepper_kernel(stepper, "solvers/pbf/velocity.comp", "#define STAGE 2", &kernel));
+    TRY(stepper_kernel(stepper, "solvers/pbf/velocity.comp", "#define STAGE adjust_velocity",
+                       &kernel));
     kernel_set(kernel, "xsph", settings->xsph);
     kernel_set(kernel, "confinement_gain",
                settings->vorticity_confinement * stepper->dt / settings->dx);
@@ -93,7 +99,7 @@ static mpmrt_status pbf_solve(stepper *stepper) {
     TRY(pass_pairs(stepper, false));
     timer_mark(&stepper->world->timer, "constraints", 1);
     TRY(iterate(stepper));
-    TRY(stepper_pass(stepper, "solvers/pbf/velocity.comp", "#define STAGE 0"));
+    TRY(stepper_pass(stepper, "solvers/pbf/velocity.comp", "#define STAGE velocity_from_move"));
     bool adjusts = settings->xsph > 0 || settings->vorticity_confinement > 0;
     return adjusts ? adjust_velocities(stepper) : MPMRT_OK;
 }
@@ -106,11 +112,11 @@ static const method pbf_method = {
     .columns = {"slack", "solved_pressure"},
     .smoothing_radii = {1, 1.05},
     .list_radius = 1.2,
-    .face_range = 1.3,
+    .plane_range = 1.3,
     .usual_travel = 0.15,
     .most_travel = 0.5,
     .viscous_share = 0.05,
-    .leads = true,
+    .predicts = true,
     .limit = pbf_limit,
     .solve = pbf_solve,
 };

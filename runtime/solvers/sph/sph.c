@@ -1,11 +1,12 @@
 #include "solvers/sph/sph.h"
 
 #include "solvers/common/passes.h"
+#include "solvers/common/stepper.h"
 
-/* In cells per substep, of sound: what a step is chosen for, and what it is stable up to. */
+/* The cells that sound crosses in a chosen step, and in the longest stable step. */
 static const double COURANT = 0.35, STABLE_COURANT = 0.55;
 
-/* A light particle beside a heavy liquid is shaken by the heavy one's stiffness. */
+/* A light particle beside a heavy liquid is shaken by that liquid's stiffness. */
 static step_limits sph_limit(const stepper *stepper) {
     const particle_extrema *all = &stepper->plan.extrema.all;
     double contrast = all->mass > 0 ? fmax(0.6 * sqrt((double)all->mass / all->least_mass), 1) : 1;
@@ -25,7 +26,7 @@ static const method sph_method = {
     .columns = {"slack"},
     .smoothing_radii = {1.2, 1.2},
     .list_radius = 1.2,
-    .face_range = 1.3,
+    .plane_range = 1.3,
     .usual_travel = 0.2,
     .most_travel = 0.5,
     .viscous_share = 0.07,

@@ -1,6 +1,6 @@
-// After a trial substep, whose particles are the live ones: each one's change of velocity over dt,
-// in the order of the spare storage, which holds them as they were. With residents, it goes to the
-// column guest_push there, since their solver sorts them again.
+// Gives each particle's acceleration in a trial substep, in the order of the spare buffers, which
+// hold the state before it. When COUPLED, the values go to the column guest_push of that state,
+// since MPM sorts the particles again.
 #define USES_SPARE
 #include "generated/layout.glsl"
 #include "solvers/common/work.glsl"
@@ -22,8 +22,8 @@ void main() {
 #define LOAD_SPARE_LANE(lane, bit) before.lane = spare_##lane(origins[i]);
     EACH_LANE(LOAD_SPARE_LANE)
     vecd change = get_velocity(load_record(i)) - get_velocity(before);
-#if HAS_RESIDENTS
-    set_guest_push(before, is_resident(POINT(i)) ? get_guest_push(load_record(i)) : change / dt);
+#if COUPLED
+    set_guest_push(before, is_mpm_point(POINT(i)) ? get_guest_push(load_record(i)) : change / dt);
     store_spare(origins[i], before);
 #else
     for (int axis = 0; axis < DIM; axis++) {

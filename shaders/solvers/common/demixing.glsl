@@ -1,4 +1,4 @@
-// How fast a liquid's particle rises or sinks through the other liquids around it.
+// How fast a particle of liquid rises or sinks through the other liquids around it.
 #include "lib/dimension.glsl"
 
 uniform vecd gravity;
@@ -13,12 +13,12 @@ struct Mixture {
 };
 
 // In cells: beside a flat interface, a particle's contrast with the mean is at most this times the
-// mean's gradient. It grows with the kernel's width, and this is a grid's.
+// mean's gradient. It grows with the kernel's width, and the default suits a grid.
 #ifndef INTERFACE_WIDTH
 #define INTERFACE_WIDTH 0.75
 #endif
 
-// A drop smaller than a cell would stay where it is for good: the liquids at a node share one
+// A drop smaller than a cell would never move: the liquids at a node share one
 // velocity, and neighbours under pressure jam. So a particle slips by the terminal speed of a drop
 // of its size, in the thinnest of the liquids (after Manninen et al. 1996).
 vecd slip_velocity(float density, float diameter, Mixture mixture) {
@@ -33,6 +33,6 @@ vecd slip_velocity(float density, float diameter, Mixture mixture) {
     float speed = buoyancy * fall / (stokes + sqrt(max(buoyancy, 0.1) * fall));
     vecd direction = sign(contrast) * normalize(gravity);
 
-    // It stops short of whatever bounds the liquids.
+    // The slip fades near a surface or a solid.
     return direction * speed * clamp(1.0 + 3.0 * dot(mixture.liquid_gradient, direction), 0.0, 1.0);
 }

@@ -1,35 +1,36 @@
-// Unlike liquids part within a cell. Their particles are too tightly packed to slip past each
-// other, so one changes places with a neighbour, as often as gives it the speed of
-// solvers/common/demixing.glsl. CHOOSING, each names a partner; then the pairs that overlap no
-// other are exchanged.
+// Demixes unlike liquids within a cell. Their particles are too tightly packed to slip past each
+// other, so neighbours change places, as often as gives the speed of solvers/common/demixing.glsl.
+// In the first STAGE each particle names a partner. The second swaps the pairs that overlap no
+// other.
 layout(local_size_x = 128) in;
 
 #define INTERFACE_WIDTH (0.16 * SMOOTHING_RADIUS * SMOOTHING_RADIUS)
 #include "lib/hash.glsl"
-#include "solvers/common/cover.glsl"
 #include "solvers/common/demixing.glsl"
+#include "solvers/common/neighbourhood.glsl"
 #include "world/fate.glsl"
 #include "world/position.glsl"
 
-uniform uint draw; // differs from substep to substep
+uniform uint step_seed;
 
-const int PARTNER = EXTRA; // x and y are the halves of its index, or of the particle's own
+const int PARTNER =
+    EXTRA; // x and y are the halves of its index, or of the particle's if it has none
 
-bool is_mixed_with(uint j) {
-    return GIVEN(TRAITS, j).y != NO_LIQUID;
+bool can_demix(uint j) {
+    return READ(PROPERTIES, j).y != NO_LIQUID;
 }
 
 float density_at(uint j) {
-    return GIVEN(MOTION, j).w / volume_of(POINT(j));
+    return READ(MOTION, j).w / volume_of(POINT(j));
 }
 
-// Sums of differences, so that a pure liquid has no contrast at all.
+// It sums differences of density, so that a pure liquid has no contrast at all.
 Mixture mixture_around(uint i) {
     ivec4 own = POINT(i);
-    float density = density_at(i), weight = volume_of(own) * kernel_at(vecd(0.0)).x;
+    float density = density_at(i), weight = own_fill(own);
     Mixture sums = Mixture(0.0, vecd(0.0), vecd(0.0), vecd(0.0));
     EACH_NEIGHBOUR(j, i) {
-        if (j != i && is_mixed_with(j)) {
+        if (j != i && can_demix(j)) {
             vecd offset = offset_between(ivecd(POINT(j)), ivecd(own));
             vec2 kernel = volume_of(POINT(j)) * kernel_at(offset);
             float contrast = density_at(j) - density;
@@ -42,13 +43,14 @@ Mixture mixture_around(uint i) {
                    vecd(0.0));
 }
 
-// The neighbour that lies most squarely in its way, has its size, and would go the other way.
+// The neighbour that lies most squarely in the particle's way, has its size, and would go the other
+// way.
 uint partner_along(uint i, vecd slip, float diameter) {
     ivec4 own = POINT(i);
     uint partner = i;
     float best = 0.0;
     EACH_NEIGHBOUR(j, i) {
-        if (j != i && is_mixed_with(j)) {
+        if (j != i && can_demix(j)) {
             vecd offset = offset_between(ivecd(own), ivecd(POINT(j)));
             float squared = dot(offset, offset), score = dot(offset, slip) / max(squared, 1e-6);
             bool fits = squared < 2.5 * diameter * diameter &&
@@ -64,21 +66,22 @@ uint partner_along(uint i, vecd slip, float diameter) {
 }
 
 uint choose_partner(uint i) {
-    if (!is_mixed_with(i) || GIVEN(RESULT, i).w >= 0.0) { // no buoyancy without pressure
+    if (!can_demix(i) || READ(RESULT, i).w >= 0.0) { // no buoyancy without pressure
         return i;
     }
     float diameter = pow(volume_of(POINT(i)), 1.0 / float(DIM));
     vecd slip = slip_velocity(density_at(i), dx * diameter, mixture_around(i));
-    float chance = float(scramble(draw ^ scramble(get_id(load_record(i)))) >> 8) / float(1 << 24);
+    float chance =
+        float(scramble(step_seed ^ scramble(get_id(load_record(i)))) >> 8) / float(1 << 24);
     return chance * diameter < length(slip) * cells_per_speed ? partner_along(i, slip, diameter)
                                                               : i;
 }
 
 uint partner_of(uint i) {
-    return uint(GIVEN(PARTNER, i).x) << 16 | uint(GIVEN(PARTNER, i).y);
+    return uint(READ(PARTNER, i).x) << 16 | uint(READ(PARTNER, i).y);
 }
 
-// It must have named nobody itself, and nobody else may have named it.
+// Whether `wanted` has named no partner, and only i has named it.
 bool is_free_for(uint wanted, uint i) {
     bool is_free = partner_of(wanted) == wanted;
     EACH_NEIGHBOUR(j, wanted) {
@@ -87,7 +90,7 @@ bool is_free_for(uint wanted, uint i) {
     return is_free;
 }
 
-bool stays(Record r) {
+bool is_present(Record r) {
     Place place = place_of(r);
     return !is_gone(r) && !is_outside(place.fraction, faces_from(place.cell));
 }
@@ -99,19 +102,23 @@ void store_in_place_of(uint i, Record r, Record other) {
     store_record(i, r, ALL_LANES);
 }
 
-void main() {
-    OWN_POINT(i)
-#if CHOOSING
+void name_partner(uint i) {
     uint partner = choose_partner(i);
     WORK(PARTNER, i).xy = vec2(partner >> 16, partner & 0xffffu);
-#else
+}
+
+void exchange(uint i) {
     uint partner = partner_of(i);
     if (partner != i && is_free_for(partner, i)) {
         Record own = load_record(i), other = load_record(partner);
-        if (stays(own) && stays(other)) {
+        if (is_present(own) && is_present(other)) {
             store_in_place_of(i, own, other);
             store_in_place_of(partner, other, own);
         }
     }
-#endif
+}
+
+void main() {
+    OWN_POINT(i)
+    STAGE(i);
 }

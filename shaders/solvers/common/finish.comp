@@ -1,4 +1,4 @@
-// Ends a substep: each particle meets the solids, moves, and keeps what the method has found.
+// Ends a substep: resolves each particle's contact, moves it, and stores its new state.
 layout(local_size_x = 128) in;
 
 #define POSE_ACCESS
@@ -21,7 +21,7 @@ void cap_speed(Record r, float mass, inout Move move, inout matd affine) {
     move.drift *= share_under_cap(r, material_of(r), move.drift);
 }
 
-// The host works out gravity's impulse, and needs to know that this particle had it.
+// The host works out gravity's impulse, and must count the mass that was removed after falling.
 void count_removal(uint source, float mass, vecd velocity) {
     atomicAdd(status.removed, 1u);
     tally_mass(source, -mass_scale * mass);
@@ -29,7 +29,7 @@ void count_removal(uint source, float mass, vecd velocity) {
     tally_mass(FROM_GRAVITY, mass_scale * mass);
 }
 
-// Gives whether it has left through an open wall.
+// Moves the particle, and returns whether it has left through an open wall.
 bool advect(inout Record r, vecd drift) {
     Place place = place_of(r);
     Faces faces = faces_from(place.cell);
@@ -40,46 +40,43 @@ bool advect(inout Record r, vecd drift) {
     return leaves;
 }
 
-// With a grid, the speed that the pressure gives the layer along a solid.
+// The speed that each plane has given the particle. With a grid, it follows from the pressure.
 vec3 pressing_on(uint i, float density) {
-    vec3 pressing = GIVEN(PUSHES, i).xyz;
-    for (int k = 0; bool(HAS_GRID) && k < face_count(i); k++) {
-        float speed = max(GIVEN(DRIFT, i).w, 0.0) * cells_per_speed / (density * FIRST_LAYER);
-        pressing[k] = GIVEN(PLANES + k, i).w < FIRST_LAYER ? speed : 0.0;
+    vec3 pressing = READ(PUSHES, i).xyz;
+    for (int k = 0; bool(HAS_GRID) && k < plane_count(i); k++) {
+        float speed = max(READ(DRIFT, i).w, 0.0) * cells_per_speed / (density * FIRST_LAYER);
+        pressing[k] = READ(PLANES + k, i).w < FIRST_LAYER ? speed : 0.0;
     }
     return pressing;
 }
 
-void keep_state(uint i, inout Record r) {
-    set_strain_zz(r, GIVEN(RESULT, i).w);
+void move_particle(uint i, inout Record r, float mass, matd affine, inout Move move) {
+    if (plane_count(i) > 0) {
+        resolve_contact(i, cells_in_domain(place_of(r)), mass,
+                        pressing_on(i, density_of(r, material_of(r))), affine, move);
+    }
+    set_strain_zz(r, READ(RESULT, i).w);
 #ifdef LANES_solved_pressure
-    set_solved_pressure(r, GIVEN(DRIFT, i).w);
+    set_solved_pressure(r, READ(DRIFT, i).w);
 #endif
 #ifdef LANES_slack
-    set_slack(r, 1.0 + GIVEN(TRAITS, i).z);
+    set_slack(r, 1.0 + READ(PROPERTIES, i).z);
 #endif
-}
-
-void move_on(uint i, inout Record r, float mass, matd affine, inout Move move) {
-    if (face_count(i) > 0) {
-        meet_solids(i, cells_in_domain(place_of(r)), mass,
-                    pressing_on(i, density_of(r, material_of(r))), affine, move);
-    }
-    keep_state(i, r);
     if (advect(r, move.drift)) {
         count_removal(FROM_WALLS, mass, move.velocity);
 #if SINKS
-    } else if (GIVEN(PUSHES, i).w > 0.0) {
+    } else if (READ(PUSHES, i).w > 0.0) {
         set_grip(r, GONE);
         count_removal(FROM_SINKS, mass, move.velocity);
 #endif
     }
 }
 
-#if HAS_RESIDENTS
-// Its solver enters the push in the ledger as a force, so the guests' side goes there too.
+#if COUPLED
+// Leaves SPH's push on an MPM particle for MPM to apply. MPM records it in the ledger as a force,
+// so the opposite push on the liquid is recorded there too.
 void leave_push(uint i, Record r, float mass) {
-    vecd gain = vecd(GIVEN(RESULT, i));
+    vecd gain = vecd(READ(RESULT, i));
     if (gain != vecd(0.0)) {
         tally_momentum(FROM_FORCES, -mass_scale * mass * gain);
     }
@@ -92,18 +89,17 @@ void leave_push(uint i, Record r, float mass) {
 void main() {
     OWN_POINT(i)
     Record r = load_record(i);
-    float mass = GIVEN(MOTION, i).w;
-#if HAS_RESIDENTS
-    if (is_resident(POINT(i))) {
+    float mass = READ(MOTION, i).w;
+#if COUPLED
+    if (is_mpm_point(POINT(i))) {
         leave_push(i, r, mass);
         return;
     }
 #endif
-    Move move = Move(vecd(GIVEN(RESULT, i)), vecd(GIVEN(DRIFT, i)));
-    matd affine = transpose(
-        matd(mat3(GIVEN(ROWS, i).xyz, GIVEN(ROWS + 1, i).xyz, GIVEN(ROWS + DIM - 1, i).xyz)));
+    Move move = Move(vecd(READ(RESULT, i)), vecd(READ(DRIFT, i)));
+    matd affine = transpose(gradient_rows(i));
     float sum = dot(abs(move.velocity) + abs(move.drift) + row_sums(affine), vecd(1.0));
-    if (!is_finite(sum + GIVEN(RESULT, i).w + GIVEN(DRIFT, i).w)) {
+    if (!is_finite(sum + READ(RESULT, i).w + READ(DRIFT, i).w)) {
         fail(0, FAILED_NOT_FINITE, get_id(r));
         return;
     }
@@ -113,7 +109,7 @@ void main() {
         return;
     }
     if (advecting) {
-        move_on(i, r, mass, affine, move);
+        move_particle(i, r, mass, affine, move);
     }
     set_velocity(r, move.velocity);
     set_affine(r, affine);

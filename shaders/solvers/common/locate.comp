@@ -1,4 +1,4 @@
-// Gives each particle that stays a point to be sorted by, and finds the points' bounds.
+// Gives each remaining particle a point by which to sort it, and finds the points' bounds.
 layout(local_size_x = 256) in;
 
 #include "solvers/common/gauges.glsl"
@@ -9,11 +9,11 @@ layout(std430) restrict writeonly buffer given_points {
     ivec4 given[];
 };
 
-uniform int point_bits; // of a cell
+uniform int point_bits; // in the fraction of a cell
 uniform float lead;     // cells per m/s: how far ahead of the particle its point is
 uniform uint per_thread;
 
-// Its id is 0 if it does not stay.
+// The point's w is the particle's id, or 0 if it has been removed.
 ivec4 point_for(Record r) {
     Place place = place_of(r);
     if (is_gone(r) || is_outside(place.fraction, faces_from(place.cell))) {
@@ -38,9 +38,9 @@ void main() {
             highest = max(highest, uvecd(point));
         }
     }
-    atomicAdd(GAUGE(KEPT), kept);
+    atomicAdd(GAUGE(GAUGE_KEPT), kept);
     for (int axis = 0; axis < DIM; axis++) {
-        atomicMax(GAUGE(LOWEST + axis), ~lowest[axis]);
-        atomicMax(GAUGE(HIGHEST + axis), highest[axis]);
+        atomicMax(GAUGE(GAUGE_LOWEST + axis), ~lowest[axis]);
+        atomicMax(GAUGE(GAUGE_HIGHEST + axis), highest[axis]);
     }
 }

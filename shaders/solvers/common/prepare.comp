@@ -1,4 +1,5 @@
-// Begins a substep: the forces on each particle, what it is made of, and the solids near it.
+// Begins a substep: applies the forces on each particle, and notes its properties and nearby
+// solids.
 layout(local_size_x = 128) in;
 
 #include "constitutive/tension.glsl"
@@ -6,10 +7,9 @@ layout(local_size_x = 128) in;
 #include "solvers/common/solids.glsl"
 #include "world/tally.glsl"
 
-uniform float mass_scale;
-uniform vecd gravity_gain; // unless a grid adds it
-uniform float damping_loss;
-uniform float dither; // between -1/2 and 1/2, and spread evenly over the substeps
+uniform vecd gravity_gain;  // of velocity; 0 if the method adds it on a grid
+uniform float damping_loss; // the share of the velocity that is lost
+uniform float dither;       // between -1/2 and 1/2, and spread evenly over the substeps
 
 // A steady gain would be rounded the same way in every substep, for all speeds of one exponent, and
 // momentum would drift. A dither of the sum's last place makes the errors cancel.
@@ -37,7 +37,7 @@ vecd with_forces(Record r, float mass) {
     return velocity;
 }
 
-// Also one that it is about to enter, so that none passes through a thin sink.
+// Also true if the particle is about to enter a sink, so that it cannot pass through a thin one.
 bool is_in_sink(vecd x, vecd velocity) {
     bool is_inside = false;
 #if SINKS
@@ -52,13 +52,13 @@ bool is_in_sink(vecd x, vecd velocity) {
     return is_inside;
 }
 
-int store_faces(uint i, vecd cells) {
+int store_planes(uint i, vecd cells) {
     Nearby near = solids_near(cells);
     int count = 0;
-    for (int k = 0; k < FACES; k++) {
-        if (near.planes[k].w < face_range) {
+    for (int k = 0; k < MAX_PLANES; k++) {
+        if (near.planes[k].w < plane_range) {
             WORK(PLANES + k, i) = near.planes[k];
-            WORK(CARRIED + k, i) =
+            WORK(OWNERS + k, i) =
                 vec4(widen(solid_velocity(near.owners[k], cells)), near.owners[k]);
             count++;
         }
@@ -66,20 +66,21 @@ int store_faces(uint i, vecd cells) {
     return count;
 }
 
-// The column holds 1 more than the slack, so that 0 marks a newcomer. A resident has -1, and is
-// a newcomer when it melts.
+// The column holds the slack plus 1, so that 0 marks a new particle. An MPM particle has -1, and
+// counts as new when it melts into an SPH liquid.
 #ifndef LANES_slack
 #define get_slack(r) 1.0
 #endif
 
-// It takes up its present volume, and is too viscous to slip. Its own solver gives it its forces.
-void prepare_resident(uint i, Record r, Size size) {
+// To SPH, an MPM particle takes up its present volume and is too viscous to slip. MPM applies its
+// forces.
+void prepare_mpm_particle(uint i, Record r, Size size) {
     const float RIGID = 1e20;
     float volume = size.share * clamp(1.0 + volume_change(strain_of(r)), 0.5, 2.0);
-    int faces = bool(THIN_WALLS) ? store_faces(i, cells_in_domain(place_of(r))) : 0;
+    int planes = bool(THIN_WALLS) ? store_planes(i, cells_in_domain(place_of(r))) : 0;
     points[i].w = floatBitsToInt(get_slack(r) == 0.0 ? -volume : volume) | 1;
     WORK(MOTION, i) = vec4(widen(get_velocity(r) + gravity_gain), size.mass);
-    WORK(TRAITS, i) = vec4(RIGID, NO_LIQUID, 0.0, faces);
+    WORK(PROPERTIES, i) = vec4(RIGID, NO_LIQUID, 0.0, planes);
     WORK(STATE, i) = vec4(0.0, RIGID, RIGID, 0.0);
     WORK(EXTRA, i) = vec4(0.0);
 }
@@ -89,8 +90,8 @@ void main() {
     Record r = load_record(i);
     uint material = material_of(r);
     Size size = size_of(r, material);
-    if (bool(HAS_RESIDENTS) && !is_guest(material)) {
-        prepare_resident(i, r, size);
+    if (bool(COUPLED) && !is_guest(material)) {
+        prepare_mpm_particle(i, r, size);
         return;
     }
     vecd cells = cells_in_domain(place_of(r)), velocity = with_forces(r, size.mass);
@@ -100,10 +101,10 @@ void main() {
 
     // Dust takes no room, so it meets only solids.
     float volume = is_liquid(material) || is_gas(material) ? size.share : 0.0;
-    points[i].w = floatBitsToInt(get_slack(r) <= 0.0 ? -volume : volume) & ~HAS_RESIDENTS;
+    points[i].w = floatBitsToInt(get_slack(r) <= 0.0 ? -volume : volume) & ~COUPLED;
     WORK(MOTION, i) = vec4(widen(velocity), size.mass);
     float tension = is_simple_liquid(material) ? tensions_of(r, material).interfacial : NO_LIQUID;
-    WORK(TRAITS, i) = vec4(viscosity, tension, get_slack(r) - 1.0, store_faces(i, cells));
+    WORK(PROPERTIES, i) = vec4(viscosity, tension, get_slack(r) - 1.0, store_planes(i, cells));
     WORK(DRIFT, i) = vec4(widen(get_velocity(r)), 0.0);
     WORK(PUSHES, i) = vec4(0.0, 0.0, 0.0, is_in_sink(dx * cells, velocity));
     for (int axis = 0; bool(HAS_GRID) && axis < DIM; axis++) {

@@ -1,11 +1,9 @@
-// What the material gives a solid. The includer defines POSE_ACCESS, first of all.
+// The impulses of the liquid on solids. Define POSE_ACCESS before any include.
 #include "solvers/common/solids.glsl"
 #include "world/tally.glsl"
 
-uniform float mass_scale;
-
-// The material has gained `momentum` from the owner, at `cells`.
-void react(uint owner, vecd cells, vecd momentum) {
+// Gives a solid the opposite of the `momentum` that the liquid has gained from it at `cells`.
+void apply_reaction(uint owner, vecd cells, vecd momentum) {
     if (!is_collider(owner)) {
         tally_momentum(FROM_WALLS, mass_scale * momentum);
         return;

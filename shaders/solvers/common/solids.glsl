@@ -4,19 +4,22 @@
 #include "world/position.glsl"
 
 uniform float wall_friction[2 * DIM]; // below 0 where there is no wall
-uniform uint holding_walls;           // a bit for each that does not let go
-uniform float face_range;
+uniform uint adhesive_walls;          // a bit for each roller or sticky wall
+uniform float plane_range;            // in cells
+
+// The owner of a plane is a collider's index, or this plus the index of a wall.
+const uint FIRST_WALL = uint(MAX_COLLIDERS);
 
 struct Nearby {
-    mat3x4 planes; // the nearest first; one that is not in use has no normal
+    mat3x4 planes; // normal and gap, nearest first; an unused plane has no normal
     uvec3 owners;
 };
 
-// Of two that face the same way, only the nearer counts.
-void note_face(inout Nearby near, vec4 plane, uint owner) {
+// Inserts a plane by its gap. Of two planes that face the same way, only the nearer is kept.
+void add_plane(inout Nearby near, vec4 plane, uint owner) {
     vec3 normal = plane.xyz;
-    bool is_done = plane.w >= face_range;
-    for (int k = 0; k < FACES; k++) {
+    bool is_done = plane.w >= plane_range;
+    for (int k = 0; k < MAX_PLANES; k++) {
         vec4 held = near.planes[k];
         uint holder = near.owners[k];
         if (!is_done && plane.w <= held.w) {
@@ -30,15 +33,15 @@ void note_face(inout Nearby near, vec4 plane, uint owner) {
 }
 
 bool is_within_reach(uint c, vecd x) {
-    return length(arm_to(c, x)) < colliders[c].middle.w + face_range * dx;
+    return length(arm_to(c, x)) < colliders[c].middle.w + plane_range * dx;
 }
 
-void note_collider(inout Nearby near, uint c, vecd x) {
-    const float CORNER = 1.2; // how near a second face must be
+void add_collider(inout Nearby near, uint c, vecd x) {
+    const float CORNER = 1.2; // how many cells away a collider's second face may be
     vec4 surface = collider_at(c, x);
     vecd step = vecd(0.0);
-    for (int face = 1; surface.w < face_range * dx; face++) {
-        note_face(near, vec4(surface.xyz, surface.w / dx), c);
+    for (int face = 1; surface.w < plane_range * dx; face++) {
+        add_plane(near, vec4(surface.xyz, surface.w / dx), c);
         if (face == DIM || abs(surface.w) > CORNER * dx) {
             break;
         }
@@ -48,20 +51,20 @@ void note_collider(inout Nearby near, uint c, vecd x) {
 
 // `cells` counts from the domain's near corner.
 Nearby solids_near(vecd cells) {
-    vec4 none = vec4(0.0, 0.0, 0.0, face_range);
+    vec4 none = vec4(0.0, 0.0, 0.0, plane_range);
     Nearby near = Nearby(mat3x4(none, none, none), uvec3(FIRST_WALL));
     vecd size = cells_in_domain(Place(domain_end_cell, domain_end_fraction));
     for (int face = 0; face < 2 * DIM; face++) {
         vec3 normal = float(1 - 2 * (face % 2)) * vec3(equal(ivec3(face / 2), ivec3(0, 1, 2)));
         float gap = dot(vecd(normal), cells - float(face % 2) * size);
-        if (wall_friction[face] >= 0.0 && gap < face_range) {
-            note_face(near, vec4(normal, gap), FIRST_WALL + uint(face));
+        if (wall_friction[face] >= 0.0 && gap < plane_range) {
+            add_plane(near, vec4(normal, gap), FIRST_WALL + uint(face));
         }
     }
 #if COLLIDERS
     for (uint c = 0u; c < collider_count; c++) {
         if (!has_flag(c, IS_SINK) && is_within_reach(c, dx * cells)) {
-            note_collider(near, c, dx * cells);
+            add_collider(near, c, dx * cells);
         }
     }
 #endif
@@ -72,9 +75,9 @@ bool is_collider(uint owner) {
     return bool(COLLIDERS) && owner < FIRST_WALL;
 }
 
-bool holds_on(uint owner) {
+bool is_adhesive(uint owner) {
     return is_collider(owner) ? has_flag(owner, HOLDS_ON)
-                              : (holding_walls >> (owner - FIRST_WALL) % 6u & 1u) != 0u;
+                              : (adhesive_walls >> (owner - FIRST_WALL) % 6u & 1u) != 0u;
 }
 
 bool is_thin(uint owner) {

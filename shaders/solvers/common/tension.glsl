@@ -1,16 +1,12 @@
 // Surface tension is found on a grid that has a node in the middle of each bin. The particles alone
-// would not do: an area that is summed over them shrinks when they fly apart.
+// would not do: a surface area that is summed over them shrinks when they fly apart.
 #include "lib/bspline.glsl"
 #include "solvers/common/work.glsl"
 
 layout(std430) restrict buffer tension_nodes {
-    vec4 tension_values[];
+    TensionNode tension_values[];
 };
-
-// The share of space that liquids fill; that times their interfacial tension; the share that is
-// open.
-#define SAMPLE(bin) tension_values[2u * flatten(in_table(bin), bin_span)]
-#define POTENTIAL(bin) tension_values[2u * flatten(in_table(bin), bin_span) + 1u]
+#define NODE_IN(bin) tension_values[flatten(in_table(bin), bin_span)]
 
 vecd node_spacing() {
     return point_unit * vecd(bin_width);
@@ -20,7 +16,7 @@ ivecd node_in(ivecd bin) {
     return bin_origin + bin * bin_width + bin_width / 2;
 }
 
-// The quadratic B-spline, and its gradient per cell.
+// The quadratic B-spline's gradient per cell, and in w its value.
 vec4 node_weight(ivecd node, ivecd point) {
     vec3 offset = widen(offset_between(node, point) / node_spacing());
     vec3 w = mix(bspline_at(offset, 3), vec3(1.0), bvec3(false, false, DIM == 2));

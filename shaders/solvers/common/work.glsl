@@ -1,55 +1,55 @@
-// What the passes of a substep hand on about each particle, in the order of the sorted points.
-// Lengths are in cells, velocities in m/s, and a mass or volume is over the volume of a cell.
+// The work lanes, through which the passes of a substep hand on values for each sorted particle.
+// Lengths are in cells, velocities in m/s, and a mass or volume is divided by that of a cell.
 #include "numerics/bins.glsl"
 #include "numerics/dispatch.glsl"
+#include "solvers/common/shared.h"
 
 layout(std430) restrict buffer work_lanes {
     vec4 work[];
 };
 
-// solvers/common/prepare.comp fills the first three, the faces, and a point's w with its volume,
-// which is negative for a particle that has had no substep.
-const int MOTION = 0; // the velocity with the forces' impulses, and the mass
-const int TRAITS = 1; // viscosity, interfacial tension, slack, and the count of faces
-const int DRIFT = 2;  // the velocity before; a method leaves the one to move by, and the pressure
-const int RESULT = 3; // the new velocity, and J - 1
-const int PUSHES = 4; // the speed that each face has given it; w is 1 inside a sink
-const int STATE = 5, EXTRA = 6; // a method's own
-const int ROWS = 7;             // of the velocity gradient
-const int PLANES = ROWS + DIM;  // of each face: its normal, and the gap
-const int FACES = 3;
-const int CARRIED = PLANES + FACES; // its velocity, and its owner
-
 VIEW(samplerBuffer, work_lanes, vec4)
+// READ gives the value from before this dispatch.
 #define WORK(lane, i) work[uint(lane) * point_count + (i)]
-#define GIVEN(lane, i) FETCH(work_lanes, vec4, work, uint(lane) * point_count + (i))
+#define READ(lane, i) FETCH(work_lanes, vec4, work, uint(lane) * point_count + (i))
 
 uniform float cells_per_speed; // dt / dx
+uniform float mass_scale;      // the tallies' counts per unit of mass
 
-// In place of a tension.
-const float NO_LIQUID = -1.0;
+const float NO_LIQUID = -1.0; // the interfacial tension of a particle that is not a simple liquid
 
-// The owner of a face is a collider, or this plus the number of a wall.
-const uint FIRST_WALL = 256u;
-
-int face_count(uint i) {
-    return int(GIVEN(TRAITS, i).w);
+int plane_count(uint i) {
+    return int(READ(PROPERTIES, i).w);
 }
 
+vecd plane_velocity(uint i, int k) {
+    return vecd(READ(OWNERS + k, i));
+}
+
+uint plane_owner(uint i, int k) {
+    return uint(READ(OWNERS + k, i).w);
+}
+
+// A sorted point's w holds the bits of its volume. Their sign marks a particle that has had no
+// substep, and their last bit an MPM particle, which SPH sees but does not move.
 float volume_of(ivec4 point) {
     return abs(intBitsToFloat(point.w));
 }
 
-bool is_newcomer(ivec4 point) {
+bool is_new_point(ivec4 point) {
     return point.w < 0;
 }
 
-// Of constitutive/guest.glsl. It is the last bit of the volume.
-bool is_resident(ivec4 point) {
-    return bool(HAS_RESIDENTS) && (point.w & 1) != 0;
+bool is_mpm_point(ivec4 point) {
+    return bool(COUPLED) && (point.w & 1) != 0;
 }
 
-// Each dispatch over the sorted points begins with this.
+// The velocity gradient, by rows.
+matd gradient_rows(uint i) {
+    return matd(mat3(READ(ROWS, i).xyz, READ(ROWS + 1, i).xyz, READ(ROWS + DIM - 1, i).xyz));
+}
+
+// Declares the thread's point, and returns if it has none.
 #define OWN_POINT(i)                                                                               \
     uint i = thread_index();                                                                       \
     if (i >= point_count) {                                                                        \

@@ -1,17 +1,13 @@
-// Free bodies take part in the pressure solve (Batty et al. 2007): a light one would be unstable if
-// it felt the pressure only afterwards.
+// Free bodies take part in the pressure solve (Batty et al. 2007): a light body would be unstable
+// if it felt the pressure only afterwards.
 #include "solvers/common/solids.glsl"
 #include "solvers/incompressible/grid.glsl"
+#include "solvers/incompressible/shared.h"
 
-uniform vec3 grid_gain; // of velocity, by gravity
 uniform float dt;
 
-struct Change {
-    vec3 linear, angular;
-};
-
 layout(std430) restrict buffer body_changes {
-    Change changes[]; // by a pressure, from solvers/incompressible/respond.comp
+    Change changes[]; // by collider, from solvers/incompressible/body_term.comp
 };
 
 Change change_by(uint c, vec3 impulse, vec3 twist) {
@@ -28,7 +24,7 @@ bool is_free_body(uint owner) {
     return is_collider(owner) && has_flag(owner, IS_FREE);
 }
 
-// Through the part of a face that a free body closes, by that body's entry in `changes`.
+// The flux that a free body's entry in `changes` drives through the part of a face that it closes.
 float flux_by_body(int axis, ivecd cell) {
     vec4 face = FACE(axis, index_of(cell));
     uint c = uint(face.w);
@@ -39,11 +35,11 @@ float flux_by_body(int axis, ivecd cell) {
     return (1.0 - face.y) * change_at(c, change, node_place(axis, cell))[axis];
 }
 
-// What rigid/move_bodies.comp would give it without the pressure.
+// A solid's velocity after this substep without the pressure, as rigid/move_bodies.comp finds it.
 vecd coming_velocity(uint owner, vecd cells) {
     vecd velocity = solid_velocity(owner, cells);
     if (is_free_body(owner)) {
-        vec3 weight = grid_gain / colliders[owner].may_move.w;
+        vec3 weight = gravity_gain / colliders[owner].may_move.w;
         vec3 applied = dt * colliders[owner].force.xyz;
         vec3 twist = dt * colliders[owner].torque.xyz +
                      cross(POSE(owner).turn * colliders[owner].pivot.xyz, applied) +

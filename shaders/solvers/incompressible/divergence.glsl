@@ -1,8 +1,8 @@
-// What flows out of a cell, in m/s.
+// The net flow out of a cell, in m/s.
 #include "solvers/incompressible/bodies.glsl"
 
 double solved_in(uint i) {
-    return has_parted(CELL(i)) ? 0.0lf : solution[i];
+    return is_detached(CELL(i)) ? 0.0lf : solution[i];
 }
 
 float flux_through(int axis, ivecd cell, bool is_solved) {
@@ -16,7 +16,7 @@ float flux_through(int axis, ivecd cell, bool is_solved) {
     return flux;
 }
 
-// Before any pressure acts or, if `is_solved`, with the solution so far.
+// The divergence before any pressure acts or, if `is_solved`, with the solution so far.
 float divergence_in(ivecd cell, bool is_solved) {
     float divergence = 0.0;
     for (int axis = 0; axis < DIM; axis++) {

@@ -1,13 +1,12 @@
-// Leaves in each face's scratch its velocity after gravity and viscosity.
+// Leaves in each face's FLOW.z its velocity after gravity and explicit viscosity.
 layout(local_size_x = 64) in;
 
 #include "solvers/common/solids.glsl"
 #include "solvers/incompressible/grid.glsl"
 
-uniform vec3 grid_gain;
 uniform float viscous_rate; // dt / dx^2
 
-// One that no particle reaches has the mean of its neighbours, if it needs a velocity at all.
+// A face that no particle reaches takes the mean of its neighbours, or else the solid's velocity.
 float velocity_of(int axis, ivecd cell) {
     vec4 flow = FLOW(axis, index_of(cell));
     vec2 sum = vec2(flow.x, flow.w);
@@ -36,15 +35,16 @@ vec2 change_of(int axis, ivecd cell, int across) {
     return vec2(velocity.y - velocity.x, known.x * known.y);
 }
 
-bool lets_go(int axis, ivecd cell) {
+bool is_free_to_leave(int axis, ivecd cell) {
     vec4 face = FACE(axis, index_of(cell));
-    return face.y == 0.0 && !holds_on(uint(face.w));
+    return face.y == 0.0 && !is_adhesive(uint(face.w));
 }
 
-// Beside a solid that lets go, a cell stretches only as fast as liquid flows in along the solid.
-// The rest is a gap that opens, and bears no stress.
+// Beside a solid without adhesion, a cell stretches only as fast as liquid flows in along the
+// solid. The rest is a gap that opens, and bears no stress.
 float stretch_of(int axis, ivecd cell, float change) {
-    if (change <= 0.0 || !(lets_go(axis, cell) || lets_go(axis, cell + unit_along(axis)))) {
+    if (change <= 0.0 ||
+        !(is_free_to_leave(axis, cell) || is_free_to_leave(axis, cell + unit_along(axis)))) {
         return change;
     }
     float inflow = 0.0;
@@ -56,7 +56,8 @@ float stretch_of(int axis, ivecd cell, float change) {
     return clamp(inflow, 0.0, change);
 }
 
-// Between a face and the one below it along `across`: at a cell's centre, or on an edge.
+// The viscous stress between a face and the next lower face along `across`. It lies at a cell's
+// centre, or on an edge.
 float stress_below(int axis, ivecd cell, int across) {
     vec2 own = change_of(axis, cell, across), other = own;
     ivecd behind = cell - unit_along(axis);
@@ -86,5 +87,5 @@ void main() {
         velocity += viscous_rate * force * (shares.x + shares.y) /
                     dot(shares, vec2(CELL(low).y, CELL(i).y));
     }
-    NEW_FLOW(axis, i).z = velocity + grid_gain[axis];
+    NEW_FLOW(axis, i).z = velocity + gravity_gain[axis];
 }

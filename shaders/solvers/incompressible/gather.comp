@@ -1,7 +1,7 @@
 // Grid to particles. A face that is empty, in a solid or behind a thin wall has no velocity of its
 // own, and stands for the mean of the others, less what would enter the solid. A mean alone would
 // flatten the flow there in every substep, as a viscosity does. So along a solid, a face keeps its
-// scattered velocity, with the mean change; across it, one that is a cell deep mirrors the flow.
+// scattered velocity, with the mean change; across it, a face that is a cell deep mirrors the flow.
 layout(local_size_x = 64) in;
 
 #include "solvers/common/demixing.glsl"
@@ -10,27 +10,27 @@ layout(local_size_x = 64) in;
 #include "world/spline.glsl"
 
 uniform float flip;
-uniform vec2 separation; // in compression, and otherwise
+uniform bool is_projected;
+uniform vec2 separation; // ASFLIP's shares, in compression and otherwise
 
-// Over the faces of one kind. Each has the sum of its weights last.
+// Weighted sums over the faces that have a velocity. Each vec4 ends with the sum of its weights.
 struct Sums {
-    vec4 values; // velocity, its change, the shift
+    vec4 values; // the velocity, its change, and the shift
     vecd gradient, slopes;
 
-    // Slopes, and a weight last: of the faces in a solid that lies along their axis; of those times
-    // the velocity that was scattered to them; and of the faces a cell deep in one that lies
-    // across.
-    vec4 beside, scattered, behind;
+    // Sums of slopes over the faces inside solids.
+    vec4 beside;    // where the solid lies along the face's axis
+    vec4 scattered; // the same, times the velocity that was scattered to the face
+    vec4 behind;    // where the face is a cell deep in a solid that lies across its axis
 };
 
 mat3x4 thin_planes;
 
 void find_thin_planes(uint i) {
     thin_planes = mat3x4(0.0);
-    for (int k = 0; bool(THIN_WALLS) && k < face_count(i); k++) {
-        vec4 plane = GIVEN(PLANES + k, i);
-        thin_planes[k] =
-            is_thin(uint(GIVEN(CARRIED + k, i).w)) && plane.w > 0.0 ? plane : vec4(0.0);
+    for (int k = 0; bool(THIN_WALLS) && k < plane_count(i); k++) {
+        vec4 plane = READ(PLANES + k, i);
+        thin_planes[k] = is_thin(plane_owner(i, k)) && plane.w > 0.0 ? plane : vec4(0.0);
     }
 }
 
@@ -46,7 +46,7 @@ Support support_in(int lattice, Place place) {
     return s;
 }
 
-// One that is hidden has no weight.
+// A node behind a thin wall has no weight.
 Node node_in(Support s, ivec3 k) {
     vec3 w = vec3(s.weight[0][k.x], s.weight[1][k.y], s.weight[2][k.z]);
     vec3 slope = vec3(s.slope[0][k.x], s.slope[1][k.y], s.slope[2][k.z]) * w.yzx * w.zxy;
@@ -60,7 +60,7 @@ Node node_in(Support s, ivec3 k) {
         for (k.y = 0; k.y < SUPPORT; k.y++)                                                        \
             for (k.z = 0; k.z < SUPPORT_Z; k.z++)
 
-// The level; p dt / dx; and the share of the cells that are empty or have parted from a solid.
+// Interpolates the level, p dt / dx, and the share of the cells that are empty or detached.
 // Cells deep in a solid have no pressure to give.
 vec3 from_centres(Place place) {
     Support s = support_in(DIM, place);
@@ -68,7 +68,7 @@ vec3 from_centres(Place place) {
     EACH_NODE(k) {
         Node node = node_in(s, k);
         vec4 cell = CELL(node.index);
-        bool is_free = cell.x < SURFACE_LEVEL || has_parted(cell);
+        bool is_free = cell.x < SURFACE_LEVEL || is_detached(cell);
         sum += node.weight * vec3(cell.xw, is_free);
         weights += node.weight * vec3(1.0, is_free || cell.w != 0.0, 1.0);
     }
@@ -87,8 +87,8 @@ Mixture mixture_around(uint i, Place place) {
         weights += weight;
         densities += cell.y * weight;
     }
-    for (int k = 0; k < face_count(i); k++) {
-        vec4 plane = GIVEN(PLANES + k, i);
+    for (int k = 0; k < plane_count(i); k++) {
+        vec4 plane = READ(PLANES + k, i);
         liquid_gradient += 0.5 * clamp(1.25 - plane.w, 0.0, 1.0) * vecd(plane);
     }
     float total = max(weights.w, 1e-6), density = densities.w / total;
@@ -98,19 +98,19 @@ Mixture mixture_around(uint i, Place place) {
 
 // There is no buoyancy without pressure.
 vecd slip_of(uint i, Place place, float pressure) {
-    if (!bool(DEMIXING) || GIVEN(TRAITS, i).y == NO_LIQUID || pressure <= 0.0) {
+    if (!bool(DEMIXING) || READ(PROPERTIES, i).y == NO_LIQUID || pressure <= 0.0) {
         return vecd(0.0);
     }
     float volume = volume_of(POINT(i));
-    return slip_velocity(GIVEN(MOTION, i).w / volume, dx * pow(volume, 1.0 / float(DIM)),
+    return slip_velocity(READ(MOTION, i).w / volume, dx * pow(volume, 1.0 / float(DIM)),
                          mixture_around(i, place));
 }
 
-// The nearest face that looks along the axis, or a plane that all is in front of.
+// The nearest plane whose normal lies along the axis, or else a plane that hides nothing.
 vec4 mirror_across(uint i, int axis) {
     vec4 mirror = vec4(0.0, 0.0, 0.0, 1.0);
-    for (int k = face_count(i) - 1; k >= 0; k--) {
-        vec4 plane = GIVEN(PLANES + k, i);
+    for (int k = plane_count(i) - 1; k >= 0; k--) {
+        vec4 plane = READ(PLANES + k, i);
         mirror = abs(plane[axis]) > 0.9 ? plane : mirror;
     }
     return mirror;
@@ -127,12 +127,12 @@ void add_face(inout Sums sums, Node node, vec4 flow, float share) {
 Sums from_faces(int axis, Place place, vec4 mirror, float wetness) {
     Support s = support_in(axis, place);
     Sums known = Sums(vec4(0.0), vecd(0.0), vecd(0.0), vec4(0.0), vec4(0.0), vec4(0.0)),
-         loose = known;
+         unprojected = known;
     EACH_NODE(k) {
         Node node = node_in(s, k);
         vec4 flow = FLOW(axis, node.index);
         add_face(known, node, flow, float(flow.w != UNKNOWN));
-        add_face(loose, node, flow, float(flow.w == LOOSE));
+        add_face(unprojected, node, flow, float(flow.w == UNPROJECTED));
         float gap = dot(mirror, vec4(widen(s.to_first + vecd(k)), 1.0));
         vec4 closed =
             float(flow.w == UNKNOWN && node.weight > 0.0) * vec4(widen(node.slope), node.weight);
@@ -140,32 +140,31 @@ Sums from_faces(int axis, Place place, vec4 mirror, float wetness) {
         known.scattered += float(gap > 0.03) * flow.y * closed;
         known.behind += float(gap < -0.98) * closed;
     }
-    vec4 projected = known.values - loose.values;
-    if (projected.w > 1e-3 && loose.values.w > 0.0) {
-        vec2 lacking = wetness * (projected.yz / projected.w - loose.values.yz / loose.values.w);
-        known.values.xyz += loose.values.w * lacking.xxy;
-        known.gradient += lacking.x * loose.slopes;
+    vec4 projected = known.values - unprojected.values;
+    if (projected.w > 1e-3 && unprojected.values.w > 0.0) {
+        vec2 lacking =
+            wetness * (projected.yz / projected.w - unprojected.values.yz / unprojected.values.w);
+        known.values.xyz += unprojected.values.w * lacking.xxy;
+        known.gradient += lacking.x * unprojected.slopes;
     }
     return known;
 }
 
-// By components: the grid's velocity, its change and the shift.
 struct Gathered {
-    vecd velocity, change, shift;
-    matd rows; // of the gradient, per cell
+    vecd velocity, change, shift; // the shift is that of the volume correction
+    matd rows;                    // of the gradient, per cell
 };
 
-// What a face without a velocity stands for. A solid that lets go does not hold back the share
-// `freedom` of a flow that leaves it.
+// The values that a face without a velocity stands for. A solid without adhesion does not hold back
+// the share `freedom` of a flow that leaves it.
 Gathered ghost_of(uint i, Gathered mean, float wetness, float freedom, vecd own) {
     Gathered ghost = mean;
-    for (int k = 0; k < face_count(i); k++) {
-        vecd normal = vecd(GIVEN(PLANES + k, i)), carried = vecd(GIVEN(CARRIED + k, i));
-        bool leaves =
-            dot(ghost.velocity - carried, normal) > 0.0 && !holds_on(uint(GIVEN(CARRIED + k, i).w));
+    for (int k = 0; k < plane_count(i); k++) {
+        vecd normal = vecd(READ(PLANES + k, i)), solid = plane_velocity(i, k);
+        bool leaves = dot(ghost.velocity - solid, normal) > 0.0 && !is_adhesive(plane_owner(i, k));
         float bound = leaves ? wetness * (1.0 - freedom) : wetness;
-        ghost.velocity += bound * dot(carried - ghost.velocity, normal) * normal;
-        ghost.change += bound * dot(carried - own - ghost.change, normal) * normal;
+        ghost.velocity += bound * dot(solid - ghost.velocity, normal) * normal;
+        ghost.change += bound * dot(solid - own - ghost.change, normal) * normal;
         ghost.shift -= dot(ghost.shift, normal) * normal;
     }
     return ghost;
@@ -174,8 +173,8 @@ Gathered ghost_of(uint i, Gathered mean, float wetness, float freedom, vecd own)
 // For each axis, 1 if every solid lies along it or across it, and 0 if one is at a slant.
 vecd alignment(uint i) {
     vecd aligned = vecd(1.0);
-    for (int k = 0; k < face_count(i); k++) {
-        vecd part = abs(vecd(GIVEN(PLANES + k, i)));
+    for (int k = 0; k < plane_count(i); k++) {
+        vecd part = abs(vecd(READ(PLANES + k, i)));
         aligned *= 1.0 - smoothstep(0.0, 0.4, part) * (1.0 - smoothstep(0.9, 1.0, part));
     }
     return aligned;
@@ -210,19 +209,17 @@ Gathered gather(uint i, Place place, float wetness, float freedom, vecd own) {
                     g.rows);
 }
 
-uniform bool is_projected;
-
 void main() {
     OWN_POINT(i)
     Record r = load_record(i);
     find_thin_planes(i);
     vec3 centre = from_centres(place_of(r));
     float wetness = is_projected ? smoothstep(0.2, 0.45, centre.x) : 0.0;
-    vecd own = get_velocity(r) + vecd(GIVEN(MOTION, i) - GIVEN(DRIFT, i));
+    vecd own = get_velocity(r) + vecd(READ(MOTION, i) - READ(DRIFT, i));
     Gathered g = gather(i, place_of(r), wetness, smoothstep(0.0, 0.25, centre.z), own);
     vecd kept = bool(FLIP) ? flip * (own + g.change - g.velocity) : vecd(0.0);
 
-    // To second order, or a vortex would fling its particles outwards.
+    // The move is of second order, or a vortex would fling its particles outwards.
     vecd drift = g.velocity + 0.5 * wetness * cells_per_speed * (g.velocity * g.rows);
     drift += slip_of(i, place_of(r), centre.y);
 #if SEPARATES

@@ -8,29 +8,30 @@ layout(std430) restrict buffer grid_values {
     vec4 grid[];
 };
 
-// Each kind of value is read as it was before the dispatch, and written through NEW_.
+// A macro reads a value as it was before the dispatch, and its NEW_ form writes the value.
 VIEW(samplerBuffer, grid_values, vec4)
 #define GRID(lattice, i) FETCH(grid_values, vec4, grid, uint(lattice) * cell_count + (i))
 #define NEW_GRID(lattice, i) grid[uint(lattice) * cell_count + (i)]
 
 uniform ivecd grid_corner; // in cells from the domain's near corner
+uniform vec3 gravity_gain; // of velocity, in this substep
 
 uint index_of(ivecd cell) {
     return flatten(wrapped(cell, grid_size), grid_size);
 }
 
-// The velocity; the velocity as scattered; scratch, which ends as the shift that keeps the volume;
-// and the kind.
+// A face's velocity; its velocity as scattered; its velocity before the pressure, and later the
+// shift of the volume correction; and its state, in which UNKNOWN means empty or inside a solid.
 #define FLOW(axis, i) GRID(axis, i)
 #define NEW_FLOW(axis, i) NEW_GRID(axis, i)
-const float UNKNOWN = 0.0, LOOSE = 1.0, PROJECTED = 2.0; // the first is empty, or in a solid
+const float UNKNOWN = 0.0, UNPROJECTED = 1.0, PROJECTED = 2.0;
 
-// The mass; the share of the face that is open; and the velocity and owner of what closes the rest.
+// A face's mass; its open share; and the velocity and index of the solid that closes the rest.
 #define FACE(axis, i) GRID(DIM + (axis), i)
 #define NEW_FACE(axis, i) NEW_GRID(DIM + (axis), i)
 
-// The level, which is the share of the open space around that is filled; the density; the
-// viscosity, which is negated once the cell has parted from a solid; and p dt / dx.
+// A cell's level, which is the filled share of the open space around it; the density; the
+// viscosity, which is negated once the cell has detached from a solid; and p dt / dx.
 #define CELL(i) GRID(2 * DIM, i)
 #define NEW_CELL(i) NEW_GRID(2 * DIM, i)
 const float SURFACE_LEVEL = 0.5;
@@ -39,12 +40,12 @@ bool holds_liquid(uint i) {
     return CELL(i).x >= SURFACE_LEVEL;
 }
 
-// Such a cell has no pressure, and is free to expand (solvers/incompressible/part.comp).
-bool has_parted(vec4 cell) {
+// A detached cell has no pressure, and is free to expand (solvers/incompressible/detach.comp).
+bool is_detached(vec4 cell) {
     return cell.z < 0.0;
 }
 
-// From the cell's low corner.
+// Where a lattice's node lies, from its cell's low corner.
 vecd node_offset(int lattice) {
     return 0.5 * vecd(1 - unit_along(lattice) * int(lattice < DIM));
 }
@@ -70,7 +71,7 @@ float mobility_between(uint low, uint high) {
                                : 1.0 / (a.y * max((level - SURFACE_LEVEL) / (level - b.x), 0.05));
 }
 
-// Each dispatch over nodes begins with this.
+// Declares the thread's node as `i`, `axis` and `cell`, and returns if it has none.
 #define OWN_NODE(lattices)                                                                         \
     uint i = thread_index() % cell_count;                                                          \
     int axis = int(thread_index() / cell_count);                                                   \

@@ -1,4 +1,4 @@
-// Between stages: copies the faces to rows or, if `importing`, takes their own components back.
+// Between stages: copies the faces to rows or, if `importing`, takes each face's component back.
 layout(local_size_x = 256) in;
 
 #include "solvers/incompressible/grid.glsl"
@@ -6,7 +6,7 @@ layout(local_size_x = 256) in;
 #include "world/tally.glsl"
 
 uniform bool importing;
-uniform float cell_volume, mass_scale;
+uniform float cell_volume;
 
 void main() {
     OWN_NODE(DIM)

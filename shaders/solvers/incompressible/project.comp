@@ -1,5 +1,5 @@
-// Takes the solution's gradient from each face's velocity, and gives the solids the pressure on
-// them; or, FOR_VOLUME, leaves it as the shift.
+// Subtracts the solution's gradient from each face's velocity, and applies the pressure to solids.
+// FOR_VOLUME, it stores the gradient as the face's shift instead.
 layout(local_size_x = 64) in;
 
 #define POSE_ACCESS
@@ -23,7 +23,8 @@ void main() {
         NEW_CELL(i).w = float(solution[i]);
     }
     if (face.y < 1.0 && rise != 0.0) {
-        react(uint(face.w), node_place(axis, cell), (1.0 - face.y) * rise * vecd(unit_along(axis)));
+        apply_reaction(uint(face.w), node_place(axis, cell),
+                       (1.0 - face.y) * rise * vecd(unit_along(axis)));
     }
 #endif
 }

@@ -1,28 +1,25 @@
 // Particles to grid. Each node sums the particles around it in a fixed order, so it needs no
-// atomics, and notes the solids there. A TEAM of threads shares a node, to read memory side by
-// side.
+// atomics, and notes the solids there. A TEAM of threads shares a node, so that their loads
+// coalesce.
 layout(local_size_x = 64) in;
 
+#include "lib/bspline.glsl"
 #include "solvers/incompressible/bodies.glsl"
-#include "world/spline.glsl"
 #include "world/status.glsl"
 
-uniform int point_bits;
+uniform int point_bits; // in the fraction of a cell
 
 #define MEMBER (gl_LocalInvocationIndex % uint(TEAM))
 
 // Below llvmpipe's limit on a thread's loops.
 const uint MOST_VISITS = 30000u;
 
-float product_of(vecd v) {
-    return v.x * v.y * (DIM == 3 ? v[DIM - 1] : 1.0);
-}
-
-// The B-spline of that many nodes.
 float weight_at(vecd offset, int support) {
-    return product_of(vecd(bspline_at(widen(offset), support)));
+    vec3 weights = bspline_at(widen(offset), support);
+    return weights.x * weights.y * (DIM == 3 ? weights.z : 1.0);
 }
 
+// A node as a fixed-point position, and the bins that its spline covers.
 struct Reach {
     ivecd point;
     Sweep sweep;
@@ -40,7 +37,8 @@ bool is_hidden(mat3x4 planes, vecd offset) {
     return any(lessThan(vec4(widen(offset), 1.0) * planes, vec3(0.0)));
 }
 
-// A thin wall closes each face whose two cells it parts, and a thick one what it covers.
+// A thin wall closes each face whose two cells it parts. A thick solid closes the share that it
+// covers.
 float open_share(vec4 plane, uint owner, int axis) {
     const float MARGIN_OF_ERROR = 0.02;
     float across = abs(plane[axis]), along = dot(abs(plane.xyz), vec3(1.0)) - across;
@@ -57,11 +55,11 @@ struct Found {
     uint owner;
 };
 
-// The sum is of momentum and mass.
+// Sums momentum and mass.
 Found around_face(int axis, ivecd cell, Nearby near) {
     float open = 1.0, least = 1.0;
     uint owner = FIRST_WALL;
-    for (int k = 0; k < FACES; k++) {
+    for (int k = 0; k < MAX_PLANES; k++) {
         float share = open_share(near.planes[k], near.owners[k], axis);
         open *= share;
         owner = share < least ? near.owners[k] : owner;
@@ -75,9 +73,9 @@ Found around_face(int axis, ivecd cell, Nearby near) {
         vecd offset = offset_between(reach.point, ivecd(POINT(scan.at)));
         float weight = weight_at(offset, SUPPORT);
         weight *= float(!(bool(THIN_WALLS) && is_hidden(near.planes, offset)));
-        vec4 row = GIVEN(ROWS + axis, scan.at);
+        vec4 row = READ(ROWS + axis, scan.at);
         float velocity = row.w - (bool(AFFINE) ? dot(vecd(row), offset) : 0.0);
-        sum += weight * GIVEN(MOTION, scan.at).w * vec2(velocity, 1.0);
+        sum += weight * READ(MOTION, scan.at).w * vec2(velocity, 1.0);
         visits++;
     }
     if (bool(SOFTWARE) && visits >= MOST_VISITS) {
@@ -86,16 +84,16 @@ Found around_face(int axis, ivecd cell, Nearby near) {
     return Found(vec3(sum, 0.0), open, owner);
 }
 
-// The sum is of volume, mass, and volume times viscosity.
-// A cell that a solid cuts takes its level from half a cell clear of it, where particles are.
+// Sums volume, mass, and volume times viscosity. A cell that a solid cuts takes its level from half
+// a cell clear of it, where particles are.
 Found around_centre(ivecd cell, Nearby near) {
     vecd shift = vecd(0.0);
-    for (int k = 0; k < FACES; k++) {
+    for (int k = 0; k < MAX_PLANES; k++) {
         vec4 plane = near.planes[k];
         shift += max(0.5 - plane.w - dot(vecd(plane), shift), 0.0) * vecd(plane);
     }
     float open = 1.0;
-    for (int k = 0; k < FACES; k++) {
+    for (int k = 0; k < MAX_PLANES; k++) {
         vec4 plane = near.planes[k]; // NVIDIA loses a store to one entry of a matrix
         near.planes[k] = vec4(plane.xyz, plane.w + dot(vecd(plane), shift));
         open *= quadratic_below(near.planes[k].w);
@@ -108,8 +106,8 @@ Found around_centre(ivecd cell, Nearby near) {
             vecd offset = offset_between(reach.point, ivecd(point));
             float weight = weight_at(offset, 3), volume = volume_of(point);
             weight *= float(volume > 0.0 && !is_hidden(near.planes, offset));
-            sum +=
-                weight * vec3(volume, GIVEN(MOTION, scan.at).w, volume * GIVEN(TRAITS, scan.at).x);
+            sum += weight *
+                   vec3(volume, READ(MOTION, scan.at).w, volume * READ(PROPERTIES, scan.at).x);
         }
     }
     return Found(sum, open, FIRST_WALL);
@@ -137,7 +135,7 @@ void main() {
     if (MEMBER == 0u && axis < DIM) {
         float velocity = sum.y > 0.0 ? sum.x / sum.y : 0.0;
         float coming = coming_velocity(found.owner, node_place(axis, cell))[axis];
-        NEW_FLOW(axis, i) = vec4(velocity, velocity, 0.0, sum.y > 0.0 ? LOOSE : UNKNOWN);
+        NEW_FLOW(axis, i) = vec4(velocity, velocity, 0.0, sum.y > 0.0 ? UNPROJECTED : UNKNOWN);
         NEW_FACE(axis, i) = vec4(sum.y, found.open, coming, found.owner);
     } else if (MEMBER == 0u && axis == DIM) {
         NEW_CELL(i) =

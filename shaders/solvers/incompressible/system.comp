@@ -1,13 +1,13 @@
-// Sets up a cell's equation. The first removes its divergence, and its solution is p dt / dx. That
-// FOR_VOLUME gives a shift that evens out the particles without adding any speed
-// (after Kugelstadt et al. 2019).
+// Sets up each cell's Poisson equation. The pressure's removes the divergence, and its solution is
+// p dt / dx. The equation FOR_VOLUME gives a shift that evens out the particles without adding any
+// speed (after Kugelstadt et al. 2019).
 layout(local_size_x = 64) in;
 
 #include "solvers/common/gauges.glsl"
 #include "solvers/incompressible/divergence.glsl"
 
 // Keeps the equations of a sealed liquid solvable, as if it could be compressed a little.
-const float YIELDING = 1e-7;
+const float COMPRESSIBILITY = 1e-7;
 
 // The share of its error that a cell's volume loses in a substep, and the error that is left alone:
 // even a perfect lattice has some beside a wall.
@@ -16,10 +16,10 @@ const float VOLUME_RELAXATION = 0.3, VOLUME_TOLERANCE = 0.02;
 uniform bool is_resumed; // from the solution so far
 
 bool is_unknown(uint i) {
-    return holds_liquid(i) && (bool(FOR_VOLUME) || !has_parted(CELL(i)));
+    return holds_liquid(i) && (bool(FOR_VOLUME) || !is_detached(CELL(i)));
 }
 
-// Gives the sum of its links.
+// Fills a cell's links and leak, and returns their sum.
 float link_up(uint i, ivecd cell) {
     vec4 own = vec4(0.0);
     float sum = 0.0;
@@ -31,7 +31,7 @@ float link_up(uint i, ivecd cell) {
         own.w += dot(link, vec2(!is_unknown(low), !is_unknown(high)));
         sum += link.x + link.y;
     }
-    own.w += YIELDING * sum / float(2 * DIM);
+    own.w += COMPRESSIBILITY * sum / float(2 * DIM);
     links[i] = own;
     return sum;
 }
@@ -39,9 +39,10 @@ float link_up(uint i, ivecd cell) {
 void set_up_pressure(uint i, ivecd cell) {
     float sum = link_up(i, cell), right = 0.0;
     if (sum > 0.0) {
-        float yielded = is_resumed ? YIELDING * sum / float(2 * DIM) * float(solution[i]) : 0.0;
-        right = -divergence_in(cell, is_resumed) - yielded;
-    } else if (has_parted(CELL(i))) {
+        float compressed =
+            is_resumed ? COMPRESSIBILITY * sum / float(2 * DIM) * float(solution[i]) : 0.0;
+        right = -divergence_in(cell, is_resumed) - compressed;
+    } else if (is_detached(CELL(i))) {
         solution[i] = 0.0lf;
     }
     PLANE(RIGHT, i) = right;
@@ -58,7 +59,7 @@ float volume_error(ivecd cell) {
     for (int k = 0; k < (DIM == 3 ? 27 : 9); k++) {
         ivecd offset = clamp(unflatten(uint(k), ivecd(3)) - 1, lowest, highest);
         uint other = index_of(cell + offset);
-        is_inside = is_inside && holds_liquid(other) && !has_parted(CELL(other));
+        is_inside = is_inside && holds_liquid(other) && !is_detached(CELL(other));
     }
     float error = CELL(index_of(cell)).x - 1.0;
     return is_inside ? error : max(error, 0.0);
@@ -71,7 +72,7 @@ void set_up_volume(uint i, ivecd cell) {
         for (int axis = 0; axis < DIM; axis++) {
             open += FACE(axis, i).y + FACE(axis, index_of(cell + unit_along(axis))).y;
         }
-        GAUGE_ERROR(abs(error), 0.0)
+        gauge_error(abs(error), 0.0);
     }
     error -= clamp(error, -VOLUME_TOLERANCE, VOLUME_TOLERANCE);
     PLANE(RIGHT, i) = VOLUME_RELAXATION * clamp(error, -0.5, 0.5) * open / float(2 * DIM);

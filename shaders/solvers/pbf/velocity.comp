@@ -1,20 +1,17 @@
-// The velocity from the corrected move; then the vorticity; then XSPH and vorticity confinement.
+// Each STAGE is a function: the velocity from the corrected move; the vorticity; and XSPH with
+// vorticity confinement.
 layout(local_size_x = 128) in;
 
 #include "solvers/pbf/constraint.glsl"
 #include "world/tally.glsl"
 
-// As in solvers/pbf/pbf.c.
-#define FROM_MOVE 0
-#define CURL 1
+uniform float xsph, confinement_gain;
 
-uniform float xsph, confinement_gain, mass_scale;
-
-void take_from_move(uint i) {
-    vec3 velocity = GIVEN(DRIFT, i).xyz + GIVEN(SHIFT, i).xyz / cells_per_speed;
+void velocity_from_move(uint i) {
+    vec3 velocity = READ(DRIFT, i).xyz + READ(SHIFT, i).xyz / cells_per_speed;
     WORK(DRIFT, i).xyz = WORK(MOTION, i).xyz = velocity;
-    WORK(RESULT, i) = vec4(velocity, 1.0 / max(GIVEN(STATE, i).y, 1.0) - 1.0);
-    if (GIVEN(SHIFT, i).w > 0.0) {
+    WORK(RESULT, i) = vec4(velocity, 1.0 / max(READ(STATE, i).y, 1.0) - 1.0);
+    if (READ(SHIFT, i).w > 0.0) {
         atomicAdd(status.clamps, 1u);
     }
 }
@@ -24,21 +21,24 @@ void find_curl(uint i) {
     EACH_NEIGHBOUR(j, i) {
         vecd offset = offset_between(ivecd(POINT(j)), ivecd(POINT(i)));
         vec3 slope = widen(volume_of(POINT(j)) * kernel_at(offset).y * offset);
-        curl += cross(slope, GIVEN(MOTION, j).xyz - GIVEN(MOTION, i).xyz);
+        curl += cross(slope, READ(MOTION, j).xyz - READ(MOTION, i).xyz);
     }
     WORK(STATE, i) = vec4(curl, length(curl));
 }
 
-void adjust(uint i) {
-    vec4 motion = GIVEN(MOTION, i), curl = GIVEN(STATE, i);
+void adjust_velocity(uint i) {
+    if (volume_of(POINT(i)) <= 0.0) {
+        return;
+    }
+    vec4 motion = READ(MOTION, i), curl = READ(STATE, i);
     vec3 smoothing = vec3(0.0), to_core = vec3(0.0);
     EACH_NEIGHBOUR(j, i) {
-        vec4 other = GIVEN(MOTION, j);
+        vec4 other = READ(MOTION, j);
         vecd offset = offset_between(ivecd(POINT(j)), ivecd(POINT(i)));
         vec2 kernel = volume_of(POINT(j)) * kernel_at(offset);
         float lighter = min(other.w / volume_of(POINT(j)) * volume_of(POINT(i)) / motion.w, 1.0);
         smoothing += (kernel.x > 0.0 ? kernel.x * lighter : 0.0) * (other.xyz - motion.xyz);
-        to_core += (GIVEN(STATE, j).w - curl.w) * widen(kernel.y * offset);
+        to_core += (READ(STATE, j).w - curl.w) * widen(kernel.y * offset);
     }
     vec3 gain = vec3(0.0);
     if (confinement_gain > 0.0 && curl.w > 0.0) {
@@ -50,13 +50,5 @@ void adjust(uint i) {
 
 void main() {
     OWN_POINT(i)
-#if STAGE == FROM_MOVE
-    take_from_move(i);
-#elif STAGE == CURL
-    find_curl(i);
-#else
-    if (volume_of(POINT(i)) > 0.0) {
-        adjust(i);
-    }
-#endif
+    STAGE(i);
 }

@@ -1,4 +1,5 @@
-/* Chooses a substep. */
+#include "solvers/common/plan.h"
+
 #include "constitutive/material.h"
 #include "constitutive/soften.h"
 #include "constitutive/stiffness.h"
@@ -21,40 +22,41 @@ static step_limits limits_of(const stepper *stepper) {
     const extrema *extrema = &stepper->plan.extrema;
     const particle_extrema *all = &extrema->all;
     double dx = settings->dx;
-    double pull = vector_length(settings->gravity) + all->acceleration;
+    double acceleration = vector_length(settings->gravity) + all->acceleration;
     double closing = all->speed + extrema->collider_speed;
     double most = most_travel(stepper) * dx;
     double usual = most * method->usual_travel / method->most_travel;
     double viscous = method->viscous_share * dx * dx / all->viscosity;
 
     step_limits limits = method->limit ? method->limit(stepper) : (step_limits){INFINITY, INFINITY};
-    limits =
-        tighter(limits, step_for_travel(usual, closing, pull + extrema->collider_acceleration, 4),
-                most / all->speed);
+    limits = tighter(
+        limits, step_for_travel(usual, closing, acceleration + extrema->collider_acceleration, 4),
+        most / all->speed);
     limits = tighter(limits, 0.7 * viscous, viscous);
     limits = tighter(limits, 0.2 * dx / all->ripple, 0.6 * dx / all->ripple);
-    if (pull > 0) {
-        double fall = sqrt(squared_driven_speed(settings, all->acceleration)) / pull;
+    if (acceleration > 0) {
+        double fall = sqrt(squared_driven_speed(settings, all->acceleration)) / acceleration;
         limits = tighter(limits, fall / SUBSTEPS_PER_FALL, INFINITY);
     }
     return limits;
 }
 
-/* One of a ladder of steps, so that it does not change with each ripple of the top speed. */
-static double rung_below(double dt) {
+/* Rounds down to an eighth of an octave, so that dt does not follow each change of the top speed.
+ */
+static double round_step(double dt) {
     return isfinite(dt) ? exp2(floor(8 * log2(dt)) / 8) : UNLIMITED_STEP;
 }
 
-/* The residents' own waves are their solver's concern, but a light one feels a guest's viscosity.
- */
+/* Beside MPM, only the SPH particles' waves count, but their viscosity also acts on the lightest
+ * MPM particle. */
 static mpmrt_status measure_extrema(stepper *stepper, double ahead) {
     extrema *extrema = &stepper->plan.extrema;
     TRY(extrema_measure(stepper->world, ahead, extrema));
-    if (stepper->is_guest) {
-        const particle_extrema *guests = &extrema->guests;
-        extrema->all.signal = guests->signal;
-        extrema->all.ripple = guests->ripple;
-        extrema->all.viscosity = guests->viscosity * guests->mass / extrema->all.least_mass;
+    if (stepper->is_coupled) {
+        const particle_extrema *sph = &extrema->guests;
+        extrema->all.signal = sph->signal;
+        extrema->all.ripple = sph->ripple;
+        extrema->all.viscosity = sph->viscosity * sph->mass / extrema->all.least_mass;
     }
     return MPMRT_OK;
 }
@@ -67,15 +69,15 @@ static mpmrt_status make_plan(stepper *stepper) {
     TRY(extrema_check(world, extrema));
     step_limits limits = limits_of(stepper);
     if (world->forces.count > 0 && limits.chosen > 2 * world->last_dt) {
-        TRY(measure_extrema(stepper, 8 * rung_below(limits.chosen)));
+        TRY(measure_extrema(stepper, 8 * round_step(limits.chosen)));
         limits = limits_of(stepper);
     }
     plan->revision = world->revision;
     plan->steps = world->steps;
     plan->stable = limits.stable;
-    plan->dt = isnan(world->settings.dt) ? ldexp(rung_below(limits.chosen), -plan->retries)
+    plan->dt = isnan(world->settings.dt) ? ldexp(round_step(limits.chosen), -plan->retries)
                                          : world->settings.dt;
-    if (!stepper->is_guest && extrema->all.signal > 0 && isnan(world->settings.dt)) {
+    if (!stepper->is_coupled && extrema->all.signal > 0 && isnan(world->settings.dt)) {
         material_check_step(world->materials.items[extrema->stiffest],
                             fmin(extrema->all.signal / (0.3 * world->settings.dx), 1 / plan->dt));
     }

@@ -1,4 +1,4 @@
-// Copies the particles to their spare storage, in the order of the sorted points.
+// Copies the particles to the spare buffers, in the order of the sorted points.
 #define USES_SPARE
 #include "generated/layout.glsl"
 #include "numerics/dispatch.glsl"

@@ -1,35 +1,36 @@
-// Pushes each liquid's particle down the slope of its potential (solvers/common/tension.glsl).
+// Pushes each particle of liquid down the slope of the potential on solvers/common/tension.glsl.
 layout(local_size_x = 128) in;
 
 #include "constitutive/tension.glsl"
 #include "solvers/common/tension.glsl"
 #include "world/tally.glsl"
 
-uniform float mass_scale;
-uniform vecd common_error;
+uniform vecd common_error; // in every particle's gain
 
-// Leaves it in RESULT. The sums are for solvers/common/tension.c, where a clamp stands for a touch.
-void find_gain(uint i, float mass) {
+// The first STAGE leaves the gain of velocity in RESULT. It sums the gains in a status of its own,
+// in which `clamps` says whether any liquid is near a solid.
+void find_gain(uint i, vec4 motion) {
+    float mass = motion.w;
     Record r = load_record(i);
     Tensions own = tensions_of(r, material_of(r));
     ivec4 point = POINT(i);
     vecd slope = vecd(0.0);
     for (uint k = 0u; k < (DIM == 3 ? 27u : 9u); k++) {
         ivecd bin = in_table(bin_of(ivecd(point)) + unflatten(k, ivecd(3)) - 1);
-        float potential = dot(vec3(own.surface, own.interfacial, 1.0), POTENTIAL(bin).xyz);
+        float potential = dot(vec3(own.surface, own.interfacial, 1.0), NODE_IN(bin).potential.xyz);
         slope += potential * vecd(node_weight(node_in(bin), ivecd(point)));
     }
     vecd impulse = -cells_per_speed / dx * volume_of(point) * slope;
     WORK(RESULT, i).xyz = widen(impulse) / mass;
     tally_mass(FROM_SURFACES, mass_scale * mass);
     tally_momentum(FROM_SURFACES, mass_scale * impulse);
-    if (face_count(i) > 0) {
+    if (plane_count(i) > 0) {
         atomicOr(status.clamps, 1u);
     }
 }
 
 void apply_gain(uint i, vec4 motion) {
-    vecd gain = vecd(GIVEN(RESULT, i)) - common_error, velocity = vecd(motion) + gain;
+    vecd gain = vecd(READ(RESULT, i)) - common_error, velocity = vecd(motion) + gain;
     tally_momentum(FROM_SURFACES, mass_scale * motion.w * gain);
     WORK(MOTION, i).xyz = widen(velocity);
     for (int axis = 0; bool(HAS_GRID) && axis < DIM; axis++) {
@@ -39,11 +40,7 @@ void apply_gain(uint i, vec4 motion) {
 
 void main() {
     OWN_POINT(i)
-    if (GIVEN(TRAITS, i).y != NO_LIQUID) {
-#if APPLYING
-        apply_gain(i, GIVEN(MOTION, i));
-#else
-        find_gain(i, GIVEN(MOTION, i).w);
-#endif
+    if (READ(PROPERTIES, i).y != NO_LIQUID) {
+        STAGE(i, READ(MOTION, i));
     }
 }

@@ -10,7 +10,7 @@ uniform float top_tension;
 ivecd first_bin;
 
 vec2 sample_at(ivecd offset, bool is_free) {
-    vec4 found = SAMPLE(first_bin + offset);
+    vec4 found = NODE_IN(first_bin + offset).sampled;
     return is_free ? free_sample(found.x, found.z) : vec2(found.y / top_tension, found.x);
 }
 
@@ -22,6 +22,6 @@ void main() {
     vec3 potential = own_potential(top_tension);
     ivecd bin = first_bin + NTH(gl_LocalInvocationIndex, BLOCK);
     if (all(lessThan(bin, bin_span))) {
-        POTENTIAL(bin) = vec4(potential, 0.0);
+        NODE_IN(bin).potential = vec4(potential, 0.0);
     }
 }

@@ -1,6 +1,6 @@
 // The free bodies' term of the pressure matrix. With SUMMING, a work group for each body finds how
-// the pressure in DIRECTION moves it, or that OF_SOLUTION; without, each cell adds the divergence
-// that follows.
+// a pressure moves it: the solution if OF_SOLUTION, or else DIRECTION. Without SUMMING, each cell
+// adds the divergence that this motion causes.
 layout(local_size_x = 256) in;
 
 #include "solvers/incompressible/divergence.glsl"

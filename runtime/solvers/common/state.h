@@ -1,0 +1,75 @@
+/* The state of a substep of SPH, PBF or the incompressible solver, and what each of those methods
+ * supplies. The passes work on it, and the stepper runs the passes. */
+#pragma once
+
+#include "numerics/bins.h"
+#include "particles/extrema.h"
+#include "solvers/common/gauges.h"
+#include "step/retry.h"
+
+typedef struct stepper stepper;
+
+/* The step to choose, and the longest stable step, in seconds; infinite where nothing limits it. */
+typedef struct step_limits {
+    double chosen, stable;
+} step_limits;
+
+/* Lengths are in cells. */
+typedef struct method {
+    size_t size;            /* of the method's state, which begins with a stepper */
+    const char *columns[3]; /* that the method adds to the particles */
+
+    double smoothing_radii[2]; /* in 2D and in 3D */
+    double list_radius;        /* of neighbour lists; if 0, the bins are the cells of a grid */
+    double plane_range;        /* within which a particle sees a solid */
+    double usual_travel, most_travel; /* of a particle in a substep */
+    double viscous_share; /* the longest stable step, in dx^2 over the kinematic viscosity */
+    bool predicts;        /* it finds neighbours where the particles will be after the substep */
+
+    void (*init)(stepper *stepper); /* these two may be NULL */
+    void (*free)(stepper *stepper);
+
+    /* Any limit besides those of travel, viscosity and surface tension. */
+    step_limits (*limit)(const stepper *stepper);
+
+    /* Together these fill the work lanes that solvers/common/finish.comp reads. A method without a
+     * grid has only `solve`. */
+    mpmrt_status (*scatter)(stepper *stepper);
+    mpmrt_status (*solve)(stepper *stepper);
+    mpmrt_status (*gather)(stepper *stepper, bool is_solved);
+} method;
+
+typedef struct step_plan {
+    uint64_t revision; /* of the scene; 0 if the plan must be made again */
+    int64_t steps;     /* the substep that it is for */
+    int retries;       /* each of which has halved dt */
+    extrema extrema;
+    double dt, stable;
+} step_plan;
+
+/* How well a substep was solved. */
+typedef struct outcome {
+    readings readings;
+    int64_t iterations;
+    double divergence_before, divergence_after; /* in 1/s */
+    bool is_unconverged;
+} outcome;
+
+struct stepper {
+    world *world;
+    const method *method;
+    bool is_coupled; /* it moves only the SPH particles of an MPM world: see solvers/mpm_sph */
+    step_plan plan;
+
+    /* The current substep. */
+    double dt;
+    tally_units units;
+    int point_bits; /* in the fraction of a cell, in a sorted point's coordinates */
+    bins bins;
+    buffer work, lists, status, gauges, tension, tension_sums;
+    size_t list_words; /* the room in each neighbour list, in fours */
+    outcome outcome;
+
+    outcome last; /* of the last accepted substep */
+    bool has_warned;
+};
