@@ -16,12 +16,13 @@ mpmrt_status mpmrt_check_readable(mpmrt_runtime *runtime, const char *path) {
 
 mpmrt_status mpmrt_check_writable(mpmrt_runtime *runtime, const char *path) {
     ENTER(runtime);
-    return runtime_check_output(runtime, path);
+    TRY(runtime_need(runtime, path));
+    return path_sandbox_check_write(&runtime->host.path_sandbox, &runtime->host.errors, path);
 }
 
 mpmrt_status mpmrt_make_folders(mpmrt_runtime *runtime, const char *path) {
     ENTER(runtime);
-    TRY(runtime_check_output(runtime, path));
+    TRY(mpmrt_check_writable(runtime, path));
     return make_folders_for(&runtime->host.errors, path);
 }
 
@@ -36,7 +37,7 @@ mpmrt_status mpmrt_write_file(mpmrt_runtime *runtime, const char *path, const vo
                               size_t size) {
     ENTER(runtime);
     TRY(runtime_need(runtime, bytes));
-    TRY(runtime_check_output(runtime, path));
+    TRY(mpmrt_check_writable(runtime, path));
     return output_write(&runtime->host.errors, path, false, write_bytes,
                         &(mpmrt_array){.count = size, .data = (void *)bytes});
 }
@@ -55,7 +56,7 @@ mpmrt_status mpmrt_save(mpmrt_runtime *runtime, mpmrt_handle simulation, const c
         {"note", PARAM_VALUE, 0, 0, ANY, "", "text", .kinds = KIND(TEXT)}};
     world *world = NULL;
     mpmrt_value note;
-    TRY(runtime_check_output(runtime, path));
+    TRY(mpmrt_check_writable(runtime, path));
     TRY(runtime_find_world(runtime, simulation, &world));
     TRY(params_create(PARAM_TABLE("save", params), world->errors, settings, 0, &note));
     TRY(mpmrt_flush(runtime));
@@ -96,7 +97,7 @@ mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const cha
     /* A surface takes the first three formats, and every other object the last four. */
     static const char *const formats[] = {"obj", "ply", "vtu", "npz", "csv"};
     static file_writer *const writers[] = {write_obj, write_ply, write_vtu, write_npz, write_csv};
-    TRY(runtime_check_output(runtime, path));
+    TRY(mpmrt_check_writable(runtime, path));
     errors *errors = &runtime->host.errors;
     bool is_surface = is_of_class(runtime, object, &surface_class);
     bool is_air = is_of_class(runtime, object, &air_class);

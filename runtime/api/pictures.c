@@ -68,7 +68,7 @@ mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation, const
     world *world = NULL;
     struct view checked;
     bool in_background = false;
-    TRY(runtime_check_output(runtime, path));
+    TRY(mpmrt_check_writable(runtime, path));
     TRY(runtime_find_world(runtime, simulation, &world));
     TRY(read_view(world->errors, view, &checked, &in_background));
     const char *dot = strrchr(path, '.');

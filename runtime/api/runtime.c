@@ -160,11 +160,6 @@ mpmrt_status runtime_need(mpmrt_runtime *runtime, const void *pointer) {
     return pointer ? MPMRT_OK : REFUSE(&runtime->host.errors, "a pointer that is needed is NULL");
 }
 
-mpmrt_status runtime_check_output(mpmrt_runtime *runtime, const char *path) {
-    TRY(runtime_need(runtime, path));
-    return path_sandbox_check_write(&runtime->host.path_sandbox, &runtime->host.errors, path);
-}
-
 mpmrt_status runtime_check_frame(mpmrt_runtime *runtime) {
     return runtime->is_in_frame
                ? MPMRT_OK

@@ -28,9 +28,6 @@ void runtime_leave(mpmrt_runtime **entered);
 /* Refuses a NULL pointer to an argument or a result. */
 mpmrt_status runtime_need(mpmrt_runtime *runtime, const void *pointer);
 
-/* Refuses a path that is NULL, or that a confined runtime may not write. */
-mpmrt_status runtime_check_output(mpmrt_runtime *runtime, const char *path);
-
 /* Refuses a call outside a frame of the window, where Dear ImGui would abort. */
 mpmrt_status runtime_check_frame(mpmrt_runtime *runtime);
 

@@ -75,11 +75,8 @@ mpmrt_status mpmrt_window_present(mpmrt_runtime *runtime, mpmrt_handle window,
 
 mpmrt_status mpmrt_window_draw(mpmrt_runtime *runtime, mpmrt_handle window) {
     ENTER(runtime);
-    struct window *found = NULL;
-    TRY(find_window(runtime, window, &found));
-    TRY(window_poll(found));
-    runtime->is_in_frame = false;
-    return window_draw(found, true);
+    TRY(mpmrt_window_poll(runtime, window, &(const mpmrt_entry *){NULL}));
+    return mpmrt_window_present(runtime, window, NULL);
 }
 
 /* ---- The mouse and the camera ---------------------------------------------------------------- */

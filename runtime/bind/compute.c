@@ -13,22 +13,12 @@ static int new_buffer(lua_State *L) {
     const char *type = luaL_checkstring(L, 1);
     mpmrt_value contents = push_converted_value(L, 2, "the list");
     mpmrt_handle *made = push_object(L, BUFFER, 0);
-    check_status(L, mpmrt_buffer_create(runtime_of(L), type, contents, made));
-    count_object_memory(L);
-    return 1;
+    return return_gpu_object(L, mpmrt_buffer_create(runtime_of(L), type, contents, made));
 }
 
 static int read_rows(lua_State *L, mpmrt_handle self) {
     mpmrt_array *rows = push_array(L);
-    check_status(L, mpmrt_buffer_read(runtime_of(L), self, rows));
-    count_array_memory(L, rows);
-    return 1;
-}
-
-static int write_rows(lua_State *L, mpmrt_handle self) {
-    mpmrt_value rows = push_converted_value(L, 2, "the data");
-    check_status(L, mpmrt_buffer_write(runtime_of(L), self, rows));
-    return 0;
+    return return_array(L, mpmrt_buffer_read(runtime_of(L), self, rows), rows);
 }
 
 /* Takes a row as a list or, like an array's set, as a value per component. */
@@ -87,10 +77,14 @@ void open_compute(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"buffer", new_buffer}, {"kernel", new_kernel}, {NULL, NULL}};
     static const method buffer_methods[] = {
-        {"read", .custom = read_rows},      {"write", .custom = write_rows},
-        {"fill", .custom = fill},           {"scan", .act = mpmrt_buffer_scan},
-        {"sort", .custom = sort},           {"reduce", .custom = reduce},
-        {"release", .plain = close_object}, {NULL}};
+        {"read", .custom = read_rows},
+        {"write", .take = mpmrt_buffer_write, .noun = "the data"},
+        {"fill", .custom = fill},
+        {"scan", .act = mpmrt_buffer_scan},
+        {"sort", .custom = sort},
+        {"reduce", .custom = reduce},
+        {"release", .plain = close_object},
+        {NULL}};
     static const method kernel_methods[] = {
         {"dispatch", .custom = dispatch}, {"release", .plain = close_object}, {NULL}};
     luaL_setfuncs(L, functions, 0);

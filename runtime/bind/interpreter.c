@@ -8,84 +8,60 @@
 #include "bind/module.h"
 #include "bind/process.h"
 #include "mpmrt_lua.h"
+#include "os/os.h"
 
 enum { EXIT_INTERRUPTED = 130, INSTRUCTIONS_BETWEEN_STOPS = 100 };
 
-struct interpreter {
+/* Static, since a signal handler can reach nothing else. */
+static struct {
     lua_State *L;
     mpmrt_runtime *volatile runtime;
     volatile sig_atomic_t interrupted; /* by Ctrl-C */
     volatile sig_atomic_t is_holding;  /* Ctrl-C is noted, but does not stop the script yet */
-    int argc;
-    char **argv;
-};
-
-static interpreter *interpreter_of(lua_State *L) {
-    return *(interpreter **)lua_getextraspace(L);
-}
-
-interpreter *interpreter_create(void) {
-    interpreter *made = calloc(1, sizeof *made);
-    lua_State *L = made ? luaL_newstate() : NULL;
-    if (!L) {
-        free(made);
-        return NULL;
-    }
-    made->L = L;
-    *(interpreter **)lua_getextraspace(L) = made;
-    return made;
-}
-
-void interpreter_destroy(interpreter *interpreter) {
-    lua_sethook(interpreter->L, NULL, 0, 0);
-    lua_close(interpreter->L);
-    free(interpreter);
-}
+} program;
 
 /* This hook stays set after its error, so that a script which catches errors stops too. */
 static void stop_script(lua_State *L, lua_Debug *frame) {
-    mpmrt_interrupt(interpreter_of(L)->runtime);
+    mpmrt_interrupt(program.runtime);
     if (is_script_frame(L, frame)) {
         luaL_error(L, "interrupted");
     }
 }
 
-static void stop(interpreter *interpreter) {
-    mpmrt_interrupt(interpreter->runtime);
-    lua_sethook(interpreter->L, stop_script, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_STOPS);
+static void stop_unless_holding(void) {
+    if (program.interrupted && !program.is_holding) {
+        mpmrt_interrupt(program.runtime);
+        lua_sethook(program.L, stop_script, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_STOPS);
+    }
 }
 
-bool interpreter_interrupt(interpreter *interpreter) {
-    if (interpreter->interrupted) {
-        return false;
+/* A second Ctrl-C, while the first has not been obeyed, ends the program at once. */
+static void on_interrupt(int number) {
+    if (program.interrupted) {
+        signal(number, SIG_DFL);
+        raise(number);
     }
-    interpreter->interrupted = true;
-    if (!interpreter->is_holding) {
-        stop(interpreter);
-    }
-    return true;
+    program.interrupted = true;
+    stop_unless_holding();
 }
 
 static int hold_interrupt(lua_State *L) {
-    interpreter *interpreter = interpreter_of(L);
-    interpreter->is_holding = lua_toboolean(L, 1);
-    if (interpreter->interrupted && !interpreter->is_holding) {
-        stop(interpreter);
-    }
+    program.is_holding = lua_toboolean(L, 1);
+    stop_unless_holding();
     return 0;
 }
 
 static int was_interrupted(lua_State *L) {
-    lua_pushboolean(L, interpreter_of(L)->interrupted);
+    lua_pushboolean(L, program.interrupted);
     return 1;
 }
 
 static int resume(lua_State *L) {
-    interpreter *interpreter = interpreter_of(L);
-    if (interpreter->interrupted) {
-        lua_sethook(interpreter->L, NULL, 0, 0);
-        mpmrt_clear_interrupt(interpreter->runtime);
-        interpreter->interrupted = false;
+    (void)L;
+    if (program.interrupted) {
+        lua_sethook(program.L, NULL, 0, 0);
+        mpmrt_clear_interrupt(program.runtime);
+        program.interrupted = false;
     }
     return 0;
 }
@@ -102,7 +78,7 @@ static const luaL_Reg services[] = {{"was_interrupted", was_interrupted},
                                     {NULL, NULL}};
 
 static int run_command_line(lua_State *L) {
-    interpreter *interpreter = interpreter_of(L);
+    char **argv = lua_touserdata(L, 1);
     luaL_openlibs(L);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     lua_pushcfunction(L, luaopen_mpmrt);
@@ -110,12 +86,12 @@ static int run_command_line(lua_State *L) {
     lua_pushcfunction(L, luaopen_mpmrt_spec);
     lua_setfield(L, -2, "mpmrt.spec");
     luaL_requiref(L, "mpmrt", luaopen_mpmrt, false);
-    interpreter->runtime = mpmrt_lua_runtime(L);
+    program.runtime = mpmrt_lua_runtime(L);
 
     push_own_module(L, "mpmrt.cli");
     lua_newtable(L);
-    for (int i = 0; i < interpreter->argc; i++) {
-        lua_pushstring(L, interpreter->argv[i]);
+    for (int i = 0; argv[i]; i++) {
+        lua_pushstring(L, argv[i]);
         lua_rawseti(L, -2, i);
     }
     luaL_newlib(L, services);
@@ -123,17 +99,22 @@ static int run_command_line(lua_State *L) {
     return 1;
 }
 
-int interpreter_run(interpreter *interpreter, int argc, char **argv) {
-    lua_State *L = interpreter->L;
-    interpreter->argc = argc;
-    interpreter->argv = argv;
+int interpreter_run(char **argv) {
+    lua_State *L = program.L = luaL_newstate();
+    if (!L) {
+        fputs("mpmrt: the host is out of memory\n", stderr);
+        return EXIT_FAILURE;
+    }
+    os_on_interrupt(on_interrupt);
     lua_pushcfunction(L, run_command_line);
-    bool returned = lua_pcall(L, 0, 1, 0) == LUA_OK;
+    lua_pushlightuserdata(L, argv);
+    bool returned = lua_pcall(L, 1, 1, 0) == LUA_OK;
     if (!returned) {
         fprintf(stderr, "mpmrt: %s\n", lua_tostring(L, -1));
     }
-    if (interpreter->interrupted) {
-        return EXIT_INTERRUPTED;
-    }
-    return returned ? (int)lua_tointeger(L, -1) : EXIT_FAILURE;
+    int status = returned ? (int)lua_tointeger(L, -1) : EXIT_FAILURE;
+    signal(SIGINT, SIG_DFL);
+    lua_sethook(L, NULL, 0, 0);
+    lua_close(L);
+    return program.interrupted ? EXIT_INTERRUPTED : status;
 }

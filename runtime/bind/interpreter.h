@@ -1,17 +1,5 @@
-/* A Lua state that runs the command line. This header has no Lua types, so that main.c needs none.
- */
+/* The program's Lua state, which runs the command line and which Ctrl-C interrupts. */
 #pragma once
 
-#include <stdbool.h>
-
-typedef struct interpreter interpreter;
-
-/* NULL if memory is short. */
-interpreter *interpreter_create(void);
-void interpreter_destroy(interpreter *interpreter);
-
-/* Returns the exit status. */
-int interpreter_run(interpreter *interpreter, int argc, char **argv);
-
-/* Stops the script with an error; false if it is stopping already. Safe in a signal handler. */
-bool interpreter_interrupt(interpreter *interpreter);
+/* `argv` ends with NULL, as main's does. Returns the exit status. */
+int interpreter_run(char **argv);

@@ -41,16 +41,6 @@ static int refusal_to_read(lua_State *L) {
     return 1;
 }
 
-static int count_coroutine(lua_State *L) {
-    budget_charge_coroutine(L);
-    return 0;
-}
-
-static int is_exhausted(lua_State *L) {
-    lua_pushboolean(L, budget_is_exhausted(L));
-    return 1;
-}
-
 void open_sandbox(lua_State *L) {
     static const luaL_Reg functions[] = {{"confine", confine},
                                          {"is_confined", is_confined},

@@ -46,15 +46,8 @@ static int approach(lua_State *L, mpmrt_handle self) {
 }
 
 static int snapshot(lua_State *L, mpmrt_handle self) {
-    check_status(L, mpmrt_snapshot_create(runtime_of(L), self, push_object(L, "snapshot", 0)));
-    count_object_memory(L);
-    return 1;
-}
-
-static int restore(lua_State *L, mpmrt_handle self) {
-    mpmrt_value source = push_converted_value(L, 2, "what is restored");
-    check_status(L, mpmrt_restore(runtime_of(L), self, source));
-    return 0;
+    return return_gpu_object(
+        L, mpmrt_snapshot_create(runtime_of(L), self, push_object(L, "snapshot", 0)));
 }
 
 static int totals(lua_State *L, mpmrt_handle self) {
@@ -88,17 +81,13 @@ static int pick(lua_State *L, mpmrt_handle self) {
 static int surface(lua_State *L, mpmrt_handle self) {
     const mpmrt_entry *settings = push_settings(L, 2, NULL);
     mpmrt_handle *made = push_object(L, "surface", 0);
-    check_status(L, mpmrt_surface_create(runtime_of(L), self, settings, made));
-    count_object_memory(L);
-    return 1;
+    return return_gpu_object(L, mpmrt_surface_create(runtime_of(L), self, settings, made));
 }
 
 static int magnetic_field_at(lua_State *L, mpmrt_handle self) {
     mpmrt_value points = push_converted_value(L, 2, "points");
     mpmrt_array *rows = push_array(L);
-    check_status(L, mpmrt_magnetic_field_at(runtime_of(L), self, points, rows));
-    count_array_memory(L, rows);
-    return 1;
+    return return_array(L, mpmrt_magnetic_field_at(runtime_of(L), self, points, rows), rows);
 }
 
 static int mount_magnet(lua_State *L, mpmrt_handle self) {
@@ -109,9 +98,7 @@ static int mount_magnet(lua_State *L, mpmrt_handle self) {
 static int drive_specimen(lua_State *L, mpmrt_handle self) {
     const mpmrt_entry *settings = push_settings(L, 2, NULL);
     mpmrt_array *history = push_array(L);
-    check_status(L, mpmrt_specimen_drive(runtime_of(L), self, settings, history));
-    count_array_memory(L, history);
-    return 1;
+    return return_array(L, mpmrt_specimen_drive(runtime_of(L), self, settings, history), history);
 }
 
 /* ---- Classes --------------------------------------------------------------------------------- */
@@ -144,7 +131,7 @@ static const method simulation_methods[] = {
     {"update_grid", .act = mpmrt_update_grid},
     {"g2p", .apply = mpmrt_g2p},
     {"snapshot", .custom = snapshot},
-    {"restore", .custom = restore},
+    {"restore", .take = mpmrt_restore, .noun = "what is restored"},
 
     {"read", .read = mpmrt_read},
     {"write", .write = mpmrt_write},

@@ -21,9 +21,15 @@ mpmrt_array *push_array(lua_State *L) {
     return &held->array;
 }
 
-void count_array_memory(lua_State *L, mpmrt_array *array) {
+static void count_array_memory(lua_State *L, mpmrt_array *array) {
     ((held_array *)array)->charged = budget_charge(L, array->count * array_row_size(array));
     count_memory(L, array->count * array_row_size(array));
+}
+
+int return_array(lua_State *L, mpmrt_status status, mpmrt_array *array) {
+    check_status(L, status);
+    count_array_memory(L, array);
+    return 1;
 }
 
 static mpmrt_array *push_zeros(lua_State *L, mpmrt_scalar scalar, int width, size_t count) {

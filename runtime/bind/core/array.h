@@ -8,9 +8,10 @@ void open_arrays(lua_State *L);
 /* mpm.array(type, count or list) */
 int new_array(lua_State *L);
 
-/* Pushes an array with no rows, for a call to fill. Afterwards call count_array_memory. */
+/* Pushes an array with no rows, for a call to fill. return_array then checks that call's status,
+ * accounts for the rows' memory, and ends the Lua function. */
 mpmrt_array *push_array(lua_State *L);
-void count_array_memory(lua_State *L, mpmrt_array *array);
+int return_array(lua_State *L, mpmrt_status status, mpmrt_array *array);
 
 /* NULL if the value is not an array. */
 mpmrt_array *to_array(lua_State *L, int index);

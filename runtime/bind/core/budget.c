@@ -85,17 +85,19 @@ static void count_instructions(lua_State *L, lua_Debug *frame) {
     }
 }
 
-void budget_charge_coroutine(lua_State *L) {
+int count_coroutine(lua_State *L) {
     budget *budget = budget_of(L);
     budget->instructions += INSTRUCTIONS_BETWEEN_COUNTS;
-    if (budget_is_exhausted(L)) {
+    if (budget->instructions > budget->most_instructions) {
         raise_exhausted(L, budget);
     }
+    return 0;
 }
 
-bool budget_is_exhausted(lua_State *L) {
+int is_exhausted(lua_State *L) {
     const budget *budget = budget_of(L);
-    return budget && budget->instructions > budget->most_instructions;
+    lua_pushboolean(L, budget && budget->instructions > budget->most_instructions);
+    return 1;
 }
 
 /* ---- Setting the limits ---------------------------------------------------------------------- */

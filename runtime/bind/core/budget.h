@@ -15,8 +15,7 @@ void budget_refund(lua_State *L, size_t bytes);
 /* Runs the collector as if Lua itself had allocated that many bytes. */
 void count_memory(lua_State *L, size_t bytes);
 
-/* Counts the instructions that a new coroutine can run before the hook first sees it. */
-void budget_charge_coroutine(lua_State *L);
-
-/* Whether the script has passed its limit of instructions. */
-bool budget_is_exhausted(lua_State *L);
+/* Lua functions. The first counts the instructions that a new coroutine can run before the hook
+ * sees it, and the second tells whether the script has passed its limit of instructions. */
+int count_coroutine(lua_State *L);
+int is_exhausted(lua_State *L);

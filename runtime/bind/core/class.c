@@ -10,14 +10,11 @@ static int call_with_name(lua_State *L, const method *method, mpmrt_handle self)
     const char *name = luaL_checkstring(L, 2);
     if (method->read) {
         mpmrt_array *rows = push_array(L);
-        check_status(L, method->read(runtime_of(L), self, name, rows));
-        count_array_memory(L, rows);
-        return 1;
+        return return_array(L, method->read(runtime_of(L), self, name, rows), rows);
     }
     if (method->copy) {
-        check_status(L, method->copy(runtime_of(L), self, name, push_object(L, "buffer", 0)));
-        count_object_memory(L);
-        return 1;
+        return return_gpu_object(
+            L, method->copy(runtime_of(L), self, name, push_object(L, "buffer", 0)));
     }
     check_status(L,
                  method->save
@@ -49,6 +46,9 @@ static int call_method(lua_State *L) {
         check_status(L, method->advance(runtime_of(L), self, luaL_checknumber(L, 2)));
     } else if (method->apply) {
         check_status(L, method->apply(runtime_of(L), self, push_settings(L, 2, NULL)));
+    } else if (method->take) {
+        mpmrt_value value = push_converted_value(L, 2, method->noun);
+        check_status(L, method->take(runtime_of(L), self, value));
     } else {
         return call_with_name(L, method, self);
     }

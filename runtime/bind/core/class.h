@@ -14,6 +14,8 @@ typedef struct method {
     mpmrt_status (*advance)(mpmrt_runtime *, mpmrt_handle, double);
     /* object:name(settings) */
     mpmrt_status (*apply)(mpmrt_runtime *, mpmrt_handle, const mpmrt_entry *);
+    /* object:name(value). Messages call the value `noun`. */
+    mpmrt_status (*take)(mpmrt_runtime *, mpmrt_handle, mpmrt_value);
     /* object:name(path, settings) */
     mpmrt_status (*save)(mpmrt_runtime *, mpmrt_handle, const char *, const mpmrt_entry *);
     /* object:name(field, rows) */
@@ -31,7 +33,7 @@ typedef struct method {
     int (*custom)(lua_State *, mpmrt_handle self);
     lua_CFunction plain;
 
-    const char *makes;
+    const char *makes, *noun;
     const char *first; /* for `create`, as push_settings takes it */
     bool in_core; /* a function of mpmrt.core, which a Lua module wraps, in place of a method */
 } method;

@@ -88,26 +88,14 @@ static int length(lua_State *L) {
     return 1;
 }
 
-/* Only shapes have operators, whose Lua functions refuse any other operand. */
-static int operate(lua_State *L, const char *name) {
+/* The upvalue names a shape operator, whose Lua function refuses operands that are not shapes. */
+static int operate(lua_State *L) {
     push_methods(L, "shape operators");
-    lua_getfield(L, -1, name);
+    lua_getfield(L, -1, lua_tostring(L, lua_upvalueindex(1)));
     lua_pushvalue(L, 1);
     lua_pushvalue(L, 2);
     lua_call(L, 2, 1);
     return 1;
-}
-
-static int add(lua_State *L) {
-    return operate(L, "union");
-}
-
-static int subtract(lua_State *L) {
-    return operate(L, "difference");
-}
-
-static int multiply(lua_State *L) {
-    return operate(L, "intersection");
 }
 
 static int describe(lua_State *L) {
@@ -123,11 +111,15 @@ void open_objects(lua_State *L) {
                                            {"__gc", collect},
                                            {"__tostring", describe},
                                            {"__len", length},
-                                           {"__add", add},
-                                           {"__sub", subtract},
-                                           {"__mul", multiply},
                                            {NULL, NULL}};
+    static const char *const operators[][2] = {
+        {"__add", "union"}, {"__sub", "difference"}, {"__mul", "intersection"}};
     luaL_newmetatable(L, OBJECT_METATABLE);
     luaL_setfuncs(L, metamethods, 0);
+    for (size_t i = 0; i < COUNT_OF(operators); i++) {
+        lua_pushstring(L, operators[i][1]);
+        lua_pushcclosure(L, operate, 1);
+        lua_setfield(L, -2, operators[i][0]);
+    }
     lua_pop(L, 1);
 }

@@ -30,11 +30,13 @@ mpmrt_handle check_self(lua_State *L, const char *class) {
     return self->handle;
 }
 
-void count_object_memory(lua_State *L) {
+int return_gpu_object(lua_State *L, mpmrt_status status) {
+    check_status(L, status);
     lua_getfield(L, -1, "bytes");
     size_t bytes = (size_t)lua_tointeger(L, -1);
     lua_pop(L, 1);
     count_memory(L, bytes);
+    return 1;
 }
 
 mpmrt_handle *push_object(lua_State *L, const char *class, int owner) {

@@ -18,8 +18,9 @@ void push_methods(lua_State *L, const char *class);
  * keeps the value at that index alive. */
 mpmrt_handle *push_object(lua_State *L, const char *class, int owner);
 
-/* Tells the collector of the `bytes` that the object on top of the stack holds on the GPU. */
-void count_object_memory(lua_State *L);
+/* Ends a Lua function whose call has made the object on top of the stack, and tells the collector
+ * of the `bytes` that the object holds on the GPU. */
+int return_gpu_object(lua_State *L, mpmrt_status status);
 
 /* NULL if the value is not an object. */
 object *to_object(lua_State *L, int index);
