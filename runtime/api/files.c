@@ -85,10 +85,10 @@ static const param export_params[] = {
     FIELDS_PARAM(offsetof(export_request, fields)),
 };
 
-static bool is_of_class(const mpmrt_runtime *runtime, mpmrt_handle object,
-                        const object_class *class) {
+/* NULL for a stale handle. */
+static const object_class *class_of(const mpmrt_runtime *runtime, mpmrt_handle object) {
     const registry_slot *slot = registry_slot_of(&runtime->host.registry, object);
-    return slot && slot->class == class;
+    return slot ? slot->class : NULL;
 }
 
 mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const char *path,
@@ -99,34 +99,29 @@ mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const cha
     static file_writer *const writers[] = {write_obj, write_ply, write_vtu, write_npz, write_csv};
     TRY(mpmrt_check_writable(runtime, path));
     errors *errors = &runtime->host.errors;
-    bool is_surface = is_of_class(runtime, object, &surface_class);
-    bool is_air = is_of_class(runtime, object, &air_class);
-    bool is_net = is_of_class(runtime, object, &net_class);
+    const object_class *class = class_of(runtime, object);
+    bool is_surface = class == &surface_class;
+    bool is_particles = !is_surface && class != &air_class && class != &net_class;
     export_request request = {0};
-    TRY(params_create(
-        (param_table){"export", export_params, is_surface || is_air || is_net ? 1 : 2}, errors,
-        settings, 0, &request));
+    TRY(params_create((param_table){"export", export_params, is_particles ? 2 : 1}, errors,
+                      settings, 0, &request));
     int format = output_format(errors, path, formats + !is_surface, is_surface ? 3 : 4);
     if (format < 0) {
         return MPMRT_ERROR_ARGUMENT;
     }
     format += !is_surface;
     dataset *dataset = NULL;
-    if (is_surface) {
-        TRY(surface_dataset(registry_slot_of(&runtime->host.registry, object)->object, &dataset));
-    } else if (is_net) {
-        net *net = NULL;
-        TRY(runtime_find(runtime, object, &net_class, (void **)&net));
-        TRY(net_dataset(net, &dataset));
-    } else if (is_air) {
-        air *air = NULL;
-        TRY(runtime_find(runtime, object, &air_class, (void **)&air));
-        TRY(air_dataset(air, &dataset));
-    } else {
+    if (is_particles) {
         world *world = NULL;
+        const char *fields = request.fields.kind ? request.fields.text : NULL;
         TRY(runtime_find_world(runtime, object, &world));
-        TRY(particles_dataset(world, request.fields.kind ? request.fields.text : NULL, format < 3,
-                              &dataset));
+        TRY(particles_dataset(world, fields, format < 3, &dataset));
+    } else {
+        void *found = NULL;
+        TRY(runtime_find(runtime, object, class, &found));
+        TRY(is_surface            ? surface_dataset(found, &dataset)
+            : class == &net_class ? net_dataset(found, &dataset)
+                                  : air_dataset(found, &dataset));
     }
     return writer_write(&runtime->writer, errors, path,
                         (write_job){writers[format], dataset, dataset_free}, request.in_background);
@@ -139,7 +134,7 @@ mpmrt_status mpmrt_surface_create(mpmrt_runtime *runtime, mpmrt_handle object,
     ENTER(runtime);
     struct surface *made = NULL;
     TRY(runtime_prepare_object(runtime, surface));
-    if (is_of_class(runtime, object, &collider_class)) {
+    if (class_of(runtime, object) == &collider_class) {
         collider *collider = registry_slot_of(&runtime->host.registry, object)->object;
         TRY(runtime_use_world(runtime, collider->world));
         TRY(entries_count(settings) > 0

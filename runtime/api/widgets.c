@@ -10,7 +10,7 @@
 #include "view/ui.h"
 #include "view/window.h"
 
-/* The settings of every kind of widget, and what the call leaves behind. */
+/* The settings of any kind of widget, and the outcome of showing it. */
 typedef struct widget {
     mpmrt_value label, value, options;
     double x, y, to_x, to_y, width, height, radius, min, max;
@@ -21,7 +21,7 @@ typedef struct widget {
 
 enum { MAX_KEYS = 5, MAX_COMPONENTS = 4, MAX_PLOTTED = 1 << 20 };
 
-static mpmrt_status tell(widget *w, mpmrt_value value) {
+static mpmrt_status set_outcome(widget *w, mpmrt_value value) {
     report_add(&w->outcome, "value", value);
     return MPMRT_OK;
 }
@@ -32,7 +32,7 @@ static mpmrt_status show_pane(widget *w) {
 }
 
 static mpmrt_status show_section(widget *w) {
-    return tell(w, MPMRT_BOOLEAN(ui_section(w->label.text, w->is_on)));
+    return set_outcome(w, MPMRT_BOOLEAN(ui_section(w->label.text, w->is_on)));
 }
 
 static mpmrt_status show_text(widget *w) {
@@ -52,11 +52,12 @@ static mpmrt_status stay_on_line(widget *w) {
 }
 
 static mpmrt_status show_button(widget *w) {
-    return tell(w, MPMRT_BOOLEAN(ui_push_button(w->label.text, w->is_on)));
+    return set_outcome(w, MPMRT_BOOLEAN(ui_push_button(w->label.text, w->is_on)));
 }
 
 static mpmrt_status show_checkbox(widget *w) {
-    return ui_checkbox(w->label.text, &w->is_on) ? tell(w, MPMRT_BOOLEAN(w->is_on)) : MPMRT_OK;
+    return ui_checkbox(w->label.text, &w->is_on) ? set_outcome(w, MPMRT_BOOLEAN(w->is_on))
+                                                 : MPMRT_OK;
 }
 
 /* Reads a value that is a number or a short list. */
@@ -82,14 +83,16 @@ static mpmrt_status show_slider(widget *w) {
     if (!ui_slider(w->label.text, values, (int)count, (double[]){w->min, w->max}, w->is_on)) {
         return MPMRT_OK;
     }
-    return tell(w, w->value.kind == MPMRT_KIND_ARRAY ? MPMRT_ARRAY(MPMRT_DOUBLE, 1, count, values)
-                                                     : MPMRT_NUMBER(values[0]));
+    return set_outcome(w, w->value.kind == MPMRT_KIND_ARRAY
+                              ? MPMRT_ARRAY(MPMRT_DOUBLE, 1, count, values)
+                              : MPMRT_NUMBER(values[0]));
 }
 
 static mpmrt_status show_color(widget *w) {
     double rgb[MAX_COMPONENTS] = {0};
     TRY(read_components(w, rgb, &(size_t){0}));
-    return ui_color(w->label.text, rgb) ? tell(w, MPMRT_ARRAY(MPMRT_DOUBLE, 1, 3, rgb)) : MPMRT_OK;
+    return ui_color(w->label.text, rgb) ? set_outcome(w, MPMRT_ARRAY(MPMRT_DOUBLE, 1, 3, rgb))
+                                        : MPMRT_OK;
 }
 
 static mpmrt_status show_choice(widget *w) {
@@ -109,15 +112,15 @@ static mpmrt_status show_choice(widget *w) {
     const char *const *names = options.items;
     mpmrt_status status = lines ? dynarray_check(&options, w->errors) : OUT_OF_MEMORY(w->errors);
     if (!status && ui_choice(w->label.text, &chosen, names, (int)options.count)) {
-        tell(w, MPMRT_TEXT(names[chosen]));
+        set_outcome(w, MPMRT_TEXT(names[chosen]));
     }
     dynarray_free(&options);
     free(lines);
     return status;
 }
 
-static mpmrt_status tell_if_held(widget *w) {
-    return tell(w, MPMRT_BOOLEAN(ui_is_held()));
+static mpmrt_status report_if_held(widget *w) {
+    return set_outcome(w, MPMRT_BOOLEAN(ui_is_held()));
 }
 
 static mpmrt_status show_plot(widget *w) {
@@ -145,8 +148,10 @@ static mpmrt_status show_line(widget *w) {
 
 // clang-format off
 #define VALUE(key, member, what, allowed) \
-    {key, PARAM_VALUE, offsetof(widget, member), 0, ANY, "", what, PARAM_REQUIRED, .kinds = (allowed)}
-#define NUMBER(key, ...) {#key, PARAM_NUMBER, offsetof(widget, key), 0, __VA_ARGS__, "", "", PARAM_REQUIRED}
+    {key, PARAM_VALUE, offsetof(widget, member), 0, ANY, "", what, PARAM_REQUIRED, \
+     .kinds = (allowed)}
+#define NUMBER(key, ...) \
+    {#key, PARAM_NUMBER, offsetof(widget, key), 0, __VA_ARGS__, "", "", PARAM_REQUIRED}
 #define FLAG(key) {key, PARAM_BOOLEAN, offsetof(widget, is_on), 0, ANY, ""}
 #define LABEL VALUE("label", label, "text", KIND(TEXT))
 #define TEXT VALUE("text", value, "text", KIND(TEXT))
@@ -173,7 +178,7 @@ static const struct widget_kind {
     {"slider", show_slider, {LABEL, NUMBERS, NUMBER(min, ANY), NUMBER(max, ANY), FLAG("is_log")}},
     {"color", show_color, {LABEL, NUMBERS}},
     {"choice", show_choice, {LABEL, SELECTION, VALUE("options", options, "text", KIND(TEXT))}},
-    {"is_held", tell_if_held},
+    {"is_held", report_if_held},
     {"plot", show_plot, {LABEL, VALUE("values", value, "a list", KIND(ARRAY))}},
     {"ring", show_ring, {NUMBER(x, ANY), NUMBER(y, ANY), NUMBER(radius, ANY)}},
     {"line", show_line, {NUMBER(x, ANY), NUMBER(y, ANY), NUMBER(to_x, ANY), NUMBER(to_y, ANY)}},

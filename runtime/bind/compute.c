@@ -6,8 +6,7 @@
 #include "bind/core/object.h"
 #include "bind/core/settings.h"
 
-static const char BUFFER[] = "buffer";
-static const char KERNEL[] = "kernel";
+static const char BUFFER[] = "buffer", KERNEL[] = "kernel";
 
 static int new_buffer(lua_State *L) {
     const char *type = luaL_checkstring(L, 1);
@@ -61,8 +60,7 @@ static int reduce(lua_State *L, mpmrt_handle self) {
 
 static int new_kernel(lua_State *L) {
     const mpmrt_entry *settings = push_settings(L, 1, NULL);
-    mpmrt_handle *made = push_object(L, KERNEL, 0);
-    check_status(L, mpmrt_kernel_create(runtime_of(L), settings, made));
+    check_status(L, mpmrt_kernel_create(runtime_of(L), settings, push_object(L, KERNEL, 0)));
     return 1;
 }
 

@@ -60,9 +60,8 @@ static int define_model(lua_State *L) {
 }
 
 static int fields(lua_State *L) {
-    const object *self = to_object(L, 1);
+    const object *self = luaL_checkudata(L, 1, OBJECT_METATABLE);
     const mpmrt_entry *results = NULL;
-    luaL_argexpected(L, self, 1, "object");
     return return_results(L, mpmrt_get(runtime_of(L), self->handle, NULL, &results), &results);
 }
 

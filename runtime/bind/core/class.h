@@ -26,8 +26,7 @@ typedef struct method {
     mpmrt_status (*copy)(mpmrt_runtime *, mpmrt_handle, const char *, mpmrt_handle *);
     /* table = object:name() */
     mpmrt_status (*report)(mpmrt_runtime *, mpmrt_handle, const mpmrt_entry **);
-    /* part = object:name(settings). The part is of the class `makes`, and keeps the object alive.
-     */
+    /* part = object:name(settings). The part, of class `makes`, keeps the object alive. */
     mpmrt_status (*create)(mpmrt_runtime *, mpmrt_handle, const mpmrt_entry *, mpmrt_handle *);
     /* Any other method, given the checked handle of its first argument; or a plain Lua function. */
     int (*custom)(lua_State *, mpmrt_handle self);
