@@ -1,4 +1,4 @@
-/* Filling large buffers. */
+/* Fills large buffers. */
 #pragma once
 
 #include "gpu/buffer.h"

@@ -1,7 +1,6 @@
-// Points with fixed-point coordinates, sorted by bin and then by id. The table of bins wraps
-// around, so a bin may hold points from far apart, and a search must test their distance. The
-// points that pass come in an order that depends on neither the table's size nor the order of
-// storage.
+// Fixed-point positions, sorted by bin and then by id. The table of bins wraps around, so a bin may
+// hold points from far apart, and a search must test their distance. The points that pass come in
+// an order that depends on neither the table's size nor the order of storage.
 #include "lib/dimension.glsl"
 #include "lib/fetch.glsl"
 

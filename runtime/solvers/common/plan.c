@@ -41,8 +41,7 @@ static step_limits limits_of(const stepper *stepper) {
     return limits;
 }
 
-/* Rounds down to an eighth of an octave, so that dt does not follow each change of the top speed.
- */
+/* Rounds down to an eighth of an octave, so that dt ignores small changes of the top speed. */
 static double round_step(double dt) {
     return isfinite(dt) ? exp2(floor(8 * log2(dt)) / 8) : UNLIMITED_STEP;
 }

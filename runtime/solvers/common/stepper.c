@@ -102,8 +102,7 @@ static mpmrt_status end_substep(stepper *stepper, bool is_solved, bool advecting
     return gpu_check(world->gpu);
 }
 
-/* Takes one whole substep. The previous state stays in the spare buffers, so particles_swap rolls
- * it back. */
+/* Takes one substep. The previous state stays in the spare buffers, so particles_swap undoes it. */
 static mpmrt_status try_substep(stepper *stepper, double dt, step_status *status) {
     TRY(sort_for_substep(stepper, dt));
     mpmrt_status result = begin_substep(stepper);

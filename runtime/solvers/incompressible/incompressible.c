@@ -46,8 +46,7 @@ static void release(stepper *stepper) {
     buffer_release(&state_of(stepper)->change_count);
 }
 
-/* The limits are the shortest gravity wave, and one liquid's viscosity on a lighter liquid's mass.
- */
+/* The shortest gravity wave limits the step, as does one liquid's viscosity on a lighter one. */
 static step_limits limit(const stepper *stepper) {
     const settings *settings = &stepper->world->settings;
     const particle_extrema *all = &stepper->plan.extrema.all;

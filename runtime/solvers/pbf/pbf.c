@@ -7,8 +7,7 @@
 /* Fewer would make the stiffness jump whenever the error crossed the tolerance. */
 enum { LEAST_ITERATIONS = 4 };
 
-/* The share of Jacobi's correction that is made: a lattice's top eigenvalue is about twice the
- * diagonal. */
+/* Jacobi's correction is halved, as a lattice's top eigenvalue is about twice the diagonal. */
 static const double RELAXATION = 0.5;
 
 /* The density error that the step is chosen for when the iterations are fixed. */

@@ -1,5 +1,4 @@
-// Contact of a particle with the planes near it: friction, adhesion, and a hard limit that keeps it
-// out of solids.
+// Contact with nearby planes: friction, adhesion, and a hard limit that keeps particles outside.
 #include "constitutive/material.glsl"
 #include "lib/friction.glsl"
 #include "solvers/common/reaction.glsl"
@@ -58,8 +57,7 @@ vecd sliding_of(Plane plane, vecd velocity) {
     return velocity - plane.velocity - dot(velocity - plane.velocity, plane.normal) * plane.normal;
 }
 
-// Coulomb friction, for a plane that has given the particle the speed `pressing`. Returns the
-// change of velocity.
+// Coulomb friction on a plane that has pushed by the speed `pressing`. Returns the velocity gained.
 vecd apply_friction(Plane plane, float pressing, inout Move move) {
     float friction = friction_of(plane.owner), most = friction * max(pressing, 0.0);
     vecd sliding = sliding_of(plane, move.velocity);

@@ -1,7 +1,6 @@
 // Demixes unlike liquids within a cell. Their particles are too tightly packed to slip past each
 // other, so neighbours change places, as often as gives the speed of solvers/common/demixing.glsl.
-// In the first STAGE each particle names a partner. The second swaps the pairs that overlap no
-// other.
+// In the first STAGE each particle names a partner. The second swaps pairs that overlap no other.
 layout(local_size_x = 128) in;
 
 #define INTERFACE_WIDTH (0.16 * SMOOTHING_RADIUS * SMOOTHING_RADIUS)
@@ -43,8 +42,7 @@ Mixture mixture_around(uint i) {
                    vecd(0.0));
 }
 
-// The neighbour that lies most squarely in the particle's way, has its size, and would go the other
-// way.
+// Of the neighbours that have the particle's size and would go the other way, the most in its way.
 uint partner_along(uint i, vecd slip, float diameter) {
     ivec4 own = POINT(i);
     uint partner = i;

@@ -23,8 +23,7 @@ bool is_parted(uint i, int own_planes, uint j, vecd offset) {
     return parted;
 }
 
-// A bit for each point from `first` on that is within the radius, and lacks the `shunned` bits in
-// w.
+// A bit for each point from `first` on that is within the radius and has no `shunned` bit in w.
 uint near_among(uint first, uint end, ivecd own, int shunned) {
     uint near = 0u;
     for (uint j = end; j > first; j--) {

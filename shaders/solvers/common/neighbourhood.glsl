@@ -1,6 +1,5 @@
-// A particle's fill is the kernel's sum of the rest volumes around it: its density over that at
-// rest. It is 1 in any liquid at rest, whatever the neighbours' densities. Solids add the share
-// they hide.
+// A particle's fill is its relative density: the kernel's sum of the rest volumes around it, plus
+// the share that solids hide. It is 1 in any liquid at rest, whatever the neighbours' densities.
 #include "lib/smoothing.glsl"
 #include "numerics/neighbours.glsl"
 #include "solvers/common/work.glsl"
@@ -10,8 +9,7 @@ struct Hidden {
     vec3 slopes; // the share's derivative by the gap to each plane
 };
 
-// Since the planes were found, the particle has `moved`, and each plane has moved by its velocity
-// times `plane_travel`.
+// Since prepare.comp, the particle has `moved`, and each plane by `plane_travel` times its speed.
 Hidden hidden_by_solids(uint i, vecd moved, float plane_travel) {
     vec3 open = vec3(1.0), slopes = vec3(0.0);
     for (int k = 0; k < plane_count(i); k++) {

@@ -1,5 +1,4 @@
-// Begins a substep: applies the forces on each particle, and notes its properties and nearby
-// solids.
+// Begins a substep: applies forces, and notes each particle's properties and nearby solids.
 layout(local_size_x = 128) in;
 
 #include "constitutive/tension.glsl"
@@ -72,8 +71,7 @@ int store_planes(uint i, vecd cells) {
 #define get_slack(r) 1.0
 #endif
 
-// To SPH, an MPM particle takes up its present volume and is too viscous to slip. MPM applies its
-// forces.
+// To SPH, an MPM particle fills its present volume and is too viscous to slip. MPM adds its forces.
 void prepare_mpm_particle(uint i, Record r, Size size) {
     const float RIGID = 1e20;
     float volume = size.share * clamp(1.0 + volume_change(strain_of(r)), 0.5, 2.0);

@@ -1,8 +1,7 @@
 // A solid without adhesion can only push: beside it, either the pressure is positive, or it is 0
-// and the liquid leaves (Batty et al. 2007). The first round detaches every such cell that is in
-// tension. That can only raise the pressure, so later rounds only attach again the cells that it
-// compresses. A detached cell's solution is 0, so a neighbour reads the same whether or not it was
-// just attached.
+// and the liquid leaves (Batty et al. 2007). The first round detaches each such cell in tension.
+// That can only raise the pressure, so later rounds only reattach the cells that it compresses.
+// A detached cell's solution is 0, so a neighbour reads the same whether or not it has reattached.
 layout(local_size_x = 64) in;
 
 #include "solvers/incompressible/divergence.glsl"

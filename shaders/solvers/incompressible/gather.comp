@@ -122,8 +122,7 @@ void add_face(inout Sums sums, Node node, vec4 flow, float share) {
     sums.slopes += share * node.slope;
 }
 
-// Faces above a surface fall freely, but for a particle in the liquid they are held up like the
-// rest.
+// Faces above a surface fall freely, but a particle in the liquid sees them held up by pressure.
 Sums from_faces(int axis, Place place, vec4 mirror, float wetness) {
     Support s = support_in(axis, place);
     Sums known = Sums(vec4(0.0), vecd(0.0), vecd(0.0), vec4(0.0), vec4(0.0), vec4(0.0)),

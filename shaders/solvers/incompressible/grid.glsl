@@ -1,6 +1,5 @@
-// The staggered grid: a box of cells around the particles, which are its bins too. Each component
-// of velocity has a lattice of its own, on the cells' low faces; lattice DIM is that of the
-// centres.
+// The staggered grid: a box of cells around the particles, which are also their bins. Each velocity
+// component has its own lattice, on the cells' low faces. Lattice DIM is that of the centres.
 #include "numerics/poisson.glsl"
 #include "solvers/common/work.glsl"
 

@@ -1,6 +1,5 @@
-// Particles to grid. Each node sums the particles around it in a fixed order, so it needs no
-// atomics, and notes the solids there. A TEAM of threads shares a node, so that their loads
-// coalesce.
+// Particles to grid. Each node notes its solids, and sums its particles in a fixed order, so it
+// needs no atomics. A TEAM of threads shares a node, so that their loads coalesce.
 layout(local_size_x = 64) in;
 
 #include "lib/bspline.glsl"
@@ -37,8 +36,7 @@ bool is_hidden(mat3x4 planes, vecd offset) {
     return any(lessThan(vec4(widen(offset), 1.0) * planes, vec3(0.0)));
 }
 
-// A thin wall closes each face whose two cells it parts. A thick solid closes the share that it
-// covers.
+// A thin wall closes each face whose two cells it parts, and a thick solid the share it covers.
 float open_share(vec4 plane, uint owner, int axis) {
     const float MARGIN_OF_ERROR = 0.02;
     float across = abs(plane[axis]), along = dot(abs(plane.xyz), vec3(1.0)) - across;

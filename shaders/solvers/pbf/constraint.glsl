@@ -4,8 +4,7 @@
 
 const int SHIFT = EXTRA; // w is 1 once most_shift has limited it
 
-// Half the lists' margin over the kernel, so that no shift brings an unlisted particle within
-// reach.
+// Half the lists' margin over the kernel, so that no unlisted particle can come within reach.
 uniform float most_shift;
 
 Hidden hidden_after_shift(uint i) {

@@ -1,5 +1,4 @@
-// Each STAGE is a function: the velocity from the corrected move; the vorticity; and XSPH with
-// vorticity confinement.
+// The velocities after the constraints are solved. STAGE names the function to run.
 layout(local_size_x = 128) in;
 
 #include "solvers/pbf/constraint.glsl"
@@ -26,6 +25,7 @@ void find_curl(uint i) {
     WORK(STATE, i) = vec4(curl, length(curl));
 }
 
+// XSPH smoothing and vorticity confinement.
 void adjust_velocity(uint i) {
     if (volume_of(POINT(i)) <= 0.0) {
         return;
