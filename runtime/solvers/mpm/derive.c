@@ -1,23 +1,40 @@
 #include "solvers/mpm/derive.h"
 
-#include "solvers/mpm/passes.h"
+#include "solvers/mpm/step.h"
+#include "solvers/mpm/variant.h"
 
-/* Takes the coming substep as far as the particles' velocities, with a plan of its own. */
+static mpmrt_status smooth_pressure(pool *pool, const buffer *values) {
+    const passes passes = passes_of(pool);
+    extrema extrema;
+    kernel *kernel = NULL;
+    TRY(extrema_measure(pool->world, 0, &extrema));
+    TRY(pool_reserve_nodes(pool, sum_planes(pool->world, &passes.scales), 1));
+    TRY(passes_kernel(&passes, "solvers/mpm/particle/smooth_pressure.comp", &kernel));
+
+    /* A node's weights over the 4^d cells that can reach it add up to less than 8. */
+    double most_share = 8.0 * pool->counts.crowding * extrema.all.share;
+    kernel_bind(kernel, "solver_values", values);
+    kernel_set(kernel, "share_scale", 0x1p30 / most_share);
+    kernel_set(kernel, "top_pressure", extrema.all.pressure > 0 ? extrema.all.pressure : 1);
+    for (int depositing = 1; depositing >= 0; depositing--) {
+        kernel_set(kernel, "depositing", depositing);
+        kernel_run_groups(kernel, pool_job_count(pool));
+    }
+    pool->has_sums = true;
+    return MPMRT_OK;
+}
+
+/* Takes the coming substep as far as the particles' velocities, with a copy of the plan. */
 static mpmrt_status probe(passes *passes, plan plan) {
-    pool *pool = passes->pool;
-    world *world = pool->world;
+    world *world = passes->world;
     for (;;) {
         step_status status;
         TRY(plan_update(&plan, world));
         TRY(plan_check_fixed_step(&plan, world));
-        TRY(passes_begin(passes, &plan, (substeps){plan.dt, 1}, SCATTER));
-        pass_sides(passes, 0);
-        pass_particles(passes, -1, world->time, SCATTER);
-        pass_contact(passes, 0, SCATTER);
-        pass_grid(passes, 0, TAKE | UPDATE | CLEAR);
-        pass_particles(passes, 0, world->time, GATHER);
-        passes_status(passes, &status);
-        if (!has_failed(&status)) {
+        TRY(passes_begin(passes, &plan, (substeps){plan.dt, 1}, P2G));
+        step_p2g(passes, TAKE_SUMS | UPDATE_NODES | CLEAR_SUMS);
+        g2p2g_pass(passes, 0, world->time, G2P);
+        if (passes_succeeded(passes, &status)) {
             return MPMRT_OK;
         }
         TRY(plan_retry(&status, &plan, world));
@@ -38,7 +55,7 @@ static mpmrt_status derive_sorted(pool *pool, const plan *plan, derived field, b
     return status;
 }
 
-/* Between stages the particles are sorted already, and the grid is not to be touched. */
+/* Between stages the particles are sorted already, and the script's grid must stay as it is. */
 mpmrt_status derive(pool *pool, const plan *plan, derived field, buffer *values) {
     if (pool->world->stage == STAGE_NONE) {
         TRY(pool_sort(pool, 0));

@@ -1,4 +1,5 @@
-/* The fields that take a trip through the grid. Working them out changes no result. */
+/* The fields that are found through the grid: smoothed pressure, and acceleration. Finding them
+ * changes no result. */
 #pragma once
 
 #include "solvers/mpm/plan.h"

@@ -2,14 +2,15 @@
 
 #include <float.h>
 
-/* In cells, at the flow's speed. A stable step goes as far at this Mach number. */
+/* The cells that the flow travels in a hold, and the Mach number at which a stable step goes as
+ * far. */
 static const double TRAVEL = 0.036, MACH = 0.1;
 
 /* Over the wave speed and dx: about the viscosity that a transfer in every stable step gives the
  * finest waves. */
 static const double WAVE_DAMPING = 0.03;
 
-/* In substeps. Without it, a scene at rest would never transfer again. */
+/* In substeps. Without this limit, a scene at rest would never transfer again. */
 static const double LONGEST_HOLD = 1024;
 
 /* In substeps. Where nothing flows, a shorter hold changes too little to pay for its shaders. */
@@ -23,11 +24,11 @@ bool holds_grid(const settings *settings) {
 /* The flow's speed is the fastest particle's, after a fall across the material itself. So it
  * depends on no modulus, and not on the empty part of the domain.
  *
- * Where nothing flows, it is waves that set the pace, and the finest of those need damping. So do
+ * Where nothing flows, waves set the pace, and the finest of them need damping. So do
  * cracks as they grow, or they would not spread over the width that their energy counts on, and
  * so does stretched rubber, or its particles would fall into disorder. */
-double hold_time(const plan *plan, const settings *settings) {
-    const particle_extrema *all = &plan->extrema.all;
+double hold_time(const extrema *extrema, double dt, const settings *settings) {
+    const particle_extrema *all = &extrema->all;
     double work = 0;
     double longest = 0;
     for (int axis = 0; axis < settings->dimension; axis++) {
@@ -36,18 +37,18 @@ double hold_time(const plan *plan, const settings *settings) {
         longest = fmax(longest, extent);
     }
     double speed = sqrt((double)all->speed * all->speed + 2 * (work + all->acceleration * longest));
-    speed = fmax(speed, MACH * (plan->extrema.can_flow ? all->unstable : all->signal));
-    double time = fmin(TRAVEL * settings->dx / speed, LONGEST_HOLD * plan->dt);
-    bool is_worthwhile = plan->extrema.can_flow || time > LEAST_ELASTIC_HOLD * plan->dt;
+    speed = fmax(speed, MACH * (extrema->can_flow ? all->unstable : all->signal));
+    double time = fmin(TRAVEL * settings->dx / speed, LONGEST_HOLD * dt);
+    bool is_worthwhile = extrema->can_flow || time > LEAST_ELASTIC_HOLD * dt;
     return holds_grid(settings) && is_worthwhile ? time : 0;
 }
 
-double flow_sound_speed(const plan *plan, const settings *settings) {
-    return plan->hold_time > 0 ? TRAVEL * settings->dx / (MACH * plan->hold_time) : FLT_MAX;
+double flow_sound_speed(double hold_time, const settings *settings) {
+    return hold_time > 0 ? TRAVEL * settings->dx / (MACH * hold_time) : FLT_MAX;
 }
 
-double wave_damping(const plan *plan, const settings *settings) {
-    double held_share = 1 - flow_sound_speed(plan, settings) / plan->extrema.all.signal;
+double wave_damping(double hold_time, const extrema *extrema, const settings *settings) {
+    double held_share = 1 - flow_sound_speed(hold_time, settings) / extrema->all.signal;
     return WAVE_DAMPING * fmax(held_share, 0);
 }
 

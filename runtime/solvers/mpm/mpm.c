@@ -4,18 +4,12 @@
 
 #include "constitutive/stiffness.h"
 #include "solvers/mpm/derive.h"
-#include "solvers/mpm/passes.h"
 #include "solvers/mpm/saved_plan.h"
+#include "solvers/mpm/scales.h"
 #include "solvers/mpm/split.h"
+#include "solvers/mpm/step.h"
 #include "step/clock.h"
-
-typedef struct mpm {
-    world *world;
-    pool pool;
-    passes passes;
-    plan plan;
-    step_status status; /* of the last segment or stage */
-} mpm;
+#include "step/retry.h"
 
 static mpmrt_status mpm_create(world *world, void **solver) {
     mpm *mpm = calloc(1, sizeof *mpm);
@@ -46,13 +40,11 @@ static mpmrt_status mpm_plan(void *solver, substeps *next) {
 /* Particles split only at the substeps where a plan is due anyway, so that no call and no tuning
  * can change when. */
 static mpmrt_status mpm_adapt(void *solver) {
-    enum {
-        MOST_ROUNDS = 16
-    }; /* more than the halvings that solvers/mpm/split.comp allows a particle */
+    const int MAX_ROUNDS = 16; /* more than the halvings that a particle is allowed */
     mpm *mpm = solver;
     world *world = mpm->world;
     TRY(plan_update(&mpm->plan, world));
-    int rounds = world->steps % STRETCH == 0 ? MOST_ROUNDS : 0;
+    int rounds = world->steps % PLAN_INTERVAL == 0 ? MAX_ROUNDS : 0;
     while (rounds-- > 0 && mpm->plan.extrema.all.stretch > 1) {
         TRY(split_particles(world, &mpm->pool.scanner));
         TRY(plan_update(&mpm->plan, world));
@@ -65,19 +57,20 @@ static bool is_empty(const mpm *mpm) {
 }
 
 static mpmrt_status begin(mpm *mpm, substeps segment, unsigned parts) {
-    TRY(pool_sort(&mpm->pool, plan_sort_lead(&mpm->plan, mpm->world)));
+    TRY(pool_sort(&mpm->pool, plan_lookahead(&mpm->plan, mpm->world)));
+    mpm->passes.timer_weight = 1;
     return passes_begin(&mpm->passes, &mpm->plan, segment, parts);
 }
 
-/* Gives whether the passes since `begin` have succeeded. */
-static bool collect(mpm *mpm) {
+static bool has_succeeded(mpm *mpm) {
     timer_pause(&mpm->world->timer);
-    passes_status(&mpm->passes, &mpm->status);
+    bool succeeded = passes_succeeded(&mpm->passes, &mpm->status);
     timer_collect(&mpm->world->timer);
-    return !has_failed(&mpm->status);
+    return succeeded;
 }
 
-static mpmrt_status keep(mpm *mpm, substeps taken, int64_t with_gravity) {
+/* Records substeps that have succeeded, and moves the clock. */
+static mpmrt_status commit(mpm *mpm, substeps taken, int64_t with_gravity) {
     TRY(colliders_keep(mpm->world, taken));
     tally_units units = units_of(&mpm->passes.scales, taken.dt, mpm->world->settings.dx);
     status_enter(&mpm->status, units, (substeps){taken.dt, with_gravity}, mpm->world);
@@ -87,7 +80,7 @@ static mpmrt_status keep(mpm *mpm, substeps taken, int64_t with_gravity) {
     return status;
 }
 
-/* The world is at the substep that failed. */
+/* The world must be at the start of the substep that failed. */
 static mpmrt_status retry(mpm *mpm, const step_status *failed) {
     TRY(plan_retry(failed, &mpm->plan, mpm->world));
     mpm->world->health.retries++;
@@ -96,74 +89,34 @@ static mpmrt_status retry(mpm *mpm, const step_status *failed) {
 
 /* ---- A segment: the substeps between two sorts ----------------------------------------------- */
 
-static void dispatch_grid(mpm *mpm, int64_t substep, double weight, bool is_last) {
-    timer *timer = &mpm->world->timer;
-    if (mpm->passes.contact) {
-        timer_mark(timer, "colliders", weight);
-        pass_contact(&mpm->passes, substep, COMMIT | SCATTER);
-    }
-    timer_mark(timer, "grid", weight);
-    pass_grid(&mpm->passes, substep, TAKE | UPDATE | CLEAR);
-    if (mpm->passes.contact) {
-        timer_mark(timer, "colliders", weight);
-        colliders_move(mpm->world, substep);
-        if (!is_last) {
-            pass_sides(&mpm->passes, substep + 1);
-        }
-    }
-}
-
-/* Nothing is read back in here. One substep in the middle is timed for all, so it must not be one
- * of the few that shift liquids. */
-static void dispatch_substeps(mpm *mpm, substeps *segment) {
-    timer *timer = &mpm->world->timer;
-    double time = mpm->world->time;
-    colliders_prepare(mpm->world, segment->dt, passes_impulse_unit(&mpm->passes));
-    timer_mark(timer, "particles", 1);
-    pass_sides(&mpm->passes, 0);
-    pass_particles(&mpm->passes, -1, time, COMMIT | SCATTER);
-    timer_pause(timer);
-    int64_t timed = (segment->count - 1) / 2;
-    timed += segment->count > 1 && mpm->passes.steps[timed].shifted > 0;
-    for (int64_t substep = 0; substep < segment->count; substep++) {
-        if (atomic_load(&mpm->world->host->interrupted)) {
-            segment->count = substep + 1;
-        }
-        double weight = substep == timed ? (double)segment->count : 0;
-        unsigned of_next = substep + 1 < segment->count ? COMMIT | SCATTER : 0;
-        time += segment->dt;
-        dispatch_grid(mpm, substep, weight, !of_next);
-        timer_mark(timer, "particles", weight);
-        pass_particles(&mpm->passes, substep, time, GATHER | ADVECT | of_next);
-    }
-}
-
-/* Keeps the whole segment or, if a substep fails, none of it. */
+/* Keeps the whole segment or, if a substep fails, none of it. The sort leaves the previous state in
+ * the spare buffers, so particles_swap rolls it back. */
 static mpmrt_status try_segment(mpm *mpm, substeps segment) {
     if (is_empty(mpm)) {
         mpm->status.failure = UINT32_MAX;
         return clock_run_empty(mpm->world, segment);
     }
-    TRY(begin(mpm, segment, COMMIT | SCATTER));
-    dispatch_substeps(mpm, &segment);
-    if (collect(mpm)) {
-        return keep(mpm, segment, segment.count);
+    TRY(begin(mpm, segment, COMMIT | P2G));
+    step_segment(&mpm->passes, &segment);
+    if (has_succeeded(mpm)) {
+        return commit(mpm, segment, segment.count);
     }
     particles_swap(&mpm->world->particles);
     mpm->pool.has_sums = true;
     return MPMRT_OK;
 }
 
-/* Takes the substeps before the one that failed again: they give the same bits. */
+/* Replays the substeps before the one that failed, which give the same bits, and then replans. */
 static mpmrt_status recover(mpm *mpm, double dt) {
     step_status failed;
+    int64_t good = 0;
     do {
         failed = mpm->status;
-        TRY(failed.failure >= CAUSES ? try_segment(mpm, (substeps){dt, failed.failure / CAUSES})
-                                     : MPMRT_OK);
-    } while (failed.failure >= CAUSES && has_failed(&mpm->status));
-    if (failed.failure % CAUSES == FAILED_STRAY && failed.failure >= CAUSES) {
-        mpm->plan.sort_interval = failed.failure / CAUSES; /* the next sort mends it */
+        good = failed.failure / CAUSES;
+        TRY(good > 0 ? try_segment(mpm, (substeps){dt, good}) : MPMRT_OK);
+    } while (good > 0 && has_failed(&mpm->status));
+    if (failure_cause(&failed) == FAILED_STRAY && good > 0) {
+        mpm->plan.sort_interval = good; /* a particle left its tile, so sorting sooner is enough */
         return MPMRT_OK;
     }
     return retry(mpm, &failed);
@@ -187,7 +140,7 @@ static mpmrt_status mpm_run(void *solver, substeps substeps) {
 
 /* ---- A substep in stages --------------------------------------------------------------------- */
 
-/* It changes no particle, so the grid can be dropped at any stage. */
+/* This stage changes no particle, so the grid can be dropped at any stage. */
 static mpmrt_status mpm_scatter(void *solver, double dt) {
     mpm *mpm = solver;
     world *world = mpm->world;
@@ -195,15 +148,10 @@ static mpmrt_status mpm_scatter(void *solver, double dt) {
     mpm->passes.dt = dt;
     TRY(plan_check_fixed_step(&mpm->plan, world));
     if (!is_empty(mpm)) {
-        TRY(begin(mpm, (substeps){dt, 1}, SCATTER));
-        timer_mark(&world->timer, "particles", 1);
-        pass_sides(&mpm->passes, 0);
-        pass_particles(&mpm->passes, -1, world->time, SCATTER);
-        pass_contact(&mpm->passes, 0, SCATTER);
-        timer_mark(&world->timer, "grid", 1);
-        pass_grid(&mpm->passes, 0, TAKE);
+        TRY(begin(mpm, (substeps){dt, 1}, P2G));
+        step_p2g(&mpm->passes, TAKE_SUMS);
         mpm->pool.has_sums = true;
-        if (!collect(mpm)) {
+        if (!has_succeeded(mpm)) {
             return retry(mpm, &mpm->status);
         }
         TRY(colliders_hold(world));
@@ -216,7 +164,8 @@ static mpmrt_status mpm_update_grid(void *solver) {
     mpm *mpm = solver;
     if (!is_empty(mpm)) {
         TRY(passes_resume(&mpm->passes));
-        pass_grid(&mpm->passes, 0, UPDATE);
+        mpm->passes.timer_weight = 0;
+        grid_pass(&mpm->passes, 0, UPDATE_NODES);
     }
     mpm->world->stage = STAGE_UPDATED;
     return MPMRT_OK;
@@ -233,38 +182,43 @@ static mpmrt_status mpm_gather(void *solver, bool advecting) {
     }
     TRY(particles_back_up(&world->particles));
     TRY(colliders_load(world, (substeps){taken.dt, 1}, true));
-    TRY(advecting ? pass_near(&mpm->passes, COMMIT) : MPMRT_OK);
+    TRY(advecting ? passes_list_visits(&mpm->passes, COMMIT) : MPMRT_OK);
     TRY(passes_resume(&mpm->passes));
-    colliders_prepare(world, advecting ? taken.dt : 0, passes_impulse_unit(&mpm->passes));
-    timer_mark(&world->timer, "particles", 1);
-    if (advecting) {
-        pass_particles(&mpm->passes, -1, world->time, COMMIT);
-        pass_contact(&mpm->passes, 0, COMMIT);
-    }
-    colliders_move(world, 0);
-    pass_particles(&mpm->passes, 0, world->time, advecting ? GATHER | ADVECT : GATHER);
-    if (!collect(mpm)) {
+    mpm->passes.timer_weight = 1;
+    step_g2p(&mpm->passes, advecting);
+    if (!has_succeeded(mpm)) {
         particles_swap(&world->particles);
         TRY(retry(mpm, &mpm->status));
-        status_explain_staged(&mpm->status, world);
+        retry_explain_staged(world, &mpm->status);
         return MPMRT_OK;
     }
     if (!advecting) {
         world_end_hold(world);
         world_touch(world);
     }
-    return keep(mpm, taken, had_gravity);
+    return commit(mpm, taken, had_gravity);
+}
+
+static mpmrt_status copy_nodes(const mpm *mpm, const buffer *rows, bool importing) {
+    size_t count = pool_node_count(&mpm->pool);
+    kernel *kernel = NULL;
+    TRY(passes_kernel(&mpm->passes, "solvers/mpm/grid/node_rows.comp", &kernel));
+    kernel_bind(kernel, "node_rows", rows);
+    kernel_set(kernel, "node_count", (double)count);
+    kernel_set(kernel, "importing", importing);
+    kernel_run(kernel, count);
+    return MPMRT_OK;
 }
 
 static mpmrt_status mpm_export_nodes(void *solver, buffer *rows, size_t *count) {
     mpm *mpm = solver;
     *count = is_empty(mpm) ? 0 : pool_node_count(&mpm->pool);
     TRY(buffer_allocate(rows, *count * sizeof(node_row)));
-    return *count > 0 ? pass_nodes(&mpm->passes, rows, false) : MPMRT_OK;
+    return *count > 0 ? copy_nodes(mpm, rows, false) : MPMRT_OK;
 }
 
 static mpmrt_status mpm_import_nodes(void *solver, const buffer *rows) {
-    return pass_nodes(&((mpm *)solver)->passes, rows, true);
+    return copy_nodes(solver, rows, true);
 }
 
 /* ---- Other calls ----------------------------------------------------------------------------- */
@@ -278,7 +232,7 @@ static mpmrt_status mpm_derive(void *solver, derived field, buffer *values) {
     return derive(&mpm->pool, &mpm->plan, field, values);
 }
 
-/* A plan that has lapsed is as good as none. */
+/* A plan that a change of the scene has made void is saved as none. */
 static void mpm_save_plan(const void *solver, void *saved_plan) {
     const mpm *mpm = solver;
     bool has_lapsed = mpm->plan.revision && mpm->plan.revision != mpm->world->revision;

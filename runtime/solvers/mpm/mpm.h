@@ -1,6 +1,16 @@
-/* MLS-MPM (Hu et al. 2018). docs/method.md describes the step. */
+/* MLS-MPM (Hu et al. 2018). This module divides substeps into segments between sorts, and retries
+ * those that fail. solvers/mpm/step.c has the substep, and docs/method.md its equations. */
 #pragma once
 
-#include "world/solver.h"
+#include "solvers/mpm/passes.h"
+
+typedef struct mpm {
+    world *world;
+    pool pool;
+    passes passes;
+    plan plan;
+    step_status status; /* of the last segment or stage */
+    void *coupling;     /* the state of solvers/mpm_sph, once a material has chosen SPH */
+} mpm;
 
 extern const solver_class mpm_class;

@@ -1,28 +1,22 @@
 #include "solvers/mpm/plan.h"
 
-#include <stdio.h>
-
 #include "constitutive/soften.h"
 #include "constitutive/stiffness.h"
 #include "rigid/collider.h"
 #include "solvers/mpm/hold.h"
+#include "solvers/mpm/shared.h"
+#include "step/retry.h"
 
-/* In cells per substep. A step is chosen for the first, and is stable up to the second. A fixed
- * one cannot be shortened, so it may ride out the peaks of an impact, up to the third. */
+/* In cells per substep. dt is chosen for COURANT, and is stable up to STABLE_COURANT. A fixed dt
+ * cannot be shortened, so it may ride out the peaks of an impact, up to PEAK_COURANT. */
 static const double COURANT = 0.4, STABLE_COURANT = 0.6, PEAK_COURANT = 0.8;
 
-/* The linear kernel is stiffer. At the first share of those, a lattice of particles is stable; at
- * the second, stress fades only within a 60th of a cell from a grid plane. */
+/* The linear kernel is stiffer, and gets a share of those numbers. At LINEAR_STABLE a lattice of
+ * particles is stable; at LINEAR_CHOSEN stress fades only within dx / 60 of a grid plane. */
 static const double LINEAR_STABLE = 0.7, LINEAR_CHOSEN = 0.5;
 
-/* What a particle and a thin wall may close in a substep, in cells. */
+/* How far a particle and a thin wall may approach in a substep, in cells. */
 static const double THIN_WALL_TRAVEL = 0.15;
-
-/* A share of a tile's slack, as in solvers/mpm/sort_count.comp. */
-static const double MOST_LEAD = 0.8;
-
-/* The step where nothing limits it. */
-static const double LONGEST_STEP = 0.01;
 
 /* A fall across the domain takes at least this many substeps, which makes it right to 0.1%. */
 static const double SUBSTEPS_PER_FALL = 1000;
@@ -36,39 +30,35 @@ static double greatest_acceleration(const plan *plan, const settings *settings) 
     return vector_length(settings->gravity) + plan->extrema.all.acceleration;
 }
 
-/* Solves (speed + gain * dt) * dt = reach, with the speed that a stretch can gain. */
-static double step_within(double reach, double speed, double pull) {
-    return 2 * reach / (speed + sqrt(speed * speed + 4 * STRETCH * pull * reach));
-}
-
 static double automatic_step(const plan *plan, const world *world) {
     const settings *settings = &world->settings;
     const extrema *extrema = &plan->extrema;
     double pull = greatest_acceleration(plan, settings);
     double any_pull = pull + extrema->collider_acceleration;
     double reach = COURANT * settings->dx * (settings->spline == SPLINE_LINEAR ? LINEAR_CHOSEN : 1);
-    double dt = step_within(reach, fastest_signal(plan), any_pull);
+    double dt = step_for_travel(reach, fastest_signal(plan), any_pull, PLAN_INTERVAL);
     if (colliders_have_thin(world)) {
         double closing = extrema->all.speed + extrema->collider_speed;
-        dt = fmin(dt, step_within(THIN_WALL_TRAVEL * settings->dx, closing, any_pull));
+        dt = fmin(
+            dt, step_for_travel(THIN_WALL_TRAVEL * settings->dx, closing, any_pull, PLAN_INTERVAL));
     }
-    dt = isfinite(dt) ? dt : LONGEST_STEP;
+    dt = isfinite(dt) ? dt : UNLIMITED_STEP;
     if (pull > 0) {
         double speed = sqrt(squared_driven_speed(settings, extrema->all.acceleration));
         dt = fmin(dt, speed / pull / SUBSTEPS_PER_FALL);
     }
-    return ldexp(dt, -plan->caution.shorter_step);
+    return ldexp(dt, -plan->margins.shorter_step);
 }
 
 double plan_speed_gain(const plan *plan, const settings *settings) {
-    return greatest_acceleration(plan, settings) * STRETCH * plan->dt;
+    return greatest_acceleration(plan, settings) * PLAN_INTERVAL * plan->dt;
 }
 
 double plan_top_speed(const plan *plan, const settings *settings) {
     return 1.2 * plan->extrema.all.speed + plan_speed_gain(plan, settings);
 }
 
-/* solvers/mpm/near.comp counts on each particle being in its home's cells. */
+/* The lists of what is near a collider need each particle to be in its home block's cells. */
 static bool sorts_ahead(const world *world) {
     return world->colliders.count == 0;
 }
@@ -76,13 +66,14 @@ static bool sorts_ahead(const world *world) {
 /* The substeps before the fastest particle can be expected to leave its tile. */
 static double substeps_in_tile(const plan *plan, const world *world) {
     const settings *settings = &world->settings;
-    double slack = (settings->lattice.block - spline_support(settings) + 1) / 2.0; /* TILE_SLACK */
-    slack *= sorts_ahead(world) ? 1 + MOST_LEAD : 1;
-    return fmin(1 + slack * settings->dx / (plan_top_speed(plan, settings) * plan->dt), STRETCH);
+    double slack = TWICE_TILE_SLACK(settings->lattice.block, spline_support(settings)) / 2.0;
+    slack *= sorts_ahead(world) ? 1 + MAX_LOOKAHEAD : 1;
+    return fmin(1 + slack * settings->dx / (plan_top_speed(plan, settings) * plan->dt),
+                PLAN_INTERVAL);
 }
 
 /* The scales follow the sort's crowding, so this must not depend on tuning or on calls. */
-double plan_sort_lead(const plan *plan, const world *world) {
+double plan_lookahead(const plan *plan, const world *world) {
     double seconds = (substeps_in_tile(plan, world) - 1) * plan->dt;
     return sorts_ahead(world) ? seconds / 2 / world->settings.dx : 0;
 }
@@ -91,19 +82,20 @@ mpmrt_status plan_update(plan *plan, world *world) {
     if (plan->revision == world->revision && world->steps < plan->end) {
         return MPMRT_OK;
     }
-    if (plan->revision != 0 || world->steps >= plan->end) { /* it is not for a retry */
-        plan->caution = (caution){0};
+    if (plan->revision != 0 || world->steps >= plan->end) { /* not replanning for a retry */
+        plan->margins = (margins){0};
     }
     const settings *settings = &world->settings;
-    TRY(extrema_measure(world, isnan(settings->dt) ? 0 : STRETCH * settings->dt, &plan->extrema));
+    TRY(extrema_measure(world, isnan(settings->dt) ? 0 : PLAN_INTERVAL * settings->dt,
+                        &plan->extrema));
     TRY(extrema_check(world, &plan->extrema));
     if (isnan(settings->dt) && world->forces.count > 0) {
-        TRY(extrema_measure(world, STRETCH * automatic_step(plan, world), &plan->extrema));
+        TRY(extrema_measure(world, PLAN_INTERVAL * automatic_step(plan, world), &plan->extrema));
     }
     plan->revision = world->revision;
-    plan->end = (world->steps / STRETCH + 1) * STRETCH;
+    plan->end = (world->steps / PLAN_INTERVAL + 1) * PLAN_INTERVAL;
     plan->dt = isnan(settings->dt) ? automatic_step(plan, world) : settings->dt;
-    plan->hold_time = hold_time(plan, settings);
+    plan->hold_time = hold_time(&plan->extrema, plan->dt, settings);
     plan->sort_interval =
         (int64_t)fmin(substeps_in_tile(plan, world), (double)settings->sort_interval);
     plan->has_scales = false;
@@ -132,33 +124,26 @@ mpmrt_status plan_check_fixed_step(const plan *plan, const world *world) {
     double signal = (double)all->signal + all->speed;
     double share = stable_share(&world->settings);
     double limit = world->steps == 0 ? STABLE_COURANT : PEAK_COURANT;
-    if (isnan(world->settings.dt) || signal * plan->dt <= share * limit * dx) {
-        return MPMRT_OK;
-    }
-    char cause[80];
-    snprintf(cause, sizeof cause, "waves at %.4g m/s, particles at %.4g m/s", all->signal,
-             all->speed);
-    return refuse_fixed_step(world, 0.5 * share * dx / signal, cause);
+    return require_stable_step(world, signal * plan->dt <= share * limit * dx,
+                               0.5 * share * dx / signal,
+                               "waves at %.4g m/s, particles at %.4g m/s", all->signal, all->speed);
 }
 
 mpmrt_status plan_retry(const step_status *status, plan *plan, world *world) {
-    cause cause = status->failure % CAUSES;
-    caution *caution = &plan->caution;
-    bool needs_shorter_step = cause >= FAILED_TOO_FAST;
+    uint32_t cause = failure_cause(status);
+    margins *margins = &plan->margins;
+    plan->revision = 0;
     if (cause == FAILED_HOLD) { /* the flow has sped up, and a transfer is due early */
         world_end_hold(world);
-        plan->revision = 0;
         return MPMRT_OK;
     }
-    if (caution->retries == MAX_RETRIES || (needs_shorter_step && !isnan(world->settings.dt))) {
-        int retries = caution->retries;
+    mpmrt_status result = retry_or_give_up(world, status, true, &margins->retries);
+    if (result) {
         *plan = (struct plan){0};
-        return status_give_up(status, retries, world);
+        return result;
     }
-    caution->retries++;
-    caution->shorter_step += needs_shorter_step;
-    caution->more_speed += cause == FAILED_OVERFLOW;
-    caution->more_mass += cause == FAILED_CROWDED;
-    plan->revision = 0;
+    margins->shorter_step += needs_shorter_step(status);
+    margins->more_speed += cause == FAILED_OVERFLOW;
+    margins->more_mass += cause == FAILED_CROWDED;
     return MPMRT_OK;
 }

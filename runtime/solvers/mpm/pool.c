@@ -3,13 +3,15 @@
 #include "base/power.h"
 #include "rigid/collider.h"
 
-enum { WORD = 4, JOB_BYTES = 96, VISIT_BYTES = 296, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
+enum { WORD = 4, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
+
+_Static_assert(sizeof(pool_job) == 96 && sizeof(contact_visit) == 296, "the strides of std430");
 
 static const struct {
     const char *block, *account;
 } names[POOL_BUFFERS] = {
     {"pool_counts", "blocks"},    {"block_table", "blocks"},    {"block_list", "blocks"},
-    {"job_list", "blocks"},       {"block_layers", "sort"},     {"district_counts", "sort"},
+    {"job_list", "blocks"},       {"block_layers", "sort"},     {"superblock_counts", "sort"},
     {"grid_sums", "grid_sums"},   {"grid_nodes", "grid_nodes"}, {"node_planes", "colliders"},
     {"node_solids", "colliders"}, {"visit_list", "colliders"},  {"particle_limits", "colliders"},
 };
@@ -31,12 +33,12 @@ void pool_free(pool *pool) {
 mpmrt_status pool_kernel(pool *pool, const char *path, const char *defines, kernel **kernel) {
     TRY(world_kernel(pool->world, path, defines, kernel));
     for (int i = 0; i < POOL_BUFFERS; i++) {
-        kernel_bind(*kernel, names[i].block, &pool->buffers[i]);
+        kernel_offer_buffer(*kernel, names[i].block, &pool->buffers[i]);
     }
-    kernel_set(*kernel, "table_mask", (double)(pool->table_size - 1));
-    kernel_set(*kernel, "block_capacity", (double)pool->block_capacity);
-    kernel_set(*kernel, "block_count", pool->counts.blocks);
-    kernel_set(*kernel, "job_count", (double)pool_job_count(pool));
+    kernel_offer(*kernel, "table_mask", (double)(pool->table_size - 1));
+    kernel_offer(*kernel, "block_capacity", (double)pool->block_capacity);
+    kernel_offer(*kernel, "block_count", pool->counts.blocks);
+    kernel_offer(*kernel, "job_count", (double)pool_job_count(pool));
     return MPMRT_OK;
 }
 
@@ -53,17 +55,16 @@ static size_t job_particles(const world *world) {
     return size;
 }
 
-/* As in solvers/mpm/districts.glsl: about as many districts as the blocks could fill twice. */
-static size_t district_span(size_t table_size, int dimension) {
+/* Along an axis. In all there are about twice as many superblocks as the blocks could fill. */
+static size_t superblock_span(size_t table_size, int dimension) {
     return (size_t)1 << ilogb((double)table_size / 32) / dimension;
 }
 
-static size_t district_words(size_t table_size, int dimension) {
-    return 3 * (size_t)pow((double)district_span(table_size, dimension), dimension);
+static size_t superblock_words(size_t table_size, int dimension) {
+    return 3 * (size_t)pow((double)superblock_span(table_size, dimension), dimension);
 }
 
-/* As in solvers/mpm/districts.glsl. A filler misses the cache, so a large scene takes only a share.
- */
+/* Picks the short jobs that go last. Those miss the cache, so a large scene picks only a share. */
 static double filler_mask(const pool *pool) {
     const double ENOUGH_JOBS = 5000;
     return power_of_two_below(fmax(pool->counts.large_jobs / ENOUGH_JOBS, 1)) - 1;
@@ -80,9 +81,9 @@ static mpmrt_status reserve(pool *pool, size_t blocks) {
         [POOL_COUNTS] = sizeof(pool_counts),
         [BLOCK_TABLE] = entries * 2 * WORD,
         [BLOCK_LIST] = blocks * WORD,
-        [JOB_LIST] = jobs * JOB_BYTES,
-        [BLOCK_LAYERS] = blocks * LAYERS * 4 * WORD,
-        [DISTRICT_COUNTS] = district_words(entries, pool->world->settings.dimension) * WORD,
+        [JOB_LIST] = jobs * sizeof(pool_job),
+        [BLOCK_LAYERS] = blocks * SORT_LAYERS * sizeof(sort_layer),
+        [SUPERBLOCK_COUNTS] = superblock_words(entries, pool->world->settings.dimension) * WORD,
         [GRID_SUMS] = entries * BLOCK_NODES * WORD,
         [GRID_NODES] = particles->capacity * WORD,
     };
@@ -95,35 +96,35 @@ static mpmrt_status reserve(pool *pool, size_t blocks) {
     return MPMRT_OK;
 }
 
-static mpmrt_status run_passes(pool *pool, double lead) {
+static mpmrt_status run_sort(pool *pool, double lookahead) {
     enum { COUNT, TOTAL, LAYOUT, ORDER, MOVE, PASSES };
     static const char *const paths[PASSES] = {
-        "solvers/mpm/sort_count.comp", "solvers/mpm/sort_total.comp",
-        "solvers/mpm/sort_layout.comp", "solvers/mpm/sort_order.comp",
-        "solvers/mpm/sort_move.comp"};
+        "solvers/mpm/sort/count.comp", "solvers/mpm/sort/total.comp",
+        "solvers/mpm/sort/layout.comp", "solvers/mpm/sort/order.comp",
+        "solvers/mpm/sort/move.comp"};
     world *world = pool->world;
     int dimension = world->settings.dimension;
-    double span = (double)district_span(pool->table_size, dimension);
+    double span = (double)superblock_span(pool->table_size, dimension);
     kernel *kernels[PASSES];
     for (int i = 0; i < PASSES; i++) {
         TRY(pool_kernel(pool, paths[i], "", &kernels[i]));
-        kernel_set(kernels[i], "lead", lead);
-        kernel_set(kernels[i], "job_particles", (double)job_particles(world));
-        kernel_set(kernels[i], "filler_mask", filler_mask(pool));
-        kernel_set_all(kernels[i], "district_span", (double[]){span, span, span});
+        kernel_offer(kernels[i], "lookahead", lookahead);
+        kernel_offer(kernels[i], "job_particles", (double)job_particles(world));
+        kernel_offer(kernels[i], "filler_mask", filler_mask(pool));
+        kernel_offer_all(kernels[i], "superblock_span", (double[]){span, span, span});
     }
     timer_mark(&world->timer, "sort", 1);
     buffer_clear(&pool->buffers[POOL_COUNTS]);
     buffer_clear(&pool->buffers[BLOCK_TABLE]);
-    buffer_clear(&pool->buffers[DISTRICT_COUNTS]);
+    buffer_clear(&pool->buffers[SUPERBLOCK_COUNTS]);
     if (pool->has_sums) {
         buffer_clear(&pool->buffers[GRID_SUMS]);
     }
     pool->has_sums = true; /* a sort that fails or runs out of room leaves its counts there */
     kernel_run(kernels[COUNT], world->particles.count);
     kernel_run(kernels[TOTAL], pool->table_size);
-    TRY(scanner_run(&pool->scanner, &pool->buffers[DISTRICT_COUNTS], MPMRT_UINT,
-                    district_words(pool->table_size, dimension)));
+    TRY(scanner_run(&pool->scanner, &pool->buffers[SUPERBLOCK_COUNTS], MPMRT_UINT,
+                    superblock_words(pool->table_size, dimension)));
     kernel_run(kernels[LAYOUT], pool->table_size);
     kernel_run(kernels[ORDER], world->particles.count);
     kernel_run(kernels[MOVE], world->particles.count);
@@ -132,14 +133,14 @@ static mpmrt_status run_passes(pool *pool, double lead) {
     return MPMRT_OK;
 }
 
-mpmrt_status pool_sort(pool *pool, double lead) {
+mpmrt_status pool_sort(pool *pool, double lookahead) {
     particles *particles = &pool->world->particles;
     TRY(particles_reserve_spare(particles));
     size_t blocks = particles->count / PARTICLES_PER_BLOCK + 64;
     blocks = blocks > pool->block_capacity ? blocks : pool->block_capacity;
     for (;;) {
         TRY(reserve(pool, blocks));
-        TRY(run_passes(pool, lead));
+        TRY(run_sort(pool, lookahead));
         if (!pool->counts.table_full && pool->counts.blocks <= blocks) {
             break;
         }
@@ -148,7 +149,7 @@ mpmrt_status pool_sort(pool *pool, double lead) {
     }
     pool->has_sums = false;
     particles_swap(particles);
-    particles->count = (size_t)pool->counts.particles + pool->counts.guests;
+    particles->count = (size_t)pool->counts.particles + pool->counts.sph_particles;
     return MPMRT_OK;
 }
 
@@ -160,12 +161,12 @@ static mpmrt_status reserve_per_block(pool *pool, buffer *buffer, size_t bytes) 
 }
 
 mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors) {
-    bool has_twins = colliders_have_thin(pool->world);
-    size_t plane = (size_t)(1 + has_twins) * BLOCK_NODES * WORD;
+    bool has_far_sides = colliders_have_thin(pool->world);
+    size_t plane = (size_t)(1 + has_far_sides) * BLOCK_NODES * WORD;
     const size_t bytes[POOL_BUFFERS] = {
         [GRID_SUMS] = (size_t)planes * plane,
         [GRID_NODES] = 4 * (size_t)vectors * plane,
-        [NODE_PLANES] = has_twins ? sizeof(float[2][BLOCK_NODES + 1][4]) : 0,
+        [NODE_PLANES] = has_far_sides ? sizeof(float[2][BLOCK_NODES + 1][4]) : 0,
         [NODE_SOLIDS] = pool->world->colliders.count > 0 ? plane : 0,
     };
     for (int i = GRID_SUMS; i < VISIT_LIST; i++) {
@@ -176,7 +177,7 @@ mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors) {
     }
     size_t particles = pool->world->particles.capacity;
     size_t visits = 1 + pool->block_capacity + pool->job_capacity + particles / BLOCK_NODES;
-    TRY(buffer_reserve(&pool->buffers[VISIT_LIST], visits * VISIT_BYTES));
+    TRY(buffer_reserve(&pool->buffers[VISIT_LIST], visits * sizeof(contact_visit)));
     return buffer_reserve(&pool->buffers[PARTICLE_LIMITS], particles * sizeof(float[4]));
 }
 

@@ -2,27 +2,20 @@
 #pragma once
 
 #include "numerics/scan.h"
+#include "solvers/mpm/shared.h"
 #include "world/world.h"
 
-/* As in solvers/mpm/pool.glsl. */
-enum { BLOCK_NODES = 64, JOB_PARTICLES = 1024, SMALL_JOB = 16, LAYERS = 16 };
-
-/* About as many as a large GPU works on at once. */
+/* About as many jobs as a large GPU works on at once. */
 enum { JOBS_AT_ONCE = 512 };
 
-/* As in solvers/mpm/table.glsl. */
-typedef struct pool_counts {
-    uint32_t blocks, large_jobs, small_jobs, particles, crowding, table_full, guests;
-} pool_counts;
-
-/* Each is named after its block in the shaders. */
+/* The pool's buffers. Each is named after its storage block in the shaders. */
 enum {
     POOL_COUNTS,
     BLOCK_TABLE,
     BLOCK_LIST,
     JOB_LIST,
     BLOCK_LAYERS,
-    DISTRICT_COUNTS,
+    SUPERBLOCK_COUNTS,
     GRID_SUMS,
     GRID_NODES,
     NODE_PLANES,
@@ -44,23 +37,22 @@ typedef struct pool {
 void pool_init(pool *pool, world *world);
 void pool_free(pool *pool);
 
-/* Moves the particles to their spare storage in the order of their blocks, and swaps the two.
- * Guests come after them all, and those outside the domain are left behind. `lead` is as in
- * solvers/mpm/sort_count.comp. */
-mpmrt_status pool_sort(pool *pool, double lead);
+/* Sorts the particles by their home blocks into the spare storage, and swaps the two. SPH particles
+ * come last, and removed ones are dropped. `lookahead` is plan_lookahead's, or 0. */
+mpmrt_status pool_sort(pool *pool, double lookahead);
 
 /* Makes room for the nodes of the last sort, with `planes` sums and `vectors` vec4s each. */
 mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors);
 
 size_t pool_job_count(const pool *pool);
 
-/* Thin walls give each block a twin. */
+/* With thin walls, each block has a second slot for its far side. */
 size_t pool_slot_count(const pool *pool);
 size_t pool_node_count(const pool *pool);
 
-/* A pool with the same blocks and jobs, and as yet no nodes, and its end. */
+/* A borrowed pool shares the lender's blocks and jobs, and gets nodes of its own. */
 pool pool_borrow(const pool *lender);
 void pool_give_back(pool *borrowed);
 
-/* As world_kernel, with the pool's buffers and uniforms too. */
+/* Like world_kernel, with the pool's buffers and uniforms too. */
 mpmrt_status pool_kernel(pool *pool, const char *path, const char *defines, kernel **kernel);

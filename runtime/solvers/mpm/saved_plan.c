@@ -21,7 +21,7 @@ static const member numbers[] = {
     NUMBER("least_viscosity", scales.liquids.least_viscosity),
 };
 
-static const member later_numbers[] = {
+static const member version_2_numbers[] = {
     NUMBER("hold_time", hold_time),
     NUMBER("compression", extrema.compression),
     NUMBER("strain_scale", scales.strain),
@@ -32,7 +32,7 @@ static const member later_numbers[] = {
 #define FLAG(within, name) (within)->name = codec_flag(codec, #name, (within)->name)
 #define SMALL(within, name) (within)->name = (int)codec_count(codec, #name, (within)->name, 1000)
 
-static void serialize_extremes(codec *codec, particle_extrema *all) {
+static void serialize_extrema(codec *codec, particle_extrema *all) {
     FLOAT(all, speed);
     FLOAT(all, signal);
     FLOAT(all, shear);
@@ -48,17 +48,17 @@ void plan_serialize(codec *codec, void *saved_plan) {
     plan *plan = saved_plan;
     plan->revision = codec_flag(codec, "is_current", plan->revision != 0);
     plan->end = codec_count(codec, "end", plan->end, CODEC_MOST);
-    plan->sort_interval = codec_count(codec, "sort_interval", plan->sort_interval, STRETCH);
+    plan->sort_interval = codec_count(codec, "sort_interval", plan->sort_interval, PLAN_INTERVAL);
     plan->revision = plan->revision && plan->sort_interval > 0;
     codec_members(codec, numbers, COUNT_OF(numbers), plan);
-    serialize_extremes(codec, &plan->extrema.all);
-    SMALL(&plan->caution, retries);
-    SMALL(&plan->caution, shorter_step);
-    SMALL(&plan->caution, more_speed);
-    SMALL(&plan->caution, more_mass);
+    serialize_extrema(codec, &plan->extrema.all);
+    SMALL(&plan->margins, retries);
+    SMALL(&plan->margins, shorter_step);
+    SMALL(&plan->margins, more_speed);
+    SMALL(&plan->margins, more_mass);
     FLAG(plan, has_scales);
-    if (codec_has(codec, "hold_time")) { /* from version 2 */
-        codec_members(codec, later_numbers, COUNT_OF(later_numbers), plan);
+    if (codec_has(codec, "hold_time")) {
+        codec_members(codec, version_2_numbers, COUNT_OF(version_2_numbers), plan);
         FLAG(&plan->scales, holds);
         FLOAT(&plan->extrema.all, strain);
         FLOAT(&plan->extrema.all, bulk);

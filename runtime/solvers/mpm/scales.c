@@ -1,15 +1,14 @@
 #include "solvers/mpm/scales.h"
 
 #include "base/power.h"
-#include "solvers/mpm/plan.h"
 
 /* The most that a particle can be expected to deposit on a node, as a speed. */
-static double expected_reach(const plan *plan, const settings *settings) {
+static double expected_peak(const plan *plan, const settings *settings) {
     const particle_extrema *all = &plan->extrema.all;
     double from_stress = 6 * plan->dt * all->stress / settings->dx;
-    double reach = all->speed + spline_support(settings) / 2.0 * all->shear + from_stress +
-                   plan_speed_gain(plan, settings) + plan->extrema.collider_speed;
-    return fmax(reach, fmax(2e-3 * all->signal, 1e-9 * settings->dx / plan->dt));
+    double peak = all->speed + spline_support(settings) / 2.0 * all->shear + from_stress +
+                  plan_speed_gain(plan, settings) + plan->extrema.collider_speed;
+    return fmax(peak, fmax(2e-3 * all->signal, 1e-9 * settings->dx / plan->dt));
 }
 
 /* The least scale of velocity at which rounding to one word keeps a light or slow material's share
@@ -35,20 +34,20 @@ static double least_velocity_scale(const plan *plan, const settings *settings) {
 static void make_room_for_speed(plan *plan, const world *world, uint32_t crowding) {
     const settings *settings = &world->settings;
     const particle_extrema *all = &plan->extrema.all;
-    const caution *caution = &plan->caution;
+    const margins *margins = &plan->margins;
     scales *scales = &plan->scales;
-    double word = world->colliders.count > 0 ? 0x1p30 : 0x1p31; /* they may add as much again */
-    double reach = expected_reach(plan, settings);
-    double speed = ldexp(power_of_two_above(4 * reach), caution->more_speed);
+    double word = world->colliders.count > 0 ? 0x1p30 : 0x1p31; /* contact may double a sum */
+    double peak = expected_peak(plan, settings);
+    double speed = ldexp(power_of_two_above(4 * peak), margins->more_speed);
     scales->velocity = word / (scales->count_limit * speed);
 
     double least_scale = least_velocity_scale(plan, settings);
     double in_full_cell = fmax(1 / all->share, 1 << settings->dimension);
     double neighbours = fmax(0.75 * crowding, 5 * in_full_cell);
     double least_count = fmin(neighbours * all->mass * scales->mass, scales->count_limit);
-    double spare = word / (least_scale * least_count * 2 * reach);
-    if (scales->velocity < least_scale && spare >= 1 && !caution->more_speed &&
-        !caution->more_mass) {
+    double spare = word / (least_scale * least_count * 2 * peak);
+    if (scales->velocity < least_scale && spare >= 1 && !margins->more_speed &&
+        !margins->more_mass) {
         scales->velocity = least_scale;
         scales->count_limit = fmin(floor(least_count * sqrt(spare)), scales->count_limit);
     }
@@ -65,21 +64,21 @@ static void choose_strain_scale(plan *plan) {
     scales *scales = &plan->scales;
     double expected = 4 * fmax(fmaxf(all->strain, all->speed / all->signal), LEAST_STRAIN);
     scales->strain = 0x1p31 / scales->count_limit /
-                     power_of_two_above(ldexp(fmin(expected, 8), plan->caution.more_speed));
+                     power_of_two_above(ldexp(fmin(expected, 8), plan->margins.more_speed));
     scales->least_bulk = all->bulk > 0 ? power_of_two_below(all->least_bulk) : 1;
     scales->wide |= all->bulk > MOST_CONTRAST * all->least_bulk;
 }
 
-/* A particle may have 2^22 counts of mass (solvers/mpm/scatter.glsl), and a sum 2^31 of anything. A
- * node's mass is checked each substep, and one gathers at most 27 nodes' worth: 2^27 never wraps.
- */
+/* A particle may have 2^22 counts of mass, so that the shader can round by adding, and a sum may
+ * have 2^31. A node's mass is checked in each substep, in which it can gain at most that of 27
+ * nodes, so a limit of 2^27 never wraps. */
 void scales_choose(plan *plan, const world *world, uint32_t crowding) {
     const settings *settings = &world->settings;
     const particle_extrema *all = &plan->extrema.all;
     const material *only = only_material(world);
     scales *scales = &plan->scales;
     double neighbours =
-        ldexp(2.5 * fmax(crowding, 1 << settings->dimension), plan->caution.more_mass);
+        ldexp(2.5 * fmax(crowding, 1 << settings->dimension), plan->margins.more_mass);
     double counts = fmin(0x1p22, 0x1p27 / power_of_two_above(neighbours));
 
     scales->mass = power_of_two_below(counts / all->mass);
@@ -99,7 +98,8 @@ void scales_choose(plan *plan, const world *world, uint32_t crowding) {
     plan->has_scales = true;
 }
 
-/* Finer than the grid's sums, but with room for any velocity that a script may give a node. */
+/* The ledger's units are finer than the grid's sums, but with room for any velocity that a script
+ * may give a node. */
 tally_units units_of(const scales *scales, double dt, double dx) {
     return (tally_units){scales->mass,
                          fmin(0x1p10 * scales->velocity, power_of_two_below(0x1p24 * dt / dx))};

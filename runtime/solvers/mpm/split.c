@@ -2,26 +2,21 @@
 
 #include <stdlib.h>
 
+#include "base/shared.h"
 #include "particles/field_copy.h"
 
-/* As in solvers/mpm/split.comp. */
-typedef struct halving {
-    uint32_t row;
-    int32_t offset[3]; /* of the new half, in units of position; the old one goes the other way */
-} halving;
-
-/* The world's scratch has a number for each row: how many before it split. Then come how many do,
- * and how many may not. The spare particles have the halvings, in the order of the new ids. */
+/* A pass leaves its counts in the world's scratch, and the halvings in the spare particles. A
+ * halving is the new half's offset in units of position, and the row of the particle that split. */
 typedef struct split {
     world *world;
     scanner *scanner;
     row_index index;
-    halving *read_back;
+    int4 *halvings;
 } split;
 
 static mpmrt_status run_pass(const split *split, bool halving) {
     kernel *kernel = NULL;
-    TRY(world_kernel(split->world, "solvers/mpm/split.comp", "", &kernel));
+    TRY(world_kernel(split->world, "solvers/mpm/particle/split.comp", "", &kernel));
     row_index_bind(&split->index, kernel);
     kernel_bind(kernel, "split_ranks", &split->world->scratch);
     kernel_bind(kernel, "split_halvings", &split->world->particles.spare[0]);
@@ -32,16 +27,16 @@ static mpmrt_status run_pass(const split *split, bool halving) {
 }
 
 /* Both halves keep the displacement of the whole. */
-static void move_origins(world *world, const halving *halvings, size_t count) {
+static void move_origins(world *world, int4 *halvings, size_t count) {
     origin *origins = world->origins.items;
     origin *added = origins + world->particles.count;
     double unit = world->settings.dx / (1 << FRACTION_BITS);
     for (size_t i = 0; i < count; i++) {
-        origin *whole = &origins[halvings[i].row];
+        origin *whole = &origins[halvings[i][3]];
         added[i].id = world->particles.ids_used + 1 + (uint32_t)i;
         for (int axis = 0; axis < 3; axis++) {
-            added[i].at[axis] = whole->at[axis] + halvings[i].offset[axis] * unit;
-            whole->at[axis] -= halvings[i].offset[axis] * unit;
+            added[i].at[axis] = whole->at[axis] + halvings[i][axis] * unit;
+            whole->at[axis] -= halvings[i][axis] * unit;
         }
     }
 }
@@ -53,11 +48,12 @@ static mpmrt_status make_room(split *split, size_t count) {
         return FAIL(world->errors, MPMRT_ERROR_MEMORY,
                     "the simulation has run out of particle ids");
     }
-    split->read_back = calloc(count + 1, sizeof(halving));
-    if (!split->read_back) {
+    split->halvings = calloc(count + 1, sizeof(int4));
+    if (!split->halvings) {
         return OUT_OF_MEMORY(world->errors);
     }
-    /* More will split, and growing takes as long as hundreds of substeps. */
+    /* More particles will split later, and growing the buffers takes as long as hundreds of
+     * substeps. */
     size_t needed = particles->count + count;
     size_t ample = needed + needed / 4;
     bool grows = needed > particles->capacity;
@@ -77,7 +73,7 @@ static mpmrt_status split_with(split *split) {
     TRY(origins_forget_removed(world));
     TRY(row_index_build(world, &split->index));
 
-    uint32_t totals[2];
+    uint32_t totals[2]; /* the particles that split, and those that may not */
     TRY(buffer_reserve_ahead(&world->scratch, particles->count * sizeof(uint32_t) + sizeof totals));
     TRY(particles_reserve_spare(particles));
     buffer_clear(&world->scratch);
@@ -90,8 +86,8 @@ static mpmrt_status split_with(split *split) {
 
     TRY(make_room(split, totals[0]));
     TRY(run_pass(split, true));
-    buffer_read(&particles->spare[0], 0, (totals[0] + 1) * sizeof(halving), split->read_back);
-    move_origins(world, split->read_back, totals[0]);
+    buffer_read(&particles->spare[0], 0, (totals[0] + 1) * sizeof(int4), split->halvings);
+    move_origins(world, split->halvings, totals[0]);
     world->origins.count += totals[0];
     particles->count += totals[0];
     particles->ids_used += totals[0];
@@ -103,6 +99,6 @@ mpmrt_status split_particles(world *world, scanner *scanner) {
     split split = {world, scanner, {scratch, scratch}};
     mpmrt_status status = split_with(&split);
     row_index_release(&split.index);
-    free(split.read_back);
+    free(split.halvings);
     return status;
 }

@@ -7,7 +7,7 @@
 #include "rigid/collider.h"
 #include "scene/force.h"
 #include "solvers/mpm/hold.h"
-#include "solvers/mpm/pool.h"
+#include "solvers/mpm/shared.h"
 
 static bool has_material(const world *world, bool (*is_wanted)(const material *)) {
     for (size_t i = 0; i < world->materials.count; i++) {
@@ -87,12 +87,13 @@ int node_vectors(const world *world, const scales *scales) {
 
 typedef struct tiling {
     int group_size;
-    bool has_sums; /* as in solvers/mpm/tile_sums.glsl */
-    int batch;     /* as in solvers/mpm/batch.glsl */
-    int padding;   /* in words */
+    bool has_sums; /* a tile's sums fit in shared memory */
+    int batch;     /* the particles that a CPU deposits together, or 0 */
+    int padding;   /* words of shared memory that only take up room */
 } tiling;
 
-/* llvmpipe ends a thread's loops after 65,535 turns, so these cannot have few threads in a job. */
+/* llvmpipe ends a thread's loops after 65,535 iterations. Users' models, forces and thin walls may
+ * loop, so with those a job needs many threads. */
 static bool may_loop_long(const world *world) {
     for (size_t i = 0; i < world->materials.count; i++) {
         const material *material = world->materials.items[i];
@@ -103,20 +104,26 @@ static bool may_loop_long(const world *world) {
     return world->forces.count > 0 || colliders_have_thin(world);
 }
 
-/* What solvers/mpm/particles.comp shares beside its tile. */
+/* The shared memory in which a work group sums impulses for the ledger. */
 static int pending_bytes(const world *world, const scales *scales) {
     int pending_sets = 1 + scales->liquids.has_tension + materials_cap_speed(world);
     pending_sets -= pending_sets == 1 && forces_count(world) == 0;
-    return pending_sets * 2 * 3 * 32 * 4;
+    return pending_sets * (int)sizeof(int32_t[2][3][IMPULSE_BINS]);
+}
+
+/* The shared memory of one sum, over a tile. */
+static int plane_bytes(const world *world) {
+    const settings *settings = &world->settings;
+    return 4 * 2 * settings->lattice.block *
+           TILE_STRIDE(settings->dimension, world->gpu->has_cpu_shaders);
 }
 
 static tiling tiling_on_cpu(const world *world, const scales *scales) {
     enum { OTHER_BYTES = 96, MOST_BATCH_PLANES = 6 };
     const settings *settings = &world->settings;
     int planes = sum_planes(world, scales);
-    int plane_bytes = 4 * (settings->dimension == 3 ? 512 : 256);
     int spare = world->gpu->max_shared_bytes - OTHER_BYTES - pending_bytes(world, scales) -
-                planes * plane_bytes;
+                planes * plane_bytes(world);
     int lanes = world->gpu->lockstep_threads;
     if (may_loop_long(world)) {
         return (tiling){64, spare >= 0};
@@ -124,21 +131,20 @@ static tiling tiling_on_cpu(const world *world, const scales *scales) {
     bool has_batches = settings->dimension == 3 && settings->spline == SPLINE_QUADRATIC &&
                        planes <= MOST_BATCH_PLANES &&
                        !layout_has(&world->particles.layout, "field");
-    int parcel_bytes = 84 + 16 * averages_strain(world);
-    int parcels = (spare - (1 + planes % 2) * plane_bytes) / parcel_bytes;
-    return (tiling){lanes, spare >= 0, has_batches ? parcels / lanes * lanes : 0};
+    int entry_bytes = 4 + 8 * BATCH_PAIRS(averages_strain(world));
+    int entries = (spare - (1 + planes % 2) * plane_bytes(world)) / entry_bytes;
+    return (tiling){lanes, spare >= 0, has_batches ? entries / lanes * lanes : 0};
 }
 
-/* NVIDIA shares between a multiprocessor's groups the memory that one may have, and its registers
- * between their threads. With more threads than these, registers spill and push tiles out. A
- * solid's spill even in six of the least groups, so its tiles are padded until only five fit. */
+/* On NVIDIA, a multiprocessor's groups share the memory that one group may have, and their threads
+ * share its registers. With more threads than these, registers spill and push tiles out. A solid's
+ * registers spill even in six of the smallest groups, so its tiles are padded until five fit. */
 static tiling tiling_on_gpu(const world *world, const scales *scales) {
     enum { LIQUID_THREADS = 768, SOLID_THREADS = 576, SOLID_TILES = 5 };
     enum { EXCESS_WORDS = 64 }; /* over a sixth of the room */
     enum { STEP = 64, LEAST_SIZE = 128, MOST_SIZE = 512 };
     int room = world->gpu->max_shared_bytes;
-    int plane_bytes = 4 * (world->settings.dimension == 3 ? 512 : 16 * 24);
-    int bytes = sum_planes(world, scales) * plane_bytes + pending_bytes(world, scales);
+    int bytes = sum_planes(world, scales) * plane_bytes(world) + pending_bytes(world, scales);
     if (bytes > room) {
         return (tiling){LEAST_SIZE, false};
     }
@@ -189,6 +195,8 @@ void write_defines(const world *world, const scales *scales, bool probing,
         {"FRACTURE", has_fracture(world)},
         {"SPEED_CAPS", materials_cap_speed(world)},
         {"OPEN_WALLS", has_open_wall(settings)},
+        {"SUM_PLANES", sum_planes(world, scales)},
+        {"NODE_VECTORS", node_vectors(world, scales)},
         {"WIDE_SUMS", scales->wide},
         {"VOLUME_CHANNEL", scales->volume_channel},
         {"SHARED_SUMS", tiling.has_sums},

@@ -1,6 +1,6 @@
-// The grid pass, one work group per active block: takes the sums, turns momentum into velocity,
-// applies gravity, damping and the walls, and zeroes the sums. Where something must come in
-// between, one run is only `taking`, and the next does the rest.
+// The grid pass, equation (2), with a work group for each block. It takes the sums, updates the
+// nodes' velocities and clears the sums. Where separate bodies or a script must come in between,
+// one dispatch runs only TAKE_SUMS, and the next runs the rest.
 #undef GROUP_SIZE
 #if SOFTWARE
 #define GROUP_SIZE LOCKSTEP
@@ -13,40 +13,31 @@ layout(local_size_x = GROUP_SIZE) in;
 #define ADDS_NO_SUMS
 #define NODE_ACCESS coherent
 #define PENDING_BINS 1
-#define PENDING_SETS 2u // damping, then walls
+#define PENDING_SETS 2u
+#include "solvers/mpm/contact/visits.glsl"
+#include "solvers/mpm/grid/window.glsl"
+#include "solvers/mpm/step.glsl"
 #include "solvers/mpm/velocities.glsl"
-#include "solvers/mpm/visits.glsl"
-#include "solvers/mpm/window.glsl"
 #include "world/tally.glsl"
 
-// As in solvers/mpm/passes.h.
-uniform uint parts;
-#define taking ((parts & 1u) != 0u)
-#define updating ((parts & 2u) != 0u)
-#define clearing ((parts & 4u) != 0u)
+const uint DAMPING_SET = 0u, WALL_SET = 1u;
 
-// The share of each node's kernel that lies in colliders, from solvers/mpm/contact.comp.
+// The share of each node's kernel that lies in colliders, from the contact pass.
 layout(std430) restrict readonly buffer node_solids {
     float in_colliders[];
 };
 
-uniform int substep;
-uniform bool transfers;    // otherwise the grid is held, and the sums have only impulses
-uniform vecd gravity_gain; // over this substep
+uniform vecd gravity_gain; // g dt
 uniform float damping_loss;
 
-vec4 mixture_of(Sums s) {
-    float liquid = s.mixture.x;
-    return vec4(liquid > 0.0 ? vec2(top_density, top_tension) * s.mixture.yz / liquid : vec2(0.0),
-                vec2(liquid, s.volume - liquid) / volume_scale);
-}
+vecd from_damping = vecd(0.0), from_walls = vecd(0.0); // this thread's impulses
 
-vecd take_velocity(Node node, Sums s) {
-    if (s.fullest > count_limit) { // a bound on mass also bounds momentum
-        fail(substep, FAILED_CROWDED, NOWHERE);
-    }
+// Stores what the optional features interpolate besides velocity.
+void store_means(Node node, Sums s) {
 #if MIXTURE
-    nodes[mixture_index(node)] = mixture_of(s);
+    float liquid = s.mixture.x;
+    vec2 means = liquid > 0.0 ? vec2(top_density, top_tension) * s.mixture.yz / liquid : vec2(0.0);
+    nodes[mixture_index(node)] = vec4(means, vec2(liquid, s.volume - liquid) / volume_scale);
 #endif
 #if SURFACE_TENSION
     nodes[potential_index(node)] = vec4(0.0);
@@ -60,7 +51,20 @@ vecd take_velocity(Node node, Sums s) {
     vecd before = s.mass > 0.0 ? s.momentum / (s.mass * velocity_scale) : vecd(0.0);
     nodes[node_index(node) + BLOCK_NODES] = vec4(widen(before), 0.0);
 #endif
-    precise vecd velocity = scattered_velocity(s);
+}
+
+vecd mean_velocity(Sums s) {
+    vecd momentum = bool(FLIP) ? s.momentum + s.impulse : s.momentum;
+    return s.mass > 0.0 ? momentum / (s.mass * velocity_scale) : vecd(0.0);
+}
+
+// P / M. On a held grid, P has only impulses, which add to the node's last velocity.
+vecd take_velocity(Node node, Sums s) {
+    if (s.fullest > count_limit) { // a bound on mass also bounds momentum
+        fail(substep, FAILED_CROWDED, NOWHERE);
+    }
+    store_means(node, s);
+    precise vecd velocity = mean_velocity(s);
     if (bool(HOLDS) && !transfers && s.mass > 0.0) {
         velocity += vecd(nodes[node_index(node)]);
     }
@@ -70,27 +74,28 @@ vecd take_velocity(Node node, Sums s) {
     return velocity;
 }
 
-vecd damped = vecd(0.0), from_walls = vecd(0.0); // this thread's impulses
-
+// (2) U = P / M + g dt, and then damping. The walls follow, once a window's nodes are all updated.
 void update_node(Node node, Sums s, float share_in_solids) {
-    // So that the division is rounded before gravity is added, whether or not it is stored.
-    precise vecd velocity = taking ? take_velocity(node, s) : vecd(nodes[node_index(node)]);
-    if (updating && s.mass > 0.0) {
+    // `precise` rounds the division before gravity is added, whether or not it is stored between.
+    precise vecd velocity =
+        runs(TAKE_SUMS) ? take_velocity(node, s) : vecd(nodes[node_index(node)]);
+    if (runs(UPDATE_NODES) && s.mass > 0.0) {
         velocity += gravity_gain;
-        damped -= damping_loss * s.mass * velocity;
+        from_damping -= damping_loss * s.mass * velocity;
         velocity -= damping_loss * velocity;
     }
 #if COLLIDERS && MEASURES_FILL
     share_in_solids += (1.0 - share_in_solids) * in_colliders[node.slot * BLOCK_NODES + node.place];
 #endif
-    float fill = taking ? s.volume / volume_scale + share_in_solids : nodes[node_index(node)].w;
+    float fill =
+        runs(TAKE_SUMS) ? s.volume / volume_scale + share_in_solids : nodes[node_index(node)].w;
     nodes[node_index(node)] = vec4(widen(velocity), fill);
 }
 
-#if MEAN_STRAIN
 // A wall leaves the three nodes of a line one way to move across it. With a mean strain each, they
-// would have more to hold than that, and lock.
+// would have more constraints than that, and lock.
 void share_mean_strain(Node line[3]) {
+#if MEAN_STRAIN
     vec2 sum = vec2(0.0);
     for (int k = 0; k < 3; k++) {
         vec4 means = line[k].slot == NOWHERE ? vec4(0.0) : nodes[solid_index(line[k])];
@@ -101,8 +106,8 @@ void share_mean_strain(Node line[3]) {
             nodes[solid_index(line[k])].y = sum.x / sum.y;
         }
     }
-}
 #endif
+}
 
 void apply_wall_to_line(Window w, int face, ivecd lead) {
     WallLine line;
@@ -115,9 +120,7 @@ void apply_wall_to_line(Window w, int face, ivecd lead) {
         line.mass[k] = amount.x;
         line.volume[k] = amount.y;
     }
-#if MEAN_STRAIN
     share_mean_strain(at);
-#endif
     WallLine before = line;
     apply_wall(face, line);
     for (int k = 0; k < 3; k++) {
@@ -172,14 +175,14 @@ void tally_group(uint set, uint source, vecd impulse) {
 // An empty node needs no clearing.
 void update_inner_node(Node node, Sums s) {
     update_node(node, s, 0.0);
-    if (clearing && !s.is_empty) {
+    if (runs(CLEAR_SUMS) && !s.is_empty) {
         clear_sums(node);
     }
 }
 
-void update_by_walls(Window w) {
+void update_beside_walls(Window w) {
     update_window(w);
-    if (updating && w.faces != 0) {
+    if (runs(UPDATE_NODES) && w.faces != 0) {
         int faces = w.faces;
         do {
             groupMemoryBarrier();
@@ -189,10 +192,10 @@ void update_by_walls(Window w) {
         } while (faces != 0);
     }
     wait_for_group();
-    if (clearing) {
+    if (runs(CLEAR_SUMS)) {
         clear_window(w);
     }
-    tally_group(1u, FROM_WALLS, from_walls);
+    tally_group(WALL_SET, FROM_WALLS, from_walls);
 }
 
 void update_block(uint slot) {
@@ -206,18 +209,18 @@ void update_block(uint slot) {
         return;
     }
 #endif
-    // A copy for plain blocks, without divisions or searches: a small scene waits for its walls.
+    // A whole block gets a copy without divisions or searches, since walls limit a small scene.
     Window w = window_of(slot);
     if (!bool(SOFTWARE) && w.size == ivecd(BLOCK) && w.first == BLOCK * w.site.block) {
-        update_by_walls(Window(w.site, slot, w.first, ivecd(BLOCK), w.faces, true));
+        update_beside_walls(Window(w.site, slot, w.first, ivecd(BLOCK), w.faces, true));
     } else {
-        update_by_walls(w);
+        update_beside_walls(w);
     }
 }
 
 void main() {
     uint slot = group_index();
-#if THIN_WALLS
+#if THIN_WALLS // only blocks near a collider have a far side in use
     if (slot >= block_count + block_visits) {
         return;
     }
@@ -229,6 +232,6 @@ void main() {
 #endif
     update_block(slot);
     if (damping_loss > 0.0) {
-        tally_group(0u, FROM_DAMPING, damped);
+        tally_group(DAMPING_SET, FROM_DAMPING, from_damping);
     }
 }

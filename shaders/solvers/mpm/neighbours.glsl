@@ -1,8 +1,8 @@
 // Finds nodes in other blocks.
-#include "solvers/mpm/sums.glsl"
-#include "solvers/mpm/table.glsl"
+#include "solvers/mpm/grid/sums.glsl"
+#include "solvers/mpm/grid/table.glsl"
 
-// The slot of a site, in the layer of another; it may be NOWHERE.
+// The slot of a site, on the same side of thin walls as `slot`, or NOWHERE.
 uint slot_beside(uint slot, Site site) {
     uint found = find_slot(site);
     return found == NOWHERE ? NOWHERE : found + layer_start(slot);

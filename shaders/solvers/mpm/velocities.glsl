@@ -1,13 +1,13 @@
-// What the grid pass makes of the sums.
-#include "solvers/mpm/sums.glsl"
+// The values at the grid's nodes, which the grid pass makes of the sums.
+#include "solvers/mpm/grid/sums.glsl"
 
-// Velocity in m/s, and in w the share of the node's kernel that is full. A block's nodes are
-// followed by one more value each for each of these:
+// A node has its velocity in m/s, and in w its fill: the share of its kernel that is full. A
+// block's 64 nodes are followed by 64 more vectors for each of these that is on:
 // - FLIP: the velocity before any impulse.
-// - MIXTURE: the liquids' mean density, mean interfacial tension and share; other material's share.
-// - SURFACE_TENSION: the potentials of solvers/mpm/capillary.comp.
-// - FRACTURE or MEAN_STRAIN: the mean damage; the mean tension of solids, over least_bulk.
-// - Separate bodies: the velocity before they meet.
+// - MIXTURE: the liquids' mean density, mean interfacial tension and fill; other material's fill.
+// - SURFACE_TENSION: the potentials of capillary.comp.
+// - SOLID_MEANS: the mean damage; the mean tension over least_bulk, and the weight of that mean.
+// - SEPARATE_BODIES: the velocity before the bodies meet.
 #ifndef NODE_ACCESS
 #define NODE_ACCESS readonly
 #endif
@@ -21,8 +21,7 @@ VIEW(samplerBuffer, grid_nodes, vec4)
 #define SOLID_MEANS (FRACTURE | MEAN_STRAIN)
 
 uint node_index(Node node) {
-    const int VECTORS = 1 + FLIP + MIXTURE + SURFACE_TENSION + SOLID_MEANS + SEPARATE_BODIES;
-    return node.slot * uint(VECTORS) * BLOCK_NODES + node.place;
+    return node.slot * uint(NODE_VECTORS) * BLOCK_NODES + node.place;
 }
 
 uint mixture_index(Node node) {

@@ -1,10 +1,11 @@
-// Walls, wherever they lie between nodes.
+// The domain's walls, which may lie anywhere between nodes.
 //
-// A point on a wall has three nodes in its support along the normal: the lead, 0.5 to 1.5 cells
-// inside, and two behind it. To hold a component of velocity at the wall, those three are projected
-// onto the linear profile that is zero there. The projection is orthogonal in the kinetic energy,
-// so it adds none and sets no limit on the time step. For a wall on a node it is a mirror.
-#include "solvers/mpm/spline.glsl"
+// A point on a wall has three nodes in its support along the normal: the lead node, 0.5 to 1.5
+// cells inside, and two behind it. To hold a component of velocity at the wall, those three are
+// projected onto the linear profile that is zero there. The projection is orthogonal in the kinetic
+// energy, so it adds none and sets no limit on dt. For a wall on a node it is a mirror.
+#include "lib/friction.glsl"
+#include "world/spline.glsl"
 
 const int WALL_SLIP = 0, WALL_ROLLER = 1, WALL_STICKY = 2,
           WALL_OPEN = 3;   // as in world/settings.h; periodic is open here
@@ -34,13 +35,14 @@ struct WallLine {
 // off towards it. Without this, bodies would stop a cell or more short of the wall.
 bool touches(vec3 volume, float distance, float gap) {
     vec3 edge = distance - gap - vec3(0.0, 1.0, 2.0);
-    vec3 expected = vec3(share_below(edge.x), share_below(edge.y), share_below(edge.z));
+    vec3 expected = vec3(bspline_below(edge.x, SUPPORT), bspline_below(edge.y, SUPPORT),
+                         bspline_below(edge.z, SUPPORT));
     return volume.y * expected.x > volume.x * expected.y ||
            volume.z * expected.y > volume.y * expected.z;
 }
 
-// The share of the change that would hold the line, for each component.
-vecd grip(int face, vecd impulse, float speed_at_wall) {
+// For each component, the share that the wall supplies of the impulse that would hold the line.
+vecd held_share(int face, vecd impulse, float speed_at_wall) {
     vecd normal = vecd(axis_of(face));
     if (wall_kind[face] == WALL_STICKY) {
         return vecd(1.0);
@@ -53,8 +55,7 @@ vecd grip(int face, vecd impulse, float speed_at_wall) {
         return vecd(0.0);
     }
     float friction = wall_friction[face] * max(push, 0.0);
-    float needed = length(impulse * (1.0 - normal));
-    return normal + (1.0 - normal) * (friction < needed ? friction / needed : sign(friction));
+    return normal + (1.0 - normal) * friction_share(friction, length(impulse * (1.0 - normal)));
 }
 
 void apply_wall(int face, inout WallLine line) {
@@ -74,16 +75,16 @@ void apply_wall(int face, inout WallLine line) {
         impulse += line.mass[k] * (profile[k] * slope - line.velocity[k]);
         at_wall += weight[k] * line.velocity[k];
     }
-    vecd share = grip(face, impulse, float(inward(face)) * at_wall[face / 2]);
+    vecd share = held_share(face, impulse, float(inward(face)) * at_wall[face / 2]);
     for (int k = 0; k < 3; k++) {
         line.velocity[k] += share * (profile[k] * slope - line.velocity[k]);
     }
 }
 
-// The share of a node's kernel that lies in a wall, and in any.
+// The share of a node's kernel that lies in a wall.
 float share_in_wall(int face, ivecd node) {
     float distance = float(inward(face) * (node[face / 2] - wall_lead[face])) + wall_distance[face];
-    return wall_kind[face] == WALL_OPEN ? 0.0 : share_below(-distance);
+    return wall_kind[face] == WALL_OPEN ? 0.0 : bspline_below(-distance, SUPPORT);
 }
 
 float share_in_walls(ivecd node) {
@@ -94,13 +95,13 @@ float share_in_walls(ivecd node) {
     return 1.0 - free;
 }
 
-// Moves a corner between work groups outwards if it would part the three nodes of a line.
-// MARGIN keeps those of a low face within one block.
+// Moves a corner between work groups outwards if it would split the three nodes of a line.
+// MARGIN keeps the lines of a low face within one block.
 ivecd clear_of_walls(ivecd corner) {
     for (int axis = 0; axis < DIM; axis++) {
         int lead = wall_lead[2 * axis + 1];
-        bool parts = corner[axis] > lead && corner[axis] <= lead + 2;
-        corner[axis] = parts && wall_kind[2 * axis + 1] != WALL_OPEN ? lead + 3 : corner[axis];
+        bool splits = corner[axis] > lead && corner[axis] <= lead + 2;
+        corner[axis] = splits && wall_kind[2 * axis + 1] != WALL_OPEN ? lead + 3 : corner[axis];
     }
     return corner;
 }

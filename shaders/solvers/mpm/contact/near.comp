@@ -1,0 +1,138 @@
+// Lists the visits after a sort, with a work group for each job and each block. A particle or node
+// that is not listed gets the values that a visit would give it.
+layout(local_size_x = 64) in;
+
+#define JOB_ACCESS
+#define WRITES_PLANES
+#define VISIT_ACCESS
+#include "numerics/dispatch.glsl"
+#include "solvers/mpm/contact/law.glsl"
+#include "solvers/mpm/contact/solids.glsl"
+
+uniform float particle_drift; // the cells that an unlisted particle may travel
+
+shared uint nearby[MAX_COLLIDERS / 32u];
+shared bool is_any_near, is_cell_near[64];
+shared uint listed[JOB_PARTICLES], listed_count, first_visit;
+
+// A distance is accurate up to 4 cells, and beyond that at most 1.2 times too long.
+bool comes_within(uint c, vecd x, float cells) {
+    float reach = dx * cells + colliders[c].drift;
+    return length(arm_to(c, x)) < colliders[c].middle.w + reach &&
+           collider_at(c, x).w < (reach < 3.9 * dx ? reach + 0.1 * dx : 1.2 * reach);
+}
+
+// Sets the bits of the colliders within reach of a lattice point. All threads must call it.
+void find_nearby(vecd middle, float reach) {
+    uint thread = gl_LocalInvocationIndex;
+    if (thread < MAX_COLLIDERS / 32u) {
+        nearby[thread] = 0u;
+        is_any_near = false;
+    }
+    barrier();
+    for (uint c = thread; c < collider_count; c += 64u) {
+        if (comes_within(c, dx * (middle - float(MARGIN)), reach)) {
+            atomicOr(nearby[c / 32u], 1u << (c % 32u));
+            is_any_near = true;
+        }
+    }
+    barrier();
+}
+
+// Where the sort has put the cells of a job's particles, from its tile's origin.
+const int HOME_SHIFT = SUPPORT_SHIFT + TILE_SLACK;
+
+bool may_be_reached(ivecd origin, uint cell) {
+    vecd x = vecd(origin - MARGIN + unflatten(cell, ivecd(BLOCK))) +
+             float(HOME_SHIFT) / float(ONE_CELL) + 0.5;
+    float reach = 0.5 * sqrt(float(DIM)) + CONTACT_RANGE + particle_drift;
+    for (uint c = 0u; c < collider_count; c++) {
+        if ((nearby[c / 32u] >> (c % 32u) & 1u) != 0u && comes_within(c, dx * x, reach)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void start_visit(uint visit, uint place, uint count) {
+    visits[visit].place = place;
+    visits[visit].count = count;
+    visits[visit].colliders = nearby;
+}
+
+void list_particle(uint job, uint i) {
+    Record r = load_record(i);
+    if (is_any_near) {
+        ivecd offset = offset_from(ivecd(jobs[job].origin), get_position(r));
+        if (is_cell_near[flatten((offset - HOME_SHIFT) >> FRACTION_BITS, ivecd(BLOCK))]) {
+            listed[atomicAdd(listed_count, 1u)] = i;
+            return;
+        }
+        limits[i] = UNVISITED;
+    }
+    if (runs(COMMIT) && get_grip(r).w != 0.0) {
+        store_record(i, empty_record(), LANES_grip);
+    }
+}
+
+// All threads must call it.
+void list_job(uint job, bool spans_seam) {
+    uint thread = gl_LocalInvocationIndex;
+    is_cell_near[thread] =
+        spans_seam || (is_any_near && may_be_reached(ivecd(jobs[job].origin), thread));
+    jobs[job].is_near = uint(is_any_near);
+    listed_count = 0u;
+    barrier();
+    for (uint n = thread; n < jobs[job].count; n += 64u) {
+        list_particle(job, jobs[job].first + n);
+    }
+    barrier();
+    if (thread == 0u && listed_count > 0u) {
+        first_visit = block_count + atomicAdd(particle_visits, (listed_count + 63u) / 64u);
+    }
+    barrier();
+    for (uint n = thread; n < listed_count; n += 64u) {
+        visits[first_visit + n / 64u].particles[thread] = listed[n];
+        if (thread == 0u) {
+            start_visit(first_visit + n / 64u, job, min(listed_count - n, 64u));
+        }
+    }
+}
+
+void list_block(uint slot) {
+    uint n = gl_LocalInvocationIndex;
+    if (is_any_near && n == 0u) {
+        start_visit(atomicAdd(block_visits, 1u), slot, 0u);
+    }
+    if (!is_any_near && runs(P2G)) {
+        in_colliders[slot * BLOCK_NODES + n] = 0.0;
+        for (int set = 0; bool(THIN_WALLS) && set < 2; set++) {
+            wall_planes[plane_index(Node(slot, n), set)] = vec4(0.0);
+            wall_planes[plane_index(Node(slot, BLOCK_NODES), set)] = vec4(0.0);
+        }
+    }
+}
+
+// A block's reach has room for the two layers of nodes that it may own beside a wall. A tile that
+// spans the seam of a periodic axis counts as near every collider.
+void main() {
+    uint group = group_index();
+    bool is_job = group < job_count;
+    if (group >= job_count + block_count) {
+        return;
+    }
+    ivecd origin = is_job ? ivecd(jobs[group].origin) : BLOCK * site_in(group - job_count).block;
+    float side = float(is_job ? TILE - SUPPORT + 1 : BLOCK - 1);
+    float reach = is_job             ? CONTACT_RANGE
+                  : bool(THIN_WALLS) ? PLANE_REACH + 2.0
+                                     : 0.5 * float(SUPPORT);
+    bool spans_seam =
+        is_job && (wrap_cell(origin) != origin || wrap_cell(origin + TILE) != origin + TILE);
+    find_nearby(vecd(origin) + 0.5 * float(is_job ? TILE - 1 : BLOCK - 1),
+                spans_seam ? 1e20 : 0.5 * side * sqrt(float(DIM)) + reach);
+    if (is_job) {
+        list_job(group, spans_seam);
+    } else {
+        list_block(group - job_count);
+    }
+}
