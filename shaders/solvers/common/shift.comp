@@ -14,7 +14,7 @@ const float PER_STRAIN = 100.0, PER_VISCOSITY = 10.0;
 
 // A method that PREDICTS has solved for the pressure, and may take Lind's limit of h^2 / 2. With an
 // explicit pressure, that much would excite sound.
-const float MOST_DIFFUSION = PREDICTS > 0.0 ? (SMOOTHING_RADIUS *SMOOTHING_RADIUS) / 8.0 : 0.05;
+const float MOST_DIFFUSION = PREDICTS > 0.0 ? 0.125 * SMOOTHING_RADIUS *SMOOTHING_RADIUS : 0.05;
 
 const float MOST_SHIFT = 2.0; // in cells per unit of strain
 
@@ -25,9 +25,11 @@ const float DISORDER = 0.02, DISORDER_PER_STRAIN = 2.0;
 // The shear rate in 1/s, less that of a plane sound wave with the same divergence.
 float shear_rate(uint i) {
     matd rows = gradient_rows(i);
-    float divergence = trace(widen(rows));
-    mat3 shear = widen(0.5 * (rows + transpose(rows)) - matd(divergence / float(DIM)));
-    float squares = contract(shear, shear);
+    float divergence = trace(widen(rows)), squares = 0.0;
+    matd shear = 0.5 * (rows + transpose(rows)) - matd(divergence / float(DIM));
+    for (int axis = 0; axis < DIM; axis++) {
+        squares += dot(shear[axis], shear[axis]);
+    }
     return max(sqrt(2.0 * squares) - sqrt(2.0 - 2.0 / float(DIM)) * abs(divergence), 0.0);
 }
 
