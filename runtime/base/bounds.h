@@ -59,8 +59,7 @@ static inline bounds bounds_of_nothing(int size) {
                     {{-INFINITY, -INFINITY, -INFINITY}, size}};
 }
 
-/* Grows a box to hold a point. Whole meshes pass through here, so it avoids calling fmin and fmax.
- */
+/* Grows a box to hold a point. Whole meshes pass through here, so it avoids fmin and fmax. */
 static inline void bounds_include(bounds *box, vector point) {
     for (int axis = 0; axis < 3; axis++) {
         box->min.at[axis] = point.at[axis] < box->min.at[axis] ? point.at[axis] : box->min.at[axis];

@@ -1,22 +1,19 @@
 #include "base/dynarray.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/grow.h"
+
 void dynarray_add(dynarray *dynarray, const void *item) {
-    if (dynarray->count == dynarray->capacity) {
-        size_t capacity = 2 * dynarray->capacity + 64;
-        void *grown =
-            dynarray->failed ? NULL : realloc(dynarray->items, capacity * dynarray->item_size);
-        if (!grown) {
-            dynarray->failed = true;
-            return;
-        }
-        dynarray->items = grown;
-        dynarray->capacity = capacity;
+    size_t size = dynarray->item_size;
+    char *items = dynarray->failed
+                      ? NULL
+                      : grow(dynarray->items, size, dynarray->count + 1, &dynarray->capacity);
+    dynarray->failed = !items;
+    if (items) {
+        dynarray->items = items;
+        memcpy(items + dynarray->count++ * size, item, size);
     }
-    memcpy((char *)dynarray->items + dynarray->count++ * dynarray->item_size, item,
-           dynarray->item_size);
 }
 
 mpmrt_status dynarray_check(const dynarray *dynarray, errors *errors) {

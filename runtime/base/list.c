@@ -1,20 +1,13 @@
 #include "base/list.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/grow.h"
+
 mpmrt_status list_reserve(list *list, errors *errors) {
-    if (list->count < list->capacity) {
-        return MPMRT_OK;
-    }
-    size_t capacity = 2 * list->capacity + 8;
-    void **grown = realloc(list->items, capacity * sizeof *grown);
-    if (!grown) {
-        return OUT_OF_MEMORY(errors);
-    }
-    list->items = grown;
-    list->capacity = capacity;
-    return MPMRT_OK;
+    void **items = grow(list->items, sizeof *items, list->count + 1, &list->capacity);
+    list->items = items ? items : list->items;
+    return items ? MPMRT_OK : OUT_OF_MEMORY(errors);
 }
 
 void list_append(list *list, void *item) {

@@ -6,8 +6,7 @@
 
 typedef struct object_class {
     const char *name;
-    /* `key` is the entry that is wanted, or NULL for all. Other entries may be skipped if costly.
-     */
+    /* `key` is the entry that is wanted, or NULL for all. Other costly entries may be left out. */
     mpmrt_status (*report)(void *object, const char *key, report *report);
     mpmrt_status (*assign)(void *object, const mpmrt_entry *settings); /* NULL if read-only */
     void (*free)(void *object);   /* NULL if its owner frees it */

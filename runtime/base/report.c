@@ -2,10 +2,10 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
+#include "base/grow.h"
 #include "base/spelling.h"
 
 void report_clear(report *report) {
@@ -26,16 +26,10 @@ static void *keep_copy(report *report, const void *data, size_t size) {
 }
 
 void report_add(report *report, const char *key, mpmrt_value value) {
-    if (report->count + 1 >= report->capacity) { /* one entry stays free for the terminator */
-        size_t capacity = 2 * report->capacity + 16;
-        mpmrt_entry *grown = realloc(report->entries, capacity * sizeof *grown);
-        if (!grown) {
-            report->failed = true;
-            return;
-        }
-        report->entries = grown;
-        report->capacity = capacity;
-    }
+    size_t needed = report->count + 2; /* with the terminator */
+    mpmrt_entry *entries = grow(report->entries, sizeof *entries, needed, &report->capacity);
+    report->entries = entries ? entries : report->entries;
+    report->failed |= !entries;
     if (value.kind == MPMRT_KIND_TEXT) {
         value.text = keep_copy(report, value.text, strlen(value.text) + 1);
     } else if (value.kind == MPMRT_KIND_ARRAY) {

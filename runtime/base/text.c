@@ -2,7 +2,8 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
+
+#include "base/grow.h"
 
 void text_add(text *text, const char *format, ...) {
     va_list arguments;
@@ -10,16 +11,12 @@ void text_add(text *text, const char *format, ...) {
     size_t added = (size_t)vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
 
-    size_t needed = text->length + added + 1;
-    if (needed > text->capacity) {
-        char *grown = realloc(text->chars, 2 * needed);
-        if (!grown) {
-            text->failed = true;
-            return;
-        }
-        text->chars = grown;
-        text->capacity = 2 * needed;
+    char *chars = grow(text->chars, 1, text->length + added + 1, &text->capacity);
+    if (!chars) {
+        text->failed = true;
+        return;
     }
+    text->chars = chars;
     va_start(arguments, format);
     vsnprintf(text->chars + text->length, added + 1, format, arguments);
     va_end(arguments);

@@ -125,8 +125,7 @@ const object_class user_kernel_class = {"kernel", user_kernel_report, NULL, user
 
 /* ---- Running --------------------------------------------------------------------------------- */
 
-/* Whether the driver reports this block or uniform. Offers the other names to `spelling`, if given.
- */
+/* Whether the driver reports this name. Offers the other names to `spelling`, if given. */
 static bool is_active(const kernel *kernel, const char *name, spelling *spelling) {
     for (int i = 0; i < kernel->block_count + kernel->uniform_count; i++) {
         const char *known = i < kernel->block_count

@@ -76,8 +76,7 @@ bool code_has_word(const code *code, const char *word);
 /* Whether `.member` is followed by an assignment. */
 bool code_assigns(const code *code, const char *member);
 
-/* Finds `name` in a declaration with `keyword`, such as uniform. Its length is 0 if there is none.
- */
+/* Finds `name` in a declaration with `keyword`, such as uniform; or returns an empty token. */
 token code_declaration(const code *code, const char *keyword, const char *name);
 
 /* Whether a uniform has an initialiser. Its name is as OpenGL gives it, such as `light.color`. */

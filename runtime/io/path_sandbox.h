@@ -17,8 +17,7 @@ static inline bool path_sandbox_is_on(const path_sandbox *sandbox) {
     return sandbox && sandbox->inputs;
 }
 
-/* These refuse a path that leads outside, even through `..` or a link. `outputs` may be read too.
- */
+/* These refuse a path that leads outside, even by `..` or a link. `outputs` may be read too. */
 mpmrt_status path_sandbox_check_read(const path_sandbox *sandbox, errors *errors, const char *path);
 mpmrt_status path_sandbox_check_write(const path_sandbox *sandbox, errors *errors,
                                       const char *path);

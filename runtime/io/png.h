@@ -3,6 +3,5 @@
 
 #include "io/output.h"
 
-/* `contents` is an mpmrt_array of sRGB pixels with alpha, with a row for each line from the bottom.
- */
+/* `contents` is an mpmrt_array of sRGB pixels with alpha, a row to a line, from the bottom up. */
 file_writer write_png;

@@ -9,8 +9,6 @@
 #include "io/meshes/gltf_file.h"
 #include "io/meshes/transform.h"
 
-#define GET json_object_get
-
 enum { TRIANGLES = 4, STRIP, FAN }; /* a primitive's mode; lower ones are points and lines */
 
 typedef struct node_pose {

@@ -12,7 +12,7 @@
 enum { INT8 = 5120, UINT8, INT16, UINT16, UINT32 = 5125, FLOAT32 }; /* componentType's values */
 
 size_t gltf_size(const json_t *object, const char *key) {
-    const json_t *member = json_object_get(object, key);
+    const json_t *member = GET(object, key);
     double number = json_number_value(member);
     bool is_valid = !member || (json_is_number(member) && scalar_holds(MPMRT_UINT, number));
     return is_valid ? (size_t)number : UINT32_MAX;
@@ -20,9 +20,8 @@ size_t gltf_size(const json_t *object, const char *key) {
 
 mpmrt_status gltf_item(const gltf *file, const char *list, const json_t *index, json_t **item) {
     double number = json_is_number(index) ? json_number_value(index) : -1;
-    *item = scalar_holds(MPMRT_UINT, number)
-                ? json_array_get(json_object_get(file->root, list), (size_t)number)
-                : NULL;
+    *item = scalar_holds(MPMRT_UINT, number) ? json_array_get(GET(file->root, list), (size_t)number)
+                                             : NULL;
     return json_is_object(*item) ? MPMRT_OK : DAMAGED(file, "one of its %s is missing", list);
 }
 
@@ -60,17 +59,17 @@ mpmrt_status gltf_open(input *input, gltf *file) {
         return BAD_INPUT(input, is_binary || error.line < 0 ? 0 : (size_t)error.line,
                          "it is cut off, damaged or of another format: %s", error.text);
     }
-    const json_t *version = json_object_get(json_object_get(file->root, "asset"), "version");
+    const json_t *version = GET(GET(file->root, "asset"), "version");
     if (!json_is_string(version) || json_string_value(version)[0] != '2') {
         return BAD_FILE(input, "it is not glTF 2.0; convert it to that");
     }
-    size_t count = json_array_size(json_object_get(file->root, "buffers"));
+    size_t count = json_array_size(GET(file->root, "buffers"));
     file->buffers = calloc(count + 1, sizeof *file->buffers);
     return file->buffers ? MPMRT_OK : OUT_OF_MEMORY(input->errors);
 }
 
 void gltf_close(gltf *file) {
-    size_t count = json_array_size(json_object_get(file->root, "buffers"));
+    size_t count = json_array_size(GET(file->root, "buffers"));
     for (size_t i = 0; file->buffers && i < count; i++) {
         free(file->buffers[i].at);
     }
@@ -120,8 +119,8 @@ mpmrt_status gltf_view(gltf *file, const json_t *index, bytes *view) {
     json_t *view_json = NULL;
     json_t *buffer = NULL;
     TRY(gltf_item(file, "bufferViews", index, &view_json));
-    TRY(gltf_item(file, "buffers", json_object_get(view_json, "buffer"), &buffer));
-    const char *uri = json_string_value(json_object_get(buffer, "uri"));
+    TRY(gltf_item(file, "buffers", GET(view_json, "buffer"), &buffer));
+    const char *uri = json_string_value(GET(buffer, "uri"));
     bytes *whole = uri ? &file->buffers[gltf_size(view_json, "buffer")] : &file->embedded;
     TRY(uri && !whole->at ? load_buffer(file->input, uri, whole) : MPMRT_OK);
     size_t offset = gltf_size(view_json, "byteOffset");
@@ -159,7 +158,7 @@ static double component_at(const char *at, size_t type) {
 
 /* Allocates and reads `rows`, whose shape is set. They stay zero if `source` has no buffer view. */
 static mpmrt_status read_rows(gltf *file, const json_t *source, size_t type, mpmrt_array *rows) {
-    const json_t *index = json_object_get(source, "bufferView");
+    const json_t *index = GET(source, "bufferView");
     if (!index) {
         return array_allocate(rows, file->input->errors);
     }
@@ -191,16 +190,15 @@ static mpmrt_status read_rows(gltf *file, const json_t *source, size_t type, mpm
 
 /* Applies a sparse accessor, which replaces some of the rows. */
 static mpmrt_status apply_sparse(gltf *file, const json_t *sparse, size_t type, mpmrt_array *rows) {
-    const json_t *source = json_object_get(sparse, "indices");
-    if (!json_object_get(source, "bufferView") ||
-        !json_object_get(json_object_get(sparse, "values"), "bufferView")) {
+    const json_t *source = GET(sparse, "indices");
+    if (!GET(source, "bufferView") || !GET(GET(sparse, "values"), "bufferView")) {
         return DAMAGED(file, "a sparse accessor lacks its indices or its values");
     }
     mpmrt_array indices = {MPMRT_DOUBLE, 1, gltf_size(sparse, "count")};
     mpmrt_array values = {MPMRT_DOUBLE, rows->width, indices.count};
     TRY(input_check_count(file->input, (double)indices.count, "sparse rows", (double)rows->count));
     mpmrt_status status = read_rows(file, source, gltf_size(source, "componentType"), &indices);
-    status = status ? status : read_rows(file, json_object_get(sparse, "values"), type, &values);
+    status = status ? status : read_rows(file, GET(sparse, "values"), type, &values);
     for (size_t i = 0; !status && i < indices.count; i++) {
         double row = array_get(&indices, i, 0);
         if (!scalar_holds(MPMRT_UINT, row) || row >= (double)rows->count) {
@@ -217,7 +215,7 @@ static mpmrt_status apply_sparse(gltf *file, const json_t *sparse, size_t type, 
 
 void gltf_normalize(const json_t *accessor, mpmrt_array *rows) {
     size_t type = gltf_size(accessor, "componentType");
-    if (!json_is_true(json_object_get(accessor, "normalized")) || type < INT8 || type > UINT16) {
+    if (!json_is_true(GET(accessor, "normalized")) || type < INT8 || type > UINT16) {
         return;
     }
     double largest = (double[]){INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX}[type - INT8];
@@ -231,17 +229,17 @@ mpmrt_status gltf_read(gltf *file, const json_t *index, int width, mpmrt_array *
     const char *form = width == 1 ? "SCALAR" : width == 3 ? "VEC3" : width == 4 ? "VEC4" : "MAT4";
     json_t *accessor = NULL;
     TRY(gltf_item(file, "accessors", index, &accessor));
-    const char *given = json_string_value(json_object_get(accessor, "type"));
+    const char *given = json_string_value(GET(accessor, "type"));
     if (!given || strcmp(given, form) != 0) {
         return DAMAGED(file, "an accessor is not of the type %s", form);
     }
-    if (!json_object_get(accessor, "count") || gltf_size(accessor, "count") == UINT32_MAX) {
+    if (!GET(accessor, "count") || gltf_size(accessor, "count") == UINT32_MAX) {
         return DAMAGED(file, "an accessor has no count");
     }
     *rows = (mpmrt_array){MPMRT_DOUBLE, width, gltf_size(accessor, "count")};
     TRY(input_check_count(file->input, (double)rows->count, "rows in an accessor", MAX_POINTS));
     size_t type = gltf_size(accessor, "componentType");
-    const json_t *sparse = json_object_get(accessor, "sparse");
+    const json_t *sparse = GET(accessor, "sparse");
     TRY(read_rows(file, accessor, type, rows));
     TRY(sparse ? apply_sparse(file, sparse, type, rows) : MPMRT_OK);
     gltf_normalize(accessor, rows);

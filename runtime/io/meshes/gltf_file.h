@@ -18,6 +18,7 @@ typedef struct gltf {
     bytes *buffers; /* each is loaded when it is first needed */
 } gltf;
 
+#define GET json_object_get
 #define DAMAGED(file, ...) BAD_FILE((file)->input, "it is damaged: " __VA_ARGS__)
 
 /* Close the file whatever this returns. */
@@ -36,6 +37,5 @@ mpmrt_status gltf_read(gltf *file, const json_t *index, int width, mpmrt_array *
 /* Scales integers to the range -1 to 1, if the accessor is marked as normalized. */
 void gltf_normalize(const json_t *accessor, mpmrt_array *rows);
 
-/* Reads a member that is a count or an offset: 0 if it is absent, and UINT32_MAX if it is invalid.
- */
+/* Reads a count or an offset. Returns 0 if it is absent, and UINT32_MAX if it is invalid. */
 size_t gltf_size(const json_t *object, const char *key);

@@ -55,10 +55,9 @@ mpmrt_status read_stl(input *input, geometry *geometry) {
     if (input->size < HEADER_BYTES) {
         return BAD_FILE(input, "the file is cut off in its header");
     }
-    size_t facets = 0;
-    for (int i = 1; i <= 4; i++) {
-        facets = facets << 8 | (unsigned char)input->bytes[HEADER_BYTES - i];
-    }
+    uint32_t declared = 0;
+    memcpy(&declared, input->bytes + HEADER_BYTES - sizeof declared, sizeof declared);
+    size_t facets = declared;
     size_t present = (input->size - HEADER_BYTES) / FACET_BYTES;
     if (present < facets) {
         return BAD_FILE(input, "the file is cut off, or is not STL: it has %zu of %zu triangles",

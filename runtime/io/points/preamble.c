@@ -111,8 +111,7 @@ void preamble_examine(preamble *preamble, double declared_count) {
 
 /* ---- Finding the columns, at the first point ------------------------------------------------- */
 
-/* Refuses a title with a cell for each column, which must be an unknown header or a broken point.
- */
+/* Refuses a title with a cell for each column, which is an unknown header or a broken point. */
 static mpmrt_status check_title(const preamble *preamble, const row *first) {
     row title;
     row_split_values(&title, preamble->title, preamble->separator, first->count);

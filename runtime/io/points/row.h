@@ -19,8 +19,7 @@ mpmrt_status row_join_quoted(input *input);
 void row_split(row *row, const char *line, char separator);
 
 /* As row_split, but a blank-separated line is cut only at its tabs if that gives `expected` cells,
- * which may then be empty or hold spaces. If `expected` is 0, any number of filled cells will do.
- */
+ * which may then be empty or hold spaces. With 0, any number of filled cells will do. */
 void row_split_values(row *row, const char *line, char separator, int expected);
 
 bool row_has_number(const row *row, int column);

@@ -9,9 +9,9 @@
 /* Evidence from all the rows that the first columns of a file with no header are not x, y and z. */
 typedef struct column_stats {
     double last_x;
-    bool x_is_no_counter; /* x does not count up by 1 from a whole number */
+    bool breaks_count;    /* x does not always count up by 1 from a whole number */
     bool has_decimals[5]; /* in x, and in each column after it */
-    bool is_not_unit[2];  /* of columns 1 to 3, and 4 to 6: some row is no unit vector */
+    bool is_not_unit[2];  /* in some row, numbers 1 to 3 (or 4 to 6) are not a unit vector */
 } column_stats;
 
 typedef struct table {
@@ -64,7 +64,7 @@ static void update_stats(table *table, const row *row, double x) {
     for (int i = 0; i < 2; i++) {
         stats->is_not_unit[i] = stats->is_not_unit[i] || !is_unit_vector(row, first + 3 * i);
     }
-    stats->x_is_no_counter |=
+    stats->breaks_count |=
         x != (table->geometry->vertices.count > 0 ? stats->last_x + 1 : floor(x));
     stats->last_x = x;
 }
@@ -102,7 +102,7 @@ static mpmrt_status add_point(table *table) {
 /* Whether the first column looks like an index, an id or a type, and not like x. */
 static bool may_number_rows(const column_stats *stats, int numbers, size_t points) {
     const bool *decimals = stats->has_decimals;
-    bool counts_up = !stats->x_is_no_counter && points > 1;
+    bool counts_up = !stats->breaks_count && points > 1;
     if (decimals[0]) { /* NumPy writes an index with decimals too */
         return numbers > 3 && counts_up && points > 2;
     }
