@@ -34,10 +34,3 @@ amount status_tally(const step_status *status, int source, double per_count, dou
 /* Records accepted substeps in the world's health and ledger. `falling` counts the substeps that
  * had gravity. */
 void status_enter(const step_status *status, tally_units units, substeps falling, world *world);
-
-/* Until solvers/mpm uses step/retry.h. */
-#include "step/retry.h"
-typedef uint32_t cause;
-#define status_explain_staged(status, world) retry_explain_staged(world, status)
-#define status_give_up(status, count, world) (retry_or_give_up(world, status, false, &(count)))
-#define refuse_fixed_step(world, stable, why) require_stable_step(world, false, stable, "%s", why)

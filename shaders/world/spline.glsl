@@ -2,8 +2,6 @@
 #include "lib/bspline.glsl"
 #include "world/position.glsl"
 
-#define spline_weights(f) bspline_weights(f, SUPPORT)
-#define spline_slopes(f) bspline_slopes(f, SUPPORT)
 #define share_below(x) bspline_below(x, SUPPORT)
 
 const int SUPPORT_Z = DIM == 3 ? SUPPORT : 1;           // 2D runs the same loops, one node deep
@@ -37,8 +35,8 @@ Support support_at(ivecd offset) {
     s.first = shifted >> FRACTION_BITS;
     s.fraction = f;
     s.to_first = -LEAD - vecd(f);
-    s.weight = vec4[](spline_weights(f.x), spline_weights(f.y),
-                      DIM == 3 ? spline_weights(f.z) : vec4(1.0));
+    s.weight = vec4[](bspline_weights(f.x, SUPPORT), bspline_weights(f.y, SUPPORT),
+                      DIM == 3 ? bspline_weights(f.z, SUPPORT) : vec4(1.0));
     for (int axis = 0; axis < 3; axis++) {
         vec4 offsets = vec4(0.0, 1.0, 2.0, 3.0) - LEAD - f[axis];
         s.slope[axis] = SUPPORT == 2 ? vec4(-1.0, 1.0, 0.0, 0.0)

@@ -20,6 +20,6 @@ SHARED_STRUCT(step_status, StepStatus) {
     uint failure;          // the least of substep * CAUSES + cause; all ones if nothing failed
     uint culprits[CAUSES]; // the least particle id, by cause
     uint clamps, removed, speed_caps, refused_shifts;
-    uint tickets;                                     // the next job of solvers/mpm/job_queue.glsl
+    uint tickets;                                     // the next job of solvers/mpm/tile/jobs.glsl
     uint2 tallies[TALLIED_SOURCES * 4u * TALLY_BINS]; // 64-bit, by source, then x, y, z and mass
 };

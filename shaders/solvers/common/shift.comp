@@ -14,7 +14,7 @@ const float PER_STRAIN = 100.0, PER_VISCOSITY = 10.0;
 
 // A method that PREDICTS has solved for the pressure, and may take Lind's limit of h^2 / 2. With an
 // explicit pressure, that much would excite sound.
-const float MOST_DIFFUSION = PREDICTS > 0.0 ? 0.125 * SMOOTHING_RADIUS *SMOOTHING_RADIUS : 0.05;
+const float MOST_DIFFUSION = PREDICTS > 0.0 ? SMOOTHING_RADIUS / 8.0 * SMOOTHING_RADIUS : 0.05;
 
 const float MOST_SHIFT = 2.0; // in cells per unit of strain
 
