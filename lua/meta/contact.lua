@@ -5,7 +5,7 @@
 ---@alias mpmrt.Rotation any degrees in 2D, and a quaternion { x, y, z, w } in 3D
 ---@alias mpmrt.Axis "x"|"y"|"z"|"rx"|"ry"|"rz"
 
----@class mpmrt.ColliderTraits
+---@class mpmrt.ColliderProperties
 ---@field friction number?
 ---@field sticky boolean?
 ---@field keep_particles boolean?
@@ -18,14 +18,14 @@
 ---@field color mpmrt.VectorLike?
 ---@field opacity number?
 
----@class mpmrt.ColliderSettings: mpmrt.ColliderTraits
+---@class mpmrt.ColliderSettings: mpmrt.ColliderProperties
 ---@field shape mpmrt.Shape
 ---@field position mpmrt.VectorLike?
 ---@field rotation mpmrt.Rotation?
 ---@field velocity mpmrt.VectorLike?
 ---@field angular_velocity mpmrt.Turning?
 
----@class mpmrt.Collider: mpmrt.ColliderTraits
+---@class mpmrt.Collider: mpmrt.ColliderProperties
 ---@field id integer
 ---@field mass number? of a free body
 ---@field position mpmrt.VectorLike of the pivot
@@ -33,7 +33,7 @@
 ---@field velocity mpmrt.VectorLike of the pivot
 ---@field angular_velocity mpmrt.Turning
 ---@field force mpmrt.Vector of the material on it: the mean over the last advance
----@field torque mpmrt.Turning the same, about the pivot
+---@field torque mpmrt.Turning the mean over the last advance, about the pivot
 local Collider = {}
 
 ---@param goal { position: mpmrt.VectorLike?, rotation: mpmrt.Rotation?, over: number }

@@ -10,7 +10,8 @@ core.version = ""
 ---@return mpmrt.Simulation
 function core.simulation(settings) end
 
----The same function of one result, with errors at the script's line after a tail call too.
+---Wraps a function that has one result, so that its errors name the script's line even if the
+---script has made a tail call to it.
 ---@generic F: function
 ---@param call F
 ---@return F
@@ -139,7 +140,7 @@ function core.flush() end
 ---@return string[] names none if it cannot be read
 function core.list_folder(path) end
 
----Through a temporary file.
+---Writes atomically, through a temporary file.
 ---@param path string
 ---@param text string
 function core.write_file(path, text) end
@@ -218,7 +219,7 @@ function core.magnet_load(magnet) end
 ---@return boolean
 function core.exists(path) end
 
----Raises the fence, and begins to count memory and instructions.
+---Restricts access to files, and begins to count memory and instructions.
 ---@param settings { inputs: string, out: string, max_memory: number?, max_instructions: number? }
 function core.confine(settings) end
 
@@ -226,10 +227,10 @@ function core.confine(settings) end
 function core.is_confined() end
 
 ---@param path string
----@return string? message nil unless the path is outside the fence
+---@return string? message nil unless the sandbox forbids reading the path
 function core.refusal_to_read(path) end
 
----Counts the instructions that a coroutine may run before it is first looked at.
+---Charges a new coroutine for the instructions that it can run before the hook first counts them.
 function core.count_coroutine() end
 
 ---@return boolean

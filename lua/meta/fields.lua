@@ -21,7 +21,7 @@
 ---@class mpmrt.Air: mpmrt.AirSettings
 ---@field cells mpmrt.Vector along each axis
 ---@field divergence_before number 1/s, the greatest before the last projection
----@field divergence_error number the same after it
+---@field divergence_error number 1/s, the greatest after it
 ---@field iterations integer
 local Air = {}
 
@@ -49,23 +49,23 @@ function Air:export(path, settings) end
 
 function Air:remove() end
 
----Any other key is one of its own collider's.
+---Any other key goes to the magnet's own collider.
 ---@class mpmrt.MagnetSettings
 ---@field shape mpmrt.Shape
 ---@field magnetisation mpmrt.VectorLike A/m
----@field collider mpmrt.Collider? that it rides
+---@field collider mpmrt.Collider? an existing collider to fix the magnet to
 ---@field solid boolean?
 ---@field [string] any
 
 ---@class mpmrt.Magnet
----@field magnetisation mpmrt.VectorLike A/m, before any turn
+---@field magnetisation mpmrt.VectorLike A/m, before the magnet is rotated
 ---@field collider mpmrt.Collider?
 ---@field position mpmrt.VectorLike
 ---@field rotation mpmrt.Rotation
 ---@field velocity mpmrt.VectorLike
 ---@field angular_velocity mpmrt.Turning
 ---@field force mpmrt.Vector of the field on it
----@field torque mpmrt.Turning the same, about its collider's pivot
+---@field torque mpmrt.Turning of the field on it, about its collider's pivot
 local Magnet = {}
 
 ---@param goal { position: mpmrt.VectorLike?, rotation: mpmrt.Rotation?, over: number }

@@ -21,7 +21,7 @@ function Buffer:fill(...) end
 ---Replaces each value with the sum of those before it.
 function Buffer:scan() end
 
----Upwards and stable.
+---Sorts in ascending order, stably.
 ---@param values mpmrt.Buffer? whose rows move with the keys
 function Buffer:sort(values) end
 

@@ -6,7 +6,7 @@
 ---@field temperature number?
 ---@field power number? W
 
----It has one of the two. Assigning either drops the other.
+---A heater has a temperature or a power. Assigning either clears the other.
 ---@class mpmrt.Heater
 ---@field temperature number?
 ---@field power number? W
@@ -19,4 +19,4 @@ function Heater:remove() end
 ---@field to mpmrt.Material|string
 ---@field above number?
 ---@field below number?
----@field latent_heat number? J/kg that the warmer of the two has more
+---@field latent_heat number? J/kg: how much more heat the warmer material holds

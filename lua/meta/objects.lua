@@ -41,7 +41,7 @@ function Array:totable() end
 ---@return string
 function Array:bytes() end
 
----It never changes: its operators and methods give new ones.
+---A region of space. It never changes: its operators and methods return new shapes.
 ---@class mpmrt.Shape
 ---@field open boolean whether some of it is a surface with no inside
 ---@operator add(mpmrt.Shape): mpmrt.Shape
@@ -67,12 +67,12 @@ function Shape:rotate(degrees, axis, center) end
 ---@return mpmrt.Shape
 function Shape:scale(factor, center) end
 
----As large as fits in the middle of the box, with its proportions kept.
+---Returns the largest copy that fits in the middle of the box, with its proportions kept.
 ---@param box mpmrt.Shape|{ min: mpmrt.VectorLike, max: mpmrt.VectorLike }
 ---@return mpmrt.Shape
 function Shape:fit(box) end
 
----A layer with the surface in its middle.
+---Returns a layer that is centred on the surface.
 ---@param thickness number
 ---@return mpmrt.Shape
 function Shape:shell(thickness) end
@@ -125,7 +125,7 @@ function Specimen:drive(leg) end
 ---@field separate boolean?
 ---@field friction number? of a separate body
 ---@field positions mpmrt.Rows|string|nil rows, or the path of a point file
----@field columns string[]|integer[]|nil of a point file: those for x, y and z
+---@field columns string[]|integer[]|nil a point file's columns for x, y and z
 ---@field velocities mpmrt.Rows?
 ---@field masses mpmrt.Rows?
 ---@field affines mpmrt.Rows?

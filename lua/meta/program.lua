@@ -10,7 +10,7 @@ function program.was_interrupted() end
 ---Forgets Ctrl-C, so that scripts run again.
 function program.resume() end
 
----While it is held, Ctrl-C is only noted.
+---While the interrupt is held, Ctrl-C is recorded but does not stop the script.
 ---@param is_held boolean
 function program.hold_interrupt(is_held) end
 

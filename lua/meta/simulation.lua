@@ -82,7 +82,7 @@
 ---@field mass number
 ---@field momentum mpmrt.Vector what it has given the particles
 ---@field air mpmrt.Amount what it has itself gained from the air
----@field wind mpmrt.Amount the same from wind forces
+---@field wind mpmrt.Amount what it has itself gained from wind forces
 
 ---@class mpmrt.Ledger
 ---@field gravity mpmrt.Amount
@@ -301,7 +301,7 @@ function Simulation:pick(x, y, view) end
 
 ---@param id integer
 ---@param fields mpmrt.Field[]?
----@return table<string, mpmrt.Reading>? readings nil once it has been removed
+---@return table<string, mpmrt.Reading>? readings nil if the particle has been removed
 function Simulation:inspect(id, fields) end
 
 ---@param id integer

@@ -45,7 +45,7 @@ function Window:unproject(x, y, depth) end
 
 function Window:close() end
 
----Those that take a value give a new one, or nothing if it has not changed.
+---A widget that takes a value returns the new value, or nothing if it has not changed.
 ---@class mpmrt.Widgets
 ---@field pane fun(name: string, x: number, y: number, width: number, height: number)
 ---@field section fun(label: string, is_open: boolean?): boolean

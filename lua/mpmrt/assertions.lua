@@ -1,9 +1,10 @@
 -- What require "mpmrt.spec" adds to luassert. lua/meta/spec.lua describes it.
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
-local csv = require "mpmrt.csv"
+local csv = require "mpmrt.base.csv"
 
----Each gives whether it holds, or nil if neither it nor its negation may, and what it found.
+---Each assertion returns whether it holds, and a description of what it found. It returns nil if
+---both it and its negation must fail, as they do for a NaN.
 ---@type table<string, fun(...): boolean?, string>
 local assertions = {}
 
@@ -129,7 +130,8 @@ function assertions.conserves(sim, tolerances, action)
   return #lost == 0, table.concat(#lost == 0 and kept or lost, "\n")
 end
 
----luassert reports a failure at the spec's line, so a misuse is made one too.
+---Wraps an assertion for luassert. A misuse becomes a failure, which luassert reports at the spec's
+---line.
 ---@param assertion fun(...): boolean?, string
 ---@return fun(state: table, arguments: table): boolean
 local function adapt(assertion)
@@ -149,7 +151,7 @@ local function adapt(assertion)
   end
 end
 
----Runs at each require, since busted may have loaded luassert anew.
+---Registers the assertions at each require, since busted may have loaded luassert anew.
 ---@return table luassert
 return function()
   local found, luassert = pcall(_G.require, "luassert")

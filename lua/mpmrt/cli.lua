@@ -2,21 +2,21 @@
 local Grid = require "mpmrt.sweep.grid"
 local bytecode = require "mpmrt.resume.bytecode"
 local case = require "mpmrt.sweep.case"
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
-local explain = require "mpmrt.explain"
+local explain = require "mpmrt.cli.explain"
 local mpm = require "mpmrt"
-local options = require "mpmrt.options"
-local params = require "mpmrt.params"
-local prompt = require "mpmrt.prompt"
-local read_arguments = require "mpmrt.arguments"
-local reload = require "mpmrt.reload"
-local run_busted = require "mpmrt.busted"
-local scenes = require "mpmrt.scenes"
-local session = require "mpmrt.session"
-local status = require "mpmrt.status"
+local options = require "mpmrt.base.options"
+local params = require "mpmrt.script.params"
+local prompt = require "mpmrt.cli.prompt"
+local read_arguments = require "mpmrt.cli.arguments"
+local reload = require "mpmrt.script.reload"
+local run_busted = require "mpmrt.cli.busted"
+local scenes = require "mpmrt.cli.scenes"
+local session = require "mpmrt.cli.session"
+local status = require "mpmrt.cli.status"
 local sweep = require "mpmrt.sweep.run"
-local usage = require "mpmrt.usage"
+local usage = require "mpmrt.base.usage"
 
 local PASSED_ON =
   "overrides duration frames out export fields video checkpoint resume profile quiet sandbox"
@@ -73,12 +73,13 @@ end
 ---@type fun(program: mpmrt.Program, ok: boolean, result: any): integer
 local conclude
 
-local function end_well()
+local function check_success()
   session.check_options()
   case.record_inputs()
 end
 
----A script's os.exit finishes the output too.
+---Runs a command between the session's start and its checks. os.exit is wrapped, so that a script
+---which calls it still has its output finished.
 ---@param command fun(arguments: mpmrt.Arguments, program: mpmrt.Program)
 ---@param arguments mpmrt.Arguments
 ---@param program mpmrt.Program
@@ -87,12 +88,12 @@ local function in_session(command, arguments, program)
   ---@diagnostic disable-next-line: duplicate-set-field
   function os.exit(code, ...) -- luacheck: ignore 122
     local is_success = code == nil or code == true or code == 0
-    local own = conclude(program, pcall(is_success and end_well or function() end))
+    local own = conclude(program, pcall(is_success and check_success or function() end))
     exit(is_success and own or code, ...)
   end
   session.begin()
   command(arguments, program)
-  end_well()
+  check_success()
 end
 
 ---@param arguments mpmrt.Arguments

@@ -1,13 +1,13 @@
 -- The module that scripts require. docs/lua.md is its reference.
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
-local options = require "mpmrt.options"
-local owner = require "mpmrt.output.owner"
-local params = require "mpmrt.params"
-local random = require "mpmrt.random"
+local options = require "mpmrt.base.options"
+local output = require "mpmrt.output.state"
+local params = require "mpmrt.script.params"
+local random = require "mpmrt.script.random"
 local shapes = require "mpmrt.shapes"
 local vector = require "mpmrt.vector"
-local with_glsl = require "mpmrt.glsl"
+local with_glsl = require "mpmrt.script.glsl"
 
 ---@class mpmrt
 local mpm = {
@@ -33,16 +33,16 @@ local mpm = {
   presets = core.presets(),
   specimen = require "mpmrt.specimen",
   vector = vector.new,
-  table = require "mpmrt.table",
-  report = require "mpmrt.report",
+  table = require "mpmrt.results.table",
+  report = require "mpmrt.results.report",
 }
 
 ---@param settings mpmrt.SimulationSettings
 ---@return mpmrt.Simulation
 function mpm.simulation(settings)
   local sim = core.simulation(settings)
-  owner.number_of(sim)
-  random.stir(settings.seed or 0)
+  output.number_of(sim)
+  random.mix_in(settings.seed or 0)
   return sim
 end
 mpm.simulation = core.anchored(mpm.simulation)

@@ -1,18 +1,18 @@
 -- sim:run, the frame loop.
-local Keeper = require "mpmrt.resume.keeper"
-local Progress = require "mpmrt.progress"
+local Checkpointer = require "mpmrt.resume.checkpointer"
+local Progress = require "mpmrt.run.progress"
 local Viewer = require "mpmrt.viewer.window"
-local check = require "mpmrt.check"
+local call_log = require "mpmrt.resume.call_log"
+local check = require "mpmrt.base.check"
 local controls = require "mpmrt.viewer.controls"
 local core = require "mpmrt.core"
 local frames = require "mpmrt.output.frames"
-local inspector = require "mpmrt.inspector"
-local options = require "mpmrt.options"
-local owner = require "mpmrt.output.owner"
-local params = require "mpmrt.params"
-local recipe = require "mpmrt.resume.recipe"
-local reload = require "mpmrt.reload"
-local summary = require "mpmrt.summary"
+local inspector = require "mpmrt.simulation.inspector"
+local options = require "mpmrt.base.options"
+local output = require "mpmrt.output.state"
+local params = require "mpmrt.script.params"
+local reload = require "mpmrt.script.reload"
+local summary = require "mpmrt.run.summary"
 
 ---@class mpmrt.RunSettings
 ---@field duration number? s; without it, a window stays until it is closed
@@ -24,29 +24,29 @@ local summary = require "mpmrt.summary"
 ---@field on_key (fun(key: string): boolean?)? true keeps the key from the window
 ---@field on_mouse (fun(event: mpmrt.MouseEvent): boolean?)? true keeps a press from the window
 
----How far a run has come. A checkpoint keeps it.
+---How far a run has come. Checkpoints save it, so its field names are part of their format.
 ---@class mpmrt.Clock
 ---@field start number
----@field frame integer the last that is done
----@field due number? the time from the start at which the last frame that was begun ends
----@field target number? the end of a frame that has been begun
+---@field frame integer the last frame that is finished
+---@field due number? when the latest frame that was begun ends, counted from `start`
+---@field target number? the simulation's time at the end of an unfinished frame
 
 ---@class mpmrt.Run
 ---@field sim mpmrt.Simulation
 ---@field settings mpmrt.RunSettings
 ---@field fps number
 ---@field duration number
----@field count integer of frames
+---@field count integer the frames of the whole run
 ---@field clock mpmrt.Clock
----@field keeper mpmrt.Keeper
+---@field checkpointer mpmrt.Checkpointer
 ---@field progress mpmrt.Progress?
 ---@field slice integer the substeps to take before looking at the window
 
 local HANDLERS = { "on_frame", "on_resume", "on_key", "on_mouse" }
--- The solver plans at each multiple of this many substeps, as in runtime/solvers/mpm/plan.h. A
--- frame that is cut only there keeps even the rounding of the ledger's sums.
-local STRETCH = 32
-local ENDLESS = 10 -- s; what a run that lasts until its window is closed counts as
+-- MPM plans its time step at each multiple of this many substeps (runtime/solvers/mpm/plan.h).
+-- Interrupting a frame only there changes no result, not even the rounding of the ledger's sums.
+local PLAN_INTERVAL = 32
+local ENDLESS = 10 -- s; the assumed length of a run that lasts until its window is closed
 
 ---@param settings mpmrt.RunSettings
 local function check_settings(settings)
@@ -64,7 +64,7 @@ local function check_settings(settings)
   controls.check(settings.controls or {})
 end
 
----The command line's limits replace the script's; of two, the earlier holds.
+-----duration and --frames replace the script's duration. If both are given, the earlier end holds.
 ---@param sim mpmrt.Simulation
 ---@param settings mpmrt.RunSettings
 ---@return mpmrt.Run
@@ -84,12 +84,12 @@ local function plan(sim, settings)
     clock = clock,
     slice = 1,
   }
-  run.keeper = Keeper.new(run, reload.count_run())
+  run.checkpointer = Checkpointer.new(run, reload.count_run())
   return run
 end
 
----Plans a substep towards the end of the whole run, so that a material which makes it very long
----is warned of now. A frame alone is too short to show that.
+---Has the solver plan for the whole run without stepping, so that it can warn now of a material
+---that makes the run very long. One frame is too short to show that.
 ---@param run mpmrt.Run
 local function look_ahead(run)
   local span = math.min(run.duration, run.count / run.fps)
@@ -100,7 +100,7 @@ end
 
 local is_locked = false
 
----Two processes would mix their frames and checkpoints.
+---Locks the output folder, since two processes would mix their frames and checkpoints.
 local function lock_folder()
   if is_locked or not (options.checkpoint or next(options.export)) then return end
   core.make_folders_for(options.out .. "/")
@@ -117,12 +117,12 @@ local function finish_frame(run)
   inspector.record(sim)
   if run.settings.on_frame then run.settings.on_frame(clock.frame) end
   frames.write(sim, run.settings.view)
-  if options.checkpoint and run.keeper:is_due(clock.frame) then run.keeper:save() end
+  if options.checkpoint and run.checkpointer:is_due(clock.frame) then run.checkpointer:save() end
   if run.progress then run.progress:update(clock.frame, sim.time) end
 end
 
----Takes the substeps of a frame that fit in some seconds. However it is cut, the particles get the
----same bits.
+---Advances the present frame by at most `most` substeps, or by about as many as fit in `seconds` of
+---wall time. How a frame is divided does not change the results.
 ---@param run mpmrt.Run
 ---@param most integer
 ---@param seconds number?
@@ -157,14 +157,14 @@ local function run_frames(run)
   run.progress = progress
   while not (held and options.program.was_interrupted()) do
     if viewer then
-      if not viewer:turn(advance) then break end
+      if not viewer:update(advance) then break end
     elseif run.clock.frame < run.count then
-      advance(run, held and STRETCH - run.sim.steps % STRETCH or math.maxinteger)
+      advance(run, held and PLAN_INTERVAL - run.sim.steps % PLAN_INTERVAL or math.maxinteger)
     else
       break
     end
   end
-  local path = options.checkpoint and run.keeper:save()
+  local path = options.checkpoint and run.checkpointer:save()
   if held and options.program.was_interrupted() then
     io.stderr:write(("\nsaved %s\n"):format(path))
     error("interrupted", 0)
@@ -180,13 +180,13 @@ return function(sim, settings)
   params.check_all_taken()
   reload.end_trial(sim)
   local run = plan(sim, settings)
-  local _ <close> = recipe.pause()
+  local _ <close> = call_log.pause()
   lock_folder()
   look_ahead(run)
   frames.begin_run(sim, run.fps)
-  run.keeper:find_start()
+  run.checkpointer:find_start()
   frames.check(sim, run.count - run.clock.frame)
-  local _ <close> = owner.within("keeper", run.keeper)
+  local _ <close> = output.within("checkpointer", run.checkpointer)
   local started, first_step, first_frame = core.now(), sim.steps, run.clock.frame
   run_frames(run)
   core.flush()

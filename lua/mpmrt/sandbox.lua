@@ -1,11 +1,11 @@
--- The globals of a stranger's script. The runtime's own modules keep the real ones, so the script
--- gets only copies of tables that they rely on, and no metatable but its own.
-local check = require "mpmrt.check"
+-- Builds the globals of an untrusted script. The runtime's own modules keep the real globals, so
+-- the script gets only copies of the tables that they rely on, and can see only its own metatables.
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
-local files = require "mpmrt.files"
+local files = require "mpmrt.base.files"
 local mpm = require "mpmrt"
-local options = require "mpmrt.options"
-local random = require "mpmrt.random"
+local options = require "mpmrt.base.options"
+local random = require "mpmrt.script.random"
 local script = require "mpmrt.script"
 
 local sandbox = {}
@@ -39,7 +39,8 @@ local function add_metatables(globals)
   function globals.getmetatable(value) return own[value] and getmetatable(value) or nil end
 end
 
--- Lua would count neither a short coroutine, nor the handler of the error that ends the script.
+-- Closes two gaps in the count of instructions: Lua's hook misses a short coroutine, and the
+-- handler of the error that ends the script.
 ---@param globals table
 local function add_counting(globals)
   for _, name in ipairs { "create", "wrap" } do
@@ -60,7 +61,7 @@ end
 ---@param globals table
 ---@param folder string
 local function add_loading(globals, folder)
-  -- A name of its own choice could pass for a file, or for the runtime's code.
+  -- The chunk's name is bracketed, so that it cannot pass for a file or for the runtime's code.
   function globals.load(text, name, _, environment)
     return load(text, ("=[%s]"):format(name or "load"), "t", environment or globals)
   end
@@ -89,7 +90,7 @@ local function add_loading(globals, folder)
   end
 end
 
----Confines the runtime, and begins to count.
+---Restricts the runtime's access to files, and begins to count memory and instructions.
 ---@param folder string whose files the script may read
 ---@param limits { max_memory: number?, max_instructions: number? }
 ---@return table globals
@@ -111,7 +112,7 @@ function sandbox.enter(folder, limits)
   return globals
 end
 
----mpmrt_lua_load_sandboxed.
+---Implements mpmrt_lua_load_sandboxed.
 ---@param path string
 ---@param settings table
 ---@return function

@@ -1,8 +1,8 @@
--- The script that is calling the module: the files beside it, and where its own text stands.
+-- Finds the files that a script reads, and keeps a list of them to detect edits.
 local core = require "mpmrt.core"
-local files = require "mpmrt.files"
-local owner = require "mpmrt.output.owner"
-local watch = require "mpmrt.watch"
+local files = require "mpmrt.base.files"
+local output = require "mpmrt.output.state"
+local watch = require "mpmrt.script.watch"
 
 local script = {}
 
@@ -23,15 +23,16 @@ end
 ---@type table<string, string> the path of each file that was found, by its name and by that path
 local found = {}
 
----Looks beside the script, then in the working folder. A file that the script has written, or
----that `is_output` says some script has, is looked for first where a write of that name puts it.
+---Looks for a file beside the script, and then in the working folder. A file that this script has
+---written is taken from the working folder, and so by preference is one for which `is_output` is
+---set.
 ---@param name string
 ---@param is_output boolean?
 ---@return string path
 function script.locate(name, is_output)
   local folder = not name:find "^/" and (callers()[1] or ""):match "^.*/"
   local paths = folder and { folder .. name, name } or { name }
-  if owner.read_back(name) then
+  if output.read_back(name) then
     core.flush()
     paths = { name }
   elseif is_output then
@@ -49,8 +50,8 @@ end
 
 local KERNEL_FOLDERS = { proc = true, sys = true } -- their files change by themselves
 
----A script can do without a file that it gives to io.open or loadfile, so that may be only a
----signal to it, such as to stop.
+---How much a script depends on a file. One that it gives to io.open or loadfile is optional, since
+---it may be only a signal, such as a request to stop.
 ---@alias mpmrt.Reliance "needed"|"optional"
 
 ---@type table<string, mpmrt.Reliance|"written"> by path, what Lua's own functions have opened
@@ -66,13 +67,14 @@ local function note_opened(path, use)
   if use == "written" or (opened[path] or "optional") == "optional" then opened[path] = use end
 end
 
----Notes the files that the script opens with Lua's own functions. In a run, only dofile counts.
+---Records the files that the script opens with Lua's own functions. During sim:run, only the files
+---that it reads with dofile count as inputs.
 function script.watch_reading()
   for name, library in pairs { dofile = _G, loadfile = _G, lines = io } do
     local read = library[name]
     library[name] = function(...)
       local use = name == "loadfile" and "optional" or "needed"
-      if name == "dofile" or not owner.keeper then note_opened((...), use) end
+      if name == "dofile" or not output.checkpointer then note_opened((...), use) end
       return read(...)
     end
   end
@@ -82,31 +84,31 @@ function script.watch_reading()
     local is_ours = (debug.getinfo(2, "S") or { source = "" }).source:find "^=mpmrt:"
     if tostring(mode):find "[wa+]" then
       note_opened(path, "written")
-    elseif not (is_ours or owner.keeper) then
+    elseif not (is_ours or output.checkpointer) then
       note_opened(path, "optional")
     end
     return open(path, mode)
   end
 end
 
----@return table<string, mpmrt.Reliance> inputs by path, the files of others that were read
+---@return table<string, mpmrt.Reliance> inputs by path, the files that it read but did not write
 function script.inputs()
   local inputs = {}
   for path, use in pairs(opened) do
-    inputs[path] = use ~= "written" and not owner.has_written(path) and use or nil
+    inputs[path] = use ~= "written" and not output.has_written(path) and use or nil
   end
   for _, path in pairs(found) do
-    inputs[path] = not owner.has_written(path) and "needed" or nil
+    inputs[path] = not output.has_written(path) and "needed" or nil
   end
   return inputs
 end
 
 ---@param name string
----@return string? mark that changes with the contents; nil unless it names a file that was read
-function script.mark_of(name)
+---@return string? description with a digest of the contents; nil unless the file was read
+function script.describe_input(name)
   local path = found[name]
   if not path then return nil end
-  local digest = not owner.has_written(path) and core.digest_file(path)
+  local digest = not output.has_written(path) and core.digest_file(path)
   return ("the file %s%s"):format(path:match "[^/]*$", digest and " #" .. digest:sub(1, 10) or "")
 end
 
@@ -133,8 +135,8 @@ function script.with_path(settings, key)
   return copy
 end
 
----The same for a point file. The names of its `columns` may have spaces, or be numerals, so they
----are joined by commas.
+---Like with_path, for a point file. Also joins the names in `columns` with commas, which is how C
+---takes names that have spaces or look like numbers.
 ---@param settings any
 ---@param key string
 ---@return any
@@ -154,7 +156,8 @@ function script.with_point_file(settings, key)
   return copy
 end
 
----Finds a string that a script has written out.
+---Finds where a string literal stands in the calling scripts, so that GLSL errors can name the
+---line.
 ---@param text string
 ---@return string? path
 ---@return integer? line

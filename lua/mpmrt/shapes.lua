@@ -1,8 +1,8 @@
 -- Shapes, with their operators and transforms. docs/shapes.md is their reference.
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
 local script = require "mpmrt.script"
-local with_glsl = require "mpmrt.glsl"
+local with_glsl = require "mpmrt.script.glsl"
 
 local shapes = {}
 
@@ -26,13 +26,13 @@ function shapes.capsule(settings) return (core.shape("capsule", settings)) end
 ---@field center mpmrt.VectorLike
 ---@field axis mpmrt.VectorLike?
 ---@field radius number to the middle of the tube
----@field tube number its own radius
+---@field tube number the radius of the tube itself
 
 ---@param settings mpmrt.TorusSettings
 ---@return mpmrt.Shape
 function shapes.torus(settings) return (core.shape("torus", settings)) end
 
----All that is behind a plane.
+---The half-space behind a plane.
 ---@param settings { point: mpmrt.VectorLike, normal: mpmrt.VectorLike }
 ---@return mpmrt.Shape
 function shapes.plane(settings) return (core.shape("plane", settings)) end
@@ -52,7 +52,7 @@ end
 
 ---@class mpmrt.PointsSettings
 ---@field file string?
----@field columns string[]|integer[]|nil of the file: those for x, y and z
+---@field columns string[]|integer[]|nil the file's columns for x, y and z
 ---@field positions mpmrt.Rows?
 ---@field radius number
 
@@ -67,7 +67,7 @@ end
 ---@field min mpmrt.VectorLike
 ---@field max mpmrt.VectorLike
 ---@field heights number[][]|number[]|string|fun(x: number, z: number): number
----@field samples integer? of a function, along the longer side
+---@field samples integer? how often a function is sampled along the longer side
 
 ---@param settings mpmrt.HeightfieldSettings
 ---@return number[][] rows
@@ -99,7 +99,7 @@ local function sample_heights(settings)
   return rows
 end
 
----Terrain: all from min.y up to the heights.
+---Terrain, which is solid from min.y up to the heights.
 ---@param settings mpmrt.HeightfieldSettings
 ---@return mpmrt.Shape
 function shapes.heightfield(settings)
@@ -114,7 +114,7 @@ function shapes.heightfield(settings)
   return (core.shape("heightfield", script.with_path(given, "heights")))
 end
 
----Where `float distance_to(vecd x)` is negative, within a box.
+---The region of a box in which the GLSL's `float distance_to(vecd x)` is negative.
 ---@param settings { glsl: string?, file: string?, min: mpmrt.VectorLike, max: mpmrt.VectorLike }
 ---@return mpmrt.Shape
 function shapes.sdf(settings) return (core.shape("sdf", with_glsl(settings, "glsl"))) end

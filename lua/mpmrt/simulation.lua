@@ -1,16 +1,16 @@
 -- The parts of a simulation that are written in Lua.
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
-local owner = require "mpmrt.output.owner"
-local parts = require "mpmrt.parts"
+local output = require "mpmrt.output.state"
+local parts = require "mpmrt.simulation.parts"
 local script = require "mpmrt.script"
 local series = require "mpmrt.output.series"
-local with_glsl = require "mpmrt.glsl"
+local with_glsl = require "mpmrt.script.glsl"
 
 local methods, kernel_methods = core.methods "simulation", core.methods "simulation kernel"
 
 methods.run = require "mpmrt.run"
-methods.magnet = require "mpmrt.magnet"
+methods.magnet = require "mpmrt.simulation.magnet"
 
 local add = methods.add
 
@@ -37,7 +37,7 @@ local WRITERS = { simulation = "render", air = "export", net = "export", surface
 for class, name in pairs(WRITERS) do
   local write = core.methods(class)[name]
   core.methods(class)[name] = core.anchored(function(object, path, settings)
-    owner.write(path, function() write(object, path, settings) end)
+    output.write(path, function() write(object, path, settings) end)
   end)
 end
 
@@ -52,14 +52,15 @@ function methods.export(sim, path, settings)
   if type(path) == "string" and path:lower():find "%.pvd$" then
     series.export(sim, path, function(part) export(sim, part, settings) end)
   else
-    owner.write(path, function() export(sim, path, settings) end)
+    output.write(path, function() export(sim, path, settings) end)
   end
 end
 methods.export = core.anchored(methods.export)
 
--- A kernel keeps its buffers alive, and a simulation the kernels that run in its substeps.
+-- Anchors against garbage collection: a kernel keeps its buffers alive, and a simulation keeps the
+-- kernels that run in its substeps.
 ---@type table<any, table<any, true>>
-local kept = setmetatable({}, { __mode = "k" })
+local anchors = setmetatable({}, { __mode = "k" })
 
 ---@param create fun(sim: mpmrt.Simulation, settings: table): mpmrt.SimulationKernel
 ---@param sim mpmrt.Simulation
@@ -68,13 +69,13 @@ local kept = setmetatable({}, { __mode = "k" })
 local function new_kernel(create, sim, given)
   local settings = with_glsl(given, "glsl")
   local kernel = create(sim, settings)
-  kept[kernel] = {}
+  anchors[kernel] = {}
   for _, buffer in pairs(settings.buffers or {}) do
-    kept[kernel][buffer] = true
+    anchors[kernel][buffer] = true
   end
   if kernel.when == "substep" then
-    kept[sim] = kept[sim] or {}
-    kept[sim][kernel] = true
+    anchors[sim] = anchors[sim] or {}
+    anchors[sim][kernel] = true
   end
   return kernel
 end
@@ -92,26 +93,26 @@ local remove = kernel_methods.remove
 ---@param kernel mpmrt.SimulationKernel
 function kernel_methods.remove(kernel)
   remove(kernel)
-  kept[kernel] = nil
+  anchors[kernel] = nil
 end
 
--- sim.grid only stands for its simulation.
+-- sim.grid is an empty proxy, whose methods act on the simulation that it came from.
 local Grid = {}
 local GRID_EVENTS = { __index = Grid }
 
 ---@type table<table, mpmrt.Simulation>
-local owners = setmetatable({}, { __mode = "k" })
+local simulation_of = setmetatable({}, { __mode = "k" })
 
 for name, call in pairs {
   read = core.grid_read,
-  write = function(...) return core.grid_write(...) end, -- looked up late, for the recipe
+  write = function(...) return core.grid_write(...) end, -- late, as the call log wraps it
   buffer = core.grid_buffer,
   totals = core.grid_totals,
   kernel = function(sim, settings) return new_kernel(core.grid_kernel, sim, settings) end,
 } do
   Grid[name] = function(grid, ...)
-    if not owners[grid] then check.method_call(nil, "grid") end
-    return (call(owners[grid], ...))
+    if not simulation_of[grid] then check.method_call(nil, "grid") end
+    return (call(simulation_of[grid], ...))
   end
 end
 
@@ -120,7 +121,7 @@ methods.grid = {
   ---@return mpmrt.Grid
   get = function(sim)
     local grid = setmetatable({}, GRID_EVENTS)
-    owners[grid] = sim
+    simulation_of[grid] = sim
     return grid
   end,
 }

@@ -1,6 +1,6 @@
 -- mpm.specimen: one point of a material, for laboratory tests.
 local core = require "mpmrt.core"
-local new_table = require "mpmrt.table"
+local new_table = require "mpmrt.results.table"
 
 local methods = core.methods "specimen"
 
@@ -51,7 +51,7 @@ return core.anchored(function(material)
     material.id, material.columns, material.soften, material.softened = nil, nil, nil, nil
     for key, value in pairs(material) do
       if type(value) == "table" then material[key] = { value[1], value[2], value[3] or 0 } end
-      if key:find "_into$" then material[key] = nil end -- it names another of its simulation
+      if key:find "_into$" then material[key] = nil end -- a specimen has no other phases
     end
   end
   return (core.specimen(material))

@@ -102,8 +102,9 @@ function Vector:cross(other)
   return setmetatable({ a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], z }, metatable)
 end
 
----A view of a vector that refuses assignment, since changing a copy would do nothing, or of a group
----of fields that passes it on to their owner.
+---Returns a proxy for a table that was copied out of an object. Without `owner`, the copy is a
+---vector, and assignment is refused because it would have no effect. With `owner`, the copy is a
+---group of fields, and assignment is passed on to the owner.
 ---@param copy table
 ---@param name string
 ---@param owner any?

@@ -1,34 +1,35 @@
 -- --export and --video: what is written for each frame, in the background.
 local Manifest = require "mpmrt.output.manifest"
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
+local checkpoint_files = require "mpmrt.resume.checkpoint_files"
 local core = require "mpmrt.core"
-local options = require "mpmrt.options"
-local owner = require "mpmrt.output.owner"
-local params = require "mpmrt.params"
-local parts = require "mpmrt.parts"
+local options = require "mpmrt.base.options"
+local output = require "mpmrt.output.state"
+local params = require "mpmrt.script.params"
+local parts = require "mpmrt.simulation.parts"
 local series = require "mpmrt.output.series"
-local shelf = require "mpmrt.resume.shelf"
 local video = require "mpmrt.output.video"
-local warn = require "mpmrt.warn"
+local warn = require "mpmrt.base.warn"
 
----The frames of one simulation, counted across its runs for as long as its clock goes forward.
+---A take is the sequence of one simulation's frames. It continues across calls of sim:run for as
+---long as the simulation's clock goes forward.
 ---@class mpmrt.Take
 ---@field simulation integer
 ---@field folder string within --out
 ---@field count integer
----@field time number of the last
+---@field time number the time of the last frame
 
 local frames = { FORMATS = { "png", "vtu", "npz", "ply", "csv" } }
 
 local SUBFOLDERS = { "^colliders$", "^air$", "^net_%d+$", "^simulation_%d+$" }
 
----@type mpmrt.OutputRecord? that of the script which has cleared the folder
+---@type mpmrt.OutputRecord? the record of the script that last cleared the folder
 local cleared_for
 
 ---@param sim mpmrt.Simulation
 ---@return mpmrt.Take?
 local function take_of(sim)
-  local takes, number = owner.record.takes, owner.number_of(sim)
+  local takes, number = output.record.takes, output.number_of(sim)
   for i = #takes, 1, -1 do
     if takes[i].simulation == number then return takes[i] end
   end
@@ -43,7 +44,7 @@ local function series_in(folder, format)
 end
 
 ---@param folder string
----@param is_same_scene boolean whose frames in other formats agree with these, and stay
+---@param is_same_scene boolean if so, the older frames in other formats still agree, and stay
 ---@return integer removed
 local function clear(folder, is_same_scene)
   local removed, names = 0, core.list_folder(folder)
@@ -64,50 +65,50 @@ end
 
 ---Removes the frames of an older run that no series of this one replaces.
 local function clear_older_run()
-  if cleared_for == owner.record or not next(options.export) then return end
-  cleared_for = owner.record
+  if cleared_for == output.record or not next(options.export) then return end
+  cleared_for = output.record
   local manifest = Manifest.of(options.out)
-  local is_same_scene = owner.is_resumed or manifest.scene == params.scene()
-  local removed = owner.record.inherited and 0 or clear(options.out, is_same_scene)
+  local is_same_scene = output.is_resumed or manifest.scene == params.scene()
+  local removed = output.record.inherited and 0 or clear(options.out, is_same_scene)
   manifest:set_scene(params.scene())
-  if removed > 0 and not owner.is_resumed then
+  if removed > 0 and not output.is_resumed then
     local message = "removed %d files of an older run's frames from %s/\n"
     if not options.quiet then io.stderr:write(message:format(removed, options.out)) end
-    shelf.outdate()
+    checkpoint_files.outdate()
   end
 end
 
 ---@param sim mpmrt.Simulation
 ---@param fps number
 function frames.begin_run(sim, fps)
-  local take, takes = take_of(sim), owner.record.takes
+  local take, takes = take_of(sim), output.record.takes
   if not take or sim.time < take.time then
     local folder = #takes == 0 and "" or ("simulation_%d/"):format(#takes + 1)
     takes[#takes + 1] =
-      { simulation = owner.number_of(sim), folder = folder, count = 0, time = sim.time }
+      { simulation = output.number_of(sim), folder = folder, count = 0, time = sim.time }
   end
-  table.insert(owner.record.film, { fps = fps, count = 0 })
+  table.insert(output.record.film, { fps = fps, count = 0 })
 end
 
 ---@param sim mpmrt.Simulation
 ---@param count integer of frames that are done
 ---@return mpmrt.Take
 function frames.count(sim, count)
-  local take, film = assert(take_of(sim)), owner.record.film
+  local take, film = assert(take_of(sim)), output.record.film
   take.count, take.time = take.count + count, sim.time
   film[#film].count = film[#film].count + count
   return take
 end
 
----Finds what would keep a run's output from being whole, before it takes a substep.
+---Checks, before a run takes a substep, that all of its frames can be written.
 ---@param sim mpmrt.Simulation
----@param left integer frames
+---@param left integer the frames that the run has still to take
 function frames.check(sim, left)
   local take = assert(take_of(sim))
-  if options.video then video.check_frames(owner.record.film) end
+  if options.video then video.check_frames(output.record.film) end
   for _, format in ipairs(check.sorted_keys(options.export)) do
-    if owner.record.inherited then owner.record.formats[format] = true end
-    if take.count > 0 and left > 0 and not owner.record.formats[format] then
+    if output.record.inherited then output.record.formats[format] = true end
+    if take.count > 0 and left > 0 and not output.record.formats[format] then
       warn("the resumed run had no --export %s, so that begins at frame %d", format, take.count + 1)
     end
     if left > 0 then
@@ -124,10 +125,11 @@ function frames.write(sim, view)
   for key, value in pairs(view or {}) do
     picture[key] = value
   end
-  local _ <close> = owner.within("is_numbered", true)
+  local _ <close> = output.within("is_numbered", true)
   if options.video then
-    local path = video.last_frame_path(owner.record.film)
-    if video.count(owner.record.film) == 1 and core.exists(path) then shelf.outdate() end
+    local path = video.last_frame_path(output.record.film)
+    local replaces_older = video.count(output.record.film) == 1 and core.exists(path)
+    if replaces_older then checkpoint_files.outdate() end
     sim:render(path, picture)
   end
   if not next(options.export) then return end
@@ -138,7 +140,7 @@ function frames.write(sim, view)
         local write = format == "png" and object.render or object.export
         local own = series_in(take.folder .. folder, format)
         series.add(own, take.count, sim.time, function(path) write(object, path, settings) end)
-        owner.record.formats[format] = true
+        output.record.formats[format] = true
       end
     end
   end
@@ -162,14 +164,14 @@ end
 ---@return string
 function frames.folder_of(sim) return options.out .. "/" .. assert(take_of(sim)).folder end
 
----When the script has ended, also by an error or Ctrl-C. One that has not caught up with its
----checkpoints leaves their run's output as it is.
+---Finishes the output when the script ends, even by an error or Ctrl-C. A resumed script that has
+---not yet reached its checkpoint leaves the output as it is.
 function frames.finish()
   core.flush()
-  if owner.ahead then return end
-  if owner.is_resumed then clear_older_run() end
+  if output.ahead then return end
+  if output.is_resumed then clear_older_run() end
   series.seal()
-  if options.video then video.encode(owner.record.film) end
+  if options.video then video.encode(output.record.film) end
 end
 
 return frames

@@ -1,21 +1,21 @@
 -- A hidden file that lists the numbered files which mpmrt has written into a folder. Only those
 -- are ever replaced or removed, and only while they hold what was written.
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
-local csv = require "mpmrt.csv"
-local files = require "mpmrt.files"
+local csv = require "mpmrt.base.csv"
+local files = require "mpmrt.base.files"
 
 ---@class mpmrt.Manifest
 ---@field path string
 ---@field folder string
----@field marks table<string, string> by file name; empty until the script that wrote it has ended
+---@field digests table<string, string> by file name; "" until the script that wrote the file ends
 ---@field scene string? a digest of the scene that wrote them
 ---@field is_new boolean whether the folder had no manifest
 ---@field has_changed boolean?
 local Manifest = {}
 Manifest.__index = Manifest
 
-local MARKED_BYTES = 1 << 20 -- with the size, enough to notice an edit without reading gigabytes
+local DIGESTED_BYTES = 1 << 20 -- with the size, enough to notice an edit without reading gigabytes
 
 ---@type table<string, mpmrt.Manifest>
 local opened = {}
@@ -27,11 +27,11 @@ function Manifest.of(folder, series)
   local path = ("%s/.%s.mpmrt"):format(folder, series or "output")
   if opened[path] then return opened[path] end
   local text = not core.refusal_to_read(path) and files.read(path)
-  local self = { path = path, folder = folder, marks = {}, is_new = not text }
+  local self = { path = path, folder = folder, digests = {}, is_new = not text }
   for _, record in ipairs(csv.decode(text or "") or {}) do
     local kind, name, value = table.unpack(record)
     if kind == "scene" then self.scene = name end
-    if kind == "file" and value and not name:find "/" then self.marks[name] = value end
+    if kind == "file" and value and not name:find "/" then self.digests[name] = value end
   end
   opened[path] = setmetatable(self, Manifest)
   return self
@@ -40,24 +40,24 @@ end
 ---@param name string
 ---@return boolean
 function Manifest:is_foreign(name)
-  local path, mark = self.folder .. "/" .. name, self.marks[name]
-  if mark == "" or not files.exists(path) then return false end
-  return not mark or mark ~= core.digest_file(path, MARKED_BYTES)
+  local path, digest = self.folder .. "/" .. name, self.digests[name]
+  if digest == "" or not files.exists(path) then return false end
+  return not digest or digest ~= core.digest_file(path, DIGESTED_BYTES)
 end
 
 ---@param name string
 function Manifest:check_free(name)
   if not self:is_foreign(name) then return end
-  local reason = self.marks[name] and "has been changed since mpmrt wrote it"
+  local reason = self.digests[name] and "has been changed since mpmrt wrote it"
     or "is not on record as written by mpmrt"
   local message = "%s/%s %s, so it is not replaced; move or delete it, or write to another folder"
   core.fail(message:format(self.folder, name, reason))
 end
 
----Takes a file that is known by other means to be mpmrt's.
+---Lists a file that is known by other means to be mpmrt's.
 ---@param name string
 function Manifest:adopt(name)
-  if self.marks[name] or not files.exists(self.folder .. "/" .. name) then return end
+  if self.digests[name] or not files.exists(self.folder .. "/" .. name) then return end
   self:list(name)
 end
 
@@ -67,21 +67,21 @@ function Manifest:list(name)
   local file <close>, problem = io.open(self.path, "ab")
   local is_written = file and file:write(csv.encode { { "file", name, "" } }) and file:flush()
   if not is_written then core.fail("cannot write " .. (problem or self.path)) end
-  self.marks[name], self.has_changed = "", true
+  self.digests[name], self.has_changed = "", true
 end
 
----Call it before the file is written, so that a kill leaves none that is not listed.
+---Lists a file before it is written, so that a kill cannot leave an unlisted file.
 ---@param name string
 function Manifest:claim(name)
   self:check_free(name)
-  if self.marks[name] ~= "" then self:list(name) end
+  if self.digests[name] ~= "" then self:list(name) end
 end
 
 ---@param is_stale fun(name: string): any
 ---@return integer count of the files that were removed
 function Manifest:remove(is_stale)
   local count = 0
-  for name in pairs(self.marks) do
+  for name in pairs(self.digests) do
     if is_stale(name) then
       local path = self.folder .. "/" .. name
       if files.exists(path) and not self:is_foreign(name) then
@@ -89,7 +89,7 @@ function Manifest:remove(is_stale)
         count = count + 1
       end
       core.remove_file(path .. ".part")
-      self.marks[name], self.has_changed = nil, true
+      self.digests[name], self.has_changed = nil, true
     end
   end
   if self.has_changed then self:save() end
@@ -105,19 +105,19 @@ end
 
 function Manifest:save()
   local rows = { self.scene and { "scene", self.scene, "" } or nil }
-  for _, name in ipairs(check.sorted_keys(self.marks)) do
-    rows[#rows + 1] = { "file", name, self.marks[name] }
+  for _, name in ipairs(check.sorted_keys(self.digests)) do
+    rows[#rows + 1] = { "file", name, self.digests[name] }
   end
   if #rows == 0 then return core.remove_file(self.path) end
   files.write(self.path, csv.encode(rows))
 end
 
----Marks what each file holds, once all are written.
+---Records the digest of each file, once all are written.
 function Manifest.seal_all()
   for _, self in pairs(opened) do
-    for name, mark in pairs(self.marks) do
-      if mark == "" then
-        self.marks[name] = core.digest_file(self.folder .. "/" .. name, MARKED_BYTES)
+    for name, digest in pairs(self.digests) do
+      if digest == "" then
+        self.digests[name] = core.digest_file(self.folder .. "/" .. name, DIGESTED_BYTES)
         self.has_changed = true
       end
     end

@@ -1,21 +1,21 @@
 -- Numbered files, such as frame_0001.vtu, and the PVD file that tells ParaView the time of each.
 local Manifest = require "mpmrt.output.manifest"
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
+local checkpoint_files = require "mpmrt.resume.checkpoint_files"
 local core = require "mpmrt.core"
-local files = require "mpmrt.files"
-local options = require "mpmrt.options"
-local owner = require "mpmrt.output.owner"
-local shelf = require "mpmrt.resume.shelf"
-local warn = require "mpmrt.warn"
+local files = require "mpmrt.base.files"
+local options = require "mpmrt.base.options"
+local output = require "mpmrt.output.state"
+local warn = require "mpmrt.base.warn"
 
----Paths are as the owner names them.
+---Its paths are in the form that output.name_of gives.
 ---@class mpmrt.SeriesRecord
 ---@field stem string what comes before the number
 ---@field format string
 ---@field last integer the number of the newest file
 ---@field index string? the PVD file
 ---@field lines string[] of the PVD file
----@field simulation integer? that a script's own series is of
+---@field simulation integer? the simulation's number, in a series that sim:export writes
 ---@field time number? of the newest file
 
 local series = {}
@@ -23,8 +23,8 @@ local series = {}
 local HEAD = '<?xml version="1.0"?>\n<VTKFile type="Collection" version="1.0">\n<Collection>\n'
 local TAIL = "</Collection>\n</VTKFile>\n"
 
--- How mpmrt's files begin. A PVD file vouches for those of the format vtu.
-local OPENINGS = {
+-- Patterns for the first bytes of mpmrt's files. VTU files are recognised by their PVD file.
+local SIGNATURES = {
   csv = "^[id,]*position_x,position_y",
   npz = "^PK\3\4.-%.npy",
   ply = "^ply\nformat binary_little_endian 1.0\n",
@@ -39,7 +39,7 @@ local function base_of(path) return path:match "[^/%z]*$" end
 ---@param self mpmrt.SeriesRecord
 ---@return mpmrt.Manifest
 local function manifest_of(self)
-  local folder = files.folder_of(owner.path_of(self.stem))
+  local folder = files.folder_of(output.path_of(self.stem))
   return Manifest.of(folder, self.simulation and base_of(self.index) or nil)
 end
 
@@ -47,7 +47,7 @@ end
 ---@param number integer
 ---@return string
 local function path_of(self, number)
-  return ("%s_%04d.%s"):format(owner.path_of(self.stem), number, self.format)
+  return ("%s_%04d.%s"):format(output.path_of(self.stem), number, self.format)
 end
 
 ---@param self mpmrt.SeriesRecord
@@ -58,10 +58,10 @@ local function number_in(self, name)
   return number and base_of(path_of(self, number)) == name and number or nil
 end
 
----A PVD file of mpmrt's vouches for the files that it lists.
+---Reads an existing PVD file. If mpmrt wrote it, the files that it lists are mpmrt's too.
 ---@param self mpmrt.SeriesRecord
 local function read_index(self)
-  local path, manifest = owner.path_of(self.index), manifest_of(self)
+  local path, manifest = output.path_of(self.index), manifest_of(self)
   local text = files.is_regular(path) and files.read(path) or ""
   if text:sub(1, #HEAD) ~= HEAD then return end
   if not self.simulation then manifest:adopt(base_of(path)) end
@@ -69,7 +69,7 @@ local function read_index(self)
   for line, time, digits in text:gmatch '(<DataSet timestep="(.-)" file="[^"]*_(%d+)%.vtu"/>\n)' do
     local number = math.tointeger(tonumber(digits)) or 0
     manifest:adopt(base_of(path_of(self, number)))
-    if (tonumber(time) or math.huge) <= (owner.record.inherited or -math.huge) then
+    if (tonumber(time) or math.huge) <= (output.record.inherited or -math.huge) then
       lines[#lines + 1], last = line, number
     end
   end
@@ -94,40 +94,41 @@ end
 local function adopt_files(self)
   local manifest = manifest_of(self)
   if self.index then read_index(self) end
-  for _, name in ipairs(owner.is_resumed and manifest.is_new and names_on_disk(self) or {}) do
+  for _, name in ipairs(output.is_resumed and manifest.is_new and names_on_disk(self) or {}) do
     manifest:adopt(name)
   end
 end
 
----Frames that were copied without their manifest, or are older than manifests, look like mpmrt's.
----That is no proof, so they are renamed and not replaced.
+---Renames frames that look like mpmrt's but are in no manifest, as after a copy or from release
+---0.1.0. Their look is no proof, so they are not replaced.
 ---@param self mpmrt.SeriesRecord
 local function set_aside_unlisted(self)
-  local manifest, first, opening = manifest_of(self), path_of(self, 1), OPENINGS[self.format]
-  if not opening or manifest.marks[base_of(first)] or not files.is_regular(first) then return end
+  local manifest, first, signature = manifest_of(self), path_of(self, 1), SIGNATURES[self.format]
+  local is_listed = manifest.digests[base_of(first)]
+  if not signature or is_listed or not files.is_regular(first) then return end
   local file <close> = io.open(first, "rb")
-  if not (file and file:read(100) or ""):find(opening) then return end
+  if not (file and file:read(100) or ""):find(signature) then return end
   for _, name in ipairs(names_on_disk(self)) do
     local path = manifest.folder .. "/" .. name
-    if not manifest.marks[name] and not files.exists(path .. ".old") then
+    if not manifest.digests[name] and not files.exists(path .. ".old") then
       os.rename(path, path .. ".old")
     end
   end
   if files.exists(first) then return end
   warn("%s and the frames after it are not on record, so their names now end in .old", first)
-  shelf.outdate()
+  checkpoint_files.outdate()
 end
 
 ---@param stem string
 ---@param kind string a format of --export, or "pvd" for a script's own series
----@return string key in the owner's record
-local function key_of(stem, kind) return owner.name_of(stem) .. " " .. kind end
+---@return string key in the output's record
+local function key_of(stem, kind) return output.name_of(stem) .. " " .. kind end
 
 ---@param stem string
 ---@param format string
 ---@return boolean has_begun whether this script has written one of those frames
 function series.has_begun(stem, format)
-  return (owner.record.series[key_of(stem, format)] or {}).time ~= nil
+  return (output.record.series[key_of(stem, format)] or {}).time ~= nil
 end
 
 ---@param stem string the path of a file, less its number and extension
@@ -136,19 +137,19 @@ end
 ---@param simulation integer? for a script's own series
 ---@return mpmrt.SeriesRecord
 function series.open(stem, format, index, simulation)
-  local name, key = owner.name_of(stem), key_of(stem, simulation and "pvd" or format)
-  if not owner.record.series[key] then
+  local name, key = output.name_of(stem), key_of(stem, simulation and "pvd" or format)
+  if not output.record.series[key] then
     core.make_folders_for(stem)
     local self = { stem = name, format = format, last = 0, lines = {}, simulation = simulation }
-    self.index = index and owner.name_of(index)
+    self.index = index and output.name_of(index)
     adopt_files(self)
-    if not owner.is_resumed then set_aside_unlisted(self) end
-    owner.record.series[key] = self
+    if not output.is_resumed then set_aside_unlisted(self) end
+    output.record.series[key] = self
   end
-  return owner.record.series[key]
+  return output.record.series[key]
 end
 
----Refuses now a file that the series would have to replace later.
+---Fails early if a file that mpmrt may not replace is in the way of a later frame.
 ---@param self mpmrt.SeriesRecord
 ---@param first integer
 ---@param last integer
@@ -169,10 +170,10 @@ end
 local function write_index(self)
   if not self.index or #self.lines == 0 then return end
   if not self.simulation then manifest_of(self):claim(base_of(self.index)) end
-  files.write(owner.path_of(self.index), HEAD .. table.concat(self.lines) .. TAIL)
+  files.write(output.path_of(self.index), HEAD .. table.concat(self.lines) .. TAIL)
 end
 
----Once its first file is written, a series replaces the one that an older run has left.
+---Writes the next file. After the first, the rest of an older run's series is removed.
 ---@param self mpmrt.SeriesRecord
 ---@param number integer
 ---@param time number
@@ -182,21 +183,21 @@ function series.add(self, number, time, write)
   local replaces_older = is_first and files.exists(path)
   manifest_of(self):claim(base_of(path))
   write(path)
-  if replaces_older then shelf.outdate() end
+  if replaces_older then checkpoint_files.outdate() end
   self.last, self.time = number, time
   if self.index then
     local function escape(mark) return ("&#%d;"):format(mark:byte()) end
     local name = base_of(path):gsub('[&<>"\t\n\r]', escape)
     table.insert(self.lines, ('<DataSet timestep="%.17g" file="%s"/>\n'):format(time, name))
   end
-  if owner.ahead then return end
+  if output.ahead then return end
   if is_first then remove_later_files(self) end
   write_index(self)
 end
 
 ---@param self mpmrt.SeriesRecord
-local function take_back(self)
-  core.make_folders_for(owner.path_of(self.stem))
+local function rewind(self)
+  core.make_folders_for(output.path_of(self.stem))
   adopt_files(self)
   remove_later_files(self)
   write_index(self)
@@ -204,35 +205,35 @@ local function take_back(self)
   if not files.exists(newest) then warn("%s is gone, and is not written again", newest) end
 end
 
----Takes each series on disk back to where the script now is, once that has caught up.
+---When a resumed script reaches its checkpoint, rewinds each series on disk to that point.
 function series.catch_up()
-  if not owner.ahead then return end
-  owner.ahead = nil
+  if not output.ahead then return end
+  output.ahead = nil
   core.flush()
-  for _, key in ipairs(check.sorted_keys(owner.record.series)) do
-    local self = owner.record.series[key]
-    if self.time and (self.simulation or options.export[self.format]) then take_back(self) end
+  for _, key in ipairs(check.sorted_keys(output.record.series)) do
+    local self = output.record.series[key]
+    if self.time and (self.simulation or options.export[self.format]) then rewind(self) end
   end
 end
 
----When all files are written, also those from before a checkpoint.
+---Records the digest of every file, including those from before a checkpoint. Call it last.
 function series.seal()
-  for _, self in pairs(owner.record.series) do
+  for _, self in pairs(output.record.series) do
     manifest_of(self) -- opens it, if no frame was left to take
   end
   Manifest.seal_all()
 end
 
 ---@param stem string
----@param simulation integer that is about to be written
----@return mpmrt.SeriesRecord? series unless it is empty, or another's whose PVD file was deleted
+---@param simulation integer the number of the simulation that is about to be written
+---@return mpmrt.SeriesRecord? series nil if it is empty, or is another's and its PVD is deleted
 local function begun_at(stem, simulation)
   local key = key_of(stem, "pvd")
-  local self = owner.record.series[key]
+  local self = output.record.series[key]
   if not (self and self.time) then return nil end
   local is_own = self.simulation == simulation
-  if is_own or owner.ahead or files.exists(owner.path_of(self.index)) then return self end
-  owner.record.series[key] = nil
+  if is_own or output.ahead or files.exists(output.path_of(self.index)) then return self end
+  output.record.series[key] = nil
 end
 
 ---sim:export to a PVD file. Another simulation, or one that has gone back in time, gets a series
@@ -241,9 +242,9 @@ end
 ---@param path string
 ---@param write fun(path: string)
 function series.export(sim, path, write)
-  if owner.is_trial then return end
+  if output.is_trial then return end
   local stem, extension = path:match "^(.*)(%.%a+)$"
-  local simulation, time = owner.number_of(sim), sim.time
+  local simulation, time = output.number_of(sim), sim.time
   local own, free_stem = nil, stem
   for count = 2, math.huge do
     local found = begun_at(free_stem, simulation)

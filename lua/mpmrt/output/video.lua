@@ -1,9 +1,9 @@
--- --video: the frames wait as pictures, so that a resumed run can add to them, and ffmpeg joins
+-- --video. The frames are kept as pictures, so that a resumed run can add to them, and ffmpeg joins
 -- them when the script ends.
 local core = require "mpmrt.core"
-local files = require "mpmrt.files"
-local options = require "mpmrt.options"
-local warn = require "mpmrt.warn"
+local files = require "mpmrt.base.files"
+local options = require "mpmrt.base.options"
+local warn = require "mpmrt.base.warn"
 
 local video = {}
 
@@ -75,7 +75,8 @@ function video.check_frames(film)
   end
 end
 
----One rate and one scale of time for all runs: a slower run's pictures are repeated.
+---Chooses one frame rate and one slowdown for all runs. A run with a lower fps repeats its
+---pictures.
 ---@param film mpmrt.Film
 ---@param rates { usual: number, most: number }
 ---@return string playlist a picture's name on each line

@@ -1,12 +1,12 @@
--- What a Lua function does, whatever its comments, its layout and the lines that it stands on.
--- It reads the format of string.dump, which is that of ldump.c and lopcodes.h in Lua 5.4.
+-- Digests a Lua function's bytecode, which does not depend on comments, layout or line numbers. It
+-- parses the output of string.dump, whose format is in ldump.c and lopcodes.h of Lua 5.4.
 local core = require "mpmrt.core"
 
 ---@class mpmrt.Code
 ---@field digest string
 ---@field words string[] its strings, among them the names of the fields and globals that it uses
 ---@field whole table<string|integer, true> the fields and globals, by name, and the upvalues, by
----number, that it passes on or loops over, as against reading one named field of them
+---number, that it uses whole, by passing them on or looping over them, and not just by one field
 
 local HEADER_BYTES = 32
 local NUMBERS, STRINGS = { [3] = true, [19] = true }, { [4] = true, [20] = true }

@@ -1,21 +1,21 @@
--- Tells whether a run is still that of a checkpoint, and names what has been edited.
-local check = require "mpmrt.check"
+-- Compares a run's scene with that of a checkpoint, and names what has been edited.
+local call_log = require "mpmrt.resume.call_log"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
 local facts = require "mpmrt.resume.facts"
-local options = require "mpmrt.options"
-local params = require "mpmrt.params"
-local plain = require "mpmrt.plain"
-local recipe = require "mpmrt.resume.recipe"
-local reload = require "mpmrt.reload"
+local options = require "mpmrt.base.options"
+local params = require "mpmrt.script.params"
+local plain = require "mpmrt.base.plain"
+local reload = require "mpmrt.script.reload"
 local vector = require "mpmrt.vector"
-local warn = require "mpmrt.warn"
+local warn = require "mpmrt.base.warn"
 
----What a checkpoint keeps of its scene.
+---What a checkpoint keeps of its scene. These field names are part of its format.
 ---@class mpmrt.SavedScene
 ---@field calls mpmrt.Call[]
 ---@field run mpmrt.Facts
----@field looks { view: mpmrt.Facts?, fields: mpmrt.Facts? } of the frames that are written
----@field variables mpmrt.Facts that on_frame uses, as the run begins
+---@field looks { view: mpmrt.Facts?, fields: mpmrt.Facts? } how frames are written
+---@field variables mpmrt.Facts the variables that on_frame uses, as the run begins
 ---@field saved mpmrt.Facts sim.saved, as the run begins
 ---@field duration number
 ---@field source table<string, string> digests of the files read before the run, by name, and under
@@ -57,7 +57,7 @@ end
 function Edits.new(run)
   local export, variables = options.export, variables_of(run)
   local has_rows = export.vtu or export.npz or export.ply or export.csv
-  local inputs, calls, parts = reload.inputs(), recipe.take()
+  local inputs, calls, parts = reload.inputs(), call_log.take()
   local scene = {
     calls = calls,
     run = facts.of { fps = run.fps, simulation = run.sim },
@@ -84,10 +84,10 @@ function Edits:has_other_source(saved)
   return false
 end
 
----A longer duration is no edit, even in a variable that on_frame uses. A case of a sweep, which
----loses only time by starting again, takes no such chance.
+---A longer duration is no edit, even if on_frame uses a variable that holds it. A sweep makes no
+---such exception, since its case loses only time by starting again.
 ---@param saved mpmrt.SavedScene
----@return mpmrt.Facts variables as they were, but for those that hold the duration
+---@return mpmrt.Facts variables the saved ones, with the new duration in place of the old
 function Edits:with_own_duration(saved)
   local before, now, variables = facts.spell(saved.duration), facts.spell(self.run.duration), {}
   local is_longer = self.run.duration > saved.duration and not options.swept
@@ -105,7 +105,7 @@ end
 ---@return string[] changes
 function Edits:since(saved)
   local changes, own = {}, self.scene
-  recipe.compare(changes, saved.calls, own.calls)
+  call_log.compare(changes, saved.calls, own.calls)
   facts.compare(changes, "sim:run", saved.run, own.run)
   for _, name in ipairs { "view", "fields" } do
     if saved.looks[name] and own.looks[name] then
@@ -141,10 +141,10 @@ function Edits:add_changed_variables(names)
   end
 end
 
----The numbers that the script gave to a part that does not change by itself, as they now stand.
+---The present values of the numeric keys that the script gave to a part.
 ---@param part mpmrt.Made
 ---@param mentioned table<string, true> the keys to leave out
----@return mpmrt.Facts? values nil once it has been removed
+---@return mpmrt.Facts? values nil if the part has been removed
 local function values_of(part, mentioned)
   local values, is_there, fields = {}, pcall(core.fields, part.held[1])
   for _, key in ipairs(is_there and part.keys or {}) do
@@ -154,9 +154,9 @@ local function values_of(part, mentioned)
   return is_there and facts.of(values) or nil
 end
 
----A checkpoint of version 1 does not say what its script gave. But where the script gives a value
----that on_frame never mentions, and the checkpoint has another, the script was edited.
----@return fun(): string[] changes to call once the checkpoint is restored
+---Detects edits for a checkpoint of version 1, which has no call log. If restoring changes a value
+---that the script gave and that on_frame never mentions, then the script was edited.
+---@return fun(): string[] find_changes to call once the checkpoint is restored
 function Edits:watch_values()
   local _, mentioned = facts.of(self.run.settings.on_frame)
   local given = {}

@@ -1,9 +1,10 @@
--- Describes a script's values as short texts under dotted names, so that two runs can be compared
--- and a difference named. A function is its code, and the variables that the code mentions.
+-- Flattens a script's values into "facts", which are short texts under dotted names, so that two
+-- runs can be compared and a difference named. A function is described by its code and by the
+-- variables that the code mentions.
 local bytecode = require "mpmrt.resume.bytecode"
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
-local owner = require "mpmrt.output.owner"
+local output = require "mpmrt.output.state"
 local tables = require "mpmrt.resume.tables"
 local timers = require "mpmrt.resume.timers"
 
@@ -12,8 +13,8 @@ local timers = require "mpmrt.resume.timers"
 ---@class mpmrt.Walk
 ---@field words table<string, true> that the functions met so far mention
 ---@field whole table<string|table, true> the names and the tables of which every field counts
----@field is_growing boolean? whether either of those has gained a member
----@field is_of_variables boolean whether it is of what a script keeps, and not of a call's settings
+---@field is_growing boolean? whether `words` or `whole` has grown, so that the walk must repeat
+---@field is_of_variables boolean whether the walk is over variables, and not a call's settings
 ---@field seen table<any, true>
 
 local facts = {
@@ -42,7 +43,7 @@ end
 local function atom(value)
   if type(value) == "number" then return facts.spell(value) end
   if type(value) == "string" then
-    local name = owner.name_of(value)
+    local name = output.name_of(value)
     local is_output = name:find "^\0" and value:find "/" -- which --out may move
     return shorten("'" .. (is_output and name:sub(2) or value) .. "'", "text")
   end
@@ -77,7 +78,7 @@ local function join(path, key)
 end
 
 ---@param walk mpmrt.Walk
----@param set table<any, true> one of the walk's
+---@param set table<any, true> the walk's `words` or `whole`
 ---@param member any
 local function learn(walk, set, member)
   walk.is_growing, set[member] = walk.is_growing or not set[member], true
@@ -130,7 +131,7 @@ end
 ---@param value table
 ---@param walk mpmrt.Walk
 ---@param depth integer
----@param is_variable boolean? then only the fields that some code may use count
+---@param is_variable boolean? if so, only the fields that some code may use are described
 local function add_table(found, path, value, walk, depth, is_variable)
   local keys, length = {}, rawlen(value)
   local is_whole = walk.whole[value] and rawget(value, "_G") ~= value
@@ -185,7 +186,7 @@ function add(found, path, value, walk, depth, is_variable)
 end
 
 ---@param value any
----@param left_out any[]? for the script's variables, the values that are not to be looked into
+---@param left_out any[]? values to skip; give it when `value` holds a script's variables
 ---@return mpmrt.Facts
 ---@return table<string, true> words that the functions in it mention
 function facts.of(value, left_out)
@@ -203,7 +204,7 @@ end
 
 ---@param old mpmrt.Facts
 ---@param new mpmrt.Facts
----@return string[] names of those that differ
+---@return string[] names of the facts that differ
 function facts.differing(old, new)
   local names = {}
   for _, side in ipairs { old, new } do
@@ -216,7 +217,7 @@ end
 
 ---Adds a phrase for each difference.
 ---@param changes string[]
----@param title string? of what the facts are about
+---@param title string? what the facts are about
 ---@param old mpmrt.Facts
 ---@param new mpmrt.Facts
 function facts.compare(changes, title, old, new)

@@ -1,5 +1,5 @@
--- The rows that a run adds to the script's tables and traces, which its checkpoints keep.
--- A table is known by its columns, and by how many with those the script had made before it.
+-- Saves and restores the rows that a run adds to the script's tables and traces. A table is
+-- identified by its columns, and by how many tables with those columns the script made before it.
 local tables = {}
 
 ---@type table<mpmrt.Table, string>
@@ -22,7 +22,7 @@ function tables.register(results, columns)
   rawset(results, "key", keys[results])
 end
 
----Takes in a table that has come back in sim.saved.
+---Registers a table that has come back in sim.saved.
 ---@param results mpmrt.Table
 function tables.adopt(results) keys[results] = keys[results] or rawget(results, "key") end
 
@@ -48,7 +48,7 @@ function tables.record()
   return { made = made, rows = rows }
 end
 
----Replaces any rows that on_resume has added.
+---Appends the saved rows, in place of any that on_resume has added.
 ---@param record mpmrt.TablesRecord
 function tables.recall(record)
   made = record.made
@@ -61,7 +61,7 @@ end
 ---@type table<mpmrt.Table, true>
 local incomplete = setmetatable({}, { __mode = "k" })
 
----For a checkpoint that holds no rows, as those of version 1 do not.
+---Marks the tables as lacking their earlier rows, which a checkpoint of version 1 does not hold.
 ---@param restored table<mpmrt.Table, true> those that have come back in sim.saved
 function tables.mark_incomplete(restored)
   for results in pairs(keys) do

@@ -1,5 +1,5 @@
--- The readings that a script takes of the clocks, as for timing itself. A variable that holds one
--- differs from run to run with no edit.
+-- Remembers the values that a script has read from clocks. A variable that holds such a value
+-- differs from run to run, which must not count as an edit.
 local timers = {}
 
 local MOST_READINGS = 1e5 -- a script may poll a clock without end

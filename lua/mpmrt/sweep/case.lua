@@ -1,18 +1,18 @@
 -- Runs one case in a process of its own. It needs only the sweep's command line and the case's
 -- number, and gives plain data back, so any worker can run any case.
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
-local csv = require "mpmrt.csv"
-local files = require "mpmrt.files"
-local options = require "mpmrt.options"
-local reload = require "mpmrt.reload"
+local csv = require "mpmrt.base.csv"
+local files = require "mpmrt.base.files"
+local options = require "mpmrt.base.options"
+local reload = require "mpmrt.script.reload"
 
 local case = {}
 
 ---@class mpmrt.Outcome
 ---@field status integer? the exit status; nil after a signal
 ---@field message string? why it failed
----@field explained boolean whether the case said why itself, unlike after a crash or os.exit
+---@field explained boolean whether the case gave the reason, as it cannot in a crash or os.exit
 ---@field results string[][] a name and a value each, in the order they were first reported
 ---@field inputs string[][] the path and the digest of each file that it read
 
@@ -22,7 +22,7 @@ local case = {}
 ---@field file { path: string }
 
 ---@param program mpmrt.Program
----@param argv string[] the sweep's
+---@param argv string[] the sweep's command line
 ---@param number integer
 ---@param local_rank integer?
 ---@return mpmrt.Job
@@ -66,7 +66,7 @@ function case.outcome(ending)
   return outcome
 end
 
----Makes this process the case. Results are written as they come, to outlast a crash.
+---Sets this process up to run one case. Results are written as they come, so they survive a crash.
 ---@param grid mpmrt.Grid
 ---@param arguments mpmrt.Arguments
 function case.enter(grid, arguments)

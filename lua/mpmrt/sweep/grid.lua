@@ -1,6 +1,6 @@
 -- The cases of a sweep: every combination of its parameters' values, numbered from 1.
-local check = require "mpmrt.check"
-local usage = require "mpmrt.usage"
+local check = require "mpmrt.base.check"
+local usage = require "mpmrt.base.usage"
 
 ---@class mpmrt.Grid
 ---@field names string[] in the command line's order

@@ -1,20 +1,20 @@
 -- DIR/sweep.origin: what made the rows of sweep.csv, so that no other results join them.
 local bytecode = require "mpmrt.resume.bytecode"
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
-local csv = require "mpmrt.csv"
-local files = require "mpmrt.files"
-local scenes = require "mpmrt.scenes"
-local usage = require "mpmrt.usage"
+local csv = require "mpmrt.base.csv"
+local files = require "mpmrt.base.files"
+local scenes = require "mpmrt.cli.scenes"
+local usage = require "mpmrt.base.usage"
 
 ---@class mpmrt.Origin
 ---@field folder string
 ---@field facts table<string, string>
 ---@field labels string[] of the cases, in the order that one process would run them
----@field cases table<string, integer> each label's turn in that order
+---@field cases table<string, integer> each label's position in that order
 ---@field inputs table<string, string[][]> by label, the path and digest of each file that was read
----@field columns table<string, number> those that results have filled, unlike the user's own: the
----earliest turn that has done so and, as a fraction, the result's place in it
+---@field columns table<string, number> the columns of results, and not the user's own. The value
+---orders them: the position of the first case to report one, plus a fraction for its place there
 local Origin = {}
 Origin.__index = Origin
 
@@ -47,7 +47,7 @@ function Origin.new(program, arguments, grid)
   return setmetatable(origin, Origin)
 end
 
----Gives a case the next turn, unless it has one.
+---Adds a case to the end of the order, unless it is there already.
 ---@param label string
 function Origin:plan(label)
   if self.cases[label] then return end
@@ -99,7 +99,7 @@ function Origin:continue()
 end
 
 ---@param label string
----@param digests table<string, string> those that are known, by path
+---@param digests table<string, string> a cache of files' digests, by path
 ---@return string? path of a file that has changed since the case read it
 function Origin:changed_input(label, digests)
   for _, input in ipairs(self.inputs[label] or {}) do

@@ -1,12 +1,12 @@
--- mpmrt sweep: picks the cases that are left, has each run, and alone writes the results.
-local Crew = require "mpmrt.sweep.crew"
+-- mpmrt sweep: hands the unfinished cases to the workers, and writes their results.
 local Origin = require "mpmrt.sweep.origin"
 local Sheet = require "mpmrt.sweep.sheet"
+local Workers = require "mpmrt.sweep.workers"
 local core = require "mpmrt.core"
-local files = require "mpmrt.files"
-local options = require "mpmrt.options"
-local status = require "mpmrt.status"
-local warn = require "mpmrt.warn"
+local files = require "mpmrt.base.files"
+local options = require "mpmrt.base.options"
+local status = require "mpmrt.cli.status"
+local warn = require "mpmrt.base.warn"
 
 ---@param format string
 ---@param ... any
@@ -57,16 +57,16 @@ local function is_fatal(outcome)
   return outcome.explained and (code == status.MISUSED or code == status.NO_OPENGL)
 end
 
----@param crew mpmrt.Crew
+---@param workers mpmrt.Workers
 ---@param grid mpmrt.Grid
 ---@param origin mpmrt.Origin
 ---@return integer status
-local function lead(crew, grid, origin)
+local function lead(workers, grid, origin)
   local sheet = Sheet.open(grid, origin)
   local numbers, given, failed = unfinished(grid, sheet), 0, 0
   for _ = 1, #numbers do
-    if crew.program.was_interrupted() then return status.INTERRUPTED end
-    while crew.free[1] and given < #numbers do
+    if workers.program.was_interrupted() then return status.INTERRUPTED end
+    while workers.free[1] and given < #numbers do
       given = given + 1
       progress(
         "case %d of %d: %s",
@@ -74,10 +74,10 @@ local function lead(crew, grid, origin)
         grid.count,
         grid:label(grid:case(numbers[given]))
       )
-      crew:give(numbers[given])
+      workers:give(numbers[given])
     end
-    local number, outcome = crew:collect()
-    if outcome.message and crew.program.was_interrupted() then return status.INTERRUPTED end
+    local number, outcome = workers:collect()
+    if outcome.message and workers.program.was_interrupted() then return status.INTERRUPTED end
     if is_fatal(outcome) then return outcome.status end
     sheet = Sheet.open(grid, origin) -- the user may have edited it while the case ran
     sheet:put(grid:case(number), outcome)
@@ -98,7 +98,7 @@ end
 ---@param grid mpmrt.Grid
 ---@return integer? status
 return function(program, arguments, grid)
-  local crew <close> = Crew.new(program, arguments.argv)
-  if not crew:leads() then return crew:serve() end
-  return lead(crew, grid, claim_folder(program, arguments, grid))
+  local workers <close> = Workers.new(program, arguments.argv)
+  if not workers:leads() then return workers:serve() end
+  return lead(workers, grid, claim_folder(program, arguments, grid))
 end

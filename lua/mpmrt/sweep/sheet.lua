@@ -1,9 +1,9 @@
 -- DIR/sweep.csv: a row for each case. People may have saved it from a spreadsheet, so cells are
 -- kept as text, and a row that no longer names a case is refused.
 local core = require "mpmrt.core"
-local csv = require "mpmrt.csv"
-local files = require "mpmrt.files"
-local usage = require "mpmrt.usage"
+local csv = require "mpmrt.base.csv"
+local files = require "mpmrt.base.files"
+local usage = require "mpmrt.base.usage"
 
 ---@class mpmrt.Sheet
 ---@field path string
@@ -121,24 +121,24 @@ function Sheet:is_finished(label)
   return self.by_label[label] ~= nil and self.by_label[label].status == "ok"
 end
 
----Columns and rows stand where they would if the cases had ended in turn, as on one rank.
+---Columns and rows are placed as if the cases had ended in order, as they do on a single rank.
 ---@param name string of a result
----@param turn number as in the origin's columns
+---@param order number which sorts the column: see mpmrt.Origin's columns
 ---@return string column which is added if it is new
-function Sheet:column_for(name, turn)
+function Sheet:column_for(name, order)
   name = trim(name)
   if OWN_COLUMNS[name] or self.grid.values[name] then name = "result." .. name end
-  local turns, own, later = self.origin.columns, nil, nil
+  local orders, own, later = self.origin.columns, nil, nil
   for i, column in ipairs(self.columns) do
     own = own or column == name and i or nil
-    later = later or (turns[column] or 0) > turn and i or nil
+    later = later or (orders[column] or 0) > order and i or nil
   end
   if not own then
     table.insert(self.columns, later or #self.columns + 1, name)
-  elseif later and later < own and turn < (turns[name] or 0) then
+  elseif later and later < own and order < (orders[name] or 0) then
     table.insert(self.columns, later, table.remove(self.columns, own))
   end
-  turns[name] = math.min(turn, turns[name] or turn)
+  orders[name] = math.min(order, orders[name] or order)
   return name
 end
 
@@ -146,8 +146,8 @@ end
 ---@return table<string, string> row which is added if it is new
 function Sheet:row_for(label)
   if self.by_label[label] then return self.by_label[label] end
-  local turns, place = self.origin.cases, #self.rows + 1
-  while place > 1 and turns[self.grid:label(self.rows[place - 1])] > turns[label] do
+  local orders, place = self.origin.cases, #self.rows + 1
+  while place > 1 and orders[self.grid:label(self.rows[place - 1])] > orders[label] do
     place = place - 1
   end
   self.by_label[label] = {}
@@ -171,12 +171,12 @@ function Sheet:put(case, outcome)
     row[name] = value
   end
   for place, result in ipairs(outcome.results) do
-    local turn = self.origin.cases[label] + place / (#outcome.results + 1)
-    row[self:column_for(result[1], turn)] = result[2]
+    local order = self.origin.cases[label] + place / (#outcome.results + 1)
+    row[self:column_for(result[1], order)] = result[2]
   end
 end
 
----Marks the rows that the scene would no longer give. They keep their results until they are run.
+---Marks the rows whose scene or inputs have changed. They keep their results until they run again.
 ---@param scene string? its name, if its code has changed
 ---@return integer count
 function Sheet:outdate(scene)

@@ -1,16 +1,16 @@
 -- The sliders and buttons that a script adds to the window.
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
 
 local ui = core.ui
 
 ---@class mpmrt.Control
----@field slider string? its label
+---@field slider string? the label, for a slider
 ---@field min number?
 ---@field max number?
----@field value number? it follows the slider
+---@field value number? is updated as the slider moves
 ---@field on_change fun(value: number)?
----@field button string? its label
+---@field button string? the label, for a button
 ---@field on_click fun()?
 
 local controls = {}

@@ -1,5 +1,5 @@
 -- The panel's readings: time, speed, memory, health and energy.
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
 
 local ui = core.ui
@@ -37,7 +37,7 @@ function Gauges:show_state(sim)
   ui.text("health: " .. (#counts > 0 and table.concat(counts, ", ") or "no events"))
 end
 
----Summing many particles is slow, so it takes at most a tenth of the time.
+---Summing over many particles is slow, so it is limited to a tenth of the wall time.
 ---@param sim mpmrt.Simulation
 function Gauges:show_energy(sim)
   local started, energies = core.now(), self.energies

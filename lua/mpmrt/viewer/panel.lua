@@ -1,10 +1,10 @@
 -- The pane at the left of the window.
 local Tools = require "mpmrt.viewer.tools"
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
-local params = require "mpmrt.params"
-local parts = require "mpmrt.parts"
-local reload = require "mpmrt.reload"
+local params = require "mpmrt.script.params"
+local parts = require "mpmrt.simulation.parts"
+local reload = require "mpmrt.script.reload"
 local sliders = require "mpmrt.viewer.sliders"
 
 local ui = core.ui
@@ -17,8 +17,8 @@ local COLORS = "material speed head speed_and_head pressure stress plastic_strai
 local ANY, FROM_ZERO = { min = -math.huge, max = math.huge }, { min = 0, max = math.huge }
 local WORLD = {
   gravity = { range = ANY, unit = "m/s^2", meaning = "acceleration of free fall" },
-  damping = { range = FROM_ZERO, unit = "1/s", meaning = "on the grid's velocity" },
-  heat_speed = { range = FROM_ZERO, unit = "", meaning = "seconds of heat in one of motion" },
+  damping = { range = FROM_ZERO, unit = "1/s", meaning = "decay of the grid's velocity" },
+  heat_speed = { range = FROM_ZERO, unit = "", meaning = "seconds of heat per second" },
   flip = { range = { min = 0, max = 1 }, unit = "", meaning = "FLIP's share of the blend" },
 }
 
@@ -81,7 +81,7 @@ local function spell(value)
   return math.type(value) == "float" and ("%.4g"):format(value) or tostring(value)
 end
 
----A change runs the script again, so it waits until the slider is let go.
+---A change runs the script again, so it takes effect only when the slider is released.
 ---@param viewer mpmrt.Viewer
 ---@param name string
 ---@param param { default: any, value: any, wanted?: any }

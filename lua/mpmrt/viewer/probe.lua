@@ -1,7 +1,7 @@
 -- The inspector: the pane and the trail of the particle that was clicked.
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
-local options = require "mpmrt.options"
+local options = require "mpmrt.base.options"
 
 local ui = core.ui
 

@@ -1,5 +1,5 @@
 -- Sliders for an object's parameters, made from their descriptions.
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
 
 local ui = core.ui
@@ -7,9 +7,9 @@ local ui = core.ui
 local sliders = {}
 
 -- How far a slider goes for a parameter that starts at 0 and has no limit.
-local TOPS = { Pa = 1e5, ["Pa s"] = 100, ["N/m"] = 0.5, ["1/s"] = 100 }
+local DEFAULT_MAXIMA = { Pa = 1e5, ["Pa s"] = 100, ["N/m"] = 0.5, ["1/s"] = 100 }
 
----By object, the size of each parameter when it was first shown.
+---The magnitude of each parameter when it was first shown, by object. It fixes the slider's range.
 ---@type table<any, table<string, number>>
 local sizes = setmetatable({}, { __mode = "k" })
 
@@ -36,7 +36,7 @@ local function span_of(about, size)
   elseif high < math.huge then
     return low, high, false
   elseif size == 0 then
-    return low, TOPS[about.unit] or 10, true
+    return low, DEFAULT_MAXIMA[about.unit] or 10, true
   end
   return about.range.excludes_min and size / 30 or low, 30 * size, true
 end

@@ -1,14 +1,15 @@
 -- What the left button does to the simulation.
-local check = require "mpmrt.check"
+local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
-local parts = require "mpmrt.parts"
+local parts = require "mpmrt.simulation.parts"
 local vector = require "mpmrt.vector"
 
 local ui = core.ui
 
--- It sets velocities between substeps, so the step's own shaders stay as they are.
+-- The kernel of the grab, push and stir tools. It sets velocities between substeps, so the solver's
+-- own shaders need not be compiled again.
 local HAND = [[
-  layout(std430) buffer held { vec4 arms[]; }; // by id: from the hand, and in w whether it is held
+  layout(std430) buffer held { vec4 arms[]; }; // by id: offset from the hand; w is 1 if held
   const float TAKE = 0.0, GRAB = 1.0, PUSH = 2.0;
 
   void update(inout Particle p) {
@@ -23,8 +24,8 @@ local HAND = [[
       vec3 across = widen(arm - dot(arm, axis) * axis) / radius;
       vec3 wanted = action == PUSH ? across / max(length(across), 0.1)
                                    : cross(DIM == 2 ? vec3(0.0, 0.0, 1.0) : -widen(axis), across);
-      float grip = 0.5 * (1.0 - smoothstep(0.6, 1.0, length(across)));
-      p.velocity = mix(p.velocity, 0.5 * top_speed * vecd(wanted), grip);
+      float weight = 0.5 * (1.0 - smoothstep(0.6, 1.0, length(across)));
+      p.velocity = mix(p.velocity, 0.5 * top_speed * vecd(wanted), weight);
     }
   }
 ]]
@@ -33,9 +34,9 @@ local ACTIONS = { grab = 1, push = 2, stir = 3 }
 ---@class mpmrt.Tools
 ---@field viewer mpmrt.Viewer
 ---@field name string
----@field reach number in lines of text
----@field poured string
----@field stroke fun(x: number, y: number)? while the button is down
+---@field reach number the tool's radius, in lines of text
+---@field poured string the name of the material to pour
+---@field stroke fun(x: number, y: number)? applies the tool; set while the button is down
 local Tools = {
   NAMES = { "grab", "push", "stir", "pour", "walls" },
   HINTS = {
@@ -73,7 +74,7 @@ function Tools:pourable()
   return names
 end
 
----That of a fall across the domain, which the materials are stiff enough for.
+---The speed of a fall across the domain, which the materials are stiff enough to bear.
 ---@return number
 function Tools:top_speed()
   local sim = self.viewer.sim
@@ -113,7 +114,7 @@ end
 ---@param collider mpmrt.Collider
 ---@param point mpmrt.Vector
 ---@return fun(x: number, y: number)
-function Tools:carry(collider, point)
+function Tools:drag_collider(collider, point)
   local window, arm = self.viewer.window, collider.position - point
   local depth = select(3, window:project(point))
   return function(x, y)
@@ -127,7 +128,7 @@ function Tools:carry(collider, point)
   end
 end
 
----A stream of layers, as far apart as particles are.
+---Pours a stream of layers, at the spacing of particles.
 ---@return fun(x: number, y: number)
 function Tools:pour()
   local sim, material = self.viewer.sim, nil
@@ -163,7 +164,7 @@ function Tools:pour()
   end
 end
 
----In the middle of each solid wall.
+---Returns a handle in the middle of each solid wall.
 ---@return { side: string, axis: integer, at: mpmrt.Vector }[]
 function Tools:wall_handles()
   local walls, handles = self.viewer.sim.walls, {}
@@ -222,7 +223,7 @@ function Tools:begin(x, y, hit)
   elseif self.name ~= "grab" then
     self.stroke = self:hand(self.name, hit and hit.position or self.viewer.window:unproject(x, y))
   elseif hit then
-    self.stroke = hit.collider and self:carry(hit.collider, hit.position)
+    self.stroke = hit.collider and self:drag_collider(hit.collider, hit.position)
       or self:hand("grab", hit.position)
   end
   return self.stroke ~= nil

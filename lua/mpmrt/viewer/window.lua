@@ -1,22 +1,22 @@
--- A run in a window: its turns of input, panes, picture and substeps.
+-- A run in a window. Each update handles input, shows the panes, draws, and takes some substeps.
 local Gauges = require "mpmrt.viewer.gauges"
 local Probe = require "mpmrt.viewer.probe"
 local Tools = require "mpmrt.viewer.tools"
 local controls = require "mpmrt.viewer.controls"
 local core = require "mpmrt.core"
-local explain = require "mpmrt.explain"
-local files = require "mpmrt.files"
-local options = require "mpmrt.options"
+local explain = require "mpmrt.cli.explain"
+local files = require "mpmrt.base.files"
+local options = require "mpmrt.base.options"
 local panel = require "mpmrt.viewer.panel"
-local params = require "mpmrt.params"
-local parts = require "mpmrt.parts"
-local plain = require "mpmrt.plain"
-local reload = require "mpmrt.reload"
-local watch = require "mpmrt.watch"
+local params = require "mpmrt.script.params"
+local parts = require "mpmrt.simulation.parts"
+local plain = require "mpmrt.base.plain"
+local reload = require "mpmrt.script.reload"
+local watch = require "mpmrt.script.watch"
 
 local ui = core.ui
 
--- In seconds: the least for substeps in a turn, and between two looks at the files.
+-- In seconds: the least time for the substeps of one update, and the time between checks for edits.
 local SLICE, WATCH_INTERVAL = 1 / 40, 0.25
 local CLICK_SLACK = 3 -- pixels
 
@@ -39,23 +39,23 @@ local CLICK_SLACK = 3 -- pixels
 ---@field models table<string, mpmrt.Model>
 ---@field line number the height of text, in pixels
 ---@field has_panel boolean
----@field stays boolean? when the run has ended
+---@field stays boolean? whether the window stays open when the run has ended
 ---@field problem string?
 ---@field notice string?
----@field has_failed boolean? the scene cannot go on
----@field has_changed boolean since the last picture
----@field steps_to integer? a frame, while paused
+---@field has_failed boolean? whether an error has stopped the scene
+---@field has_changed boolean whether the picture must be drawn again
+---@field steps_to integer? the frame to advance to, while paused
 ---@field owes_substep boolean?
 ---@field press_event mpmrt.MouseEvent? while a button is down
 ---@field is_dragging boolean?
 ---@field watched_at number
----@field drawing_takes number
----@field view_text string the script's view
+---@field draw_seconds number how long the last picture took
+---@field view_text string the script's view, serialized, to detect a change on reload
 local Viewer = {}
 Viewer.__index = Viewer
 
----@type mpmrt.Viewer? the one whose script is being run again
-local carried
+---@type mpmrt.Viewer? the viewer whose window passes to a restarted script
+local predecessor
 
 ---@param old mpmrt.Viewer
 function Viewer:take_over(old)
@@ -86,22 +86,22 @@ function Viewer.open(run)
     has_panel = (view.width or math.huge) >= 640,
     has_changed = true,
     watched_at = core.now(),
-    drawing_takes = 0,
+    draw_seconds = 0,
     view_text = plain.encode(view, "view"),
   }, Viewer)
   self.tools = Tools.new(self)
-  if carried then
-    self:take_over(carried)
+  if predecessor then
+    self:take_over(predecessor)
   else
     self.window = core.window(run.sim, view)
     reload.watch_modules()
   end
-  carried = nil
+  predecessor = nil
   return self
 end
 
 function Viewer:__close()
-  if carried ~= self then self.window:close() end
+  if predecessor ~= self then self.window:close() end
 end
 
 ---@param problem any
@@ -111,7 +111,7 @@ function Viewer:report(problem)
   self.problem = tostring(problem)
 end
 
----For what the user does to the simulation, which must not end the run.
+---Runs an action of the user's. An error is shown in the window, and does not end the run.
 ---@param action function
 ---@param ... any
 ---@return boolean succeeded
@@ -122,7 +122,8 @@ function Viewer:attempt(action, ...)
   return succeeded
 end
 
----An error ends a script, unless it has been edited while it ran: then it waits to be mended.
+---Calls one of the script's handlers. An error normally ends the script, but after a live reload it
+---only stops the scene until the next edit.
 ---@param handler function?
 ---@param ... any
 ---@return any
@@ -137,7 +138,7 @@ function Viewer:call_script(handler, ...)
 end
 
 function Viewer:restart()
-  carried = self
+  predecessor = self
   self.sim:close()
   reload.restart()
 end
@@ -252,7 +253,7 @@ function Viewer:show_panes(input)
 end
 
 ---@return integer substeps
-function Viewer:allowance()
+function Viewer:allowed_substeps()
   local is_stepping = self.run.clock.frame < (self.steps_to or 0)
   local substeps = (is_stepping or not self.window.paused) and math.maxinteger
     or self.owes_substep and 1
@@ -263,7 +264,7 @@ end
 
 ---@param advance fun(run: mpmrt.Run, most: integer, seconds: number)
 ---@return boolean goes_on
-function Viewer:turn(advance)
+function Viewer:update(advance)
   local window, tools = self.window, self.tools
   local input = window:poll()
   self.line = input.line
@@ -274,8 +275,8 @@ function Viewer:turn(advance)
   self:show_panes(input)
   local started = core.now()
   window:draw(self.has_changed, self.has_panel and math.floor(panel.WIDTH * input.line) or 0)
-  self.drawing_takes, self.has_changed =
-    self.has_changed and core.now() - started or self.drawing_takes, false
+  self.draw_seconds, self.has_changed =
+    self.has_changed and core.now() - started or self.draw_seconds, false
   if window.closed or self.run.clock.frame >= self.run.count and not self.stays then
     return false
   end
@@ -283,7 +284,7 @@ function Viewer:turn(advance)
     self.watched_at = started
     if watch.has_changed() then self:reload {} end
   end
-  local substeps = self:allowance()
+  local substeps = self:allowed_substeps()
   if substeps > 0 and tools.stroke and (self.is_dragging or tools.name ~= "grab") then
     tools.stroke = self:attempt(tools.stroke, input.x, input.y) and tools.stroke or nil
   end
@@ -292,7 +293,7 @@ function Viewer:turn(advance)
       advance,
       self.run,
       substeps,
-      input.is_busy and SLICE or math.max(SLICE, math.min(self.drawing_takes, 0.25))
+      input.is_busy and SLICE or math.max(SLICE, math.min(self.draw_seconds, 0.25))
     )
   end
   return true
