@@ -4,13 +4,15 @@ SANITIZERS := -fsanitize=address,undefined
 PARSERS := obj stl ply gltf vtu npz columns xyz esri checkpoint glsl csv plain
 SECONDS := 600
 CALLS := 100000
+# make sanitize fails every Nth allocation in turn: N on the host, and N on the GPU.
+STRIDES := 7 1
 
 .PHONY: sanitize fuzz soak
 
 sanitize: | packages
 	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' LDFLAGS='$(SANITIZERS)' \
 		$(addprefix $(BUILD)/sanitize/,mpmrt probe.so hosts/random_calls hosts/failures)
-	@tools/sanitize $(BUILD)/sanitize $(CALLS) $(SPECS)
+	@tools/sanitize $(BUILD)/sanitize $(CALLS) $(STRIDES) $(SPECS)
 
 fuzz: | packages
 	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' \

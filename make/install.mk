@@ -4,8 +4,8 @@ PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 LUADIR ?= $(LIBDIR)/lua/5.4
 
-# Each calls $(1) with a mode, a folder and the files that go there. The program finds its MPI
-# module from where it is itself, so that does not follow LIBDIR.
+# Each line calls $(1) with a mode, a folder and the files that go there. The program finds its MPI
+# module relative to its own path, so that module does not follow LIBDIR.
 define installed
 	$(call $(1),755,$(PREFIX)/bin,$(BUILD)/mpmrt)
 	$(call $(1),755,$(PREFIX)/lib/mpmrt,$(2))
@@ -22,7 +22,7 @@ endef
 put = $(if $(3),install -D -m $(1) -t "$(DESTDIR)$(2)" $(3))
 take = rm -f $(foreach file,$(notdir $(3)),"$(DESTDIR)$(2)/$(file)")
 
-# The loader searches /usr by itself.
+# A prefix other than /usr needs an rpath, since the loader may not search it.
 RPATH_OPTION := -Wl,-rpath,$${libdir}
 describe = sed -e 's|@NAME@|$(1)|; s|@REQUIRES@|$(2)|; s|@VERSION@|$(VERSION)|' \
 	-e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@PRIVATE@|$(CORE_LIBS)|' \
