@@ -51,7 +51,8 @@ describe("the tutorial on", function()
 end)
 
 -- Specs beside the code run the examples of the pages that are not named here.
-local PAGES = "air exports fracture glsl heat lua magnetism materials nets pictures solvers"
+local PAGES = [[air checkpoints exports fracture glsl heat lua magnetism materials nets pictures
+  solvers]]
 local FRAGMENTS_NEED = [[
   local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } } }
   sim:add { positions = { { 0.5, 0.5 } }, material = sim:material "water" }
