@@ -1,5 +1,4 @@
-/* The fields that are found through the grid: smoothed pressure, and acceleration. Finding them
- * changes no result. */
+/* Finds smoothed pressures or accelerations through the grid. That changes no result. */
 #pragma once
 
 #include "solvers/mpm/plan.h"

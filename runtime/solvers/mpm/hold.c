@@ -2,12 +2,10 @@
 
 #include <float.h>
 
-/* The cells that the flow travels in a hold, and the Mach number at which a stable step goes as
- * far. */
+/* The flow travels this many cells in a hold, as it does in a stable step at this Mach number. */
 static const double TRAVEL = 0.036, MACH = 0.1;
 
-/* Over the wave speed and dx: about the viscosity that a transfer in every stable step gives the
- * finest waves. */
+/* About the viscosity of APIC at a stable dt, for the finest waves, over their speed and dx. */
 static const double WAVE_DAMPING = 0.03;
 
 /* In substeps. Without this limit, a scene at rest would never transfer again. */

@@ -4,7 +4,6 @@
 
 #include "constitutive/stiffness.h"
 #include "solvers/mpm/derive.h"
-#include "solvers/mpm/saved_plan.h"
 #include "solvers/mpm/scales.h"
 #include "solvers/mpm/split.h"
 #include "solvers/mpm/step.h"
@@ -37,8 +36,7 @@ static mpmrt_status mpm_plan(void *solver, substeps *next) {
     return MPMRT_OK;
 }
 
-/* Particles split only at the substeps where a plan is due anyway, so that no call and no tuning
- * can change when. */
+/* Particles split only where a plan is due anyway, so that no call or tuning can change when. */
 static mpmrt_status mpm_adapt(void *solver) {
     const int MAX_ROUNDS = 16; /* more than the halvings that a particle is allowed */
     mpm *mpm = solver;

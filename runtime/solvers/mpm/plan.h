@@ -4,6 +4,7 @@
 #pragma once
 
 #include "constitutive/liquids.h"
+#include "io/codec.h"
 #include "particles/extrema.h"
 #include "step/status.h"
 
@@ -56,3 +57,6 @@ mpmrt_status plan_check_fixed_step(const plan *plan, const world *world);
 
 /* Arranges for the substep that failed to be planned again, with wider margins, or gives up. */
 mpmrt_status plan_retry(const step_status *status, plan *plan, world *world);
+
+/* Carries a plan to or from a checkpoint, so that a run goes on to the same bits. */
+void plan_serialize(codec *codec, void *saved_plan);

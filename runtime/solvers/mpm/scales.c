@@ -98,8 +98,7 @@ void scales_choose(plan *plan, const world *world, uint32_t crowding) {
     plan->has_scales = true;
 }
 
-/* The ledger's units are finer than the grid's sums, but with room for any velocity that a script
- * may give a node. */
+/* The ledger's units are finer than the grid's, with room for any velocity given to a node. */
 tally_units units_of(const scales *scales, double dt, double dx) {
     return (tally_units){scales->mass,
                          fmin(0x1p10 * scales->velocity, power_of_two_below(0x1p24 * dt / dx))};

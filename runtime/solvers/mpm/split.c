@@ -52,8 +52,7 @@ static mpmrt_status make_room(split *split, size_t count) {
     if (!split->halvings) {
         return OUT_OF_MEMORY(world->errors);
     }
-    /* More particles will split later, and growing the buffers takes as long as hundreds of
-     * substeps. */
+    /* More will split later, and growing the buffers takes as long as hundreds of substeps. */
     size_t needed = particles->count + count;
     size_t ample = needed + needed / 4;
     bool grows = needed > particles->capacity;

@@ -3,12 +3,16 @@
 #include <stdio.h>
 
 #include "constitutive/solids.h"
-#include "physics/fracture/fracture.h"
 #include "rigid/collider.h"
 #include "scene/force.h"
 #include "solvers/mpm/hold.h"
 #include "solvers/mpm/shared.h"
 
+static bool has_column(const world *world, const char *name) {
+    return layout_has(&world->particles.layout, name);
+}
+
+/* Whether MPM has particles of such a material. */
 static bool has_material(const world *world, bool (*is_wanted)(const material *)) {
     for (size_t i = 0; i < world->materials.count; i++) {
         const material *material = world->materials.items[i];
@@ -41,17 +45,12 @@ static bool damps_waves(const world *world) {
 }
 
 static bool finds_gaps(const world *world) {
-    return world->settings.transfer == TRANSFER_AUTO &&
-           layout_has(&world->particles.layout, "state_gained_volume");
+    return world->settings.transfer == TRANSFER_AUTO && has_column(world, "state_gained_volume");
 }
 
 bool measures_fill(const world *world) {
     return corrects_volume(world) || shifts_liquids(world) || finds_gaps(world) ||
-           layout_has(&world->particles.layout, "light_nodes");
-}
-
-static bool averages_strain(const world *world) {
-    return layout_has(&world->particles.layout, "mean_shift");
+           has_column(world, "light_nodes");
 }
 
 static bool has_liquid_channel(const liquids *liquids) {
@@ -72,15 +71,16 @@ int sum_planes(const world *world, const scales *scales) {
     const liquids *liquids = &scales->liquids;
     int vectors = 1 + blends_flip(settings);
     int scalars = 1 + scales->volume_channel + has_liquid_channel(liquids) + liquids->demixes +
-                  liquids->has_interfaces + 2 * has_fracture(world) + 2 * averages_strain(world);
+                  liquids->has_interfaces + 2 * has_column(world, "crack") +
+                  2 * has_column(world, "mean_shift");
     return (1 + scales->wide) * (vectors * settings->dimension + scalars);
 }
 
 int node_vectors(const world *world, const scales *scales) {
     const liquids *liquids = &scales->liquids;
     return 1 + blends_flip(&world->settings) + is_mixture(liquids) + liquids->has_tension +
-           (has_fracture(world) || averages_strain(world)) +
-           layout_has(&world->particles.layout, "field");
+           (has_column(world, "crack") || has_column(world, "mean_shift")) +
+           has_column(world, "field");
 }
 
 /* ---- The particle pass's shape, which changes no result -------------------------------------- */
@@ -129,9 +129,8 @@ static tiling tiling_on_cpu(const world *world, const scales *scales) {
         return (tiling){64, spare >= 0};
     }
     bool has_batches = settings->dimension == 3 && settings->spline == SPLINE_QUADRATIC &&
-                       planes <= MOST_BATCH_PLANES &&
-                       !layout_has(&world->particles.layout, "field");
-    int entry_bytes = 4 + 8 * BATCH_PAIRS(averages_strain(world));
+                       planes <= MOST_BATCH_PLANES && !has_column(world, "field");
+    int entry_bytes = 4 + 8 * BATCH_PAIRS(has_column(world, "mean_shift"));
     int entries = (spare - (1 + planes % 2) * plane_bytes(world)) / entry_bytes;
     return (tiling){lanes, spare >= 0, has_batches ? entries / lanes * lanes : 0};
 }
@@ -148,7 +147,7 @@ static tiling tiling_on_gpu(const world *world, const scales *scales) {
     if (bytes > room) {
         return (tiling){LEAST_SIZE, false};
     }
-    bool is_solid = layout_has(&world->particles.layout, "strain_x");
+    bool is_solid = has_column(world, "strain_x");
     int size = (is_solid ? SOLID_THREADS : LIQUID_THREADS) / (room / bytes) / STEP * STEP;
     bool is_padded = is_solid && room / bytes == SOLID_TILES + 1;
     int padding = is_padded ? (room / (SOLID_TILES + 1) - bytes) / 4 + EXCESS_WORDS : 0;
@@ -187,12 +186,12 @@ void write_defines(const world *world, const scales *scales, bool probing,
         {"MEASURES_FILL", measures_fill(world)},
         {"HOLDS", scales->holds},
         {"DAMPS_WAVES", damps_waves(world)},
-        {"MEAN_STRAIN", averages_strain(world)},
+        {"MEAN_STRAIN", has_column(world, "mean_shift")},
         {"SURFACE_TENSION", liquids->has_tension},
         {"INTERFACES", liquids->has_interfaces},
         {"DEMIXING", liquids->demixes},
         {"LIQUID_CHANNEL", has_liquid_channel(liquids)},
-        {"FRACTURE", has_fracture(world)},
+        {"FRACTURE", has_column(world, "crack")},
         {"SPEED_CAPS", materials_cap_speed(world)},
         {"OPEN_WALLS", has_open_wall(settings)},
         {"SUM_PLANES", sum_planes(world, scales)},

@@ -43,8 +43,7 @@ void step_particle(uint i) {
     }
 }
 
-// The loop's test is at its end, since llvmpipe runs a body once more than a test at the top
-// allows.
+// The loop tests at its end, since llvmpipe runs a body once more than a test at the top allows.
 void step_particles(uint first, uint end) {
     uint i = first + own_thread;
     if (i >= end) {

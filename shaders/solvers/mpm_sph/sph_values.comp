@@ -1,4 +1,4 @@
-// Adds the guests' pressures or accelerations to those that MPM has derived for its own particles.
+// Adds the SPH particles' pressures or accelerations to those that MPM has derived for its own.
 #include "numerics/dispatch.glsl"
 #include "particles/fields.glsl"
 
@@ -20,8 +20,7 @@ void main() {
         values[i] = unpack(r).pressure;
         return;
     }
-    for (int axis = 0; axis < DIM; axis++) {
-        values[i * uint(DIM) + uint(axis)] =
-            get_guest_push(r)[axis]; // solvers/common/accelerations.comp
+    for (int axis = 0; axis < DIM; axis++) { // SPH's trial has left it in this column
+        values[i * uint(DIM) + uint(axis)] = get_guest_push(r)[axis];
     }
 }

@@ -58,8 +58,7 @@ struct Kick {
 };
 
 // A light rigid body cannot bear the full stiffness of all that touches it, so each contact is
-// softened. Beyond 16 times, contacts would not bear a liquid's pressure, so the body's own step
-// does the rest.
+// softened. Any softer, it would not bear a liquid's pressure; the body's own step does the rest.
 float softening_of(uint collider) {
     return clamp(POSE(collider).angular.w, 1.0, 16.0);
 }
@@ -94,8 +93,7 @@ float radius_along(vecd normal, ContactParticle p) {
     return mix(p.radius, depth, cosine * cosine) * clamp(stretch, 0.25, 1.5);
 }
 
-// Adds a push, which is a change of travel, to the particle's kick. The collider takes the
-// opposite.
+// Adds a change of travel to the particle's kick, and gives the collider the opposite impulse.
 void exchange(Contact c, ContactParticle p, vecd push, inout Kick sum) {
     vecd lever = lever_of(c.normal, c.gap, p);
     vecd kick = push * mobile_share(c, lever, p) / (cells_per_speed * softening_of(c.collider));
@@ -133,8 +131,8 @@ Contact contact_beside(Contact c, ContactParticle p) {
         return no_contact();
     }
     vecd step = vecd(0.0);
-    vec4 face = face_beside(c.collider, step, p.position, vec4(widen(c.normal), dx * c.gap),
-                            dx * clearance);
+    vec4 surface = vec4(widen(c.normal), dx * c.gap);
+    vec4 face = face_beside(c.collider, step, p.position, surface, dx * clearance);
     return face.w < dx * clearance ? contact_with(c.collider, face, p) : no_contact();
 }
 
@@ -213,8 +211,7 @@ void deposit_kick(uint job, Support s, float mass, Affine kick) {
     }
 }
 
-// Judges by the fill at the particle, which is 0.68 at the face of a body, and at most 0.38 in a
-// single layer.
+// The fill at a particle is 0.68 at the face of a body, and at most 0.38 in a single layer.
 float backing_of(uint job, Support s) {
     float volume = 0.0;
     EACH_OF_SUPPORT(k) {
@@ -237,7 +234,7 @@ ContactParticle contact_particle(Record r, vecd position, float backing) {
     float share = size.share / max(abs(determinant(edges)), 1e-3);
     float radius = 0.5 * min(pow(share, 1.0 / float(DIM)), 1.0);
     vecd to_surface = get_to_surface(r);
-    if (to_surface != vecd(0.0)) { // the other sides are as long as leaves it its volume
+    if (to_surface != vecd(0.0)) { // a cut particle's other sides follow from its volume
         radius = 0.5 * min(pow(0.5 * share / length(to_surface), 1.0 / float(DIM - 1)), 0.75);
     }
     return ContactParticle(position, get_grip(r).w != 0.0, cells_per_speed * get_velocity(r),
@@ -297,8 +294,7 @@ void visit_particles() {
     }
 }
 
-// A collider that has gone further than near.comp allowed for fails the substep, which brings a
-// sort.
+// Fails the substep, and so brings a sort, if a collider has gone further than near.comp allowed.
 void check_drift() {
     for (uint c = gl_LocalInvocationIndex; c < collider_count; c += 64u) {
         if (colliders[c].travelled > colliders[c].drift) {

@@ -67,8 +67,7 @@ vecd secondary_push(Contact c, ContactHistory history) {
 // `rest` begins at the particle's radius, or less if the particle begins nearer. The spring must
 // end at the particle's surface, where its force acts, or it could feed vibrations. So `rest`
 // follows that surface, within bounds that keep a flowing material off the collider. A bond's
-// bounds are wide: springs that pull as well as push would fight each other at a bound, and
-// diverge.
+// bounds are wide: springs that pull as well as push would fight at a bound, and diverge.
 void update_rest(Contact c, bool holds_on, inout ContactHistory history) {
     if (history.rest == 0.0 || history.rest == CLAMPED) {
         history.is_bonded = holds_on && c.gap < 2.1 * c.radius;

@@ -1,15 +1,11 @@
-// Thin walls (after CPIC, Hu et al. 2018), and the transfers that take a support's nodes one by
-// one.
-//
-// A node beside a thin wall has a plane through the middle of the wall, and a far-side copy, which
-// the particles behind that plane use instead. So the two sides share nothing, and each is plain
-// MPM.
+// Finds a support's nodes one by one, on the particle's side of any thin wall (after CPIC, Hu et
+// al. 2018). A node beside a thin wall has a plane through the wall's middle, and a far-side copy,
+// which the particles behind that plane use. So the sides share nothing, and each is plain MPM.
 #include "solvers/mpm/grid/sums.glsl"
 #include "solvers/mpm/step.glsl"
 
-// There are two sets, for even and odd substeps. A block has its nodes' planes, then whether any is
-// set. A plane is the wall's normal and the node's distance in cells, times 1 + the wall's
-// thickness.
+// Even and odd substeps have a set each. A block has its nodes' planes, then whether any is set.
+// A plane is the wall's normal and the node's distance in cells, times 1 + the wall's thickness.
 #ifdef WRITES_PLANES
 #define PLANE_ACCESS
 #else

@@ -31,8 +31,7 @@ vecd jitter_velocity(uint id, matd gradient) {
     return (strain > spin ? 1.0 - spin / strain : 0.0) * (gradient * own_point);
 }
 
-// Down the gradient of overfill (after Baumgarten and Kamrin 2023). The gradient of all fill would
-// spread a free surface.
+// Down the gradient of overfill (after Baumgarten and Kamrin 2023), which spreads no free surface.
 vecd spreading_velocity(Flow flow) {
     return -SHIFT_RATE * rate_of(flow.gradient + transpose(flow.gradient)) * flow.fill_gradient;
 }

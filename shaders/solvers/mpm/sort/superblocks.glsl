@@ -1,6 +1,5 @@
-// A superblock is 64 neighbouring blocks, with those a multiple of superblock_span superblocks
-// away. The sort lays superblocks out one after another, so what is near in space is near in
-// memory.
+// A superblock is 64 neighbouring blocks, and their repeats every superblock_span superblocks. The
+// sort lays superblocks out one after another, so what is near in space is near in memory.
 #include "solvers/mpm/sort/sort.glsl"
 
 // The number of particles in each superblock, then of large jobs, then of small jobs. One prefix

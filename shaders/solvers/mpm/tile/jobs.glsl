@@ -24,25 +24,20 @@ bool take_job() {
 }
 #else
 const bool is_bundle = false;
-
-#if SOFTWARE
-// llvmpipe gives each core an equal number of groups, however long they take. So there are more
-// groups than jobs, and each takes the next job that is left.
 shared uint ticket;
 
-uint next_job() {
+// llvmpipe gives each core an equal number of groups, however long they take. So there it has more
+// groups than jobs, and each takes the next job that is left.
+bool take_job() {
+#if SOFTWARE
     if (gl_LocalInvocationIndex == 0u) {
         ticket = atomicAdd(status.tickets, 1u);
     }
     wait_for_group();
-    return ticket % (gl_NumWorkGroups.x * gl_NumWorkGroups.y);
-}
+    own_job = ticket % (gl_NumWorkGroups.x * gl_NumWorkGroups.y);
 #else
-#define next_job group_index
+    own_job = group_index();
 #endif
-
-bool take_job() {
-    own_job = next_job();
     own_thread = gl_LocalInvocationIndex;
     return own_job < job_count;
 }
