@@ -4,13 +4,7 @@
 
 mpmrt_status mpmrt_air_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                               const mpmrt_entry *settings, mpmrt_handle *air) {
-    ENTER(runtime);
-    world *world = NULL;
-    struct air *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, air, &world));
-    TRY(air_create(world, settings, &made));
-    *air = registry_add(&runtime->host.registry, &air_class, made, world);
-    return MPMRT_OK;
+    return runtime_create_part(runtime, simulation, settings, air_create, &air_class, air);
 }
 
 mpmrt_status mpmrt_air_read(mpmrt_runtime *runtime, mpmrt_handle air, const char *field,

@@ -1,17 +1,13 @@
 /* Colliders, emitters and sinks. */
 #include "api/runtime.h"
 #include "rigid/collider_fields.h"
+#include "rigid/collider_list.h"
 #include "scene/emitter.h"
 
 mpmrt_status mpmrt_collider_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                    const mpmrt_entry *settings, mpmrt_handle *collider) {
-    ENTER(runtime);
-    world *world = NULL;
-    struct collider *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, collider, &world));
-    TRY(collider_create(world, settings, &made));
-    *collider = registry_add(&runtime->host.registry, &collider_class, made, world);
-    return MPMRT_OK;
+    return runtime_create_part(runtime, simulation, settings, collider_create, &collider_class,
+                               collider);
 }
 
 mpmrt_status mpmrt_collider_move_to(mpmrt_runtime *runtime, mpmrt_handle collider,
@@ -24,22 +20,11 @@ mpmrt_status mpmrt_collider_move_to(mpmrt_runtime *runtime, mpmrt_handle collide
 
 mpmrt_status mpmrt_emitter_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                   const mpmrt_entry *settings, mpmrt_handle *emitter) {
-    ENTER(runtime);
-    world *world = NULL;
-    struct emitter *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, emitter, &world));
-    TRY(emitter_create(world, settings, &made));
-    *emitter = registry_add(&runtime->host.registry, &emitter_class, made, world);
-    return MPMRT_OK;
+    return runtime_create_part(runtime, simulation, settings, emitter_create, &emitter_class,
+                               emitter);
 }
 
 mpmrt_status mpmrt_sink_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                const mpmrt_entry *settings, mpmrt_handle *sink) {
-    ENTER(runtime);
-    world *world = NULL;
-    collider *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, sink, &world));
-    TRY(sink_create(world, settings, &made));
-    *sink = registry_add(&runtime->host.registry, &sink_class, made, world);
-    return MPMRT_OK;
+    return runtime_create_part(runtime, simulation, settings, sink_create, &sink_class, sink);
 }

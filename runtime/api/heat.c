@@ -6,13 +6,7 @@
 
 mpmrt_status mpmrt_heater_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                  const mpmrt_entry *settings, mpmrt_handle *heater) {
-    ENTER(runtime);
-    world *world = NULL;
-    struct heater *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, heater, &world));
-    TRY(heater_create(world, settings, &made));
-    *heater = registry_add(&runtime->host.registry, &heater_class, made, world);
-    return MPMRT_OK;
+    return runtime_create_part(runtime, simulation, settings, heater_create, &heater_class, heater);
 }
 
 mpmrt_status mpmrt_transition_declare(mpmrt_runtime *runtime, mpmrt_handle simulation,

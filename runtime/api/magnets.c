@@ -5,13 +5,7 @@
 
 mpmrt_status mpmrt_magnet_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                  const mpmrt_entry *settings, mpmrt_handle *magnet) {
-    ENTER(runtime);
-    world *world = NULL;
-    struct magnet *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, magnet, &world));
-    TRY(magnet_create(world, settings, &made));
-    *magnet = registry_add(&runtime->host.registry, &magnet_class, made, world);
-    return MPMRT_OK;
+    return runtime_create_part(runtime, simulation, settings, magnet_create, &magnet_class, magnet);
 }
 
 mpmrt_status mpmrt_magnet_mount(mpmrt_runtime *runtime, mpmrt_handle magnet,

@@ -2,31 +2,26 @@
 #include <stdio.h>
 
 #include "api/runtime.h"
-#include "constitutive/material.h"
 #include "constitutive/models.h"
 #include "constitutive/presets.h"
-#include "constitutive/specimen.h"
-#include "physics/air/flow.h"
-#include "physics/heat/heat.h"
 #include "physics/heat/heater.h"
-#include "physics/magnetism/magnetism.h"
-#include "physics/nets/xpbd.h"
-#include "scene/body.h"
+#include "scene/body_create.h"
 #include "scene/force.h"
+#include "scene/materials/material_create.h"
+#include "scene/materials/material_object.h"
+#include "scene/materials/specimen.h"
 #include "solvers/incompressible/incompressible.h"
 #include "solvers/mpm/mpm.h"
 #include "solvers/mpm_sph/mixed.h"
 #include "solvers/pbf/pbf.h"
 #include "solvers/sph/sph.h"
 #include "step/clock.h"
+#include "step/simulation.h"
 #include "world/shape.h"
 
 /* In the order of the names in world/ability.c. */
 static const solver_class *const solvers[] = {&mixed_class, &sph_class, &pbf_class,
                                               &incompressible_class};
-
-static const system_class *const systems[] = {&heat_class, &air_flow_class, &magnetism_class,
-                                              &xpbd_class};
 
 mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                      mpmrt_handle *simulation) {
@@ -35,18 +30,11 @@ mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *
     host *host = &runtime->host;
     struct settings checked;
     world *world = NULL;
-    TRY(settings_create(&host->errors, settings, &checked));
+    TRY(settings_create(host->systems, &host->errors, settings, &checked));
     TRY(runtime_use_gpu(runtime));
     TRY(registry_reserve(&host->registry));
     TRY(world_create(host, &checked, solvers[checked.solver], &world));
-    mpmrt_status status = MPMRT_OK;
-    for (size_t i = 0; !status && i < COUNT_OF(systems); i++) {
-        status = world_add_system(world, systems[i]);
-    }
-    if (status) {
-        world_class.free(world);
-        return status;
-    }
+
     *simulation = registry_add(&host->registry, &world_class, world, NULL);
     return MPMRT_OK;
 }
@@ -67,35 +55,18 @@ mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *kind,
 
 mpmrt_status mpmrt_material_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                    const mpmrt_entry *settings, mpmrt_handle *material) {
-    ENTER(runtime);
-    world *world = NULL;
-    struct material *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, material, &world));
-    TRY(material_create(world, settings, &made));
-    *material = registry_add(&runtime->host.registry, &material_class, made, world);
-    return MPMRT_OK;
+    return runtime_create_part(runtime, simulation, settings, material_create, &material_class,
+                               material);
 }
 
 mpmrt_status mpmrt_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                const mpmrt_entry *settings, mpmrt_handle *body) {
-    ENTER(runtime);
-    world *world = NULL;
-    struct body *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, body, &world));
-    TRY(body_create(world, settings, &made));
-    *body = registry_add(&runtime->host.registry, &body_class, made, world);
-    return MPMRT_OK;
+    return runtime_create_part(runtime, simulation, settings, body_create, &body_class, body);
 }
 
 mpmrt_status mpmrt_force_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                 const mpmrt_entry *settings, mpmrt_handle *force) {
-    ENTER(runtime);
-    world *world = NULL;
-    struct force *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, force, &world));
-    TRY(force_create(world, settings, &made));
-    *force = registry_add(&runtime->host.registry, &force_class, made, world);
-    return MPMRT_OK;
+    return runtime_create_part(runtime, simulation, settings, force_create, &force_class, force);
 }
 
 mpmrt_status mpmrt_model_define(mpmrt_runtime *runtime, const mpmrt_entry *settings) {

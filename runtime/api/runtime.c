@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "api/systems.h"
 #include "constitutive/models.h"
+#include "step/simulation.h"
 
 const char *mpmrt_version(void) {
     return MPMRT_VERSION;
@@ -15,7 +17,8 @@ mpmrt_runtime *mpmrt_runtime_create(void) {
     }
     runtime->options = (gpu_options){.device = -1, .local_rank = -1};
     runtime->host.registry.errors = &runtime->host.errors;
-    if (models_load(&runtime->host.models, &runtime->host.errors)) {
+    runtime->host.systems = all_systems;
+    if (models_load(&runtime->host.models, all_systems, &runtime->host.errors)) {
         mpmrt_runtime_destroy(runtime);
         return NULL;
     }
@@ -201,6 +204,18 @@ mpmrt_status runtime_prepare_part(mpmrt_runtime *runtime, mpmrt_handle simulatio
     TRY(runtime_need(runtime, part));
     TRY(runtime_find_world(runtime, simulation, found));
     return registry_reserve(&runtime->host.registry);
+}
+
+mpmrt_status runtime_create_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                 const mpmrt_entry *settings, part_maker *make,
+                                 const object_class *class, mpmrt_handle *handle) {
+    ENTER(runtime);
+    world *world = NULL;
+    void *made = NULL;
+    TRY(runtime_prepare_part(runtime, simulation, handle, &world));
+    TRY(make(world, settings, &made));
+    *handle = registry_add(&runtime->host.registry, class, made, world);
+    return MPMRT_OK;
 }
 
 /* The previous result is freed only now, since this call's arguments may have pointed into it. */

@@ -50,6 +50,12 @@ mpmrt_status runtime_find_world(mpmrt_runtime *runtime, mpmrt_handle handle, wor
 mpmrt_status runtime_prepare_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                   const mpmrt_handle *part, world **found);
 
+/* A whole call of mpmrt.h that makes something which a simulation owns. */
+typedef mpmrt_status part_maker(world *world, const mpmrt_entry *settings, void **made);
+mpmrt_status runtime_create_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                 const mpmrt_entry *settings, part_maker *make,
+                                 const object_class *class, mpmrt_handle *handle);
+
 /* Returns the entries of `made` to the caller if `status` is MPMRT_OK, and frees them if not. */
 mpmrt_status runtime_return(mpmrt_runtime *runtime, mpmrt_status status, report *made,
                             const mpmrt_entry **entries);

@@ -1,9 +1,13 @@
 /* Stepping a simulation, and asking about it. */
+#include "step/simulation.h"
 #include "api/runtime.h"
 #include "output/inspect.h"
-#include "particles/totals.h"
+#include "output/totals.h"
+#include "particles/balance.h"
+#include "rigid/collider_list.h"
 #include "save/checkpoint.h"
 #include "save/snapshot.h"
+#include "save/state.h"
 #include "step/clock.h"
 
 mpmrt_status mpmrt_step(mpmrt_runtime *runtime, mpmrt_handle simulation, int64_t count) {
@@ -57,7 +61,7 @@ mpmrt_status mpmrt_snapshot_create(mpmrt_runtime *runtime, mpmrt_handle simulati
                                    mpmrt_handle *snapshot) {
     ENTER(runtime);
     world *world = NULL;
-    struct snapshot *made = NULL;
+    void *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, snapshot, &world));
     TRY(snapshot_create(world, &made));
     *snapshot = registry_add(&runtime->host.registry, &snapshot_class, made, NULL);
@@ -96,6 +100,7 @@ mpmrt_status mpmrt_ledger(mpmrt_runtime *runtime, mpmrt_handle simulation,
     world *world = NULL;
     report made = {0};
     TRY(runtime_find_world(runtime, simulation, &world));
+    colliders_report_ledger(world, &made);
     return runtime_return(runtime, ledger_report(world, &made), &made, gains);
 }
 
@@ -156,5 +161,5 @@ mpmrt_status mpmrt_hash(mpmrt_runtime *runtime, mpmrt_handle simulation,
     world *world = NULL;
     TRY(runtime_need(runtime, hash));
     TRY(runtime_find_world(runtime, simulation, &world));
-    return world_hash(world, hash);
+    return state_hash(world, hash);
 }

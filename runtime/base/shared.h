@@ -12,7 +12,7 @@
     struct c_name
 
 /* These have the sizes and alignments of std430, so a shared struct has one layout. */
-typedef uint32_t uint;
+typedef uint32_t uint, bool32;
 typedef float float2[2] __attribute__((aligned(8)));
 typedef float float3[3] __attribute__((aligned(16)));
 typedef float float4[4] __attribute__((aligned(16)));

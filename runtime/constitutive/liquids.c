@@ -1,5 +1,7 @@
 #include "constitutive/liquids.h"
 
+#include <string.h>
+
 /* As in constitutive/material.glsl. */
 static bool is_simple_liquid(const material *material) {
     return material->model->is_liquid && material->model->keeps_only_volume;
@@ -26,7 +28,7 @@ static bool has_surface_tension(const material *material, const layout *layout) 
 void liquid_extend_layout(const material *material, layout *layout) {
     bool pulls = has_surface_tension(material, layout) || interfacial_tension_of(material) > 0;
     if (pulls && solver_of(material) == SOLVER_MPM) {
-        layout_add(layout, "pull", material->world->settings.dimension);
+        layout_add(layout, "pull");
     }
 }
 
@@ -53,4 +55,22 @@ liquids liquids_of(const world *world, bool of_guests) {
     found.demixes = least_density < found.top_density && world->settings.demixing;
     found.has_tension |= found.has_interfaces;
     return found;
+}
+
+int automatic_bulk_modulus(const material *material) {
+    for (int i = 0; i < material->model->own_count; i++) {
+        const char *name = model_own_param(material->model, i)->name;
+        if (material->state.automatic >> i & 1 && strcmp(name, "shear_modulus") != 0 &&
+            !layout_varies(&material->world->particles.layout, name)) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+/* A fixed step could not follow the faster sound, and SPH's pressure would jump. */
+bool follows_loads(const material *material) {
+    return material->model->is_liquid && material->state.used && !material->state.provisional &&
+           solver_of(material) == SOLVER_MPM && isnan(material->world->settings.dt) &&
+           automatic_bulk_modulus(material) >= 0;
 }

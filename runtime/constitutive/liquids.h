@@ -26,3 +26,9 @@ liquids liquids_of(const world *world, bool of_guests);
 static inline bool is_mixture(const liquids *liquids) {
     return liquids->has_tension || liquids->demixes;
 }
+
+/* The place among its model's parameters of the automatic modulus that is not for shear, or -1. */
+int automatic_bulk_modulus(const material *material);
+
+/* Whether it is a liquid whose bulk modulus may rise after its first substep. */
+bool follows_loads(const material *material);

@@ -1,27 +1,15 @@
 #include "constitutive/material_order.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "physics/heat/phases.h"
+#include "constitutive/material_table.h"
+#include "constitutive/material_use.h"
 
-/* ---- Changing places ------------------------------------------------------------------------- */
-
-/* Each material has its new index, and `before` has them where the ids still lead. */
-static void follow_indices(world *world, void *const *before) {
-    for (size_t i = 0; i < world->materials.count; i++) {
-        material_state *state = &((material *)world->materials.items[i])->state;
-        for (int k = 0; k <= LINKS; k++) {
-            uint32_t *id = k < LINKS ? &state->links[k] : &state->made_after;
-            *id = *id ? ((const material *)before[*id - 1])->index + 1 : 0;
-        }
+static void renumber(world *world, const list *before) {
+    FOR_EACH_MATERIAL_HOOK(world->host->systems, renumber) {
+        hooks->renumber(world, before);
     }
-    for (size_t i = 0; i < world->heat.transition_count; i++) {
-        transition *transition = &world->heat.transitions[i];
-        transition->from = ((const material *)before[transition->from])->index;
-        transition->to = ((const material *)before[transition->to])->index;
-    }
-    world->table_is_current = false;
+    materials_mark_all_stale(world);
 }
 
 mpmrt_status materials_put_first(world *world, const list *first) {
@@ -41,65 +29,32 @@ mpmrt_status materials_put_first(world *world, const list *first) {
             ordered[count++] = each;
         }
     }
-    follow_indices(world, all->items);
+    renumber(world, all);
     free(all->items);
     all->items = ordered;
-    roster_rebuild(&world->roster, all);
+    names_rebuild(world);
     return MPMRT_OK;
 }
 
-/* ---- Claiming -------------------------------------------------------------------------------- */
-
-/* A phase that was brought for one material is not taken for another's. */
-static bool has_other_link(const material *made, const material *heir) {
-    bool differs = false;
-    for (link_kind kind = 0; heir->is_brought && kind < PHASE_LINKS; kind++) {
-        uint32_t own = made->state.links[kind];
-        differs |= own && heir->state.links[kind] && own != heir->state.links[kind];
-    }
-    return differs;
-}
-
-material *material_find_unclaimed(const material *made) {
-    const world *world = made->world;
-    size_t count = roster_find(&world->roster, made->name).unclaimed > 0 ? made->index : 0;
-    for (size_t i = 0; i < count; i++) {
-        material *other = world->materials.items[i];
-        if (other->is_unclaimed && other->model == made->model &&
-            strcmp(other->name, made->name) == 0 && !has_other_link(made, other)) {
-            return other;
-        }
-    }
-    return NULL;
-}
-
-static void give_way(material *made, const material *heir) {
+void material_replace(material *made, const material *heir) {
     world *world = made->world;
     for (size_t i = made->index + 1; i < world->materials.count; i++) {
         ((material *)world->materials.items[i])->index--;
     }
     made->index = heir->index;
-    follow_indices(world, world->materials.items);
+    renumber(world, &world->materials);
     list_remove(&world->materials, made);
     material_free(made);
+    names_rebuild(world);
 }
 
-mpmrt_status material_claim(material *heir, material *made) {
-    world *world = made->world;
-    material before = *heir;
-    heir->state = made->state;
-    heir->state.used = before.state.used;
-    heir->state.has_brought = before.state.has_brought;
-    heir->is_unclaimed = false;
-    give_way(made, heir);
-    roster_rebuild(&world->roster, &world->materials);
-    mpmrt_status status = heir->state.used ? ledger_before_change(world) : MPMRT_OK;
-    status = status ? status : phases_update(world);
-    heir->state = status ? before.state : heir->state;
-    heir->is_unclaimed = status != MPMRT_OK;
-    if (heir->state.used) {
-        program_reset(&world->program);
-        world_touch(world);
+void materials_truncate(world *world, size_t count) {
+    errors kept = *world->errors;
+    while (world->materials.count > count) {
+        material_free(world->materials.items[--world->materials.count]);
     }
-    return status;
+    renumber(world, &world->materials);
+    names_rebuild(world);
+    materials_derive(world);
+    *world->errors = kept;
 }

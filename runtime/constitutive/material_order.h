@@ -1,15 +1,15 @@
-/* Changes of the materials' places: for a checkpoint that has another order, and for a script that
- * asks for a material which has been made without it. */
+/* Changes of the materials' ids. The systems' links between materials follow them. */
 #pragma once
 
 #include "constitutive/material.h"
 
-/* Gives these the first ids, in this order, and leaves the phases to the caller. */
+/* Gives these materials the first ids, in this order. Call materials_derive afterwards. */
 mpmrt_status materials_put_first(world *world, const list *first);
 
-/* The one that was made under this name without the script, if `made` can take its place. */
-material *material_find_unclaimed(const material *made);
+/* Frees `made`, and lets all that referred to it refer to `heir`. Call materials_derive afterwards.
+ */
+void material_replace(material *made, const material *heir);
 
-/* Gives `heir` the state of `made`, which is freed. So `ice` melts into the script's own `water`,
- * whichever is made first. */
-mpmrt_status material_claim(material *heir, material *made);
+/* Undoes a change that failed, by freeing all but the first `count` materials. It leaves the
+ * error's message alone. */
+void materials_truncate(world *world, size_t count);

@@ -6,8 +6,8 @@
 
 #include "gpu/rename.h"
 #include "gpu/source.h"
-#include "particles/fields.h"
 #include "world/declaration.h"
+#include "world/field_table.h"
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
@@ -27,7 +27,7 @@ static mpmrt_status add_param(model *model, errors *errors, param param) {
         return REFUSE(errors, "a material of this model already has %s", param.name);
     }
     param.offset = offsetof(material_values, own) + (size_t)model->own_count * sizeof(vector);
-    model->params[SHARED_PARAMS + model->own_count++] = param;
+    model->params[model->shared_count + model->own_count++] = param;
     return MPMRT_OK;
 }
 
@@ -120,7 +120,7 @@ static mpmrt_status read_model(model *model, errors *errors, const char *name,
     description = description ? description : comment;
     snprintf(model->tag, sizeof model->tag, NAME_TAG "m%u", model->number);
     snprintf(model->path, sizeof model->path, "user/%s", model->tag);
-    memcpy(model->params, shared_params, sizeof shared_params);
+    model->shared_count = list_shared_params(model->systems, model->params);
     TRY(list_keep_string(&model->strings, errors, name, strlen(name), &model->name));
     size_t length = strcspn(description, "\r\n");
     while (length > 0 && strchr(" \t", description[length - 1])) {
@@ -130,12 +130,14 @@ static mpmrt_status read_model(model *model, errors *errors, const char *name,
     return read_code(model, errors, glsl);
 }
 
-mpmrt_status model_create(errors *errors, const char *name, const char *description,
-                          code_settings glsl, uint32_t number, model **created) {
+mpmrt_status model_create(system_list systems, errors *errors, const char *name,
+                          const char *description, code_settings glsl, uint32_t number,
+                          model **created) {
     model *made = calloc(1, sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(errors);
     }
+    made->systems = systems;
     made->number = number;
     mpmrt_status status = read_model(made, errors, name, description, glsl);
     if (status) {
@@ -154,7 +156,8 @@ void model_free(void *model) {
 }
 
 param_table model_table(const model *model) {
-    return (param_table){"material", model->params, (size_t)(SHARED_PARAMS + model->own_count)};
+    return (param_table){"material", model->params,
+                         (size_t)(model->shared_count + model->own_count)};
 }
 
 double model_number(const model *model, const material_values *values, const char *name) {
@@ -172,7 +175,23 @@ mpmrt_status model_check(const model *model, const material_values *values, erro
                           ceiling->unit[0] ? " " : "", ceiling->unit, values->own[i].at[0]);
         }
     }
-    return shared_check(values, errors);
+    FOR_EACH_MATERIAL_HOOK(model->systems, check_values) {
+        TRY(hooks->check_values(model, values, errors));
+    }
+    return MPMRT_OK;
+}
+
+bool model_has_state(const model *model, const char *name) {
+    return is_among(name, model->states, model->state_count);
+}
+
+const param *model_direction(const model *model) {
+    for (int i = 0; i < model->own_count; i++) {
+        if (model_own_param(model, i)->flags & PARAM_DIRECTION) {
+            return model_own_param(model, i);
+        }
+    }
+    return NULL;
 }
 
 /* ---- Reporting ------------------------------------------------------------------------------- */

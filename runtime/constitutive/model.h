@@ -1,7 +1,7 @@
 /* A material model: one piece of GLSL that declares its parameters and state, and gives stress. */
 #pragma once
 
-#include "constitutive/shared_params.h"
+#include "constitutive/material_hooks.h"
 #include "gpu/code.h"
 
 enum { MAX_MODEL_STATES = 24 };
@@ -11,9 +11,10 @@ typedef struct model {
     uint32_t number;
     char tag[24], path[32]; /* the suffix of its GLSL names, and what shaders include it as */
     code code;
-    param params[SHARED_PARAMS + MAX_MODEL_PARAMS];
+    system_list systems;
+    param params[MAX_MATERIAL_PARAMS]; /* the shared ones, and then its own */
     param states[MAX_MODEL_STATES];
-    int own_count, state_count;
+    int shared_count, own_count, state_count;
     int own_words;                           /* what the parameters take on the GPU */
     const param *ceilings[MAX_MODEL_PARAMS]; /* the parameter that each may not exceed, or NULL */
     bool is_built_in;
@@ -24,8 +25,9 @@ typedef struct model {
 } model;
 
 /* Without a description, it takes the comment that the GLSL begins with. */
-mpmrt_status model_create(errors *errors, const char *name, const char *description,
-                          code_settings glsl, uint32_t number, model **created);
+mpmrt_status model_create(system_list systems, errors *errors, const char *name,
+                          const char *description, code_settings glsl, uint32_t number,
+                          model **created);
 void model_free(void *model);
 
 param_table model_table(const model *model);
@@ -34,8 +36,23 @@ param_table model_table(const model *model);
 void model_report(const model *model, report *report);
 
 static inline const param *model_own_param(const model *model, int i) {
-    return &model->params[SHARED_PARAMS + i];
+    return &model->params[model->shared_count + i];
 }
+
+static inline param_table model_shared_table(const model *model) {
+    return (param_table){"material", model->params, (size_t)model->shared_count};
+}
+
+/* The values that one system adds to a material of this model. */
+static inline void *values_extension(const model *model, const material_values *values,
+                                     const extension *extension) {
+    return extension_in(&values->of_systems, model->systems, extension);
+}
+
+bool model_has_state(const model *model, const char *name);
+
+/* The model's first direction, along which its fibres lie, or NULL. */
+const param *model_direction(const model *model);
 
 /* Of a parameter, on the GPU. */
 static inline int words_of(const param *param) {

@@ -3,8 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "particles/fields.h"
-#include "physics/fracture/fracture.h"
+#include "world/field_table.h"
 
 /* `member` is that of a material's row. */
 static void write_value(const layout *layout, const char *name, int component, const char *member,
@@ -61,11 +60,11 @@ static void write_params(const model *model, const layout *layout, text *glsl) {
     text_add(glsl, "\n");
 }
 
-void varied_write_glsl(const layout *layout, text *glsl) {
+void varied_write_glsl(const model *any, const layout *layout, text *glsl) {
     text_add(glsl, "#define EACH_VARIED_PARAM(X)");
     for (int i = 0; i < layout->column_count; i++) {
         const char *name = layout_varied(layout, i);
-        if (name && is_shown(layout, name) && !param_named(shared_table(), name)) {
+        if (name && is_shown(layout, name) && !param_named(model_shared_table(any), name)) {
             bool is_vector = layout_has(layout, varied_column(name, 1).chars);
             text_add(glsl, " X(%s, %s)", is_vector ? "vec3" : "float", name);
         }
@@ -88,7 +87,7 @@ void model_write_glsl(const model *model, const layout *layout, text *glsl) {
     }
     text_add(glsl, " }\n");
     write_params(model, layout, glsl);
-    const param *grain = grain_of(model);
+    const param *grain = model_direction(model);
     text_add(glsl, "vec3 fibres_at_rest_%s(Params m) { return %s%s; }\n", tag,
              grain ? "m." : "vec3(0.0)", grain ? grain->name : "");
     text_add(glsl, "#include \"%s\"\n", model->path);

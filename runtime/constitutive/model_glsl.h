@@ -8,4 +8,4 @@
 void model_write_glsl(const model *model, const layout *layout, text *glsl);
 
 /* Defines EACH_VARIED_PARAM(X), with the type and name of each model's parameter that varies. */
-void varied_write_glsl(const layout *layout, text *glsl);
+void varied_write_glsl(const model *any, const layout *layout, text *glsl);

@@ -1,10 +1,10 @@
 #include "constitutive/models.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "base/spelling.h"
 #include "constitutive/model_glsl.h"
+#include "world/program.h"
 
 static const model *latest(const list *models, const char *name) {
     for (size_t i = models->count; i > 0; i--) {
@@ -63,14 +63,15 @@ void models_report(const list *models, report *report) {
     }
 }
 
-mpmrt_status models_load(list *models, errors *errors) {
+mpmrt_status models_load(list *models, system_list systems, errors *errors) {
+    TRY(systems_check(systems, errors));
     for (const embedded_file *file = embedded_shaders; file->path; file++) {
         char name[EMBEDDED_NAME_SIZE];
         model *made = NULL;
         if (embedded_name_in(file, "materials/", name)) {
             TRY(list_reserve(models, errors));
-            TRY(model_create(errors, name, NULL, code_of_file(file), (uint32_t)models->count,
-                             &made));
+            TRY(model_create(systems, errors, name, NULL, code_of_file(file),
+                             (uint32_t)models->count, &made));
             made->is_built_in = true;
             list_append(models, made);
         }
@@ -80,26 +81,20 @@ mpmrt_status models_load(list *models, errors *errors) {
 
 mpmrt_status model_kernel(gpu *gpu, const model *model, const char *path, int dimension,
                           kernel **kernel) {
-    char defines[64];
-    snprintf(defines, sizeof defines, "#define DIM %d\n#define MAX_MODEL_PARAMS %d", dimension,
-             MAX_MODEL_PARAMS);
-    text layout_glsl = {0};
-    text glsl = {0};
-    text_add(&layout_glsl, "#define EACH_VARIED(X)\n#define EACH_STATE(X)");
+    program alone = {0};
+    program_reset(&alone);
+    text_add(&alone.glsl[GENERATED_DEFINES], "#define DIM %d\n", dimension);
+    text_add(&alone.glsl[GENERATED_MATERIAL_ROW], "#define SYSTEM_ROW_MEMBERS");
+    text_add(&alone.glsl[GENERATED_LAYOUT], "#define EACH_VARIED(X)\n#define EACH_STATE(X)");
     for (int i = 0; i < model->state_count; i++) {
-        text_add(&layout_glsl, " X(%s)", model->states[i].name);
+        text_add(&alone.glsl[GENERATED_LAYOUT], " X(%s)", model->states[i].name);
     }
-    model_write_glsl(model, &(layout){0}, &glsl);
-    text_add(&glsl, "#define EACH_MODEL(X) X(%s)\n", model->tag);
-    const embedded_file files[] = {{"generated/layout.glsl", layout_glsl.chars},
-                                   {"generated/models.glsl", glsl.chars},
-                                   code_file(&model->code, model->path),
-                                   {0}};
-    mpmrt_status status = layout_glsl.failed || glsl.failed
-                              ? OUT_OF_MEMORY(gpu->errors)
-                              : kernel_get(gpu, (shader){path, defines, {files}}, kernel);
-    text_free(&layout_glsl);
-    text_free(&glsl);
+    model_write_glsl(model, &(layout){0}, &alone.glsl[GENERATED_MODELS]);
+    text_add(&alone.glsl[GENERATED_MODELS], "#define EACH_MODEL(X) X(%s)\n", model->tag);
+    program_add_file(&alone, code_file(&model->code, model->path));
+    TRY(program_finish(&alone, gpu->errors));
+    mpmrt_status status = program_compile(&alone, gpu, (shader){path, ""}, kernel);
+    program_reset(&alone);
     return status;
 }
 
@@ -136,7 +131,7 @@ mpmrt_status models_define(list *models, gpu *gpu, const mpmrt_entry *settings) 
     }
     model *made = NULL;
     TRY(list_reserve(models, errors));
-    TRY(model_create(errors, given.name.text,
+    TRY(model_create(((const model *)models->items[0])->systems, errors, given.name.text,
                      given.description.kind ? given.description.text : NULL, given.glsl,
                      (uint32_t)models->count, &made));
     mpmrt_status status = check_compiles(gpu, made);

@@ -6,7 +6,7 @@
 #include "gpu/gpu.h"
 #include "gpu/kernel.h"
 
-mpmrt_status models_load(list *models, errors *errors);
+mpmrt_status models_load(list *models, system_list systems, errors *errors);
 mpmrt_status models_define(list *models, gpu *gpu, const mpmrt_entry *settings);
 mpmrt_status models_find(const list *models, errors *errors, const char *name, const model **found);
 void models_report(const list *models, report *report);

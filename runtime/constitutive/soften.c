@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "particles/extrema.h"
-
 /* Sound is left alone up to this many times the speed of a fall across the domain, which is what a
  * liquid gets. Beyond that it grows by this power, so that steel stays stiffer than sand. */
 static const double SOUND_OVER_FALL = 10, SOUND_POWER = 0.2;
@@ -67,7 +65,7 @@ static double greatest(const material *material, role role, double limit) {
     return found;
 }
 
-static double real_sound_speed(const material *material) {
+double real_sound_speed(const material *material) {
     const material_values *real = &material->state.softening.real;
     double young = model_number(material->model, real, "youngs_modulus");
     double nu = model_number(material->model, real, "poisson_ratio");
@@ -163,73 +161,5 @@ void softening_report(const material *material, report *report) {
     }
     if (!is_any) {
         report_add(report, "softened", (mpmrt_value){0});
-    }
-}
-
-/* ---- Warnings -------------------------------------------------------------------------------- */
-
-static const double LONG_RUN = 1e5;    /* substeps */
-static const double SLOW_SECOND = 5e5; /* substeps */
-static const double FRAME = 0.01;      /* s; an advance this long may be one of very many */
-
-/* How many times as long a substep would be; 1 if it is softened already. */
-static double gain_by_softening(const material *material) {
-    struct material trial = *material;
-    material_switch_softening(&trial, true);
-    return material->state.softening.is_on ? 1 : 1 / sqrt(trial.state.softening.stiffness);
-}
-
-static void check_length(material *material, double rate) {
-    const world *world = material->world;
-    double left = world->final_substeps.end - world->time; /* NaN if it is taken by the substep */
-    double coming = rate * fmax(left, 0);
-    bool is_slow = rate >= SLOW_SECOND && !(left <= FRAME);
-    if (material->is_known_stiff || !(is_slow || (double)world->steps + coming >= LONG_RUN)) {
-        return;
-    }
-    double gain = gain_by_softening(material);
-    bool would_help = gain >= 2;
-    if (!is_slow && !would_help) {
-        return;
-    }
-    errors message;
-    errors_set(&message, "%s is so stiff%s that a second takes %.3g %s substeps", material->name,
-               would_help ? "" : " or viscous", rate / (rate < 1e6 ? 1e3 : 1e6),
-               rate < 1e6 ? "thousand" : "million");
-    if (coming >= LONG_RUN) {
-        errors_append(&message, ", and the next %.3g s take %.3g million", left, coming / 1e6);
-    }
-    if (would_help) {
-        errors_append(&message, "; soften = true makes them about %.0f times as long", gain);
-    } else {
-        errors_append(&message, "; soften will not help, but lower values or a larger dx will");
-    }
-    warn(world->errors, "%s", message.message);
-    material->is_known_stiff = true;
-}
-
-/* An impact squeezes by about its speed over that of sound. */
-static void check_speed(material *material) {
-    const softening *softening = &material->state.softening;
-    if (!material->state.used || !softening->is_on || softening->stiffness == 1 ||
-        material->is_known_soft) {
-        return;
-    }
-    extrema extrema;
-    double sound = real_sound_speed(material) * sqrt(softening->stiffness);
-    if (!extrema_measure(material->world, 0, &extrema) && extrema.all.speed > sound / 3) {
-        warn(material->world->errors,
-             "soften has slowed sound in %s to %.3g m/s, so an impact at this scene's %.3g m/s "
-             "will squash it; give it soften = false",
-             material->name, sound, extrema.all.speed);
-        material->is_known_soft = true;
-    }
-}
-
-void material_check_step(material *material, double substeps_per_second) {
-    const world *world = material->world;
-    check_length(material, substeps_per_second);
-    for (size_t i = 0; world->steps == 0 && i < world->materials.count; i++) {
-        check_speed(world->materials.items[i]);
     }
 }

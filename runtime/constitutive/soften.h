@@ -19,6 +19,5 @@ double softened_share(const model *model, const material_state *state, const par
 /* Adds `soften`, and under `softened` each value that differs from the real one. */
 void softening_report(const material *material, report *report);
 
-/* Warns, once each, if the material makes the run very long, and of a softened one that is too
- * soft for the speeds that the run begins with. */
-void material_check_step(material *material, double substeps_per_second);
+/* The speed of sound with its real values, in m/s. */
+double real_sound_speed(const material *material);

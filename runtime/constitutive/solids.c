@@ -1,7 +1,6 @@
 #include "constitutive/solids.h"
 
 #include "base/array.h"
-#include "physics/fracture/fracture.h"
 
 /* The bulk modulus over the shear modulus, from which an elastic solid locks: a Poisson's ratio of
  * 0.385. */
@@ -14,17 +13,17 @@ static const double LOCKING_SOUND = 20;
  * deep bends 17% too far without it. If that error goes as 1 / depth, it is 2% at this one. */
 static const double BULKY_DEPTH = 32;
 
-static bool has_state(const model *model, const char *name) {
-    return param_named((param_table){"", model->states, (size_t)model->state_count}, name);
-}
-
 static bool is_elastic(const material *material) {
     return is_solid_material(material) && material->model->state_count == 0 &&
            !material->moduli.yields;
 }
 
 bool can_flow(const material *material) {
-    return !is_elastic(material) || is_brittle(material);
+    bool breaks = false;
+    FOR_EACH_MATERIAL_HOOK(material->model->systems, breaks) {
+        breaks = breaks || hooks->breaks(material);
+    }
+    return breaks || !is_elastic(material);
 }
 
 /* Plastic flow keeps volume, or ties it to shear, so it locks at any Poisson's ratio, unless the
@@ -36,8 +35,8 @@ static bool may_lock(const material *material) {
         double squared_sound = moduli->longitudinal / material->state.values.density;
         return squared_sound > pow(LOCKING_SOUND * typical_speed(&material->world->settings), 2);
     }
-    bool flows = (moduli->yields || has_state(model, "plastic_strain")) &&
-                 !has_state(model, "plastic_volume") &&
+    bool flows = (moduli->yields || model_has_state(model, "plastic_strain")) &&
+                 !model_has_state(model, "plastic_volume") &&
                  model_number(model, &material->state.values, "cohesion") != 0;
     return moduli->bulk > (flows ? 1 : LOCKING_RATIO) * moduli->shear;
 }
@@ -52,8 +51,8 @@ double averaged_share(const material *material) {
 
 bool is_continuous(const material *material) {
     const model *model = material->model;
-    return is_solid_material(material) && !has_state(model, "gained_volume") &&
-           !has_state(model, "plastic_volume");
+    return is_solid_material(material) && !model_has_state(model, "gained_volume") &&
+           !model_has_state(model, "plastic_volume");
 }
 
 bool may_split(const material *material) {
@@ -80,24 +79,24 @@ void solid_body_extend_layout(const material *material, const mpmrt_array *posit
     const settings *settings = &material->world->settings;
     if (settings->transfer == TRANSFER_AUTO && settings->spline == SPLINE_QUADRATIC &&
         is_continuous(material) && !is_bulky(positions, settings->dx / per_side, settings->dx)) {
-        layout_add(layout, "light_nodes", settings->dimension);
+        layout_add(layout, "light_nodes");
     }
 }
 
 void solid_extend_layout(const material *material, layout *layout) {
-    int dimension = material->world->settings.dimension;
+
     if (averaged_share(material) > 0) {
-        layout_add(layout, "mean_shift", dimension);
+        layout_add(layout, "mean_shift");
     }
     if (is_solid_material(material) && !is_elastic(material)) {
-        layout_add(layout, "dilation", dimension);
+        layout_add(layout, "dilation");
     }
     if (may_split(material) && !is_elastic(material)) {
-        layout_add(layout, "edges", dimension);
-        layout_add(layout, "given_share", dimension);
+        layout_add(layout, "edges");
+        layout_add(layout, "given_share");
     }
     if (material->world->settings.transfer == TRANSFER_AUTO &&
         (is_set(material->state.values.max_speed) || layout_varies(layout, "max_speed"))) {
-        layout_add(layout, "capped", dimension);
+        layout_add(layout, "capped");
     }
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 void codec_enter(codec *codec, const char *format, ...) {
     va_list arguments;
@@ -57,19 +58,39 @@ void codec_blame(codec *codec, const char *name) {
 }
 
 /* Saves the values, and gives the file's or, if it has none, those. */
-static const double *exchange(codec *codec, const char *name, const double *values, size_t count) {
+static const void *exchange_array(codec *codec, const char *name, mpmrt_array values) {
     if (codec->mode == CODEC_SAVE) {
-        report_at(codec->saved, MPMRT_ARRAY(MPMRT_DOUBLE, 1, count, (void *)values), "%s%s",
+        report_at(codec->saved, (mpmrt_value){MPMRT_KIND_ARRAY, .array = values}, "%s%s",
                   codec->prefix, name);
-        return values;
+    }
+    if (codec_is_writing(codec)) {
+        return values.data;
     }
     mpmrt_value found = codec_find(codec, name);
-    if (found.kind != MPMRT_KIND_ARRAY || found.array.scalar != MPMRT_DOUBLE ||
-        found.array.width != 1 || found.array.count != count) {
+    if (found.kind != MPMRT_KIND_ARRAY || found.array.scalar != values.scalar ||
+        found.array.width != 1 || found.array.count != values.count) {
         codec_blame(codec, name);
-        return values;
+        return values.data;
     }
     return found.array.data;
+}
+
+static const double *exchange(codec *codec, const char *name, const double *values, size_t count) {
+    return exchange_array(codec, name, (mpmrt_array){MPMRT_DOUBLE, 1, count, (void *)values});
+}
+
+static void add_to_hash(codec *codec, const void *bytes, size_t size, unsigned flags) {
+    if (codec->mode == CODEC_HASH && flags & MEMBER_HASHED) {
+        codec->hash = XXH3_64bits_withSeed(bytes, size, codec->hash);
+    }
+}
+
+void codec_floats(codec *codec, const char *name, float *values, size_t count, unsigned flags) {
+    const float *found = exchange_array(codec, name, (mpmrt_array){MPMRT_FLOAT, 1, count, values});
+    add_to_hash(codec, values, count * sizeof *values, flags);
+    if (codec->mode == CODEC_LOAD) {
+        memmove(values, found, count * sizeof *values);
+    }
 }
 
 void codec_numbers(codec *codec, const char *name, double *values, size_t count) {
@@ -101,6 +122,8 @@ int64_t codec_count(codec *codec, const char *name, int64_t now, int64_t most) {
 const char *codec_text(codec *codec, const char *name, const char *now) {
     if (codec->mode == CODEC_SAVE) {
         report_at(codec->saved, MPMRT_TEXT(now), "%s%s", codec->prefix, name);
+    }
+    if (codec_is_writing(codec)) {
         return now;
     }
     mpmrt_value found = codec_find(codec, name);
@@ -113,12 +136,15 @@ const char *codec_text(codec *codec, const char *name, const char *now) {
 
 void codec_members(codec *codec, const member *members, size_t count, void *object) {
     for (const member *member = members; member < members + count; member++) {
-        codec_numbers(codec, member->name, (double *)((char *)object + member->offset),
-                      member->count);
+        double *values = (double *)((char *)object + member->offset);
+        add_to_hash(codec, values, member->count * sizeof *values, member->flags);
+        if (!(member->flags & MEMBER_OPTIONAL) || codec_has(codec, member->name)) {
+            codec_numbers(codec, member->name, values, member->count);
+        }
     }
 }
 
-static void carry_param(codec *codec, const param *param, void *member) {
+static void serialize_param(codec *codec, const param *param, void *member) {
     bool is_vector = param->type == PARAM_VECTOR || param->type == PARAM_COLOR;
     vector value = is_vector ? *(vector *)member : (vector){.size = 1};
     if (!is_vector) {
@@ -149,7 +175,7 @@ static void carry_param(codec *codec, const param *param, void *member) {
 void codec_params(codec *codec, param_table table, void *object) {
     for (const param *param = table.params; param < table.params + table.count; param++) {
         if (codec_has(codec, param->name)) {
-            carry_param(codec, param, (char *)object + param->offset);
+            serialize_param(codec, param, (char *)object + param->offset);
         }
     }
 }

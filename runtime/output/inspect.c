@@ -4,7 +4,7 @@
 
 #include "output/export.h"
 #include "particles/fields.h"
-#include "physics/heat/thermal.h"
+#include "particles/origins.h"
 
 typedef struct moment {
     const char *stage; /* that sets the field */
@@ -27,7 +27,7 @@ static moment moment_of(const world *world, field_name field) {
     case FIELD_ACCELERATION:
         return (moment){"update_grid"};
     case FIELD_TEMPERATURE:
-        return (moment){heat_is_on(world) ? "heat" : "add"};
+        return (moment){layout_has(&world->particles.layout, "temperature") ? "heat" : "add"};
     default:
         return field >= FIELD_COLUMN &&
                        layout_state(&world->particles.layout, (int)field - FIELD_COLUMN)

@@ -5,8 +5,8 @@
 #include "base/array.h"
 #include "base/spelling.h"
 #include "meshes/contour.h"
+#include "output/selection.h"
 #include "particles/fields.h"
-#include "particles/selection.h"
 #include "rigid/collider_mesh.h"
 
 typedef struct request {
@@ -18,7 +18,8 @@ typedef struct request {
 static const param params[] = {
     {"spacing", PARAM_NUMBER, offsetof(request, spacing), 0, POSITIVE, "m",
      "the spacing of the lattice on which the surface is found", PARAM_OPTIONAL},
-    {"colliders", PARAM_BOOLEAN, offsetof(request, colliders), 0, ANY, "", "whether to mesh the colliders, and not the particles"},
+    {"colliders", PARAM_BOOLEAN, offsetof(request, colliders), 0, ANY, "",
+     "whether to mesh the colliders, and not the particles"},
     {"material", PARAM_VALUE, offsetof(request, material), 0, ANY, "",
      "a material of this simulation", .kinds = KIND(HANDLE)},
     {"body", PARAM_VALUE, offsetof(request, body), 0, ANY, "",

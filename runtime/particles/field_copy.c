@@ -129,3 +129,9 @@ mpmrt_status field_copy_in_by(world *world, kernel *kernel, const mpmrt_array *r
     TRY(particles_reserve_spare(&world->particles));
     return carry_by(world, kernel, (cargo){NULL, NULL, *rows, &world->particles.spare[0], true});
 }
+
+mpmrt_status field_read_stored(world *world, field_name field, size_t count, mpmrt_array *rows) {
+    *rows = field_def_shape(built_in_fields[field], world->settings.dimension, count);
+    TRY(array_allocate(rows, world->errors));
+    return count > 0 ? field_copy_out(world, built_in_fields[field].name, NULL, rows) : MPMRT_OK;
+}

@@ -1,12 +1,17 @@
 /* Carries one member of Fields between the GPU's order and rows in the order of ids. */
 #pragma once
 
+#include "world/field_table.h"
 #include "world/world.h"
 
 /* Fills the last rows, from `from_solver` if that is not NULL. If they are not all, no sort may
  * have come since they were added. */
 mpmrt_status field_copy_out(world *world, const char *member, const buffer *from_solver,
                             mpmrt_array *rows);
+
+/* Allocates and fills the last `count` rows of a field that needs neither the solver nor the host.
+ * Free them whatever this returns. */
+mpmrt_status field_read_stored(world *world, field_name field, size_t count, mpmrt_array *rows);
 
 /* Any rows, from `first` on. */
 mpmrt_status field_copy_range(world *world, const char *member, const buffer *from_solver,

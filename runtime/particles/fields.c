@@ -6,71 +6,26 @@
 
 #include "base/array.h"
 #include "base/spelling.h"
-#include "constitutive/stiffness.h"
+#include "constitutive/material_use.h"
+#include "particles/balance.h"
 #include "particles/field_copy.h"
 #include "particles/origins.h"
 #include "particles/variation.h"
-#include "physics/fracture/fracture.h"
-#include "physics/heat/preset_phases.h"
-#include "physics/heat/thermal.h"
 
-typedef enum rank { SCALAR, VECTOR, TRIPLE, MATRIX, TENSOR /* 3x3 in 2D too */ } rank;
-
-enum {
-    WRITABLE = 1,
-    POSITIVE_ONLY = 2,
-    FROM_MODEL = 4, /* it depends on the stiffness */
-    IN_LEDGER = 8,  /* it changes mass or momentum */
-    ON_HOST = 16,   /* the host works it out */
-};
-
-/* Each is a member of Fields in particles/fields.glsl, or comes from the solver. */
-static const struct field {
-    const char *name;
-    mpmrt_scalar scalar;
-    rank rank;
-    unsigned flags;
-    const char *unit; /* NULL for none */
-} fields[] = {
-    [FIELD_ID] = {"id", MPMRT_UINT, SCALAR, 0},
-    [FIELD_POSITION] = {"position", MPMRT_DOUBLE, VECTOR, WRITABLE, "m"},
-    [FIELD_VELOCITY] = {"velocity", MPMRT_FLOAT, VECTOR, WRITABLE | IN_LEDGER, "m/s"},
-    [FIELD_AFFINE] = {"affine", MPMRT_FLOAT, MATRIX, WRITABLE, "1/s"},
-    [FIELD_MASS] = {"mass", MPMRT_FLOAT, SCALAR, WRITABLE | POSITIVE_ONLY | IN_LEDGER, "kg"},
-    [FIELD_MATERIAL] = {"material", MPMRT_UINT, SCALAR, WRITABLE | POSITIVE_ONLY | IN_LEDGER},
-    [FIELD_BODY] = {"body", MPMRT_UINT, SCALAR, 0},
-    [FIELD_DEFORMATION] = {"deformation", MPMRT_FLOAT, MATRIX, WRITABLE},
-    [FIELD_VOLUME_RATIO] = {"volume_ratio", MPMRT_FLOAT, SCALAR, WRITABLE | POSITIVE_ONLY},
-    [FIELD_DENSITY] = {"density", MPMRT_FLOAT, SCALAR, 0, "kg/m^3"},
-    [FIELD_PRESSURE] = {"pressure", MPMRT_FLOAT, SCALAR, FROM_MODEL, "Pa"},
-    [FIELD_STRESS] = {"stress", MPMRT_FLOAT, TENSOR, FROM_MODEL, "Pa"},
-    [FIELD_ACCELERATION] = {"acceleration", MPMRT_FLOAT, VECTOR, FROM_MODEL, "m/s^2"},
-    [FIELD_DISPLACEMENT] = {"displacement", MPMRT_DOUBLE, VECTOR, ON_HOST, "m"},
-    [FIELD_TEMPERATURE] = {"temperature", MPMRT_FLOAT, SCALAR, WRITABLE | POSITIVE_ONLY, "K"},
-    [FIELD_PLASTIC_STRAIN] = {"plastic_strain", MPMRT_FLOAT, SCALAR, 0},
-    [FIELD_DAMAGE] = {"damage", MPMRT_FLOAT, SCALAR, 0},
-    [FIELD_HEAT] = {"heat", MPMRT_DOUBLE, SCALAR, 0},
-    [FIELD_FIRST_TEMPERATURE] = {"first_temperature", MPMRT_FLOAT, SCALAR, 0},
-    [FIELD_ELASTIC_ENERGY] = {"elastic_energy", MPMRT_FLOAT, SCALAR, FROM_MODEL},
-    [FIELD_SHARE] = {"share", MPMRT_FLOAT, SCALAR, 0},
-    [FIELD_REST_DENSITY] = {"rest_density", MPMRT_FLOAT, SCALAR, 0},
-    [FIELD_ROUNDED_POSITION] = {"rounded_position", MPMRT_FLOAT, VECTOR, 0},
-};
-
-static struct field describe(const world *world, field_name field) {
+static field_def describe(const world *world, field_name field) {
     if (field < FIELD_COLUMN) {
-        return fields[field];
+        return built_in_fields[field];
     }
     const layout *layout = &world->particles.layout;
     int column = (int)field - FIELD_COLUMN;
     const char *varied = layout_varied(layout, column);
     if (!varied) {
-        return (struct field){layout->columns[column].name, MPMRT_FLOAT, SCALAR, WRITABLE};
+        return (field_def){layout->columns[column].name, MPMRT_FLOAT, SCALAR, WRITABLE};
     }
-    rank rank = layout_has(layout, varied_column(varied, 2).chars)   ? TRIPLE
-                : layout_has(layout, varied_column(varied, 1).chars) ? VECTOR
-                                                                     : SCALAR;
-    return (struct field){varied, MPMRT_FLOAT, rank, ON_HOST | FROM_MODEL};
+    field_rank rank = layout_has(layout, varied_column(varied, 2).chars)   ? TRIPLE
+                      : layout_has(layout, varied_column(varied, 1).chars) ? VECTOR
+                                                                           : SCALAR;
+    return (field_def){varied, MPMRT_FLOAT, rank, ON_HOST | FROM_MODEL};
 }
 
 const char *field_public_name(const world *world, int field) {
@@ -82,7 +37,7 @@ const char *field_public_name(const world *world, int field) {
     bool is_stored =
         (field == FIELD_PLASTIC_STRAIN && layout_has(layout, "state_plastic_strain")) ||
         (field == FIELD_DAMAGE && layout_has(layout, "state_damage"));
-    return field < PUBLIC_FIELDS && !is_stored ? fields[field].name : NULL;
+    return field < PUBLIC_FIELDS && !is_stored ? built_in_fields[field].name : NULL;
 }
 
 int field_count(const world *world) {
@@ -105,16 +60,8 @@ mpmrt_status field_find(world *world, const char *name, field_name *found) {
     return MPMRT_ERROR_ARGUMENT;
 }
 
-bool field_is_built_in(const char *name) {
-    errors ignored;
-    return spelling_find(&ignored, "", name, fields, FIELD_PLASTIC_STRAIN, sizeof *fields) >= 0;
-}
-
 mpmrt_array field_shape(const world *world, field_name field, size_t count) {
-    int d = world->settings.dimension;
-    const int widths[] = {[SCALAR] = 1, [VECTOR] = d, [TRIPLE] = 3, [MATRIX] = d * d, [TENSOR] = 9};
-    struct field described = describe(world, field);
-    return (mpmrt_array){described.scalar, widths[described.rank], count, NULL};
+    return field_def_shape(describe(world, field), world->settings.dimension, count);
 }
 
 bool field_is_vector(const world *world, field_name field) {
@@ -134,26 +81,16 @@ const char *field_unit(const world *world, field_name field) {
     return unit ? unit : "";
 }
 
-void layout_add_sizes(layout *layout) {
-    layout_add(layout, "given_mass", 1);
-    layout_add(layout, "given_share", 1);
-    layout_add(layout, "given_depth", 1);
-}
-
-material *material_in_row(const world *world, const mpmrt_array *materials, size_t row) {
-    return world->materials.items[(size_t)array_get(materials, row, 0) - 1];
-}
-
 /* ---- Reading --------------------------------------------------------------------------------- */
 
 /* Into the rows or, if `to` is not NULL, into that. They begin at `first`. */
 static mpmrt_status fetch(world *world, field_name field, size_t first, mpmrt_array *rows,
                           const buffer *to) {
-    struct field described = describe(world, field);
+    field_def described = describe(world, field);
     if (rows->count == 0) {
         return MPMRT_OK;
     }
-    TRY(described.flags & FROM_MODEL ? materials_choose_stiffness(world) : MPMRT_OK);
+    TRY(described.flags & FROM_MODEL ? world_refresh(world) : MPMRT_OK);
     if (described.flags & ON_HOST) {
         return field == FIELD_DISPLACEMENT ? displacement_fetch(world, rows)
                                            : variation_fetch(world, described.name, rows);
@@ -282,7 +219,8 @@ static mpmrt_status check_row(world *world, field_name field, const char *name,
         }
         return MPMRT_ERROR_ARGUMENT;
     }
-    if (has_fracture(world) && strcmp(name, "damage") == 0 && (first < 0 || first > 1)) {
+    if (layout_has(&world->particles.layout, "crack") && strcmp(name, "damage") == 0 &&
+        (first < 0 || first > 1)) {
         return REFUSE(world->errors, "damage has %g in row %zu, and must be from 0 to 1", first,
                       row + 1);
     }
@@ -333,7 +271,8 @@ static mpmrt_status make_room(world *world, field_name field, const mpmrt_array 
     if (field == FIELD_MASS) {
         layout_add_sizes(&layout);
     } else if (field == FIELD_TEMPERATURE) {
-        heat_extend_layout(world, &layout);
+        layout_add(&layout, "temperature");
+        world_extend_layout(world, &layout);
     }
     for (int pass = 0; pass < 2; pass++) { /* a later one may switch heat on for the earlier */
         for (size_t row = 0; row < materials; row++) {
@@ -348,7 +287,7 @@ static mpmrt_status make_room(world *world, field_name field, const mpmrt_array 
             material_use(material_in_row(world, rows, row));
         }
     }
-    return field == FIELD_TEMPERATURE ? presets_bring_phases(world) : MPMRT_OK;
+    return field == FIELD_TEMPERATURE ? materials_expect_temperatures(world, NULL, NULL) : MPMRT_OK;
 }
 
 static mpmrt_status write_changes(world *world, field_name field, const mpmrt_array *rows,

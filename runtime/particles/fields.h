@@ -3,34 +3,7 @@
 
 #include "compute/user_buffer.h"
 #include "constitutive/material.h"
-
-typedef enum field_name {
-    FIELD_ID,
-    FIELD_POSITION,
-    FIELD_VELOCITY,
-    FIELD_AFFINE,
-    FIELD_MASS,
-    FIELD_MATERIAL,
-    FIELD_BODY,
-    FIELD_DEFORMATION,
-    FIELD_VOLUME_RATIO,
-    FIELD_DENSITY,
-    FIELD_PRESSURE,
-    FIELD_STRESS,
-    FIELD_ACCELERATION,
-    FIELD_DISPLACEMENT,
-    FIELD_TEMPERATURE,
-    FIELD_PLASTIC_STRAIN, /* these two are 0 where there is no such state */
-    FIELD_DAMAGE,
-    PUBLIC_FIELDS,
-    FIELD_ELASTIC_ENERGY = PUBLIC_FIELDS,
-    FIELD_HEAT,
-    FIELD_FIRST_TEMPERATURE,
-    FIELD_SHARE,
-    FIELD_REST_DENSITY,
-    FIELD_ROUNDED_POSITION,
-    FIELD_COLUMN, /* plus the number of a column that holds a state, or a parameter that varies */
-} field_name;
+#include "particles/field_copy.h"
 
 mpmrt_status field_find(world *world, const char *name, field_name *found);
 
@@ -38,9 +11,6 @@ mpmrt_status field_find(world *world, const char *name, field_name *found);
 int field_count(const world *world);
 const char *field_public_name(const world *world, int field);
 const char *field_unit(const world *world, field_name field);
-
-/* Whether a model may not have a state of that name. */
-bool field_is_built_in(const char *name);
 
 /* An array of the field's type and width, without data. */
 mpmrt_array field_shape(const world *world, field_name field, size_t count);
@@ -57,9 +27,6 @@ mpmrt_status field_copy(world *world, field_name field, user_buffer **copy);
 /* `given` may also be a flat list of the rows' numbers. */
 mpmrt_status field_write(world *world, field_name field, const mpmrt_array *given);
 
-/* `materials` is the field of that name. */
-material *material_in_row(const world *world, const mpmrt_array *materials, size_t row);
-
 /* For a message: "particle 7 (jelly, of the model elastic)", or "a particle" for UINT32_MAX.
  * Leaves the present message alone. */
 enum { PARTICLE_NAME_SIZE = 400 };
@@ -72,6 +39,3 @@ mpmrt_status field_check(world *world, field_name field, const char *name, const
 
 /* Writes checked rows to the particles that were added last. */
 mpmrt_status field_write_newest(world *world, field_name field, const mpmrt_array *rows);
-
-/* Adds the columns for particles whose mass, volume or depth is their own. */
-void layout_add_sizes(layout *layout);

@@ -4,7 +4,7 @@
 
 #include "base/spelling.h"
 #include "constitutive/material.h"
-#include "particles/totals.h"
+#include "particles/motion.h"
 
 typedef enum node_field { NODE_POSITION, NODE_MASS, NODE_VELOCITY, NODE_AXIS } node_field;
 

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "particles/field_copy.h"
-#include "particles/fields.h"
 
 mpmrt_status origins_forget_removed(world *world) {
     origin *origins = world->origins.items;
@@ -10,15 +9,16 @@ mpmrt_status origins_forget_removed(world *world) {
     if (world->origins.count == world->particles.count) {
         return MPMRT_OK;
     }
-    TRY(field_read(world, FIELD_ID, &ids));
+    mpmrt_status status = field_read_stored(world, FIELD_ID, world->particles.count, &ids);
     size_t kept = 0;
-    for (size_t i = 0; i < world->origins.count && kept < ids.count; i++) {
+    for (size_t i = 0; !status && i < world->origins.count && kept < ids.count; i++) {
         if (origins[i].id == array_get(&ids, kept, 0)) {
             origins[kept++] = origins[i];
         }
     }
-    world->origins.count = kept;
     mpmrt_array_free(&ids);
+    TRY(status);
+    world->origins.count = kept;
     return kept == world->particles.count ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
 }
 
@@ -45,9 +45,8 @@ mpmrt_status origins_note(world *world, const mpmrt_array *positions) {
 }
 
 mpmrt_status origins_note_placed(world *world, size_t count) {
-    mpmrt_array positions = field_shape(world, FIELD_POSITION, count);
-    TRY(array_allocate(&positions, world->errors));
-    mpmrt_status status = field_copy_out(world, "position", NULL, &positions);
+    mpmrt_array positions;
+    mpmrt_status status = field_read_stored(world, FIELD_POSITION, count, &positions);
     status = status ? status : origins_note(world, &positions);
     mpmrt_array_free(&positions);
     return status;

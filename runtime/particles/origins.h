@@ -2,15 +2,7 @@
  * host, and costs the GPU neither memory nor time in a sort. */
 #pragma once
 
-#include "base/dynarray.h"
-
-typedef struct world world;
-
-/* A world keeps a pile of them, in the order of the ids. */
-typedef struct origin {
-    uint32_t id;
-    double at[3];
-} origin;
+#include "world/world.h"
 
 /* For the particles that were added last, which have these positions. */
 mpmrt_status origins_note(world *world, const mpmrt_array *positions);

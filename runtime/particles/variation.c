@@ -8,20 +8,9 @@
 #include "constitutive/soften.h"
 #include "particles/evaluate.h"
 #include "particles/field_copy.h"
-#include "particles/fields.h"
-#include "physics/fracture/fracture.h"
 
 static int width_of(const world *world, const param *param) {
     return param->type == PARAM_VECTOR ? world->settings.dimension : words_of(param);
-}
-
-static bool may_vary(const char *name) {
-    static const char *const shared[] = {"density",        "color",         "max_speed",
-                                         "conductivity",   "heat_capacity", "fracture_energy",
-                                         "fracture_stress"};
-    errors ignored;
-    return param_named(shared_table(), name) ? FIND_NAMED(&ignored, "", name, shared) >= 0
-                                             : strcmp(name, "interfacial_tension") != 0;
 }
 
 static mpmrt_status find_param(const material *material, const char *name, const param **found) {
@@ -37,11 +26,11 @@ static mpmrt_status find_param(const material *material, const char *name, const
     if (strcmp(name, "temperature") == 0) {
         return REFUSE(world->errors, "give temperature a function of its own, outside vary");
     }
-    if (strncmp(name, "fracture_", strlen("fracture_")) == 0 && index < SHARED_PARAMS &&
-        !is_brittle(material)) {
-        return REFUSE(world->errors, "to vary %s, give %s a fracture_energy", name, material->name);
+    FOR_EACH_MATERIAL_HOOK(world->host->systems, check_varied) {
+        TRY(hooks->check_varied(material, *found));
     }
-    return may_vary(name)
+    bool is_shared = index < material->model->shared_count;
+    return (is_shared ? (*found)->flags & PARAM_VARIES : strcmp(name, "interfacial_tension") != 0)
                ? MPMRT_OK
                : REFUSE(world->errors, "%s cannot vary: it belongs to a whole material", name);
 }
@@ -64,7 +53,7 @@ mpmrt_status variations_read(const material *material, const mpmrt_entry *settin
         TRY(param_store(&expected, world->errors, entry->value, &(int){0}, &given));
         variations->each[variations->count++] = (variation){param, given.function};
         for (int k = 0; k < width_of(world, param); k++) {
-            layout_add(layout, varied_column(name, k).chars, 1);
+            layout_add(layout, varied_column(name, k).chars);
         }
     }
     return MPMRT_OK;
@@ -186,8 +175,7 @@ static mpmrt_status fetch_component(world *world, const char *parameter, int com
 
 mpmrt_status variation_fetch(world *world, const char *parameter, mpmrt_array *rows) {
     mpmrt_array materials;
-    TRY(field_read(world, FIELD_MATERIAL, &materials));
-    mpmrt_status status = MPMRT_OK;
+    mpmrt_status status = field_read_stored(world, FIELD_MATERIAL, rows->count, &materials);
     for (int component = 0; !status && component < rows->width; component++) {
         status = fetch_component(world, parameter, component, &materials, rows);
     }
@@ -220,7 +208,7 @@ static mpmrt_status fetch_with(const material *material, const material_values *
 static mpmrt_status check_pair(const material *material, const material_values *values,
                                const param *const pair[2], mpmrt_array rows[3]) {
     world *world = material->world;
-    TRY(field_read(world, FIELD_MATERIAL, &rows[2]));
+    TRY(field_read_stored(world, FIELD_MATERIAL, world->particles.count, &rows[2]));
     for (int k = 0; k < 2; k++) {
         rows[k] = (mpmrt_array){MPMRT_FLOAT, 1, rows[2].count};
         TRY(array_allocate(&rows[k], world->errors));
@@ -260,7 +248,7 @@ static mpmrt_status scale_own(const material *material, const param *param, doub
                               mpmrt_array *materials, mpmrt_array *words) {
     world *world = material->world;
     column_name column = varied_column(param->name, 0);
-    TRY(field_read(world, FIELD_MATERIAL, materials));
+    TRY(field_read_stored(world, FIELD_MATERIAL, world->particles.count, materials));
     *words = (mpmrt_array){MPMRT_UINT, 1, materials->count};
     TRY(array_allocate(words, world->errors));
     TRY(field_copy_out(world, column.chars, NULL, words));

@@ -4,8 +4,6 @@
 
 #include "constitutive/material.h"
 
-enum { OWN_VALUE_MARK = 0x7fc00001 }; /* as in constitutive/model.glsl */
-
 typedef struct variation {
     const param *param;
     mpmrt_function function;
@@ -14,7 +12,7 @@ typedef struct variation {
 
 typedef struct variations {
     const material *material;
-    variation each[SHARED_PARAMS + MAX_MODEL_PARAMS];
+    variation each[MAX_MATERIAL_PARAMS];
     int count;
 } variations;
 

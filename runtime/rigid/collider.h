@@ -5,6 +5,7 @@
 #include "base/quaternion.h"
 #include "meshes/soup.h"
 #include "world/measure.h"
+#include "world/region.h"
 #include "world/world.h"
 
 enum { MAX_COLLIDERS = 256, COLLIDER_SUMS = 8 }; /* as in rigid/collider.glsl */
@@ -54,6 +55,30 @@ typedef struct collider_state {
     double put_at;               /* the time at which a wall was last sent somewhere */
 } collider_state;
 
+enum { MAX_WINDS = 32 };
+
+/* A wind force, as free bodies feel it. */
+typedef struct wind {
+    vector velocity;
+    double drag;
+    const region *region; /* NULL if it blows everywhere */
+} wind;
+
+/* What a world keeps about its colliders as a whole: rigid/collider_table.h. */
+typedef struct collider_table {
+    system_state base;
+    buffer rows, poses, points, touches;
+    buffer upload;      /* a driver may move a buffer that is written often into host memory */
+    size_t point_count; /* on the colliders' surfaces, if there are free bodies */
+    bool has_bodies;
+    bool has_points;     /* they are those of the present colliders */
+    bool means_are_over; /* the next substeps begin a new mean of each force */
+    double impulse_unit;
+    kernel *mover, *finder;
+    wind winds[MAX_WINDS];
+    size_t wind_count;
+} collider_table;
+
 typedef struct collider {
     world *world;
     role role;
@@ -84,17 +109,8 @@ static inline vector anchor_to_pivot(const collider_state *state) {
     return quaternion_turn(state->kinematics.rotation, own);
 }
 
-/* Makes one at rest where its shape is, with its pivot at its centroid, and not yet in the world.
- */
-mpmrt_status collider_make(world *world, role role, const shape *shape, collider **made);
-void collider_free(void *collider);
-
-/* Puts it in the world, or frees it if that fails. */
-mpmrt_status collider_enter(collider *collider);
-void collider_withdraw(void *collider);
-
-mpmrt_status sink_create(world *world, const mpmrt_entry *settings, collider **created);
-extern const object_class sink_class;
+/* The distance from a point to the furthest corner of a box. */
+double furthest_corner(bounds box, vector from);
 
 /* One substep of a collider that is not free. */
 void kinematics_advance(kinematics *kinematics, double dt);
@@ -115,8 +131,6 @@ vector collider_lap(const collider *collider);
 double collider_reach(const collider *collider);
 double collider_arm(const collider *collider);
 
-/* Adds the column that particles need if the world has colliders. */
-void colliders_extend_layout(const world *world, layout *layout);
 bool colliders_have_thin(const world *world);
 
 /* The most that any point of one has within the domain; the acceleration is by applied forces. */

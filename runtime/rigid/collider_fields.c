@@ -5,7 +5,7 @@
 
 #include "base/array.h"
 #include "base/spelling.h"
-#include "physics/heat/thermal.h"
+#include "rigid/collider_list.h"
 #include "shapes/operations.h"
 
 static const double DEGREE = M_PI / 180;
@@ -27,27 +27,32 @@ enum { ROTATION, SPIN, TORQUE, POSITION };
 static const param params[] = {
     {"rotation", PARAM_VALUE, AT(rotation), 0, ANY, "degrees", "a quaternion { x, y, z, w }", KEPT,
      .kinds = KIND(ARRAY)},
-    {"angular_velocity", PARAM_VECTOR, AT(spin), 0, ANY, "rad/s", "the spin about the pivot, a number in 2D; by default, 0", KEPT},
-    {"applied_torque", PARAM_VECTOR, AT(properties.applied_torque), 0, ANY, "N m", "a torque on a free body",
-     KEPT},
+    {"angular_velocity", PARAM_VECTOR, AT(spin), 0, ANY, "rad/s",
+     "the spin about the pivot, a number in 2D; by default, 0", KEPT},
+    {"applied_torque", PARAM_VECTOR, AT(properties.applied_torque), 0, ANY, "N m",
+     "a torque on a free body", KEPT},
     {"position", PARAM_VECTOR, AT(position), 0, ANY, "m", "where the pivot is", KEPT},
-    {"pivot", PARAM_VECTOR, AT(pivot), 0, ANY, "m", "the point that it turns about; by default, the centroid, or a plane's point", KEPT},
-    {"velocity", PARAM_VECTOR, AT(velocity), 0, ANY, "m/s", "the pivot's velocity; by default, 0", KEPT},
-    {"friction", PARAM_NUMBER, AT(properties.friction), 0, NON_NEGATIVE, "", "Coulomb's coefficient; by default, 0", KEPT},
-    {"sticky", PARAM_BOOLEAN, AT(properties.sticky), 0, ANY, "", "whether material that touches it neither slides nor parts; by default, false", KEPT},
+    {"pivot", PARAM_VECTOR, AT(pivot), 0, ANY, "m",
+     "the point that it turns about; by default, the centroid, or a plane's point", KEPT},
+    {"velocity", PARAM_VECTOR, AT(velocity), 0, ANY, "m/s", "the pivot's velocity; by default, 0",
+     KEPT},
+    {"friction", PARAM_NUMBER, AT(properties.friction), 0, NON_NEGATIVE, "",
+     "Coulomb's coefficient; by default, 0", KEPT},
+    {"sticky", PARAM_BOOLEAN, AT(properties.sticky), 0, ANY, "",
+     "whether material that touches it neither slides nor parts; by default, false", KEPT},
     {"keep_particles", PARAM_BOOLEAN, AT(properties.keep_particles), 0, ANY, "",
      "whether it clamps the particles inside it; by default, false", KEPT},
-    {"density", PARAM_NUMBER, AT(properties.density), 0, POSITIVE, "kg/m^3", "makes it a free rigid body of this density",
-     KEPT},
+    {"density", PARAM_NUMBER, AT(properties.density), 0, POSITIVE, "kg/m^3",
+     "makes it a free rigid body of this density", KEPT},
     {"applied_force", PARAM_VECTOR, AT(properties.applied_force), 0, ANY, "N",
      "a force on a free body, at the pivot", KEPT},
     {"lock", PARAM_VALUE, AT(lock), 0, ANY, "", "a list of axes, such as { 'x', 'rz' }", KEPT,
      .kinds = KIND(TEXT) | KIND(ARRAY)},
-    {"temperature", PARAM_NUMBER, AT(properties.temperature), 0, POSITIVE, "K", "the temperature of its surface; by default, it insulates",
-     KEPT | PARAM_CLEARABLE},
+    {"temperature", PARAM_NUMBER, AT(properties.temperature), 0, POSITIVE, "K",
+     "the temperature of its surface; by default, it insulates", KEPT | PARAM_CLEARABLE},
     {"color", PARAM_COLOR, AT(properties.color), 0, ANY, "", "its colour in pictures", KEPT},
-    {"opacity", PARAM_NUMBER, AT(properties.opacity), 0, RANGE(0, 1), "", "its opacity in pictures, where 0 hides it; by default, 0.4, or 1 for a free body",
-     KEPT},
+    {"opacity", PARAM_NUMBER, AT(properties.opacity), 0, RANGE(0, 1), "",
+     "its opacity in pictures, where 0 hides it; by default, 0.4, or 1 for a free body", KEPT},
     {"shape", PARAM_VALUE, AT(shape), 0, ANY, "", "a shape, such as a box", PARAM_REQUIRED,
      .kinds = KIND(HANDLE)},
 };
@@ -260,7 +265,7 @@ static mpmrt_status assign(collider *collider, const keys *keys, const mpmrt_ent
         TRY(read_quaternion(world->errors, &now.rotation.array, &state.kinematics.rotation));
     }
     TRY(check_freedom(collider, &now.properties));
-    TRY(now.properties.temperature > 0 ? heat_switch_on(world) : MPMRT_OK);
+    TRY(now.properties.temperature > 0 ? world_add_column(world, "temperature") : MPMRT_OK);
     stop_locked(now.properties.locks & ~state.properties.locks, settings, &now);
     state.properties = now.properties;
     follow(collider, &now, &state);
@@ -273,7 +278,7 @@ static mpmrt_status assign(collider *collider, const keys *keys, const mpmrt_ent
     if (matters(keys, collider, now, &state)) {
         world_touch(world);
     }
-    world->collider_table.has_points &=
+    world->collider_table->has_points &=
         is_free(&state.properties) == is_free(&collider->state.properties);
     collider->state = state;
     return MPMRT_OK;
@@ -306,7 +311,8 @@ static mpmrt_status make(world *world, const shape *given, bool is_free, collide
     return status;
 }
 
-mpmrt_status collider_create(world *world, const mpmrt_entry *settings, collider **created) {
+mpmrt_status collider_create(world *world, const mpmrt_entry *settings, void **made) {
+    collider **created = (collider **)made;
     int dimension = world->settings.dimension;
     keys keys = keys_for(world);
     fields given;

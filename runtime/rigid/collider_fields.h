@@ -5,5 +5,5 @@
 
 extern const object_class collider_class;
 
-mpmrt_status collider_create(world *world, const mpmrt_entry *settings, collider **created);
+mpmrt_status collider_create(world *world, const mpmrt_entry *settings, void **created);
 mpmrt_status collider_move_to(collider *collider, const mpmrt_entry *settings);

@@ -6,8 +6,7 @@
 
 #include "base/array.h"
 #include "base/dynarray.h"
-#include "rigid/collider.h"
-#include "scene/winds.h"
+#include "particles/balance.h"
 
 /* As in rigid/collider.glsl and rigid/touch.glsl. */
 enum { IS_SINK = 1, IS_FREE = 2, IS_THIN = 4, HOLDS_ON = 8, KEEPS_PARTICLES = 16, IS_WALL = 32 };
@@ -27,9 +26,19 @@ typedef struct pose {
     uint64_t sums[COLLIDER_SUMS];
 } pose;
 
-void collider_table_init(world *world) {
-    buffer empty = buffer_named(world->gpu, &world->memory, "colliders");
-    world->collider_table = (collider_table){empty, empty, empty, empty, empty};
+void collider_table_init(system_state *system) {
+    collider_table *table = system->world->collider_table = (collider_table *)system;
+    table->rows = table->poses = table->points = table->touches = table->upload =
+        world_buffer(system->world, "colliders");
+}
+
+mpmrt_status collider_table_bind(system_state *system, kernel *kernel) {
+    const collider_table *table = (collider_table *)system;
+    kernel_offer_buffer(kernel, "collider_table", &table->rows);
+    kernel_offer_buffer(kernel, "collider_poses", &table->poses);
+    kernel_offer(kernel, "pose_substep", 0);
+    kernel_offer(kernel, "collider_count", (double)system->world->colliders.count);
+    return MPMRT_OK;
 }
 
 void collider_table_free(collider_table *table) {
@@ -189,7 +198,7 @@ static mpmrt_status add_points(collider *collider, size_t place, dynarray *point
 }
 
 static mpmrt_status load_points(world *world, dynarray *points) {
-    collider_table *table = &world->collider_table;
+    collider_table *table = world->collider_table;
     table->has_bodies = false;
     for (size_t i = 0; i < world->colliders.count; i++) {
         table->has_bodies |=
@@ -210,16 +219,31 @@ static mpmrt_status load_points(world *world, dynarray *points) {
     return MPMRT_OK;
 }
 
+static void bind_winds(const collider_table *table, kernel *kernel) {
+    const double EVERYWHERE = UINT32_MAX; /* as in rigid/winds.glsl */
+    double values[MAX_WINDS][4] = {0};
+    double keys[MAX_WINDS][2] = {0};
+    for (size_t i = 0; i < table->wind_count; i++) {
+        const wind *wind = &table->winds[i];
+        put_doubles(values[i], wind->velocity, wind->drag);
+        for (int word = 0; word < 2; word++) {
+            keys[i][word] = wind->region ? wind->region->key[word] : EVERYWHERE;
+        }
+    }
+    kernel_set_all(kernel, "winds", values[0]);
+    kernel_set_all(kernel, "wind_regions", keys[0]);
+}
+
 static mpmrt_status pose_bodies(world *world) {
-    collider_table *table = &world->collider_table;
+    collider_table *table = world->collider_table;
     bool is_large = world->colliders.count > 64 || !world->gpu->software;
     char defines[64];
     snprintf(defines, sizeof defines, "#define GROUP_SIZE %d\n#define WINDS %zu",
-             is_large ? 256 : 64, winds_count(world));
+             is_large ? 256 : 64, table->wind_count);
     TRY(world_kernel(world, "rigid/move_bodies.comp", defines, &table->mover));
     TRY(world_kernel(world, "rigid/find_touches.comp", "", &table->finder));
     kernel_bind(table->mover, "touch_list", &table->touches);
-    winds_bind(world, table->mover);
+    bind_winds(table, table->mover);
     kernel_set(table->mover, "moving", false);
     kernel_run_groups(table->mover, 1);
     return MPMRT_OK;
@@ -236,7 +260,7 @@ static mpmrt_status upload(collider_table *table, const sheet *sheet) {
 }
 
 mpmrt_status colliders_load(world *world, substeps next, bool with_held_sums) {
-    collider_table *table = &world->collider_table;
+    collider_table *table = world->collider_table;
     size_t count = world->colliders.count;
     dynarray points = DYNARRAY_OF(float[4]);
     mpmrt_status status = table->has_points ? MPMRT_OK : load_points(world, &points);
@@ -262,7 +286,7 @@ mpmrt_status colliders_load(world *world, substeps next, bool with_held_sums) {
 /* ---- Moving ---------------------------------------------------------------------------------- */
 
 void colliders_prepare(world *world, double dt, double impulse_unit) {
-    collider_table *table = &world->collider_table;
+    collider_table *table = world->collider_table;
     const settings *settings = &world->settings;
     table->impulse_unit = impulse_unit;
     if (!table->has_bodies) {
@@ -284,7 +308,7 @@ void colliders_prepare(world *world, double dt, double impulse_unit) {
 }
 
 void colliders_move(world *world, int64_t substep) {
-    const collider_table *table = &world->collider_table;
+    const collider_table *table = world->collider_table;
     if (table->has_bodies) {
         kernel_set(table->finder, "pose_substep", (double)substep);
         kernel_set(table->mover, "pose_substep", (double)substep);
@@ -296,7 +320,7 @@ void colliders_move(world *world, int64_t substep) {
 /* ---- Reading back ---------------------------------------------------------------------------- */
 
 static mpmrt_status download(const world *world, int64_t substep_count, sheet *sheet) {
-    const collider_table *table = &world->collider_table;
+    const collider_table *table = world->collider_table;
     TRY(sheet_for(world, substep_count, sheet));
     buffer_read(&table->rows, 0, table->has_bodies ? sheet->row_bytes : 0, sheet->rows);
     buffer_read(&table->poses, 0, sheet->pose_bytes, sheet->poses);
@@ -316,8 +340,8 @@ mpmrt_status colliders_hold(world *world) {
 
 void colliders_convert_held(world *world, double impulse_unit) {
     enum { IMPULSES_AND_TWISTS = 6 };
-    double factor = world->collider_table.impulse_unit / impulse_unit;
-    world->collider_table.impulse_unit = impulse_unit;
+    double factor = world->collider_table->impulse_unit / impulse_unit;
+    world->collider_table->impulse_unit = impulse_unit;
     for (size_t i = 0; i < world->colliders.count; i++) {
         uint64_t *sums = ((collider *)world->colliders.items[i])->held_sums;
         for (int k = 0; k < IMPULSES_AND_TWISTS; k++) {
@@ -329,7 +353,7 @@ void colliders_convert_held(world *world, double impulse_unit) {
 static void enter_sums(collider *collider, const pose *pose, double dt) {
     world *world = collider->world;
     collider_state *state = &collider->state;
-    double unit = world->collider_table.impulse_unit;
+    double unit = world->collider_table->impulse_unit;
     vector own_pivot = vector_subtract(state->properties.pivot, anchor_of(&state->properties));
     vector impulse = {0};
     vector twist = {0};
@@ -386,7 +410,7 @@ mpmrt_status colliders_keep(world *world, substeps taken) {
     TRY(count > 0 ? download(world, substep_count, &sheet) : MPMRT_OK);
     for (size_t i = 0; i < count; i++) {
         collider *collider = world->colliders.items[i];
-        if (world->collider_table.means_are_over) {
+        if (world->collider_table->means_are_over) {
             collider->state.impulse = collider->state.twist = (vector){0};
             collider->state.span = 0;
         }
@@ -395,7 +419,7 @@ mpmrt_status colliders_keep(world *world, substeps taken) {
         }
         keep_kinematics(collider, &sheet.rows[i], taken);
     }
-    world->collider_table.means_are_over = false;
+    world->collider_table->means_are_over = false;
     free(sheet.rows);
     return MPMRT_OK;
 }

@@ -2,22 +2,11 @@
  * each run of substeps, and only read back if that run is kept, so a retry needs no copy. */
 #pragma once
 
-#include "gpu/kernel.h"
-#include "world/solver.h"
+#include "rigid/collider.h"
 
-typedef struct collider_table {
-    buffer rows, poses, points, touches;
-    buffer upload;      /* a driver may move a buffer that is written often into host memory */
-    size_t point_count; /* on the colliders' surfaces, if there are free bodies */
-    bool has_bodies;
-    bool has_points;     /* they are those of the present colliders */
-    bool means_are_over; /* the next substeps begin a new mean of each force */
-    double impulse_unit;
-    kernel *mover, *finder;
-} collider_table;
-
-void collider_table_init(world *world);
+void collider_table_init(system_state *system);
 void collider_table_free(collider_table *table);
+mpmrt_status collider_table_bind(system_state *system, kernel *kernel);
 
 /* Fills the table for these substeps, or for none. `with_held_sums` is for the stage after
  * colliders_hold. */

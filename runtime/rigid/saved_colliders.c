@@ -3,13 +3,13 @@
 #include <stdlib.h>
 
 #include "rigid/collider_fields.h"
+#include "rigid/collider_list.h"
 #include "rigid/moving_walls.h"
-#include "save/saved_scene.h"
 
 static const char *const nouns[] = {"collider", "sink", "wall"};
 
-#define NUMBERS(name, member, count)                                                               \
-    { name, offsetof(collider_state, member), count }
+#define NUMBERS(name, member, ...)                                                                 \
+    { name, offsetof(collider_state, member), __VA_ARGS__ }
 
 static const member numbers[] = {
     NUMBERS("friction", properties.friction, 1),
@@ -19,10 +19,10 @@ static const member numbers[] = {
     NUMBERS("pivot", properties.pivot.at, 3),
     NUMBERS("color", properties.color.at, 3),
     NUMBERS("opacity", properties.opacity, 1),
-    NUMBERS("position", kinematics.position.at, 3),
-    NUMBERS("velocity", kinematics.velocity.at, 3),
-    NUMBERS("spin", kinematics.spin.at, 3),
-    NUMBERS("rotation", kinematics.rotation.at, 4),
+    NUMBERS("position", kinematics.position.at, 3, MEMBER_HASHED),
+    NUMBERS("velocity", kinematics.velocity.at, 3, MEMBER_HASHED),
+    NUMBERS("spin", kinematics.spin.at, 3, MEMBER_HASHED),
+    NUMBERS("rotation", kinematics.rotation.at, 4, MEMBER_HASHED),
     NUMBERS("angle", kinematics.angle, 1),
     NUMBERS("moving_left", kinematics.moving_left, 1),
     NUMBERS("turning_left", kinematics.turning_left, 1),
@@ -32,28 +32,22 @@ static const member numbers[] = {
     NUMBERS("span", span, 1),
     NUMBERS("given", given.at, 3),
     NUMBERS("put_at", put_at, 1),
+    NUMBERS("pull", pull.at, 3, MEMBER_OPTIONAL),
+    NUMBERS("pull_torque", pull_torque.at, 3, MEMBER_OPTIONAL),
+    NUMBERS("tug", tug.at, 3, MEMBER_OPTIONAL),
+    NUMBERS("tug_torque", tug_torque.at, 3, MEMBER_OPTIONAL),
+    NUMBERS("drag", drag.at, 3, MEMBER_OPTIONAL),
+    NUMBERS("drag_torque", drag_torque.at, 3, MEMBER_OPTIONAL),
+    NUMBERS("from_air", from_air.at, 3, MEMBER_OPTIONAL),
+    NUMBERS("from_winds", from_winds.at, 3, MEMBER_OPTIONAL),
+    NUMBERS("temperature", properties.temperature, 1, MEMBER_OPTIONAL),
 };
 
 static void serialize_state(codec *codec, collider_state *state) {
     properties *properties = &state->properties;
     codec_members(codec, numbers, COUNT_OF(numbers), state);
-    if (codec_has(codec, "pull")) {
-        codec_numbers(codec, "pull", state->pull.at, 3);
-        codec_numbers(codec, "pull_torque", state->pull_torque.at, 3);
-    }
-    if (codec_has(codec, "tug")) {
-        codec_numbers(codec, "tug", state->tug.at, 3);
-        codec_numbers(codec, "tug_torque", state->tug_torque.at, 3);
-    }
-    if (codec_has(codec, "drag")) {
-        codec_numbers(codec, "drag", state->drag.at, 3);
-        codec_numbers(codec, "drag_torque", state->drag_torque.at, 3);
-        codec_numbers(codec, "from_air", state->from_air.at, 3);
-        codec_numbers(codec, "from_winds", state->from_winds.at, 3);
+    if (codec_has(codec, "is_in_flow")) {
         state->is_in_flow = codec_flag(codec, "is_in_flow", state->is_in_flow);
-    }
-    if (codec_has(codec, "temperature")) {
-        properties->temperature = codec_number(codec, "temperature", properties->temperature);
     }
     properties->sticky = codec_flag(codec, "sticky", properties->sticky);
     properties->keep_particles = codec_flag(codec, "keep_particles", properties->keep_particles);
@@ -98,11 +92,11 @@ static collider *find(const world *world, identity wanted) {
     return NULL;
 }
 
-void colliders_save(codec *codec, const world *world) {
+static void write_colliders(codec *codec, const world *world) {
     int64_t count = 0;
     for (size_t i = 0; i < world->all_colliders.count; i++) {
         collider *own = world->all_colliders.items[i];
-        if (own->region || own->role != ROLE_WALL) {
+        if (own->region || (own->role != ROLE_WALL && codec->mode == CODEC_SAVE)) {
             serialize_identity(codec, count++,
                                (identity){own->role, own->id, own->region, own->solid.volume});
             serialize_state(codec, &own->state);
@@ -111,7 +105,7 @@ void colliders_save(codec *codec, const world *world) {
     serialize_count(codec, count);
 }
 
-mpmrt_status colliders_match(codec *codec, const world *world, errors *reason) {
+static mpmrt_status check_colliders(codec *codec, world *world) {
     for (int64_t i = 0, count = serialize_count(codec, 0); i < count && !codec->fault[0]; i++) {
         identity saved = serialize_identity(codec, i, (identity){0});
         const collider *own = find(world, saved);
@@ -119,27 +113,27 @@ mpmrt_status colliders_match(codec *codec, const world *world, errors *reason) {
         if (saved.role == ROLE_WALL && saved.id >= 2 * (uint32_t)world->settings.dimension) {
             codec_blame(codec, "id");
         }
-        if (saved.role == ROLE_WALL || !saved.is_present) {
+        if (saved.role == ROLE_WALL || !saved.is_present || codec->is_snapshot) {
             continue;
         }
         if (!own || !own->region) {
-            return refuse_lacking(reason, nouns[saved.role]);
+            return refuse_lacking(codec, nouns[saved.role]);
         }
         /* Another device may measure it a little differently. */
         if (saved.volume != own->solid.volume &&
             !(fabs(saved.volume / own->solid.volume - 1) < 1e-3)) {
-            return REFUSE(reason, "its collider %u has a volume of %g, and this simulation's %g",
-                          saved.id, saved.volume, own->solid.volume);
+            return REFUSE(codec->mismatch,
+                          "its collider %u has a volume of %g, and this simulation's %g", saved.id,
+                          saved.volume, own->solid.volume);
         }
     }
     return MPMRT_OK;
 }
 
 /* One that the run has made and removed still has its id, and its line in the ledger. */
-static mpmrt_status find_or_make(world *world, identity saved, collider **own) {
-    *own = find(world, saved);
-    if (*own || saved.role == ROLE_WALL) {
-        return *own ? MPMRT_OK : moving_wall_of(world, (int)saved.id, own);
+static mpmrt_status remake(world *world, identity saved, collider **own) {
+    if (saved.role == ROLE_WALL) {
+        return moving_wall_of(world, (int)saved.id, own);
     }
     TRY(list_reserve(&world->all_colliders, world->errors));
     *own = malloc(sizeof **own);
@@ -157,28 +151,51 @@ static void move_to_end(list *list, void *item) {
     list_append(list, item);
 }
 
-mpmrt_status colliders_load_saved(codec *codec, world *world, bool *is_same_scene) {
-    size_t count = (size_t)serialize_count(codec, 0);
-    for (size_t i = 0; i < count; i++) {
-        identity saved = serialize_identity(codec, (int64_t)i, (identity){0});
-        collider *own = NULL;
-        TRY(find_or_make(world, saved, &own));
-        serialize_state(codec, &own->state);
-        move_to_end(&world->all_colliders, own);
-        if (own->region && saved.is_present) {
-            move_to_end(&world->colliders, own);
-        } else if (own->region) {
-            world_remove(world, own->role == ROLE_SINK ? &sink_class : &collider_class, own);
-        }
+static mpmrt_status load_collider(codec *codec, world *world, int64_t place, size_t *loaded) {
+    identity saved = serialize_identity(codec, place, (identity){0});
+    collider *own = find(world, saved);
+    if (codec->is_snapshot && saved.role != ROLE_WALL &&
+        !(own && own->solid.volume == saved.volume)) {
+        codec->has_other_parts |= saved.is_present;
+        return MPMRT_OK;
     }
-    for (size_t i = 0; i + count < world->all_colliders.count; i++) {
+    TRY(own ? MPMRT_OK : remake(world, saved, &own));
+    serialize_state(codec, &own->state);
+    move_to_end(&world->all_colliders, own);
+    ++*loaded;
+    if (own->region && (saved.is_present || codec->is_snapshot)) {
+        move_to_end(&world->colliders, own);
+    } else if (own->region) {
+        world_remove(world, own->role == ROLE_SINK ? &sink_class : &collider_class, own);
+    }
+    codec->has_other_parts |= saved.is_present != (own->region != NULL);
+    return MPMRT_OK;
+}
+
+static mpmrt_status load_colliders(codec *codec, world *world) {
+    size_t loaded = 0;
+    for (int64_t i = 0, count = serialize_count(codec, 0); i < count; i++) {
+        TRY(load_collider(codec, world, i, &loaded));
+    }
+    for (size_t i = 0; i + loaded < world->all_colliders.count; i++) {
         collider *later = world->all_colliders.items[i];
         later->state.given = later->state.from_air = later->state.from_winds = (vector){0};
         if (later->role == ROLE_WALL && later->region) {
             collider_withdraw(later);
         }
-        *is_same_scene = *is_same_scene && !later->region;
+        codec->has_other_parts |= later->region != NULL;
     }
-    world->collider_table.has_points = false;
+    world->collider_table->has_points = false;
     return MPMRT_OK;
+}
+
+mpmrt_status colliders_serialize(system_state *system, codec *codec) {
+    collider_table *table = system->world->collider_table;
+    codec_enter(codec, "%s", "");
+    table->means_are_over = codec_flag(codec, "means_are_over", table->means_are_over);
+    if (codec_is_writing(codec)) {
+        write_colliders(codec, system->world);
+        return MPMRT_OK;
+    }
+    return (codec->mode == CODEC_CHECK ? check_colliders : load_colliders)(codec, system->world);
 }

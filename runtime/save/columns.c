@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "particles/variation.h"
-#include "rigid/collider.h"
+#include "constitutive/shared.h"
 
 enum { LANE_WORDS = LANE_BYTES / 4 };
 
@@ -38,8 +37,7 @@ typedef struct change {
 } change;
 
 static change change_of(const column *column) {
-    return (change){is_named(column, "material") || is_named(column, "body"),
-                    column_varies(column) ? OWN_VALUE_MARK : 0};
+    return (change){(column->flags & FROM_ONE) != 0, column_varies(column) ? OWN_VALUE_MARK : 0};
 }
 
 static mpmrt_array shape_of(const column *column, size_t count) {
@@ -99,7 +97,7 @@ static mpmrt_status gather_all(world *world, const lanes *lanes, uint64_t *order
     qsort(order, lanes->count, sizeof *order, compare_keys);
     for (int i = 0; i < lanes->layout->column_count; i++) {
         const column *column = &lanes->layout->columns[i];
-        if (is_named(column, "anchor")) {
+        if (column->flags & NOT_SAVED) {
             continue;
         }
         mpmrt_array rows = shape_of(column, lanes->count);
@@ -187,11 +185,11 @@ static bool scatter(const world *world, const lanes *lanes, const column *column
 
 /* In the file's order, on which the hash depends. Gives the key of a fault, or NULL. */
 static const char *read_layout(const world *world, const mpmrt_entry *entries, layout *layout) {
-    int dimension = world->settings.dimension;
-    *layout = layout_basic(dimension);
+
+    *layout = layout_basic(world->host->systems, world->settings.dimension);
     for (const mpmrt_entry *entry = entries; entry->key; entry++) {
         const char *name = key_within(entry->key, "particles");
-        if (name && (!layout_add(layout, name, dimension) || layout->is_full)) {
+        if (name && (!layout_add(layout, name) || layout->is_full)) {
             return entry->key;
         }
     }
@@ -209,7 +207,7 @@ static const char *scatter_all(const world *world, const mpmrt_entry *entries, c
         const column *column = layout_column(lanes->layout, name);
         const mpmrt_array *rows = &entry->value.array;
         mpmrt_array shape = shape_of(column, lanes->count);
-        if (entry->value.kind != MPMRT_KIND_ARRAY || is_named(column, "anchor") ||
+        if (entry->value.kind != MPMRT_KIND_ARRAY || column->flags & NOT_SAVED ||
             rows->scalar != shape.scalar || rows->width != shape.width ||
             rows->count != shape.count || !is_within(column, rows, limits) ||
             !scatter(world, lanes, column, rows)) {
@@ -230,7 +228,7 @@ mpmrt_status columns_load(world *world, const mpmrt_entry *entries, column_limit
     lanes lanes = {&layout, ids.array.count};
     TRY(lanes_allocate(&lanes, world->errors));
     *fault = scatter_all(world, entries, limits, &lanes);
-    particles_init(loaded, world->gpu, &world->memory, world->settings.dimension);
+    particles_init(loaded, world->gpu, &world->memory, &layout);
     mpmrt_status status = *fault ? MPMRT_OK : particles_reserve(loaded, &layout, lanes.count);
     if (!*fault && !status) {
         loaded->count = lanes.count;

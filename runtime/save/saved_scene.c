@@ -2,44 +2,30 @@
 
 #include <string.h>
 
-static const char *const plurals[PART_KINDS] = {"materials", "bodies",    "forces", "emitters",
-                                                "kernels",   "colliders", "sinks",  "heaters",
-                                                "airs",      "magnets",   "nets"};
-
-/* The files of earlier releases lack the later kinds. */
-static int64_t serialize_made(codec *codec, int kind, int64_t now) {
-    return kind < PART_HEATER || codec_has(codec, plurals[kind])
-               ? codec_size(codec, plurals[kind], now, UINT32_MAX)
-               : 0;
-}
-
-static void serialize_signature(codec *codec, scene_signature *scene_signature) {
+static void serialize_signature(codec *codec, system_list systems, scene_signature *signature) {
     codec_enter(codec, "opening.");
-    for (int kind = 0; kind < PART_KINDS; kind++) {
-        scene_signature->made[kind] = serialize_made(codec, kind, scene_signature->made[kind]);
+    for (size_t i = 0; systems[i]; i++) {
+        const char *plural = systems[i]->parts ? systems[i]->parts->plural : NULL;
+        signature->made[i] = plural && codec_has(codec, plural)
+                                 ? codec_size(codec, plural, signature->made[i], UINT32_MAX)
+                                 : 0;
     }
-    scene_signature->particles = codec_number(codec, "particles", scene_signature->particles);
-    codec_numbers(codec, "sum", scene_signature->sum.at, 3);
-    codec_numbers(codec, "min", scene_signature->box.min.at, 3);
-    codec_numbers(codec, "max", scene_signature->box.max.at, 3);
+    signature->particles = codec_number(codec, "particles", signature->particles);
+    codec_numbers(codec, "sum", signature->sum.at, 3);
+    codec_numbers(codec, "min", signature->box.min.at, 3);
+    codec_numbers(codec, "max", signature->box.max.at, 3);
     if (codec_has(codec, "version")) {
-        int64_t version = codec_size(codec, "version", scene_signature->is_of_version_1 ? 1 : 2, 2);
-        scene_signature->is_of_version_1 = version < 2;
-        scene_signature->whole.particles =
-            codec_number(codec, "whole.particles", scene_signature->whole.particles);
-        scene_signature->whole.doubt =
-            codec_number(codec, "whole.doubt", scene_signature->whole.doubt);
-        codec_numbers(codec, "whole.sum", scene_signature->whole.sum.at, 3);
+        int64_t version = codec_size(codec, "version", signature->is_of_version_1 ? 1 : 2, 2);
+        signature->is_of_version_1 = version < 2;
+        signature->whole.particles =
+            codec_number(codec, "whole.particles", signature->whole.particles);
+        signature->whole.doubt = codec_number(codec, "whole.doubt", signature->whole.doubt);
+        codec_numbers(codec, "whole.sum", signature->whole.sum.at, 3);
     } else {
-        scene_signature->is_of_version_1 = true;
-        scene_signature->whole = (headcount){scene_signature->particles, scene_signature->sum,
-                                             scene_signature->whole.doubt};
+        signature->is_of_version_1 = true;
+        signature->whole =
+            (headcount){signature->particles, signature->sum, signature->whole.doubt};
     }
-}
-
-int64_t scene_made(codec *codec, part_kind kind) {
-    codec_enter(codec, "made.");
-    return serialize_made(codec, (int)kind, 0);
 }
 
 /* ---- Settings -------------------------------------------------------------------------------- */
@@ -132,7 +118,7 @@ static mpmrt_status serialize_settings(codec *codec, const settings *settings, e
                 ? (mpmrt_value){MPMRT_KIND_ARRAY, .array = numbers_of(&entry->value)}
                 : MPMRT_TEXT(text_string(&words));
         status = text_check(&words, reason);
-        if (!status && setting_is_fixed(entry->key)) {
+        if (!status && setting_is_fixed(settings, entry->key)) {
             status = serialize_setting(codec, entry->key, value, reason);
         }
         text_free(&words);
@@ -143,28 +129,17 @@ static mpmrt_status serialize_settings(codec *codec, const settings *settings, e
 
 /* ---- The whole ------------------------------------------------------------------------------- */
 
-mpmrt_status scene_save(codec *codec, const world *world) {
-    scene_signature scene_signature = signature_of(world);
-    TRY(serialize_settings(codec, &world->settings, world->errors));
-    serialize_signature(codec, &scene_signature);
-    codec_enter(codec, "made.");
-    for (int kind = 0; kind < PART_KINDS; kind++) {
-        codec_size(codec, plurals[kind], parts_made(world, (part_kind)kind), UINT32_MAX);
-    }
-    return MPMRT_OK;
-}
-
-static headcount headcount_in(const scene_signature *scene_signature, bool of_whole) {
-    return of_whole ? scene_signature->whole
-                    : (headcount){scene_signature->particles, scene_signature->sum};
+static headcount headcount_in(const scene_signature *signature, bool of_whole) {
+    return of_whole ? signature->whole : (headcount){signature->particles, signature->sum};
 }
 
 /* Another device may fill a shape with a few particles more or less. */
 static mpmrt_status match_particles(const scene_signature *saved_signature,
-                                    const scene_signature *own_signature, double dx,
+                                    const scene_signature *own_signature, const world *world,
                                     errors *reason) {
+    size_t bodies = system_index(world->host->systems, "bodies");
     if (own_signature->particles == 0 ||
-        own_signature->made[PART_BODY] > saved_signature->made[PART_BODY]) {
+        own_signature->made[bodies] > saved_signature->made[bodies]) {
         return MPMRT_OK;
     }
     bool of_whole = saved_signature->is_of_version_1 || own_signature->is_of_version_1;
@@ -178,38 +153,62 @@ static mpmrt_status match_particles(const scene_signature *saved_signature,
                                      -1 / fmax(saved.particles, 1), saved.sum);
     /* The particles in doubt that one has and the other lacks may be anywhere among the rest. */
     double odd = fmin(fabs(own.particles - saved.particles), own.doubt) / fmax(own.particles, 1);
-    return vector_length(shift) < dx / 4 + odd * vector_length(bounds_size(own_signature->box))
+    return vector_length(shift) <
+                   world->settings.dx / 4 + odd * vector_length(bounds_size(own_signature->box))
                ? MPMRT_OK
                : REFUSE(reason, "its particles began %.3g m away from this simulation's",
                         vector_length(shift));
 }
 
-mpmrt_status scene_match(codec *codec, const world *world, errors *reason) {
+static mpmrt_status save_scene(codec *codec, const world *world) {
+    scene_signature signature = signature_of(world);
+    serialize_signature(codec, world->host->systems, &signature);
+    codec_enter(codec, "made.");
+    FOR_EACH_SYSTEM(world, parts) {
+        codec_size(codec, system->class->parts->plural, parts_made(system, false), UINT32_MAX);
+    }
+    return codec->is_snapshot ? MPMRT_OK
+                              : serialize_settings(codec, &world->settings, world->errors);
+}
+
+static mpmrt_status match_scene(codec *codec, const world *world) {
     scene_signature own = signature_of(world);
     scene_signature saved = {0};
     codec->mode = CODEC_LOAD;
-    serialize_signature(codec, &saved);
+    serialize_signature(codec, world->host->systems, &saved);
     codec->mode = CODEC_CHECK;
     settings expected = settings_for(world, &saved);
-    TRY(serialize_settings(codec, &expected, reason));
-    for (int kind = 0; kind < PART_KINDS; kind++) {
-        bool lacks = own.made[kind] < saved.made[kind] && kind != PART_BODY;
-        if (lacks || own.made[kind] > scene_made(codec, (part_kind)kind)) {
-            return REFUSE(reason,
+    TRY(serialize_settings(codec, &expected, codec->mismatch));
+    for (size_t i = 0; world->host->systems[i]; i++) {
+        const part_class *parts = world->host->systems[i]->parts;
+        /* The saved particles stand in for bodies that the script has not added yet. */
+        if (parts && ((own.made[i] < saved.made[i] && strcmp(parts->plural, "bodies") != 0) ||
+                      own.made[i] > parts_made_in(codec, parts->plural))) {
+            return REFUSE(codec->mismatch,
                           "the number of %s that it began with is %lld, and this simulation's %lld",
-                          plurals[kind], (long long)saved.made[kind], (long long)own.made[kind]);
+                          parts->plural, (long long)saved.made[i], (long long)own.made[i]);
         }
     }
-    return match_particles(&saved, &own, world->settings.dx, reason);
+    return match_particles(&saved, &own, world, codec->mismatch);
 }
 
-void scene_load(codec *codec, world *world) {
+static void load_scene(codec *codec, world *world) {
     settings scripted = scripted_settings(world);
     scene_signature loaded = world->opening;
-    serialize_signature(codec, &loaded);
+    serialize_signature(codec, world->host->systems, &loaded);
     loaded.box.min.size = loaded.box.max.size = world->settings.dimension;
     loaded.script_has_auto_transfer = scripted.transfer == TRANSFER_AUTO;
     loaded.script_softens = scripted.soften;
     world->settings = settings_for(world, &loaded);
     world->opening = loaded;
+}
+
+mpmrt_status scene_serialize(codec *codec, world *world) {
+    if (codec->mode == CODEC_LOAD) {
+        load_scene(codec, world);
+    }
+    bool must_match = codec->mode == CODEC_CHECK && !codec->is_snapshot;
+    return codec->mode == CODEC_SAVE ? save_scene(codec, world)
+           : must_match              ? match_scene(codec, world)
+                                     : MPMRT_OK;
 }

@@ -7,7 +7,7 @@ typedef struct snapshot snapshot;
 
 extern const object_class snapshot_class;
 
-mpmrt_status snapshot_create(world *world, snapshot **created);
+mpmrt_status snapshot_create(world *world, void **created);
 
 /* Into the same world, or one that was built alike. Its forces and kernels stay. */
 mpmrt_status snapshot_restore(world *world, const snapshot *snapshot);

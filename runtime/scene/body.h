@@ -27,5 +27,4 @@ typedef struct body {
 
 extern const object_class body_class;
 
-mpmrt_status body_create(world *world, const mpmrt_entry *settings, body **created);
 void body_free(void *object);

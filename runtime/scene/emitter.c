@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "constitutive/material_use.h"
+#include "particles/balance.h"
 #include "particles/origins.h"
-#include "physics/heat/thermal.h"
-#include "scene/body.h"
+#include "scene/materials/material_object.h"
 #include "scene/newcomers.h"
 
 typedef struct request {
@@ -14,12 +15,14 @@ typedef struct request {
 } request;
 
 static const param params[] = {
-    {"velocity", PARAM_VECTOR, offsetof(request, state.velocity), 0, ANY, "m/s", "the velocity of new particles",
-     PARAM_REQUIRED | PARAM_LIVE},
-    {"rate", PARAM_NUMBER, offsetof(request, state.rate), 0, NON_NEGATIVE, "kg/s", "the mass flow, where 0 pauses it; by default, all that its outlet carries",
+    {"velocity", PARAM_VECTOR, offsetof(request, state.velocity), 0, ANY, "m/s",
+     "the velocity of new particles", PARAM_REQUIRED | PARAM_LIVE},
+    {"rate", PARAM_NUMBER, offsetof(request, state.rate), 0, NON_NEGATIVE, "kg/s",
+     "the mass flow, where 0 pauses it; by default, all that its outlet carries",
      PARAM_OPTIONAL | PARAM_LIVE},
     {"temperature", PARAM_NUMBER, offsetof(request, state.temperature), 0, POSITIVE, "K",
-     "the temperature of new particles; by default, the material's", PARAM_OPTIONAL | PARAM_LIVE | PARAM_CLEARABLE},
+     "the temperature of new particles; by default, the material's",
+     PARAM_OPTIONAL | PARAM_LIVE | PARAM_CLEARABLE},
     {"shape", PARAM_VALUE, offsetof(request, shape), 0, ANY, "", "a shape, such as a box",
      PARAM_REQUIRED, .kinds = KIND(HANDLE)},
     {"material", PARAM_VALUE, offsetof(request, material), 0, ANY, "",
@@ -31,7 +34,7 @@ static double density_of(const emitter *emitter) {
 }
 
 static double temperature_of(const emitter *emitter) {
-    return value_or(emitter->state.temperature, emitter->material->state.values.heat.temperature);
+    return value_or(emitter->state.temperature, emitter->material->state.values.temperature);
 }
 
 static double particle_volume(const world *world) {
@@ -82,7 +85,7 @@ static mpmrt_status set_state(emitter *emitter, emitter_state state, bool checks
         status = check_rate(emitter, &state, (turns ? made : emitter->nozzle).area);
     }
     if (!status && is_set(state.temperature)) {
-        status = heat_switch_on(world);
+        status = world_add_column(world, "temperature");
     }
     if (!status && turns) {
         nozzle old = emitter->nozzle;
@@ -94,13 +97,9 @@ static mpmrt_status set_state(emitter *emitter, emitter_state state, bool checks
     return status;
 }
 
-mpmrt_status emitter_restore(emitter *emitter, emitter_state state) {
-    return set_state(emitter, state, false);
-}
-
 /* ---- As an object ---------------------------------------------------------------------------- */
 
-void emitter_free(void *object) {
+static void emitter_free(void *object) {
     emitter *emitter = object;
     buffer_release(&emitter->nozzle.points);
     shape_release(emitter->shape);
@@ -110,22 +109,24 @@ void emitter_free(void *object) {
 /* Its material counts as used from now on, so that no shader is compiled in the middle of a run. */
 static mpmrt_status start(emitter *emitter, emitter_state state) {
     world *world = emitter->world;
-    TRY(list_reserve(&world->emitters, world->errors));
+    system_state *system = world_system(world, "emitters");
+    TRY(list_reserve(&system->parts, world->errors));
     TRY(set_state(emitter, state, true));
     layout layout = world->particles.layout;
     layout_add_body(&layout, emitter->body);
     material_extend_layout(emitter->material, &layout);
     TRY(world_reserve(world, &layout, world->particles.count));
     material_use(emitter->material);
-    list_append(&world->emitters, emitter);
+    system_add_part(system, emitter);
     world->bodies_made++;
-    emitter->serial = world->emitters_made++;
+
     world_rearrange(world);
     world_end_hold(world);
     return MPMRT_OK;
 }
 
-mpmrt_status emitter_create(world *world, const mpmrt_entry *settings, emitter **created) {
+mpmrt_status emitter_create(world *world, const mpmrt_entry *settings, void **made) {
+    emitter **created = (emitter **)made;
     const registry *registry = &world->host->registry;
     int dimension = world->settings.dimension;
     request request = {0};
@@ -191,7 +192,7 @@ static mpmrt_status emitter_assign(void *object, const mpmrt_entry *settings) {
 
 static void emitter_remove(void *object) {
     world *world = ((emitter *)object)->world;
-    list_remove(&world->emitters, object);
+    list_remove(world_parts(world, "emitters"), object);
     emitter_free(object);
     world_touch(world);
 }
@@ -203,8 +204,7 @@ const object_class emitter_class = {"emitter", emitter_report, emitter_assign, N
 
 double emitters_top_speed(const world *world) {
     double speed = 0;
-    for (size_t i = 0; i < world->emitters.count; i++) {
-        const emitter *emitter = world->emitters.items[i];
+    FOR_EACH(const emitter, emitter, world_parts(world, "emitters")) {
         speed = fmax(speed, vector_length(emitter->state.velocity));
     }
     return speed;
@@ -222,9 +222,9 @@ static double batch_of(const emitter *emitter) {
     return ceil(fmax(fmin(fmax((double)emitter->state.count / 50, layer / 4), layer), 1));
 }
 
-int64_t emitters_allow(const world *world, substeps next) {
-    for (size_t i = 0; i < world->emitters.count; i++) {
-        const emitter *emitter = world->emitters.items[i];
+/* Stops the solver at the substep at which a batch is due. */
+static int64_t emitters_max_substeps(const system_state *system, substeps next) {
+    FOR_EACH(const emitter, emitter, &system->parts) {
         double gain = particles_in(emitter, next.dt);
         double due = batch_of(emitter) / 2;
         double owed = emitter->state.owed;
@@ -236,9 +236,8 @@ int64_t emitters_allow(const world *world, substeps next) {
     return next.count;
 }
 
-void emitters_tick(world *world, substeps taken) {
-    for (size_t i = 0; i < world->emitters.count; i++) {
-        emitter *emitter = world->emitters.items[i];
+static void emitters_tick(system_state *system, substeps taken) {
+    FOR_EACH(emitter, emitter, &system->parts) {
         double gain = particles_in(emitter, taken.dt);
         for (int64_t substep = 0; substep < taken.count; substep++) {
             emitter->state.owed += gain;
@@ -314,8 +313,7 @@ static mpmrt_status release(emitter *emitter, double due, opening *opening) {
 }
 
 mpmrt_status emitters_release(world *world) {
-    for (size_t i = 0; i < world->emitters.count; i++) {
-        emitter *emitter = world->emitters.items[i];
+    FOR_EACH(emitter, emitter, world_parts(world, "emitters")) {
         double early = batch_of(emitter) / 2;
         if (emitter->state.owed >= early && rate_of(emitter) > 0) {
             TRY(ledger_before_step(world));
@@ -327,3 +325,53 @@ mpmrt_status emitters_release(world *world) {
     }
     return MPMRT_OK;
 }
+
+/* ---- State ----------------------------------------------------------------------------------- */
+
+static mpmrt_status serialize_emitter(codec *codec, void *part) {
+    static const member members[] = {{"velocity", offsetof(emitter_state, velocity.at), 3},
+                                     {"rate", offsetof(emitter_state, rate), 1},
+                                     {"owed", offsetof(emitter_state, owed), 1},
+                                     {"mass", offsetof(emitter_state, mass), 1}};
+    emitter *emitter = part;
+    emitter_state state = emitter->state;
+    codec_members(codec, members, COUNT_OF(members), &state);
+    state.count = (uint64_t)codec_count(codec, "count", (int64_t)state.count, CODEC_MOST);
+    if (codec_has(codec, "temperature")) {
+        state.temperature = codec_number(codec, "temperature", state.temperature);
+    }
+    state.withheld =
+        codec_has(codec, "withheld") ? codec_number(codec, "withheld", state.withheld) : 0;
+    emitter->body = (uint32_t)codec_count(codec, "body", emitter->body, UINT32_MAX);
+    return codec->mode == CODEC_LOAD ? set_state(emitter, state, false) : MPMRT_OK;
+}
+
+/* An emitter that is newer than the restored state starts again, as the next body. */
+static void emitter_rewind(void *part) {
+    emitter *emitter = part;
+    emitter->state = (emitter_state){emitter->state.velocity, emitter->state.rate,
+                                     .temperature = emitter->state.temperature};
+    emitter->body = ++emitter->world->bodies_made;
+}
+
+static const char *emitter_kind(const void *part) {
+    return ((const emitter *)part)->material->name;
+}
+
+static mpmrt_status emitters_restored(system_state *system) {
+    FOR_EACH(const emitter, each, &system->parts) {
+        material_use(each->material);
+        TRY(is_set(each->state.temperature) ? world_add_column(system->world, "temperature")
+                                            : MPMRT_OK);
+    }
+    return MPMRT_OK;
+}
+
+const system_class emitters_system = {
+    .name = "emitters",
+    .parts = &(const part_class){"emitter", "emitters", &emitter_class, emitter_free, emitter_kind,
+                                 serialize_emitter, emitter_rewind, .fills_domain = true},
+    .max_substeps = emitters_max_substeps,
+    .tick = emitters_tick,
+    .restored = emitters_restored,
+};

@@ -17,11 +17,11 @@ typedef struct emitter_state {
 } emitter_state;
 
 typedef struct emitter {
-    world *world;
+    PART_MEMBERS;
     const shape *shape;
     material *material;
     uint32_t body; /* the id that its particles have */
-    int64_t serial;
+
     nozzle nozzle;
     emitter_state state;
     bool has_warned;
@@ -29,16 +29,9 @@ typedef struct emitter {
 
 extern const object_class emitter_class;
 
-mpmrt_status emitter_create(world *world, const mpmrt_entry *settings, emitter **created);
-void emitter_free(void *emitter);
-
-mpmrt_status emitter_restore(emitter *emitter, emitter_state state);
+mpmrt_status emitter_create(world *world, const mpmrt_entry *settings, void **created);
 
 double emitters_top_speed(const world *world);
-
-/* How many of these substeps may pass before a batch is due. */
-int64_t emitters_allow(const world *world, substeps next);
-void emitters_tick(world *world, substeps taken);
 
 /* Adds the batches that are due. */
 mpmrt_status emitters_release(world *world);

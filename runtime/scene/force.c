@@ -4,10 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
+#include "base/random.h"
 #include "base/spelling.h"
 #include "gpu/resolution.h"
-#include "physics/heat/thermal.h"
-#include "physics/magnetism/magnetic.h"
+#include "rigid/collider.h"
+#include "scene/materials/material_object.h"
 
 typedef struct request {
     code_settings glsl;
@@ -25,84 +27,6 @@ static const param params[] = {
     USER_GLSL_PARAMS(offsetof(request, relative_to)),
     CODE_PARAMS("glsl", offsetof(request, glsl), 0),
 };
-
-/* ---- In shaders ------------------------------------------------------------------------------ */
-
-static bool is_load(const force *force) {
-    return strcmp(force->kind, "load") == 0;
-}
-
-static void write_force(const force *force, text *glsl) {
-    int slot = force->slot;
-    user_glsl_write_glsl(&force->user_glsl, glsl);
-    text_add(glsl, "uniform uint force_region%d;\nuniform vecd force_corner%d;\n", slot, slot);
-    text_add(glsl, "bool force_reaches%d(Subject s) { return true", slot);
-    if (force->region) {
-        text_add(glsl, " && region_of_structure%u(force_region%d, s.offset).w <= 0.0",
-                 force->region->key[0], slot);
-    }
-    if (force->material) {
-        text_add(glsl, " && s.material == %uu", force->material->index);
-    }
-    text_add(glsl,
-             "; }\nuniform float force_members%d;\nvecd force%d(Subject s, float t) { return ",
-             slot, slot);
-    text_add(glsl, is_load(force) ? "bears_load(s, %d) ? " : "force_reaches%d(s) ? ", slot);
-    text_add(glsl, "acceleration_%s(force_corner%d + s.offset, s.velocity, t)",
-             force->user_glsl.tag, slot);
-    if (is_load(force)) {
-        text_add(glsl, " / (force_members%d * s.mass)", slot);
-    }
-    text_add(glsl, " : vecd(0.0); }\n");
-}
-
-static bool is_coupled(const world *world) {
-    return layout_has(&world->particles.layout, "air_drag") ||
-           layout_has(&world->particles.layout, "net_push") ||
-           layout_has(&world->particles.layout, "guest_push") ||
-           layout_has(&world->particles.layout, "magnetic_pull");
-}
-
-size_t forces_count(const world *world) {
-    return world->forces.count + materials_have(world, is_buoyant) + is_coupled(world);
-}
-
-void forces_write_glsl(const world *world, text *glsl) {
-    for (size_t i = 0; i < world->forces.count; i++) {
-        write_force(world->forces.items[i], glsl);
-    }
-    bool has_buoyancy = materials_have(world, is_buoyant);
-    text_add(glsl, "%s", has_buoyancy ? "#include \"physics/heat/buoyancy.glsl\"\n" : "");
-    text_add(glsl, "#define FORCE_COUNT %zu\n#define EACH_FORCE(X)", forces_count(world));
-    for (size_t i = 0; i < world->forces.count; i++) {
-        text_add(glsl, " X(force%d)", ((const force *)world->forces.items[i])->slot);
-    }
-    text_add(glsl, "%s%s\n", has_buoyancy ? " X(buoyancy)" : "",
-             is_coupled(world) ? " X(coupling)" : "");
-}
-
-void forces_bind(const world *world, kernel *kernel) {
-    kernel_bind(kernel, "load_members", &world->load_members);
-    kernel_set(kernel, "has_magnetism", strongest_source(world) > 0);
-    kernel_set(kernel, "has_nets", world->nets.count > 0);
-    kernel_set(kernel, "guests_have_led", world->guests_have_led);
-    kernel_set(kernel, "has_air", (double)world->airs.count);
-    kernel_set_all(kernel, "air_gravity", world->settings.gravity.at);
-    kernel_set(kernel, "air_temperature", world->settings.ambient_temperature);
-    for (size_t i = 0; i < world->forces.count; i++) {
-        const force *force = world->forces.items[i];
-        char name[KERNEL_NAME_SIZE];
-        user_glsl_bind(&force->user_glsl, kernel);
-        if (force->region) {
-            snprintf(name, sizeof name, "force_region%d", force->slot);
-            kernel_set(kernel, name, force->region->key[1]);
-        }
-        snprintf(name, sizeof name, "force_corner%d", force->slot);
-        kernel_set_all(kernel, name, user_glsl_corner(&force->user_glsl, &world->settings).at);
-        snprintf(name, sizeof name, "force_members%d", force->slot);
-        kernel_set(kernel, name, force->members);
-    }
-}
 
 /* ---- Making ---------------------------------------------------------------------------------- */
 
@@ -183,13 +107,13 @@ static mpmrt_status choose_members(force *load) {
     uint32_t count = 0;
     snprintf(defines, sizeof defines, "#define SLOT %d\n#define REACHES force_reaches%d",
              load->slot, load->slot);
-    TRY(buffer_grow(&world->load_members, world->particles.ids_used * sizeof(uint32_t)));
+    TRY(buffer_grow(&forces_of(world)->load_members, world->particles.ids_used * sizeof(uint32_t)));
     TRY(buffer_reserve(&world->scratch, sizeof count));
     TRY(world_kernel(world, "scene/mark_load.comp", defines, &kernel));
     buffer_clear(&world->scratch);
     kernel_bind(kernel, "outcome", &world->scratch);
     kernel_set(kernel, "marking", false);
-    kernel_run(kernel, world->load_members.size / sizeof(uint32_t));
+    kernel_run(kernel, forces_of(world)->load_members.size / sizeof(uint32_t));
     kernel_set(kernel, "marking", true);
     kernel_run(kernel, world->particles.count);
     buffer_read(&world->scratch, 0, sizeof count, &count);
@@ -202,20 +126,38 @@ static mpmrt_status choose_members(force *load) {
 /* The force is in the world's list. Compiling now shows a mistake at the call that has it. */
 static mpmrt_status try_force(force *force) {
     kernel *kernel = NULL;
-    TRY(world_kernel(force->world, "particles/extrema.comp", "", &kernel));
+    TRY(world_kernel(force->world, "scene/extrema.comp", "", &kernel));
     TRY(user_glsl_check_uniforms(&force->user_glsl, kernel));
     return is_load(force) ? choose_members(force) : MPMRT_OK;
 }
 
+/* Tells the free bodies of the winds that they feel: those not restricted to a material. */
+static void list_winds(const world *world) {
+    collider_table *table = world->collider_table;
+    table->wind_count = 0;
+    FOR_EACH(const force, each, world_parts(world, "forces")) {
+        const user_glsl_values *values = &each->user_glsl.values;
+        if (is_wind(each) && !each->material) {
+            table->winds[table->wind_count++] = (wind){values->of[WIND_VELOCITY].vector,
+                                                       values->of[WIND_DRAG].number, each->region};
+        }
+    }
+}
+
+static void forces_changed(world *world) {
+    list_winds(world);
+    world_touch(world);
+}
+
 static int free_slot(const world *world) {
     uint64_t taken = 0;
-    for (size_t i = 0; i < world->forces.count; i++) {
-        taken |= 1ULL << ((const force *)world->forces.items[i])->slot;
+    FOR_EACH(const force, each, world_parts(world, "forces")) {
+        taken |= 1ULL << each->slot;
     }
     return __builtin_ctzll(~taken);
 }
 
-void force_free(void *object) {
+static void force_free(void *object) {
     force *force = object;
     region_free(force->world, force->region);
     user_glsl_free(&force->user_glsl);
@@ -223,31 +165,32 @@ void force_free(void *object) {
 }
 
 static void withdraw(force *force) {
-    list_remove(&force->world->forces, force);
+    list_remove(world_parts(force->world, "forces"), force);
     program_reset(&force->world->program);
     force_free(force);
 }
 
-mpmrt_status force_create(world *world, const mpmrt_entry *settings, force **created) {
-    if (world->forces.count == MAX_FORCES) {
+mpmrt_status force_create(world *world, const mpmrt_entry *settings, void **created) {
+    system_state *system = &forces_of(world)->base;
+    if (system->parts.count == MAX_FORCES) {
         return REFUSE(world->errors, "a simulation may have %d forces at a time", MAX_FORCES);
     }
-    TRY(list_reserve(&world->forces, world->errors));
+    TRY(list_reserve(&system->parts, world->errors));
     force *made = malloc(sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *made = (force){world, world->forces_made, free_slot(world), "glsl"};
-    list_append(&world->forces, made);
+    *made = (force){world, 0, free_slot(world), "glsl"};
+    system_add_part(system, made);
     program_reset(&world->program);
     mpmrt_status status = read_force(made, settings);
     status = status ? status : try_force(made);
     if (status) {
         withdraw(made);
+        system->parts_made--;
         return status;
     }
-    world->forces_made++;
-    world_touch(world);
+    forces_changed(world);
     *created = made;
     return MPMRT_OK;
 }
@@ -270,14 +213,186 @@ static mpmrt_status force_assign(void *object, const mpmrt_entry *settings) {
     TRY(user_glsl_assign(&force->user_glsl, force->world->errors, PARAM_TABLE("force", params),
                          settings, &changed));
     if (changed) {
-        world_touch(force->world);
+        forces_changed(force->world);
     }
     return MPMRT_OK;
 }
 
 static void force_remove(void *force) {
-    world_touch(((struct force *)force)->world);
+    world *world = ((struct force *)force)->world;
     withdraw(force);
+    forces_changed(world);
 }
 
 const object_class force_class = {"force", force_report, force_assign, NULL, force_remove};
+
+/* ---- In shaders ------------------------------------------------------------------------------ */
+
+static void write_force(const force *force, text *glsl) {
+    int slot = force->slot;
+    user_glsl_write_glsl(&force->user_glsl, glsl);
+    text_add(glsl, "uniform uint force_region%d;\nuniform vecd force_corner%d;\n", slot, slot);
+    text_add(glsl, "bool force_reaches%d(Subject s) { return true", slot);
+    if (force->region) {
+        text_add(glsl, " && region_of_structure%u(force_region%d, s.offset).w <= 0.0",
+                 force->region->key[0], slot);
+    }
+    if (force->material) {
+        text_add(glsl, " && s.material == %uu", force->material->index);
+    }
+    text_add(glsl,
+             "; }\nuniform float force_members%d;\nvecd force%d(Subject s, float t) { return ",
+             slot, slot);
+    text_add(glsl, is_load(force) ? "bears_load(s, %d) ? " : "force_reaches%d(s) ? ", slot);
+    text_add(glsl, "acceleration_%s(force_corner%d + s.offset, s.velocity, t)",
+             force->user_glsl.tag, slot);
+    if (is_load(force)) {
+        text_add(glsl, " / (force_members%d * s.mass)", slot);
+    }
+    text_add(glsl, " : vecd(0.0); }\n");
+}
+
+static const char *acceleration_of(const system_state *system) {
+    return system->class->acceleration ? system->class->acceleration(system) : NULL;
+}
+
+size_t forces_count(const world *world) {
+    size_t count = world_parts(world, "forces")->count +
+                   layout_has_flag(&world->particles.layout, ACCELERATION);
+    FOR_EACH(const system_state, system, &world->systems) {
+        count += acceleration_of(system) != NULL;
+    }
+    return count;
+}
+
+static mpmrt_status forces_write_glsl(system_state *system, program *program) {
+    const world *world = system->world;
+    text *glsl = &program->glsl[GENERATED_FORCES];
+    FOR_EACH(const force, each, &system->parts) {
+        write_force(each, glsl);
+        program_add_file(program, code_file(&each->user_glsl.code, each->user_glsl.path));
+    }
+    FOR_EACH(const system_state, other, &world->systems) {
+        text_add(glsl, "%s\n", acceleration_of(other) ? acceleration_of(other) : "");
+    }
+    text_add(glsl, "#define FORCE_COUNT %zu\n#define EACH_FORCE(X)", forces_count(world));
+    FOR_EACH(const force, each, &system->parts) {
+        text_add(glsl, " X(force%d)", each->slot);
+    }
+    FOR_EACH(const system_state, other, &world->systems) {
+        if (acceleration_of(other)) {
+            text_add(glsl, " X(%s_acceleration)", other->class->name);
+        }
+    }
+    text_add(glsl, "%s\n",
+             layout_has_flag(&world->particles.layout, ACCELERATION) ? " X(coupling)" : "");
+    return MPMRT_OK;
+}
+
+static mpmrt_status forces_bind(system_state *system, kernel *kernel) {
+    const world *world = system->world;
+    kernel_offer_buffer(kernel, "load_members", &((forces *)system)->load_members);
+    FOR_EACH(const force, force, &system->parts) {
+        char name[KERNEL_NAME_SIZE];
+        user_glsl_bind(&force->user_glsl, kernel);
+        if (force->region) {
+            snprintf(name, sizeof name, "force_region%d", force->slot);
+            kernel_offer(kernel, name, force->region->key[1]);
+        }
+        snprintf(name, sizeof name, "force_corner%d", force->slot);
+        kernel_offer_all(kernel, name, user_glsl_corner(&force->user_glsl, &world->settings).at);
+        snprintf(name, sizeof name, "force_members%d", force->slot);
+        kernel_offer(kernel, name, force->members);
+    }
+    return MPMRT_OK;
+}
+
+/* ---- State ----------------------------------------------------------------------------------- */
+
+/* Of a load: a flag for each id. */
+static mpmrt_status serialize_bearers(codec *codec, force *load) {
+    buffer *members = &forces_of(load->world)->load_members;
+    mpmrt_value saved = codec_find(codec, "bearers");
+    if (!codec_is_writing(codec) && (saved.kind != MPMRT_KIND_ARRAY || saved.array.width != 1)) {
+        codec_blame(codec, "bearers");
+    }
+    if (codec->mode == CODEC_CHECK || codec->mode == CODEC_HASH) {
+        return MPMRT_OK;
+    }
+    TRY(codec->mode == CODEC_LOAD ? buffer_grow(members, saved.array.count * sizeof(uint32_t))
+                                  : MPMRT_OK);
+    mpmrt_array bits = {MPMRT_UINT, 1, members->size / sizeof(uint32_t)};
+    TRY(array_allocate(&bits, load->world->errors));
+    uint32_t *words = bits.data;
+    buffer_read(members, 0, members->size, words);
+    for (size_t i = 0; i < bits.count; i++) {
+        if (codec->mode == CODEC_SAVE) {
+            words[i] = words[i] >> load->slot & 1;
+        } else {
+            uint32_t bears = i < saved.array.count && array_get(&saved.array, i, 0) != 0;
+            words[i] = (words[i] & ~(1U << load->slot)) | bears << load->slot;
+        }
+    }
+    if (codec->mode == CODEC_SAVE) {
+        report_at(codec->saved, (mpmrt_value){MPMRT_KIND_ARRAY, .array = bits}, "%sbearers",
+                  codec->prefix);
+    } else {
+        buffer_write(members, 0, members->size, words);
+    }
+    mpmrt_array_free(&bits);
+    return MPMRT_OK;
+}
+
+/* A snapshot may go into another simulation, whose force of that serial has other GLSL. */
+static int64_t hash_of_code(const user_glsl *glsl) {
+    uint64_t hash = 0;
+    for (const char *c = glsl->code.text; *c; c++) {
+        hash = random_mix(hash, (uint64_t)*c);
+    }
+    for (size_t i = 0; i < glsl->count; i++) {
+        hash = random_mix(hash, glsl->params[i].type);
+    }
+    return (int64_t)(hash >> 12);
+}
+
+static mpmrt_status force_serialize(codec *codec, void *part) {
+    force *force = part;
+    int64_t code = hash_of_code(&force->user_glsl);
+    if (codec->is_snapshot && codec_size(codec, "code", code, CODEC_MOST) != code) {
+        codec->has_other_parts = true;
+        return MPMRT_OK;
+    }
+    force->members = codec_number(codec, "members", force->members);
+    TRY(force->members > 0 ? serialize_bearers(codec, force) : MPMRT_OK);
+    user_glsl_serialize(codec, &force->user_glsl);
+    return MPMRT_OK;
+}
+
+static const char *force_kind(const void *part) {
+    return ((const force *)part)->kind;
+}
+
+static void forces_init(system_state *system) {
+    ((forces *)system)->load_members = world_buffer(system->world, "loads");
+}
+
+static void forces_free(system_state *system) {
+    buffer_release(&((forces *)system)->load_members);
+}
+
+static mpmrt_status forces_restored(system_state *system) {
+    list_winds(system->world);
+    return MPMRT_OK;
+}
+
+const system_class forces_system = {
+    .name = "forces",
+    .size = sizeof(forces),
+    .parts = &(const part_class){"force", "forces", &force_class, force_free, force_kind,
+                                 force_serialize},
+    .init = forces_init,
+    .free = forces_free,
+    .write_glsl = forces_write_glsl,
+    .bind = forces_bind,
+    .restored = forces_restored,
+};

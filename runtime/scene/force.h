@@ -1,14 +1,16 @@
 /* An acceleration of the particles, by a file in shaders/forces or by a user's own GLSL. */
 #pragma once
 
+#include <string.h>
+
 #include "constitutive/material.h"
+#include "world/region.h"
 #include "world/user_glsl.h"
 
 enum { MAX_FORCES = 32 }; /* the bits of a word of load_members */
 
 typedef struct force {
-    world *world;
-    int64_t serial;
+    PART_MEMBERS;
     int slot; /* the least that was free, so that a force made again finds its shaders compiled */
     char kind[EMBEDDED_NAME_SIZE];
     char title[320]; /* what messages call it */
@@ -16,17 +18,32 @@ typedef struct force {
     region *region; /* NULL if it acts everywhere */
     const material *material;
     double members; /* of a load: the particles that share it; else 0 */
-    bool has_warned;
 } force;
+
+typedef struct forces {
+    system_state base;
+    buffer load_members; /* by particle id, a bit for each load */
+    bool has_warned_of_wind;
+} forces;
+
+static inline forces *forces_of(const world *world) {
+    return world_system(world, "forces");
+}
+
+/* The parameters that forces/wind.glsl declares. */
+enum { WIND_VELOCITY, WIND_DRAG };
+
+static inline bool is_load(const force *force) {
+    return strcmp(force->kind, "load") == 0;
+}
+
+static inline bool is_wind(const force *force) {
+    return strcmp(force->kind, "wind") == 0;
+}
 
 extern const object_class force_class;
 
-mpmrt_status force_create(world *world, const mpmrt_entry *settings, force **created);
-void force_free(void *force);
+mpmrt_status force_create(world *world, const mpmrt_entry *settings, void **created);
 
-/* With the buoyancy of hot materials, and what subsystems add; each counts as one. */
+/* The script's forces and the systems'. All columns of accelerations count as one. */
 size_t forces_count(const world *world);
-
-/* Writes generated/forces.glsl. */
-void forces_write_glsl(const world *world, text *glsl);
-void forces_bind(const world *world, kernel *kernel);

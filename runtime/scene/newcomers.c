@@ -1,5 +1,7 @@
 #include "scene/newcomers.h"
 
+#include "constitutive/material_use.h"
+
 mpmrt_status newcomers_admit(world *world, newcomers *newcomers, bool emitting, kernel **kernel) {
     particles *particles = &world->particles;
     if (newcomers->count > UINT32_MAX - 1 - particles->ids_used) {

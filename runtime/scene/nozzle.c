@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/random.h"
+#include "rigid/collider_table.h"
 #include "world/measure.h"
 
 /* Shuffled, so that part of a layer is spread over all of it. */

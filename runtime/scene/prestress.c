@@ -4,9 +4,9 @@
 
 #include "base/array.h"
 #include "base/spelling.h"
-#include "constitutive/stiffness.h"
 #include "particles/evaluate.h"
 #include "particles/field_copy.h"
+#include "scene/materials/stiffness.h"
 #include "scene/overburden.h"
 
 /* The row and column of each component, as in constitutive/stress_control.glsl. */

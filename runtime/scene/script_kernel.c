@@ -5,14 +5,12 @@
 #include <string.h>
 
 #include "compute/arguments.h"
-#include "constitutive/material.h"
-#include "constitutive/stiffness.h"
+#include "constitutive/material_use.h"
 #include "gpu/resolution.h"
+#include "particles/balance.h"
 #include "particles/field_copy.h"
 #include "particles/fields.h"
 #include "particles/grid.h"
-#include "physics/heat/preset_phases.h"
-#include "physics/heat/thermal.h"
 
 enum { WHEN_NOW, WHEN_LATER, WHEN_SUBSTEP };
 
@@ -127,7 +125,8 @@ static mpmrt_status make_room(const script_kernel *script_kernel) {
         layout_add_sizes(&layout);
     }
     if (code_assigns(&script_kernel->user_glsl.code, "temperature")) {
-        heat_extend_layout(world, &layout);
+        layout_add(&layout, "temperature");
+        world_extend_layout(world, &layout);
     }
     for (size_t i = 0; i < 2 * materials;
          i++) { /* a later one may switch heat on for the earlier */
@@ -142,8 +141,9 @@ static mpmrt_status make_room(const script_kernel *script_kernel) {
     if (grows) {
         world_touch(world);
     }
-    return code_assigns(&script_kernel->user_glsl.code, "temperature") ? presets_bring_phases(world)
-                                                                       : MPMRT_OK;
+    return code_assigns(&script_kernel->user_glsl.code, "temperature")
+               ? materials_expect_temperatures(world, NULL, NULL)
+               : MPMRT_OK;
 }
 
 /* The kernel fills the spare storage, which becomes the live one only if all is well. */
@@ -152,7 +152,7 @@ static mpmrt_status update_particles(script_kernel *script_kernel, row_index *in
     world *world = script_kernel->world;
     kernel *kernel = NULL;
     uint32_t changes = 0;
-    TRY(materials_choose_stiffness(world));
+    TRY(world_refresh(world));
     if (mentions(script_kernel, "velocity") || mentions(script_kernel, "mass") ||
         mentions(script_kernel, "material")) {
         TRY(ledger_before_change(world));
@@ -222,8 +222,8 @@ mpmrt_status script_kernel_run(script_kernel *script_kernel) {
 }
 
 bool script_kernels_have(const world *world, script_kernel_scope scope) {
-    for (size_t i = 0; i < world->script_kernels.count; i++) {
-        if (((const script_kernel *)world->script_kernels.items[i])->scope == scope) {
+    FOR_EACH(const script_kernel, each, world_parts(world, "kernels")) {
+        if (each->scope == scope) {
             return true;
         }
     }
@@ -231,9 +231,8 @@ bool script_kernels_have(const world *world, script_kernel_scope scope) {
 }
 
 mpmrt_status script_kernels_run(world *world, script_kernel_scope scope) {
-    for (size_t i = 0; i < world->script_kernels.count; i++) {
-        script_kernel *script_kernel = world->script_kernels.items[i];
-        TRY(script_kernel->scope == scope ? script_kernel_run(script_kernel) : MPMRT_OK);
+    FOR_EACH(script_kernel, each, world_parts(world, "kernels")) {
+        TRY(each->scope == scope ? script_kernel_run(each) : MPMRT_OK);
     }
     return MPMRT_OK;
 }
@@ -305,7 +304,7 @@ static mpmrt_status read_script_kernel(script_kernel *made, const mpmrt_entry *s
     return made->when == WHEN_NOW ? script_kernel_run(made) : MPMRT_OK;
 }
 
-void script_kernel_free(void *script_kernel) {
+static void script_kernel_free(void *script_kernel) {
     struct script_kernel *freed = script_kernel;
     user_glsl_free(&freed->user_glsl);
     text_free(&freed->glsl);
@@ -315,20 +314,20 @@ void script_kernel_free(void *script_kernel) {
 mpmrt_status script_kernel_create(world *world, script_kernel_scope scope,
                                   const mpmrt_entry *settings, script_kernel **created) {
     TRY(scope == OVER_NODES ? grid_check_solver(world) : MPMRT_OK);
-    TRY(list_reserve(&world->script_kernels, world->errors));
+    system_state *system = world_system(world, "kernels");
+    TRY(list_reserve(&system->parts, world->errors));
     script_kernel *made = malloc(sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *made = (script_kernel){world, scope};
+    *made = (script_kernel){world, .scope = scope};
     mpmrt_status status = read_script_kernel(made, settings);
     if (status) {
         script_kernel_free(made);
         return status;
     }
     if (made->when == WHEN_SUBSTEP) {
-        list_append(&world->script_kernels, made);
-        made->serial = world->script_kernels_made++;
+        system_add_part(system, made);
     }
     *created = made;
     return MPMRT_OK;
@@ -360,10 +359,33 @@ static void script_kernel_release(void *object) {
 
 static void script_kernel_remove(void *object) {
     script_kernel *script_kernel = object;
-    list_remove(&script_kernel->world->script_kernels, script_kernel);
+    list_remove(world_parts(script_kernel->world, "kernels"), script_kernel);
     script_kernel->when = WHEN_LATER;
 }
 
 const object_class script_kernel_class = {"simulation kernel", script_kernel_report,
                                           script_kernel_assign, script_kernel_release,
                                           script_kernel_remove};
+
+static const char *script_kernel_kind(const void *part) {
+    return ((const script_kernel *)part)->scope == OVER_NODES ? "nodes" : "particles";
+}
+
+/* A snapshot leaves a kernel's parameters as they are, like the buffers that they go with. */
+static mpmrt_status script_kernel_serialize(codec *codec, void *part) {
+    if (!codec->is_snapshot) {
+        user_glsl_serialize(codec, &((script_kernel *)part)->user_glsl);
+    }
+    return MPMRT_OK;
+}
+
+static int64_t kernels_max_substeps(const system_state *system, substeps next) {
+    return system->parts.count > 0 ? 1 : next.count;
+}
+
+const system_class kernels_system = {
+    .name = "kernels",
+    .parts = &(const part_class){"kernel", "kernels", &script_kernel_class, script_kernel_free,
+                                 script_kernel_kind, script_kernel_serialize},
+    .max_substeps = kernels_max_substeps,
+};

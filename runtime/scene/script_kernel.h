@@ -10,10 +10,10 @@ typedef enum script_kernel_scope { OVER_PARTICLES, OVER_NODES } script_kernel_sc
 enum { MAX_BUFFERS = 8 };
 
 typedef struct script_kernel {
-    world *world;
+    PART_MEMBERS; /* only a kernel of every substep is a part */
     script_kernel_scope scope;
     int when;
-    int64_t serial; /* among those of every substep */
+
     user_glsl user_glsl;
     text glsl; /* generated/update.glsl */
     mpmrt_entry buffers[MAX_BUFFERS + 1];
@@ -24,7 +24,6 @@ extern const object_class script_kernel_class;
 /* It runs at once, unless the settings say otherwise. */
 mpmrt_status script_kernel_create(world *world, script_kernel_scope scope,
                                   const mpmrt_entry *settings, script_kernel **created);
-void script_kernel_free(void *script_kernel);
 
 mpmrt_status script_kernel_run(script_kernel *script_kernel);
 

@@ -1,22 +1,16 @@
 #include "step/clock.h"
 
-#include "constitutive/stiffness.h"
+#include "particles/balance.h"
 #include "particles/grid.h"
-#include "physics/air/air.h"
-#include "physics/nets/net.h"
+#include "rigid/collider.h"
+#include "rigid/collider_table.h"
 #include "scene/emitter.h"
+#include "scene/materials/stiffness.h"
 #include "scene/script_kernel.h"
-#include "scene/winds.h"
+#include "step/wind_limit.h"
 
 /* A span within this many substeps of a whole number of them counts as that number. */
 static const double SLACK = 1e-6;
-
-mpmrt_status check_interrupt(host *host) {
-    if (atomic_exchange(&host->interrupted, false)) {
-        return FAIL(&host->errors, MPMRT_INTERRUPTED, "interrupted");
-    }
-    return MPMRT_OK;
-}
 
 /* The tries at one substep. A solver gives up far sooner, but a new plan can reset its count. */
 typedef struct tries {
@@ -33,10 +27,12 @@ static mpmrt_status count_try(const world *world, tries *tries) {
 }
 
 mpmrt_status clock_plan(world *world, substeps *next) {
-    TRY(materials_choose_stiffness(world));
+    TRY(world_refresh(world));
     TRY(world->solver_class->plan(world->solver, next));
-    double longest = fmin(nets_longest_substep(world), air_longest_substep(world));
-    longest = fmin(longest, winds_longest_substep(world));
+    double longest = winds_longest_substep(world);
+    FOR_EACH_SYSTEM(world, max_dt) {
+        longest = fmin(longest, system->class->max_dt(system));
+    }
     next->dt = isnan(world->settings.dt) ? fmin(next->dt, longest) : next->dt;
     return MPMRT_OK;
 }
@@ -47,10 +43,8 @@ void clock_tick(world *world, substeps taken) {
         world->time += taken.dt; /* one by one, so that the rounding is the same however split */
     }
     world->steps += taken.count;
-    emitters_tick(world, taken);
-    for (size_t i = 0; i < world->systems.count; i++) {
-        system_state *system_state = world->systems.items[i];
-        system_state->class->tick(system_state, taken);
+    FOR_EACH_SYSTEM(world, tick) {
+        system->class->tick(system, taken);
     }
     if (taken.count > 0) {
         world->last_dt = taken.dt;
@@ -70,20 +64,11 @@ mpmrt_status clock_run_empty(world *world, substeps taken) {
     return MPMRT_OK;
 }
 
-/* ---- Subsystems ------------------------------------------------------------------------------ */
+/* ---- Systems --------------------------------------------------------------------------------- */
 
-static int64_t systems_allow(const world *world, substeps next) {
-    for (size_t i = 0; i < world->systems.count; i++) {
-        const system_state *system_state = world->systems.items[i];
-        next.count = system_state->class->allow(system_state, next);
-    }
-    return next.count;
-}
-
-static mpmrt_status systems_follow(world *world, bool must) {
-    for (size_t i = 0; i < world->systems.count; i++) {
-        system_state *system_state = world->systems.items[i];
-        TRY(system_state->class->follow(system_state, must));
+static mpmrt_status systems_follow(world *world, bool must_sync) {
+    FOR_EACH_SYSTEM(world, after_substeps) {
+        TRY(system->class->after_substeps(system, must_sync));
     }
     return MPMRT_OK;
 }
@@ -97,11 +82,10 @@ static mpmrt_status plan_next(world *world, tries *tries, substeps *next) {
     TRY(count_try(world, tries));
     winds_check_substep(world);
     TRY(systems_follow(world, false));
-    for (size_t i = 0; i < world->systems.count; i++) {
-        system_state *system_state = world->systems.items[i];
-        TRY(system_state->class->lead ? system_state->class->lead(system_state) : MPMRT_OK);
+    FOR_EACH_SYSTEM(world, before_substeps) {
+        TRY(system->class->before_substeps(system));
     }
-    TRY(materials_choose_stiffness(world));
+    TRY(world_refresh(world));
     TRY(world->solver_class->adapt ? world->solver_class->adapt(world->solver) : MPMRT_OK);
     return clock_plan(world, next);
 }
@@ -161,7 +145,7 @@ mpmrt_status clock_update_grid(world *world) {
 mpmrt_status clock_gather(world *world, bool advecting) {
     int64_t before = world->steps;
     TRY(grid_check_exists(world));
-    world->collider_table.means_are_over = true;
+    world->collider_table->means_are_over = true;
     world->final_substeps.end = NAN;
     TRY(gather(world, advecting));
     return advecting && world->steps == before ? MPMRT_ERROR_SIMULATION : MPMRT_OK;
@@ -172,11 +156,13 @@ mpmrt_status clock_gather(world *world, bool advecting) {
 /* The solver takes them all at once, unless the script's kernels must run in each. */
 static mpmrt_status take(world *world, substeps next) {
     world->stage = STAGE_NONE;
-    if (world->script_kernels.count == 0 || !world->solver_class->scatter || first_guest(world)) {
+    if (world_parts(world, "kernels")->count == 0 || !world->solver_class->scatter ||
+        first_guest(world)) {
         int64_t before = world->steps;
         TRY(ledger_before_step(world));
-        next.count = systems_allow(world, next);
-        next.count = world->script_kernels.count > 0 ? 1 : emitters_allow(world, next);
+        FOR_EACH_SYSTEM(world, max_substeps) {
+            next.count = system->class->max_substeps(system, next);
+        }
         TRY(world->solver_class->run(world->solver, next));
         return world->steps == before ? MPMRT_OK : end_substep(world);
     }
@@ -193,7 +179,7 @@ mpmrt_status clock_step(world *world, int64_t count) {
         return REFUSE(world->errors, "the number of substeps must be at least 0, but is %lld",
                       (long long)count);
     }
-    world->collider_table.means_are_over = true;
+    world->collider_table->means_are_over = true;
     world->final_substeps.end = NAN;
     tries tries = {0};
     for (int64_t last = world->steps + count; world->steps < last;) {
@@ -238,7 +224,7 @@ mpmrt_status clock_approach(world *world, double end, int64_t most) {
     }
     if (final_substeps->end != end) {
         *final_substeps = (struct final_substeps){end};
-        world->collider_table.means_are_over = true;
+        world->collider_table->means_are_over = true;
     }
     tries tries = {0};
     for (int64_t first = world->steps; world->time < end && world->steps - first < most;) {

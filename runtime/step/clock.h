@@ -30,6 +30,3 @@ void clock_tick(world *world, substeps taken);
 
 /* For solvers without particles to move: only the colliders and the clock go on. */
 mpmrt_status clock_run_empty(world *world, substeps taken);
-
-/* Fails, once, after mpmrt_interrupt. */
-mpmrt_status check_interrupt(host *host);

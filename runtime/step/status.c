@@ -26,8 +26,7 @@ void status_enter(const step_status *status, tally_units units, substeps falling
     double per_count = cell_volume(settings) / units.mass;
     double per_speed = 1 / units.speed;
     for (int source = FROM_GRAVITY + 1; source < TALLIED_SOURCES; source++) {
-        ledger_add(&world->ledger, (ledger_source)source,
-                   status_tally(status, source, per_count, per_speed));
+        ledger_add(&world->ledger, source, status_tally(status, source, per_count, per_speed));
     }
     double mass_substeps = ledger_balance(&world->ledger).mass * (double)falling.count +
                            status_tally(status, FROM_GRAVITY, per_count, 0).mass;

@@ -18,8 +18,11 @@ static bounds framed_box(const world *world) {
     bounds domain = world->settings.domain;
     double size = fmax(opening.particles > 0 ? vector_largest(bounds_size(opening.box)) : INFINITY,
                        16 * world->settings.dx);
-    bool is_lost = 12 * size < vector_largest(bounds_size(domain)) &&
-                   opening.made[PART_EMITTER] + opening.made[PART_AIR] == 0;
+    bool is_lost = 12 * size < vector_largest(bounds_size(domain));
+    FOR_EACH_SYSTEM(world, parts) {
+        is_lost =
+            is_lost && !(system->class->parts->fills_domain && opening.made[system_place] > 0);
+    }
     return is_lost ? bounds_overlap(bounds_grown(opening.box, size), domain) : domain;
 }
 

@@ -7,7 +7,7 @@
 #include "particles/field_copy.h"
 #include "view/legend.h"
 
-enum { DOT_BYTES = 32, MAX_SKETCHES = 4 };
+enum { DOT_BYTES = 32 };
 
 mpmrt_status picture_plan(picture *picture) {
     world *world = picture->world;
@@ -106,38 +106,35 @@ static mpmrt_status choose_ranges(picture *picture) {
     return MPMRT_OK;
 }
 
-static mpmrt_status fill_marks(picture *picture, const sketch *sketches, size_t count) {
-    size_t first = picture->world->particles.count;
-    for (const sketch *sketch = sketches; sketch < sketches + count; first += sketch++->count) {
-        kernel *kernel = NULL;
-        TRY(picture_kernel(picture, "view/marks.comp", "", &kernel));
-        kernel_bind(kernel, "mark_list", sketch->marks);
-        kernel_set(kernel, "first_dot", (double)first);
-        kernel_set(kernel, "mark_count", (double)sketch->count);
-        kernel_set(kernel, "metres", picture->camera.unit);
-        kernel_run(kernel, sketch->count);
-    }
+static mpmrt_status add_glyphs(picture *picture, const overlay *overlay, size_t first) {
+    kernel *kernel = NULL;
+    TRY(picture_kernel(picture, "view/marks.comp", "", &kernel));
+    kernel_bind(kernel, "mark_list", overlay->glyphs);
+    kernel_set(kernel, "first_dot", (double)first);
+    kernel_set(kernel, "mark_count", (double)overlay->glyph_count);
+    kernel_set(kernel, "metres", picture->camera.unit);
+    kernel_run(kernel, overlay->glyph_count);
     return MPMRT_OK;
 }
 
 static mpmrt_status make_room(picture *picture, bool with_marks) {
-    const list *systems = &picture->world->systems;
-    sketch sketches[MAX_SKETCHES];
+    overlay overlays[MAX_SYSTEMS];
     size_t count = 0;
-    picture->dot_count = picture->world->particles.count;
-    for (size_t i = 0; with_marks && i < systems->count && count < MAX_SKETCHES; i++) {
-        system_state *system_state = systems->items[i];
-        sketches[count] = (sketch){0};
-        if (system_state->class->sketch) {
-            TRY(system_state->class->sketch(system_state, (int)picture->view->field_lines,
-                                            &sketches[count]));
-        }
-        picture->dot_count += sketches[count].count;
-        count += sketches[count].count > 0;
+    size_t first = picture->dot_count = picture->world->particles.count;
+    FOR_EACH_SYSTEM(picture->world, draw) {
+        overlay *drawn = &overlays[count];
+        *drawn = (overlay){(int)picture->view->field_lines};
+        TRY(with_marks ? system->class->draw(system, drawn) : MPMRT_OK);
+        picture->bind_smoke = drawn->bind_smoke ? drawn->bind_smoke : picture->bind_smoke;
+        picture->dot_count += drawn->glyph_count;
+        count += drawn->glyph_count > 0;
     }
     TRY(buffer_reserve(&picture->buffers[DOTS], picture->dot_count * DOT_BYTES));
     TRY(buffer_reserve(&picture->buffers[VALUES], picture->dot_count * sizeof(float[2])));
-    return fill_marks(picture, sketches, count);
+    for (size_t i = 0; i < count; first += overlays[i++].glyph_count) {
+        TRY(add_glyphs(picture, &overlays[i], first));
+    }
+    return MPMRT_OK;
 }
 
 mpmrt_status picture_gather(picture *picture, bool with_marks) {

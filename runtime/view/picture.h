@@ -29,6 +29,7 @@ typedef struct picture {
     palette palette;
     camera camera;
     size_t dot_count; /* the particles', and then the marks of subsystems */
+    void (*bind_smoke)(const world *world, kernel *kernel); /* NULL if no system has smoke */
     int samples_per_side, shadow_size;
     double texel; /* of the map of a liquid's thickness, in pixels */
 } picture;

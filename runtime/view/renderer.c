@@ -2,8 +2,8 @@
 
 #include "base/array.h"
 #include "numerics/fill.h"
-#include "physics/air/air.h"
 #include "rigid/collider.h"
+#include "rigid/collider_table.h"
 #include "view/legend.h"
 
 enum { MOST_SMOOTHED_PIXELS = 1 << 22, SAMPLES_PER_THREAD = 1024, SMOOTHING_PASSES = 6 };
@@ -150,11 +150,10 @@ static mpmrt_status draw_layer(const picture *picture) {
     return run(picture, "view/layer.comp", "", pixels);
 }
 
-static mpmrt_status draw_smoke(const picture *picture, const air *air) {
+static mpmrt_status draw_smoke(const picture *picture) {
     kernel *kernel = NULL;
     TRY(picture_kernel(picture, "view/smoke.comp", "", &kernel));
-    air_bind(air, kernel);
-    kernel_set(kernel, "extinction", air->state.values.extinction);
+    picture->bind_smoke(picture->world, kernel);
     kernel_set(kernel, "metres", picture->camera.unit);
     kernel_run(kernel, pixels_of(picture));
     return MPMRT_OK;
@@ -193,7 +192,7 @@ mpmrt_status renderer_draw(renderer *renderer, world *world, const view *view, b
     TRY(draw_shadows(&picture));
     TRY(draw_opaque(&picture, has_layer ? SCENE : IMAGE));
     TRY(has_layer ? draw_layer(&picture) : MPMRT_OK);
-    TRY(air_of(world) ? draw_smoke(&picture, air_of(world)) : MPMRT_OK);
+    TRY(picture.bind_smoke ? draw_smoke(&picture) : MPMRT_OK);
     TRY(trace_colliders(&picture, TRACE_IN_FRONT, IMAGE, pixels_of(&picture)));
     TRY(picture.palette.scale_count > 0 ? draw_legend(&picture) : MPMRT_OK);
     return gpu_check(world->gpu);

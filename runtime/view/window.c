@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "step/clock.h"
+#include "step/simulation.h"
 #include "view/ui.h"
 
 static const double FRAME_SECONDS = 1.0 / 60;

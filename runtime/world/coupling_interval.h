@@ -1,35 +1,41 @@
-/* The time between two turns of a subsystem that couples to the particles. At its start the
- * subsystem leaves each particle an acceleration, which the solver applies inside every substep. */
+/* The time between two runs of a system that couples to the particles. At its start the system
+ * leaves each particle an acceleration, which the solver applies inside every substep. */
 #pragma once
 
 #include "world/solver.h"
 
-typedef struct turn {
-    double span; /* in seconds; 0 between two turns */
+typedef struct coupling_interval {
+    double span; /* in seconds; 0 while none is under way */
     double elapsed;
-} turn;
+} coupling_interval;
 
-/* Whether another substep would not fit. */
-static inline bool turn_is_over(turn turn, double dt) {
-    return turn.elapsed + dt > turn.span * (1 + 1e-6);
+/* Whether another substep of `dt` would not fit. */
+static inline bool interval_is_over(coupling_interval interval, double dt) {
+    return interval.elapsed + dt > interval.span * (1 + 1e-6);
 }
 
-/* Substep by substep, so that the rounding is the same however they are split. */
-static inline void turn_tick(turn *turn, substeps taken) {
-    for (int64_t substep = 0; turn->span > 0 && substep < taken.count; substep++) {
-        turn->elapsed += taken.dt;
+/* Whether the system must now catch up with the clock. */
+static inline bool interval_is_due(coupling_interval interval, double dt, bool must_sync) {
+    return interval.elapsed > 0 && (must_sync || interval_is_over(interval, dt));
+}
+
+/* Adds one substep at a time, so that the rounding does not depend on how they are batched. */
+static inline void interval_tick(coupling_interval *interval, substeps taken) {
+    for (int64_t substep = 0; interval->span > 0 && substep < taken.count; substep++) {
+        interval->elapsed += taken.dt;
     }
 }
 
-static inline int64_t turn_allow(turn turn, substeps next) {
+/* How many of these substeps fit; at least one. */
+static inline int64_t interval_max_substeps(coupling_interval interval, substeps next) {
     int64_t count = 0;
     do {
-        turn_tick(&turn, (substeps){next.dt, 1});
-    } while (++count < next.count && (turn.span == 0 || !turn_is_over(turn, next.dt)));
+        interval_tick(&interval, (substeps){next.dt, 1});
+    } while (++count < next.count && (interval.span == 0 || !interval_is_over(interval, next.dt)));
     return count;
 }
 
-static inline void turn_serialize(codec *codec, turn *turn) {
-    turn->span = codec_number(codec, "turn.span", turn->span);
-    turn->elapsed = codec_number(codec, "turn.elapsed", turn->elapsed);
+static inline void interval_serialize(codec *codec, coupling_interval *interval) {
+    interval->span = codec_number(codec, "turn.span", interval->span);
+    interval->elapsed = codec_number(codec, "turn.elapsed", interval->elapsed);
 }

@@ -15,15 +15,13 @@ static size_t bytes_in_use(const held_grid *held) {
     return held->hold.goes_on ? held->count * held->words * WORD : 0;
 }
 
-mpmrt_status held_grid_reserve(held_grid *held, const held_grid *like) {
-    return bytes_in_use(like) > 0 ? buffer_grow(&held->blocks, bytes_in_use(like)) : MPMRT_OK;
-}
-
-void held_grid_copy(const held_grid *from, held_grid *to) {
+mpmrt_status held_grid_copy(const held_grid *from, held_grid *to) {
     *to = (held_grid){from->hold, to->blocks, from->hold.goes_on ? from->count : 0, from->words};
     if (bytes_in_use(from) > 0) {
+        TRY(buffer_allocate(&to->blocks, bytes_in_use(from)));
         buffer_copy(&to->blocks, 0, &from->blocks, 0, bytes_in_use(from));
     }
+    return MPMRT_OK;
 }
 
 static int compare_numbers(const void *a, const void *b) {

@@ -20,15 +20,8 @@ typedef struct held_grid {
 /* The words of a block, whose first is its number. */
 size_t held_block_words(int dimension, bool has_thin_walls);
 
-/* Makes room for a copy of `like`, and keeps what it holds. */
-mpmrt_status held_grid_reserve(held_grid *held, const held_grid *like);
-void held_grid_copy(const held_grid *from, held_grid *to);
-
-static inline void held_grid_swap(held_grid *a, held_grid *b) {
-    held_grid was_a = *a;
-    *a = *b;
-    *b = was_a;
-}
+/* `to` has an empty buffer. */
+mpmrt_status held_grid_copy(const held_grid *from, held_grid *to);
 
 /* Allocates a row for each block, in the order of their numbers. */
 mpmrt_status held_grid_download(const held_grid *held, mpmrt_array *rows);

@@ -9,33 +9,86 @@ static const char *after_prefix(const char *name, const char *prefix) {
     return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
 }
 
-static void add(layout *layout, const char *name, const char *type, int words) {
+static const column_def core_columns[] = {
+    {"position", "uvecd", PER_AXIS},
+    {"anchor", "uint", 1, NOT_SAVED},
+    {"velocity", "vecd", PER_AXIS},
+    {"affine", "matd", PER_ENTRY},
+    {"id", "uint", 1},
+    {"material", "uint", 1, FROM_ONE},
+    {"body", "uint", 1, FROM_ONE},
+    {"field", "uint", 1},
+    {"temperature", "float", 1},
+
+    {"strain_zz", "float", 1},
+    {"strain_x", "vecd", PER_AXIS, STARTS_LANE},
+    {"strain_y", "vecd", PER_AXIS},
+    {"strain_z", "vec2", 2},
+    {"mean_shift", "float", 1},
+    {"dilation", "float", 1},
+    {"edges", "matd", PER_ENTRY},
+
+    {"given_mass", "float", 1},
+    {"given_share", "float", 1},
+    {"given_depth", "float", 1},
+    {"to_surface", "vecd", PER_AXIS},
+
+    {"held_at", "uint", 1, NOT_HASHED},
+    {"light_nodes", "uint", 1},
+    {"capped", "float", 1},
+    {"pull", "vecd", PER_AXIS},
+    {"slack", "float", 1},
+    {"solved_pressure", "float", 1},
+    {"guest_push", "vecd", PER_AXIS, ACCELERATION | STIFF | NOT_HASHED},
+    {0},
+};
+
+static const column_def *find_def(const layout *layout, const char *name) {
+    const column_def *def = core_columns;
+    for (system_list next = layout->systems;; def = (*next++)->columns) {
+        for (; def && def->name; def++) {
+            if (strcmp(def->name, name) == 0) {
+                return def;
+            }
+        }
+        if (!*next) {
+            return NULL;
+        }
+    }
+}
+
+static void add(layout *layout, column_def def) {
+    int d = layout->dimension;
+    int words = def.words == PER_AXIS ? d : def.words == PER_ENTRY ? d * d : def.words;
+    layout->words = def.flags & STARTS_LANE ? 4 * layout_lanes(layout) : layout->words;
     if (layout->words + words > 4 * MAX_LANES) {
         layout->is_full = true;
         return;
     }
     column *column = &layout->columns[layout->column_count++];
-    *column = (struct column){.type = type, .first_word = layout->words, .words = words};
-    snprintf(column->name, sizeof column->name, "%s", name);
+    *column = (struct column){.type = def.type, layout->words, words, def.flags};
+    snprintf(column->name, sizeof column->name, "%s", def.name);
     layout->words += words;
 }
 
-layout layout_basic(int dimension) {
-    layout layout = {0};
-    add(&layout, "position", "uvecd", dimension);
-    add(&layout, "strain_zz", "float", 1);
-    if (dimension == 2) {
-        add(&layout, "material", "uint", 1);
-    }
-    add(&layout, "affine", "matd", dimension * dimension);
-    add(&layout, "velocity", "vecd", dimension);
-    add(&layout, "id", "uint", 1);
-    add(&layout, "anchor", "uint", 1);
-    add(&layout, "held_at", "uint", 1);
-    if (dimension == 3) {
-        add(&layout, "material", "uint", 1);
+layout layout_basic(system_list systems, int dimension) {
+    /* In 2D the material fills the position's lane. */
+    const char *const names[] = {"position", "strain_zz", dimension == 2 ? "material" : "affine",
+                                 "affine",   "velocity",  "id",
+                                 "anchor",   "held_at",   "material"};
+    layout layout = {systems, dimension};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        layout_add(&layout, names[i]);
     }
     return layout;
+}
+
+bool layout_has_flag(const layout *layout, unsigned flags) {
+    unsigned found = 0;
+    for (int i = 0; i < layout->column_count; i++) {
+        found |= layout->columns[i].flags;
+    }
+    return found & flags;
 }
 
 const column *layout_column(const layout *layout, const char *name) {
@@ -52,63 +105,23 @@ static bool is_identifier(const char *name) {
     return name[length] == '\0' && length < COLUMN_NAME_SIZE;
 }
 
-bool layout_add(layout *layout, const char *name, int dimension) {
-    enum { PER_AXIS = 0, PER_ENTRY = -1 };
-    static const struct {
-        const char *name, *type;
-        int words;
-        bool starts_lane;
-    } known[] = {
-        {"strain_x", "vecd", PER_AXIS, true},
-        {"strain_y", "vecd", PER_AXIS},
-        {"strain_z", "vec2", 2},
-        {"grip", "vec4", 4, true},
-        {"pull", "vecd", PER_AXIS},
-        {"field", "uint", 1},
-        {"given_mass", "float", 1},
-        {"given_share", "float", 1},
-        {"given_depth", "float", 1},
-        {"temperature", "float", 1},
-        {"slack", "float", 1},
-        {"solved_pressure", "float", 1},
-        {"excess_heat", "uvec2", 2},
-        {"swelling", "float", 1},
-        {"plastic_work", "float", 1},
-        {"burnt_rest", "float", 1},
-        {"crack", "float", 1},
-        {"air_drag", "vecd", PER_AXIS},
-        {"magnetic_pull", "vecd", PER_AXIS},
-        {"field_strength", "float", 1},
-        {"couple", "vec3", 3},
-        {"net_push", "vecd", PER_AXIS},
-        {"guest_push", "vecd", PER_AXIS},
-        {"to_surface", "vecd", PER_AXIS},
-        {"body", "uint", 1},
-        {"mean_shift", "float", 1},
-        {"dilation", "float", 1},
-        {"edges", "matd", PER_ENTRY},
-        {"capped", "float", 1},
-        {"light_nodes", "uint", 1},
-    };
+bool layout_add(layout *layout, const char *name) {
     if (layout_has(layout, name)) {
         return true;
     }
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (strcmp(known[i].name, name) == 0) {
-            layout->words = known[i].starts_lane ? 4 * layout_lanes(layout) : layout->words;
-            int words = known[i].words;
-            add(layout, name, known[i].type,
-                words == PER_AXIS    ? dimension
-                : words == PER_ENTRY ? dimension * dimension
-                                     : words);
-            return true;
-        }
-    }
-    if (!is_identifier(name) || !(after_prefix(name, STATE) || after_prefix(name, VARIED))) {
+    const column_def *def = find_def(layout, name);
+    bool is_state = after_prefix(name, STATE);
+    if (!def && !(is_identifier(name) && (is_state || after_prefix(name, VARIED)))) {
         return false;
     }
-    add(layout, name, after_prefix(name, STATE) ? "float" : "uint", 1);
+    add(layout, def ? *def : (column_def){name, is_state ? "float" : "uint", 1});
     return true;
+}
+
+void layout_add_sizes(layout *layout) {
+    layout_add(layout, "given_mass");
+    layout_add(layout, "given_share");
+    layout_add(layout, "given_depth");
 }
 
 bool column_varies(const column *column) {
@@ -118,7 +131,7 @@ bool column_varies(const column *column) {
 void layout_add_state(layout *layout, const char *name) {
     char column[COLUMN_NAME_SIZE];
     snprintf(column, sizeof column, "%s%s", STATE, name);
-    layout_add(layout, column, 1);
+    layout_add(layout, column);
 }
 
 const char *layout_state(const layout *layout, int column) {
@@ -182,6 +195,16 @@ static void write_banks(const char *copy, int lanes, int lanes_per_bank, text *g
     }
 }
 
+/* Defines a macro over the columns that have a flag, with the name, type and stiffness of each. */
+static void write_flagged(const layout *layout, const char *macro, unsigned flag, text *glsl) {
+    text_add(glsl, "\n#define %s(X)", macro);
+    for (const column *c = layout->columns; c < layout->columns + layout->column_count; c++) {
+        if (c->flags & flag) {
+            text_add(glsl, " X(%s, %s, %s)", c->name, c->type, c->flags & STIFF ? "true" : "false");
+        }
+    }
+}
+
 void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl) {
     int lanes = layout_lanes(layout);
     text_add(glsl,
@@ -201,6 +224,8 @@ void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl) {
             text_add(glsl, " X(%s)", layout->columns[i].name);
         }
     }
+    write_flagged(layout, "EACH_ACCELERATION", ACCELERATION, glsl);
+    write_flagged(layout, "EACH_UNHASHED", NOT_HASHED, glsl);
     text_add(glsl, "\n");
     write_banks("live", lanes, lanes_per_bank, glsl);
     text_add(glsl, "#ifdef USES_SPARE\n");

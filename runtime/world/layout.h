@@ -4,35 +4,67 @@
 #include <stdint.h>
 
 #include "base/text.h"
+#include "world/system.h"
 
 enum { MAX_COLUMNS = 96, MAX_LANES = 24, LANE_BYTES = 16, COLUMN_NAME_SIZE = 64 };
 
+/* The width of a column that is a vecd or a matd. */
+enum { PER_AXIS = 0, PER_ENTRY = -1 };
+
+enum {
+    STARTS_LANE = 1, /* columns that change together begin a lane, and share it */
+
+    /* The solver applies the column as an acceleration in each substep, while the uniform
+     * applies_<name> is true, as it is until a system binds it. */
+    ACCELERATION = 2,
+    STIFF = 4,       /* an acceleration that is fitted to the time step, and so must not limit it */
+    NOT_SAVED = 8,   /* it follows from the last sort */
+    NOT_HASHED = 16, /* it affects no later result */
+    FROM_ONE = 32,   /* it holds an id less 1, and a checkpoint the id */
+};
+
+/* A column that particles can have. */
+typedef struct column_def {
+    const char *name;
+    const char *type; /* in GLSL: made of uint or of float */
+    int words;
+    unsigned flags;
+} column_def;
+
 typedef struct column {
     char name[COLUMN_NAME_SIZE];
-    const char *type; /* in GLSL: made of uint or of float */
+    const char *type;
     int first_word, words;
+    unsigned flags;
 } column;
 
 typedef struct layout {
+    system_list systems; /* which define further columns */
+    int dimension;
     column columns[MAX_COLUMNS];
     int column_count, words;
     bool is_full; /* a column found no room */
 } layout;
 
 /* The columns that every particle has. What a fluid touches in each substep shares one lane. */
-layout layout_basic(int dimension);
+layout layout_basic(system_list systems, int dimension);
 
 /* Adds a column unless it is there, and gives false for a name that no column can have. Its words
- * are zero until written, so columns must take zero as their default. Those that change together
- * start a lane, and share it. */
-bool layout_add(layout *layout, const char *name, int dimension);
+ * are zero until written, so columns must take zero as their default. */
+bool layout_add(layout *layout, const char *name);
 
 /* The column holds a body's id less 1, so the first body needs none. */
 static inline void layout_add_body(layout *layout, uint32_t body) {
     if (body > 1) {
-        layout_add(layout, "body", 1);
+        layout_add(layout, "body");
     }
 }
+
+/* Adds the columns for particles whose mass, volume or depth is their own. */
+void layout_add_sizes(layout *layout);
+
+/* Whether any column has one of these flags. */
+bool layout_has_flag(const layout *layout, unsigned flags);
 
 /* NULL if there is none. */
 const column *layout_column(const layout *layout, const char *name);

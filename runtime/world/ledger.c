@@ -2,24 +2,6 @@
 
 #include <stdio.h>
 
-#include "numerics/reduce.h"
-#include "particles/field_copy.h"
-#include "rigid/collider.h"
-
-/* In the order of the ids, so that it repeats to the bit. */
-static mpmrt_status measure(world *world, amount *held) {
-    mpmrt_array shape = {MPMRT_FLOAT, 4, world->particles.count};
-    double sums[4] = {0};
-    if (shape.count > 0) {
-        TRY(particles_reserve_spare(&world->particles));
-        const buffer *rows = &world->particles.spare[0];
-        TRY(field_copy_to_buffer(world, "momentum_and_mass", NULL, shape.width, rows));
-        TRY(reduce(rows, shape, REDUCE_SUM, sums));
-    }
-    *held = (amount){sums[3], {{sums[0], sums[1], sums[2]}}};
-    return MPMRT_OK;
-}
-
 amount ledger_balance(const ledger *ledger) {
     amount balance = ledger->at_start;
     for (int source = 0; source < LEDGER_SOURCES; source++) {
@@ -28,73 +10,23 @@ amount ledger_balance(const ledger *ledger) {
     return balance;
 }
 
-mpmrt_status ledger_before_change(world *world) {
-    ledger *ledger = &world->ledger;
-    if (ledger->is_open && !ledger->in_change) {
-        TRY(measure(world, &ledger->before_change));
-        ledger->in_change = true;
-    }
-    return MPMRT_OK;
-}
-
-static void settle(ledger *ledger, amount held) {
-    if (!ledger->is_open) {
-        ledger->at_start = held;
-    } else if (ledger->in_change) {
-        ledger_add(ledger, FROM_SCRIPT, amount_add_scaled(held, -1, ledger->before_change));
-    }
-    ledger->is_open = true;
-    ledger->in_change = false;
-}
-
-mpmrt_status ledger_before_step(world *world) {
-    if (!world->ledger.is_open || world->ledger.in_change) {
-        amount held;
-        TRY(measure(world, &held));
-        settle(&world->ledger, held);
-    }
-    return MPMRT_OK;
-}
-
-static void report_amount(const world *world, const char *name, amount amount, report *report) {
-    size_t dimension = (size_t)world->settings.dimension;
-    report_at(report, MPMRT_NUMBER(amount.mass), "%s.mass", name);
-    report_at(report, MPMRT_ARRAY(MPMRT_DOUBLE, 1, dimension, amount.momentum.at), "%s.momentum",
-              name);
-}
-
 const char *const ledger_names[LEDGER_SOURCES] = {
     "gravity", "forces", "walls",           "damping",  "script",
     "sinks",   "caps",   "surface_tension", "emitters", "colliders"};
 
-/* What it has given the particles, and then what it has itself gained. */
-static void report_collider(const collider *collider, report *report) {
-    const collider_state *state = &collider->state;
-    const struct {
-        const char *suffix;
-        vector momentum;
-    } entries[] = {{"", state->given}, {".air", state->from_air}, {".wind", state->from_winds}};
-    for (size_t i = 0; i < COUNT_OF(entries); i++) {
-        char name[32];
-        snprintf(name, sizeof name, "colliders.%u%s", collider->id, entries[i].suffix);
-        report_amount(collider->world, name, (amount){0, entries[i].momentum}, report);
-    }
+static void serialize_amount(codec *codec, const char *name, amount *amount) {
+    codec_enter(codec, "ledger.%s.", name);
+    amount->mass = codec_number(codec, "mass", amount->mass);
+    codec_numbers(codec, "momentum", amount->momentum.at, 3);
 }
 
-mpmrt_status ledger_report(world *world, report *report) {
-    ledger ledger = world->ledger;
-    amount held;
-    TRY(measure(world, &held));
-    settle(&ledger, held);
+void ledger_serialize(codec *codec, ledger *ledger) {
+    codec_enter(codec, "ledger.");
+    ledger->is_open = codec_flag(codec, "is_open", ledger->is_open);
+    ledger->in_change = codec_flag(codec, "in_change", ledger->in_change);
+    serialize_amount(codec, "at_start", &ledger->at_start);
+    serialize_amount(codec, "before_change", &ledger->before_change);
     for (int source = 0; source < LEDGER_SOURCES; source++) {
-        report_amount(world, ledger_names[source], ledger.gained[source], report);
+        serialize_amount(codec, ledger_names[source], &ledger->gained[source]);
     }
-    for (size_t i = 0; i < world->all_colliders.count; i++) {
-        const collider *collider = world->all_colliders.items[i];
-        if (collider->role == ROLE_COLLIDER) {
-            report_collider(collider, report);
-        }
-    }
-    report_amount(world, "residual", amount_add_scaled(held, -1, ledger_balance(&ledger)), report);
-    return MPMRT_OK;
 }

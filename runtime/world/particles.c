@@ -6,8 +6,8 @@
 
 enum { LEAST_CAPACITY = 64, SOLVER_BYTES = 24 /* per particle, roughly */ };
 
-void particles_init(particles *particles, gpu *gpu, memory_account *account, int dimension) {
-    *particles = (struct particles){.layout = layout_basic(dimension), .lanes_per_bank = MAX_LANES};
+void particles_init(particles *particles, gpu *gpu, memory_account *account, const layout *layout) {
+    *particles = (struct particles){.layout = *layout, .lanes_per_bank = MAX_LANES};
     for (int bank = 0; bank < MAX_BANKS; bank++) {
         particles->live[bank] = buffer_named(gpu, account, "particles");
         particles->spare[bank] = particles->live[bank];
@@ -52,8 +52,7 @@ static mpmrt_status copy_into(const particles *old, const layout *layout, size_t
                               memory_account *account, particles *copy) {
     gpu *gpu = old->live[0].gpu;
     particles new;
-    particles_init(&new, gpu, account, 3);
-    new.layout = *layout;
+    particles_init(&new, gpu, account, layout);
     new.count = old->count;
     new.ids_used = old->ids_used;
     new.capacity = capacity;

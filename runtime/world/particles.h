@@ -16,7 +16,7 @@ typedef struct particles {
     buffer spare[MAX_BANKS]; /* between calls, anyone's scratch */
 } particles;
 
-void particles_init(particles *particles, gpu *gpu, memory_account *account, int dimension);
+void particles_init(particles *particles, gpu *gpu, memory_account *account, const layout *layout);
 void particles_free(particles *particles);
 
 /* The most particles with this layout that the GPU has room for, with a solver's own needs. */

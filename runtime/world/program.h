@@ -1,31 +1,51 @@
-/* Compiles shaders for a scene: its dimension, its columns, its models and its forces. */
+/* The GLSL that is generated for a scene, and the kernels that have been compiled with it. Each
+ * system writes its share, so a feature that is off is not in the shaders at all. */
 #pragma once
 
+#include "base/dynarray.h"
 #include "gpu/kernel.h"
 
-typedef struct world world;
+/* The generated files. Shaders include each as generated/<its name in lower case>.glsl. */
+typedef enum generated {
+    GENERATED_DEFINES, /* comes before every shader */
+    GENERATED_LAYOUT,
+    GENERATED_REGIONS,
+    GENERATED_MODELS,
+    GENERATED_FORCES,
+
+    /* Where a kind of physics joins in. The file that includes each says what it may define. */
+    GENERATED_MATERIAL_ROW, /* constitutive/model.glsl */
+    GENERATED_PARAMS,       /* constitutive/model.glsl */
+    GENERATED_STRESS,       /* constitutive/material.glsl */
+    GENERATED_TEMPERATURE,  /* particles/temperature.glsl */
+    GENERATED_SMOKE,        /* view/smoke.comp */
+    GENERATED_FILES
+} generated;
 
 typedef struct program {
-    text defines, layout, models, forces, regions;
-    embedded_file *files; /* NULL until they are generated */
+    text glsl[GENERATED_FILES];
+    dynarray files; /* embedded_files: users' code, and then the generated ones */
+    bool is_generated;
     list kernels;
 
-    /* What those files allow for, of the materials in use. */
+    /* The materials that the generated GLSL allows for. */
     list used_models;
-    const struct material *only;
-    bool changes, softens, floats;
+    const struct material *only_material;
 } program;
 
-/* Call it when the layout, the materials in use or the forces have changed. */
+/* Drops all of it. Call it when the layout, the materials in use or the forces have changed. */
 void program_reset(program *program);
 
-/* Resets it unless its shaders allow for this material too. */
-void program_admit(program *program, const struct material *material);
+/* Lets the generated GLSL include a user's code. */
+void program_add_file(program *program, embedded_file file);
 
-/* Gives the shader at `path`, compiled for the scene with `defines` too, and with the world's
- * buffers and uniforms set. */
-mpmrt_status world_kernel(world *world, const char *path, const char *defines, kernel **kernel);
+/* Ends the writing. If memory ran out, it resets the program. */
+mpmrt_status program_finish(program *program, errors *errors);
 
-/* The same for a shader that includes files of the caller's. */
-mpmrt_status world_kernel_with(world *world, const char *path, const embedded_file *files,
-                               kernel **kernel);
+/* Compiles a shader with the generated GLSL. */
+mpmrt_status program_compile(const program *program, gpu *gpu, shader shader, kernel **kernel);
+
+/* Compiles a built-in shader once for each set of defines, since assembling a source takes longer
+ * than a small substep. */
+mpmrt_status program_find(program *program, gpu *gpu, const char *path, const char *defines,
+                          kernel **kernel);

@@ -7,6 +7,20 @@
 #include "shapes/operations.h"
 #include "world/world.h"
 
+/* A world's regions. */
+typedef struct regions {
+    system_state base;
+    buffer numbers;
+    list spans;      /* the parts of that buffer that are in use, in order */
+    list structures; /* the GLSL of each that there has been, which a key's first word picks */
+    list functions;  /* the GLSL of users that those call */
+    list live;
+} regions;
+
+static regions *regions_of(const world *world) {
+    return world_system(world, "regions");
+}
+
 /* Quads of the buffer. */
 typedef struct span {
     size_t first, count;
@@ -22,7 +36,7 @@ static mpmrt_status grow(buffer *numbers, size_t size) {
 
 /* Puts the quads in the first gap that fits them, and gives that span to the region. */
 static mpmrt_status store(world *world, region *region, const dynarray *quads, span **stored) {
-    list *spans = &world->regions.spans;
+    list *spans = &regions_of(world)->spans;
     TRY(list_reserve(spans, world->errors));
     TRY(list_reserve(&region->spans, world->errors));
     size_t place = 0;
@@ -34,7 +48,7 @@ static mpmrt_status store(world *world, region *region, const dynarray *quads, s
         }
         first = next->first + next->count;
     }
-    TRY(grow(&world->regions.numbers, (first + quads->count) * sizeof(quad)));
+    TRY(grow(&regions_of(world)->numbers, (first + quads->count) * sizeof(quad)));
     *stored = malloc(sizeof **stored);
     if (!*stored) {
         return OUT_OF_MEMORY(world->errors);
@@ -44,7 +58,7 @@ static mpmrt_status store(world *world, region *region, const dynarray *quads, s
             (spans->count++ - place) * sizeof(void *));
     spans->items[place] = *stored;
     list_append(&region->spans, *stored);
-    buffer_write(&world->regions.numbers, first * sizeof(quad), quads->count * sizeof(quad),
+    buffer_write(&regions_of(world)->numbers, first * sizeof(quad), quads->count * sizeof(quad),
                  quads->items);
     return MPMRT_OK;
 }
@@ -57,7 +71,7 @@ typedef struct building {
 /* Copies of a mesh that are only moved or turned share one. */
 static mpmrt_status place_field(void *user, const shape *leaf, recipe recipe, size_t *first) {
     const building *work = user;
-    const list *spans = &work->world->regions.spans;
+    const list *spans = &regions_of(work->world)->spans;
     for (size_t i = 0; i < spans->count; i++) {
         span *held = spans->items[i];
         if (held->baked == leaf->data && held->recipe.cell == recipe.cell &&
@@ -94,7 +108,7 @@ static mpmrt_status find_glsl(world *world, list *known, const char *glsl, uint3
 
 static mpmrt_status define(void *user, const char *glsl) {
     world *world = ((const building *)user)->world;
-    return find_glsl(world, &world->regions.functions, glsl, &(uint32_t){0});
+    return find_glsl(world, &regions_of(world)->functions, glsl, &(uint32_t){0});
 }
 
 static mpmrt_status build(world *world, region *region, encoding *encoding) {
@@ -102,18 +116,18 @@ static mpmrt_status build(world *world, region *region, encoding *encoding) {
     TRY(encode_shape(region->shape, encoding));
     TRY(store(world, region, &encoding->quads, &own));
     region->key[1] = (uint32_t)own->first;
-    return find_glsl(world, &world->regions.structures, encoding->glsl.chars, &region->key[0]);
+    return find_glsl(world, &regions_of(world)->structures, encoding->glsl.chars, &region->key[0]);
 }
 
 mpmrt_status region_create(world *world, const shape *shape, vector origin, region **created) {
     TRY(shape_check_size(world, shape));
-    TRY(list_reserve(&world->regions.live, world->errors));
+    TRY(list_reserve(&regions_of(world)->live, world->errors));
     region *made = malloc(sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
     *made = (region){.shape = shape_keep(shape), .origin = origin};
-    list_append(&world->regions.live, made);
+    list_append(&regions_of(world)->live, made);
     encoding encoding = {world->errors, origin, world->settings.dx,
                          place_field,   define, &(building){world, made}};
     mpmrt_status status = build(world, made, &encoding);
@@ -150,15 +164,20 @@ void region_free(world *world, region *region) {
     for (size_t i = 0; i < region->spans.count; i++) {
         span *held = region->spans.items[i];
         if (--held->users == 0) {
-            list_remove(&world->regions.spans, held);
+            list_remove(&regions_of(world)->spans, held);
             free(held);
         }
     }
-    list_remove(&world->regions.live, region);
+    list_remove(&regions_of(world)->live, region);
     free_own(region);
 }
 
-void regions_free(regions *regions) {
+static void regions_init(system_state *system) {
+    ((regions *)system)->numbers = world_buffer(system->world, "shapes");
+}
+
+static void regions_free(system_state *system) {
+    regions *regions = (struct regions *)system;
     list_free(&regions->live, free_own);
     list_free(&regions->spans, free);
     list_free(&regions->structures, free);
@@ -166,7 +185,9 @@ void regions_free(regions *regions) {
     buffer_release(&regions->numbers);
 }
 
-void regions_write_glsl(const regions *regions, text *glsl) {
+static mpmrt_status regions_write_glsl(system_state *system, program *program) {
+    const regions *regions = (struct regions *)system;
+    text *glsl = &program->glsl[GENERATED_REGIONS];
     const list *structures = &regions->structures;
     for (size_t i = 0; i < regions->functions.count; i++) {
         text_add(glsl, "%s", (const char *)regions->functions.items[i]);
@@ -180,4 +201,17 @@ void regions_write_glsl(const regions *regions, text *glsl) {
         text_add(glsl, " X(%zuu, region_of_structure%zu)", i, i);
     }
     text_add(glsl, "\n");
+    return MPMRT_OK;
 }
+
+static mpmrt_status regions_bind(system_state *system, kernel *kernel) {
+    kernel_offer_buffer(kernel, "region_numbers", &((regions *)system)->numbers);
+    return MPMRT_OK;
+}
+
+const system_class regions_system = {"regions",
+                                     sizeof(regions),
+                                     .init = regions_init,
+                                     .free = regions_free,
+                                     .write_glsl = regions_write_glsl,
+                                     .bind = regions_bind};

@@ -18,15 +18,6 @@ typedef struct region {
     list spans; /* what it holds of the buffer */
 } region;
 
-/* A world's regions. */
-typedef struct regions {
-    buffer numbers;
-    list spans;      /* the parts of that buffer that are in use, in order */
-    list structures; /* the GLSL of each that there has been, which a key's first word picks */
-    list functions;  /* the GLSL of users that those call */
-    list live;
-} regions;
-
 /* Keeps the shape alive, bakes it for the world's cells if need be, and resets the world's program
  * if its shaders lack a shape of this structure. */
 mpmrt_status region_create(world *world, const shape *shape, vector origin, region **created);
@@ -37,9 +28,3 @@ mpmrt_status region_create_filled(world *world, const shape *shape, vector origi
                                   region **created);
 
 void region_free(world *world, region *region);
-
-/* Frees those that are left too, so call it after their owners have gone. */
-void regions_free(regions *regions);
-
-/* Writes generated/regions.glsl. */
-void regions_write_glsl(const regions *regions, text *glsl);

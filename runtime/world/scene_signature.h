@@ -3,23 +3,7 @@
 #pragma once
 
 #include "base/bounds.h"
-
-typedef struct world world;
-
-typedef enum part_kind {
-    PART_MATERIAL,
-    PART_BODY, /* emitters count too */
-    PART_FORCE,
-    PART_EMITTER,
-    PART_KERNEL, /* of every substep */
-    PART_COLLIDER,
-    PART_SINK,
-    PART_HEATER,
-    PART_AIR,
-    PART_MAGNET,
-    PART_NET,
-    PART_KINDS
-} part_kind;
+#include "world/system.h"
 
 typedef struct headcount {
     double particles;
@@ -28,7 +12,7 @@ typedef struct headcount {
 } headcount;
 
 typedef struct scene_signature {
-    int64_t made[PART_KINDS];
+    int64_t made[MAX_SYSTEMS]; /* the parts of each system */
     double particles;
     vector sum; /* of their positions */
     bounds box; /* around them */
@@ -40,12 +24,7 @@ typedef struct scene_signature {
     bool script_has_auto_transfer, script_softens;
 } scene_signature;
 
-/* Counts those that have been removed too. */
-int64_t parts_made(const world *world, part_kind kind);
-
 headcount headcount_of(const mpmrt_array *positions);
 
-void signature_add(world *world, const mpmrt_array *positions, headcount whole);
-
-/* Before the first substep, it is of the present. */
-scene_signature signature_of(const world *world);
+/* Counts in the particles of a new body. */
+void signature_add(scene_signature *signature, const mpmrt_array *positions, headcount whole);

@@ -2,13 +2,11 @@
 
 #include <string.h>
 
-#include "constitutive/shared_params.h"
-
 /* Walls arrive as names or numbers, for all faces or by face. */
 typedef struct given {
     settings settings;
     mpmrt_value all_walls, walls[MAX_FACES];
-    mpmrt_value separation, all_temperatures;
+    mpmrt_value separation;
 } given;
 
 static const char *const transfer_names[] = {"auto",  "apic",   "pic", "flip",
@@ -25,13 +23,7 @@ static const char *const wall_names[] = {"slip", "roller", "sticky", "open", "pe
             .kinds = KIND(TEXT) | KIND(NUMBER)                                                     \
     }
 
-#define WALL_TEMPERATURE(name, face)                                                               \
-    {                                                                                              \
-        "wall_temperature." name, PARAM_NUMBER, AT(wall_temperature[face]), 0, POSITIVE, "K",      \
-            "the wall's temperature; by default, it insulates", PARAM_OPTIONAL | PARAM_LIVE | PARAM_CLEARABLE                          \
-    }
-
-enum { FIRST_FACE = 1, FIRST_TEMPERATURE = FIRST_FACE + MAX_FACES };
+enum { FIRST_FACE = 1 };
 static const param params[] = {
     WALL("walls", all_walls),
     WALL("walls.xmin", walls[0]),
@@ -40,38 +32,37 @@ static const param params[] = {
     WALL("walls.ymax", walls[3]),
     WALL("walls.zmin", walls[4]),
     WALL("walls.zmax", walls[5]),
-    WALL_TEMPERATURE("xmin", 0),
-    WALL_TEMPERATURE("xmax", 1),
-    WALL_TEMPERATURE("ymin", 2),
-    WALL_TEMPERATURE("ymax", 3),
-    WALL_TEMPERATURE("zmin", 4),
-    WALL_TEMPERATURE("zmax", 5),
-    {"wall_temperature", PARAM_VALUE, offsetof(given, all_temperatures), 0, ANY, "",
-     "a number in K, or a table of them by face", PARAM_LIVE, .kinds = KIND(NUMBER) | KIND(NONE)},
-    {"domain.min", PARAM_VECTOR, AT(domain.min), 0, ANY, "m", "the low corner, where the nodes start", PARAM_REQUIRED},
+
+    {"domain.min", PARAM_VECTOR, AT(domain.min), 0, ANY, "m",
+     "the low corner, where the nodes start", PARAM_REQUIRED},
     {"domain.max", PARAM_VECTOR, AT(domain.max), 0, ANY, "m", "the high corner", PARAM_REQUIRED},
-    {"walls.min", PARAM_VECTOR, AT(wall_box.min), 0, ANY, "m", "the corner that the low walls move to",
-     PARAM_OPTIONAL | PARAM_LIVE},
-    {"walls.max", PARAM_VECTOR, AT(wall_box.max), 0, ANY, "m", "the corner that the high walls move to",
-     PARAM_OPTIONAL | PARAM_LIVE},
-    {"dx", PARAM_NUMBER, AT(dx), 0, RANGE(1e-10, 1e10), "m", "the size of a cell; by default, the longest side / 64", PARAM_OPTIONAL},
-    {"solver", PARAM_CHOICE, AT(solver), 0, ANY, "", "the numerical method", .choices = solver_names},
-    {"gravity", PARAM_VECTOR, AT(gravity), 0, ANY, "m/s^2", "the acceleration of free fall; by default, 9.81 along -y",
-     PARAM_OPTIONAL | PARAM_LIVE},
-    {"dt", PARAM_NUMBER, AT(dt), 0, POSITIVE, "s", "a fixed length for every substep; by default, a stable one is chosen", PARAM_OPTIONAL},
-    {"transfer", PARAM_CHOICE, AT(transfer), TRANSFER_AUTO, ANY, "", "how velocity passes between particles and grid",
-     .choices = transfer_names},
-    {"kernel", PARAM_CHOICE, AT(spline), SPLINE_QUADRATIC, ANY, "", "a grid's B-spline, or the smoothing kernel of sph and pbf",
-     .choices = spline_names},
-    {"flip", PARAM_NUMBER, AT(flip), 0, RANGE(0, 1), "", "FLIP's share of the blend with PIC; by default, 0.95",
-     PARAM_OPTIONAL | PARAM_LIVE},
+    {"walls.min", PARAM_VECTOR, AT(wall_box.min), 0, ANY, "m",
+     "the corner that the low walls move to", PARAM_OPTIONAL | PARAM_LIVE},
+    {"walls.max", PARAM_VECTOR, AT(wall_box.max), 0, ANY, "m",
+     "the corner that the high walls move to", PARAM_OPTIONAL | PARAM_LIVE},
+    {"dx", PARAM_NUMBER, AT(dx), 0, RANGE(1e-10, 1e10), "m",
+     "the size of a cell; by default, the longest side / 64", PARAM_OPTIONAL},
+    {"solver", PARAM_CHOICE, AT(solver), 0, ANY, "", "the numerical method",
+     .choices = solver_names},
+    {"gravity", PARAM_VECTOR, AT(gravity), 0, ANY, "m/s^2",
+     "the acceleration of free fall; by default, 9.81 along -y", PARAM_OPTIONAL | PARAM_LIVE},
+    {"dt", PARAM_NUMBER, AT(dt), 0, POSITIVE, "s",
+     "a fixed length for every substep; by default, a stable one is chosen", PARAM_OPTIONAL},
+    {"transfer", PARAM_CHOICE, AT(transfer), TRANSFER_AUTO, ANY, "",
+     "how velocity passes between particles and grid", .choices = transfer_names},
+    {"kernel", PARAM_CHOICE, AT(spline), SPLINE_QUADRATIC, ANY, "",
+     "a grid's B-spline, or the smoothing kernel of sph and pbf", .choices = spline_names},
+    {"flip", PARAM_NUMBER, AT(flip), 0, RANGE(0, 1), "",
+     "FLIP's share of the blend with PIC; by default, 0.95", PARAM_OPTIONAL | PARAM_LIVE},
     {"separation", PARAM_VALUE, offsetof(given, separation), 0, ANY, "", "{ min, max }",
      .kinds = KIND(ARRAY)},
-    {"separation.min", PARAM_NUMBER, AT(separation_min), 0, RANGE(0, 1), "", "how far asflip moves a compressed particle by its own velocity; by default, 0",
+    {"separation.min", PARAM_NUMBER, AT(separation_min), 0, RANGE(0, 1), "",
+     "how far asflip moves a compressed particle by its own velocity; by default, 0",
      PARAM_OPTIONAL},
-    {"separation.max", PARAM_NUMBER, AT(separation_max), 0, RANGE(0, 1), "", "how far asflip moves any other particle by its own velocity; by default, 1",
-     PARAM_OPTIONAL},
-    {"damping", PARAM_NUMBER, AT(damping), 0, NON_NEGATIVE, "1/s", "the rate at which the grid's velocity decays", PARAM_LIVE},
+    {"separation.max", PARAM_NUMBER, AT(separation_max), 0, RANGE(0, 1), "",
+     "how far asflip moves any other particle by its own velocity; by default, 1", PARAM_OPTIONAL},
+    {"damping", PARAM_NUMBER, AT(damping), 0, NON_NEGATIVE, "1/s",
+     "the rate at which the grid's velocity decays", PARAM_LIVE},
     {"volume_correction", PARAM_BOOLEAN, AT(volume_correction), 1, ANY, "",
      "whether drift in a liquid's volume is corrected"},
     {"demixing", PARAM_BOOLEAN, AT(demixing), 1, ANY, "",
@@ -81,31 +72,44 @@ static const param params[] = {
     {"soften", PARAM_BOOLEAN, AT(soften), 0, ANY, "",
      "trades the stiffness of all its materials for speed"},
     {"tolerance", PARAM_NUMBER, AT(tolerance), 0, RANGE(0, 1), "",
-     "where iterations stop: pbf's mean density error, or incompressible's share of the divergence; by default, 0.01 or 1e-4",
+     "where iterations stop: pbf's mean density error, or incompressible's share of the "
+     "divergence; by default, 0.01 or 1e-4",
      PARAM_OPTIONAL},
-    {"max_iterations", PARAM_INTEGER, AT(max_iterations), 50, RANGE(1, 10000), "", "the most iterations of a solve in pbf or incompressible"},
+    {"max_iterations", PARAM_INTEGER, AT(max_iterations), 50, RANGE(1, 10000), "",
+     "the most iterations of a solve in pbf or incompressible"},
     {"artificial_viscosity", PARAM_NUMBER, AT(artificial_viscosity), 0.05, RANGE(0, 1), "",
      "Monaghan's alpha, for sph"},
     {"xsph", PARAM_NUMBER, AT(xsph), 0, RANGE(0, 1), "",
      "in pbf, the share of its neighbours' velocity that a particle takes in a substep"},
     {"vorticity_confinement", PARAM_NUMBER, AT(vorticity_confinement), 0, NON_NEGATIVE, "m/s",
      "in pbf, the acceleration per unit of vorticity"},
-    {"magnetic_field", PARAM_VECTOR, AT(magnetic_field), 0, ANY, "A/m", "a uniform magnetic field H",
-     PARAM_LIVE},
-    {"heat_speed", PARAM_NUMBER, AT(heat_speed), 1, NON_NEGATIVE, "",
-     "seconds of heat flow in a second of motion", PARAM_LIVE},
-    {"ambient_temperature", PARAM_NUMBER, AT(ambient_temperature), ROOM_TEMPERATURE, POSITIVE, "K",
-     "the temperature of empty space", PARAM_LIVE},
-    {"heat_transfer", PARAM_NUMBER, AT(heat_transfer), 0, NON_NEGATIVE, "W/(m^2 K)",
-     "the coefficient of heat loss from a bare surface to empty space", PARAM_LIVE},
-    {"emissivity", PARAM_NUMBER, AT(emissivity), 0, RANGE(0, 1), "", "the emissivity of a bare surface",
-     PARAM_LIVE},
+
     {"seed", PARAM_INTEGER, AT(seed), 0, ANY, "", "the seed of all randomness"},
     {"tuning.group_size", PARAM_INTEGER, AT(group_size), 0, RANGE(1, 1024), "",
      "threads in a work group"},
     {"tuning.sort_interval", PARAM_INTEGER, AT(sort_interval), INT32_MAX, RANGE(1, INT32_MAX), "",
      "the most substeps between two sorts"},
 };
+
+/* The core's parameters, and then those that the systems add. */
+typedef struct all_params {
+    param each[COUNT_OF(params) + MAX_EXTENSION_PARAMS];
+} all_params;
+
+static param_table table_of(system_list systems, all_params *all) {
+    memcpy(all->each, params, sizeof params);
+    size_t added =
+        extensions_list_params(systems, OF_SETTINGS, AT(of_systems), all->each + COUNT_OF(params));
+    return (param_table){"simulation", all->each, COUNT_OF(params) + added};
+}
+
+static mpmrt_status check_systems(errors *errors, const mpmrt_entry *entries, settings *settings) {
+    for (system_list each = settings->systems; *each; each++) {
+        TRY((*each)->check_settings ? (*each)->check_settings(settings, errors, entries)
+                                    : MPMRT_OK);
+    }
+    return MPMRT_OK;
+}
 
 static unsigned solvers_with(const char *key) {
     static const struct {
@@ -187,32 +191,6 @@ static mpmrt_status read_walls(errors *errors, given *given) {
         if (walls[face].kind == WALL_PERIODIC && walls[face ^ 1].kind != WALL_PERIODIC) {
             return REFUSE(errors, "%s is periodic, so %s must be too",
                           params[FIRST_FACE + face].name, params[FIRST_FACE + (face ^ 1)].name);
-        }
-    }
-    return MPMRT_OK;
-}
-
-/* One that is given for all goes to each solid wall that is not given its own. */
-static mpmrt_status read_wall_temperatures(errors *errors, const mpmrt_entry *entries,
-                                           given *given) {
-    const param number = {"wall_temperature", PARAM_NUMBER, 0, 0, POSITIVE, "K"};
-    settings *settings = &given->settings;
-    bool is_for_all = false;
-    double of_all = NAN;
-    for (const mpmrt_entry *entry = entries; entry && entry->key; entry++) {
-        is_for_all = is_for_all || strcmp(entry->key, number.name) == 0;
-    }
-    if (given->all_temperatures.kind) {
-        TRY(param_store(&number, errors, given->all_temperatures, &(int){0}, &of_all));
-    }
-    for (int face = 0; face < MAX_FACES; face++) {
-        const char *name = params[FIRST_TEMPERATURE + face].name;
-        bool has_wall = face < 2 * settings->dimension && is_solid(settings->walls[face]);
-        if (entries_find(entries, name).kind && !has_wall) {
-            return REFUSE(errors, "%s is given, but there is no wall there", name);
-        }
-        if (!entries_find(entries, name).kind && is_for_all && has_wall) {
-            settings->wall_temperature[face] = of_all;
         }
     }
     return MPMRT_OK;
@@ -324,9 +302,10 @@ static mpmrt_status lay_out_lattice(errors *errors, settings *settings, vector s
     return MPMRT_OK;
 }
 
-mpmrt_status settings_create(errors *errors, const mpmrt_entry *entries, settings *settings) {
-    given given = {0};
-    TRY(params_create(PARAM_TABLE("simulation", params), errors, entries, 0, &given));
+mpmrt_status settings_create(system_list systems, errors *errors, const mpmrt_entry *entries,
+                             settings *settings) {
+    given given = {.settings.systems = systems};
+    TRY(params_create(table_of(systems, &(all_params){0}), errors, entries, 0, &given));
     struct settings *made = &given.settings;
     made->dimension = made->domain.min.size;
     TRY(fit_solver(errors, entries, made));
@@ -349,7 +328,7 @@ mpmrt_status settings_create(errors *errors, const mpmrt_entry *entries, setting
     TRY(check_flip(errors, made));
     TRY(read_separation(errors, &given));
     TRY(read_walls(errors, &given));
-    TRY(read_wall_temperatures(errors, entries, &given));
+    TRY(check_systems(errors, entries, made));
     TRY(lay_out_lattice(errors, made, size));
     *settings = *made;
     return MPMRT_OK;
@@ -359,20 +338,23 @@ mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_ent
                              bool *changed) {
     const given before = {.settings = *settings};
     given given = before;
+    all_params all;
+    param_table table = table_of(settings->systems, &all);
     TRY(check_keys(errors, settings->solver, entries));
-    TRY(params_assign(PARAM_TABLE("simulation", params), errors, entries, settings->dimension,
-                      &given));
+    TRY(params_assign(table, errors, entries, settings->dimension, &given));
     TRY(check_flip(errors, &given.settings));
     TRY(check_wall_box(errors, &given.settings));
-    TRY(read_wall_temperatures(errors, entries, &given));
+    TRY(check_systems(errors, entries, &given.settings));
     *settings = given.settings;
-    *changed = !params_equal(PARAM_TABLE("simulation", params), &before, &given);
+    *changed = !params_equal(table, &before, &given);
     return MPMRT_OK;
 }
 
 void settings_report(const settings *settings, report *report) {
     given given = {.settings = *settings};
-    for (const param *param = params; param < params + COUNT_OF(params); param++) {
+    all_params all;
+    param_table table = table_of(settings->systems, &all);
+    for (const param *param = table.params; param < table.params + table.count; param++) {
         if (is_able(settings->solver, solvers_with(param->name))) {
             params_report((param_table){"", param, 1}, &given, report);
         } else if (param->type < PARAM_GROUP) {
@@ -387,17 +369,22 @@ void settings_report(const settings *settings, report *report) {
     }
 }
 
-bool setting_is_fixed(const char *key) {
-    const param *param = param_named(PARAM_TABLE("", params), key);
-    return !(param->flags & PARAM_LIVE) && !key_within(key, "tuning");
+static bool is_fixed(const param *param) {
+    return !(param->flags & PARAM_LIVE) && !key_within(param->name, "tuning");
+}
+
+bool setting_is_fixed(const settings *settings, const char *key) {
+    all_params all;
+    return is_fixed(param_named(table_of(settings->systems, &all), key));
 }
 
 const char *settings_conflict(const settings *a, const settings *b) {
     const given first = {.settings = *a};
     const given second = {.settings = *b};
-    for (const param *param = params; param < params + COUNT_OF(params); param++) {
-        if (setting_is_fixed(param->name) &&
-            !params_equal((param_table){"", param, 1}, &first, &second)) {
+    all_params all;
+    param_table table = table_of(a->systems, &all);
+    for (const param *param = table.params; param < table.params + table.count; param++) {
+        if (is_fixed(param) && !params_equal((param_table){"", param, 1}, &first, &second)) {
             return param->name;
         }
     }

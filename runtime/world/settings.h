@@ -4,6 +4,7 @@
 #include "base/bounds.h"
 #include "base/params.h"
 #include "world/ability.h"
+#include "world/system.h"
 
 enum { MAX_FACES = 6, FRACTION_BITS = 27 };
 
@@ -69,26 +70,28 @@ typedef struct settings {
     double tolerance;
     int64_t max_iterations;
     double artificial_viscosity, xsph, vorticity_confinement;
-    vector magnetic_field;
-    double heat_speed;
-    double ambient_temperature, heat_transfer, emissivity;
-    double wall_temperature[MAX_FACES]; /* NaN where a wall insulates */
+
     int64_t seed;
     int64_t group_size, sort_interval;
     lattice lattice;
+
+    system_list systems;
+    extension_block of_systems;
 } settings;
 
-mpmrt_status settings_create(errors *errors, const mpmrt_entry *entries, settings *settings);
+/* The settings that one system adds. */
+static inline void *settings_extension(const settings *settings, const extension *extension) {
+    return extension_in(&settings->of_systems, settings->systems, extension);
+}
+
+mpmrt_status settings_create(system_list systems, errors *errors, const mpmrt_entry *entries,
+                             settings *settings);
 mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_entry *entries,
                              bool *changed);
 void settings_report(const settings *settings, report *report);
 
 static inline double cell_volume(const settings *settings) {
     return pow(settings->dx, settings->dimension);
-}
-
-static inline bool meets_surroundings(const settings *settings) {
-    return settings->heat_transfer > 0 || settings->emissivity > 0;
 }
 
 static inline bool blends_flip(const settings *settings) {
@@ -111,7 +114,7 @@ double spline_moment(const settings *settings, int axis, double x);
 const char *settings_conflict(const settings *a, const settings *b);
 
 /* Whether a setting that settings_report gives cannot be assigned, and changes results. */
-bool setting_is_fixed(const char *key);
+bool setting_is_fixed(const settings *settings, const char *key);
 
 /* The square of the speed after a fall across the whole domain. */
 double squared_fall_speed(const settings *settings);

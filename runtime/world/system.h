@@ -1,38 +1,175 @@
-/* What acts on a world beside its solver, between two runs of substeps. */
+/* A system is one thing that a simulation can have: its materials, its colliders, or a kind of
+ * physics such as heat. The world knows each system only by its table of hooks, and api/systems.h
+ * lists them all. docs/developing.md has a worked example. */
 #pragma once
 
+#include "gpu/kernel.h"
+#include "io/codec.h"
 #include "world/solver.h"
 
-typedef struct system_state system_state;
+typedef struct system_class system_class;
+struct layout;
+struct program;
+struct settings;
 
-enum { MARK_BYTES = 32 };
+enum { MAX_SYSTEMS = 24 };
 
-/* What it has for a picture: world/marks.glsl. */
-typedef struct sketch {
-    const buffer *marks;
-    size_t count;
-} sketch;
-
-typedef struct system_class {
-    size_t size; /* of its state, which begins with a subsystem */
-    void (*init)(system_state *system_state);
-    void (*free)(system_state *system_state);
-
-    /* Comes before substeps, and may give the particles a force for them. It may be NULL. */
-    mpmrt_status (*lead)(system_state *system_state);
-
-    /* How many of these substeps may pass before its turn. */
-    int64_t (*allow)(const system_state *system_state, substeps next);
-    void (*tick)(system_state *system_state, substeps taken);
-
-    /* Catches up with the clock if it is its turn, or if it `must`. */
-    mpmrt_status (*follow)(system_state *system_state, bool must);
-
-    /* It may be NULL, or leave the sketch empty. It changes no result. */
-    mpmrt_status (*sketch)(system_state *system_state, int field_lines, sketch *sketch);
-} system_class;
-
-struct system_state {
+/* What a world holds for one system. A system's own struct begins with this. */
+typedef struct system_state {
     const system_class *class;
     world *world;
+    list parts; /* those that the script has made and not removed */
+    int64_t parts_made;
+} system_state;
+
+/* A part is an object that a script makes and may remove, such as a force or a heater. Its struct
+ * begins with these members. */
+#define PART_MEMBERS                                                                               \
+    world *world;                                                                                  \
+    int64_t serial /* how many of its class were made before it */
+
+struct part {
+    PART_MEMBERS;
 };
+
+typedef struct part_class {
+    const char *noun, *plural; /* a checkpoint has a part under <plural>.<serial + 1> */
+    const struct object_class *object;
+    void (*free)(void *part);
+
+    /* Tells a saved part from an unlike one with the same serial. NULL if all are alike. */
+    const char *(*kind_of)(const void *part);
+
+    /* Saves, checks, loads or hashes a part, as the codec says. */
+    mpmrt_status (*serialize)(codec *codec, void *part);
+
+    /* For a part that was made after the state that is being restored. It may be NULL. */
+    void (*rewind)(void *part);
+
+    /* For parts that the world holds itself, such as colliders, in place of all the above: how many
+     * have been made, with or without those that no script asked for. */
+    int64_t (*count_made)(const world *world, bool by_script);
+
+    bool fills_domain; /* it may put something anywhere, so a picture must show the whole domain */
+} part_class;
+
+/* A system can add members to three of the core's structs. */
+typedef enum extension_kind {
+    OF_SETTINGS,
+    OF_MATERIAL_VALUES, /* these are copied, softened and saved with a material's parameters */
+    OF_MATERIAL,        /* these follow from the values, and are not saved */
+    EXTENSION_KINDS
+} extension_kind;
+
+typedef struct extension {
+    extension_kind kind;
+    size_t size;        /* of the struct that holds the members */
+    param_table params; /* those members that scripts set, with offsets into that struct */
+} extension;
+
+/* The room in a core struct for all systems' extensions. */
+typedef struct extension_block {
+    double words[48];
+} extension_block;
+
+enum { MAX_EXTENSION_PARAMS = 64 };
+
+enum { GLYPH_BYTES = 32 };
+
+/* What a system adds to a picture. */
+typedef struct overlay {
+    int field_lines;      /* how many the view asks for */
+    const buffer *glyphs; /* small balls: world/glyphs.glsl */
+    size_t glyph_count;
+
+    /* NULL, or binds the GLSL that the system has written to GENERATED_SMOKE. */
+    void (*bind_smoke)(const world *world, kernel *kernel);
+} overlay;
+
+/* All but the name may be left out. Hooks are called in the order of the list of systems. */
+struct system_class {
+    const char *name;
+
+    /* ---- Data ---- */
+    size_t size; /* of its state, if that is more than a system_state */
+    const extension *extensions[EXTENSION_KINDS];
+    const struct column_def *columns; /* that it may add to particles; ends with {0} */
+    const part_class *parts;
+    const struct material_hooks *materials;
+    void (*init)(system_state *system);
+    void (*free)(system_state *system);
+
+    /* ---- The scene ---- */
+
+    /* Checks and completes its settings, once the given entries have been stored in them. */
+    mpmrt_status (*check_settings)(struct settings *settings, errors *errors,
+                                   const mpmrt_entry *entries);
+
+    /* Prepares for settings that the world is about to take, or has been made with. */
+    mpmrt_status (*apply_settings)(system_state *system, const struct settings *next);
+
+    /* Adds the columns that its parts, or the columns already in the layout, call for. */
+    void (*add_columns)(const system_state *system, struct layout *layout);
+
+    /* Works out the values that follow from the scene, before they are read. */
+    mpmrt_status (*refresh)(system_state *system);
+
+    /* ---- Shaders ---- */
+    mpmrt_status (*write_glsl)(system_state *system, struct program *program);
+
+    /* NULL while it exerts no force, or else GLSL that defines
+     * `vecd <name>_acceleration(Subject s, float t)`. Reset the program when the answer changes. */
+    const char *(*acceleration)(const system_state *system);
+
+    /* Offers its buffers and uniforms to any of the world's kernels. */
+    mpmrt_status (*bind)(system_state *system, kernel *kernel);
+
+    /* ---- Stepping. These run between batches of substeps, which a solver takes without waiting
+     * for the GPU. ---- */
+    double (*max_dt)(const system_state *system);
+    mpmrt_status (*before_substeps)(system_state *system);
+
+    /* How many of these substeps the solver may take before this system must run again. */
+    int64_t (*max_substeps)(const system_state *system, substeps next);
+    void (*tick)(system_state *system, substeps taken);
+
+    /* Catches up with the clock if it is due to, or if it `must_sync`. */
+    mpmrt_status (*after_substeps)(system_state *system, bool must_sync);
+
+    /* ---- State ---- */
+
+    /* Saves, checks, loads or hashes what lasts, but for its parts, which come before. */
+    mpmrt_status (*serialize)(system_state *system, codec *codec);
+
+    /* Runs once all systems have been loaded. */
+    mpmrt_status (*restored)(system_state *system);
+
+    /* Fills in the overlay, and changes no result. */
+    mpmrt_status (*draw)(system_state *system, overlay *overlay);
+};
+
+/* A list of system classes, which ends with NULL. */
+typedef const system_class *const *system_list;
+
+/* The place of a system that is in the list. */
+size_t system_index(system_list systems, const char *name);
+
+/* Refuses a list whose extensions do not fit their blocks. */
+mpmrt_status systems_check(system_list systems, errors *errors);
+
+/* The struct of one extension, within a block of its kind. */
+void *extension_in(const extension_block *block, system_list systems, const extension *wanted);
+
+/* Copies the parameters of all extensions of a kind, for a struct that has their block at
+ * `block_offset`. Returns how many there are. */
+size_t extensions_list_params(system_list systems, extension_kind kind, size_t block_offset,
+                              param *all);
+
+/* Adds a part to its system, once list_reserve has made room for it. */
+void system_add_part(system_state *system, void *added);
+
+/* How many parts of a class the saved world had made. It changes the codec's prefix. */
+int64_t parts_made_in(codec *codec, const char *plural);
+
+/* The mismatch of a world that lacks a saved part. */
+mpmrt_status refuse_lacking(const codec *codec, const char *noun);

@@ -256,17 +256,24 @@ void user_glsl_bind(const user_glsl *user_glsl, kernel *kernel) {
         char name[KERNEL_NAME_SIZE];
         name_uniform(user_glsl, i, name);
         if (user_glsl->is_point[i]) {
-            kernel_set_all(
+            kernel_offer_all(
                 kernel, name,
                 vector_subtract(user_glsl->values.of[i].vector, user_glsl->relative_to).at);
         } else if (user_glsl->params[i].type == PARAM_VECTOR) {
-            kernel_set_all(kernel, name, user_glsl->values.of[i].vector.at);
+            kernel_offer_all(kernel, name, user_glsl->values.of[i].vector.at);
         } else if (user_glsl->params[i].type == PARAM_BOOLEAN) {
-            kernel_set(kernel, name, user_glsl->values.of[i].boolean);
+            kernel_offer(kernel, name, user_glsl->values.of[i].boolean);
         } else if (user_glsl->params[i].type == PARAM_INTEGER) {
-            kernel_set(kernel, name, (double)user_glsl->values.of[i].integer);
+            kernel_offer(kernel, name, (double)user_glsl->values.of[i].integer);
         } else {
-            kernel_set(kernel, name, user_glsl->values.of[i].number);
+            kernel_offer(kernel, name, user_glsl->values.of[i].number);
         }
     }
+}
+
+void user_glsl_serialize(codec *codec, user_glsl *user_glsl) {
+    char prefix[sizeof codec->prefix];
+    memcpy(prefix, codec->prefix, sizeof prefix);
+    codec_enter(codec, "%sparams.", prefix);
+    codec_params(codec, user_glsl_table(user_glsl), &user_glsl->values);
 }

@@ -67,3 +67,6 @@ void user_glsl_write_glsl(const user_glsl *user_glsl, text *glsl);
 /* Refuses a kernel in which one of the routine's uniforms would get no value, or a wrong one. */
 mpmrt_status user_glsl_check_uniforms(const user_glsl *user_glsl, const kernel *kernel);
 void user_glsl_bind(const user_glsl *user_glsl, kernel *kernel);
+
+/* Saves, checks or loads the parameters' values. */
+void user_glsl_serialize(codec *codec, user_glsl *user_glsl);

@@ -1,112 +1,81 @@
 #include "world/world.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "constitutive/stiffness.h"
-#include "physics/air/air.h"
-#include "physics/heat/heater.h"
-#include "physics/heat/thermal.h"
-#include "physics/magnetism/magnet.h"
-#include "rigid/moving_walls.h"
-#include "scene/body.h"
-#include "scene/emitter.h"
-#include "scene/force.h"
-#include "scene/script_kernel.h"
-#include "step/clock.h"
+#include "base/dither.h"
+#include "base/random.h"
 
-static void system_state_free(void *object) {
-    ((system_state *)object)->class->free(object);
-    free(object);
-}
-
-static void world_free(void *object) {
+void world_free(void *object) {
     world *world = object;
-    list_free(&world->systems, system_state_free);
     if (world->solver) {
         world->solver_class->free(world->solver);
     }
+    while (world->systems.count > 0) { /* last first, since a system may use the earlier ones */
+        system_state *system = world->systems.items[world->systems.count - 1];
+        const system_class *class = system->class;
+        list_free(&system->parts, class->parts ? class->parts->free : NULL);
+        if (class->free) {
+            class->free(system);
+        }
+        free(system);
+        world->systems.count--;
+    }
+    list_free(&world->systems, NULL);
     particles_free(&world->particles);
-    buffer_release(&world->held.blocks);
     dynarray_free(&world->origins);
     dynarray_free(&world->resting);
-    buffer_release(&world->material_table);
-    buffer_release(&world->load_members);
+    buffer_release(&world->held.blocks);
     buffer_release(&world->scratch);
     program_reset(&world->program);
     timer_free(&world->timer);
-    list_free(&world->materials, material_free);
-    roster_free(&world->roster);
-    list_free(&world->forces, force_free);
-    list_free(&world->script_kernels, script_kernel_free);
-    list_free(&world->bodies, body_free);
-    list_free(&world->emitters, emitter_free);
-    list_free(&world->heaters, heater_free);
-    list_free(&world->magnets, magnet_free);
-    list_free(&world->nets, free);
-    nets_free(&world->pool);
-    list_free(&world->airs, air_free);
-    list_free(&world->colliders, NULL);
-    list_free(&world->all_colliders, collider_free);
-    collider_table_free(&world->collider_table);
-    regions_free(&world->regions);
     free(world);
+}
+
+static mpmrt_status start(world *world) {
+    for (system_list class = world->host->systems; *class; class ++) {
+        TRY(list_reserve(&world->systems, world->errors));
+        system_state *system = calloc(1, (*class)->size ? (*class)->size : sizeof *system);
+        if (!system) {
+            return OUT_OF_MEMORY(world->errors);
+        }
+        *system = (system_state){*class, world};
+        list_append(&world->systems, system);
+        if ((*class)->init) {
+            (*class)->init(system);
+        }
+    }
+    TRY(world->solver_class->create(world, &world->solver));
+    return world_apply_settings(world, &world->settings);
 }
 
 mpmrt_status world_create(host *host, const settings *settings, const solver_class *solver_class,
                           world **created) {
-    world *world = calloc(1, sizeof *world);
+    world *world = malloc(sizeof *world);
     if (!world) {
         return OUT_OF_MEMORY(&host->errors);
     }
-    world->host = host;
-    world->gpu = host->gpu;
-    world->errors = &host->errors;
-    world->settings = *settings;
-    world->solver_class = solver_class;
-    world->revision = 1;
-    world->origins = DYNARRAY_OF(origin);
-    world->resting = DYNARRAY_OF(uint32_t);
+    *world = (struct world){host,
+                            host->gpu,
+                            &host->errors,
+                            *settings,
+                            .origins = DYNARRAY_OF(origin),
+                            .resting = DYNARRAY_OF(uint32_t),
+                            .solver_class = solver_class,
+                            .revision = 1};
     world->last_dt = isnan(settings->dt) ? settings->dx / 1000 : settings->dt; /* at 1000 m/s */
-    world->load_members = buffer_named(host->gpu, &world->memory, "loads");
-    world->material_table = buffer_named(host->gpu, &world->memory, "materials");
-    world->regions.numbers = buffer_named(host->gpu, &world->memory, "shapes");
-    world->scratch = buffer_named(host->gpu, &world->memory, "scratch");
-    world->held.blocks = buffer_named(host->gpu, &world->memory, "held_grid");
-    particles_init(&world->particles, host->gpu, &world->memory, settings->dimension);
-    collider_table_init(world);
-    nets_init(&world->pool, world->gpu, &world->memory);
+    world->scratch = world_buffer(world, "scratch");
+    world->held.blocks = world_buffer(world, "held_grid");
+    layout basic = layout_basic(host->systems, settings->dimension);
+    particles_init(&world->particles, host->gpu, &world->memory, &basic);
+    program_reset(&world->program);
     timer_init(&world->timer, host->gpu);
-    mpmrt_status status = solver_class->create(world, &world->solver);
-    status = status ? status : heat_switch_on_for_parts(world);
+    mpmrt_status status = start(world);
     if (status) {
         world_free(world);
         return status;
     }
     *created = world;
     return MPMRT_OK;
-}
-
-mpmrt_status world_add_system(world *world, const system_class *class) {
-    TRY(list_reserve(&world->systems, world->errors));
-    system_state *made = calloc(1, class->size);
-    if (!made) {
-        return OUT_OF_MEMORY(world->errors);
-    }
-    *made = (system_state){class, world};
-    class->init(made);
-    list_append(&world->systems, made);
-    return MPMRT_OK;
-}
-
-system_state *world_system(const world *world, const system_class *class) {
-    for (size_t i = 0; i < world->systems.count; i++) {
-        if (((system_state *)world->systems.items[i])->class == class) {
-            return world->systems.items[i];
-        }
-    }
-    return NULL;
 }
 
 mpmrt_status world_check_idle(const world *world) {
@@ -117,25 +86,35 @@ mpmrt_status world_check_idle(const world *world) {
     return MPMRT_OK;
 }
 
-mpmrt_status world_reserve(world *world, const layout *layout, size_t count) {
-    particles *particles = &world->particles;
-    int columns = particles->layout.column_count;
-    int lanes_per_bank = particles->lanes_per_bank;
-    TRY(particles_reserve(particles, layout, count));
-    if (columns != layout->column_count || lanes_per_bank != particles->lanes_per_bank) {
-        program_reset(&world->program);
+mpmrt_status check_interrupt(host *host) {
+    if (atomic_exchange(&host->interrupted, false)) {
+        return FAIL(&host->errors, MPMRT_INTERRUPTED, "interrupted");
     }
     return MPMRT_OK;
 }
 
-void world_extend_layout(const world *world, layout *layout) {
-    colliders_extend_layout(world, layout);
-    if (world->nets.count > 0) {
-        layout_add(layout, "net_push", world->settings.dimension);
+void world_note_unconverged(world *world, const char *solve, double tolerance, int64_t iterations,
+                            bool *has_warned) {
+    world->health.unconverged++;
+    if (!*has_warned) {
+        warn(world->errors,
+             "at t = %.9g s, %s has not reached its tolerance of %g in max_iterations = %lld; "
+             "health().unconverged counts such solves",
+             world->time, solve, tolerance, (long long)iterations);
     }
-    if (air_of(world)) {
-        layout_add(layout, "air_drag", world->settings.dimension);
-    }
+    *has_warned = true;
+}
+
+/* ---- Systems --------------------------------------------------------------------------------- */
+
+void *world_system(const world *world, const char *name) {
+    return world->systems.items[system_index(world->host->systems, name)];
+}
+
+int64_t parts_made(const system_state *system, bool by_script) {
+    const part_class *parts = system->class->parts;
+    return parts && parts->count_made ? parts->count_made(system->world, by_script)
+                                      : system->parts_made;
 }
 
 void world_remove(world *world, const object_class *class, void *part) {
@@ -153,74 +132,120 @@ void world_remove(world *world, const object_class *class, void *part) {
     }
 }
 
-static mpmrt_status world_report(void *object, const char *key, report *report) {
-    world *world = object;
-    settings_report(&world->settings, report);
-    report_add(report, "dimension", MPMRT_INTEGER(world->settings.dimension));
-    report_add(report, "time", MPMRT_NUMBER(world->time));
-    report_add(report, "steps", MPMRT_INTEGER(world->steps));
-    report_add(report, "count", MPMRT_INTEGER((int64_t)world->particles.count));
-    if (isnan(world->settings.dt) && (!key || strcmp(key, "dt") == 0)) {
-        substeps next;
-        TRY(clock_plan(world, &next));
-        report_replace(report, "dt", next.dt);
+mpmrt_status world_apply_settings(world *world, const settings *next) {
+    FOR_EACH_SYSTEM(world, apply_settings) {
+        TRY(system->class->apply_settings(system, next));
     }
     return MPMRT_OK;
 }
 
-static mpmrt_status world_assign(void *object, const mpmrt_entry *entries) {
-    static const char *const measured[] = {"time", "steps", "count", "dimension", NULL};
-    world *world = object;
-    settings settings = world->settings;
-    bool changed = false;
-    TRY(refuse_measured(world->errors, entries, measured));
-    TRY(settings_assign(&settings, world->errors, entries, &changed));
-    TRY(settings_have_heat(&settings) ? heat_switch_on(world) : MPMRT_OK);
-    TRY(walls_glide(world, settings.wall_box));
-    world->settings = settings;
-    if (changed) {
-        world->magnetic_turn = (turn){0};
-        world_touch(world);
-        materials_check_stiffness(world, 0);
+mpmrt_status world_refresh(world *world) {
+    FOR_EACH_SYSTEM(world, refresh) {
+        TRY(system->class->refresh(system));
     }
     return MPMRT_OK;
 }
 
-const object_class world_class = {"simulation", world_report, world_assign, world_free};
-
-void world_note_unconverged(world *world, const char *solve, double tolerance, int64_t iterations,
-                            bool *has_warned) {
-    world->health.unconverged++;
-    if (!*has_warned) {
-        warn(world->errors,
-             "at t = %.9g s, %s has not reached its tolerance of %g in max_iterations = %lld; "
-             "health().unconverged counts such solves",
-             world->time, solve, tolerance, (long long)iterations);
+scene_signature signature_of(const world *world) {
+    scene_signature signature = world->opening;
+    for (size_t i = 0; world->steps == 0 && i < world->systems.count; i++) {
+        signature.made[i] = parts_made(world->systems.items[i], true);
     }
-    *has_warned = true;
+    return signature;
 }
 
-void world_report_health(const world *world, report *report) {
-    report_add(report, "retries", MPMRT_INTEGER(world->health.retries));
-    report_add(report, "speed_caps", MPMRT_INTEGER(world->health.speed_caps));
-    report_add(report, "clamps", MPMRT_INTEGER(world->health.clamps));
-    report_add(report, "removed", MPMRT_INTEGER(world->health.removed));
-    report_add(report, "unconverged", MPMRT_INTEGER(world->health.unconverged));
-    report_add(report, "refused_splits", MPMRT_INTEGER(world->health.refused_splits));
-    report_add(report, "refused_shifts", MPMRT_INTEGER(world->health.refused_shifts));
-}
+/* ---- Changes --------------------------------------------------------------------------------- */
 
-mpmrt_status world_hash(world *world, char hash[MPMRT_HASH_SIZE]) {
-    uint32_t sums[4] = {0};
-    if (world->particles.count > 0) {
-        kernel *kernel = NULL;
-        TRY(buffer_reserve(&world->scratch, sizeof sums));
-        TRY(world_kernel(world, "save/hash.comp", "", &kernel));
-        buffer_clear(&world->scratch);
-        kernel_bind(kernel, "outcome", &world->scratch);
-        kernel_run(kernel, world->particles.count);
-        buffer_read(&world->scratch, 0, sizeof sums, sums);
+mpmrt_status world_reserve(world *world, const layout *layout, size_t count) {
+    particles *particles = &world->particles;
+    int columns = particles->layout.column_count;
+    int lanes_per_bank = particles->lanes_per_bank;
+    TRY(particles_reserve(particles, layout, count));
+    if (columns != layout->column_count || lanes_per_bank != particles->lanes_per_bank) {
+        program_reset(&world->program);
     }
-    snprintf(hash, MPMRT_HASH_SIZE, "%08x%08x%08x%08x", sums[0], sums[1], sums[2], sums[3]);
     return MPMRT_OK;
+}
+
+void world_extend_layout(const world *world, layout *layout) {
+    FOR_EACH_SYSTEM(world, add_columns) {
+        system->class->add_columns(system, layout);
+    }
+}
+
+mpmrt_status world_add_column(world *world, const char *name) {
+    if (layout_has(&world->particles.layout, name)) {
+        return MPMRT_OK;
+    }
+    layout layout = world->particles.layout;
+    layout_add(&layout, name);
+    world_extend_layout(world, &layout);
+    TRY(world_reserve(world, &layout, world->particles.count));
+    world_touch(world);
+    return MPMRT_OK;
+}
+
+/* ---- Kernels --------------------------------------------------------------------------------- */
+
+static mpmrt_status generate(world *world) {
+    program *program = &world->program;
+    const settings *settings = &world->settings;
+    const lattice *lattice = &settings->lattice;
+    if (program->is_generated) {
+        return MPMRT_OK;
+    }
+    program_reset(program); /* a try that failed may have written some */
+    text_add(&program->glsl[GENERATED_DEFINES],
+             "#define DIM %d\n#define BLOCK %d\n#define MARGIN %d\n#define FRACTION_BITS %d\n"
+             "#define SUPPORT %d\n#define PERIODIC %d\n",
+             settings->dimension, lattice->block, lattice->margin, FRACTION_BITS,
+             spline_support(settings),
+             lattice->period[0] + lattice->period[1] + lattice->period[2] > 0);
+    layout_write_glsl(&world->particles.layout, world->particles.lanes_per_bank,
+                      &program->glsl[GENERATED_LAYOUT]);
+    FOR_EACH_SYSTEM(world, write_glsl) {
+        TRY(system->class->write_glsl(system, program));
+    }
+    return program_finish(program, world->errors);
+}
+
+static mpmrt_status bind_world(const world *world, kernel *kernel) {
+    const settings *settings = &world->settings;
+    double end_cell[3];
+    double end_fraction[3];
+    for (int axis = 0; axis < 3; axis++) {
+        end_fraction[axis] =
+            ldexp(modf(settings->lattice.end[axis], &end_cell[axis]), FRACTION_BITS);
+    }
+    particles_bind(&world->particles, kernel);
+    kernel_offer_all(kernel, "block_span", settings->lattice.block_span);
+    kernel_offer_all(kernel, "period", settings->lattice.period);
+    kernel_offer_all(kernel, "domain_min", settings->domain.min.at);
+    kernel_offer_all(kernel, "domain_end_cell", end_cell);
+    kernel_offer_all(kernel, "domain_end_fraction", end_fraction);
+    kernel_offer(kernel, "dx", settings->dx);
+    kernel_offer(kernel, "exact_dx", settings->dx);
+    kernel_offer(kernel, "cell_volume", cell_volume(settings));
+    kernel_offer(kernel, "dt", world->last_dt);
+    kernel_offer(kernel, "time", world->time);
+    kernel_offer(kernel, "move_dither", dither_at(world->steps));
+    kernel_offer(kernel, "random_seed", (uint32_t)random_mix((uint64_t)settings->seed, 0));
+    kernel_offer(kernel, "applies_guest_push", world->guests_have_led);
+    FOR_EACH_SYSTEM(world, bind) {
+        TRY(system->class->bind(system, kernel));
+    }
+    return MPMRT_OK;
+}
+
+mpmrt_status world_kernel(world *world, const char *path, const char *defines, kernel **kernel) {
+    TRY(generate(world));
+    TRY(program_find(&world->program, world->gpu, path, defines, kernel));
+    return bind_world(world, *kernel);
+}
+
+mpmrt_status world_kernel_with(world *world, const char *path, const embedded_file *files,
+                               kernel **kernel) {
+    TRY(generate(world));
+    TRY(program_compile(&world->program, world->gpu, (shader){path, "", {files}}, kernel));
+    return bind_world(world, *kernel);
 }

@@ -4,28 +4,22 @@
 #include <stdatomic.h>
 
 #include "base/registry.h"
-#include "constitutive/roster.h"
 #include "gpu/timer.h"
 #include "io/path_sandbox.h"
-#include "particles/origins.h"
-#include "physics/heat/heat_state.h"
-#include "physics/nets/net_state.h"
-#include "rigid/collider_table.h"
-#include "world/coupling_interval.h"
 #include "world/held_grid.h"
 #include "world/ledger.h"
 #include "world/particles.h"
 #include "world/program.h"
-#include "world/region.h"
 #include "world/scene_signature.h"
 #include "world/settings.h"
-#include "world/system.h"
+#include "world/shared.h"
 
 /* What the simulations of one runtime share. */
 typedef struct host {
     errors errors;
     gpu *gpu;
     registry registry;
+    system_list systems;
     list models;
     path_sandbox path_sandbox;
     atomic_bool interrupted;
@@ -38,8 +32,6 @@ typedef struct health {
 
 /* How far a substep has come that is taken stage by stage. */
 typedef enum stage { STAGE_NONE, STAGE_SCATTERED, STAGE_UPDATED } stage;
-
-enum { MAX_FIELDS = 256 }; /* as in solvers/mpm/separate.comp */
 
 /* Each separate body has a velocity field of its own, from 1; all other material shares field 0. */
 typedef struct separate_bodies {
@@ -56,53 +48,49 @@ typedef struct final_substeps {
     uint64_t revision; /* of the scene; 0 until they are chosen, and after a retry */
 } final_substeps;
 
+/* Where a particle was added, for its displacement: particles/origins.h. */
+typedef struct origin {
+    uint32_t id;
+    double at[3];
+} origin;
+
 struct world {
     host *host;
     gpu *gpu;
     errors *errors;
     settings settings;
 
+    /* The clock. */
     double time;
     double last_dt; /* what models and forces see outside a substep */
     int64_t steps;
     final_substeps final_substeps;
     stage stage;
+
+    /* The particles, and what the solver keeps with them. */
+    particles particles;
+    dynarray origins; /* in the order of the ids */
+    dynarray resting; /* the ids of the bodies that were added at rest since the last substep */
+    separate_bodies separate;
+    held_grid held;
     health health;
     ledger ledger;
-    heat_state heat;
-    turn magnetic_turn;
 
-    particles particles;
-    held_grid held;
-    dynarray origins;
-    dynarray resting; /* the ids of the bodies that were added at rest since the last substep */
-    list materials, bodies, forces, emitters, heaters, magnets, nets;
-    list airs;                     /* one at most */
+    /* What every solver works with. The rest of the scene is in its systems' parts. */
+    list materials, bodies;
+    uint32_t bodies_made;          /* emitters count too */
     list colliders, all_colliders; /* the second has the removed ones too, and owns them */
-    collider_table collider_table;
-    net_pool pool;
-    separate_bodies separate;
-    list script_kernels; /* those that run in every substep */
-    uint32_t bodies_made;
-    /* Each part has its serial number from one of these. */
-    int64_t forces_made, emitters_made, script_kernels_made, heaters_made, airs_made, magnets_made,
-        nets_made;
+    struct collider_table *collider_table;
     scene_signature opening;
-    roster roster;
-    buffer material_table;
-    struct material *first_stale; /* of those whose rows in that table are out of date */
-    buffer load_members;          /* by particle id, a bit for each load */
-    regions regions;
-    program program;
 
     const solver_class *solver_class;
     void *solver;
     bool guests_have_led; /* in the substep that the solver is taking: solvers/mpm_sph/mixed.c */
-    list systems;         /* in the order that they act */
+    list systems;         /* system_states, in the order of the host's list */
+    program program;
 
-    /* Counts the script's changes. What is derived from the scene notes the one it is for. */
-    uint64_t revision, stiffness_revision;
-    bool table_is_current;
+    /* Counts the script's changes. What is derived from the scene notes the revision it is for. */
+    uint64_t revision;
     bool in_callback; /* the user's function is running, in the middle of a call */
 
     buffer scratch; /* for small results */
@@ -110,16 +98,57 @@ struct world {
     timer timer;
 };
 
-extern const object_class world_class;
-
 mpmrt_status world_create(host *host, const settings *settings, const solver_class *solver_class,
                           world **created);
+void world_free(void *object);
 
-mpmrt_status world_add_system(world *world, const system_class *class);
+/* An empty buffer that counts towards the world's memory under `name`. */
+static inline buffer world_buffer(world *world, const char *name) {
+    return buffer_named(world->gpu, &world->memory, name);
+}
 
-/* NULL if the world has none of that class. */
-system_state *world_system(const world *world, const system_class *class);
+/* Refuses a world that is calling the user's function. */
+mpmrt_status world_check_idle(const world *world);
 
+/* Fails, once, after mpmrt_interrupt. */
+mpmrt_status check_interrupt(host *host);
+
+/* Counts a solve that has fallen short, and warns of it unless that has been done. */
+void world_note_unconverged(world *world, const char *solve, double tolerance, int64_t iterations,
+                            bool *has_warned);
+
+/* ---- Systems --------------------------------------------------------------------------------- */
+
+/* Loops over the world's systems that have a hook, as `system`. */
+#define FOR_EACH_SYSTEM(world, hook)                                                               \
+    FOR_EACH(system_state, system, &(world)->systems)                                              \
+        if (system->class->hook)
+
+/* The state of the system of that name. */
+void *world_system(const world *world, const char *name);
+
+static inline list *world_parts(const world *world, const char *system) {
+    return &((system_state *)world_system(world, system))->parts;
+}
+
+/* Counts the parts that have been removed too. */
+int64_t parts_made(const system_state *system, bool by_script);
+
+/* Takes a part out of the world, and ends its handle if it has one. */
+void world_remove(world *world, const object_class *class, void *part);
+
+/* Lets each system prepare for these settings. */
+mpmrt_status world_apply_settings(world *world, const settings *next);
+
+/* Brings the values that follow from the scene, such as automatic moduli, up to date. */
+mpmrt_status world_refresh(world *world);
+
+/* What the scene began with or, before the first substep, what it has now. */
+scene_signature signature_of(const world *world);
+
+/* ---- Changes --------------------------------------------------------------------------------- */
+
+/* For any change that may affect results. */
 static inline void world_touch(world *world) {
     world->revision++;
 }
@@ -135,21 +164,21 @@ static inline void world_rearrange(world *world) {
     world_touch(world);
 }
 
-/* Refuses a world that is calling the user's function. */
-mpmrt_status world_check_idle(const world *world);
-
 /* Makes room for `count` particles, with a layout that extends the present one. */
 mpmrt_status world_reserve(world *world, const layout *layout, size_t count);
 
-/* Adds the columns that its present parts need, to a layout that is being restored. */
+/* Adds the columns that the systems call for. */
 void world_extend_layout(const world *world, layout *layout);
 
-/* Takes a force or the like out of the world, and ends its handle if it has one. */
-void world_remove(world *world, const object_class *class, void *part);
+/* Gives the particles a column, unless they have it, with all that the systems add to it. */
+mpmrt_status world_add_column(world *world, const char *name);
 
-/* Counts a solve that has fallen short, and warns of it unless that has been done. */
-void world_note_unconverged(world *world, const char *solve, double tolerance, int64_t iterations,
-                            bool *has_warned);
+/* ---- Kernels --------------------------------------------------------------------------------- */
 
-void world_report_health(const world *world, report *report);
-mpmrt_status world_hash(world *world, char hash[MPMRT_HASH_SIZE]);
+/* Gives the shader at `path`, compiled for the scene with `defines` too, and with the world's
+ * buffers and uniforms set. */
+mpmrt_status world_kernel(world *world, const char *path, const char *defines, kernel **kernel);
+
+/* Compiles and binds as world_kernel does, for a shader that includes files of the caller's. */
+mpmrt_status world_kernel_with(world *world, const char *path, const embedded_file *files,
+                               kernel **kernel);

@@ -5,6 +5,7 @@
 #define SHARED_FLOAT(name, value) const float name = float(value)
 #define SHARED_STRUCT(c_name, glsl_name) struct glsl_name
 
+#define bool32 bool
 #define float2 vec2
 #define float3 vec3
 #define float4 vec4

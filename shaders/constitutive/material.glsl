@@ -204,8 +204,11 @@ float plastic_work(mat3 stress, Point before, Point after) {
 #endif
 }
 
-#if CRACKS
-#include "physics/fracture/fracture.glsl"
+// A system may damage the material around its model, by defining both functions and DAMAGES.
+#include "generated/stress.glsl"
+#ifndef DAMAGES
+#define before_model(material, p)
+#define after_model(material, grain, trial, p, response)
 #endif
 
 // The model may correct H and advance its state. That is kept only by the call that begins a
@@ -217,11 +220,7 @@ Response respond(uint material, inout Point p) {
                                ? dilated(own, p.mpm_mean_shift, material)
                                : own;
     p.H = seen;
-#if CRACKS
-    if (is_brittle(material) && p.damage >= 1.0) {
-        crumble(p);
-    }
-#endif
+    before_model(material, p);
     Point trial = p;
 #define RESPOND(name)                                                                              \
     if (IS_MODEL(name)) {                                                                          \
@@ -236,15 +235,8 @@ Response respond(uint material, inout Point p) {
     p.mpm_dilation += is_solid(material) ? plastic_dilation(trial, p) : 0.0;
     response.wave_speed *= sqrt(plastic_volume_ratio(p));
 #endif
-#if CRACKS
-    if (is_brittle(material)) {
-        float work = plastic_work(response.stress, trial, p);
-        mat3 whole = response.stress, change = squared_stretch_change(p.H);
-        response.stress = cracked(whole, material, grain, work, p);
-        float lost = contract(whole - response.stress, change);
-        response.uncracked = lost > 0.0 ? 1.0 - lost / max(contract(whole, change), lost) : 1.0;
-    }
-#endif
+
+    after_model(material, grain, trial, p, response);
 #if AVERAGES
     if (p.mpm_mean_shift != 0.0) {
         if (differs(seen, p.H)) {

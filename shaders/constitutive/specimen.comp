@@ -3,7 +3,7 @@
 
 layout(local_size_x = 1) in;
 
-// As in constitutive/specimen.c.
+// As in scene/materials/specimen.c.
 struct Row {
     float H[9];
     float strain[6]; // of this step; a shear is the sum of its two entries

@@ -1,5 +1,5 @@
 // A particle's fields in SI units: the one place that unpacks and packs them.
-#include "physics/heat/heat.glsl"
+#include "particles/temperature.glsl"
 #include "world/position.glsl"
 
 uniform dvecd domain_min;

@@ -1,7 +1,7 @@
 // The wind forces on a free body. Each part of it takes up a wind as a particle would.
 #include "rigid/collider.glsl"
 
-// As in scene/winds.c.
+// As in step/wind_limit.c.
 uniform vec4 winds[WINDS]; // the velocity, and the drag
 uniform uvec2 wind_regions[WINDS];
 const uint EVERYWHERE = 0xffffffffu;

@@ -33,10 +33,8 @@ void main() {
     if (thread_index() < particle_count) {
         Record r = load_record(thread_index());
         set_place(r, place_of(r)); // the anchor depends on when the last sort was
-        set_held_at(r, 0u);        // a substep that is begun and dropped may have changed it
-#ifdef LANES_guest_push
-        set_guest_push(r, vecd(0.0)); // it does not outlast a substep
-#endif
+#define CLEAR_COLUMN(name, type, is_stiff) set_##name(r, type(0));
+        EACH_UNHASHED(CLEAR_COLUMN)
         for (uint k = 0u; k < 4u; k++) {
             atomicAdd(group_sums[k], hash_record(r, k + 1u));
         }

@@ -1,6 +1,6 @@
 // Starts new particles, unstrained: at the domain's corner or, if EMITTING, at an emitter's points.
 #include "numerics/dispatch.glsl"
-#include "physics/heat/heat.glsl"
+#include "particles/temperature.glsl"
 #include "world/position.glsl"
 
 layout(local_size_x = 256) in;

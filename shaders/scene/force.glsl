@@ -17,25 +17,19 @@ struct Subject {
     vecd coupled; // the acceleration that subsystems have left it: world/coupling_interval.h
 };
 
-// A column outlasts its subsystem.
-uniform float has_air, has_magnetism, has_nets;
-uniform bool guests_have_led;
+// A column outlasts what fills it, so each has a switch.
+#define DECLARE_SWITCH(name, type, is_stiff) uniform bool applies_##name = true;
+EACH_ACCELERATION(DECLARE_SWITCH)
+
+#ifndef CHOOSING_TIME_STEP
+#define CHOOSING_TIME_STEP false
+#endif
 
 vecd coupled_acceleration(Record r) {
     vecd sum = vecd(0.0);
-#ifdef LANES_air_drag
-    sum += has_air * get_air_drag(r);
-#endif
-// A net's contact is as stiff as the substep allows, so the substep must not follow from it.
-#if defined(LANES_net_push) && !defined(SURVEYING)
-    sum += has_nets * get_net_push(r);
-#endif
-#if GUESTS && !defined(SURVEYING)
-    sum += guests_have_led ? get_guest_push(r) : vecd(0.0);
-#endif
-#ifdef LANES_magnetic_pull
-    sum += has_magnetism * get_magnetic_pull(r);
-#endif
+#define ADD_COLUMN(name, type, is_stiff)                                                           \
+    sum += applies_##name && !(is_stiff && CHOOSING_TIME_STEP) ? get_##name(r) : vecd(0.0);
+    EACH_ACCELERATION(ADD_COLUMN)
     return sum;
 }
 

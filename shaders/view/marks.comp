@@ -1,7 +1,7 @@
 // Makes a dot of each of a subsystem's marks. It has no id.
 #include "numerics/dispatch.glsl"
 #include "view/dot.glsl"
-#include "world/marks.glsl"
+#include "world/glyphs.glsl"
 
 layout(local_size_x = 256) in;
 

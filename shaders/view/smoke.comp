@@ -1,6 +1,6 @@
 // Lays the air's smoke and flames over the picture, up to what is opaque.
+#include "generated/smoke.glsl"
 #include "numerics/dispatch.glsl"
-#include "physics/air/air.glsl"
 #include "view/glow.glsl"
 #include "view/samples.glsl"
 
@@ -10,19 +10,15 @@ layout(std430) restrict buffer image {
     uint pixels[];
 };
 
-uniform float extinction, metres; // the second in a unit of the picture
+uniform float metres; // in a unit of the picture
 
 const vec3 THIN_SMOKE = vec3(0.42, 0.42, 0.45), THICK_SMOKE = vec3(0.05);
 
 // A stretch of air at a point, as a colour and an opacity. Smoke darkens where it is thick.
 vec4 air_at(vec3 point, float stretch) {
-    vec2 found = vec2(0.0);
-    EACH_CORNER(k) {
-        Corner corner = corner_around(metres * vecd(point - domain_low), k);
-        found += corner.weight * vec2(AIR(SMOKE, corner.index), AIR(WARMTH, corner.index));
-    }
-    vec4 glow = glow_at(ambient_temperature + found.y);
-    float dimming = extinction * max(found.x, 0.0) * metres; // per unit of the picture
+    vec2 found = smoke_at(metres * vecd(point - domain_low));
+    vec4 glow = glow_at(found.y);
+    float dimming = found.x * metres; // per unit of the picture
     float depth = mix(dimming, 40.0, glow.a) * stretch;
     vec3 smoke = mix(THIN_SMOKE, THICK_SMOKE, 1.0 - exp(-0.03 * dimming));
     return vec4(mix(smoke, glow.rgb, sqrt(glow.a)), 1.0 - exp(-depth));
@@ -42,7 +38,7 @@ vec4 along_ray(ivec2 at) {
     vec3 ins = min(low, high), outs = max(low, high);
     float first = max(max(ins.x, ins.y), max(ins.z, NEAR));
     float last = min(min(outs.x, outs.y), min(outs.z, opaque_depth(at)));
-    float count = min(ceil((last - first) * metres / air_spacing.x), 512.0);
+    float count = min(ceil((last - first) * metres / SMOKE_CELL), 512.0);
     vec4 sum = vec4(0.0);
     for (float k = 0.5; k < count && sum.a < 0.995; k++) {
         vec4 layer = air_at(start + mix(first, last, k / count) * ray, (last - first) / count);

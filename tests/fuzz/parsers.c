@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "../support/scene.h"
+#include "api/systems.h"
 #include "bind/module.h"
 #include "constitutive/model.h"
 #include "gpu/source.h"
@@ -72,8 +73,8 @@ static void parse_glsl(char *bytes, size_t size) {
     errors errors = {0};
     model *model = NULL;
     source source;
-    if (!model_create(&errors, "fuzzed", NULL, (code_settings){MPMRT_TEXT(bytes), .line = 1}, 1,
-                      &model)) {
+    if (!model_create(all_systems, &errors, "fuzzed", NULL,
+                      (code_settings){MPMRT_TEXT(bytes), .line = 1}, 1, &model)) {
         model_free(model);
     }
     const embedded_file files[] = {{"fuzzed", bytes, "fuzzed.glsl", 1}, {0}};

@@ -9,6 +9,7 @@
 #include "gpu/quad.h"
 #include "solvers/common/stepper.h"
 #include "world/measure.h"
+#include "world/region.h"
 
 static const embedded_file shaders[] = {
     {"probe.comp", "#include \"numerics/dispatch.glsl\"\n"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "constitutive/shared_params.h"
+#include "constitutive/material_values.h"
 #include "step/clock.h"
 
 typedef struct request {
@@ -27,16 +27,19 @@ static const param params[] = {
     {VALUE(viscosity), 1.81e-5, POSITIVE, "Pa s", "used only for drag", PARAM_LIVE},
     {VALUE(conductivity), 0.026, NON_NEGATIVE, "W/(m K)", "used only to heat grains", PARAM_LIVE},
     {VALUE(heat_capacity), 1005, POSITIVE, "J/(kg K)", "specific heat", PARAM_LIVE},
-    {VALUE(vorticity_confinement), 0, NON_NEGATIVE, "1/s", "how fast eddies are spun up, for pictures",
-     PARAM_LIVE},
-    {VALUE(smoke_lifetime), 0, POSITIVE, "s", "the time in which smoke fades to 1/e; by default, it never fades",
+    {VALUE(vorticity_confinement), 0, NON_NEGATIVE, "1/s",
+     "how fast eddies are spun up, for pictures", PARAM_LIVE},
+    {VALUE(smoke_lifetime), 0, POSITIVE, "s",
+     "the time in which smoke fades to 1/e; by default, it never fades",
      PARAM_LIVE | PARAM_OPTIONAL | PARAM_CLEARABLE},
     {VALUE(extinction), 8700, NON_NEGATIVE, "m^2/kg", "how dark smoke is drawn", PARAM_LIVE},
-    {VALUE(tolerance), 1e-4, RANGE(0, 1), "", "the share of the divergence that a projection may leave",
-     PARAM_LIVE},
+    {VALUE(tolerance), 1e-4, RANGE(0, 1), "",
+     "the share of the divergence that a projection may leave", PARAM_LIVE},
     {"max_iterations", PARAM_INTEGER, offsetof(request, values.max_iterations), 50, RANGE(1, 10000),
      "", "the most iterations of a projection", PARAM_LIVE},
-    {"dx", PARAM_NUMBER, offsetof(request, dx), 0, POSITIVE, "m", "the size of a cell, rounded to fit the domain; by default, twice the simulation's", PARAM_OPTIONAL},
+    {"dx", PARAM_NUMBER, offsetof(request, dx), 0, POSITIVE, "m",
+     "the size of a cell, rounded to fit the domain; by default, twice the simulation's",
+     PARAM_OPTIONAL},
     SIDE("sides", all_sides),
     SIDE("sides.xmin", sides[0]),
     SIDE("sides.xmax", sides[1]),
@@ -113,7 +116,7 @@ static mpmrt_status lay_out(air *air, double dx) {
     return MPMRT_OK;
 }
 
-void air_free(void *air) {
+static void air_free(void *air) {
     buffer_release(&((struct air *)air)->planes);
     free(air);
 }
@@ -121,14 +124,14 @@ void air_free(void *air) {
 static mpmrt_status start(air *air, const request *request) {
     world *world = air->world;
     layout layout = world->particles.layout;
-    layout_add(&layout, "air_drag", world->settings.dimension);
+    layout_add(&layout, "air_drag");
     TRY(read_sides(air, request));
     TRY(lay_out(air, value_or(request->dx, 2 * world->settings.dx)));
-    TRY(list_reserve(&world->airs, world->errors));
+    TRY(list_reserve(world_parts(world, "air"), world->errors));
     return world_reserve(world, &layout, world->particles.count);
 }
 
-mpmrt_status air_create(world *world, const mpmrt_entry *settings, air **created) {
+mpmrt_status air_create(world *world, const mpmrt_entry *settings, void **created) {
     request request;
     TRY(params_create(PARAM_TABLE("air", params), world->errors, settings,
                       world->settings.dimension, &request));
@@ -139,17 +142,14 @@ mpmrt_status air_create(world *world, const mpmrt_entry *settings, air **created
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *made = (air){world,
-                  world->airs_made,
-                  {request.values},
-                  .planes = buffer_named(world->gpu, &world->memory, "air")};
+    *made = (air){
+        world, 0, {request.values}, .planes = buffer_named(world->gpu, &world->memory, "air")};
     mpmrt_status status = start(made, &request);
     if (status) {
         air_free(made);
         return status;
     }
-    list_append(&world->airs, made);
-    world->airs_made++;
+    system_add_part(world_system(world, "air"), made);
     world_touch(world);
     *created = made;
     return MPMRT_OK;
@@ -162,14 +162,15 @@ void air_bind(const air *air, kernel *kernel) {
     for (int face = 0; face < MAX_FACES; face++) {
         sides[face] = air->sides[face];
     }
-    kernel_bind(kernel, "air_planes", &air->planes);
-    kernel_set_all(kernel, "air_cells", air->cells);
-    kernel_set_all(kernel, "air_size", air->size);
-    kernel_set_all(kernel, "air_spacing", air->spacing);
-    kernel_set_all(kernel, "air_sides", sides);
-    kernel_set_all(kernel, "air_wind", air->state.values.wind.at);
-    kernel_set(kernel, "air_count", (double)air_plane_size(air));
-    kernel_set(kernel, "ambient_temperature", air->world->settings.ambient_temperature);
+    kernel_offer_buffer(kernel, "air_planes", &air->planes);
+    kernel_offer_all(kernel, "air_cells", air->cells);
+    kernel_offer_all(kernel, "air_size", air->size);
+    kernel_offer_all(kernel, "air_spacing", air->spacing);
+    kernel_offer_all(kernel, "air_sides", sides);
+    kernel_offer_all(kernel, "air_wind", air->state.values.wind.at);
+    kernel_offer(kernel, "air_count", (double)air_plane_size(air));
+    kernel_offer(kernel, "ambient_temperature",
+                 heat_settings_of(&air->world->settings)->ambient_temperature);
 }
 
 mpmrt_status air_download(const air *air, mpmrt_array *planes) {
@@ -180,24 +181,7 @@ mpmrt_status air_download(const air *air, mpmrt_array *planes) {
     return MPMRT_OK;
 }
 
-static mpmrt_status carry_planes(codec *codec, const air *air) {
-    mpmrt_array planes;
-    mpmrt_value saved = codec_find(codec, "planes");
-    TRY(air_download(air, &planes));
-    if (codec->mode == CODEC_SAVE) {
-        report_at(codec->saved, (mpmrt_value){MPMRT_KIND_ARRAY, .array = planes}, "%splanes",
-                  codec->prefix);
-    } else if (saved.kind != MPMRT_KIND_ARRAY || saved.array.scalar != MPMRT_FLOAT ||
-               saved.array.width != 1 || saved.array.count != planes.count) {
-        codec_blame(codec, "planes");
-    } else if (codec->mode == CODEC_LOAD) {
-        buffer_write(&air->planes, 0, planes.count * sizeof(float), saved.array.data);
-    }
-    mpmrt_array_free(&planes);
-    return MPMRT_OK;
-}
-
-mpmrt_status air_serialize(codec *codec, void *air) {
+static mpmrt_status air_serialize(codec *codec, void *air) {
     static const member members[] = {
         {"unexchanged", offsetof(air_state, unexchanged), 1},
         {"divergence_before", offsetof(air_state, divergence_before), 1},
@@ -206,9 +190,17 @@ mpmrt_status air_serialize(codec *codec, void *air) {
     air_state *state = &((struct air *)air)->state;
     codec_params(codec, stored, &state->values);
     codec_members(codec, members, COUNT_OF(members), state);
-    turn_serialize(codec, &state->turn);
+    interval_serialize(codec, &state->interval);
     state->is_projected = codec_flag(codec, "is_projected", state->is_projected);
-    return carry_planes(codec, air);
+
+    mpmrt_array planes;
+    TRY(air_download(air, &planes));
+    codec_floats(codec, "planes", planes.data, planes.count, MEMBER_HASHED);
+    if (codec->mode == CODEC_LOAD) {
+        buffer_write(&((struct air *)air)->planes, 0, planes.count * sizeof(float), planes.data);
+    }
+    mpmrt_array_free(&planes);
+    return MPMRT_OK;
 }
 
 /* ---- As an object ---------------------------------------------------------------------------- */
@@ -216,7 +208,7 @@ mpmrt_status air_serialize(codec *codec, void *air) {
 mpmrt_status air_interrupt(air *air) {
     TRY(world_check_idle(air->world));
     TRY(clock_catch_up(air->world));
-    air->state.turn = (turn){0};
+    air->state.interval = (coupling_interval){0};
     air->state.is_projected = false;
     return MPMRT_OK;
 }
@@ -256,9 +248,12 @@ static mpmrt_status air_assign(void *object, const mpmrt_entry *settings) {
 
 static void air_remove(void *object) {
     world *world = ((air *)object)->world;
-    list_remove(&world->airs, object);
+    list_remove(world_parts(world, "air"), object);
     air_free(object);
     world_touch(world);
 }
 
 const object_class air_class = {"air", air_report, air_assign, NULL, air_remove};
+
+const part_class air_parts = {
+    "air", "airs", &air_class, air_free, .serialize = air_serialize, .fills_domain = true};

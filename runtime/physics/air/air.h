@@ -2,8 +2,8 @@
  */
 #pragma once
 
+#include "physics/heat/heat_state.h"
 #include "world/coupling_interval.h"
-#include "world/world.h"
 
 typedef enum side { SIDE_WALL, SIDE_OPEN, SIDE_INFLOW, SIDE_PERIODIC } side;
 
@@ -17,15 +17,14 @@ typedef struct air_values {
 
 typedef struct air_state {
     air_values values;
-    turn turn;
+    coupling_interval interval;
     double unexchanged; /* seconds of heat since the particles and the air last met */
     bool is_projected;
     double divergence_before, divergence_after, iterations; /* of the last projection */
 } air_state;
 
 typedef struct air {
-    world *world;
-    int64_t serial;
+    PART_MEMBERS;
     air_state state;
     int sides[MAX_FACES];
     double cells[3], size[3]; /* the second has one more along an axis that is not periodic */
@@ -34,14 +33,13 @@ typedef struct air {
 } air;
 
 extern const object_class air_class;
+extern const part_class air_parts;
 
-mpmrt_status air_create(world *world, const mpmrt_entry *settings, air **created);
-void air_free(void *air);
-mpmrt_status air_serialize(codec *codec, void *air);
+mpmrt_status air_create(world *world, const mpmrt_entry *settings, void **created);
 
 /* NULL if it has none. */
 static inline air *air_of(const world *world) {
-    return world->airs.count > 0 ? world->airs.items[0] : NULL;
+    return world_parts(world, "air")->count > 0 ? world_parts(world, "air")->items[0] : NULL;
 }
 
 static inline size_t air_plane_size(const air *air) {
@@ -55,13 +53,6 @@ static inline int air_carried_planes(const air *air) {
 
 static inline double air_cell_mass(const air *air) {
     return air->state.values.density * air->spacing[0] * air->spacing[1] * air->spacing[2];
-}
-
-/* Drag on fine grains takes all their slip in a turn, and would overshoot in a longer substep. */
-static inline double air_longest_substep(const world *world) {
-    const air *air = air_of(world);
-    return air && air->state.turn.span > 0 ? fmax(air->state.turn.span, air->state.turn.elapsed)
-                                           : INFINITY;
 }
 
 void air_bind(const air *air, kernel *kernel);

@@ -6,7 +6,6 @@
 
 #include "base/array.h"
 #include "base/spelling.h"
-#include "physics/heat/thermal.h"
 
 typedef enum air_field { AIR_POSITION, AIR_VELOCITY, AIR_TEMPERATURE, AIR_SMOKE } air_field;
 static const char *const names[] = {"position", "velocity", "temperature", "smoke"};
@@ -49,7 +48,8 @@ static double value_of(const sheet *sheet, air_field field, vector cell, int axi
         return 0.5 *
                ((double)*value_in(sheet, axis, cell, false) + *value_in(sheet, axis, cell, true));
     case AIR_TEMPERATURE:
-        return settings->ambient_temperature + *value_in(sheet, settings->dimension, cell, false);
+        return heat_settings_of(settings)->ambient_temperature +
+               *value_in(sheet, settings->dimension, cell, false);
     default:
         return *value_in(sheet, settings->dimension + 1, cell, false);
     }
@@ -134,7 +134,7 @@ static mpmrt_status store(const air *air, air_field field, const mpmrt_array *ro
                             array_get(rows, row, axis) - array_get(&present, row, axis));
         }
         if (field != AIR_VELOCITY) {
-            double zero = field == AIR_SMOKE ? 0 : settings->ambient_temperature;
+            double zero = field == AIR_SMOKE ? 0 : heat_settings_of(settings)->ambient_temperature;
             *value_in(&sheet, settings->dimension + (field == AIR_SMOKE), cell, false) =
                 (float)(array_get(rows, row, 0) - zero);
         }
@@ -158,7 +158,7 @@ mpmrt_status air_write(air *air, const char *field, const mpmrt_array *given) {
         return status;
     }
     TRY(air_interrupt(air));
-    TRY(found == AIR_TEMPERATURE ? heat_switch_on(air->world) : MPMRT_OK);
+    TRY(found == AIR_TEMPERATURE ? world_add_column(air->world, "temperature") : MPMRT_OK);
     return store(air, found, &rows);
 }
 

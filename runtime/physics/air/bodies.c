@@ -139,7 +139,7 @@ static void meet_large(air_flow *flow, size_t place, double seconds) {
     body_row *row = &flow->bodies->rows[place];
     response *response = &flow->bodies->responses[place];
     six_by_six burden = {0};
-    for (size_t k = 0; world->collider_table.has_bodies && k < 6; k++) {
+    for (size_t k = 0; world->collider_table->has_bodies && k < 6; k++) {
         burden.rows[k] = load_of(flow, k, place);
     }
     six lost = load_of(flow, LOST, place);
@@ -176,7 +176,7 @@ static void meet_small(air_flow *flow, size_t place, double seconds) {
 static mpmrt_status yield(air_flow *flow, vector taken) {
     const air *air = air_of(flow->base.world);
     kernel *kernel = NULL;
-    if (!flow->base.world->collider_table.has_bodies) {
+    if (!flow->base.world->collider_table->has_bodies) {
         return MPMRT_OK;
     }
     double mass = air_cell_mass(air) * air->cells[0] * air->cells[1] * air->cells[2];
@@ -195,7 +195,7 @@ mpmrt_status air_meet_bodies(air_flow *flow, double seconds, poisson_goal *goal)
     if (world->colliders.count == 0) {
         return MPMRT_OK;
     }
-    size_t first_kind = world->collider_table.has_bodies ? 0 : LOST;
+    size_t first_kind = world->collider_table->has_bodies ? 0 : LOST;
     TRY(air_kernel(flow, "physics/air/loads.comp", &flow->bodies->summer));
     read_loads(flow, first_kind, LOST + 1 - first_kind);
     for (size_t i = 0; i < world->colliders.count; i++) {
@@ -231,7 +231,7 @@ mpmrt_status air_push_bodies(air_flow *flow, double seconds, double lag) {
         }
         collider->state.is_in_flow = true;
     }
-    if (world->collider_table.has_bodies) {
+    if (world->collider_table->has_bodies) {
         world_touch(world);
     }
     return yield(flow, taken);

@@ -1,4 +1,4 @@
-#include "physics/air/flow.h"
+/* Moves the air, and couples it to the particles and the free bodies. */
 
 #include <stdlib.h>
 
@@ -17,17 +17,17 @@ static const double SUNK_CELLS = 0.02;
 
 enum { SUM_BYTES = 8, MOST_STEPS = 100000 /* of the air, in one substep */ };
 
-static void flow_init(system_state *system_state) {
-    air_flow *flow = (air_flow *)system_state;
-    world *world = system_state->world;
+static void flow_init(system_state *system) {
+    air_flow *flow = (air_flow *)system;
+    world *world = system->world;
     for (int i = 0; i < AIR_BUFFERS; i++) {
         flow->buffers[i] = buffer_named(world->gpu, &world->memory, "air");
     }
     poisson_init(&flow->poisson, world->gpu, &world->memory, world->settings.dimension);
 }
 
-static void flow_free(system_state *system_state) {
-    air_flow *flow = (air_flow *)system_state;
+static void flow_free(system_state *system) {
+    air_flow *flow = (air_flow *)system;
     for (int i = 0; i < AIR_BUFFERS; i++) {
         buffer_release(&flow->buffers[i]);
     }
@@ -76,7 +76,8 @@ static mpmrt_status over_particles(air_flow *flow, const char *path, double span
     kernel *kernel = NULL;
     TRY(air_kernel(flow, path, &kernel));
     kernel_set(kernel, "seconds", span);
-    kernel_set(kernel, "has_air", false); /* so that the forces are all but the last drag */
+    kernel_set(kernel, "applies_air_drag",
+               false); /* so that the forces are all but the last drag */
     kernel_set(kernel, "heat_seconds", air_of(world)->state.unexchanged);
     kernel_run(kernel, world->particles.count);
     return MPMRT_OK;
@@ -94,7 +95,7 @@ static mpmrt_status couple(air_flow *flow, air *air, double span) {
         TRY(over_particles(flow, "physics/air/gather.comp", span));
     }
     air->state.unexchanged = 0;
-    air->state.turn = (turn){span};
+    air->state.interval = (coupling_interval){span};
     world_touch(world);
     return MPMRT_OK;
 }
@@ -107,16 +108,16 @@ static void becalm(const world *world) {
     }
 }
 
-static mpmrt_status flow_lead(system_state *system_state) {
-    air_flow *flow = (air_flow *)system_state;
-    world *world = system_state->world;
+static mpmrt_status flow_before_substeps(system_state *system) {
+    air_flow *flow = (air_flow *)system;
+    world *world = system->world;
     air *air = air_of(world);
     substeps next;
     if (!air) {
         becalm(world);
         return MPMRT_OK;
     }
-    if (air->state.turn.span > 0) {
+    if (air->state.interval.span > 0) {
         return MPMRT_OK;
     }
     TRY(clock_plan(world, &next));
@@ -137,15 +138,15 @@ static mpmrt_status flow_lead(system_state *system_state) {
 
 /* ---- Ending one ------------------------------------------------------------------------------ */
 
-static int64_t flow_allow(const system_state *system_state, substeps next) {
-    const air *air = air_of(system_state->world);
-    return air ? turn_allow(air->state.turn, next) : next.count;
+static int64_t flow_max_substeps(const system_state *system, substeps next) {
+    const air *air = air_of(system->world);
+    return air ? interval_max_substeps(air->state.interval, next) : next.count;
 }
 
-static void flow_tick(system_state *system_state, substeps taken) {
-    air *air = air_of(system_state->world);
+static void flow_tick(system_state *system, substeps taken) {
+    air *air = air_of(system->world);
     if (air) {
-        turn_tick(&air->state.turn, taken);
+        interval_tick(&air->state.interval, taken);
     }
 }
 
@@ -161,34 +162,86 @@ static mpmrt_status check_steps(const air *air, double steps, air_gauges gauges)
 }
 
 /* It takes several steps only where a substep is longer than the air can bear. */
-static mpmrt_status flow_follow(system_state *system_state, bool must) {
-    air_flow *flow = (air_flow *)system_state;
-    world *world = system_state->world;
+static mpmrt_status flow_after_substeps(system_state *system, bool must_sync) {
+    air_flow *flow = (air_flow *)system;
+    world *world = system->world;
     air *air = air_of(world);
-    turn *turn = air ? &air->state.turn : NULL;
-    if (!turn || turn->elapsed == 0 || !(must || turn_is_over(*turn, world->last_dt))) {
+    coupling_interval *interval = air ? &air->state.interval : NULL;
+    if (!interval || !interval_is_due(*interval, world->last_dt, must_sync)) {
         return MPMRT_OK;
     }
-    for (int steps = 0; turn->elapsed > 0; steps++) {
+    for (int steps = 0; interval->elapsed > 0; steps++) {
         timer_mark(&world->timer, "air", 1);
         TRY(air_prepare(flow));
         air_gauges gauges = air_read_gauges(flow);
         TRY(check_finite(world, gauges));
-        double count = fmax(ceil(turn->elapsed * gauges.crossings / AIR_CELLS), 1);
-        double seconds = turn->elapsed / count;
+        double count = fmax(ceil(interval->elapsed * gauges.crossings / AIR_CELLS), 1);
+        double seconds = interval->elapsed / count;
         TRY(check_steps(air, steps + count, gauges));
         TRY(air_step(flow, seconds, gauges.crossings,
                      count > 1 ? INFINITY : fmax(span_for(air, gauges), seconds)));
         TRY(count > 1 ? MPMRT_OK : air_pass(flow, "physics/air/support.comp", seconds));
         timer_pause(&world->timer);
         timer_collect(&world->timer);
-        air->state.unexchanged += seconds * world->settings.heat_speed;
-        *turn = (struct turn){1e-300, count > 1 ? turn->elapsed - seconds : 0};
+        air->state.unexchanged += seconds * heat_settings_of(&world->settings)->heat_speed;
+        *interval = (coupling_interval){1e-300, count > 1 ? interval->elapsed - seconds : 0};
         TRY(count > 1 ? check_interrupt(world->host) : MPMRT_OK);
     }
-    turn->span = 0;
+    interval->span = 0;
     return gpu_check(world->gpu);
 }
 
-const system_class air_flow_class = {sizeof(air_flow), flow_init, flow_free,  flow_lead,
-                                     flow_allow,       flow_tick, flow_follow};
+/* Drag on fine grains takes all their slip in a turn, and would overshoot in a longer substep. */
+static double flow_max_dt(const system_state *system) {
+    const air *air = air_of(system->world);
+    return air && air->state.interval.span > 0
+               ? fmax(air->state.interval.span, air->state.interval.elapsed)
+               : INFINITY;
+}
+
+/* ---- In the scene and the shaders ------------------------------------------------------------ */
+
+static void flow_add_columns(const system_state *system, layout *layout) {
+    if (system->parts.count > 0) {
+        layout_add(layout, "air_drag");
+    }
+}
+
+static mpmrt_status flow_write_glsl(system_state *system, program *program) {
+    (void)system;
+    text_add(&program->glsl[GENERATED_SMOKE], "#include \"physics/air/smoke.glsl\"\n");
+    return MPMRT_OK;
+}
+
+static mpmrt_status flow_bind(system_state *system, kernel *kernel) {
+    kernel_offer(kernel, "applies_air_drag", system->parts.count > 0);
+    return MPMRT_OK;
+}
+
+static void bind_smoke(const world *world, kernel *kernel) {
+    air_bind(air_of(world), kernel);
+    kernel_set(kernel, "extinction", air_of(world)->state.values.extinction);
+}
+
+static mpmrt_status flow_draw(system_state *system, overlay *overlay) {
+    overlay->bind_smoke = system->parts.count > 0 ? bind_smoke : NULL;
+    return MPMRT_OK;
+}
+
+const system_class air_system = {
+    .name = "air",
+    .size = sizeof(air_flow),
+    .columns = (const column_def[]){{"air_drag", "vecd", PER_AXIS, ACCELERATION}, {0}},
+    .parts = &air_parts,
+    .init = flow_init,
+    .free = flow_free,
+    .add_columns = flow_add_columns,
+    .write_glsl = flow_write_glsl,
+    .bind = flow_bind,
+    .max_dt = flow_max_dt,
+    .before_substeps = flow_before_substeps,
+    .max_substeps = flow_max_substeps,
+    .tick = flow_tick,
+    .after_substeps = flow_after_substeps,
+    .draw = flow_draw,
+};

@@ -2,11 +2,12 @@
 
 #include <stdio.h>
 
+#include "constitutive/material_values.h"
 #include "physics/air/bodies.h"
 #include "physics/air/regions.h"
 #include "physics/air/response.h"
 #include "physics/heat/heater.h"
-#include "physics/heat/thermal.h"
+#include "rigid/collider_table.h"
 
 /* As in physics/air/work.glsl, for 3D. */
 enum { WORK_PLANES = 13 };
@@ -42,7 +43,7 @@ mpmrt_status air_kernel(air_flow *flow, const char *path, kernel **found) {
     char all[128];
     snprintf(all, sizeof all,
              "#define HEATERS %d\n#define HAS_HEAT %d\n#define OBSTACLES %d\n#define SHELTERS %d\n",
-             world->heaters.count > 0, heat_is_on(world), air_has_obstacles(world),
+             world_parts(world, "heat")->count > 0, heat_is_on(world), air_has_obstacles(world),
              may_shelter(air));
     TRY(world_kernel(world, path, all, found));
     kernel *kernel = *found;
@@ -52,7 +53,7 @@ mpmrt_status air_kernel(air_flow *flow, const char *path, kernel **found) {
     air_bind(air, kernel);
     poisson_bind(&flow->poisson, kernel);
     kernel_set(kernel, "only_region", !air_is_open(air));
-    kernel_set(kernel, "heater_count", (double)world->heaters.count);
+    kernel_set(kernel, "heater_count", (double)world_parts(world, "heat")->count);
     kernel_set_all(kernel, "gravity", world->settings.gravity.at);
     kernel_set(kernel, "confinement", values->vorticity_confinement);
     kernel_set(kernel, "smoke_lifetime", value_or(values->smoke_lifetime, 1e30));

@@ -1,62 +1,131 @@
-#include "physics/fracture/fracture.h"
+/* Materials that crack. The damage grows inside the substep, in physics/fracture/fracture.glsl. */
+#include "constitutive/material_table.h"
+#include "physics/fracture/shared.h"
 
-static const double CRACK_WIDTH = 2.3; /* as in physics/fracture/fracture.glsl */
+typedef struct toughness {
+    double fracture_energy, fracture_stress, fibre_strength;
+} toughness;
 
-const param *grain_of(const model *model) {
-    for (int i = 0; i < model->own_count; i++) {
-        if (model_own_param(model, i)->flags & PARAM_DIRECTION) {
-            return model_own_param(model, i);
-        }
-    }
-    return NULL;
+#define AT(name) #name, PARAM_NUMBER, offsetof(toughness, name)
+
+static const param params[] = {
+    {AT(fracture_energy), 0, POSITIVE, "J/m^2",
+     "the energy that a crack takes; by default, it does not crack", UNSET | PARAM_VARIES},
+    {AT(fracture_stress), 0, POSITIVE, "Pa",
+     "the tension at which a crack begins; by default, the most that the cells allow",
+     UNSET | PARAM_VARIES},
+    {AT(fibre_strength), 0, RANGE(1, 1000), "",
+     "how many times stronger it is along its fibres; by default, 10", UNSET},
+};
+
+static const extension values = {
+    OF_MATERIAL_VALUES, sizeof(toughness), {"", params, COUNT_OF(params)}};
+
+/* Whether the user has been told that the cells are too coarse for the material. */
+static const extension has_warned = {OF_MATERIAL, sizeof(bool)};
+
+static const toughness *toughness_of(const material *material) {
+    return material_extension(material, &values);
 }
 
-mpmrt_status fracture_check(const material *material) {
-    const model *model = material->model;
-    errors *errors = material->world->errors;
-    if (is_brittle(material) && (model->keeps_only_volume || model->is_liquid)) {
+static bool is_brittle(const material *material) {
+    return is_set(toughness_of(material)->fracture_energy);
+}
+
+static mpmrt_status check_values(const model *model, const material_values *given, errors *errors) {
+    static const param_need needs[] = {
+        {"fracture_stress", "fracture_energy"}, {"fibre_strength", "fracture_energy"}, {0}};
+    const toughness *toughness = values_extension(model, given, &values);
+    TRY(check_needs(values.params, toughness, needs, errors));
+    if (is_set(toughness->fracture_energy) && (model->keeps_only_volume || model->is_liquid)) {
         return REFUSE(errors, "fracture_energy is for a solid, and the model '%s' is not one",
                       model->name);
     }
-    if (is_set(material->state.values.toughness.fibre_strength) && !grain_of(model)) {
+    if (is_set(toughness->fibre_strength) && !model_direction(model)) {
         return REFUSE(errors, "fibre_strength needs a model with a direction, such as 'fibre'");
     }
     return MPMRT_OK;
 }
 
-void fracture_extend_layout(const material *material, layout *layout) {
+static mpmrt_status check_varied(const material *material, const param *param) {
+    return param->flags & PARAM_VARIES && param_named(values.params, param->name) &&
+                   !is_brittle(material)
+               ? REFUSE(material->world->errors, "to vary %s, give %s a fracture_energy",
+                        param->name, material->name)
+               : MPMRT_OK;
+}
+
+static void add_columns(const material *material, layout *layout) {
     if (is_brittle(material)) {
         layout_add_state(layout, "damage");
-        layout_add(layout, "crack", 1);
+        layout_add(layout, "crack");
     }
+}
+
+static void fill_row(const material *material, void *row) {
+    const toughness *toughness = toughness_of(material);
+    double fibre_strength =
+        model_direction(material->model) ? value_or(toughness->fibre_strength, 10) : 1;
+    *(toughness_row *)row =
+        (toughness_row){(float)value_or(toughness->fracture_energy, 0),
+                        limit_for_gpu(toughness->fracture_stress), (float)fibre_strength};
 }
 
 /* A band that holds more elastic energy than crushing takes snaps, and the rest becomes motion. */
 static void check_crushing(material *material) {
-    const material_values *values = &material->state.values;
-    double widest = 2 * model_number(material->model, values, "crushing_energy") *
-                    model_number(material->model, values, "youngs_modulus") /
-                    pow(model_number(material->model, values, "compressive_strength"), 2);
-    if (material->world->settings.dx > widest / CRACK_WIDTH && !material->is_known_coarse) {
+    const material_values *given = &material->state.values;
+    double widest = 2 * model_number(material->model, given, "crushing_energy") *
+                    model_number(material->model, given, "youngs_modulus") /
+                    pow(model_number(material->model, given, "compressive_strength"), 2);
+    if (material->world->settings.dx > widest / CRACK_WIDTH &&
+        !*(bool *)material_extension(material, &has_warned)) {
         warn(material->world->errors,
              "%s will burst when it crushes: its crushing_energy needs a dx under %.3g m",
              material->name, widest / CRACK_WIDTH);
-        material->is_known_coarse = true;
+        *(bool *)material_extension(material, &has_warned) = true;
     }
 }
 
-void fracture_check_cells(material *material) {
+/* Warns, once, of a strength that cells of this size cannot give with its energy. */
+static void check_cells(material *material) {
     check_crushing(material);
-    const material_values *values = &material->state.values;
+    const material_values *given = &material->state.values;
     double dx = material->world->settings.dx;
-    double modulus = model_number(material->model, values, "youngs_modulus");
-    double wanted = values->toughness.fracture_stress;
-    double most = sqrt(modulus * values->toughness.fracture_energy / (CRACK_WIDTH * dx));
-    if (wanted > most && !material->is_known_coarse) {
+    double modulus = model_number(material->model, given, "youngs_modulus");
+    double wanted = toughness_of(material)->fracture_stress;
+    double most = sqrt(modulus * toughness_of(material)->fracture_energy / (CRACK_WIDTH * dx));
+    if (wanted > most && !*(bool *)material_extension(material, &has_warned)) {
         warn(material->world->errors,
              "%s cracks at about %.3g Pa, so that a crack takes its fracture_energy; its "
              "fracture_stress of %g Pa needs a dx under %.3g m",
              material->name, most, wanted, dx * pow(most / wanted, 2));
-        material->is_known_coarse = true;
+        *(bool *)material_extension(material, &has_warned) = true;
     }
 }
+
+static mpmrt_status write_glsl(system_state *system, program *program) {
+    text_add(&program->glsl[GENERATED_MATERIAL_ROW], "#include \"physics/fracture/shared.h\"\n");
+    if (layout_has(&system->world->particles.layout, "crack")) {
+        text_add(&program->glsl[GENERATED_STRESS], "#include \"physics/fracture/fracture.glsl\"\n");
+    }
+    return MPMRT_OK;
+}
+
+static const material_hooks hooks = {
+    .row_glsl = "Toughness toughness;",
+    .row_size = sizeof(toughness_row),
+    .fill_row = fill_row,
+    .check_values = check_values,
+    .check_varied = check_varied,
+    .add_columns = add_columns,
+    .use = check_cells,
+    .breaks = is_brittle,
+};
+
+const system_class fracture_system = {
+    .name = "fracture",
+    .extensions = {[OF_MATERIAL_VALUES] = &values, [OF_MATERIAL] = &has_warned},
+    .columns = (const column_def[]){{"crack", "float", 1}, {0}},
+    .materials = &hooks,
+    .write_glsl = write_glsl,
+};

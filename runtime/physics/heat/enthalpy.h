@@ -1,7 +1,7 @@
 /* Where each material's heat counts from, so that every change of phase keeps energy. */
 #pragma once
 
-#include "constitutive/material.h"
+#include "physics/heat/thermal.h"
 
 /* Sets the `base` of each of a group, which is in the order of the ids. Its changes lead to no
  * material outside it but `anchor`, which keeps its base and may be NULL. */

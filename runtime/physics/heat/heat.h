@@ -4,7 +4,5 @@
 
 #include "world/world.h"
 
-extern const system_class heat_class;
-
 /* Takes seconds of heat, with the particles and the clock held still. */
 mpmrt_status heat_advance(world *world, double seconds);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "physics/heat/thermal.h"
+#include "constitutive/material_values.h"
 #include "step/clock.h"
 
 typedef struct request {
@@ -13,8 +13,8 @@ typedef struct request {
 static const param params[] = {
     {"temperature", PARAM_NUMBER, offsetof(request, state.temperature), 0, POSITIVE, "K",
      "the temperature at which it holds material", PARAM_OPTIONAL | PARAM_LIVE},
-    {"power", PARAM_NUMBER, offsetof(request, state.power), 0, ANY, "W", "the power that it gives, or takes if negative",
-     PARAM_OPTIONAL | PARAM_LIVE},
+    {"power", PARAM_NUMBER, offsetof(request, state.power), 0, ANY, "W",
+     "the power that it gives, or takes if negative", PARAM_OPTIONAL | PARAM_LIVE},
     {"shape", PARAM_VALUE, offsetof(request, shape), 0, ANY, "", "a shape, such as a box",
      PARAM_REQUIRED, .kinds = KIND(HANDLE)},
 };
@@ -28,38 +28,37 @@ static mpmrt_status check_state(errors *errors, heater_state state) {
                : REFUSE(errors, "a heater needs either a temperature, in K, or a power, in W");
 }
 
-void heater_free(void *object) {
+static void heater_free(void *object) {
     heater *heater = object;
     region_free(heater->world, heater->region);
     free(heater);
 }
 
-mpmrt_status heater_create(world *world, const mpmrt_entry *settings, heater **created) {
+mpmrt_status heater_create(world *world, const mpmrt_entry *settings, void **created) {
     request request;
     const shape *shape = NULL;
     TRY(params_create(PARAM_TABLE("heater", params), world->errors, settings, 0, &request));
     TRY(check_state(world->errors, request.state));
     TRY(shape_find(&world->host->registry, request.shape.handle, world->settings.dimension,
                    &shape));
-    if (world->heaters.count == MAX_HEATERS) {
+    if (world_parts(world, "heat")->count == MAX_HEATERS) {
         return REFUSE(world->errors, "a simulation may have %d heaters at a time", MAX_HEATERS);
     }
-    TRY(list_reserve(&world->heaters, world->errors));
+    TRY(list_reserve(world_parts(world, "heat"), world->errors));
     heater *made = malloc(sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *made = (heater){world, world->heaters_made, NULL, request.state};
+    *made = (heater){world, 0, NULL, request.state};
     mpmrt_status status =
         region_create_filled(world, shape, world->settings.domain.min, &made->region);
     status = status ? status : clock_catch_up(world);
-    status = status ? status : heat_switch_on(world);
+    status = status ? status : world_add_column(world, "temperature");
     if (status) {
         heater_free(made);
         return status;
     }
-    list_append(&world->heaters, made);
-    world->heaters_made++;
+    system_add_part(&heat_of(world)->base, made);
     *created = made;
     return MPMRT_OK;
 }
@@ -72,7 +71,7 @@ typedef struct heater_row {
 } heater_row;
 
 mpmrt_status heaters_upload(const world *world, buffer *table) {
-    const list *heaters = &world->heaters;
+    const list *heaters = world_parts(world, "heat");
     heater_row rows[MAX_HEATERS];
     if (heaters->count == 0) {
         return MPMRT_OK;
@@ -89,7 +88,7 @@ mpmrt_status heaters_upload(const world *world, buffer *table) {
 }
 
 void heaters_check_claims(const world *world, const buffer *table) {
-    const list *heaters = &world->heaters;
+    const list *heaters = world_parts(world, "heat");
     heater_row rows[MAX_HEATERS];
     bool is_read = false;
     for (size_t i = 0; i < heaters->count; i++) {
@@ -111,7 +110,7 @@ void heaters_check_claims(const world *world, const buffer *table) {
     }
 }
 
-mpmrt_status heater_serialize(codec *codec, void *heater) {
+static mpmrt_status heater_serialize(codec *codec, void *heater) {
     codec_params(codec, stored, &((struct heater *)heater)->state);
     return MPMRT_OK;
 }
@@ -136,8 +135,11 @@ static mpmrt_status heater_assign(void *object, const mpmrt_entry *settings) {
 }
 
 static void heater_remove(void *object) {
-    list_remove(&((heater *)object)->world->heaters, object);
+    list_remove(world_parts(((heater *)object)->world, "heat"), object);
     heater_free(object);
 }
 
 const object_class heater_class = {"heater", heater_report, heater_assign, NULL, heater_remove};
+
+const part_class heater_parts = {"heater", "heaters", &heater_class, heater_free,
+                                 .serialize = heater_serialize};

@@ -1,7 +1,8 @@
 /* A shape that holds what is in it at a temperature, or gives it a power. */
 #pragma once
 
-#include "world/world.h"
+#include "physics/heat/heat_state.h"
+#include "world/region.h"
 
 enum { MAX_HEATERS = 256 };
 
@@ -10,19 +11,16 @@ typedef struct heater_state {
 } heater_state;
 
 typedef struct heater {
-    world *world;
-    int64_t serial;
+    PART_MEMBERS;
     region *region;
     heater_state state;
     bool has_warned;
 } heater;
 
 extern const object_class heater_class;
+extern const part_class heater_parts;
 
-mpmrt_status heater_create(world *world, const mpmrt_entry *settings, heater **created);
-void heater_free(void *heater);
-
-mpmrt_status heater_serialize(codec *codec, void *heater);
+mpmrt_status heater_create(world *world, const mpmrt_entry *settings, void **created);
 
 /* Fills the list of physics/heat/heaters.glsl. */
 mpmrt_status heaters_upload(const world *world, buffer *table);

@@ -59,8 +59,9 @@ static void set_walls(kernel *kernel, const world *world) {
     double temperature[MAX_FACES];
     for (int face = 0; face < 2 * settings->dimension; face++) {
         place[face] = wall_place(world, face);
-        temperature[face] =
-            is_solid(settings->walls[face]) ? value_or(settings->wall_temperature[face], 0) : -1;
+        temperature[face] = is_solid(settings->walls[face])
+                                ? value_or(heat_settings_of(settings)->wall_temperature[face], 0)
+                                : -1;
     }
     kernel_set_all(kernel, "wall_place", place);
     kernel_set_all(kernel, "wall_temperature", temperature);
@@ -73,18 +74,19 @@ static mpmrt_status find_kernel(const heat_grid *grid, const char *path, kernel 
     snprintf(defines, sizeof defines,
              "#define HEATERS %d\n#define COLLIDERS %d\n#define SIDES %d\n#define COOLS %d\n"
              "#define EXPLODES %d\n",
-             world->heaters.count > 0, has_collider(world, is_collider), layers_in(world) > 1,
-             meets_surroundings(settings), materials_have(world, is_explosive));
+             world_parts(world, "heat")->count > 0, has_collider(world, is_collider),
+             layers_in(world) > 1, meets_surroundings(settings),
+             materials_have(world, is_explosive));
     TRY(world_kernel(world, path, defines, found));
     kernel *kernel = *found;
     for (int i = 0; i < HEAT_BUFFERS; i++) {
         kernel_bind(kernel, blocks[i], &grid->buffers[i]);
     }
     kernel_set(kernel, "table_mask", (double)(grid->table_size - 1));
-    kernel_set(kernel, "heater_count", (double)world->heaters.count);
-    kernel_set(kernel, "ambient_temperature", settings->ambient_temperature);
-    kernel_set(kernel, "heat_transfer", settings->heat_transfer);
-    kernel_set(kernel, "emissivity", settings->emissivity);
+    kernel_set(kernel, "heater_count", (double)world_parts(world, "heat")->count);
+    kernel_set(kernel, "ambient_temperature", heat_settings_of(settings)->ambient_temperature);
+    kernel_set(kernel, "heat_transfer", heat_settings_of(settings)->heat_transfer);
+    kernel_set(kernel, "emissivity", heat_settings_of(settings)->emissivity);
     set_walls(kernel, world);
     return MPMRT_OK;
 }

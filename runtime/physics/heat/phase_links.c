@@ -4,9 +4,11 @@
 #include <string.h>
 
 #include "base/spelling.h"
+#include "constitutive/material_set.h"
 #include "constitutive/presets.h"
 #include "constitutive/soften.h"
-#include "constitutive/stiffness.h"
+#include "scene/materials/material_object.h"
+#include "scene/materials/stiffness.h"
 
 static const struct link {
     const char *key;
@@ -30,7 +32,7 @@ const char *link_key(link_kind kind) {
 
 /* A solid that melts hands its boiling point on to its melt. */
 static bool calls_for(const material *owner, link_kind kind) {
-    const thermal *heat = &owner->state.values.heat;
+    const thermal *heat = thermal_of(owner);
     const model *model = owner->model;
     bool melts = is_set(heat->melting_point) && !model->is_liquid;
     const bool wanted[LINKS] = {
@@ -45,12 +47,12 @@ static bool calls_for(const material *owner, link_kind kind) {
 }
 
 static material *linked(const material *owner, link_kind kind) {
-    uint32_t id = owner->state.links[kind];
+    uint32_t id = thermal_of(owner)->links[kind];
     return id && calls_for(owner, kind) ? owner->world->materials.items[id - 1] : NULL;
 }
 
 bool link_transition(const material *owner, link_kind kind, transition *found) {
-    const thermal *heat = &owner->state.values.heat;
+    const thermal *heat = thermal_of(owner);
     const material *other = linked(owner, kind);
     bool is_melting = link_is_melting(kind);
     *found = (transition){owner->index, other ? other->index : 0, link_is_rising(kind),
@@ -79,13 +81,13 @@ mpmrt_status companion_named(world *world, mpmrt_value given, material **found) 
         return registry_find(&world->host->registry, given.handle, &material_class, world,
                              (void **)found);
     }
-    *found = roster_find(&world->roster, given.text).newest;
+    *found = names_find(world, given.text).newest;
     if (*found) {
         return MPMRT_OK;
     }
     if (preset_named(given.text)) {
         TRY(material_append(world, MPMRT_ENTRIES({"preset", given}), found));
-        material_leave_unclaimed(*found);
+        leave_unclaimed(*found);
         return MPMRT_OK;
     }
     spelling spelling = spelling_begin(given.text);
@@ -109,18 +111,17 @@ static void set_own(material *material, const char *name, double value) {
 }
 
 static void follow(const material *owner, link_kind kind, material *companion) {
-    const material_values *from = &owner->state.values;
-    material_values *to = &companion->state.values;
-    to->heat.conductivity = from->heat.conductivity;
-    to->heat.heat_capacity = from->heat.heat_capacity;
+    const thermal *from = thermal_of(owner);
+    thermal *heat = thermal_of(companion);
+    heat->conductivity = from->conductivity;
+    heat->heat_capacity = from->heat_capacity;
     if (kind == LINK_MELT) {
-        to->heat.boiling_point = from->heat.boiling_point;
-        to->heat.boiling_heat = from->heat.boiling_heat;
+        heat->boiling_point = from->boiling_point;
+        heat->boiling_heat = from->boiling_heat;
     } else if (kind == LINK_BOIL) { /* it is at rest where it boils */
-        set_own(companion, "rest_pressure",
-                VAPOUR_PRESSURE * ROOM_TEMPERATURE / from->heat.boiling_point);
+        set_own(companion, "rest_pressure", VAPOUR_PRESSURE * ROOM_KELVIN / from->boiling_point);
     } else if (kind == LINK_BLAST) {
-        set_own(companion, "energy", from->heat.explosive_energy);
+        set_own(companion, "energy", from->explosive_energy);
     }
 }
 
@@ -133,7 +134,7 @@ static void set_first_values(const material *owner, link_kind kind, material *ma
                                    : kind == LINK_CONDENSE ? VAPOUR_EXPANSION
                                                            : 1);
     to->opacity = kind == LINK_MELT ? 1 : NAN;
-    to->heat.buoyancy = kind == LINK_BURN ? 2 : NAN;
+    thermal_of(made)->buoyancy = kind == LINK_BURN ? 2 : NAN;
     set_own(made, "viscosity", kind == LINK_MELT ? 0.1 : 0);
     set_own(made, "youngs_modulus", 1000 * from->density);
     set_own(made, "ambient_pressure", VAPOUR_PRESSURE);
@@ -156,13 +157,13 @@ static mpmrt_status make_after(const material *owner, link_kind kind, material *
         errors_append(errors, ", for %s", name);
         return status;
     }
-    (*made)->state.made_after = owner->index + 1;
+    thermal_of((*made))->made_after = owner->index + 1;
     set_first_values(owner, kind, *made);
     return MPMRT_OK;
 }
 
 static bool is_made_after(const material *companion, const material *owner) {
-    return companion && companion->state.made_after == owner->index + 1;
+    return companion && thermal_of(companion)->made_after == owner->index + 1;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): only a melt has companions of its own
@@ -196,7 +197,7 @@ void phase_links_soften(const material *owner) {
             soften_like(owner, companion);
         }
     }
-    material *next[] = {owner->phase.warmer.to, owner->phase.colder.to};
+    material *next[] = {phase_of(owner)->warmer.to, phase_of(owner)->colder.to};
     for (size_t i = 0; i < COUNT_OF(next); i++) {
         if (next[i] && is_stand_in(next[i])) {
             soften_like(owner, next[i]);
@@ -218,7 +219,7 @@ static mpmrt_status set_link(material *owner, link_kind kind, mpmrt_value given)
             return REFUSE(world->errors, "%s is for %s", links[kind].key, links[kind].needs);
         }
         TRY(companion_named(world, given, &other));
-    } else if (calls_for(owner, kind) && !owner->state.links[kind]) {
+    } else if (calls_for(owner, kind) && !thermal_of(owner)->links[kind]) {
         TRY(make_after(owner, kind, &other));
     }
     if (other == owner) {
@@ -228,13 +229,13 @@ static mpmrt_status set_link(material *owner, link_kind kind, mpmrt_value given)
     if (other && other->index >= count) {
         soften_like(owner, other);
     }
-    owner->state.links[kind] = other ? other->index + 1 : owner->state.links[kind];
+    thermal_of(owner)->links[kind] = other ? other->index + 1 : thermal_of(owner)->links[kind];
     return MPMRT_OK;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as above
 mpmrt_status phase_links_link(material *owner, const mpmrt_entry *settings) {
-    const thermal *heat = &owner->state.values.heat;
+    const thermal *heat = thermal_of(owner);
     if (owner->model->is_gas && is_set(heat->melting_point)) {
         return REFUSE(owner->world->errors, "a gas has no melting_point; it has a boiling_point");
     }
@@ -249,4 +250,53 @@ mpmrt_status phase_links_link(material *owner, const mpmrt_entry *settings) {
     }
     phase_links_follow(owner);
     return is_made_after(melt, owner) ? phase_links_link(melt, NULL) : MPMRT_OK;
+}
+
+/* ---- A preset's other phases ----------------------------------------------------------------- */
+
+static void note_other_phase(material *material, const preset *other, const char *key) {
+    mpmrt_entry entries[PRESET_ENTRIES + 1] = {0};
+    preset_entries(other, entries);
+    for (link_kind kind = 0; kind < PHASE_LINKS; kind++) {
+        if (strcmp(link_key(kind), key) == 0) {
+            const char *point = link_is_melting(kind) ? "melting_point" : "boiling_point";
+            phase_of(material)->others[!link_is_rising(kind)] =
+                (other_phase){other, kind, entries_find(entries, point).number};
+        }
+    }
+}
+
+void find_other_phases(material *material) {
+    const preset *preset = material->preset;
+    phase_of(material)->others[0] = phase_of(material)->others[1] = (other_phase){0};
+    for (const struct preset *other = presets; preset && other < presets + preset_count; other++) {
+        for (int i = 0; other->values[i].key; i++) {
+            if (other->values[i].link && strcmp(other->values[i].link, preset->name) == 0) {
+                note_other_phase(material, other, other->values[i].key);
+            }
+        }
+    }
+}
+
+const other_phase *lacking_phase(const material *material, bool is_warmer) {
+    const other_phase *other = &phase_of(material)->others[is_warmer];
+    const phase *phase = phase_of(material);
+    const phase_change *opposite = is_warmer ? &phase->colder : &phase->warmer;
+    bool crosses = opposite->to && is_beyond(opposite->temperature, other->temperature, is_warmer);
+    return other->preset && !(is_warmer ? phase->warmer : phase->colder).to && !crosses ? other
+                                                                                        : NULL;
+}
+
+void fix_link(material *made, material_recipe *recipe, link_kind kind, uint32_t id) {
+    thermal_of(made)->links[kind] = id;
+    for (size_t i = 0; i < recipe->preset_count; i++) {
+        if (strcmp(recipe->entries[i].key, link_key(kind)) == 0) {
+            recipe->entries[i].value = (mpmrt_value){0};
+        }
+    }
+}
+
+void leave_unclaimed(material *material) {
+    material->is_unclaimed = true;
+    names_enter(material);
 }

@@ -2,7 +2,9 @@
  * them: from a preset that a link names, or after the material itself where it names none. */
 #pragma once
 
-#include "constitutive/material.h"
+#include "physics/heat/heat_state.h"
+#include "physics/heat/thermal.h"
+#include "scene/materials/material_create.h"
 
 // clang-format off
 #define MATERIAL_PARAM(name, offset, flags)                                                        \
@@ -40,3 +42,19 @@ bool link_transition(const material *owner, link_kind kind, transition *found);
 material *link_spent(const material *owner);
 
 void links_report(const material *owner, report *report);
+
+/* Notes the presets that link to the preset of the material, as ice and steam do to water. */
+void find_other_phases(material *material);
+
+static inline bool is_beyond(double temperature, double limit, bool is_warmer) {
+    return is_warmer ? temperature > limit : temperature < limit;
+}
+
+/* The other phase above or below, if the material has no change that way and room for one. */
+const other_phase *lacking_phase(const material *material, bool is_warmer);
+
+/* Sets a link of a material that is being made, in place of the one that its preset names. */
+void fix_link(material *made, material_recipe *recipe, link_kind kind, uint32_t id);
+
+/* Lets the script have this material, the newest of its name, when it next makes that name. */
+void leave_unclaimed(material *material);

@@ -11,14 +11,13 @@ mpmrt_status phases_derive(world *world);
 mpmrt_status phases_update(world *world);
 
 /* These do the same for a change of few materials, in a time that the others do not lengthen: for
- * a new one and its companions, from index `first_new` on; for one whose heat has changed, and the
- * companions that it has made; and for one whose changes are as they were. */
+ * a new one and its companions, from index `first_new` on; and for one whose heat has changed, and
+ * the companions that it has made. */
 mpmrt_status phases_update_newest(world *world, size_t first_new);
 mpmrt_status phases_update_family(material *changed, size_t first_new);
-mpmrt_status phases_update_alone(material *changed);
 
-/* Gives `from`, whose `next_reached` leads through all that it can become, until the next call. */
-material *phases_reach(material *from);
+/* Refuses a change into a far lighter fluid, unless the solver is MPM. */
+mpmrt_status phases_check_growth(const material *from);
 
 /* Whether any of these that is in use can become another. */
 bool materials_can_change(const list *group);

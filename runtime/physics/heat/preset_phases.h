@@ -4,17 +4,13 @@
 
 #include "constitutive/material.h"
 
-/* Notes the preset that a material is made from, which may be NULL, and its other phases. */
-void material_set_preset(material *material, const struct preset *preset);
-
-/* The other phase above or below, if the material has no change that way and room for one. */
-const other_phase *lacking_phase(const material *material, bool is_warmer);
-
 /* Brings those of the materials in use, if the scene has heat and its solver can change them. */
 mpmrt_status presets_bring_phases(world *world);
 
-/* Brings those of a material that is about to be given these temperatures, if any calls for one. */
-mpmrt_status material_bring_phases(material *material, const mpmrt_array *temperatures);
+/* Brings those of a material that is about to be given these temperatures, if any calls for one.
+ * Without a material, it does as presets_bring_phases. */
+mpmrt_status material_bring_phases(world *world, material *material,
+                                   const mpmrt_array *temperatures);
 
 /* For a material that has passed the temperature of a change which its solver cannot make. */
 void material_warn_of_lacking_phase(material *material, bool is_warmer);

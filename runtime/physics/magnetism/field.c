@@ -44,12 +44,12 @@ mpmrt_status field_kernel(magnetic_field *field, const char *path, kernel **foun
     poisson_bind(&field->poisson, kernel);
     kernel_set(kernel, "ahead", field->ahead);
     kernel_set(kernel, "strongest", field->strongest);
-    kernel_set(kernel, "magnet_count", (double)world->magnets.count);
+    kernel_set(kernel, "magnet_count", (double)world_parts(world, "magnetism")->count);
     kernel_set(kernel, "charge_count", (double)field->charge_count);
     kernel_set(kernel, "has_box", field->has_box);
     kernel_set_all(kernel, "box_first", field->first);
     kernel_set_all(kernel, "uniform_field",
-                   vector_scale(world->settings.magnetic_field, 1 / field->strongest).at);
+                   vector_scale(*applied_field(&world->settings), 1 / field->strongest).at);
     return MPMRT_OK;
 }
 
@@ -94,7 +94,7 @@ static void place_charges(const magnetic_field *field, const magnet *magnet, dyn
 }
 
 static mpmrt_status load_magnets(magnetic_field *field) {
-    const list *magnets = &field->world->magnets;
+    const list *magnets = world_parts(field->world, "magnetism");
     buffer *buffers = field->buffers;
     dynarray charges = DYNARRAY_OF(float[4]);
     TRY(buffer_reserve(&buffers[MAGNET_LIST], (magnets->count + 1) * sizeof(magnet_row)));
@@ -173,9 +173,8 @@ static mpmrt_status gather(magnetic_field *field, bool committing, field_gauges 
 
 static bool saturates(const world *world) {
     bool found = false;
-    for (size_t i = 0; i < world->materials.count; i++) {
-        const material_state *state = &((const material *)world->materials.items[i])->state;
-        found = found || (state->used && is_set(state->values.magnetic.saturation));
+    FOR_EACH(const material, each, &world->materials) {
+        found = found || (each->state.used && is_set(magnetic_of(each)->saturation));
     }
     return found;
 }
@@ -220,7 +219,8 @@ mpmrt_status field_commit(magnetic_field *field, double *acceleration,
     bool is_pulled = particles->count > 0 && layout_has(&particles->layout, "magnetic_pull");
     TRY(is_pulled ? gather(field, true, &gauges) : MPMRT_OK);
     *acceleration = gauges.acceleration;
-    TRY(field->world->magnets.count > 0 ? field_reactions(field, wrenches) : MPMRT_OK);
+    TRY(world_parts(field->world, "magnetism")->count > 0 ? field_reactions(field, wrenches)
+                                                          : MPMRT_OK);
     return is_pulled ? run(field, "physics/magnetism/balance.comp", particles->count) : MPMRT_OK;
 }
 
@@ -232,7 +232,7 @@ mpmrt_status field_reactions(magnetic_field *field, wrench wrenches[MAX_MAGNETS]
     double unit =
         MU_0 * pow(field->strongest, 2) * cell_volume(settings) / settings->dx / SUM_UNITS;
     TRY(run(field, "physics/magnetism/reaction.comp", field->charge_count + cells));
-    for (size_t i = 0; i < field->world->magnets.count; i++) {
+    for (size_t i = 0; i < world_parts(field->world, "magnetism")->count; i++) {
         magnet_row row;
         double sums[6];
         buffer_read(&field->buffers[MAGNET_LIST], i * sizeof row, sizeof row, &row);

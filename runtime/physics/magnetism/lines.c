@@ -49,7 +49,7 @@ static void seed_magnet(const magnet *magnet, int count, dynarray *seeds) {
 /* In a row through the middle of the domain, across the uniform field. */
 static void seed_across(const settings *settings, int count, dynarray *seeds) {
     vector size = bounds_size(settings->domain);
-    int axis = fabs(settings->magnetic_field.at[0]) > fabs(settings->magnetic_field.at[1]);
+    int axis = fabs(applied_field(settings)->at[0]) > fabs(applied_field(settings)->at[1]);
     for (int i = 0; i < count; i++) {
         vector at = vector_scale(size, 0.5);
         at.at[axis] = size.at[axis] * (i + 0.5) / count;
@@ -59,12 +59,12 @@ static void seed_across(const settings *settings, int count, dynarray *seeds) {
 
 static mpmrt_status load_seeds(field_lines *lines, const world *world, int count, size_t *made) {
     dynarray seeds = DYNARRAY_OF(float[4]);
-    for (size_t i = 0; i < world->magnets.count; i++) {
-        if (magnet_is_present(world->magnets.items[i])) {
-            seed_magnet(world->magnets.items[i], count, &seeds);
+    for (size_t i = 0; i < world_parts(world, "magnetism")->count; i++) {
+        if (magnet_is_present(world_parts(world, "magnetism")->items[i])) {
+            seed_magnet(world_parts(world, "magnetism")->items[i], count, &seeds);
         }
     }
-    if (seeds.count == 0 || vector_length(world->settings.magnetic_field) > 0) {
+    if (seeds.count == 0 || vector_length(*applied_field(&world->settings)) > 0) {
         seed_across(&world->settings, count, &seeds);
     }
     mpmrt_status status = dynarray_check(&seeds, world->errors);
@@ -77,7 +77,7 @@ static mpmrt_status load_seeds(field_lines *lines, const world *world, int count
     return status;
 }
 
-mpmrt_status lines_trace(field_lines *lines, magnetic_field *field, int count, sketch *sketch) {
+mpmrt_status lines_trace(field_lines *lines, magnetic_field *field, int count, overlay *overlay) {
     const settings *settings = &field->world->settings;
     vector length = bounds_size(settings->domain);
     double spacing = vector_largest(length) / (settings->dimension == 3 ? 40 : 200);
@@ -88,9 +88,10 @@ mpmrt_status lines_trace(field_lines *lines, magnetic_field *field, int count, s
     size_t points = (size_t)(size[0] * size[1] * size[2]);
     size_t seeds = 0;
     TRY(load_seeds(lines, field->world, count, &seeds));
-    *sketch = (struct sketch){&lines->marks, 2 * seeds * LINE_STEPS};
+    overlay->glyphs = &lines->marks;
+    overlay->glyph_count = 2 * seeds * LINE_STEPS;
     TRY(buffer_reserve(&lines->lattice, points * sizeof(float[4])));
-    TRY(buffer_reserve(&lines->marks, sketch->count * MARK_BYTES));
+    TRY(buffer_reserve(&lines->marks, overlay->glyph_count * GLYPH_BYTES));
     for (int tracing = 0; tracing <= 1; tracing++) {
         kernel *kernel = NULL;
         TRY(tracing ? field_probe(field, &lines->lattice, points) : MPMRT_OK);

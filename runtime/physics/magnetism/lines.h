@@ -11,4 +11,4 @@ void lines_init(field_lines *lines, world *world);
 void lines_free(field_lines *lines);
 
 /* After a solve. */
-mpmrt_status lines_trace(field_lines *lines, magnetic_field *field, int count, sketch *sketch);
+mpmrt_status lines_trace(field_lines *lines, magnetic_field *field, int count, overlay *overlay);

@@ -42,6 +42,17 @@ placing magnet_placing(const magnet *magnet, double ahead) {
         kinematics.rotation};
 }
 
+double strongest_source(const world *world) {
+    double strongest = vector_length(*applied_field(&world->settings));
+    FOR_EACH(const magnet, each, world_parts(world, "magnetism")) {
+        strongest = fmax(strongest, magnet_is_present(each) * vector_length(each->magnetisation));
+    }
+    FOR_EACH(const material, each, &world->materials) {
+        strongest = fmax(strongest, each->state.used * magnetic_of(each)->remanence);
+    }
+    return strongest;
+}
+
 /* ---- Its surface ----------------------------------------------------------------------------- */
 
 /* The share of each point's cell that is in the shape. */
@@ -146,28 +157,31 @@ static mpmrt_status cover(magnet *magnet, const shape *shape) {
     status = status ? status : lay_patches(magnet, &raster, solid.volume);
     free(raster.shares);
     size_t charges = magnet->patches.count;
-    for (size_t i = 0; i < world->magnets.count; i++) {
-        charges += ((const struct magnet *)world->magnets.items[i])->patches.count;
+    for (size_t i = 0; i < world_parts(world, "magnetism")->count; i++) {
+        charges +=
+            ((const struct magnet *)world_parts(world, "magnetism")->items[i])->patches.count;
     }
-    if (!status && (charges > MAX_CHARGES || world->magnets.count == MAX_MAGNETS)) {
+    if (!status &&
+        (charges > MAX_CHARGES || world_parts(world, "magnetism")->count == MAX_MAGNETS)) {
         return REFUSE(world->errors,
                       "a simulation may have %d magnets with %d charges on their surfaces, and "
                       "this would make %zu with %zu",
-                      MAX_MAGNETS, MAX_CHARGES, world->magnets.count + 1, charges);
+                      MAX_MAGNETS, MAX_CHARGES, world_parts(world, "magnetism")->count + 1,
+                      charges);
     }
     return status;
 }
 
 /* ---- As an object ---------------------------------------------------------------------------- */
 
-void magnet_free(void *magnet) {
+static void magnet_free(void *magnet) {
     dynarray_free(&((struct magnet *)magnet)->patches);
     free(magnet);
 }
 
 /* The forces are found anew before the next substep. */
 static void disturb(world *world) {
-    world->magnetic_turn = (turn){0};
+    magnetism_of(world)->interval = (coupling_interval){0};
     world_touch(world);
 }
 
@@ -188,7 +202,7 @@ void magnet_mount(magnet *magnet, collider *carrier) {
     disturb(magnet->world);
 }
 
-mpmrt_status magnet_create(world *world, const mpmrt_entry *settings, magnet **created) {
+mpmrt_status magnet_create(world *world, const mpmrt_entry *settings, void **created) {
     const registry *registry = &world->host->registry;
     int dimension = world->settings.dimension;
     request request;
@@ -200,25 +214,24 @@ mpmrt_status magnet_create(world *world, const mpmrt_entry *settings, magnet **c
         TRY(registry_find(registry, request.collider.handle, &collider_class, world,
                           (void **)&carrier));
     }
-    TRY(list_reserve(&world->magnets, world->errors));
+    TRY(list_reserve(world_parts(world, "magnetism"), world->errors));
     magnet *made = malloc(sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *made = (magnet){world, world->magnets_made, NULL, request.magnetisation, DYNARRAY_OF(patch)};
+    *made = (magnet){world, 0, NULL, request.magnetisation, DYNARRAY_OF(patch)};
     mpmrt_status status = cover(made, shape);
     if (status) {
         magnet_free(made);
         return status;
     }
-    list_append(&world->magnets, made);
-    world->magnets_made++;
+    system_add_part(&magnetism_of(world)->base, made);
     magnet_mount(made, carrier);
     *created = made;
     return MPMRT_OK;
 }
 
-mpmrt_status magnet_serialize(codec *codec, void *magnet) {
+static mpmrt_status magnet_serialize(codec *codec, void *magnet) {
     codec_params(codec, stored, &((struct magnet *)magnet)->magnetisation);
     return MPMRT_OK;
 }
@@ -249,8 +262,11 @@ static void magnet_remove(void *object) {
         magnet->carrier->state.pull = magnet->carrier->state.pull_torque = (vector){0};
     }
     disturb(magnet->world);
-    list_remove(&magnet->world->magnets, magnet);
+    list_remove(world_parts(magnet->world, "magnetism"), magnet);
     magnet_free(magnet);
 }
 
 const object_class magnet_class = {"magnet", magnet_report, magnet_assign, NULL, magnet_remove};
+
+const part_class magnet_parts = {"magnet", "magnets", &magnet_class, magnet_free,
+                                 .serialize = magnet_serialize};

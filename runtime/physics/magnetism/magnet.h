@@ -14,8 +14,7 @@ typedef struct patch {
 } patch;
 
 typedef struct magnet {
-    world *world;
-    int64_t serial;
+    PART_MEMBERS;
     collider *carrier; /* may be NULL */
     vector magnetisation;
     dynarray patches;
@@ -23,13 +22,14 @@ typedef struct magnet {
 } magnet;
 
 extern const object_class magnet_class;
+extern const part_class magnet_parts;
 
-mpmrt_status magnet_create(world *world, const mpmrt_entry *settings, magnet **created);
+mpmrt_status magnet_create(world *world, const mpmrt_entry *settings, void **created);
 
 /* Fixes it to a collider, or to none, where it is now. */
 void magnet_mount(magnet *magnet, collider *carrier);
-void magnet_free(void *magnet);
-mpmrt_status magnet_serialize(codec *codec, void *magnet);
+/* The strongest of the uniform field, the magnets and the materials' remanence, in A/m. */
+double strongest_source(const world *world);
 
 /* Where its frame is, from the domain's near corner, and its pivot. */
 typedef struct placing {

@@ -1,10 +1,31 @@
-/* Materials that a field magnetises, or that are magnets themselves. */
+/* What magnetism adds to materials, to the settings and to a world. */
 #pragma once
 
 #include "constitutive/material.h"
+#include "world/coupling_interval.h"
 
-mpmrt_status magnetic_check(const material *material);
-void magnetic_extend_layout(const material *material, layout *layout);
+typedef struct magnetic {
+    double susceptibility, saturation, remanence;
+    vector magnetised_along;
+} magnetic;
 
-/* The strongest of the uniform field, the magnets and the materials' remanence, in A/m. */
-double strongest_source(const world *world);
+extern const extension magnetic_extension, applied_field_extension;
+extern const material_hooks magnetic_hooks;
+
+static inline const magnetic *magnetic_of(const material *material) {
+    return material_extension(material, &magnetic_extension);
+}
+
+/* The setting magnetic_field, in A/m. */
+static inline vector *applied_field(const settings *settings) {
+    return settings_extension(settings, &applied_field_extension);
+}
+
+typedef struct magnetism_state {
+    system_state base; /* its parts are the magnets */
+    coupling_interval interval;
+} magnetism_state;
+
+static inline magnetism_state *magnetism_of(const world *world) {
+    return world_system(world, "magnetism");
+}

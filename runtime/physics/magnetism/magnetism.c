@@ -9,20 +9,20 @@ static const double MOST_TRAVEL = 0.5;
 enum { MOST_SUBSTEPS = 64 };
 
 typedef struct magnetism {
-    system_state base;
+    magnetism_state state;
     magnetic_field field;
     field_lines lines;
     bool has_warned;
 } magnetism;
 
-static void magnetism_init(system_state *system_state) {
-    field_init(&((magnetism *)system_state)->field, system_state->world);
-    lines_init(&((magnetism *)system_state)->lines, system_state->world);
+static void magnetism_init(system_state *system) {
+    field_init(&((magnetism *)system)->field, system->world);
+    lines_init(&((magnetism *)system)->lines, system->world);
 }
 
-static void magnetism_free(system_state *system_state) {
-    field_free(&((magnetism *)system_state)->field);
-    lines_free(&((magnetism *)system_state)->lines);
+static void magnetism_free(system_state *system) {
+    field_free(&((magnetism *)system)->field);
+    lines_free(&((magnetism *)system)->lines);
 }
 
 static bool is_loose(const magnet *magnet) {
@@ -32,8 +32,8 @@ static bool is_loose(const magnet *magnet) {
 
 static bool has_loose_magnet(const world *world) {
     bool found = false;
-    for (size_t i = 0; i < world->magnets.count; i++) {
-        found = found || is_loose(world->magnets.items[i]);
+    for (size_t i = 0; i < world_parts(world, "magnetism")->count; i++) {
+        found = found || is_loose(world_parts(world, "magnetism")->items[i]);
     }
     return found;
 }
@@ -47,8 +47,9 @@ static bool is_acting(const world *world) {
 
 static double span_for(const world *world, double speed, double acceleration, double dt) {
     double reach = MOST_TRAVEL * world->settings.dx;
-    for (size_t i = 0; i < world->magnets.count; i++) {
-        const collider *carrier = ((const magnet *)world->magnets.items[i])->carrier;
+    for (size_t i = 0; i < world_parts(world, "magnetism")->count; i++) {
+        const collider *carrier =
+            ((const magnet *)world_parts(world, "magnetism")->items[i])->carrier;
         if (carrier && carrier->region) {
             speed = fmax(speed, collider_speed(carrier));
             acceleration = fmax(acceleration, collider_acceleration(carrier));
@@ -61,7 +62,7 @@ static double span_for(const world *world, double speed, double acceleration, do
 static const wrench NO_WRENCHES[MAX_MAGNETS];
 
 static void pull_magnets(const world *world, const wrench wrenches[MAX_MAGNETS]) {
-    const list *magnets = &world->magnets;
+    const list *magnets = world_parts(world, "magnetism");
     for (int adding = 0; adding <= 1; adding++) { /* one collider may carry several */
         for (size_t i = 0; i < magnets->count; i++) {
             collider *carrier = ((const magnet *)magnets->items[i])->carrier;
@@ -77,18 +78,18 @@ static void pull_magnets(const world *world, const wrench wrenches[MAX_MAGNETS])
 }
 
 /* The forces are those of the middle of the turn; those of its start would feed any swinging. */
-static mpmrt_status magnetism_lead(system_state *system_state) {
-    magnetism *self = (magnetism *)system_state;
-    world *world = system_state->world;
+static mpmrt_status magnetism_before_substeps(system_state *system) {
+    magnetism *self = (magnetism *)system;
+    world *world = system->world;
     substeps next;
     field_gauges gauges;
     double acceleration = 0;
     if (!is_acting(world)) {
-        world->magnetic_turn = (turn){0};
+        magnetism_of(world)->interval = (coupling_interval){0};
         pull_magnets(world, NO_WRENCHES);
         return MPMRT_OK;
     }
-    if (world->magnetic_turn.span > 0) {
+    if (magnetism_of(world)->interval.span > 0) {
         return MPMRT_OK;
     }
     TRY(clock_plan(world, &next));
@@ -105,46 +106,100 @@ static mpmrt_status magnetism_lead(system_state *system_state) {
         world_note_unconverged(world, "the magnetic field", FIELD_TOLERANCE, FIELD_ITERATIONS,
                                &self->has_warned);
     }
-    world->magnetic_turn = (turn){fmin(span, span_for(world, 0, acceleration / 2, next.dt))};
+    magnetism_of(world)->interval =
+        (coupling_interval){fmin(span, span_for(world, 0, acceleration / 2, next.dt))};
     world_touch(world);
     return gpu_check(world->gpu);
 }
 
-static int64_t magnetism_allow(const system_state *system_state, substeps next) {
-    return turn_allow(system_state->world->magnetic_turn, next);
+static int64_t magnetism_max_substeps(const system_state *system, substeps next) {
+    return interval_max_substeps(magnetism_of(system->world)->interval, next);
 }
 
-static void magnetism_tick(system_state *system_state, substeps taken) {
-    turn_tick(&system_state->world->magnetic_turn, taken);
+static void magnetism_tick(system_state *system, substeps taken) {
+    interval_tick(&magnetism_of(system->world)->interval, taken);
 }
 
-static mpmrt_status magnetism_follow(system_state *system_state, bool must) {
-    world *world = system_state->world;
-    turn *turn = &world->magnetic_turn;
-    if (turn->elapsed > 0 && (must || turn_is_over(*turn, world->last_dt))) {
-        *turn = (struct turn){0};
+static mpmrt_status magnetism_after_substeps(system_state *system, bool must_sync) {
+    world *world = system->world;
+    coupling_interval *interval = &magnetism_of(world)->interval;
+    if (interval_is_due(*interval, world->last_dt, must_sync)) {
+        *interval = (coupling_interval){0};
     }
     return MPMRT_OK;
 }
 
-static mpmrt_status magnetism_sketch(system_state *system_state, int field_lines, sketch *sketch) {
-    magnetism *self = (magnetism *)system_state;
-    if (field_lines == 0 || strongest_source(system_state->world) == 0) {
+static mpmrt_status magnetism_draw(system_state *system, overlay *overlay) {
+    magnetism *self = (magnetism *)system;
+    if (overlay->field_lines == 0 || strongest_source(system->world) == 0) {
         return MPMRT_OK;
     }
     TRY(field_solve(&self->field, 0));
-    return lines_trace(&self->lines, &self->field, field_lines, sketch);
+    return lines_trace(&self->lines, &self->field, overlay->field_lines, overlay);
 }
 
-const system_class magnetism_class = {sizeof(magnetism), magnetism_init,  magnetism_free,
-                                      magnetism_lead,    magnetism_allow, magnetism_tick,
-                                      magnetism_follow,  magnetism_sketch};
+/* ---- In the scene, the shaders and checkpoints ----------------------------------------------- */
+
+/* The forces are found anew before the next substep. */
+static mpmrt_status magnetism_apply_settings(system_state *system, const settings *next) {
+    (void)next;
+    ((magnetism_state *)system)->interval = (coupling_interval){0};
+    return MPMRT_OK;
+}
+
+static mpmrt_status magnetism_write_glsl(system_state *system, program *program) {
+    (void)system;
+    text_add(&program->glsl[GENERATED_MATERIAL_ROW], "#include \"physics/magnetism/shared.h\"\n");
+    return MPMRT_OK;
+}
+
+static mpmrt_status magnetism_bind(system_state *system, kernel *kernel) {
+    if (layout_has(&system->world->particles.layout, "magnetic_pull")) {
+        kernel_offer(kernel, "applies_magnetic_pull", strongest_source(system->world) > 0);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status magnetism_serialize(system_state *system, codec *codec) {
+    codec_enter(codec, "%s", "");
+    if (codec_has(codec, "magnetic_field")) {
+        codec_numbers(codec, "magnetic_field", applied_field(&system->world->settings)->at, 3);
+        codec_enter(codec, "magnetic_");
+        interval_serialize(codec, &((magnetism_state *)system)->interval);
+    }
+    return MPMRT_OK;
+}
+
+static const column_def columns[] = {{"magnetic_pull", "vecd", PER_AXIS, ACCELERATION},
+                                     {"field_strength", "float", 1},
+                                     {"couple", "vec3", 3},
+                                     {0}};
+
+const system_class magnetism_system = {
+    .name = "magnetism",
+    .size = sizeof(magnetism),
+    .extensions = {&applied_field_extension, &magnetic_extension},
+    .columns = columns,
+    .parts = &magnet_parts,
+    .materials = &magnetic_hooks,
+    .init = magnetism_init,
+    .free = magnetism_free,
+    .apply_settings = magnetism_apply_settings,
+    .write_glsl = magnetism_write_glsl,
+    .bind = magnetism_bind,
+    .before_substeps = magnetism_before_substeps,
+    .max_substeps = magnetism_max_substeps,
+    .tick = magnetism_tick,
+    .after_substeps = magnetism_after_substeps,
+    .serialize = magnetism_serialize,
+    .draw = magnetism_draw,
+};
 
 /* ---- Questions ------------------------------------------------------------------------------- */
 
 /* The count of such solves is part of the state, which reading must leave alone. */
 static mpmrt_status solve_now(world *world, magnetic_field **field) {
-    *field = &((magnetism *)world_system(world, &magnetism_class))->field;
+    *field = &((magnetism *)magnetism_of(world))->field;
     TRY(field_solve(*field, 0));
     if (!(*field)->outcome.has_converged) {
         warn(world->errors, "the magnetic field has not reached its tolerance of %g",
@@ -200,7 +255,7 @@ mpmrt_status magnetism_report_load(const magnet *magnet, report *report) {
         TRY(field_reactions(field, wrenches));
     }
     size_t place = 0;
-    while (world->magnets.items[place] != magnet) {
+    while (world_parts(world, "magnetism")->items[place] != magnet) {
         place++;
     }
     wrench *own = &wrenches[place];

@@ -3,8 +3,6 @@
 
 #include "physics/magnetism/magnet.h"
 
-extern const system_class magnetism_class;
-
 /* These solve for the present state, and change nothing. */
 mpmrt_status magnetism_field_at(world *world, const mpmrt_array *points, mpmrt_array *rows);
 mpmrt_status magnetism_report_load(const magnet *magnet, report *report);

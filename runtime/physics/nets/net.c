@@ -85,7 +85,7 @@ static void write_row(const net *net, bool is_present) {
                    (float)values->friction,
                    (float)value_or(values->tear_strain, 0),
                    (int)net->kind + 1 < settings->dimension ? 4 : 2};
-    nets_write(&net->world->pool, net->slices[NET_ROWS], &row);
+    nets_write(pool_of(net->world), net->slices[NET_ROWS], &row);
 }
 
 /* ---- Making ---------------------------------------------------------------------------------- */
@@ -190,9 +190,9 @@ static mpmrt_status fill_pool(net *net, const weave *weave, void *const items[NE
     }
     list_joints(net, items[ELEMENTS], knots, items[JOINTS]);
     for (int i = 0; i < NET_BUFFERS; i++) {
-        TRY(nets_reserve(&net->world->pool, net->slices[i]));
+        TRY(nets_reserve(pool_of(net->world), net->slices[i]));
         if (items[i]) {
-            nets_write(&net->world->pool, net->slices[i], items[i]);
+            nets_write(pool_of(net->world), net->slices[i], items[i]);
         }
     }
     return MPMRT_OK;
@@ -205,7 +205,7 @@ static mpmrt_status upload(net *net, const weave *weave) {
         counts[JOINTS] += ((const element *)weave->elements.items)[i].count;
     }
     for (int i = 0; i < NET_BUFFERS; i++) {
-        net->slices[i] = (slice){i, net->world->pool.counts[i], counts[i]};
+        net->slices[i] = (slice){i, pool_of(net->world)->counts[i], counts[i]};
     }
     void *items[NET_BUFFERS] = {calloc(counts[KNOTS] + 1, sizeof(knot_motion)),
                                 calloc(counts[KNOTS] + 1, sizeof(knot)), weave->elements.items,
@@ -237,7 +237,7 @@ static mpmrt_status build(net *net, const request *request, weave *weave) {
     TRY(upload(net, weave));
     TRY(request->pins.kind ? net_pin_knots(net, request->pins, NULL, true) : MPMRT_OK);
     layout layout = world->particles.layout;
-    layout_add(&layout, "net_push", world->settings.dimension);
+    layout_add(&layout, "net_push");
     TRY(world_reserve(world, &layout, world->particles.count));
     if (values->dt > stable) {
         warn(world->errors,
@@ -253,12 +253,12 @@ mpmrt_status net_create(world *world, net_kind kind, const mpmrt_entry *settings
     request request = {.values = {.bend_compliance = INFINITY, .volume_compliance = INFINITY}};
     TRY(params_create(tables[kind], world->errors, settings, world->settings.dimension, &request));
     TRY(check_world(world, tables[kind].owner));
-    TRY(list_reserve(&world->nets, world->errors));
+    TRY(list_reserve(world_parts(world, "nets"), world->errors));
     net *made = malloc(sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *made = (net){world, world->nets_made, kind, request.values};
+    *made = (net){world, 0, kind, request.values};
     net_values *values = &made->values;
     values->color = values->color.size ? values->color : colors[kind];
     weave weave = weave_begin(world->errors,
@@ -272,22 +272,22 @@ mpmrt_status net_create(world *world, net_kind kind, const mpmrt_entry *settings
         return status;
     }
     for (int i = 0; i < NET_BUFFERS; i++) {
-        world->pool.counts[i] += made->slices[i].count;
+        pool_of(world)->counts[i] += made->slices[i].count;
     }
     write_row(made, true);
-    list_append(&world->nets, made);
-    world->nets_made++;
+    system_add_part(&pool_of(world)->base, made);
     world_touch(world);
     *created = made;
     return MPMRT_OK;
 }
 
 /* A body may hang by one knot of a rope, and by a row of those of any other net. */
-double nets_longest_substep(const world *world) {
+double nets_max_dt(const system_state *system) {
+    const world *world = system->world;
     double stiffness = 0;
     double lightest = INFINITY;
-    for (size_t i = 0; i < world->nets.count; i++) {
-        const net *net = world->nets.items[i];
+    for (size_t i = 0; i < world_parts(world, "nets")->count; i++) {
+        const net *net = world_parts(world, "nets")->items[i];
         double count = (double)net->slices[KNOTS].count;
         stiffness += net->mass / (net->kind == NET_ROPE ? count : sqrt(count)) * NET_STABLE /
                      (2 * pow(net->values.dt, 2));
@@ -309,17 +309,18 @@ const char *net_kind_of(const void *net) {
 }
 
 /* Each has a copy of the clock that they share. */
-mpmrt_status net_serialize(codec *codec, void *object) {
+static mpmrt_status net_serialize(codec *codec, void *object) {
     net *net = object;
-    net_pool *pool = &net->world->pool;
+    net_pool *pool = pool_of(net->world);
     codec_params(codec, first_params(net, LIVE), &net->values);
-    turn_serialize(codec, &pool->turn);
+    interval_serialize(codec, &pool->interval);
     pool->ahead = codec_number(codec, "ahead", pool->ahead);
     pool->top_speed = codec_number(codec, "top_speed", pool->top_speed);
     write_row(net, true);
-    TRY(nets_serialize(codec, pool, net->slices[MOTIONS], sizeof(knot_motion) / sizeof(float)));
-    TRY(nets_serialize(codec, pool, net->slices[KNOTS], offsetof(knot, rest) / sizeof(float)));
-    return nets_serialize(codec, pool, net->slices[ELEMENTS], 1);
+    TRY(nets_serialize(codec, pool, net->slices[MOTIONS], sizeof(knot_motion) / sizeof(float),
+                       MEMBER_HASHED));
+    TRY(nets_serialize(codec, pool, net->slices[KNOTS], offsetof(knot, rest) / sizeof(float), 0));
+    return nets_serialize(codec, pool, net->slices[ELEMENTS], 1, MEMBER_HASHED);
 }
 
 static mpmrt_status net_report(void *object, const char *key, report *report) {
@@ -347,12 +348,12 @@ static mpmrt_status net_assign(void *object, const mpmrt_entry *settings) {
 static void net_remove(void *object) {
     world *world = ((net *)object)->world;
     write_row(object, false);
-    list_remove(&world->nets, object);
+    list_remove(world_parts(world, "nets"), object);
     free(object);
-    if (world->nets.count == 0) {
-        net_pool *pool = &world->pool;
+    if (world_parts(world, "nets")->count == 0) {
+        net_pool *pool = pool_of(world);
         memset(pool->counts, 0, sizeof pool->counts);
-        pool->turn = (turn){0};
+        pool->interval = (coupling_interval){0};
         pool->ahead = pool->top_speed = 0;
         for (size_t i = 0; i < world->colliders.count; i++) {
             collider_state *state = &((collider *)world->colliders.items[i])->state;
@@ -363,3 +364,5 @@ static void net_remove(void *object) {
 }
 
 const object_class net_class = {"net", net_report, net_assign, NULL, net_remove};
+
+const part_class net_parts = {"net", "nets", &net_class, free, net_kind_of, net_serialize};

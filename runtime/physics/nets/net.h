@@ -14,8 +14,7 @@ typedef struct net_values {
 } net_values;
 
 typedef struct net {
-    world *world;
-    int64_t serial;
+    PART_MEMBERS;
     net_kind kind;
     net_values values;
     double mass;
@@ -24,6 +23,7 @@ typedef struct net {
 } net;
 
 extern const object_class net_class;
+extern const part_class net_parts;
 
 /* The square of a frequency times a step that is stable with contact, as in
  * physics/nets/constraints.glsl.
@@ -33,7 +33,6 @@ extern const object_class net_class;
 mpmrt_status net_create(world *world, net_kind kind, const mpmrt_entry *settings, net **created);
 
 /* A free body meets the nets once in a substep, and is stable on their springs up to this one. */
-double nets_longest_substep(const world *world);
+double nets_max_dt(const system_state *system);
 
 const char *net_kind_of(const void *net);
-mpmrt_status net_serialize(codec *codec, void *net);

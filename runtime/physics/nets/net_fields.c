@@ -29,7 +29,7 @@ static void copy_free(copy *copy) {
 
 /* Free it whatever this gives. */
 static mpmrt_status copy_of(const net *net, copy *copy) {
-    const net_pool *pool = &net->world->pool;
+    const net_pool *pool = pool_of(net->world);
     *copy = (struct copy){net, net->slices[KNOTS].count};
     TRY(nets_read(pool, net->slices[MOTIONS], (void **)&copy->motions));
     TRY(nets_read(pool, net->slices[KNOTS], (void **)&copy->knots));
@@ -102,19 +102,19 @@ mpmrt_status net_write(net *net, const char *field, const mpmrt_array *rows) {
     TRY(array_check(
         rows, &(mpmrt_array){MPMRT_FLOAT, world->settings.dimension, net->slices[KNOTS].count},
         world->errors, field));
-    TRY(nets_read(&world->pool, net->slices[MOTIONS], (void **)&motions));
+    TRY(nets_read(pool_of(world), net->slices[MOTIONS], (void **)&motions));
     for (size_t i = 0; i < rows->count; i++) {
         vector row = array_vector(rows, i);
         if (found == POSITION) {
             motion_place(&motions[i], vector_subtract(row, world->settings.domain.min));
             continue;
         }
-        world->pool.top_speed = fmax(world->pool.top_speed, vector_length(row));
+        pool_of(world)->top_speed = fmax(pool_of(world)->top_speed, vector_length(row));
         for (int axis = 0; axis < row.size; axis++) {
             motions[i].velocity[axis] = (float)row.at[axis];
         }
     }
-    nets_write(&world->pool, net->slices[MOTIONS], motions);
+    nets_write(pool_of(world), net->slices[MOTIONS], motions);
     free(motions);
     return MPMRT_OK;
 }
@@ -287,7 +287,7 @@ mpmrt_status net_pin_knots(net *net, mpmrt_value at, const collider *holder, boo
         }
     }
     if (!status) {
-        nets_write(&net->world->pool, net->slices[KNOTS], copy.knots);
+        nets_write(pool_of(net->world), net->slices[KNOTS], copy.knots);
     }
     free(distances);
     copy_free(&copy);

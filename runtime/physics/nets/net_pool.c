@@ -14,23 +14,11 @@ static const struct {
                         {"joint_list", NULL, sizeof(uint32_t)},
                         {"net_list", NULL, sizeof(net_row)}};
 
-void nets_init(net_pool *pool, gpu *gpu, memory_account *account) {
-    for (int i = 0; i < NET_BUFFERS; i++) {
-        pool->buffers[i] = buffer_named(gpu, account, "nets");
-    }
-}
-
-void nets_free(net_pool *pool) {
-    for (int i = 0; i < NET_BUFFERS; i++) {
-        buffer_release(&pool->buffers[i]);
-    }
-}
-
 void nets_bind(const net_pool *pool, kernel *kernel) {
     for (int i = 0; i < NET_BUFFERS; i++) {
-        kernel_bind(kernel, kinds[i].block, &pool->buffers[i]);
+        kernel_offer_buffer(kernel, kinds[i].block, &pool->buffers[i]);
     }
-    kernel_set(kernel, "knot_count", (double)pool->counts[KNOTS]);
+    kernel_offer(kernel, "knot_count", (double)pool->counts[KNOTS]);
 }
 
 mpmrt_status nets_reserve(net_pool *pool, slice slice) {
@@ -54,30 +42,28 @@ mpmrt_status nets_read(const net_pool *pool, slice slice, void **items) {
     return MPMRT_OK;
 }
 
-mpmrt_status nets_serialize(codec *codec, const net_pool *pool, slice slice, int words) {
-    const char *name = kinds[slice.buffer].entry;
+mpmrt_status nets_serialize(codec *codec, const net_pool *pool, slice slice, int words,
+                            unsigned flags) {
     size_t stride = kinds[slice.buffer].size;
     size_t size = (size_t)words * sizeof(float);
-    mpmrt_array flat = {MPMRT_FLOAT, 1, slice.count * (size_t)words};
-    mpmrt_value saved = codec_find(codec, name);
+    char *packed = calloc(slice.count + 1, size);
     char *items = NULL;
-    TRY(nets_read(pool, slice, (void **)&items));
-    if (codec->mode == CODEC_SAVE) {
+    mpmrt_status status =
+        packed ? nets_read(pool, slice, (void **)&items) : OUT_OF_MEMORY(pool->base.world->errors);
+    if (!status) {
         for (size_t i = 0; i < slice.count; i++) {
-            memmove(items + i * size, items + i * stride, size);
+            memcpy(packed + i * size, items + i * stride, size);
         }
-        flat.data = items;
-        report_at(codec->saved, (mpmrt_value){MPMRT_KIND_ARRAY, .array = flat}, "%s%s",
-                  codec->prefix, name);
-    } else if (saved.kind != MPMRT_KIND_ARRAY || saved.array.scalar != MPMRT_FLOAT ||
-               saved.array.width != 1 || saved.array.count != flat.count) {
-        codec_blame(codec, name);
-    } else if (codec->mode == CODEC_LOAD) {
+        codec_floats(codec, kinds[slice.buffer].entry, (float *)packed, slice.count * (size_t)words,
+                     flags);
+    }
+    if (!status && codec->mode == CODEC_LOAD) {
         for (size_t i = 0; i < slice.count; i++) {
-            memcpy(items + i * stride, (const char *)saved.array.data + i * size, size);
+            memcpy(items + i * stride, packed + i * size, size);
         }
         nets_write(pool, slice, items);
     }
+    free(packed);
     free(items);
-    return MPMRT_OK;
+    return status;
 }

@@ -1,8 +1,8 @@
 /* The knots and elements of all of a world's nets, on the GPU: physics/nets/net.glsl. */
 #pragma once
 
-#include "gpu/kernel.h"
-#include "physics/nets/net_state.h"
+#include "world/coupling_interval.h"
+#include "world/world.h"
 
 typedef enum element_kind { SPAN, BEND, VOLUME, FACE, STRAND } element_kind;
 enum { FIXED_PIN = -1 };
@@ -28,8 +28,22 @@ typedef struct net_row {
     float spacing, grip, damping, friction, tear_strain, porosity, padding[2];
 } net_row;
 
-/* Each is named after its block. */
-enum { MOTIONS, KNOTS, ELEMENTS, JOINTS, NET_ROWS };
+/* The buffers, each named after its block. */
+enum { MOTIONS, KNOTS, ELEMENTS, JOINTS, NET_ROWS, NET_BUFFERS };
+
+/* A net that is removed keeps its room. */
+typedef struct net_pool {
+    system_state base; /* its parts are the nets */
+    buffer buffers[NET_BUFFERS];
+    size_t counts[NET_BUFFERS];
+    coupling_interval interval;
+    double ahead; /* the seconds by which the knots lead the clock */
+    double top_speed;
+} net_pool;
+
+static inline net_pool *pool_of(const world *world) {
+    return world_system(world, "nets");
+}
 
 void nets_bind(const net_pool *pool, kernel *kernel);
 
@@ -47,4 +61,5 @@ void nets_write(const net_pool *pool, slice slice, const void *items);
 mpmrt_status nets_read(const net_pool *pool, slice slice, void **items);
 
 /* Carries the first `words` floats of each item. */
-mpmrt_status nets_serialize(codec *codec, const net_pool *pool, slice slice, int words);
+mpmrt_status nets_serialize(codec *codec, const net_pool *pool, slice slice, int words,
+                            unsigned flags);

@@ -29,7 +29,7 @@ typedef struct turn_plan {
 } turn_plan;
 
 typedef struct xpbd {
-    system_state base;
+    net_pool pool;
     buffer buffers[XPBD_BUFFERS];
     bins at_start, lately; /* the knots as the particles see them, and as they see each other */
     turn_plan plan;

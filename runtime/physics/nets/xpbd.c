@@ -1,7 +1,8 @@
-#include "physics/nets/xpbd.h"
+/* Moves the nets by extended position-based dynamics, and couples them to all else. */
 
 #include "physics/nets/net.h"
 #include "physics/nets/passes.h"
+#include "rigid/collider_table.h"
 #include "step/clock.h"
 
 /* The substeps of a turn, while there are particles to hold back. */
@@ -13,20 +14,26 @@ static const double MOST_TRAVEL = 0.04;
 /* Of a knot's reach: a particle deeper than this may be through the weave. */
 static const double MOST_DEPTH = 0.6;
 
-static void xpbd_init(system_state *system_state) {
-    xpbd *self = (xpbd *)system_state;
-    world *world = system_state->world;
+static void xpbd_init(system_state *system) {
+    xpbd *self = (xpbd *)system;
+    world *world = system->world;
     for (int i = 0; i < XPBD_BUFFERS; i++) {
         self->buffers[i] = buffer_named(world->gpu, i == NET_MARKS ? NULL : &world->memory, "nets");
+    }
+    for (int i = 0; i < NET_BUFFERS; i++) {
+        self->pool.buffers[i] = world_buffer(world, "nets");
     }
     bins_init(&self->at_start, world->gpu, &world->memory, world->settings.dimension);
     bins_init(&self->lately, world->gpu, &world->memory, world->settings.dimension);
 }
 
-static void xpbd_free(system_state *system_state) {
-    xpbd *self = (xpbd *)system_state;
+static void xpbd_free(system_state *system) {
+    xpbd *self = (xpbd *)system;
     for (int i = 0; i < XPBD_BUFFERS; i++) {
         buffer_release(&self->buffers[i]);
+    }
+    for (int i = 0; i < NET_BUFFERS; i++) {
+        buffer_release(&self->pool.buffers[i]);
     }
     bins_free(&self->at_start);
     bins_free(&self->lately);
@@ -35,15 +42,15 @@ static void xpbd_free(system_state *system_state) {
 /* ---- A turn ---------------------------------------------------------------------------------- */
 
 static turn_plan plan_turn(const world *world, double dt) {
-    const net_pool *pool = &world->pool;
-    bool is_long = world->particles.count > 0 && !world->collider_table.has_bodies;
+    const net_pool *pool = pool_of(world);
+    bool is_long = world->particles.count > 0 && !world->collider_table->has_bodies;
     turn_plan plan = {clock_fit_span(world, (is_long ? TURN_SUBSTEPS : 1) * dt, dt),
                       .contact_time = TURN_SUBSTEPS * dt, .longest_step = INFINITY};
     plan.span = fmax(plan.span, pool->ahead);
     plan.seconds = plan.span - pool->ahead;
     double speed = pool->top_speed + vector_length(world->settings.gravity) * plan.span;
-    for (size_t i = 0; i < world->nets.count; i++) {
-        const net *net = world->nets.items[i];
+    for (size_t i = 0; i < world_parts(world, "nets")->count; i++) {
+        const net *net = world_parts(world, "nets")->items[i];
         plan.longest_step = fmin(plan.longest_step,
                                  fmin(net->values.dt, MOST_TRAVEL * net->values.spacing / speed));
         plan.widest = fmax(plan.widest, net->values.spacing);
@@ -56,7 +63,7 @@ static turn_plan plan_turn(const world *world, double dt) {
 /* What a collider has not had of the last turn's impulse is added to this one's. */
 static void tug_colliders(const world *world, const turn_plan *plan, const turn_gauges *gauges) {
     double unit = plan->total_mass / (LOAD_SUM_UNITS * plan->span);
-    double kept = world->pool.ahead / plan->span;
+    double kept = pool_of(world)->ahead / plan->span;
     for (size_t i = 0; i < world->colliders.count; i++) {
         collider_state *state = &((collider *)world->colliders.items[i])->state;
         vector force = {0};
@@ -72,7 +79,7 @@ static void tug_colliders(const world *world, const turn_plan *plan, const turn_
 }
 
 static mpmrt_status check_gauges(xpbd *self, const turn_gauges *gauges) {
-    const world *world = self->base.world;
+    const world *world = self->pool.base.world;
     if (gauges->deepest > MOST_DEPTH && !self->has_warned) {
         warn(world->errors,
              "at t = %.3g s, material is deep within a rope, cloth or soft body, and is thrown off "
@@ -87,13 +94,13 @@ static mpmrt_status check_gauges(xpbd *self, const turn_gauges *gauges) {
                                           world->time);
 }
 
-static mpmrt_status xpbd_lead(system_state *system_state) {
-    xpbd *self = (xpbd *)system_state;
-    world *world = system_state->world;
-    net_pool *pool = &world->pool;
+static mpmrt_status xpbd_before_substeps(system_state *system) {
+    xpbd *self = (xpbd *)system;
+    world *world = system->world;
+    net_pool *pool = pool_of(world);
     substeps next;
     turn_gauges gauges;
-    if (world->nets.count == 0 || pool->turn.span > 0) {
+    if (world_parts(world, "nets")->count == 0 || pool->interval.span > 0) {
         return MPMRT_OK;
     }
     TRY(clock_plan(world, &next));
@@ -116,57 +123,83 @@ static mpmrt_status xpbd_lead(system_state *system_state) {
         pool->ahead = self->plan.span;
         world_touch(world);
     }
-    pool->turn = (turn){self->plan.span};
+    pool->interval = (coupling_interval){self->plan.span};
     return gpu_check(world->gpu);
 }
 
-static int64_t xpbd_allow(const system_state *system_state, substeps next) {
-    return turn_allow(system_state->world->pool.turn, next);
+static int64_t xpbd_max_substeps(const system_state *system, substeps next) {
+    return interval_max_substeps(pool_of(system->world)->interval, next);
 }
 
-static void xpbd_tick(system_state *system_state, substeps taken) {
-    net_pool *pool = &system_state->world->pool;
-    turn_tick(&pool->turn, taken);
-    for (int64_t substep = 0; pool->turn.span > 0 && substep < taken.count; substep++) {
+static void xpbd_tick(system_state *system, substeps taken) {
+    net_pool *pool = pool_of(system->world);
+    interval_tick(&pool->interval, taken);
+    for (int64_t substep = 0; pool->interval.span > 0 && substep < taken.count; substep++) {
         pool->ahead -= taken.dt;
     }
 }
 
-static mpmrt_status xpbd_follow(system_state *system_state, bool must) {
-    world *world = system_state->world;
-    turn *turn = &world->pool.turn;
-    if (turn->elapsed > 0 && (must || turn_is_over(*turn, world->last_dt))) {
-        *turn = (struct turn){0};
+static mpmrt_status xpbd_after_substeps(system_state *system, bool must_sync) {
+    world *world = system->world;
+    coupling_interval *interval = &pool_of(world)->interval;
+    if (interval_is_due(*interval, world->last_dt, must_sync)) {
+        *interval = (coupling_interval){0};
     }
     return MPMRT_OK;
 }
 
 /* ---- Pictures -------------------------------------------------------------------------------- */
 
-static mpmrt_status xpbd_sketch(system_state *system_state, int field_lines, sketch *sketch) {
-    (void)field_lines;
-    xpbd *self = (xpbd *)system_state;
-    const list *nets = &system_state->world->nets;
+static mpmrt_status xpbd_draw(system_state *system, overlay *overlay) {
+    xpbd *self = (xpbd *)system;
+    const list *nets = world_parts(system->world, "nets");
     size_t total = 0;
     for (size_t i = 0; i < nets->count; i++) {
         total += MARKS_PER_ELEMENT * ((const net *)nets->items[i])->drawn;
     }
-    TRY(buffer_reserve(&self->buffers[NET_MARKS], total * MARK_BYTES));
-    sketch->marks = &self->buffers[NET_MARKS];
+    TRY(buffer_reserve(&self->buffers[NET_MARKS], total * GLYPH_BYTES));
+    overlay->glyphs = &self->buffers[NET_MARKS];
     for (size_t i = 0; i < nets->count; i++) {
         const net *net = nets->items[i];
         size_t count = MARKS_PER_ELEMENT * net->drawn;
         kernel *kernel = NULL;
         TRY(xpbd_kernel(self, "physics/nets/marks.comp", &kernel));
         kernel_set(kernel, "first_element", (double)net->slices[ELEMENTS].first);
-        kernel_set(kernel, "first_mark", (double)sketch->count);
+        kernel_set(kernel, "first_mark", (double)overlay->glyph_count);
         kernel_set(kernel, "mark_count", (double)count);
         kernel_set_all(kernel, "color", net->values.color.at);
         kernel_run(kernel, count);
-        sketch->count += count;
+        overlay->glyph_count += count;
     }
     return MPMRT_OK;
 }
 
-const system_class xpbd_class = {sizeof(xpbd), xpbd_init, xpbd_free,   xpbd_lead,
-                                 xpbd_allow,   xpbd_tick, xpbd_follow, xpbd_sketch};
+/* ---- In the scene and the shaders ------------------------------------------------------------ */
+
+static void xpbd_add_columns(const system_state *system, layout *layout) {
+    if (system->parts.count > 0) {
+        layout_add(layout, "net_push");
+    }
+}
+
+static mpmrt_status xpbd_bind(system_state *system, kernel *kernel) {
+    kernel_offer(kernel, "applies_net_push", system->parts.count > 0);
+    return MPMRT_OK;
+}
+
+const system_class nets_system = {
+    .name = "nets",
+    .size = sizeof(xpbd),
+    .columns = (const column_def[]){{"net_push", "vecd", PER_AXIS, ACCELERATION | STIFF}, {0}},
+    .parts = &net_parts,
+    .init = xpbd_init,
+    .free = xpbd_free,
+    .add_columns = xpbd_add_columns,
+    .bind = xpbd_bind,
+    .max_dt = nets_max_dt,
+    .before_substeps = xpbd_before_substeps,
+    .max_substeps = xpbd_max_substeps,
+    .tick = xpbd_tick,
+    .after_substeps = xpbd_after_substeps,
+    .draw = xpbd_draw,
+};

@@ -2,9 +2,9 @@
 
 #include "particles/field_copy.h"
 
-void cut_sizes_extend_layout(layout *layout, int dimension) {
-    layout_add(layout, "given_share", 1);
-    layout_add(layout, "to_surface", dimension);
+void cut_sizes_extend_layout(layout *layout) {
+    layout_add(layout, "given_share");
+    layout_add(layout, "to_surface");
 }
 
 mpmrt_status cut_sizes_write(world *world, const mpmrt_array *sizes) {

@@ -7,7 +7,7 @@
  * that is not cut has 0 in all. */
 enum { CUT_SHARE, CUT_SURFACE, CUT_COLUMNS = CUT_SURFACE + 3 };
 
-void cut_sizes_extend_layout(layout *layout, int dimension);
+void cut_sizes_extend_layout(layout *layout);
 
 /* For the particles that were added last. */
 mpmrt_status cut_sizes_write(world *world, const mpmrt_array *sizes);

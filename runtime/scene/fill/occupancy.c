@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/random.h"
 #include "particles/fields.h"
+#include "particles/origins.h"
 
 /* A particle counts as a cube of its rest volume. Cubes in a disordered liquid leave gaps, so a
  * voxel is taken when this share of it is covered, or when a particle's middle is in it. */

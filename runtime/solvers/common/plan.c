@@ -2,8 +2,9 @@
 
 #include "constitutive/material.h"
 #include "constitutive/soften.h"
-#include "constitutive/stiffness.h"
 #include "rigid/collider.h"
+#include "scene/materials/stiffness.h"
+#include "scene/materials/stiffness_warnings.h"
 #include "solvers/common/passes.h"
 
 /* A fall across the domain takes at least this many substeps. */
@@ -67,7 +68,7 @@ static mpmrt_status make_plan(stepper *stepper) {
     TRY(measure_extrema(stepper, 8 * world->last_dt));
     TRY(extrema_check(world, extrema));
     step_limits limits = limits_of(stepper);
-    if (world->forces.count > 0 && limits.chosen > 2 * world->last_dt) {
+    if (world_parts(world, "forces")->count > 0 && limits.chosen > 2 * world->last_dt) {
         TRY(measure_extrema(stepper, 8 * round_step(limits.chosen)));
         limits = limits_of(stepper);
     }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "numerics/bins.h"
-#include "particles/extrema.h"
+#include "scene/extrema.h"
 #include "solvers/common/gauges.h"
 #include "step/retry.h"
 

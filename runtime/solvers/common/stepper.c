@@ -5,6 +5,7 @@
 #include "base/power.h"
 #include "solvers/common/passes.h"
 #include "step/clock.h"
+#include "rigid/collider_table.h"
 
 /* As many bits of fraction as fit in 32, with room for a difference and for the margins. */
 static int point_bits_for(const lattice *lattice) {
@@ -30,7 +31,7 @@ mpmrt_status stepper_create(world *world, const method *method, void **solver) {
                                 .gauges = scratch};
     bins_init(&stepper->bins, world->gpu, &world->memory, world->settings.dimension);
     for (const char *const *column = method->columns; *column && !stepper->is_coupled; column++) {
-        layout_add(&world->particles.layout, *column, 1);
+        layout_add(&world->particles.layout, *column);
     }
     if (method->init) {
         method->init(stepper);

@@ -112,7 +112,7 @@ static void add_bodies(void *user) {
 /* Finds how the pressure so far moves the free bodies. */
 static mpmrt_status find_body_changes(stepper *stepper) {
     kernel *kernel = NULL;
-    if (stepper->world->collider_table.has_bodies) {
+    if (stepper->world->collider_table->has_bodies) {
         TRY(grid_kernel(stepper, "solvers/incompressible/body_term.comp",
                         "#define SUMMING 1\n#define OF_SOLUTION 1", &kernel));
         kernel_run_groups(kernel, stepper->world->colliders.count);
@@ -179,7 +179,7 @@ static mpmrt_status solve_pressure(stepper *stepper) {
     const settings *settings = &world->settings;
     poisson_goal goal = {settings->tolerance, ROUNDING * stepper->plan.extrema.all.speed,
                          settings->max_iterations, .user = solver};
-    if (world->collider_table.has_bodies) {
+    if (world->collider_table->has_bodies) {
         const char *path = "solvers/incompressible/body_term.comp";
         TRY(grid_kernel(stepper, path, "#define SUMMING 1\n#define OF_SOLUTION 0",
                         &solver->summer));

@@ -5,7 +5,7 @@
  * held: nodes keep their velocities and gain impulses, and particles keep their weights. */
 #pragma once
 
-#include "particles/extrema.h"
+#include "scene/extrema.h"
 
 /* Liquids shift at most once in this many substeps, since a shift costs half a substep. */
 enum { SHIFT_INTERVAL = 16 };

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "constitutive/stiffness.h"
+#include "rigid/collider_table.h"
+#include "scene/materials/stiffness.h"
 #include "solvers/mpm/derive.h"
 #include "solvers/mpm/scales.h"
 #include "solvers/mpm/split.h"

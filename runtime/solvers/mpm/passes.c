@@ -1,6 +1,7 @@
 #include "solvers/mpm/passes.h"
 
 #include "constitutive/material_table.h"
+#include "rigid/collider_table.h"
 #include "rigid/moving_walls.h"
 #include "solvers/mpm/scales.h"
 #include "solvers/mpm/variant.h"

@@ -1,8 +1,9 @@
 #include "solvers/mpm/plan.h"
 
 #include "constitutive/soften.h"
-#include "constitutive/stiffness.h"
 #include "rigid/collider.h"
+#include "scene/materials/stiffness.h"
+#include "scene/materials/stiffness_warnings.h"
 #include "solvers/mpm/hold.h"
 #include "solvers/mpm/shared.h"
 #include "step/retry.h"
@@ -89,7 +90,7 @@ mpmrt_status plan_update(plan *plan, world *world) {
     TRY(extrema_measure(world, isnan(settings->dt) ? 0 : PLAN_INTERVAL * settings->dt,
                         &plan->extrema));
     TRY(extrema_check(world, &plan->extrema));
-    if (isnan(settings->dt) && world->forces.count > 0) {
+    if (isnan(settings->dt) && world_parts(world, "forces")->count > 0) {
         TRY(extrema_measure(world, PLAN_INTERVAL * automatic_step(plan, world), &plan->extrema));
     }
     plan->revision = world->revision;

@@ -5,7 +5,7 @@
 
 #include "constitutive/liquids.h"
 #include "io/codec.h"
-#include "particles/extrema.h"
+#include "scene/extrema.h"
 #include "step/status.h"
 
 enum { PLAN_INTERVAL = 32 };

@@ -4,6 +4,7 @@
 
 #include "base/shared.h"
 #include "particles/field_copy.h"
+#include "particles/origins.h"
 
 /* A pass leaves its counts in the world's scratch, and the halvings in the spare particles. A
  * halving is the new half's offset in units of position, and the row of the particle that split. */
@@ -66,8 +67,8 @@ static mpmrt_status split_with(split *split) {
     world *world = split->world;
     particles *particles = &world->particles;
     layout layout = particles->layout;
-    layout_add(&layout, "given_share", 1);
-    layout_add(&layout, "edges", world->settings.dimension);
+    layout_add(&layout, "given_share");
+    layout_add(&layout, "edges");
     TRY(world_reserve(world, &layout, particles->count));
     TRY(origins_forget_removed(world));
     TRY(row_index_build(world, &split->index));

@@ -1,6 +1,7 @@
 #include "solvers/mpm/step.h"
 
 #include "base/dither.h"
+#include "rigid/collider_table.h"
 #include "solvers/mpm/variant.h"
 
 static void time_as(const passes *passes, const char *name) {

@@ -101,7 +101,7 @@ static bool may_loop_long(const world *world) {
             return true;
         }
     }
-    return world->forces.count > 0 || colliders_have_thin(world);
+    return world_parts(world, "forces")->count > 0 || colliders_have_thin(world);
 }
 
 /* The shared memory in which a work group sums impulses for the ledger. */

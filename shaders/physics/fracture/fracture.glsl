@@ -5,9 +5,6 @@
 // A point's `crack` is that lead, d - <d>; once it is broken, the logarithm of its open gap.
 #include "lib/hencky.glsl"
 
-// In cells. The quadratic spline spreads a jump over 2, and the resistance costs as much as 0.3.
-const float CRACK_WIDTH = 2.3;
-
 // Rubble bears this much shear strain per volume strain, which is a friction angle near 30 degrees.
 const float RUBBLE_FRICTION = 0.7;
 
@@ -96,4 +93,23 @@ mat3 cracked(mat3 stress, uint material, vec3 grain, float work, inout Point p) 
     float lost = ductility * p.damage / (1.0 + (ductility - 1.0) * p.damage);
     lost = p.damage < 1.0 ? max(lost, smoothstep(FACE_LAG.x, FACE_LAG.y, -p.crack)) : lost;
     return stress - lost * along_axes(axes, tension);
+}
+
+#define DAMAGES
+
+void before_model(uint material, inout Point p) {
+    if (is_brittle(material) && p.damage >= 1.0) {
+        crumble(p);
+    }
+}
+
+// `trial` is the point before its model responded.
+void after_model(uint material, vec3 grain, Point trial, inout Point p, inout Response response) {
+    if (is_brittle(material)) {
+        float work = plastic_work(response.stress, trial, p);
+        mat3 whole = response.stress, change = squared_stretch_change(p.H);
+        response.stress = cracked(whole, material, grain, work, p);
+        float lost = contract(whole - response.stress, change);
+        response.uncracked = lost > 0.0 ? 1.0 - lost / max(contract(whole, change), lost) : 1.0;
+    }
 }

@@ -3,7 +3,7 @@
 uniform vecd air_gravity;
 uniform float air_temperature;
 
-vecd buoyancy(Subject s, float t) {
+vecd heat_acceleration(Subject s, float t) {
     float lightness = max(1.0 - air_temperature / s.temperature, 0.0);
     return -materials[s.material].heat.buoyancy * lightness * air_gravity;
 }

@@ -3,6 +3,8 @@
 // of a change that is under way, and what a float's temperature cannot, so no increment vanishes.
 #include "constitutive/material.glsl"
 
+#define KEEPS_HEAT
+
 #ifndef LANES_vary0_heat_capacity
 #define get_vary0_heat_capacity(r) 0u
 #endif
@@ -31,8 +33,6 @@ double heat_of(Record r, uint material) {
 #ifdef LANES_excess_heat
 // The host refuses a cycle, so this only bounds the work.
 const int MOST_CHANGES = 8;
-
-const float COLDEST = 1e-3; // as in physics/heat/heat.c
 
 // It keeps its mass and motion, and begins unstrained.
 void become(inout Record r, inout uint material, uint other) {

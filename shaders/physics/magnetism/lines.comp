@@ -3,7 +3,7 @@ layout(local_size_x = 64) in;
 
 #include "lib/dimension.glsl"
 #include "numerics/dispatch.glsl"
-#include "world/marks.glsl"
+#include "world/glyphs.glsl"
 
 layout(std430) restrict buffer probe_points {
     vec4 points[];

@@ -3,7 +3,7 @@ layout(local_size_x = 128) in;
 
 #include "numerics/dispatch.glsl"
 #include "physics/nets/net.glsl"
-#include "world/marks.glsl"
+#include "world/glyphs.glsl"
 
 // The middles of the nine parts of a triangle, in ninths of two of its edges.
 const vec2 MIDDLES[9] = vec2[](vec2(1, 1), vec2(4, 1), vec2(7, 1), vec2(1, 4), vec2(4, 4),

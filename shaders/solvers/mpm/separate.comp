@@ -8,8 +8,7 @@ layout(local_size_x = 64) in;
 #include "solvers/mpm/neighbours.glsl"
 #include "solvers/mpm/velocities.glsl"
 #include "solvers/mpm/walls.glsl"
-
-const uint MAX_FIELDS = 256u; // as in world/world.h
+#include "world/shared.h"
 
 // From this overlap on, contact is rigid, and parts two bodies by this many cells in a substep.
 const float DEEP_OVERLAP = 0.25, DEEP_PUSH = 0.005;

@@ -48,7 +48,7 @@ Affine motion_of(ParticleState p) {
 matd stress_push(ParticleState p, mat3 stress) {
     stress *= plastic_volume_ratio(p.point);
 #ifdef LANES_couple
-    vec3 c = 0.5 * has_magnetism * get_couple(p.record);
+    vec3 c = 0.5 * float(applies_magnetic_pull) * get_couple(p.record);
     stress += mat3(0.0, -c.z, c.y, c.z, 0.0, -c.x, -c.y, c.x, 0.0);
 #endif
     return (-cells_per_speed / density_of(p.record, p.material)) * matd(stress);

@@ -1,0 +1,17 @@
+/* Sums of mass, momentum and energy over point masses, in double precision. */
+#pragma once
+
+#include "base/report.h"
+
+/* The sums over any points with mass. */
+typedef struct motion {
+    int64_t count;
+    double mass, kinetic_energy;
+    vector momentum, moment, angular_momentum;
+} motion;
+
+motion motion_none(int dimension);
+
+void motion_add(motion *sum, double mass, vector position, vector velocity);
+
+void motion_report(const motion *sum, report *report);

@@ -1,0 +1,154 @@
+#include "rigid/collider_list.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "particles/balance.h"
+#include "rigid/collider_table.h"
+
+/* ---- Making ---------------------------------------------------------------------------------- */
+
+static mpmrt_status take_shape(collider *made, const shape *shape) {
+    world *world = made->world;
+    made->solid = (solid){INFINITY, shape_middle(shape)};
+    if (made->role == ROLE_COLLIDER) {
+        TRY(shape_check_size(world, shape));
+        TRY(measure_solid(world, shape, &made->solid));
+        TRY(measure_is_thin(world, shape, &made->is_thin));
+    }
+    vector centroid = made->solid.centroid;
+    vector zero = {.size = centroid.size};
+    made->radius = furthest_corner(shape->bounds, centroid);
+    made->state.properties = (properties){.density = NAN, .applied_force = zero, .pivot = zero};
+    made->state.kinematics =
+        (kinematics){.position = vector_subtract(centroid, world->settings.domain.min),
+                     .velocity = zero,
+                     .rotation = quaternion_about_z(0),
+                     .moving_left = INFINITY,
+                     .turning_left = INFINITY};
+    return (made->role == ROLE_SINK ? region_create_filled : region_create)(world, shape, centroid,
+                                                                            &made->region);
+}
+
+mpmrt_status collider_make(world *world, role role, const shape *shape, collider **made) {
+    if (world->colliders.count == MAX_COLLIDERS) {
+        return REFUSE(world->errors,
+                      "a simulation may have %d colliders, sinks and moved walls at a time; join "
+                      "shapes that move together with +",
+                      MAX_COLLIDERS);
+    }
+    collider *draft = malloc(sizeof *draft);
+    if (!draft) {
+        return OUT_OF_MEMORY(world->errors);
+    }
+    *draft = (collider){world, role, 1};
+    for (size_t i = 0; i < world->all_colliders.count; i++) {
+        draft->id += ((const collider *)world->all_colliders.items[i])->role == role;
+    }
+    mpmrt_status status = take_shape(draft, shape);
+    if (status) {
+        collider_free(draft);
+        return status;
+    }
+    *made = draft;
+    return MPMRT_OK;
+}
+
+static void release_shape(collider *collider) {
+    region_free(collider->world, collider->region);
+    collider->region = NULL;
+    mpmrt_array_free(&collider->surface);
+    soup_free(&collider->mesh);
+}
+
+void collider_free(void *collider) {
+    release_shape(collider);
+    free(collider);
+}
+
+/* For the last in the world's list. A wall begins at the domain's face, with nothing inside it. */
+static mpmrt_status make_room(world *world, role role) {
+    layout layout = world->particles.layout;
+    layout_add(&layout, "grip");
+    TRY(list_reserve(&world->all_colliders, world->errors));
+    TRY(world_reserve(world, &layout, world->particles.count));
+    world->collider_table->has_points = false;
+    size_t removed = 0;
+    return role == ROLE_WALL
+               ? MPMRT_OK
+               : colliders_clear_inside(world, world->colliders.count - 1, 0, &removed);
+}
+
+mpmrt_status collider_enter(collider *collider) {
+    world *world = collider->world;
+    mpmrt_status status = list_reserve(&world->colliders, world->errors);
+    if (!status) {
+        list_append(&world->colliders, collider);
+        status = make_room(world, collider->role);
+        if (status) {
+            collider_withdraw(collider);
+        }
+    }
+    if (status) {
+        collider_free(collider);
+        return status;
+    }
+    list_append(&world->all_colliders, collider);
+    world_rearrange(world);
+    world_end_hold(world);
+    return MPMRT_OK;
+}
+
+void collider_withdraw(void *collider) {
+    world *world = ((struct collider *)collider)->world;
+    list_remove(&world->colliders, collider);
+    release_shape(collider);
+    world->collider_table->has_points = false;
+    world_rearrange(world);
+    world_end_hold(world);
+}
+
+/* ---- Sinks ----------------------------------------------------------------------------------- */
+
+mpmrt_status sink_create(world *world, const mpmrt_entry *settings, void **created) {
+    static const param params[] = {{"shape", PARAM_VALUE, 0, 0, ANY, "", "a shape, such as a box",
+                                    PARAM_REQUIRED, .kinds = KIND(HANDLE)}};
+    mpmrt_value given;
+    const shape *shape = NULL;
+    TRY(params_create(PARAM_TABLE("sink", params), world->errors, settings, 0, &given));
+    TRY(shape_find(&world->host->registry, given.handle, world->settings.dimension, &shape));
+    TRY(collider_make(world, ROLE_SINK, shape, (collider **)created));
+    return collider_enter(*created);
+}
+
+static mpmrt_status sink_report(void *object, const char *key, report *report) {
+    (void)key;
+    report_add(report, "id", MPMRT_INTEGER(((const collider *)object)->id));
+    return MPMRT_OK;
+}
+
+const object_class sink_class = {"sink", sink_report, NULL, NULL, collider_withdraw};
+
+/* ---- The ledger ------------------------------------------------------------------------------ */
+
+/* What it has given the particles, and then what it has itself gained. */
+static void report_collider(const collider *collider, report *report) {
+    const collider_state *state = &collider->state;
+    const struct {
+        const char *suffix;
+        vector momentum;
+    } entries[] = {{"", state->given}, {".air", state->from_air}, {".wind", state->from_winds}};
+    for (size_t i = 0; i < COUNT_OF(entries); i++) {
+        char name[32];
+        snprintf(name, sizeof name, "colliders.%u%s", collider->id, entries[i].suffix);
+        ledger_report_amount(collider->world, name, (amount){0, entries[i].momentum}, report);
+    }
+}
+
+void colliders_report_ledger(const world *world, report *report) {
+    FOR_EACH(const collider, each, &world->all_colliders) {
+        if (each->role == ROLE_COLLIDER) {
+            report_collider(each, report);
+        }
+    }
+}
