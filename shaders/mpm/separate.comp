@@ -4,6 +4,7 @@
 layout(local_size_x = 64) in;
 
 #define NODE_ACCESS
+#include "lib/math.glsl"
 #include "mpm/neighbours.glsl"
 #include "mpm/velocities.glsl"
 #include "mpm/walls.glsl"
@@ -44,20 +45,34 @@ const float SIDE_WEIGHT = 13.0 / 34.0;
 
 uniform uint neighbours = DIM == 3 ? 27u : 9u; // a uniform, so that the loop stays rolled
 
+// On a flat face, the grid alone turns the fill's gradient by about this much in a cell.
+const float GRID_BEND = 0.02;
+
 // Towards the inside of a field's material: central differences, smoothed across each other axis.
-// The steeper it is, the flatter the surface, so it is weighted for a face to prevail over a
-// corner.
-vecd fill_gradient(Node node, Site site) {
+// They reach further than an overlap does, so near its corner a body's normal leans to a face that
+// touches nothing, and would plough. So each is weighted by the inverse of its variance, which is
+// how far it turns within the stencil, and a flat face prevails.
+vecd weighted_normal(Node node, Site site) {
     ivecd point = point_of(site, node.place);
     vecd gradient = vecd(0.0);
+    matd hessian = matd(0.0);
     for (uint n = 0u; n < neighbours; n++) {
         ivecd towards = unflatten(n, ivecd(3)) - 1;
-        float weight = pow(SIDE_WEIGHT, dot(vecd(towards), vecd(towards)));
-        gradient += weight * vecd(towards) * fill_through_walls(node, site, point + towards);
+        vecd offset = vecd(towards);
+        float fill = pow(SIDE_WEIGHT, dot(offset, offset)) / pow(1.0 + 2.0 * SIDE_WEIGHT, float(DIM)) *
+                     fill_through_walls(node, site, point + towards);
+        vecd first = offset * (1.0 + 0.5 / SIDE_WEIGHT);
+        matd second = outerProduct(first, first);
+        for (int axis = 0; axis < DIM; axis++) {
+            second[axis][axis] =
+                (1.0 + 2.0 * SIDE_WEIGHT) * (towards[axis] == 0 ? -2.0 : 1.0 / SIDE_WEIGHT);
+        }
+        gradient += fill * first;
+        hessian += fill * second;
     }
-    gradient /= SIDE_WEIGHT * pow(1.0 + 2.0 * SIDE_WEIGHT, float(DIM - 1));
     float steepness = dot(gradient, gradient);
-    return pow(steepness + 1e-6, 6.0) * gradient;
+    mat3 bend = widen(hessian - outerProduct(gradient, gradient * hessian) / max(steepness, 1e-12));
+    return gradient * steepness / (contract(bend, bend) + GRID_BEND * GRID_BEND);
 }
 
 // The part of their relative velocity that two bodies lose. `overlap` is in cells.
@@ -89,7 +104,7 @@ void meet_others(Node own, Site site) {
     if (amount.x <= 0.0 || total_mass == amount.x || overlap <= 0.0) {
         return;
     }
-    vecd velocity = vecd(nodes[unmet_index(own)]), inwards = fill_gradient(own, site);
+    vecd velocity = vecd(nodes[unmet_index(own)]), inwards = weighted_normal(own, site);
     vecd change = vecd(0.0);
     for (uint field = 0u; field < field_count; field++) {
         Node other = Node(slot_of_field[field], own.place);
@@ -97,7 +112,7 @@ void meet_others(Node own, Site site) {
         if (mass <= 0.0) {
             continue;
         }
-        vecd into_other = fill_gradient(other, Site(site.block, field));
+        vecd into_other = weighted_normal(other, Site(site.block, field));
         vecd across = into_other - inwards;
         float friction = max(field_friction[field], field_friction[site.field]);
         if (length(across) > 1e-18) {
