@@ -75,6 +75,19 @@ vecd weighted_normal(Node node, Site site) {
     return gradient * steepness / (contract(bend, bend) + GRID_BEND * GRID_BEND);
 }
 
+// In cells. Bodies share nodes while still cells apart; they touch once they overfill one. Only the
+// space that walls leave counts, or contact would be softer beside them.
+float overlap_at(Node own, Site site) {
+    float fill = 0.0;
+    for (uint field = 0u; field < field_count; field++) {
+        Node node = Node(slot_of_field[field], own.place);
+        if (node.slot != NOWHERE) {
+            fill += fill_through_walls(node, Site(site.block, field), point_of(site, own.place));
+        }
+    }
+    return (fill - 1.0) / 0.75;
+}
+
 // The part of their relative velocity that two bodies lose. `overlap` is in cells.
 //
 // Stopping every approach would let a sliding body ride on the nodes whose normals tilt most, as if
@@ -98,10 +111,8 @@ void meet_others(Node own, Site site) {
     }
     nodes[node_index(own)].w += others; // a liquid must not take them for air
 
-    // Bodies share nodes while still cells apart; they touch once they overfill one.
-    float fill = fill_at(own) + others + share_in_walls(point_of(site, own.place));
-    float overlap = (fill - 1.0) / 0.75;
-    if (amount.x <= 0.0 || total_mass == amount.x || overlap <= 0.0) {
+    float overlap = amount.x > 0.0 && total_mass != amount.x ? overlap_at(own, site) : 0.0;
+    if (overlap <= 0.0) {
         return;
     }
     vecd velocity = vecd(nodes[unmet_index(own)]), inwards = weighted_normal(own, site);
