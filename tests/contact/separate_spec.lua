@@ -10,6 +10,28 @@ local function velocity_of(sim, body)
   return totals.momentum / totals.mass
 end
 
+--- With a friction of 0.5 and a gravity of (6, -8). In 3D it is a slab between roller walls.
+local function block_on_floor(dimension, vx, vy)
+  local function at(x, y, z) return { x, y, dimension == 3 and z or nil } end
+  local roller = dimension == 3 and "roller" or nil
+  local sim = mpm.simulation {
+    domain = { min = at(0, 0, 0), max = at(0.32, 0.2, 0.04) },
+    dx = 0.02,
+    gravity = at(6, -8, 0),
+    walls = { ymin = "sticky", zmin = roller, zmax = roller },
+  }
+  local solid = sim:material(SOLID)
+  sim:add { shape = mpm.box { min = at(0, 0, 0), max = at(0.32, 0.04, 0.04) }, material = solid }
+  local block = sim:add {
+    shape = mpm.box { min = at(0.06, 0.04, 0), max = at(0.2, 0.1, 0.04) },
+    material = solid,
+    velocity = at(vx, vy, 0),
+    separate = true,
+    friction = 0.5,
+  }
+  return sim, block
+end
+
 describe("separate bodies", function()
   it("bounce apart", function()
     for dimension = 2, 3 do
@@ -66,6 +88,27 @@ describe("separate bodies", function()
       assert.near(expected, velocity_of(sim, block).x, 0.1 * expected)
       assert.near(0.09375, sim:totals({ body = block }).center_of_mass.y, 0.5 / 32)
     end
+  end)
+
+  -- Whatever the normal force does, v.x + friction v.y gains g.x + friction g.y.
+  it("do not plough with a corner", function()
+    for dimension = 2, 3 do
+      local sim <close>, block = block_on_floor(dimension, 0.3, 0)
+      sim:advance(0.1)
+      local v = velocity_of(sim, block)
+      assert.near(1, (v.x - 0.3 + 0.5 * v.y) / ((6 - 0.5 * 8) * 0.1), 0.03)
+    end
+  end)
+
+  it("meet in plane strain between roller walls", function()
+    local function time_to_stop(dimension)
+      local sim <close>, block = block_on_floor(dimension, 0, -0.3)
+      while velocity_of(sim, block).y < 0 and sim.time < 0.1 do
+        sim:step(1)
+      end
+      return sim.time
+    end
+    assert.near(1, time_to_stop(3) / time_to_stop(2), 0.07)
   end)
 
   it("alone have a friction", function()
