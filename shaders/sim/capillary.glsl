@@ -45,9 +45,10 @@ float bend_slope(float level) {
 
 // A surface's area does not change as it frays, so where no pressure holds them, particles drift
 // off it. This share of its energy is then the sum of level (1 - level)^2, which holds them back
-// and does not squeeze the liquid within.
+// and does not squeeze the liquid within. The area alone would even shed the tip of a sharp corner,
+// since the curvature falls outwards.
 #ifndef COHESION
-#define COHESION 0.0
+#define COHESION 0.04 // more would stir a liquid that a grid moves
 #endif
 
 float cohesive_slope(float level) {
@@ -108,7 +109,7 @@ void find_potentials(bool is_free) {
         }
         vec2 level = levels[AT(NTH(n, CURVED) + 1, SMOOTHED)];
         curvature *= (is_free ? bend_slope(level.x) : 1.0) / max(level.y, 1e-6);
-        if (COHESION > 0.0 && is_free) {
+        if (is_free) {
             curvature = mix(curvature, cohesive_slope(level.x), COHESION);
         }
         potentials[n] = curvature * vec2(1.0, -level.x);

@@ -1,7 +1,9 @@
 // Gives each node of stepping/tension.glsl its potential, one work group per block of nodes.
 layout(local_size_x = 64) in;
 
-#define COHESION (bool(HAS_GRID) ? 0.04 : 0.2) // more would stir a liquid that a grid moves
+#if !HAS_GRID
+#define COHESION 0.2
+#endif
 #include "sim/capillary.glsl"
 #include "stepping/tension.glsl"
 
