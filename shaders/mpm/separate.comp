@@ -59,7 +59,8 @@ vecd weighted_normal(Node node, Site site) {
     for (uint n = 0u; n < neighbours; n++) {
         ivecd towards = unflatten(n, ivecd(3)) - 1;
         vecd offset = vecd(towards);
-        float fill = pow(SIDE_WEIGHT, dot(offset, offset)) / pow(1.0 + 2.0 * SIDE_WEIGHT, float(DIM)) *
+        float fill = pow(SIDE_WEIGHT, dot(offset, offset)) /
+                     pow(1.0 + 2.0 * SIDE_WEIGHT, float(DIM)) *
                      fill_through_walls(node, site, point + towards);
         vecd first = offset * (1.0 + 0.5 / SIDE_WEIGHT);
         matd second = outerProduct(first, first);
