@@ -7,8 +7,7 @@
 #include "solvers/mpm/variant.h"
 
 passes passes_of(pool *pool) {
-    world *world = pool->world;
-    return (passes){world, pool, buffer_named(world->gpu, &world->memory, "scratch")};
+    return (passes){pool->world, pool, world_buffer(pool->world, "scratch")};
 }
 
 /* A wall's lead node is the one that lies 0.5 to 1.5 cells inside it. */
@@ -72,9 +71,9 @@ static mpmrt_status find_kernels(passes *passes) {
         {&passes->grid, "solvers/mpm/grid.comp", true},
         {&passes->contact, "solvers/mpm/contact/contact.comp", world->colliders.count > 0},
         {&passes->sides, "solvers/mpm/contact/sides.comp", colliders_have_thin(world)},
-        {&passes->separate, "solvers/mpm/separate.comp", world->separate.count > 0},
+        {&passes->separate, "solvers/mpm/grid/separate.comp", world->separate.count > 0},
         {&passes->shift, "solvers/mpm/particle/shift.comp", shifts_liquids(world)},
-        {&passes->capillary, "solvers/mpm/capillary.comp", passes->scales.liquids.has_tension},
+        {&passes->capillary, "solvers/mpm/grid/capillary.comp", passes->scales.liquids.has_tension},
     };
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         *all[i].kernel = NULL;

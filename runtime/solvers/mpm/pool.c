@@ -19,7 +19,7 @@ static const struct {
 void pool_init(pool *pool, world *world) {
     *pool = (struct pool){.world = world};
     for (int i = 0; i < POOL_BUFFERS; i++) {
-        pool->buffers[i] = buffer_named(world->gpu, &world->memory, names[i].account);
+        pool->buffers[i] = world_buffer(world, names[i].account);
     }
 }
 
@@ -196,7 +196,7 @@ size_t pool_node_count(const pool *pool) {
 pool pool_borrow(const pool *lender) {
     pool borrowed = *lender;
     for (int i = GRID_SUMS; i < POOL_BUFFERS; i++) {
-        borrowed.buffers[i] = buffer_named(lender->world->gpu, &lender->world->memory, "scratch");
+        borrowed.buffers[i] = world_buffer(lender->world, "scratch");
     }
     return borrowed;
 }

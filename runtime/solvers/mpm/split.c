@@ -95,7 +95,7 @@ static mpmrt_status split_with(split *split) {
 }
 
 mpmrt_status split_particles(world *world, scanner *scanner) {
-    buffer scratch = buffer_named(world->gpu, &world->memory, "scratch");
+    buffer scratch = world_buffer(world, "scratch");
     split split = {world, scanner, {scratch, scratch}};
     mpmrt_status status = split_with(&split);
     row_index_release(&split.index);

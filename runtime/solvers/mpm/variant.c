@@ -14,9 +14,8 @@ static bool has_column(const world *world, const char *name) {
 
 /* Whether MPM has particles of such a material. */
 static bool has_material(const world *world, bool (*is_wanted)(const material *)) {
-    for (size_t i = 0; i < world->materials.count; i++) {
-        const material *material = world->materials.items[i];
-        if (material->state.used && !material->state.is_guest && is_wanted(material)) {
+    FOR_EACH(const material, each, &world->materials) {
+        if (each->state.used && !each->state.is_guest && is_wanted(each)) {
             return true;
         }
     }
@@ -95,9 +94,8 @@ typedef struct tiling {
 /* llvmpipe ends a thread's loops after 65,535 iterations. Users' models, forces and thin walls may
  * loop, so with those a job needs many threads. */
 static bool may_loop_long(const world *world) {
-    for (size_t i = 0; i < world->materials.count; i++) {
-        const material *material = world->materials.items[i];
-        if (material->state.used && !material->model->is_built_in) {
+    FOR_EACH(const material, each, &world->materials) {
+        if (each->state.used && !each->model->is_built_in) {
             return true;
         }
     }

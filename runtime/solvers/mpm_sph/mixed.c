@@ -149,7 +149,7 @@ static mpmrt_status wrap(world *world) {
         return status;
     }
     for (int bank = 0; bank < MAX_BANKS; bank++) {
-        mixed->before[bank] = buffer_named(world->gpu, &world->memory, "particles");
+        mixed->before[bank] = world_buffer(world, "particles");
     }
     mixed->class = mpm_class;
     mixed->class.free = mixed_free;

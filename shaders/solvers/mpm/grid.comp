@@ -15,9 +15,9 @@ layout(local_size_x = GROUP_SIZE) in;
 #define PENDING_BINS 1
 #define PENDING_SETS 2u
 #include "solvers/mpm/contact/visits.glsl"
+#include "solvers/mpm/grid/velocities.glsl"
 #include "solvers/mpm/grid/window.glsl"
 #include "solvers/mpm/step.glsl"
-#include "solvers/mpm/velocities.glsl"
 #include "world/tally.glsl"
 
 const uint DAMPING_SET = 0u, WALL_SET = 1u;

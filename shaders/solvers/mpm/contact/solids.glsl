@@ -2,7 +2,7 @@
 #include "rigid/collider.glsl"
 #include "solvers/mpm/contact/sides.glsl"
 #include "solvers/mpm/contact/visits.glsl"
-#include "solvers/mpm/walls.glsl"
+#include "solvers/mpm/grid/walls.glsl"
 
 layout(std430) restrict writeonly buffer node_solids {
     float in_colliders[];

@@ -7,7 +7,7 @@ layout(local_size_x = 64) in;
 #include "numerics/dispatch.glsl"
 #include "solvers/mpm/contact/sides.glsl"
 #include "solvers/mpm/grid/table.glsl"
-#include "solvers/mpm/velocities.glsl"
+#include "solvers/mpm/grid/velocities.glsl"
 
 // Each block has its number and its nodes' velocities. With thin walls, the velocities of the far
 // side and the nodes' planes follow.
@@ -54,11 +54,9 @@ void pack_block(uint slot) {
 // All threads must call it. The slot may be NOWHERE, since the old pool had spare blocks.
 void unpack_block(uint block, uint slot) {
     Node node = Node(slot, gl_LocalInvocationIndex);
-    if (slot != NOWHERE) {
-        nodes[node_index(node)] = unpack(block, 0, DIM);
-#if THIN_WALLS
-        nodes[node_index(Node(slot + block_count, node.place))] = unpack(block, DIM, DIM);
-#endif
+    for (int side = 0; side <= THIN_WALLS && slot != NOWHERE; side++) {
+        Node copy = Node(slot + uint(side) * block_count, node.place);
+        nodes[node_index(copy)] = unpack(block, side * DIM, DIM);
     }
 #if THIN_WALLS
     store_plane(node, unpack(block, 2 * DIM, 4));

@@ -2,7 +2,7 @@
 layout(local_size_x = 256) in;
 
 #define NODE_ACCESS
-#include "solvers/mpm/velocities.glsl"
+#include "solvers/mpm/grid/velocities.glsl"
 #include "world/node.glsl"
 #include "world/tally.glsl"
 

@@ -88,8 +88,6 @@ float peak_of(Affine field) {
 }
 
 // With THIN_WALLS, the slots from block_count on are the blocks' far sides (contact/sides.glsl).
-const uint NODE_LAYERS = uint(1 + THIN_WALLS);
-
 uint layer_start(uint slot) {
     return bool(THIN_WALLS) && slot >= block_count ? block_count : 0u;
 }

@@ -1,7 +1,7 @@
 // A window is the nodes that one work group of the grid pass owns. It is a block, with up to two
 // layers more or less, so that the three nodes of each line to a wall have one owner.
-#include "solvers/mpm/neighbours.glsl"
-#include "solvers/mpm/walls.glsl"
+#include "solvers/mpm/grid/neighbours.glsl"
+#include "solvers/mpm/grid/walls.glsl"
 
 struct Window {
     Site site;

@@ -27,7 +27,7 @@ vec4 take(int at) {
 }
 
 void deposit(Contribution c, uint particle) {
-    int cell = tile_index(c.support.first), at = ENTRY_PAIRS * int(particle % BATCH);
+    int cell = tile_index(c.support.first, ivec3(0)), at = ENTRY_PAIRS * int(particle % BATCH);
     int earlier = atomicExchange(last_in_cell[cell], at);
     if (earlier < 0) {
         batch_cells[atomicAdd(batch_cell_count, 1)] = cell;

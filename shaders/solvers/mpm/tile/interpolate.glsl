@@ -1,8 +1,8 @@
 // The sums over a particle's nodes in equation (3) (Jiang et al. 2015). A copy of the nodes in
 // shared memory would be quicker to read, but leave room for half as many work groups.
 #include "solvers/mpm/contact/sides.glsl"
+#include "solvers/mpm/grid/velocities.glsl"
 #include "solvers/mpm/tile/tile.glsl"
-#include "solvers/mpm/velocities.glsl"
 
 // The grid's values at a particle. Gradients are per cell. An unused member costs nothing.
 struct Flow {

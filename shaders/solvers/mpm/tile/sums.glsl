@@ -77,7 +77,7 @@ void flush_node(int corner, Node node) {
         return;
     }
 #endif
-    int found[PLANES] = sums_in_tile(tile_index(point));
+    int found[PLANES] = sums_in_tile(tile_index(point, ivec3(0)));
     int bits = 0;
     for (int plane = 0; plane < PLANES; plane++) {
         bits |= found[plane];

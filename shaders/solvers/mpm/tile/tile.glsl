@@ -62,12 +62,9 @@ uint index_along(Line line, int z) {
 const ivec3 STRIDE = ivec3(TILE_STRIDE(DIM, bool(SOFTWARE)), DIM == 3 ? 8 : 1, DIM - 2);
 const int PLANE = TILE * STRIDE.x; // the words of one sum, over the tile
 
+// The place in a plane of the node that is `node` beyond `first`.
 int tile_index(ivecd first, ivec3 node) {
     ivec3 point = widen(first) + node;
     int swap = DIM == 3 && !bool(SOFTWARE) ? BLOCK * (point.x & 1) : 0;
     return point.x * STRIDE.x + first.y * STRIDE.y + (point.z ^ swap) + node.y * STRIDE.y;
-}
-
-int tile_index(ivecd point) {
-    return tile_index(point, ivec3(0));
 }

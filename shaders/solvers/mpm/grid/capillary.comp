@@ -1,19 +1,20 @@
-// Surface tension, one work group per block: each node's potential, down whose slope particles are
-// pushed (solvers/mpm/mixture.glsl).
+// Surface tension, with a work group for each block. Finds each node's potential, down whose slope
+// particle/mixture.glsl pushes the particles.
 layout(local_size_x = 64) in;
 
 #define NODE_ACCESS
 #include "numerics/dispatch.glsl"
 #include "rigid/collider.glsl"
 #include "solvers/common/capillary.glsl"
-#include "solvers/mpm/neighbours.glsl"
-#include "solvers/mpm/velocities.glsl"
-#include "solvers/mpm/walls.glsl"
+#include "solvers/mpm/grid/table.glsl"
+#include "solvers/mpm/grid/velocities.glsl"
+#include "solvers/mpm/grid/walls.glsl"
 
 Site site;
 shared uint slots_around[COUNT(3)];
 shared uint colliders_near[MAX_COLLIDERS / 32u];
 
+// Finds the neighbouring blocks, and the colliders that the samples can reach.
 void look_around() {
     EACH_OF(k, 3) {
         Site beside = site_of_nodes(site.block + NTH(k, 3) - 1, site.field);
@@ -35,7 +36,7 @@ void look_around() {
 #endif
 }
 
-// From the shapes themselves, since a node with no liquid may not exist.
+// This is measured from the shapes themselves, since a node with no liquid may not exist.
 float share_in_solids(ivecd point) {
     float free = 1.0 - share_in_walls(point);
 #if COLLIDERS
@@ -43,7 +44,7 @@ float share_in_solids(ivecd point) {
         for (uint bits = colliders_near[word]; bits != 0u; bits &= bits - 1u) {
             float distance =
                 collider_at(32u * word + uint(findLSB(bits)), dx * vecd(point - MARGIN)).w;
-            free *= share_below(distance / dx);
+            free *= bspline_below(distance / dx, SUPPORT);
         }
     }
 #endif

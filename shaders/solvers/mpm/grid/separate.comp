@@ -1,32 +1,32 @@
-// Contact between separate bodies (Bardenhagen et al. 2000), one work group per block. Where two
-// fields overlap at a node, they exchange an impulse within Coulomb's cone. Each side
-// works it out from the same values, so the two agree and momentum is kept.
+// Contact between separate bodies (Bardenhagen et al. 2000), with a work group for each block. Each
+// body has a field of nodes. Where two overlap at a node, they exchange an impulse within Coulomb's
+// cone. Each side works it out from the same values, so the two agree and momentum is kept.
 layout(local_size_x = 64) in;
 
 #define NODE_ACCESS
 #include "lib/math.glsl"
 #include "numerics/dispatch.glsl"
-#include "solvers/mpm/neighbours.glsl"
-#include "solvers/mpm/velocities.glsl"
-#include "solvers/mpm/walls.glsl"
+#include "solvers/mpm/grid/neighbours.glsl"
+#include "solvers/mpm/grid/velocities.glsl"
+#include "solvers/mpm/grid/walls.glsl"
+#include "solvers/mpm/step.glsl"
 #include "world/shared.h"
 
-// From this overlap on, contact is rigid, and parts two bodies by this many cells in a substep.
+// From this overlap on, contact is rigid, and separates two bodies by this many cells in a substep.
 const float DEEP_OVERLAP = 0.25, DEEP_PUSH = 0.005;
 
-uniform float cells_per_speed;
-uniform float step_share; // as in solvers/mpm/contact_law.glsl
 uniform uint field_count;
 uniform float field_friction[MAX_FIELDS];
 
 shared uint slot_of_field[MAX_FIELDS];
-shared bool is_shared;
+shared bool has_other_fields;
 
 float fill_at(Node node) {
     return node.slot == NOWHERE ? 0.0 : amount_at(node).y / volume_scale;
 }
 
-// A body goes on through a wall, or its face there would tilt the normals of its other faces.
+// A body counts as going on through a wall, or its face there would tilt the normals of its other
+// faces.
 float fill_through_walls(Node node, Site site, ivecd point) {
     for (int face = 0; face < 2 * DIM; face++) {
         int at = point[face / 2],
@@ -38,8 +38,8 @@ float fill_through_walls(Node node, Site site, ivecd point) {
            max(1.0 - share_in_walls(point), 1e-3);
 }
 
-// Of a neighbour to the side. With this w, a node on a slightly slanted face gets the true normal:
-// the spline's slope there, (3/4 + w/4) / (1 + 2 w), equals its central difference, 23/48.
+// The weight w of a neighbour to the side. With it, a node on a slightly slanted face gets the true
+// normal: the spline's slope there, (3/4 + w/4) / (1 + 2 w), equals its central difference, 23/48.
 const float SIDE_WEIGHT = 13.0 / 34.0;
 
 uniform uint neighbours = DIM == 3 ? 27u : 9u; // a uniform, so that the loop stays rolled
@@ -47,10 +47,10 @@ uniform uint neighbours = DIM == 3 ? 27u : 9u; // a uniform, so that the loop st
 // On a flat face, the grid alone turns the fill's gradient by about this much in a cell.
 const float GRID_BEND = 0.02;
 
-// Towards the inside of a field's material: central differences, smoothed across each other axis.
-// They reach further than an overlap does, so near its corner a body's normal leans to a face that
-// touches nothing, and would plough. So each is weighted by the inverse of its variance, which is
-// how far it turns within the stencil, and a flat face prevails.
+// A field's inward normal, by central differences that are smoothed across each other axis. They
+// reach further than an overlap does, so near its corner a body's normal leans to a face that
+// touches nothing, and would plough. So the normal is weighted by the inverse of its variance,
+// which is how far it turns within the stencil, and a flat face prevails.
 vecd weighted_normal(Node node, Site site) {
     ivecd point = point_of(site, node.place);
     vecd gradient = vecd(0.0);
@@ -97,8 +97,7 @@ vecd velocity_lost(vecd relative, vecd towards_other, float overlap, float frict
     float spring = DEEP_PUSH * step_share * step_share / cells_per_speed;
     float push = max(depth * depth * (approach + spring), 0.0);
     vecd sliding = relative - approach * towards_other;
-    float speed = length(sliding);
-    return push * towards_other + (speed > 0.0 ? min(friction * push / speed, 1.0) : 0.0) * sliding;
+    return push * towards_other + friction_share(friction * push, length(sliding)) * sliding;
 }
 
 void meet_others(Node own, Site site) {
@@ -109,7 +108,7 @@ void meet_others(Node own, Site site) {
         total_mass += node.slot == NOWHERE ? 0.0 : amount_at(node).x;
         others += field == site.field ? 0.0 : fill_at(node);
     }
-    nodes[node_index(own)].w += others; // a liquid must not take them for air
+    nodes[node_index(own)].w += others; // a liquid must not take other bodies for air
 
     float overlap = amount.x > 0.0 && total_mass != amount.x ? overlap_at(own, site) : 0.0;
     if (overlap <= 0.0) {
@@ -137,20 +136,20 @@ void meet_others(Node own, Site site) {
 
 void main() {
     uint slot = group_index();
-    if (slot >= NODE_LAYERS * block_count) {
+    if (slot >= uint(1 + THIN_WALLS) * block_count) {
         return;
     }
     Site site = site_in(slot);
-    is_shared = false;
+    has_other_fields = false;
     barrier();
     for (uint field = gl_LocalInvocationIndex; field < field_count; field += 64u) {
         slot_of_field[field] = slot_beside(slot, Site(site.block, field));
         if (field != site.field && slot_of_field[field] != NOWHERE) {
-            is_shared = true;
+            has_other_fields = true;
         }
     }
     barrier();
-    if (is_shared) {
+    if (has_other_fields) {
         meet_others(Node(slot, gl_LocalInvocationIndex), site);
     }
 }

@@ -1,4 +1,4 @@
-// Finds nodes in other blocks.
+// Finds nodes in other blocks, through the hash table.
 #include "solvers/mpm/grid/sums.glsl"
 #include "solvers/mpm/grid/table.glsl"
 
