@@ -1,19 +1,19 @@
-/* Bakes a soup's distance field for a grid. The field is an octree whose leaves list the few
- * triangles that can be nearest there, so it is as sharp as they are, at a wall of any thickness.
+/* Bakes a mesh's distance field for a grid. The field is an octree whose leaves list the few
+ * triangles that can be nearest there, so it keeps sharp edges and walls of any thickness.
  * meshes/baked.glsl reads it. */
 #pragma once
 
-#include "meshes/soup.h"
+#include "meshes/trimesh.h"
 
 typedef struct gpu gpu;
 
-/* In the soup's units, in which it is about the origin and at most 1 from it along each axis. */
+/* Lengths are in the mesh's own units, in which it lies between -1 and 1 along each axis. */
 typedef struct recipe {
     int dimension; /* in 2D, only the plane z = 0 is baked */
-    double cell;   /* of the grid */
-    double offset; /* how far from the soup the surface that matters lies */
-    bool is_solid; /* what the soup winds around has negative distances */
+    double cell;   /* the grid's spacing */
+    double offset; /* from the mesh to the surface that matters, such as a shell's */
+    bool is_solid; /* distances are negative where the winding number is not 0 */
 } recipe;
 
-/* Adds the field's quads to an empty pile. */
-mpmrt_status bake_soup(gpu *gpu, const soup *soup, recipe recipe, dynarray *quads);
+/* Appends the field to an empty array of quads. */
+mpmrt_status bake_field(gpu *gpu, const soup *mesh, recipe settings, dynarray *quads);

@@ -1,5 +1,5 @@
-/* Marching tetrahedra: each cube is cut into six along one diagonal, alike in every cube, so that
- * neighbours agree and no case is ambiguous. */
+/* Marching tetrahedra: every cube is cut into six along the same diagonal, so neighbours agree and
+ * no case is ambiguous. */
 #include "meshes/contour.h"
 
 #include <stdlib.h>
@@ -8,9 +8,9 @@
 #include "base/random.h"
 
 typedef struct field_node {
-    uint64_t key; /* 0 while it is free */
+    uint64_t key; /* the packed coordinates; 0 in a free slot */
     float value;
-    uint32_t vertices[7]; /* from 1, on the edges to the other corners of its cube */
+    uint32_t vertices[7]; /* on the edges to its cube's other corners, counted from 1 */
 } field_node;
 
 enum { KEY_BITS = 21, KEY_BIAS = 1 << 20 };
@@ -20,15 +20,15 @@ static uint64_t corner_step(int corner) {
            (uint64_t)(corner >> 2) << 2 * KEY_BITS;
 }
 
-static vector place_of(uint64_t key) {
-    vector place = {.size = 3};
+static vector node_position(uint64_t key) {
+    vector position = {.size = 3};
     for (int axis = 0; axis < 3; axis++) {
-        place.at[axis] = (double)(key >> KEY_BITS * axis & ((1 << KEY_BITS) - 1)) - KEY_BIAS;
+        position.at[axis] = (double)(key >> KEY_BITS * axis & ((1 << KEY_BITS) - 1)) - KEY_BIAS;
     }
-    return place;
+    return position;
 }
 
-/* The node, or the free place where it belongs. */
+/* Returns the node's slot in the hash table, or the free slot where it belongs. */
 static field_node *find(const node_field *field, uint64_t key) {
     size_t i = random_mix(key, 0) & (field->capacity - 1);
     while (field->nodes[i].key && field->nodes[i].key != key) {
@@ -85,15 +85,17 @@ typedef struct cube {
     soup *surface;
 } cube;
 
-/* Of two corners of a tetrahedron, one has all the bits of the other. */
+/* Finds or adds the vertex on an edge. Of any two corners of a tetrahedron, one has all the bits of
+ * the other, so a & b and a | b are the edge's ends. */
 static uint32_t vertex_between(const cube *cube, int a, int b) {
     field_node *low = cube->corners[a & b];
     uint32_t *vertex = &low->vertices[(a ^ b) - 1];
     if (!*vertex) {
-        double share = (cube->level - low->value) / (cube->corners[a | b]->value - low->value);
-        vector from = place_of(cube->key + corner_step(a & b));
-        vector way = vector_subtract(place_of(cube->key + corner_step(a | b)), from);
-        vector at = vector_add_scaled(from, fmin(fmax(share, 0.01), 0.99), way); /* none coincide */
+        double fraction = (cube->level - low->value) / (cube->corners[a | b]->value - low->value);
+        vector from = node_position(cube->key + corner_step(a & b));
+        vector way = vector_subtract(node_position(cube->key + corner_step(a | b)), from);
+        /* The clamp keeps vertices from coinciding. */
+        vector at = vector_add_scaled(from, fmin(fmax(fraction, 0.01), 0.99), way);
         dynarray_add(&cube->surface->vertices, &at);
         *vertex = (uint32_t)cube->surface->vertices.count;
     }
@@ -103,15 +105,15 @@ static uint32_t vertex_between(const cube *cube, int a, int b) {
 static bool is_right_handed(const int corners[4]) {
     vector arms[3];
     for (int i = 0; i < 3; i++) {
-        arms[i] = vector_subtract(place_of(corner_step(corners[i + 1])),
-                                  place_of(corner_step(corners[0])));
+        arms[i] = vector_subtract(node_position(corner_step(corners[i + 1])),
+                                  node_position(corner_step(corners[0])));
     }
     return vector_dot(vector_cross(arms[0], arms[1]), arms[2]) > 0;
 }
 
 static void march_tetrahedron(const cube *cube, const int given[4]) {
-    /* By how many corners are inside, with those first: the edges that the surface crosses, in an
-     * order that faces outward if the corners are right-handed. */
+    /* The edges that the surface crosses, by the number of inside corners, which come first. Their
+     * order faces outward if the corners are right-handed. */
     static const int crossed[3][4][2] = {
         {{0, 1}, {0, 2}, {0, 3}}, {{0, 2}, {0, 3}, {1, 3}, {1, 2}}, {{0, 3}, {1, 3}, {2, 3}}};
     int corners[4];
@@ -147,7 +149,8 @@ static void march_cube(const node_field *field, cube *cube) {
     }
 }
 
-/* Every edge that the surface crosses then begins at a node that exists, as does every cube. */
+/* Adds the missing nodes around those that are inside, so that every crossed edge and cube begins
+ * at a node that exists. */
 static mpmrt_status surround(node_field *field, double level, errors *errors) {
     dynarray inside = DYNARRAY_OF(uint64_t);
     for (field_node *node = field->nodes; node < field->nodes + field->capacity; node++) {

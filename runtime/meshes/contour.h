@@ -1,13 +1,13 @@
-/* The closed surface at which values on a sparse lattice pass a level. */
+/* Extracts a closed isosurface from values on a sparse lattice. */
 #pragma once
 
-#include "meshes/soup.h"
+#include "meshes/trimesh.h"
 
 /* A node that was never given a value has 0. Coordinates are below 2^20 in magnitude. */
 typedef struct node_field {
     struct field_node *nodes;
     size_t count, capacity;
-    bool failed; /* memory ran out; contour says so */
+    bool failed; /* memory ran out, which contour reports */
 } node_field;
 
 enum { NODE_FIELD_REACH = (1 << 20) - 2 };
@@ -15,6 +15,6 @@ enum { NODE_FIELD_REACH = (1 << 20) - 2 };
 void node_field_add(node_field *field, const int at[3], float value);
 void node_field_free(node_field *field);
 
-/* Adds a surface around the nodes that are above `level`, which is above 0, in the lattice's own
- * coordinates. Every edge has two triangles. */
+/* Appends the surface around the nodes whose values are above `level`, in lattice coordinates.
+ * `level` is positive. Every edge of the surface has two triangles. */
 mpmrt_status contour(node_field *field, double level, errors *errors, soup *surface);

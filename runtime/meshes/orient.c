@@ -1,66 +1,67 @@
-/* A part is all that is joined by edges with just two triangles. Its triangles follow the larger
- * share of its area. A part that encloses a volume then faces outward, unless it lies within
+/* A part is a set of triangles joined by manifold edges. Its triangles take the orientation that
+ * most of its area has. A part that encloses a volume then faces outward, unless it lies within
  * another and faces the other way, as the wall of a cavity does. */
-#include "meshes/orient.h"
+#include "meshes/repair.h"
 
 #include <stdlib.h>
 
-#include "base/random.h"
-
-enum { MOST_COMPARED = 4096 }; /* parts, each with each */
+/* Comparing parts takes quadratic time, so it is skipped if there are more. */
+enum { MOST_COMPARED = 4096, MOST_LAYERS = 4 };
 
 typedef struct part {
-    size_t first, end; /* in the order of the search */
+    size_t first, end; /* its triangles in `order` */
     bounds box;
-    double area, volume, rim; /* the last is the length of its loose edges */
+    double area, volume, boundary_length;
     bool is_closed;
-    bool turns;
+    bool must_flip;
     uint32_t layer;
 } part;
 
 typedef struct search {
-    soup *soup;
+    soup *mesh;
     fans fans;
     uint32_t *order;
     size_t found;
-    enum { UNSEEN, KEPT, TURNED } * states;
+    enum { UNSEEN, KEPT, FLIPPED } * states;
     dynarray parts;
 } search;
 
-static void turn(search *search, uint32_t index) {
-    uint32_t *corners = soup_triangle(search->soup, index)->corners;
+static void flip(search *search, uint32_t index) {
+    uint32_t *corners = soup_triangle(search->mesh, index)->corners;
     uint32_t last = corners[2];
     corners[2] = corners[1];
     corners[1] = last;
-    search->states[index] = search->states[index] == TURNED ? KEPT : TURNED;
+    search->states[index] = search->states[index] == FLIPPED ? KEPT : FLIPPED;
 }
 
-static void turn_part(search *search, part *part) {
+static void flip_part(search *search, part *part) {
     for (size_t i = part->first; i < part->end; i++) {
-        turn(search, search->order[i]);
+        flip(search, search->order[i]);
     }
     part->volume = -part->volume;
 }
 
-static void meet(search *search, uint32_t index) {
+static void enqueue(search *search, uint32_t index) {
     search->states[index] = KEPT;
     search->order[search->found++] = index;
 }
 
-/* Gives a sum to which an edge and its reverse add nothing. */
+/* Queues the triangle's unseen neighbours, flipped to agree with it. Returns the sum of its edges'
+ * hashes. */
 static uint64_t visit_edges(search *search, uint32_t index, part *part) {
     uint64_t sum = 0;
     for (int corner = 0; corner < 3; corner++) {
-        edge edge = edge_of(search->soup, &search->fans, index, corner);
-        vector from = soup_vertex(search->soup, edge.from);
+        edge edge = edge_of(search->mesh, &search->fans, index, corner);
+        vector from = soup_vertex(search->mesh, edge.from);
         bounds_include(&part->box, from);
-        sum += random_mix(edge.from, edge.to) - random_mix(edge.to, edge.from);
+        sum += edge_hash(edge.from, edge.to);
         if (edge.others != 1) {
-            part->rim += vector_length(vector_subtract(from, soup_vertex(search->soup, edge.to)));
+            part->boundary_length +=
+                vector_length(vector_subtract(from, soup_vertex(search->mesh, edge.to)));
         } else if (search->states[edge.other] == UNSEEN) {
-            meet(search, edge.other);
+            enqueue(search, edge.other);
             if (edge.balance != 0) {
-                turn(search, edge.other);
+                flip(search, edge.other);
             }
         }
     }
@@ -70,31 +71,32 @@ static uint64_t visit_edges(search *search, uint32_t index, part *part) {
 static void find_part(search *search, uint32_t seed) {
     part part = {search->found, .box = bounds_of_nothing(3)};
     vector net = {.size = 3};
-    double turned_area = 0;
-    uint64_t loose = 0;
-    meet(search, seed);
+    double flipped_area = 0;
+    uint64_t edge_sum = 0;
+    enqueue(search, seed);
     for (part.end = part.first; part.end < search->found; part.end++) {
         uint32_t index = search->order[part.end];
-        vector area = soup_area(search->soup, soup_triangle(search->soup, index));
-        loose += visit_edges(search, index, &part);
+        vector area = triangle_area(search->mesh, soup_triangle(search->mesh, index));
+        edge_sum += visit_edges(search, index, &part);
         net = vector_add_scaled(net, 1, area);
         part.area += vector_length(area);
-        part.volume += soup_volume(search->soup, soup_triangle(search->soup, index));
-        turned_area += search->states[index] == TURNED ? vector_length(area) : 0;
+        part.volume += triangle_volume(search->mesh, soup_triangle(search->mesh, index));
+        flipped_area += search->states[index] == FLIPPED ? vector_length(area) : 0;
     }
-    part.is_closed = loose == 0;
-    part.volume -= vector_dot(net, bounds_middle(part.box)) / 3; /* as seen from its middle */
-    if (2 * turned_area > part.area) {
-        turn_part(search, &part);
+    part.is_closed = edge_sum == 0;
+    part.volume -= vector_dot(net, bounds_middle(part.box)) / 3; /* about its own middle */
+    if (2 * flipped_area > part.area) {
+        flip_part(search, &part);
     }
     dynarray_add(&search->parts, &part);
 }
 
 /* ---- Among parts ----------------------------------------------------------------------------- */
 
-/* Whether its holes can be at most a tenth of its area, by the isoperimetric inequality. */
+/* Whether a part's holes are at most a tenth of its area, by the isoperimetric inequality. */
 static bool encloses(const part *part) {
-    return part->is_closed || part->rim * part->rim / (4 * M_PI) < 0.1 * part->area;
+    return part->is_closed ||
+           part->boundary_length * part->boundary_length / (4 * M_PI) < 0.1 * part->area;
 }
 
 static bool is_within(const part *inner, const part *outer) {
@@ -103,7 +105,7 @@ static bool is_within(const part *inner, const part *outer) {
            vector_largest(vector_subtract(inner->box.max, outer->box.max)) < 0;
 }
 
-/* Of the parts around one, the largest if `sense` is 1 and the smallest if it is -1; or NULL. */
+/* Returns the largest part around `inner` if `sense` is 1, or the smallest if it is -1; or NULL. */
 static const part *find_outer(const dynarray *parts, const part *inner, double sense) {
     const part *found = NULL;
     for (size_t i = 0; i < parts->count; i++) {
@@ -119,24 +121,21 @@ static const part *find_outer(const dynarray *parts, const part *inner, double s
 static void face_outward(search *search) {
     part *parts = search->parts.items;
     size_t count = search->parts.count;
-    double volume = 0;
-    for (size_t i = 0; i < search->soup->triangles.count; i++) {
-        volume += soup_volume(search->soup, soup_triangle(search->soup, i));
-    }
+    double volume = trimesh_volume(search->mesh);
     for (size_t i = 0; i < count; i++) {
         const part *outer = count > MOST_COMPARED ? NULL : find_outer(&search->parts, &parts[i], 1);
-        const part *leader = outer ? outer : &parts[i];
-        bool decides = encloses(leader) && count <= MOST_COMPARED;
-        parts[i].turns = (decides ? leader->volume : volume) < 0;
+        const part *outermost = outer ? outer : &parts[i];
+        bool decides = encloses(outermost) && count <= MOST_COMPARED;
+        parts[i].must_flip = (decides ? outermost->volume : volume) < 0;
     }
     for (size_t i = 0; i < count; i++) {
-        if (parts[i].turns) {
-            turn_part(search, &parts[i]);
+        if (parts[i].must_flip) {
+            flip_part(search, &parts[i]);
         }
     }
 }
 
-static bool is_own_solid(const part *part) {
+static bool is_solid(const part *part) {
     return part->is_closed && part->volume > 0;
 }
 
@@ -145,7 +144,7 @@ static uint32_t first_free_layer(const dynarray *all, size_t index) {
     const part *parts = all->items;
     uint32_t taken = 0;
     for (size_t i = 0; i < all->count; i++) {
-        bool is_placed = parts[i].is_closed ? i < index && is_own_solid(&parts[i]) : true;
+        bool is_placed = parts[i].is_closed ? i < index && is_solid(&parts[i]) : true;
         if (is_placed && !bounds_are_empty(bounds_overlap(parts[i].box, parts[index].box))) {
             taken |= 1U << parts[i].layer;
         }
@@ -157,24 +156,23 @@ static void assign_layers(search *search, orientation *result) {
     part *parts = search->parts.items;
     result->is_plain = true;
     for (size_t i = 0; i < search->parts.count; i++) {
-        parts[i].layer = is_own_solid(&parts[i]) ? first_free_layer(&search->parts, i) : 0;
+        parts[i].layer = is_solid(&parts[i]) ? first_free_layer(&search->parts, i) : 0;
         result->is_plain &= parts[i].is_closed && parts[i].layer == 0;
-        result->layers = parts[i].layer < result->layers ? result->layers : parts[i].layer + 1;
     }
     for (size_t i = 0; i < search->parts.count; i++) {
-        const part *outer = parts[i].is_closed && !is_own_solid(&parts[i])
+        const part *outer = parts[i].is_closed && !is_solid(&parts[i])
                                 ? find_outer(&search->parts, &parts[i], -1)
                                 : NULL;
         for (size_t j = parts[i].first; j < parts[i].end; j++) {
-            soup_triangle(search->soup, search->order[j])->layer =
+            soup_triangle(search->mesh, search->order[j])->layer =
                 (outer ? outer : &parts[i])->layer;
         }
     }
 }
 
 static mpmrt_status orient(search *search, errors *errors, orientation *result) {
-    size_t count = search->soup->triangles.count;
-    TRY(fans_create(search->soup, errors, &search->fans));
+    size_t count = search->mesh->triangles.count;
+    TRY(fans_create(search->mesh, errors, &search->fans));
     for (uint32_t i = 0; i < count; i++) {
         if (search->states[i] == UNSEEN) {
             find_part(search, i);
@@ -182,20 +180,20 @@ static mpmrt_status orient(search *search, errors *errors, orientation *result) 
     }
     TRY(dynarray_check(&search->parts, errors));
     face_outward(search);
-    *result = (orientation){.layers = 1};
+    *result = (orientation){0};
     if (search->parts.count <= MOST_COMPARED) {
         assign_layers(search, result);
     }
     for (size_t i = 0; i < count; i++) {
-        result->turned += search->states[i] == TURNED;
+        result->flipped += search->states[i] == FLIPPED;
     }
     return MPMRT_OK;
 }
 
-mpmrt_status soup_orient(soup *soup, errors *errors, orientation *result) {
-    search search = {soup, .parts = DYNARRAY_OF(part)};
-    search.order = calloc(soup->triangles.count, sizeof *search.order);
-    search.states = calloc(soup->triangles.count, sizeof *search.states);
+mpmrt_status trimesh_orient(soup *mesh, errors *errors, orientation *result) {
+    search search = {mesh, .parts = DYNARRAY_OF(part)};
+    search.order = calloc(mesh->triangles.count, sizeof *search.order);
+    search.states = calloc(mesh->triangles.count, sizeof *search.states);
     mpmrt_status status =
         search.order && search.states ? orient(&search, errors, result) : OUT_OF_MEMORY(errors);
     fans_free(&search.fans);

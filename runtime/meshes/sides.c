@@ -1,78 +1,76 @@
-/* The two sides of a face may be cut into different triangles, so they are compared as polygons:
- * sets of triangles that are joined by edges with no third, and that have no vertex inside. Two
- * polygons are twins if they have one rim, in either direction. */
-#include "meshes/sides.h"
+/* The two sides of a face may be triangulated differently, so they are compared as polygons: sets
+ * of triangles that are joined by manifold edges and have no inner vertex. Two polygons are
+ * duplicates if they have the same boundary, in either direction. */
+#include "meshes/repair.h"
 
 #include <stdlib.h>
 
-#include "base/random.h"
-
-/* A triangle's place in two union-find forests, of polygons and of sheets of twins. A group's first
- * triangle is its root, and holds the other members for the whole group. */
+/* A triangle's place in two union-find forests: of polygons, and of sheets of duplicates. A group's
+ * first triangle is its root, whose other members describe the whole group. */
 typedef struct member {
-    uint32_t leaders[2];
-    uint64_t rim; /* a sum to which an edge and its reverse add nothing */
-    bool has_inner_vertex, has_twin, is_back, is_wall;
+    uint32_t roots[2];
+    uint64_t boundary; /* the sum of the edges' hashes, in which inner edges cancel */
+    bool has_inner_vertex, is_duplicate, is_back, is_wall;
 } member;
 
 enum { POLYGON, SHEET };
 
 typedef struct outline {
-    uint64_t rim; /* the same for either direction */
-    uint32_t leader;
+    uint64_t boundary; /* the same for either direction */
+    uint32_t root;
 } outline;
 
 typedef struct search {
-    soup *soup;
+    soup *mesh;
     fans fans;
     member *members;
-    bool *is_on_rim; /* of each vertex */
+    bool *is_on_boundary; /* for each vertex */
     dynarray outlines;
 } search;
 
 static member *group_of(const search *search, int kind, uint32_t index) {
     member *all = search->members;
-    while (all[index].leaders[kind] != index) {
-        index = all[index].leaders[kind] = all[all[index].leaders[kind]].leaders[kind];
+    while (all[index].roots[kind] != index) {
+        index = all[index].roots[kind] = all[all[index].roots[kind]].roots[kind];
     }
     return &all[index];
 }
 
 static void join(const search *search, int kind, uint32_t a, uint32_t b) {
-    uint32_t *one = &group_of(search, kind, a)->leaders[kind];
-    uint32_t *other = &group_of(search, kind, b)->leaders[kind];
+    uint32_t *one = &group_of(search, kind, a)->roots[kind];
+    uint32_t *other = &group_of(search, kind, b)->roots[kind];
     *one = *other = *one < *other ? *one : *other;
 }
 
 /* At the edge of a two-sided sheet, its front folds on to its back. */
-static bool is_folded(const soup *soup, uint32_t a, uint32_t b) {
-    vector one = soup_area(soup, soup_triangle(soup, a));
-    vector other = soup_area(soup, soup_triangle(soup, b));
+static bool is_folded(const soup *mesh, uint32_t a, uint32_t b) {
+    vector one = triangle_area(mesh, soup_triangle(mesh, a));
+    vector other = triangle_area(mesh, soup_triangle(mesh, b));
     double alike = vector_dot(one, other);
     return alike < 0 && alike < -0.99999 * vector_length(one) * vector_length(other);
 }
 
 static void find_polygons(search *search) {
-    const soup *soup = search->soup;
-    for (uint32_t i = 0; i < soup->triangles.count; i++) {
+    const soup *mesh = search->mesh;
+    for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         search->members[i] = (member){{i, i}};
     }
-    for (uint32_t i = 0; i < soup->triangles.count; i++) {
+    for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         for (int corner = 0; corner < 3; corner++) {
-            edge edge = edge_of(soup, &search->fans, i, corner);
-            if (edge.others != 1 || edge.balance != 0 || is_folded(soup, i, edge.other)) {
-                search->is_on_rim[edge.from] = search->is_on_rim[edge.to] = true;
+            edge edge = edge_of(mesh, &search->fans, i, corner);
+            if (edge.others != 1 || edge.balance != 0 || is_folded(mesh, i, edge.other)) {
+                search->is_on_boundary[edge.from] = search->is_on_boundary[edge.to] = true;
             } else {
                 join(search, POLYGON, i, edge.other);
             }
         }
     }
-    for (uint32_t i = 0; i < soup->triangles.count; i++) {
+    for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         member *polygon = group_of(search, POLYGON, i);
-        const uint32_t *at = soup_triangle(soup, i)->corners;
+        const uint32_t *at = soup_triangle(mesh, i)->corners;
         for (int j = 0; j < 3; j++) {
-            polygon->rim += random_mix(at[j], at[(j + 1) % 3]) - random_mix(at[(j + 1) % 3], at[j]);
-            polygon->has_inner_vertex |= !search->is_on_rim[at[j]];
+            polygon->boundary += edge_hash(at[j], at[(j + 1) % 3]);
+            polygon->has_inner_vertex |= !search->is_on_boundary[at[j]];
         }
     }
 }
@@ -80,31 +78,33 @@ static void find_polygons(search *search) {
 static int compare(const void *a, const void *b) {
     const outline *one = a;
     const outline *other = b;
-    return one->rim != other->rim ? (one->rim > other->rim) - (one->rim < other->rim)
-                                  : (one->leader > other->leader) - (one->leader < other->leader);
+    return one->boundary != other->boundary
+               ? (one->boundary > other->boundary) - (one->boundary < other->boundary)
+               : (one->root > other->root) - (one->root < other->root);
 }
 
-/* Of polygons with one outline, the first stays. If two face each way, so does the first that
- * faces the other way, since both solids at a wall may have two sides. */
-static void pair_up(search *search, const outline *alike, size_t count) {
-    uint64_t front = search->members[alike[0].leader].rim;
+/* Of polygons with one outline, the first stays. If two face each way, the first that faces the
+ * other way stays too, since both solids at a shared wall may be two-sided. */
+static void mark_backs(search *search, const outline *alike, size_t count) {
+    uint64_t front = search->members[alike[0].root].boundary;
     size_t backs = 0;
     for (size_t i = 0; i < count; i++) {
-        backs += search->members[alike[i].leader].rim != front;
+        backs += search->members[alike[i].root].boundary != front;
     }
     int wanted[2] = {1, backs >= 2 && count - backs >= 2};
     for (size_t i = 0; count > 1 && i < count; i++) {
-        member *polygon = &search->members[alike[i].leader];
-        polygon->has_twin = true;
-        polygon->is_back = wanted[polygon->rim != front]-- <= 0;
+        member *polygon = &search->members[alike[i].root];
+        polygon->is_duplicate = true;
+        polygon->is_back = wanted[polygon->boundary != front]-- <= 0;
     }
 }
 
-static void find_twins(search *search) {
-    for (uint32_t i = 0; i < search->soup->triangles.count; i++) {
-        uint64_t rim = search->members[i].rim;
-        if (rim != 0 && !search->members[i].has_inner_vertex) {
-            dynarray_add(&search->outlines, &(outline){rim < -rim ? rim : -rim, i});
+static void find_duplicates(search *search) {
+    for (uint32_t i = 0; i < search->mesh->triangles.count; i++) {
+        uint64_t boundary = search->members[i].boundary;
+        if (boundary != 0 && !search->members[i].has_inner_vertex) {
+            dynarray_add(&search->outlines,
+                         &(outline){boundary < -boundary ? boundary : -boundary, i});
         }
     }
     outline *all = search->outlines.items;
@@ -113,17 +113,17 @@ static void find_twins(search *search) {
         qsort(all, count, sizeof *all, compare);
     }
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && all[end].rim == all[first].rim) {
+        while (end < count && all[end].boundary == all[first].boundary) {
             end++;
         }
-        pair_up(search, all + first, end - first);
+        mark_backs(search, all + first, end - first);
     }
 }
 
-/* Twins that meet only twins at an edge are one sheet. Where they and other triangles close up, and
- * would not without the backs, the sheet is a wall that two solids share. */
+/* Joins duplicates that meet only duplicates at an edge into one sheet. If they close up with other
+ * triangles, and would not without their backs, the sheet is a wall that two solids share. */
 static void visit_edge(search *search, uint32_t index, int corner) {
-    const uint32_t *own = soup_triangle(search->soup, index)->corners;
+    const uint32_t *own = soup_triangle(search->mesh, index)->corners;
     uint32_t from = own[corner];
     uint32_t to = own[(corner + 1) % 3];
     const uint32_t *starts = search->fans.starts;
@@ -131,60 +131,60 @@ static void visit_edge(search *search, uint32_t index, int corner) {
     int singles = 0;
     int fronts = 0;
     int balance = 0;
-    uint32_t first_twin = index;
+    uint32_t first_duplicate = index;
     for (uint32_t i = starts[hub]; i < starts[hub + 1]; i++) {
         uint32_t other = search->fans.triangles[i];
-        int runs = triangle_runs(soup_triangle(search->soup, other), from, to);
-        if (runs && group_of(search, POLYGON, other)->has_twin) {
+        int direction = edge_direction(soup_triangle(search->mesh, other), from, to);
+        if (direction && group_of(search, POLYGON, other)->is_duplicate) {
             fronts += !group_of(search, POLYGON, other)->is_back;
-            first_twin = other < first_twin ? other : first_twin;
+            first_duplicate = other < first_duplicate ? other : first_duplicate;
         } else {
-            singles += runs != 0;
+            singles += direction != 0;
         }
-        balance += runs;
+        balance += direction;
     }
     bool is_wall = singles > 0 && balance == 0 && (singles + fronts) % 2;
     if (singles == 0) {
-        join(search, SHEET, index, first_twin);
+        join(search, SHEET, index, first_duplicate);
     }
     search->members[index].is_wall |= is_wall;
 }
 
 static size_t drop(search *search) {
-    soup *soup = search->soup;
-    size_t count = soup->triangles.count;
+    soup *mesh = search->mesh;
+    size_t count = mesh->triangles.count;
     for (uint32_t i = 0; i < count; i++) {
-        for (int corner = 0; corner < 3 && group_of(search, POLYGON, i)->has_twin; corner++) {
+        for (int corner = 0; corner < 3 && group_of(search, POLYGON, i)->is_duplicate; corner++) {
             visit_edge(search, i, corner);
         }
     }
     for (uint32_t i = 0; i < count; i++) {
         group_of(search, SHEET, i)->is_wall |= search->members[i].is_wall;
     }
-    soup->triangles.count = 0;
+    mesh->triangles.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (!group_of(search, POLYGON, i)->is_back || group_of(search, SHEET, i)->is_wall) {
-            *soup_triangle(soup, soup->triangles.count++) = *soup_triangle(soup, i);
+            *soup_triangle(mesh, mesh->triangles.count++) = *soup_triangle(mesh, i);
         }
     }
-    return count - soup->triangles.count;
+    return count - mesh->triangles.count;
 }
 
-mpmrt_status soup_drop_back_sides(soup *soup, errors *errors, size_t *dropped) {
-    search search = {soup, .outlines = DYNARRAY_OF(outline)};
-    search.members = calloc(soup->triangles.count, sizeof *search.members);
-    search.is_on_rim = calloc(soup->vertices.count, sizeof *search.is_on_rim);
-    mpmrt_status status = fans_create(soup, errors, &search.fans);
-    status = search.members && search.is_on_rim ? status : OUT_OF_MEMORY(errors);
+mpmrt_status trimesh_drop_back_sides(soup *mesh, errors *errors, size_t *dropped) {
+    search search = {mesh, .outlines = DYNARRAY_OF(outline)};
+    search.members = calloc(mesh->triangles.count, sizeof *search.members);
+    search.is_on_boundary = calloc(mesh->vertices.count, sizeof *search.is_on_boundary);
+    mpmrt_status status = fans_create(mesh, errors, &search.fans);
+    status = search.members && search.is_on_boundary ? status : OUT_OF_MEMORY(errors);
     if (!status) {
         find_polygons(&search);
-        find_twins(&search);
+        find_duplicates(&search);
         *dropped = drop(&search);
         status = dynarray_check(&search.outlines, errors);
     }
     fans_free(&search.fans);
     dynarray_free(&search.outlines);
     free(search.members);
-    free(search.is_on_rim);
+    free(search.is_on_boundary);
     return status;
 }

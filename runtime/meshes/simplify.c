@@ -1,32 +1,33 @@
-/* Merges vertices into a neighbour, in rounds within which no two merges touch. Each triangle
- * remembers how far the surface there has moved. The vertices that are left are where they were, so
- * shifts add up more slowly than in line, and are summed as squares. */
+/* Half-edge collapses, in rounds within which no two collapses touch. Each triangle records how far
+ * the surface there has drifted. The remaining vertices never move, so errors grow more slowly than
+ * linearly, and are summed as squares. */
 #include "meshes/simplify.h"
 
 #include <stdlib.h>
 
 enum { LARGEST_FAN = 16, LARGEST_RESULT = 10 };
 
-/* Cosines: between the faces at a crease, and of how far a merge may tilt one. */
+/* Cosines of the angle between the faces at a crease, and of the most that a collapse may tilt a
+ * face. */
 static const double CREASE = 0.7, TILT = 0.7;
 
 typedef struct simplifier {
-    soup *soup;
+    soup *mesh;
     double tolerance;
     fans fans;
-    double *drifts;   /* by triangle; negative once it is gone */
+    double *drifts;   /* by triangle; negative once it has collapsed */
     bool *is_touched; /* by vertex, in this round */
 } simplifier;
 
-/* A vertex and its triangles, each of which goes on through `next` and `last`. */
+/* A vertex and its fan of triangles, whose other corners are `next` and `last`. */
 typedef struct star {
     uint32_t vertex;
     vector at;
     int count, creases;
-    struct blade {
+    struct fan_face {
         uint32_t index, next, last;
         vector normal; /* zero if it has no area */
-    } blades[LARGEST_FAN];
+    } faces[LARGEST_FAN];
     uint32_t crease_ends[2 * LARGEST_FAN];
     double drift;
 } star;
@@ -35,14 +36,15 @@ static int fan_size(const simplifier *work, uint32_t vertex) {
     return (int)(work->fans.starts[vertex + 1] - work->fans.starts[vertex]);
 }
 
-/* A rim is a crease too, and so is an edge with more than two triangles. */
-static void note_crease(star *star, const struct blade *own, uint32_t end) {
+/* Records the edge to `end` if it is a crease. Boundaries and non-manifold edges count as creases.
+ */
+static void note_crease(star *star, const struct fan_face *face, uint32_t end) {
     int others = 0;
     bool is_smooth = false;
-    for (const struct blade *other = star->blades; other < star->blades + star->count; other++) {
-        if (other != own && (other->next == end || other->last == end)) {
+    for (const struct fan_face *other = star->faces; other < star->faces + star->count; other++) {
+        if (other != face && (other->next == end || other->last == end)) {
             others++;
-            is_smooth = vector_dot(own->normal, other->normal) > CREASE;
+            is_smooth = vector_dot(face->normal, other->normal) > CREASE;
         }
     }
     bool is_new = !(others == 1 && is_smooth);
@@ -54,54 +56,54 @@ static void note_crease(star *star, const struct blade *own, uint32_t end) {
     }
 }
 
-static void gather(const simplifier *work, uint32_t vertex, star *star) {
+static void gather_star(const simplifier *work, uint32_t vertex, star *star) {
     star->vertex = vertex;
-    star->at = soup_vertex(work->soup, vertex);
+    star->at = soup_vertex(work->mesh, vertex);
     star->count = fan_size(work, vertex);
     star->creases = 0;
     star->drift = 0;
     for (int i = 0; i < star->count; i++) {
         uint32_t index = work->fans.triangles[work->fans.starts[vertex] + (uint32_t)i];
-        const triangle *own = soup_triangle(work->soup, index);
-        int corner = own->corners[0] == vertex ? 0 : own->corners[1] == vertex ? 1 : 2;
-        star->blades[i] =
-            (struct blade){index, own->corners[(corner + 1) % 3], own->corners[(corner + 2) % 3],
-                           vector_direction(soup_area(work->soup, own))};
+        const triangle *face = soup_triangle(work->mesh, index);
+        int corner = face->corners[0] == vertex ? 0 : face->corners[1] == vertex ? 1 : 2;
+        star->faces[i] = (struct fan_face){index, face->corners[(corner + 1) % 3],
+                                           face->corners[(corner + 2) % 3],
+                                           vector_direction(triangle_area(work->mesh, face))};
         star->drift = work->drifts[index] > star->drift ? work->drifts[index] : star->drift;
     }
     for (int i = 0; i < star->count; i++) {
-        note_crease(star, &star->blades[i], star->blades[i].next);
-        note_crease(star, &star->blades[i], star->blades[i].last);
+        note_crease(star, &star->faces[i], star->faces[i].next);
+        note_crease(star, &star->faces[i], star->faces[i].last);
     }
 }
 
-/* How far a merge moves the creases: a vertex on one can slide along it. */
+/* How far a collapse moves the creases. A vertex on one crease can slide along it. */
 static double crease_shift(const simplifier *work, const star *star, uint32_t into) {
     const uint32_t *ends = star->crease_ends;
-    vector step = vector_subtract(soup_vertex(work->soup, into), star->at);
+    vector step = vector_subtract(soup_vertex(work->mesh, into), star->at);
     if (star->creases != 2 || (ends[0] != into && ends[1] != into)) {
         return star->creases ? vector_length(step) : 0;
     }
-    vector back = vector_subtract(star->at, soup_vertex(work->soup, ends[ends[0] == into]));
+    vector back = vector_subtract(star->at, soup_vertex(work->mesh, ends[ends[0] == into]));
     return vector_dot(step, back) <= 0
                ? vector_length(step)
                : vector_length(
                      vector_cross(step, vector_direction(vector_add_scaled(step, 1, back))));
 }
 
-/* How far the surface has moved after the merge; infinite if it would fold or vanish. */
+/* The surface's drift after a collapse; infinite if the surface would fold or vanish. */
 static double drift_after(const simplifier *work, const star *star, uint32_t into) {
-    vector to = soup_vertex(work->soup, into);
+    vector to = soup_vertex(work->mesh, into);
     double shift = crease_shift(work, star, into);
     int left = 0;
     for (int i = 0; i < star->count && shift <= work->tolerance; i++) {
-        const struct blade *own = &star->blades[i];
-        if (own->next == into || own->last == into) {
+        const struct fan_face *face = &star->faces[i];
+        if (face->next == into || face->last == into) {
             continue;
         }
         vector normal = vector_direction(
-            area_of(to, soup_vertex(work->soup, own->next), soup_vertex(work->soup, own->last)));
-        if (vector_dot(normal, own->normal) < TILT * vector_dot(own->normal, own->normal)) {
+            area_of(to, soup_vertex(work->mesh, face->next), soup_vertex(work->mesh, face->last)));
+        if (vector_dot(normal, face->normal) < TILT * vector_dot(face->normal, face->normal)) {
             return INFINITY;
         }
         double height = fabs(vector_dot(normal, vector_subtract(star->at, to)));
@@ -111,26 +113,26 @@ static double drift_after(const simplifier *work, const star *star, uint32_t int
     return left > 0 ? sqrt(star->drift * star->drift + shift * shift) : INFINITY;
 }
 
-static void merge(simplifier *work, const star *star, uint32_t into, double drift) {
+static void collapse(simplifier *work, const star *star, uint32_t into, double drift) {
     for (int i = 0; i < star->count; i++) {
-        const struct blade *own = &star->blades[i];
-        triangle *changed = soup_triangle(work->soup, own->index);
-        *changed = (triangle){{into, own->next, own->last}, changed->layer};
-        work->drifts[own->index] = own->next == into || own->last == into ? -1 : drift;
-        work->is_touched[own->next] = work->is_touched[own->last] = true;
+        const struct fan_face *face = &star->faces[i];
+        triangle *changed = soup_triangle(work->mesh, face->index);
+        *changed = (triangle){{into, face->next, face->last}, changed->layer};
+        work->drifts[face->index] = face->next == into || face->last == into ? -1 : drift;
+        work->is_touched[face->next] = work->is_touched[face->last] = true;
     }
 }
 
-/* Along its shortest edge that allows it, which keeps the triangles plump. */
+/* Collapses the vertex along the shortest edge that allows it, which avoids slivers. */
 static void try_vertex(simplifier *work, uint32_t vertex) {
     star star;
-    gather(work, vertex, &star);
+    gather_star(work, vertex, &star);
     double shortest = INFINITY;
     double drift = INFINITY;
     uint32_t chosen = 0;
     for (int i = 0; i < star.count; i++) {
-        uint32_t into = star.blades[i].next;
-        vector step = vector_subtract(soup_vertex(work->soup, into), star.at);
+        uint32_t into = star.faces[i].next;
+        vector step = vector_subtract(soup_vertex(work->mesh, into), star.at);
         if (vector_dot(step, step) >= shortest ||
             star.count + fan_size(work, into) - 4 > LARGEST_RESULT) {
             continue;
@@ -143,38 +145,38 @@ static void try_vertex(simplifier *work, uint32_t vertex) {
         }
     }
     if (isfinite(drift)) {
-        merge(work, &star, chosen, drift);
+        collapse(work, &star, chosen, drift);
     }
 }
 
 static void run_round(simplifier *work) {
-    soup *soup = work->soup;
-    for (uint32_t i = 0; i < soup->vertices.count; i++) {
+    soup *mesh = work->mesh;
+    for (uint32_t i = 0; i < mesh->vertices.count; i++) {
         work->is_touched[i] = fan_size(work, i) == 0 || fan_size(work, i) > LARGEST_FAN;
     }
-    for (uint32_t i = 0; i < soup->vertices.count; i++) {
+    for (uint32_t i = 0; i < mesh->vertices.count; i++) {
         if (!work->is_touched[i]) {
             try_vertex(work, i);
         }
     }
     size_t kept = 0;
-    for (size_t i = 0; i < soup->triangles.count; i++) {
+    for (size_t i = 0; i < mesh->triangles.count; i++) {
         if (work->drifts[i] >= 0) {
             work->drifts[kept] = work->drifts[i];
-            *soup_triangle(soup, kept++) = *soup_triangle(soup, i);
+            *soup_triangle(mesh, kept++) = *soup_triangle(mesh, i);
         }
     }
-    soup->triangles.count = kept;
+    mesh->triangles.count = kept;
 }
 
-mpmrt_status soup_simplify(soup *soup, double tolerance, errors *errors) {
-    simplifier work = {soup, tolerance};
-    work.drifts = calloc(soup->triangles.count, sizeof *work.drifts);
-    work.is_touched = calloc(soup->vertices.count, sizeof *work.is_touched);
+mpmrt_status trimesh_simplify(soup *mesh, double tolerance, errors *errors) {
+    simplifier work = {mesh, tolerance};
+    work.drifts = calloc(mesh->triangles.count, sizeof *work.drifts);
+    work.is_touched = calloc(mesh->vertices.count, sizeof *work.is_touched);
     mpmrt_status status = work.drifts && work.is_touched ? MPMRT_OK : OUT_OF_MEMORY(errors);
-    for (size_t before = SIZE_MAX; !status && soup->triangles.count < before - before / 25;) {
-        before = soup->triangles.count;
-        status = fans_create(soup, errors, &work.fans);
+    for (size_t before = SIZE_MAX; !status && mesh->triangles.count < before - before / 25;) {
+        before = mesh->triangles.count;
+        status = fans_create(mesh, errors, &work.fans);
         if (!status) {
             run_round(&work);
         }

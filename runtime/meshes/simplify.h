@@ -1,8 +1,8 @@
-/* Takes detail out of a soup that a grid cannot feel. */
+/* Removes detail that is too fine for a grid from a mesh. */
 #pragma once
 
-#include "meshes/soup.h"
+#include "meshes/trimesh.h"
 
-/* Moves the surface by at most about `tolerance`, and keeps closed what is closed. The vertices
- * stay as they are, though fewer are used. */
-mpmrt_status soup_simplify(soup *soup, double tolerance, errors *errors);
+/* Moves the surface by at most about `tolerance`, and keeps a closed mesh closed. The list of
+ * vertices does not change, though fewer are used. */
+mpmrt_status trimesh_simplify(soup *mesh, double tolerance, errors *errors);

@@ -1,48 +1,174 @@
-/* A point stands for its Voronoi cell. At the cloud's surface that cell is open, so there a point
- * of a lattice takes the cell that its neighbours and their mirror images leave it, which is exact.
- * Scattered points take the mean of the closed cells near them, which also evens out their masses.
- * In a large cloud, one sample is measured for each run of points that lie together. */
+/* A point stands for its Voronoi cell, which is open at the cloud's surface. There, a lattice point
+ * takes the cell that its neighbours and their mirror images leave it, which is exact. A scattered
+ * point takes the mean of the closed cells nearby, which also evens out the masses. In a large
+ * cloud, only one sample is measured for each node of a k-d tree. */
 #include "meshes/spacing.h"
 
 #include <stdlib.h>
 
-#include "base/random.h"
-#include "meshes/nearest.h"
-#include "meshes/voronoi.h"
+#include "meshes/kd_tree.h"
+#include "meshes/trimesh.h"
+
+/* ---- Voronoi cells --------------------------------------------------------------------------- */
+
+/* Each face of a cell starts as a large square, and is clipped by the bisectors with the other
+ * neighbours and their mirror images. In 2D the cell itself is clipped in that way. */
+enum { MOST_CORNERS = 2 * MOST_NEAREST + 4 };
+
+typedef struct face {
+    vector corners[MOST_CORNERS];
+    int count;
+    double reach; /* the greatest squared distance of a corner from the origin */
+} face;
+
+static void add_corner(face *face, vector corner) {
+    if (face->count < MOST_CORNERS) {
+        double square = vector_dot(corner, corner);
+        face->corners[face->count++] = corner;
+        face->reach = square > face->reach ? square : face->reach;
+    }
+}
+
+static void begin_square(face *face, vector middle, vector normal, double half_side) {
+    vector helper = fabs(normal.at[0]) < 0.5 ? (vector){{1, 0, 0}} : (vector){{0, 1, 0}};
+    vector u = vector_scale(vector_direction(vector_cross(normal, helper)), half_side);
+    vector v = vector_cross(normal, u);
+    face->count = 0;
+    face->reach = 0;
+    for (int i = 0; i < 4; i++) {
+        vector on_side = vector_add_scaled(middle, i == 0 || i == 3 ? -1 : 1, u);
+        add_corner(face, vector_add_scaled(on_side, i < 2 ? -1 : 1, v));
+    }
+}
+
+/* Keeps the part of a face that is nearer to the origin than to the neighbour. */
+static void clip(face *face, vector neighbour) {
+    double heights[MOST_CORNERS];
+    vector corners[MOST_CORNERS];
+    int count = face->count;
+    bool is_cut = false;
+    for (int i = 0; i < count; i++) {
+        corners[i] = face->corners[i];
+        heights[i] = vector_dot(corners[i], neighbour) - vector_dot(neighbour, neighbour) / 2;
+        is_cut |= heights[i] > 0;
+    }
+    if (!is_cut) {
+        return;
+    }
+    face->count = 0;
+    face->reach = 0;
+    for (int i = 0; i < count; i++) {
+        int next = i + 1 < count ? i + 1 : 0;
+        if (heights[i] <= 0) {
+            add_corner(face, corners[i]);
+        }
+        if ((heights[i] > 0) != (heights[next] > 0)) {
+            double share = heights[i] / (heights[i] - heights[next]);
+            vector edge = vector_subtract(corners[next], corners[i]);
+            add_corner(face, vector_add_scaled(corners[i], share, edge));
+        }
+    }
+}
+
+/* `own` is the neighbour across the face, or -1. Of coincident neighbours, the first gets the face.
+ */
+static void clip_by_others(face *face, const vector *neighbours, int count, int own) {
+    for (int i = 0; i < count && face->count > 0; i++) {
+        double square = vector_dot(neighbours[i], neighbours[i]);
+        if (square > 4.001 * face->reach) {
+            return;
+        }
+        vector gap = own < 0 ? neighbours[i] : vector_subtract(neighbours[i], neighbours[own]);
+        if (vector_dot(gap, gap) > 1e-14 * square) {
+            clip(face, neighbours[i]);
+        } else if (i < own) {
+            face->count = 0;
+        }
+    }
+}
+
+static bool reaches_out(const face *face, const vector *neighbours, int count) {
+    for (int i = 0; i < face->count; i++) {
+        vector corner = face->corners[i];
+        int j = 0;
+        while (j < count && vector_dot(neighbours[j], corner) < vector_dot(corner, corner)) {
+            j++;
+        }
+        if (j == count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double area_of_face(const face *face) {
+    double area = 0;
+    for (int i = 2; i < face->count; i++) {
+        area += vector_length(area_of(face->corners[0], face->corners[i - 1], face->corners[i]));
+    }
+    return area;
+}
+
+/* The volume, or in 2D the area, of the origin's Voronoi cell; 0 if the cell reaches beyond the
+ * neighbours. They are sorted nearest first, and none is at the origin. */
+static double voronoi_volume(const vector *neighbours, int count) {
+    if (count == 0) {
+        return 0;
+    }
+    face face;
+    double half_side = 2 * vector_length(neighbours[count - 1]);
+    if (neighbours[0].size == 2) {
+        begin_square(&face, (vector){.size = 3}, (vector){{0, 0, 1}, 3}, half_side);
+        clip_by_others(&face, neighbours, count, -1);
+        return reaches_out(&face, neighbours, count) ? 0 : area_of_face(&face);
+    }
+    double volume = 0;
+    for (int i = 0; i < count; i++) {
+        vector own = neighbours[i];
+        begin_square(&face, vector_scale(own, 0.5), vector_direction(own), half_side);
+        clip_by_others(&face, neighbours, count, i);
+        if (reaches_out(&face, neighbours, count)) {
+            return 0;
+        }
+        volume += area_of_face(&face) * vector_length(own) / 6;
+    }
+    return volume;
+}
+
+/* ---- Clouds ---------------------------------------------------------------------------------- */
 
 enum { MOST_SAMPLES = 4096 };
 
-/* Volumes that differ by less than this share are of one lattice, with its digits rounded. */
+/* Volumes that differ by less than this fraction belong to one lattice with rounded coordinates. */
 static const double ALIKE = 0.005;
 
-/* A cell that is this many times the median lies in a void, among stray points. */
+/* A cell that is this many times the median belongs to a stray point in a void. */
 static const double STRAY = 10;
 
-/* Each volume is 0 if the cell is open. */
 typedef struct sample {
-    double closed, mirrored;
-    double gap;    /* to the nearest other place, or 0 */
-    double copies; /* of the point, which share its cell */
+    double closed, mirrored; /* the cell's volume without and with mirror images; 0 if open */
+    double gap;              /* to the nearest distinct point, or 0 */
+    double copies;           /* coincident points, which share the cell */
     bool is_stray;
 } sample;
 
-typedef struct extrema {
+typedef struct cloud {
     const mpmrt_array *points;
-    point_tree of_points, of_samples;
+    kd_tree of_points, of_samples;
     size_t count; /* of the samples */
-    mpmrt_array places;
+    mpmrt_array sample_points;
     double coordinates[3 * MOST_SAMPLES];
     sample samples[MOST_SAMPLES];
     double sorted[MOST_SAMPLES];
-} extrema;
+} cloud;
 
-static sample measure(const extrema *extrema, vector place) {
-    nearest near = point_tree_search(&extrema->of_points, place, MOST_NEAREST / (4 - place.size));
+static sample measure(const cloud *cloud, vector point) {
+    nearest near = kd_tree_search(&cloud->of_points, point, MOST_NEAREST / (4 - point.size));
     vector neighbours[MOST_NEAREST];
     vector mirrored[2 * MOST_NEAREST];
     int count = 0;
     for (int i = 0; i < near.count; i++) {
-        vector offset = vector_subtract(array_vector(extrema->points, near.indices[i]), place);
+        vector offset = vector_subtract(array_vector(cloud->points, near.indices[i]), point);
         neighbours[count] = mirrored[count + count] = offset;
         mirrored[count + count + 1] = vector_scale(offset, -1);
         count += vector_length(offset) > 0;
@@ -65,17 +191,17 @@ static int compare(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void mark_strays(extrema *extrema, double cell) {
+static void mark_strays(cloud *cloud, double cell) {
     size_t count = 0;
-    for (size_t i = 0; i < extrema->count; i++) {
-        const sample *own = &extrema->samples[i];
-        extrema->sorted[count] = own->closed > 0 ? own->closed : own->mirrored;
-        count += extrema->sorted[count] > 0;
+    for (size_t i = 0; i < cloud->count; i++) {
+        const sample *self = &cloud->samples[i];
+        cloud->sorted[count] = self->closed > 0 ? self->closed : self->mirrored;
+        count += cloud->sorted[count] > 0;
     }
-    qsort(extrema->sorted, count, sizeof *extrema->sorted, compare);
-    double most = fmax(cell, STRAY * extrema->sorted[count / 2]);
-    for (sample *own = extrema->samples; own < extrema->samples + extrema->count; own++) {
-        own->is_stray = !is_within_lattice(own) && fmax(own->closed, own->mirrored) > most;
+    qsort(cloud->sorted, count, sizeof *cloud->sorted, compare);
+    double most = fmax(cell, STRAY * cloud->sorted[count / 2]);
+    for (sample *self = cloud->samples; self < cloud->samples + cloud->count; self++) {
+        self->is_stray = !is_within_lattice(self) && fmax(self->closed, self->mirrored) > most;
     }
 }
 
@@ -104,19 +230,20 @@ static double mean_of_closed(const double *volumes, int count, double share, int
     return sum / weights;
 }
 
-/* 0 for a loose point; then `gap` is the mean distance between such points, if there is one. */
-static double volume_of(const extrema *extrema, size_t index, double *gap) {
-    nearest near = point_tree_search(&extrema->of_samples, array_vector(&extrema->places, index),
-                                     MOST_NEAREST);
-    double own = extrema->samples[index].mirrored;
+/* Returns 0 for a point that fills no volume. `gap` is then the mean distance between the points
+ * nearby, if there is one. */
+static double volume_of(const cloud *cloud, size_t index, double *gap) {
+    nearest near = kd_tree_search(&cloud->of_samples, array_vector(&cloud->sample_points, index),
+                                  MOST_NEAREST);
+    double self = cloud->samples[index].mirrored;
     double closed[MOST_NEAREST];
-    int count = 0; /* of those */
+    int count = 0; /* of closed cells */
     mean mirrored = {0};
     mean gaps = {0};
     for (int i = 0; i < near.count; i++) {
-        const sample *other = &extrema->samples[near.indices[i]];
-        if (is_within_lattice(other) && are_alike(own, other->closed)) {
-            return own;
+        const sample *other = &cloud->samples[near.indices[i]];
+        if (is_within_lattice(other) && are_alike(self, other->closed)) {
+            return self;
         }
         closed[count] = other->closed;
         count += other->closed > 0 && !other->is_stray;
@@ -124,46 +251,46 @@ static double volume_of(const extrema *extrema, size_t index, double *gap) {
         include(&gaps, other->gap);
     }
     *gap = gaps.sum / fmax(gaps.count, 1);
-    if (count == 0) { /* as in a plate of two layers */
+    if (count == 0) { /* for example, a plate of two layers */
         return mirrored.sum / fmax(mirrored.count, 1);
     }
-    return mean_of_closed(closed, count, (double)count / near.count, extrema->places.width);
+    return mean_of_closed(closed, count, (double)count / near.count, cloud->sample_points.width);
 }
 
-static size_t first_of_run(const extrema *extrema, size_t index) {
-    return index * extrema->of_points.count / extrema->count;
+static size_t first_of_run(const cloud *cloud, size_t index) {
+    return index * cloud->of_points.count / cloud->count;
 }
 
-static mpmrt_status take_samples(extrema *extrema, const mpmrt_array *points, errors *errors) {
-    extrema->points = points;
-    extrema->count = points->count < MOST_SAMPLES ? points->count : MOST_SAMPLES;
-    extrema->places =
-        (mpmrt_array){MPMRT_DOUBLE, points->width, extrema->count, extrema->coordinates};
-    TRY(point_tree_create(points, errors, &extrema->of_points));
-    for (size_t i = 0; i < extrema->count; i++) {
-        size_t first = first_of_run(extrema, i);
-        size_t chosen = first + random_mix(0, i) % (first_of_run(extrema, i + 1) - first);
-        vector place = array_vector(points, extrema->of_points.items[chosen].index);
-        for (int axis = 0; axis < place.size; axis++) {
-            array_set(&extrema->places, i, axis, place.at[axis]);
+static mpmrt_status take_samples(cloud *cloud, const mpmrt_array *points, errors *errors) {
+    cloud->points = points;
+    cloud->count = points->count < MOST_SAMPLES ? points->count : MOST_SAMPLES;
+    cloud->sample_points =
+        (mpmrt_array){MPMRT_DOUBLE, points->width, cloud->count, cloud->coordinates};
+    TRY(kd_tree_create(points, errors, &cloud->of_points));
+    for (size_t i = 0; i < cloud->count; i++) {
+        size_t first = first_of_run(cloud, i);
+        size_t chosen = first + random_mix(0, i) % (first_of_run(cloud, i + 1) - first);
+        vector point = array_vector(points, cloud->of_points.items[chosen].index);
+        for (int axis = 0; axis < point.size; axis++) {
+            array_set(&cloud->sample_points, i, axis, point.at[axis]);
         }
-        extrema->samples[i] = measure(extrema, place);
+        cloud->samples[i] = measure(cloud, point);
     }
-    return point_tree_create(&extrema->places, errors, &extrema->of_samples);
+    return kd_tree_create(&cloud->sample_points, errors, &cloud->of_samples);
 }
 
-static void share_out(const extrema *extrema, double cell, double lone, cloud_volumes *found) {
-    for (size_t i = 0; i < extrema->count; i++) {
+static void assign_volumes(const cloud *cloud, double cell, double lone, cloud_volumes *found) {
+    for (size_t i = 0; i < cloud->count; i++) {
         double gap = 0;
-        double volume = volume_of(extrema, i, &gap);
-        size_t first = first_of_run(extrema, i);
-        size_t end = first_of_run(extrema, i + 1);
+        double volume = volume_of(cloud, i, &gap);
+        size_t first = first_of_run(cloud, i);
+        size_t end = first_of_run(cloud, i + 1);
         if (volume == 0 && gap > 0) {
-            volume = fmin(pow(gap, extrema->places.width), cell) / extrema->samples[i].copies;
+            volume = fmin(pow(gap, cloud->sample_points.width), cell) / cloud->samples[i].copies;
             found->loose += end - first;
         }
         for (size_t j = first; j < end; j++) {
-            found->of_points[extrema->of_points.items[j].index] = volume > 0 ? volume : lone;
+            found->of_points[cloud->of_points.items[j].index] = volume > 0 ? volume : lone;
         }
     }
 }
@@ -171,18 +298,18 @@ static void share_out(const extrema *extrema, double cell, double lone, cloud_vo
 mpmrt_status cloud_measure(const mpmrt_array *points, double cell, double lone, errors *errors,
                            cloud_volumes *found) {
     *found = (cloud_volumes){calloc(points->count, sizeof(double))};
-    extrema *extrema = calloc(1, sizeof *extrema);
-    if (!extrema || !found->of_points) {
-        free(extrema);
+    cloud *cloud = calloc(1, sizeof *cloud);
+    if (!cloud || !found->of_points) {
+        free(cloud);
         return OUT_OF_MEMORY(errors);
     }
-    mpmrt_status status = take_samples(extrema, points, errors);
+    mpmrt_status status = take_samples(cloud, points, errors);
     if (!status) {
-        mark_strays(extrema, cell);
-        share_out(extrema, cell, lone, found);
+        mark_strays(cloud, cell);
+        assign_volumes(cloud, cell, lone, found);
     }
-    point_tree_free(&extrema->of_points);
-    point_tree_free(&extrema->of_samples);
-    free(extrema);
+    kd_tree_free(&cloud->of_points);
+    kd_tree_free(&cloud->of_samples);
+    free(cloud);
     return status;
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char USUAL[] = "id position velocity mass material body pressure";
+static const char DEFAULT_FIELDS[] = "id position velocity mass material body pressure";
 
 mpmrt_status fields_visit(world *world, const char *names, field_visitor *visit, void *user) {
     for (names += strspn(names, " ,"); *names; names += strspn(names, " ,")) {
@@ -34,10 +34,9 @@ static mpmrt_status add_field(world *world, field_name field, void *user) {
 
 static mpmrt_status fill(world *world, const char *names, bool needs_position, dataset *dataset) {
     const layout *layout = &world->particles.layout;
-    TRY(fields_visit(world, names ? names : USUAL, add_field, dataset));
-    TRY(!names && layout_has(&world->particles.layout, "temperature")
-            ? add_field(world, FIELD_TEMPERATURE, dataset)
-            : MPMRT_OK);
+    TRY(fields_visit(world, names ? names : DEFAULT_FIELDS, add_field, dataset));
+    TRY(!names && layout_has(layout, "temperature") ? add_field(world, FIELD_TEMPERATURE, dataset)
+                                                    : MPMRT_OK);
     for (int i = 0; !names && i < layout->column_count; i++) {
         TRY(layout_state(layout, i) ? add_field(world, (field_name)(FIELD_COLUMN + i), dataset)
                                     : MPMRT_OK);

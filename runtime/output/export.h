@@ -1,4 +1,4 @@
-/* The particles' fields, as they are exported. */
+/* Collects the particles' fields for export. */
 #pragma once
 
 #include "io/dataset.h"
@@ -14,6 +14,6 @@
 typedef mpmrt_status field_visitor(world *world, field_name field, void *user);
 mpmrt_status fields_visit(world *world, const char *names, field_visitor *visit, void *user);
 
-/* Names of NULL are the usual ones. */
+/* If `names` is NULL, it takes the default fields. */
 mpmrt_status particles_dataset(world *world, const char *names, bool needs_position,
                                dataset **made);

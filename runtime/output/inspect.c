@@ -6,33 +6,34 @@
 #include "particles/fields.h"
 #include "particles/origins.h"
 
-typedef struct moment {
-    const char *stage; /* that sets the field */
-    bool is_behind;    /* it is of the start of the last substep */
-} moment;
+/* When in a substep a field was last written. */
+typedef struct timing {
+    const char *stage; /* the stage that writes it */
+    bool is_behind;    /* the value is from the start of the last substep */
+} timing;
 
-static moment moment_of(const world *world, field_name field) {
+static timing timing_of(const world *world, field_name field) {
     switch (field) {
     case FIELD_POSITION:
     case FIELD_DISPLACEMENT:
     case FIELD_VELOCITY:
     case FIELD_AFFINE:
-        return (moment){"g2p"};
+        return (timing){"g2p"};
     case FIELD_DEFORMATION:
     case FIELD_VOLUME_RATIO:
     case FIELD_DENSITY:
     case FIELD_STRESS:
     case FIELD_PRESSURE:
-        return (moment){"p2g"};
+        return (timing){"p2g"};
     case FIELD_ACCELERATION:
-        return (moment){"update_grid"};
+        return (timing){"update_grid"};
     case FIELD_TEMPERATURE:
-        return (moment){layout_has(&world->particles.layout, "temperature") ? "heat" : "add"};
+        return (timing){layout_has(&world->particles.layout, "temperature") ? "heat" : "add"};
     default:
         return field >= FIELD_COLUMN &&
                        layout_state(&world->particles.layout, (int)field - FIELD_COLUMN)
-                   ? (moment){"p2g", world->steps > 0}
-                   : (moment){"add"};
+                   ? (timing){"p2g", world->steps > 0}
+                   : (timing){"add"};
     }
 }
 
@@ -63,11 +64,11 @@ static mpmrt_status report_field(world *world, field_name field, void *user) {
                         : shape.width == 1
                             ? MPMRT_NUMBER(*values)
                             : MPMRT_ARRAY(MPMRT_DOUBLE, 1, (size_t)shape.width, values);
-    moment moment = moment_of(world, field);
+    timing timing = timing_of(world, field);
     report_at(subject->report, value, "%s.value", name);
     report_at(subject->report, MPMRT_TEXT(field_unit(world, field)), "%s.unit", name);
-    report_at(subject->report, MPMRT_TEXT(moment.stage), "%s.stage", name);
-    report_at(subject->report, MPMRT_NUMBER(world->time - (moment.is_behind ? world->last_dt : 0)),
+    report_at(subject->report, MPMRT_TEXT(timing.stage), "%s.stage", name);
+    report_at(subject->report, MPMRT_NUMBER(world->time - (timing.is_behind ? world->last_dt : 0)),
               "%s.time", name);
     return MPMRT_OK;
 }

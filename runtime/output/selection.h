@@ -8,11 +8,12 @@ typedef struct selection {
     uint32_t material, body; /* ids; 0 for any */
 } selection;
 
-/* Each is a handle, or of kind none. What an emitter has made is a body too. */
+/* `material` and `body` are handles, or of kind none. An emitter stands for the body of its
+ * particles. */
 mpmrt_status selection_read(world *world, mpmrt_value material, mpmrt_value body,
                             selection *selection);
 
-/* The arrays are the fields of those names. */
+/* `materials` and `bodies` hold the particles' fields `material` and `body`. */
 static inline bool selection_has(selection selection, const mpmrt_array *materials,
                                  const mpmrt_array *bodies, size_t row) {
     return (!selection.material || array_get(materials, row, 0) == selection.material) &&

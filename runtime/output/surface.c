@@ -26,19 +26,20 @@ static const param params[] = {
      "a body or emitter of this simulation", .kinds = KIND(HANDLE)},
 };
 
-static void measure(const soup *soup, double *volume, double *area) {
-    *volume = *area = 0;
-    for (size_t i = 0; i < soup->triangles.count; i++) {
-        const triangle *triangle = soup_triangle(soup, i);
-        vector arm = vector_subtract(soup_vertex(soup, triangle->corners[0]), soup_vertex(soup, 0));
-        *volume += vector_dot(arm, soup_area(soup, triangle)) / 3;
-        *area += vector_length(soup_area(soup, triangle));
+/* Relative to a vertex, which keeps its digits in a scene far from the origin. */
+static double volume_of(const soup *mesh) {
+    double volume = 0;
+    for (size_t i = 0; i < mesh->triangles.count; i++) {
+        const triangle *triangle = soup_triangle(mesh, i);
+        vector arm = vector_subtract(soup_vertex(mesh, triangle->corners[0]), soup_vertex(mesh, 0));
+        volume += vector_dot(arm, triangle_area(mesh, triangle)) / 3;
     }
+    return volume;
 }
 
 /* ---- Around particles ------------------------------------------------------------------------ */
 
-/* By quadratic B-splines. `at` is in spacings, and `volume` in their cubes. */
+/* Spreads a particle's volume over the nodes by quadratic B-splines. Lengths are in spacings. */
 static void deposit(node_field *field, vector at, double volume) {
     int first[3];
     double weights[3][3];
@@ -58,19 +59,18 @@ static void deposit(node_field *field, vector at, double volume) {
     }
 }
 
-/* Smoothing shrinks what is curved, so the level falls from a half until the mesh holds the
- * particles' volume, or as far as spray can draw it. */
-static mpmrt_status enclose(node_field *field, double wanted, errors *errors, soup *soup) {
+/* Smoothing shrinks curved surfaces, so this lowers the level from a half until the mesh holds the
+ * particles' volume, within limits that spray cannot pass. */
+static mpmrt_status enclose(node_field *field, double wanted, errors *errors, soup *mesh) {
     static const double SLOPE = 0.7; /* of the field across a flat surface */
     double level = 0.5;
     double low = 0.25;
     double high = 0.6;
     for (int round = 0; round < 8 && high - low > 1e-4; round++) {
-        double volume = 0;
-        double area = 0;
-        soup->vertices.count = soup->triangles.count = 0;
-        TRY(contour(field, level, errors, soup));
-        measure(soup, &volume, &area);
+        mesh->vertices.count = mesh->triangles.count = 0;
+        TRY(contour(field, level, errors, mesh));
+        double volume = volume_of(mesh);
+        double area = trimesh_area(mesh);
         if (fabs(volume - wanted) < 0.005 * wanted) {
             break;
         }
@@ -83,8 +83,8 @@ static mpmrt_status enclose(node_field *field, double wanted, errors *errors, so
 
 enum { POSITIONS, SHARES, RATIOS, MATERIALS, BODIES, INPUTS };
 
-static mpmrt_status wrap_particles(world *world, const request *request, mpmrt_array *inputs,
-                                   node_field *field, soup *soup) {
+static mpmrt_status contour_particles(world *world, const request *request, mpmrt_array *inputs,
+                                      node_field *field, soup *mesh) {
     static const field_name names[INPUTS] = {FIELD_POSITION, FIELD_SHARE, FIELD_VOLUME_RATIO,
                                              FIELD_MATERIAL, FIELD_BODY};
     const settings *settings = &world->settings;
@@ -104,15 +104,15 @@ static mpmrt_status wrap_particles(world *world, const request *request, mpmrt_a
             total += volume;
         }
     }
-    TRY(total > 0 ? enclose(field, total, world->errors, soup) : MPMRT_OK);
-    for (size_t i = 0; i < soup->vertices.count; i++) {
-        vector *vertex = (vector *)soup->vertices.items + i;
+    TRY(total > 0 ? enclose(field, total, world->errors, mesh) : MPMRT_OK);
+    for (size_t i = 0; i < mesh->vertices.count; i++) {
+        vector *vertex = (vector *)mesh->vertices.items + i;
         *vertex = vector_add_scaled(settings->domain.min, request->spacing, *vertex);
     }
     return MPMRT_OK;
 }
 
-static mpmrt_status add_particles(world *world, request request, soup *soup) {
+static mpmrt_status add_particles(world *world, request request, soup *mesh) {
     double dx = world->settings.dx;
     double least =
         fmax(dx / 2, vector_largest(bounds_size(world->settings.domain)) / (NODE_FIELD_REACH - 2));
@@ -123,7 +123,7 @@ static mpmrt_status add_particles(world *world, request request, soup *soup) {
     }
     mpmrt_array inputs[INPUTS] = {0};
     node_field field = {0};
-    mpmrt_status status = wrap_particles(world, &request, inputs, &field, soup);
+    mpmrt_status status = contour_particles(world, &request, inputs, &field, mesh);
     node_field_free(&field);
     for (int i = 0; i < INPUTS; i++) {
         mpmrt_array_free(&inputs[i]);
@@ -134,13 +134,13 @@ static mpmrt_status add_particles(world *world, request request, soup *soup) {
 /* ---- Making ---------------------------------------------------------------------------------- */
 
 static void surface_free(void *object) {
-    soup_free(&((surface *)object)->soup);
+    soup_free(&((surface *)object)->mesh);
     free(object);
 }
 
-static mpmrt_status fill(world *world, request request, collider *only, soup *soup) {
+static mpmrt_status fill(world *world, request request, collider *only, soup *mesh) {
     if (!request.colliders) {
-        return add_particles(world, request, soup);
+        return add_particles(world, request, mesh);
     }
     if (request.material.kind || request.body.kind || !isnan(request.spacing)) {
         return REFUSE(world->errors, "a surface of colliders takes no material, body or spacing");
@@ -148,7 +148,7 @@ static mpmrt_status fill(world *world, request request, collider *only, soup *so
     for (size_t i = 0; i < world->colliders.count; i++) {
         collider *collider = world->colliders.items[i];
         bool is_wanted = only ? collider == only : collider->role == ROLE_COLLIDER;
-        TRY(is_wanted ? collider_add_mesh(collider, soup) : MPMRT_OK);
+        TRY(is_wanted ? collider_add_mesh(collider, mesh) : MPMRT_OK);
     }
     return MPMRT_OK;
 }
@@ -163,7 +163,7 @@ static mpmrt_status create(world *world, request request, collider *only, surfac
         return OUT_OF_MEMORY(world->errors);
     }
     *made = (surface){world->errors, soup_empty(), world->time};
-    mpmrt_status status = fill(world, request, only, &made->soup);
+    mpmrt_status status = fill(world, request, only, &made->mesh);
     if (status) {
         surface_free(made);
         return status;
@@ -184,11 +184,12 @@ mpmrt_status surface_of_collider(collider *collider, surface **created) {
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-/* Adds to each corner its triangle's area or, given normals, the sum of those at its corners. */
-static void sum_around(const soup *soup, const vector *normals, vector *sums) {
-    for (size_t i = 0; i < soup->triangles.count; i++) {
-        const uint32_t *corners = soup_triangle(soup, i)->corners;
-        vector added = normals ? (vector){.size = 3} : soup_area(soup, soup_triangle(soup, i));
+/* Adds to each corner its triangle's area vector or, given `normals`, the sum of those at the
+ * triangle's corners. */
+static void sum_around(const soup *mesh, const vector *normals, vector *sums) {
+    for (size_t i = 0; i < mesh->triangles.count; i++) {
+        const uint32_t *corners = soup_triangle(mesh, i)->corners;
+        vector added = normals ? (vector){.size = 3} : triangle_area(mesh, soup_triangle(mesh, i));
         for (int k = 0; normals && k < 3; k++) {
             added = vector_add_scaled(added, 1, normals[corners[k]]);
         }
@@ -198,16 +199,16 @@ static void sum_around(const soup *soup, const vector *normals, vector *sums) {
     }
 }
 
-/* The mean by area over two rings of triangles, since those of one may all be slivers. */
+/* Averages by area over two rings of triangles, since those of one ring may all be slivers. */
 static mpmrt_status find_normals(const surface *surface, mpmrt_array *normals) {
-    const soup *soup = &surface->soup;
-    vector *sums = calloc(2 * soup->vertices.count + 1, sizeof *sums);
-    *normals = (mpmrt_array){MPMRT_FLOAT, 3, soup->vertices.count};
+    const soup *mesh = &surface->mesh;
+    vector *sums = calloc(2 * mesh->vertices.count + 1, sizeof *sums);
+    *normals = (mpmrt_array){MPMRT_FLOAT, 3, mesh->vertices.count};
     mpmrt_status status =
         sums ? array_allocate(normals, surface->errors) : OUT_OF_MEMORY(surface->errors);
     if (!status) {
-        sum_around(soup, NULL, sums + soup->vertices.count);
-        sum_around(soup, sums + soup->vertices.count, sums);
+        sum_around(mesh, NULL, sums + mesh->vertices.count);
+        sum_around(mesh, sums + mesh->vertices.count, sums);
     }
     for (size_t i = 0; !status && i < 3 * normals->count; i++) {
         array_set(normals, i / 3, (int)(i % 3), vector_direction(sums[i / 3]).at[i % 3]);
@@ -217,10 +218,10 @@ static mpmrt_status find_normals(const surface *surface, mpmrt_array *normals) {
 }
 
 static mpmrt_status list_triangles(const surface *surface, uint32_t first, mpmrt_array *rows) {
-    *rows = (mpmrt_array){MPMRT_UINT, 3, surface->soup.triangles.count};
+    *rows = (mpmrt_array){MPMRT_UINT, 3, surface->mesh.triangles.count};
     TRY(array_allocate(rows, surface->errors));
     for (size_t i = 0; i < 3 * rows->count; i++) {
-        ((uint32_t *)rows->data)[i] = soup_triangle(&surface->soup, i / 3)->corners[i % 3] + first;
+        ((uint32_t *)rows->data)[i] = soup_triangle(&surface->mesh, i / 3)->corners[i % 3] + first;
     }
     return MPMRT_OK;
 }
@@ -229,7 +230,7 @@ mpmrt_status surface_read(const surface *surface, const char *part, mpmrt_array 
     static const char *const parts[] = {"vertices", "normals", "triangles"};
     switch (FIND_NAMED(surface->errors, "part of a surface", part, parts)) {
     case 0:
-        return array_from_vectors(&surface->soup.vertices, 3, surface->errors, rows);
+        return array_from_vectors(&surface->mesh.vertices, 3, surface->errors, rows);
     case 1:
         return find_normals(surface, rows);
     case 2:
@@ -257,15 +258,12 @@ mpmrt_status surface_dataset(const surface *surface, dataset **made) {
 
 static mpmrt_status surface_report(void *object, const char *key, report *report) {
     (void)key;
-    const soup *soup = &((const surface *)object)->soup;
-    double volume = 0;
-    double area = 0;
-    measure(soup, &volume, &area);
+    const soup *mesh = &((const surface *)object)->mesh;
     size_t bytes =
-        soup->vertices.capacity * sizeof(vector) + soup->triangles.capacity * sizeof(triangle);
-    report_add(report, "volume", MPMRT_NUMBER(volume));
-    report_add(report, "area", MPMRT_NUMBER(area));
-    report_add(report, "count", MPMRT_INTEGER((int64_t)soup->triangles.count));
+        mesh->vertices.capacity * sizeof(vector) + mesh->triangles.capacity * sizeof(triangle);
+    report_add(report, "volume", MPMRT_NUMBER(volume_of(mesh)));
+    report_add(report, "area", MPMRT_NUMBER(trimesh_area(mesh)));
+    report_add(report, "count", MPMRT_INTEGER((int64_t)mesh->triangles.count));
     report_add(report, "bytes", MPMRT_INTEGER((int64_t)bytes));
     return MPMRT_OK;
 }

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "io/dataset.h"
-#include "meshes/soup.h"
+#include "meshes/trimesh.h"
 #include "rigid/collider.h"
 
 typedef struct surface {
     errors *errors;
-    soup soup;
+    soup mesh;
     double time;
 } surface;
 
@@ -16,6 +16,6 @@ extern const object_class surface_class;
 mpmrt_status surface_of_world(world *world, const mpmrt_entry *settings, surface **created);
 mpmrt_status surface_of_collider(collider *collider, surface **created);
 
-/* Its vertices as "position", their "normal", and its triangles. */
+/* Makes a dataset of the surface's triangles, with the fields "position" and "normal". */
 mpmrt_status surface_dataset(const surface *surface, dataset **made);
 mpmrt_status surface_read(const surface *surface, const char *part, mpmrt_array *rows);

@@ -16,7 +16,7 @@ typedef struct summed_set {
     mpmrt_value given_shape, given_material, given_body;
     const shape *shape;
     selection selection;
-    double *distances; /* of each particle from the shape */
+    point_batch batch; /* the particles, and their distances from the shape */
 } summed_set;
 
 typedef struct totals {
@@ -43,21 +43,17 @@ static mpmrt_status read_selection(world *world, const mpmrt_entry *filter, summ
 
 static bool is_selected(const summed_set *chosen, const mpmrt_array columns[COLUMNS], size_t row) {
     return selection_has(chosen->selection, &columns[MATERIAL], &columns[BODY], row) &&
-           (!chosen->shape || chosen->distances[row] <= 0);
+           (!chosen->shape || chosen->batch.distances[row] <= 0);
 }
 
 static mpmrt_status find_distances(world *world, summed_set *chosen, const mpmrt_array *positions) {
-    vector *points = calloc(positions->count + 1, sizeof *points);
-    chosen->distances = calloc(positions->count + 1, sizeof *chosen->distances);
-    mpmrt_status status = points && chosen->distances ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
-    for (size_t row = 0; row < positions->count && !status; row++) {
-        points[row] = array_vector(positions, row);
+    TRY(point_batch_allocate(positions->count, world->errors, &chosen->batch));
+    for (size_t row = 0; row < positions->count; row++) {
+        chosen->batch.points[row] = array_vector(positions, row);
     }
     sampler sampler = {world->gpu, chosen->shape, .as_solid = true};
-    status =
-        status ? status : sample_distances(sampler, points, positions->count, chosen->distances);
-    free(points);
-    return status;
+    return sample_distances(sampler, chosen->batch.points, positions->count,
+                            chosen->batch.distances);
 }
 
 /* The affine field acts like a cloud of mass whose variance is the kernel's moment D. */
@@ -118,6 +114,6 @@ mpmrt_status totals_report(world *world, const mpmrt_entry *filter, report *repo
     for (int i = 0; i < COLUMNS; i++) {
         mpmrt_array_free(&columns[i]);
     }
-    free(chosen.distances);
+    free(chosen.batch.points);
     return status;
 }

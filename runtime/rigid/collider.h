@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/quaternion.h"
-#include "meshes/soup.h"
+#include "meshes/trimesh.h"
 #include "world/measure.h"
 #include "world/region.h"
 #include "world/world.h"

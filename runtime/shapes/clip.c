@@ -6,9 +6,9 @@ typedef struct simplex {
     double volume;
 } simplex;
 
-/* Splits an edge that crosses the plane, until each piece is on one side. */
+/* Splits an edge that crosses the plane, until each piece lies on one side. */
 // NOLINTNEXTLINE(misc-no-recursion): each level puts one more corner on the plane
-static void clip_simplex(const simplex *whole, int count, portion *sum) {
+static void clip_simplex(const simplex *whole, int count, fragment *sum) {
     int in = -1;
     int out = -1;
     for (int i = 0; i < count; i++) {
@@ -36,20 +36,20 @@ static void clip_simplex(const simplex *whole, int count, portion *sum) {
     }
 }
 
-portion clip_nothing(vector size) {
-    return (portion){size.at[0] * size.at[1] * (size.size == 3 ? size.at[2] : 1),
-                     {.size = size.size}};
+fragment whole_box(vector size) {
+    return (fragment){size.at[0] * size.at[1] * (size.size == 3 ? size.at[2] : 1),
+                      {.size = size.size}};
 }
 
-/* Each order of the axes is a path between opposite corners, and so a simplex of the box. */
-portion clip_box(vector size, half_space kept) {
+/* Cuts the box into simplices, one for each order of the axes, and clips those. */
+fragment clip_box(vector size, half_space kept) {
     static const int orders[6][3] = {{0, 1, 2}, {1, 0, 2}, {0, 2, 1},
                                      {2, 0, 1}, {1, 2, 0}, {2, 1, 0}};
     int dimension = size.size == 3 ? 3 : 2;
     int count = dimension == 3 ? 6 : 2;
-    portion sum = {0, {.size = dimension}};
+    fragment sum = {0, {.size = dimension}};
     for (int n = 0; n < count; n++) {
-        simplex path = {{vector_scale(size, -0.5)}, .volume = clip_nothing(size).volume / count};
+        simplex path = {{vector_scale(size, -0.5)}, .volume = whole_box(size).volume / count};
         for (int i = 0; i < dimension; i++) {
             path.corners[i + 1] = path.corners[i];
             path.corners[i + 1].at[orders[n][i]] *= -1;

@@ -1,15 +1,15 @@
-/* The volume and first moment of the part of a box that is behind a plane. */
+/* Clips a box by a plane, for the volume and first moment of what remains. */
 #pragma once
 
 #include "base/bounds.h"
 
-typedef struct portion {
+typedef struct fragment {
     double volume;
     vector moment; /* the volume times the centroid */
-} portion;
+} fragment;
 
-static inline portion portion_add(portion a, double factor, portion b) {
-    return (portion){a.volume + factor * b.volume, vector_add_scaled(a.moment, factor, b.moment)};
+static inline fragment fragment_add(fragment a, double factor, fragment b) {
+    return (fragment){a.volume + factor * b.volume, vector_add_scaled(a.moment, factor, b.moment)};
 }
 
 /* The points x at which value + slope . x is negative. */
@@ -22,6 +22,6 @@ static inline double half_space_at(half_space half, vector x) {
     return half.value + vector_dot(half.slope, x);
 }
 
-/* For a box about the origin. */
-portion clip_nothing(vector size);
-portion clip_box(vector size, half_space kept);
+/* The box is centred on the origin. */
+fragment whole_box(vector size);
+fragment clip_box(vector size, half_space kept);

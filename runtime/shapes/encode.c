@@ -1,7 +1,55 @@
 #include "shapes/encode.h"
 
+#include "shapes/mesh.h"
 #include "shapes/polygon.h"
 #include "shapes/sdf.h"
+
+/* ---- Baked leaves ---------------------------------------------------------------------------- */
+
+enum { MOST_LOOPED_CORNERS = 32 }; /* a shader loops over a polygon with no more */
+
+static bool leaf_is_baked(const shape *leaf) {
+    return leaf->kind == SHAPE_MESH || leaf->kind == SHAPE_POINTS ||
+           (leaf->kind == SHAPE_POLYGON &&
+            ((const polygon *)leaf->data)->count > MOST_LOOPED_CORNERS);
+}
+
+/* For grid cells of side `dx`, and a surface `margin` beyond the leaf's own. */
+static recipe bake_settings_for(const shape *leaf, double dx, double margin, bool is_unsigned) {
+    return (recipe){shape_dimension(leaf), dx / leaf->frame.scale,
+                    margin / leaf->frame.scale + leaf->size[0],
+                    !is_unsigned && !leaf->is_open && leaf->kind != SHAPE_POINTS};
+}
+
+/* Extrudes the polygon into a tube so long that its open ends hardly change the winding number. */
+static mpmrt_status bake_polygon(gpu *gpu, const polygon *outline, recipe settings,
+                                 dynarray *quads) {
+    soup tube = soup_empty();
+    uint32_t count = 2 * (uint32_t)outline->count;
+    for (uint32_t i = 0; i < count; i++) {
+        const double *at = outline->corners[i / 2].at;
+        dynarray_add(&tube.vertices, &(vector){{at[0], at[1], i % 2 ? 4 : -4}, 3});
+        uint32_t next = (i + 1) % count;
+        uint32_t after = (i + 2) % count;
+        dynarray_add(&tube.triangles, &(triangle){{i, i % 2 ? next : after, i % 2 ? after : next}});
+    }
+    mpmrt_status status = soup_check(&tube, gpu->errors);
+    status = status ? status : bake_field(gpu, &tube, settings, quads);
+    soup_free(&tube);
+    return status;
+}
+
+mpmrt_status field_bake(gpu *gpu, const shape *leaf, recipe settings, dynarray *quads) {
+    if (leaf->kind == SHAPE_POLYGON) {
+        return bake_polygon(gpu, (const polygon *)leaf->data, settings, quads);
+    }
+    const mesh *mesh = mesh_of(leaf);
+    soup source = mesh_own_soup(mesh);
+    return bake_field(gpu, settings.is_solid && mesh->is_open ? &mesh->capped : &source, settings,
+                      quads);
+}
+
+/* ---- GLSL and its numbers -------------------------------------------------------------------- */
 
 static const char *const names[] = {[SHAPE_BOX] = "box",
                                     [SHAPE_SPHERE] = "sphere",
@@ -36,9 +84,9 @@ static void add_frame(encoding *encoding, const frame *frame) {
     }
 }
 
-static mpmrt_status add_baked(encoding *encoding, const shape *leaf, recipe recipe) {
+static mpmrt_status add_baked(encoding *encoding, const shape *leaf, recipe settings) {
     size_t first = 0;
-    TRY(encoding->place_field(encoding->user, leaf, recipe, &first));
+    TRY(encoding->place_field(encoding->user, leaf, settings, &first));
     text_add(&encoding->glsl, "    vec4 v%d = baked_at(at + %zuu, x);\n", encoding->values++,
              encoding->quads.count);
     add_frame(encoding, &leaf->frame);
@@ -48,18 +96,18 @@ static mpmrt_status add_baked(encoding *encoding, const shape *leaf, recipe reci
 }
 
 static mpmrt_status add_sdf(encoding *encoding, const shape *leaf) {
-    const sdf *own = sdf_of(leaf);
+    const sdf *source = sdf_of(leaf);
     text_add(&encoding->glsl, "    vec4 v%d = SDF_AT(shape_%s, at + %zuu, x);\n",
-             encoding->values++, own->tag, encoding->quads.count);
-    /* The slope is taken over much less than a cell, but over much more than floats round off. */
-    double farthest = fmax(vector_length(own->box.min), vector_length(own->box.max));
+             encoding->values++, source->tag, encoding->quads.count);
+    /* The gradient's step is far below a cell, but far above the rounding of floats. */
+    double farthest = fmax(vector_length(source->box.min), vector_length(source->box.max));
     add_frame(encoding, &leaf->frame);
-    add_quad(&encoding->quads, own->box.min,
+    add_quad(&encoding->quads, source->box.min,
              fmax(0.02 * encoding->dx / leaf->frame.scale, 1e-4 * farthest));
-    add_quad(&encoding->quads, own->box.max, 0);
+    add_quad(&encoding->quads, source->box.max, 0);
     text glsl = {0};
-    text_add(&glsl, "%s\nDEFINE_SDF(shape_%s, distance_to_%s)\n", own->code.text, own->tag,
-             own->tag);
+    text_add(&glsl, "%s\nDEFINE_SDF(shape_%s, distance_to_%s)\n", source->code.text, source->tag,
+             source->tag);
     mpmrt_status status = text_check(&glsl, encoding->errors);
     status = status ? status : encoding->define(encoding->user, glsl.chars);
     text_free(&glsl);
@@ -92,12 +140,14 @@ static mpmrt_status add_primitive(encoding *encoding, const shape *leaf) {
     return MPMRT_OK;
 }
 
-/* Leaves the shape's value in the newest variable. The shells about it reach `margin` beyond it. */
+/* Leaves the shape's value in the newest GLSL variable. Shells around the shape reach `margin`
+ * beyond it. */
 // NOLINTNEXTLINE(misc-no-recursion): a shape's depth is bounded
 static mpmrt_status add_shape(encoding *encoding, const shape *shape, double margin,
                               bool is_unsigned) {
     if (leaf_is_baked(shape)) {
-        return add_baked(encoding, shape, field_recipe(shape, encoding->dx, margin, is_unsigned));
+        return add_baked(encoding, shape,
+                         bake_settings_for(shape, encoding->dx, margin, is_unsigned));
     }
     if (shape_is_leaf(shape)) {
         return (shape->kind == SHAPE_SDF ? add_sdf : add_primitive)(encoding, shape);

@@ -1,4 +1,4 @@
-/* Where a shape's own coordinates lie in space: a turn, a uniform scale and a shift. */
+/* A similarity transform from a shape's own coordinates to space, in doubles. */
 #pragma once
 
 #include "base/bounds.h"
@@ -14,7 +14,7 @@ static inline frame frame_at(vector origin) {
     return (frame){origin, {{{1, 0, 0}, size}, {{0, 1, 0}, size}, {{0, 0, 1}, size}}, 1};
 }
 
-/* One whose first axis is a unit direction. If that is an axis of space, so are the others. */
+/* A frame whose first axis is a unit direction. If that is a coordinate axis, so are the others. */
 static inline frame frame_along(vector origin, vector direction) {
     vector helper = fabs(direction.at[2]) < 0.9 ? (vector){{0, 0, 1}} : (vector){{1, 0, 0}};
     vector second = vector_direction(vector_cross(helper, direction));
@@ -22,7 +22,8 @@ static inline frame frame_along(vector origin, vector direction) {
     return (frame){origin, {direction, second, vector_cross(direction, second)}, 1};
 }
 
-/* One in which the box is about the origin and at most 1 from it. Its scale rounds nothing. */
+/* A frame in which the box lies between -1 and 1. Its scale is a power of two, so it rounds
+ * nothing. */
 static inline frame frame_around(bounds box) {
     frame around = frame_at(bounds_middle(box));
     int exponent = 0;
@@ -31,32 +32,32 @@ static inline frame frame_around(bounds box) {
     return around;
 }
 
-static inline vector frame_turn(const frame *frame, vector own) {
-    vector turned = {.size = frame->origin.size};
+static inline vector frame_rotate(const frame *frame, vector local) {
+    vector rotated = {.size = frame->origin.size};
     for (int axis = 0; axis < 3; axis++) {
-        turned = vector_add_scaled(turned, own.at[axis], frame->axes[axis]);
+        rotated = vector_add_scaled(rotated, local.at[axis], frame->axes[axis]);
     }
-    return turned;
+    return rotated;
 }
 
-static inline vector frame_unturn(const frame *frame, vector direction) {
+static inline vector frame_unrotate(const frame *frame, vector direction) {
     return (vector){{vector_dot(direction, frame->axes[0]), vector_dot(direction, frame->axes[1]),
                      vector_dot(direction, frame->axes[2])},
                     frame->origin.size};
 }
 
-static inline vector frame_to_space(const frame *frame, vector own) {
-    return vector_add_scaled(frame->origin, frame->scale, frame_turn(frame, own));
+static inline vector frame_to_space(const frame *frame, vector local) {
+    return vector_add_scaled(frame->origin, frame->scale, frame_rotate(frame, local));
 }
 
 static inline vector frame_from_space(const frame *frame, vector point) {
-    return vector_scale(frame_unturn(frame, vector_subtract(point, frame->origin)),
+    return vector_scale(frame_unrotate(frame, vector_subtract(point, frame->origin)),
                         1 / frame->scale);
 }
 
 static inline frame frame_within(const frame *outer, const frame *inner) {
     return (frame){frame_to_space(outer, inner->origin),
-                   {frame_turn(outer, inner->axes[0]), frame_turn(outer, inner->axes[1]),
-                    frame_turn(outer, inner->axes[2])},
+                   {frame_rotate(outer, inner->axes[0]), frame_rotate(outer, inner->axes[1]),
+                    frame_rotate(outer, inner->axes[2])},
                    outer->scale * inner->scale};
 }

@@ -17,7 +17,7 @@ static double along(const terrain *terrain, int axis, size_t index, size_t count
     return (1 - share) * terrain->box.min.at[axis] + share * terrain->box.max.at[axis];
 }
 
-/* A gap in the data is on the floor. */
+/* A missing height is NaN, which fmax puts on the floor. */
 static vector point_at(const terrain *terrain, size_t row, size_t column) {
     const bounds *box = &terrain->box;
     double height = array_get(&terrain->heights, row, (int)column);
@@ -72,12 +72,12 @@ static mpmrt_status make_outline(const terrain *terrain, errors *errors, shape *
     return status;
 }
 
-static void add_square(soup *soup, size_t a, size_t b, size_t c, size_t d) {
+static void add_quadrilateral(soup *soup, size_t a, size_t b, size_t c, size_t d) {
     dynarray_add(&soup->triangles, &(triangle){{(uint32_t)a, (uint32_t)b, (uint32_t)c}});
     dynarray_add(&soup->triangles, &(triangle){{(uint32_t)a, (uint32_t)c, (uint32_t)d}});
 }
 
-/* Walls go down from the edge of the top, anticlockwise from above. */
+/* Walks around the edge of the top, anticlockwise from above, and drops a wall from each step. */
 static void add_walls_and_floor(const terrain *terrain, soup *soup) {
     ptrdiff_t columns = terrain->heights.width;
     const ptrdiff_t strides[4] = {columns, 1, -columns, -1};
@@ -93,11 +93,11 @@ static void add_walls_and_floor(const terrain *terrain, soup *soup) {
             vector below = point_at(terrain, top / (size_t)columns, top % (size_t)columns);
             below.at[1] = terrain->box.min.at[1];
             dynarray_add(&soup->vertices, &below);
-            add_square(soup, top, own, next ? own + 1 : first, next);
+            add_quadrilateral(soup, top, own, next ? own + 1 : first, next);
             top = next;
         }
     }
-    add_square(soup, corners[3], corners[2], corners[1], corners[0]);
+    add_quadrilateral(soup, corners[3], corners[2], corners[1], corners[0]);
 }
 
 static mpmrt_status make_mesh(const terrain *terrain, errors *errors, shape **created) {
@@ -107,7 +107,7 @@ static mpmrt_status make_mesh(const terrain *terrain, errors *errors, shape **cr
         vector top = point_at(terrain, i / columns, i % columns);
         dynarray_add(&soup.vertices, &top);
         if (i / columns > 0 && i % columns > 0) {
-            add_square(&soup, i - columns - 1, i - 1, i, i - columns);
+            add_quadrilateral(&soup, i - columns - 1, i - 1, i, i - columns);
         }
     }
     add_walls_and_floor(terrain, &soup);
@@ -135,17 +135,14 @@ static mpmrt_status make_terrain(terrain *terrain, errors *errors, shape **creat
     return (is_flat ? make_outline : make_mesh)(terrain, errors, created);
 }
 
-mpmrt_status heightfield_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
-    static const param params[] = {{"min", PARAM_VECTOR, offsetof(terrain, box.min), 0, ANY, "m",
-                                    "the low corner", PARAM_REQUIRED},
-                                   {"max", PARAM_VECTOR, offsetof(terrain, box.max), 0, ANY, "m",
-                                    "the high corner", PARAM_REQUIRED},
+mpmrt_status heightfield_create(workshop args, shape **created) {
+    static const param params[] = {CORNER_PARAMS(terrain, box),
                                    {"heights", PARAM_VALUE, offsetof(terrain, given), 0, ANY, "",
                                     "rows of numbers, or the path of an ESRI ASCII grid",
                                     PARAM_REQUIRED, .kinds = KIND(ARRAY) | KIND(TEXT)}};
-    errors *errors = workshop.errors;
+    errors *errors = args.errors;
     terrain terrain = {0};
-    TRY(params_create(PARAM_TABLE("heightfield", params), errors, settings, 0, &terrain));
+    TRY(params_create(PARAM_TABLE("heightfield", params), errors, args.entries, 0, &terrain));
     TRY(bounds_check(terrain.box, errors, "the heightfield"));
     if (terrain.given.kind == MPMRT_KIND_ARRAY) {
         terrain.heights = terrain.given.array;
@@ -156,7 +153,7 @@ mpmrt_status heightfield_create(workshop workshop, const mpmrt_entry *settings, 
         return make_terrain(&terrain, errors, created);
     }
     mpmrt_status status =
-        esri_load(errors, workshop.path_sandbox, terrain.given.text, &terrain.heights);
+        esri_load(errors, args.path_sandbox, terrain.given.text, &terrain.heights);
     status = status ? status : make_terrain(&terrain, errors, created);
     mpmrt_array_free(&terrain.heights);
     return status;

@@ -4,25 +4,33 @@
 
 #include "base/array.h"
 #include "io/geometry.h"
-#include "meshes/faces.h"
-#include "meshes/holes.h"
-#include "meshes/sides.h"
-#include "meshes/spikes.h"
+#include "meshes/repair.h"
 
-/* In the mesh's own units: what floats cannot tell apart. */
+/* Vertices are welded within this distance, in the mesh's own units: the resolution of floats. */
 static const double WELD = 0x1p-23;
 
-/* The share of its area that a closed mesh's holes may have. */
-static const double FLAWS = 1e-3;
+/* A mesh counts as closed if its holes are at most this fraction of its area. */
+static const double MOST_HOLE_AREA = 1e-3;
 
-static void mesh_free(shape_data *data) {
-    mesh *own = (mesh *)data;
+static void mesh_free(void *data) {
+    mesh *own = data;
     soup_free(&own->capped);
-    tree_free(&own->tree);
+    bvh_free(&own->bvh);
     free(own);
 }
 
-/* Begins a leaf with the soup welded, in a frame about it. Release its data whatever this gives. */
+static double mesh_support(const shape *leaf, vector direction) {
+    const soup *soup = &mesh_of(leaf)->capped;
+    double farthest = -INFINITY;
+    for (size_t i = 0; i < soup->vertices.count; i++) {
+        double own = vector_dot(soup_vertex(soup, i), direction);
+        farthest = own > farthest ? own : farthest;
+    }
+    return farthest + leaf->size[0];
+}
+
+/* Starts a leaf with a welded copy of `given`, in a frame around it. Release the draft's data
+ * whatever this returns. */
 static mpmrt_status begin_leaf(soup *given, double margin, errors *errors, shape *draft) {
     mesh *made = calloc(1, sizeof *made);
     if (!made) {
@@ -31,51 +39,40 @@ static mpmrt_status begin_leaf(soup *given, double margin, errors *errors, shape
     made->data = (shape_data){1, mesh_free};
     draft->data = &made->data;
     draft->trust = 1;
-    draft->frame = frame_around(bounds_grown(soup_bounds(given), margin));
+    draft->support = mesh_support;
+    draft->frame = frame_around(bounds_grown(trimesh_bounds(given), margin));
     for (size_t i = 0; i < given->vertices.count; i++) {
         vector *vertex = (vector *)given->vertices.items + i;
         *vertex = frame_from_space(&draft->frame, *vertex);
     }
-    return soup_weld(given, WELD, errors, &made->capped);
+    return trimesh_weld(given, WELD, errors, &made->capped);
 }
 
-static double area_of_soup(const soup *soup) {
-    double area = 0;
-    for (size_t i = 0; i < soup->triangles.count; i++) {
-        area += vector_length(soup_area(soup, soup_triangle(soup, i)));
-    }
-    return area;
-}
-
-static mpmrt_status examine(mesh *mesh, const char *name, errors *errors) {
+static mpmrt_status repair(mesh *mesh, const char *name, errors *errors) {
     soup *soup = &mesh->capped;
-    double area = area_of_soup(soup);
+    double area = trimesh_area(soup);
     if (area == 0) {
         return REFUSE(errors, "%s has no area: the corners of each face are in line", name);
     }
     orientation found;
     double holes = 0;
-    double volume = 0;
     size_t back_sides = 0;
-    TRY(soup_drop_back_sides(soup, errors, &back_sides));
+    TRY(trimesh_drop_back_sides(soup, errors, &back_sides));
     if (back_sides > 0) {
         warn(errors,
              "%s has two-sided or repeated faces; the %zu triangles that repeat them are left out",
              name, back_sides);
-        area = area_of_soup(soup);
+        area = trimesh_area(soup);
     }
     mesh->own_triangles = soup->triangles.count;
-    TRY(soup_orient(soup, errors, &found));
-    TRY(soup_cap(soup, errors, &holes));
-    for (size_t i = 0; i < soup->triangles.count; i++) {
-        volume += soup_volume(soup, soup_triangle(soup, i));
-    }
-    mesh->encloses = fabs(volume) > WELD * area;
-    mesh->is_open = !mesh->encloses || holes > FLAWS * area;
+    TRY(trimesh_orient(soup, errors, &found));
+    TRY(trimesh_cap_holes(soup, errors, &holes));
+    mesh->encloses = fabs(trimesh_volume(soup)) > WELD * area;
+    mesh->is_open = !mesh->encloses || holes > MOST_HOLE_AREA * area;
     mesh->is_plain = found.is_plain;
-    if (found.turned > 0 && !(mesh->is_open && found.turned == mesh->own_triangles)) {
+    if (found.flipped > 0 && !(mesh->is_open && found.flipped == mesh->own_triangles)) {
         warn(errors, "%s has %zu of %zu triangles facing inward; they have been turned", name,
-             found.turned, mesh->own_triangles);
+             found.flipped, mesh->own_triangles);
     }
     return MPMRT_OK;
 }
@@ -83,29 +80,19 @@ static mpmrt_status examine(mesh *mesh, const char *name, errors *errors) {
 mpmrt_status mesh_from(soup *triangles, const char *name, errors *errors, shape **created) {
     shape draft = {SHAPE_MESH};
     TRY(soup_check(triangles, errors));
-    size_t spikes = soup_drop_spikes(triangles, WELD);
+    size_t spikes = trimesh_drop_spikes(triangles, WELD);
     if (spikes > 0) {
         warn(errors, "%s has %zu triangles with no area that reach beyond it; they are left out",
              name, spikes);
     }
     mpmrt_status status = begin_leaf(triangles, 0, errors, &draft);
-    status = status ? status : examine((mesh *)draft.data, name, errors);
+    status = status ? status : repair((mesh *)draft.data, name, errors);
     if (!status) {
         draft.is_open = mesh_of(&draft)->is_open;
         status = shape_finish(&draft, errors, created);
     }
     shape_data_release(draft.data);
     return status;
-}
-
-double mesh_reach(const shape *leaf, vector direction) {
-    const soup *soup = &mesh_of(leaf)->capped;
-    double reach = -INFINITY;
-    for (size_t i = 0; i < soup->vertices.count; i++) {
-        double own = vector_dot(soup_vertex(soup, i), direction);
-        reach = own > reach ? own : reach;
-    }
-    return reach + leaf->size[0];
 }
 
 /* ---- From settings --------------------------------------------------------------------------- */
@@ -120,10 +107,10 @@ typedef struct request {
 #define FILE_PARAM                                                                                 \
     { "file", PARAM_VALUE, offsetof(request, file), 0, ANY, "", "a path", .kinds = KIND(TEXT) }
 
-static mpmrt_status load(const char *path, workshop workshop, soup *soup) {
-    errors *errors = workshop.errors;
+static mpmrt_status load(const char *path, workshop args, soup *soup) {
+    errors *errors = args.errors;
     geometry read;
-    mpmrt_status status = geometry_load(errors, workshop.path_sandbox, path, &read);
+    mpmrt_status status = geometry_load(errors, args.path_sandbox, path, &read);
     soup->vertices = read.vertices;
     read.vertices = DYNARRAY_OF(vector);
     if (!status && (read.faces.count == 0 || soup_vertex(soup, 0).size != 3)) {
@@ -132,7 +119,7 @@ static mpmrt_status load(const char *path, workshop workshop, soup *soup) {
                       "for mpm.points or for a body's positions",
                       path, soup->vertices.count);
     }
-    status = status ? status : soup_add_faces(soup, read.corners.items, &read.faces, errors);
+    status = status ? status : trimesh_add_faces(soup, read.corners.items, &read.faces, errors);
     geometry_free(&read);
     return status;
 }
@@ -171,34 +158,34 @@ static mpmrt_status take_triangles(const request *given, errors *errors, soup *s
     return rows->count > 0 ? MPMRT_OK : REFUSE(errors, "triangles is empty");
 }
 
-mpmrt_status mesh_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
+mpmrt_status mesh_create(workshop args, shape **created) {
     static const param params[] = {
         FILE_PARAM, LIST("vertices", vertices, "a list of 3D vectors"),
         LIST("triangles", triangles, "a list of threes of vertices' numbers")};
-    errors *errors = workshop.errors;
+    errors *errors = args.errors;
     request given = {0};
-    TRY(params_create(PARAM_TABLE("mesh", params), errors, settings, 0, &given));
+    TRY(params_create(PARAM_TABLE("mesh", params), errors, args.entries, 0, &given));
     const char *path = given.file.kind ? given.file.text : NULL;
     if (!path == !given.vertices.kind || !path == !given.triangles.kind) {
         return REFUSE(errors, "a mesh needs either a file, or vertices and triangles");
     }
     soup soup = soup_empty();
-    mpmrt_status status =
-        path ? load(path, workshop, &soup) : take_triangles(&given, errors, &soup);
+    mpmrt_status status = path ? load(path, args, &soup) : take_triangles(&given, errors, &soup);
     status = status ? status : mesh_from(&soup, path ? path : "the mesh", errors, created);
     soup_free(&soup);
     return status;
 }
 
-mpmrt_status points_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
+mpmrt_status points_create(workshop args, shape **created) {
     static const param params[] = {FILE_PARAM,
                                    COLUMNS_PARAM(offsetof(request, columns)),
                                    LIST("positions", vertices, "a list of vectors, or an array"),
                                    {"radius", PARAM_NUMBER, offsetof(request, radius), 0, POSITIVE,
-                                    "m", "the radius of the ball about each point", PARAM_REQUIRED}};
-    errors *errors = workshop.errors;
+                                    "m", "the radius of the ball about each point",
+                                    PARAM_REQUIRED}};
+    errors *errors = args.errors;
     request given = {0};
-    TRY(params_create(PARAM_TABLE("points", params), errors, settings, 0, &given));
+    TRY(params_create(PARAM_TABLE("points", params), errors, args.entries, 0, &given));
     if (!given.file.kind == !given.vertices.kind) {
         return REFUSE(errors, "points need either a file or positions");
     }
@@ -209,8 +196,8 @@ mpmrt_status points_create(workshop workshop, const mpmrt_entry *settings, shape
     soup soup = soup_empty();
     shape draft = {SHAPE_POINTS};
     mpmrt_status status =
-        given.file.kind ? points_load(errors, workshop.path_sandbox, given.file.text, given.columns,
-                                      0, &soup.vertices)
+        given.file.kind ? points_load(errors, args.path_sandbox, given.file.text, given.columns, 0,
+                                      &soup.vertices)
                         : take_vertices(rows, rows->width == 2 ? 2 : 3, "positions", errors, &soup);
     status = status ? status : begin_leaf(&soup, given.radius, errors, &draft);
     if (!status) {

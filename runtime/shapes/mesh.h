@@ -1,37 +1,32 @@
-/* Shapes of triangles, and of balls about points. */
+/* Shapes made of triangles, or of balls around points. */
 #pragma once
 
-#include "meshes/orient.h"
-#include "meshes/tree.h"
+#include "meshes/bvh.h"
 #include "shapes/shape.h"
 
 typedef struct mesh {
     shape_data data;
-    soup capped;          /* with fans over its holes */
-    size_t own_triangles; /* those before the fans */
-    bool encloses;        /* with the fans, it has a volume */
-    bool is_open;         /* it has none, or its holes are more than flaws */
-    bool is_plain;        /* sums over its triangles give its moments */
-    bool is_terrain;      /* the user has given its size in metres */
-    tree tree;            /* of its own triangles, once it has been sampled */
+    soup capped;          /* the mesh, followed by caps over its holes */
+    size_t own_triangles; /* how many come before the caps */
+    bool encloses;        /* the capped mesh has a volume */
+    bool is_open;         /* it has no volume, or its holes are too large to ignore */
+    bool is_plain;        /* closed parts without overlaps, so sums give exact moments */
+    bool is_terrain;      /* a heightfield, whose size the user has given in metres */
+    bvh bvh;              /* without the caps; built when the mesh is first sampled */
 } mesh;
 
-mpmrt_status mesh_create(workshop workshop, const mpmrt_entry *settings, shape **created);
-mpmrt_status points_create(workshop workshop, const mpmrt_entry *settings, shape **created);
+shape_constructor mesh_create, points_create;
 
-/* From triangles in space, which this moves. Messages call it `name`. */
+/* Makes a shape of triangles in space, and overwrites them. `name` is for messages. */
 mpmrt_status mesh_from(soup *triangles, const char *name, errors *errors, shape **created);
 
 static inline const mesh *mesh_of(const shape *leaf) {
     return (const mesh *)leaf->data;
 }
 
-/* It shares the mesh's memory. */
+/* The mesh without its caps. The result shares the mesh's memory. */
 static inline soup mesh_own_soup(const mesh *mesh) {
     soup own = mesh->capped;
     own.triangles.count = mesh->own_triangles;
     return own;
 }
-
-/* In the shape's own frame. */
-double mesh_reach(const shape *leaf, vector direction);

@@ -1,5 +1,5 @@
-/* Cells on the surface are halved while there are few enough, and then each is decided by one point
- * at random within it. That has no bias, however thin the shape is. */
+/* Cells on the surface are halved while there are few enough, and then one random point decides
+ * each. That has no bias, however thin the shape is. */
 #include "shapes/moments.h"
 
 #include <stdlib.h>
@@ -12,9 +12,9 @@ enum { MOST_CELLS = 150000, MOST_HALVINGS = 42 };
 
 typedef struct integration {
     sampler sampler;
-    vector middle, size; /* of the bounds, and of a cell */
-    dynarray cells;      /* their middles, from that of the bounds */
-    moments sums;        /* about it too */
+    vector middle, size; /* the middle of the bounds, and the size of a cell */
+    dynarray cells;      /* the undecided cells' centres, relative to `middle` */
+    moments sums;        /* about `middle` */
 } integration;
 
 static void add_cell(integration *work, vector at) {
@@ -30,8 +30,9 @@ static void add_cell(integration *work, vector at) {
     }
 }
 
-/* Mirrored with the cell, so that a symmetric shape has its centroid exactly in the middle. */
-static vector somewhere_in(vector at, vector size) {
+/* A random point in a cell. It is mirrored with the cell, so that a symmetric shape has its
+ * centroid exactly in the middle. */
+static vector random_point_in(vector at, vector size) {
     uint64_t seed = 0;
     for (int axis = 0; axis < size.size; axis++) {
         seed = random_mix(seed, (uint64_t)(fabs(at.at[axis]) / size.at[axis]));
@@ -43,37 +44,32 @@ static vector somewhere_in(vector at, vector size) {
     return at;
 }
 
-/* Adds the cells that are inside, and keeps those in doubt. */
-static mpmrt_status sift(integration *work, bool is_last) {
+/* Sums the cells that are inside, and keeps those that the surface may cross. */
+static mpmrt_status classify(integration *work, bool is_last) {
     size_t count = work->cells.count;
     vector *cells = work->cells.items;
-    vector *points = calloc(count, sizeof *points);
-    double *distances = calloc(count, sizeof *distances);
-    mpmrt_status status = points && distances ? MPMRT_OK : OUT_OF_MEMORY(work->sampler.gpu->errors);
-    for (size_t i = 0; i < count && !status; i++) {
-        points[i] = vector_add_scaled(work->middle, 1,
-                                      is_last ? somewhere_in(cells[i], work->size) : cells[i]);
+    point_batch batch;
+    TRY(point_batch_allocate(count, work->sampler.gpu->errors, &batch));
+    for (size_t i = 0; i < count; i++) {
+        batch.points[i] = vector_add_scaled(
+            work->middle, 1, is_last ? random_point_in(cells[i], work->size) : cells[i]);
     }
-    status = status ? status : sample_distances(work->sampler, points, count, distances);
-    double doubt = is_last ? 0 : vector_length(work->size) / 2 / work->sampler.shape->trust;
+    mpmrt_status status = sample_distances(work->sampler, batch.points, count, batch.distances);
+    double uncertainty = is_last ? 0 : vector_length(work->size) / 2 / work->sampler.shape->trust;
     work->cells.count = 0;
     for (size_t i = 0; i < count && !status; i++) {
-        if (distances[i] < -doubt) {
+        if (batch.distances[i] < -uncertainty) {
             add_cell(work, cells[i]);
-        } else if (distances[i] < doubt) {
+        } else if (batch.distances[i] < uncertainty) {
             cells[work->cells.count++] = cells[i];
         }
     }
-    free(points);
-    free(distances);
+    free(batch.points);
     return status;
 }
 
 static mpmrt_status halve(integration *work) {
-    int longest = 0;
-    for (int axis = 1; axis < 3; axis++) {
-        longest = work->size.at[axis] > work->size.at[longest] ? axis : longest;
-    }
+    int longest = vector_largest_axis(work->size);
     work->size.at[longest] /= 2;
     for (size_t i = 0, count = work->cells.count; i < count; i++) {
         vector *cell = (vector *)work->cells.items + i;
@@ -89,12 +85,12 @@ static mpmrt_status integrate(integration *work) {
     dynarray_add(&work->cells, &(vector){.size = work->middle.size});
     for (int level = 1; work->cells.count > 0 || work->cells.failed; level++) {
         TRY(halve(work));
-        TRY(sift(work, level == MOST_HALVINGS || work->cells.count > MOST_CELLS / 2));
+        TRY(classify(work, level == MOST_HALVINGS || work->cells.count > MOST_CELLS / 2));
     }
     return MPMRT_OK;
 }
 
-/* Exactly, from the tetrahedra that the triangles make with the middle. */
+/* Integrates exactly, over the tetrahedra between the triangles and the middle. */
 static void add_tetrahedra(integration *work) {
     const shape *leaf = work->sampler.shape;
     const soup *soup = &mesh_of(leaf)->capped;

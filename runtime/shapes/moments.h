@@ -9,5 +9,5 @@ typedef struct moments {
     double spread[3][3]; /* the integral of x_i x_j about the centroid */
 } moments;
 
-/* The shape has bounds. */
+/* The shape's bounds must be finite. */
 mpmrt_status moments_of(sampler sampler, moments *measured);

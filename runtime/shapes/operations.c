@@ -17,60 +17,48 @@ typedef struct operands {
 #define CENTER                                                                                     \
     { "center", PARAM_VECTOR, offsetof(operands, center), 0, ANY, "m", "the point that stays" }
 
-/* The table's first row is the shape, whose dimension the vectors of the others must have. */
-static mpmrt_status read_operands(workshop workshop, param_table table, const mpmrt_entry *settings,
-                                  operands *read) {
+/* The table's first row is the shape, which sets the dimension of the other rows' vectors. */
+static mpmrt_status read_operands(workshop args, param_table table, operands *read) {
     *read = (operands){0};
     const shape **shapes = read->shapes;
-    TRY(params_pick((param_table){table.owner, table.params, 1}, workshop.errors, settings, 0,
+    TRY(params_pick((param_table){table.owner, table.params, 1}, args.errors, args.entries, 0,
                     read));
-    TRY(registry_find(workshop.registry, read->given[0].handle, &shape_class, NULL,
+    TRY(registry_find(args.registry, read->given[0].handle, &shape_class, NULL,
                       (void **)&shapes[0]));
     int dimension = shape_dimension(shapes[0]);
-    TRY(params_create(table, workshop.errors, settings, dimension, read));
+    TRY(params_create(table, args.errors, args.entries, dimension, read));
     if (!read->given[1].kind) {
         return MPMRT_OK;
     }
-    TRY(registry_find(workshop.registry, read->given[1].handle, &shape_class, NULL,
+    TRY(registry_find(args.registry, read->given[1].handle, &shape_class, NULL,
                       (void **)&shapes[1]));
     return shape_dimension(shapes[1]) == dimension
                ? MPMRT_OK
-               : REFUSE(workshop.errors, "one shape is 2D, and the other is 3D");
+               : REFUSE(args.errors, "one shape is 2D, and the other is 3D");
 }
 
-static mpmrt_status combine(shape_kind kind, const char *name, workshop workshop,
-                            const mpmrt_entry *settings, shape **created) {
+mpmrt_status boolean_create(workshop args, shape **created) {
     static const param params[] = {SHAPE("shape", 0), SHAPE("other", 1)};
     operands read;
-    TRY(read_operands(workshop, PARAM_TABLE(name, params), settings, &read));
-    return shape_finish(&(shape){kind, .parts = {read.shapes[0], read.shapes[1]}}, workshop.errors,
+    TRY(read_operands(args, PARAM_TABLE(args.name, params), &read));
+    return shape_finish(&(shape){args.kind, .parts = {read.shapes[0], read.shapes[1]}}, args.errors,
                         created);
 }
 
-mpmrt_status union_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
-    return combine(SHAPE_UNION, "union", workshop, settings, created);
-}
-
-mpmrt_status difference_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
-    return combine(SHAPE_DIFFERENCE, "difference", workshop, settings, created);
-}
-
-mpmrt_status intersection_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
-    return combine(SHAPE_INTERSECTION, "intersection", workshop, settings, created);
-}
-
-mpmrt_status shell_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
+mpmrt_status shell_create(workshop args, shape **created) {
     static const param params[] = {SHAPE("shape", 0),
                                    {"thickness", PARAM_NUMBER, offsetof(operands, amount), 0,
                                     POSITIVE, "m", "of the layer", PARAM_REQUIRED}};
     operands read;
-    TRY(read_operands(workshop, PARAM_TABLE("shell", params), settings, &read));
+    TRY(read_operands(args, PARAM_TABLE("shell", params), &read));
     shape shell = {SHAPE_SHELL, .size = {read.amount / 2}, .parts = {read.shapes[0]}};
-    return shape_finish(&shell, workshop.errors, created);
+    return shape_finish(&shell, args.errors, created);
 }
 
 /* ---- Transforms ------------------------------------------------------------------------------ */
 
+/* Copies a tree, with the transform applied to its leaves. If `fills`, open meshes that enclose a
+ * volume become solid, except within a shell. */
 // NOLINTNEXTLINE(misc-no-recursion): a shape's depth is bounded
 static mpmrt_status transform(const shape *from, const frame *by, bool fills, errors *errors,
                               shape **created) {
@@ -98,28 +86,28 @@ mpmrt_status shape_filled(const shape *open, errors *errors, shape **created) {
     return transform(open, &same, true, errors, created);
 }
 
-/* Shifts a frame so that it takes `from` to `to`. */
-static frame taking(frame by, vector from, vector to) {
-    by.origin = vector_add_scaled(to, -by.scale, frame_turn(&by, from));
+/* Shifts a frame so that it maps `from` to `to`. */
+static frame mapping(frame by, vector from, vector to) {
+    by.origin = vector_add_scaled(to, -by.scale, frame_rotate(&by, from));
     return by;
 }
 
-mpmrt_status translated_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
+mpmrt_status translated_create(workshop args, shape **created) {
     static const param params[] = {SHAPE("shape", 0),
                                    {"offset", PARAM_VECTOR, offsetof(operands, direction), 0, ANY,
                                     "m", "how far it moves", PARAM_REQUIRED}};
     operands read;
-    TRY(read_operands(workshop, PARAM_TABLE("translate", params), settings, &read));
+    TRY(read_operands(args, PARAM_TABLE("translate", params), &read));
     frame by = frame_at(read.direction);
-    return transform(read.shapes[0], &by, false, workshop.errors, created);
+    return transform(read.shapes[0], &by, false, args.errors, created);
 }
 
 /* Rodrigues' formula. Quarter turns are exact, so that what was aligned with the grid stays so. */
-static frame turned(vector center, vector axis, double degrees) {
+static frame rotation(vector center, vector axis, double degrees) {
     double angle = fmod(degrees, 360) * M_PI / 180;
-    bool is_square = fmod(degrees, 90) == 0;
-    double sine = is_square ? round(sin(angle)) : sin(angle);
-    double cosine = is_square ? round(cos(angle)) : cos(angle);
+    bool is_right_angle = fmod(degrees, 90) == 0;
+    double sine = is_right_angle ? round(sin(angle)) : sin(angle);
+    double cosine = is_right_angle ? round(cos(angle)) : cos(angle);
     frame by = frame_at(center);
     for (int i = 0; i < 3; i++) {
         vector unit = by.axes[i];
@@ -127,10 +115,10 @@ static frame turned(vector center, vector axis, double degrees) {
             vector_add_scaled(vector_scale(unit, cosine), sine, vector_cross(axis, unit));
         by.axes[i] = vector_add_scaled(across, (1 - cosine) * axis.at[i], axis);
     }
-    return taking(by, center, center);
+    return mapping(by, center, center);
 }
 
-mpmrt_status rotated_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
+mpmrt_status rotated_create(workshop args, shape **created) {
     static const param params[] = {
         SHAPE("shape", 0),
         {"degrees", PARAM_NUMBER, offsetof(operands, amount), 0, ANY, "", "anticlockwise",
@@ -138,50 +126,49 @@ mpmrt_status rotated_create(workshop workshop, const mpmrt_entry *settings, shap
         {"axis", PARAM_VECTOR, offsetof(operands, direction), 0, ANY, "", "in 3D", PARAM_OPTIONAL},
         CENTER};
     operands read;
-    TRY(read_operands(workshop, PARAM_TABLE("rotate", params), settings, &read));
+    TRY(read_operands(args, PARAM_TABLE("rotate", params), &read));
     bool is_flat = shape_dimension(read.shapes[0]) == 2;
     if (is_flat && read.direction.size) {
-        return REFUSE(workshop.errors, "a 2D shape turns in its plane, and takes no axis");
+        return REFUSE(args.errors, "a 2D shape turns in its plane, and takes no axis");
     }
     vector axis = is_flat ? (vector){{0, 0, 1}, 3} : read.direction;
     if (vector_length(axis) == 0) {
-        return REFUSE(workshop.errors,
-                      "a 3D shape needs an axis to turn about, such as { 0, 1, 0 }");
+        return REFUSE(args.errors, "a 3D shape needs an axis to turn about, such as { 0, 1, 0 }");
     }
-    frame by = turned(read.center, vector_direction(axis), read.amount);
-    return transform(read.shapes[0], &by, false, workshop.errors, created);
+    frame by = rotation(read.center, vector_direction(axis), read.amount);
+    return transform(read.shapes[0], &by, false, args.errors, created);
 }
 
 static frame scaling(double factor, vector from, vector to) {
     frame by = frame_at(to);
     by.scale = factor;
-    return taking(by, from, to);
+    return mapping(by, from, to);
 }
 
-mpmrt_status scaled_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
+mpmrt_status scaled_create(workshop args, shape **created) {
     static const param params[] = {SHAPE("shape", 0),
                                    {"factor", PARAM_NUMBER, offsetof(operands, amount), 0, POSITIVE,
                                     "", "along every axis", PARAM_REQUIRED},
                                    CENTER};
     operands read;
-    TRY(read_operands(workshop, PARAM_TABLE("scale", params), settings, &read));
+    TRY(read_operands(args, PARAM_TABLE("scale", params), &read));
     frame by = scaling(read.amount, read.center, read.center);
-    return transform(read.shapes[0], &by, false, workshop.errors, created);
+    return transform(read.shapes[0], &by, false, args.errors, created);
 }
 
-mpmrt_status fitted_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
+mpmrt_status fitted_create(workshop args, shape **created) {
     static const param params[] = {SHAPE("shape", 0), SHAPE("box", 1)};
     operands read;
-    TRY(read_operands(workshop, PARAM_TABLE("fit", params), settings, &read));
+    TRY(read_operands(args, PARAM_TABLE("fit", params), &read));
     bounds own = read.shapes[0]->bounds;
-    bounds room = read.shapes[1]->bounds;
+    bounds target = read.shapes[1]->bounds;
     double factor = INFINITY;
     for (int axis = 0; axis < own.min.size; axis++) {
-        factor = fmin(factor, bounds_size(room).at[axis] / bounds_size(own).at[axis]);
+        factor = fmin(factor, bounds_size(target).at[axis] / bounds_size(own).at[axis]);
     }
-    if (!bounds_are_finite(own) || !bounds_are_finite(room) || !isnormal(factor)) {
-        return REFUSE(workshop.errors, "fit needs a shape and a box that are finite and not flat");
+    if (!bounds_are_finite(own) || !bounds_are_finite(target) || !isnormal(factor)) {
+        return REFUSE(args.errors, "fit needs a shape and a box that are finite and not flat");
     }
-    frame by = scaling(factor, bounds_middle(own), bounds_middle(room));
-    return transform(read.shapes[0], &by, false, workshop.errors, created);
+    frame by = scaling(factor, bounds_middle(own), bounds_middle(target));
+    return transform(read.shapes[0], &by, false, args.errors, created);
 }

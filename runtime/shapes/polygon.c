@@ -4,12 +4,29 @@
 
 #include "base/array.h"
 
-static void polygon_free(shape_data *data) {
-    free(data);
+static double polygon_distance(const shape *shape, vector point) {
+    const polygon *outline = (const polygon *)shape->data;
+    double least = INFINITY;
+    int winding = 0;
+    for (size_t i = 0, before = outline->count - 1; i < outline->count; before = i++) {
+        vector edge = vector_subtract(outline->corners[i], outline->corners[before]);
+        vector offset = vector_subtract(point, outline->corners[before]);
+        double along = vector_dot(offset, edge) / vector_dot(edge, edge);
+        vector away = vector_add_scaled(offset, along < 0 ? 0 : along > 1 ? -1 : -along, edge);
+        least = vector_dot(away, away) < least ? vector_dot(away, away) : least;
+        int rise = (outline->corners[i].at[1] > point.at[1]) - (offset.at[1] < 0);
+        winding += rise * vector_cross(edge, offset).at[2] > 0 ? rise : 0;
+    }
+    return winding ? -sqrt(least) : sqrt(least);
 }
 
-static bool is_same(vector a, vector b) {
-    return a.at[0] == b.at[0] && a.at[1] == b.at[1];
+static double polygon_support(const shape *shape, vector direction) {
+    const polygon *outline = (const polygon *)shape->data;
+    double farthest = -INFINITY;
+    for (size_t i = 0; i < outline->count; i++) {
+        farthest = fmax(farthest, vector_dot(outline->corners[i], direction));
+    }
+    return farthest;
 }
 
 static void take_corners(polygon *outline, const mpmrt_array *points, frame *own) {
@@ -20,13 +37,13 @@ static void take_corners(polygon *outline, const mpmrt_array *points, frame *own
     *own = frame_around(box);
     for (size_t row = 0; row < points->count; row++) {
         vector corner = array_vector(points, row);
-        if (!is_same(corner, array_vector(points, (row + 1) % points->count))) {
+        if (!vector_equal(corner, array_vector(points, (row + 1) % points->count))) {
             outline->corners[outline->count++] = frame_from_space(own, corner);
         }
     }
 }
 
-/* Gives false if the corners are all on one line. */
+/* Returns false if all the corners are on one line. */
 static bool turn_anticlockwise(polygon *outline) {
     vector *corners = outline->corners;
     double area = 0;
@@ -50,8 +67,9 @@ mpmrt_status polygon_from(const mpmrt_array *points, errors *errors, shape **cre
     if (!outline) {
         return OUT_OF_MEMORY(errors);
     }
-    outline->data = (shape_data){1, polygon_free};
-    shape draft = {SHAPE_POLYGON, .trust = 1, .data = &outline->data};
+    outline->data = (shape_data){1, free};
+    shape draft = {SHAPE_POLYGON, .trust = 1, .support = polygon_support,
+                   .distance = polygon_distance, .data = &outline->data};
     take_corners(outline, points, &draft.frame);
     mpmrt_status status = turn_anticlockwise(outline)
                               ? shape_finish(&draft, errors, created)
@@ -60,41 +78,16 @@ mpmrt_status polygon_from(const mpmrt_array *points, errors *errors, shape **cre
     return status;
 }
 
-mpmrt_status polygon_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
+mpmrt_status polygon_create(workshop args, shape **created) {
     static const param params[] = {{"points", PARAM_VALUE, 0, 0, ANY, "", "a list of 2D vectors",
                                     PARAM_REQUIRED, .kinds = KIND(ARRAY)}};
-    errors *errors = workshop.errors;
+    errors *errors = args.errors;
     mpmrt_value points;
-    TRY(params_create(PARAM_TABLE("polygon", params), errors, settings, 0, &points));
+    TRY(params_create(PARAM_TABLE("polygon", params), errors, args.entries, 0, &points));
     TRY(array_check(&points.array, &(mpmrt_array){MPMRT_FLOAT, 2, points.array.count}, errors,
                     "points"));
     if (points.array.count < 3) {
         return REFUSE(errors, "a polygon needs 3 points or more, and has %zu", points.array.count);
     }
     return polygon_from(&points.array, errors, created);
-}
-
-double polygon_distance(const shape *shape, vector point) {
-    const polygon *outline = (const polygon *)shape->data;
-    double least = INFINITY;
-    int winding = 0;
-    for (size_t i = 0, before = outline->count - 1; i < outline->count; before = i++) {
-        vector edge = vector_subtract(outline->corners[i], outline->corners[before]);
-        vector offset = vector_subtract(point, outline->corners[before]);
-        double along = vector_dot(offset, edge) / vector_dot(edge, edge);
-        vector away = vector_add_scaled(offset, along < 0 ? 0 : along > 1 ? -1 : -along, edge);
-        least = vector_dot(away, away) < least ? vector_dot(away, away) : least;
-        int rise = (outline->corners[i].at[1] > point.at[1]) - (offset.at[1] < 0);
-        winding += rise * vector_cross(edge, offset).at[2] > 0 ? rise : 0;
-    }
-    return winding ? -sqrt(least) : sqrt(least);
-}
-
-double polygon_reach(const shape *shape, vector direction) {
-    const polygon *outline = (const polygon *)shape->data;
-    double reach = -INFINITY;
-    for (size_t i = 0; i < outline->count; i++) {
-        reach = fmax(reach, vector_dot(outline->corners[i], direction));
-    }
-    return reach;
 }

@@ -1,7 +1,6 @@
 #include "shapes/primitives.h"
 
-#define POINT(name, member, meaning)                                                               \
-    { name, PARAM_VECTOR, offsetof(shape_settings, member), 0, ANY, "m", meaning, PARAM_REQUIRED }
+#define POINT(name, member, meaning) POINT_PARAM(name, offsetof(shape_settings, member), meaning)
 #define LENGTH(name, meaning)                                                                      \
     {                                                                                              \
 #name, PARAM_NUMBER, offsetof(shape_settings, name), 0, POSITIVE, "m", meaning,            \
@@ -10,106 +9,7 @@
 #define DIRECTION(name, meaning, flags)                                                            \
     { name, PARAM_VECTOR, offsetof(shape_settings, to), 0, ANY, "", meaning, flags }
 
-static mpmrt_status begin(shape *draft, shape_kind kind, param_table table, errors *errors,
-                          const mpmrt_entry *settings) {
-    *draft = (shape){kind, .trust = 1, .table = table};
-    return params_create(table, errors, settings, 0, &draft->settings);
-}
-
-static mpmrt_status aim(shape *draft, vector origin, vector direction, errors *errors,
-                        const char *fault) {
-    double length = vector_length(direction);
-    if (length == 0) {
-        return REFUSE(errors, "the %s has %s", draft->table.owner, fault);
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        direction.at[axis] /= length;
-    }
-    draft->frame = frame_along(origin, direction);
-    return MPMRT_OK;
-}
-
-mpmrt_status box_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
-    static const param params[] = {POINT("min", box.min, "the low corner"),
-                                   POINT("max", box.max, "the high corner")};
-    shape box;
-    TRY(begin(&box, SHAPE_BOX, PARAM_TABLE("box", params), workshop.errors, settings));
-    TRY(bounds_check(box.settings.box, workshop.errors, "the box"));
-    box.frame = frame_at(bounds_middle(box.settings.box));
-    for (int axis = 0; axis < 3; axis++) {
-        box.size[axis] = bounds_size(box.settings.box).at[axis] / 2;
-    }
-    return shape_finish(&box, workshop.errors, created);
-}
-
-mpmrt_status sphere_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
-    static const param params[] = {POINT("center", from, "the centre"), LENGTH(radius, "radius")};
-    shape sphere;
-    TRY(begin(&sphere, SHAPE_SPHERE, PARAM_TABLE("sphere", params), workshop.errors, settings));
-    sphere.frame = frame_at(sphere.settings.from);
-    sphere.size[0] = sphere.settings.radius;
-    return shape_finish(&sphere, workshop.errors, created);
-}
-
-static mpmrt_status rod_create(shape_kind kind, const char *name, errors *errors,
-                               const mpmrt_entry *settings, shape **created) {
-    static const param params[] = {POINT("from", from, "the centre of one end"),
-                                   POINT("to", to, "the centre of the other"),
-                                   LENGTH(radius, "radius")};
-    shape rod;
-    TRY(begin(&rod, kind, PARAM_TABLE(name, params), errors, settings));
-    bounds ends = {rod.settings.from, rod.settings.to};
-    TRY(aim(&rod, bounds_middle(ends), bounds_size(ends), errors,
-            "no length: from and to are the same point"));
-    rod.size[0] = rod.settings.radius;
-    rod.size[1] = vector_length(bounds_size(ends)) / 2;
-    return shape_finish(&rod, errors, created);
-}
-
-mpmrt_status cylinder_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
-    return rod_create(SHAPE_CYLINDER, "cylinder", workshop.errors, settings, created);
-}
-
-mpmrt_status capsule_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
-    return rod_create(SHAPE_CAPSULE, "capsule", workshop.errors, settings, created);
-}
-
-mpmrt_status torus_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
-    static const param params[] = {
-        POINT("center", from, "the centre"), DIRECTION("axis", "the direction through the hole; by default, y", PARAM_OPTIONAL),
-        LENGTH(radius, "from the centre to the middle of the tube"), LENGTH(tube, "the tube's own radius")};
-    errors *errors = workshop.errors;
-    shape torus;
-    TRY(begin(&torus, SHAPE_TORUS, PARAM_TABLE("torus", params), errors, settings));
-    shape_settings *given = &torus.settings;
-    if (given->tube > given->radius) {
-        return REFUSE(errors, "the torus's tube, %g m, must be at most its radius, %g m",
-                      given->tube, given->radius);
-    }
-    if (given->from.size == 3) {
-        given->to = given->to.size ? given->to : (vector){{0, 1, 0}, 3};
-        TRY(aim(&torus, given->from, given->to, errors, "an axis of length 0"));
-    } else if (given->to.size) {
-        return REFUSE(errors, "in 2D a torus is a ring in the plane, and takes no axis");
-    } else {
-        torus.frame = frame_at(given->from);
-    }
-    torus.size[0] = given->radius;
-    torus.size[1] = given->tube;
-    return shape_finish(&torus, errors, created);
-}
-
-mpmrt_status plane_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
-    static const param params[] = {POINT("point", from, "any point on it"),
-                                   DIRECTION("normal", "points out of the solid", PARAM_REQUIRED)};
-    shape plane;
-    TRY(begin(&plane, SHAPE_PLANE, PARAM_TABLE("plane", params), workshop.errors, settings));
-    TRY(aim(&plane, plane.settings.from, plane.settings.to, workshop.errors,
-            "a normal of length 0"));
-    return shape_finish(&plane, workshop.errors, created);
-}
-
-double distance_to_box(const double half[3], vector point) {
+static double distance_to_box(const double half[3], vector point) {
     vector outside = {.size = point.size};
     for (int axis = 0; axis < point.size && axis < 3; axis++) {
         point.at[axis] = fabs(point.at[axis]) - half[axis];
@@ -123,7 +23,7 @@ static double off_axis(vector v) {
     return sqrt(v.at[1] * v.at[1] + v.at[2] * v.at[2]);
 }
 
-double primitive_distance(const shape *shape, vector point) {
+static double primitive_distance(const shape *shape, vector point) {
     const double *size = shape->size;
     switch (shape->kind) {
     case SHAPE_BOX:
@@ -142,7 +42,7 @@ double primitive_distance(const shape *shape, vector point) {
     }
 }
 
-double primitive_reach(const shape *shape, vector direction) {
+static double primitive_support(const shape *shape, vector direction) {
     const double *size = shape->size;
     double along = fabs(direction.at[0]);
     switch (shape->kind) {
@@ -159,4 +59,95 @@ double primitive_reach(const shape *shape, vector direction) {
     default:
         return size[0] * along + size[1] * fabs(direction.at[1]) + size[2] * fabs(direction.at[2]);
     }
+}
+
+static mpmrt_status begin(shape *draft, workshop args, param_table table) {
+    *draft = (shape){args.kind, .trust = 1, .support = primitive_support,
+                     .distance = primitive_distance, .table = table};
+    return params_create(table, args.errors, args.entries, 0, &draft->settings);
+}
+
+static mpmrt_status set_axis(shape *draft, vector origin, vector direction, errors *errors,
+                             const char *fault) {
+    double length = vector_length(direction);
+    if (length == 0) {
+        return REFUSE(errors, "the %s has %s", draft->table.owner, fault);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        direction.at[axis] /= length;
+    }
+    draft->frame = frame_along(origin, direction);
+    return MPMRT_OK;
+}
+
+mpmrt_status box_create(workshop args, shape **created) {
+    static const param params[] = {CORNER_PARAMS(shape_settings, box)};
+    shape box;
+    TRY(begin(&box, args, PARAM_TABLE("box", params)));
+    TRY(bounds_check(box.settings.box, args.errors, "the box"));
+    box.frame = frame_at(bounds_middle(box.settings.box));
+    for (int axis = 0; axis < 3; axis++) {
+        box.size[axis] = bounds_size(box.settings.box).at[axis] / 2;
+    }
+    return shape_finish(&box, args.errors, created);
+}
+
+mpmrt_status sphere_create(workshop args, shape **created) {
+    static const param params[] = {POINT("center", from, "the centre"), LENGTH(radius, "radius")};
+    shape sphere;
+    TRY(begin(&sphere, args, PARAM_TABLE("sphere", params)));
+    sphere.frame = frame_at(sphere.settings.from);
+    sphere.size[0] = sphere.settings.radius;
+    return shape_finish(&sphere, args.errors, created);
+}
+
+mpmrt_status rod_create(workshop args, shape **created) {
+    static const param params[] = {POINT("from", from, "the centre of one end"),
+                                   POINT("to", to, "the centre of the other"),
+                                   LENGTH(radius, "radius")};
+    shape rod;
+    TRY(begin(&rod, args, PARAM_TABLE(args.name, params)));
+    bounds ends = {rod.settings.from, rod.settings.to};
+    TRY(set_axis(&rod, bounds_middle(ends), bounds_size(ends), args.errors,
+                 "no length: from and to are the same point"));
+    rod.size[0] = rod.settings.radius;
+    rod.size[1] = vector_length(bounds_size(ends)) / 2;
+    return shape_finish(&rod, args.errors, created);
+}
+
+mpmrt_status torus_create(workshop args, shape **created) {
+    static const param params[] = {
+        POINT("center", from, "the centre"),
+        DIRECTION("axis", "the direction through the hole; by default, y", PARAM_OPTIONAL),
+        LENGTH(radius, "from the centre to the middle of the tube"),
+        LENGTH(tube, "the tube's own radius")};
+    errors *errors = args.errors;
+    shape torus;
+    TRY(begin(&torus, args, PARAM_TABLE("torus", params)));
+    shape_settings *given = &torus.settings;
+    if (given->tube > given->radius) {
+        return REFUSE(errors, "the torus's tube, %g m, must be at most its radius, %g m",
+                      given->tube, given->radius);
+    }
+    if (given->from.size == 3) {
+        given->to = given->to.size ? given->to : (vector){{0, 1, 0}, 3};
+        TRY(set_axis(&torus, given->from, given->to, errors, "an axis of length 0"));
+    } else if (given->to.size) {
+        return REFUSE(errors, "in 2D a torus is a ring in the plane, and takes no axis");
+    } else {
+        torus.frame = frame_at(given->from);
+    }
+    torus.size[0] = given->radius;
+    torus.size[1] = given->tube;
+    return shape_finish(&torus, errors, created);
+}
+
+mpmrt_status plane_create(workshop args, shape **created) {
+    static const param params[] = {POINT("point", from, "any point on it"),
+                                   DIRECTION("normal", "points out of the solid", PARAM_REQUIRED)};
+    shape plane;
+    TRY(begin(&plane, args, PARAM_TABLE("plane", params)));
+    TRY(set_axis(&plane, plane.settings.from, plane.settings.to, args.errors,
+                 "a normal of length 0"));
+    return shape_finish(&plane, args.errors, created);
 }

@@ -3,34 +3,33 @@
 #include <stdlib.h>
 
 #include "shapes/mesh.h"
-#include "shapes/polygon.h"
-#include "shapes/primitives.h"
 #include "shapes/sdf.h"
 
-/* In a mesh's own units, just more than floats resolve: so that the points of a lattice which lie
- * in a face are all on one side of it. */
+/* An offset just above the resolution of floats, in a mesh's own units. It puts all the lattice
+ * points that lie in a face on one side of it. */
 static const vector NUDGE = {{0.9e-6, 1.3e-6, 0.7e-6}, 3};
 
-/* Across a hole the surface is where the winding number is a half. That number is harmonic out to
- * the nearest triangle, which bounds its slope. */
+/* Across a hole, the surface is where the winding number is a half. That number is harmonic out to
+ * the nearest triangle, which bounds its gradient. */
 static mpmrt_status query_mesh(sampler sampler, quad *points, size_t count) {
     const shape *leaf = sampler.shape;
     mesh *own = (mesh *)leaf->data;
     soup soup = mesh_own_soup(own);
-    if (!own->tree.triangles.id) {
-        tree_free(&own->tree);
-        TRY(tree_create(sampler.gpu, &soup, &own->tree));
+    if (!own->bvh.triangles.id) {
+        bvh_free(&own->bvh);
+        TRY(bvh_create(sampler.gpu, &soup, &own->bvh));
     }
-    bool winds = own->encloses && !sampler.is_unsigned && (sampler.as_solid || !leaf->is_open);
-    if (winds && !own->tree.rim.id) {
-        /* A terrain's only loose edges are where its walls stand on its floor, with no gap. */
-        TRY(tree_list_rim(&own->tree, own->is_terrain ? &soup : &own->capped));
+    bool with_winding =
+        own->encloses && !sampler.is_unsigned && (sampler.as_solid || !leaf->is_open);
+    if (with_winding && !own->bvh.boundary.id) {
+        /* A terrain's only open edges are where its walls stand on its floor, with no gap. */
+        TRY(bvh_list_boundary(&own->bvh, own->is_terrain ? &soup : &own->capped));
     }
-    TRY(tree_query(&own->tree, points, count, winds));
-    for (size_t i = 0; winds && i < count; i++) {
+    TRY(bvh_query(&own->bvh, points, count, with_winding));
+    for (size_t i = 0; with_winding && i < count; i++) {
         float excess = fabsf(points[i].numbers[1]) - 0.5F;
-        float share = sampler.as_solid && own->is_open ? fminf(fabsf(excess), 0.5F) : 1;
-        points[i].numbers[0] *= excess > 0 ? -share : share;
+        float factor = sampler.as_solid && own->is_open ? fminf(fabsf(excess), 0.5F) : 1;
+        points[i].numbers[0] *= excess > 0 ? -factor : factor;
     }
     return MPMRT_OK;
 }
@@ -59,14 +58,12 @@ static mpmrt_status sample_on_gpu(sampler sampler, const vector *points, size_t 
 static mpmrt_status sample_leaf(sampler sampler, const vector *points, size_t count,
                                 double *distances) {
     const shape *leaf = sampler.shape;
-    if (leaf->kind == SHAPE_MESH || leaf->kind == SHAPE_POINTS || leaf->kind == SHAPE_SDF) {
+    if (!leaf->distance) {
         return sample_on_gpu(sampler, points, count, distances);
     }
     for (size_t i = 0; i < count; i++) {
-        vector own = frame_from_space(&leaf->frame, points[i]);
         distances[i] =
-            leaf->frame.scale * (leaf->kind == SHAPE_POLYGON ? polygon_distance(leaf, own)
-                                                             : primitive_distance(leaf, own));
+            leaf->frame.scale * leaf->distance(leaf, frame_from_space(&leaf->frame, points[i]));
     }
     return MPMRT_OK;
 }
@@ -105,27 +102,8 @@ mpmrt_status sample_distances(sampler sampler, const vector *points, size_t coun
     return status;
 }
 
-mpmrt_status sample_normals(sampler sampler, const vector *points, size_t count, double step,
-                            vector *normals) {
-    int dimension = shape_dimension(sampler.shape);
-    vector *moved = calloc(2 * count + 1, sizeof *moved);
-    double *distances = calloc(2 * count + 1, sizeof *distances);
-    mpmrt_status status = moved && distances ? MPMRT_OK : OUT_OF_MEMORY(sampler.gpu->errors);
-    for (int axis = 0; axis < dimension && !status; axis++) {
-        for (size_t i = 0; i < 2 * count; i++) {
-            moved[i] = points[i / 2];
-            moved[i].at[axis] += i % 2 ? step : -step;
-        }
-        status = sample_distances(sampler, moved, 2 * count, distances);
-        for (size_t i = 0; i < count; i++) {
-            normals[i] = axis ? normals[i] : (vector){.size = dimension};
-            normals[i].at[axis] = distances[2 * i + 1] - distances[2 * i];
-        }
-    }
-    for (size_t i = 0; i < count && !status; i++) {
-        normals[i] = vector_direction(normals[i]);
-    }
-    free(moved);
-    free(distances);
-    return status;
+mpmrt_status point_batch_allocate(size_t count, errors *errors, point_batch *batch) {
+    vector *points = calloc(count + 1, sizeof(vector) + sizeof(double));
+    *batch = (point_batch){points, points ? (double *)(points + count) : NULL};
+    return points ? MPMRT_OK : OUT_OF_MEMORY(errors);
 }

@@ -6,14 +6,18 @@
 typedef struct sampler {
     gpu *gpu;
     const shape *shape;
-    bool as_solid; /* an open mesh has what it winds around as its inside; distances may be short */
-    bool is_unsigned; /* the sign is not needed */
+    bool as_solid;    /* open meshes are solid, by winding number; distances may be short */
+    bool is_unsigned; /* the caller does not need the sign */
 } sampler;
+
+/* Scratch space for points and their distances, in one allocation: free `points`. */
+typedef struct point_batch {
+    vector *points;
+    double *distances;
+} point_batch;
+
+mpmrt_status point_batch_allocate(size_t count, errors *errors, point_batch *batch);
 
 /* Signed distances, negative inside. */
 mpmrt_status sample_distances(sampler sampler, const vector *points, size_t count,
                               double *distances);
-
-/* Unit gradients by differences over `step`; zero where there is none. */
-mpmrt_status sample_normals(sampler sampler, const vector *points, size_t count, double step,
-                            vector *normals);

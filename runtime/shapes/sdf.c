@@ -13,9 +13,18 @@ typedef struct request {
     code_settings glsl;
 } request;
 
-static void sdf_free(shape_data *data) {
+static void sdf_free(void *data) {
     code_free(&((sdf *)data)->code);
     free(data);
+}
+
+static double sdf_support(const shape *leaf, vector direction) {
+    const bounds *box = &sdf_of(leaf)->box;
+    double farthest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        farthest += direction.at[axis] * (direction.at[axis] > 0 ? box->max : box->min).at[axis];
+    }
+    return farthest;
 }
 
 static mpmrt_status check_resolution(errors *errors, const sdf *sdf) {
@@ -53,25 +62,22 @@ static mpmrt_status compile(gpu *gpu, code_settings glsl, sdf *sdf) {
     return kernel_get(gpu, (shader){"shapes/sdf.comp", defines, {files}}, &sdf->query);
 }
 
-mpmrt_status sdf_create(workshop workshop, const mpmrt_entry *settings, shape **created) {
-    static const param params[] = {{"min", PARAM_VECTOR, offsetof(request, box.min), 0, ANY, "m",
-                                    "the low corner", PARAM_REQUIRED},
-                                   {"max", PARAM_VECTOR, offsetof(request, box.max), 0, ANY, "m",
-                                    "the high corner", PARAM_REQUIRED},
+mpmrt_status sdf_create(workshop args, shape **created) {
+    static const param params[] = {CORNER_PARAMS(request, box),
                                    CODE_PARAMS("glsl", offsetof(request, glsl), PARAM_REQUIRED)};
-    errors *errors = workshop.errors;
+    errors *errors = args.errors;
     request given;
-    TRY(params_create(PARAM_TABLE("sdf", params), errors, settings, 0, &given));
+    TRY(params_create(PARAM_TABLE("sdf", params), errors, args.entries, 0, &given));
     TRY(bounds_check(given.box, errors, "the sdf's box"));
     sdf *made = malloc(sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(errors);
     }
     *made = (sdf){{1, sdf_free}, given.box};
-    /* Only its sign is trusted, since many a formula is no true distance. */
+    /* Only the sign is trusted, since many formulas are not true distances. */
     shape draft = {SHAPE_SDF, .trust = 0, .frame = frame_at((vector){.size = given.box.min.size}),
-                   .data = &made->data};
-    mpmrt_status status = compile(workshop.gpu, given.glsl, made);
+                   .support = sdf_support, .data = &made->data};
+    mpmrt_status status = compile(args.gpu, given.glsl, made);
     status = status ? status : shape_finish(&draft, errors, created);
     shape_data_release(&made->data);
     return status;
@@ -92,13 +98,4 @@ mpmrt_status sdf_query(const sdf *sdf, quad *points, size_t count) {
         points[i].numbers[0] = at[3];
     }
     return MPMRT_OK;
-}
-
-double sdf_reach(const shape *leaf, vector direction) {
-    const bounds *box = &sdf_of(leaf)->box;
-    double reach = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        reach += direction.at[axis] * (direction.at[axis] > 0 ? box->max : box->min).at[axis];
-    }
-    return reach;
 }

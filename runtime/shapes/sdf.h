@@ -1,4 +1,4 @@
-/* A shape that a user's GLSL gives, within a box. */
+/* A shape that is given by a user's signed distance function in GLSL, within a box. */
 #pragma once
 
 #include "gpu/code.h"
@@ -9,17 +9,16 @@
 typedef struct sdf {
     shape_data data;
     bounds box;
-    code code; /* with the tag on its names, which follows from the text */
+    code code; /* its names end in `tag`, which is a hash of the text */
     char tag[32];
     kernel *query;
 } sdf;
 
-mpmrt_status sdf_create(workshop workshop, const mpmrt_entry *settings, shape **created);
+shape_constructor sdf_create;
 
 static inline const sdf *sdf_of(const shape *leaf) {
     return (const sdf *)leaf->data;
 }
 
-/* These two work in the shape's own frame. The first replaces each point with its distance. */
+/* Replaces each point, in the shape's own frame, with its distance. */
 mpmrt_status sdf_query(const sdf *sdf, quad *points, size_t count);
-double sdf_reach(const shape *leaf, vector direction);

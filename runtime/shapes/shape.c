@@ -1,66 +1,8 @@
 #include "shapes/shape.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/limits.h"
-#include "base/spelling.h"
-#include "shapes/heightfield.h"
-#include "shapes/mesh.h"
-#include "shapes/operations.h"
-#include "shapes/polygon.h"
-#include "shapes/primitives.h"
-#include "shapes/sdf.h"
-
-static const struct {
-    const char *name;
-    mpmrt_status (*create)(workshop workshop, const mpmrt_entry *settings, shape **created);
-} makers[] = {
-    {"box", box_create},
-    {"sphere", sphere_create},
-    {"cylinder", cylinder_create},
-    {"capsule", capsule_create},
-    {"torus", torus_create},
-    {"plane", plane_create},
-    {"polygon", polygon_create},
-    {"mesh", mesh_create},
-    {"points", points_create},
-    {"heightfield", heightfield_create},
-    {"sdf", sdf_create},
-    {"union", union_create},
-    {"difference", difference_create},
-    {"intersection", intersection_create},
-    {"shell", shell_create},
-    {"translate", translated_create},
-    {"rotate", rotated_create},
-    {"scale", scaled_create},
-    {"fit", fitted_create},
-};
-
-bool shape_needs_gpu(const char *kind) {
-    return kind && strcmp(kind, "sdf") == 0;
-}
-
-mpmrt_status shape_create(workshop workshop, const char *kind, const mpmrt_entry *settings,
-                          shape **created) {
-    int index = FIND_NAMED(workshop.errors, "shape", kind, makers);
-    return index < 0 ? MPMRT_ERROR_ARGUMENT : makers[index].create(workshop, settings, created);
-}
-
-/* How far a leaf reaches along a unit direction of its own frame. */
-static double reach_of(const shape *leaf, vector direction) {
-    switch (leaf->kind) {
-    case SHAPE_POLYGON:
-        return polygon_reach(leaf, direction);
-    case SHAPE_MESH:
-    case SHAPE_POINTS:
-        return mesh_reach(leaf, direction);
-    case SHAPE_SDF:
-        return sdf_reach(leaf, direction);
-    default:
-        return primitive_reach(leaf, direction);
-    }
-}
 
 static bounds bounds_of_leaf(const shape *leaf) {
     const frame *frame = &leaf->frame;
@@ -68,9 +10,9 @@ static bounds bounds_of_leaf(const shape *leaf) {
     for (int axis = 0; axis < shape_dimension(leaf); axis++) {
         vector direction = {.size = shape_dimension(leaf)};
         direction.at[axis] = 1;
-        direction = frame_unturn(frame, direction);
-        box.max.at[axis] += frame->scale * reach_of(leaf, direction);
-        box.min.at[axis] -= frame->scale * reach_of(leaf, vector_scale(direction, -1));
+        direction = frame_unrotate(frame, direction);
+        box.max.at[axis] += frame->scale * leaf->support(leaf, direction);
+        box.min.at[axis] -= frame->scale * leaf->support(leaf, vector_scale(direction, -1));
     }
     return box;
 }

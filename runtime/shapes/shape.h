@@ -1,5 +1,5 @@
-/* Regions of space, each given by its signed distance. A shape is a tree that never changes, whose
- * leaves have absorbed every transform. */
+/* Regions of space, each given by its signed distance. A shape is an immutable, reference-counted
+ * tree, whose leaves have absorbed every transform. shapes/kinds.h makes them. */
 #pragma once
 
 #include "base/params.h"
@@ -25,13 +25,13 @@ typedef enum shape_kind {
     SHAPE_SHELL,
 } shape_kind;
 
-/* What a leaf shares with its transformed copies. It begins the struct of each kind. */
+/* What a leaf shares with its transformed copies. Each kind's own struct begins with it. */
 typedef struct shape_data {
     int users;
-    void (*free)(struct shape_data *data);
+    void (*free)(void *data);
 } shape_data;
 
-/* The settings of a primitive, which are its fields. */
+/* The settings of a primitive, which it reports as its fields. */
 typedef struct shape_settings {
     bounds box;
     vector from, to;
@@ -42,31 +42,46 @@ typedef struct shape {
     shape_kind kind;
     int users, leaves;
     bounds bounds; /* may be infinite */
-    bool is_open;  /* some of it is a surface with no inside */
-    double trust;  /* no surface is nearer than this share of the distance */
+    bool is_open;  /* part of it is a surface with no inside */
+    double trust;  /* no surface is nearer than this times the distance; 0 for a user's SDF */
 
     frame frame;
-    double size[3]; /* of a primitive or points, in its frame; of a shell, half its thickness */
+    double size[3]; /* a primitive's or a ball's, in the frame; half a shell's thickness */
+    /* A leaf's support function and signed distance, in its frame. The distance is NULL for a leaf
+     * that the GPU evaluates. */
+    double (*support)(const struct shape *leaf, vector direction);
+    double (*distance)(const struct shape *leaf, vector point);
     shape_data *data;
     const struct shape *parts[2];
 
-    param_table table; /* empty once the settings no longer describe it */
+    param_table table; /* empty once a transform has made the settings stale */
     shape_settings settings;
 } shape;
 
 extern const object_class shape_class;
 
-/* What making a shape needs. `gpu` may be NULL unless shape_needs_gpu. */
+/* What a constructor is given. `gpu` may be NULL unless shape_needs_gpu says otherwise. */
 typedef struct workshop {
     errors *errors;
     const registry *registry;
     gpu *gpu;
     const path_sandbox *path_sandbox;
+    const char *name; /* shape_create sets this and the rest */
+    shape_kind kind;
+    const mpmrt_entry *entries;
 } workshop;
 
-bool shape_needs_gpu(const char *kind);
+typedef mpmrt_status shape_constructor(workshop args, shape **created);
 
-mpmrt_status shape_create(workshop workshop, const char *kind, const mpmrt_entry *settings,
+/* A required point, and the pair `min` and `max` for a struct's member of type bounds. */
+#define POINT_PARAM(key, offset, meaning)                                                          \
+    { key, PARAM_VECTOR, offset, 0, ANY, "m", meaning, PARAM_REQUIRED }
+#define CORNER_PARAMS(type, box)                                                                   \
+    POINT_PARAM("min", offsetof(type, box.min), "the low corner"),                                 \
+        POINT_PARAM("max", offsetof(type, box.max), "the high corner")
+
+bool shape_needs_gpu(const char *name);
+mpmrt_status shape_create(workshop args, const char *name, const mpmrt_entry *entries,
                           shape **created);
 
 /* Allocates a copy of `draft` that shares its data and parts, and works out its bounds. */
@@ -88,5 +103,5 @@ static inline bool shape_is_leaf(const shape *shape) {
     return !shape->parts[0];
 }
 
-/* The middle of its bounds or, if they are infinite, a plane's point. */
+/* The middle of the shape's bounds or, if they are infinite, a plane's point. */
 vector shape_middle(const shape *shape);

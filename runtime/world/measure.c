@@ -4,8 +4,8 @@
 
 #include "base/array.h"
 #include "shapes/moments.h"
-#include "shapes/shadow.h"
-#include "shapes/skin.h"
+#include "shapes/silhouette.h"
+#include "shapes/surface_points.h"
 #include "world/world.h"
 
 enum { THIN_CELLS = 3, THINNESS_PROBES = 4000 };

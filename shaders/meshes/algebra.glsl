@@ -1,4 +1,5 @@
-// A shape's value at a point is its unit outward normal in xyz, and its signed distance in w.
+// Operations on signed distances. A shape's value at a point has its unit outward normal in xyz,
+// and its distance in w.
 #include "lib/dimension.glsl"
 #include "lib/math.glsl"
 
@@ -10,15 +11,7 @@ vec4 direction_and_length(vec3 v, vec3 otherwise) {
     return squared > 1e-36 ? vec4(v, squared) * inversesqrt(squared) : vec4(otherwise, 0.0);
 }
 
-// For a point that is `beyond` three perpendicular faces, whose normals are the columns.
-vec4 corner_at(mat3 normals, vec3 beyond) {
-    float most = largest(beyond);
-    vec3 nearest = most == beyond.x ? normals[0] : most == beyond.y ? normals[1] : normals[2];
-    return most > 0.0 ? direction_and_length(normals * max(beyond, 0.0), nearest)
-                      : vec4(nearest, most);
-}
-
-// Of the two faces that are `side.w` from the middle along `side.xyz`, the nearer.
+// The value of the slab between two faces that are `side.w` from the middle along `side.xyz`.
 vec4 slab_at(vec4 side, vec3 offset) {
     float along = dot(offset, side.xyz);
     return vec4(along < 0.0 ? -side.xyz : side.xyz, abs(along) - side.w);
@@ -26,8 +19,14 @@ vec4 slab_at(vec4 side, vec3 offset) {
 
 const vec4 NO_FACE = vec4(0.0, 0.0, 0.0, -1e30);
 
+// The intersection of three perpendicular slabs or faces, exact at its edges and corners too.
 vec4 corner_at(vec4 a, vec4 b, vec4 c) {
-    return corner_at(mat3(a.xyz, b.xyz, c.xyz), vec3(a.w, b.w, c.w));
+    mat3 normals = mat3(a.xyz, b.xyz, c.xyz);
+    vec3 beyond = vec3(a.w, b.w, c.w);
+    float most = largest(beyond);
+    vec3 nearest = most == beyond.x ? normals[0] : most == beyond.y ? normals[1] : normals[2];
+    return most > 0.0 ? direction_and_length(normals * max(beyond, 0.0), nearest)
+                      : vec4(nearest, most);
 }
 
 vec4 union_of(vec4 a, vec4 b) {

@@ -1,27 +1,22 @@
 // For each cell of one level of a mesh's octree, counts the triangles that can be nearest somewhere
-// in it, and says whether to split it. With LISTING, lists those of the leaves.
-#include "meshes/tree.glsl"
+// in it, and decides whether to split it. With LISTING, writes the leaves' lists.
+#include "meshes/bvh.glsl"
 #include "numerics/dispatch.glsl"
 
 layout(local_size_x = 64) in;
 
-// As in meshes/bake.c.
-struct Cell {
-    vec4 cube; // its middle and side
-    uint nearest, count, inside, place, method;
-};
-
-const uint SPLIT = 0u, UNFINISHED = 0x7fffffffu, UNKNOWN = 0x7fffffffu;
-const uint ALONE = 0u, RIVALS = 1u, LATTICE = 2u, CORNERS = 3u; // how a list is made
-const uint LONGEST = 16u;
+// How a leaf's list is made: of the nearest triangle alone, of all that may be nearest, or of those
+// nearest to a lattice of points or to the corners.
+const uint ALONE = 0u, RIVALS = 1u, LATTICE = 2u, CORNERS = 3u;
+const uint LONGEST = 16u; // a longer list splits the cell, if it may be split
 
 layout(std430) restrict buffer mapped {
-    Cell cells[];
+    OctreeCell cells[];
 };
 layout(std430) restrict buffer leaf_lists {
     uint lists[];
 };
-layout(std430) restrict readonly buffer tree_flatness {
+layout(std430) restrict readonly buffer bvh_flatness {
     float flatness[];
 };
 
@@ -29,21 +24,22 @@ uniform uint item_count;
 uniform bool may_split, is_solid, is_flat;
 uniform float grid_cell, offset, band;
 
-// The triangle nearest to a cell's middle, which any other has to beat somewhere in the cell.
-struct Contest {
+// The triangle nearest to a cell's middle. Another is listed only if it is nearer somewhere in the
+// cell.
+struct Incumbent {
     vec3 middle, reach;
-    vec4 below, above; // its distance at the corners, less what a rival must win by
-    float farthest;    // of those
+    vec4 below, above; // the distances at the corners, less the margin that a rival needs
+    float farthest;    // the greatest of those distances
 };
 
-vec3 reach_of(Cell cell) {
+vec3 reach_of(OctreeCell cell) {
     return 0.5 * cell.cube.w * vec3(1.0, 1.0, is_flat ? 0.0 : 1.0);
 }
 
 // A triangle that crosses a solid's cell must be listed even if it only ties.
-Contest contest_in(Cell cell, bool is_crossed) {
+Incumbent incumbent_in(OctreeCell cell, bool is_crossed) {
     vec3 middle = cell.cube.xyz, reach = reach_of(cell);
-    Triangle nearest = tree_triangle(cell.nearest);
+    Triangle nearest = bvh_triangle(cell.nearest);
     vec4 below = vec4(0.0), above = vec4(0.0);
     for (int i = 0; i < 4; i++) {
         vec3 corner = middle + (vec3(i & 1, i >> 1, 0.0) * 2.0 - 1.0) * reach;
@@ -53,46 +49,48 @@ Contest contest_in(Cell cell, bool is_crossed) {
     }
     vec4 most = max(below, above);
     float margin = is_crossed ? -2e-6 : 1e-4 * grid_cell;
-    return Contest(middle, reach, below - margin, above - margin,
-                   max(max(most.x, most.y), max(most.z, most.w)));
+    return Incumbent(middle, reach, below - margin, above - margin,
+                     max(max(most.x, most.y), max(most.z, most.w)));
 }
 
-// For anything convex, from whose nearest point the middle is `away`. Its distance lies above the
-// tangent plane, and the holder's is convex too, so that the corners decide.
-bool may_win(Contest contest, vec3 away) {
+// Whether a convex object, from whose nearest point the middle is `away`, may be nearer somewhere
+// in the cell. Its distance lies above its tangent plane, and the nearest triangle's distance is
+// convex too, so the corners decide.
+bool may_be_nearer(Incumbent incumbent, vec3 away) {
     float gap = length(away);
-    vec3 rise = away / max(gap, 1e-30) * contest.reach;
+    vec3 rise = away / max(gap, 1e-30) * incumbent.reach;
     vec4 tangent = gap + rise.x * vec4(-1, 1, -1, 1) + rise.y * vec4(-1, -1, 1, 1);
-    return gap < 0.1 * contest.reach.x || any(lessThan(tangent - rise.z, contest.below)) ||
-           any(lessThan(tangent + rise.z, contest.above));
+    return gap < 0.1 * incumbent.reach.x || any(lessThan(tangent - rise.z, incumbent.below)) ||
+           any(lessThan(tangent + rise.z, incumbent.above));
 }
 
-bool is_beyond_edge(Contest contest, vec3 from, vec3 to, vec3 normal, float margin) {
+bool is_beyond_edge(Incumbent incumbent, vec3 from, vec3 to, vec3 normal, float margin) {
     vec3 outward = cross(to - from, normal);
-    return dot(contest.middle - from, outward) - dot(contest.reach, abs(outward)) >
+    return dot(incumbent.middle - from, outward) - dot(incumbent.reach, abs(outward)) >
            margin * length(outward);
 }
 
-// Where the surface is smooth, a triangle is nearest only to what is almost straight above it.
-bool is_rival(Contest contest, uint index) {
-    Triangle t = tree_triangle(index);
+// Where the surface is smooth, a triangle is nearest only to points almost straight above it.
+bool is_rival(Incumbent incumbent, uint index) {
+    Triangle t = bvh_triangle(index);
     float cosine = flatness[index];
-    float margin = contest.farthest * sqrt(max(1.0 - cosine * cosine, 1e-6)) + 2e-6;
-    return may_win(contest, away_from_triangle(t, contest.middle)) &&
-           !is_beyond_edge(contest, t.a, t.b, t.normal, margin) &&
-           !is_beyond_edge(contest, t.b, t.c, t.normal, margin) &&
-           !is_beyond_edge(contest, t.c, t.a, t.normal, margin);
+    float margin = incumbent.farthest * sqrt(max(1.0 - cosine * cosine, 1e-6)) + 2e-6;
+    return may_be_nearer(incumbent, away_from_triangle(t, incumbent.middle)) &&
+           !is_beyond_edge(incumbent, t.a, t.b, t.normal, margin) &&
+           !is_beyond_edge(incumbent, t.b, t.c, t.normal, margin) &&
+           !is_beyond_edge(incumbent, t.c, t.a, t.normal, margin);
 }
 
-// Counts the nearest too, and stops once there are over `most`.
-uint find_rivals(Cell cell, bool is_crossed, uint most) {
-    Contest contest = contest_in(cell, is_crossed);
-    uint index = 0u, end = tree_node(0u).after, count = 1u;
+// Counts the rivals and the nearest triangle, and stops once there are more than `most`.
+uint find_rivals(OctreeCell cell, bool is_crossed, uint most) {
+    Incumbent incumbent = incumbent_in(cell, is_crossed);
+    uint index = 0u, end = bvh_node(0u).after, count = 1u;
     while (index < end && count <= most) {
-        TreeNode node = tree_node(index);
-        bool enters = may_win(contest, away_from_box(node.low, node.high, contest.middle));
+        BvhNode node = bvh_node(index);
+        bool enters =
+            may_be_nearer(incumbent, away_from_box(node.low, node.high, incumbent.middle));
         for (uint i = node.first; enters && i < node.first + node.count; i++) {
-            if (i != cell.nearest && is_rival(contest, i)) {
+            if (i != cell.nearest && is_rival(incumbent, i)) {
 #ifdef LISTING
                 lists[cell.place + 1u + min(count, most - 1u)] = i;
 #endif
@@ -105,9 +103,9 @@ uint find_rivals(Cell cell, bool is_crossed, uint most) {
     return count;
 }
 
-// Where there are too many rivals, as at a centre of curvature: the triangles that are nearest to
-// the points of a lattice in the cell, or with `stride` 2 to its corners.
-uint list_samples(Cell cell, uint stride) {
+// For a cell with too many rivals, as at a centre of curvature: lists the triangles nearest to a
+// lattice of points in the cell or, with `stride` 2, to its corners.
+uint list_samples(OctreeCell cell, uint stride) {
     uint count = 1u, side = stride == 1u ? 3u : 2u;
     for (uint i = 0u; i < side * side * (is_flat ? 1u : side); i++) {
         vec3 at = vec3(stride * (uvec3(i, i / side, i / side / side) % side)) - 1.0;
@@ -123,8 +121,9 @@ uint list_samples(Cell cell, uint stride) {
     return count;
 }
 
-// The winding number is sure only well off the surface.
-uint find_inside(Cell cell, bool is_crossed) {
+// Chooses the cell's anchor and finds the winding number there, which is reliable only well off the
+// surface.
+uint find_inside(OctreeCell cell, bool is_crossed) {
     uint anchor = 0u;
     float clearest = -1.0;
     for (uint i = 1u; is_crossed && i <= 9u && clearest < 0.02 * cell.cube.w; i++) {
@@ -137,21 +136,22 @@ uint find_inside(Cell cell, bool is_crossed) {
                           LIST_COUNT_BITS + ANCHOR_BITS, WINDING_BITS);
 }
 
-// In the grid's cells, how far a cell that is `near` to `far` from the soup keeps from where it has
-// to be exact. All that is within the offset counts as near.
+// How many grid cells lie between a cell that is `near` to `far` from the mesh and the surface at
+// which the field has to be exact. Everything within the offset counts as near.
 float clearance_of(float near, float far) {
     float within = is_solid ? near : max(near, offset - far);
     return max((near - offset) / grid_cell, min(within / grid_cell, 1.0));
 }
 
-// Cells may be smallest at the surface, and only there may a list be longer than LONGEST.
-Cell judge(Cell cell) {
+// Decides how a cell's list is made, or that it splits. Cells may be smallest at the surface, and
+// only there may a list be longer than LONGEST.
+OctreeCell classify(OctreeCell cell) {
     Nearest nearest = find_nearest(cell.cube.xyz, PATIENT);
     float radius = 1.01 * length(reach_of(cell)), gap = nearest.least - radius;
     float clearance = clearance_of(gap, nearest.least + radius);
     float smallest = grid_cell * (clearance > 2.0 ? 1.0 : clearance > 0.3 ? 0.5 : 0.25);
     bool is_last = cell.cube.w < 1.5 * smallest || !may_split;
-    bool is_crossed = is_solid && cell.inside == UNKNOWN && gap < 0.0;
+    bool is_crossed = is_solid && cell.inside == INSIDE_UNKNOWN && gap < 0.0;
     uint most =
         is_last && (clearance <= 0.3 || !may_split) ? (1u << LIST_COUNT_BITS) - 1u : LONGEST;
     cell.nearest = nearest.triangle;
@@ -162,17 +162,17 @@ Cell judge(Cell cell) {
     }
     if (cell.count > most) {
         cell.method = clearance > 2.0 ? CORNERS : LATTICE;
-        cell.count = !is_last ? SPLIT : cell.method == CORNERS ? 9u : 28u;
+        cell.count = !is_last ? CELL_SPLIT : cell.method == CORNERS ? 9u : 28u;
     }
     if (!is_solid) {
         cell.inside = 0u;
-    } else if (cell.inside == UNKNOWN && (cell.count != SPLIT || !is_crossed)) {
+    } else if (cell.inside == INSIDE_UNKNOWN && (cell.count != CELL_SPLIT || !is_crossed)) {
         cell.inside = find_inside(cell, is_crossed);
     }
     return cell;
 }
 
-void write_list(Cell cell) {
+void write_list(OctreeCell cell) {
     uint count = cell.count;
     lists[cell.place + 1u] = cell.nearest;
     if (cell.method == RIVALS) {
@@ -189,12 +189,12 @@ void main() {
     if (i >= item_count) {
         return;
     }
-    Cell cell = cells[i];
+    OctreeCell cell = cells[i];
 #ifdef LISTING
     write_list(cell);
 #else
-    cell = judge(cell);
+    cell = classify(cell);
 #endif
-    cell.count = was_cut_short ? UNFINISHED : cell.count;
+    cell.count = was_cut_short ? CELL_UNFINISHED : cell.count;
     cells[i] = cell;
 }

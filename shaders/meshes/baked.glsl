@@ -1,24 +1,32 @@
-// Reads a field that meshes/bake.c has laid out among the regions' numbers.
+// Reads a distance field that meshes/bake.c has laid out among the numbers of a world's shapes.
 #include "meshes/algebra.glsl"
-#include "meshes/numbers.glsl"
 #include "meshes/triangle.glsl"
 
+layout(std430) restrict readonly buffer region_numbers {
+    uvec4 region_quads[];
+};
+
+vec4 region_quad(uint at) {
+    return uintBitsToFloat(region_quads[at]);
+}
+
 uint baked_word(uint field, uint index) {
-    return region_quads[field + 4u + (index >> 2)][index & 3u];
+    return region_quads[field + BAKED_HEADER_QUADS + (index >> 2)][index & 3u];
 }
 
 Triangle baked_triangle(uint field, uint triangles, uint place) {
-    uint at = triangles + 3u * baked_word(field, place);
+    uint at = triangles + QUADS_PER_TRIANGLE * baked_word(field, place);
     return triangle_from(region_quad(at), region_quad(at + 1u), region_quad(at + 2u));
 }
 
-// With its ends in a fixed order, so that triangles which share the edge agree on it to the bit.
+// Whether an edge crosses the positive x axis. Its ends are sorted, so that triangles which share
+// it agree to the bit.
 bool passes_right(vec2 p, vec2 q) {
     vec2 low = p.y > 0.0 ? q : p, high = p.y > 0.0 ? p : q;
     return low.y <= 0.0 && high.y > 0.0 && low.x * high.y > low.y * high.x;
 }
 
-// What the winding number gains at the triangle on the way from `anchor` to x.
+// The change in the winding number at a triangle, on the way from `anchor` to x.
 int winding_gained(Triangle t, vec3 anchor, vec3 x) {
     int gain = int(dot(anchor - t.a, t.normal) >= 0.0) - int(dot(x - t.a, t.normal) >= 0.0);
     if (gain == 0) {
@@ -44,8 +52,7 @@ vec4 baked_leaf_at(uint field, uint list, vec3 middle, float side, vec3 x) {
     Triangle next = baked_triangle(field, triangles, list + count);
     for (uint i = count; i > 0u; i--) {
         Triangle t = next;
-        next =
-            baked_triangle(field, triangles, list + max(i - 1u, 1u)); // loads while t is measured
+        next = baked_triangle(field, triangles, list + max(i - 1u, 1u)); // a prefetch
         vec3 own = away_from_triangle(t, x);
         if (dot(own, own) < dot(away, away)) {
             away = own;
@@ -58,7 +65,7 @@ vec4 baked_leaf_at(uint field, uint list, vec3 middle, float side, vec3 x) {
     vec4 nearest = direction_and_length(away, UP);
     nearest = winding != 0 ? -nearest : nearest;
 
-    // Right at the surface, the way to it is all rounding, and the face's own normal is not.
+    // Right at the surface, the offset is all rounding error, so use the face's normal.
     bool is_behind = anchor == 0u && dot(away, normal) < 0.0;
     bool is_on_it = abs(nearest.w) < 4e-6 && normal != vec3(0.0);
     return vec4(is_on_it ? (is_behind ? -normal : normal) : nearest.xyz, nearest.w);
@@ -75,7 +82,7 @@ vec4 baked_layer_at(uint field, vec3 x) {
     uvec3 at = uvec3(steps);
     uint word = baked_word(field, (at.x * counts.y + at.y) * counts.z + at.z);
     float side = top.w;
-    while (word < 0x80000000u) {
+    while (word < OCTREE_LEAF) {
         steps *= 2.0;
         side *= 0.5;
         at = uvec3(steps);
@@ -83,10 +90,10 @@ vec4 baked_layer_at(uint field, vec3 x) {
                                      (DIM == 3 ? 4u * (at.z & 1u) : 0u));
     }
     vec3 middle = widen(vecd(top.xyz + (vec3(at) + 0.5) * side));
-    return baked_leaf_at(field, word & 0x7fffffffu, middle, side, x);
+    return baked_leaf_at(field, word & ~OCTREE_LEAF, middle, side, x);
 }
 
-// In the mesh's own frame: the union of its layers.
+// The union of the field's layers, in the mesh's own frame.
 vec4 baked_field_at(uint field, vec3 x) {
     vec4 nearest = vec4(UP, 1e30);
     for (uint size = 1u; size != 0u; field += size) {

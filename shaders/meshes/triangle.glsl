@@ -1,8 +1,8 @@
-// Triangles, and what the bake and its readers agree on.
+// Distances to triangles, and the format of a baked field's lists.
+#include "meshes/shared.h"
 
-// Its unit normal is zero if it has no area.
 struct Triangle {
-    vec3 a, b, c, normal;
+    vec3 a, b, c, normal; // the normal is of unit length, or zero if there is no area
 };
 
 Triangle triangle_from(vec4 a, vec4 b, vec4 c) {
@@ -17,7 +17,7 @@ vec3 shorter_of(vec3 u, vec3 v) {
     return dot(u, u) <= dot(v, v) ? u : v;
 }
 
-// From its nearest point to x.
+// The offset from the triangle's nearest point to x.
 vec3 away_from_triangle(Triangle t, vec3 x) {
     vec3 ab = t.b - t.a, bc = t.c - t.b, ca = t.a - t.c;
     vec3 xa = x - t.a, xb = x - t.b, xc = x - t.c;
@@ -31,14 +31,14 @@ vec3 away_from_box(vec3 low, vec3 high, vec3 x) {
     return x - clamp(x, low, high);
 }
 
-// A leaf's list begins with a word of three parts: how many triangles follow; the number of its
-// anchor if the surface of a solid may cross it, and else 0; and the winding number at that anchor.
+// A leaf's list begins with a word of three parts: the number of triangles; the number of an anchor
+// point if a solid's surface may cross the leaf, or else 0; and the winding number there.
 const int LIST_COUNT_BITS = 20, ANCHOR_BITS = 4, WINDING_BITS = 7;
 
 // In place of an anchor: the cell is far from the surface, and lists just one triangle.
 const uint FAR_CELL = 15u;
 
-// Anchor 1 is the cell's middle, and 2 to 9 are about it.
+// Anchor 1 is the cell's middle, and 2 to 9 lie around it.
 vec3 anchor_in(vec3 middle, float side, uint anchor) {
     vec3 corner = vec3((uvec3(anchor) >> uvec3(0, 1, 2)) & 1u) - 0.5;
     return middle + (anchor > 1u ? side : 0.0) * corner * vec3(0.83, 0.59, 0.37);

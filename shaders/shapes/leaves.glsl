@@ -1,4 +1,4 @@
-// The parts of a shape, with the numbers that shapes/encode.c has laid out from quad `at` on.
+// The leaves of a shape, each of which reads the numbers that shapes/encode.c has put at quad `at`.
 #include "meshes/baked.glsl"
 #include "shapes/sdf.glsl"
 
@@ -17,7 +17,7 @@ vec4 sphere_at(uint at, vecd x) {
     return ball_at(widen(x) - ball.xyz, ball.w, UP);
 }
 
-// By cross products, which leave no rounding error along the axis to pass for a direction.
+// Uses cross products, which leave no rounding error along the axis to pass for a direction.
 vec4 tube_at(vec3 offset, vec3 axis, float radius) {
     return ball_at(cross(axis, cross(offset, axis)), radius, any_perpendicular(axis));
 }
@@ -65,7 +65,7 @@ vec4 polygon_at(uint at, vecd x, uint extras) {
         winding += float(rise) * dot(right, offset) < 0.0 ? rise : 0;
         from = to;
     }
-    // Beside an edge, its own normal stays exact however near the point is.
+    // Beside an edge, the edge's normal stays exact however near the point is.
     vec3 normal = widen(normalize(outward));
     vec4 nearest = direction_and_length(widen(away), normal);
     nearest.xyz = at_corner ? nearest.xyz : dot(outward, away) < 0.0 ? -normal : normal;
@@ -74,7 +74,7 @@ vec4 polygon_at(uint at, vecd x, uint extras) {
     return vec4(is_on_it ? normal : nearest.xyz, nearest.w);
 }
 
-// A leaf with a frame of its own begins with its origin and scale, and its three axes.
+// A leaf with its own frame begins with its origin and scale, and then its three axes.
 mat3 axes_at(uint at) {
     return mat3(region_quad(at + 1u).xyz, region_quad(at + 2u).xyz, region_quad(at + 3u).xyz);
 }
@@ -93,7 +93,7 @@ vec4 baked_at(uint at, vecd x) {
     return out_of_frame(at, own - vec4(0.0, 0.0, 0.0, region_quad(at + 4u).x));
 }
 
-// For a function that DEFINE_SDF has made.
+// Evaluates a function that DEFINE_SDF has made.
 #define SDF_AT(name, at, x)                                                                        \
     out_of_frame(at, name(vecd(into_frame(at, x)), vecd(region_quad(at + 4u)),                     \
                           vecd(region_quad(at + 5u)), region_quad(at + 4u).w))

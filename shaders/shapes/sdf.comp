@@ -1,4 +1,4 @@
-// Puts beside each point its distance from a shape that a user's GLSL gives.
+// Sets each point's w to its distance from a shape that a user's GLSL defines.
 #include "numerics/dispatch.glsl"
 #include "shapes/sdf.glsl"
 

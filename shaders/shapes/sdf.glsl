@@ -1,8 +1,8 @@
-// A user's distance function, cut off at a box.
+// Wraps a user's distance function, and clips it to a box.
 #include "meshes/algebra.glsl"
 
-// Defines vec4 name(vecd x, vecd low, vecd high, float step) for float f(vecd x). The function is
-// asked only within the box, and is divided by its slope wherever that is more than a distance's.
+// Defines vec4 name(vecd x, vecd low, vecd high, float step) for float f(vecd x). It calls f only
+// within the box, and divides f by its gradient's length wherever that is above 1.
 #define DEFINE_SDF(name, f)                                                                        \
     vec4 name(vecd x, vecd low, vecd high, float step) {                                           \
         vecd inner = clamp(x, low, high), slope = vecd(0.0);                                       \

@@ -1,7 +1,7 @@
 /* Turns a line, a surface or a solid into knots, and the elements that join them. */
 #pragma once
 
-#include "meshes/soup.h"
+#include "meshes/trimesh.h"
 #include "physics/nets/net_pool.h"
 #include "shapes/shape.h"
 

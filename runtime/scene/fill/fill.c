@@ -5,28 +5,28 @@
 #include "base/array.h"
 #include "base/random.h"
 #include "scene/fill/cut_sizes.h"
-#include "scene/fill/cuts.h"
+#include "scene/fill/cut_voxels.h"
 #include "scene/fill/merge.h"
 #include "scene/fill/occupancy.h"
 #include "shapes/lattice.h"
 
-/* The share of a body that may be left out without a warning, as rounding is. */
-static const double UNNOTICED = 1e-3;
+/* The fraction of a body that may be lost without a warning, as to rounding. */
+static const double NEGLIGIBLE_LOSS = 1e-3;
 
 typedef struct job {
     world *world;
     filling filling;
-    room room;
+    clipped_shape clipped;
     occupancy occupancy;
-    sites cuts;
-    mpmrt_array volumes; /* in sites, or 0 for a whole one; without data if none is cut */
+    voxel_set voxels;
+    mpmrt_array volumes; /* each particle's, in voxels, or 0 if whole; no data if none is cut */
 } job;
 
 static double cut_volume(const job *job, size_t row) {
     return job->volumes.data ? array_get(&job->volumes, row, 0) : 0;
 }
 
-/* ---- The sites that are inside --------------------------------------------------------------- */
+/* ---- The voxels that are inside -------------------------------------------------------------- */
 
 static mpmrt_status voxels_to_search(const world *world, const lattice_search *search,
                                      voxel_box *box) {
@@ -44,8 +44,8 @@ static mpmrt_status voxels_to_search(const world *world, const lattice_search *s
                 "xyz"[axis], own -> min.at[axis], own->max.at[axis], domain->min.at[axis],
                 domain->max.at[axis]);
         }
-        box->low[axis] = (int64_t)ceil(low / search->spacing - 0.5 - SITE_NUDGE);
-        box->high[axis] = (int64_t)ceil(high / search->spacing - 0.5 - SITE_NUDGE);
+        box->low[axis] = (int64_t)ceil(low / search->spacing - 0.5 - VOXEL_NUDGE);
+        box->high[axis] = (int64_t)ceil(high / search->spacing - 0.5 - VOXEL_NUDGE);
     }
     return MPMRT_OK;
 }
@@ -57,7 +57,7 @@ static mpmrt_status find_points(const job *job, lattice_search *search, mpmrt_ar
     TRY(shape_check_size(world, search->sampler.shape));
     TRY(shape_check_volume(world, search->sampler.shape));
     TRY(voxels_to_search(world, search, &box));
-    search->origin = site_nudged(search->origin, search->spacing);
+    search->origin = voxel_nudged(search->origin, search->spacing);
     TRY(lattice_find(search, box));
     if (search->count > search->limit) {
         return FAIL(world->errors, MPMRT_ERROR_MEMORY,
@@ -70,9 +70,9 @@ static mpmrt_status find_points(const job *job, lattice_search *search, mpmrt_ar
 }
 
 static mpmrt_status list_inside(const job *job, mpmrt_array *positions) {
-    lattice_search search = {{job->room.gpu, job->room.shape, .as_solid = true},
-                             job->cuts.origin,
-                             job->cuts.spacing,
+    lattice_search search = {{job->clipped.gpu, job->clipped.shape, .as_solid = true},
+                             job->voxels.origin,
+                             job->voxels.spacing,
                              .least = -INFINITY,
                              .limit = job->filling.limit};
     mpmrt_status status = find_points(job, &search, positions);
@@ -82,11 +82,12 @@ static mpmrt_status list_inside(const job *job, mpmrt_array *positions) {
 
 /* ---- Jitter and sizes ------------------------------------------------------------------------ */
 
-/* A cut particle that is small moves as much less. */
+/* A small cut particle moves less, in proportion to its volume. */
 static vector jittered(const job *job, vector point, size_t row) {
     const bounds *domain = &job->world->settings.domain;
     double volume = cut_volume(job, row);
-    double reach = job->filling.jitter * job->room.spacing / 2 * (volume > 0 ? fmin(volume, 1) : 1);
+    double reach =
+        job->filling.jitter * job->clipped.spacing / 2 * (volume > 0 ? fmin(volume, 1) : 1);
     for (int axis = 0; axis < point.size; axis++) {
         double most = fmin(reach, domain->max.at[axis] - point.at[axis]);
         most = volume > 0 ? fmin(most, point.at[axis] - domain->min.at[axis]) : most;
@@ -95,66 +96,66 @@ static vector jittered(const job *job, vector point, size_t row) {
     return point;
 }
 
-/* A point stays where it is rather than leave the shape, whose surface may be a thin wall. */
+/* A point stays put if jitter would take it out of the shape, whose surface may be a thin wall. */
 static mpmrt_status jitter(const job *job, mpmrt_array *positions) {
     size_t count = positions->count;
-    vector *moved = calloc(count + 1, sizeof *moved);
-    double *distances = calloc(count + 1, sizeof *distances);
-    mpmrt_status status = moved && distances ? MPMRT_OK : OUT_OF_MEMORY(job->world->errors);
-    for (size_t row = 0; !status && row < count; row++) {
-        moved[row] = jittered(job, array_vector(positions, row), row);
+    point_batch moved;
+    TRY(point_batch_allocate(count, job->world->errors, &moved));
+    for (size_t row = 0; row < count; row++) {
+        moved.points[row] = jittered(job, array_vector(positions, row), row);
     }
-    status = status ? status : room_distances(&job->room, moved, count, distances);
+    mpmrt_status status = clipped_distances(&job->clipped, moved.points, count, moved.distances);
     for (size_t row = 0; !status && row < count; row++) {
-        for (int axis = 0; distances[row] < 0 && axis < positions->width; axis++) {
-            array_set(positions, row, axis, moved[row].at[axis]);
+        for (int axis = 0; moved.distances[row] < 0 && axis < positions->width; axis++) {
+            array_set(positions, row, axis, moved.points[row].at[axis]);
         }
     }
-    free(moved);
-    free(distances);
+    free(moved.points);
     return status;
 }
 
-/* A point, and one beside it along each axis, for the gradient of the distance. */
-static vector probe_beside(const job *job, vector point, int k) {
-    point.at[k > 0 ? k - 1 : 0] += k > 0 ? job->room.spacing / 64 : 0;
+/* The point itself for k = 0, or else one beside it along axis k - 1, for the distance's gradient.
+ */
+static vector stencil_point(const job *job, vector point, int k) {
+    point.at[k > 0 ? k - 1 : 0] += k > 0 ? job->clipped.spacing / 64 : 0;
     return point;
 }
 
 static double depth_in_box(const job *job, vector point) {
     double depth = INFINITY;
     for (int axis = 0; axis < point.size; axis++) {
-        depth = fmin(depth, fmin(point.at[axis] - job->room.box.min.at[axis],
-                                 job->room.box.max.at[axis] - point.at[axis]));
+        depth = fmin(depth, fmin(point.at[axis] - job->clipped.box.min.at[axis],
+                                 job->clipped.box.max.at[axis] - point.at[axis]));
     }
     return depth;
 }
 
-static vector from_site(const job *job, vector point) {
+static vector offset_in_voxel(const job *job, vector point) {
     vector offset = vector_subtract(point, job->world->settings.domain.min);
     for (int axis = 0; axis < point.size; axis++) {
-        offset.at[axis] = fmod(offset.at[axis], job->room.spacing) - job->room.spacing / 2;
+        offset.at[axis] = fmod(offset.at[axis], job->clipped.spacing) - job->clipped.spacing / 2;
     }
     return offset;
 }
 
-/* From a point to the nearest surface, by the `distances` at its probes. Where the shape has no
- * true distance, the depth is that in a flat layer of the volume. A seam of a union, or a hollow
- * face, may give a distance near 0, so there is a least depth. */
+/* The offset from a point to the nearest surface, from the `distances` at its stencil. Where the
+ * shape has no true distance, the depth is that in a flat layer of the particle's volume. A union's
+ * seam or a concave face may give a distance near 0, so the depth has a minimum. */
 static vector to_surface(const job *job, vector point, const double *distances, double volume) {
-    double spacing = job->room.spacing;
-    double depth = room_trust(&job->room) > 0 ? -distances[0] : fmin(volume, 1.5) * spacing / 2;
+    double spacing = job->clipped.spacing;
+    double depth =
+        clipped_trust(&job->clipped) > 0 ? -distances[0] : fmin(volume, 1.5) * spacing / 2;
     double in_box = depth_in_box(job, point);
     vector outward = {.size = point.size};
     for (int axis = 0; axis < point.size; axis++) {
         outward.at[axis] = in_box < depth
-                               ? in_box - depth_in_box(job, probe_beside(job, point, axis + 1))
+                               ? in_box - depth_in_box(job, stencil_point(job, point, axis + 1))
                                : distances[axis + 1] - distances[0];
     }
-    vector moved = from_site(job, point);
+    vector moved = offset_in_voxel(job, point);
     if (fabs(vector_dot(vector_direction(outward), vector_direction(moved))) < 0.3 &&
         vector_length(moved) > spacing / 100 && job->filling.jitter == 0) {
-        /* At an edge the nearest face may lie on the lattice, and another one have cut it. */
+        /* At an edge, the nearest face may lie on the lattice while another has cut the voxel. */
         return vector_scale(vector_direction(moved), copysign(volume * spacing / 2, volume - 1));
     }
     outward.at[1] += vector_length(outward) == 0;
@@ -169,14 +170,15 @@ static mpmrt_status list_sizes(const job *job, const mpmrt_array *positions, mpm
     dynarray points = DYNARRAY_OF(vector);
     for (size_t row = 0; row < positions->count; row++) {
         for (int k = 0; cut_volume(job, row) > 0 && k <= positions->width; k++) {
-            vector point = probe_beside(job, array_vector(positions, row), k);
+            vector point = stencil_point(job, array_vector(positions, row), k);
             dynarray_add(&points, &point);
         }
     }
     double *distances = calloc(points.count + 1, sizeof *distances);
     mpmrt_status status = distances ? dynarray_check(&points, errors) : OUT_OF_MEMORY(errors);
     status = status || points.count == 0 ? status : array_allocate(sizes, errors);
-    status = status ? status : room_distances(&job->room, points.items, points.count, distances);
+    status =
+        status ? status : clipped_distances(&job->clipped, points.items, points.count, distances);
     for (size_t row = 0, cut = 0; !status && sizes->data && row < positions->count; row++) {
         double volume = cut_volume(job, row);
         if (volume > 0) {
@@ -194,7 +196,7 @@ static mpmrt_status list_sizes(const job *job, const mpmrt_array *positions, mpm
     return status;
 }
 
-/* ---- The whole ------------------------------------------------------------------------------- */
+/* ---- Filling --------------------------------------------------------------------------------- */
 
 static mpmrt_status report_losses(const job *job, size_t wanted, size_t skipped, merged merged) {
     errors *errors = job->world->errors;
@@ -202,35 +204,36 @@ static mpmrt_status report_losses(const job *job, size_t wanted, size_t skipped,
     if (skipped > 0) {
         warn(errors, "%zu of the shape's %zu particles are skipped: material is already there",
              skipped, wanted);
-    } else if (merged.crowded > UNNOTICED * all) {
+    } else if (merged.crowded > NEGLIGIBLE_LOSS * all) {
         warn(errors, "%.3g%% of the shape is skipped: material is already there",
              100 * merged.crowded / all);
-    } else if (all == 0 && job->room.hole_count > 0) {
+    } else if (all == 0 && job->clipped.hole_count > 0) {
         warn(errors, "all of the shape is skipped: material is already there");
     } else if (merged.kept == 0) {
-        return shape_refuse_empty(job->world, job->room.shape, job->room.spacing);
-    } else if (merged.too_small > UNNOTICED * all) {
+        return shape_refuse_empty(job->world, job->clipped.shape, job->clipped.spacing);
+    } else if (merged.too_small > NEGLIGIBLE_LOSS * all) {
         warn(errors,
              "%.3g%% of the shape is left out: it is far thinner than the particles' spacing of "
              "%g m; use a smaller dx",
-             100 * merged.too_small / all, job->room.spacing);
+             100 * merged.too_small / all, job->clipped.spacing);
     }
     return MPMRT_OK;
 }
 
-static mpmrt_status carry_out(job *job, filled *filled) {
+static mpmrt_status run_job(job *job, filled *filled) {
     mpmrt_array *positions = &filled->positions;
     TRY(list_inside(job, positions));
     size_t wanted = positions->count;
-    TRY(occupancy_survey(job->world, &job->room, &job->occupancy));
-    TRY(job->filling.cuts ? cuts_find(&job->room, job->filling.limit, &job->cuts) : MPMRT_OK);
-    TRY(occupancy_drop(&job->occupancy, &job->room, &job->cuts, positions));
+    TRY(occupancy_find(job->world, &job->clipped, &job->occupancy));
+    TRY(job->filling.cuts ? cut_voxels_find(&job->clipped, job->filling.limit, &job->voxels)
+                          : MPMRT_OK);
+    TRY(occupancy_drop(&job->occupancy, &job->clipped, &job->voxels, positions));
     size_t skipped = wanted - positions->count;
     filled->whole = headcount_of(positions);
     filled->whole.doubt = job->occupancy.doubt;
     merged merged = {(double)positions->count};
-    if (job->cuts.all.count > 0) {
-        TRY(merge_cuts(job->world->errors, &job->cuts, positions, &job->volumes, &merged));
+    if (job->voxels.all.count > 0) {
+        TRY(merge_cut_voxels(job->world->errors, &job->voxels, positions, &job->volumes, &merged));
     }
     TRY(report_losses(job, wanted, skipped, merged));
     TRY(job->filling.jitter > 0 ? jitter(job, positions) : MPMRT_OK);
@@ -241,12 +244,12 @@ mpmrt_status fill_shape(world *world, filling filling, filled *filled) {
     bounds domain = world->settings.domain;
     double spacing = world->settings.dx / filling.per_side;
     job job = {world, filling,
-               .room = {world->gpu, filling.shape, bounds_overlap(filling.shape->bounds, domain),
-                        .spacing = spacing},
-               .cuts = sites_on(domain.min, spacing)};
-    mpmrt_status status = carry_out(&job, filled);
+               .clipped = {world->gpu, filling.shape, bounds_overlap(filling.shape->bounds, domain),
+                           .spacing = spacing},
+               .voxels = voxel_set_on(domain.min, spacing)};
+    mpmrt_status status = run_job(&job, filled);
     occupancy_free(&job.occupancy);
-    sites_free(&job.cuts);
+    voxel_set_free(&job.voxels);
     mpmrt_array_free(&job.volumes);
     return status;
 }

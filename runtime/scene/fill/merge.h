@@ -1,17 +1,17 @@
-/* Turns the cut sites of a body into particles. The part of a site whose middle is outside joins
+/* Turns a body's cut voxels into particles. The fragment of a voxel whose middle is outside joins
  * its nearest neighbours inside, so that no particle is a sliver unless the body is. */
 #pragma once
 
-#include "scene/fill/sites.h"
+#include "scene/fill/voxel_set.h"
 
-/* Volumes, in sites. */
+/* Volumes, in voxels. */
 typedef struct merged {
     double kept;
-    double too_small, crowded; /* what joined no particle, and could not be one */
+    double too_small, crowded; /* lost fragments, which joined no particle and could not be one */
 } merged;
 
-/* `positions` are doubles, the middles of the sites that are inside. Each moves to its particle's
- * centroid, and further particles follow them. `volumes` is allocated, with each one's in sites, or
- * 0 if it is a whole site. */
-mpmrt_status merge_cuts(errors *errors, sites *cuts, mpmrt_array *positions, mpmrt_array *volumes,
-                        merged *outcome);
+/* `positions` holds the middles of the voxels that are inside, in doubles. Each moves to its
+ * particle's centroid, and further particles are appended. Allocates `volumes`, with each
+ * particle's volume in voxels, or 0 for exactly one full voxel. */
+mpmrt_status merge_cut_voxels(errors *errors, voxel_set *voxels, mpmrt_array *positions,
+                              mpmrt_array *volumes, merged *outcome);

@@ -9,7 +9,7 @@
 #include "particles/origins.h"
 
 /* A particle counts as a cube of its rest volume. Cubes in a disordered liquid leave gaps, so a
- * voxel is taken when this share of it is covered, or when a particle's middle is in it. */
+ * voxel is taken once this fraction of it is covered, or a particle's centre is in it. */
 static const float TAKEN = 0.3F;
 
 enum { BATCH = 1 << 16 };
@@ -23,11 +23,11 @@ typedef struct cube {
 
 /* A hash table of the voxels that are to be filled. */
 typedef struct voxel_map {
-    struct voxel {
-        uint64_t key; /* 0 while free */
+    struct slot {
+        uint64_t key; /* 0 in a free slot */
         float covered;
-        bool holds_middle; /* of a particle; in a cut voxel, within the new body's part */
-    } * voxels;
+        bool holds_middle; /* a particle's centre; in a cut voxel, within the new body's fragment */
+    } * slots;
     size_t size;
     vector origin;
     double spacing;
@@ -41,21 +41,21 @@ static uint64_t key_of(const double at[3]) {
     return key | 1;
 }
 
-/* The voxel's entry, or the free one where it would go. */
-static struct voxel *entry_for(const voxel_map *map, uint64_t key) {
+/* Returns the voxel's slot, or the free slot where it belongs. */
+static struct slot *slot_for(const voxel_map *map, uint64_t key) {
     size_t i = (key >> 1) % map->size;
-    while (map->voxels[i].key && map->voxels[i].key != key) {
+    while (map->slots[i].key && map->slots[i].key != key) {
         i = (i + 1) % map->size;
     }
-    return &map->voxels[i];
+    return &map->slots[i];
 }
 
 static vector in_voxels(const voxel_map *map, vector position) {
     return vector_scale(vector_subtract(position, map->origin), 1 / map->spacing);
 }
 
-static double overlap(double voxel, double middle, double half) {
-    return fmin(voxel + 1, middle + half) - fmax(voxel, middle - half);
+static double overlap(double slot, double middle, double half) {
+    return fmin(slot + 1, middle + half) - fmax(slot, middle - half);
 }
 
 static void cover(voxel_map *map, vector middle, double half) {
@@ -67,24 +67,25 @@ static void cover(voxel_map *map, vector middle, double half) {
             at[axis] = floor(middle.at[axis] - half) + rest % side;
             share *= fmax(overlap(at[axis], middle.at[axis], half), 0);
         }
-        struct voxel *voxel = share > 0 ? entry_for(map, key_of(at)) : NULL;
-        if (voxel && voxel->key) {
-            voxel->covered += (float)share;
+        struct slot *slot = share > 0 ? slot_for(map, key_of(at)) : NULL;
+        if (slot && slot->key) {
+            slot->covered += (float)share;
         }
     }
 }
 
-static struct voxel *voxel_at(const voxel_map *map, vector position) {
-    return entry_for(map, key_of(in_voxels(map, position).at));
+static struct slot *slot_at(const voxel_map *map, vector position) {
+    return slot_for(map, key_of(in_voxels(map, position).at));
 }
 
 static void map_voxel(const voxel_map *map, vector position) {
-    voxel_at(map, position)->key = key_of(in_voxels(map, position).at);
+    slot_at(map, position)->key = key_of(in_voxels(map, position).at);
 }
 
-/* Material that only abuts the body may cover all of the voxel but the body's part. */
-static bool is_taken(const struct voxel *voxel, double part) {
-    return voxel->holds_middle || voxel->covered >= (part < 1 ? 1 - part + TAKEN * part : TAKEN);
+/* `part` is the body's fraction of the voxel. Material that only abuts the body may cover all the
+ * rest. */
+static bool is_taken(const struct slot *slot, double part) {
+    return slot->holds_middle || slot->covered >= (part < 1 ? 1 - part + TAKEN * part : TAKEN);
 }
 
 static void keep_row(mpmrt_array *rows, size_t row, size_t *kept) {
@@ -92,112 +93,112 @@ static void keep_row(mpmrt_array *rows, size_t row, size_t *kept) {
     memmove((char *)rows->data + (*kept)++ * size, (char *)rows->data + row * size, size);
 }
 
-static void drop_covered(const voxel_map *map, sites *cuts, mpmrt_array *positions) {
+static void drop_covered(const voxel_map *map, voxel_set *voxels, mpmrt_array *positions) {
     size_t kept = 0;
     for (size_t row = 0; row < positions->count; row++) {
         vector middle = array_vector(positions, row);
-        site *cut = sites_find(cuts, site_around(cuts, middle));
-        if (!is_taken(voxel_at(map, middle), cut ? cut->own.volume : 1)) {
+        voxel *cut = voxel_set_find(voxels, voxel_around(voxels, middle));
+        if (!is_taken(slot_at(map, middle), cut ? cut->own.volume : 1)) {
             keep_row(positions, row, &kept);
         } else if (cut) {
             cut->own.volume = 0;
         }
     }
-    /* Where the body overlaps material, the gaps among that material's cubes are no room. */
+    /* Where the body overlaps material, the gaps among that material's cubes do not count as free.
+     */
     bool overlaps = kept < positions->count;
-    for (size_t i = 0; i < cuts->all.count; i++) {
-        site *cut = (site *)cuts->all.items + i;
-        const struct voxel *voxel = voxel_at(map, site_middle(cuts, cut->index));
-        cut->is_crowded = is_taken(voxel, overlaps ? 1 : cut->own.volume);
+    for (size_t i = 0; i < voxels->all.count; i++) {
+        voxel *cut = (voxel *)voxels->all.items + i;
+        const struct slot *slot = slot_at(map, voxel_middle(voxels, cut->index));
+        cut->is_crowded = is_taken(slot, overlaps ? 1 : cut->own.volume);
     }
     positions->count = kept;
 }
 
-static mpmrt_status mark_middles(const voxel_map *map, const room *room, const dynarray *cubes,
-                                 const sites *cuts) {
-    errors *errors = room->gpu->errors;
+static mpmrt_status mark_middles(const voxel_map *map, const clipped_shape *clipped,
+                                 const dynarray *cubes, const voxel_set *voxels) {
+    errors *errors = clipped->gpu->errors;
     dynarray in_cuts = DYNARRAY_OF(vector);
     for (size_t i = 0; i < cubes->count; i++) {
         vector middle = ((const cube *)cubes->items)[i].middle;
-        const site *cut = sites_find(cuts, site_around(cuts, middle));
-        struct voxel *voxel = voxel_at(map, middle);
+        const voxel *cut = voxel_set_find(voxels, voxel_around(voxels, middle));
+        struct slot *slot = slot_at(map, middle);
         if (cut && cut->own.volume < 1) {
             dynarray_add(&in_cuts, &middle);
         } else {
-            voxel->holds_middle = voxel->key != 0;
+            slot->holds_middle = slot->key != 0;
         }
     }
     const vector *middles = in_cuts.items;
     double *distances = calloc(in_cuts.count + 1, sizeof *distances);
     mpmrt_status status = distances ? dynarray_check(&in_cuts, errors) : OUT_OF_MEMORY(errors);
-    status = status ? status : room_distances(room, middles, in_cuts.count, distances);
+    status = status ? status : clipped_distances(clipped, middles, in_cuts.count, distances);
     for (size_t i = 0; !status && i < in_cuts.count; i++) {
-        voxel_at(map, middles[i])->holds_middle |= distances[i] < 0;
+        slot_at(map, middles[i])->holds_middle |= distances[i] < 0;
     }
     free(distances);
     dynarray_free(&in_cuts);
     return status;
 }
 
-static mpmrt_status drop_in_cubes(const room *room, const dynarray *cubes, sites *cuts,
-                                  mpmrt_array *positions) {
-    size_t size = 2 * (positions->count + cuts->all.count) + 1;
-    voxel_map map = {calloc(size, sizeof *map.voxels), size, cuts->origin, cuts->spacing};
-    if (!map.voxels) {
-        return OUT_OF_MEMORY(room->gpu->errors);
+static mpmrt_status drop_in_cubes(const clipped_shape *clipped, const dynarray *cubes,
+                                  voxel_set *voxels, mpmrt_array *positions) {
+    size_t size = 2 * (positions->count + voxels->all.count) + 1;
+    voxel_map map = {calloc(size, sizeof *map.slots), size, voxels->origin, voxels->spacing};
+    if (!map.slots) {
+        return OUT_OF_MEMORY(clipped->gpu->errors);
     }
     for (size_t row = 0; row < positions->count; row++) {
         map_voxel(&map, array_vector(positions, row));
     }
-    for (size_t i = 0; i < cuts->all.count; i++) {
-        map_voxel(&map, site_middle(cuts, ((const site *)cuts->all.items)[i].index));
+    for (size_t i = 0; i < voxels->all.count; i++) {
+        map_voxel(&map, voxel_middle(voxels, ((const voxel *)voxels->all.items)[i].index));
     }
     for (size_t i = 0; i < cubes->count; i++) {
         const cube *own = (const cube *)cubes->items + i;
         cover(&map, in_voxels(&map, own->middle), own->side / map.spacing / 2);
     }
-    mpmrt_status status = mark_middles(&map, room, cubes, cuts);
+    mpmrt_status status = mark_middles(&map, clipped, cubes, voxels);
     if (!status) {
-        drop_covered(&map, cuts, positions);
+        drop_covered(&map, voxels, positions);
     }
-    free(map.voxels);
+    free(map.slots);
     return status;
 }
 
 /* ---- Shapes ---------------------------------------------------------------------------------- */
 
-static mpmrt_status drop_in_holes(const room *room, mpmrt_array *positions) {
-    vector *points = calloc(BATCH, sizeof *points);
-    double *distances = calloc(BATCH, sizeof *distances);
-    mpmrt_status status = points && distances ? MPMRT_OK : OUT_OF_MEMORY(room->gpu->errors);
+static mpmrt_status drop_in_holes(const clipped_shape *clipped, mpmrt_array *positions) {
+    point_batch batch;
+    TRY(point_batch_allocate(BATCH, clipped->gpu->errors, &batch));
+    mpmrt_status status = MPMRT_OK;
     size_t kept = 0;
     for (size_t done = 0; !status && done < positions->count; done += BATCH) {
         size_t count = positions->count - done < BATCH ? positions->count - done : BATCH;
         for (size_t i = 0; i < count; i++) {
-            points[i] = site_nudged(array_vector(positions, done + i), room->spacing);
-            distances[i] = -INFINITY;
+            batch.points[i] = voxel_nudged(array_vector(positions, done + i), clipped->spacing);
+            batch.distances[i] = -INFINITY;
         }
-        status = room_subtract_holes(room, points, count, distances);
+        status = clipped_subtract_holes(clipped, batch.points, count, batch.distances);
         for (size_t i = 0; i < count; i++) {
-            if (distances[i] <= 0) {
+            if (batch.distances[i] <= 0) {
                 keep_row(positions, done + i, &kept);
             }
         }
     }
     positions->count = kept;
-    free(points);
-    free(distances);
+    free(batch.points);
     return status;
 }
 
-mpmrt_status occupancy_drop(const occupancy *occupancy, const room *room, sites *cuts,
-                            mpmrt_array *positions) {
-    TRY(room->hole_count > 0 ? drop_in_holes(room, positions) : MPMRT_OK);
-    return occupancy->cubes.count > 0 ? drop_in_cubes(room, &occupancy->cubes, cuts, positions)
+mpmrt_status occupancy_drop(const occupancy *occupancy, const clipped_shape *clipped,
+                            voxel_set *voxels, mpmrt_array *positions) {
+    TRY(clipped->hole_count > 0 ? drop_in_holes(clipped, positions) : MPMRT_OK);
+    return occupancy->cubes.count > 0 ? drop_in_cubes(clipped, &occupancy->cubes, voxels, positions)
                                       : MPMRT_OK;
 }
 
-/* ---- What is there --------------------------------------------------------------------------- */
+/* ---- Finding what is there ------------------------------------------------------------------- */
 
 static uint64_t hash_of(const origin *origins, size_t count) {
     uint64_t hash = 0;
@@ -220,7 +221,8 @@ static int compare_id(const void *id, const void *item) {
     return (*(const uint32_t *)id > own) - (*(const uint32_t *)id < own);
 }
 
-/* The hash tells the body from one that has taken its ids since a restore. */
+/* Whether all of a body's particles are where they were added. The hash tells the body from another
+ * that has taken its ids since a restore. */
 static bool is_in_place(const world *world, const footprint *footprint, const mpmrt_array *present,
                         size_t *first_row) {
     const origin *origins = world->origins.items;
@@ -242,22 +244,23 @@ static bool is_in_place(const world *world, const footprint *footprint, const mp
     return true;
 }
 
-/* Cubes and shapes agree on a lattice that they share. On another, they differ in a layer. */
-static double doubt_about(const body *body, double spacing, int dimension) {
+/* Cubes and shapes agree on a lattice that they share. On another lattice, they differ in a layer
+ * of voxels, whose size this estimates. */
+static double estimate_doubt(const body *body, double spacing, int dimension) {
     double side = pow(body->footprint.count, 1.0 / dimension) * body->spacing / spacing;
     bool agrees = body->spacing == spacing && !body->footprint.is_jittered;
     return agrees ? 0 : 2 * dimension * pow(side + 1, dimension - 1);
 }
 
-static void list_shape(const body *body, const room *room, occupancy *found) {
-    bounds shared = bounds_overlap(room->box, body->footprint.shape->bounds);
-    if (!bounds_are_empty(bounds_grown(shared, -1e-6 * room->spacing))) {
+static void list_shape(const body *body, const clipped_shape *clipped, occupancy *found) {
+    bounds shared = bounds_overlap(clipped->box, body->footprint.shape->bounds);
+    if (!bounds_are_empty(bounds_grown(shared, -1e-6 * clipped->spacing))) {
         dynarray_add(&found->shapes, (const void *)&body->footprint.shape);
     }
-    found->doubt += doubt_about(body, room->spacing, room->box.min.size);
+    found->doubt += estimate_doubt(body, clipped->spacing, clipped->box.min.size);
 }
 
-/* Without fmin and fmax, which are calls, since each new body is held against every other. */
+/* Avoids fmin and fmax, which are calls, since each new body is tested against every other. */
 static bool may_reach(const footprint *footprint, const bounds *region) {
     bool meets = footprint->shape;
     for (int axis = 0; meets && axis < region->min.size; axis++) {
@@ -267,10 +270,10 @@ static bool may_reach(const footprint *footprint, const bounds *region) {
     return meets;
 }
 
-/* Lists the unmoved bodies, and takes away their particles' shares. */
-static void list_shapes(const world *world, const room *room, const mpmrt_array *present,
-                        mpmrt_array *shares, occupancy *found) {
-    bounds reach = bounds_grown(room->box, world->settings.dx);
+/* Lists the unmoved bodies, and zeroes their particles' shares, so that those make no cubes. */
+static void list_shapes(const world *world, const clipped_shape *clipped,
+                        const mpmrt_array *present, mpmrt_array *shares, occupancy *found) {
+    bounds reach = bounds_grown(clipped->box, world->settings.dx);
     for (size_t i = world->bodies.count; i-- > 0;) {
         const body *body = world->bodies.items[i];
         const footprint *own = &body->footprint;
@@ -282,26 +285,17 @@ static void list_shapes(const world *world, const room *room, const mpmrt_array 
         for (size_t row = first; row < first + own->count; row++) {
             array_set(shares, row, 0, 0);
         }
-        list_shape(body, room, found);
+        list_shape(body, clipped, found);
     }
-}
-
-static bool is_near(bounds region, vector point, double reach) {
-    for (int axis = 0; axis < point.size; axis++) {
-        if (point.at[axis] < region.min.at[axis] - reach ||
-            point.at[axis] > region.max.at[axis] + reach) {
-            return false;
-        }
-    }
-    return true;
 }
 
 static void list_cubes(double dx, bounds region, const mpmrt_array *present,
                        const mpmrt_array *shares, occupancy *found) {
+    bounds near = bounds_grown(region, dx); /* no particle acts beyond its kernel's support */
     for (size_t row = 0; row < present->count; row++) {
         vector position = array_vector(present, row);
         double share = array_get(shares, row, 0);
-        if (share > 0 && is_near(region, position, dx)) { /* none acts on more than its support */
+        if (share > 0 && bounds_contain(near, position)) {
             dynarray_add(&found->cubes,
                          &(cube){position, fmin(pow(share, 1.0 / position.size), 2) * dx});
             found->doubt += share != pow(2, -position.size);
@@ -309,7 +303,8 @@ static void list_cubes(double dx, bounds region, const mpmrt_array *present,
     }
 }
 
-/* A snapshot may bring back the start of the run, so the bodies from then keep their shapes. */
+/* Releases the shapes of bodies that may have moved. A snapshot may bring back the start of the
+ * run, so the bodies from then keep theirs. */
 static void release_stale_shapes(const world *world) {
     for (size_t i = 0; i < world->bodies.count; i++) {
         footprint *own = &((body *)world->bodies.items[i])->footprint;
@@ -329,19 +324,21 @@ bool occupancy_is_pristine(const world *world) {
            last->pristine_steps == world->steps;
 }
 
-/* It reads no particles, which for each of many bodies would take quadratic time. */
-static mpmrt_status survey_footprints(const world *world, const room *room, occupancy *found) {
-    bounds reach = bounds_grown(room->box, world->settings.dx);
+/* Reads no particles, which for each of many bodies would take quadratic time. */
+static mpmrt_status find_in_footprints(const world *world, const clipped_shape *clipped,
+                                       occupancy *found) {
+    bounds reach = bounds_grown(clipped->box, world->settings.dx);
     for (size_t i = world->bodies.count; i-- > 0;) {
         const body *body = world->bodies.items[i];
         if (may_reach(&body->footprint, &reach)) {
-            list_shape(body, room, found);
+            list_shape(body, clipped, found);
         }
     }
     return MPMRT_OK;
 }
 
-static mpmrt_status survey_particles(world *world, const room *room, occupancy *found) {
+static mpmrt_status find_in_particles(world *world, const clipped_shape *clipped,
+                                      occupancy *found) {
     release_stale_shapes(world);
     if (world->particles.count == 0) {
         return MPMRT_OK;
@@ -352,20 +349,20 @@ static mpmrt_status survey_particles(world *world, const room *room, occupancy *
     status = status ? status : field_read(world, FIELD_POSITION, &present);
     status = status ? status : field_read(world, FIELD_SHARE, &shares);
     if (!status) {
-        list_shapes(world, room, &present, &shares, found);
-        list_cubes(world->settings.dx, room->box, &present, &shares, found);
+        list_shapes(world, clipped, &present, &shares, found);
+        list_cubes(world->settings.dx, clipped->box, &present, &shares, found);
     }
     mpmrt_array_free(&present);
     mpmrt_array_free(&shares);
     return status;
 }
 
-mpmrt_status occupancy_survey(world *world, room *room, occupancy *found) {
+mpmrt_status occupancy_find(world *world, clipped_shape *clipped, occupancy *found) {
     *found = (occupancy){DYNARRAY_OF(const shape *), DYNARRAY_OF(cube)};
-    mpmrt_status status = occupancy_is_pristine(world) ? survey_footprints(world, room, found)
-                                                       : survey_particles(world, room, found);
-    room->holes = (const shape *const *)found->shapes.items;
-    room->hole_count = found->shapes.count;
+    mpmrt_status status = occupancy_is_pristine(world) ? find_in_footprints(world, clipped, found)
+                                                       : find_in_particles(world, clipped, found);
+    clipped->holes = (const shape *const *)found->shapes.items;
+    clipped->hole_count = found->shapes.count;
     status = status ? status : dynarray_check(&found->shapes, world->errors);
     return status ? status : dynarray_check(&found->cubes, world->errors);
 }

@@ -7,8 +7,8 @@
 #include "meshes/spacing.h"
 #include "scene/fill/cut_sizes.h"
 
-/* A file's rounded digits make a lattice's volumes differ by up to this share, and move their mean
- * by up to the second. */
+/* A file's rounded digits make a lattice's volumes differ by up to the fraction UNEVEN, and move
+ * their mean by up to ROUNDING. */
 static const double UNEVEN = 0.01;
 static const double ROUNDING = 1e-4;
 

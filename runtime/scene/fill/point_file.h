@@ -1,4 +1,4 @@
-/* A body's particles from a point file. */
+/* Reads a body's particles from a point file. */
 #pragma once
 
 #include "scene/fill/fill.h"
@@ -7,6 +7,6 @@
 mpmrt_status point_file_load(world *world, const char *path, mpmrt_value columns,
                              mpmrt_array *positions);
 
-/* Sizes them by their spacing. `share` is the mean share of a cell that they stand for. If they
- * differ, this allocates the sizes too, as fill_shape does. */
+/* Sizes the points by their spacing. `share` is the mean share of a cell that each stands for. If
+ * the shares differ, this allocates `sizes` too, as fill_shape does. */
 mpmrt_status point_file_size(world *world, const char *path, filled *points, double *share);

@@ -1,4 +1,4 @@
-/* What parallel rays meet of the part of a shape that is within a finite box. */
+/* Casts parallel rays at the part of a shape that is within a finite box. */
 #pragma once
 
 #include "base/dynarray.h"
@@ -8,10 +8,10 @@ typedef struct shadow {
     sampler sampler;
     bounds within;
     vector direction; /* of unit length */
-    double spacing;   /* of the rays that give points; a sixteenth of it is resolved */
+    double spacing;   /* between the rays; features of a sixteenth of it are resolved */
 } shadow;
 
 mpmrt_status shadow_area(shadow shadow, double *area);
 
-/* Adds a vector for each ray that hits: the middle of its first stretch within the shape. */
+/* Appends a vector for each ray that hits: the middle of its first segment within the shape. */
 mpmrt_status shadow_points(shadow shadow, dynarray *points);

@@ -1,53 +1,54 @@
-#include "meshes/tree.h"
+#include "meshes/bvh.h"
 
 #include <stdlib.h>
 
 #include "gpu/map.h"
-#include "meshes/split.h"
+#include "meshes/kd_tree.h"
 
-enum { LEAF = 4, COUNT_BITS = 3 }; /* as in tree.glsl */
+enum { LEAF = 4 }; /* the most triangles in one */
 
-/* With more, a sum over the edges costs more than one over the hierarchy. */
-enum { MOST_RIM_EDGES = 256 };
+/* With more boundary edges, a sum over them costs more than one over the hierarchy. */
+enum { MOST_BOUNDARY_EDGES = 256 };
 
-/* Its left child follows it. */
+/* A node's left child follows it. */
 typedef struct node {
-    quad low;    /* and the node after all that are under it */
-    quad high;   /* and its first triangle and their count, or its right child and 0 */
-    quad middle; /* of its area, and the radius about that */
-    quad area;   /* times the normal */
+    quad low;    /* the box's low corner, and the next node that is not under this one */
+    quad high;   /* its high corner, and the first triangle and count, or the right child and 0 */
+    quad middle; /* the centroid of the triangles, and the radius about it */
+    quad area;   /* their area times their normal */
 } node;
 
 typedef struct builder {
-    const soup *soup;
+    const soup *mesh;
     tree_item *items;
     dynarray nodes, quads, flatness;
 } builder;
 
+/* Sums over the triangles under a node. */
 typedef struct summary {
     bounds box;
     vector area, moment;
     double weight;
 } summary;
 
-static vector corner_of(const soup *soup, size_t index, int corner) {
+static vector corner_of(const soup *mesh, size_t index, int corner) {
     vector at = soup_vertex(
-        soup, soup->triangles.count ? soup_triangle(soup, index)->corners[corner] : index);
+        mesh, mesh->triangles.count ? soup_triangle(mesh, index)->corners[corner] : index);
     return (vector){{(float)at.at[0], (float)at.at[1], (float)at.at[2]}, 3};
 }
 
 static void add_triangle(builder *builder, size_t index, summary *sum) {
     vector at[3];
     for (int i = 0; i < 3; i++) {
-        at[i] = corner_of(builder->soup, index, i);
+        at[i] = corner_of(builder->mesh, index, i);
     }
     vector area = area_of(at[0], at[1], at[2]);
     double size = vector_length(area);
     sum->area = vector_add_scaled(sum->area, 1, area);
     sum->weight += size;
-    const soup *soup = builder->soup;
+    const soup *mesh = builder->mesh;
     dynarray_add(&builder->flatness,
-                 soup->triangles.count ? &soup_triangle(soup, index)->flatness : &(float){0});
+                 mesh->triangles.count ? &soup_triangle(mesh, index)->flatness : &(float){0});
     for (int i = 0; i < 3; i++) {
         quad corner = quad_of(at[i], size > 0 ? area.at[i] / size : 0);
         dynarray_add(&builder->quads, &corner);
@@ -72,7 +73,7 @@ static node node_of(const summary *sum, size_t after, size_t contents) {
 static summary add_node(builder *builder, size_t first, size_t count) {
     tree_item *items = builder->items + first;
     size_t index = builder->nodes.count;
-    size_t contents = first << COUNT_BITS | count;
+    size_t contents = first << BVH_COUNT_BITS | count;
     summary sum = {bounds_of_nothing(3)};
     dynarray_add(&builder->nodes, &(node){0});
     for (size_t i = 0; count <= LEAF && i < count; i++) {
@@ -82,7 +83,7 @@ static summary add_node(builder *builder, size_t first, size_t count) {
         size_t half = (count / 2 + LEAF - 1) / LEAF * LEAF;
         split_items(items, count, half);
         summary left = add_node(builder, first, half);
-        contents = builder->nodes.count << COUNT_BITS;
+        contents = builder->nodes.count << BVH_COUNT_BITS;
         summary right = add_node(builder, first + half, count - half);
         sum = (summary){
             bounds_union(left.box, right.box), vector_add_scaled(left.area, 1, right.area),
@@ -101,11 +102,11 @@ static mpmrt_status upload(buffer *buffer, const dynarray *items) {
     return MPMRT_OK;
 }
 
-mpmrt_status tree_create(gpu *gpu, const soup *soup, tree *tree) {
-    size_t count = soup->triangles.count ? soup->triangles.count : soup->vertices.count;
+mpmrt_status bvh_create(gpu *gpu, const soup *mesh, bvh *bvh) {
+    size_t count = mesh->triangles.count ? mesh->triangles.count : mesh->vertices.count;
     buffer empty = buffer_named(gpu, NULL, "mesh");
-    *tree = (struct tree){empty, empty, empty, count, empty, -1};
-    builder builder = {soup, calloc(count, sizeof(tree_item)), DYNARRAY_OF(node), DYNARRAY_OF(quad),
+    *bvh = (struct bvh){empty, empty, empty, count, empty, -1};
+    builder builder = {mesh, calloc(count, sizeof(tree_item)), DYNARRAY_OF(node), DYNARRAY_OF(quad),
                        DYNARRAY_OF(float)};
     if (!builder.items) {
         return OUT_OF_MEMORY(gpu->errors);
@@ -113,16 +114,16 @@ mpmrt_status tree_create(gpu *gpu, const soup *soup, tree *tree) {
     for (uint32_t i = 0; i < count; i++) {
         bounds box = bounds_of_nothing(3);
         for (int corner = 0; corner < 3; corner++) {
-            bounds_include(&box, corner_of(soup, i, corner));
+            bounds_include(&box, corner_of(mesh, i, corner));
         }
         quad middle = quad_of(bounds_middle(box), 0);
         builder.items[i] =
             (tree_item){{middle.numbers[0], middle.numbers[1], middle.numbers[2]}, i};
     }
     add_node(&builder, 0, count);
-    mpmrt_status status = upload(&tree->nodes, &builder.nodes);
-    status = status ? status : upload(&tree->flatness, &builder.flatness);
-    status = status ? status : upload(&tree->triangles, &builder.quads);
+    mpmrt_status status = upload(&bvh->nodes, &builder.nodes);
+    status = status ? status : upload(&bvh->flatness, &builder.flatness);
+    status = status ? status : upload(&bvh->triangles, &builder.quads);
     free(builder.items);
     dynarray_free(&builder.nodes);
     dynarray_free(&builder.quads);
@@ -130,48 +131,47 @@ mpmrt_status tree_create(gpu *gpu, const soup *soup, tree *tree) {
     return status;
 }
 
-mpmrt_status tree_list_rim(tree *tree, const soup *capped) {
-    size_t count = capped->triangles.count - tree->triangle_count;
-    quad ends[2 * MOST_RIM_EDGES] = {0};
-    for (size_t i = 0; i < 2 * count && count <= MOST_RIM_EDGES; i++) {
-        /* A fan runs against the mesh. */
-        ends[i] = quad_of(corner_of(capped, tree->triangle_count + i / 2, i % 2 == 0), 0);
+mpmrt_status bvh_list_boundary(bvh *bvh, const soup *capped) {
+    size_t count = capped->triangles.count - bvh->triangle_count;
+    quad ends[2 * MOST_BOUNDARY_EDGES] = {0};
+    for (size_t i = 0; i < 2 * count && count <= MOST_BOUNDARY_EDGES; i++) {
+        /* A cap runs against the edge that it closes. */
+        ends[i] = quad_of(corner_of(capped, bvh->triangle_count + i / 2, i % 2 == 0), 0);
     }
-    TRY(buffer_allocate(&tree->rim, sizeof ends));
-    buffer_write(&tree->rim, 0, sizeof ends, ends);
-    tree->rim_edges = count <= MOST_RIM_EDGES ? (int)count : -1;
+    TRY(buffer_allocate(&bvh->boundary, sizeof ends));
+    buffer_write(&bvh->boundary, 0, sizeof ends, ends);
+    bvh->boundary_edges = count <= MOST_BOUNDARY_EDGES ? (int)count : -1;
     return MPMRT_OK;
 }
 
-void tree_free(tree *tree) {
-    buffer_release(&tree->rim);
-    buffer_release(&tree->nodes);
-    buffer_release(&tree->triangles);
-    buffer_release(&tree->flatness);
+void bvh_free(bvh *bvh) {
+    buffer_release(&bvh->boundary);
+    buffer_release(&bvh->nodes);
+    buffer_release(&bvh->triangles);
+    buffer_release(&bvh->flatness);
 }
 
-void tree_bind(const tree *tree, kernel *kernel) {
-    kernel_bind(kernel, "tree_nodes", &tree->nodes);
-    kernel_bind(kernel, "tree_triangles", &tree->triangles);
-    kernel_bind(kernel, "tree_flatness", &tree->flatness);
+void bvh_bind(const bvh *bvh, kernel *kernel) {
+    kernel_bind(kernel, "bvh_nodes", &bvh->nodes);
+    kernel_bind(kernel, "bvh_triangles", &bvh->triangles);
 }
 
-mpmrt_status tree_refuse_walk(errors *errors) {
+mpmrt_status bvh_fail_traversal(errors *errors) {
     return FAIL(errors, MPMRT_ERROR_DEVICE,
                 "the mesh has too many long or coincident triangles in one place for this driver, "
                 "which limits a shader's loops; remesh it, or use a GPU");
 }
 
-mpmrt_status tree_query(tree *tree, quad *points, size_t count, bool winds) {
-    gpu *gpu = tree->nodes.gpu;
-    TRY(tree->query ? MPMRT_OK : kernel_get(gpu, (shader){"meshes/query.comp"}, &tree->query));
-    tree_bind(tree, tree->query);
-    kernel_bind(tree->query, "tree_rim", tree->rim.id ? &tree->rim : &tree->triangles);
-    kernel_set(tree->query, "rim_edges", tree->rim_edges);
-    kernel_set(tree->query, "winds", winds);
-    TRY(map_items(tree->query, points, sizeof *points, count));
+mpmrt_status bvh_query(bvh *bvh, quad *points, size_t count, bool with_winding) {
+    gpu *gpu = bvh->nodes.gpu;
+    TRY(bvh->query ? MPMRT_OK : kernel_get(gpu, (shader){"meshes/query.comp"}, &bvh->query));
+    bvh_bind(bvh, bvh->query);
+    kernel_bind(bvh->query, "bvh_boundary", bvh->boundary.id ? &bvh->boundary : &bvh->triangles);
+    kernel_set(bvh->query, "boundary_edges", bvh->boundary_edges);
+    kernel_set(bvh->query, "with_winding", with_winding);
+    TRY(map_items(bvh->query, points, sizeof *points, count));
     for (size_t i = 0; i < count; i++) {
-        TRY(points[i].numbers[0] < 0 ? tree_refuse_walk(gpu->errors) : MPMRT_OK);
+        TRY(points[i].numbers[0] < 0 ? bvh_fail_traversal(gpu->errors) : MPMRT_OK);
     }
     return MPMRT_OK;
 }

@@ -1,4 +1,4 @@
-#include "shapes/shadow.h"
+#include "shapes/silhouette.h"
 
 #include <stdlib.h>
 
@@ -6,11 +6,11 @@
 
 typedef struct ray {
     vector start;
-    double at, end;
-    double entry; /* NaN until it hits */
+    double at, end; /* along the ray, from `start` */
+    double entry;   /* where it entered the shape; NaN until then */
 } ray;
 
-/* The rays of a lattice about the middle of the box. */
+/* A lattice of parallel rays, centred on the middle of the box. */
 typedef struct beam {
     frame frame;
     double counts[2], steps[2];
@@ -24,7 +24,7 @@ static double width_across(const shadow *shadow, const beam *beam, int side) {
     return width;
 }
 
-static ray clipped(const shadow *shadow, vector start) {
+static ray ray_in_box(const shadow *shadow, vector start) {
     ray made = {start, -INFINITY, INFINITY, NAN};
     for (int axis = 0; axis < start.size; axis++) {
         double low = (shadow->within.min.at[axis] - start.at[axis]) / shadow->direction.at[axis];
@@ -35,12 +35,12 @@ static ray clipped(const shadow *shadow, vector start) {
     return made;
 }
 
-static void aim(const shadow *shadow, const beam *beam, dynarray *rays) {
+static void add_rays(const shadow *shadow, const beam *beam, dynarray *rays) {
     for (int64_t i = 0; i < (int64_t)beam->counts[0]; i++) {
         for (int64_t j = 0; j < (int64_t)beam->counts[1]; j++) {
             vector own = {{0, ((double)i - (beam->counts[0] - 1) / 2) * beam->steps[0],
                            ((double)j - (beam->counts[1] - 1) / 2) * beam->steps[1]}};
-            ray made = clipped(shadow, frame_to_space(&beam->frame, own));
+            ray made = ray_in_box(shadow, frame_to_space(&beam->frame, own));
             if (made.at <= made.end) {
                 dynarray_add(rays, &made);
             }
@@ -48,7 +48,8 @@ static void aim(const shadow *shadow, const beam *beam, dynarray *rays) {
     }
 }
 
-/* Gives whether the ray goes on. Unless `goes_through`, it ends where it hits. */
+/* Takes one step of sphere tracing, and returns whether the ray goes on. It ends where it enters
+ * the shape or, if `goes_through`, where it leaves again. */
 static bool advance(const shadow *shadow, ray *ray, double distance, bool goes_through,
                     dynarray *hits) {
     const shape *shape = shadow->sampler.shape;
@@ -74,27 +75,25 @@ static mpmrt_status march(const shadow *shadow, const beam *beam, bool goes_thro
     TRY(check_limit(errors, "at this dx, the shape's cross-section",
                     beam->counts[0] * beam->counts[1], "places for particles", MAX_RAYS));
     dynarray all = DYNARRAY_OF(ray);
-    aim(shadow, beam, &all);
+    add_rays(shadow, beam, &all);
     ray *rays = all.items;
-    vector *points = calloc(all.count + 1, sizeof *points);
-    double *distances = calloc(all.count + 1, sizeof *distances);
-    mpmrt_status status =
-        points && distances ? dynarray_check(&all, errors) : OUT_OF_MEMORY(errors);
+    point_batch batch = {0};
+    mpmrt_status status = dynarray_check(&all, errors);
+    status = status ? status : point_batch_allocate(all.count, errors, &batch);
     for (size_t count = all.count; count > 0 && !status;) {
         for (size_t i = 0; i < count; i++) {
-            points[i] = vector_add_scaled(rays[i].start, rays[i].at, shadow->direction);
+            batch.points[i] = vector_add_scaled(rays[i].start, rays[i].at, shadow->direction);
         }
-        status = sample_distances(shadow->sampler, points, count, distances);
+        status = sample_distances(shadow->sampler, batch.points, count, batch.distances);
         size_t left = 0;
         for (size_t i = 0; i < count; i++) {
-            if (advance(shadow, &rays[i], distances[i], goes_through, hits)) {
+            if (advance(shadow, &rays[i], batch.distances[i], goes_through, hits)) {
                 rays[left++] = rays[i];
             }
         }
         count = left;
     }
-    free(points);
-    free(distances);
+    free(batch.points);
     dynarray_free(&all);
     return status ? status : dynarray_check(hits, errors);
 }

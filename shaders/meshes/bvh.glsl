@@ -1,40 +1,40 @@
-// Walks the hierarchy of boxes that meshes/tree.c builds.
+// Traverses the bounding volume hierarchy that meshes/bvh.c builds.
 #include "lib/fetch.glsl"
 #include "meshes/triangle.glsl"
 
-layout(std430) restrict readonly buffer tree_nodes {
+layout(std430) restrict readonly buffer bvh_nodes {
     uvec4 node_quads[];
 };
-layout(std430) restrict readonly buffer tree_triangles {
+layout(std430) restrict readonly buffer bvh_triangles {
     vec4 triangle_quads[];
 };
-VIEW(usamplerBuffer, tree_nodes, uvec4)
-VIEW(samplerBuffer, tree_triangles, vec4)
-#define NODE_QUAD(i) FETCH(tree_nodes, uvec4, node_quads, i)
-#define TRIANGLE_QUAD(i) FETCH(tree_triangles, vec4, triangle_quads, i)
+VIEW(usamplerBuffer, bvh_nodes, uvec4)
+VIEW(samplerBuffer, bvh_triangles, vec4)
+#define NODE_QUAD(i) FETCH(bvh_nodes, uvec4, node_quads, i)
+#define TRIANGLE_QUAD(i) FETCH(bvh_triangles, vec4, triangle_quads, i)
 
-// Set if a walk has ended early, as llvmpipe ends any after 65,535 steps.
+// Set if a traversal has ended early, since llvmpipe ends any loop after 65,535 steps.
 bool was_cut_short = false;
 
-struct TreeNode {
+struct BvhNode {
     vec3 low, high;
     uint after;        // the next node that is not under it
-    uint first, count; // of a leaf's triangles; else the right child, and 0
+    uint first, count; // a leaf's triangles; in an inner node, the right child and 0
 };
 
-TreeNode tree_node(uint index) {
+BvhNode bvh_node(uint index) {
     uvec4 low = NODE_QUAD(4u * index), high = NODE_QUAD(4u * index + 1u);
-    return TreeNode(uintBitsToFloat(low.xyz), uintBitsToFloat(high.xyz), low.w, high.w >> 3,
-                    high.w & 7u);
+    return BvhNode(uintBitsToFloat(low.xyz), uintBitsToFloat(high.xyz), low.w,
+                   high.w >> BVH_COUNT_BITS, high.w & ((1u << BVH_COUNT_BITS) - 1u));
 }
 
-Triangle tree_triangle(uint index) {
-    return triangle_from(TRIANGLE_QUAD(3u * index), TRIANGLE_QUAD(3u * index + 1u),
-                         TRIANGLE_QUAD(3u * index + 2u));
+Triangle bvh_triangle(uint index) {
+    uint at = QUADS_PER_TRIANGLE * index;
+    return triangle_from(TRIANGLE_QUAD(at), TRIANGLE_QUAD(at + 1u), TRIANGLE_QUAD(at + 2u));
 }
 
 float distance_to_node(uint index, vec3 x) {
-    TreeNode node = tree_node(index);
+    BvhNode node = bvh_node(index);
     return length(away_from_box(node.low, node.high, x));
 }
 
@@ -45,17 +45,17 @@ struct Nearest {
     float least; // no triangle is nearer
 };
 
-// Where much of the mesh is about as near, as in the middle of a ball, it settles for less and less
-// once it has taken `patience` steps.
+// Where much of the mesh is about equally near, as in the middle of a ball, the search prunes more
+// and more loosely once it has taken `patience` steps.
 Nearest find_nearest(vec3 x, float patience) {
     const uint NONE = ~0u;
-    uint waiting[32], depth = 0u, index = 0u, best = 0u;
+    uint stack[32], depth = 0u, index = 0u, best = 0u;
     float best_distance = 1e30, least = 1e30, steps = 0.0;
     while (index != NONE) {
-        // Threads go on until each has a leaf, so that they try their triangles together.
+        // Each thread goes on until it has a leaf, so that threads test their triangles together.
         uint next = 0u, last = 0u;
         while (next == last && index != NONE) {
-            TreeNode node = tree_node(index);
+            BvhNode node = bvh_node(index);
             float gap = length(away_from_box(node.low, node.high, x));
             bool enters = gap * (1.0 + 0.05 * max(++steps / patience - 1.0, 0.0)) < best_distance;
             least = enters ? least : min(least, gap);
@@ -63,16 +63,16 @@ Nearest find_nearest(vec3 x, float patience) {
             last = next + (enters ? node.count : 0u);
             if (enters && node.count == 0u) {
                 bool left_first = distance_to_node(index + 1u, x) <= distance_to_node(next, x);
-                waiting[depth++] = left_first ? next : index + 1u;
+                stack[depth++] = left_first ? next : index + 1u;
                 index = left_first ? index + 1u : next;
             } else if (depth > 0u) {
-                index = waiting[--depth];
+                index = stack[--depth];
             } else {
                 index = NONE;
             }
         }
         for (; next < last; next++) {
-            float own = length(away_from_triangle(tree_triangle(next), x));
+            float own = length(away_from_triangle(bvh_triangle(next), x));
             best = own < best_distance ? next : best;
             best_distance = min(own, best_distance);
         }
@@ -81,8 +81,8 @@ Nearest find_nearest(vec3 x, float patience) {
     return Nearest(best, min(least, best_distance));
 }
 
-// Van Oosterom and Strackee (1983). The first factor is their triple product, in a form that keeps
-// its digits for a small triangle.
+// Van Oosterom and Strackee (1983). `volume` is their triple product, in a form that keeps its
+// digits for a small triangle.
 float solid_angle(Triangle t, vec3 x) {
     vec3 a = t.a - x, b = t.b - x, c = t.c - x;
     float la = length(a), lb = length(b), lc = length(c);
@@ -95,10 +95,10 @@ float solid_angle(Triangle t, vec3 x) {
 // al. 2018).
 float winding_at(vec3 x) {
     const float DISTANT = 2.0, FULL_ANGLE = 12.566371;
-    uint index = 0u, end = tree_node(0u).after;
+    uint index = 0u, end = bvh_node(0u).after;
     float angle = 0.0;
     while (index < end) {
-        TreeNode node = tree_node(index);
+        BvhNode node = bvh_node(index);
         vec4 ball = uintBitsToFloat(NODE_QUAD(4u * index + 2u));
         vec3 toward = ball.xyz - x;
         float gap = length(toward);
@@ -107,7 +107,7 @@ float winding_at(vec3 x) {
             angle += dot(toward / gap, uintBitsToFloat(NODE_QUAD(4u * index + 3u).xyz)) / gap / gap;
         }
         for (uint i = node.first; !is_distant && i < node.first + node.count; i++) {
-            angle += solid_angle(tree_triangle(i), x);
+            angle += solid_angle(bvh_triangle(i), x);
         }
         index = is_distant ? node.after : index + 1u;
     }

@@ -1,0 +1,128 @@
+#include "meshes/repair.h"
+
+#include <stdlib.h>
+
+/* ---- Spikes ---------------------------------------------------------------------------------- */
+
+static bounds triangle_bounds(const soup *mesh, const triangle *own) {
+    bounds box = bounds_of_nothing(3);
+    for (int corner = 0; corner < 3; corner++) {
+        bounds_include(&box, soup_vertex(mesh, own->corners[corner]));
+    }
+    return box;
+}
+
+/* A triangle's area, or 0 if it is too narrow for its own length or for `length`. */
+static double significant_area(const soup *mesh, const triangle *own, double flat, double length) {
+    double area = vector_length(triangle_area(mesh, own));
+    double longest = vector_length(bounds_size(triangle_bounds(mesh, own)));
+    return area > flat * longest * (length > longest ? length : longest) ? area : 0;
+}
+
+size_t trimesh_drop_spikes(soup *mesh, double flat) {
+    size_t count = mesh->triangles.count;
+    double area = 0;
+    for (size_t i = 0; i < count; i++) {
+        area += significant_area(mesh, soup_triangle(mesh, i), flat, 0);
+    }
+    bounds solid_box = bounds_of_nothing(3);
+    for (size_t i = 0; i < count; i++) {
+        const triangle *own = soup_triangle(mesh, i);
+        for (int j = significant_area(mesh, own, flat, sqrt(area)) > 0 ? 0 : 3; j < 3; j++) {
+            bounds_include(&solid_box, soup_vertex(mesh, own->corners[j]));
+        }
+    }
+    if (bounds_are_empty(solid_box)) {
+        return 0;
+    }
+    /* A sliver in a seam may stick out a little. */
+    solid_box = bounds_grown(solid_box, 1e-3 * vector_largest(bounds_size(solid_box)));
+    mesh->triangles.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        bounds own = triangle_bounds(mesh, soup_triangle(mesh, i));
+        *soup_triangle(mesh, mesh->triangles.count) = *soup_triangle(mesh, i);
+        mesh->triangles.count +=
+            bounds_contain(solid_box, own.min) && bounds_contain(solid_box, own.max);
+    }
+    return count - mesh->triangles.count;
+}
+
+/* ---- Holes ----------------------------------------------------------------------------------- */
+
+/* A vertex in a union-find forest of boundary loops. A loop's root holds its sums. */
+typedef struct loop {
+    uint32_t root;
+    uint32_t edges, middle; /* `middle` is the cap's own vertex, or 0 until it is added */
+    vector sum, area;
+} loop;
+
+static loop *loop_of(loop *loops, uint32_t vertex) {
+    while (loops[vertex].root != vertex) {
+        vertex = loops[vertex].root = loops[loops[vertex].root].root;
+    }
+    return &loops[vertex];
+}
+
+/* Lists an edge once for each of its triangles that no other triangle runs back against. */
+static void find_boundary_edges(const soup *mesh, const fans *fans, dynarray *boundary) {
+    for (uint32_t i = 0; i < mesh->triangles.count; i++) {
+        for (int corner = 0; corner < 3; corner++) {
+            edge edge = edge_of(mesh, fans, i, corner);
+            bool is_last = edge.others == 0 || edge.other < i;
+            if (edge.balance < 0) {
+                edge = (struct edge){edge.to, edge.from, .balance = -edge.balance};
+            }
+            for (int j = 0; is_last && j < edge.balance; j++) {
+                dynarray_add(boundary, &edge);
+            }
+        }
+    }
+}
+
+static double add_caps(soup *mesh, const edge *boundary, size_t count, loop *loops) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t root = loop_of(loops, boundary[i].to)->root;
+        loop_of(loops, boundary[i].from)->root = root;
+    }
+    for (size_t i = 0; i < count; i++) {
+        loop *own = loop_of(loops, boundary[i].from);
+        vector from = soup_vertex(mesh, boundary[i].from);
+        own->edges++;
+        own->sum = vector_add_scaled(from, 1, own->sum);
+        own->area = vector_add_scaled(own->area, 0.5,
+                                      vector_cross(from, soup_vertex(mesh, boundary[i].to)));
+    }
+    double area = 0;
+    for (size_t i = 0; i < count; i++) {
+        loop *own = loop_of(loops, boundary[i].from);
+        if (!own->middle) {
+            vector middle = vector_scale(own->sum, 1.0 / own->edges);
+            own->middle = (uint32_t)mesh->vertices.count;
+            dynarray_add(&mesh->vertices, &middle);
+            area += vector_length(own->area);
+        }
+        dynarray_add(&mesh->triangles,
+                     &(triangle){{boundary[i].to, boundary[i].from, own->middle}});
+    }
+    return area;
+}
+
+mpmrt_status trimesh_cap_holes(soup *mesh, errors *errors, double *area) {
+    fans fans;
+    dynarray boundary = DYNARRAY_OF(edge);
+    loop *loops = calloc(mesh->vertices.count, sizeof *loops);
+    mpmrt_status status = fans_create(mesh, errors, &fans);
+    status = loops ? status : OUT_OF_MEMORY(errors);
+    if (!status) {
+        find_boundary_edges(mesh, &fans, &boundary);
+        for (uint32_t i = 0; boundary.count > 0 && i < mesh->vertices.count; i++) {
+            loops[i].root = i;
+        }
+        *area = add_caps(mesh, boundary.items, boundary.count, loops);
+        status = dynarray_check(&boundary, errors);
+    }
+    fans_free(&fans);
+    dynarray_free(&boundary);
+    free(loops);
+    return status ? status : soup_check(mesh, errors);
+}

@@ -1,0 +1,90 @@
+/* An indexed triangle mesh, which need not be closed or manifold. Without triangles, it is a point
+ * cloud. */
+#pragma once
+
+#include "base/bounds.h"
+#include "base/dynarray.h"
+#include "base/random.h"
+
+typedef struct triangle {
+    uint32_t corners[3]; /* anticlockwise from outside */
+    uint32_t layer;      /* parts that overlap are in different layers */
+    float flatness;      /* the least cosine between its normal and those around its corners */
+} triangle;
+
+typedef struct soup {
+    dynarray vertices, triangles; /* of vector, and of triangle */
+} soup;
+
+static inline soup soup_empty(void) {
+    return (soup){DYNARRAY_OF(vector), DYNARRAY_OF(triangle)};
+}
+
+static inline triangle *soup_triangle(const soup *mesh, size_t index) {
+    return (triangle *)mesh->triangles.items + index;
+}
+
+static inline vector soup_vertex(const soup *mesh, size_t index) {
+    return ((const vector *)mesh->vertices.items)[index];
+}
+
+/* A triangle's area times its unit normal. */
+static inline vector area_of(vector a, vector b, vector c) {
+    return vector_scale(vector_cross(vector_subtract(b, a), vector_subtract(c, a)), 0.5);
+}
+
+static inline vector triangle_area(const soup *mesh, const triangle *triangle) {
+    const uint32_t *at = triangle->corners;
+    return area_of(soup_vertex(mesh, at[0]), soup_vertex(mesh, at[1]), soup_vertex(mesh, at[2]));
+}
+
+/* The signed volume of the tetrahedron between a triangle and the origin. */
+static inline double triangle_volume(const soup *mesh, const triangle *triangle) {
+    return vector_dot(soup_vertex(mesh, triangle->corners[0]), triangle_area(mesh, triangle)) / 3;
+}
+
+/* 1 if the triangle has the edge from `from` to `to`, -1 if it has the reverse, and otherwise 0. */
+static inline int edge_direction(const triangle *triangle, uint32_t from, uint32_t to) {
+    const uint32_t *at = triangle->corners;
+    for (int i = 0; i < 3; i++) {
+        if (at[i] == from) {
+            return (at[(i + 1) % 3] == to) - (at[(i + 2) % 3] == to);
+        }
+    }
+    return 0;
+}
+
+/* The reverse edge has the negated hash, so a sum over a closed surface is 0. */
+static inline uint64_t edge_hash(uint64_t from, uint64_t to) {
+    return random_mix(from, to) - random_mix(to, from);
+}
+
+mpmrt_status soup_check(const soup *mesh, errors *errors);
+void soup_free(soup *mesh);
+bounds trimesh_bounds(const soup *mesh);
+double trimesh_area(const soup *mesh);
+double trimesh_volume(const soup *mesh);
+
+/* Copies a mesh, with one vertex for all that round to the same multiple of `step`. Drops unused
+ * vertices and collapsed triangles. Free the copy whatever this returns. */
+mpmrt_status trimesh_weld(const soup *from, double step, errors *errors, soup *welded);
+
+/* The triangles around each vertex. */
+typedef struct fans {
+    uint32_t *starts; /* each vertex's first entry in `triangles`, and one more for the end */
+    uint32_t *triangles;
+} fans;
+
+/* Free the fans whatever this returns. */
+mpmrt_status fans_create(const soup *mesh, errors *errors, fans *fans);
+void fans_free(fans *fans);
+
+/* The edge from a corner of a triangle to the next corner. */
+typedef struct edge {
+    uint32_t from, to;
+    int others;     /* how many other triangles share it */
+    int balance;    /* all triangles that run from `from` to `to`, less those that run back */
+    uint32_t other; /* the last of the others */
+} edge;
+
+edge edge_of(const soup *mesh, const fans *fans, uint32_t index, int corner);

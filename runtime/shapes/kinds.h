@@ -1,0 +1,8 @@
+/* Makes any kind of shape by its name. */
+#pragma once
+
+#include "shapes/shape.h"
+
+bool shape_needs_gpu(const char *name);
+mpmrt_status shape_create(workshop args, const char *name, const mpmrt_entry *entries,
+                          shape **created);
