@@ -24,7 +24,7 @@ static void on_button(GLFWwindow *glfw, int button, int action, int modifiers) {
     }
 }
 
-/* On some dense screens, the cursor counts in larger units than pixels. */
+/* On some dense screens, GLFW gives the cursor in units larger than pixels. */
 static void on_cursor(GLFWwindow *glfw, double x, double y) {
     int units = 0;
     int pixels = 0;
@@ -54,7 +54,7 @@ void input_listen(GLFWwindow *glfw, input_queue *queue) {
     }
 }
 
-static bool is_gradual(const event *event) {
+static bool is_continuous(const event *event) {
     return event->kind == EVENT_MOVE || event->kind == EVENT_WHEEL;
 }
 
@@ -65,7 +65,7 @@ const event *input_take(input_queue *queue, size_t *count) {
         return NULL;
     }
     const event *first = (const event *)queue->events.items + queue->taken;
-    for (*count = 1; *count < left && is_gradual(first) && is_gradual(first + *count);) {
+    for (*count = 1; *count < left && is_continuous(first) && is_continuous(first + *count);) {
         ++*count;
     }
     queue->taken += *count;

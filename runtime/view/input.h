@@ -16,10 +16,10 @@ typedef enum event_kind {
 
 typedef struct event {
     event_kind kind;
-    int code; /* of GLFW's button or key, or of a letter */
+    int code; /* GLFW's code for a button or key, or a character */
     bool is_down;
     int modifiers;
-    double x, y; /* in pixels of the picture from its top left; y alone for the wheel */
+    double x, y; /* pixels from the top left; for the wheel, y is in notches */
 } event;
 
 typedef struct input_queue {
@@ -27,14 +27,14 @@ typedef struct input_queue {
     size_t taken;
 } input_queue;
 
-/* NULL stops listening. */
+/* A `queue` of NULL stops listening. */
 void input_listen(GLFWwindow *glfw, input_queue *queue);
 
-/* Gives the events for one frame: moves and the wheel, or else one other. They last until the next
- * call of GLFW. */
+/* Takes the events for one frame: a run of moves and wheel turns, or else one other event. They
+ * stay valid until the next call of GLFW. */
 const event *input_take(input_queue *queue, size_t *count);
 
-/* Such as "a", "space" or "f12"; "" if it has none. */
+/* A name such as "a", "space" or "f12"; "" for a key that has none. */
 typedef struct key_name {
     char chars[16];
 } key_name;

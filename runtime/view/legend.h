@@ -5,6 +5,7 @@
 
 int legend_width(const palette *palette, const view *view);
 
-/* Gives a row of pixels for each line of the picture, from the bottom up, with straight alpha. */
+/* Allocates the strip: a row of pixels for each row of the picture, from the bottom up, with
+ * straight alpha. */
 mpmrt_status legend_draw(const palette *palette, const view *view, errors *errors,
                          mpmrt_array *strip);

@@ -14,15 +14,14 @@ static const double VIRIDIS[RAMP_STOPS][3] = {
 static const double STILL[3] = {0.05, 0.3, 0.8}, FAST[3] = {0.8, 0.9, 1};
 static const double SHALLOW[3] = {0.15, 0.5, 1}, DEEP[3] = {0.02, 0.1, 0.45};
 
-static void blend(const double from[3], const double to[3], scale *scale) {
+static void blend(const double from[3], const double to[3], color_bar *bar) {
     for (int i = 0; i < 3 * RAMP_STOPS; i++) {
         int stop = i / 3;
-        scale->stops[stop][i % 3] =
-            from[i % 3] + (to[i % 3] - from[i % 3]) * stop / (RAMP_STOPS - 1);
+        bar->stops[stop][i % 3] = from[i % 3] + (to[i % 3] - from[i % 3]) * stop / (RAMP_STOPS - 1);
     }
 }
 
-/* The name may end in a component, as in stress_xy. */
+/* Finds the field to colour by. The name may end in a component, as stress_xy does. */
 static mpmrt_status find_field(world *world, const char *name, palette *palette) {
     palette->component = MAGNITUDE;
     for (int field = 0; field < field_count(world); field++) {
@@ -52,7 +51,7 @@ static mpmrt_status color_by_field(world *world, const char *name, palette *pale
     const char *unit = field_unit(world, palette->field);
     const char *before = palette->component == VON_MISES ? "von Mises " : "";
     const char *after = palette->component == MAGNITUDE ? " magnitude" : "";
-    snprintf(palette->scales[0].title, sizeof palette->scales[0].title,
+    snprintf(palette->bars[0].title, sizeof palette->bars[0].title,
              unit[0] ? "%s%s%s (%s)" : "%s%s%s", before, name, after, unit);
     return MPMRT_OK;
 }
@@ -63,26 +62,26 @@ mpmrt_status palette_for(world *world, const view *view, palette *palette) {
     bool is_both = strcmp(name, "speed_and_head") == 0;
     *palette = (struct palette){
         BY_HEAD, FIELD_PRESSURE, 0, {{"pressure head (m)"}, {"speed (m/s)"}}, 1 + is_both};
-    scale *first = &palette->scales[0];
-    blend(is_both ? SHALLOW : STILL, FAST, &palette->scales[1]);
+    color_bar *first = &palette->bars[0];
+    blend(is_both ? SHALLOW : STILL, FAST, &palette->bars[1]);
     blend(SHALLOW, DEEP, first);
     if (strcmp(name, "material") == 0) {
         *palette = (struct palette){BY_MATERIAL};
     } else if (strcmp(name, "speed") == 0) {
-        palette->measure = BY_SPEED;
-        *first = palette->scales[1];
+        palette->quantity = BY_SPEED;
+        *first = palette->bars[1];
     } else if (!is_both && strcmp(name, "head") != 0) {
-        palette->measure = BY_FIELD;
+        palette->quantity = BY_FIELD;
         TRY(color_by_field(world, name, palette));
     }
-    if (palette->measure == BY_FIELD || !(is_watery || is_both)) {
+    if (palette->quantity == BY_FIELD || !(is_watery || is_both)) {
         memcpy(first->stops, VIRIDIS, sizeof VIRIDIS);
     }
     return MPMRT_OK;
 }
 
-double scale_step(const scale *scale) {
-    double rough = (scale->high - scale->low) / 6;
+double color_bar_step(const color_bar *bar) {
+    double rough = (bar->high - bar->low) / 6;
     double power = pow(10, floor(log10(rough)));
     return power * (rough > 5.01 * power   ? 10
                     : rough > 2.01 * power ? 5
@@ -90,12 +89,12 @@ double scale_step(const scale *scale) {
                                            : 1);
 }
 
-void scale_cover(scale *scale, double least, double greatest) {
+void color_bar_cover(color_bar *bar, double least, double greatest) {
     bool is_even = greatest - least <= 1e-5 * fabs(greatest);
-    double room = !is_even ? 0 : greatest == 0 ? 1 : fabs(greatest) / 10;
-    scale->low = least == 0 ? 0 : least - room;
-    scale->high = greatest + room;
-    double step = scale_step(scale) / 2;
-    scale->low = floor(scale->low / step + 0.05) * step;
-    scale->high = ceil(scale->high / step - 0.05) * step;
+    double padding = !is_even ? 0 : greatest == 0 ? 1 : fabs(greatest) / 10;
+    bar->low = least == 0 ? 0 : least - padding;
+    bar->high = greatest + padding;
+    double step = color_bar_step(bar) / 2;
+    bar->low = floor(bar->low / step + 0.05) * step;
+    bar->high = ceil(bar->high / step - 0.05) * step;
 }

@@ -2,34 +2,28 @@
 #pragma once
 
 #include "particles/fields.h"
+#include "view/shared.h"
 #include "view/view.h"
 
-enum { RAMP_STOPS = 9 };
-
-/* A colour bar. */
-typedef struct scale {
+typedef struct color_bar {
     char title[120];
     double low, high;
-    double stops[RAMP_STOPS][3]; /* sRGB, evenly apart */
-} scale;
-
-/* As in view/gather.comp. */
-typedef enum measure { BY_MATERIAL, BY_SPEED, BY_HEAD, BY_FIELD } measure;
-enum { MAGNITUDE = -1, VON_MISES = -2 };
+    double stops[RAMP_STOPS][3]; /* sRGB, evenly spaced */
+} color_bar;
 
 typedef struct palette {
-    measure measure;
-    field_name field; /* that of the pressure, for a head */
-    int component;    /* or one of the two above */
-    scale scales[2];  /* the second is of the speed that whitens */
-    int scale_count;
+    int quantity;      /* one of BY_* */
+    field_name field;  /* the pressure, for BY_HEAD */
+    int component;     /* an index, MAGNITUDE or VON_MISES */
+    color_bar bars[2]; /* the second is for the speed, which whitens the first */
+    int bar_count;
 } palette;
 
-/* All but the scales' ranges. */
+/* Sets everything but the bars' ranges. */
 mpmrt_status palette_for(world *world, const view *view, palette *palette);
 
-/* Widens the range to round numbers. */
-void scale_cover(scale *scale, double least, double greatest);
+/* Sets a bar's range to round numbers that cover the values. */
+void color_bar_cover(color_bar *bar, double least, double greatest);
 
-/* The round distance between its ticks. */
-double scale_step(const scale *scale);
+/* The round interval between a bar's ticks. */
+double color_bar_step(const color_bar *bar);

@@ -7,7 +7,7 @@
 #include "particles/field_copy.h"
 #include "view/legend.h"
 
-enum { DOT_BYTES = 32 };
+_Static_assert(sizeof(sprite) == 32, "the std430 stride of Sprite");
 
 mpmrt_status picture_plan(picture *picture) {
     world *world = picture->world;
@@ -26,27 +26,27 @@ mpmrt_status picture_plan(picture *picture) {
 
 static void bind_picture(const picture *picture, kernel *kernel) {
     static const char *const blocks[PICTURE_BUFFERS] = {
-        "dot_list",     "dot_values",   "shadow_map",   "sample_depths", "sample_colors",
-        "layer_depths", "layer_colors", "spare_depths", "spare_colors",  "layer_sums",
-        "legend",       "scene",        "image"};
+        "sprite_list",  "sprite_values", "shadow_map",   "sample_depths", "sample_colors",
+        "layer_depths", "layer_colors",  "spare_depths", "spare_colors",  "layer_sums",
+        "legend",       "scene",         "image"};
     const view *view = picture->view;
-    const scale *scales = picture->palette.scales;
+    const color_bar *bars = picture->palette.bars;
     for (int i = 0; i < PICTURE_BUFFERS; i++) {
-        kernel_bind(kernel, blocks[i], &picture->buffers[i]);
+        kernel_offer_buffer(kernel, blocks[i], &picture->buffers[i]);
     }
     camera_bind(&picture->camera, kernel);
-    kernel_set_all(kernel, "image_size", (double[]){(double)view->width, (double)view->height});
-    kernel_set(kernel, "samples_per_side", picture->samples_per_side);
-    kernel_set(kernel, "shadow_size", picture->shadow_size);
-    kernel_set(kernel, "texel", picture->texel);
-    kernel_set(kernel, "style", view->style);
-    kernel_set(kernel, "dot_count", (double)picture->dot_count);
-    kernel_set(kernel, "has_floor", is_solid(picture->world->settings.walls[2]));
-    kernel_set(kernel, "scale_count", picture->palette.scale_count);
-    kernel_set_all(kernel, "ramp", scales[0].stops[0]);
-    kernel_set_all(kernel, "fast_color", scales[1].stops[RAMP_STOPS - 1]);
-    kernel_set_all(kernel, "ranges",
-                   (double[]){scales[0].low, scales[0].high, scales[1].low, scales[1].high});
+    kernel_offer_all(kernel, "image_size", (double[]){(double)view->width, (double)view->height});
+    kernel_offer(kernel, "samples_per_side", picture->samples_per_side);
+    kernel_offer(kernel, "shadow_size", picture->shadow_size);
+    kernel_offer(kernel, "texel", picture->texel);
+    kernel_offer(kernel, "style", view->style);
+    kernel_offer(kernel, "sprite_count", (double)picture->sprite_count);
+    kernel_offer(kernel, "has_floor", is_solid(picture->world->settings.walls[2]));
+    kernel_offer(kernel, "bar_count", picture->palette.bar_count);
+    kernel_offer_all(kernel, "ramp", bars[0].stops[0]);
+    kernel_offer_all(kernel, "fast_color", bars[1].stops[RAMP_STOPS - 1]);
+    kernel_offer_all(kernel, "ranges",
+                     (double[]){bars[0].low, bars[0].high, bars[1].low, bars[1].high});
 }
 
 mpmrt_status picture_kernel(const picture *picture, const char *path, const char *defines,
@@ -63,12 +63,12 @@ mpmrt_status picture_kernel(const picture *picture, const char *path, const char
     return MPMRT_OK;
 }
 
-static mpmrt_status fill_dots(picture *picture, row_index *index, user_buffer **rows) {
+static mpmrt_status fill_sprites(picture *picture, row_index *index, user_buffer **rows) {
     world *world = picture->world;
     const palette *palette = &picture->palette;
     size_t count = world->particles.count;
     kernel *kernel = NULL;
-    if (palette->measure >= BY_HEAD) {
+    if (palette->quantity >= BY_HEAD) {
         TRY(field_copy(world, palette->field, rows));
         TRY(row_index_build(world, index));
     }
@@ -77,7 +77,7 @@ static mpmrt_status fill_dots(picture *picture, row_index *index, user_buffer **
     double gravity = vector_length(world->settings.gravity);
     row_index_bind(index, kernel);
     kernel_bind(kernel, "field_rows", *rows ? &(*rows)->buffer : &picture->buffers[VALUES]);
-    kernel_set(kernel, "measure", palette->measure);
+    kernel_set(kernel, "quantity", palette->quantity);
     kernel_set(kernel, "component", palette->component);
     kernel_set(kernel, "field_width", shape.width);
     kernel_set(kernel, "field_is_whole", shape.scalar == MPMRT_UINT);
@@ -88,61 +88,61 @@ static mpmrt_status fill_dots(picture *picture, row_index *index, user_buffer **
 }
 
 static mpmrt_status choose_ranges(picture *picture) {
-    scale *scales = picture->palette.scales;
+    color_bar *bars = picture->palette.bars;
     mpmrt_array shape = {MPMRT_FLOAT, 2, picture->world->particles.count};
     double least[2] = {0};
     double greatest[2] = {0};
-    if (shape.count > 0 && picture->palette.scale_count > 0) {
+    if (shape.count > 0 && picture->palette.bar_count > 0) {
         TRY(reduce(&picture->buffers[VALUES], shape, REDUCE_MIN, least));
         TRY(reduce(&picture->buffers[VALUES], shape, REDUCE_MAX, greatest));
     }
-    scale_cover(&scales[0], least[0], greatest[0]);
-    scale_cover(&scales[1], 0,
-                fmax(greatest[1], sqrt(squared_fall_speed(&picture->world->settings)) / 2));
+    color_bar_cover(&bars[0], least[0], greatest[0]);
+    color_bar_cover(&bars[1], 0,
+                    fmax(greatest[1], sqrt(squared_fall_speed(&picture->world->settings)) / 2));
     if (picture->view->range.size) {
-        scales[0].low = picture->view->range.at[0];
-        scales[0].high = picture->view->range.at[1];
+        bars[0].low = picture->view->range.at[0];
+        bars[0].high = picture->view->range.at[1];
     }
     return MPMRT_OK;
 }
 
 static mpmrt_status add_glyphs(picture *picture, const overlay *overlay, size_t first) {
     kernel *kernel = NULL;
-    TRY(picture_kernel(picture, "view/marks.comp", "", &kernel));
+    TRY(picture_kernel(picture, "view/glyphs.comp", "", &kernel));
     kernel_bind(kernel, "mark_list", overlay->glyphs);
-    kernel_set(kernel, "first_dot", (double)first);
-    kernel_set(kernel, "mark_count", (double)overlay->glyph_count);
+    kernel_set(kernel, "first_sprite", (double)first);
+    kernel_set(kernel, "glyph_count", (double)overlay->glyph_count);
     kernel_set(kernel, "metres", picture->camera.unit);
     kernel_run(kernel, overlay->glyph_count);
     return MPMRT_OK;
 }
 
-static mpmrt_status make_room(picture *picture, bool with_marks) {
+static mpmrt_status reserve_sprites(picture *picture, bool with_glyphs) {
     overlay overlays[MAX_SYSTEMS];
     size_t count = 0;
-    size_t first = picture->dot_count = picture->world->particles.count;
+    size_t first = picture->sprite_count = picture->world->particles.count;
     FOR_EACH_SYSTEM(picture->world, draw) {
         overlay *drawn = &overlays[count];
         *drawn = (overlay){(int)picture->view->field_lines};
-        TRY(with_marks ? system->class->draw(system, drawn) : MPMRT_OK);
+        TRY(with_glyphs ? system->class->draw(system, drawn) : MPMRT_OK);
         picture->bind_smoke = drawn->bind_smoke ? drawn->bind_smoke : picture->bind_smoke;
-        picture->dot_count += drawn->glyph_count;
+        picture->sprite_count += drawn->glyph_count;
         count += drawn->glyph_count > 0;
     }
-    TRY(buffer_reserve(&picture->buffers[DOTS], picture->dot_count * DOT_BYTES));
-    TRY(buffer_reserve(&picture->buffers[VALUES], picture->dot_count * sizeof(float[2])));
+    TRY(buffer_reserve(&picture->buffers[SPRITES], picture->sprite_count * sizeof(sprite)));
+    TRY(buffer_reserve(&picture->buffers[VALUES], picture->sprite_count * sizeof(float[2])));
     for (size_t i = 0; i < count; first += overlays[i++].glyph_count) {
         TRY(add_glyphs(picture, &overlays[i], first));
     }
     return MPMRT_OK;
 }
 
-mpmrt_status picture_gather(picture *picture, bool with_marks) {
-    TRY(make_room(picture, with_marks));
+mpmrt_status picture_gather(picture *picture, bool with_glyphs) {
+    TRY(reserve_sprites(picture, with_glyphs));
     row_index index = {0};
     user_buffer *rows = NULL;
     mpmrt_status status =
-        picture->world->particles.count > 0 ? fill_dots(picture, &index, &rows) : MPMRT_OK;
+        picture->world->particles.count > 0 ? fill_sprites(picture, &index, &rows) : MPMRT_OK;
     row_index_release(&index);
     if (rows) {
         user_buffer_class.free(rows);

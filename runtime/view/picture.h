@@ -1,12 +1,13 @@
-/* One picture in the making: the particles as dots, and what every pass is given. */
+/* The state of one picture while it is drawn: its sprites, and the arguments that every pass gets.
+ */
 #pragma once
 
 #include "view/camera.h"
 #include "view/palette.h"
 
-/* They are kept from one picture to the next. */
+/* The buffers are kept from one picture to the next. */
 typedef enum picture_buffer {
-    DOTS,
+    SPRITES,
     VALUES,
     SHADOWS,
     SAMPLE_DEPTHS,
@@ -28,19 +29,19 @@ typedef struct picture {
     buffer *buffers;
     palette palette;
     camera camera;
-    size_t dot_count; /* the particles', and then the marks of subsystems */
+    size_t sprite_count; /* the particles, followed by the systems' glyphs */
     void (*bind_smoke)(const world *world, kernel *kernel); /* NULL if no system has smoke */
     int samples_per_side, shadow_size;
-    double texel; /* of the map of a liquid's thickness, in pixels */
+    double texel; /* the side of a texel in a liquid's thickness map, in pixels */
 } picture;
 
 /* Chooses the colours and the camera. */
 mpmrt_status picture_plan(picture *picture);
 
-/* Fills the dots, and the scales' ranges. */
-mpmrt_status picture_gather(picture *picture, bool with_marks);
+/* Fills the sprites, and sets the colour bars' ranges. */
+mpmrt_status picture_gather(picture *picture, bool with_glyphs);
 
-/* With its blocks and uniforms set. Only the passes over colliders depend on the scene's shaders.
- */
+/* Gets a kernel with the picture's blocks and uniforms set. Only the passes that read particles or
+ * colliders are compiled for the scene. */
 mpmrt_status picture_kernel(const picture *picture, const char *path, const char *defines,
                             kernel **kernel);

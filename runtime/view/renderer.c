@@ -1,6 +1,7 @@
 #include "view/renderer.h"
 
 #include "base/array.h"
+#include "gpu/quad.h"
 #include "numerics/fill.h"
 #include "rigid/collider.h"
 #include "rigid/collider_table.h"
@@ -34,40 +35,24 @@ static mpmrt_status reset(const picture *picture, picture_buffer which, size_t w
     return fill_words(&picture->buffers[which], words, word);
 }
 
-static mpmrt_status run(const picture *picture, const char *path, const char *defines,
-                        size_t threads) {
-    kernel *kernel = NULL;
-    TRY(picture_kernel(picture, path, defines, &kernel));
-    kernel_run(kernel, threads);
-    return MPMRT_OK;
-}
-
-/* A dot that covers many samples is shared among threads, by rows. */
-static mpmrt_status splat(const picture *picture, const char *defines, double samples_per_pixel) {
+/* Rasterises the sprites. One that covers many samples is shared among threads, by rows. */
+static mpmrt_status draw_sprites(const picture *picture, const char *defines,
+                                 double samples_per_pixel) {
     const camera *camera = &picture->camera;
-    size_t count = picture->dot_count;
+    size_t count = picture->sprite_count;
     double diameter = camera->focal_length * camera->cell_size / camera->nearest;
     double rows = samples_per_pixel * fmin(diameter, (double)picture->view->height);
     double columns = samples_per_pixel * fmin(diameter, (double)picture->view->width);
     double threads = fmin(ceil(rows * columns / SAMPLES_PER_THREAD), ceil(rows));
     threads = fmax(floor(fmin(threads, 0x1p30 / (double)count)), 1);
     kernel *kernel = NULL;
-    TRY(picture_kernel(picture, "view/dots.comp", defines, &kernel));
-    kernel_set(kernel, "threads_per_dot", threads);
+    TRY(picture_kernel(picture, "view/sprites.comp", defines, &kernel));
+    kernel_set(kernel, "threads_per_sprite", threads);
     kernel_run(kernel, (size_t)threads * count);
     return MPMRT_OK;
 }
 
-/* As in view/colliders.comp. */
-typedef enum tracing {
-    TRACE_SHADOWS,
-    TRACE_OPAQUE,
-    TRACE_BEHIND,
-    TRACE_IN_FRONT,
-    TRACE_PICK
-} tracing;
-
-static mpmrt_status trace_colliders(const picture *picture, tracing tracing, picture_buffer onto,
+static mpmrt_status trace_colliders(const picture *picture, int tracing, picture_buffer onto,
                                     size_t threads) {
     kernel *kernel = NULL;
     if (picture->world->colliders.count > 0) {
@@ -86,10 +71,10 @@ static mpmrt_status draw_shadows(const picture *picture) {
     }
     TRY(reset(picture, SHADOWS, 2 * texels, UINT32_MAX));
     TRY(trace_colliders(picture, TRACE_SHADOWS, LAYER_DEPTHS, texels));
-    return splat(picture, "#define SHADOW", 0);
+    return draw_sprites(picture, "#define SHADOW", 0);
 }
 
-/* All that hides what is behind it, on the backdrop. */
+/* Draws the opaque particles and colliders over the backdrop. */
 static mpmrt_status draw_opaque(const picture *picture, picture_buffer onto) {
     int side = picture->samples_per_side;
     size_t samples = pixels_of(picture) * (size_t)(side * side);
@@ -98,8 +83,8 @@ static mpmrt_status draw_opaque(const picture *picture, picture_buffer onto) {
     TRY(reset(picture, SAMPLE_COLORS, samples, 0));
     TRY(buffer_reserve(&picture->buffers[onto], pixels_of(picture) * sizeof(uint32_t)));
     if (picture->view->style != STYLE_SPLATS) {
-        TRY(splat(picture, "#define SPHERES 0", side));
-        TRY(splat(picture, "#define SPHERES 1", side));
+        TRY(draw_sprites(picture, "#define SPHERES 0", side));
+        TRY(draw_sprites(picture, "#define SPHERES 1", side));
     }
     if (picture->world->settings.dimension == 3) {
         TRY(trace_colliders(picture, TRACE_OPAQUE, onto, pixels_of(picture)));
@@ -108,12 +93,6 @@ static mpmrt_status draw_opaque(const picture *picture, picture_buffer onto) {
     kernel_bind(kernel, "image", &picture->buffers[onto]);
     kernel_run(kernel, pixels_of(picture));
     return MPMRT_OK;
-}
-
-static void swap_buffers(buffer *a, buffer *b) {
-    buffer was_a = *a;
-    *a = *b;
-    *b = was_a;
 }
 
 static mpmrt_status smooth_layer(const picture *picture) {
@@ -125,13 +104,13 @@ static mpmrt_status smooth_layer(const picture *picture) {
         TRY(picture_kernel(picture, "view/smooth.comp", "", &kernel));
         kernel_set(kernel, "pass", pass);
         kernel_run(kernel, pixels_of(picture));
-        swap_buffers(&buffers[LAYER_DEPTHS], &buffers[SPARE_DEPTHS]);
-        swap_buffers(&buffers[LAYER_COLORS], &buffers[SPARE_COLORS]);
+        buffer_swap(&buffers[LAYER_DEPTHS], &buffers[SPARE_DEPTHS]);
+        buffer_swap(&buffers[LAYER_COLORS], &buffers[SPARE_COLORS]);
     }
     return MPMRT_OK;
 }
 
-/* A liquid's surface, or the splats, over the scene. */
+/* Draws a liquid's surface, or the splats, over the opaque scene. */
 static mpmrt_status draw_layer(const picture *picture) {
     const view *view = picture->view;
     size_t pixels = pixels_of(picture);
@@ -141,13 +120,16 @@ static mpmrt_status draw_layer(const picture *picture) {
     TRY(reset(picture, LAYER_COLORS, pixels, 0));
     TRY(reset(picture, LAYER_SUMS, is_liquid ? texels : 4 * pixels, 0));
     TRY(buffer_reserve(&picture->buffers[IMAGE], pixels * sizeof(uint32_t)));
-    TRY(splat(picture, "#define LAYER 0", 1));
-    TRY(splat(picture, is_liquid ? "#define LAYER 1" : "#define SPLATS", 1));
+    TRY(draw_sprites(picture, "#define LAYER 0", 1));
+    TRY(draw_sprites(picture, is_liquid ? "#define LAYER 1" : "#define SPLATS", 1));
     TRY(is_liquid ? smooth_layer(picture) : MPMRT_OK);
     if (picture->world->settings.dimension == 3) {
         TRY(trace_colliders(picture, TRACE_BEHIND, SCENE, pixels));
     }
-    return run(picture, "view/layer.comp", "", pixels);
+    kernel *kernel = NULL;
+    TRY(picture_kernel(picture, "view/layer.comp", "", &kernel));
+    kernel_run(kernel, pixels);
+    return MPMRT_OK;
 }
 
 static mpmrt_status draw_smoke(const picture *picture) {
@@ -175,9 +157,9 @@ static mpmrt_status draw_legend(const picture *picture) {
     return status;
 }
 
-static mpmrt_status begin(picture *picture, bool with_marks) {
+static mpmrt_status begin(picture *picture, bool with_glyphs) {
     TRY(picture_plan(picture));
-    TRY(picture_gather(picture, with_marks));
+    TRY(picture_gather(picture, with_glyphs));
     return picture->world->colliders.count > 0
                ? colliders_load(picture->world, (substeps){0}, false)
                : MPMRT_OK;
@@ -194,29 +176,18 @@ mpmrt_status renderer_draw(renderer *renderer, world *world, const view *view, b
     TRY(has_layer ? draw_layer(&picture) : MPMRT_OK);
     TRY(picture.bind_smoke ? draw_smoke(&picture) : MPMRT_OK);
     TRY(trace_colliders(&picture, TRACE_IN_FRONT, IMAGE, pixels_of(&picture)));
-    TRY(picture.palette.scale_count > 0 ? draw_legend(&picture) : MPMRT_OK);
+    TRY(picture.palette.bar_count > 0 ? draw_legend(&picture) : MPMRT_OK);
     return gpu_check(world->gpu);
 }
 
 /* ---- Picking --------------------------------------------------------------------------------- */
-
-/* As in view/pick.comp and view/colliders.comp. A depth with all bits set is none. */
-typedef struct hits {
-    union {
-        uint32_t bits;
-        float depth;
-    } particle_depth;
-    uint32_t particle;
-    float collider_depth;
-    uint32_t collider; /* its place in the world's list */
-} hits;
 
 mpmrt_status renderer_pick(renderer *renderer, world *world, const view *view,
                            const double pixel[2], report *report) {
     picture picture = {world, view, renderer->buffers};
     const double from_bottom[2] = {pixel[0], (double)view->height - pixel[1]};
     kernel *kernel = NULL;
-    hits hits;
+    quad hits;
     TRY(begin(&picture, false));
     TRY(reset(&picture, LEGEND, sizeof hits / sizeof(uint32_t), UINT32_MAX));
     TRY(picture_kernel(&picture, "view/pick.comp", "", &kernel));
@@ -232,19 +203,19 @@ mpmrt_status renderer_pick(renderer *renderer, world *world, const view *view,
         TRY(trace_colliders(&picture, TRACE_PICK, LEGEND, 1));
     }
     buffer_read(&picture.buffers[LEGEND], 0, sizeof hits, &hits);
-    bool has_particle = hits.particle != UINT32_MAX;
-    const collider *solid =
-        hits.collider < world->colliders.count ? world->colliders.items[hits.collider] : NULL;
+    uint32_t particle = hits.words[PICK_PARTICLE];
+    uint32_t index = hits.words[PICK_COLLIDER];
+    bool has_particle = particle != UINT32_MAX;
+    const collider *solid = index < world->colliders.count ? world->colliders.items[index] : NULL;
     bool is_opaque =
         solid && (world->settings.dimension == 2 || solid->state.properties.opacity == 1);
-    bool is_on_solid =
-        solid && (!has_particle || (is_opaque && hits.collider_depth < hits.particle_depth.depth));
+    bool is_nearer = hits.numbers[PICK_COLLIDER_DEPTH] < hits.numbers[PICK_PARTICLE_DEPTH];
+    bool is_on_solid = solid && (!has_particle || (is_opaque && is_nearer));
     if (is_on_solid || has_particle) {
-        double depth = world->settings.dimension == 2 ? picture.camera.distance
-                       : is_on_solid                  ? hits.collider_depth
-                                                      : hits.particle_depth.depth;
+        float hit = hits.numbers[is_on_solid ? PICK_COLLIDER_DEPTH : PICK_PARTICLE_DEPTH];
+        double depth = world->settings.dimension == 2 ? picture.camera.distance : hit;
         report_add(report, is_on_solid ? "collider" : "particle",
-                   MPMRT_INTEGER(is_on_solid ? solid->id : hits.particle));
+                   MPMRT_INTEGER(is_on_solid ? solid->id : particle));
         report_vector(report, "position",
                       camera_unproject(&picture.camera, pixel[0], pixel[1], depth));
     }

@@ -10,10 +10,10 @@ typedef struct renderer {
 renderer renderer_for(gpu *gpu);
 void renderer_free(renderer *renderer);
 
-/* Fills the buffer IMAGE: sRGB with alpha, a byte each, from the bottom row up. `smooth` asks for
- * four samples a pixel. */
+/* Fills the buffer IMAGE with sRGB and alpha, a byte each, from the bottom row up. `smooth` asks
+ * for four samples per pixel. */
 mpmrt_status renderer_draw(renderer *renderer, world *world, const view *view, bool smooth);
 
-/* Gives what mpmrt_pick does. */
+/* Reports what is at a pixel, for mpmrt_pick. */
 mpmrt_status renderer_pick(renderer *renderer, world *world, const view *view,
                            const double pixel[2], report *report);

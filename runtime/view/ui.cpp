@@ -9,7 +9,7 @@
 
 #include "view/font.h"
 
-static const float LINE = 15; // of text, on an ordinary screen
+static const float LINE = 15; // the height of text on an ordinary screen, in pixels
 static const ImU32 MARK = IM_COL32(230, 80, 20, 255);
 
 // Newer releases take keys as events, and from 1.91.5 have no table of keys to write to.
@@ -37,7 +37,7 @@ static const struct {
 #endif
 };
 
-// Whether the left and the right key of each are down.
+// Whether the left and the right Control and Shift keys are down.
 static bool controls[2], shifts[2];
 
 void ui_open() {
@@ -199,7 +199,7 @@ bool ui_checkbox(const char *label, bool *value) {
     return ImGui::Checkbox(label, value);
 }
 
-// ImGui takes a logarithmic slider's nearest value to 0 from the decimals of its format.
+// ImGui takes a logarithmic slider's smallest magnitude from the decimals of its format.
 bool ui_slider(const char *label, double *values, int count, const double range[2],
                bool is_logarithmic) {
     ImGuiSliderFlags flags =

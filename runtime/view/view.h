@@ -1,18 +1,17 @@
-/* What a picture is to show. */
+/* The settings of a picture. */
 #pragma once
 
 #include "base/params.h"
-
-typedef enum style { STYLE_SPHERES, STYLE_SPLATS, STYLE_LIQUID } style;
+#include "view/shared.h"
 
 typedef struct view {
     int64_t width, height;
     double azimuth, elevation, zoom;
     vector target; /* of size 0 for the middle of the scene */
-    int style;
+    int style;     /* one of STYLE_* */
     int64_t field_lines;
-    char color[80]; /* "" for the style's own */
-    vector range;   /* of size 0 for that of the values */
+    char color[80]; /* "" for the style's default */
+    vector range;   /* of size 0 to fit the values */
     int64_t inset;  /* the pixels at the left that a panel covers */
 } view;
 
@@ -21,7 +20,7 @@ typedef struct view {
 
 mpmrt_status view_create(errors *errors, const mpmrt_entry *entries, view *view);
 
-/* Passes over keys that a view does not have. */
+/* As view_create, but ignores keys that a view does not have. */
 mpmrt_status view_pick(errors *errors, const mpmrt_entry *entries, view *view);
 mpmrt_status view_assign(errors *errors, const mpmrt_entry *entry, view *view);
 void view_report(const view *view, report *report);

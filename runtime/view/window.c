@@ -55,7 +55,7 @@ static mpmrt_status drag(window *window, double x, double y) {
     return MPMRT_OK;
 }
 
-static void take_button(window *window, const event *event) {
+static void handle_button(window *window, const event *event) {
     ui_button(event->code, event->is_down);
     window->has_event = event->is_down ? window->held_button < 0 && !ui_wants_mouse()
                                        : window->held_button == event->code;
@@ -67,7 +67,7 @@ static void take_button(window *window, const event *event) {
     }
 }
 
-static void take_key(window *window, const event *event) {
+static void handle_key(window *window, const event *event) {
     ui_key(event->code, event->is_down);
     window->has_event = event->is_down && !ui_wants_keys();
     if (window->has_event && event->code == GLFW_KEY_SPACE) {
@@ -77,7 +77,7 @@ static void take_key(window *window, const event *event) {
     }
 }
 
-static mpmrt_status take(window *window, const event *event) {
+static mpmrt_status handle_event(window *window, const event *event) {
     window->event = *event;
     switch (event->kind) {
     case EVENT_MOVE:
@@ -93,10 +93,10 @@ static mpmrt_status take(window *window, const event *event) {
         window->view.zoom = fmin(fmax(window->view.zoom, MIN_ZOOM), MAX_ZOOM);
         break;
     case EVENT_BUTTON:
-        take_button(window, event);
+        handle_button(window, event);
         break;
     case EVENT_KEY:
-        take_key(window, event);
+        handle_key(window, event);
         break;
     case EVENT_LETTER:
         ui_letter((unsigned)event->code);
@@ -116,7 +116,7 @@ mpmrt_status window_poll(window *window) {
     const event *events = input_take(&window->queue, &count);
     window->has_event = false;
     for (size_t i = 0; i < count; i++) {
-        TRY(take(window, &events[i]));
+        TRY(handle_event(window, &events[i]));
     }
     int width = 0;
     int height = 0;
@@ -129,7 +129,7 @@ mpmrt_status window_poll(window *window) {
 
 /* ---- Drawing --------------------------------------------------------------------------------- */
 
-static void keep_picture(window *window) {
+static void copy_to_texture(window *window) {
     const GladGLContext *gl = &window->host->gpu->gl;
     gl->MemoryBarrier(GL_PIXEL_BUFFER_BARRIER_BIT);
     gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, window->renderer.buffers[IMAGE].id);
@@ -153,19 +153,9 @@ static void present(const window *window) {
 }
 
 static bool is_same_view(const view *a, const view *b) {
-    const double gaps[] = {(double)(a->width - b->width),
-                           (double)(a->height - b->height),
-                           (double)(a->inset - b->inset),
-                           a->azimuth - b->azimuth,
-                           a->elevation - b->elevation,
-                           a->zoom - b->zoom,
-                           vector_length(vector_subtract(a->target, b->target))};
-    for (size_t i = 0; i < COUNT_OF(gaps); i++) {
-        if (gaps[i] != 0) {
-            return false;
-        }
-    }
-    return true;
+    return a->width == b->width && a->height == b->height && a->inset == b->inset &&
+           a->azimuth == b->azimuth && a->elevation == b->elevation && a->zoom == b->zoom &&
+           vector_equal(a->target, b->target);
 }
 
 mpmrt_status window_draw(window *window, bool has_changed) {
@@ -177,7 +167,7 @@ mpmrt_status window_draw(window *window, bool has_changed) {
     glfwSetWindowTitle(glfw_of(window), title);
     if (has_changed || !is_same_view(&window->view, &window->drawn_view)) {
         TRY(renderer_draw(&window->renderer, world, &window->view, !world->gpu->software));
-        keep_picture(window);
+        copy_to_texture(window);
     }
     present(window);
     return gpu_check(world->gpu);
@@ -185,7 +175,7 @@ mpmrt_status window_draw(window *window, bool has_changed) {
 
 /* ---- The object ------------------------------------------------------------------------------ */
 
-/* The view's size is that on an ordinary screen. */
+/* The view's size is for an ordinary screen, so the window is scaled up on a dense one. */
 static void show(const window *window) {
     GLFWwindow *glfw = glfw_of(window);
     int units = 0;
@@ -267,7 +257,7 @@ static mpmrt_status window_assign(void *object, const mpmrt_entry *settings) {
     }
     changed.paused = given.paused;
     changed.simulation = given.simulation.handle;
-    changed.drawn_view.width = 0;
+    changed.drawn_view.width = 0; /* which forces a redraw */
     TRY(window_camera(&changed, &(camera){0}));
     *assigned = changed;
     return MPMRT_OK;

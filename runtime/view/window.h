@@ -16,9 +16,10 @@ typedef struct window {
 
     input_queue queue;
     double cursor[2];
-    int held_button;       /* that went down on the picture, or -1 */
-    bool pans, is_claimed; /* by the host, so that it does not turn the camera */
-    event event;           /* the key or button of the last poll, if `has_event` */
+    int held_button; /* the button that went down on the picture, or -1 */
+    bool pans;       /* the drag pans, and does not orbit */
+    bool is_claimed; /* the host has taken the drag, so it leaves the camera alone */
+    event event;     /* the key or button of the last poll, if `has_event` */
     bool has_event;
 } window;
 
@@ -27,10 +28,11 @@ extern const object_class window_class;
 mpmrt_status window_create(host *host, mpmrt_handle simulation, const mpmrt_entry *view,
                            window **created);
 
-/* Waits until a 60th of a second has passed since the last, and takes some input. */
+/* Waits until a 60th of a second has passed since the last poll, and handles some input. */
 mpmrt_status window_poll(window *window);
 
-/* Unless `has_changed` or the view has, it shows the last picture under the new panes. */
+/* Redraws the picture if `has_changed` or the view has changed, and shows it under the new panes.
+ */
 mpmrt_status window_draw(window *window, bool has_changed);
 
 mpmrt_status window_world(const window *window, world **found);

@@ -1,5 +1,6 @@
-// The camera, as in view/camera.h. Points are measured from its focus, in shares of what it frames.
+// The camera and the picture's pixels. Points are in camera units, from the focus.
 #include "lib/dimension.glsl"
+#include "view/shared.h"
 
 uniform mat3 camera_rotation, light_rotation;
 uniform float camera_distance, focal_length;
@@ -10,11 +11,9 @@ uniform float cell_size;
 uniform ivec2 image_size;
 uniform int samples_per_side; // of a pixel
 
-// As in view/view.h.
-const int STYLE_SPHERES = 0, STYLE_SPLATS = 1, STYLE_LIQUID = 2;
 uniform int style;
 
-// Depths are floats above 0, which order like their bits.
+// Depths are positive floats, which order like their bits, so atomicMin can test them.
 const uint EMPTY = 0xffffffffu;
 const float NEAR = 0.2, FAR = 1e6;
 
@@ -31,7 +30,7 @@ int pixel_index(ivec2 at) {
     return at.y * image_size.x + at.x;
 }
 
-// Gives the pixel, and in z the depth.
+// Returns the pixel, with the depth in z.
 vec3 project(vec3 point) {
     vec3 turned = camera_rotation * point;
     float depth = camera_distance - turned.z;
@@ -42,7 +41,7 @@ vec3 eye() {
     return vec3(0.0, 0.0, camera_distance) * camera_rotation;
 }
 
-// The direction through a pixel, as long as one unit of depth.
+// The direction through a pixel, scaled to one unit of depth.
 vec3 ray_through(vec2 pixel) {
     return vec3((pixel - image_centre) / focal_length, -1.0) * camera_rotation;
 }

@@ -1,28 +1,19 @@
-// Draws the colliders where they are in the domain, by stepping each ray along their distance
-// fields. In 3D, one that is not opaque is drawn like glass. Its uses share one shader, and one
-// call of the distance in it, since that takes long to compile.
+// Draws the colliders within the domain, by sphere tracing their distance fields. In 3D, a collider
+// that is not opaque is drawn like glass. All uses share one shader, with one call of the distance
+// function, since that takes long to compile.
 #include "lib/math.glsl"
-#include "numerics/dispatch.glsl"
 #include "rigid/collider.glsl"
+#include "view/image.glsl"
 #include "view/light.glsl"
 #include "view/samples.glsl"
 
-layout(local_size_x = 64) in;
-
-layout(std430) restrict buffer image {
-    uint pixels[];
-};
-
-// As in view/renderer.c. The clear ones are drawn behind a layer, and then in front of it.
-const int TRACE_SHADOWS = 0, TRACE_OPAQUE = 1, TRACE_BEHIND = 2, TRACE_IN_FRONT = 3, TRACE_PICK = 4;
 uniform int tracing;
 uniform vec2 picked_pixel;
-
 uniform float dx;
 
 const int MOST_STEPS = 96;
 
-// In the camera's units.
+// A collider's normal and distance, in camera units.
 vec4 surface_at(uint c, vec3 point) {
     float metres = dx / cell_size;
     vec4 found = collider_at(c, vecd(metres * (point - domain_low)));
@@ -42,12 +33,12 @@ bool is_wanted(uint c) {
 }
 
 void note_pick(uint c, float depth) {
-    pixels[2] = floatBitsToUint(depth);
-    pixels[3] = c;
+    pixels[PICK_COLLIDER_DEPTH] = floatBitsToUint(depth);
+    pixels[PICK_COLLIDER] = c;
 }
 
 #if DIM == 2
-// An outline shows it even where it is thinner than a pixel.
+// An outline shows a collider even where it is thinner than a pixel.
 void draw(int index, vec2 pixel) {
     vec3 point = eye() + camera_distance * ray_through(pixel);
     if (any(lessThan(point.xy, domain_low.xy)) || any(greaterThan(point.xy, domain_high.xy))) {
@@ -73,7 +64,7 @@ struct Ray {
     vec2 span;
 };
 
-// The depths between which a ray is in the domain, and in the sphere that holds a collider.
+// The depths between which a ray is in both the domain and a collider's bounding sphere.
 vec2 span_of(uint c, Ray ray) {
     vec3 to_low = (domain_low - ray.from) / ray.along,
          to_high = (domain_high - ray.from) / ray.along;
@@ -88,7 +79,7 @@ vec2 span_of(uint c, Ray ray) {
                 min(min(span.y, middle + chord), ray.span.y));
 }
 
-// The normal, and in w the depth, which is FAR where there is no hit.
+// Returns the normal, with the depth in w, which is FAR if there is no hit.
 vec4 trace_ray(uint c, Ray ray) {
     vec2 span = span_of(c, ray);
     float depth = span.x;
@@ -106,7 +97,8 @@ vec4 trace_ray(uint c, Ray ray) {
     return vec4(FAR);
 }
 
-// Of four samples, it is for two: one on the diagonal, and its neighbour.
+// Of a pixel's four samples, only the two on a diagonal are traced, and each is copied to its
+// neighbour.
 Ray ray_for(vec2 pixel, int k, int n) {
     if (tracing == TRACE_SHADOWS) {
         vec2 across = (2.0 * pixel / float(shadow_size) - 1.0) * SHADOW_REACH;

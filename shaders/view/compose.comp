@@ -1,17 +1,11 @@
-// Makes each pixel from its samples and the backdrop, with shadows, and shade in the hollows.
-#include "numerics/dispatch.glsl"
+// Makes each pixel from its samples and the backdrop, with shadows and ambient occlusion.
+#include "view/backdrop.glsl"
+#include "view/each_pixel.glsl"
 #include "view/light.glsl"
-#include "view/room.glsl"
 #include "view/samples.glsl"
 
-layout(local_size_x = 64) in;
-
-layout(std430) restrict writeonly buffer image {
-    uint pixels[];
-};
-
-// The share of light that reaches a point: neighbours in the picture that stand in front of it
-// take some away. Opposite ones go in pairs, so that a slope does not shade itself.
+// Screen-space ambient occlusion: the fraction of light that neighbours in front of a point leave
+// it. Opposite neighbours go in pairs, so that a slope does not shade itself.
 float openness(vec2 pixel, float depth) {
     const int PAIRS = 14;
     const float REACH = 0.06;
@@ -33,12 +27,7 @@ float openness(vec2 pixel, float depth) {
     return 1.0 - 0.7 * hidden / float(PAIRS);
 }
 
-void main() {
-    int index = int(thread_index());
-    if (index >= image_size.x * image_size.y) {
-        return;
-    }
-    ivec2 at = ivec2(index % image_size.x, index / image_size.x);
+void draw_pixel(int index, ivec2 at) {
     vec2 pixel = vec2(at) + 0.5;
     vec4 behind = backdrop(pixel), color = vec4(0.0);
     uint nearest = EMPTY;

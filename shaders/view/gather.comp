@@ -1,23 +1,20 @@
-// Makes a dot of each particle.
+// Makes a sprite of each particle.
 #include "constitutive/material.glsl"
 #include "numerics/dispatch.glsl"
 #include "particles/rows.glsl"
-#include "view/dot.glsl"
 #include "view/glow.glsl"
+#include "view/sprite.glsl"
 #include "world/position.glsl"
 
 layout(local_size_x = 256) in;
 
-// As in view/palette.h.
-const int BY_MATERIAL = 0, BY_SPEED = 1, BY_HEAD = 2, MAGNITUDE = -1;
-uniform int measure, component;
+uniform int quantity, component;
 
 layout(std430) restrict readonly buffer field_rows {
     uint field_words[];
 };
 uniform uint field_width;
 uniform bool field_is_whole;
-
 uniform float head_gravity, squared_fall_speed;
 
 // A liquid pales where it is fast, which shows its flow.
@@ -38,6 +35,7 @@ uint color_of(Record r, uint material) {
     return from_linear(vec4(mix(linear, glow.rgb, glow.a), color.a));
 }
 
+// One component of a row, its magnitude, or the von Mises measure of a stress.
 float field_value(uint first) {
     if (component >= 0) {
         uint word = field_words[first + uint(component)];
@@ -63,12 +61,13 @@ void main() {
     uint material = material_of(r);
     vec3 centre = domain_low + widen(cells_in_domain(place_of(r))) * cell_size;
     float spacing = min(pow(size_of(r, material).share, 1.0 / float(DIM)), 1.0) * cell_size;
-    dots[i] = Dot(centre, spacing, color_of(r, material), get_id(r), is_liquid(material));
-    if (measure != BY_MATERIAL) {
+    sprites[i] =
+        Sprite(centre, spacing, color_of(r, material), get_id(r), uint(is_liquid(material)));
+    if (quantity != BY_MATERIAL) {
         float speed = length(get_velocity(r));
-        float value = measure == BY_SPEED ? speed : field_value(row_of(get_id(r)) * field_width);
-        value =
-            measure == BY_HEAD ? max(value, 0.0) / (density_of(r, material) * head_gravity) : value;
+        float value = quantity == BY_SPEED ? speed : field_value(row_of(get_id(r)) * field_width);
+        value = quantity == BY_HEAD ? max(value, 0.0) / (density_of(r, material) * head_gravity)
+                                    : value;
         values[i] = vec2(is_finite(value) ? value : 0.0, speed);
     }
 }

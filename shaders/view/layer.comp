@@ -1,16 +1,12 @@
-// Lays the splats over the scene, or a liquid's surface, through which the scene is seen.
-#include "numerics/dispatch.glsl"
+// Lays the splats, or a liquid's refracting surface, over the opaque scene.
+#include "lib/bspline.glsl"
+#include "view/backdrop.glsl"
+#include "view/each_pixel.glsl"
 #include "view/layer.glsl"
 #include "view/light.glsl"
-#include "view/room.glsl"
-
-layout(local_size_x = 64) in;
 
 layout(std430) restrict readonly buffer scene {
     uint scene_pixels[];
-};
-layout(std430) restrict writeonly buffer image {
-    uint pixels[];
 };
 
 vec3 scene_at(vec2 pixel) {
@@ -24,14 +20,13 @@ vec3 with_splats(vec3 behind, int index, vec3 point) {
     return mix(color, behind, exp(-5.0 * sum.a / SUM_UNITS));
 }
 
-// Through a cubic B-spline.
+// Samples the thickness map through a cubic B-spline.
 float thickness_at(vec2 pixel) {
     vec2 place = pixel / texel - 0.5;
     float sum = 0.0;
     for (int k = 0; k < 16; k++) {
         ivec2 at = ivec2(floor(place)) + ivec2(k & 3, k >> 2) - 1;
-        vec2 far = 2.0 - abs(place - vec2(at)), near = max(far - 1.0, 0.0);
-        vec2 weights = (far * far * far - 4.0 * near * near * near) / 6.0;
+        vec3 weights = bspline_at(vec3(place - vec2(at), 0.0), 4);
         sum += weights.x * weights.y * float(sums[texel_index(at)]);
     }
     return sum / SUM_UNITS;
@@ -41,14 +36,14 @@ vec3 point_at(ivec2 at) {
     return eye() + layer_depth(at) * ray_through(vec2(at) + 0.5);
 }
 
-// From the side that is no jump.
+// The surface's tangent, taken from the side that has no jump in depth.
 vec3 slope_along(ivec2 at, ivec2 step) {
     vec3 own = point_at(at), before = own - point_at(at - step), after = point_at(at + step) - own;
     float gap = length(before) / length(after);
     return gap > 2.0 ? after : gap < 0.5 ? before : before + after;
 }
 
-// What a surface mirrors: a sky that darkens upwards, with lamps in it, over dark ground.
+// The environment that a surface mirrors: a sky that darkens upwards, with lamps, over dark ground.
 vec3 surroundings(vec3 direction) {
     vec3 turned = light_rotation * direction;
     vec3 sky = mix(vec3(1.3), vec3(0.2, 0.35, 0.65), smoothstep(0.0, 0.7, direction.y));
@@ -83,11 +78,11 @@ vec3 with_liquid(ivec2 at, vec4 tint, float depth) {
     color = mix(color, min(surroundings(reflect(ray, normal)), 1.3 + 20.0 * sun),
                 (0.04 + 0.6 * grazing) * (1.0 - 0.5 * scattered));
 
-    // An outline by the thickness is smoother than the dots' own.
+    // An outline by thickness is smoother than the sprites' own.
     return mix(scene_at(pixel), min(color, 1.0), smoothstep(0.03, 0.12, half_cells));
 }
 
-// In 2D it is cut open, and darker at its rim.
+// In 2D a liquid is shown in section, and is darker at its rim.
 vec3 with_section(vec3 behind, vec2 pixel, vec4 tint) {
     float fill = thickness_at(pixel), edge = 0.35 / texel;
     vec3 color = mix(tint.rgb, vec3(1.0), 0.12 * (1.0 - tint.a));
@@ -95,12 +90,7 @@ vec3 with_section(vec3 behind, vec2 pixel, vec4 tint) {
     return mix(behind, color, smoothstep(0.2 - edge, 0.2 + edge, fill));
 }
 
-void main() {
-    int index = int(thread_index());
-    if (index >= image_size.x * image_size.y) {
-        return;
-    }
-    ivec2 at = ivec2(index % image_size.x, index / image_size.x);
+void draw_pixel(int index, ivec2 at) {
     vec2 pixel = vec2(at) + 0.5;
     float depth = layer_depth(at);
     vec3 color = scene_at(pixel);

@@ -1,12 +1,12 @@
-// What the layer of liquid or splats has besides its depths.
+// The colours and sums of the layer of liquid or splats.
 #include "view/samples.glsl"
 
 layout(std430) restrict buffer layer_colors {
     uint tints[];
 };
 
-// Of splats, a weighted colour and the weight for each pixel. Of a liquid, a coarse map of its
-// thickness in half cells or, in 2D, of the share that it fills.
+// For splats, each pixel's weighted colour and weight. For a liquid, a coarse map of its thickness
+// in half cells or, in 2D, of the fraction that it fills.
 layout(std430) restrict buffer layer_sums {
     uint sums[];
 };

@@ -1,14 +1,9 @@
 // Lays the colour bars over the right of the picture.
-#include "numerics/dispatch.glsl"
 #include "view/camera.glsl"
-
-layout(local_size_x = 64) in;
+#include "view/image.glsl"
 
 layout(std430) restrict readonly buffer legend {
     uint strip[];
-};
-layout(std430) restrict buffer image {
-    uint pixels[];
 };
 
 uniform int legend_width;

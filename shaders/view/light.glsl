@@ -1,8 +1,8 @@
-// One sun, with a map of its shadows, and the light of the sky.
+// One sun with a shadow map, and the light of the sky.
 #include "view/camera.glsl"
 
-// The map is a square about the focus, of depths from the sun: those of what is opaque, and then of
-// what lets light through.
+// The shadow map is a square around the focus. It has two layers of depths from the sun: of opaque
+// things, and of clear ones.
 uniform int shadow_size;
 const float SHADOW_REACH = 1.0, SUN_DISTANCE = 8.0;
 const float GOLDEN_ANGLE = 2.39996;
@@ -15,14 +15,15 @@ vec3 to_sun() {
     return vec3(0.0, 0.0, 1.0) * light_rotation;
 }
 
-// Gives the texel, and in z the depth.
+// Returns the texel of the shadow map, with the depth in z.
 vec3 seen_by_sun(vec3 point) {
     vec3 turned = light_rotation * point;
     return vec3((0.5 + 0.5 * turned.xy / SHADOW_REACH) * float(shadow_size),
                 SUN_DISTANCE - turned.z);
 }
 
-// The share of the sun that reaches a point. `dimming` is what a clear thing takes of it.
+// The fraction of sunlight that reaches a point. `dimming` is the fraction that a clear thing
+// takes.
 float sunshine(vec3 point, float dimming) {
     const int TAPS = 20;
     if (DIM == 2) {
@@ -46,7 +47,7 @@ float sunshine(vec3 point, float dimming) {
     return sum / float(TAPS);
 }
 
-// The colour in full sun, and in alpha the sun's share of it.
+// The colour in full sun, with the sun's share of it in alpha.
 vec4 lit(vec3 color, vec3 normal, vec3 to_eye) {
     float sky = 0.5 + 0.1 * normal.y, sun = 0.62 * max(dot(normal, to_sun()), 0.0);
     float gloss = pow(max(dot(normal, normalize(to_sun() + to_eye)), 1e-3), 40.0);

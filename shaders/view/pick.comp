@@ -1,32 +1,27 @@
-// Finds the dot at a pixel: the first run finds the nearest depth, and the second names its dot.
-#include "numerics/dispatch.glsl"
-#include "view/dot.glsl"
-
-layout(local_size_x = 64) in;
-
-layout(std430) restrict buffer image {
-    uint nearest, id;
-};
+// Finds the sprite at a pixel. The first run finds the nearest depth, and the second that sprite's
+// id.
+#include "view/image.glsl"
+#include "view/sprite.glsl"
 
 uniform vec2 picked_pixel;
 uniform bool naming;
 
-const float LEAST_REACH = 3.0; // in pixels, so that a small one can be hit
+const float LEAST_REACH = 3.0; // in pixels, so that a small sprite can be hit
 
 void main() {
-    if (thread_index() >= dot_count) {
+    if (thread_index() >= sprite_count) {
         return;
     }
-    Dot d = dots[thread_index()];
-    vec3 seen = project(d.centre);
-    float radius = max(d.spacing * focal_length / seen.z, LEAST_REACH);
+    Sprite sprite = sprites[thread_index()];
+    vec3 seen = project(sprite.centre);
+    float radius = max(sprite.spacing * focal_length / seen.z, LEAST_REACH);
     float across = distance(picked_pixel, seen.xy) / radius;
     if (across < 1.0 && seen.z > NEAR) {
-        uint depth = floatBitsToUint(seen.z - d.spacing * sqrt(1.0 - across * across));
+        uint depth = floatBitsToUint(seen.z - sprite.spacing * sqrt(1.0 - across * across));
         if (!naming) {
-            atomicMin(nearest, depth);
-        } else if (depth == nearest) {
-            atomicMin(id, d.id);
+            atomicMin(pixels[PICK_PARTICLE_DEPTH], depth);
+        } else if (depth == pixels[PICK_PARTICLE_DEPTH]) {
+            atomicMin(pixels[PICK_PARTICLE], sprite.id);
         }
     }
 }

@@ -1,11 +1,12 @@
-// What is opaque, by sample; and the layer of liquid or splats, by pixel.
+// The opaque scene's depths and colours, by sample, and the depths of the layer of liquid or
+// splats, by pixel.
 #include "view/camera.glsl"
 
 layout(std430) restrict buffer sample_depths {
     uint depths[];
 };
 layout(std430) restrict buffer sample_colors {
-    uint colors[]; // as lit gives them
+    uint colors[]; // with the sun's share in alpha
 };
 layout(std430) restrict buffer layer_depths {
     uint fronts[];

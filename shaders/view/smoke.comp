@@ -1,30 +1,24 @@
 // Lays the air's smoke and flames over the picture, up to what is opaque.
 #include "generated/smoke.glsl"
-#include "numerics/dispatch.glsl"
+#include "view/each_pixel.glsl"
 #include "view/glow.glsl"
 #include "view/samples.glsl"
 
-layout(local_size_x = 64) in;
-
-layout(std430) restrict buffer image {
-    uint pixels[];
-};
-
-uniform float metres; // in a unit of the picture
+uniform float metres; // in a camera unit
 
 const vec3 THIN_SMOKE = vec3(0.42, 0.42, 0.45), THICK_SMOKE = vec3(0.05);
 
-// A stretch of air at a point, as a colour and an opacity. Smoke darkens where it is thick.
-vec4 air_at(vec3 point, float stretch) {
+// The colour and opacity of a segment of a ray through the air. Smoke darkens where it is thick.
+vec4 air_at(vec3 point, float segment) {
     vec2 found = smoke_at(metres * vecd(point - domain_low));
     vec4 glow = glow_at(found.y);
-    float dimming = found.x * metres; // per unit of the picture
-    float depth = mix(dimming, 40.0, glow.a) * stretch;
+    float dimming = found.x * metres; // per camera unit
+    float depth = mix(dimming, 40.0, glow.a) * segment;
     vec3 smoke = mix(THIN_SMOKE, THICK_SMOKE, 1.0 - exp(-0.03 * dimming));
     return vec4(mix(smoke, glow.rgb, sqrt(glow.a)), 1.0 - exp(-depth));
 }
 
-// Front to back, with the colour times the opacity.
+// Composites front to back, with premultiplied alpha.
 vec4 along_ray(ivec2 at) {
     vec3 ray = ray_through(vec2(at) + 0.5), start = eye();
 #if DIM == 2
@@ -48,12 +42,10 @@ vec4 along_ray(ivec2 at) {
 #endif
 }
 
-void main() {
-    int index = int(thread_index());
-    if (index < image_size.x * image_size.y) {
-        vec4 over = along_ray(ivec2(index % image_size.x, index / image_size.x));
+void draw_pixel(int index, ivec2 at) {
+    vec4 over = along_ray(at);
+    if (over.a > 0.0) {
         vec3 behind = to_linear(pixels[index]).rgb;
-        pixels[index] = over.a > 0.0 ? from_linear(vec4(over.rgb + (1.0 - over.a) * behind, 1.0))
-                                     : pixels[index];
+        pixels[index] = from_linear(vec4(over.rgb + (1.0 - over.a) * behind, 1.0));
     }
 }

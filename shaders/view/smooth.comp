@@ -1,9 +1,7 @@
-// Smooths a liquid's depths and colours along one direction, which turns from pass to pass. It
-// stops at a jump in depth (after Truong and Yuksel 2018).
-#include "numerics/dispatch.glsl"
+// Smooths a liquid's depths and colours along one direction, which turns from pass to pass. The
+// filter stops at a jump in depth (after Truong and Yuksel 2018).
+#include "view/each_pixel.glsl"
 #include "view/layer.glsl"
-
-layout(local_size_x = 64) in;
 
 layout(std430) restrict writeonly buffer spare_depths {
     uint new_fronts[];
@@ -18,17 +16,13 @@ const int TAPS = 8; // on each side
 const vec2 DIRECTIONS[6] =
     vec2[](vec2(1, 0), vec2(0, 1), vec2(0.6, 0.6), vec2(0.6, -0.6), vec2(0.4, 0), vec2(0, 0.4));
 
-void main() {
-    int index = int(thread_index());
-    if (index >= image_size.x * image_size.y) {
-        return;
-    }
+void draw_pixel(int index, ivec2 at) {
     new_fronts[index] = fronts[index];
     new_tints[index] = tints[index];
     if (fronts[index] == EMPTY) {
         return;
     }
-    vec2 pixel = vec2(index % image_size.x, index / image_size.x) + 0.5;
+    vec2 pixel = vec2(at) + 0.5;
     float own = depth_from(fronts[index]), jump = 1.5 * cell_size;
     vec2 step = DIRECTIONS[pass] * max(2.2 * cell_size * focal_length / own, 2.0) / float(TAPS);
     vec2 last = vec2(own);
@@ -40,7 +34,7 @@ void main() {
         vec2 found = vec2(depth_from(fronts[n.x]), depth_from(fronts[n.y]));
         bvec2 is_beyond = greaterThan(found, last + jump);
         if (any(lessThan(found, last - jump))) {
-            break; // by pairs, so that a slope stays one
+            break; // both sides stop together, so that a slope stays straight
         }
         float weight = exp(-2.5 * float(k * k) / float(TAPS * TAPS));
         last = mix(found, last, is_beyond);

@@ -1,11 +1,12 @@
 // The floor, the back walls and the edges of the domain.
+#include "lib/math.glsl"
 #include "view/camera.glsl"
 
 uniform bool has_floor;
 
 const vec3 SKY = vec3(0.92, 0.935, 0.955), TILE = vec3(0.80, 0.80, 0.79), PAPER = vec3(0.985);
 const vec3 EDGE = vec3(0.2, 0.22, 0.26);
-const float TILES = 16.0; // along what the camera frames
+const float TILES = 16.0; // in a camera unit
 
 // The lines between tiles, which show how a liquid bends the light.
 float joint_cover(vec2 place, vec2 pixel_size) {
@@ -15,13 +16,13 @@ float joint_cover(vec2 place, vec2 pixel_size) {
     return max(cover.x, cover.y);
 }
 
-// Where a ray meets the ground, which goes on around the domain; or FAR.
+// The depth at which a ray meets the ground, which extends beyond the domain; or FAR.
 float ground_depth(vec3 ray) {
     float depth = (domain_low.y - eye().y) / min(ray.y, -1e-9);
     return DIM == 3 && has_floor && depth > 0.0 ? min(depth, FAR) : FAR;
 }
 
-// The colour in full sun, and in alpha the sun's share of it.
+// The colour in full sun, with the sun's share of it in alpha.
 vec4 backdrop(vec2 pixel) {
     vec3 ray = ray_through(pixel);
     if (DIM == 2) {
@@ -34,25 +35,19 @@ vec4 backdrop(vec2 pixel) {
     vec3 point = eye() + depth * ray;
     if (depth < FAR && all(greaterThan(point.xz, domain_low.xz)) &&
         all(lessThan(point.xz, domain_high.xz))) {
-        vec2 size = abs(eye().xz +
-                        ground_depth(ray_through(pixel + vec2(0.0, 1.0))) *
-                            ray_through(pixel + vec2(0.0, 1.0)).xz -
-                        point.xz) +
-                    depth / focal_length;
+        vec3 next = ray_through(pixel + vec2(0.0, 1.0));
+        vec2 size = abs(eye().xz + ground_depth(next) * next.xz - point.xz) + depth / focal_length;
         return vec4(TILE * (1.0 - 0.3 * joint_cover(point.xz - domain_low.xz, size)), 0.5);
     }
     vec3 to_low = (domain_low - eye()) / ray, to_high = (domain_high - eye()) / ray;
     vec3 entering = min(to_low, to_high), leaving = max(to_low, to_high);
-    float last = min(min(leaving.x, leaving.y), leaving.z);
-    bool is_on_wall =
-        last > max(max(entering.x, entering.y), max(entering.z, 0.0)) && last != leaving.y;
-    return vec4(SKY * (!is_on_wall         ? 1.0
-                       : last == leaving.x ? 0.92
-                                           : 0.955),
-                depth < FAR && !is_on_wall ? 0.4 : 0.0);
+    float last = -largest(-leaving);
+    bool is_on_wall = last > max(largest(entering), 0.0) && last != leaving.y;
+    float shade = last == leaving.x ? 0.92 : 0.955;
+    return is_on_wall ? vec4(SKY * shade, 0.0) : vec4(SKY, depth < FAR ? 0.4 : 0.0);
 }
 
-// With the edges of the domain that are nearer than `depth`.
+// Draws the domain's edges that are nearer than `depth` over a colour.
 vec3 with_edges(vec3 color, vec2 pixel, float depth) {
     vec3 middle = 0.5 * (domain_low + domain_high), half_size = domain_high - middle;
     float cover = 0.0, width = max(1.0, float(image_size.y) / 900.0);
