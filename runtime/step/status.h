@@ -1,7 +1,6 @@
 /* Reads the status that substeps leave on the GPU, and records it in the world. */
 #pragma once
 
-#include "world/ledger.h"
 #include "world/status_shared.h"
 #include "world/world.h"
 

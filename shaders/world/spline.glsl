@@ -2,8 +2,6 @@
 #include "lib/bspline.glsl"
 #include "world/position.glsl"
 
-#define share_below(x) bspline_below(x, SUPPORT)
-
 const int SUPPORT_Z = DIM == 3 ? SUPPORT : 1;           // 2D runs the same loops, one node deep
 const int SUPPORT_SHIFT = (SUPPORT - 2) * ONE_CELL / 2; // the first node is floor(x - this)
 

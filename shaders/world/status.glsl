@@ -1,7 +1,6 @@
 // The block through which substeps report to the host.
 #include "lib/dimension.glsl"
 #include "numerics/dispatch.glsl"
-#include "world/ledger_shared.h"
 #include "world/status_shared.h"
 
 layout(std430) restrict buffer step_status {

@@ -1,6 +1,7 @@
 // What a run of substeps reports to the host: its first failure, and its counts.
 #pragma once
 #include "base/shared.h"
+#include "world/ledger_shared.h"
 
 // The causes of failure, in the order in which they can happen within a substep.
 SHARED_UINT(FAILED_STRAY, 0);

@@ -25,8 +25,8 @@ double smoothing_radius(const stepper *stepper) {
 /* ---- Kernels --------------------------------------------------------------------------------- */
 
 static bool has_role(const world *world, bool is_sink) {
-    for (size_t i = 0; i < world->colliders.count; i++) {
-        if ((((const collider *)world->colliders.items[i])->role == ROLE_SINK) == is_sink) {
+    FOR_EACH(const struct collider, collider, &world->colliders) {
+        if ((collider->role == ROLE_SINK) == is_sink) {
             return true;
         }
     }
@@ -170,6 +170,7 @@ mpmrt_status pass_finish(stepper *stepper, bool advecting) {
     timer_mark(&stepper->world->timer, "particles", 1);
     TRY(stepper_kernel(stepper, "solvers/common/finish.comp", "", &kernel));
     kernel_set(kernel, "advecting", advecting);
+    kernel_set(kernel, "sticky_friction", STICKY_FRICTION);
     kernel_set(kernel, "most_travel", most_travel(stepper));
     kernel_run(kernel, stepper->bins.count);
     return MPMRT_OK;

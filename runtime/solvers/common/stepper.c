@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/power.h"
+#include "rigid/collider_table.h"
 #include "solvers/common/passes.h"
 #include "step/clock.h"
-#include "rigid/collider_table.h"
 
 /* As many bits of fraction as fit in 32, with room for a difference and for the margins. */
 static int point_bits_for(const lattice *lattice) {
@@ -18,14 +18,14 @@ mpmrt_status stepper_create(world *world, const method *method, void **solver) {
     if (!stepper) {
         return OUT_OF_MEMORY(world->errors);
     }
-    buffer scratch = buffer_named(world->gpu, &world->memory, "scratch");
+    buffer scratch = world_buffer(world, "scratch");
     *stepper = (struct stepper){world,
                                 method,
                                 .is_coupled = world->settings.solver == SOLVER_MPM,
                                 .point_bits = point_bits_for(&world->settings.lattice),
-                                .work = buffer_named(world->gpu, &world->memory, "work"),
-                                .lists = buffer_named(world->gpu, &world->memory, "neighbours"),
-                                .tension = buffer_named(world->gpu, &world->memory, "grid"),
+                                .work = world_buffer(world, "work"),
+                                .lists = world_buffer(world, "neighbours"),
+                                .tension = world_buffer(world, "grid"),
                                 .tension_sums = scratch,
                                 .status = scratch,
                                 .gauges = scratch};

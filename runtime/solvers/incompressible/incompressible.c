@@ -35,8 +35,8 @@ static void init(stepper *stepper) {
     world *world = stepper->world;
     incompressible *solver = state_of(stepper);
     poisson_init(&solver->poisson, world->gpu, &world->memory, world->settings.dimension);
-    solver->grid = solver->change_count = buffer_named(world->gpu, &world->memory, "grid");
-    solver->body_changes = buffer_named(world->gpu, &world->memory, "colliders");
+    solver->grid = solver->change_count = world_buffer(world, "grid");
+    solver->body_changes = world_buffer(world, "colliders");
 }
 
 static void release(stepper *stepper) {

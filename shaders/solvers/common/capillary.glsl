@@ -1,17 +1,16 @@
-// How the area of the liquids' surfaces changes with each node's share of liquid, for a work group
-// that has a thread for each node of a block.
+// Surface tension's potential: the derivative of the surfaces' area by each node's share of liquid.
+// A work group has a thread for each node of a block.
 //
-// The area is the sum of the steepness of a level that steps across the surface. Since the force is
-// that sum's derivative, it cannot feed the currents that a force from a curvature or from a
-// surface stress stirs up. The level is smoothed first, or disorder would pin a surface in place.
+// The area is the sum of |grad level|, for a level that steps across the surface. A force that is
+// that sum's derivative cannot feed the spurious currents that one from a curvature or a surface
+// stress stirs up. The level is smoothed first, or disorder would pin a surface in place.
 #include "lib/dimension.glsl"
 
-// The includer gives these: a level, at so many nodes from the block's first; and, in cells, how
-// far apart the nodes are.
+// The includer defines the level at `offset` from the block's first node, and the spacing in cells.
 vec2 sample_at(ivecd offset, bool is_free);
 vecd node_spacing();
 
-// Each stage has fewer points along an axis than the one before.
+// The points along an axis in each stage. Each stage's stencil uses up some of the halo.
 const int SAMPLED = BLOCK + 6, SMOOTHED = BLOCK + 4, CELLS = BLOCK + 3, CURVED = BLOCK + 2;
 
 #define COUNT(side) uint((side) * (side) * (DIM == 3 ? (side) : 1))
@@ -29,30 +28,30 @@ vec2 free_sample(float liquid, float open) {
     return vec2(liquid, max(open, min(liquid, 1.0)));
 }
 
-// The level bends to a stop here, so that disorder within a liquid is no surface. Any sharper a
-// bend, and a surface would catch on the grid.
+// The level saturates smoothly here, so that disorder within a liquid does not count as surface.
+// With a sharper bend, a surface would catch on the grid.
 const float FULL = 0.95;
 
-float bent(float level) {
+float saturated(float level) {
     float s = min(level / FULL, 1.0);
     return (4.0 * s - s * s * s * s) / 3.0;
 }
 
-float bend_slope(float level) {
+float saturation_slope(float level) {
     float s = min(level / FULL, 1.0);
     return 4.0 * (1.0 - s * s * s) / (3.0 * FULL);
 }
 
 // A surface's area does not change as it frays, so where no pressure holds them, particles drift
-// off it. This share of its energy is then the sum of level (1 - level)^2, which holds them back
-// and does not squeeze the liquid within. The area alone would even shed the tip of a sharp corner,
-// since the curvature falls outwards.
+// off it. The area alone would even shed the tip of a sharp corner, since the curvature falls
+// outwards. So this share of the energy is the sum of level (1 - level)^2 instead, which holds
+// particles back and does not squeeze the liquid within.
 #ifndef COHESION
 #define COHESION 0.04 // more would stir a liquid that a grid moves
 #endif
 
 float cohesive_slope(float level) {
-    const float ACROSS_SURFACE = 0.2465; // that sum, through a flat one, for nodes 1 apart
+    const float ACROSS_SURFACE = 0.2465; // the sum across a flat surface, for nodes 1 apart
     float s = min(level, 1.0);
     return (1.0 - s) * (1.0 - 3.0 * s) /
            (ACROSS_SURFACE * length(node_spacing()) / sqrt(float(DIM)));
@@ -63,18 +62,12 @@ float smoothing_weight(uint k) {
     return weights.x * weights.y * (DIM == 3 ? weights.z : 1.0);
 }
 
-// A corner's part in the gradient across a cell.
-vecd part_in_gradient(uint corner) {
+// A corner's weight in the gradient across a cell.
+vecd gradient_weight(uint corner) {
     return vecd(2 * NTH(corner, 2) - 1) * 2.0 / (float(COUNT(2)) * node_spacing());
 }
 
-void take_samples(bool is_free) {
-    EACH_OF(n, SAMPLED) {
-        sampled[n] = sample_at(NTH(n, SAMPLED) - 3, is_free);
-    }
-}
-
-// Leaves the level itself in x.
+// Fills `levels`, whose x is the level itself and no longer its sum.
 void smooth_samples() {
     EACH_OF(n, SMOOTHED) {
         vec2 sum = vec2(0.0);
@@ -85,14 +78,14 @@ void smooth_samples() {
     }
 }
 
-// Times each cell's weight, which vanishes with that of any corner.
+// Each cell's unit normal times its weight, which is the least of its corners' weights.
 void find_normals(bool is_free) {
     EACH_OF(n, CELLS) {
         vecd gradient = vecd(0.0);
         float weight = 1.0;
         for (uint k = 0u; k < COUNT(2); k++) {
             vec2 level = levels[AT(NTH(n, CELLS) + NTH(k, 2), SMOOTHED)];
-            gradient += part_in_gradient(k) * (is_free ? bent(level.x) : level.x);
+            gradient += gradient_weight(k) * (is_free ? saturated(level.x) : level.x);
             weight = min(weight, level.y);
         }
         normals[n] =
@@ -100,15 +93,15 @@ void find_normals(bool is_free) {
     }
 }
 
-// How the area changes with a level's sum, and with its weight.
+// The derivatives of the area by a level's sum and by its weight.
 void find_potentials(bool is_free) {
     EACH_OF(n, CURVED) {
         float curvature = 0.0;
         for (uint k = 0u; k < COUNT(2); k++) {
-            curvature -= dot(part_in_gradient(k), normals[AT(NTH(n, CURVED) + NTH(k, 2), CELLS)]);
+            curvature -= dot(gradient_weight(k), normals[AT(NTH(n, CURVED) + NTH(k, 2), CELLS)]);
         }
         vec2 level = levels[AT(NTH(n, CURVED) + 1, SMOOTHED)];
-        curvature *= (is_free ? bend_slope(level.x) : 1.0) / max(level.y, 1e-6);
+        curvature *= (is_free ? saturation_slope(level.x) : 1.0) / max(level.y, 1e-6);
         if (is_free) {
             curvature = mix(curvature, cohesive_slope(level.x), COHESION);
         }
@@ -116,10 +109,12 @@ void find_potentials(bool is_free) {
     }
 }
 
-// For the thread's own node. All threads call it.
+// The potential at the thread's node. All threads of the group must call this.
 vec2 potential_of(bool is_free) {
     barrier();
-    take_samples(is_free);
+    EACH_OF(n, SAMPLED) {
+        sampled[n] = sample_at(NTH(n, SAMPLED) - 3, is_free);
+    }
     barrier();
     smooth_samples();
     barrier();
@@ -135,7 +130,7 @@ vec2 potential_of(bool is_free) {
     return sum;
 }
 
-// A liquid's potential is this times its surface tension, its interfacial tension, and 1.
+// A liquid's potential is the dot product of this with (surface tension, interfacial tension, 1).
 vec3 own_potential(float top_tension) {
     vec3 potential = vec3(potential_of(true).x, 0.0, 0.0);
 #if INTERFACES

@@ -5,7 +5,8 @@
 
 const float CLEARANCE = 0.1;   // the least gap, in cells
 const float FIRST_LAYER = 0.5; // the gap within which a particle touches
-const float STICKY = 1e6;      // a friction from which nothing slides
+
+uniform float sticky_friction; // at which nothing slides
 
 struct Move {
     vecd velocity; // that the particle keeps
@@ -61,8 +62,8 @@ vecd sliding_of(Plane plane, vecd velocity) {
 vecd apply_friction(Plane plane, float pressing, inout Move move) {
     float friction = friction_of(plane.owner), most = friction * max(pressing, 0.0);
     vecd sliding = sliding_of(plane, move.velocity);
-    float share =
-        friction >= STICKY ? float(plane.gap < FIRST_LAYER) : friction_share(most, length(sliding));
+    float share = friction >= sticky_friction ? float(plane.gap < FIRST_LAYER)
+                                              : friction_share(most, length(sliding));
     move =
         Move(move.velocity - share * sliding, move.drift - share * sliding_of(plane, move.drift));
     return -share * sliding;
