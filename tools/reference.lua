@@ -93,11 +93,11 @@ local GUIDES = {
 ---@param param table<string, string?> as tests/support/tables.c reports it
 ---@return string
 local function row(title, param)
-  local face = param.name:match "%.([xyz]m%a%a)$"
+  local group, face = param.name:match "^(.*)%.([xyz]m%a%a)$"
   local meaning = param.meaning ~= "" and param.meaning
     or MEANINGS[title .. " " .. param.name]
     or MEANINGS[param.name]
-    or face and "the kind of the face " .. face
+    or face and ("the kind of the face %s; by default, as `%s`"):format(face, group)
     or ""
   -- A default that is worked out at run time is given in words, after the meaning.
   local before, default = meaning:match "^(.*); by default, (.*)$"
