@@ -8,25 +8,23 @@ double furthest_corner(bounds box, vector from) {
     return vector_length(arm);
 }
 
-/* ---- Motion ---------------------------------------------------------------------------------- */
-
-/* Gives the way over a substep, and stops the rate when its time is up. */
-static vector run_down(vector *rate, double *left, double dt) {
-    vector way = vector_scale(*rate, fmin(dt, *left));
-    *left -= dt;
-    if (*left < 1e-6 * dt) {
+/* Returns a substep's worth of a velocity or a spin, and zeroes the rate when its time is up. */
+static vector integrate_rate(vector *rate, double *seconds_left, double dt) {
+    vector change = vector_scale(*rate, fmin(dt, *seconds_left));
+    *seconds_left -= dt;
+    if (*seconds_left < 1e-6 * dt) {
         *rate = (vector){.size = rate->size};
-        *left = INFINITY;
+        *seconds_left = INFINITY;
     }
-    return way;
+    return change;
 }
 
-void kinematics_advance(kinematics *kinematics, double dt) {
-    vector way = run_down(&kinematics->velocity, &kinematics->moving_left, dt);
-    vector angle = run_down(&kinematics->spin, &kinematics->turning_left, dt);
-    kinematics->position = vector_add_scaled(kinematics->position, 1, way);
-    kinematics->rotation = quaternion_turned(kinematics->rotation, angle);
-    kinematics->angle += angle.at[2];
+void kinematics_advance(kinematics *motion, double dt) {
+    vector shift = integrate_rate(&motion->velocity, &motion->moving_left, dt);
+    vector angle = integrate_rate(&motion->spin, &motion->turning_left, dt);
+    motion->position = vector_add_scaled(motion->position, 1, shift);
+    motion->rotation = quaternion_turned(motion->rotation, angle);
+    motion->angle += angle.at[2];
 }
 
 void collider_inertia(const collider *collider, double inertia[3][3]) {
@@ -45,12 +43,12 @@ double collider_reach(const collider *collider) {
 }
 
 double collider_arm(const collider *collider) {
-    bounds domain = collider->world->settings.domain;
-    vector anchor = vector_add_scaled(domain.min, 1, collider->state.kinematics.position);
-    return fmin(collider_reach(collider), furthest_corner(domain, anchor));
+    double in_domain = furthest_corner(collider->world->settings.domain, collider_anchor(collider));
+    return fmin(collider_reach(collider), in_domain);
 }
 
-/* It must lie within half of that length from its anchor, so that one image is the nearest. */
+/* A collider wraps only if it lies within half a period of its anchor, so that the nearest image of
+ * the anchor is always the right one. */
 vector collider_lap(const collider *collider) {
     const settings *settings = &collider->world->settings;
     const properties *properties = &collider->state.properties;
@@ -59,13 +57,13 @@ vector collider_lap(const collider *collider) {
                  vector_length(quaternion_axis(kinematics->rotation)) > 0;
     vector anchor = vector_add_scaled(collider->solid.centroid, 1, anchor_of(properties));
     bounds box = collider->region->shape->bounds;
-    vector lap = {0};
+    vector period = {0};
     for (int axis = 0; axis < settings->dimension; axis++) {
         double length = settings->lattice.period[axis] * settings->lattice.block * settings->dx;
         double reach = fmax(box.max.at[axis] - anchor.at[axis], anchor.at[axis] - box.min.at[axis]);
-        lap.at[axis] = (turns ? collider_reach(collider) : reach) < length / 2 ? length : 0;
+        period.at[axis] = (turns ? collider_reach(collider) : reach) < length / 2 ? length : 0;
     }
-    return lap;
+    return period;
 }
 
 double collider_speed(const collider *collider) {
@@ -74,19 +72,8 @@ double collider_speed(const collider *collider) {
            collider_arm(collider) * vector_length(kinematics->spin);
 }
 
-/* ---- All of them ----------------------------------------------------------------------------- */
-
-bool colliders_have_thin(const world *world) {
-    for (size_t i = 0; i < world->colliders.count; i++) {
-        if (((const collider *)world->colliders.items[i])->is_thin) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The most that the winds give a body with this velocity. A body that takes up a wind within a cell
- * counts as taking a cell. */
+/* Bounds the winds' acceleration of a body with this velocity. A body that would reach a wind's
+ * speed within a cell counts as needing a whole cell. */
 static double winds_acceleration(const world *world, vector velocity) {
     const collider_table *table = world->collider_table;
     double sum = 0;
@@ -101,6 +88,9 @@ double collider_acceleration(const collider *collider) {
     const collider_state *state = &collider->state;
     const properties *properties = &state->properties;
     const solid *solid = &collider->solid;
+    if (!is_free(properties)) {
+        return 0;
+    }
     double least_inertia = solid->inertia[2][2];
     for (int axis = 0; collider->world->settings.dimension == 3 && axis < 2; axis++) {
         least_inertia = fmin(least_inertia, solid->inertia[axis][axis]);
@@ -109,35 +99,39 @@ double collider_acceleration(const collider *collider) {
                    vector_length(state->drag);
     double torque = vector_length(properties->applied_torque) + vector_length(state->pull_torque) +
                     vector_length(state->drag_torque);
-    return is_free(properties)
-               ? (force / solid->volume + collider_arm(collider) * torque / least_inertia) /
-                         properties->density +
-                     winds_acceleration(collider->world, state->kinematics.velocity)
-               : 0;
+    double by_density = force / solid->volume + collider_arm(collider) * torque / least_inertia;
+    return by_density / properties->density +
+           winds_acceleration(collider->world, state->kinematics.velocity);
+}
+
+/* Whether a free body is far outside the domain, and moving away from it. */
+static bool has_escaped(const collider *collider) {
+    bounds domain = collider->world->settings.domain;
+    vector offset = vector_subtract(collider_anchor(collider), bounds_middle(domain));
+    vector period = collider_lap(collider);
+    for (int axis = 0; axis < 3; axis++) {
+        offset.at[axis] *= period.at[axis] == 0;
+    }
+    return is_free(&collider->state.properties) &&
+           vector_length(offset) - collider_reach(collider) > vector_length(bounds_size(domain)) &&
+           vector_dot(offset, collider->state.kinematics.velocity) > 0;
 }
 
 void colliders_extrema(const world *world, double *speed, double *acceleration) {
-    bounds domain = world->settings.domain;
     *speed = *acceleration = 0;
-    for (size_t i = 0; i < world->colliders.count; i++) {
-        const collider *collider = world->colliders.items[i];
-        const properties *properties = &collider->state.properties;
-        const kinematics *kinematics = &collider->state.kinematics;
-        vector anchor = vector_add_scaled(domain.min, 1, kinematics->position);
-        double size = collider_reach(collider);
-
-        /* One that has fallen out of the domain for good must not shorten the step for ever. */
-        vector from_middle = vector_subtract(anchor, bounds_middle(domain));
-        vector lap = collider_lap(collider);
-        for (int axis = 0; axis < 3; axis++) {
-            from_middle.at[axis] *= lap.at[axis] == 0;
+    FOR_EACH(const collider, each, &world->colliders) {
+        if (!has_escaped(each)) { /* or an endless fall would shorten the substeps for ever */
+            *speed = fmax(*speed, collider_speed(each));
+            *acceleration = fmax(*acceleration, collider_acceleration(each));
         }
-        double distance = vector_length(from_middle) - size - vector_length(bounds_size(domain));
-        if (distance > 0 && vector_dot(from_middle, kinematics->velocity) > 0 &&
-            is_free(properties)) {
-            continue;
-        }
-        *speed = fmax(*speed, collider_speed(collider));
-        *acceleration = fmax(*acceleration, collider_acceleration(collider));
     }
+}
+
+bool colliders_have_thin(const world *world) {
+    FOR_EACH(const collider, each, &world->colliders) {
+        if (each->is_thin) {
+            return true;
+        }
+    }
+    return false;
 }

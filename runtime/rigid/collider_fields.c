@@ -10,7 +10,9 @@
 
 static const double DEGREE = M_PI / 180;
 static const char *const lock_names[] = {"x", "y", "z", "rx", "ry", "rz"};
-static const unsigned LOCKS_OF_2D = 1 << 2 | 1 << 3 | 1 << 4;
+
+/* Stands for a load that has not been measured, and makes the contacts softest for one substep. */
+static const double UNKNOWN_LOAD = 1e20;
 
 typedef struct fields {
     properties properties;
@@ -20,39 +22,39 @@ typedef struct fields {
 } fields;
 
 #define AT(member) offsetof(fields, member)
-#define KEPT (PARAM_LIVE | PARAM_OPTIONAL)
+#define LIVE (PARAM_LIVE | PARAM_OPTIONAL)
 
-/* The first three are for turning, and are numbers in 2D. */
+/* The indices of the first keys. Those up to TORQUE are about rotation, and are numbers in 2D. */
 enum { ROTATION, SPIN, TORQUE, POSITION };
 static const param params[] = {
-    {"rotation", PARAM_VALUE, AT(rotation), 0, ANY, "degrees", "a quaternion { x, y, z, w }", KEPT,
+    {"rotation", PARAM_VALUE, AT(rotation), 0, ANY, "degrees", "a quaternion { x, y, z, w }", LIVE,
      .kinds = KIND(ARRAY)},
     {"angular_velocity", PARAM_VECTOR, AT(spin), 0, ANY, "rad/s",
-     "the spin about the pivot, a number in 2D; by default, 0", KEPT},
+     "the spin about the pivot, a number in 2D; by default, 0", LIVE},
     {"applied_torque", PARAM_VECTOR, AT(properties.applied_torque), 0, ANY, "N m",
-     "a torque on a free body", KEPT},
-    {"position", PARAM_VECTOR, AT(position), 0, ANY, "m", "where the pivot is", KEPT},
+     "a torque on a free body", LIVE},
+    {"position", PARAM_VECTOR, AT(position), 0, ANY, "m", "where the pivot is", LIVE},
     {"pivot", PARAM_VECTOR, AT(pivot), 0, ANY, "m",
-     "the point that it turns about; by default, the centroid, or a plane's point", KEPT},
+     "the point that it turns about; by default, the centroid, or a plane's point", LIVE},
     {"velocity", PARAM_VECTOR, AT(velocity), 0, ANY, "m/s", "the pivot's velocity; by default, 0",
-     KEPT},
+     LIVE},
     {"friction", PARAM_NUMBER, AT(properties.friction), 0, NON_NEGATIVE, "",
-     "Coulomb's coefficient; by default, 0", KEPT},
+     "Coulomb's coefficient; by default, 0", LIVE},
     {"sticky", PARAM_BOOLEAN, AT(properties.sticky), 0, ANY, "",
-     "whether material that touches it neither slides nor parts; by default, false", KEPT},
+     "whether material that touches it neither slides nor parts; by default, false", LIVE},
     {"keep_particles", PARAM_BOOLEAN, AT(properties.keep_particles), 0, ANY, "",
-     "whether it clamps the particles inside it; by default, false", KEPT},
+     "whether it clamps the particles inside it; by default, false", LIVE},
     {"density", PARAM_NUMBER, AT(properties.density), 0, POSITIVE, "kg/m^3",
-     "makes it a free rigid body of this density", KEPT},
+     "makes it a free rigid body of this density", LIVE},
     {"applied_force", PARAM_VECTOR, AT(properties.applied_force), 0, ANY, "N",
-     "a force on a free body, at the pivot", KEPT},
-    {"lock", PARAM_VALUE, AT(lock), 0, ANY, "", "a list of axes, such as { 'x', 'rz' }", KEPT,
+     "a force on a free body, at the pivot", LIVE},
+    {"lock", PARAM_VALUE, AT(lock), 0, ANY, "", "a list of axes, such as { 'x', 'rz' }", LIVE,
      .kinds = KIND(TEXT) | KIND(ARRAY)},
     {"temperature", PARAM_NUMBER, AT(properties.temperature), 0, POSITIVE, "K",
-     "the temperature of its surface; by default, it insulates", KEPT | PARAM_CLEARABLE},
-    {"color", PARAM_COLOR, AT(properties.color), 0, ANY, "", "its colour in pictures", KEPT},
+     "the temperature of its surface; by default, it insulates", LIVE | PARAM_CLEARABLE},
+    {"color", PARAM_COLOR, AT(properties.color), 0, ANY, "", "its colour in pictures", LIVE},
     {"opacity", PARAM_NUMBER, AT(properties.opacity), 0, RANGE(0, 1), "",
-     "its opacity in pictures, where 0 hides it; by default, 0.4, or 1 for a free body", KEPT},
+     "its opacity in pictures, where 0 hides it; by default, 0.4, or 1 for a free body", LIVE},
     {"shape", PARAM_VALUE, AT(shape), 0, ANY, "", "a shape, such as a box", PARAM_REQUIRED,
      .kinds = KIND(HANDLE)},
 };
@@ -71,6 +73,11 @@ static keys keys_for(const world *world) {
     return keys;
 }
 
+/* The axes that 2D lacks, which are always locked: z, rx and ry. */
+static unsigned absent_axes(const world *world) {
+    return world->settings.dimension == 2 ? 1 << 2 | 1 << 3 | 1 << 4 : 0;
+}
+
 /* ---- Reading --------------------------------------------------------------------------------- */
 
 static fields fields_of(const collider *collider) {
@@ -78,9 +85,7 @@ static fields fields_of(const collider *collider) {
     vector arm = anchor_to_pivot(&collider->state);
     fields fields = {collider->state.properties, .spin = kinematics->spin,
                      .degrees = kinematics->angle / DEGREE};
-    fields.position =
-        vector_add_scaled(collider->world->settings.domain.min, 1, kinematics->position);
-    fields.pivot = fields.position = vector_add_scaled(fields.position, 1, arm);
+    fields.pivot = fields.position = vector_add_scaled(collider_anchor(collider), 1, arm);
     fields.velocity =
         vector_add_scaled(kinematics->velocity, 1, vector_cross(kinematics->spin, arm));
     fields.spin.size = fields.properties.applied_torque.size = 3;
@@ -88,8 +93,7 @@ static fields fields_of(const collider *collider) {
 }
 
 static void report_locks(const collider *collider, report *report) {
-    unsigned locks = collider->state.properties.locks;
-    locks &= collider->world->settings.dimension == 2 ? ~LOCKS_OF_2D : ~0U;
+    unsigned locks = collider->state.properties.locks & ~absent_axes(collider->world);
     char names[32] = "";
     for (size_t i = 0, used = 0; i < COUNT_OF(lock_names); i++) {
         if (locks >> i & 1) {
@@ -107,7 +111,7 @@ static mpmrt_status collider_report(void *object, const char *key, report *repor
     int dimension = collider->world->settings.dimension;
     keys keys = keys_for(collider->world);
     fields fields = fields_of(collider);
-    double per_second = state->span > 0 ? 1 / state->span : 0;
+    double per_second = state->impulse_seconds > 0 ? 1 / state->impulse_seconds : 0;
     vector force = vector_scale(state->impulse, per_second);
     vector torque = vector_scale(state->twist, per_second);
     force.size = dimension;
@@ -135,11 +139,10 @@ static mpmrt_status collider_report(void *object, const char *key, report *repor
 
 /* The list arrives as words in a string. */
 static mpmrt_status read_locks(const world *world, mpmrt_value list, unsigned *locks) {
-    unsigned absent = world->settings.dimension == 2 ? LOCKS_OF_2D : 0;
     if (list.kind == MPMRT_KIND_ARRAY && list.array.count > 0) {
         return REFUSE(world->errors, "lock must be a list of axes, such as { 'x', 'rz' }");
     }
-    *locks = absent;
+    *locks = absent_axes(world);
     const char *rest = list.kind == MPMRT_KIND_TEXT ? list.text : "";
     char word[32];
     for (int length = 0; sscanf(rest, "%31s%n", word, &length) == 1; rest += length) {
@@ -147,7 +150,7 @@ static mpmrt_status read_locks(const world *world, mpmrt_value list, unsigned *l
         if (axis < 0) {
             return MPMRT_ERROR_ARGUMENT;
         }
-        if (absent >> axis & 1) {
+        if (absent_axes(world) >> axis & 1) {
             return REFUSE(world->errors, "lock has '%s', but 2D has only 'x', 'y' and 'rz'", word);
         }
         *locks |= 1U << axis;
@@ -155,6 +158,7 @@ static mpmrt_status read_locks(const world *world, mpmrt_value list, unsigned *l
     return MPMRT_OK;
 }
 
+/* Leaves `read` alone if it equals what is given, since normalizing again might change its bits. */
 static mpmrt_status read_quaternion(errors *errors, const mpmrt_array *given, quaternion *read) {
     double squared = 0;
     bool is_same = true;
@@ -175,11 +179,10 @@ static mpmrt_status read_quaternion(errors *errors, const mpmrt_array *given, qu
 
 static mpmrt_status check_freedom(const collider *collider, const properties *properties) {
     errors *errors = collider->world->errors;
-    unsigned absent = collider->world->settings.dimension == 2 ? LOCKS_OF_2D : 0;
     double volume = collider->solid.volume;
-    if (!is_free(properties) &&
-        (vector_length(properties->applied_force) > 0 ||
-         vector_length(properties->applied_torque) > 0 || properties->locks & ~absent)) {
+    if (!is_free(properties) && (vector_length(properties->applied_force) > 0 ||
+                                 vector_length(properties->applied_torque) > 0 ||
+                                 properties->locks & ~absent_axes(collider->world))) {
         return REFUSE(errors, "applied_force, applied_torque and lock are for a free body: give "
                               "the collider a density");
     }
@@ -208,8 +211,9 @@ static bool differ(vector a, vector b) {
     return vector_length(vector_subtract(a, b)) > 0;
 }
 
-/* Works out only what has changed, so that assigning a field to itself changes no bit. */
-static void follow(const collider *collider, const fields *now, collider_state *state) {
+/* Turns the pivot's fields into the anchor's state. It works out only what has changed, so that
+ * assigning a field to itself changes no bit. */
+static void apply_fields(const collider *collider, const fields *now, collider_state *state) {
     const collider_state *old = &collider->state;
     fields before = fields_of(collider);
     kinematics *kinematics = &state->kinematics;
@@ -221,14 +225,14 @@ static void follow(const collider *collider, const fields *now, collider_state *
         kinematics->angle = now->degrees * DEGREE;
         kinematics->rotation = quaternion_about_z(kinematics->angle);
     }
-    bool is_put = differ(now->position, before.position);
+    bool is_placed = differ(now->position, before.position);
     bool is_turned =
         vector_length(quaternion_between(old->kinematics.rotation, kinematics->rotation)) > 0;
-    bool has_moved = is_put || is_turned || differ(now->pivot, before.pivot) ||
+    bool has_moved = is_placed || is_turned || differ(now->pivot, before.pivot) ||
                      differ(anchor_of(&old->properties), anchor_of(&state->properties));
     vector arm = anchor_to_pivot(state);
     if (has_moved) {
-        vector pivot = is_put ? now->position : now->pivot;
+        vector pivot = is_placed ? now->position : now->pivot;
         pivot = vector_subtract(pivot, collider->world->settings.domain.min);
         kinematics->position = vector_subtract(pivot, arm);
     }
@@ -242,9 +246,8 @@ static void follow(const collider *collider, const fields *now, collider_state *
     }
 }
 
-/* Gives whether the results may change. */
-static bool matters(const keys *keys, const collider *collider, fields now,
-                    const collider_state *state) {
+static bool affects_results(const keys *keys, const collider *collider, fields now,
+                            const collider_state *state) {
     fields before = fields_of(collider);
     const kinematics *old = &collider->state.kinematics;
     before.properties.color = now.properties.color;
@@ -268,14 +271,14 @@ static mpmrt_status assign(collider *collider, const keys *keys, const mpmrt_ent
     TRY(now.properties.temperature > 0 ? world_add_column(world, "temperature") : MPMRT_OK);
     stop_locked(now.properties.locks & ~state.properties.locks, settings, &now);
     state.properties = now.properties;
-    follow(collider, &now, &state);
+    apply_fields(collider, &now, &state);
     if (entries_find(settings, "velocity").kind) {
         state.kinematics.moving_left = INFINITY;
     }
     if (entries_find(settings, "angular_velocity").kind) {
         state.kinematics.turning_left = INFINITY;
     }
-    if (matters(keys, collider, now, &state)) {
+    if (affects_results(keys, collider, now, &state)) {
         world_touch(world);
     }
     world->collider_table->has_points &=
@@ -322,12 +325,12 @@ mpmrt_status collider_create(world *world, const mpmrt_entry *settings, void **m
     TRY(shape_find(&world->host->registry, given.shape.handle, dimension, &shape));
     TRY(make(world, shape, is_free(&given.properties), created));
     properties *properties = &(*created)->state.properties;
-    properties->locks = dimension == 2 ? LOCKS_OF_2D : 0;
+    properties->locks = absent_axes(world);
     properties->color = is_free(&given.properties) ? (vector){{0.8, 0.58, 0.32}, 3}
                                                    : (vector){{0.55, 0.57, 0.6}, 3};
     properties->temperature = NAN;
     properties->opacity = is_free(&given.properties) ? 1 : 0.4;
-    keys.params[COUNT_OF(params) - 1].flags = PARAM_LIVE; /* the shape, this once */
+    keys.params[COUNT_OF(params) - 1].flags = PARAM_LIVE; /* lets `assign` accept the shape */
     mpmrt_status status = assign(*created, &keys, settings);
     if (status) {
         collider_free(*created);
@@ -367,17 +370,17 @@ mpmrt_status collider_move_to(collider *collider, const mpmrt_entry *settings) {
         state.kinematics.turning_left = lasts;
     }
     if (goal.position.size) {
-        /* It is the anchor that goes straight, while the pivot turns about it. */
+        /* The anchor goes straight, while the pivot turns about it. */
         vector arm = anchor_to_pivot(&state);
         quaternion whole_turn =
             quaternion_turned(quaternion_about_z(0), vector_scale(now.spin, goal.over));
-        vector way = vector_subtract(goal.position, now.position);
-        way = vector_subtract(way, vector_subtract(quaternion_turn(whole_turn, arm), arm));
+        vector shift = vector_subtract(goal.position, now.position);
+        shift = vector_subtract(shift, vector_subtract(quaternion_turn(whole_turn, arm), arm));
         now.velocity =
-            vector_add_scaled(vector_scale(way, 1 / goal.over), 1, vector_cross(now.spin, arm));
+            vector_add_scaled(vector_scale(shift, 1 / goal.over), 1, vector_cross(now.spin, arm));
         state.kinematics.moving_left = lasts;
     }
-    follow(collider, &now, &state);
+    apply_fields(collider, &now, &state);
     collider->state = state;
     world_touch(world);
     return MPMRT_OK;

@@ -1,4 +1,4 @@
-/* A collider as scripts see it: its keys and fields, which are those of its pivot. */
+/* A collider as scripts see it: its keys and fields, which describe its pivot's motion. */
 #pragma once
 
 #include "rigid/collider.h"

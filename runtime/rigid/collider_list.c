@@ -30,6 +30,14 @@ static mpmrt_status take_shape(collider *made, const shape *shape) {
                                                                             &made->region);
 }
 
+uint32_t colliders_made(const world *world, role role) {
+    uint32_t count = 0;
+    FOR_EACH(const collider, each, &world->all_colliders) {
+        count += each->role == role;
+    }
+    return count;
+}
+
 mpmrt_status collider_make(world *world, role role, const shape *shape, collider **made) {
     if (world->colliders.count == MAX_COLLIDERS) {
         return REFUSE(world->errors,
@@ -41,10 +49,7 @@ mpmrt_status collider_make(world *world, role role, const shape *shape, collider
     if (!draft) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *draft = (collider){world, role, 1};
-    for (size_t i = 0; i < world->all_colliders.count; i++) {
-        draft->id += ((const collider *)world->all_colliders.items[i])->role == role;
-    }
+    *draft = (collider){world, role, colliders_made(world, role) + 1};
     mpmrt_status status = take_shape(draft, shape);
     if (status) {
         collider_free(draft);
@@ -61,12 +66,58 @@ static void release_shape(collider *collider) {
     soup_free(&collider->mesh);
 }
 
-void collider_free(void *collider) {
-    release_shape(collider);
-    free(collider);
+void collider_free(void *object) {
+    release_shape(object);
+    free(object);
 }
 
-/* For the last in the world's list. A wall begins at the domain's face, with nothing inside it. */
+/* ---- Entering and leaving -------------------------------------------------------------------- */
+
+static bool any_displaces(const world *world, size_t first) {
+    bool displaces = false;
+    for (size_t i = first; i < world->colliders.count; i++) {
+        const collider *each = world->colliders.items[i];
+        displaces |= each->role != ROLE_SINK && !each->state.properties.keep_particles;
+    }
+    return displaces;
+}
+
+mpmrt_status colliders_clear_inside(world *world, size_t first_collider, size_t first_row,
+                                    size_t *removed) {
+    uint32_t marked = 0;
+    kernel *kernel = NULL;
+    *removed = 0;
+    if (!any_displaces(world, first_collider) || world->particles.count == 0) {
+        return MPMRT_OK;
+    }
+    TRY(ledger_before_change(world));
+    TRY(colliders_load(world, (substeps){0}, false));
+    TRY(buffer_reserve(&world->scratch, sizeof marked));
+    TRY(world_kernel(world, "rigid/mark_inside.comp", "", &kernel));
+    buffer_clear(&world->scratch);
+    kernel_bind(kernel, "outcome", &world->scratch);
+    kernel_set(kernel, "first_row", (double)first_row);
+    kernel_set(kernel, "first_collider", (double)first_collider);
+    kernel_set(kernel, "marking", false);
+    kernel_run(kernel, world->particles.count - first_row);
+    buffer_read(&world->scratch, 0, sizeof marked, &marked);
+    if (marked == 0) {
+        return MPMRT_OK;
+    }
+    TRY(particles_back_up(&world->particles));
+    kernel_set(kernel, "marking", true);
+    kernel_run(kernel, world->particles.count - first_row);
+    mpmrt_status status = world->solver_class->compact(world->solver);
+    if (status) {
+        particles_swap(&world->particles);
+        return status;
+    }
+    *removed = marked;
+    world->health.removed += marked;
+    return MPMRT_OK;
+}
+
+/* Prepares the particles for the newest collider. A wall begins with nothing inside it. */
 static mpmrt_status make_room(world *world, role role) {
     layout layout = world->particles.layout;
     layout_add(&layout, "grip");
@@ -99,10 +150,10 @@ mpmrt_status collider_enter(collider *collider) {
     return MPMRT_OK;
 }
 
-void collider_withdraw(void *collider) {
-    world *world = ((struct collider *)collider)->world;
-    list_remove(&world->colliders, collider);
-    release_shape(collider);
+void collider_withdraw(void *object) {
+    world *world = ((collider *)object)->world;
+    list_remove(&world->colliders, object);
+    release_shape(object);
     world->collider_table->has_points = false;
     world_rearrange(world);
     world_end_hold(world);
@@ -131,24 +182,15 @@ const object_class sink_class = {"sink", sink_report, NULL, NULL, collider_withd
 
 /* ---- The ledger ------------------------------------------------------------------------------ */
 
-/* What it has given the particles, and then what it has itself gained. */
-static void report_collider(const collider *collider, report *report) {
-    const collider_state *state = &collider->state;
-    const struct {
-        const char *suffix;
-        vector momentum;
-    } entries[] = {{"", state->given}, {".air", state->from_air}, {".wind", state->from_winds}};
-    for (size_t i = 0; i < COUNT_OF(entries); i++) {
-        char name[32];
-        snprintf(name, sizeof name, "colliders.%u%s", collider->id, entries[i].suffix);
-        ledger_report_amount(collider->world, name, (amount){0, entries[i].momentum}, report);
-    }
-}
-
 void colliders_report_ledger(const world *world, report *report) {
+    static const char *const suffixes[] = {"", ".air", ".wind"};
     FOR_EACH(const collider, each, &world->all_colliders) {
-        if (each->role == ROLE_COLLIDER) {
-            report_collider(each, report);
+        vector momenta[] = {each->state.momentum_given, each->state.from_air,
+                            each->state.from_winds};
+        for (size_t i = 0; each->role == ROLE_COLLIDER && i < COUNT_OF(momenta); i++) {
+            char name[32];
+            snprintf(name, sizeof name, "colliders.%u%s", each->id, suffixes[i]);
+            ledger_report_amount(world, name, (amount){0, momenta[i]}, report);
         }
     }
 }

@@ -5,8 +5,8 @@
 #include "meshes/contour.h"
 #include "shapes/mesh.h"
 
-/* Along the longest side of the lattice that a shape is sampled on. */
-static const double LEAST_CELLS = 32, MOST_CELLS = 128;
+/* The cells along the longest side of the lattice that a shape is sampled on. */
+static const double MIN_CELLS = 32, MAX_CELLS = 128;
 
 static void append(const soup *from, soup *to) {
     uint32_t first = (uint32_t)to->vertices.count;
@@ -23,8 +23,8 @@ static vector *vertex_in(const soup *soup, size_t index) {
     return (vector *)soup->vertices.items + index;
 }
 
-/* The nodes near the surface or inside get 2 less their distance in spacings. One that is thinner
- * than those grows, so that they catch it. */
+/* Gives each node of a slice that is near or inside the surface 2 less its distance in spacings. A
+ * thin collider is thickened, so that it does not fall between the nodes. */
 static mpmrt_status sample_slice(const collider *collider, bounds box, double spacing, int z,
                                  node_field *field) {
     vector size = bounds_size(box);
@@ -51,7 +51,7 @@ static mpmrt_status sample_slice(const collider *collider, bounds box, double sp
     return status;
 }
 
-/* What has no bounds is cut off around the domain. */
+/* Contours the collider's distance field. A shape without bounds is cut off around the domain. */
 static mpmrt_status trace(const collider *collider, soup *soup) {
     const settings *settings = &collider->world->settings;
     bounds box = collider->region->shape->bounds;
@@ -62,7 +62,7 @@ static mpmrt_status trace(const collider *collider, soup *soup) {
         return MPMRT_OK;
     }
     double longest = vector_largest(bounds_size(box));
-    double spacing = longest / fmin(fmax(2 * longest / settings->dx, LEAST_CELLS), MOST_CELLS);
+    double spacing = longest / fmin(fmax(2 * longest / settings->dx, MIN_CELLS), MAX_CELLS);
     box = bounds_grown(box, 2.5 * spacing);
     bool is_flat = settings->dimension == 2;
     node_field field = {0};
@@ -98,14 +98,14 @@ mpmrt_status collider_add_mesh(collider *collider, soup *soup) {
     if (collider->mesh.triangles.count == 0) {
         soup_free(&collider->mesh);
         mpmrt_status status = make_mesh(collider);
-        collider->mesh.triangles.count *= !status;
+        collider->mesh.triangles.count *= !status; /* so that the next export tries again */
         TRY(status);
     }
     size_t first = soup->vertices.count;
     append(&collider->mesh, soup);
     vector anchor =
         vector_add_scaled(collider->solid.centroid, 1, anchor_of(&collider->state.properties));
-    vector now = vector_add_scaled(collider->world->settings.domain.min, 1, kinematics->position);
+    vector now = collider_anchor(collider);
     now.size = 3;
     for (size_t i = first; i < soup->vertices.count; i++) {
         vector arm =

@@ -3,5 +3,5 @@
 
 #include "rigid/collider.h"
 
-/* Adds them where it stands. One of 2D is a thin slab. */
+/* Adds the triangles in the collider's present pose. A 2D collider becomes a thin slab. */
 mpmrt_status collider_add_mesh(collider *collider, soup *soup);

@@ -32,8 +32,7 @@ static mpmrt_status make_wall(world *world, int face, collider **made) {
 }
 
 static collider *find_wall(const world *world, int face) {
-    for (size_t i = 0; i < world->colliders.count; i++) {
-        collider *wall = world->colliders.items[i];
+    FOR_EACH(collider, wall, &world->colliders) {
         if (wall->role == ROLE_WALL && wall->id == (uint32_t)face) {
             return wall;
         }
@@ -57,9 +56,9 @@ mpmrt_status moving_wall_of(world *world, int face, collider **wall) {
     return *wall ? MPMRT_OK : make_wall(world, face, wall);
 }
 
-/* It takes as long as it stood since it was last sent, so that a script which moves it every frame
- * gets a smooth motion. A long way goes at half the speed of a fall across the domain, and a short
- * one takes no longer than that fall. */
+/* A wall's journey takes the time since it was last sent, so that a script which moves it every
+ * frame gets a smooth motion. That time is at most a fall across the domain, but the wall never
+ * goes faster than half the speed of such a fall. */
 static void send(collider *wall, double coordinate) {
     const world *world = wall->world;
     const settings *settings = &world->settings;
@@ -68,12 +67,12 @@ static void send(collider *wall, double coordinate) {
     double height = bounds_size(settings->domain).at[1];
     double fall_speed = sqrt(squared_fall_speed(settings));
     fall_speed = fall_speed > 0 ? fall_speed : sqrt(2 * 9.81 * height);
-    double way = coordinate - settings->domain.min.at[axis] - kinematics->position.at[axis];
-    double seconds = fmin(world->time - wall->state.put_at, 2 * height / fall_speed);
-    seconds = fmax(seconds, 2 * fabs(way) / fall_speed);
-    kinematics->velocity.at[axis] = way == 0 ? 0 : way / seconds;
+    double distance = coordinate - settings->domain.min.at[axis] - kinematics->position.at[axis];
+    double seconds = fmin(world->time - wall->state.sent_at, 2 * height / fall_speed);
+    seconds = fmax(seconds, 2 * fabs(distance) / fall_speed);
+    kinematics->velocity.at[axis] = distance == 0 ? 0 : distance / seconds;
     kinematics->moving_left = seconds;
-    wall->state.put_at = world->time;
+    wall->state.sent_at = world->time;
 }
 
 mpmrt_status walls_glide(world *world, bounds wanted) {

@@ -4,14 +4,14 @@
 
 #include "rigid/collider.h"
 
-/* Sends each wall whose place in `wanted` differs from that in the world's settings on its way. */
+/* Sets each wall moving whose position in `wanted` differs from the world's settings. */
 mpmrt_status walls_glide(world *world, bounds wanted);
 
-/* A face as the grid has it: one that has moved leaves its friction to its collider. */
+/* The wall that the grid applies at a face. A moved wall leaves its friction to its collider. */
 wall standing_wall(const world *world, int face);
 
 /* Where a face's wall is now, in metres from the domain's near corner. */
 double wall_place(const world *world, int face);
 
-/* Finds the collider of a face, or makes it there. */
+/* Finds the collider of a face, or makes one at the domain's face. */
 mpmrt_status moving_wall_of(world *world, int face, collider **wall);

@@ -12,7 +12,7 @@
 #include "particles/fields.h"
 #include "particles/origins.h"
 #include "particles/variation.h"
-#include "rigid/collider_table.h"
+#include "rigid/collider_list.h"
 #include "scene/fill/cut_sizes.h"
 #include "scene/fill/fill.h"
 #include "scene/fill/occupancy.h"

@@ -1,5 +1,5 @@
 // Counts the particles from `first_row` on that are inside a collider from `first_collider` on. If
-// `marking`, it marks them as gone.
+// `marking`, it also marks them for removal.
 layout(local_size_x = 256) in;
 
 #include "numerics/dispatch.glsl"
@@ -13,8 +13,6 @@ layout(std430) restrict buffer outcome {
 
 uniform uint first_row, first_collider;
 uniform bool marking;
-
-const float ON_SURFACE = 1e-3; // in cells, so that rounding does not decide
 
 void main() {
     uint i = first_row + thread_index();

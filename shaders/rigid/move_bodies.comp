@@ -1,11 +1,12 @@
-// Moves the free bodies over a substep, a thread each in one work group: each takes the impulses of
-// the material, winds, gravity, the applied force and its touches, and gets its pose for the next.
-// Unless `moving`, it only gets its first pose. The host works out those of the other colliders.
+// Integrates the free bodies over a substep, with a thread for each in one work group. A body takes
+// the impulses of material, winds, gravity, applied forces and rigid contacts, and gets its pose
+// for the next substep. Unless `moving`, it only gets its first pose. The host poses other
+// colliders.
 layout(local_size_x = GROUP_SIZE) in;
 
 #define COLLIDER_ACCESS coherent
 #define POSE_ACCESS
-#include "rigid/resolve_touches.glsl"
+#include "rigid/solve_contacts.glsl"
 #if WINDS > 0
 #include "rigid/winds.glsl"
 #endif
@@ -14,29 +15,27 @@ uniform bool moving;
 uniform double exact_dt;
 uniform double impulse_unit; // of the sums, in kg m/s
 
-dmat3 turn_of(dvec4 q) {
+dmat3 rotation_matrix(dvec4 q) {
     dmat3 cross_by = dmat3(0.0, q.z, -q.y, -q.z, 0.0, q.x, q.y, -q.x, 0.0);
     return dmat3(1.0) + 2.0 * q.w * cross_by + 2.0 * cross_by * cross_by;
 }
 
-// By a small angle, for which the series are exact.
-dvec4 turned(dvec4 q, dvec3 angle) {
+// Rotates q by an angle so small that these series for sine and cosine are exact.
+dvec4 rotated(dvec4 q, dvec3 angle) {
     double s = dot(angle, angle) / 4.0;
     dvec3 v = 0.5 * angle * (1.0 - s / 6.0 * (1.0 - s / 20.0 * (1.0 - s / 42.0)));
     double w = 1.0 - s / 2.0 * (1.0 - s / 12.0 * (1.0 - s / 30.0));
     return normalize(dvec4(w * q.xyz + q.w * v + cross(v, q.xyz), w * q.w - dot(v, q.xyz)));
 }
 
-dmat3 diagonal(dvec3 d) {
-    return dmat3(d.x, 0.0, 0.0, 0.0, d.y, 0.0, 0.0, 0.0, d.z);
-}
-
 dmat3 inertia_of(uint c, dmat3 turn) {
     return turn * dmat3(colliders[c].inertia) * transpose(turn);
 }
 
+// The inverse of the inertia about the unlocked axes, and 0 about the locked ones.
 dmat3 mobility_of(uint c, dmat3 turn) {
-    dmat3 free = diagonal(dvec3(colliders[c].may_turn.xyz));
+    dvec3 d = dvec3(colliders[c].may_turn.xyz);
+    dmat3 free = dmat3(d.x, 0.0, 0.0, 0.0, d.y, 0.0, 0.0, 0.0, d.z);
     dmat3 m = free * inertia_of(c, turn) * free + (dmat3(1.0) - free);
     dmat3 cofactors = dmat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
     return free * cofactors * free / dot(m[0], cofactors[0]);
@@ -47,28 +46,28 @@ dvec3 sums_of(uint c, int first) {
                                 double_of(POSE(c).sums[first + 2]));
 }
 
-// One that has borne too great a load to be stable moves as if that material clung to it.
+// A body that has borne too great a load to be stable moves as if that material clung to it.
 void take_impulses(uint c, inout dvec3 linear, inout dvec3 angular) {
-    dmat3 turn = turn_of(colliders[c].rotation);
+    dmat3 turn = rotation_matrix(colliders[c].rotation);
     double own_share =
         1.0 / max(double_of(POSE(c).sums[SUM_BORNE]) / (1.5 * double(LOAD_UNITS)), 1.0);
     double per_mass = own_share * double(colliders[c].may_move.w);
     dvec3 applied = exact_dt * dvec3(colliders[c].force.xyz), fall = own_share * exact_dt * gravity;
-    dvec3 twist = double(dx) * sums_of(c, SUM_TWIST) + exact_dt * dvec3(colliders[c].torque.xyz) +
-                  cross(turn * dvec3(colliders[c].pivot.xyz), applied);
+    dvec3 moment = double(dx) * sums_of(c, SUM_TWIST) + exact_dt * dvec3(colliders[c].torque.xyz) +
+                   cross(turn * dvec3(colliders[c].pivot.xyz), applied);
 #if WINDS > 0
-    dmat2x3 blown =
-        dmat2x3(blow_on(c, vec3(linear), vec3(angular), dt)) / double(colliders[c].may_move.w);
-    colliders[c].blown.xyz += blown[0];
-    colliders[c].blown_twist.xyz +=
+    dmat2x3 blown = dmat2x3(wind_impulses(c, vec3(linear), vec3(angular), dt)) /
+                    double(colliders[c].may_move.w);
+    colliders[c].wind_impulse.xyz += blown[0];
+    colliders[c].wind_moment.xyz +=
         vec3(blown[1] - cross(turn * dvec3(colliders[c].pivot.xyz), blown[0]));
     applied += blown[0];
-    twist += blown[1];
+    moment += blown[1];
 #endif
     linear +=
         dvec3(colliders[c].may_move.xyz) * (per_mass * (sums_of(c, SUM_IMPULSE) + applied) + fall);
     angular += mobility_of(c, turn) *
-               (per_mass * twist + cross(turn * dvec3(colliders[c].middle.xyz), fall));
+               (per_mass * moment + cross(turn * dvec3(colliders[c].middle.xyz), fall));
 }
 
 // The mean spin of a small turn, by the implicit midpoint rule on Euler's equations. With a step
@@ -84,18 +83,19 @@ dvec3 mean_spin(dmat3 inertia, dmat3 mobility, dvec3 spin, double seconds) {
     return mean;
 }
 
-// About its free axes it keeps its angular momentum, and not its spin.
-void tumble(uint c, dvec3 spin) {
-    const float MOST_ANGLE = 0.05, MOST_PARTS = 4096.0;
-    int parts = int(clamp(ceil(dt * length(vec3(spin)) / MOST_ANGLE), 1.0, MOST_PARTS));
+// Torque-free rotation, which keeps the angular momentum about the unlocked axes, not the spin.
+void rotate_freely(uint c, dvec3 spin) {
+    const float MAX_ANGLE = 0.05, MAX_PARTS = 4096.0;
+    int parts = int(clamp(ceil(dt * length(vec3(spin)) / MAX_ANGLE), 1.0, MAX_PARTS));
     double seconds = exact_dt / double(parts);
     dvec4 rotation = colliders[c].rotation;
-    dmat3 inertia = inertia_of(c, turn_of(rotation)), mobility = mobility_of(c, turn_of(rotation));
+    dmat3 inertia = inertia_of(c, rotation_matrix(rotation)),
+          mobility = mobility_of(c, rotation_matrix(rotation));
     for (int part = 0; part < parts; part++) {
         dmat3 before = inertia;
-        rotation = turned(rotation, seconds * mean_spin(inertia, mobility, spin, seconds));
-        inertia = inertia_of(c, turn_of(rotation));
-        mobility = mobility_of(c, turn_of(rotation));
+        rotation = rotated(rotation, seconds * mean_spin(inertia, mobility, spin, seconds));
+        inertia = inertia_of(c, rotation_matrix(rotation));
+        mobility = mobility_of(c, rotation_matrix(rotation));
         spin += mobility * ((before - inertia) * spin);
     }
     colliders[c].rotation = rotation;
@@ -103,25 +103,25 @@ void tumble(uint c, dvec3 spin) {
 }
 
 void advance(uint c, dvec3 linear, dvec3 angular) {
-    tumble(c, angular);
+    rotate_freely(c, angular);
     colliders[c].position += exact_dt * dvec4(linear, angular.z);
     colliders[c].velocity = dvec4(linear, double_of(POSE(c).sums[SUM_LOAD]) / double(LOAD_UNITS));
     colliders[c].travelled +=
         dt * (length(vec3(linear)) + colliders[c].arm * length(vec3(angular)));
 }
 
-void pose(uint c, uint substep) {
-    uint at = substep * collider_count + c;
-    dmat3 turn = turn_of(colliders[c].rotation);
+void write_pose(uint c, uint substep) {
+    uint i = substep * collider_count + c;
+    dmat3 turn = rotation_matrix(colliders[c].rotation);
     colliders[c].mobility = mat3(mobility_of(c, turn));
-    poses[at].turn = mat3(turn);
-    poses[at].at = vec4(colliders[c].position);
-    poses[at].linear = vec4(vec3(colliders[c].velocity.xyz), 0.0);
-    poses[at].angular = vec4(vec3(colliders[c].spin.xyz), float(colliders[c].velocity.w));
+    poses[i].turn = mat3(turn);
+    poses[i].at = vec4(colliders[c].position);
+    poses[i].linear = vec4(vec3(colliders[c].velocity.xyz), 0.0);
+    poses[i].angular = vec4(vec3(colliders[c].spin.xyz), float(colliders[c].velocity.w));
 }
 
 void main() {
-    uint c = gl_LocalInvocationIndex, count = moving ? touch_count : 0u;
+    uint c = gl_LocalInvocationIndex, count = moving ? contact_count : 0u;
     bool is_body = c < collider_count && is_free(c);
     dvec3 linear = dvec3(0.0), angular = dvec3(0.0);
     if (is_body) {
@@ -135,13 +135,13 @@ void main() {
         take_impulses(c, linear, angular);
     }
     if (count > 0u) {
-        resolve_touches(count, linear, angular);
-        touch_count = 0u;
+        solve_contacts(count, linear, angular);
+        contact_count = 0u;
     }
     if (moving && is_body) {
         advance(c, linear, angular);
     }
     if (is_body) {
-        pose(c, pose_substep + uint(moving));
+        write_pose(c, pose_substep + uint(moving));
     }
 }

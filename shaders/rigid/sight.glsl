@@ -1,21 +1,17 @@
-// Whether a collider stands between two places, however thin it is. Places and distances are in
-// cells, from the domain's near corner.
+// Line of sight: whether a collider, however thin, stands between two points. Positions and
+// distances are in cells, from the domain's near corner.
 #include "rigid/collider.glsl"
 #include "world/position.glsl"
 
-// A line that comes as near as GRAZE to a surface has met it. So that a place on a surface sees
-// anything, it looks from STAND_OFF outside, unless it is more than BURIED deep.
+// A ray that comes within GRAZE of a surface has hit it. A ray from a point on a surface starts
+// STAND_OFF outside, or it would always hit, unless that point is more than BURIED deep.
 const float GRAZE = 0.01, STAND_OFF = 0.03, BURIED = 0.5;
 
-// A line that hugs a surface for longer counts as meeting it.
-const int MOST_STRIDES = 48;
+// A ray that skims a surface for more strides counts as hitting it.
+const int MAX_STRIDES = 48;
 
 vecd within_domain(vecd x) {
-#if PERIODIC
-    vecd lap = vecd(BLOCK * period);
-    x -= lap * floor(x / max(lap, 1.0));
-#endif
-    return x;
+    return bool(PERIODIC) ? wrap_around(x, vecd(BLOCK * period)) : x;
 }
 
 // How far it is to a periodic face, beyond which a collider's distance says nothing.
@@ -41,21 +37,21 @@ vecd standing_off(vecd x, vec4 surface) {
     return x + (surface.w > -BURIED ? max(STAND_OFF - surface.w, 0.0) : 0.0) * vecd(surface);
 }
 
-// By sphere tracing, whose strides cannot cross a surface.
+// Whether a segment misses a collider. The strides of sphere tracing cannot cross a surface.
 bool passes_collider(uint c, vecd from, vecd to) {
     vec4 surface = clearance_from(c, from);
     from = standing_off(from, surface);
     float gap = surface.w > -BURIED ? max(surface.w, STAND_OFF) : 0.0;
-    float whole = distance(from, to), gone = 0.0;
-    vecd direction = (to - from) / max(whole, 1e-9), x = within_domain(from);
+    float total = distance(from, to), travelled = 0.0;
+    vecd direction = (to - from) / max(total, 1e-9), x = within_domain(from);
     int strides = 0;
-    while (gap >= GRAZE && gone < whole && strides < MOST_STRIDES) {
-        gone += min(gap, way_to_seam(x, direction) + 0.5 * GRAZE);
-        x = within_domain(from + gone * direction);
+    while (gap >= GRAZE && travelled < total && strides < MAX_STRIDES) {
+        travelled += min(gap, way_to_seam(x, direction) + 0.5 * GRAZE);
+        x = within_domain(from + travelled * direction);
         gap = clearance_from(c, x).w;
         strides++;
     }
-    return gone >= whole;
+    return travelled >= total;
 }
 
 // Colliders with any of the flags `ignored` are transparent. `to` may be beyond a periodic face.
@@ -71,7 +67,7 @@ bool is_in_sight(vecd from, vecd to, uint ignored) {
     return is_clear;
 }
 
-// The nearest of the colliders within `reach`, as clearance_from gives it.
+// The clearance from the nearest collider, or a distance of `reach` if none is nearer.
 vec4 nearest_collider(vecd x, float reach, uint ignored) {
     vec4 nearest = vec4(0.0, 0.0, 0.0, reach);
     for (uint c = 0u; c < collider_count; c++) {

@@ -13,8 +13,6 @@ layout(std430) restrict writeonly buffer outcome {
 
 uniform uint point_count;
 
-const float ON_SURFACE = 1e-3; // in cells, so that rounding does not decide
-
 void main() {
     uint i = thread_index();
     if (i < point_count) {

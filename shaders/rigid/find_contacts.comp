@@ -1,26 +1,26 @@
-// Tests each point on a collider's surface against the others, and on a free body's against the
-// walls.
+// Finds the rigid contacts: tests each sample point of a collider's surface against the other
+// colliders, and those of a free body against the walls too.
 layout(local_size_x = 64) in;
 
 #include "numerics/dispatch.glsl"
-#include "rigid/touch.glsl"
+#include "rigid/contacts.glsl"
 #include "world/position.glsl"
 
 layout(std430) restrict readonly buffer surface_points {
-    vec4 points[]; // from its body's centroid; w is that body
+    vec4 points[]; // from the centroid of collider w
 };
 
 uniform uint point_count;
 uniform float face_friction[2 * DIM]; // below 0 where there is no wall
 
-// In cells. A deeper point belongs to parts that are meant to overlap, such as a wheel and its
-// axle.
+// In cells. A contact is at most REACH outside and DEPTH inside. A deeper point belongs to parts
+// that are meant to overlap, such as a wheel and its axle.
 const float REACH = 1.0, DEPTH = 1.0;
 
 // A wall with no thickness must be met a little early, or a point could be on either side.
 const float THIN_SKIN = 0.05;
 
-// Of a collider or, from collider_count on, a wall: the outward normal, and in w the distance.
+// The outward normal, and in w the signed distance. From collider_count on, `other` is a wall.
 vec4 surface_of(uint other, vecd x) {
     if (other < collider_count) {
         return collider_at(other, x) -
@@ -33,9 +33,9 @@ vec4 surface_of(uint other, vecd x) {
                            : vec4(-axis, dot(axis, widen(size - x)));
 }
 
-// Where the body is curved, the place near x that reaches furthest against `normal`. With its
-// points alone, a ball would roll like a polyhedron.
-vecd lowest_near(uint body, vecd x, vecd normal) {
+// On a curved body, the point near x that reaches furthest against `normal`. With its sample points
+// alone, a ball would roll like a polyhedron.
+vecd support_point(uint body, vecd x, vecd normal) {
     vecd own = vecd(collider_at(body, x));
     vecd downhill = dot(normal, own) * own - normal;
     float size = colliders[body].middle.w, slope = length(downhill);
@@ -62,7 +62,7 @@ bool may_touch(uint body, uint other, vecd x) {
 }
 
 // A point on a fixed face that a body only slides along, as a piston does, is no obstacle.
-bool stands_out(uint body, vecd x, vecd normal) {
+bool is_obstacle(uint body, vecd x, vecd normal) {
     return has_flag(body, IS_FREE) || collider_at(body, x - 0.25 * dx * normal).w > 0.1 * dx;
 }
 
@@ -74,21 +74,22 @@ float friction_between(uint body, uint other) {
                has_flag(other, IS_WALL) ? 0.0 : colliders[body].friction);
 }
 
-// Gives whether there is one.
-bool add_touch(uint body, uint other, vecd x) {
+// Returns true if the point x of `body` is in contact with `other`.
+bool add_contact(uint body, uint other, vecd x) {
     vec4 surface = surface_of(other, x);
     bool is_wall = other >= collider_count;
-    bool is_meant = surface.w < -DEPTH * dx && !is_wall && !has_flag(other, IS_WALL);
-    if (surface.w > REACH * dx || is_meant || !stands_out(body, x, vecd(surface))) {
+    bool is_joint = surface.w < -DEPTH * dx && !is_wall && !has_flag(other, IS_WALL);
+    if (surface.w > REACH * dx || is_joint || !is_obstacle(body, x, vecd(surface))) {
         return false;
     }
-    vecd lowest = lowest_near(body, x, vecd(surface));
+    vecd lowest = support_point(body, x, vecd(surface));
     vec4 there = surface_of(other, lowest);
     bool is_nearer = there.w < surface.w;
     surface = is_nearer ? there : surface;
-    touches[atomicAdd(touch_count, 1u)] = Touch(vec4(widen(is_nearer ? lowest : x), surface.w),
-                                                vec4(surface.xyz, friction_between(body, other)),
-                                                vec4(0.0), body, is_wall ? A_WALL : other);
+    vec4 point = vec4(widen(is_nearer ? lowest : x), surface.w);
+    vec4 normal = vec4(surface.xyz, friction_between(body, other));
+    contacts[atomicAdd(contact_count, 1u)] =
+        RigidContact(point, normal, vec4(0.0), body, is_wall ? A_WALL : other);
     return true;
 }
 
@@ -98,11 +99,10 @@ void main() {
     }
     uint body = uint(points[thread_index()].w);
     vec3 own = colliders[body].middle.xyz + points[thread_index()].xyz;
-    vecd x = vecd(POSE(body).at.xyz + POSE(body).turn * own);
-    vecd lap = vecd(colliders[body].lap);
-    x -= lap * floor(x / mix(lap, vecd(1.0), equal(lap, vecd(0.0))));
+    vecd x =
+        wrap_around(vecd(POSE(body).at.xyz + POSE(body).turn * own), vecd(colliders[body].period));
     uint found = 0u;
-    for (uint n = collider_count + uint(2 * DIM); n > 0u && found < TOUCHES_PER_POINT; n--) {
-        found += uint(may_touch(body, n - 1u, x) && add_touch(body, n - 1u, x));
+    for (uint n = collider_count + uint(2 * DIM); n > 0u && found < CONTACTS_PER_POINT; n--) {
+        found += uint(may_touch(body, n - 1u, x) && add_contact(body, n - 1u, x));
     }
 }
