@@ -52,7 +52,8 @@ static void bind_picture(const picture *picture, kernel *kernel) {
 mpmrt_status picture_kernel(const picture *picture, const char *path, const char *defines,
                             kernel **kernel) {
     world *world = picture->world;
-    if (strcmp(path, "view/colliders.comp") == 0 || strcmp(path, "view/gather.comp") == 0) {
+    if (strcmp(path, "view/colliders.comp") == 0 || strcmp(path, "view/gather.comp") == 0 ||
+        strcmp(path, "view/smoke.comp") == 0) {
         TRY(world_kernel(world, path, defines, kernel));
     } else {
         char all[128];

@@ -41,7 +41,7 @@ mpmrt_status picture_plan(picture *picture);
 /* Fills the sprites, and sets the colour bars' ranges. */
 mpmrt_status picture_gather(picture *picture, bool with_glyphs);
 
-/* Gets a kernel with the picture's blocks and uniforms set. Only the passes that read particles or
- * colliders are compiled for the scene. */
+/* Gets a kernel with the picture's blocks and uniforms set. Only the passes that read particles,
+ * colliders or smoke are compiled for the scene. */
 mpmrt_status picture_kernel(const picture *picture, const char *path, const char *defines,
                             kernel **kernel);
