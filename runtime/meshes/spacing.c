@@ -110,11 +110,8 @@ static double area_of_face(const face *face) {
 }
 
 /* The volume, or in 2D the area, of the origin's Voronoi cell; 0 if the cell reaches beyond the
- * neighbours. They are sorted nearest first, and none is at the origin. */
+ * neighbours. There is at least one, they are sorted nearest first, and none is at the origin. */
 static double voronoi_volume(const vector *neighbours, int count) {
-    if (count == 0) {
-        return 0;
-    }
     face face;
     double half_side = 2 * vector_length(neighbours[count - 1]);
     if (neighbours[0].size == 2) {
@@ -174,9 +171,12 @@ static sample measure(const cloud *cloud, vector point) {
         count += vector_length(offset) > 0;
     }
     double copies = fmax(near.count - count, 1);
+    if (count == 0) {
+        return (sample){.copies = copies};
+    }
     return (sample){voronoi_volume(neighbours, count) / copies,
-                    voronoi_volume(mirrored, 2 * count) / copies,
-                    count > 0 ? vector_length(neighbours[0]) : 0, copies};
+                    voronoi_volume(mirrored, 2 * count) / copies, vector_length(neighbours[0]),
+                    copies};
 }
 
 static bool are_alike(double a, double b) {

@@ -1,5 +1,4 @@
-// Finds the sprite at a pixel. The first run finds the nearest depth, and the second that sprite's
-// id.
+// Finds the sprite at a pixel. The first run finds the nearest depth, and the second the id there.
 #include "view/image.glsl"
 #include "view/sprite.glsl"
 
