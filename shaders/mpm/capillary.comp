@@ -3,6 +3,7 @@
 layout(local_size_x = 64) in;
 
 #define NODE_ACCESS
+#define FILLS_UNEVENLY true
 #include "mpm/neighbours.glsl"
 #include "mpm/velocities.glsl"
 #include "mpm/walls.glsl"

@@ -51,11 +51,18 @@ float bend_slope(float level) {
 #define COHESION 0.04 // more would stir a liquid that a grid moves
 #endif
 
+// MPM's particles fill the nodes unevenly. So there the cohesion ends where the level saturates, or
+// it would act as a pressure within the liquid.
+#ifndef FILLS_UNEVENLY
+#define FILLS_UNEVENLY false
+#endif
+
 float cohesive_slope(float level) {
-    const float ACROSS_SURFACE = 0.2465; // that sum, through a flat one, for nodes 1 apart
-    float s = min(level, 1.0);
+    const float END = FILLS_UNEVENLY ? FULL : 1.0;
+    const float ACROSS_SURFACE = FILLS_UNEVENLY ? 0.2357 : 0.2465; // that sum, for nodes 1 apart
+    float s = min(level / END, 1.0);
     return (1.0 - s) * (1.0 - 3.0 * s) /
-           (ACROSS_SURFACE * length(node_spacing()) / sqrt(float(DIM)));
+           (END * ACROSS_SURFACE * length(node_spacing()) / sqrt(float(DIM)));
 }
 
 float smoothing_weight(uint k) {
