@@ -38,8 +38,9 @@ static mpmrt_status copy_of(const net *net, copy *copy) {
 
 void motion_place(knot_motion *motion, vector place) {
     for (int axis = 0; axis < 3; axis++) {
-        motion->high[axis] = (float)place.at[axis];
-        motion->low[axis] = (float)(place.at[axis] - motion->high[axis]);
+        volatile float high = (float)place.at[axis]; /* GCC 12's vectoriser drops the rounding */
+        motion->high[axis] = high;
+        motion->low[axis] = (float)(place.at[axis] - high);
     }
 }
 
