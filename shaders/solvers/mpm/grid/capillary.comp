@@ -3,6 +3,7 @@
 layout(local_size_x = 64) in;
 
 #define NODE_ACCESS
+#define FILLS_UNEVENLY true
 #include "numerics/dispatch.glsl"
 #include "rigid/collider.glsl"
 #include "solvers/common/capillary.glsl"
