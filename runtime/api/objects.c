@@ -10,9 +10,9 @@
 #include "scene/materials/material_create.h"
 #include "scene/materials/material_object.h"
 #include "scene/materials/specimen.h"
+#include "shapes/kinds.h"
 #include "solvers/incompressible/incompressible.h"
 #include "solvers/mpm/mpm.h"
-#include "solvers/mpm_sph/mixed.h"
 #include "solvers/pbf/pbf.h"
 #include "solvers/sph/sph.h"
 #include "step/clock.h"
@@ -20,7 +20,7 @@
 #include "world/shape.h"
 
 /* In the order of the names in world/ability.c. */
-static const solver_class *const solvers[] = {&mixed_class, &sph_class, &pbf_class,
+static const solver_class *const solvers[] = {&mpm_class, &sph_class, &pbf_class,
                                               &incompressible_class};
 
 mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,

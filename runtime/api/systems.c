@@ -15,7 +15,8 @@
     X(fracture)                                                                                    \
     X(air)                                                                                         \
     X(magnetism)                                                                                   \
-    X(nets)
+    X(nets)                                                                                        \
+    X(mpm_sph)
 
 #define DECLARE(name) extern const system_class name##_system;
 EACH_SYSTEM(DECLARE)

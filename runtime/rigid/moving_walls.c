@@ -1,6 +1,7 @@
 #include "rigid/moving_walls.h"
 
 #include "rigid/collider_list.h"
+#include "shapes/kinds.h"
 
 static double coordinate_of(bounds box, int face) {
     return (face % 2 ? box.max : box.min).at[face / 2];

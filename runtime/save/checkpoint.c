@@ -11,12 +11,13 @@
 
 /* ---- Saving ---------------------------------------------------------------------------------- */
 
-typedef struct draft {
+/* A file that is being written. */
+typedef struct outgoing {
     report small;
     columns columns;
     mpmrt_array origins, held;
     dynarray entries;
-} draft;
+} outgoing;
 
 static mpmrt_status list_origins(world *world, mpmrt_array *rows) {
     TRY(origins_forget_removed(world));
@@ -29,55 +30,55 @@ static mpmrt_status list_origins(world *world, mpmrt_array *rows) {
     return MPMRT_OK;
 }
 
-static mpmrt_status compose(world *world, const char *note, draft *draft) {
-    codec codec = {CODEC_SAVE, &draft->small};
+static mpmrt_status compose(world *world, const char *note, outgoing *outgoing) {
+    codec codec = {CODEC_SAVE, &outgoing->small};
     codec_text(&codec, "writer", "mpmrt " MPMRT_VERSION);
     codec_text(&codec, "note", note);
     codec_count(&codec, "ids_used", world->particles.ids_used, UINT32_MAX);
     TRY(state_serialize(&codec, world));
-    TRY(list_origins(world, &draft->origins));
-    TRY(columns_save(world, &draft->columns));
-    TRY(held_grid_download(&world->held, &draft->held));
+    TRY(list_origins(world, &outgoing->origins));
+    TRY(columns_save(world, &outgoing->columns));
+    TRY(held_grid_download(&world->held, &outgoing->held));
     const mpmrt_entry *entry = NULL;
-    TRY(report_finish(&draft->small, world->errors, &entry));
+    TRY(report_finish(&outgoing->small, world->errors, &entry));
     for (; entry->key; entry++) {
-        dynarray_add(&draft->entries, entry);
+        dynarray_add(&outgoing->entries, entry);
     }
-    dynarray_add(&draft->entries,
+    dynarray_add(&outgoing->entries,
                  &(mpmrt_entry){"resting", MPMRT_ARRAY(MPMRT_UINT, 1, world->resting.count,
                                                        world->resting.items)});
-    dynarray_add(&draft->entries,
-                 &(mpmrt_entry){"origins", {MPMRT_KIND_ARRAY, .array = draft->origins}});
-    dynarray_add(&draft->entries,
-                 &(mpmrt_entry){"held.blocks", {MPMRT_KIND_ARRAY, .array = draft->held}});
-    for (size_t i = 0; i <= draft->columns.count; i++) {
-        dynarray_add(&draft->entries, &draft->columns.entries[i]);
+    dynarray_add(&outgoing->entries,
+                 &(mpmrt_entry){"origins", {MPMRT_KIND_ARRAY, .array = outgoing->origins}});
+    dynarray_add(&outgoing->entries,
+                 &(mpmrt_entry){"held.blocks", {MPMRT_KIND_ARRAY, .array = outgoing->held}});
+    for (size_t i = 0; i <= outgoing->columns.count; i++) {
+        dynarray_add(&outgoing->entries, &outgoing->columns.entries[i]);
     }
-    return dynarray_check(&draft->entries, world->errors);
+    return dynarray_check(&outgoing->entries, world->errors);
 }
 
 mpmrt_status checkpoint_save(world *world, const char *path, const char *note) {
-    draft draft = {.entries = DYNARRAY_OF(mpmrt_entry)};
-    mpmrt_status status = compose(world, note, &draft);
-    status = status ? status : archive_write(world->errors, path, draft.entries.items);
-    report_clear(&draft.small);
-    columns_free(&draft.columns);
-    mpmrt_array_free(&draft.origins);
-    mpmrt_array_free(&draft.held);
-    dynarray_free(&draft.entries);
+    outgoing outgoing = {.entries = DYNARRAY_OF(mpmrt_entry)};
+    mpmrt_status status = compose(world, note, &outgoing);
+    status = status ? status : archive_write(world->errors, path, outgoing.entries.items);
+    report_clear(&outgoing.small);
+    columns_free(&outgoing.columns);
+    mpmrt_array_free(&outgoing.origins);
+    mpmrt_array_free(&outgoing.held);
+    dynarray_free(&outgoing.entries);
 
     return status;
 }
 
 /* ---- Restoring ------------------------------------------------------------------------------- */
 
-/* All that takes memory is made before the world changes. */
-typedef struct arrival {
+/* A file that is being read. The bulk of it is checked and allocated before the world changes. */
+typedef struct incoming {
     const char *path;
     archive archive;
     list index;
     bulk_state bulk;
-} arrival;
+} incoming;
 
 static mpmrt_status check_sound(errors *errors, const char *path, const char *fault) {
     return fault && fault[0]
@@ -91,40 +92,40 @@ static bool has_rows(mpmrt_value value, mpmrt_scalar scalar, int width) {
            value.array.width == width;
 }
 
-static mpmrt_status read_origins(world *world, const mpmrt_entry *entries, arrival *arrival) {
+static mpmrt_status read_origins(world *world, const mpmrt_entry *entries, incoming *incoming) {
     mpmrt_array ids = entries_find(entries, "particles.id").array;
     mpmrt_value origins = entries_find(entries, "origins");
     mpmrt_value resting = entries_find(entries, "resting");
     if (!has_rows(origins, MPMRT_DOUBLE, world->settings.dimension) ||
         origins.array.count != ids.count || !has_rows(resting, MPMRT_UINT, 1)) {
-        return check_sound(world->errors, arrival->path, "origins or resting");
+        return check_sound(world->errors, incoming->path, "origins or resting");
     }
     for (size_t row = 0; row < ids.count; row++) {
         vector x = array_vector(&origins.array, row);
-        dynarray_add(&arrival->bulk.origins,
+        dynarray_add(&incoming->bulk.origins,
                      &(origin){(uint32_t)array_get(&ids, row, 0), {x.at[0], x.at[1], x.at[2]}});
     }
     for (size_t row = 0; row < resting.array.count; row++) {
-        dynarray_add(&arrival->bulk.resting, (const uint32_t *)resting.array.data + row);
+        dynarray_add(&incoming->bulk.resting, (const uint32_t *)resting.array.data + row);
     }
-    TRY(dynarray_check(&arrival->bulk.origins, world->errors));
-    return dynarray_check(&arrival->bulk.resting, world->errors);
+    TRY(dynarray_check(&incoming->bulk.origins, world->errors));
+    return dynarray_check(&incoming->bulk.resting, world->errors);
 }
 
-static mpmrt_status read_held_grid(world *world, const mpmrt_entry *entries, arrival *arrival) {
+static mpmrt_status read_held_grid(world *world, const mpmrt_entry *entries, incoming *incoming) {
     mpmrt_value blocks = entries_find(entries, "held.blocks");
-    arrival->bulk.held.blocks = buffer_named(world->gpu, &world->memory, world->held.blocks.name);
+    incoming->bulk.held.blocks = buffer_named(world->gpu, &world->memory, world->held.blocks.name);
     if (blocks.kind && !has_rows(blocks, MPMRT_UINT, blocks.array.width)) {
-        return check_sound(world->errors, arrival->path, "held.blocks");
+        return check_sound(world->errors, incoming->path, "held.blocks");
     }
-    return blocks.kind ? held_grid_upload(&arrival->bulk.held, &blocks.array) : MPMRT_OK;
+    return blocks.kind ? held_grid_upload(&incoming->bulk.held, &blocks.array) : MPMRT_OK;
 }
 
-static mpmrt_status restore(world *world, arrival *arrival) {
-    TRY(archive_read(world->errors, arrival->path, &arrival->archive));
-    TRY(codec_make_index(world->errors, arrival->archive.entries.items, &arrival->index));
+static mpmrt_status restore(world *world, incoming *incoming) {
+    TRY(archive_read(world->errors, incoming->path, &incoming->archive));
+    TRY(codec_make_index(world->errors, incoming->archive.entries.items, &incoming->index));
     errors reason = {0};
-    codec codec = {CODEC_CHECK, .entries = arrival->archive.entries.items, &arrival->index,
+    codec codec = {CODEC_CHECK, .entries = incoming->archive.entries.items, &incoming->index,
                    .mismatch = &reason};
     column_limits limits = {(uint32_t)codec_size(&codec, "ids_used", 0, UINT32_MAX - 1),
                             (uint32_t)codec_size(&codec, "made.materials", 0, UINT32_MAX),
@@ -133,26 +134,26 @@ static mpmrt_status restore(world *world, arrival *arrival) {
     if (mismatch == MPMRT_ERROR_MEMORY) {
         return OUT_OF_MEMORY(world->errors);
     }
-    TRY(check_sound(world->errors, arrival->path, codec.fault));
+    TRY(check_sound(world->errors, incoming->path, codec.fault));
     if (mismatch) {
-        return REFUSE(world->errors, "%s is from a different scene: %s", arrival->path,
+        return REFUSE(world->errors, "%s is from a different scene: %s", incoming->path,
                       reason.message);
     }
     const char *fault = NULL;
-    TRY(columns_load(world, codec.entries, limits, &arrival->bulk.particles, &fault));
-    TRY(check_sound(world->errors, arrival->path, fault));
-    TRY(read_held_grid(world, codec.entries, arrival));
-    TRY(read_origins(world, codec.entries, arrival));
-    return state_load(&codec, world, &arrival->bulk);
+    TRY(columns_load(world, codec.entries, limits, &incoming->bulk.particles, &fault));
+    TRY(check_sound(world->errors, incoming->path, fault));
+    TRY(read_held_grid(world, codec.entries, incoming));
+    TRY(read_origins(world, codec.entries, incoming));
+    return state_load(&codec, world, &incoming->bulk);
 }
 
 mpmrt_status checkpoint_restore(world *world, const char *path) {
-    arrival arrival = {path,
-                       .bulk = {.origins = DYNARRAY_OF(origin), .resting = DYNARRAY_OF(uint32_t)}};
-    mpmrt_status status = restore(world, &arrival);
-    archive_free(&arrival.archive);
-    list_free(&arrival.index, NULL);
-    bulk_state_free(&arrival.bulk);
+    incoming incoming = {
+        path, .bulk = {.origins = DYNARRAY_OF(origin), .resting = DYNARRAY_OF(uint32_t)}};
+    mpmrt_status status = restore(world, &incoming);
+    archive_free(&incoming.archive);
+    list_free(&incoming.index, NULL);
+    bulk_state_free(&incoming.bulk);
     return status;
 }
 

@@ -32,12 +32,12 @@ static bool is_named(const column *column, const char *name) {
 }
 
 /* A material and a body count from 1 in a file, and a value that a particle lacks is NaN. */
-typedef struct change {
+typedef struct recoding {
     uint32_t added, flipped;
-} change;
+} recoding;
 
-static change change_of(const column *column) {
-    return (change){(column->flags & FROM_ONE) != 0, column_varies(column) ? OWN_VALUE_MARK : 0};
+static recoding recoding_of(const column *column) {
+    return (recoding){(column->flags & FROM_ONE) != 0, column_varies(column) ? OWN_VALUE_MARK : 0};
 }
 
 static mpmrt_array shape_of(const column *column, size_t count) {
@@ -49,7 +49,7 @@ static mpmrt_array shape_of(const column *column, size_t count) {
 
 /* ---- Saving ---------------------------------------------------------------------------------- */
 
-/* As place_of in world/position.glsl. A double holds a position in cells exactly. */
+/* Undoes the packing that world/position.glsl describes. A double holds the result exactly. */
 static void unpack_position(const lattice *lattice, const lanes *lanes, const column *position,
                             size_t particle, uint32_t anchor, double *cells) {
     for (int axis = position->words - 1; axis >= 0; axis--) {
@@ -64,10 +64,10 @@ static void unpack_position(const lattice *lattice, const lanes *lanes, const co
     }
 }
 
-static void gather(const world *world, const lanes *lanes, const column *column,
-                   const uint64_t *order, mpmrt_array *rows) {
+static void to_rows(const world *world, const lanes *lanes, const column *column,
+                    const uint64_t *order, mpmrt_array *rows) {
     const struct column *anchor = layout_column(lanes->layout, "anchor");
-    change change = change_of(column);
+    recoding recoding = recoding_of(column);
     for (size_t row = 0; row < rows->count; row++) {
         size_t particle = (uint32_t)order[row];
         size_t first = row * (size_t)rows->width;
@@ -78,7 +78,7 @@ static void gather(const world *world, const lanes *lanes, const column *column,
         }
         for (int k = 0; k < rows->width; k++) {
             ((uint32_t *)rows->data + first)[k] =
-                (*word_of(lanes, column, particle, k) + change.added) ^ change.flipped;
+                (*word_of(lanes, column, particle, k) + recoding.added) ^ recoding.flipped;
         }
     }
 }
@@ -88,8 +88,8 @@ static int compare_keys(const void *a, const void *b) {
            (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-static mpmrt_status gather_all(world *world, const lanes *lanes, uint64_t *order,
-                               columns *columns) {
+static mpmrt_status all_to_rows(world *world, const lanes *lanes, uint64_t *order,
+                                columns *columns) {
     const column *id = layout_column(lanes->layout, "id");
     for (size_t i = 0; i < lanes->count; i++) {
         order[i] = (uint64_t)*word_of(lanes, id, i, 0) << 32 | i;
@@ -102,7 +102,7 @@ static mpmrt_status gather_all(world *world, const lanes *lanes, uint64_t *order
         }
         mpmrt_array rows = shape_of(column, lanes->count);
         TRY(array_allocate(&rows, world->errors));
-        gather(world, lanes, column, order, &rows);
+        to_rows(world, lanes, column, order, &rows);
         char *key = columns->keys[columns->count];
         snprintf(key, sizeof columns->keys[0], "particles.%s", column->name);
         columns->entries[columns->count++] = (mpmrt_entry){key, {MPMRT_KIND_ARRAY, .array = rows}};
@@ -117,7 +117,7 @@ mpmrt_status columns_save(world *world, columns *columns) {
     particles_download(&world->particles, lanes.words);
     uint64_t *order = malloc((lanes.count + 1) * sizeof *order);
     mpmrt_status status =
-        order ? gather_all(world, &lanes, order, columns) : OUT_OF_MEMORY(world->errors);
+        order ? all_to_rows(world, &lanes, order, columns) : OUT_OF_MEMORY(world->errors);
     free(order);
     free(lanes.words);
     return status ? status : gpu_check(world->gpu);
@@ -148,7 +148,7 @@ static bool pack_position(const lattice *lattice, const lanes *lanes, const colu
 
 static bool is_within(const column *column, const mpmrt_array *rows, column_limits limits) {
     bool is_id = is_named(column, "id");
-    double low = is_id || change_of(column).added;
+    double low = is_id || recoding_of(column).added;
     double high = is_id                          ? limits.ids
                   : is_named(column, "material") ? limits.materials
                   : is_named(column, "field")    ? limits.fields
@@ -163,16 +163,16 @@ static bool is_within(const column *column, const mpmrt_array *rows, column_limi
     return true;
 }
 
-static bool scatter(const world *world, const lanes *lanes, const column *column,
-                    const mpmrt_array *rows) {
+static bool from_rows(const world *world, const lanes *lanes, const column *column,
+                      const mpmrt_array *rows) {
     const struct column *anchor = layout_column(lanes->layout, "anchor");
-    change change = change_of(column);
+    recoding recoding = recoding_of(column);
     for (size_t row = 0; row < rows->count; row++) {
         size_t first = row * (size_t)rows->width;
         if (rows->scalar != MPMRT_DOUBLE) {
             for (int k = 0; k < rows->width; k++) {
                 *word_of(lanes, column, row, k) =
-                    (((const uint32_t *)rows->data + first)[k] ^ change.flipped) - change.added;
+                    (((const uint32_t *)rows->data + first)[k] ^ recoding.flipped) - recoding.added;
             }
         } else if (!pack_position(&world->settings.lattice, lanes, column, row,
                                   (const double *)rows->data + first,
@@ -197,8 +197,8 @@ static const char *read_layout(const world *world, const mpmrt_entry *entries, l
     return layout->is_full ? "particles" : NULL;
 }
 
-static const char *scatter_all(const world *world, const mpmrt_entry *entries, column_limits limits,
-                               const lanes *lanes) {
+static const char *all_from_rows(const world *world, const mpmrt_entry *entries,
+                                 column_limits limits, const lanes *lanes) {
     for (const mpmrt_entry *entry = entries; entry->key; entry++) {
         const char *name = key_within(entry->key, "particles");
         if (!name) {
@@ -210,7 +210,7 @@ static const char *scatter_all(const world *world, const mpmrt_entry *entries, c
         if (entry->value.kind != MPMRT_KIND_ARRAY || column->flags & NOT_SAVED ||
             rows->scalar != shape.scalar || rows->width != shape.width ||
             rows->count != shape.count || !is_within(column, rows, limits) ||
-            !scatter(world, lanes, column, rows)) {
+            !from_rows(world, lanes, column, rows)) {
             return entry->key;
         }
     }
@@ -227,7 +227,7 @@ mpmrt_status columns_load(world *world, const mpmrt_entry *entries, column_limit
     }
     lanes lanes = {&layout, ids.array.count};
     TRY(lanes_allocate(&lanes, world->errors));
-    *fault = scatter_all(world, entries, limits, &lanes);
+    *fault = all_from_rows(world, entries, limits, &lanes);
     particles_init(loaded, world->gpu, &world->memory, &layout);
     mpmrt_status status = *fault ? MPMRT_OK : particles_reserve(loaded, &layout, lanes.count);
     if (!*fault && !status) {

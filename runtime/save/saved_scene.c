@@ -30,7 +30,7 @@ static void serialize_signature(codec *codec, system_list systems, scene_signatu
 
 /* ---- Settings -------------------------------------------------------------------------------- */
 
-/* As the script gave them, whatever checkpoint the world has gone on from. */
+/* The settings as the script gave them, whatever checkpoint the world has gone on from. */
 static settings scripted_settings(const world *world) {
     settings own = world->settings;
     if (world->opening.is_of_version_1) {
@@ -40,8 +40,8 @@ static settings scripted_settings(const world *world) {
     return own;
 }
 
-/* Those that the script gives the run of a checkpoint. In version 1 the default transfer was
- * "apic", and nothing was softened. */
+/* The settings with which the script goes on from a checkpoint. In version 1 the default transfer
+ * was "apic", and nothing was softened. */
 static settings settings_for(const world *world, const scene_signature *saved) {
     settings own = scripted_settings(world);
     if (saved->is_of_version_1) {
@@ -51,7 +51,7 @@ static settings settings_for(const world *world, const scene_signature *saved) {
     return own;
 }
 
-/* As text, which is exact, and serves the message too. */
+/* Writes a value that is no number as text, which is exact, and serves the message too. */
 static void spell(mpmrt_value value, text *text) {
     if (value.kind == MPMRT_KIND_TEXT) {
         text_add(text, "%s", value.text);

@@ -35,7 +35,8 @@ static mpmrt_status save(world *world, snapshot *made) {
     TRY(copy_beside_particles(world->errors,
                               &(bulk_state){.held = world->held, world->origins, world->resting},
                               &made->bulk));
-    return particles_copy(&world->particles, NULL, &made->bulk.particles);
+    return particles_copy(&world->particles, &world->particles.layout, world->particles.count, NULL,
+                          &made->bulk.particles);
 }
 
 mpmrt_status snapshot_create(world *world, void **created) {
@@ -75,8 +76,8 @@ static mpmrt_status restore(world *world, const snapshot *snapshot, bulk_state *
     const particles *saved = &snapshot->bulk.particles;
     layout layout = saved->layout;
     world_extend_layout(world, &layout);
-    particles_init(&copy->particles, world->gpu, &world->memory, &layout);
-    TRY(particles_replace(&copy->particles, saved, &layout, saved->capacity));
+    particles_release_spare(&world->particles); /* keeps the peak down */
+    TRY(particles_copy(saved, &layout, saved->capacity, &world->memory, &copy->particles));
     TRY(copy_beside_particles(world->errors, &snapshot->bulk, copy));
     return state_load(&codec, world, copy);
 }

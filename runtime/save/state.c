@@ -84,9 +84,8 @@ static const member numbers[] = {
 #define COUNT(name, member) world->member = codec_count(codec, name, world->member, CODEC_MOST)
 
 static void serialize_world(codec *codec, world *world) {
-    final_substeps *final_substeps = &world->final_substeps;
-    bool is_landing =
-        final_substeps->revision == world->revision && world->steps < final_substeps->last;
+    final_substeps *final = &world->final_substeps;
+    bool is_landing = final->revision == world->revision && world->steps < final->last;
     codec_enter(codec, "%s", "");
     codec_members(codec, numbers, COUNT_OF(numbers), world);
 
@@ -106,11 +105,10 @@ static void serialize_world(codec *codec, world *world) {
         hold->unshifted = codec_number(codec, "held.unshifted", hold->unshifted);
         hold->goes_on = codec_flag(codec, "held.goes_on", hold->goes_on);
     }
-    int64_t left = codec_size(codec, "landing.steps",
-                              is_landing ? final_substeps->last - world->steps : 0, 1000);
+    int64_t left =
+        codec_size(codec, "landing.steps", is_landing ? final->last - world->steps : 0, 1000);
     if (codec->mode == CODEC_LOAD) {
-        *final_substeps = (struct final_substeps){final_substeps->end, final_substeps->dt,
-                                                  world->steps + left, world->revision};
+        *final = (final_substeps){final->end, final->dt, world->steps + left, world->revision};
     }
 
     int64_t fields = codec_size(codec, "separate.count", world->separate.count, MAX_FIELDS - 1);
@@ -136,7 +134,7 @@ static void swap_bulk(world *world, bulk_state *bulk) {
 
 /* `plan` is room for the solver's plan, and `bulk` is given only when loading. */
 static mpmrt_status walk_with(codec *codec, world *world, void *plan, bulk_state *bulk) {
-    const solver_class *solver = world->solver_class;
+
     TRY(scene_serialize(codec, world));
     FOR_EACH(system_state, system, &world->systems) {
         const system_class *class = system->class;
@@ -148,6 +146,7 @@ static mpmrt_status walk_with(codec *codec, world *world, void *plan, bulk_state
     }
     serialize_world(codec, world);
 
+    const solver_class *solver = world->solver_class; /* loading may have changed it */
     if (codec_is_writing(codec)) {
         solver->save_plan(world->solver, plan);
     }
@@ -189,10 +188,7 @@ mpmrt_status state_hash(world *world, char hash[MPMRT_HASH_SIZE]) {
     uint32_t sums[4] = {0};
     if (world->particles.count > 0) {
         kernel *kernel = NULL;
-        TRY(buffer_reserve(&world->scratch, sizeof sums));
-        TRY(world_kernel(world, "save/hash.comp", "", &kernel));
-        buffer_clear(&world->scratch);
-        kernel_bind(kernel, "outcome", &world->scratch);
+        TRY(world_kernel_with_outcome(world, "save/hash.comp", "", sizeof sums, &kernel));
         kernel_run(kernel, world->particles.count);
         buffer_read(&world->scratch, 0, sizeof sums, sums);
     }

@@ -80,10 +80,6 @@ typedef mpmrt_status shape_constructor(workshop args, shape **created);
     POINT_PARAM("min", offsetof(type, box.min), "the low corner"),                                 \
         POINT_PARAM("max", offsetof(type, box.max), "the high corner")
 
-bool shape_needs_gpu(const char *name);
-mpmrt_status shape_create(workshop args, const char *name, const mpmrt_entry *entries,
-                          shape **created);
-
 /* Allocates a copy of `draft` that shares its data and parts, and works out its bounds. */
 mpmrt_status shape_finish(const shape *draft, errors *errors, shape **created);
 

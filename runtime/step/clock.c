@@ -12,7 +12,7 @@
 /* A span within this many substeps of a whole number of them counts as that number. */
 static const double SLACK = 1e-6;
 
-/* The tries at one substep. A solver gives up far sooner, but a new plan can reset its count. */
+/* The attempts at one substep. A solver gives up far sooner, but a new plan can reset its count. */
 typedef struct tries {
     int64_t step, count;
 } tries;
@@ -66,7 +66,7 @@ mpmrt_status clock_run_empty(world *world, substeps taken) {
 
 /* ---- Systems --------------------------------------------------------------------------------- */
 
-static mpmrt_status systems_follow(world *world, bool must_sync) {
+static mpmrt_status systems_after_substeps(world *world, bool must_sync) {
     FOR_EACH_SYSTEM(world, after_substeps) {
         TRY(system->class->after_substeps(system, must_sync));
     }
@@ -74,14 +74,14 @@ static mpmrt_status systems_follow(world *world, bool must_sync) {
 }
 
 mpmrt_status clock_catch_up(world *world) {
-    return systems_follow(world, true);
+    return systems_after_substeps(world, true);
 }
 
-/* A subsystem that was interrupted finishes its turn first. */
+/* Lets the systems run, one that was interrupted first, and asks for the next substeps. */
 static mpmrt_status plan_next(world *world, tries *tries, substeps *next) {
     TRY(count_try(world, tries));
     winds_check_substep(world);
-    TRY(systems_follow(world, false));
+    TRY(systems_after_substeps(world, false));
     FOR_EACH_SYSTEM(world, before_substeps) {
         TRY(system->class->before_substeps(system));
     }
@@ -99,7 +99,7 @@ double clock_fit_span(const world *world, double span, double dt) {
 
 /* ---- Stages ---------------------------------------------------------------------------------- */
 
-static mpmrt_status scatter(world *world, double dt) {
+static mpmrt_status p2g(world *world, double dt) {
     TRY(ledger_before_step(world));
     return world->solver_class->scatter(world->solver, dt);
 }
@@ -111,11 +111,11 @@ static mpmrt_status update_grid(world *world) {
 
 static mpmrt_status end_substep(world *world) {
     TRY(script_kernels_run(world, OVER_PARTICLES));
-    TRY(systems_follow(world, false));
+    TRY(systems_after_substeps(world, false));
     return emitters_release(world);
 }
 
-static mpmrt_status gather(world *world, bool advecting) {
+static mpmrt_status g2p(world *world, bool advecting) {
     int64_t before = world->steps;
     TRY(ledger_before_step(world));
     TRY(world->solver_class->gather(world->solver, advecting));
@@ -129,7 +129,7 @@ mpmrt_status clock_scatter(world *world) {
     do {
         substeps next;
         TRY(plan_next(world, &tries, &next));
-        TRY(scatter(world, next.dt));
+        TRY(p2g(world, next.dt));
     } while (world->stage == STAGE_NONE);
     return MPMRT_OK;
 }
@@ -147,14 +147,14 @@ mpmrt_status clock_gather(world *world, bool advecting) {
     TRY(grid_check_exists(world));
     world->collider_table->means_are_over = true;
     world->final_substeps.end = NAN;
-    TRY(gather(world, advecting));
+    TRY(g2p(world, advecting));
     return advecting && world->steps == before ? MPMRT_ERROR_SIMULATION : MPMRT_OK;
 }
 
 /* ---- Runs of substeps ------------------------------------------------------------------------ */
 
-/* The solver takes them all at once, unless the script's kernels must run in each. */
-static mpmrt_status take(world *world, substeps next) {
+/* Takes a batch of substeps. With kernels of the script's in each, it takes one, in stages. */
+static mpmrt_status take_substeps(world *world, substeps next) {
     world->stage = STAGE_NONE;
     if (world_parts(world, "kernels")->count == 0 || !world->solver_class->scatter ||
         first_guest(world)) {
@@ -166,12 +166,12 @@ static mpmrt_status take(world *world, substeps next) {
         TRY(world->solver_class->run(world->solver, next));
         return world->steps == before ? MPMRT_OK : end_substep(world);
     }
-    TRY(scatter(world, next.dt));
+    TRY(p2g(world, next.dt));
     if (world->stage == STAGE_NONE) {
         return MPMRT_OK;
     }
     TRY(update_grid(world));
-    return gather(world, true);
+    return g2p(world, true);
 }
 
 mpmrt_status clock_step(world *world, int64_t count) {
@@ -187,43 +187,43 @@ mpmrt_status clock_step(world *world, int64_t count) {
         TRY(check_interrupt(world->host));
         TRY(plan_next(world, &tries, &next));
         next.count = next.count < last - world->steps ? next.count : last - world->steps;
-        TRY(take(world, next));
+        TRY(take_substeps(world, next));
     }
     return MPMRT_OK;
 }
 
-/* Makes the substeps share what time is left, once they are the last. */
-static mpmrt_status aim(world *world, substeps *next) {
-    final_substeps *final_substeps = &world->final_substeps;
-    if (final_substeps->revision == world->revision && world->steps < final_substeps->last) {
-        *next = (substeps){final_substeps->dt, final_substeps->last - world->steps};
+/* Once the end is within reach, shortens the last substeps equally so that they land on it. */
+static mpmrt_status fit_final_substeps(world *world, substeps *next) {
+    final_substeps *final = &world->final_substeps;
+    if (final->revision == world->revision && world->steps < final->last) {
+        *next = (substeps){final->dt, final->last - world->steps};
         return MPMRT_OK;
     }
-    if (final_substeps->end + next->dt == final_substeps->end) {
+    if (final->end + next->dt == final->end) {
         return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
                     "a time step of %g s is too short ever to reach t = %g s", next->dt,
-                    final_substeps->end);
+                    final->end);
     }
-    double left = final_substeps->end - world->time;
+    double left = final->end - world->time;
     double count = fmax(ceil(left / next->dt - SLACK), 1);
-    *final_substeps = (struct final_substeps){final_substeps->end, .last = -1};
+    *final = (final_substeps){final->end, .last = -1};
     if (count <= (double)next->count) {
         *next =
             (substeps){count - left / next->dt > SLACK ? left / count : next->dt, (int64_t)count};
-        *final_substeps = (struct final_substeps){final_substeps->end, next->dt,
-                                                  world->steps + next->count, world->revision};
+        *final =
+            (final_substeps){final->end, next->dt, world->steps + next->count, world->revision};
     }
     return MPMRT_OK;
 }
 
 mpmrt_status clock_approach(world *world, double end, int64_t most) {
-    final_substeps *final_substeps = &world->final_substeps;
+    final_substeps *final = &world->final_substeps;
     if (!isfinite(end) || most < 0) {
         return REFUSE(world->errors,
                       "the time to approach must be finite, and the substeps at least 0");
     }
-    if (final_substeps->end != end) {
-        *final_substeps = (struct final_substeps){end};
+    if (final->end != end) {
+        *final = (final_substeps){end};
         world->collider_table->means_are_over = true;
     }
     tries tries = {0};
@@ -232,12 +232,12 @@ mpmrt_status clock_approach(world *world, double end, int64_t most) {
         int64_t retries = world->health.retries;
         TRY(check_interrupt(world->host));
         TRY(plan_next(world, &tries, &next));
-        TRY(aim(world, &next));
+        TRY(fit_final_substeps(world, &next));
         int64_t allowed = most - (world->steps - first);
         next.count = next.count < allowed ? next.count : allowed;
-        mpmrt_status status = take(world, next);
-        final_substeps->revision *= world->health.retries == retries;
-        world->time = world->steps == final_substeps->last ? end : world->time;
+        mpmrt_status status = take_substeps(world, next);
+        final->revision *= world->health.retries == retries;
+        world->time = world->steps == final->last ? end : world->time;
         TRY(status);
     }
     return world->time < end ? MPMRT_OK : clock_catch_up(world);

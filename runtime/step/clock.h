@@ -12,12 +12,10 @@ mpmrt_status clock_advance(world *world, double seconds);
 /* Takes at most `most` of the substeps that an advance to the time `end` would. */
 mpmrt_status clock_approach(world *world, double end, int64_t most);
 
-/* Brings each subsystem up to the present, as the end of an advance does. */
+/* Brings each system up to the present, as the end of an advance does. */
 mpmrt_status clock_catch_up(world *world);
 
-/* A span for a turn (world/coupling_interval.h): whole substeps of `dt`, and no more than an
- * advance has left.
- */
+/* Fits a coupling interval to whole substeps of `dt`, and to the time that an advance has left. */
 double clock_fit_span(const world *world, double span, double dt);
 
 /* One substep, stage by stage. Without advecting, only velocities and their gradients change. */

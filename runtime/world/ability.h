@@ -7,7 +7,7 @@ typedef enum solver_kind { SOLVER_MPM, SOLVER_SPH, SOLVER_PBF, SOLVER_INCOMPRESS
 
 extern const char *const solver_names[];
 
-/* Sets of them. */
+/* Sets of solvers, for what only some of them can do. */
 enum {
     BY_MPM = 1 << SOLVER_MPM,
     BY_SPH = 1 << SOLVER_SPH,
@@ -22,6 +22,7 @@ static inline bool is_able(int solver, unsigned able) {
     return able >> solver & 1;
 }
 
-/* Refuses a solver that is not among the able, and names those. The format says what is asked. */
+/* Refuses a solver that is not in the set `able`, and names those that are. The format says what
+ * has been asked for. */
 PRINTF_LIKE(4)
 mpmrt_status require_solver(errors *errors, int solver, unsigned able, const char *format, ...);

@@ -13,11 +13,11 @@ typedef struct hold {
 
 typedef struct held_grid {
     hold hold;
-    buffer blocks;       /* as solvers/mpm/held_grid.comp packs them */
-    size_t count, words; /* of the blocks, and of each */
+    buffer blocks;       /* solvers/mpm/grid/held_grid.comp packs them */
+    size_t count, words; /* how many blocks there are, and the words of each */
 } held_grid;
 
-/* The words of a block, whose first is its number. */
+/* The size of a block in 32-bit words. The first word is the block's number. */
 size_t held_block_words(int dimension, bool has_thin_walls);
 
 /* `to` has an empty buffer. */
@@ -26,5 +26,5 @@ mpmrt_status held_grid_copy(const held_grid *from, held_grid *to);
 /* Allocates a row for each block, in the order of their numbers. */
 mpmrt_status held_grid_download(const held_grid *held, mpmrt_array *rows);
 
-/* Fills an empty one from such rows. */
+/* Fills an empty held grid from the rows of held_grid_download. */
 mpmrt_status held_grid_upload(held_grid *held, const mpmrt_array *rows);

@@ -47,10 +47,10 @@ static size_t lane_offset(const particles *particles, int lane) {
     return (size_t)(lane % particles->lanes_per_bank) * particles->capacity * LANE_BYTES;
 }
 
-/* Makes `copy`, with the same particles in new storage. */
-static mpmrt_status copy_into(const particles *old, const layout *layout, size_t capacity,
-                              memory_account *account, particles *copy) {
+mpmrt_status particles_copy(const particles *old, const layout *layout, size_t capacity,
+                            memory_account *account, particles *copy) {
     gpu *gpu = old->live[0].gpu;
+    capacity = capacity > LEAST_CAPACITY ? capacity : LEAST_CAPACITY;
     particles new;
     particles_init(&new, gpu, account, layout);
     new.count = old->count;
@@ -72,19 +72,8 @@ static mpmrt_status copy_into(const particles *old, const layout *layout, size_t
     return MPMRT_OK;
 }
 
-mpmrt_status particles_copy(const particles *from, memory_account *account, particles *copy) {
-    size_t capacity = from->count > LEAST_CAPACITY ? from->count : LEAST_CAPACITY;
-    return copy_into(from, &from->layout, capacity, account, copy);
-}
-
-mpmrt_status particles_replace(particles *particles, const struct particles *with,
-                               const layout *layout, size_t capacity) {
-    struct particles new;
-    release_banks(particles->spare); /* keeps the peak down */
-    TRY(copy_into(with, layout, capacity, particles->live[0].account, &new));
-    particles_free(particles);
-    *particles = new;
-    return MPMRT_OK;
+void particles_release_spare(particles *particles) {
+    release_banks(particles->spare);
 }
 
 mpmrt_status particles_reserve(particles *particles, const layout *layout, size_t count) {
@@ -106,7 +95,13 @@ mpmrt_status particles_reserve(particles *particles, const layout *layout, size_
     /* A little slack keeps many small additions from copying everything each time. */
     size_t capacity = count + particles->count / 32 + LEAST_CAPACITY - 1;
     capacity -= capacity % LEAST_CAPACITY;
-    return particles_replace(particles, particles, layout, capacity < limit ? capacity : limit);
+    struct particles grown;
+    particles_release_spare(particles); /* keeps the peak down */
+    TRY(particles_copy(particles, layout, capacity < limit ? capacity : limit,
+                       particles->live[0].account, &grown));
+    particles_free(particles);
+    *particles = grown;
+    return MPMRT_OK;
 }
 
 mpmrt_status particles_reserve_spare(particles *particles) {
@@ -163,9 +158,9 @@ void particles_bind(const particles *particles, kernel *kernel) {
                                                     {"live_bank2", "spare_bank2"},
                                                     {"live_bank3", "spare_bank3"}};
     for (int bank = 0; bank < MAX_BANKS && particles->live[bank].id; bank++) {
-        kernel_bind(kernel, names[bank][0], &particles->live[bank]);
-        kernel_bind(kernel, names[bank][1], &particles->spare[bank]);
+        kernel_offer_buffer(kernel, names[bank][0], &particles->live[bank]);
+        kernel_offer_buffer(kernel, names[bank][1], &particles->spare[bank]);
     }
-    kernel_set(kernel, "particle_count", (double)particles->count);
-    kernel_set(kernel, "particle_capacity", (double)particles->capacity);
+    kernel_offer(kernel, "particle_count", (double)particles->count);
+    kernel_offer(kernel, "particle_capacity", (double)particles->capacity);
 }

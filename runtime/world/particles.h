@@ -13,7 +13,7 @@ typedef struct particles {
     uint32_t ids_used;
     int lanes_per_bank; /* a bank is one buffer */
     buffer live[MAX_BANKS];
-    buffer spare[MAX_BANKS]; /* between calls, anyone's scratch */
+    buffer spare[MAX_BANKS]; /* between calls, any code may use it as scratch */
 } particles;
 
 void particles_init(particles *particles, gpu *gpu, memory_account *account, const layout *layout);
@@ -25,15 +25,13 @@ size_t particles_limit(const particles *particles, const layout *layout);
 /* Makes room for `count` particles, with a layout that extends the present one. */
 mpmrt_status particles_reserve(particles *particles, const layout *layout, size_t count);
 mpmrt_status particles_reserve_spare(particles *particles);
+void particles_release_spare(particles *particles);
 
-/* `copy` is new, and has no spare storage. */
-mpmrt_status particles_copy(const particles *from, memory_account *account, particles *copy);
+/* Fills `copy` with new storage, whose layout extends that of `old`. It has no spare. */
+mpmrt_status particles_copy(const particles *old, const layout *layout, size_t capacity,
+                            memory_account *account, particles *copy);
 
-/* Moves to new storage, which holds what `with` does in a layout that extends its own. */
-mpmrt_status particles_replace(particles *particles, const struct particles *with,
-                               const layout *layout, size_t capacity);
-
-/* To and from the host, lane by lane, with `count` particles in each. */
+/* Copy to and from the host, lane by lane, with `count` particles in each lane. */
 void particles_download(const particles *particles, void *lanes);
 void particles_upload(const particles *particles, const void *lanes);
 

@@ -12,8 +12,8 @@ typedef struct regions {
     system_state base;
     buffer numbers;
     list spans;      /* the parts of that buffer that are in use, in order */
-    list structures; /* the GLSL of each that there has been, which a key's first word picks */
-    list functions;  /* the GLSL of users that those call */
+    list structures; /* the GLSL of each tree of shapes so far; a key's first word picks one */
+    list functions;  /* users' GLSL that the structures call */
     list live;
 } regions;
 
@@ -21,11 +21,11 @@ static regions *regions_of(const world *world) {
     return world_system(world, "regions");
 }
 
-/* Quads of the buffer. */
+/* A run of the buffer, counted in quads of four floats. */
 typedef struct span {
     size_t first, count;
     int users;
-    const shape_data *baked; /* whose field it is, if it is one */
+    const shape_data *baked; /* the mesh whose distance field this is, or NULL */
     recipe recipe;
 } span;
 
@@ -68,7 +68,7 @@ typedef struct building {
     region *region;
 } building;
 
-/* Copies of a mesh that are only moved or turned share one. */
+/* Bakes a distance field. Copies of a mesh that are only moved or turned share one field. */
 static mpmrt_status place_field(void *user, const shape *leaf, recipe recipe, size_t *first) {
     const building *work = user;
     const list *spans = &regions_of(work->world)->spans;

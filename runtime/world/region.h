@@ -8,8 +8,7 @@
 #pragma once
 
 #include "world/shape.h"
-
-typedef struct world world;
+#include "world/world.h"
 
 typedef struct region {
     uint32_t key[2]; /* the same for as long as the region lasts */
@@ -22,7 +21,7 @@ typedef struct region {
  * if its shaders lack a shape of this structure. */
 mpmrt_status region_create(world *world, const shape *shape, vector origin, region **created);
 
-/* The same for a region that only selects, in which an open mesh has what it surrounds as inside.
+/* For a region that only selects particles, in which an open mesh has what it surrounds as inside.
  */
 mpmrt_status region_create_filled(world *world, const shape *shape, vector origin,
                                   region **created);

@@ -1,10 +1,12 @@
-/* What a script has built by its first substep. It tells one scene from another, and where to look.
+/* What a script has built by its first substep. It tells one scene from another, and
+ * tells the camera where to look.
  */
 #pragma once
 
 #include "base/bounds.h"
 #include "world/system.h"
 
+/* A count of particles, and where they are. */
 typedef struct headcount {
     double particles;
     vector sum;   /* of their positions */

@@ -8,8 +8,6 @@
 
 enum { MAX_FACES = 6, FRACTION_BITS = 27 };
 
-typedef enum wall_kind { WALL_SLIP, WALL_ROLLER, WALL_STICKY, WALL_OPEN, WALL_PERIODIC } wall_kind;
-
 typedef enum transfer {
     TRANSFER_AUTO,
     TRANSFER_APIC,
@@ -19,7 +17,7 @@ typedef enum transfer {
     TRANSFER_ASFLIP
 } transfer;
 
-/* The last two are for sums over neighbours. */
+/* The setting `kernel`. The last two are smoothing kernels, for sph and pbf. */
 typedef enum spline {
     SPLINE_LINEAR,
     SPLINE_QUADRATIC,
@@ -29,7 +27,7 @@ typedef enum spline {
 } spline;
 
 typedef struct wall {
-    int kind;        /* a wall_kind */
+    int kind;        /* WALL_SLIP or the like */
     double friction; /* Coulomb's coefficient, for a slip wall */
 } wall;
 
@@ -37,15 +35,15 @@ static inline bool is_solid(wall wall) {
     return wall.kind != WALL_OPEN && wall.kind != WALL_PERIODIC;
 }
 
-/* That of what is sticky, for shaders. */
+/* The coefficient of friction that shaders are given for a sticky surface. */
 #define STICKY_FRICTION 1e6
 
-/* Below 0 where there is no wall. */
+/* Coulomb's coefficient for shaders; below 0 where there is no wall. */
 static inline double wall_friction(wall wall) {
     return !is_solid(wall) ? -1 : wall.kind == WALL_STICKY ? STICKY_FRICTION : wall.friction;
 }
 
-/* As world/position.glsl describes it. */
+/* The cells and blocks that positions are counted in; world/position.glsl explains them. */
 typedef struct lattice {
     int block, margin;
     double end[3]; /* the domain's far corner, to the resolution of a position */
@@ -119,8 +117,9 @@ bool setting_is_fixed(const settings *settings, const char *key);
 /* The square of the speed after a fall across the whole domain. */
 double squared_fall_speed(const settings *settings);
 
-/* The same with a further acceleration, in any direction. */
+/* The square of the speed after that fall and a further acceleration, in any direction. */
 double squared_driven_speed(const settings *settings, double acceleration);
 
-/* That of the fall. Without gravity nothing gives a scale, so it is that of a fall on Earth. */
+/* The speed after that fall. Without gravity nothing gives a scale, so it is that of a fall on
+ * Earth. */
 double typical_speed(const settings *settings);

@@ -3,6 +3,7 @@
 
 #include "gpu/buffer.h"
 #include "io/codec.h"
+#include "world/shared.h"
 
 typedef struct world world;
 
@@ -15,21 +16,12 @@ typedef struct substeps {
 /* The fields that only a solver can work out. */
 typedef enum derived { DERIVED_PRESSURE, DERIVED_ACCELERATION } derived;
 
-/* As in world/node.glsl. One without mass is not in use. */
-typedef struct node_row {
-    /* From the domain's near corner. The last orders nodes at one place; on a staggered grid it is
-     * the axis of a face, which is on the low side of its cell. */
-    int32_t cell[4];
-    float velocity[3];
-    float mass;
-} node_row;
-
 typedef struct solver_class {
     mpmrt_status (*create)(world *world, void **solver);
     void (*free)(void *solver);
 
-    /* Adapts the particles and materials to the state, before substeps are planned and taken. Doing
-     * so again changes nothing. It may be NULL. */
+    /* Splits particles and stiffens liquids as the state calls for, before substeps are planned. A
+     * second call changes nothing. It may be NULL. */
     mpmrt_status (*adapt)(void *solver);
 
     /* The substeps that come next. Asking changes no result. */
@@ -55,14 +47,15 @@ typedef struct solver_class {
 
     /* Fills `values` with floats for each particle, in their order of storage. */
     mpmrt_status (*derive)(void *solver, derived field, buffer *values);
-    bool smooths_pressure; /* else that field is the particles' own */
+    bool smooths_pressure; /* else the field `pressure` is each particle's own, and not derived */
 
     /* How well the last substep was solved; may be NULL. */
     void (*diagnose)(const void *solver, report *report);
 
-    /* What it has chosen for the coming substeps, which their results depend on. NULL forgets. */
+    /* Its plan: the time step and scales that it has chosen, on which the coming substeps' results
+     * depend. Restoring NULL makes it plan again. */
     size_t plan_size;
     void (*save_plan)(const void *solver, void *saved_plan);
     void (*restore_plan)(void *solver, const void *saved_plan);
-    void (*serialize_plan)(codec *codec, void *saved_plan); /* to or from a checkpoint */
+    void (*serialize_plan)(codec *codec, void *saved_plan);
 } solver_class;

@@ -9,7 +9,7 @@
 enum { MAX_USER_GLSL_PARAMS = 32 };
 
 typedef struct user_glsl_values {
-    union {
+    union user_glsl_value {
         double number;
         int64_t integer;
         bool boolean;
@@ -39,34 +39,34 @@ typedef struct user_glsl {
      "the point that the GLSL's positions are measured from"}
 // clang-format on
 
-/* Its parameters are those that the code declares, and those under "params" in the settings, whose
- * other keys are in `own`. Set `dimension`, `is_closed` and `tag` first, and free it whatever this
- * returns. */
-mpmrt_status user_glsl_read(user_glsl *user_glsl, errors *errors, code_settings glsl,
-                            param_table own, const mpmrt_entry *settings);
-void user_glsl_free(user_glsl *user_glsl);
+/* Reads the code and its parameters: those that it declares, and those under "params" in the
+ * settings. `own` has the settings' other keys. Set `dimension`, `is_closed` and `tag` first, and
+ * call user_glsl_free whatever this returns. */
+mpmrt_status user_glsl_read(user_glsl *self, errors *errors, code_settings glsl, param_table own,
+                            const mpmrt_entry *settings);
+void user_glsl_free(user_glsl *self);
 
 /* Refuses code that lacks the function. */
-mpmrt_status user_glsl_require(const user_glsl *user_glsl, errors *errors, const char *name,
+mpmrt_status user_glsl_require(const user_glsl *self, errors *errors, const char *name,
                                const char *signature);
 
 /* Refuses code that reads positions along any of `axes` if floats cannot resolve them there. */
-mpmrt_status user_glsl_check_resolution(const user_glsl *user_glsl, errors *errors, unsigned axes,
+mpmrt_status user_glsl_check_resolution(const user_glsl *self, errors *errors, unsigned axes,
                                         const settings *settings);
 
 /* The domain's near corner, as its GLSL measures positions. */
-vector user_glsl_corner(const user_glsl *user_glsl, const settings *settings);
+vector user_glsl_corner(const user_glsl *self, const settings *settings);
 
-param_table user_glsl_table(const user_glsl *user_glsl);
-mpmrt_status user_glsl_assign(user_glsl *user_glsl, errors *errors, param_table own,
+param_table user_glsl_table(const user_glsl *self);
+mpmrt_status user_glsl_assign(user_glsl *self, errors *errors, param_table own,
                               const mpmrt_entry *settings, bool *changed);
 
 /* Declares the parameters, and includes the code. */
-void user_glsl_write_glsl(const user_glsl *user_glsl, text *glsl);
+void user_glsl_write_glsl(const user_glsl *self, text *glsl);
 
-/* Refuses a kernel in which one of the routine's uniforms would get no value, or a wrong one. */
-mpmrt_status user_glsl_check_uniforms(const user_glsl *user_glsl, const kernel *kernel);
-void user_glsl_bind(const user_glsl *user_glsl, kernel *kernel);
+/* Refuses a kernel in which one of the code's uniforms would get no value, or a wrong one. */
+mpmrt_status user_glsl_check_uniforms(const user_glsl *self, const kernel *kernel);
+void user_glsl_bind(const user_glsl *self, kernel *kernel);
 
 /* Saves, checks or loads the parameters' values. */
-void user_glsl_serialize(codec *codec, user_glsl *user_glsl);
+void user_glsl_serialize(codec *codec, user_glsl *self);

@@ -249,3 +249,12 @@ mpmrt_status world_kernel_with(world *world, const char *path, const embedded_fi
     TRY(program_compile(&world->program, world->gpu, (shader){path, "", {files}}, kernel));
     return bind_world(world, *kernel);
 }
+
+mpmrt_status world_kernel_with_outcome(world *world, const char *path, const char *defines,
+                                       size_t size, kernel **kernel) {
+    TRY(buffer_reserve(&world->scratch, size));
+    TRY(world_kernel(world, path, defines, kernel));
+    buffer_clear(&world->scratch);
+    kernel_bind(*kernel, "outcome", &world->scratch);
+    return MPMRT_OK;
+}

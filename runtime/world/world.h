@@ -1,4 +1,5 @@
-/* A simulation: a clock, particles, what they are made of, and the solver that moves them. */
+/* A simulation: a clock, particles, the solver that moves them, and a list of systems that act on
+ * them. Users call it a simulation, and the code a world. */
 #pragma once
 
 #include <stdatomic.h>
@@ -12,7 +13,6 @@
 #include "world/program.h"
 #include "world/scene_signature.h"
 #include "world/settings.h"
-#include "world/shared.h"
 
 /* What the simulations of one runtime share. */
 typedef struct host {
@@ -25,12 +25,13 @@ typedef struct host {
     atomic_bool interrupted;
 } host;
 
+/* Counts of all that has been retried, limited or removed, which sim:health() reports. */
 typedef struct health {
     int64_t retries, speed_caps, clamps, removed, unconverged;
     int64_t refused_splits, refused_shifts;
 } health;
 
-/* How far a substep has come that is taken stage by stage. */
+/* How far a substep has come that a script takes in stages: p2g, update_grid and g2p. */
 typedef enum stage { STAGE_NONE, STAGE_SCATTERED, STAGE_UPDATED } stage;
 
 /* Each separate body has a velocity field of its own, from 1; all other material shares field 0. */
@@ -153,12 +154,13 @@ static inline void world_touch(world *world) {
     world->revision++;
 }
 
-/* For a change of the particles' places or momentum, or of the solids, which a held grid lacks. */
+/* For a change of the particles' places or momentum, or of the colliders. A held grid would not
+ * know of it, and would overwrite it. */
 static inline void world_end_hold(world *world) {
     world->held.hold = (hold){.unshifted = world->held.hold.unshifted};
 }
 
-/* For a change that the grid of a substep in stages does not survive. */
+/* For a change that moves, adds or reorders particles, which ends a substep taken in stages. */
 static inline void world_rearrange(world *world) {
     world->stage = STAGE_NONE;
     world_touch(world);
@@ -182,3 +184,7 @@ mpmrt_status world_kernel(world *world, const char *path, const char *defines, k
 /* Compiles and binds as world_kernel does, for a shader that includes files of the caller's. */
 mpmrt_status world_kernel_with(world *world, const char *path, const embedded_file *files,
                                kernel **kernel);
+
+/* As world_kernel, with the block `outcome` bound to `size` zeroed bytes of the world's scratch. */
+mpmrt_status world_kernel_with_outcome(world *world, const char *path, const char *defines,
+                                       size_t size, kernel **kernel);

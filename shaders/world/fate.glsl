@@ -1,5 +1,5 @@
-// A particle's column `grip` is zero while no collider or sink is near it, and otherwise the
-// solver's own, but for this value.
+// Marks a particle as removed. The column `grip` is zero while no collider or sink is near the
+// particle, and otherwise holds the solver's contact history, or this value.
 #include "generated/layout.glsl"
 
 const vec4 GONE = vec4(0.0, 0.0, 0.0, 128.0); // the next sort leaves it behind

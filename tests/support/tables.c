@@ -15,7 +15,8 @@ static bool has_plain_default(const param *param) {
     bool is_number = param->type == PARAM_NUMBER || param->type == PARAM_INTEGER;
     return !(param->flags & (PARAM_OPTIONAL | PARAM_DIRECTION)) && param->type < PARAM_COLOR &&
            (is_number ? param_allows(param, param->fallback) && param->fallback != INT32_MAX
-                      : param->type != PARAM_CHOICE || param->choices[(int)param->fallback]);
+                      : param->type != PARAM_CHOICE ||
+                            (param->fallback >= 0 && param->choices[(int)param->fallback]));
 }
 
 static void push_default(lua_State *L, const param *param) {

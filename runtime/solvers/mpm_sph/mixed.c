@@ -1,7 +1,7 @@
 /* The two solvers share each substep. SPH goes first: it sees the MPM particles as neighbours,
  * moves its own, and leaves each MPM particle the opposite of the force that it exerted. MPM
  * follows with that force, and moves the rigid bodies and the clock for both. */
-#include "solvers/mpm_sph/mixed.h"
+/* MPM beside SPH, for a simulation of `mpm` in which a liquid or a gas has chosen `sph`. */
 
 #include <stdlib.h>
 
@@ -165,15 +165,22 @@ static mpmrt_status wrap(world *world) {
     return MPMRT_OK;
 }
 
-mpmrt_status mpm_sph_attach(world *world) {
+/* The world begins with plain MPM, which is wrapped when a material first chooses SPH. */
+static mpmrt_status attach(world *world) {
     return world->solver_class == &mpm_class && first_guest(world) ? wrap(world) : MPMRT_OK;
 }
 
-/* Until api/objects.c lists mpm_class and calls mpm_sph_attach. */
-static mpmrt_status mixed_create(world *world, void **solver) {
-    world->solver_class = &mpm_class;
-    TRY(mpm_class.create(world, solver));
-    return wrap(world);
+static mpmrt_status material_created(material **made) {
+    return (*made)->state.is_guest ? attach((*made)->world) : MPMRT_OK;
 }
 
-const solver_class mixed_class = {.create = mixed_create};
+/* Loading may have made such a material. */
+static mpmrt_status serialize(system_state *system, codec *codec) {
+    return codec->mode == CODEC_LOAD ? attach(system->world) : MPMRT_OK;
+}
+
+const system_class mpm_sph_system = {
+    .name = "mpm_sph",
+    .materials = &(const material_hooks){.created = material_created},
+    .serialize = serialize,
+};

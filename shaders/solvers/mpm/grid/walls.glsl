@@ -5,10 +5,9 @@
 // projected onto the linear profile that is zero there. The projection is orthogonal in the kinetic
 // energy, so it adds none and sets no limit on dt. For a wall on a node it is a mirror.
 #include "lib/friction.glsl"
+#include "world/shared.h"
 #include "world/spline.glsl"
 
-const int WALL_SLIP = 0, WALL_ROLLER = 1, WALL_STICKY = 2,
-          WALL_OPEN = 3;   // as in world/settings.h; periodic is open here
 const int FACES = 2 * DIM; // xmin, xmax, ymin, ...
 
 uniform int wall_kind[FACES];
