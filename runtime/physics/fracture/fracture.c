@@ -1,4 +1,5 @@
-/* Materials that crack. The damage grows inside the substep, in physics/fracture/fracture.glsl. */
+/* Materials that crack. This file has their parameters and checks. The damage grows inside each
+ * substep, in physics/fracture/fracture.glsl. */
 #include "constitutive/material_table.h"
 #include "physics/fracture/shared.h"
 
@@ -18,14 +19,14 @@ static const param params[] = {
      "how many times stronger it is along its fibres; by default, 10", UNSET},
 };
 
-static const extension values = {
+static const extension toughness_extension = {
     OF_MATERIAL_VALUES, sizeof(toughness), {"", params, COUNT_OF(params)}};
 
 /* Whether the user has been told that the cells are too coarse for the material. */
-static const extension has_warned = {OF_MATERIAL, sizeof(bool)};
+static const extension warning_extension = {OF_MATERIAL, sizeof(bool)};
 
 static const toughness *toughness_of(const material *material) {
-    return material_extension(material, &values);
+    return material_extension(material, &toughness_extension);
 }
 
 static bool is_brittle(const material *material) {
@@ -35,8 +36,8 @@ static bool is_brittle(const material *material) {
 static mpmrt_status check_values(const model *model, const material_values *given, errors *errors) {
     static const param_need needs[] = {
         {"fracture_stress", "fracture_energy"}, {"fibre_strength", "fracture_energy"}, {0}};
-    const toughness *toughness = values_extension(model, given, &values);
-    TRY(check_needs(values.params, toughness, needs, errors));
+    const toughness *toughness = values_extension(model, given, &toughness_extension);
+    TRY(check_needs(toughness_extension.params, toughness, needs, errors));
     if (is_set(toughness->fracture_energy) && (model->keeps_only_volume || model->is_liquid)) {
         return REFUSE(errors, "fracture_energy is for a solid, and the model '%s' is not one",
                       model->name);
@@ -48,7 +49,7 @@ static mpmrt_status check_values(const model *model, const material_values *give
 }
 
 static mpmrt_status check_varied(const material *material, const param *param) {
-    return param->flags & PARAM_VARIES && param_named(values.params, param->name) &&
+    return param->flags & PARAM_VARIES && param_named(toughness_extension.params, param->name) &&
                    !is_brittle(material)
                ? REFUSE(material->world->errors, "to vary %s, give %s a fracture_energy",
                         param->name, material->name)
@@ -71,36 +72,29 @@ static void fill_row(const material *material, void *row) {
                         limit_for_gpu(toughness->fracture_stress), (float)fibre_strength};
 }
 
-/* A band that holds more elastic energy than crushing takes snaps, and the rest becomes motion. */
-static void check_crushing(material *material) {
+/* Warns, once, of cells that are too coarse. A band of cells that holds more elastic energy than a
+ * crack takes cannot reach its strength, and one that holds more than crushing takes bursts. */
+static void check_cell_size(material *material) {
+    const model *model = material->model;
     const material_values *given = &material->state.values;
-    double widest = 2 * model_number(material->model, given, "crushing_energy") *
-                    model_number(material->model, given, "youngs_modulus") /
-                    pow(model_number(material->model, given, "compressive_strength"), 2);
-    if (material->world->settings.dx > widest / CRACK_WIDTH &&
-        !*(bool *)material_extension(material, &has_warned)) {
-        warn(material->world->errors,
-             "%s will burst when it crushes: its crushing_energy needs a dx under %.3g m",
-             material->name, widest / CRACK_WIDTH);
-        *(bool *)material_extension(material, &has_warned) = true;
-    }
-}
-
-/* Warns, once, of a strength that cells of this size cannot give with its energy. */
-static void check_cells(material *material) {
-    check_crushing(material);
-    const material_values *given = &material->state.values;
+    bool *has_warned = material_extension(material, &warning_extension);
     double dx = material->world->settings.dx;
-    double modulus = model_number(material->model, given, "youngs_modulus");
+    double modulus = model_number(model, given, "youngs_modulus");
+    double crushing_dx = 2 * model_number(model, given, "crushing_energy") * modulus /
+                         pow(model_number(model, given, "compressive_strength"), 2) / CRACK_WIDTH;
     double wanted = toughness_of(material)->fracture_stress;
     double most = sqrt(modulus * toughness_of(material)->fracture_energy / (CRACK_WIDTH * dx));
-    if (wanted > most && !*(bool *)material_extension(material, &has_warned)) {
+    if (!*has_warned && dx > crushing_dx) {
+        warn(material->world->errors,
+             "%s will burst when it crushes: its crushing_energy needs a dx under %.3g m",
+             material->name, crushing_dx);
+    } else if (!*has_warned && wanted > most) {
         warn(material->world->errors,
              "%s cracks at about %.3g Pa, so that a crack takes its fracture_energy; its "
              "fracture_stress of %g Pa needs a dx under %.3g m",
              material->name, most, wanted, dx * pow(most / wanted, 2));
-        *(bool *)material_extension(material, &has_warned) = true;
     }
+    *has_warned |= dx > crushing_dx || wanted > most;
 }
 
 static mpmrt_status write_glsl(system_state *system, program *program) {
@@ -118,13 +112,13 @@ static const material_hooks hooks = {
     .check_values = check_values,
     .check_varied = check_varied,
     .add_columns = add_columns,
-    .use = check_cells,
+    .use = check_cell_size,
     .breaks = is_brittle,
 };
 
 const system_class fracture_system = {
     .name = "fracture",
-    .extensions = {[OF_MATERIAL_VALUES] = &values, [OF_MATERIAL] = &has_warned},
+    .extensions = {[OF_MATERIAL_VALUES] = &toughness_extension, [OF_MATERIAL] = &warning_extension},
     .columns = (const column_def[]){{"crack", "float", 1}, {0}},
     .materials = &hooks,
     .write_glsl = write_glsl,

@@ -1,11 +1,11 @@
-/* Where each material's heat counts from, so that every change of phase keeps energy. */
+/* Chooses the zero of each material's enthalpy, so that every change of material keeps energy. */
 #pragma once
 
 #include "physics/heat/thermal.h"
 
-/* Sets the `base` of each of a group, which is in the order of the ids. Its changes lead to no
- * material outside it but `anchor`, which keeps its base and may be NULL. */
-void find_bases(const list *group, material *anchor);
+/* Sets the base enthalpies of a group of materials, which is sorted by id. The group's changes may
+ * lead to one material outside it, `anchor`, whose base stays. That may be NULL. */
+void enthalpy_find_bases(const list *group, material *anchor);
 
-/* Warns of a latent heat that the bases could not respect. */
-void check_latent_heats(material *from);
+/* Warns, once, if the bases imply another latent heat than the material was given. */
+void enthalpy_check_latent_heats(material *from);

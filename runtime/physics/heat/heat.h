@@ -1,8 +1,7 @@
-/* Moves heat, and all that follows from it, for whichever solver moves the particles. Heat is slow,
- * so it has its turn once in many substeps. */
+/* Heat's public calls. heat.c describes the folder. */
 #pragma once
 
 #include "world/world.h"
 
-/* Takes seconds of heat, with the particles and the clock held still. */
+/* Advances heat alone, while the particles and the clock stand still. */
 mpmrt_status heat_advance(world *world, double seconds);

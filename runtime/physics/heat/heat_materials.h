@@ -5,5 +5,5 @@
 
 extern const material_hooks heat_material_hooks;
 
-/* If the layout has temperatures, adds the rest of heat's columns, for the materials in use. */
+/* Once the layout has temperatures, adds heat's other columns for the materials in use. */
 void heat_add_columns(const system_state *system, layout *layout);

@@ -34,27 +34,28 @@ static const param params[] = {
 const extension heat_settings_extension = {
     OF_SETTINGS, sizeof(heat_settings), {"", params, COUNT_OF(params)}};
 
-/* A temperature that is given for all walls goes to each solid wall that is not given its own. */
+/* Copies a temperature for all walls to each solid wall that is not given its own. */
 mpmrt_status heat_check_settings(settings *settings, errors *errors, const mpmrt_entry *entries) {
     const param number = {"wall_temperature", PARAM_NUMBER, 0, 0, POSITIVE, "K"};
     heat_settings *heat = heat_settings_of(settings);
     bool is_for_all = false;
-    double of_all = NAN;
+    double for_all = NAN;
     for (const mpmrt_entry *entry = entries; entry && entry->key; entry++) {
         is_for_all = is_for_all || strcmp(entry->key, number.name) == 0;
     }
     if (heat->all_temperatures.kind) {
-        TRY(param_store(&number, errors, heat->all_temperatures, &(int){0}, &of_all));
+        TRY(param_store(&number, errors, heat->all_temperatures, &(int){0}, &for_all));
         heat->all_temperatures = (mpmrt_value){0};
     }
     for (int face = 0; face < MAX_FACES; face++) {
         const char *name = params[face].name;
         bool has_wall = face < 2 * settings->dimension && is_solid(settings->walls[face]);
-        if (entries_find(entries, name).kind && !has_wall) {
+        bool is_given = entries_find(entries, name).kind;
+        if (is_given && !has_wall) {
             return REFUSE(errors, "%s is given, but there is no wall there", name);
         }
-        if (!entries_find(entries, name).kind && is_for_all && has_wall) {
-            heat->wall_temperature[face] = of_all;
+        if (!is_given && is_for_all && has_wall) {
+            heat->wall_temperature[face] = for_all;
         }
     }
     return MPMRT_OK;
@@ -62,19 +63,11 @@ mpmrt_status heat_check_settings(settings *settings, errors *errors, const mpmrt
 
 bool settings_have_heat(const settings *settings) {
     const heat_settings *heat = heat_settings_of(settings);
-    bool has_heat = meets_surroundings(settings) || heat->ambient_temperature != ROOM_KELVIN;
+    bool has_heat = surfaces_cool(heat) || heat->ambient_temperature != ROOM_KELVIN;
     for (int face = 0; face < MAX_FACES; face++) {
         has_heat = has_heat || is_set(heat->wall_temperature[face]);
     }
     return has_heat;
-}
-
-static void serialize_transition(codec *codec, transition *transition, int64_t materials) {
-    transition->from = (uint32_t)codec_count(codec, "from", transition->from, materials - 1);
-    transition->to = (uint32_t)codec_count(codec, "to", transition->to, materials - 1);
-    transition->is_rising = codec_flag(codec, "is_rising", transition->is_rising);
-    transition->temperature = codec_number(codec, "temperature", transition->temperature);
-    transition->latent_heat = codec_number(codec, "latent_heat", transition->latent_heat);
 }
 
 mpmrt_status heat_serialize(system_state *system, codec *codec) {
@@ -83,7 +76,7 @@ mpmrt_status heat_serialize(system_state *system, codec *codec) {
     static const member settings[] = {SETTING(heat_speed, 1), SETTING(ambient_temperature, 1),
                                       SETTING(heat_transfer, 1), SETTING(emissivity, 1),
                                       SETTING(wall_temperature, MAX_FACES)};
-    heat_state *state = (heat_state *)system;
+    heat_state *heat = (heat_state *)system;
     world *world = system->world;
     int64_t materials = codec_is_writing(codec) ? (int64_t)world->materials.count
                                                 : parts_made_in(codec, "materials");
@@ -91,22 +84,27 @@ mpmrt_status heat_serialize(system_state *system, codec *codec) {
     codec_members(codec, settings, COUNT_OF(settings), heat_settings_of(&world->settings));
 
     codec_enter(codec, "heat.");
-    if (!codec_has(codec, "owed")) { /* such a file leaves the transitions as they are */
+    if (!codec_has(codec, "owed")) { /* a file from before heat; the transitions stay */
         if (codec->mode == CODEC_LOAD) {
-            state->waited = state->due = 0;
-            state->owed = 0;
+            heat->pending_substeps = heat->next_update = 0;
+            heat->pending_seconds = 0;
         }
         return MPMRT_OK;
     }
-    state->waited = codec_count(codec, "waited", state->waited, CODEC_MOST);
-    state->due = codec_count(codec, "due", state->due, CODEC_MOST);
-    state->owed = codec_number(codec, "owed", state->owed);
+    heat->pending_substeps = codec_count(codec, "waited", heat->pending_substeps, CODEC_MOST);
+    heat->next_update = codec_count(codec, "due", heat->next_update, CODEC_MOST);
+    heat->pending_seconds = codec_number(codec, "owed", heat->pending_seconds);
     size_t count =
-        (size_t)codec_size(codec, "transitions", (int64_t)state->transition_count, MAX_TRANSITIONS);
-    state->transition_count = codec->mode == CODEC_LOAD ? count : state->transition_count;
+        (size_t)codec_size(codec, "transitions", (int64_t)heat->transition_count, MAX_TRANSITIONS);
+    heat->transition_count = codec->mode == CODEC_LOAD ? count : heat->transition_count;
     for (size_t i = 0; i < count; i++) {
         codec_enter(codec, "heat.transitions.%zu.", i + 1);
-        serialize_transition(codec, &state->transitions[i], materials);
+        transition *each = &heat->transitions[i];
+        each->from = (uint32_t)codec_count(codec, "from", each->from, materials - 1);
+        each->to = (uint32_t)codec_count(codec, "to", each->to, materials - 1);
+        each->is_rising = codec_flag(codec, "is_rising", each->is_rising);
+        each->temperature = codec_number(codec, "temperature", each->temperature);
+        each->latent_heat = codec_number(codec, "latent_heat", each->latent_heat);
     }
     return MPMRT_OK;
 }

@@ -1,4 +1,5 @@
-/* What heat adds to a world: its settings, its own clock, and the script's transitions. */
+/* What heat adds to a world: its settings, the time that it lags by, and the script's transitions.
+ */
 #pragma once
 
 #include "world/world.h"
@@ -7,7 +8,7 @@ typedef struct heat_settings {
     double heat_speed;
     double ambient_temperature, heat_transfer, emissivity;
     double wall_temperature[MAX_FACES]; /* NaN where a wall insulates */
-    mpmrt_value all_temperatures;       /* as it is given, until it has gone to each wall */
+    mpmrt_value all_temperatures;       /* one for all walls, until it is copied to each */
 } heat_settings;
 
 extern const extension heat_settings_extension;
@@ -16,9 +17,9 @@ static inline heat_settings *heat_settings_of(const settings *settings) {
     return settings_extension(settings, &heat_settings_extension);
 }
 
-static inline bool meets_surroundings(const settings *settings) {
-    return heat_settings_of(settings)->heat_transfer > 0 ||
-           heat_settings_of(settings)->emissivity > 0;
+/* Whether bare surfaces exchange heat with empty space. */
+static inline bool surfaces_cool(const heat_settings *heat) {
+    return heat->heat_transfer > 0 || heat->emissivity > 0;
 }
 
 mpmrt_status heat_check_settings(settings *settings, errors *errors, const mpmrt_entry *entries);
@@ -26,31 +27,29 @@ mpmrt_status heat_check_settings(settings *settings, errors *errors, const mpmrt
 /* Whether these settings make the particles gain or lose heat. */
 bool settings_have_heat(const settings *settings);
 
-/* Until something in the scene is hot, cold or can change, heat costs nothing. */
+/* Heat is off, and costs nothing, until something in the scene is hot, cold or can change. */
 static inline bool heat_is_on(const world *world) {
     return layout_has(&world->particles.layout, "temperature");
 }
 
 enum { MAX_TRANSITIONS = 256 };
 
-/* A particle of one material becomes another when it passes a temperature. */
+/* A change of material at a temperature, as sim:transition declares it. */
 typedef struct transition {
-    uint32_t from, to; /* their places among the materials */
+    uint32_t from, to; /* indices of materials */
     bool is_rising;
     double temperature;
-    double latent_heat; /* that the warmer one has more, in J/kg; NaN if it is not given */
+    double latent_heat; /* in J/kg, the warmer material's excess; NaN if it is not given */
 } transition;
 
 typedef struct heat_state {
-    system_state base; /* its parts are the heaters */
-    int64_t due;       /* the substep at which heat next catches up */
-    int64_t waited;    /* substeps since it last did */
-    double owed;       /* the seconds of heat that those are */
+    system_state base;          /* its parts are the heaters */
+    int64_t next_update;        /* the number of a substep */
+    int64_t pending_substeps;   /* since the last update */
+    double pending_seconds;     /* of heat flow, in those substeps */
+    unsigned compiled_features; /* the heat_feature bits that the generated GLSL allows for */
     size_t transition_count;
-    transition transitions[MAX_TRANSITIONS]; /* those that the script has declared */
-
-    /* What the generated GLSL allows for, of the materials in use. */
-    bool changes, softens, floats;
+    transition transitions[MAX_TRANSITIONS];
 } heat_state;
 
 static inline heat_state *heat_of(const world *world) {

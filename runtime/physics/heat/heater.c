@@ -3,7 +3,22 @@
 #include <stdlib.h>
 
 #include "constitutive/material_values.h"
+#include "physics/heat/shared.h"
 #include "step/clock.h"
+#include "world/region.h"
+
+enum { MAX_HEATERS = 256 };
+
+typedef struct heater_state {
+    double temperature, power; /* exactly one is NaN */
+} heater_state;
+
+typedef struct heater {
+    PART_MEMBERS;
+    region *region;
+    heater_state state;
+    bool has_warned;
+} heater;
 
 typedef struct request {
     heater_state state;
@@ -19,8 +34,8 @@ static const param params[] = {
      PARAM_REQUIRED, .kinds = KIND(HANDLE)},
 };
 
-/* Those that are stored in its state. */
-static const param_table stored = {"heater", params, 2};
+/* The parameters that a heater_state holds. */
+static const param_table state_params = {"heater", params, 2};
 
 static mpmrt_status check_state(errors *errors, heater_state state) {
     return is_set(state.temperature) != is_set(state.power)
@@ -35,16 +50,17 @@ static void heater_free(void *object) {
 }
 
 mpmrt_status heater_create(world *world, const mpmrt_entry *settings, void **created) {
+    system_state *system = &heat_of(world)->base;
     request request;
     const shape *shape = NULL;
     TRY(params_create(PARAM_TABLE("heater", params), world->errors, settings, 0, &request));
     TRY(check_state(world->errors, request.state));
     TRY(shape_find(&world->host->registry, request.shape.handle, world->settings.dimension,
                    &shape));
-    if (world_parts(world, "heat")->count == MAX_HEATERS) {
+    if (system->parts.count == MAX_HEATERS) {
         return REFUSE(world->errors, "a simulation may have %d heaters at a time", MAX_HEATERS);
     }
-    TRY(list_reserve(world_parts(world, "heat"), world->errors));
+    TRY(list_reserve(&system->parts, world->errors));
     heater *made = malloc(sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
@@ -58,17 +74,10 @@ mpmrt_status heater_create(world *world, const mpmrt_entry *settings, void **cre
         heater_free(made);
         return status;
     }
-    system_add_part(&heat_of(world)->base, made);
+    system_add_part(system, made);
     *created = made;
     return MPMRT_OK;
 }
-
-/* As in physics/heat/heaters.glsl. */
-typedef struct heater_row {
-    uint32_t region[2];
-    float temperature, power;
-    uint64_t inside, near;
-} heater_row;
 
 mpmrt_status heaters_upload(const world *world, buffer *table) {
     const list *heaters = world_parts(world, "heat");
@@ -87,7 +96,7 @@ mpmrt_status heaters_upload(const world *world, buffer *table) {
     return MPMRT_OK;
 }
 
-void heaters_check_claims(const world *world, const buffer *table) {
+void heaters_warn_of_unused_power(const world *world, const buffer *table) {
     const list *heaters = world_parts(world, "heat");
     heater_row rows[MAX_HEATERS];
     bool is_read = false;
@@ -100,7 +109,7 @@ void heaters_check_claims(const world *world, const buffer *table) {
             buffer_read(table, 0, heaters->count * sizeof *rows, rows);
             is_read = true;
         }
-        if (rows[i].near == 0) {
+        if ((rows[i].nearby[0] | rows[i].nearby[1]) == 0) {
             warn(world->errors,
                  "at t = %.9g s, heater %lld has no material in or beside it, and gives none of "
                  "its %g W while that lasts",
@@ -111,17 +120,17 @@ void heaters_check_claims(const world *world, const buffer *table) {
 }
 
 static mpmrt_status heater_serialize(codec *codec, void *heater) {
-    codec_params(codec, stored, &((struct heater *)heater)->state);
+    codec_params(codec, state_params, &((struct heater *)heater)->state);
     return MPMRT_OK;
 }
 
 static mpmrt_status heater_report(void *object, const char *key, report *report) {
     (void)key;
-    params_report(stored, &((const heater *)object)->state, report);
+    params_report(state_params, &((const heater *)object)->state, report);
     return MPMRT_OK;
 }
 
-/* Assigning one of the two drops the other. */
+/* Assigning a temperature clears the power, and the reverse. */
 static mpmrt_status heater_assign(void *object, const mpmrt_entry *settings) {
     heater *heater = object;
     world *world = heater->world;
@@ -129,7 +138,8 @@ static mpmrt_status heater_assign(void *object, const mpmrt_entry *settings) {
     TRY(world_check_idle(world));
     TRY(params_assign(PARAM_TABLE("heater", params), world->errors, settings, 0, &request));
     TRY(check_state(world->errors, request.state));
-    TRY(params_equal(stored, &heater->state, &request.state) ? MPMRT_OK : clock_catch_up(world));
+    TRY(params_equal(state_params, &heater->state, &request.state) ? MPMRT_OK
+                                                                   : clock_catch_up(world));
     heater->state = request.state;
     return MPMRT_OK;
 }

@@ -1,5 +1,6 @@
-/* A material's links to what it melts, boils or burns into, and the materials that are made for
- * them: from a preset that a link names, or after the material itself where it names none. */
+/* A material's links to what it melts, boils or burns into. A link may name a material, or a preset
+ * that is then made. Where the script names neither, a default product is made, such as "molten X",
+ * whose values follow those of its owner X. */
 #pragma once
 
 #include "physics/heat/heat_state.h"
@@ -12,49 +13,42 @@
      flags, .kinds = KIND(HANDLE) | KIND(TEXT)}
 // clang-format on
 
-/* The key that sets a link, or NULL for one that a script cannot set. */
-const char *link_key(link_kind kind);
-
-static inline bool link_is_melting(link_kind kind) {
-    return kind == LINK_MELT || kind == LINK_FREEZE;
-}
+/* The keys that set links. A script cannot choose an explosive's blast. */
+extern const param link_params[LINK_BLAST];
 
 static inline bool link_is_rising(link_kind kind) {
     return kind == LINK_MELT || kind == LINK_BOIL;
 }
 
+/* Where a link leads, or NULL if the owner's values no longer call for it. */
+material *link_target(const material *owner, link_kind kind);
+
+/* The change that one of the PHASE_LINKS makes. */
+phase_change link_change(const material *owner, link_kind kind);
+
 /* Finds the material that a script has given or named, or makes the preset of that name. */
-mpmrt_status companion_named(world *world, mpmrt_value given, material **found);
+mpmrt_status link_find_material(world *world, mpmrt_value given, material **found);
 
-/* Sets the links that `settings` has, and makes those that the material's values call for. */
-mpmrt_status phase_links_link(material *owner, const mpmrt_entry *settings);
+/* Sets a link of a material that is being made, in place of the one that its preset names. */
+void link_override(material *made, material_recipe *recipe, link_kind kind, uint32_t id);
 
-/* Hands the material's values on to those that were made after it. */
-void phase_links_follow(const material *owner);
+/* Sets the links in `settings`, which may be NULL, and makes default products for the rest. */
+mpmrt_status links_resolve(material *owner, const mpmrt_entry *settings);
 
-/* Switches softening as the material has it, in each companion that the script did not make. */
-void phase_links_soften(const material *owner);
+/* Copies the owner's thermal values to its default products. */
+void links_copy_values(const material *owner);
 
-/* Gives whether the material changes by that link. */
-bool link_transition(const material *owner, link_kind kind, transition *found);
-
-/* What is left when it has burnt or exploded, or NULL. */
-material *link_spent(const material *owner);
+/* Switches softening as the owner has it, in all that it becomes and the script has not made. */
+void links_copy_softening(const material *owner);
 
 void links_report(const material *owner, report *report);
 
-/* Notes the presets that link to the preset of the material, as ice and steam do to water. */
-void find_other_phases(material *material);
+/* Finds the presets that link to the material's preset, as ice and steam do to water. */
+void find_preset_phases(material *material);
 
-static inline bool is_beyond(double temperature, double limit, bool is_warmer) {
-    return is_warmer ? temperature > limit : temperature < limit;
-}
-
-/* The other phase above or below, if the material has no change that way and room for one. */
-const other_phase *lacking_phase(const material *material, bool is_warmer);
-
-/* Sets a link of a material that is being made, in place of the one that its preset names. */
-void fix_link(material *made, material_recipe *recipe, link_kind kind, uint32_t id);
+/* The preset phase in one direction, or NULL if the material has a change that way already, or an
+ * opposite change that overlaps it. */
+const preset_phase *missing_phase(const material *material, bool is_warmer);
 
 /* Lets the script have this material, the newest of its name, when it next makes that name. */
 void leave_unclaimed(material *material);

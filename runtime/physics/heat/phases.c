@@ -8,71 +8,81 @@
 #include "physics/heat/enthalpy.h"
 #include "physics/heat/phase_links.h"
 
-/* The places among a material's successors. */
-enum { WARMER, COLDER, SPENT };
-
-static material *material_at(const world *world, size_t index) {
-    return world->materials.items[index];
-}
+/* The places in material.successors. */
+enum { NEXT_WARMER, NEXT_COLDER, NEXT_SPENT };
 
 /* ---- The nearest change each way ------------------------------------------------------------- */
 
-/* Of two changes the same way, a particle meets the nearer first. */
-static void offer(const world *world, transition offered) {
-    material *from = material_at(world, offered.from);
-    phase *phase = phase_of(from);
-    phase_change *held = offered.is_rising ? &phase->warmer : &phase->colder;
-    double beyond = (offered.temperature - held->temperature) * (offered.is_rising ? 1 : -1);
-    if (!held->to || beyond < 0) {
-        *held = (phase_change){material_at(world, offered.to), offered.temperature,
-                               offered.latent_heat};
-        from->successors[offered.is_rising ? WARMER : COLDER] = held->to;
+/* Of two changes in one direction, keeps the one that a particle meets first. */
+static void offer(material *from, bool is_warmer, phase_change change) {
+    phase_change *kept = &phase_of(from)->changes[is_warmer];
+    if (change.to && (!kept->to || is_beyond(kept->temperature, change.temperature, is_warmer))) {
+        *kept = change;
+        from->successors[is_warmer ? NEXT_WARMER : NEXT_COLDER] = change.to;
     }
 }
 
-static void offer_links(const material *material) {
+/* A link works in reverse too, unless its target has a change of its own that way. The link of an
+ * unclaimed preset phase does so only while the target asks for its preset phases. */
+static void offer_reverse_changes(material *owner) {
     for (link_kind kind = 0; kind < PHASE_LINKS; kind++) {
-        transition there;
-        if (link_transition(material, kind, &there)) {
-            offer(material->world, there);
+        phase_change change = link_change(owner, kind);
+        material *target = change.to;
+        bool is_warmer = !link_is_rising(kind);
+        if (target && (is_stand_in(owner) ? thermal_of(target)->has_preset_phases &&
+                                                missing_phase(target, is_warmer)
+                                          : !phase_of(target)->changes[is_warmer].to)) {
+            offer(target, is_warmer, (phase_change){owner, change.temperature, change.latent_heat});
         }
     }
 }
 
-/* A link works both ways, unless the other material has a change of its own that way. A stand-in's
- * does so only while that material wants it. */
-static void offer_ways_back(const material *material) {
-    for (link_kind kind = 0; kind < PHASE_LINKS; kind++) {
-        transition there;
-        if (!link_transition(material, kind, &there)) {
-            continue;
+static void find_changes(const world *world, const list *group) {
+    FOR_EACH(material, each, group) {
+        phase *phase = phase_of(each);
+        material *ash = link_target(each, LINK_BURN);
+        phase->changes[WARMER] = phase->changes[COLDER] = (phase_change){0};
+        each->successors[NEXT_WARMER] = each->successors[NEXT_COLDER] = NULL;
+        each->successors[NEXT_SPENT] = phase->spent = ash ? ash : link_target(each, LINK_BLAST);
+        find_preset_phases(each);
+        material_mark_stale(each);
+    }
+    /* Materials outside the group have been offered their transitions before, and do not change. */
+    for (size_t i = heat_of(world)->transition_count; i-- > 0;) {
+        const transition *each = &heat_of(world)->transitions[i];
+        void **all = world->materials.items;
+        offer(all[each->from], each->is_rising,
+              (phase_change){all[each->to], each->temperature, each->latent_heat});
+    }
+    FOR_EACH(material, each, group) {
+        for (link_kind kind = 0; kind < PHASE_LINKS; kind++) {
+            offer(each, link_is_rising(kind), link_change(each, kind));
         }
-        const struct material *other = material_at(material->world, there.to);
-        bool is_wanted =
-            is_stand_in(material)
-                ? thermal_of(other)->has_brought && lacking_phase(other, !there.is_rising)
-                : !(there.is_rising ? phase_of(other)->colder : phase_of(other)->warmer).to;
-        if (is_wanted) {
-            offer(material->world, (transition){there.to, there.from, !there.is_rising,
-                                                there.temperature, there.latent_heat});
+    }
+    /* Unclaimed preset phases come last, and only fill the gaps. */
+    for (int is_last = 0; is_last < 2; is_last++) {
+        FOR_EACH(material, each, group) {
+            if (is_stand_in(each) == is_last) {
+                offer_reverse_changes(each);
+            }
         }
     }
 }
 
 /* ---- Checks ---------------------------------------------------------------------------------- */
 
-/* What it becomes at a temperature, or NULL. */
+/* What a material becomes at a temperature, or NULL. */
 static const material *next_at(const material *material, double temperature) {
-    const phase *phase = phase_of(material);
-    return phase->warmer.to && temperature > phase->warmer.temperature   ? phase->warmer.to
-           : phase->colder.to && temperature < phase->colder.temperature ? phase->colder.to
-                                                                         : NULL;
+    const phase_change *changes = phase_of(material)->changes;
+    bool is_warmer = changes[WARMER].to && temperature > changes[WARMER].temperature;
+    return is_warmer || temperature < changes[COLDER].temperature ? changes[is_warmer].to : NULL;
 }
 
+/* Refuses a material that is still changing after as many changes as there are materials. */
 static mpmrt_status check_settles(const material *first, double temperature) {
     const world *world = first->world;
     const material *at = first;
-    for (size_t turns = 0; at && turns < world->materials.count; turns++) {
+    for (size_t changes = 0; at && changes < world->materials.count; changes++) {
         at = next_at(at, temperature);
     }
     if (!at) {
@@ -88,10 +98,10 @@ static mpmrt_status check_settles(const material *first, double temperature) {
     return MPMRT_ERROR_ARGUMENT;
 }
 
-/* A cycle that holds anywhere holds just beyond the temperature of one of its changes. */
+/* A cycle that flips at any temperature also flips just beyond that of one of its changes. */
 static mpmrt_status check_cycles(const material *material) {
-    const phase_change *warmer = &phase_of(material)->warmer;
-    const phase_change *colder = &phase_of(material)->colder;
+    const phase_change *warmer = &phase_of(material)->changes[WARMER];
+    const phase_change *colder = &phase_of(material)->changes[COLDER];
     if (warmer->to && colder->to && warmer->temperature < colder->temperature) {
         return REFUSE(material->world->errors,
                       "%s would become %s above %g K and %s below %g K, and so both in between",
@@ -102,7 +112,7 @@ static mpmrt_status check_cycles(const material *material) {
     return colder->to ? check_settles(material, nextafter(colder->temperature, 0)) : MPMRT_OK;
 }
 
-/* The other solvers find a particle's pressure from its volume, and would throw it about. */
+/* The other solvers find pressure from a particle's volume, so a sudden growth would blow up. */
 mpmrt_status phases_check_growth(const material *from) {
     const double MOST_GROWTH = 1.5;
     for (int i = 0; i < MAX_SUCCESSORS; i++) {
@@ -118,48 +128,45 @@ mpmrt_status phases_check_growth(const material *from) {
 
 /* ---- Families -------------------------------------------------------------------------------- */
 
-static material *head_of(material *member) {
-    while (phase_of(member)->elder) {
-        phase_of(member)->elder = phase_of(phase_of(member)->elder)->elder
-                                      ? phase_of(phase_of(member)->elder)->elder
-                                      : phase_of(member)->elder;
-        member = phase_of(member)->elder;
+/* A family is all the materials that links and transitions join, in either direction. Assigning to
+ * a material affects no other family. A union-find tells families apart, and a ring lists each. */
+static material *family_root(material *member) {
+    while (phase_of(member)->family_parent != member) {
+        phase *phase = phase_of(member);
+        member = phase->family_parent = phase_of(phase->family_parent)->family_parent;
     }
     return member;
 }
 
-/* Swapping a link of each of two rings makes one ring of them. */
-static void relate(material *one, material *other) {
-    material *first = head_of(one);
-    material *second = head_of(other);
-    if (first != second) {
-        material *kin = phase_of(first)->kin;
-        phase_of(first)->kin = phase_of(second)->kin;
-        phase_of(second)->kin = kin;
-        material *later = first->index < second->index ? second : first;
-        phase_of(later)->elder = later == first ? second : first;
+static void join_families(material *newer, material *older) {
+    phase *first = phase_of(family_root(newer));
+    phase *second = phase_of(family_root(older));
+    if (first != second) { /* swapping one pointer of each ring splices the two */
+        material *next = first->next_in_family;
+        first->next_in_family = second->next_in_family;
+        second->next_in_family = next;
+        first->family_parent = second->family_parent;
     }
 }
 
-static void relate_links(const list *group) {
+static void join_by_links(const list *group) {
     FOR_EACH(material, each, group) {
         for (link_kind kind = 0; kind < LINKS; kind++) {
             if (thermal_of(each)->links[kind]) {
-                relate(each, material_at(each->world, thermal_of(each)->links[kind] - 1));
+                join_families(each, material_with_id(each->world, thermal_of(each)->links[kind]));
             }
         }
     }
 }
 
-static void relate_all(const world *world) {
+static void find_families(const world *world) {
     FOR_EACH(material, each, &world->materials) {
-        phase_of(each)->elder = NULL;
-        phase_of(each)->kin = each;
+        phase_of(each)->family_parent = phase_of(each)->next_in_family = each;
     }
-    relate_links(&world->materials);
+    join_by_links(&world->materials);
     for (size_t i = 0; i < heat_of(world)->transition_count; i++) {
-        const transition *declared = &heat_of(world)->transitions[i];
-        relate(material_at(world, declared->from), material_at(world, declared->to));
+        const transition *each = &heat_of(world)->transitions[i];
+        join_families(world->materials.items[each->from], world->materials.items[each->to]);
     }
 }
 
@@ -169,51 +176,24 @@ static int by_index(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* In the order of the ids. */
 static mpmrt_status list_family(material *member, list *family) {
     material *each = member;
     do {
         TRY(list_reserve(family, member->world->errors));
         list_append(family, each);
-        each = phase_of(each)->kin;
+        each = phase_of(each)->next_in_family;
     } while (each != member);
     qsort((void *)family->items, family->count, sizeof *family->items, by_index);
     return MPMRT_OK;
 }
 
-/* ---- Groups of them -------------------------------------------------------------------------- */
+/* ---- Updating -------------------------------------------------------------------------------- */
 
-/* A group is in the order of the ids. It is whole families, or else new materials whose one link
- * to the rest leads to `anchor`, and leaves it as it is. */
+/* A group is sorted by id. It is either whole families, or new materials whose only link to the
+ * rest leads to `anchor` and does not change it. */
 static mpmrt_status derive(world *world, const list *group, material *anchor) {
-    const heat_state *heat = heat_of(world);
-    FOR_EACH(material, each, group) {
-        phase *phase = phase_of(each);
-        *phase = (struct phase){.spent = link_spent(each),
-                                .elder = phase->elder,
-                                phase->kin,
-                                phase->is_known_unsound,
-                                phase->is_known_unchanged};
-        each->successors[WARMER] = each->successors[COLDER] = NULL;
-        each->successors[SPENT] = phase->spent;
-        find_other_phases(each);
-        material_mark_stale(each);
-    }
-    /* Other families have been offered theirs, which changes nothing a second time. */
-    for (size_t i = heat->transition_count; i-- > 0;) {
-        offer(world, heat->transitions[i]);
-    }
-    FOR_EACH(material, each, group) {
-        offer_links(each);
-    }
-    for (int of_stand_ins = 0; of_stand_ins < 2; of_stand_ins++) {
-        FOR_EACH(material, each, group) {
-            if (is_stand_in(each) == of_stand_ins) {
-                offer_ways_back(each);
-            }
-        }
-    }
-    find_bases(group, anchor);
+    find_changes(world, group);
+    enthalpy_find_bases(group, anchor);
     FOR_EACH(material, each, group) {
         TRY(check_cycles(each));
         TRY(phases_check_growth(each));
@@ -221,37 +201,28 @@ static mpmrt_status derive(world *world, const list *group, material *anchor) {
     return MPMRT_OK;
 }
 
-bool materials_can_change(const list *group) {
-    FOR_EACH(material, each, group) {
-        if (each->state.used && is_changeable(each)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static mpmrt_status update(world *world, const list *group, material *anchor) {
-    bool could_change = materials_can_change(group);
+    bool could_change = heat_features_in_use(group) & HEAT_CHANGES;
     TRY(derive(world, group, anchor));
-    bool can_change = materials_can_change(group);
-    if (can_change ? !heat_of(world)->changes : could_change) {
+    bool can_change = heat_features_in_use(group) & HEAT_CHANGES;
+    if (can_change ? !(heat_of(world)->compiled_features & HEAT_CHANGES) : could_change) {
         program_reset(&world->program);
     }
     TRY(materials_prepare(world, group));
     FOR_EACH(material, each, group) {
-        check_latent_heats(each);
+        enthalpy_check_latent_heats(each);
     }
     return MPMRT_OK;
 }
 
 mpmrt_status phases_derive(world *world) {
-    relate_all(world);
+    find_families(world);
     return derive(world, &world->materials, NULL);
 }
 
 mpmrt_status phases_update(world *world) {
     materials_mark_all_stale(world);
-    relate_all(world);
+    find_families(world);
     return update(world, &world->materials, NULL);
 }
 
@@ -263,7 +234,7 @@ mpmrt_status phases_update_family(material *changed, size_t first_new) {
     list newest = newest_from(changed->world, first_new);
     list family = {0};
     FOR_EACH(material, each, &newest) {
-        relate(changed, each);
+        join_families(each, changed);
     }
     mpmrt_status status = list_family(changed, &family);
     status = status ? status : update(changed->world, &family, NULL);
@@ -271,25 +242,25 @@ mpmrt_status phases_update_family(material *changed, size_t first_new) {
     return status;
 }
 
-/* Whether that link would give the other material a way back that it takes. */
-static bool gives_way_back(const material *other, link_kind kind) {
-    const material *held =
-        (link_is_rising(kind) ? phase_of(other)->colder : phase_of(other)->warmer).to;
-    return kind < PHASE_LINKS && (!held || is_stand_in(held));
+/* Whether a new link to `target` would give the target a reverse change. */
+static bool gains_reverse_change(const material *target, link_kind kind) {
+    const material *kept = phase_of(target)->changes[!link_is_rising(kind)].to;
+    return kind < PHASE_LINKS && (!kept || is_stand_in(kept));
 }
 
-/* Many materials may melt or burn into one, and need not be gone through for each that joins. */
+/* Many materials may melt or burn into one. Going through that family for each would be quadratic,
+ * so it is done only if the new materials change an older one. */
 mpmrt_status phases_update_newest(world *world, size_t first_new) {
     list newest = newest_from(world, first_new);
     material *anchor = NULL;
     bool changes_others = false;
-    relate_links(&newest);
+    join_by_links(&newest);
     FOR_EACH(material, each, &newest) {
         for (link_kind kind = 0; kind < LINKS; kind++) {
             uint32_t id = thermal_of(each)->links[kind];
             if (id > 0 && id <= first_new) {
-                changes_others |= anchor || gives_way_back(material_at(world, id - 1), kind);
-                anchor = material_at(world, id - 1);
+                changes_others |= anchor || gains_reverse_change(material_with_id(world, id), kind);
+                anchor = material_with_id(world, id);
             }
         }
     }
@@ -297,7 +268,7 @@ mpmrt_status phases_update_newest(world *world, size_t first_new) {
                           : update(world, &newest, anchor);
 }
 
-/* ---- Declaring ------------------------------------------------------------------------------- */
+/* ---- Declaring a transition ------------------------------------------------------------------ */
 
 typedef struct request {
     mpmrt_value from, to;
@@ -320,8 +291,8 @@ static mpmrt_status declare(world *world, const request *request) {
     heat_state *heat = heat_of(world);
     material *from = NULL;
     material *to = NULL;
-    TRY(companion_named(world, request->from, &from));
-    TRY(companion_named(world, request->to, &to));
+    TRY(link_find_material(world, request->from, &from));
+    TRY(link_find_material(world, request->to, &to));
     heat->transitions[heat->transition_count++] =
         (transition){from->index, to->index, is_set(request->above),
                      value_or(request->above, request->below), request->latent_heat};

@@ -1,25 +1,22 @@
-/* What each material can become. It follows from the materials' links and from the transitions that
- * the script has declared. */
+/* Derives each material's `phase`, which says what it becomes and at what temperature, from the
+ * materials' links and the script's transitions. */
 #pragma once
 
 #include "constitutive/material.h"
 
-/* Works out each material's `phase`. Refuses a cycle that would flip for ever. */
+/* Derives all materials' phases. Refuses a cycle of changes that would flip for ever. */
 mpmrt_status phases_derive(world *world);
 
-/* The same after a change, with room for all that the materials in use can now become. */
+/* Derives all phases, and prepares particles and shaders for all that they can now become. */
 mpmrt_status phases_update(world *world);
 
-/* These do the same for a change of few materials, in a time that the others do not lengthen: for
- * a new one and its companions, from index `first_new` on; and for one whose heat has changed, and
- * the companions that it has made. */
+/* Two forms of phases_update whose cost does not grow with the number of unrelated materials. The
+ * materials from index `first_new` on are new. The first is for a material that has just been
+ * created, and the second for one whose thermal values have changed. */
 mpmrt_status phases_update_newest(world *world, size_t first_new);
 mpmrt_status phases_update_family(material *changed, size_t first_new);
 
 /* Refuses a change into a far lighter fluid, unless the solver is MPM. */
 mpmrt_status phases_check_growth(const material *from);
-
-/* Whether any of these that is in use can become another. */
-bool materials_can_change(const list *group);
 
 mpmrt_status transition_declare(world *world, const mpmrt_entry *settings);

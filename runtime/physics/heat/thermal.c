@@ -80,11 +80,19 @@ bool thermal_differs(const model *model, const material_values *a, const materia
                          values_extension(model, b, &thermal_extension));
 }
 
-bool materials_have(const world *world, bool (*trait)(const thermal *heat)) {
-    FOR_EACH(const material, each, &world->materials) {
-        if (each->state.used && trait(thermal_of(each))) {
-            return true;
-        }
+unsigned heat_features(const material *material) {
+    const thermal *heat = thermal_of(material);
+    const phase *phase = phase_of(material);
+    bool changes = phase->changes[WARMER].to || phase->changes[COLDER].to || phase->spent;
+    return (changes ? HEAT_CHANGES : 0) | (is_set(heat->softens_from) ? HEAT_SOFTENS : 0) |
+           (heat->buoyancy > 0 ? HEAT_LIFTS : 0) |
+           (is_set(heat->explosive_energy) ? HEAT_EXPLODES : 0);
+}
+
+unsigned heat_features_in_use(const list *materials) {
+    unsigned features = 0;
+    FOR_EACH(const material, each, materials) {
+        features |= each->state.used ? heat_features(each) : 0;
     }
-    return false;
+    return features;
 }

@@ -1,5 +1,4 @@
-// What is hotter than the air around it rises, as a parcel of that air would.
-
+// A particle that is hotter than the surroundings rises, as an ideal gas of its temperature would.
 uniform vecd air_gravity;
 uniform float air_temperature;
 

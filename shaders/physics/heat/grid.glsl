@@ -1,29 +1,23 @@
-// Heat's grid. Each particle is joined to its nodes by a conductance, and a node holds no heat: it
+// Heat's grid. A link joins each particle to each of its nodes, with a conductance 4 k V w / dx^2,
+// which gives Fourier's law since the quadratic spline's moment is 1/4. A node holds no heat: it
 // has the temperature at which it gives as much as it gets. So energy is kept between any
-// materials, nothing passes without conductivity, and particles in one cell even out. With the
-// quadratic spline's moment of 1/4, a conductance of 4 k V w / dx^2 makes that Fourier's law.
+// materials, nothing passes without conductivity, and the particles in one cell even out.
 #include "numerics/dispatch.glsl"
 #include "numerics/table.glsl"
+#include "physics/heat/grid_shared.h"
 #include "physics/heat/heat.glsl"
 #include "world/spline.glsl"
 
-const uint BLOCK_NODES = 64u;
+// Sums are of integer counts, so that their order does not matter.
 const float TEMPERATURE_COUNTS = 32768.0, FILL_COUNTS = 65536.0;
+const float BLAST_WEIGHT = 0.05; // a blast passes only through links of more weight than this
 
-// A block has a plane for each. The first two are of 64 bits: the low words, then the high.
-const uint CONDUCTANCE = 0u, WEIGHTED = 2u, FILL = 4u, BLAST = 5u, PLANES = 6u;
+// A block has a plane of words for each sum. The first two have 64 bits, and so two planes each.
+const uint CONDUCTANCE = 0u, WEIGHTED = 2u, FILL = 4u, BLAST = 5u;
 
 uint sum_index(uint node, uint plane) {
     return (node / BLOCK_NODES * PLANES + plane) * BLOCK_NODES + node % BLOCK_NODES;
 }
-
-// What physics/heat/nodes.comp makes of them.
-struct HeatNode {
-    int counts; // of its temperature
-    float rest; // a share of one more
-    float fill;
-    uint has_blast;
-};
 
 uniform float conductance_scale; // counts per W/(m K) in a full cell
 
@@ -47,13 +41,13 @@ int temperature_counts(Record r) {
 
 // ---- A particle's nodes ------------------------------------------------------------------------
 
-// The domain begins at block 1, so that a periodic axis is whole blocks.
 struct Stencil {
-    ivecd first;
+    ivecd first; // the lowest node. The domain begins at block 1, so periods are whole blocks.
     vec4 weight[3];
     uvec4 slots[2]; // of the blocks at its corners
 };
 
+// Leaves the slots for find_stencil to look up.
 Stencil stencil_of(Record r) {
     Place place = place_of(r);
     ivecd shifted = place.fraction - ONE_CELL / 2;
@@ -110,10 +104,8 @@ uint node_at(Stencil s, ivec3 k) {
     return (is_beyond.x ? two.y : two.x) * BLOCK_NODES + flatten(point & (BLOCK - 1), ivecd(BLOCK));
 }
 
-// Beside colliders, the grid has layers, and physics/heat/sides.comp gives each link one of them,
-// or none.
-const uint LAYERS = 3u, NO_NODE = 0xffffffffu;
-
+// physics/heat/sides.comp puts each link beside a collider in one of the grid's layers, or cuts it.
+const uint NO_NODE = 0xffffffffu;
 uniform uint layer_size; // in nodes
 
 int link_number(ivec3 k) {
@@ -138,7 +130,7 @@ uint linked_node(Stencil s, uvec2 layers, ivec3 k) {
     return layer < LAYERS ? layer * layer_size + node_at(s, k) : NO_NODE;
 }
 
-// The same whole number in both directions, which is what keeps energy.
+// Scatter and gather round a link's conductance to the same integer, which keeps energy exactly.
 uint link_counts(float conductance, float weight) {
     return uint(conductance * weight + 0.5);
 }

@@ -1,6 +1,6 @@
-// A particle's heat, and its changes of material. Per kilogram, the heat is its material's base,
-// plus capacity times temperature, plus an excess. The excess is a double. It holds the latent heat
-// of a change that is under way, and what a float's temperature cannot, so no increment vanishes.
+// A particle's heat, and its changes of material. The heat is an enthalpy in J/kg: the material's
+// base, plus capacity times temperature, plus an excess. The excess is a double with the latent
+// heat of a change under way and the temperature's rounding error, so no increment is lost.
 #include "constitutive/material.glsl"
 
 #define KEEPS_HEAT
@@ -22,7 +22,7 @@ double excess_of(Record r) {
 #endif
 
 double heat_at(Record r, uint material, float temperature) {
-    return double(materials[material].heat.base) +
+    return double(materials[material].heat.base_enthalpy) +
            double(capacity_of(r, material)) * double(temperature);
 }
 
@@ -31,10 +31,9 @@ double heat_of(Record r, uint material) {
 }
 
 #ifdef LANES_excess_heat
-// The host refuses a cycle, so this only bounds the work.
-const int MOST_CHANGES = 8;
+const int MOST_CHANGES = 8; // in a row. The host refuses cycles, so this only bounds the work.
 
-// It keeps its mass and motion, and begins unstrained.
+// Changes a particle's material. It keeps its mass and motion, and begins unstrained.
 void become(inout Record r, inout uint material, uint other) {
 #ifdef LANES_given_mass
     if (get_given_mass(r) == 0.0) {
@@ -42,7 +41,7 @@ void become(inout Record r, inout uint material, uint other) {
     }
 #endif
 #ifdef LANES_state_burnt
-    float burnt = get_state_burnt(r); // or a fuel could burn again by melting
+    float burnt = get_state_burnt(r); // kept, or a fuel could burn again by melting
 #endif
     material = other;
     set_material(r, other);
@@ -61,7 +60,7 @@ void become(inout Record r, inout uint material, uint other) {
 #endif
 }
 
-// Its size at rest grows, so the part of its strain that is elastic shrinks.
+// Thermal expansion: the size at rest grows, so the elastic part of the strain shrinks.
 void expand(inout Record r, uint material, float warming) {
 #ifdef LANES_swelling
     float strain = materials[material].heat.expansion * warming;
@@ -73,7 +72,7 @@ void expand(inout Record r, uint material, float warming) {
 #endif
 }
 
-// Whatever the heat that this takes, it gets the phase of that temperature.
+// Gives a particle a temperature and the phase that goes with it, whatever heat that takes.
 void impose_temperature(inout Record r, inout uint material, float temperature) {
     for (int i = 0; CHANGES_MATERIAL && i < MOST_CHANGES; i++) {
         if (temperature > materials[material].heat.warmer_above) {
@@ -88,12 +87,12 @@ void impose_temperature(inout Record r, inout uint material, float temperature) 
     set_excess_heat(r, uvec2(0u));
 }
 
-// The material that has this heat, one change on; its own until it has all of the latent heat.
+// The next phase if `heat` covers all of the latent heat, or else the particle's own material.
 uint phase_with(Record r, uint material, double heat) {
     float above = materials[material].heat.warmer_above;
     float below = materials[material].heat.colder_below;
     uint warmer = materials[material].heat.warmer, colder = materials[material].heat.colder;
-    Record plain = empty_record(); // it loses a capacity of its own
+    Record plain = empty_record(); // a particle's own capacity does not survive a change
     if (heat > max(heat_at(r, material, above), heat_at(plain, warmer, above))) {
         return warmer;
     }
@@ -102,7 +101,7 @@ uint phase_with(Record r, uint material, double heat) {
     return falls ? colder : material;
 }
 
-// It stays at the temperature of a change until it has gone through it.
+// The temperature stays at that of a change until the particle has changed material.
 void set_heat(inout Record r, uint material, double heat) {
     float warming =
         float(heat - heat_at(r, material, temperature_of(r))) / capacity_of(r, material);

@@ -1,34 +1,22 @@
-// The heaters, as in physics/heat/heater.c.
+// The heaters, which physics/heat/heater.c uploads.
 #include "numerics/wide.glsl"
+#include "physics/heat/shared.h"
 #include "world/region.glsl"
 
-struct Heater {
-    uvec2 region;
-    float temperature; // 0 for one that gives a power
-    float power;
-    uvec2 inside, near; // the sums of the claims of physics/heat/power.glsl
-};
-
 layout(std430) restrict buffer heater_list {
-    Heater heaters[];
+    HeaterRow heaters[];
 };
 
 uniform uint heater_count;
 
 #define EACH_HEATER(h) for (uint h = 0u; bool(HEATERS) && h < heater_count; h++)
 
-// `x` is in metres from the domain's near corner.
-float distance_to_heater(uint h, vecd x) {
-    return region_at(heaters[h].region, x).w;
-}
-
-// Where several hold a place, the newest does; 0 if none.
+// The temperature of the newest heater around `x`, or 0. `x` is in metres from the domain's corner.
 float held_temperature(vecd x) {
     float held = 0.0;
     EACH_HEATER(h) {
-        held = heaters[h].temperature > 0.0 && distance_to_heater(h, x) <= 0.0
-                   ? heaters[h].temperature
-                   : held;
+        bool holds = heaters[h].temperature > 0.0 && region_at(heaters[h].region, x).w <= 0.0;
+        held = holds ? heaters[h].temperature : held;
     }
     return held;
 }

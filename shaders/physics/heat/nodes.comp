@@ -1,4 +1,4 @@
-// Turns each node's sums into its temperature, and zeroes them.
+// The second pass of a step: turns each node's sums into its temperature, and zeroes them.
 layout(local_size_x = 256) in;
 
 #include "physics/heat/grid.glsl"

@@ -2,8 +2,8 @@
 #include "physics/heat/heat.glsl"
 
 #ifdef LANES_burnt_rest
-// Gives how much it has really gained. `burnt_rest` keeps what a float near 1 would lose.
-float burn_on(inout Record r, float share) {
+// Adds to `burnt`, up to 1, and returns the gain. `burnt_rest` keeps what a float would round off.
+float burn(inout Record r, float share) {
     double before = double(get_state_burnt(r)) + double(get_burnt_rest(r));
     double after = max(min(before + double(share), 1.0lf), before);
     set_state_burnt(r, float(after));
@@ -22,19 +22,19 @@ bool is_struck(Record r, uint material) {
            materials[material].heat.trigger_pressure;
 }
 
-// A fire goes out when it is cooled, and a fuse does not. Gives the heat released, in J/kg.
+// Returns the heat released, in J/kg. A fire goes out when it is cooled, but a fuse does not.
 float react(inout Record r, uint material, float seconds, bool touches_blast) {
     float share = materials[material].heat.burn_rate * seconds;
     if (bool(EXPLODES) && materials[material].heat.is_explosive) {
         bool is_lit = get_state_burnt(r) > 0.0 || is_ignited(r, material) || is_struck(r, material);
-        burn_on(r, touches_blast ? 1.0 : is_lit ? share : 0.0);
+        burn(r, touches_blast ? 1.0 : is_lit ? share : 0.0);
         return 0.0;
     }
-    return is_ignited(r, material) ? materials[material].heat.fuel_heat * burn_on(r, share) : 0.0;
+    return is_ignited(r, material) ? materials[material].heat.fuel_heat * burn(r, share) : 0.0;
 }
 
-// What is left of it, if it has just burnt out; else its own material.
-uint spend(inout Record r, uint material) {
+// Returns the ash or blast of a particle that has just burnt out, and otherwise its own material.
+uint burn_out(inout Record r, uint material) {
     if (materials[material].heat.spent == material ||
         double(get_state_burnt(r)) + double(get_burnt_rest(r)) < 1.0lf) {
         return material;
@@ -45,5 +45,5 @@ uint spend(inout Record r, uint material) {
 }
 #else
 #define react(r, material, seconds, touches_blast) 0.0
-#define spend(r, material) material
+#define burn_out(r, material) material
 #endif

@@ -1,4 +1,4 @@
-// Gives each node its particles' conductances, and those times their temperatures.
+// The first pass of a step: each node sums its links' conductances, and those times temperature.
 layout(local_size_x = 256) in;
 
 #include "physics/heat/grid.glsl"
@@ -30,7 +30,7 @@ void main() {
     uint material = material_of(r);
     Stencil s = find_stencil(r);
 
-    // What a heater holds is part of it, and conducts through its surface.
+    // A particle that a heater holds has no links, since the heater's surface conducts for it.
     bool is_held = held_temperature(dx * cells_in_domain(place_of(r))) > 0.0;
     float conductance = is_held ? 0.0 : conductance_of(r, material);
     float fill = FILL_COUNTS * size_of(r, material).share;
@@ -50,7 +50,7 @@ void main() {
         if (bool(COOLS)) {
             atomicAdd(sums[sum_index(node, FILL)], link_counts(fill, weight_at(s, k)));
         }
-        if (is_fresh_blast(r, material) && weight_at(s, k) > 0.05) {
+        if (is_fresh_blast(r, material) && weight_at(s, k) > BLAST_WEIGHT) {
             sums[sum_index(node, BLAST)] = 1u;
         }
     }

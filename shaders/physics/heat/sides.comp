@@ -1,15 +1,15 @@
-// Chooses the layer of each link beside a collider. In each layer, a node has a port: the place of
-// one of its particles. A particle joins the first layer whose port it can see. So whatever way
-// heat takes through a node is free of colliders, and each side of a wall conducts as it would
-// alone. Round n tries the ports of layer n - 1, and offers the links that are left to layer n.
+// Chooses the layer of each link beside a collider. In each layer, a node has a port, which is the
+// place of one of its particles. A link joins the first layer whose port its particle can see. So
+// no path of heat through a node crosses a collider, and each side of a wall conducts as it would
+// alone. Round n tries the ports of layer n - 1, and the links left over compete for layer n's.
 layout(local_size_x = 256) in;
 
 #define LINK_ACCESS
 #include "physics/heat/grid.glsl"
 #include "physics/heat/shade.glsl"
 
-// From the top byte down: the rank of its offer, which is never 0, and its offset from the node.
-// The greatest wins, whatever the order of the threads.
+// A port's top byte is its rank, which is never 0, and the rest is its offset from the node. The
+// greatest word wins, whatever the order of the threads.
 layout(std430) restrict buffer heat_ports {
     uint ports[];
 };
@@ -21,7 +21,7 @@ const float PORT_RANGE = 2.0, PORT_STEPS = 255.0 / (2.0 * PORT_RANGE); // in cel
 // In cells: no port is further than this from a particle of its node.
 const float SIGHT_RANGE = (PORT_RANGE + 1.5) * sqrt(float(DIM));
 
-// The best port is near its node, and in the open.
+// A port ranks higher if it is near its node, and clear of colliders.
 uint port_at(vecd offset, float weight, float clearance) {
     uvec3 bytes = uvec3(clamp((widen(offset) + PORT_RANGE) * PORT_STEPS + 0.5, 0.0, 255.0));
     uint rank = 1u + uint(254.0 * sqrt(weight) * clamp(4.0 * clearance, 0.0, 1.0));
@@ -32,31 +32,27 @@ vecd offset_of(uint port) {
     return vecd(uvec3(port >> 16, port >> 8, port) & 255u) / PORT_STEPS - PORT_RANGE;
 }
 
-// How far any line from there is free at least.
-float free_range(vecd x, float clearance) {
-    return min(clearance, min(way_to_seam(x, vecd(1.0)), way_to_seam(x, vecd(-1.0))));
-}
-
+// A link whose two bits are both set has no layer yet.
 uvec2 choose_layers(Record r, uvec2 layers) {
     vecd x = cells_in_domain(place_of(r));
     vec4 nearest = nearest_collider(x, SIGHT_RANGE, LETS_HEAT_PASS);
-    float range = free_range(x, nearest.w);
-    if (range >= SIGHT_RANGE) {
+    float clear_range = min(nearest.w, min(way_to_seam(x, vecd(1.0)), way_to_seam(x, vecd(-1.0))));
+    if (clear_range >= SIGHT_RANGE) {
         return uvec2(0u);
     }
     Stencil s = find_stencil(r);
-    uint left = nearest.w > -BURIED ? layers.x & layers.y : 0u, tried = round_number - 1u;
+    uint pending = nearest.w > -BURIED ? layers.x & layers.y : 0u, tried = round_number - 1u;
     EACH_NODE(k) {
         uint node = node_at(s, k), bit = 1u << link_number(k);
         vecd at = vecd(s.first + ivecd(k) - BLOCK);
-        if ((left & bit) != 0u && round_number > 0u) {
+        if ((pending & bit) != 0u && round_number > 0u) {
             vecd port = at + offset_of(ports[tried * layer_size + node]);
-            if (distance(x, port) < range || is_in_sight(x, port, LETS_HEAT_PASS)) {
+            if (distance(x, port) < clear_range || is_in_sight(x, port, LETS_HEAT_PASS)) {
                 layers &= ~(bit * (~uvec2(tried, tried >> 1) & 1u));
-                left &= ~bit;
+                pending &= ~bit;
             }
         }
-        if ((left & bit) != 0u && round_number < LAYERS) {
+        if ((pending & bit) != 0u && round_number < LAYERS) {
             atomicMax(ports[round_number * layer_size + node],
                       port_at(standing_off(x, nearest) - at, weight_at(s, k), nearest.w));
         }
