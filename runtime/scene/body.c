@@ -27,9 +27,9 @@ static void bodies_free(system_state *system) {
 }
 
 static mpmrt_status bodies_serialize(system_state *system, codec *codec) {
-    world *world = system->world;
-    world->bodies_made =
-        codec->mode == CODEC_LOAD ? (uint32_t)parts_made_in(codec, "bodies") : world->bodies_made;
+    if (codec->mode == CODEC_LOAD) {
+        system->world->bodies_made = (uint32_t)parts_made_in(codec, "bodies");
+    }
     return MPMRT_OK;
 }
 

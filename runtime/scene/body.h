@@ -4,10 +4,10 @@
 #include "constitutive/material.h"
 #include "shapes/shape.h"
 
-/* The space that a body was given. It is the body's for as long as no particle of it has moved. */
+/* The space that a body was given. Later bodies avoid it until one of its particles moves. */
 typedef struct footprint {
     const shape *shape; /* NULL unless its particles have the shape's true volume */
-    int64_t steps;      /* of the world, then */
+    int64_t steps;      /* the world's, when the body was added */
     uint32_t first_id, count;
     uint64_t hash; /* of the particles' origins */
     bool is_jittered;
@@ -19,8 +19,8 @@ typedef struct body {
     double spacing; /* of its lattice; 0 if it was given positions */
     footprint footprint;
 
-    /* The world's revision and substeps once it was added, if every particle then lay in its body's
-     * footprint; or else a revision of 0. */
+    /* The world's revision and substeps just after it was added, if every particle of the world
+     * then lay in its own body's footprint. Otherwise the revision is 0. */
     uint64_t pristine_revision;
     int64_t pristine_steps;
 } body;

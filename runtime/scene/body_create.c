@@ -13,12 +13,12 @@
 #include "particles/origins.h"
 #include "particles/variation.h"
 #include "rigid/collider_list.h"
+#include "scene/append.h"
 #include "scene/fill/cut_sizes.h"
 #include "scene/fill/fill.h"
 #include "scene/fill/occupancy.h"
 #include "scene/fill/point_file.h"
 #include "scene/materials/material_object.h"
-#include "scene/newcomers.h"
 #include "scene/prestress.h"
 
 enum { POSITIONS, VELOCITIES, MASSES, AFFINES, LISTS };
@@ -35,15 +35,15 @@ typedef struct request {
     prestress stress;
     variations variations;
 
-    /* What follows from the above. */
+    /* What follows from those settings. */
     material *made_of;
     int per_side;
     double share; /* of a cell, for each particle or on average */
     vector uniform_velocity;
     layout layout;
-    const shape *outline; /* kept, if the particles have its true volume */
+    const shape *outline; /* the shape, kept if the particles have its true volume */
     filled filled;
-    mpmrt_array evaluated, temperatures; /* owned; the first has velocities */
+    mpmrt_array velocities, temperatures; /* owned */
 } request;
 
 #define VALUE(name, member, meaning, allowed, ...)                                                 \
@@ -112,7 +112,7 @@ static mpmrt_status check_solver(const world *world, const request *request) {
     const struct {
         const char *name;
         bool is_given;
-        unsigned able;
+        unsigned solvers;
     } options[] = {{"separate", request->separate, BY_MPM},
                    {"stress", request->stress.given.kind, BY_MPM},
                    {"depth", request->depth != 1, BY_MPM},
@@ -120,11 +120,13 @@ static mpmrt_status check_solver(const world *world, const request *request) {
                    {"per_cell", request->per_side != 2, BY_GRIDS}};
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         TRY(require_solver(world->errors, solver_of(request->made_of),
-                           options[i].is_given ? options[i].able : BY_ALL, "%s", options[i].name));
+                           options[i].is_given ? options[i].solvers : BY_ALL, "%s",
+                           options[i].name));
     }
     return MPMRT_OK;
 }
 
+/* A block's key holds its site and its velocity field in 32 bits, which limits the fields. */
 static mpmrt_status read_separate(world *world, request *request) {
     const double *span = world->settings.lattice.block_span;
     double sites = span[0] * span[1] * fmax(span[2], 1);
@@ -162,13 +164,14 @@ static mpmrt_status check_lists(world *world, const request *request) {
     }
     for (int i = 0; i < LISTS; i++) {
         const mpmrt_array *rows = &request->lists[i].array;
-        if (request->lists[i].kind && rows->count != count) {
+        if (!request->lists[i].kind) {
+            continue;
+        }
+        if (rows->count != count) {
             return REFUSE(world->errors, "%s has %zu rows, and positions has %zu", params[i].name,
                           rows->count, count);
         }
-        if (request->lists[i].kind) {
-            TRY(field_check(world, list_fields[i], params[i].name, rows, NULL));
-        }
+        TRY(field_check(world, list_fields[i], params[i].name, rows, NULL));
     }
     return MPMRT_OK;
 }
@@ -265,8 +268,8 @@ static mpmrt_status evaluate(world *world, request *request) {
     const mpmrt_array *positions = &request->lists[POSITIONS].array;
     if (request->velocity.kind == MPMRT_KIND_FUNCTION) {
         TRY(evaluate_at(world, request->velocity.function, "velocity", positions, positions->width,
-                        &request->evaluated));
-        request->lists[VELOCITIES] = (mpmrt_value){MPMRT_KIND_ARRAY, .array = request->evaluated};
+                        &request->velocities));
+        request->lists[VELOCITIES] = (mpmrt_value){MPMRT_KIND_ARRAY, .array = request->velocities};
     }
     TRY(layout_has(&request->layout, "temperature") ? evaluate_temperature(world, request)
                                                     : MPMRT_OK);
@@ -274,8 +277,9 @@ static mpmrt_status evaluate(world *world, request *request) {
     return prestress_evaluate(world, &request->stress, positions);
 }
 
-/* Other phases may widen the world's layout, which the request's must go on extending. */
-static mpmrt_status bring_phases(world *world, request *request) {
+/* Makes the phases that the body's temperatures call for. They may widen the world's layout, so
+ * this rebuilds the request's layout on the new one. */
+static mpmrt_status add_phases(world *world, request *request) {
     TRY(materials_expect_temperatures(world, request->made_of, &request->temperatures));
     layout wanted = request->layout;
     request->layout = world->particles.layout;
@@ -290,7 +294,7 @@ static mpmrt_status bring_phases(world *world, request *request) {
 /* ---- Adding ---------------------------------------------------------------------------------- */
 
 static mpmrt_status write_lists(world *world, const request *request) {
-    /* First, since a particle's mass is fixed when it gets a temperature. */
+    /* Sizes come first, since a particle's mass is fixed when it gets a temperature. */
     TRY(request->filled.sizes.data ? cut_sizes_write(world, &request->filled.sizes) : MPMRT_OK);
     for (int i = 0; i < LISTS; i++) {
         if (request->lists[i].kind) {
@@ -311,7 +315,8 @@ static mpmrt_status write_lists(world *world, const request *request) {
     return MPMRT_OK;
 }
 
-static mpmrt_status settle(world *world, const request *request, body *body, size_t *removed) {
+/* Gives the appended particles their values, and removes those inside colliders. */
+static mpmrt_status initialize(world *world, const request *request, body *body, size_t *removed) {
     TRY(write_lists(world, request));
     if (request->outline) {
         body->footprint = footprint_of(world, request->outline, body->count, request->jitter > 0);
@@ -326,7 +331,7 @@ static mpmrt_status settle(world *world, const request *request, body *body, siz
 }
 
 static mpmrt_status append(world *world, const request *request, body *body) {
-    newcomers newcomers = {request->made_of,
+    new_particles added = {request->made_of,
                            request->layout,
                            body->count,
                            body->id,
@@ -341,12 +346,12 @@ static mpmrt_status append(world *world, const request *request, body *body) {
     } before = {world->origins.count, world->resting.count, world->separate.count, world->opening};
     kernel *kernel = NULL;
     TRY(ledger_before_change(world));
-    TRY(newcomers_admit(world, &newcomers, false, &kernel));
+    TRY(append_begin(world, &added, false, &kernel));
     kernel_run(kernel, body->count);
     size_t removed = 0;
-    mpmrt_status status = settle(world, request, body, &removed);
-    if (status && removed == 0) { /* then they are still the last */
-        newcomers_turn_away(world, body->count);
+    mpmrt_status status = initialize(world, request, body, &removed);
+    if (status && removed == 0) { /* nothing has sorted the new particles, so undo all */
+        append_undo(world, body->count);
         world->origins.count = before.origins;
         world->resting.count = before.resting;
         world->separate.count = before.separate;
@@ -374,9 +379,10 @@ static mpmrt_status add(world *world, const mpmrt_entry *settings, request *requ
                              pow(request->share, -1.0 / world->settings.dimension),
                              &request->layout);
     TRY(evaluate(world, request));
-    TRY(request->temperatures.data ? bring_phases(world, request) : MPMRT_OK);
+    TRY(request->temperatures.data ? add_phases(world, request) : MPMRT_OK);
     TRY(list_reserve(&world->bodies, world->errors));
-    TRY(registry_reserve(&world->host->registry)); /* the function may have made objects */
+    TRY(registry_reserve(
+        &world->host->registry)); /* the script's functions may have made objects */
     *body = (struct body){world->bodies_made + 1, request->lists[POSITIONS].array.count,
                           request->shape.kind ? world->settings.dx / request->per_side : 0};
     world->bodies_made += body->count == 0;
@@ -395,7 +401,7 @@ mpmrt_status body_create(world *world, const mpmrt_entry *settings, void **creat
     shape_release(request.outline);
     mpmrt_array_free(&request.filled.positions);
     mpmrt_array_free(&request.filled.sizes);
-    mpmrt_array_free(&request.evaluated);
+    mpmrt_array_free(&request.velocities);
     mpmrt_array_free(&request.temperatures);
     mpmrt_array_free(&request.stress.rows);
     variations_free(&request.variations);

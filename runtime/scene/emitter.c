@@ -6,8 +6,8 @@
 #include "constitutive/material_use.h"
 #include "particles/balance.h"
 #include "particles/origins.h"
+#include "scene/append.h"
 #include "scene/materials/material_object.h"
-#include "scene/newcomers.h"
 
 typedef struct request {
     emitter_state state;
@@ -45,26 +45,26 @@ static double full_rate(const emitter *emitter, double area, vector velocity) {
     return density_of(emitter) * area * vector_length(velocity);
 }
 
-/* A lighter material may have made the given one too much. */
+/* The given rate is capped, since the material may have become lighter since it was checked. */
 static double rate_of(const emitter *emitter) {
     const emitter_state *state = &emitter->state;
     return fmin(state->rate, full_rate(emitter, emitter->nozzle.area, state->velocity));
 }
 
-/* The share of that rate which the opening has room for. */
+/* The share of the rate that the opening has room for. */
 static double passing_share(const emitter *emitter, const opening *opening) {
     double most =
         opening->share * full_rate(emitter, emitter->nozzle.area, emitter->state.velocity);
     return most < rate_of(emitter) ? most / rate_of(emitter) : 1;
 }
 
-/* ---- Its state ------------------------------------------------------------------------------- */
+/* ---- Changing -------------------------------------------------------------------------------- */
 
-/* One that has flowed may be stopped by its velocity alone. */
+/* An emitter that has flowed may be stopped by a velocity of 0, whatever its rate. */
 static mpmrt_status check_rate(const emitter *emitter, const emitter_state *state, double area) {
+    const double AREA_TOLERANCE = 1.002;
     double most = full_rate(emitter, area, state->velocity);
-    if (state->rate > most * 1.002 &&
-        (most > 0 || emitter->nozzle.area == 0)) { /* the area is measured about that well */
+    if (state->rate > most * AREA_TOLERANCE && (most > 0 || emitter->nozzle.area == 0)) {
         return REFUSE(emitter->world->errors,
                       "rate must be at most %.4g kg/s, all that flows through the shape at %.4g "
                       "m/s, but is %g; raise the velocity, or widen the shape",
@@ -73,21 +73,21 @@ static mpmrt_status check_rate(const emitter *emitter, const emitter_state *stat
     return MPMRT_OK;
 }
 
+/* Measures a new nozzle if the direction has changed. On failure, the emitter is unchanged. */
 static mpmrt_status set_state(emitter *emitter, emitter_state state, bool checks_rate) {
     world *world = emitter->world;
     double speed = vector_length(state.velocity);
-    nozzle made = {vector_direction(state.velocity), 0,
-                   buffer_named(world->gpu, &world->memory, "emitters")};
-    bool turns =
+    nozzle made = {vector_direction(state.velocity), 0, world_buffer(world, "emitters")};
+    bool has_turned =
         speed > 0 && vector_length(vector_subtract(made.direction, emitter->nozzle.direction)) > 0;
-    mpmrt_status status = turns ? nozzle_measure(world, emitter->shape, &made) : MPMRT_OK;
+    mpmrt_status status = has_turned ? nozzle_measure(world, emitter->shape, &made) : MPMRT_OK;
     if (!status && checks_rate) {
-        status = check_rate(emitter, &state, (turns ? made : emitter->nozzle).area);
+        status = check_rate(emitter, &state, (has_turned ? made : emitter->nozzle).area);
     }
     if (!status && is_set(state.temperature)) {
         status = world_add_column(world, "temperature");
     }
-    if (!status && turns) {
+    if (!status && has_turned) {
         nozzle old = emitter->nozzle;
         emitter->nozzle = made;
         made = old;
@@ -97,7 +97,7 @@ static mpmrt_status set_state(emitter *emitter, emitter_state state, bool checks
     return status;
 }
 
-/* ---- As an object ---------------------------------------------------------------------------- */
+/* ---- The object ------------------------------------------------------------------------------ */
 
 static void emitter_free(void *object) {
     emitter *emitter = object;
@@ -106,12 +106,24 @@ static void emitter_free(void *object) {
     free(emitter);
 }
 
-/* Its material counts as used from now on, so that no shader is compiled in the middle of a run. */
-static mpmrt_status start(emitter *emitter, emitter_state state) {
+/* The material counts as used from now on, so that no shader is compiled in the middle of a run. */
+static mpmrt_status start(emitter *emitter, const mpmrt_entry *settings) {
     world *world = emitter->world;
+    const registry *registry = &world->host->registry;
     system_state *system = world_system(world, "emitters");
+    int dimension = world->settings.dimension;
+    request request = {0};
+    const shape *shape = NULL;
+    TRY(params_create(PARAM_TABLE("emitter", params), world->errors, settings, dimension,
+                      &request));
+    TRY(shape_find(registry, request.shape.handle, dimension, &shape));
+    TRY(shape_check_size(world, shape));
+    TRY(registry_find(registry, request.material.handle, &material_class, world,
+                      (void **)&emitter->material));
+    emitter->shape = shape_keep(shape);
     TRY(list_reserve(&system->parts, world->errors));
-    TRY(set_state(emitter, state, true));
+    TRY(set_state(emitter, request.state, true));
+
     layout layout = world->particles.layout;
     layout_add_body(&layout, emitter->body);
     material_extend_layout(emitter->material, &layout);
@@ -119,33 +131,20 @@ static mpmrt_status start(emitter *emitter, emitter_state state) {
     material_use(emitter->material);
     system_add_part(system, emitter);
     world->bodies_made++;
-
     world_rearrange(world);
     world_end_hold(world);
     return MPMRT_OK;
 }
 
-mpmrt_status emitter_create(world *world, const mpmrt_entry *settings, void **made) {
-    emitter **created = (emitter **)made;
-    const registry *registry = &world->host->registry;
-    int dimension = world->settings.dimension;
-    request request = {0};
-    emitter draft = {world, .body = world->bodies_made + 1};
-    TRY(params_create(PARAM_TABLE("emitter", params), world->errors, settings, dimension,
-                      &request));
-    TRY(shape_find(registry, request.shape.handle, dimension, &draft.shape));
-    TRY(shape_check_size(world, draft.shape));
-    TRY(registry_find(registry, request.material.handle, &material_class, world,
-                      (void **)&draft.material));
-    *created = malloc(sizeof draft);
-    if (!*created) {
+mpmrt_status emitter_create(world *world, const mpmrt_entry *settings, void **created) {
+    emitter *made = *created = malloc(sizeof *made);
+    if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    shape_keep(draft.shape);
-    **created = draft;
-    mpmrt_status status = start(*created, request.state);
+    *made = (emitter){world, .body = world->bodies_made + 1};
+    mpmrt_status status = start(made, settings);
     if (status) {
-        emitter_free(*created);
+        emitter_free(made);
     }
     return status;
 }
@@ -214,19 +213,19 @@ static double particles_in(const emitter *emitter, double seconds) {
     return seconds * rate_of(emitter) / (density_of(emitter) * particle_volume(emitter->world));
 }
 
-/* Each batch costs a sort. It grows to what flows while the stream moves by a layer, as soon as
- * half of that is under 1% of all that has flowed. */
-static double batch_of(const emitter *emitter) {
+/* The particles in a batch. Each batch costs a sort, so the size grows from a quarter of a layer to
+ * a whole one, while the half that comes early stays under 1% of all that has flowed. */
+static double batch_size(const emitter *emitter) {
     double speed = vector_length(emitter->state.velocity);
     double layer = speed > 0 ? particles_in(emitter, emitter->world->settings.dx / 2 / speed) : 0;
-    return ceil(fmax(fmin(fmax((double)emitter->state.count / 50, layer / 4), layer), 1));
+    return ceil(fmax(fmin(fmax((double)emitter->state.slots / 50, layer / 4), layer), 1));
 }
 
 /* Stops the solver at the substep at which a batch is due. */
 static int64_t emitters_max_substeps(const system_state *system, substeps next) {
     FOR_EACH(const emitter, emitter, &system->parts) {
         double gain = particles_in(emitter, next.dt);
-        double due = batch_of(emitter) / 2;
+        double due = batch_size(emitter) / 2;
         double owed = emitter->state.owed;
         for (int64_t count = 1; count < next.count; count++) {
             owed += gain;
@@ -245,48 +244,49 @@ static void emitters_tick(system_state *system, substeps taken) {
     }
 }
 
-/* Its `count` particles settle that many of those owed and `lacking` more. */
+/* Adds `count` particles. They stand for `lacking` more, for which the opening has no room. */
 static mpmrt_status emit(emitter *emitter, const opening *opening, size_t count, double lacking) {
     world *world = emitter->world;
     const nozzle *nozzle = &emitter->nozzle;
     emitter_state *state = &emitter->state;
     double points = (double)nozzle->point_count;
-    size_t first = state->count % nozzle->point_count;
-    size_t turns = 0;
+    size_t first = state->slots % nozzle->point_count;
+    size_t slots = 0;
     double thickness = points * particle_volume(world) / nozzle->area / world->settings.dx;
-    newcomers newcomers = {emitter->material, world->particles.layout, count, emitter->body,
+    new_particles added = {emitter->material, world->particles.layout, count, emitter->body,
                            state->velocity};
     kernel *kernel = NULL;
     bool are_most_gone = world->origins.count > 2 * world->particles.count;
     TRY(are_most_gone ? origins_forget_removed(world) : MPMRT_OK);
-    TRY(opening_take_turns(world, opening, first, count, &turns));
-    double turns_due = state->owed * ((double)turns / ((double)count + lacking));
-    TRY(newcomers_admit(world, &newcomers, true, &kernel));
+    TRY(opening_list_slots(world, opening, first, count, &slots));
+    double slots_due = state->owed * ((double)slots / ((double)count + lacking));
+    TRY(append_begin(world, &added, true, &kernel));
     kernel_bind(kernel, "emitter_points", &nozzle->points);
-    kernel_bind(kernel, "emitter_turns", &world->scratch);
+    kernel_bind(kernel, "emitter_slots", &world->scratch);
     kernel_set(kernel, "temperature", temperature_of(emitter));
     kernel_set(kernel, "point_count", points);
     kernel_set(kernel, "first_point", (double)first);
-    kernel_set(kernel, "layers_due", ((double)first + turns_due) / points);
+    kernel_set(kernel, "layers_due", ((double)first + slots_due) / points);
     kernel_set_all(kernel, "layer_travel", vector_scale(nozzle->direction, thickness).at);
     kernel_run(kernel, count);
     mpmrt_status status = origins_note_placed(world, count);
     if (status) {
-        newcomers_turn_away(world, count);
+        append_undo(world, count);
         return status;
     }
 
     double mass = (double)count * density_of(emitter) * particle_volume(world);
     ledger_add(&world->ledger, FROM_EMITTERS, (amount){mass, vector_scale(state->velocity, mass)});
     state->owed -= (double)count;
-    state->count += turns;
+    state->slots += slots;
     state->mass += mass;
     world_rearrange(world);
     world_end_hold(world);
     return MPMRT_OK;
 }
 
-/* Without a rate, an emitter asks only for what fits, but surely for something. */
+/* Writes off particles that have no room. Without a rate, an emitter asks only for what fits, so it
+ * warns only if it has emitted nothing. */
 static void withhold(emitter *emitter, const opening *opening, double count) {
     world *world = emitter->world;
     emitter_state *state = &emitter->state;
@@ -314,7 +314,7 @@ static mpmrt_status release(emitter *emitter, double due, opening *opening) {
 
 mpmrt_status emitters_release(world *world) {
     FOR_EACH(emitter, emitter, world_parts(world, "emitters")) {
-        double early = batch_of(emitter) / 2;
+        double early = batch_size(emitter) / 2;
         if (emitter->state.owed >= early && rate_of(emitter) > 0) {
             TRY(ledger_before_step(world));
             opening opening;
@@ -328,7 +328,7 @@ mpmrt_status emitters_release(world *world) {
 
 /* ---- State ----------------------------------------------------------------------------------- */
 
-static mpmrt_status serialize_emitter(codec *codec, void *part) {
+static mpmrt_status emitter_serialize(codec *codec, void *part) {
     static const member members[] = {{"velocity", offsetof(emitter_state, velocity.at), 3},
                                      {"rate", offsetof(emitter_state, rate), 1},
                                      {"owed", offsetof(emitter_state, owed), 1},
@@ -336,7 +336,7 @@ static mpmrt_status serialize_emitter(codec *codec, void *part) {
     emitter *emitter = part;
     emitter_state state = emitter->state;
     codec_members(codec, members, COUNT_OF(members), &state);
-    state.count = (uint64_t)codec_count(codec, "count", (int64_t)state.count, CODEC_MOST);
+    state.slots = (uint64_t)codec_count(codec, "count", (int64_t)state.slots, CODEC_MOST);
     if (codec_has(codec, "temperature")) {
         state.temperature = codec_number(codec, "temperature", state.temperature);
     }
@@ -370,7 +370,7 @@ static mpmrt_status emitters_restored(system_state *system) {
 const system_class emitters_system = {
     .name = "emitters",
     .parts = &(const part_class){"emitter", "emitters", &emitter_class, emitter_free, emitter_kind,
-                                 serialize_emitter, emitter_rewind, .fills_domain = true},
+                                 emitter_serialize, emitter_rewind, .fills_domain = true},
     .max_substeps = emitters_max_substeps,
     .tick = emitters_tick,
     .restored = emitters_restored,

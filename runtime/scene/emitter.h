@@ -1,6 +1,6 @@
-/* Sources of material. One makes layers of particles across its shape's shadow along the flow. The
- * host counts what is owed at every substep, so when a batch comes depends on no call's length.
- * The points of a layer take turns, and one that is inside a collider is passed over. */
+/* Sources of material. An emitter makes layers of particles at its nozzle, in batches. The host
+ * counts the particles owed at every substep, so a batch's time does not depend on how a run is
+ * split into calls. */
 #pragma once
 
 #include "constitutive/material.h"
@@ -9,9 +9,9 @@
 typedef struct emitter_state {
     vector velocity;
     double rate;        /* NaN for all that flows through the shape */
-    double owed;        /* particles; below 0 after a batch, half of which comes early */
+    double owed;        /* in particles; below 0 after a batch, since half of that comes early */
     double mass;        /* that it has emitted */
-    uint64_t count;     /* the turns that its points have had */
+    uint64_t slots;     /* the nozzle's slots that have been used */
     double temperature; /* NaN for that of its material */
     double withheld;    /* the mass that there has been no room for */
 } emitter_state;

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/array.h"
 #include "base/random.h"
@@ -47,39 +46,38 @@ static mpmrt_status find_kind(errors *errors, const char *kind, code_settings *g
     return MPMRT_ERROR_ARGUMENT;
 }
 
+/* Finds the code, which is a built-in kind's or the script's own, and reads its parameters. */
 static mpmrt_status read_code(force *force, request *request, const mpmrt_entry *settings) {
-    errors *errors = force->world->errors;
-    user_glsl *user_glsl = &force->user_glsl;
-    if ((bool)request->kind.kind == (bool)request->glsl.text.kind) {
+    const world *world = force->world;
+    errors *errors = world->errors;
+    user_glsl *glsl = &force->user_glsl;
+    bool has_kind = request->kind.kind;
+    if (has_kind == (bool)request->glsl.text.kind) {
         return REFUSE(errors, "a force needs either a kind, such as 'wind', or glsl");
     }
-    TRY(request->kind.kind ? find_kind(errors, request->kind.text, &request->glsl) : MPMRT_OK);
-    if (request->kind.kind) {
-        snprintf(force->kind, sizeof force->kind, "%s", request->kind.text);
-    }
-    user_glsl->dimension = force->world->settings.dimension;
-    user_glsl->is_closed = request->kind.kind;
-    if (request->kind.kind && entries_find(settings, "relative_to").kind) {
+    TRY(has_kind ? find_kind(errors, request->kind.text, &request->glsl) : MPMRT_OK);
+    if (has_kind && entries_find(settings, "relative_to").kind) {
         return REFUSE(errors, "relative_to goes with glsl, and not with a kind");
     }
-    user_glsl->relative_to =
-        request->kind.kind ? force->world->settings.domain.min : request->relative_to;
-    snprintf(user_glsl->tag, sizeof user_glsl->tag, NAME_TAG "f%d", force->slot);
-    TRY(user_glsl_read(user_glsl, errors, request->glsl, PARAM_TABLE("force", params), settings));
-    if (request->kind.kind) {
+    glsl->dimension = world->settings.dimension;
+    glsl->is_closed = has_kind;
+    glsl->relative_to = has_kind ? world->settings.domain.min : request->relative_to;
+    snprintf(glsl->tag, sizeof glsl->tag, NAME_TAG "f%d", force->slot);
+    TRY(user_glsl_read(glsl, errors, request->glsl, PARAM_TABLE("force", params), settings));
+    if (has_kind) {
+        snprintf(force->kind, sizeof force->kind, "%s", request->kind.text);
         snprintf(force->title, sizeof force->title, "%s force", force->kind);
     } else {
-        snprintf(force->title, sizeof force->title, "force at %.280s:%d", user_glsl->code.origin,
-                 user_glsl->code.line);
+        snprintf(force->title, sizeof force->title, "force at %.280s:%d", glsl->code.origin,
+                 glsl->code.line);
     }
-    TRY(code_forbid(&user_glsl->code, errors, "buffer", "a force has no buffers"));
-    TRY(user_glsl_require(user_glsl, errors, "acceleration",
+    TRY(code_forbid(&glsl->code, errors, "buffer", "a force has no buffers"));
+    TRY(user_glsl_require(glsl, errors, "acceleration",
                           "vecd acceleration(vecd x, vecd v, float t)"));
     char function[KERNEL_NAME_SIZE];
-    snprintf(function, sizeof function, "acceleration_%s", user_glsl->tag);
-    return user_glsl_check_resolution(user_glsl, errors,
-                                      axes_of_first_argument(&user_glsl->code, function),
-                                      &force->world->settings);
+    snprintf(function, sizeof function, "acceleration_%s", glsl->tag);
+    unsigned axes = axes_of_first_argument(&glsl->code, function);
+    return user_glsl_check_resolution(glsl, errors, axes, &world->settings);
 }
 
 static mpmrt_status read_force(force *force, const mpmrt_entry *settings) {
@@ -102,18 +100,19 @@ static mpmrt_status read_force(force *force, const mpmrt_entry *settings) {
 /* Gives the load's bit to the particles that it reaches now, and takes it from every other id. */
 static mpmrt_status choose_members(force *load) {
     world *world = load->world;
+    buffer *members = &forces_of(world)->load_members;
     char defines[64];
     kernel *kernel = NULL;
     uint32_t count = 0;
     snprintf(defines, sizeof defines, "#define SLOT %d\n#define REACHES force_reaches%d",
              load->slot, load->slot);
-    TRY(buffer_grow(&forces_of(world)->load_members, world->particles.ids_used * sizeof(uint32_t)));
+    TRY(buffer_grow(members, world->particles.ids_used * sizeof(uint32_t)));
     TRY(buffer_reserve(&world->scratch, sizeof count));
     TRY(world_kernel(world, "scene/mark_load.comp", defines, &kernel));
     buffer_clear(&world->scratch);
     kernel_bind(kernel, "outcome", &world->scratch);
     kernel_set(kernel, "marking", false);
-    kernel_run(kernel, forces_of(world)->load_members.size / sizeof(uint32_t));
+    kernel_run(kernel, members->size / sizeof(uint32_t));
     kernel_set(kernel, "marking", true);
     kernel_run(kernel, world->particles.count);
     buffer_read(&world->scratch, 0, sizeof count, &count);
@@ -123,7 +122,7 @@ static mpmrt_status choose_members(force *load) {
                                              "first, and let the shape cover some of it");
 }
 
-/* The force is in the world's list. Compiling now shows a mistake at the call that has it. */
+/* Compiles a shader with the new force, so that a mistake shows at the call that made it. */
 static mpmrt_status try_force(force *force) {
     kernel *kernel = NULL;
     TRY(world_kernel(force->world, "scene/extrema.comp", "", &kernel));
@@ -132,20 +131,21 @@ static mpmrt_status try_force(force *force) {
 }
 
 /* Tells the free bodies of the winds that they feel: those not restricted to a material. */
-static void list_winds(const world *world) {
-    collider_table *table = world->collider_table;
+static mpmrt_status list_winds(system_state *system) {
+    collider_table *table = system->world->collider_table;
     table->wind_count = 0;
-    FOR_EACH(const force, each, world_parts(world, "forces")) {
+    FOR_EACH(const force, each, &system->parts) {
         const user_glsl_values *values = &each->user_glsl.values;
         if (is_wind(each) && !each->material) {
             table->winds[table->wind_count++] = (wind){values->of[WIND_VELOCITY].vector,
                                                        values->of[WIND_DRAG].number, each->region};
         }
     }
+    return MPMRT_OK;
 }
 
 static void forces_changed(world *world) {
-    list_winds(world);
+    list_winds(&forces_of(world)->base);
     world_touch(world);
 }
 
@@ -218,9 +218,9 @@ static mpmrt_status force_assign(void *object, const mpmrt_entry *settings) {
     return MPMRT_OK;
 }
 
-static void force_remove(void *force) {
-    world *world = ((struct force *)force)->world;
-    withdraw(force);
+static void force_remove(void *object) {
+    world *world = ((force *)object)->world;
+    withdraw(object);
     forces_changed(world);
 }
 
@@ -228,6 +228,7 @@ const object_class force_class = {"force", force_report, force_assign, NULL, for
 
 /* ---- In shaders ------------------------------------------------------------------------------ */
 
+/* Writes force_reaches<slot>, which tests the shape and the material, and force<slot>. */
 static void write_force(const force *force, text *glsl) {
     int slot = force->slot;
     user_glsl_write_glsl(&force->user_glsl, glsl);
@@ -309,7 +310,7 @@ static mpmrt_status forces_bind(system_state *system, kernel *kernel) {
 
 /* ---- State ----------------------------------------------------------------------------------- */
 
-/* Of a load: a flag for each id. */
+/* Saves or loads which particles bear a load, as a flag for each id. */
 static mpmrt_status serialize_bearers(codec *codec, force *load) {
     buffer *members = &forces_of(load->world)->load_members;
     mpmrt_value saved = codec_find(codec, "bearers");
@@ -343,7 +344,8 @@ static mpmrt_status serialize_bearers(codec *codec, force *load) {
     return MPMRT_OK;
 }
 
-/* A snapshot may go into another simulation, whose force of that serial has other GLSL. */
+/* Identifies a force's GLSL. A snapshot may go into a simulation with another force in its place.
+ */
 static int64_t hash_of_code(const user_glsl *glsl) {
     uint64_t hash = 0;
     for (const char *c = glsl->code.text; *c; c++) {
@@ -380,11 +382,6 @@ static void forces_free(system_state *system) {
     buffer_release(&((forces *)system)->load_members);
 }
 
-static mpmrt_status forces_restored(system_state *system) {
-    list_winds(system->world);
-    return MPMRT_OK;
-}
-
 const system_class forces_system = {
     .name = "forces",
     .size = sizeof(forces),
@@ -394,5 +391,5 @@ const system_class forces_system = {
     .free = forces_free,
     .write_glsl = forces_write_glsl,
     .bind = forces_bind,
-    .restored = forces_restored,
+    .restored = list_winds,
 };

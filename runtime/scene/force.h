@@ -11,13 +11,13 @@ enum { MAX_FORCES = 32 }; /* the bits of a word of load_members */
 
 typedef struct force {
     PART_MEMBERS;
-    int slot; /* the least that was free, so that a force made again finds its shaders compiled */
+    int slot; /* the lowest that was free, so that a force made again reuses compiled shaders */
     char kind[EMBEDDED_NAME_SIZE];
     char title[320]; /* what messages call it */
     user_glsl user_glsl;
     region *region; /* NULL if it acts everywhere */
     const material *material;
-    double members; /* of a load: the particles that share it; else 0 */
+    double members; /* how many particles share a load; 0 for other kinds */
 } force;
 
 typedef struct forces {
@@ -45,5 +45,5 @@ extern const object_class force_class;
 
 mpmrt_status force_create(world *world, const mpmrt_entry *settings, void **created);
 
-/* The script's forces and the systems'. All columns of accelerations count as one. */
+/* Counts the script's forces and the systems'. All columns of accelerations count as one. */
 size_t forces_count(const world *world);

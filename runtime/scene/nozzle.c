@@ -5,7 +5,7 @@
 #include "rigid/collider_table.h"
 #include "world/measure.h"
 
-/* Shuffled, so that part of a layer is spread over all of it. */
+/* Shuffles the points, so that a partial layer is spread over the whole nozzle. */
 static mpmrt_status upload_points(world *world, const mpmrt_array *rows, nozzle *nozzle) {
     const settings *settings = &world->settings;
     mpmrt_array cells = {MPMRT_FLOAT, 4, rows->count};
@@ -65,19 +65,19 @@ mpmrt_status nozzle_find_opening(world *world, const nozzle *nozzle, opening *fo
     return gpu_check(world->gpu);
 }
 
-mpmrt_status opening_take_turns(world *world, const opening *opening, size_t first, size_t count,
-                                size_t *turns) {
+mpmrt_status opening_list_slots(world *world, const opening *opening, size_t first, size_t count,
+                                size_t *slots) {
     const uint32_t *has_room = opening->has_room.data;
     mpmrt_array chosen = {MPMRT_UINT, 1, count};
-    *turns = has_room ? 0 : count;
+    *slots = has_room ? 0 : count;
     if (!has_room) {
         return MPMRT_OK;
     }
     TRY(buffer_reserve(&world->scratch, count * sizeof(uint32_t)));
     TRY(array_allocate(&chosen, world->errors));
-    for (size_t taken = 0; taken < count; ++*turns) {
-        if (has_room[(first + *turns) % opening->has_room.count]) {
-            ((uint32_t *)chosen.data)[taken++] = (uint32_t)*turns;
+    for (size_t taken = 0; taken < count; ++*slots) {
+        if (has_room[(first + *slots) % opening->has_room.count]) {
+            ((uint32_t *)chosen.data)[taken++] = (uint32_t)*slots;
         }
     }
     buffer_write(&world->scratch, 0, count * sizeof(uint32_t), chosen.data);

@@ -1,4 +1,6 @@
-/* The points at which an emitter makes particles: a layer across its shape's shadow. */
+/* The points at which an emitter makes particles: one layer across its shape's shadow along the
+ * flow. The points are used in rotation, and each use of a point is a slot. A slot stays empty if a
+ * collider covers its point. */
 #pragma once
 
 #include "world/shape.h"
@@ -11,7 +13,7 @@ typedef struct nozzle {
     size_t point_count;
 } nozzle;
 
-/* Gives a nozzle that has a direction and an empty buffer its area and points. */
+/* Finds the area and the points of a nozzle that has only a direction and an empty buffer. */
 mpmrt_status nozzle_measure(world *world, const shape *shape, nozzle *nozzle);
 
 /* The points of a nozzle that no collider covers at present. */
@@ -20,10 +22,11 @@ typedef struct opening {
     mpmrt_array has_room; /* a flag for each point; without data if the world has no colliders */
 } opening;
 
-/* Free its array whatever this returns. */
+/* The caller frees `has_room`, whatever this returns. */
 mpmrt_status nozzle_find_opening(world *world, const nozzle *nozzle, opening *found);
 
-/* Lists in the world's scratch the next `count` turns with room, counted from point `first`, as
- * scene/append.comp reads them. Gives how many turns that takes. Some point must have room. */
-mpmrt_status opening_take_turns(world *world, const opening *opening, size_t first, size_t count,
-                                size_t *turns);
+/* Writes the next `count` open slots, counted from point `first`, to the world's scratch for
+ * scene/append.comp. `slots` gets how many that uses, with the empty ones. Some point must be open.
+ */
+mpmrt_status opening_list_slots(world *world, const opening *opening, size_t first, size_t count,
+                                size_t *slots);

@@ -11,11 +11,11 @@
 #include "particles/field_copy.h"
 #include "particles/fields.h"
 #include "particles/grid.h"
+#include "scene/update_shared.h"
 
 enum { WHEN_NOW, WHEN_LATER, WHEN_SUBSTEP };
 
-/* These need a pass of the solver or of the host, so they are worked out only for code that names
- * them. */
+/* Fields that need a pass of their own, and so are worked out only for code that names them. */
 static const struct {
     const char *name, *block;
     field_name field;
@@ -37,99 +37,94 @@ static const param params[] = {
     CODE_PARAMS("glsl", offsetof(request, glsl), PARAM_REQUIRED),
 };
 
-/* As in scene/update.glsl. */
-enum { CHANGED = 1, MOVED = 2, PUSHED = 4 };
-typedef struct outcome {
-    uint32_t changes;
-    uint32_t culprits[8]; /* by fault, the complement of the least id */
-} outcome;
-
-static const char *const faults[] = {
-    "a value that is NaN or infinite",
-    "a position outside the domain",
-    "a mass, volume_ratio or temperature that is not above 0",
-    "a material that the simulation does not have",
-    ("another id, body, density, pressure, stress, acceleration, displacement, plastic_strain, "
-     "damage "
-     "or varied parameter, which can only be read"),
-    "another mass, material or temperature, other than by an assignment such as p.mass =",
-    "another position or mass, which can only be read",
+static const char *const faults[UPDATE_FAULTS] = {
+    [FAULT_NOT_FINITE] = "a value that is NaN or infinite",
+    [FAULT_OUTSIDE] = "a position outside the domain",
+    [FAULT_NOT_POSITIVE] = "a mass, volume_ratio or temperature that is not above 0",
+    [FAULT_NO_MATERIAL] = "a material that the simulation does not have",
+    [FAULT_READ_ONLY] = "another id, body, density, pressure, stress, acceleration, displacement, "
+                        "plastic_strain, damage or varied parameter, which can only be read",
+    [FAULT_UNFORESEEN] =
+        "another mass, material or temperature, other than by an assignment such as p.mass =",
+    [FAULT_NOT_VELOCITY] = "another position or mass, which can only be read",
 };
 
-static bool mentions(const script_kernel *script_kernel, const char *word) {
-    return code_has_word(&script_kernel->user_glsl.code, word);
+static bool mentions(const script_kernel *script, const char *word) {
+    return code_has_word(&script->glsl.code, word);
+}
+
+static bool assigns(const script_kernel *script, const char *member) {
+    return code_assigns(&script->glsl.code, member);
 }
 
 /* ---- Running --------------------------------------------------------------------------------- */
 
-static mpmrt_status find_kernel(script_kernel *script_kernel, kernel **kernel) {
-    const embedded_file files[] = {
-        {"generated/update.glsl", script_kernel->glsl.chars},
-        code_file(&script_kernel->user_glsl.code, script_kernel->user_glsl.path),
-        {0}};
-    const char *path = script_kernel->scope == OVER_NODES ? "scene/update_nodes.comp"
-                                                          : "scene/update_particles.comp";
-    TRY(world_kernel_with(script_kernel->world, path, files, kernel));
-    user_glsl_bind(&script_kernel->user_glsl, *kernel);
-    kernel_set_all(*kernel, "relative_to", script_kernel->user_glsl.relative_to.at);
-    kernel_set_all(*kernel, "domain_corner",
-                   user_glsl_corner(&script_kernel->user_glsl, &script_kernel->world->settings).at);
-    for (const kernel_block *block = (*kernel)->blocks;
-         block < (*kernel)->blocks + (*kernel)->block_count; block++) {
-        mpmrt_value given = entries_find(script_kernel->buffers, block->name);
+/* Compiles the script's code into its shader, and binds its parameters and buffers. */
+static mpmrt_status find_kernel(script_kernel *script, kernel **found) {
+    world *world = script->world;
+    const user_glsl *glsl = &script->glsl;
+    const embedded_file files[] = {{"generated/update.glsl", script->generated.chars},
+                                   code_file(&glsl->code, glsl->path),
+                                   {0}};
+    const char *path =
+        script->scope == OVER_NODES ? "scene/update_nodes.comp" : "scene/update_particles.comp";
+    TRY(world_kernel_with(world, path, files, found));
+    kernel *kernel = *found;
+    user_glsl_bind(glsl, kernel);
+    kernel_offer_all(kernel, "relative_to", glsl->relative_to.at);
+    kernel_set_all(kernel, "domain_corner", user_glsl_corner(glsl, &world->settings).at);
+    for (int i = 0; i < kernel->block_count; i++) {
+        const kernel_block *block = &kernel->blocks[i];
+        mpmrt_value given = entries_find(script->buffers, block->name);
         if (given.kind) {
-            TRY(argument_bind(*kernel, block, &script_kernel->world->host->registry, given));
-        } else if (code_declaration(&script_kernel->user_glsl.code, "buffer", block->name).length >
-                   0) {
-            return REFUSE(script_kernel->world->errors,
-                          "the buffer for the block %s is missing from buffers", block->name);
+            TRY(argument_bind(kernel, block, &world->host->registry, given));
+        } else if (code_declaration(&glsl->code, "buffer", block->name).length > 0) {
+            return REFUSE(world->errors, "the buffer for the block %s is missing from buffers",
+                          block->name);
         }
     }
     return MPMRT_OK;
 }
 
-static mpmrt_status dispatch(script_kernel *script_kernel, kernel *kernel, size_t count,
+static mpmrt_status dispatch(script_kernel *script, kernel *kernel, size_t count,
                              uint32_t *changes) {
-    world *world = script_kernel->world;
-    outcome outcome;
+    world *world = script->world;
+    update_outcome outcome;
     TRY(buffer_reserve(&world->scratch, sizeof outcome));
     buffer_clear(&world->scratch);
     kernel_bind(kernel, "update_outcome", &world->scratch);
-    kernel_set(kernel, "material_count", (double)world->materials.count);
-    kernel_set(kernel, "node_count", (double)count);
-    kernel_set(kernel, "is_staggered", is_staggered(world));
     kernel_run(kernel, count);
     buffer_read(&world->scratch, 0, sizeof outcome, &outcome);
     *changes = outcome.changes;
     for (size_t fault = 0; fault < COUNT_OF(faults); fault++) {
         if (outcome.culprits[fault]) {
             char who[32] = "a node";
-            if (script_kernel->scope == OVER_PARTICLES) {
+            if (script->scope == OVER_PARTICLES) {
                 snprintf(who, sizeof who, "particle %u", ~outcome.culprits[fault]);
             }
             return REFUSE(world->errors, "at t = %.9g s, the kernel at %s:%d gives %s %s",
-                          world->time, script_kernel->user_glsl.code.origin,
-                          script_kernel->user_glsl.code.line, who, faults[fault]);
+                          world->time, script->glsl.code.origin, script->glsl.code.line, who,
+                          faults[fault]);
         }
     }
     return MPMRT_OK;
 }
 
-/* Any particle may get any material, or a mass of its own, if the code assigns those. */
-static mpmrt_status make_room(const script_kernel *script_kernel) {
-    world *world = script_kernel->world;
+/* Adds the columns for what the code assigns: any particle may get any material, or its own mass.
+ */
+static mpmrt_status make_room(const script_kernel *script) {
+    world *world = script->world;
     layout layout = world->particles.layout;
-    size_t materials =
-        code_assigns(&script_kernel->user_glsl.code, "material") ? world->materials.count : 0;
-    if (code_assigns(&script_kernel->user_glsl.code, "mass")) {
+    size_t materials = assigns(script, "material") ? world->materials.count : 0;
+    if (assigns(script, "mass")) {
         layout_add_sizes(&layout);
     }
-    if (code_assigns(&script_kernel->user_glsl.code, "temperature")) {
+    if (assigns(script, "temperature")) {
         layout_add(&layout, "temperature");
         world_extend_layout(world, &layout);
     }
-    for (size_t i = 0; i < 2 * materials;
-         i++) { /* a later one may switch heat on for the earlier */
+    /* Goes round twice, since a later material may switch heat on for an earlier one. */
+    for (size_t i = 0; i < 2 * materials; i++) {
         material_extend_layout(world->materials.items[i % materials], &layout);
     }
     bool grows = layout.column_count > world->particles.layout.column_count;
@@ -141,54 +136,53 @@ static mpmrt_status make_room(const script_kernel *script_kernel) {
     if (grows) {
         world_touch(world);
     }
-    return code_assigns(&script_kernel->user_glsl.code, "temperature")
-               ? materials_expect_temperatures(world, NULL, NULL)
-               : MPMRT_OK;
+    return assigns(script, "temperature") ? materials_expect_temperatures(world, NULL, NULL)
+                                          : MPMRT_OK;
 }
 
 /* The kernel fills the spare storage, which becomes the live one only if all is well. */
-static mpmrt_status update_particles(script_kernel *script_kernel, row_index *index,
+static mpmrt_status update_particles(script_kernel *script, row_index *index,
                                      user_buffer **inputs) {
-    world *world = script_kernel->world;
+    world *world = script->world;
     kernel *kernel = NULL;
     uint32_t changes = 0;
     TRY(world_refresh(world));
-    if (mentions(script_kernel, "velocity") || mentions(script_kernel, "mass") ||
-        mentions(script_kernel, "material")) {
+    if (mentions(script, "velocity") || mentions(script, "mass") || mentions(script, "material")) {
         TRY(ledger_before_change(world));
     }
     for (size_t i = 0; i < COUNT_OF(costly); i++) {
-        TRY(mentions(script_kernel, costly[i].name) ? field_copy(world, costly[i].field, &inputs[i])
-                                                    : MPMRT_OK);
+        TRY(mentions(script, costly[i].name) ? field_copy(world, costly[i].field, &inputs[i])
+                                             : MPMRT_OK);
     }
     TRY(particles_reserve_spare(&world->particles));
     TRY(row_index_build(world, index));
-    TRY(find_kernel(script_kernel, &kernel));
+    TRY(find_kernel(script, &kernel));
     row_index_bind(index, kernel);
     for (size_t i = 0; i < COUNT_OF(costly); i++) {
         if (inputs[i]) {
             kernel_bind(kernel, costly[i].block, &inputs[i]->buffer);
         }
     }
-    TRY(dispatch(script_kernel, kernel, world->particles.count, &changes));
+    kernel_set(kernel, "material_count", (double)world->materials.count);
+    TRY(dispatch(script, kernel, world->particles.count, &changes));
     if (changes) {
         particles_swap(&world->particles);
-        (changes & MOVED ? world_rearrange : world_touch)(world);
+        (changes & UPDATE_MOVED ? world_rearrange : world_touch)(world);
     }
-    if (changes & (MOVED | PUSHED)) {
+    if (changes & (UPDATE_MOVED | UPDATE_PUSHED)) {
         world_end_hold(world);
     }
     return MPMRT_OK;
 }
 
-static mpmrt_status run_over_particles(script_kernel *script_kernel) {
+static mpmrt_status run_over_particles(script_kernel *script) {
     row_index index = {0};
     user_buffer *inputs[COUNT_OF(costly)] = {0};
-    if (script_kernel->world->particles.count == 0) {
+    if (script->world->particles.count == 0) {
         return MPMRT_OK;
     }
-    TRY(make_room(script_kernel));
-    mpmrt_status status = update_particles(script_kernel, &index, inputs);
+    TRY(make_room(script));
+    mpmrt_status status = update_particles(script, &index, inputs);
     row_index_release(&index);
     for (size_t i = 0; i < COUNT_OF(costly); i++) {
         if (inputs[i]) {
@@ -198,25 +192,27 @@ static mpmrt_status run_over_particles(script_kernel *script_kernel) {
     return status;
 }
 
-static mpmrt_status update_nodes(script_kernel *script_kernel, buffer *rows) {
-    world *world = script_kernel->world;
+static mpmrt_status update_nodes(script_kernel *script, buffer *rows) {
+    world *world = script->world;
     kernel *kernel = NULL;
     size_t count = 0;
     uint32_t changes = 0;
     TRY(grid_check_exists(world));
     TRY(world->solver_class->export_nodes(world->solver, rows, &count));
-    TRY(find_kernel(script_kernel, &kernel));
+    TRY(find_kernel(script, &kernel));
     kernel_bind(kernel, "node_rows", rows);
-    TRY(dispatch(script_kernel, kernel, count, &changes));
+    kernel_set(kernel, "node_count", (double)count);
+    kernel_set(kernel, "is_staggered", is_staggered(world));
+    TRY(dispatch(script, kernel, count, &changes));
     return changes ? world->solver_class->import_nodes(world->solver, rows) : MPMRT_OK;
 }
 
-mpmrt_status script_kernel_run(script_kernel *script_kernel) {
-    if (script_kernel->scope == OVER_PARTICLES) {
-        return run_over_particles(script_kernel);
+mpmrt_status script_kernel_run(script_kernel *script) {
+    if (script->scope == OVER_PARTICLES) {
+        return run_over_particles(script);
     }
-    buffer rows = buffer_named(script_kernel->world->gpu, &script_kernel->world->memory, "scratch");
-    mpmrt_status status = update_nodes(script_kernel, &rows);
+    buffer rows = world_buffer(script->world, "scratch");
+    mpmrt_status status = update_nodes(script, &rows);
     buffer_release(&rows);
     return status;
 }
@@ -246,7 +242,7 @@ static mpmrt_status read_buffers(script_kernel *made, const mpmrt_entry *setting
         if (!name) {
             continue;
         }
-        if (code_declaration(&made->user_glsl.code, "buffer", name).length == 0) {
+        if (code_declaration(&made->glsl.code, "buffer", name).length == 0) {
             return REFUSE(errors, "buffers has %s, but the GLSL has no block of that name", name);
         }
         if (settings->value.kind != MPMRT_KIND_HANDLE || count == MAX_BUFFERS) {
@@ -254,7 +250,7 @@ static mpmrt_status read_buffers(script_kernel *made, const mpmrt_entry *setting
                           MAX_BUFFERS, name);
         }
         made->buffers[count].value = settings->value;
-        TRY(list_keep_string(&made->user_glsl.strings, errors, name, strlen(name),
+        TRY(list_keep_string(&made->glsl.strings, errors, name, strlen(name),
                              &made->buffers[count++].key));
     }
     return MPMRT_OK;
@@ -262,53 +258,53 @@ static mpmrt_status read_buffers(script_kernel *made, const mpmrt_entry *setting
 
 static mpmrt_status write_glsl(script_kernel *made) {
     for (size_t i = 0; i < COUNT_OF(costly); i++) {
-        text_add(&made->glsl, "#define WITH_%s %d\n", costly[i].name,
+        text_add(&made->generated, "#define WITH_%s %d\n", costly[i].name,
                  mentions(made, costly[i].name));
     }
-    text_add(&made->glsl, "#define ASSIGNS_MATERIAL %d\n#define UPDATE update_%s\n",
-             code_assigns(&made->user_glsl.code, "material"), made->user_glsl.tag);
-    text_add(&made->glsl, "layout(std430) buffer;\n");
-    user_glsl_write_glsl(&made->user_glsl, &made->glsl);
-    return text_check(&made->glsl, made->world->errors);
+    text_add(&made->generated, "#define ASSIGNS_MATERIAL %d\n#define UPDATE update_%s\n",
+             assigns(made, "material"), made->glsl.tag);
+    text_add(&made->generated, "layout(std430) buffer;\n");
+    user_glsl_write_glsl(&made->glsl, &made->generated);
+    return text_check(&made->generated, made->world->errors);
 }
 
 static mpmrt_status read_script_kernel(script_kernel *made, const mpmrt_entry *settings) {
-    errors *errors = made->world->errors;
-    user_glsl *user_glsl = &made->user_glsl;
+    const world *world = made->world;
+    errors *errors = world->errors;
+    user_glsl *glsl = &made->glsl;
     request request;
     kernel *kernel = NULL;
-    TRY(params_pick(PARAM_TABLE("kernel", params), errors, settings,
-                    made->world->settings.dimension, &request));
+    TRY(params_pick(PARAM_TABLE("kernel", params), errors, settings, world->settings.dimension,
+                    &request));
     made->when = request.when;
-    *user_glsl = (struct user_glsl){.dimension = made->world->settings.dimension,
-                                    .tag = NAME_TAG "k",
-                                    .relative_to = request.relative_to};
-    TRY(user_glsl_read(user_glsl, errors, request.glsl, PARAM_TABLE("kernel", params), settings));
-    TRY(user_glsl_require(user_glsl, errors, "update",
+    *glsl = (user_glsl){.dimension = world->settings.dimension,
+                        .tag = NAME_TAG "k",
+                        .relative_to = request.relative_to};
+    TRY(user_glsl_read(glsl, errors, request.glsl, PARAM_TABLE("kernel", params), settings));
+    TRY(user_glsl_require(glsl, errors, "update",
                           made->scope == OVER_NODES ? "void update(inout Node n)"
                                                     : "void update(inout Particle p)"));
-    TRY(user_glsl_check_resolution(user_glsl, errors, axes_of_member(&user_glsl->code, "position"),
-                                   &made->world->settings));
-    bool deforms = code_assigns(&user_glsl->code, "deformation") ||
-                   code_assigns(&user_glsl->code, "volume_ratio");
-    TRY(require_solver(errors, made->world->settings.solver, deforms ? BY_MPM : BY_ALL,
+    TRY(user_glsl_check_resolution(glsl, errors, axes_of_member(&glsl->code, "position"),
+                                   &world->settings));
+    bool deforms = assigns(made, "deformation") || assigns(made, "volume_ratio");
+    TRY(require_solver(errors, world->settings.solver, deforms ? BY_MPM : BY_ALL,
                        "assigning deformation or volume_ratio"));
     TRY(read_buffers(made, settings));
     TRY(write_glsl(made));
     TRY(find_kernel(made, &kernel));
-    TRY(user_glsl_check_uniforms(user_glsl, kernel));
-    if (!code_has_word(&user_glsl->code, "inout")) {
+    TRY(user_glsl_check_uniforms(glsl, kernel));
+    if (!code_has_word(&glsl->code, "inout")) {
         errors_set(errors, "the parameter of update must be inout, or its changes would be lost");
-        return code_blame(&user_glsl->code, 1, errors, MPMRT_ERROR_ARGUMENT);
+        return code_blame(&glsl->code, 1, errors, MPMRT_ERROR_ARGUMENT);
     }
     return made->when == WHEN_NOW ? script_kernel_run(made) : MPMRT_OK;
 }
 
-static void script_kernel_free(void *script_kernel) {
-    struct script_kernel *freed = script_kernel;
-    user_glsl_free(&freed->user_glsl);
-    text_free(&freed->glsl);
-    free(freed);
+static void script_kernel_free(void *object) {
+    script_kernel *script = object;
+    user_glsl_free(&script->glsl);
+    text_free(&script->generated);
+    free(script);
 }
 
 mpmrt_status script_kernel_create(world *world, script_kernel_scope scope,
@@ -337,20 +333,19 @@ mpmrt_status script_kernel_create(world *world, script_kernel_scope scope,
 
 static mpmrt_status script_kernel_report(void *object, const char *key, report *report) {
     (void)key;
-    const script_kernel *script_kernel = object;
-    report_add(report, "when", MPMRT_TEXT(when_names[script_kernel->when]));
-    params_report(user_glsl_table(&script_kernel->user_glsl), &script_kernel->user_glsl.values,
-                  report);
+    const script_kernel *script = object;
+    report_add(report, "when", MPMRT_TEXT(when_names[script->when]));
+    params_report(user_glsl_table(&script->glsl), &script->glsl.values, report);
     return MPMRT_OK;
 }
 
 static mpmrt_status script_kernel_assign(void *object, const mpmrt_entry *settings) {
-    script_kernel *script_kernel = object;
-    return user_glsl_assign(&script_kernel->user_glsl, script_kernel->world->errors,
-                            PARAM_TABLE("kernel", params), settings, &(bool){false});
+    script_kernel *script = object;
+    return user_glsl_assign(&script->glsl, script->world->errors, PARAM_TABLE("kernel", params),
+                            settings, &(bool){false});
 }
 
-/* One that runs in every substep belongs to the world, and any other to its handle. */
+/* A kernel that runs in every substep belongs to the world, and any other to its handle. */
 static void script_kernel_release(void *object) {
     if (((script_kernel *)object)->when != WHEN_SUBSTEP) {
         script_kernel_free(object);
@@ -358,9 +353,9 @@ static void script_kernel_release(void *object) {
 }
 
 static void script_kernel_remove(void *object) {
-    script_kernel *script_kernel = object;
-    list_remove(world_parts(script_kernel->world, "kernels"), script_kernel);
-    script_kernel->when = WHEN_LATER;
+    script_kernel *script = object;
+    list_remove(world_parts(script->world, "kernels"), script);
+    script->when = WHEN_LATER;
 }
 
 const object_class script_kernel_class = {"simulation kernel", script_kernel_report,
@@ -374,7 +369,7 @@ static const char *script_kernel_kind(const void *part) {
 /* A snapshot leaves a kernel's parameters as they are, like the buffers that they go with. */
 static mpmrt_status script_kernel_serialize(codec *codec, void *part) {
     if (!codec->is_snapshot) {
-        user_glsl_serialize(codec, &((script_kernel *)part)->user_glsl);
+        user_glsl_serialize(codec, &((script_kernel *)part)->glsl);
     }
     return MPMRT_OK;
 }

@@ -1,5 +1,5 @@
 /* A script's own GLSL, run over the particles or the grid's nodes. A run that would leave a value
- * that cannot be, such as NaN, changes nothing. */
+ * that is not allowed, such as NaN, changes nothing. */
 #pragma once
 
 #include "world/user_glsl.h"
@@ -10,24 +10,25 @@ typedef enum script_kernel_scope { OVER_PARTICLES, OVER_NODES } script_kernel_sc
 enum { MAX_BUFFERS = 8 };
 
 typedef struct script_kernel {
-    PART_MEMBERS; /* only a kernel of every substep is a part */
+    PART_MEMBERS; /* only a kernel that runs in every substep is listed as a part */
     script_kernel_scope scope;
     int when;
 
-    user_glsl user_glsl;
-    text glsl; /* generated/update.glsl */
+    user_glsl glsl;
+    text generated; /* generated/update.glsl */
     mpmrt_entry buffers[MAX_BUFFERS + 1];
 } script_kernel;
 
 extern const object_class script_kernel_class;
 
-/* It runs at once, unless the settings say otherwise. */
+/* Makes a kernel and runs it, unless its `when` says otherwise. */
 mpmrt_status script_kernel_create(world *world, script_kernel_scope scope,
                                   const mpmrt_entry *settings, script_kernel **created);
 
-mpmrt_status script_kernel_run(script_kernel *script_kernel);
+mpmrt_status script_kernel_run(script_kernel *script);
 
+/* Whether any kernel of this scope runs in every substep. */
 bool script_kernels_have(const world *world, script_kernel_scope scope);
 
-/* Runs those of every substep. */
+/* Runs the kernels that are for every substep. */
 mpmrt_status script_kernels_run(world *world, script_kernel_scope scope);

@@ -3,14 +3,6 @@
 #pragma once
 #include "base/shared.h"
 
-#ifdef __STDC__
-typedef double double4[4];
-typedef float4 float3x3[3];
-#else
-#define double4 dvec4
-#define float3x3 mat3
-#endif
-
 SHARED_UINT(MAX_COLLIDERS, 256);
 SHARED_UINT(CONTACTS_PER_POINT, 3);
 SHARED_UINT(NO_REGION, 0x7fffffff); // the region of a wind that blows everywhere

@@ -16,14 +16,14 @@ layout(std430) restrict readonly buffer emitter_points {
 
 uniform uint point_count, first_point;
 uniform float temperature;
-uniform float layers_due;  // how many have flowed out by now, from that of first_point
-uniform vecd layer_travel; // in cells
+uniform float layers_due;  // the layers that have flowed out by now, from first_point's
+uniform vecd layer_travel; // between one layer and the next, in cells
 
 #if COLLIDERS
 #include "rigid/sight.glsl"
 
-layout(std430) restrict readonly buffer emitter_turns {
-    uint turns[]; // of the points that have room, counted from first_point
+layout(std430) restrict readonly buffer emitter_slots {
+    uint slots[]; // those that are open, counted from first_point: scene/nozzle.h
 };
 #endif
 
@@ -31,7 +31,7 @@ layout(std430) restrict readonly buffer emitter_turns {
 // this would take into or through a collider starts at its point.
 Place first_place() {
 #if COLLIDERS
-    uint n = first_point + turns[thread_index()];
+    uint n = first_point + slots[thread_index()];
 #else
     uint n = first_point + thread_index();
 #endif

@@ -1,5 +1,4 @@
-// Gives each cut particle of a range of rows the share of a cell and the way to the surface in its
-// row.
+// Gives each cut particle in a range of rows its share of a cell and its vector to the surface.
 #include "generated/layout.glsl"
 #include "numerics/dispatch.glsl"
 #include "particles/rows.glsl"

@@ -1,4 +1,4 @@
-// The scene's forces.
+// The acceleration of a particle by the script's forces and by the systems.
 #include "constitutive/material.glsl"
 #include "world/position.glsl"
 #include "world/region.glsl"
@@ -14,10 +14,10 @@ struct Subject {
     uint material;
     uint id;
     float temperature;
-    vecd coupled; // the acceleration that subsystems have left it: world/coupling_interval.h
+    vecd coupled; // the acceleration that systems have left for it: world/coupling_interval.h
 };
 
-// A column outlasts what fills it, so each has a switch.
+// A column of accelerations remains after its system has gone, so each column has a switch.
 #define DECLARE_SWITCH(name, type, is_stiff) uniform bool applies_##name = true;
 EACH_ACCELERATION(DECLARE_SWITCH)
 
@@ -44,7 +44,7 @@ Subject subject_of(Record r, Place place, vecd velocity) {
 }
 
 layout(std430) restrict buffer load_members {
-    uint loads_of_id[];
+    uint loads_of_id[]; // a bit for each load that the particle bears
 };
 
 bool bears_load(Subject s, int slot) {

@@ -1,5 +1,5 @@
-// Chooses who bears the load in SLOT: one run clears its bit for every id, and the next marks and
-// counts the particles that it REACHES.
+// Chooses the particles that bear the load in SLOT. One run clears the load's bit for every id, and
+// the next, which is `marking`, sets it and counts wherever REACHES holds.
 #include "numerics/dispatch.glsl"
 #include "scene/force.glsl"
 

@@ -1,4 +1,4 @@
-// Strains each particle of a range of rows until it has the stress in its row.
+// Strains each particle in a range of rows until it has the stress that its row gives.
 #include "constitutive/stress_control.glsl"
 #include "numerics/dispatch.glsl"
 #include "particles/rows.glsl"
@@ -7,13 +7,13 @@
 layout(local_size_x = 64) in;
 
 layout(std430) restrict buffer outcome {
-    uint missed;
+    uint missed; // the particles whose model cannot give that stress
 };
 
 uniform uint first_particle, first_row, row_count;
 
-// A weight adds to what the material bears unstrained, as a gas does. It is Kirchhoff's stress that
-// balances it, since the particles lie as far apart as at rest.
+// A weight adds to the stress of the unstrained material, such as a gas's pressure. The Kirchhoff
+// stress must balance it, since the particles are spaced as at rest.
 uniform bool is_weight;
 
 void main() {

@@ -1,20 +1,13 @@
-// What a run of a script's kernel tells the host, as in scene/script_kernel.c.
+// What the shaders that run a script's kernel have in common.
 #include "lib/dimension.glsl"
 #include "lib/math.glsl"
+#include "scene/update_shared.h"
 
-const uint UPDATE_CHANGED = 1u, UPDATE_MOVED = 2u, UPDATE_PUSHED = 4u;
-const int FAULT_NOT_FINITE = 0, FAULT_OUTSIDE = 1, FAULT_NOT_POSITIVE = 2, FAULT_NO_MATERIAL = 3,
-          FAULT_READ_ONLY = 4, FAULT_UNFORESEEN = 5, FAULT_NOT_VELOCITY = 6;
-
-uniform vecd domain_corner; // the near one, from the point that the script measures positions from
+uniform vecd domain_corner; // the near corner, as the script's GLSL measures positions
 
 layout(std430) restrict buffer update_outcome {
-    uint changes;
-    uint culprits[8];
-}
-update_status;
-
-layout(std430) buffer; // for the script's own blocks
+    UpdateOutcome update_status;
+};
 
 void note_change(uint change) {
     if ((update_status.changes & change) != change) {
@@ -22,7 +15,7 @@ void note_change(uint change) {
     }
 }
 
-// Gives whether there is a fault.
+// Records a fault if the condition holds, and returns the condition.
 bool fault_if(bool condition, int fault, uint id) {
     if (condition) {
         atomicMax(update_status.culprits[fault], ~id);

@@ -18,7 +18,7 @@ layout(std430) restrict readonly buffer acceleration_rows {
 uniform uint material_count;
 uniform dvecd relative_to;
 
-// These read as 0 where there is no such state.
+// plastic_strain and damage read as 0 in a scene whose models have no such state.
 #ifdef LANES_state_plastic_strain
 #define IF_NO_STRAIN(X)
 #else
@@ -55,6 +55,7 @@ vecd shown_position(Fields f) {
     return vecd(f.position - relative_to);
 }
 
+// A particle as the script sees it.
 Particle show(Fields f, Point point) {
 #define LIST_STATE(name) , f.state_##name
 #define STATES EACH_STATE(LIST_STATE) EACH_ABSENT(ZERO_STATE)
@@ -82,7 +83,7 @@ Particle show(Fields f, Point point) {
     return p;
 }
 
-// A coordinate that the script leaves alone keeps the bits that a float lacks.
+// Takes the script's changes. A coordinate that it left alone keeps the bits that a float lacks.
 Fields take(Fields f, Particle p) {
     f.position =
         mix(f.position, relative_to + dvecd(p.position), notEqual(p.position, shown_position(f)));
@@ -117,7 +118,7 @@ bool changes_read_only(Particle a, Particle b) {
            differs(a.stress[2], b.stress[2]);
 }
 
-// By more than the rounding of a float.
+// Whether a position is outside the domain by more than the rounding of a float.
 bool leaves_domain(vecd position) {
     vecd size = dx * cells_in_domain(Place(domain_end_cell, domain_end_fraction));
     vecd offset = position - domain_corner;
