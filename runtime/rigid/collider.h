@@ -1,9 +1,8 @@
 /* The rigid things that material meets: colliders, sinks, and walls that have moved. The host holds
  * their state between batches of substeps, and rigid/collider_table.h copies it to the GPU.
  *
- * Scripts see a collider's motion at its pivot. It is stored and integrated at its anchor, about
- * which the equations are simple: the centroid of a body that is free to move, or else the pivot.
- */
+ * Scripts see a collider's motion at its pivot. It is integrated at its anchor, where the
+ * equations are simple: the centroid of a body that is free to move, or else the pivot. */
 #pragma once
 
 #include "base/quaternion.h"

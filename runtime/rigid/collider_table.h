@@ -5,8 +5,7 @@
 
 #include "rigid/collider.h"
 
-/* Fills the table for these substeps, or for none. `with_held_sums` resumes after colliders_hold.
- */
+/* Fills the table for these substeps, if any. `with_held_sums` resumes after colliders_hold. */
 mpmrt_status colliders_load(world *world, substeps next, bool with_held_sums);
 
 /* Keeps the sums of a substep that a later stage or another solver will finish. */
@@ -18,8 +17,7 @@ void colliders_convert_held(world *world, double impulse_unit);
 /* Sets the substep's length, and the impulse in kg m/s of one unit of the solver's sums. */
 void colliders_prepare(world *world, double dt, double impulse_unit);
 
-/* The free bodies take the impulses that the solver has summed, resolve their contacts, and move.
- */
+/* The free bodies take the solver's summed impulses, resolve their contacts, and move. */
 void colliders_move(world *world, int64_t substep);
 
 /* Advances the colliders' state on the host, and enters their impulses in the ledger. A count of 0

@@ -19,7 +19,7 @@ static const param params[] = {
      "the velocity of new particles", PARAM_REQUIRED | PARAM_LIVE},
     {"rate", PARAM_NUMBER, offsetof(request, state.rate), 0, NON_NEGATIVE, "kg/s",
      "the mass flow, where 0 pauses it; by default, all that its outlet carries",
-     PARAM_OPTIONAL | PARAM_LIVE},
+     PARAM_OPTIONAL | PARAM_LIVE | PARAM_CLEARABLE},
     {"temperature", PARAM_NUMBER, offsetof(request, state.temperature), 0, POSITIVE, "K",
      "the temperature of new particles; by default, the material's",
      PARAM_OPTIONAL | PARAM_LIVE | PARAM_CLEARABLE},
@@ -175,11 +175,6 @@ static mpmrt_status emitter_assign(void *object, const mpmrt_entry *settings) {
     vector before = emitter->state.velocity;
     TRY(refuse_measured(world->errors, settings,
                         (const char *[]){"flow", "emitted", "withheld", "id", NULL}));
-    if (entries_count(settings) == 1 && strcmp(settings->key, "rate") == 0 &&
-        !settings->value.kind) {
-        emitter->state.rate = NAN;
-        return MPMRT_OK;
-    }
     TRY(params_assign(PARAM_TABLE("emitter", params), world->errors, settings,
                       world->settings.dimension, &request));
     TRY(set_state(emitter, request.state, true));

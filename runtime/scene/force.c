@@ -344,8 +344,7 @@ static mpmrt_status serialize_bearers(codec *codec, force *load) {
     return MPMRT_OK;
 }
 
-/* Identifies a force's GLSL. A snapshot may go into a simulation with another force in its place.
- */
+/* Identifies a force's GLSL, since a snapshot may go into a simulation with other forces. */
 static int64_t hash_of_code(const user_glsl *glsl) {
     uint64_t hash = 0;
     for (const char *c = glsl->code.text; *c; c++) {

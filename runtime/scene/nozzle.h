@@ -26,7 +26,6 @@ typedef struct opening {
 mpmrt_status nozzle_find_opening(world *world, const nozzle *nozzle, opening *found);
 
 /* Writes the next `count` open slots, counted from point `first`, to the world's scratch for
- * scene/append.comp. `slots` gets how many that uses, with the empty ones. Some point must be open.
- */
+ * scene/append.comp. `slots` counts the empty ones between them too. Some point must be open. */
 mpmrt_status opening_list_slots(world *world, const opening *opening, size_t first, size_t count,
                                 size_t *slots);

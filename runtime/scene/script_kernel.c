@@ -110,8 +110,7 @@ static mpmrt_status dispatch(script_kernel *script, kernel *kernel, size_t count
     return MPMRT_OK;
 }
 
-/* Adds the columns for what the code assigns: any particle may get any material, or its own mass.
- */
+/* Adds columns for what the code assigns: any particle may get any material, or its own mass. */
 static mpmrt_status make_room(const script_kernel *script) {
     world *world = script->world;
     layout layout = world->particles.layout;
