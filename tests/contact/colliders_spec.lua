@@ -57,6 +57,28 @@ describe("a collider's motion", function()
     end
   end)
 
+  it("changes the simulation's hash by itself, and a restore changes that back", function()
+    for _, density in ipairs { false, 500 } do
+      local sim <close> = scenes.tank(2, { gravity = { 0, 0 } })
+      local box = sim:collider { shape = cube(2, 0.4, 0.6), density = density or nil }
+      local saved, hash = sim:snapshot(), sim:hash()
+      sim:advance(0.01)
+      assert.equal(hash, sim:hash())
+      for key, value in pairs {
+        position = { 0.3, 0.5 },
+        velocity = { 1, 0 },
+        rotation = 30,
+        angular_velocity = 2,
+      } do
+        box[key] = value
+        assert.are_not.equal(hash, sim:hash(), key)
+        sim:advance(0.01)
+        sim:restore(saved)
+        assert.equal(hash, sim:hash(), key)
+      end
+    end
+  end)
+
   it("bounds the time step", function()
     local sim <close> = scenes.tank(2, { gravity = { 0, 0 } })
     local box = sim:collider { shape = cube(2, 0.25, 0.75), velocity = { 50, 0 } }

@@ -34,6 +34,29 @@ describe("a moving wall", function()
     assert.near(0.0625 + 0.5 * 0.29, sim:totals().center_of_mass.x, 0.002)
   end)
 
+  it("goes back to where a snapshot has it, on its way or not yet moved", function()
+    local sim <close> = scenes.tank(2)
+    sim:add { shape = mpm.box { min = { 0.7, 0 }, max = { 1, 0.2 } }, material = sim:material "jelly" }
+    local function run_on()
+      sim:advance(0.05)
+      return { sim:hash(), sim:read("position"):max(), sim.walls.max.x }
+    end
+    local unmoved = sim:snapshot()
+    local left_alone = run_on()
+    sim.walls.max = { 0.8, 1 }
+    sim:advance(0.02)
+    local on_its_way = sim:snapshot()
+    local pushed = run_on()
+    assert.is_true(pushed[2] < left_alone[2] - 0.05)
+
+    sim.walls.max = { 0.9, 1 }
+    sim:advance(0.02)
+    for _, case in ipairs { { on_its_way, pushed }, { unmoved, left_alone }, { on_its_way, pushed } } do
+      sim:restore(case[1])
+      assert.same(case[2], run_on())
+    end
+  end)
+
   it("stays in the domain, and must be solid", function()
     local sim <close> = scenes.tank(2, { walls = { ymax = "open" } })
     refuses("walls.xmax cannot go to 1.5 m", function() sim.walls.max = { 1.5, 1 } end)

@@ -104,6 +104,21 @@ describe("a force", function()
     assert.vector_near({ 0, 0 }, sim:totals({ body = later }).momentum, 0)
   end)
 
+  it("of a load gets back from a snapshot the particles that bear it", function()
+    local function loaded(shape)
+      local sim, dust = weightless(2)
+      sim:add { positions = { { 0.2, 0.2 }, { 0.2, 0.8 }, { 0.8, 0.8 } }, material = dust }
+      sim:force { kind = "load", shape = shape, total = { 0, -1 } }
+      return sim
+    end
+    local lower <close> = loaded(scenes.cube(2, 0, 0.5))
+    local upper <close> = loaded(mpm.box { min = { 0, 0.5 }, max = { 1, 1 } })
+    local borne = lower:read("acceleration"):totable()
+    assert.are_not.same(borne, upper:read("acceleration"):totable())
+    upper:restore(lower:snapshot())
+    assert.same(borne, upper:read("acceleration"):totable())
+  end)
+
   it("acts only in its shape and on its material, and adds to others", function()
     local sim <close>, dust = weightless(2)
     local other = sim:material { model = "dust" }
