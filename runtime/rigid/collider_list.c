@@ -92,10 +92,7 @@ mpmrt_status colliders_clear_inside(world *world, size_t first_collider, size_t 
     }
     TRY(ledger_before_change(world));
     TRY(colliders_load(world, (substeps){0}, false));
-    TRY(buffer_reserve(&world->scratch, sizeof marked));
-    TRY(world_kernel(world, "rigid/mark_inside.comp", "", &kernel));
-    buffer_clear(&world->scratch);
-    kernel_bind(kernel, "outcome", &world->scratch);
+    TRY(world_kernel_with_outcome(world, "rigid/mark_inside.comp", "", sizeof marked, &kernel));
     kernel_set(kernel, "first_row", (double)first_row);
     kernel_set(kernel, "first_collider", (double)first_collider);
     kernel_set(kernel, "marking", false);

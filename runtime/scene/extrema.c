@@ -58,15 +58,12 @@ mpmrt_status extrema_measure(world *world, double ahead, extrema *extrema) {
     size_t size = world->materials.count * sizeof(uint32_t[EXTREMA_WORDS]);
     size_t per_thread = gpu_items_per_thread(world->gpu, count);
     kernel *kernel = NULL;
-    TRY(buffer_reserve(&world->scratch, size));
-    TRY(world_kernel(world, "scene/extrema.comp", "", &kernel));
+    TRY(world_kernel_with_outcome(world, "scene/extrema.comp", "", size, &kernel));
     uint32_t *table = malloc(size);
     if (!table) {
         return OUT_OF_MEMORY(world->errors);
     }
     timer_mark(&world->timer, "survey", 1);
-    buffer_clear(&world->scratch);
-    kernel_bind(kernel, "outcome", &world->scratch);
     kernel_set(kernel, "per_thread", (double)per_thread);
     kernel_set(kernel, "ahead", ahead);
     kernel_run(kernel, (count + per_thread - 1) / per_thread);

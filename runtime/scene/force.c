@@ -107,10 +107,7 @@ static mpmrt_status choose_members(force *load) {
     snprintf(defines, sizeof defines, "#define SLOT %d\n#define REACHES force_reaches%d",
              load->slot, load->slot);
     TRY(buffer_grow(members, world->particles.ids_used * sizeof(uint32_t)));
-    TRY(buffer_reserve(&world->scratch, sizeof count));
-    TRY(world_kernel(world, "scene/mark_load.comp", defines, &kernel));
-    buffer_clear(&world->scratch);
-    kernel_bind(kernel, "outcome", &world->scratch);
+    TRY(world_kernel_with_outcome(world, "scene/mark_load.comp", defines, sizeof count, &kernel));
     kernel_set(kernel, "marking", false);
     kernel_run(kernel, members->size / sizeof(uint32_t));
     kernel_set(kernel, "marking", true);

@@ -71,10 +71,7 @@ static mpmrt_status impose(material *material, const mpmrt_array *targets, bool 
     kernel *kernel = NULL;
     uint32_t missed = 0;
     TRY(materials_choose_stiffness(world));
-    TRY(buffer_reserve(&world->scratch, sizeof missed));
-    TRY(world_kernel(world, "scene/prestress.comp", "", &kernel));
-    buffer_clear(&world->scratch);
-    kernel_bind(kernel, "outcome", &world->scratch);
+    TRY(world_kernel_with_outcome(world, "scene/prestress.comp", "", sizeof missed, &kernel));
     kernel_set(kernel, "is_weight", is_weight);
     TRY(field_copy_in_by(world, kernel, targets));
     buffer_read(&world->scratch, 0, sizeof missed, &missed);

@@ -36,7 +36,8 @@ describe("a moving wall", function()
 
   it("goes back to where a snapshot has it, on its way or not yet moved", function()
     local sim <close> = scenes.tank(2)
-    sim:add { shape = mpm.box { min = { 0.7, 0 }, max = { 1, 0.2 } }, material = sim:material "jelly" }
+    local block = mpm.box { min = { 0.7, 0 }, max = { 1, 0.2 } }
+    sim:add { shape = block, material = sim:material "jelly" }
     local function run_on()
       sim:advance(0.05)
       return { sim:hash(), sim:read("position"):max(), sim.walls.max.x }
@@ -51,7 +52,8 @@ describe("a moving wall", function()
 
     sim.walls.max = { 0.9, 1 }
     sim:advance(0.02)
-    for _, case in ipairs { { on_its_way, pushed }, { unmoved, left_alone }, { on_its_way, pushed } } do
+    local cases = { { on_its_way, pushed }, { unmoved, left_alone }, { on_its_way, pushed } }
+    for _, case in ipairs(cases) do
       sim:restore(case[1])
       assert.same(case[2], run_on())
     end
