@@ -1,9 +1,11 @@
 /* Ropes, cloths and soft bodies. */
 #include "api/runtime.h"
+#include "physics/nets/build.h"
 #include "physics/nets/net_fields.h"
 
 static mpmrt_status create(mpmrt_runtime *runtime, mpmrt_handle simulation, net_kind kind,
                            const mpmrt_entry *settings, mpmrt_handle *net) {
+    ENTER(runtime);
     world *world = NULL;
     struct net *made = NULL;
     TRY(runtime_prepare_part(runtime, simulation, net, &world));
@@ -14,19 +16,16 @@ static mpmrt_status create(mpmrt_runtime *runtime, mpmrt_handle simulation, net_
 
 mpmrt_status mpmrt_rope_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                const mpmrt_entry *settings, mpmrt_handle *net) {
-    ENTER(runtime);
     return create(runtime, simulation, NET_ROPE, settings, net);
 }
 
 mpmrt_status mpmrt_cloth_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                 const mpmrt_entry *settings, mpmrt_handle *net) {
-    ENTER(runtime);
     return create(runtime, simulation, NET_CLOTH, settings, net);
 }
 
 mpmrt_status mpmrt_soft_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                     const mpmrt_entry *settings, mpmrt_handle *net) {
-    ENTER(runtime);
     return create(runtime, simulation, NET_SOFT_BODY, settings, net);
 }
 

@@ -110,7 +110,7 @@ static mpmrt_status choose_ranges(picture *picture) {
 static mpmrt_status add_glyphs(picture *picture, const overlay *overlay, size_t first) {
     kernel *kernel = NULL;
     TRY(picture_kernel(picture, "view/glyphs.comp", "", &kernel));
-    kernel_bind(kernel, "mark_list", overlay->glyphs);
+    kernel_bind(kernel, "glyph_list", overlay->glyphs);
     kernel_set(kernel, "first_sprite", (double)first);
     kernel_set(kernel, "glyph_count", (double)overlay->glyph_count);
     kernel_set(kernel, "metres", picture->camera.unit);

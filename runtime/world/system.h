@@ -74,12 +74,10 @@ typedef struct extension_block {
 
 enum { MAX_EXTENSION_PARAMS = 64 };
 
-enum { GLYPH_BYTES = 32 };
-
 /* What a system adds to a picture. */
 typedef struct overlay {
     int field_lines;      /* how many the view asks for */
-    const buffer *glyphs; /* small balls: world/glyphs.glsl */
+    const buffer *glyphs; /* see world/glyph_shared.h */
     size_t glyph_count;
 
     /* NULL, or binds the GLSL that the system has written to GENERATED_SMOKE. */

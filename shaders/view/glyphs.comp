@@ -11,9 +11,9 @@ uniform float metres; // in a camera unit
 void main() {
     uint i = thread_index();
     if (i < glyph_count) {
-        vec4 place = marks[i].place / metres;
+        vec4 place = glyphs[i].place / metres;
         vec3 centre = place.w > 0.0 ? domain_low + place.xyz : vec3(FAR, -FAR, 0.0);
-        sprites[first_sprite + i] = Sprite(centre, place.w, packUnorm4x8(marks[i].color), 0u, 0u);
+        sprites[first_sprite + i] = Sprite(centre, place.w, packUnorm4x8(glyphs[i].color), 0u, 0u);
         values[first_sprite + i] = vec2(0.0);
     }
 }

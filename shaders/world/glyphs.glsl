@@ -1,9 +1,6 @@
-// What a subsystem draws, as small balls: world/system.h.
-struct Mark {
-    vec4 place; // in metres from the domain's near corner; w is the spacing, or 0 for no mark
-    vec4 color;
-};
+// The glyphs of a system's overlay.
+#include "world/glyph_shared.h"
 
-layout(std430) restrict buffer mark_list {
-    Mark marks[];
+layout(std430) restrict buffer glyph_list {
+    Glyph glyphs[];
 };

@@ -173,7 +173,7 @@ describe("a free body in the air", function()
     end
   end)
 
-  it("resumes in the middle of a turn to the bit, and coasts once the air is removed", function()
+  it("resumes within a coupling interval to the bit, and coasts once the air is removed", function()
     local function scene()
       local sim = scenes.tank(2, { gravity = { 0, 0 }, walls = "open", dt = 1e-3 })
       local air = sim:air { dx = 1 / 16, wind = { 4, 0 }, sides = { xmin = "inflow" } }

@@ -156,7 +156,7 @@ describe("air and particles", function()
 
   local function state_of(sim, air) return sim:hash() .. air:read("velocity"):bytes() end
 
-  it("repeat, and resume in the middle of a turn, to the bit", function()
+  it("repeat, and resume within a coupling interval, to the bit", function()
     local folder <close> = shell.folder()
     local whole <close>, air = windy()
     whole:step(45)

@@ -106,7 +106,7 @@ describe("a magnet", function()
     assert.near(torque * 0.02, sim:totals().angular_momentum, 0.02 * torque * 0.02)
   end)
 
-  it("repeats, and resumes in the middle of a turn, to the bit", function()
+  it("repeats, and resumes within a coupling interval, to the bit", function()
     local function scene()
       local sim = space { dx = 1 / 32 }
       local magnet =

@@ -190,7 +190,7 @@ describe("a net and material", function()
     assert.vector_near(-passed, sim:ledger().forces.momentum, 1e-4 * before.x)
   end)
 
-  it("repeat, and resume in the middle of a turn, to the bit", function()
+  it("repeat, and resume within a coupling interval, to the bit", function()
     local function state(sim, block)
       return { sim:hash(), block:totals().momentum, block:totals().center_of_mass }
     end

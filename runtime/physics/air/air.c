@@ -19,6 +19,7 @@ static const char *const side_names[] = {"wall", "open", "inflow", "periodic", N
 #define SIDE(name, member) {name, PARAM_CHOICE, offsetof(request, member), -1, .choices = side_names}
 // clang-format on
 
+/* The first STORED parameters are the air_values. */
 enum { STORED = 10, FIRST_SIDE = STORED + 2 };
 static const param params[] = {
     {"wind", PARAM_VECTOR, offsetof(request, values.wind), 0, ANY, "m/s",
@@ -75,6 +76,7 @@ static mpmrt_status read_sides(air *air, const request *request) {
                            : given >= 0          ? given
                            : wall == WALL_OPEN   ? SIDE_OPEN
                                                  : SIDE_WALL;
+        /* An inflow that faces another is the first one's way out. */
         bool faces_inflow = face % 2 && air->sides[face - 1] == SIDE_INFLOW;
         kinds |= 1U << air->sides[face];
         kinds &= faces_inflow && air->sides[face] == SIDE_INFLOW ? ~(1U << SIDE_INFLOW) : ~0U;
@@ -84,8 +86,13 @@ static mpmrt_status read_sides(air *air, const request *request) {
                : MPMRT_OK;
 }
 
-/* A whole number of cells along each axis, as near to `dx` as can be. */
-static mpmrt_status lay_out(air *air, double dx) {
+/* The planes are the velocity, the scalars and the particles' drag. */
+static size_t float_count(const air *air) {
+    return (size_t)(2 * air->world->settings.dimension + AIR_SCALARS) * air_plane_size(air);
+}
+
+/* Fits a whole number of cells along each axis, and fills them with the wind. */
+static mpmrt_status make_grid(air *air, double dx) {
     const settings *settings = &air->world->settings;
     vector length = bounds_size(settings->domain);
     double count = 1;
@@ -104,13 +111,12 @@ static mpmrt_status lay_out(air *air, double dx) {
             count, 0x1p25);
     }
     size_t plane = air_plane_size(air) * sizeof(float);
-    TRY(buffer_allocate(&air->planes,
-                        (size_t)(air_carried_planes(air) + settings->dimension) * plane));
+    TRY(buffer_allocate(&air->planes, float_count(air) * sizeof(float)));
     for (int axis = 0; axis < settings->dimension; axis++) {
         union {
             float speed;
             uint32_t bits;
-        } wind = {(float)air->state.values.wind.at[axis]};
+        } wind = {(float)air->values.wind.at[axis]};
         buffer_fill(&air->planes, (size_t)axis * plane, plane, wind.bits);
     }
     return MPMRT_OK;
@@ -121,16 +127,6 @@ static void air_free(void *air) {
     free(air);
 }
 
-static mpmrt_status start(air *air, const request *request) {
-    world *world = air->world;
-    layout layout = world->particles.layout;
-    layout_add(&layout, "air_drag");
-    TRY(read_sides(air, request));
-    TRY(lay_out(air, value_or(request->dx, 2 * world->settings.dx)));
-    TRY(list_reserve(world_parts(world, "air"), world->errors));
-    return world_reserve(world, &layout, world->particles.count);
-}
-
 mpmrt_status air_create(world *world, const mpmrt_entry *settings, void **created) {
     request request;
     TRY(params_create(PARAM_TABLE("air", params), world->errors, settings,
@@ -138,13 +134,15 @@ mpmrt_status air_create(world *world, const mpmrt_entry *settings, void **create
     if (air_of(world)) {
         return REFUSE(world->errors, "the simulation has air already; remove that first");
     }
+    TRY(list_reserve(world_parts(world, "air"), world->errors));
     air *made = malloc(sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *made = (air){
-        world, 0, {request.values}, .planes = buffer_named(world->gpu, &world->memory, "air")};
-    mpmrt_status status = start(made, &request);
+    *made = (air){world, 0, request.values, world_buffer(world, "air")};
+    mpmrt_status status = read_sides(made, &request);
+    status = status ? status : make_grid(made, value_or(request.dx, 2 * world->settings.dx));
+    status = status ? status : world_add_column(world, "air_drag");
     if (status) {
         air_free(made);
         return status;
@@ -167,37 +165,39 @@ void air_bind(const air *air, kernel *kernel) {
     kernel_offer_all(kernel, "air_size", air->size);
     kernel_offer_all(kernel, "air_spacing", air->spacing);
     kernel_offer_all(kernel, "air_sides", sides);
-    kernel_offer_all(kernel, "air_wind", air->state.values.wind.at);
+    kernel_offer_all(kernel, "air_wind", air->values.wind.at);
     kernel_offer(kernel, "air_count", (double)air_plane_size(air));
     kernel_offer(kernel, "ambient_temperature",
                  heat_settings_of(&air->world->settings)->ambient_temperature);
 }
 
 mpmrt_status air_download(const air *air, mpmrt_array *planes) {
-    size_t count = (size_t)air_carried_planes(air) + (size_t)air->world->settings.dimension;
-    *planes = (mpmrt_array){MPMRT_FLOAT, 1, count * air_plane_size(air)};
+    *planes = (mpmrt_array){MPMRT_FLOAT, 1, float_count(air)};
     TRY(array_allocate(planes, air->world->errors));
     buffer_read(&air->planes, 0, planes->count * sizeof(float), planes->data);
     return MPMRT_OK;
 }
 
-static mpmrt_status air_serialize(codec *codec, void *air) {
-    static const member members[] = {
-        {"unexchanged", offsetof(air_state, unexchanged), 1},
-        {"divergence_before", offsetof(air_state, divergence_before), 1},
-        {"divergence_after", offsetof(air_state, divergence_after), 1},
-        {"iterations", offsetof(air_state, iterations), 1}};
-    air_state *state = &((struct air *)air)->state;
-    codec_params(codec, stored, &state->values);
-    codec_members(codec, members, COUNT_OF(members), state);
-    interval_serialize(codec, &state->interval);
-    state->is_projected = codec_flag(codec, "is_projected", state->is_projected);
+void air_upload(const air *air, const mpmrt_array *planes) {
+    buffer_write(&air->planes, 0, planes->count * sizeof(float), planes->data);
+}
+
+static mpmrt_status air_serialize(codec *codec, void *object) {
+    static const member members[] = {{"unexchanged", offsetof(air, unexchanged), 1},
+                                     {"divergence_before", offsetof(air, divergence_before), 1},
+                                     {"divergence_after", offsetof(air, divergence_after), 1},
+                                     {"iterations", offsetof(air, iterations), 1}};
+    air *air = object;
+    codec_params(codec, stored, &air->values);
+    codec_members(codec, members, COUNT_OF(members), air);
+    interval_serialize(codec, &air->interval);
+    air->is_projected = codec_flag(codec, "is_projected", air->is_projected);
 
     mpmrt_array planes;
     TRY(air_download(air, &planes));
     codec_floats(codec, "planes", planes.data, planes.count, MEMBER_HASHED);
     if (codec->mode == CODEC_LOAD) {
-        buffer_write(&((struct air *)air)->planes, 0, planes.count * sizeof(float), planes.data);
+        air_upload(air, &planes);
     }
     mpmrt_array_free(&planes);
     return MPMRT_OK;
@@ -208,8 +208,8 @@ static mpmrt_status air_serialize(codec *codec, void *air) {
 mpmrt_status air_interrupt(air *air) {
     TRY(world_check_idle(air->world));
     TRY(clock_catch_up(air->world));
-    air->state.interval = (coupling_interval){0};
-    air->state.is_projected = false;
+    air->interval = (coupling_interval){0};
+    air->is_projected = false;
     return MPMRT_OK;
 }
 
@@ -217,16 +217,16 @@ static mpmrt_status air_report(void *object, const char *key, report *report) {
     (void)key;
     const air *air = object;
     size_t dimension = (size_t)air->world->settings.dimension;
-    params_report(stored, &air->state.values, report);
+    params_report(stored, &air->values, report);
     for (size_t face = 0; face < 2 * dimension; face++) {
         report_add(report, params[FIRST_SIDE + face].name,
                    MPMRT_TEXT(side_names[air->sides[face]]));
     }
     report_add(report, "dx", MPMRT_NUMBER(air->spacing[0]));
     report_add(report, "cells", MPMRT_ARRAY(MPMRT_DOUBLE, 1, dimension, (void *)air->cells));
-    report_add(report, "divergence_before", MPMRT_NUMBER(air->state.divergence_before));
-    report_add(report, "divergence_error", MPMRT_NUMBER(air->state.divergence_after));
-    report_add(report, "iterations", MPMRT_INTEGER((int64_t)air->state.iterations));
+    report_add(report, "divergence_before", MPMRT_NUMBER(air->divergence_before));
+    report_add(report, "divergence_error", MPMRT_NUMBER(air->divergence_after));
+    report_add(report, "iterations", MPMRT_INTEGER((int64_t)air->iterations));
     return MPMRT_OK;
 }
 
@@ -235,14 +235,14 @@ static mpmrt_status air_assign(void *object, const mpmrt_entry *settings) {
                                            "iterations", NULL};
     air *air = object;
     world *world = air->world;
-    request request = {air->state.values};
+    request request = {air->values};
     TRY(refuse_measured(world->errors, settings, measured));
     TRY(params_assign(PARAM_TABLE("air", params), world->errors, settings,
                       world->settings.dimension, &request));
-    air_values before = air->state.values;
-    before.extinction = request.values.extinction; /* it changes no result */
+    air_values before = air->values;
+    before.extinction = request.values.extinction; /* only pictures use it */
     TRY(params_equal(stored, &before, &request.values) ? MPMRT_OK : air_interrupt(air));
-    air->state.values = request.values;
+    air->values = request.values;
     return MPMRT_OK;
 }
 

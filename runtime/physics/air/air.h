@@ -1,11 +1,9 @@
-/* The air: its parameters and its grid, as physics/air/air.glsl describes it. solvers/air moves it.
- */
+/* The air as an object of a script: its parameters, and the grid of physics/air/air.glsl. */
 #pragma once
 
+#include "physics/air/shared.h"
 #include "physics/heat/heat_state.h"
 #include "world/coupling_interval.h"
-
-typedef enum side { SIDE_WALL, SIDE_OPEN, SIDE_INFLOW, SIDE_PERIODIC } side;
 
 typedef struct air_values {
     vector wind;
@@ -15,21 +13,17 @@ typedef struct air_values {
     int64_t max_iterations;
 } air_values;
 
-typedef struct air_state {
-    air_values values;
-    coupling_interval interval;
-    double unexchanged; /* seconds of heat since the particles and the air last met */
-    bool is_projected;
-    double divergence_before, divergence_after, iterations; /* of the last projection */
-} air_state;
-
 typedef struct air {
     PART_MEMBERS;
-    air_state state;
-    int sides[MAX_FACES];
-    double cells[3], size[3]; /* the second has one more along an axis that is not periodic */
-    double spacing[3];
+    air_values values;
     buffer planes;
+    int sides[MAX_FACES];
+    double cells[3], spacing[3];
+    double size[3]; /* of a plane: one more than `cells` along an axis that is not periodic */
+    coupling_interval interval;
+    double unexchanged; /* the seconds for which heat has yet to pass to and from the particles */
+    bool is_projected;
+    double divergence_before, divergence_after, iterations; /* of the last projection */
 } air;
 
 extern const object_class air_class;
@@ -37,28 +31,25 @@ extern const part_class air_parts;
 
 mpmrt_status air_create(world *world, const mpmrt_entry *settings, void **created);
 
-/* NULL if it has none. */
+/* NULL if the world has no air. */
 static inline air *air_of(const world *world) {
-    return world_parts(world, "air")->count > 0 ? world_parts(world, "air")->items[0] : NULL;
+    const list *parts = world_parts(world, "air");
+    return parts->count > 0 ? parts->items[0] : NULL;
 }
 
 static inline size_t air_plane_size(const air *air) {
     return (size_t)(air->size[0] * air->size[1] * air->size[2]);
 }
 
-/* Velocity along each axis, warmth and smoke. As many as the axes follow, of what drags it. */
-static inline int air_carried_planes(const air *air) {
-    return air->world->settings.dimension + 2;
-}
-
 static inline double air_cell_mass(const air *air) {
-    return air->state.values.density * air->spacing[0] * air->spacing[1] * air->spacing[2];
+    return air->values.density * air->spacing[0] * air->spacing[1] * air->spacing[2];
 }
 
 void air_bind(const air *air, kernel *kernel);
 
-/* Ends its turn, before a script changes it. */
+/* Ends the coupling interval, before a script changes the air. */
 mpmrt_status air_interrupt(air *air);
 
-/* All its planes, as floats, in one column. Free them. */
+/* Reads all the planes into one column of floats, which the caller frees. */
 mpmrt_status air_download(const air *air, mpmrt_array *planes);
+void air_upload(const air *air, const mpmrt_array *planes);

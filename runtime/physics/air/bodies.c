@@ -4,24 +4,15 @@
 
 #include "physics/air/response.h"
 
-/* As in physics/air/bodies.glsl. */
-enum { LOST = 6, BY_DIRECTION, BY_SOLUTION, LOAD_KINDS };
-
-typedef struct body_row {
-    int32_t first[4], size[4];
-    float middle[3];
-    uint32_t is_small;
-    float mobility[6][6], change[8];
-} body_row;
-
-/* The work groups that share a collider's box of cells. */
-enum { GPU_SLICES = 16 };
+enum { LOAD_KINDS = BY_SOLUTION + 1 };
+enum { GPU_SLICES = 16 }; /* the work groups that share a collider's box of cells */
+_Static_assert(sizeof(body_row) == 224, "a body_row has std430's stride");
 
 struct air_bodies {
     body_row rows[MAX_COLLIDERS];
     response responses[MAX_COLLIDERS];
     float loads[LOAD_KINDS * MAX_COLLIDERS * GPU_SLICES][6];
-    kernel *summer, *responder;
+    kernel *load_kernel, *term_kernel;
 };
 
 static size_t slice_count(const world *world) {
@@ -35,7 +26,7 @@ static void upload(air_flow *flow) {
 
 /* ---- Placing --------------------------------------------------------------------------------- */
 
-/* The margin holds the cells that a thin wall fills, and the faces that a small body meets. */
+/* The margin holds the cells that a thin wall blocks, and the faces that a small body samples. */
 static body_row row_of(const collider *collider, const air *air) {
     const double MARGIN = 2;
     body_row row = {.size = {1, 1, 1}, .is_small = is_small(collider, air)};
@@ -83,11 +74,11 @@ mpmrt_status air_place_bodies(air_flow *flow) {
 
 static void sum_loads(const air_flow *flow, size_t first_kind, size_t kinds) {
     const world *world = flow->base.world;
-    kernel *summer = flow->bodies->summer;
-    kernel_set(summer, "slice_count", (double)slice_count(world));
-    kernel_set(summer, "first_kind", (double)first_kind);
-    kernel_set(summer, "kind_count", (double)kinds);
-    kernel_run_groups(summer, kinds * world->colliders.count * slice_count(world));
+    kernel *load_kernel = flow->bodies->load_kernel;
+    kernel_set(load_kernel, "slice_count", (double)slice_count(world));
+    kernel_set(load_kernel, "first_kind", (double)first_kind);
+    kernel_set(load_kernel, "kind_count", (double)kinds);
+    kernel_run_groups(load_kernel, kinds * world->colliders.count * slice_count(world));
 }
 
 static void read_loads(air_flow *flow, size_t first_kind, size_t kinds) {
@@ -98,32 +89,33 @@ static void read_loads(air_flow *flow, size_t first_kind, size_t kinds) {
                 kinds * rows * sizeof(float[6]), flow->bodies->loads[first_kind * rows]);
 }
 
-/* In kg m/s, for the collider at that place in the list. */
-static six load_of(const air_flow *flow, size_t kind, size_t place) {
+/* Adds up the slices of one collider's load, in kg m/s. */
+static spatial load_of(const air_flow *flow, size_t kind, size_t index) {
     const world *world = flow->base.world;
-    size_t first = (kind * world->colliders.count + place) * slice_count(world);
-    six sum = {0};
+    size_t first = (kind * world->colliders.count + index) * slice_count(world);
+    spatial sum = {0};
     for (size_t slice = 0; slice < slice_count(world); slice++) {
         for (int k = 0; k < 6; k++) {
             sum.at[k] += flow->bodies->loads[first + slice][k];
         }
     }
-    return six_scale(sum, air_cell_mass(air_of(world)));
+    return spatial_scale(sum, air_cell_mass(air_of(world)));
 }
 
 static void add_term(void *user) {
     const air_flow *flow = user;
-    const world *world = flow->base.world;
+    kernel *kernel = flow->bodies->term_kernel;
     sum_loads(flow, BY_DIRECTION, 1);
-    kernel_set(flow->bodies->responder, "slice_count", (double)slice_count(world));
-    kernel_run(flow->bodies->responder, air_plane_size(air_of(world)));
+    kernel_set(kernel, "slice_count", (double)slice_count(flow->base.world));
+    kernel_run(kernel, air_plane_size(air_of(flow->base.world)));
 }
 
-/* ---- Meeting --------------------------------------------------------------------------------- */
+/* ---- Responses ------------------------------------------------------------------------------- */
 
-static void put_six(float to[6], six values) {
-    for (int k = 0; k < 6; k++) {
-        to[k] = (float)values.at[k];
+static void set_change(body_row *row, spatial change) {
+    for (int axis = 0; axis < 3; axis++) {
+        row->velocity_change[axis] = (float)change.at[axis];
+        row->spin_change[axis] = (float)change.at[3 + axis];
     }
 }
 
@@ -132,32 +124,34 @@ static bool is_arriving(const collider *collider, const body_row *row) {
     return is_free(&collider->state.properties) && !row->is_small && !collider->state.is_in_flow;
 }
 
-/* The air in its cells moves with it, and is its burden. */
-static void meet_large(air_flow *flow, size_t place, double seconds) {
+/* The air in a large body's cells moves with the body, as an added mass. */
+static void meet_large(air_flow *flow, size_t index, double seconds) {
     const world *world = flow->base.world;
-    const collider *collider = world->colliders.items[place];
-    body_row *row = &flow->bodies->rows[place];
-    response *response = &flow->bodies->responses[place];
-    six_by_six burden = {0};
+    const collider *collider = world->colliders.items[index];
+    body_row *row = &flow->bodies->rows[index];
+    response *response = &flow->bodies->responses[index];
+    spatial_matrix added_mass = {0};
     for (size_t k = 0; world->collider_table->has_bodies && k < 6; k++) {
-        burden.rows[k] = load_of(flow, k, place);
+        added_mass.rows[k] = load_of(flow, k, index);
     }
-    six lost = load_of(flow, LOST, place);
-    *response =
-        is_arriving(collider, row) ? (struct response){lost} : response_of(collider, lost, &burden);
+    spatial lost = load_of(flow, BY_MOMENTUM, index);
+    *response = is_arriving(collider, row) ? (struct response){lost}
+                                           : response_of(collider, lost, &added_mass);
     for (int k = 0; k < 6; k++) {
-        put_six(row->mobility[k],
-                six_scale(response->mobility.rows[k], air_cell_mass(air_of(world))));
+        spatial motion = spatial_scale(response->mobility.rows[k], air_cell_mass(air_of(world)));
+        for (int j = 0; j < 6; j++) {
+            row->mobility[6 * k + j] = (float)motion.at[j];
+        }
     }
-    put_six(row->change, response_change(response, collider, seconds));
+    set_change(row, response_change(response, collider, seconds));
 }
 
-static void meet_small(air_flow *flow, size_t place, double seconds) {
+static void meet_small(air_flow *flow, size_t index, double seconds) {
     const world *world = flow->base.world;
-    const collider *collider = world->colliders.items[place];
-    response *response = &flow->bodies->responses[place];
-    six sums = load_of(flow, LOST, place);
-    vector masses = six_about(sums);
+    const collider *collider = world->colliders.items[index];
+    response *response = &flow->bodies->responses[index];
+    spatial sums = load_of(flow, BY_MOMENTUM, index);
+    vector masses = angular_part(sums);
     vector velocity = {0};
     double least_mass = INFINITY;
     for (int axis = 0; axis < world->settings.dimension; axis++) {
@@ -165,15 +159,16 @@ static void meet_small(air_flow *flow, size_t place, double seconds) {
         least_mass = fmin(least_mass, masses.at[axis]);
     }
     *response = response_of_small(collider, velocity, least_mass, seconds);
-    six impulse = response_impulse(response, collider, seconds);
+    spatial impulse = response_impulse(response, collider, seconds);
     for (int axis = 0; least_mass > 0 && axis < world->settings.dimension; axis++) {
-        flow->bodies->rows[place].change[axis] = (float)(-impulse.at[axis] / masses.at[axis]);
+        flow->bodies->rows[index].velocity_change[axis] =
+            (float)(-impulse.at[axis] / masses.at[axis]);
     }
 }
 
-/* Along a periodic axis no side makes up for what arriving bodies have taken, so all the air gets
- * that momentum back. */
-static mpmrt_status yield(air_flow *flow, vector taken) {
+/* Gives the faces the bodies' changes of motion. Along a periodic axis, no side makes up for the
+ * momentum that arriving bodies have `taken`, so it is spread over all the air. */
+static mpmrt_status follow_bodies(air_flow *flow, vector taken) {
     const air *air = air_of(flow->base.world);
     kernel *kernel = NULL;
     if (!flow->base.world->collider_table->has_bodies) {
@@ -184,7 +179,7 @@ static mpmrt_status yield(air_flow *flow, vector taken) {
         taken.at[axis] *= air->sides[2 * axis] == SIDE_PERIODIC;
     }
     upload(flow);
-    TRY(air_kernel(flow, "physics/air/yield.comp", &kernel));
+    TRY(air_kernel(flow, "physics/air/follow_bodies.comp", &kernel));
     kernel_set_all(kernel, "given_back", vector_scale(taken, 1 / mass).at);
     air_run(flow, kernel, 0);
     return MPMRT_OK;
@@ -195,20 +190,20 @@ mpmrt_status air_meet_bodies(air_flow *flow, double seconds, poisson_goal *goal)
     if (world->colliders.count == 0) {
         return MPMRT_OK;
     }
-    size_t first_kind = world->collider_table->has_bodies ? 0 : LOST;
-    TRY(air_kernel(flow, "physics/air/loads.comp", &flow->bodies->summer));
-    read_loads(flow, first_kind, LOST + 1 - first_kind);
+    size_t first_kind = world->collider_table->has_bodies ? 0 : BY_MOMENTUM;
+    TRY(air_kernel(flow, "physics/air/loads.comp", &flow->bodies->load_kernel));
+    read_loads(flow, first_kind, BY_MOMENTUM + 1 - first_kind);
     for (size_t i = 0; i < world->colliders.count; i++) {
         const collider *collider = world->colliders.items[i];
         bool is_small = flow->bodies->rows[i].is_small;
         (is_small ? meet_small : meet_large)(flow, i, seconds);
         if (is_free(&collider->state.properties) && !is_small && !goal->add_term) {
-            TRY(air_kernel(flow, "physics/air/respond.comp", &flow->bodies->responder));
+            TRY(air_kernel(flow, "physics/air/body_term.comp", &flow->bodies->term_kernel));
             goal->add_term = add_term;
             goal->user = flow;
         }
     }
-    return yield(flow, (vector){0});
+    return follow_bodies(flow, (vector){0});
 }
 
 mpmrt_status air_push_bodies(air_flow *flow, double seconds, double lag) {
@@ -221,11 +216,11 @@ mpmrt_status air_push_bodies(air_flow *flow, double seconds, double lag) {
     for (size_t i = 0; i < world->colliders.count; i++) {
         collider *collider = world->colliders.items[i];
         response *response = &flow->bodies->responses[i];
-        six pressure = load_of(flow, BY_SOLUTION, i);
-        response->impulse = six_add_scaled(response->impulse, 1, pressure);
-        put_six(flow->bodies->rows[i].change, six_times(&response->mobility, pressure));
+        spatial pressure = load_of(flow, BY_SOLUTION, i);
+        response->impulse = spatial_add_scaled(response->impulse, 1, pressure);
+        set_change(&flow->bodies->rows[i], spatial_times(&response->mobility, pressure));
         if (is_arriving(collider, &flow->bodies->rows[i])) {
-            taken = vector_add_scaled(taken, 1, six_along(response->impulse));
+            taken = vector_add_scaled(taken, 1, linear_part(response->impulse));
         } else {
             response_apply(response, collider, seconds, lag);
         }
@@ -234,5 +229,5 @@ mpmrt_status air_push_bodies(air_flow *flow, double seconds, double lag) {
     if (world->collider_table->has_bodies) {
         world_touch(world);
     }
-    return yield(flow, taken);
+    return follow_bodies(flow, taken);
 }

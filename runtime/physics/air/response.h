@@ -1,38 +1,34 @@
-/* How a collider answers the air in one of the air's steps.
+/* How a collider responds to one step of the air. Loads are about the collider's anchor.
  *
- * During a turn it feels the drag that is expected of the air, so that friction can hold it. At the
- * end it takes the difference from the true impulse, so that momentum is kept. Loads are about its
- * anchor. */
+ * During a coupling interval, a collider feels the drag that it expects, so that friction can hold
+ * it. At the end, it takes the difference from the true impulse, so that momentum is conserved. */
 #pragma once
 
 #include "physics/air/air.h"
-#include "physics/air/six.h"
+#include "physics/air/spatial.h"
 #include "rigid/collider.h"
 
 typedef struct response {
-    six impulse;         /* from the air, were its motion to stay as it is */
-    six_by_six burden;   /* what a change of its motion takes off that */
-    six_by_six mobility; /* with that burden; 0 unless it is free */
+    spatial impulse;           /* from the air, if the collider's motion did not change */
+    spatial_matrix added_mass; /* times a change of motion, it is taken off that impulse */
+    spatial_matrix mobility;   /* the inverse of inertia plus added mass; 0 unless it is free */
 } response;
 
-/* A free body that the air's cells are too coarse for. */
+/* Whether a collider is a free body that is too small for the air's cells to resolve. */
 bool is_small(const collider *collider, const air *air);
 
 vector anchor_to_centroid(const collider *collider);
 
-/* For one that fills cells. */
-response response_of(const collider *collider, six impulse, const six_by_six *burden);
+/* The response of a collider that blocks cells. */
+response response_of(const collider *collider, spatial impulse, const spatial_matrix *added_mass);
 
-/* For a small one in air of that velocity, of which it may hold `most_mass` to its own. */
+/* The response of a small body to air at `velocity`. It drags along at most `most_mass` of air. */
 response response_of_small(const collider *collider, vector velocity, double most_mass,
                            double seconds);
 
-/* The change of its motion, and the whole impulse of the air with that change. */
-six response_change(const response *response, const collider *collider, double seconds);
-six response_impulse(const response *response, const collider *collider, double seconds);
+/* The change of the collider's motion, and the air's whole impulse given that change. */
+spatial response_change(const response *response, const collider *collider, double seconds);
+spatial response_impulse(const response *response, const collider *collider, double seconds);
 
-/* The impulse of the air's weight on a free body. */
-six buoyancy_of(const collider *collider, double seconds);
-
-/* Changes the collider. What it expects follows the true drag within `lag` seconds. */
+/* Changes the collider's motion. Its expected drag relaxes to the true one within `lag` seconds. */
 void response_apply(const response *response, collider *collider, double seconds, double lag);

@@ -1,59 +1,52 @@
-/* The magnetostatic field: the uniform one, the magnets', and that of the magnetised material,
- * whose potential is solved for on a box of cells around it. */
+/* The magnetostatic field: the uniform field, the magnets' and the magnetised material's. The
+ * material's potential is solved for on a box of cells around it. */
 #pragma once
 
 #include "numerics/poisson.h"
+#include "physics/magnetism/field_shared.h"
 #include "physics/magnetism/magnet.h"
 
-/* Each is named after its block in the shaders. */
-enum { FIELD_GAUGES, CHARGE_LIST, MAGNET_LIST, FIELD_SUMS, FIELD_PLANES, STRENGTHS, FIELD_BUFFERS };
+#define FIELD_TOLERANCE 1e-4
+enum { FIELD_ITERATIONS = 60 };
 
-/* As in physics/magnetism/box.glsl. */
-typedef struct field_gauges {
-    uint64_t moment[3], net_force[3], gross_force;
-    uint32_t lowest[3], highest[3]; /* of the particles' cells; the first as complements */
-    float speed, acceleration;      /* the most of a magnetic particle */
-    float change;                   /* the most of a susceptibility, as a share */
-} field_gauges;
+enum { FIELD_TOTALS, CHARGE_LIST, MAGNET_LIST, FIELD_SUMS, FIELD_CELLS, STRENGTHS };
+enum { LINE_LATTICE = STRENGTHS + 1, LINE_SEEDS, LINE_GLYPHS, FIELD_BUFFERS }; /* for pictures */
 
 typedef struct magnetic_field {
     world *world;
     buffer buffers[FIELD_BUFFERS];
     poisson poisson;
-    double ahead;     /* the seconds by which all is taken to have moved on */
-    double strongest; /* source, in A/m, in which the shaders measure fields */
+    double ahead;     /* the seconds by which particles and magnets are extrapolated */
+    double strongest; /* source, in A/m, which is the shaders' unit of fields */
     size_t charge_count;
     bool has_box;
     double first[3], size[3]; /* of the box, in cells from the domain's near corner */
     poisson_outcome outcome;
 } magnetic_field;
 
-void field_init(magnetic_field *field, world *world);
-void field_free(magnetic_field *field);
-
-mpmrt_status field_kernel(magnetic_field *field, const char *path, kernel **found);
-
-/* Finds where the magnetic particles are, and how they move. It waits for the GPU. */
-mpmrt_status field_survey(magnetic_field *field, double ahead, field_gauges *gauges);
-
-/* Changes no particle. There must be a source. */
-mpmrt_status field_solve(magnetic_field *field, double ahead);
-
 typedef struct wrench {
-    vector force, torque; /* the second about the pivot */
+    vector force, torque; /* the torque is about the pivot */
 } wrench;
 
-/* After a solve: leaves each particle its force, and gives the greatest acceleration and the
- * reactions. */
-mpmrt_status field_commit(magnetic_field *field, double *acceleration,
-                          wrench wrenches[MAX_MAGNETS]);
+void field_init(magnetic_field *field, world *world);
+void field_free(magnetic_field *field);
+mpmrt_status field_kernel(magnetic_field *field, const char *path, kernel **found);
 
-/* Instead, after a solve: what acts on each of the world's magnets. */
-mpmrt_status field_reactions(magnetic_field *field, wrench wrenches[MAX_MAGNETS]);
+/* These build a dynarray of vec4s, and move it into a buffer. The second frees the dynarray. */
+void vec4s_add(dynarray *items, vector xyz, double w);
+mpmrt_status vec4s_upload(dynarray *items, buffer *buffer);
 
-/* After a solve: H at each of `count` vec4s, in metres from the domain's near corner, in place. */
+/* Finds the magnetic particles' bounds, speed and acceleration. It waits for the GPU. */
+mpmrt_status field_measure(magnetic_field *field, double ahead, field_totals *totals);
+
+/* Changes no particle. There must be a source. The functions below need a solved field. */
+mpmrt_status field_solve(magnetic_field *field, double ahead);
+
+/* Gives each particle its force. Finds their greatest acceleration, and the magnets' loads. */
+mpmrt_status field_commit(magnetic_field *field, double *acceleration, wrench loads[MAX_MAGNETS]);
+
+/* Finds the magnets' loads alone. */
+mpmrt_status field_reactions(magnetic_field *field, wrench loads[MAX_MAGNETS]);
+
+/* Replaces each of `count` vec4s, in metres from the domain's near corner, by H there. */
 mpmrt_status field_probe(magnetic_field *field, const buffer *points, size_t count);
-
-#define MU_0 1.25663706e-6
-#define FIELD_TOLERANCE 1e-4
-enum { FIELD_ITERATIONS = 60 };

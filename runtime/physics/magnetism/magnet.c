@@ -5,7 +5,7 @@
 #include "rigid/collider_fields.h"
 #include "shapes/sample.h"
 
-/* About as many points of a lattice lie in a magnet, in 2D and 3D; and at most in its box. */
+/* The points of a magnet's raster: about how many are inside it, in 2D and 3D, and the most. */
 static const double INNER_POINTS[2] = {1000, 600}, BOX_POINTS = 2e5;
 
 typedef struct request {
@@ -24,27 +24,26 @@ static const param params[] = {
 
 static const param_table stored = {"magnet", params, 1};
 
-placing magnet_placing(const magnet *magnet, double ahead) {
+magnet_pose magnet_pose_at(const magnet *magnet, double ahead) {
     vector zero = {.size = magnet->world->settings.dimension};
     if (!magnet->carrier) {
-        return (placing){zero, zero, quaternion_about_z(0)};
+        return (magnet_pose){zero, zero, quaternion_about_z(0)};
     }
     const properties *properties = &magnet->carrier->state.properties;
     kinematics kinematics = magnet->carrier->state.kinematics;
     if (ahead > 0) {
         kinematics_advance(&kinematics, ahead);
     }
-    vector origin = vector_subtract(kinematics.position,
-                                    quaternion_turn(kinematics.rotation, anchor_of(properties)));
-    return (placing){
-        origin,
-        vector_add_scaled(origin, 1, quaternion_turn(kinematics.rotation, properties->pivot)),
-        kinematics.rotation};
+    magnet_pose pose = {.rotation = kinematics.rotation};
+    pose.origin =
+        vector_subtract(kinematics.position, quaternion_turn(pose.rotation, anchor_of(properties)));
+    pose.pivot = magnet_to_domain(pose, properties->pivot);
+    return pose;
 }
 
 double strongest_source(const world *world) {
     double strongest = vector_length(*applied_field(&world->settings));
-    FOR_EACH(const magnet, each, world_parts(world, "magnetism")) {
+    FOR_EACH(const magnet, each, magnets_of(world)) {
         strongest = fmax(strongest, magnet_is_present(each) * vector_length(each->magnetisation));
     }
     FOR_EACH(const material, each, &world->materials) {
@@ -53,19 +52,15 @@ double strongest_source(const world *world) {
     return strongest;
 }
 
-/* ---- Its surface ----------------------------------------------------------------------------- */
+/* ---- The surface ----------------------------------------------------------------------------- */
 
-/* The share of each point's cell that is in the shape. */
+/* A lattice over a shape, with the share of each point's cell that is inside the shape. */
 typedef struct raster {
     vector first;
     double spacing;
-    size_t size[3];
+    size_t size[3], count;
     double *shares;
 } raster;
-
-static size_t count_in(const raster *raster) {
-    return raster->size[0] * raster->size[1] * raster->size[2];
-}
 
 static vector point_in(const raster *raster, size_t n) {
     vector point = raster->first;
@@ -80,61 +75,62 @@ static raster raster_around(bounds box, double volume) {
     int dimension = length.size;
     double in_box = length.at[0] * length.at[1] * (dimension == 3 ? length.at[2] : 1);
     double cell = fmax(volume / INNER_POINTS[dimension - 2], in_box / BOX_POINTS);
-    raster raster = {bounds_middle(box), pow(cell, 1.0 / dimension), {1, 1, 1}};
+    raster raster = {bounds_middle(box), pow(cell, 1.0 / dimension), {1, 1, 1}, 1};
     for (int axis = 0; axis < dimension; axis++) {
         raster.size[axis] = (size_t)ceil(length.at[axis] / raster.spacing) + 3;
         raster.first.at[axis] -= raster.spacing * (double)(raster.size[axis] - 1) / 2;
+        raster.count *= raster.size[axis];
     }
     return raster;
 }
 
 static mpmrt_status fill_raster(world *world, const shape *shape, raster *raster) {
-    vector *points = calloc(count_in(raster), sizeof *points);
-    raster->shares = calloc(count_in(raster), sizeof *raster->shares);
+    vector *points = calloc(raster->count, sizeof *points);
+    raster->shares = calloc(raster->count, sizeof *raster->shares);
     mpmrt_status status = points && raster->shares ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
-    for (size_t n = 0; !status && n < count_in(raster); n++) {
+    for (size_t n = 0; !status && n < raster->count; n++) {
         points[n] = point_in(raster, n);
     }
     sampler sampler = {world->gpu, shape, .as_solid = true};
-    status = status ? status : sample_distances(sampler, points, count_in(raster), raster->shares);
-    for (size_t n = 0; !status && n < count_in(raster); n++) {
+    status = status ? status : sample_distances(sampler, points, raster->count, raster->shares);
+    for (size_t n = 0; !status && n < raster->count; n++) {
         raster->shares[n] = fmin(fmax(0.5 - raster->shares[n] / raster->spacing, 0), 1);
     }
     free(points);
     return status;
 }
 
-/* How the shares fall across the corner that is above point n along each axis. */
-static vector fall_above(const raster *raster, size_t n, int dimension) {
+/* Minus the gradient of the shares, at the cell's corner above point n along each axis. */
+static vector outward_gradient(const raster *raster, size_t n, int dimension) {
     const size_t strides[3] = {raster->size[1] * raster->size[2], raster->size[2], 1};
-    vector fall = {.size = dimension};
+    vector gradient = {.size = dimension};
     for (unsigned corner = 0; corner < 1U << dimension; corner++) {
         size_t at = n;
         for (int axis = 0; axis < 3; axis++) {
             at += (corner >> axis & 1) * strides[axis];
         }
-        for (int axis = 0; at < count_in(raster) && axis < dimension; axis++) {
-            fall.at[axis] += (corner >> axis & 1 ? -1 : 1) * raster->shares[at];
+        for (int axis = 0; at < raster->count && axis < dimension; axis++) {
+            gradient.at[axis] += (corner >> axis & 1 ? -1 : 1) * raster->shares[at];
         }
     }
-    return vector_scale(fall, ldexp(1, 1 - dimension));
+    return vector_scale(gradient, ldexp(1, 1 - dimension));
 }
 
-/* The areas are scaled so that its moment is that of its true volume. */
+/* Scales the areas so that the magnet's moment is that of its true volume. */
 static mpmrt_status lay_patches(magnet *magnet, const raster *raster, double volume) {
     const settings *settings = &magnet->world->settings;
     double filled = 0;
-    for (size_t n = 0; n < count_in(raster); n++) {
+    for (size_t n = 0; n < raster->count; n++) {
         filled += raster->shares[n];
     }
-    for (size_t n = 0; n < count_in(raster); n++) {
-        vector fall = fall_above(raster, n, settings->dimension);
+    for (size_t n = 0; n < raster->count; n++) {
+        vector gradient = outward_gradient(raster, n, settings->dimension);
         vector at = point_in(raster, n);
         for (int axis = 0; axis < settings->dimension; axis++) {
             at.at[axis] += raster->spacing / 2;
         }
-        if (vector_length(fall) > 0) {
-            vector area = vector_scale(fall, volume / (filled * raster->spacing));
+        if (vector_length(gradient) > 0) {
+            vector area = vector_scale(gradient, volume / (filled * raster->spacing));
             dynarray_add(&magnet->patches,
                          &(patch){vector_subtract(at, settings->domain.min), area});
         }
@@ -143,7 +139,7 @@ static mpmrt_status lay_patches(magnet *magnet, const raster *raster, double vol
     return dynarray_check(&magnet->patches, magnet->world->errors);
 }
 
-static mpmrt_status cover(magnet *magnet, const shape *shape) {
+static mpmrt_status discretize_surface(magnet *magnet, const shape *shape) {
     world *world = magnet->world;
     solid solid;
     TRY(measure_solid(world, shape, &solid));
@@ -156,20 +152,19 @@ static mpmrt_status cover(magnet *magnet, const shape *shape) {
     mpmrt_status status = fill_raster(world, shape, &raster);
     status = status ? status : lay_patches(magnet, &raster, solid.volume);
     free(raster.shares);
+    TRY(status);
+    size_t count = magnets_of(world)->count + 1;
     size_t charges = magnet->patches.count;
-    for (size_t i = 0; i < world_parts(world, "magnetism")->count; i++) {
-        charges +=
-            ((const struct magnet *)world_parts(world, "magnetism")->items[i])->patches.count;
+    FOR_EACH(const struct magnet, other, magnets_of(world)) {
+        charges += other->patches.count;
     }
-    if (!status &&
-        (charges > MAX_CHARGES || world_parts(world, "magnetism")->count == MAX_MAGNETS)) {
+    if (charges > MAX_CHARGES || count > MAX_MAGNETS) {
         return REFUSE(world->errors,
                       "a simulation may have %d magnets with %d charges on their surfaces, and "
                       "this would make %zu with %zu",
-                      MAX_MAGNETS, MAX_CHARGES, world_parts(world, "magnetism")->count + 1,
-                      charges);
+                      MAX_MAGNETS, MAX_CHARGES, count, charges);
     }
-    return status;
+    return MPMRT_OK;
 }
 
 /* ---- As an object ---------------------------------------------------------------------------- */
@@ -179,27 +174,26 @@ static void magnet_free(void *magnet) {
     free(magnet);
 }
 
-/* The forces are found anew before the next substep. */
-static void disturb(world *world) {
+/* Has the forces found again before the next substep. */
+static void magnetism_invalidate(world *world) {
     magnetism_of(world)->interval = (coupling_interval){0};
     world_touch(world);
 }
 
 void magnet_mount(magnet *magnet, collider *carrier) {
-    placing from = magnet_placing(magnet, 0);
+    magnet_pose from = magnet_pose_at(magnet, 0);
     magnet->carrier = carrier;
-    placing to = magnet_placing(magnet, 0);
+    magnet_pose to = magnet_pose_at(magnet, 0);
     quaternion back = quaternion_inverse(to.rotation);
     patch *patches = magnet->patches.items;
     for (size_t i = 0; i < magnet->patches.count; i++) {
-        vector at =
-            vector_add_scaled(from.origin, 1, quaternion_turn(from.rotation, patches[i].at));
+        vector at = magnet_to_domain(from, patches[i].at);
         patches[i].at = quaternion_turn(back, vector_subtract(at, to.origin));
         patches[i].area = quaternion_turn(back, quaternion_turn(from.rotation, patches[i].area));
     }
     magnet->magnetisation =
         quaternion_turn(back, quaternion_turn(from.rotation, magnet->magnetisation));
-    disturb(magnet->world);
+    magnetism_invalidate(magnet->world);
 }
 
 mpmrt_status magnet_create(world *world, const mpmrt_entry *settings, void **created) {
@@ -214,13 +208,13 @@ mpmrt_status magnet_create(world *world, const mpmrt_entry *settings, void **cre
         TRY(registry_find(registry, request.collider.handle, &collider_class, world,
                           (void **)&carrier));
     }
-    TRY(list_reserve(world_parts(world, "magnetism"), world->errors));
+    TRY(list_reserve(magnets_of(world), world->errors));
     magnet *made = malloc(sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
     *made = (magnet){world, 0, NULL, request.magnetisation, DYNARRAY_OF(patch)};
-    mpmrt_status status = cover(made, shape);
+    mpmrt_status status = discretize_surface(made, shape);
     if (status) {
         magnet_free(made);
         return status;
@@ -250,7 +244,7 @@ static mpmrt_status magnet_assign(void *object, const mpmrt_entry *settings) {
     TRY(params_assign(PARAM_TABLE("magnet", params), world->errors, settings,
                       world->settings.dimension, &request));
     if (!params_equal(stored, &magnet->magnetisation, &request)) {
-        disturb(world);
+        magnetism_invalidate(world);
     }
     magnet->magnetisation = request.magnetisation;
     return MPMRT_OK;
@@ -261,8 +255,8 @@ static void magnet_remove(void *object) {
     if (magnet->carrier) {
         magnet->carrier->state.pull = magnet->carrier->state.pull_torque = (vector){0};
     }
-    disturb(magnet->world);
-    list_remove(world_parts(magnet->world, "magnetism"), magnet);
+    magnetism_invalidate(magnet->world);
+    list_remove(magnets_of(magnet->world), magnet);
     magnet_free(magnet);
 }
 

@@ -1,13 +1,13 @@
-/* A shape with a fixed magnetisation, which stands still or rides a collider. Its field is that of
- * the magnetic charges on its surface. */
+/* A permanent magnet: a shape with a fixed magnetisation, which stands still or is carried by a
+ * collider. Its field is that of the magnetic charges on its surface. */
 #pragma once
 
 #include "physics/magnetism/magnetic.h"
 #include "rigid/collider.h"
 
-enum { MAX_MAGNETS = 64, MAX_CHARGES = 24000 /* of all of them; llvmpipe cuts longer loops */ };
+enum { MAX_MAGNETS = 64, MAX_CHARGES = 24000 /* in all; llvmpipe cuts longer loops */ };
 
-/* A piece of its surface, in the frame of what it rides. */
+/* A piece of a magnet's surface, in its carrier's frame. */
 typedef struct patch {
     vector at;
     vector area; /* outwards; in 2D, a length */
@@ -18,7 +18,7 @@ typedef struct magnet {
     collider *carrier; /* may be NULL */
     vector magnetisation;
     dynarray patches;
-    double spacing; /* between them */
+    double spacing; /* of the patches */
 } magnet;
 
 extern const object_class magnet_class;
@@ -26,21 +26,26 @@ extern const part_class magnet_parts;
 
 mpmrt_status magnet_create(world *world, const mpmrt_entry *settings, void **created);
 
-/* Fixes it to a collider, or to none, where it is now. */
+/* Fixes a magnet, where it is now, to a collider or to none. */
 void magnet_mount(magnet *magnet, collider *carrier);
+
 /* The strongest of the uniform field, the magnets and the materials' remanence, in A/m. */
 double strongest_source(const world *world);
 
-/* Where its frame is, from the domain's near corner, and its pivot. */
-typedef struct placing {
+/* A magnet's frame and its pivot, from the domain's near corner. */
+typedef struct magnet_pose {
     vector origin, pivot;
     quaternion rotation;
-} placing;
+} magnet_pose;
 
-/* As it will be after that many seconds, at its present velocity. */
-placing magnet_placing(const magnet *magnet, double ahead);
+/* Extrapolates by `ahead` seconds, at the present velocity. */
+magnet_pose magnet_pose_at(const magnet *magnet, double ahead);
 
-/* It has no field once the collider that it rides is removed. */
+static inline vector magnet_to_domain(magnet_pose pose, vector point) {
+    return vector_add_scaled(pose.origin, 1, quaternion_turn(pose.rotation, point));
+}
+
+/* A magnet has no field once its carrier is removed. */
 static inline bool magnet_is_present(const magnet *magnet) {
     return !magnet->carrier || magnet->carrier->region;
 }

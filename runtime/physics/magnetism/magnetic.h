@@ -21,6 +21,7 @@ static inline vector *applied_field(const settings *settings) {
     return settings_extension(settings, &applied_field_extension);
 }
 
+/* The start of the system's state, which magnets need too. */
 typedef struct magnetism_state {
     system_state base; /* its parts are the magnets */
     coupling_interval interval;
@@ -28,4 +29,8 @@ typedef struct magnetism_state {
 
 static inline magnetism_state *magnetism_of(const world *world) {
     return world_system(world, "magnetism");
+}
+
+static inline list *magnets_of(const world *world) {
+    return &magnetism_of(world)->base.parts;
 }

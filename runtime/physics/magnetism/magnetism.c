@@ -4,110 +4,101 @@
 #include "physics/magnetism/lines.h"
 #include "step/clock.h"
 
-/* In a turn: the cells by which anything magnetic may move, and the substeps. */
-static const double MOST_TRAVEL = 0.5;
-enum { MOST_SUBSTEPS = 64 };
+/* The limits on a coupling interval: the cells that anything magnetic may cross, and substeps. */
+static const double MAX_TRAVEL = 0.5;
+enum { MAX_SUBSTEPS = 64 };
 
 typedef struct magnetism {
     magnetism_state state;
     magnetic_field field;
-    field_lines lines;
     bool has_warned;
 } magnetism;
 
 static void magnetism_init(system_state *system) {
     field_init(&((magnetism *)system)->field, system->world);
-    lines_init(&((magnetism *)system)->lines, system->world);
 }
 
 static void magnetism_free(system_state *system) {
     field_free(&((magnetism *)system)->field);
-    lines_free(&((magnetism *)system)->lines);
 }
 
-static bool is_loose(const magnet *magnet) {
-    return magnet->carrier && magnet->carrier->region &&
-           is_free(&magnet->carrier->state.properties);
-}
-
-static bool has_loose_magnet(const world *world) {
+static bool has_free_magnet(const world *world) {
     bool found = false;
-    for (size_t i = 0; i < world_parts(world, "magnetism")->count; i++) {
-        found = found || is_loose(world_parts(world, "magnetism")->items[i]);
+    FOR_EACH(const magnet, each, magnets_of(world)) {
+        const collider *carrier = each->carrier;
+        found = found || (carrier && carrier->region && is_free(&carrier->state.properties));
     }
     return found;
 }
 
 static bool is_acting(const world *world) {
-    return (layout_has(&world->particles.layout, "magnetic_pull") || has_loose_magnet(world)) &&
+    return (layout_has(&world->particles.layout, "magnetic_pull") || has_free_magnet(world)) &&
            strongest_source(world) > 0;
 }
 
-/* ---- A turn ---------------------------------------------------------------------------------- */
+/* ---- Stepping -------------------------------------------------------------------------------- */
 
-static double span_for(const world *world, double speed, double acceleration, double dt) {
-    double reach = MOST_TRAVEL * world->settings.dx;
-    for (size_t i = 0; i < world_parts(world, "magnetism")->count; i++) {
-        const collider *carrier =
-            ((const magnet *)world_parts(world, "magnetism")->items[i])->carrier;
-        if (carrier && carrier->region) {
-            speed = fmax(speed, collider_speed(carrier));
-            acceleration = fmax(acceleration, collider_acceleration(carrier));
+static double choose_span(const world *world, double speed, double acceleration, double dt) {
+    double reach = MAX_TRAVEL * world->settings.dx;
+    FOR_EACH(const magnet, each, magnets_of(world)) {
+        if (each->carrier && each->carrier->region) {
+            speed = fmax(speed, collider_speed(each->carrier));
+            acceleration = fmax(acceleration, collider_acceleration(each->carrier));
         }
     }
     double span = 2 * reach / (speed + sqrt(speed * speed + 2 * acceleration * reach));
-    return clock_fit_span(world, fmin(span, MOST_SUBSTEPS * dt), dt);
+    return clock_fit_span(world, fmin(span, MAX_SUBSTEPS * dt), dt);
 }
 
-static const wrench NO_WRENCHES[MAX_MAGNETS];
-
-static void pull_magnets(const world *world, const wrench wrenches[MAX_MAGNETS]) {
-    const list *magnets = world_parts(world, "magnetism");
-    for (int adding = 0; adding <= 1; adding++) { /* one collider may carry several */
-        for (size_t i = 0; i < magnets->count; i++) {
-            collider *carrier = ((const magnet *)magnets->items[i])->carrier;
-            if (carrier) {
-                collider_state *state = &carrier->state;
-                state->pull =
-                    vector_add_scaled(vector_scale(state->pull, adding), adding, wrenches[i].force);
-                state->pull_torque = vector_add_scaled(vector_scale(state->pull_torque, adding),
-                                                       adding, wrenches[i].torque);
-            }
+/* Sets each carrier's pull to the sum of its magnets' loads, or to zero if `loads` is NULL. */
+static void pull_carriers(const world *world, const wrench *loads) {
+    const list *magnets = magnets_of(world);
+    FOR_EACH(const magnet, each, magnets) {
+        if (each->carrier) {
+            each->carrier->state.pull = each->carrier->state.pull_torque = (vector){0};
+        }
+    }
+    for (size_t i = 0; loads && i < magnets->count; i++) {
+        collider *carrier = ((const magnet *)magnets->items[i])->carrier;
+        if (carrier) {
+            collider_state *state = &carrier->state;
+            state->pull = vector_add_scaled(state->pull, 1, loads[i].force);
+            state->pull_torque = vector_add_scaled(state->pull_torque, 1, loads[i].torque);
         }
     }
 }
 
-/* The forces are those of the middle of the turn; those of its start would feed any swinging. */
+/* Finds the forces at the middle of the interval, since those at its start would feed any swing. */
 static mpmrt_status magnetism_before_substeps(system_state *system) {
     magnetism *self = (magnetism *)system;
     world *world = system->world;
+    coupling_interval *interval = &self->state.interval;
     substeps next;
-    field_gauges gauges;
+    field_totals totals;
     double acceleration = 0;
     if (!is_acting(world)) {
-        magnetism_of(world)->interval = (coupling_interval){0};
-        pull_magnets(world, NO_WRENCHES);
+        *interval = (coupling_interval){0};
+        pull_carriers(world, NULL);
         return MPMRT_OK;
     }
-    if (magnetism_of(world)->interval.span > 0) {
+    if (interval->span > 0) {
         return MPMRT_OK;
     }
     TRY(clock_plan(world, &next));
     timer_mark(&world->timer, "magnetism", 1);
-    TRY(field_survey(&self->field, 0, &gauges));
-    double span = span_for(world, gauges.speed, gauges.acceleration, next.dt);
+    TRY(field_measure(&self->field, 0, &totals));
+    double span = choose_span(world, totals.speed, totals.acceleration, next.dt);
     TRY(field_solve(&self->field, fmax(span - next.dt, 0) / 2));
-    wrench wrenches[MAX_MAGNETS];
-    TRY(field_commit(&self->field, &acceleration, wrenches));
-    pull_magnets(world, has_loose_magnet(world) ? wrenches : NO_WRENCHES);
+    wrench loads[MAX_MAGNETS];
+    TRY(field_commit(&self->field, &acceleration, loads));
+    pull_carriers(world, has_free_magnet(world) ? loads : NULL);
     timer_pause(&world->timer);
     timer_collect(&world->timer);
     if (!self->field.outcome.has_converged) {
         world_note_unconverged(world, "the magnetic field", FIELD_TOLERANCE, FIELD_ITERATIONS,
                                &self->has_warned);
     }
-    magnetism_of(world)->interval =
-        (coupling_interval){fmin(span, span_for(world, 0, acceleration / 2, next.dt))};
+    *interval = (coupling_interval){fmin(span, choose_span(world, 0, acceleration / 2, next.dt))};
     world_touch(world);
     return gpu_check(world->gpu);
 }
@@ -121,9 +112,8 @@ static void magnetism_tick(system_state *system, substeps taken) {
 }
 
 static mpmrt_status magnetism_after_substeps(system_state *system, bool must_sync) {
-    world *world = system->world;
-    coupling_interval *interval = &magnetism_of(world)->interval;
-    if (interval_is_due(*interval, world->last_dt, must_sync)) {
+    coupling_interval *interval = &magnetism_of(system->world)->interval;
+    if (interval_is_due(*interval, system->world->last_dt, must_sync)) {
         *interval = (coupling_interval){0};
     }
     return MPMRT_OK;
@@ -135,12 +125,12 @@ static mpmrt_status magnetism_draw(system_state *system, overlay *overlay) {
         return MPMRT_OK;
     }
     TRY(field_solve(&self->field, 0));
-    return lines_trace(&self->lines, &self->field, overlay->field_lines, overlay);
+    return field_trace_lines(&self->field, overlay);
 }
 
 /* ---- In the scene, the shaders and checkpoints ----------------------------------------------- */
 
-/* The forces are found anew before the next substep. */
+/* The uniform field may change, so the forces are found again before the next substep. */
 static mpmrt_status magnetism_apply_settings(system_state *system, const settings *next) {
     (void)next;
     ((magnetism_state *)system)->interval = (coupling_interval){0};
@@ -195,9 +185,9 @@ const system_class magnetism_system = {
     .draw = magnetism_draw,
 };
 
-/* ---- Questions ------------------------------------------------------------------------------- */
+/* ---- Queries --------------------------------------------------------------------------------- */
 
-/* The count of such solves is part of the state, which reading must leave alone. */
+/* Warns without counting in health.unconverged, since a query must change no state. */
 static mpmrt_status solve_now(world *world, magnetic_field **field) {
     *field = &((magnetism *)magnetism_of(world))->field;
     TRY(field_solve(*field, 0));
@@ -211,7 +201,7 @@ static mpmrt_status solve_now(world *world, magnetic_field **field) {
 static mpmrt_status probe(world *world, mpmrt_array *quads) {
     magnetic_field *field = NULL;
     size_t size = quads->count * array_row_size(quads);
-    buffer points = buffer_named(world->gpu, &world->memory, "scratch");
+    buffer points = world_buffer(world, "scratch");
     TRY(solve_now(world, &field));
     TRY(buffer_allocate(&points, size));
     buffer_write(&points, 0, size, quads->data);
@@ -248,24 +238,24 @@ mpmrt_status magnetism_field_at(world *world, const mpmrt_array *points, mpmrt_a
 mpmrt_status magnetism_report_load(const magnet *magnet, report *report) {
     world *world = magnet->world;
     int dimension = world->settings.dimension;
-    wrench wrenches[MAX_MAGNETS] = {0};
+    wrench loads[MAX_MAGNETS] = {0};
     magnetic_field *field = NULL;
     if (strongest_source(world) > 0) {
         TRY(solve_now(world, &field));
-        TRY(field_reactions(field, wrenches));
+        TRY(field_reactions(field, loads));
     }
-    size_t place = 0;
-    while (world_parts(world, "magnetism")->items[place] != magnet) {
-        place++;
+    size_t index = 0;
+    while (magnets_of(world)->items[index] != magnet) {
+        index++;
     }
-    wrench *own = &wrenches[place];
-    own->force.size = dimension;
-    own->torque.size = 3;
-    report_vector(report, "force", own->force);
+    wrench own = loads[index];
+    own.force.size = dimension;
+    own.torque.size = 3;
+    report_vector(report, "force", own.force);
     if (dimension == 2) {
-        report_add(report, "torque", MPMRT_NUMBER(own->torque.at[2]));
+        report_add(report, "torque", MPMRT_NUMBER(own.torque.at[2]));
     } else {
-        report_vector(report, "torque", own->torque);
+        report_vector(report, "torque", own.torque);
     }
     return MPMRT_OK;
 }

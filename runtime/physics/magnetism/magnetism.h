@@ -1,8 +1,8 @@
-/* Gives magnetic particles and free magnets the forces of the field, and answers for that field. */
+/* Magnetism's system, which gives the field's forces to magnetic particles and free magnets. */
 #pragma once
 
 #include "physics/magnetism/magnet.h"
 
-/* These solve for the present state, and change nothing. */
+/* These solve for the present field, and change no state. */
 mpmrt_status magnetism_field_at(world *world, const mpmrt_array *points, mpmrt_array *rows);
 mpmrt_status magnetism_report_load(const magnet *magnet, report *report);

@@ -2,53 +2,53 @@
 #pragma once
 
 #include "meshes/trimesh.h"
-#include "physics/nets/net_pool.h"
+#include "physics/nets/shared.h"
 #include "shapes/shape.h"
 
 enum { MAX_KNOTS = 1 << 22 };
 
-/* The first is per length, area or volume; the others are the inverses of the compliances. */
 typedef struct fabric {
-    double density, stretch, bend, volume;
+    double density;               /* per length, area or volume */
+    double stretch, bend, volume; /* the inverses of the compliances */
     double spacing;
 } fabric;
 
-typedef struct weave {
+typedef struct net_mesh {
     errors *errors;
     fabric fabric;
-    dynarray places, masses; /* of vector and double, for each knot */
-    dynarray elements;       /* segments or triangles first, which are drawn */
-    size_t drawn;
-    dynarray spans; /* one for each use of an edge, until they are merged */
-} weave;
+    dynarray places, masses; /* a vector and a double for each knot */
+    dynarray elements;
+    size_t drawn;   /* the first elements, which are segments or triangles */
+    dynarray edges; /* a STRETCH for each use of an edge, until they are merged */
+} net_mesh;
 
-weave weave_begin(errors *errors, fabric fabric);
-void weave_free(weave *weave);
+net_mesh net_mesh_begin(errors *errors, fabric fabric);
+void net_mesh_free(net_mesh *mesh);
 
-mpmrt_status weave_rope(weave *weave, const mpmrt_array *points);
+mpmrt_status discretize_rope(net_mesh *mesh, const mpmrt_array *points);
 
 /* The parallelogram that the edge from `from` to `to` sweeps. */
-mpmrt_status weave_sheet(weave *weave, vector from, vector to, vector across);
+mpmrt_status discretize_sheet(net_mesh *mesh, vector from, vector to, vector across);
 
-/* It takes the mean edge as the spacing. */
-mpmrt_status weave_mesh(weave *weave, const shape *mesh);
-mpmrt_status weave_solid(weave *weave, gpu *gpu, const shape *shape);
+/* For a shape that is a triangle mesh. The spacing becomes its mean edge. */
+mpmrt_status discretize_surface(net_mesh *mesh, const shape *shape);
+mpmrt_status discretize_solid(net_mesh *mesh, gpu *gpu, const shape *shape);
 
-/* Merges the spans, and gives each element its pace. The highest frequency is in 1/s. */
-mpmrt_status weave_finish(weave *weave, double *frequency);
+/* Merges the edges, and bounds the elements' frequencies. The highest is given in 1/s. */
+mpmrt_status net_mesh_finish(net_mesh *mesh, double *frequency);
 
-/* For the files of this module. */
-mpmrt_status weave_check_size(const weave *weave, double knots);
-void weave_add_knot(weave *weave, vector place);
-void weave_add_mass(weave *weave, const element *element, double size);
-void weave_add_span(weave *weave, uint32_t a, uint32_t b, double size);
-void weave_add_volume(weave *weave, element simplex, double size);
-mpmrt_status weave_triangles(weave *weave, const dynarray *triangles);
+/* Helpers of the functions above. A `size` is a length, an area or a volume. */
+mpmrt_status net_mesh_check_size(const net_mesh *mesh, double knots);
+void net_mesh_add_knot(net_mesh *mesh, vector place);
+void net_mesh_add_mass(net_mesh *mesh, const element *element, double size);
+void net_mesh_add_edge(net_mesh *mesh, uint32_t a, uint32_t b, double size);
+void net_mesh_add_simplex(net_mesh *mesh, element simplex, double size);
+mpmrt_status discretize_triangles(net_mesh *mesh, const dynarray *triangles);
 
-static inline vector weave_place(const weave *weave, uint32_t knot) {
-    return ((const vector *)weave->places.items)[knot];
+static inline vector knot_place(const net_mesh *mesh, uint32_t knot) {
+    return ((const vector *)mesh->places.items)[knot];
 }
 
-static inline vector weave_between(const weave *weave, uint32_t from, uint32_t to) {
-    return vector_subtract(weave_place(weave, to), weave_place(weave, from));
+static inline vector knot_offset(const net_mesh *mesh, uint32_t from, uint32_t to) {
+    return vector_subtract(knot_place(mesh, to), knot_place(mesh, from));
 }

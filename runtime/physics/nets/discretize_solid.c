@@ -1,13 +1,13 @@
-/* Weaves the cubes of a lattice whose middles are in a shape: six tetrahedra each, or in 2D two
- * triangles, all about the same diagonal. */
+/* Discretizes a solid, as the cubes of a lattice whose centres are inside it. A cube becomes six
+ * tetrahedra, or in 2D two triangles, all about the same diagonal. */
 #include <stdlib.h>
 
 #include "physics/nets/discretize.h"
 #include "shapes/sample.h"
 
-/* It has an empty layer at the high end of each axis, whose low corners are the last knots. */
+/* The lattice has an empty layer at each axis's high end, whose low corners are the last knots. */
 typedef struct cubes {
-    weave *weave;
+    net_mesh *mesh;
     vector first, step;
     size_t size[3], strides[3], count;
     double *distances;
@@ -27,13 +27,13 @@ static bool is_filled(const cubes *cubes, size_t n) {
     return n < cubes->count && cubes->distances[n] < 0;
 }
 
-/* The corners that are met on going from one along these axes in turn. */
+/* The simplex whose knots are met on walking from corner n along each of these axes. */
 static element path_from(cubes *cubes, size_t n, const int *axes, uint32_t steps) {
     element path = {.kind = steps == 3 ? VOLUME : FACE, .count = steps + 1};
     for (uint32_t k = 0; k <= steps; n += k < steps ? cubes->strides[axes[k]] : 0, k++) {
         if (cubes->knots[n] == 0) {
-            weave_add_knot(cubes->weave, place_in(cubes, n, 0));
-            cubes->knots[n] = (uint32_t)cubes->weave->places.count;
+            net_mesh_add_knot(cubes->mesh, place_in(cubes, n, 0));
+            cubes->knots[n] = (uint32_t)cubes->mesh->places.count;
         }
         path.knots[k] = cubes->knots[n] - 1;
     }
@@ -53,33 +53,33 @@ static void add_faces(cubes *cubes, size_t n) {
                                  .count = 3,
                                  .knots = {face.knots[0], face.knots[2], face.knots[1]}};
             }
-            dynarray_add(&cubes->weave->elements, &face);
+            dynarray_add(&cubes->mesh->elements, &face);
         }
     }
 }
 
-static mpmrt_status weave_cubes(cubes *cubes) {
+static mpmrt_status add_tetrahedra(cubes *cubes) {
     static const int orders[6][3] = {{0, 1, 2}, {1, 2, 0}, {2, 0, 1},
                                      {1, 0, 2}, {2, 1, 0}, {0, 2, 1}};
-    weave *weave = cubes->weave;
+    net_mesh *mesh = cubes->mesh;
     double volume = cubes->step.at[0] * cubes->step.at[1] * cubes->step.at[2] / 6;
     for (size_t n = 0; n < cubes->count; n++) {
         if (is_filled(cubes, n)) {
             add_faces(cubes, n);
         }
     }
-    weave->drawn = weave->elements.count;
+    mesh->drawn = mesh->elements.count;
     for (size_t n = 0; n < 6 * cubes->count; n++) {
         if (is_filled(cubes, n / 6)) {
             element tetrahedron = path_from(cubes, n / 6, orders[n % 6], 3);
-            TRY(dynarray_check(&weave->places, weave->errors));
-            weave_add_volume(weave, tetrahedron, n % 6 < 3 ? volume : -volume);
+            TRY(dynarray_check(&mesh->places, mesh->errors));
+            net_mesh_add_simplex(mesh, tetrahedron, n % 6 < 3 ? volume : -volume);
         }
     }
     return MPMRT_OK;
 }
 
-static mpmrt_status weave_squares(cubes *cubes) {
+static mpmrt_status add_triangles(cubes *cubes) {
     static const int orders[2][3] = {{0, 1}, {1, 0}};
     dynarray triangles = DYNARRAY_OF(triangle);
     for (size_t n = 0; n < 2 * cubes->count; n++) {
@@ -89,7 +89,7 @@ static mpmrt_status weave_squares(cubes *cubes) {
                                                   path.knots[2 - n % 2]}});
         }
     }
-    mpmrt_status status = weave_triangles(cubes->weave, &triangles);
+    mpmrt_status status = discretize_triangles(cubes->mesh, &triangles);
     dynarray_free(&triangles);
     return status;
 }
@@ -106,21 +106,21 @@ static mpmrt_status fill(cubes *cubes, sampler sampler, vector *middles) {
         has_any = has_any || is_filled(cubes, n);
     }
     if (!has_any) {
-        return REFUSE(cubes->weave->errors,
+        return REFUSE(cubes->mesh->errors,
                       "the shape holds no cube of spacing = %g m; give it a smaller one",
-                      cubes->weave->fabric.spacing);
+                      cubes->mesh->fabric.spacing);
     }
-    return cubes->first.size == 3 ? weave_cubes(cubes) : weave_squares(cubes);
+    return cubes->first.size == 3 ? add_tetrahedra(cubes) : add_triangles(cubes);
 }
 
-mpmrt_status weave_solid(weave *weave, gpu *gpu, const shape *shape) {
+mpmrt_status discretize_solid(net_mesh *mesh, gpu *gpu, const shape *shape) {
     if (!bounds_are_finite(shape->bounds)) {
-        return REFUSE(weave->errors, "a soft body's shape has no bounds: cut it with *");
+        return REFUSE(mesh->errors, "a soft body's shape has no bounds: cut it with *");
     }
-    cubes cubes = {weave, shape->bounds.min, bounds_size(shape->bounds), .count = 1};
+    cubes cubes = {mesh, shape->bounds.min, bounds_size(shape->bounds), .count = 1};
     for (int axis = 0; axis < cubes.first.size; axis++) {
-        double steps = fmax(round(cubes.step.at[axis] / weave->fabric.spacing), 1);
-        TRY(weave_check_size(weave, (double)cubes.count * (steps + 1)));
+        double steps = fmax(round(cubes.step.at[axis] / mesh->fabric.spacing), 1);
+        TRY(net_mesh_check_size(mesh, (double)cubes.count * (steps + 1)));
         cubes.step.at[axis] /= steps;
         cubes.size[axis] = (size_t)steps + 1;
         cubes.strides[axis] = cubes.count;
@@ -131,7 +131,7 @@ mpmrt_status weave_solid(weave *weave, gpu *gpu, const shape *shape) {
     cubes.knots = calloc(cubes.count, sizeof *cubes.knots);
     mpmrt_status status = middles && cubes.distances && cubes.knots
                               ? fill(&cubes, (sampler){gpu, shape, .as_solid = true}, middles)
-                              : OUT_OF_MEMORY(weave->errors);
+                              : OUT_OF_MEMORY(mesh->errors);
     free(middles);
     free(cubes.distances);
     free(cubes.knots);

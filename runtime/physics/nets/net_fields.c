@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/array.h"
 #include "base/spelling.h"
@@ -27,13 +26,12 @@ static void copy_free(copy *copy) {
     free(copy->elements);
 }
 
-/* Free it whatever this gives. */
-static mpmrt_status copy_of(const net *net, copy *copy) {
-    const net_pool *pool = pool_of(net->world);
+/* Free the copy even if this fails. */
+static mpmrt_status download(const net *net, copy *copy) {
     *copy = (struct copy){net, net->slices[KNOTS].count};
-    TRY(nets_read(pool, net->slices[MOTIONS], (void **)&copy->motions));
-    TRY(nets_read(pool, net->slices[KNOTS], (void **)&copy->knots));
-    return nets_read(pool, net->slices[ELEMENTS], (void **)&copy->elements);
+    TRY(net_download(net, MOTIONS, (void **)&copy->motions));
+    TRY(net_download(net, KNOTS, (void **)&copy->knots));
+    return net_download(net, ELEMENTS, (void **)&copy->elements);
 }
 
 void motion_place(knot_motion *motion, vector place) {
@@ -58,15 +56,9 @@ static vector value_of(const copy *copy, knot_field field, size_t i) {
 }
 
 static mpmrt_status find_field(const net *net, const char *name, knot_field *field) {
-    spelling spelling = spelling_begin(name ? name : "");
-    for (*field = 0; *field < COUNT_OF(names); ++*field) {
-        if (name && strcmp(name, names[*field]) == 0) {
-            return MPMRT_OK;
-        }
-        spelling_offer(&spelling, names[*field]);
-    }
-    spelling_explain(&spelling, net->world->errors, "field");
-    return MPMRT_ERROR_ARGUMENT;
+    int index = FIND_NAMED(net->world->errors, "field", name, names);
+    *field = (knot_field)index;
+    return index < 0 ? MPMRT_ERROR_ARGUMENT : MPMRT_OK;
 }
 
 static mpmrt_status read_from(const copy *copy, knot_field field, mpmrt_array *rows) {
@@ -86,7 +78,7 @@ mpmrt_status net_read(const net *net, const char *field, mpmrt_array *rows) {
     knot_field found = POSITION;
     copy copy;
     TRY(find_field(net, field, &found));
-    mpmrt_status status = copy_of(net, &copy);
+    mpmrt_status status = download(net, &copy);
     status = status ? status : read_from(&copy, found, rows);
     copy_free(&copy);
     return status;
@@ -100,10 +92,9 @@ mpmrt_status net_write(net *net, const char *field, const mpmrt_array *rows) {
     if (found > VELOCITY) {
         return REFUSE(world->errors, "%s cannot be written; position and velocity can be", field);
     }
-    TRY(array_check(
-        rows, &(mpmrt_array){MPMRT_FLOAT, world->settings.dimension, net->slices[KNOTS].count},
-        world->errors, field));
-    TRY(nets_read(pool_of(world), net->slices[MOTIONS], (void **)&motions));
+    mpmrt_array expected = {MPMRT_FLOAT, world->settings.dimension, net->slices[KNOTS].count};
+    TRY(array_check(rows, &expected, world->errors, field));
+    TRY(net_download(net, MOTIONS, (void **)&motions));
     for (size_t i = 0; i < rows->count; i++) {
         vector row = array_vector(rows, i);
         if (found == POSITION) {
@@ -115,12 +106,12 @@ mpmrt_status net_write(net *net, const char *field, const mpmrt_array *rows) {
             motions[i].velocity[axis] = (float)row.at[axis];
         }
     }
-    nets_write(pool_of(world), net->slices[MOTIONS], motions);
+    net_upload(net, MOTIONS, motions);
     free(motions);
     return MPMRT_OK;
 }
 
-/* ---- All of it ------------------------------------------------------------------------------- */
+/* ---- Totals and exports ---------------------------------------------------------------------- */
 
 static void report_totals(const copy *copy, report *report) {
     const net *net = copy->net;
@@ -137,7 +128,7 @@ static void report_totals(const copy *copy, report *report) {
         }
     }
     for (size_t i = 0; i < net->slices[ELEMENTS].count; i++) {
-        torn += copy->elements[i].kind == SPAN && copy->elements[i].is_torn != 0;
+        torn += copy->elements[i].kind == STRETCH && copy->elements[i].is_torn != 0;
     }
     report_add(report, "mass", MPMRT_NUMBER(net->mass));
     report_vector(report, "center_of_mass", vector_scale(sums[POSITION], 1 / net->mass));
@@ -149,7 +140,7 @@ static void report_totals(const copy *copy, report *report) {
 
 mpmrt_status net_report_totals(const net *net, report *report) {
     copy copy;
-    mpmrt_status status = copy_of(net, &copy);
+    mpmrt_status status = download(net, &copy);
     if (!status) {
         report_totals(&copy, report);
     }
@@ -189,7 +180,7 @@ mpmrt_status net_dataset(const net *net, dataset **made) {
     if (!*made) {
         return OUT_OF_MEMORY(net->world->errors);
     }
-    mpmrt_status status = copy_of(net, &copy);
+    mpmrt_status status = download(net, &copy);
     status = status ? status : fill_dataset(&copy, *made);
     copy_free(&copy);
     if (status) {
@@ -200,7 +191,7 @@ mpmrt_status net_dataset(const net *net, dataset **made) {
 
 /* ---- Pins ------------------------------------------------------------------------------------ */
 
-/* Both leave a distance of at most 0 for each knot that they choose. */
+/* This and choose_inside give each chosen knot a distance of at most 0. */
 static mpmrt_status choose_nearest(const copy *copy, const mpmrt_array *points, double *distances) {
     const net *net = copy->net;
     const world *world = net->world;
@@ -245,7 +236,7 @@ static mpmrt_status choose_inside(const copy *copy, mpmrt_handle handle, double 
     TRY(status);
     bool has_any = false;
     for (size_t i = 0; i < copy->count; i++) {
-        distances[i] -= 1e-3 * copy->net->values.spacing; /* so that one on its surface counts */
+        distances[i] -= 1e-3 * copy->net->values.spacing; /* a knot on the surface counts */
         has_any = has_any || distances[i] <= 0;
     }
     return has_any ? MPMRT_OK
@@ -255,7 +246,7 @@ static mpmrt_status choose_inside(const copy *copy, mpmrt_handle handle, double 
 
 static void pin_knot(copy *copy, size_t i, const collider *holder, bool pinning) {
     float *pin = copy->knots[i].pin;
-    pin[3] = !pinning ? 0 : holder ? (float)holder->id : FIXED_PIN;
+    pin[3] = !pinning ? 0 : holder ? (float)holder->id : -1;
     if (holder) {
         const kinematics *kinematics = &holder->state.kinematics;
         vector place =
@@ -271,7 +262,7 @@ static void pin_knot(copy *copy, size_t i, const collider *holder, bool pinning)
 
 mpmrt_status net_pin_knots(net *net, mpmrt_value at, const collider *holder, bool pinning) {
     copy copy;
-    mpmrt_status status = copy_of(net, &copy);
+    mpmrt_status status = download(net, &copy);
     double *distances = calloc(copy.count, sizeof *distances);
     status = status || distances ? status : OUT_OF_MEMORY(net->world->errors);
     if (at.kind == MPMRT_KIND_ARRAY) { /* one point needs no list around it */
@@ -288,7 +279,7 @@ mpmrt_status net_pin_knots(net *net, mpmrt_value at, const collider *holder, boo
         }
     }
     if (!status) {
-        nets_write(pool_of(net->world), net->slices[KNOTS], copy.knots);
+        net_upload(net, KNOTS, copy.knots);
     }
     free(distances);
     copy_free(&copy);

@@ -1,11 +1,11 @@
-/* What a script reads of a net's knots, writes to them and pins. */
+/* How a script reads, writes and pins a net's knots. */
 #pragma once
 
 #include "io/dataset.h"
 #include "physics/nets/net.h"
 #include "rigid/collider.h"
 
-/* From the domain's near corner. */
+/* Sets a knot's place, which is from the domain's near corner. */
 void motion_place(knot_motion *motion, vector place);
 
 mpmrt_status net_read(const net *net, const char *field, mpmrt_array *rows);

@@ -1,205 +1,145 @@
-/* Moves the nets by extended position-based dynamics, and couples them to all else. */
+#include "physics/nets/xpbd.h"
 
-#include "physics/nets/net.h"
-#include "physics/nets/passes.h"
-#include "rigid/collider_table.h"
-#include "step/clock.h"
+#include "physics/air/air.h"
+#include "rigid/moving_walls.h"
 
-/* The substeps of a turn, while there are particles to hold back. */
-enum { TURN_SUBSTEPS = 2, MARKS_PER_ELEMENT = 9, MOST_STEPS = 100000 };
+/* The pairs of steps between two sorts, and a bin's width in fixed-point units. */
+enum { ROUND_PAIRS = 4, BIN_WIDTH = 16 };
 
-/* Of the spacing: how far a knot may go in a step. */
-static const double MOST_TRAVEL = 0.04;
-
-/* Of a knot's reach: a particle deeper than this may be through the weave. */
-static const double MOST_DEPTH = 0.6;
-
-static void xpbd_init(system_state *system) {
-    xpbd *self = (xpbd *)system;
-    world *world = system->world;
+mpmrt_status xpbd_kernel(xpbd *xpbd, const char *path, const bins *bins, kernel **found) {
+    static const char *const blocks[XPBD_BUFFERS] = {"next_motions", "net_results", "spring_sums",
+                                                     "air_impulses", "glyph_list"};
+    world *world = xpbd->pool.base.world;
+    TRY(world_kernel(world, path, "", found));
+    kernel *kernel = *found;
     for (int i = 0; i < XPBD_BUFFERS; i++) {
-        self->buffers[i] = buffer_named(world->gpu, i == NET_MARKS ? NULL : &world->memory, "nets");
+        kernel_offer_buffer(kernel, blocks[i], &xpbd->buffers[i]);
     }
-    for (int i = 0; i < NET_BUFFERS; i++) {
-        self->pool.buffers[i] = world_buffer(world, "nets");
+    nets_bind(&xpbd->pool, kernel);
+    kernel_set(kernel, "seconds", xpbd->plan.seconds);
+    kernel_set(kernel, "contact_time", xpbd->plan.contact_time);
+    kernel_offer(kernel, "since", xpbd->pool.ahead);
+    kernel_offer(kernel, "total_mass", xpbd->plan.total_mass);
+    if (bins) {
+        double length = vector_largest(bounds_size(world->settings.domain));
+        bins_bind(bins, kernel);
+        kernel_set(kernel, "farthest", fmin(length / bins->frame.unit, 0x1p30));
     }
-    bins_init(&self->at_start, world->gpu, &world->memory, world->settings.dimension);
-    bins_init(&self->lately, world->gpu, &world->memory, world->settings.dimension);
+    return MPMRT_OK;
 }
 
-static void xpbd_free(system_state *system) {
-    xpbd *self = (xpbd *)system;
-    for (int i = 0; i < XPBD_BUFFERS; i++) {
-        buffer_release(&self->buffers[i]);
-    }
-    for (int i = 0; i < NET_BUFFERS; i++) {
-        buffer_release(&self->pool.buffers[i]);
-    }
-    bins_free(&self->at_start);
-    bins_free(&self->lately);
+static mpmrt_status over_knots(xpbd *xpbd, const char *path, const bins *bins) {
+    kernel *kernel = NULL;
+    TRY(xpbd_kernel(xpbd, path, bins, &kernel));
+    kernel_run(kernel, xpbd->pool.counts[KNOTS]);
+    return MPMRT_OK;
 }
 
-/* ---- A turn ---------------------------------------------------------------------------------- */
-
-static turn_plan plan_turn(const world *world, double dt) {
-    const net_pool *pool = pool_of(world);
-    bool is_long = world->particles.count > 0 && !world->collider_table->has_bodies;
-    turn_plan plan = {clock_fit_span(world, (is_long ? TURN_SUBSTEPS : 1) * dt, dt),
-                      .contact_time = TURN_SUBSTEPS * dt, .longest_step = INFINITY};
-    plan.span = fmax(plan.span, pool->ahead);
-    plan.seconds = plan.span - pool->ahead;
-    double speed = pool->top_speed + vector_length(world->settings.gravity) * plan.span;
-    for (size_t i = 0; i < world_parts(world, "nets")->count; i++) {
-        const net *net = world_parts(world, "nets")->items[i];
-        plan.longest_step = fmin(plan.longest_step,
-                                 fmin(net->values.dt, MOST_TRAVEL * net->values.spacing / speed));
-        plan.widest = fmax(plan.widest, net->values.spacing);
-        plan.total_mass += net->mass;
-        plan.knots += net->slices[KNOTS].count;
-    }
-    return plan;
+static mpmrt_status sort_knots(xpbd *xpbd, bins *bins, double reach) {
+    size_t count = xpbd->pool.counts[KNOTS];
+    double span = fmax(ceil(pow(4.0 * (double)count, 1.0 / bins->dimension)), 4);
+    bins->frame = (bin_frame){.width = {BIN_WIDTH, BIN_WIDTH, BIN_WIDTH},
+                              .span = {span, span, span},
+                              .unit = reach / BIN_WIDTH};
+    TRY(bins_reserve(bins, count));
+    TRY(over_knots(xpbd, "physics/nets/bin.comp", bins));
+    return bins_sort(bins, bins->frame, count, xpbd->plan.knots);
 }
 
-/* What a collider has not had of the last turn's impulse is added to this one's. */
-static void tug_colliders(const world *world, const turn_plan *plan, const turn_gauges *gauges) {
-    double unit = plan->total_mass / (LOAD_SUM_UNITS * plan->span);
-    double kept = pool_of(world)->ahead / plan->span;
+/* ---- Particles and air ----------------------------------------------------------------------- */
+
+static mpmrt_status run_springs(xpbd *xpbd, bool has_moved) {
+    kernel *kernel = NULL;
+    TRY(xpbd_kernel(xpbd, "physics/nets/springs.comp", &xpbd->at_start, &kernel));
+    kernel_set(kernel, "has_moved", has_moved);
+    kernel_set(kernel, "span", xpbd->plan.span);
+    kernel_set(kernel, "owed", xpbd->pool.ahead);
+    kernel_run(kernel, xpbd->pool.base.world->particles.count);
+    return MPMRT_OK;
+}
+
+static mpmrt_status meet_particles(xpbd *xpbd) {
+    double margin = CONTACT_MARGIN * xpbd->pool.base.world->settings.dx;
+    size_t each = sizeof(wide_int[3 + 9]); /* a push and a damper, in 3D */
+    TRY(buffer_reserve(&xpbd->buffers[SPRING_SUMS], xpbd->pool.counts[KNOTS] * each));
+    TRY(sort_knots(xpbd, &xpbd->at_start, xpbd->plan.widest_spacing + margin));
+    TRY(run_springs(xpbd, false));
+    return over_knots(xpbd, "physics/nets/take_springs.comp", NULL);
+}
+
+static mpmrt_status meet_air(xpbd *xpbd, const air *air) {
+    size_t faces = (size_t)air->world->settings.dimension * air_plane_size(air);
+    kernel *kernel = NULL;
+    TRY(buffer_reserve(&xpbd->buffers[AIR_IMPULSES], faces * sizeof(wide_int)));
+    TRY(xpbd_kernel(xpbd, "physics/nets/air_drag.comp", NULL, &kernel));
+    air_bind(air, kernel);
+    kernel_set(kernel, "air_density", air->values.density);
+    kernel_set(kernel, "air_mass", air_cell_mass(air));
+    for (int is_second = 0; is_second <= 1; is_second++) {
+        kernel_set(kernel, "is_second", is_second);
+        kernel_run(kernel, is_second ? faces : xpbd->pool.counts[KNOTS]);
+    }
+    return MPMRT_OK;
+}
+
+/* ---- Steps ----------------------------------------------------------------------------------- */
+
+/* Sorts the knots, and takes pairs of steps, so that the motions end in the pool's own buffer. */
+static mpmrt_status take_round(xpbd *xpbd, double step, int64_t first, int64_t end) {
+    const world *world = xpbd->pool.base.world;
+    const settings *settings = &world->settings;
+    const buffer *motions[2] = {&xpbd->pool.buffers[MOTIONS], &xpbd->buffers[NEXT_MOTIONS]};
+    kernel *kernel = NULL;
+    double friction[MAX_FACES];
+    for (int face = 0; face < 2 * settings->dimension; face++) {
+        friction[face] = wall_friction(standing_wall(world, face));
+    }
+    TRY(sort_knots(xpbd, &xpbd->latest, 1.5 * xpbd->plan.widest_spacing));
+    TRY(over_knots(xpbd, "physics/nets/broad_phase.comp", &xpbd->latest));
+    TRY(xpbd_kernel(xpbd, "physics/nets/step.comp", &xpbd->latest, &kernel));
+    kernel_set(kernel, "step_time", step);
+    kernel_set(kernel, "longest_step", xpbd->plan.longest_step);
+    kernel_set_all(kernel, "gravity", settings->gravity.at);
+    kernel_set_all(kernel, "domain_size", bounds_size(settings->domain).at);
+    kernel_set_all(kernel, "face_friction", friction);
+    for (int64_t n = 2 * first; n < 2 * end; n++) {
+        kernel_bind(kernel, "knot_motions", motions[n % 2]);
+        kernel_bind(kernel, "next_motions", motions[1 - n % 2]);
+        kernel_set(kernel, "since", xpbd->pool.ahead + step * (double)n);
+        kernel_run(kernel, xpbd->pool.counts[KNOTS]);
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status begin(xpbd *xpbd, net_results *results, size_t size) {
+    world *world = xpbd->pool.base.world;
+    *results = (net_results){0};
     for (size_t i = 0; i < world->colliders.count; i++) {
-        collider_state *state = &((collider *)world->colliders.items[i])->state;
-        vector force = {0};
-        vector torque = {0};
-        for (int axis = 0; axis < 3; axis++) {
-            force.at[axis] = unit * (double)gauges->loads[i].sums[axis];
-            torque.at[axis] = unit * (double)gauges->loads[i].sums[3 + axis];
-        }
-        torque = vector_subtract(torque, vector_cross(anchor_to_pivot(state), force));
-        state->tug = vector_add_scaled(force, kept, state->tug);
-        state->tug_torque = vector_add_scaled(torque, kept, state->tug_torque);
+        const collider *collider = world->colliders.items[i];
+        results->loads[i].id = collider->role == ROLE_COLLIDER ? collider->id : 0;
     }
+    TRY(buffer_reserve(&xpbd->buffers[NEXT_MOTIONS],
+                       xpbd->pool.counts[KNOTS] * sizeof(knot_motion)));
+    TRY(buffer_reserve(&xpbd->buffers[NET_RESULTS], sizeof *results));
+    TRY(buffer_reserve(&world->scratch, sizeof *results));
+    buffer_write(&world->scratch, 0, size, results);
+    buffer_copy(&xpbd->buffers[NET_RESULTS], 0, &world->scratch, 0, size);
+    return over_knots(xpbd, "physics/nets/begin.comp", NULL);
 }
 
-static mpmrt_status check_gauges(xpbd *self, const turn_gauges *gauges) {
-    const world *world = self->pool.base.world;
-    if (gauges->deepest > MOST_DEPTH && !self->has_warned) {
-        warn(world->errors,
-             "at t = %.3g s, material is deep within a rope, cloth or soft body, and is thrown off "
-             "or passes through; start it the spacing and half a cell away",
-             world->time);
-        self->has_warned = true;
+mpmrt_status xpbd_advance(xpbd *xpbd, net_results *results) {
+    world *world = xpbd->pool.base.world;
+    const interval_plan *plan = &xpbd->plan;
+    size_t size = offsetof(net_results, loads) + world->colliders.count * sizeof *results->loads;
+    double pairs = ceil(plan->seconds / (2 * plan->longest_step));
+    TRY(begin(xpbd, results, size));
+    TRY(world->particles.count > 0 ? meet_particles(xpbd) : MPMRT_OK);
+    TRY(air_of(world) ? meet_air(xpbd, air_of(world)) : MPMRT_OK);
+    for (int64_t first = 0; first < (int64_t)pairs; first += ROUND_PAIRS) {
+        TRY(take_round(xpbd, plan->seconds / (2 * pairs), first,
+                       (int64_t)fmin((double)(first + ROUND_PAIRS), pairs)));
     }
-    return gauges->top_speed < 1e5 ? MPMRT_OK
-                                   : FAIL(world->errors, MPMRT_ERROR_SIMULATION,
-                                          "at t = %.9g s, a rope, cloth or soft body has become "
-                                          "unstable; give it a shorter dt",
-                                          world->time);
-}
-
-static mpmrt_status xpbd_before_substeps(system_state *system) {
-    xpbd *self = (xpbd *)system;
-    world *world = system->world;
-    net_pool *pool = pool_of(world);
-    substeps next;
-    turn_gauges gauges;
-    if (world_parts(world, "nets")->count == 0 || pool->interval.span > 0) {
-        return MPMRT_OK;
-    }
-    TRY(clock_plan(world, &next));
-    TRY(colliders_load(world, (substeps){0}, false));
-    self->plan = plan_turn(world, next.dt);
-    if (self->plan.seconds > MOST_STEPS * self->plan.longest_step) {
-        return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
-                    "a rope, cloth or soft body needs %.3g steps in one substep; give it more "
-                    "compliance, or the simulation a shorter dt",
-                    self->plan.seconds / self->plan.longest_step);
-    }
-    if (self->plan.seconds > 1e-3 * self->plan.span) {
-        timer_mark(&world->timer, "nets", 1);
-        TRY(xpbd_take_turn(self, &gauges));
-        timer_pause(&world->timer);
-        timer_collect(&world->timer);
-        TRY(check_gauges(self, &gauges));
-        tug_colliders(world, &self->plan, &gauges);
-        pool->top_speed = gauges.top_speed;
-        pool->ahead = self->plan.span;
-        world_touch(world);
-    }
-    pool->interval = (coupling_interval){self->plan.span};
-    return gpu_check(world->gpu);
-}
-
-static int64_t xpbd_max_substeps(const system_state *system, substeps next) {
-    return interval_max_substeps(pool_of(system->world)->interval, next);
-}
-
-static void xpbd_tick(system_state *system, substeps taken) {
-    net_pool *pool = pool_of(system->world);
-    interval_tick(&pool->interval, taken);
-    for (int64_t substep = 0; pool->interval.span > 0 && substep < taken.count; substep++) {
-        pool->ahead -= taken.dt;
-    }
-}
-
-static mpmrt_status xpbd_after_substeps(system_state *system, bool must_sync) {
-    world *world = system->world;
-    coupling_interval *interval = &pool_of(world)->interval;
-    if (interval_is_due(*interval, world->last_dt, must_sync)) {
-        *interval = (coupling_interval){0};
-    }
+    TRY(world->particles.count > 0 ? run_springs(xpbd, true) : MPMRT_OK);
+    buffer_read(&xpbd->buffers[NET_RESULTS], 0, size, results);
     return MPMRT_OK;
 }
-
-/* ---- Pictures -------------------------------------------------------------------------------- */
-
-static mpmrt_status xpbd_draw(system_state *system, overlay *overlay) {
-    xpbd *self = (xpbd *)system;
-    const list *nets = world_parts(system->world, "nets");
-    size_t total = 0;
-    for (size_t i = 0; i < nets->count; i++) {
-        total += MARKS_PER_ELEMENT * ((const net *)nets->items[i])->drawn;
-    }
-    TRY(buffer_reserve(&self->buffers[NET_MARKS], total * GLYPH_BYTES));
-    overlay->glyphs = &self->buffers[NET_MARKS];
-    for (size_t i = 0; i < nets->count; i++) {
-        const net *net = nets->items[i];
-        size_t count = MARKS_PER_ELEMENT * net->drawn;
-        kernel *kernel = NULL;
-        TRY(xpbd_kernel(self, "physics/nets/marks.comp", &kernel));
-        kernel_set(kernel, "first_element", (double)net->slices[ELEMENTS].first);
-        kernel_set(kernel, "first_mark", (double)overlay->glyph_count);
-        kernel_set(kernel, "mark_count", (double)count);
-        kernel_set_all(kernel, "color", net->values.color.at);
-        kernel_run(kernel, count);
-        overlay->glyph_count += count;
-    }
-    return MPMRT_OK;
-}
-
-/* ---- In the scene and the shaders ------------------------------------------------------------ */
-
-static void xpbd_add_columns(const system_state *system, layout *layout) {
-    if (system->parts.count > 0) {
-        layout_add(layout, "net_push");
-    }
-}
-
-static mpmrt_status xpbd_bind(system_state *system, kernel *kernel) {
-    kernel_offer(kernel, "applies_net_push", system->parts.count > 0);
-    return MPMRT_OK;
-}
-
-const system_class nets_system = {
-    .name = "nets",
-    .size = sizeof(xpbd),
-    .columns = (const column_def[]){{"net_push", "vecd", PER_AXIS, ACCELERATION | STIFF}, {0}},
-    .parts = &net_parts,
-    .init = xpbd_init,
-    .free = xpbd_free,
-    .add_columns = xpbd_add_columns,
-    .bind = xpbd_bind,
-    .max_dt = nets_max_dt,
-    .before_substeps = xpbd_before_substeps,
-    .max_substeps = xpbd_max_substeps,
-    .tick = xpbd_tick,
-    .after_substeps = xpbd_after_substeps,
-    .draw = xpbd_draw,
-};

@@ -1,13 +1,12 @@
-// Carries velocity, warmth and smoke by fluxes between cells, so that each is kept. The flux is of
-// third order, and limited so that it makes no new peaks (Koren 1993). Two runs make one of Heun's
-// steps.
+// Advects velocity, temperature and smoke as fluxes, so that each is conserved. The flux is of
+// third order, with Koren's limiter (1993). Two dispatches make one step of Heun's method.
 layout(local_size_x = 128) in;
 
 #include "physics/air/regions.glsl"
 
 uniform bool is_second;
 
-// Beyond a wall it is that of the nearest, and beyond any other side that of the air outside.
+// Beyond a wall, this is the nearest cell's value. Beyond any other side, it is the outside air's.
 float value_at(int plane, ivecd cell) {
     cell = air_wrapped(cell);
     ivecd last = min(air_cells - 1 + step_along(plane < DIM ? plane : -1), air_size - 1);
@@ -21,18 +20,18 @@ float value_at(int plane, ivecd cell) {
     return is_second ? WORK(HALFWAY + plane, i) : AIR(plane, i);
 }
 
-float carrier_at(int axis, ivecd cell) {
+float advecting_at(int axis, ivecd cell) {
     ivecd last = min(air_cells - 1 + step_along(axis), air_size - 1);
-    return WORK(CARRIER + axis, flatten(clamp(air_wrapped(cell), ivecd(0), last), air_size));
+    return WORK(ADVECTING + axis, flatten(clamp(air_wrapped(cell), ivecd(0), last), air_size));
 }
 
-// Through the low side of a value's own box, which for a velocity is centred on its face.
+// The speed through the low side of a control volume. A velocity's is centred on its face.
 float speed_into(int plane, ivecd cell, int axis) {
-    float own = carrier_at(axis, cell);
-    return plane < DIM ? 0.5 * (own + carrier_at(axis, cell - step_along(plane))) : own;
+    float own = advecting_at(axis, cell);
+    return plane < DIM ? 0.5 * (own + advecting_at(axis, cell - step_along(plane))) : own;
 }
 
-// `values` are those of two boxes on each side.
+// `values` are those of the two control volumes on each side.
 float flux_of(float speed, vec4 values) {
     vec3 line = speed > 0.0 ? values.xyz : values.wzy;
     float behind = line.y - line.x, ahead = line.z - line.y;
@@ -55,9 +54,9 @@ float rate_of(int plane, ivecd cell, float own) {
 
 void main() {
     OWN_CELL(i, cell)
-    // Air that is squeezed gets no faster and no warmer by that, and only its smoke thickens.
-    float squeeze = bool(OBSTACLES) ? kept_divergence(i, CARRYING) : 0.0;
-    for (int plane = 0; plane < CARRIED; plane++) {
+    // Squeezing thickens the smoke, but must not make the air faster or warmer.
+    float squeeze = bool(OBSTACLES) ? kept_divergence(i, BEFORE_ADVECTION) : 0.0;
+    for (int plane = 0; plane < ADVECTED; plane++) {
         if (plane < DIM ? has_face(cell, plane) : is_in_air(cell)) {
             float own = value_at(plane, cell), later = own + seconds * rate_of(plane, cell, own);
             later += plane == SMOKE ? 0.0 : seconds * squeeze * own;

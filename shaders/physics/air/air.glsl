@@ -1,13 +1,12 @@
-// The air's grid, as in physics/air/air.h. A cell has the velocity of its low face along each axis,
-// its warmth over the ambient temperature, and its smoke in kg/m^3. An axis that is not periodic
-// has a further cell, for its last face.
+// The air's staggered grid, with a plane of floats for each value. A cell has the velocity of its
+// low face along each axis, its temperature above the ambient, and its smoke in kg/m^3. An axis
+// that is not periodic has one further cell, for its last face.
 #include "lib/dimension.glsl"
+#include "physics/air/shared.h"
 
-const int WARMTH = DIM, SMOKE = DIM + 1, CARRIED = DIM + 2;
-const int DRAG = CARRIED; // along each axis: the acceleration by the particles, at its middle
-const int BORNE = DRAG;   // what those planes hold between two turns: physics/air/support.comp
-
-const int SIDE_WALL = 0, SIDE_OPEN = 1, SIDE_INFLOW = 2, SIDE_PERIODIC = 3;
+const int EXCESS_TEMPERATURE = DIM, SMOKE = DIM + 1, ADVECTED = DIM + AIR_SCALARS;
+const int DRAG = ADVECTED; // per axis: the acceleration by the particles, at the cell's centre
+const int BORNE = DRAG;    // what those planes hold between coupling intervals: borne.comp
 
 layout(std430) restrict buffer air_planes {
     float air[];
@@ -35,12 +34,12 @@ bool is_in_air(ivecd cell) {
     return all(lessThan(uvecd(air_wrapped(cell)), uvecd(air_cells)));
 }
 
-// Of that cell or, beyond a side, of the nearest.
+// The index of a cell or, beyond a side, of the nearest cell.
 uint nearest_cell(ivecd cell) {
     return flatten(clamp(air_wrapped(cell), ivecd(0), air_cells - 1), air_size);
 }
 
-// The cells around a point, which is in metres from the domain's near corner, and their weights.
+// A cell of the multilinear stencil around a point, in metres from the domain's near corner.
 struct Corner {
     uint index;
     float weight;

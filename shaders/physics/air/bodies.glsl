@@ -1,23 +1,11 @@
-// How the colliders meet the air, as in physics/air/bodies.c. A motion or a load has six entries:
-// along the axes, and then about them, through the collider's anchor.
+// How the colliders meet the air. A motion or a load has three linear entries and three angular
+// ones, about the collider's anchor.
 #include "physics/air/work.glsl"
 #include "rigid/sight.glsl"
 
-struct Body {
-    ivec4 first, size;  // of the box of cells that has its faces
-    vec3 middle;        // its centroid, from its anchor
-    uint is_small;      // it fills no cell, and is dragged as a grain is
-    float mobility[36]; // its motion by a load, which is in masses of a cell times m/s
-    float change[8];    // for physics/air/yield.comp
-};
-
 layout(std430) restrict readonly buffer air_bodies {
-    Body bodies[];
+    AirBody bodies[];
 };
-
-// The first six are the loads of moving its faces by each motion.
-const uint LOST = 6u, BY_DIRECTION = 7u, BY_SOLUTION = 8u;
-
 layout(std430) restrict buffer air_loads {
     float loads[]; // by kind of load, collider, slice of its box, and entry
 };
@@ -27,28 +15,25 @@ uniform uint slice_count;
 #define LOAD(kind, c, slice, k)                                                                    \
     loads[(((kind)*collider_count + (c)) * slice_count + (slice)) * 6u + (k)]
 
-// The motions' parts in the velocity of a face.
+// The derivatives of a face's velocity by the collider's velocity and by its spin.
 mat2x3 levers_of(uint c, ivecd cell, int axis) {
     vec3 along = widen(vecd(step_along(axis)));
     return mat2x3(along, cross(arm_to(c, face_position(cell, axis)), along));
 }
 
-// Whether no large collider stands between a small body and the place at `offset` from its
-// centroid.
+// Whether no large collider hides the point at `offset` from a small body's centroid.
 bool is_exposed_to(uint c, vecd offset) {
     bool is_clear = true;
-#if SHELTERS
     vecd from = within_domain(vecd(POSE(c).at.xyz + bodies[c].middle) / dx);
-    for (uint other = 0u; other < collider_count; other++) {
+    for (uint other = 0u; bool(SHELTERS) && other < collider_count; other++) {
         if (is_clear && !has_flag(other, IS_SINK) && bodies[other].is_small == 0u) {
             is_clear = passes_collider(other, from, from + offset / dx);
         }
     }
-#endif
     return is_clear;
 }
 
-// A small body meets the faces within two cells of it, so that it hardly feels its own wake.
+// A small body samples the faces within two cells, so that it hardly feels its own wake.
 float weight_of(uint c, ivecd cell, int axis) {
     vecd offset = vecd(arm_to(c, face_position(cell, axis)) - bodies[c].middle) / air_spacing;
     vec3 weights = max(1.0 - 0.5 * abs(widen(offset)), 0.0);

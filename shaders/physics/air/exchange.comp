@@ -1,5 +1,5 @@
-// Settles what each cell and its particles give each other. They meet the velocity and the warmth
-// that the air ends at, so it does not overshoot however much heavier they are.
+// Solves each cell's exchange of momentum and heat with its particles. The exchange is implicit in
+// the air's velocity and temperature, so it does not overshoot however heavy the particles are.
 layout(local_size_x = 128) in;
 
 #include "physics/air/grain.glsl"
@@ -10,8 +10,8 @@ float take(int plane, uint i) {
     return sum;
 }
 
-// Of a suspension's weight, what the pressure bore in the last turn will not move the air in this
-// one. Grains that outweigh the air this far are a bed, which bears its own.
+// The share of a suspension's weight that the pressure bore in the last interval will not move the
+// air in this one. Grains that far outweigh the air are a bed, which bears its own weight.
 float borne_by_pressure(uint i, int axis, float weight) {
     const float SUSPENSION = 10.0, BED = 100.0;
     return take(PULL_SUM + axis, i) * clamp(AIR(BORNE + axis, i), 0.0, 1.0) *
@@ -27,11 +27,12 @@ void main() {
     for (int axis = 0; axis < DIM; axis++) {
         float own = 0.5 * (AIR(axis, i) + AIR(axis, index_above(cell, axis)));
         own -= borne_by_pressure(i, axis, weight);
-        float gain = (take(axis, i) - weight * own) / (1.0 + weight);
+        float gain = (take(VELOCITY_SUM + axis, i) - weight * own) / (1.0 + weight);
         WORK(HALFWAY + axis, i) = own + gain;
         AIR(DRAG + axis, i) = gain / seconds;
     }
     weight = take(HEAT_WEIGHT, i);
-    AIR(WARMTH, i) += (KELVINS * take(HEAT_SUM, i) - weight * AIR(WARMTH, i)) / (1.0 + weight);
-    AIR(SMOKE, i) += air_traits.x * take(SMOKE_SUM, i);
+    AIR(EXCESS_TEMPERATURE, i) +=
+        (KELVINS * take(HEAT_SUM, i) - weight * AIR(EXCESS_TEMPERATURE, i)) / (1.0 + weight);
+    AIR(SMOKE, i) += air_properties.x * take(SMOKE_SUM, i);
 }

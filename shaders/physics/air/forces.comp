@@ -1,11 +1,8 @@
-// Each face gains what acts on its two cells, or takes the velocity of a side or a collider.
+// Accelerates each face by the mean over its two cells, and imposes the boundaries' velocities.
 layout(local_size_x = 128) in;
 
 #include "physics/air/work.glsl"
 #include "rigid/collider.glsl"
-
-uniform vecd gravity;
-uniform float confinement;
 
 // Vorticity confinement spins each eddy up about its core (Fedkiw et al. 2001).
 vec3 confining(ivecd cell, uint i) {
@@ -20,11 +17,12 @@ vec3 confining(ivecd cell, uint i) {
            (length(inwards) + 1e-3 * length(curl) + 1e-20);
 }
 
-// Warm air is lighter as an ideal gas is, and has the inertia of the rest.
+// Boussinesq's approximation: warm air has an ideal gas's weight, but the ambient air's inertia.
 float acceleration_of(ivecd cell, int axis) {
     uint i = nearest_cell(cell);
-    float lightness = AIR(WARMTH, i) / (ambient_temperature + AIR(WARMTH, i));
-    float sum = AIR(DRAG + axis, i) - lightness * gravity[axis];
+    float buoyancy =
+        AIR(EXCESS_TEMPERATURE, i) / (ambient_temperature + AIR(EXCESS_TEMPERATURE, i));
+    float sum = AIR(DRAG + axis, i) - buoyancy * gravity[axis];
     return confinement > 0.0 ? sum + confining(cell, i)[axis] : sum;
 }
 
@@ -32,9 +30,9 @@ float velocity_after(uint i, ivecd cell, int axis) {
     int side = side_of(cell, axis);
     float gain = acceleration_of(cell, axis) + acceleration_of(cell - step_along(axis), axis);
     float velocity = AIR(axis, i) + 0.5 * seconds * gain;
-    uint mover = mover_of(cell, axis);
-    if (mover != 0u) {
-        float held = velocity_at(mover - 1u, face_position(cell, axis))[axis];
+    uint blocker = blocker_of(cell, axis);
+    if (blocker != 0u) {
+        float held = velocity_at(blocker - 1u, face_position(cell, axis))[axis];
         WORK(HALFWAY + axis, i) = velocity - held;
         return held;
     }

@@ -1,4 +1,4 @@
-// Leaves each particle its drag for the coming turn, and gives it the heat that the air has lost.
+// Gives each particle its drag for the coupling interval, and the heat that the air has lost.
 layout(local_size_x = 256) in;
 
 #include "physics/air/grain.glsl"
@@ -7,18 +7,18 @@ void main() {
     OWN_PARTICLE(i, r, material)
     Grain grain = grain_of(r, material);
     vecd velocity = dragged_velocity(r, grain, pull_on(r)), slip = vecd(0.0);
-    float before = temperature_of(r), lead = 0.0;
+    float before = temperature_of(r), gap = 0.0;
     EACH_CORNER(k) {
-        Corner corner = drag_corner(grain.reach, k), open = open_corner(grain.reach, k);
+        Corner corner = drag_corner(grain.stencil, k), open = open_corner(grain.stencil, k);
         for (int axis = 0; axis < DIM; axis++) {
             slip += corner.weight * (WORK(HALFWAY + axis, corner.index) - velocity[axis]) *
                     vecd(step_along(axis));
         }
-        lead += open.weight * (AIR(WARMTH, open.index) - (before - ambient_temperature));
+        gap += open.weight * (AIR(EXCESS_TEMPERATURE, open.index) - (before - ambient_temperature));
     }
     set_air_drag(r, grain.drag * slip);
 #if HAS_HEAT
-    float gain = grain.warmed * capacity_of(r, material) * lead;
+    float gain = grain.heating * capacity_of(r, material) * gap;
     set_heat(r, material, heat_of(r, material) + double(gain));
     expand(r, material, temperature_of(r) - before);
 #endif

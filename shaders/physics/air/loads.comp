@@ -1,5 +1,5 @@
-// Sums loads over the faces that each collider moves. A work group takes one slice of one load, and
-// adds in a fixed order, so that results repeat.
+// Sums loads over the faces that each collider blocks. A work group takes one slice of one load,
+// and adds in a fixed order, so that results repeat.
 layout(local_size_x = 64) in;
 
 #include "numerics/poisson.glsl"
@@ -14,16 +14,16 @@ float pressure_in(uint kind, ivecd cell) {
     return kind == BY_DIRECTION ? PLANE(DIRECTION, i) : float(solution[i]);
 }
 
-// In masses of a cell times m/s. The pressure is 0 in a collider.
+// The load is in cell masses times m/s. The pressure is 0 inside a collider.
 mat2x3 load_on_face(uint kind, uint c, ivecd cell, int axis) {
-    if (mover_of(cell, axis) != c + 1u) {
+    if (blocker_of(cell, axis) != c + 1u) {
         return mat2x3(0.0);
     }
     mat2x3 levers = levers_of(c, cell, axis);
-    if (kind <= LOST) {
+    if (kind <= BY_MOMENTUM) {
         vec3 lever = kind < 3u ? levers[0] : levers[1];
-        return levers *
-               (kind == LOST ? WORK(HALFWAY + axis, flatten(cell, air_size)) : lever[kind % 3u]);
+        return levers * (kind == BY_MOMENTUM ? WORK(HALFWAY + axis, flatten(cell, air_size))
+                                             : lever[kind % 3u]);
     }
     return levers * (pressure_in(kind, cell - step_along(axis)) - pressure_in(kind, cell)) /
            air_spacing[axis];
@@ -38,7 +38,7 @@ mat2x3 sample_of_face(uint c, ivecd cell, int axis) {
 mat2x3 own_part(uint kind, uint c, uint slice) {
     ivec4 size = bodies[c].size;
     bool is_small = bodies[c].is_small != 0u;
-    uint count = is_small && kind != LOST ? 0u : uint(size.x * size.y * size.z);
+    uint count = is_small && kind != BY_MOMENTUM ? 0u : uint(size.x * size.y * size.z);
     mat2x3 sum = mat2x3(0.0);
     for (uint n = 64u * slice + gl_LocalInvocationIndex; n < count; n += 64u * slice_count) {
         ivecd cell = air_wrapped(ivecd(bodies[c].first) + unflatten(n, ivecd(size)));

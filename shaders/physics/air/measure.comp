@@ -1,4 +1,4 @@
-// Finds how long a turn the particles can bear.
+// Finds the particles' greatest drag and speed, which limit the coupling interval.
 layout(local_size_x = 256) in;
 
 #include "physics/air/grain.glsl"
@@ -6,6 +6,6 @@ layout(local_size_x = 256) in;
 void main() {
     OWN_PARTICLE(i, r, material)
     float drag = grain_of(r, material).drag;
-    RAISE_SIZE(greatest[TOP_DRAG], drag)
-    RAISE_SIZE(greatest[PARTICLE_SPEED], length(get_velocity(r)))
+    RAISE_SIZE(extrema.drag, drag)
+    RAISE_SIZE(extrema.particle_speed, length(get_velocity(r)))
 }

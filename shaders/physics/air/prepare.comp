@@ -1,4 +1,4 @@
-// Begins a step: the velocity that carries the air, its eddies, and the cells that colliders fill.
+// Begins a step: keeps the advecting velocity, and finds its curl and the blocked cells.
 layout(local_size_x = 128) in;
 
 #include "physics/air/bodies.glsl"
@@ -17,16 +17,14 @@ vec3 curl_at(ivecd cell) {
     vec3 curl = vec3(0.0);
     for (int axis = 0; axis < DIM; axis++) {
         ivecd step = step_along(axis);
-        curl +=
-            cross(widen(vecd(step)), middle_velocity(cell + step) - middle_velocity(cell - step)) /
-            (2.0 * air_spacing[axis]);
+        vec3 rise = middle_velocity(cell + step) - middle_velocity(cell - step);
+        curl += cross(widen(vecd(step)), rise) / (2.0 * air_spacing[axis]);
     }
     return curl;
 }
 
-// A wall that is thin, or thinner than a cell, fills the cells that it passes near, so that it has
-// no holes.
-bool fills(uint c, vecd x, float reach) {
+// A wall that is thinner than a cell blocks all the cells that it passes near, to leave no holes.
+bool blocks(uint c, vecd x, float reach) {
     vec4 surface = collider_at(c, x);
     if (surface.w < 0.0 || surface.w >= reach || has_flag(c, IS_THIN)) {
         return surface.w < (has_flag(c, IS_THIN) ? reach : 0.0);
@@ -40,26 +38,24 @@ uint obstacle_in(ivecd cell) {
     uint found = 0u;
     for (uint c = 0u; c < collider_count; c++) {
         if (!has_flag(c, IS_SINK) && bodies[c].is_small == 0u &&
-            length(arm_to(c, x)) < colliders[c].middle.w + reach && fills(c, x, reach)) {
+            length(arm_to(c, x)) < colliders[c].middle.w + reach && blocks(c, x, reach)) {
             found = c + 1u;
         }
     }
     return found;
 }
 
-uniform float confinement;
-
 void main() {
     OWN_CELL(i, cell)
     float crossings = 0.0;
     for (int axis = 0; axis < DIM; axis++) {
-        WORK(CARRIER + axis, i) = AIR(axis, i);
+        WORK(ADVECTING + axis, i) = AIR(axis, i);
         if (is_in_air(cell)) {
             crossings +=
                 max(abs(AIR(axis, i)), abs(AIR(axis, index_above(cell, axis)))) / air_spacing[axis];
         }
     }
-    RAISE_SIZE(greatest[CROSSINGS], crossings)
+    RAISE_SIZE(extrema.crossings, crossings)
     vec3 curl = confinement > 0.0 ? curl_at(cell) : vec3(0.0);
     for (int k = 0; k < 4; k++) {
         WORK(CURL + k, i) = vec4(curl, length(curl))[k];

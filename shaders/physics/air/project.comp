@@ -1,4 +1,4 @@
-// Ends a step: the pressure acts, smoke fades, and heaters hold their air.
+// Ends a step: subtracts the pressure's gradient, fades the smoke, and applies the heaters.
 layout(local_size_x = 128) in;
 
 #include "numerics/poisson.glsl"
@@ -20,6 +20,7 @@ void main() {
         }
     }
     float held = is_in_air(cell) ? held_temperature((vecd(cell) + 0.5) * air_spacing) : 0.0;
-    AIR(WARMTH, i) = held > 0.0 ? held - ambient_temperature : AIR(WARMTH, i);
+    AIR(EXCESS_TEMPERATURE, i) =
+        held > 0.0 ? held - ambient_temperature : AIR(EXCESS_TEMPERATURE, i);
     AIR(SMOKE, i) *= exp(-seconds / smoke_lifetime);
 }

@@ -2,42 +2,34 @@
 // the air beyond the open sides is node 0. A region has the number of its least node.
 #include "physics/air/work.glsl"
 
-#ifndef LEADER_ACCESS
-#define LEADER_ACCESS
+#ifndef PARENT_ACCESS
+#define PARENT_ACCESS
 #endif
-layout(std430) restrict LEADER_ACCESS buffer air_leaders {
-    uint leaders[]; // a lesser node of the same region, if there is one
+layout(std430) restrict PARENT_ACCESS buffer air_parents {
+    uint parents[]; // a lesser node of the same region, if there is one
+};
+layout(std430) restrict buffer air_regions {
+    RegionSums regions[]; // for each region, BEFORE_ADVECTION and BEFORE_PROJECTION
 };
 
-// As in physics/air/regions.c.
-struct Tally {
-    uvec2 outflow; // the sum of the divergences
-    uint cells;
-    uint inlet; // the greatest node at an inflow side, or 0
-};
+const uint OPEN_AIR = 0u;
 
-const uint OPEN_AIR = 0u, CARRYING = 0u, PROJECTING = 1u;
-
-layout(std430) restrict buffer air_tallies {
-    Tally tallies[]; // for each region, of the velocities at those two times
-};
-
-uniform uint only_region; // where there are no colliders
+uniform uint only_region; // of every cell, if there are no colliders
 
 uint region_of(uint i) {
-    return bool(OBSTACLES) ? leaders[i + 1u] : only_region;
+    return bool(OBSTACLES) ? parents[i + 1u] : only_region;
 }
 
-// No pressure can take a sealed region's mean divergence away, so its air keeps that: it is
-// squeezed evenly, as by a piston.
+// No pressure can remove a sealed region's mean divergence, so the air keeps that part, and is
+// squeezed evenly.
 float kept_divergence(uint i, uint when) {
     uint region = region_of(i), at = 2u * region + when;
-    return region == OPEN_AIR || tallies[at].cells == 0u
+    return region == OPEN_AIR || regions[at].cells == 0u
                ? 0.0
-               : outflow_unit * float(double_of(tallies[at].outflow)) / float(tallies[at].cells);
+               : outflow_unit * float(double_of(regions[at].outflow)) / float(regions[at].cells);
 }
 
-// A cell that air can enter or leave.
+// Whether air can enter or leave a cell.
 bool is_linked(ivecd cell) {
     float freedom = 0.0;
     for (int axis = 0; axis < DIM; axis++) {

@@ -1,4 +1,4 @@
-// Gives each cell of the air what its particles would make of it, and the smoke of those that burn.
+// Sums the particles' drag, heat and smoke into the air's cells, for exchange.comp.
 layout(local_size_x = 256) in;
 
 #include "physics/air/grain.glsl"
@@ -7,34 +7,35 @@ void add(int plane, uint cell, float amount) {
     ADD_WIDE(SUM(plane, cell), wide_of(SUM_UNITS * amount))
 }
 
-// As a share of its mass.
+// The smoke that a burning particle gives off, as a share of its mass.
 float smoke_of(Record r, uint material) {
     bool burns = temperature_of(r) >= materials[material].heat.ignition_temperature;
-    return burns ? materials[material].heat.smoke *
-                       min(materials[material].heat.burn_rate * heat_seconds, 1.0)
-                 : 0.0;
+    float burnt = min(materials[material].heat.burn_rate * heat_seconds, 1.0);
+    return burns ? materials[material].heat.smoke * burnt : 0.0;
 }
 
 void main() {
     OWN_PARTICLE(i, r, material)
     Grain grain = grain_of(r, material);
     vecd pull = pull_on(r), velocity = dragged_velocity(r, grain, pull);
-    float capacity = grain.warmed * capacity_of(r, material) / air_traits.w;
+    float capacity = grain.heating * capacity_of(r, material) / air_properties.w;
     EACH_CORNER(k) {
-        Corner corner = drag_corner(grain.reach, k);
+        Corner corner = drag_corner(grain.stencil, k);
         float weight = corner.weight * grain.mass * grain.drag * seconds;
         add(DRAG_WEIGHT, corner.index, weight);
         for (int axis = 0; axis < DIM; axis++) {
-            add(axis, corner.index, weight * velocity[axis]);
+            add(VELOCITY_SUM + axis, corner.index, weight * velocity[axis]);
             add(PULL_SUM + axis, corner.index, weight * seconds * pull[axis]);
         }
         if (bool(HAS_HEAT)) {
-            Corner open = open_corner(grain.reach, k);
+            Corner open = open_corner(grain.stencil, k);
             float mass = open.weight * grain.mass;
             add(HEAT_WEIGHT, open.index, mass * capacity);
             add(HEAT_SUM, open.index,
                 mass * capacity * (temperature_of(r) - ambient_temperature) / KELVINS);
-            Corner smoky = has_open_cell(grain.reach) ? open : corner;
+            // In a gap that is too narrow to hold a cell of air, no cell is open.
+            Corner smoky =
+                grain.stencil.open != 0u || grain.stencil.fallback != NO_CELL ? open : corner;
             add(SMOKE_SUM, smoky.index, smoky.weight * grain.mass * smoke_of(r, material));
         }
     }

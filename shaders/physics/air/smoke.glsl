@@ -10,7 +10,8 @@ vec2 smoke_at(vecd x) {
     vec2 found = vec2(0.0);
     EACH_CORNER(k) {
         Corner corner = corner_around(x, k);
-        found += corner.weight * vec2(AIR(SMOKE, corner.index), AIR(WARMTH, corner.index));
+        found +=
+            corner.weight * vec2(AIR(SMOKE, corner.index), AIR(EXCESS_TEMPERATURE, corner.index));
     }
     return vec2(extinction * max(found.x, 0.0), ambient_temperature + found.y);
 }

@@ -1,4 +1,4 @@
-// Finds the applied field in the cells that share a face with one that a particle reaches.
+// Finds the applied field in the cells that particles reach, and in their neighbours.
 layout(local_size_x = 64) in;
 
 #include "physics/magnetism/box.glsl"
@@ -11,10 +11,7 @@ void main() {
         nearby +=
             on_face(IS_REACHED, cell, axis) + on_face(IS_REACHED, cell + unit_along(axis), axis);
     }
-    vecd field = vecd(0.0);
-    if (nearby > 0.0) {
-        field = applied_field(middle_of(cell));
-    }
+    vecd field = nearby > 0.0 ? applied_field(middle_of(cell)) : vecd(0.0);
     for (int axis = 0; axis < DIM; axis++) {
         CELL(APPLIED + axis, i) = field[axis];
     }

@@ -1,16 +1,16 @@
-// The box of cells around the magnetic material. Its susceptibility and its remanence are spread
-// over the cells, and the field H is on their faces: the applied one, less the gradient of a
-// potential for which B has no divergence.
+// The box of cells around the magnetic material, over which its susceptibility and remanence are
+// spread. H is on the faces: the applied field, less the gradient of a potential that leaves B
+// without divergence.
 #include "numerics/dispatch.glsl"
 #include "numerics/greatest.glsl"
 #include "numerics/poisson.glsl"
 #include "numerics/wide.glsl"
+#include "physics/magnetism/field_shared.h"
 #include "world/position.glsl"
 
-// The first are summed from the particles. ENERGY is the mean of H^2 / 2, and FIELD that of H.
+// The planes below SUMMED come from the particles. FIELD and ENERGY are a cell's H and H^2 / 2.
 const int IS_REACHED = 0, SUSCEPTIBILITY = 1, REMANENCE = 2, SUMMED = REMANENCE + DIM;
-const int APPLIED = SUMMED, FIELD = APPLIED + DIM, ENERGY = FIELD + DIM;
-const float SUM_UNITS = 4294967296.0;
+const int APPLIED = FIELD_SUM_PLANES, FIELD = APPLIED + DIM, ENERGY = FIELD_PLANES - 1;
 
 layout(std430) restrict buffer field_sums {
     uvec2 sums[];
@@ -18,30 +18,24 @@ layout(std430) restrict buffer field_sums {
 layout(std430) restrict buffer field_planes {
     float cells[];
 };
+layout(std430) restrict buffer field_totals {
+    FieldTotals totals;
+};
 
 #define SUM(plane, i) sums[uint(plane) * cell_count + (i)]
 #define CELL(plane, i) cells[uint(plane) * cell_count + (i)]
 
-// As in physics/magnetism/field.h.
-const int LOWEST = 0, HIGHEST = 3, SPEED = 6, ACCELERATION = 7, CHANGE = 8, CELL_BIAS = 1 << 20;
-layout(std430) restrict buffer field_gauges {
-    uvec2 moment[3];
-    uvec2 net_force[3]; // on the material, and from it on the magnets
-    uvec2 gross_force;  // the sum of the sizes of the particles' forces
-    uint greatest[9];
-};
-
 uniform ivecd box_first;
 uniform bool has_box;
-uniform float strongest; // in A/m
+uniform float strongest; // source, in A/m, which is the unit of fields
 
 void add_to_net_force(vecd force) {
     for (int axis = 0; axis < DIM; axis++) {
-        ADD_WIDE(net_force[axis], wide_of(SUM_UNITS * force[axis]))
+        ADD_WIDE(totals.net_force[axis], wide_of(FIELD_SUM_UNITS * force[axis]))
     }
 }
 
-// Beyond a side that is not periodic, this is a cell on the far side, which is as empty.
+// Wraps at every side. That is harmless where a side is not periodic, since the margins are empty.
 uint index_of(ivecd cell) {
     return flatten(wrapped(cell, grid_size), grid_size);
 }
@@ -50,13 +44,13 @@ vecd middle_of(ivecd cell) {
     return vecd(box_first + cell) + 0.5;
 }
 
-// These are all on a cell's low face.
+// The functions from here on give values on a cell's low face.
 float on_face(int plane, ivecd cell, int axis) {
     return 0.5 * (CELL(plane, index_of(cell)) + CELL(plane, index_of(cell - unit_along(axis))));
 }
 
 float susceptibility_on(ivecd cell, int axis) {
-    return max(on_face(SUSCEPTIBILITY, cell, axis), -0.99); // however a diamagnet is crowded
+    return max(on_face(SUSCEPTIBILITY, cell, axis), -0.99); // even for a crowded diamagnet
 }
 
 float induced_on(ivecd cell, int axis) {

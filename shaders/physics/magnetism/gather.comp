@@ -1,59 +1,42 @@
-// Kelvin's force on each particle, mu0 (M . grad) H, as the derivative of the field's energy by its
-// place. So the pull on a surface, and on its neighbours, needs no term of its own.
+// Kelvin's force on each particle, mu0 (M . grad) H, as the derivative of the field's energy by the
+// particle's position. In that form, the pull on a surface needs no term of its own.
 layout(local_size_x = 256) in;
 
 #include "physics/magnetism/particle.glsl"
 
-const float MU_0 = 1.25663706e-6;
-
-uniform bool committing; // else it only notes how far a susceptibility is from having settled
-
-struct Felt {
-    vecd field;
-    vecd force; // per volume and per cell, over mu0
-};
-
-Felt feel(vecd place, float susceptibility, vecd remanence) {
-    Felt felt = Felt(vecd(0.0), vecd(0.0));
-    EACH_REACHED(k) {
-        Reached at = reach(place, k);
-        vecd field = vecd(vec3(CELL(FIELD, at.index), CELL(FIELD + 1, at.index),
-                               CELL(FIELD + DIM - 1, at.index)));
-        felt.field += at.weight * field;
-        felt.force += at.slope * (susceptibility * CELL(ENERGY, at.index) + dot(remanence, field));
-    }
-    return felt;
-}
+uniform bool committing; // if false, the pass only measures how much the susceptibilities change
 
 void main() {
-    uint i = thread_index();
-    if (i >= particle_count) {
-        return;
-    }
-    Record r = load_record(i);
+    OWN_PARTICLE(i, r)
     uint material = material_of(r);
     float susceptibility = susceptibility_at(material, strengths[i]);
-    vecd remanence = remanence_of(r, material);
-    Felt felt = Felt(vecd(0.0), vecd(0.0));
+    vecd remanence = remanence_of(r, material), place = place_ahead(r);
+    vecd field = vecd(0.0), slope = vecd(0.0); // the slope is the energy's, per cell and over mu0
     if (is_magnetic(material)) {
-        felt = feel(place_ahead(r), susceptibility, remanence);
+        EACH_IN_STENCIL(k) {
+            StencilCell at = stencil_cell(place, k);
+            vecd h = vecd(vec3(CELL(FIELD, at.index), CELL(FIELD + 1, at.index),
+                               CELL(FIELD + DIM - 1, at.index)));
+            field += at.weight * h;
+            slope += at.slope * (susceptibility * CELL(ENERGY, at.index) + dot(remanence, h));
+        }
     }
-    float strength = strongest * length(felt.field), pressure = MU_0 * strongest * strongest;
+    float strength = strongest * length(field), pressure = MU_0 * strongest * strongest;
     if (!committing) {
         float change =
             (susceptibility_at(material, strength) - susceptibility) / (1.0 + abs(susceptibility));
-        RAISE_SIZE(greatest[CHANGE], change)
+        RAISE_SIZE(totals.change, change)
         strengths[i] = strength;
         return;
     }
-    vecd force = size_of(r, material).share * felt.force;
+    vecd force = size_of(r, material).share * slope;
     add_to_net_force(force);
-    ADD_WIDE(gross_force, wide_of(SUM_UNITS * length(force)))
+    ADD_WIDE(totals.gross_force, wide_of(FIELD_SUM_UNITS * length(force)))
     set_field_strength(r, strength);
-    set_magnetic_pull(r, pressure * felt.force / (dx * density_of(r, material)));
+    set_magnetic_pull(r, pressure * slope / (dx * density_of(r, material)));
 #ifdef LANES_couple
-    set_couple(r, pressure * cross(widen(remanence), widen(felt.field)));
+    set_couple(r, pressure * cross(widen(remanence), widen(field)));
 #endif
-    RAISE_SIZE(greatest[ACCELERATION], length(get_magnetic_pull(r)))
+    RAISE_SIZE(totals.acceleration, length(get_magnetic_pull(r)))
     store_record(i, r, ALL_LANES);
 }

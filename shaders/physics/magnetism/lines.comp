@@ -1,22 +1,18 @@
-// Lays out a lattice of points to be probed; then, `tracing`, follows the field from each seed.
+// Lays out a lattice of points for probe.comp or, if `tracing`, follows the field from each seed.
 layout(local_size_x = 64) in;
 
-#include "lib/dimension.glsl"
 #include "numerics/dispatch.glsl"
+#include "physics/magnetism/field_shared.h"
+#include "physics/magnetism/points.glsl"
 #include "world/glyphs.glsl"
 
-layout(std430) restrict buffer probe_points {
-    vec4 points[];
-};
 layout(std430) restrict readonly buffer seed_list {
     vec4 seeds[];
 };
 
-const uint LINE_STEPS = 900u; // as in physics/magnetism/lines.c
 const vec4 LINE_COLOR = vec4(0.25, 0.5, 0.85, 1.0);
 
 uniform bool tracing;
-uniform uint thread_count;
 uniform ivecd lattice_size;
 uniform vecd domain_size;
 uniform float lattice_spacing, stride;
@@ -24,15 +20,13 @@ uniform float lattice_spacing, stride;
 vecd direction_at(vecd x) {
     vecd among = clamp(x, vecd(0.0), domain_size) / lattice_spacing, sum = vecd(0.0);
     for (int k = 0; k < 1 << DIM; k++) {
-        ivecd corner = ivecd(ivec3(k, k >> 1, k >> 2) & 1);
-        vec3 weights = 1.0 - widen(abs(fract(among) - vecd(corner)));
-        sum += weights.x * weights.y * weights.z *
-               vecd(points[flatten(ivecd(among) + corner, lattice_size)]);
+        uint point = flatten(ivecd(among) + corner_offset(k), lattice_size);
+        sum += corner_weight(among, k) * vecd(points[point]);
     }
     return sum / max(length(sum), 1e-20);
 }
 
-// It ends where it leaves the domain, or meets a pole.
+// By the midpoint method. A line ends where it leaves the domain or meets a pole.
 void trace(uint line) {
     float step = line % 2u == 0u ? stride : -stride;
     vecd x = vecd(seeds[line / 2u]);
@@ -40,7 +34,7 @@ void trace(uint line) {
     for (uint k = 0u; k < LINE_STEPS; k++) {
         vecd here = direction_at(x), halfway = direction_at(x + 0.5 * step * here);
         goes_on = goes_on && x == clamp(x, vecd(0.0), domain_size) && dot(here, halfway) > 0.5;
-        marks[line * LINE_STEPS + k] = Mark(vec4(widen(x), goes_on ? stride : 0.0), LINE_COLOR);
+        glyphs[line * LINE_STEPS + k] = Glyph(vec4(widen(x), goes_on ? stride : 0.0), LINE_COLOR);
         x += step * halfway;
     }
 }

@@ -6,6 +6,6 @@ layout(local_size_x = 256) in;
 void main() {
     OWN_CELL(i, cell)
     for (int axis = 0; axis < DIM; axis++) {
-        ADD_WIDE(moment[axis], wide_of(SUM_UNITS * magnetisation_on(cell, axis)))
+        ADD_WIDE(totals.moment[axis], wide_of(FIELD_SUM_UNITS * magnetisation_on(cell, axis)))
     }
 }

@@ -1,14 +1,21 @@
-// What is magnetic about a particle, and the cells that it reaches.
+// A particle's magnetic properties, and its stencil of cells.
 #include "constitutive/material.glsl"
+#include "lib/bspline.glsl"
 #include "physics/magnetism/box.glsl"
-#include "world/spline.glsl"
 
-// The strength of the field at each, in A/m, as the solve goes on.
+// The magnitude of H at each particle, in A/m, from the last round of the solve.
 layout(std430) restrict buffer strength_list {
     float strengths[];
 };
 
-uniform float ahead; // seconds
+uniform float ahead; // the seconds by which positions and rotations are extrapolated
+
+#define OWN_PARTICLE(i, r)                                                                         \
+    uint i = thread_index();                                                                       \
+    if (i >= particle_count) {                                                                     \
+        return;                                                                                    \
+    }                                                                                              \
+    Record r = load_record(i);
 
 bool is_magnetic(uint material) {
     return materials[material].magnetic.susceptibility != 0.0 ||
@@ -28,7 +35,7 @@ float susceptibility_at(uint material, float strength) {
                               : 3.0 * (1.0 / tanh(min(x, 15.0)) - 1.0 / x) / x);
 }
 
-// It turns with a solid, and keeps its strength.
+// The remanence turns with a solid, and keeps its strength.
 vecd remanence_of(Record r, uint material) {
     vec3 along = vec3(materials[material].magnetic.along[0], materials[material].magnetic.along[1],
                       materials[material].magnetic.along[2]);
@@ -39,23 +46,23 @@ vecd remanence_of(Record r, uint material) {
 }
 
 // One cell of the quadratic spline around a place.
-struct Reached {
+struct StencilCell {
     uint index;
     float weight;
-    vecd slope; // of that, by the place
+    vecd slope; // the weight's gradient
 };
 
-#define EACH_REACHED(k)                                                                            \
+#define EACH_IN_STENCIL(k)                                                                         \
     for (int line = 0; line < 9; line++)                                                           \
         for (ivec3 k = ivec3(line / 3, line % 3, 0); k.z < (DIM == 3 ? 3 : 1); k.z++)
 
-Reached reach(vecd place, ivec3 k) {
+StencilCell stencil_cell(vecd place, ivec3 k) {
     vec3 f = widen(fract(place)), weight = vec3(1.0), slope = vec3(0.0);
     for (int axis = 0; axis < DIM; axis++) {
         vec3 chosen = vec3(equal(ivec3(0, 1, 2), ivec3(k[axis])));
         weight[axis] = dot(quadratic_weights(f[axis]).xyz, chosen);
         slope[axis] = dot(vec3(f[axis] - 1.0, 1.0 - 2.0 * f[axis], f[axis]), chosen);
     }
-    return Reached(index_of(ivecd(floor(place)) - 1 - box_first + ivecd(k)),
-                   weight.x * weight.y * weight.z, vecd(slope * weight.yzx * weight.zxy));
+    return StencilCell(index_of(ivecd(floor(place)) - 1 - box_first + ivecd(k)),
+                       weight.x * weight.y * weight.z, vecd(slope * weight.yzx * weight.zxy));
 }

@@ -2,13 +2,8 @@
 layout(local_size_x = 64) in;
 
 #include "physics/magnetism/box.glsl"
+#include "physics/magnetism/points.glsl"
 #include "physics/magnetism/sources.glsl"
-
-layout(std430) restrict buffer probe_points {
-    vec4 points[];
-};
-
-uniform uint point_count;
 
 // `x` is in cells from the box's first corner.
 vecd induced_within(vecd x) {
@@ -16,18 +11,18 @@ vecd induced_within(vecd x) {
     for (int axis = 0; axis < DIM; axis++) {
         vecd among = x - 0.5 + 0.5 * vecd(unit_along(axis));
         for (int k = 0; k < 1 << DIM; k++) {
-            ivecd corner = ivecd(ivec3(k, k >> 1, k >> 2) & 1);
-            vec3 weights = 1.0 - widen(abs(fract(among) - vecd(corner)));
-            field += vecd(unit_along(axis)) * weights.x * weights.y * weights.z *
-                     induced_on(ivecd(floor(among)) + corner, axis);
+            field += vecd(unit_along(axis)) * corner_weight(among, k) *
+                     induced_on(ivecd(floor(among)) + corner_offset(k), axis);
         }
     }
     return field;
 }
 
+// Outside the box, the material's field is a dipole's.
 vecd induced_beyond(vecd x) {
-    vecd total =
-        vecd(vec3(double_of(moment[0]), double_of(moment[1]), double_of(moment[2]))) / SUM_UNITS;
+    vecd total = vecd(vec3(double_of(totals.moment[0]), double_of(totals.moment[1]),
+                           double_of(totals.moment[2]))) /
+                 FIELD_SUM_UNITS;
     vecd away = x - 0.5 * vecd(grid_size), along = normalize(away);
     return (float(DIM) * dot(total, along) * along - total) /
            (UNIT_SPHERE * pow(length(away), float(DIM)));
@@ -44,7 +39,7 @@ vecd induced_at(vecd cells) {
 
 void main() {
     uint i = thread_index();
-    if (i < point_count) {
+    if (i < thread_count) {
         vecd x = vecd(points[i]) / dx, field = applied_field(x);
         if (has_box) {
             field += induced_at(x);

@@ -1,5 +1,5 @@
-// Sums the force and the torque on each magnet. A thread takes one of their charges, in the field
-// of the others; or one cell, whose charge pushes a magnet as that magnet's field pushes it.
+// Sums the force and the torque on each magnet. A thread takes either a magnet's charge, in the
+// other sources' field, or a cell of material, whose reaction each magnet feels.
 layout(local_size_x = 64) in;
 
 #include "physics/magnetism/box.glsl"
@@ -9,7 +9,8 @@ void push(uint m, vecd x, vecd force) {
     vec3 torque = cross(widen(x) - magnets[m].pivot, widen(force));
     for (uint k = 0u; k < 6u; k++) {
         float part = k < 3u ? widen(force)[k] : torque[k - 3u];
-        ADD_WIDE(magnets[m].sums[k * BINS + thread_index() % BINS], wide_of(SUM_UNITS * part))
+        ADD_WIDE(magnets[m].sums[k * LOAD_BINS + thread_index() % LOAD_BINS],
+                 wide_of(FIELD_SUM_UNITS * part))
     }
 }
 

@@ -4,15 +4,11 @@ layout(local_size_x = 256) in;
 #include "physics/magnetism/particle.glsl"
 
 void add(int plane, uint cell, float amount) {
-    ADD_WIDE(SUM(plane, cell), wide_of(SUM_UNITS * amount))
+    ADD_WIDE(SUM(plane, cell), wide_of(FIELD_SUM_UNITS * amount))
 }
 
 void main() {
-    uint i = thread_index();
-    if (i >= particle_count) {
-        return;
-    }
-    Record r = load_record(i);
+    OWN_PARTICLE(i, r)
     uint material = material_of(r);
     if (!is_magnetic(material)) {
         return;
@@ -20,8 +16,8 @@ void main() {
     float share = size_of(r, material).share;
     float susceptibility = share * susceptibility_at(material, strengths[i]);
     vecd remanence = share * remanence_of(r, material), place = place_ahead(r);
-    EACH_REACHED(k) {
-        Reached at = reach(place, k);
+    EACH_IN_STENCIL(k) {
+        StencilCell at = stencil_cell(place, k);
         SUM(IS_REACHED, at.index) = uvec2(0u, 1u);
         add(SUSCEPTIBILITY, at.index, at.weight * susceptibility);
         for (int axis = 0; axis < DIM; axis++) {

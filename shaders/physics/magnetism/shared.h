@@ -1,8 +1,7 @@
-// What C and GLSL share about magnetism.
+// Magnetism's part of a material's row.
 #pragma once
 #include "base/shared.h"
 
-// Part of a material's row.
 SHARED_STRUCT(magnetic_row, Magnetic) {
     float susceptibility, saturation, remanence;
     float along[3];

@@ -1,22 +1,12 @@
-// The uniform field and the magnets, as in physics/magnetism/field.c. Lengths are in cells from the
-// domain's near corner, and fields are shares of the strongest source.
+// The uniform field and the magnets. Lengths are in cells from the domain's near corner.
 #include "lib/dimension.glsl"
-
-const uint BINS = 32u;
-
-struct Magnet {
-    vec3 pivot;
-    float softening; // the square of a charge's radius
-    uint first, end; // of its charges
-    uvec2 padding;
-    uvec2 sums[6u * BINS]; // its force, and its torque
-};
+#include "physics/magnetism/field_shared.h"
 
 layout(std430) restrict buffer magnet_list {
     Magnet magnets[];
 };
 layout(std430) restrict readonly buffer charge_list {
-    vec4 charges[];
+    vec4 charges[]; // the position, and in w the charge
 };
 
 uniform uint magnet_count, charge_count;
@@ -24,14 +14,15 @@ uniform vecd uniform_field;
 
 const float UNIT_SPHERE = DIM == 3 ? 12.566371 : 6.2831853; // its area
 
+// Coulomb's law, softened in the fourth power of distance, so that the softening fades fast.
 vecd field_of_magnet(uint m, vecd x) {
     vecd sum = vecd(0.0);
     float softening = magnets[m].softening;
     for (uint c = magnets[m].first, end = magnets[m].end; c < end; c++) {
         vecd away = x - vecd(charges[c]);
         float squared = dot(away, away);
-        float nearness = inversesqrt(squared * squared + softening * softening); // fades fast
-        sum += charges[c].w * away * nearness * (DIM == 3 ? sqrt(nearness) : 1.0);
+        float falloff = inversesqrt(squared * squared + softening * softening);
+        sum += charges[c].w * away * falloff * (DIM == 3 ? sqrt(falloff) : 1.0);
     }
     return sum / UNIT_SPHERE;
 }

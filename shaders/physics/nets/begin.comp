@@ -1,9 +1,7 @@
-// Begins a turn: pinned knots join their colliders, and no force is left from the last.
+// Begins a coupling interval: moves pinned knots to their colliders, and clears the forces.
 layout(local_size_x = 128) in;
 
-#include "physics/nets/pins.glsl"
-
-uniform float since;
+#include "physics/nets/colliders.glsl"
 
 void main() {
     OWN_KNOT(i)
@@ -17,6 +15,6 @@ void main() {
     }
     knots[i].start = motions[i].high;
     knots[i].start_velocity = motions[i].velocity;
-    knots[i].pin_force = knots[i].push = knots[i].travel = vec4(0.0);
-    knots[i].brake = mat3(0.0);
+    knots[i].pin_force = knots[i].push = knots[i].displacement = vec4(0.0);
+    knots[i].damper = mat3(0.0);
 }

@@ -1,46 +1,48 @@
-// Moves each knot by one step.
+// Moves each knot by one step of XPBD, with contact and pins.
 layout(local_size_x = 64) in;
 
+#include "lib/friction.glsl"
+#include "physics/nets/colliders.glsl"
 #include "physics/nets/constraints.glsl"
-#include "physics/nets/neighbours.glsl"
-#include "physics/nets/pins.glsl"
+#include "physics/nets/search.glsl"
 
 layout(std430) restrict writeonly buffer next_motions {
     Motion next[];
 };
 
-const float CROWD_STIFFNESS = 0.1; // times two knots' reduced mass, over the longest step squared
-const float RECOVERY = 0.1;        // the share of its depth that a sunken knot rises by in a step
+const float CONTACT_STIFFNESS = 0.1; // times two knots' reduced mass, over the longest step squared
+const float RECOVERY = 0.1;          // the share of its depth that a sunken knot rises by in a step
 
-uniform float since, longest_step;
+uniform float longest_step;
 uniform vecd gravity, domain_size;
 uniform float face_friction[2 * DIM]; // below 0 where there is no wall
 
-// Whichever knot of an element sees the tear first, the others find it too.
-vecd inner_force(uint i) {
+// All of an element's knots make the same test for a tear, so the race on is_torn is harmless.
+vecd elastic_force(uint i) {
     vecd sum = vecd(0.0);
     float strain = NET(i).tear_strain;
     for (uint j = knots[i].first; j < knots[i].end; j++) {
-        uint joint = joints[j];
-        Element e = elements[joint / 4u];
+        uint incidence = incidences[j];
+        Element e = elements[incidence / 4u];
         if (e.is_torn != 0.0) {
             continue;
         } else if (strain > 0.0 && is_overstretched(e, strain)) {
-            elements[joint / 4u].is_torn = 1.0;
+            elements[incidence / 4u].is_torn = 1.0;
         } else if (e.stiffness > 0.0) {
-            sum += force_of(e, joint % 4u);
+            sum += force_of(e, incidence % 4u);
         }
     }
     return sum;
 }
 
-vecd crowd_force(uint i) {
+// Knots keep apart, which is how nets collide with themselves and each other.
+vecd contact_force(uint i) {
     vecd sum = vecd(0.0);
     EACH_KNOT_NEAR(vecd(motions[i].high)) {
         uint k = NEAR_KNOT;
-        vecd away = coming_between(k, i);
+        vecd away = predicted_offset(k, i);
         float gap = length(away), depth = clearance_of(i, k) - gap;
-        if (depth > 0.0 && knots[k].is_crowded) {
+        if (depth > 0.0 && knots[k].may_touch) {
             vecd normal = away / max(gap, 1e-20);
             vecd slip = vecd(motions[i].velocity - motions[k].velocity);
             slip -= dot(slip, normal) * normal;
@@ -49,24 +51,23 @@ vecd crowd_force(uint i) {
                    (1.0 / knots[i].rest.w + 1.0 / knots[k].rest.w);
         }
     }
-    return CROWD_STIFFNESS / (longest_step * longest_step) * sum;
+    return CONTACT_STIFFNESS / (longest_step * longest_step) * sum;
 }
 
-// The change that keeps a velocity from taking it into a surface, with Coulomb's friction.
+// The change of velocity that keeps a knot out of a surface, with Coulomb's friction.
 vecd rebound(vec4 surface, vecd velocity, float friction, inout vecd shift) {
     vecd normal = vecd(surface);
     float towards = dot(velocity, normal), lift = -max(surface.w, 0.0) / step_time - towards;
     vecd sliding = velocity - towards * normal;
     shift -= RECOVERY * min(surface.w, 0.0) * normal;
-    return lift > 0.0
-               ? lift * normal - min(friction * lift / max(length(sliding), 1e-20), 1.0) * sliding
-               : vecd(0.0);
+    float share = friction_share(friction * lift, length(sliding));
+    return lift > 0.0 ? lift * normal - share * sliding : vecd(0.0);
 }
 
 vecd meet_solids(uint i, vecd x, vecd velocity, inout vecd shift) {
     float radius = 0.25 * NET(i).spacing;
     for (uint c = 0u; c < collider_count; c++) {
-        vecd seen = seen_by(c, x, since);
+        vecd seen = seen_by(c, x);
         if (has_flag(c, IS_SINK) ||
             length(arm_to(c, seen)) > colliders[c].middle.w + 4.0 * radius) {
             continue;
@@ -75,7 +76,7 @@ vecd meet_solids(uint i, vecd x, vecd velocity, inout vecd shift) {
         vecd change =
             rebound(surface, velocity - velocity_at(c, seen), colliders[c].friction, shift);
         if (change != vecd(0.0)) {
-            give(c, seen, -knots[i].rest.w * change);
+            push_collider(c, seen, -knots[i].rest.w * change);
         }
         velocity += change;
     }
@@ -96,10 +97,10 @@ vecd stay_pinned(uint i, vecd x, vecd force) {
     if (c < collider_count) {
         velocity = velocity_at(c, x - since * vecd(POSE(c).linear));
     }
-    vecd impulse = step_time * (force - matd(knots[i].brake) * velocity) -
+    vecd impulse = step_time * (force - matd(knots[i].damper) * velocity) -
                    knots[i].rest.w * (velocity - before);
     if (c < collider_count) {
-        give(c, seen_by(c, x, since), impulse);
+        push_collider(c, seen_by(c, x), impulse);
     }
     knots[i].pin_force.xyz += widen(impulse / seconds);
     return velocity;
@@ -110,21 +111,22 @@ void main() {
     Motion own = motions[i];
     float mass = knots[i].rest.w;
     vecd x = vecd(own.high), velocity, shift = vecd(0.0);
-    vecd force = inner_force(i) + vecd(knots[i].push) + mass * gravity;
-    if (knots[i].is_crowded) {
-        force += crowd_force(i);
+    vecd force = elastic_force(i) + vecd(knots[i].push) + mass * gravity;
+    if (knots[i].may_touch) {
+        force += contact_force(i);
     }
     if (knots[i].pin.w != 0.0) {
         velocity = stay_pinned(i, x, force);
-        knots[i].travel.xyz += step_time * widen(velocity);
+        knots[i].displacement.xyz += step_time * widen(velocity);
     } else {
         matd inertia =
-            matd(1.0 + step_time * NET(i).damping) + step_time / mass * matd(knots[i].brake);
+            matd(1.0 + step_time * NET(i).damping) + step_time / mass * matd(knots[i].damper);
         velocity = inverse(inertia) * (vecd(own.velocity) + step_time / mass * force);
-        knots[i].travel.xyz += step_time * widen(velocity);
+        knots[i].displacement.xyz += step_time * widen(velocity);
         velocity = meet_solids(i, x, velocity, shift);
     }
-    RAISE_SIZE(top_speed, length(velocity))
+    RAISE_SIZE(extrema.top_speed, length(velocity))
+    // Kahan's compensated sum.
     precise vec4 rest = own.low + vec4(widen(step_time * velocity + shift), 0.0);
     precise vec4 high = own.high + rest;
     precise vec4 low = rest - (high - own.high);

@@ -1,8 +1,7 @@
-// Hands each knot to the sort.
+// Lists the knots for the sort into bins. Those of a removed net get the id 0, and are left out.
 layout(local_size_x = 128) in;
 
 #include "physics/nets/search.glsl"
-#include "physics/nets/turn.glsl"
 
 layout(std430) restrict writeonly buffer given_points {
     ivec4 given[];

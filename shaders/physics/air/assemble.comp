@@ -1,13 +1,13 @@
-// Sets up the pressure that takes the divergence away. It is times the step, over the density.
+// Assembles the projection's Poisson problem. Its unknown is pressure times step over density.
 layout(local_size_x = 128) in;
 
 #include "numerics/poisson.glsl"
 #include "physics/air/regions.glsl"
 
-// The pressure of a sealed region has no level of its own, and colliders need one. So one cell,
-// where air flows in if it does, has a leak, through which the balanced divergence drives nothing.
-bool is_grounded(uint i) {
-    uint region = region_of(i), inlet = tallies[2u * region + PROJECTING].inlet;
+// A sealed region's pressure is free up to a constant, which colliders would feel. So one cell, at
+// the inflow if there is one, has a leak to 0. The balanced divergence drives no flow through it.
+bool is_datum(uint i) {
+    uint region = region_of(i), inlet = regions[2u * region + BEFORE_PROJECTION].inlet;
     return bool(OBSTACLES) && region != OPEN_AIR && i + 1u == (inlet > 0u ? inlet : region);
 }
 
@@ -18,7 +18,7 @@ void main() {
         PLANE(RIGHT, i) = 0.0;
         return;
     }
-    vec4 own = vec4(0.0, 0.0, 0.0, is_grounded(i) ? 2.0 / (air_spacing.x * air_spacing.x) : 0.0);
+    vec4 own = vec4(0.0, 0.0, 0.0, is_datum(i) ? 2.0 / (air_spacing.x * air_spacing.x) : 0.0);
     for (int axis = 0; axis < DIM; axis++) {
         ivecd above = air_wrapped(cell + step_along(axis));
         vec2 free = vec2(freedom_of(cell, axis), freedom_of(above, axis));
@@ -27,5 +27,5 @@ void main() {
                     dot(link, vec2(equal(free, vec2(2.0)))));
     }
     links[i] = own;
-    PLANE(RIGHT, i) = kept_divergence(i, PROJECTING) - divergence_in(i, cell);
+    PLANE(RIGHT, i) = kept_divergence(i, BEFORE_PROJECTION) - divergence_in(i, cell);
 }

@@ -1,4 +1,4 @@
-// Sets up the potential's equation. Its source is the charge of what the applied field magnetises.
+// Assembles div (H + M) = 0 for the potential. The source is what the applied field magnetises.
 layout(local_size_x = 256) in;
 
 #include "physics/magnetism/box.glsl"
@@ -7,8 +7,8 @@ float given_on(ivecd cell, int axis) {
     return magnetisation_on(cell, axis, on_face(APPLIED + axis, cell, axis));
 }
 
-// At a side, the potential falls off as a dipole's does from the middle of the box. Beyond a layer
-// that has no end it is level, and one side only says what that level is.
+// At a side, the potential falls off as a dipole's does from the box's centre. Beyond a periodic
+// layer the potential is level, so the low side alone fixes its value.
 float leak_through(ivecd cell, int axis, bool is_high) {
     vecd away =
         vecd(cell) + 0.5 - 0.5 * vecd(grid_size) + (is_high ? 0.5 : -0.5) * vecd(unit_along(axis));

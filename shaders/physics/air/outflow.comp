@@ -5,18 +5,9 @@ layout(local_size_x = 128) in;
 
 uniform uint when;
 
-// Most of a group's cells are in one region, which it first sums by itself.
+// Most of a group's cells are in one region, which the group first sums in shared memory.
 shared uint group_region, group_cells;
 shared uvec2 group_outflow;
-
-bool is_inlet(ivecd cell) {
-    bool found = false;
-    for (int axis = 0; axis < DIM; axis++) {
-        found = found || side_of(cell, axis) == SIDE_INFLOW ||
-                side_of(cell + step_along(axis), axis) == SIDE_INFLOW;
-    }
-    return found;
-}
 
 void add(uint i, ivecd cell, uint region) {
     uint at = 2u * region + when;
@@ -25,11 +16,14 @@ void add(uint i, ivecd cell, uint region) {
         ADD_WIDE(group_outflow, outflow)
         atomicAdd(group_cells, 1u);
     } else {
-        ADD_WIDE(tallies[at].outflow, outflow)
-        atomicAdd(tallies[at].cells, 1u);
+        ADD_WIDE(regions[at].outflow, outflow)
+        atomicAdd(regions[at].cells, 1u);
     }
-    if (is_inlet(cell)) {
-        RAISE(tallies[at].inlet, i + 1u)
+    for (int axis = 0; axis < DIM; axis++) {
+        if (side_of(cell, axis) == SIDE_INFLOW ||
+            side_of(cell + step_along(axis), axis) == SIDE_INFLOW) {
+            RAISE(regions[at].inlet, i + 1u)
+        }
     }
 }
 
@@ -50,7 +44,7 @@ void main() {
     }
     barrier();
     if (gl_LocalInvocationIndex == 0u && group_region != OPEN_AIR) {
-        ADD_WIDE(tallies[2u * group_region + when].outflow, group_outflow)
-        atomicAdd(tallies[2u * group_region + when].cells, group_cells);
+        ADD_WIDE(regions[2u * group_region + when].outflow, group_outflow)
+        atomicAdd(regions[2u * group_region + when].cells, group_cells);
     }
 }

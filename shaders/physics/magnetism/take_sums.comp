@@ -1,4 +1,4 @@
-// Takes each cell's sums, and zeroes them.
+// Converts each cell's fixed-point sums to floats, and zeroes them for the next scatter.
 layout(local_size_x = 256) in;
 
 #include "physics/magnetism/box.glsl"
@@ -6,7 +6,7 @@ layout(local_size_x = 256) in;
 void main() {
     OWN_CELL(i, cell)
     for (int plane = 0; plane < SUMMED; plane++) {
-        CELL(plane, i) = float(double_of(SUM(plane, i))) / SUM_UNITS;
+        CELL(plane, i) = float(double_of(SUM(plane, i))) / FIELD_SUM_UNITS;
         SUM(plane, i) = uvec2(0u);
     }
 }

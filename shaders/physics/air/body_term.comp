@@ -1,12 +1,12 @@
-// Adds to the pressure's matrix what the free bodies yield to it: the divergence of the motion that
-// DIRECTION would give them (Batty et al. 2007). So a body may be far lighter than the air.
+// The free bodies' term of the pressure's matrix: the divergence of the motion that the pressure
+// DIRECTION would give them (Batty et al. 2007). With it, a body may be far lighter than the air.
 layout(local_size_x = 128) in;
 
 #include "numerics/poisson.glsl"
 #include "physics/air/bodies.glsl"
 
-float yielded_by(ivecd cell, int axis) {
-    uint c = mover_of(cell, axis) - 1u;
+float velocity_by_direction(ivecd cell, int axis) {
+    uint c = blocker_of(cell, axis) - 1u;
     if (c >= collider_count || !has_flag(c, IS_FREE)) {
         return 0.0;
     }
@@ -30,7 +30,8 @@ void main() {
     float divergence = 0.0;
     for (int face = 0; face < 2 * DIM && PLANE(INVERSE, i) > 0.0; face++) {
         int axis = face / 2, is_high = face % 2;
-        float velocity = yielded_by(air_wrapped(cell + is_high * step_along(axis)), axis);
+        float velocity =
+            velocity_by_direction(air_wrapped(cell + is_high * step_along(axis)), axis);
         divergence += float(2 * is_high - 1) * velocity / air_spacing[axis];
     }
     PLANE(PRODUCT, i) += divergence;

@@ -1,13 +1,11 @@
-// Takes what the particles have told each knot, and zeroes the sums.
+// Converts each knot's sums from springs.comp to its push and its damper, and zeroes them.
 layout(local_size_x = 128) in;
 
-#include "physics/nets/turn.glsl"
+#include "physics/nets/net.glsl"
 
-layout(std430) restrict buffer knot_sums {
+layout(std430) restrict buffer spring_sums {
     uvec2 sums[];
 };
-
-uniform float contact_time;
 
 vec3 take_column(uint knot, int column, float scale) {
     vec3 taken = vec3(0.0);
@@ -23,6 +21,6 @@ void main() {
     OWN_KNOT(i)
     float scale = knots[i].rest.w / (SUM_UNITS * contact_time);
     knots[i].push = vec4(take_column(i, 0, scale), 0.0);
-    knots[i].brake =
+    knots[i].damper =
         mat3(take_column(i, 1, scale), take_column(i, 2, scale), take_column(i, 3, scale));
 }

@@ -1,8 +1,8 @@
-// The air drags each knot for the coming turn. In a second pass, its faces take the opposite.
+// Adds the air's drag to each knot. In a second dispatch, the air's faces take the opposite.
 layout(local_size_x = 128) in;
 
 #include "physics/air/air.glsl"
-#include "physics/nets/turn.glsl"
+#include "physics/nets/net.glsl"
 
 layout(std430) restrict buffer air_impulses {
     uvec2 sums[]; // as changes of velocity
@@ -11,25 +11,26 @@ layout(std430) restrict buffer air_impulses {
 const float ROPE_DRAG = 1.2, SKIN_DRAG = 0.02;
 
 uniform bool is_second;
-uniform float air_density, air_mass; // the second of a cell
+uniform float air_density, air_mass; // the mass is a cell's
 
 Corner face_around(vecd x, int axis, int corner) {
     return corner_around(x + 0.5 * air_spacing * vecd(step_along(axis)), corner);
 }
 
-// Times rho / 2 and the slip, it is the force.
+// The drag is this matrix times the slip, times rho / 2.
 matd resistance_of(uint i, vecd slip) {
     matd sum = matd(0.0);
     for (uint j = knots[i].first; j < knots[i].end; j++) {
-        Element e = elements[joints[j] / 4u];
+        Element e = elements[incidences[j] / 4u];
         if (e.kind < FACE || e.is_torn != 0.0) {
             continue;
         }
-        vec3 edge = widen(between(e.knots.x, e.knots.y));
-        vec3 other = e.count == 3u ? widen(between(e.knots.x, e.knots.z)) / 6.0 : vec3(0, 0, 0.5);
+        vec3 edge = widen(knot_offset(e.knots.x, e.knots.y));
+        vec3 other =
+            e.count == 3u ? widen(knot_offset(e.knots.x, e.knots.z)) / 6.0 : vec3(0, 0, 0.5);
         vecd area = vecd(cross(edge, other));
         matd across = outerProduct(area, area) / max(dot(area, area), 1e-36);
-        float size = length(area), drag = NET(i).porosity;
+        float size = length(area), drag = NET(i).loss_coefficient;
         if (e.kind == STRAND) {
             across = matd(1.0) - matd(outerProduct(edge, edge)) / max(dot(edge, edge), 1e-36);
             size = 0.25 * NET(i).spacing * length(edge);
@@ -52,11 +53,11 @@ void drag_knot() {
             slip += face.weight * AIR(axis, face.index) * vecd(step_along(axis));
         }
     }
-    // Neither overshoots the other's velocity, though several knots may share a cell.
+    // Implicit in both velocities, so that neither overshoots, even if knots share a cell.
     float sharing = max(pow(air_spacing.x / NET(i).spacing, float(DIM - 1)), 1.0);
-    matd brake = 0.5 * air_density * resistance_of(i, slip);
-    float lightness = 1.0 / knots[i].rest.w + sharing / air_mass;
-    vecd force = inverse(matd(1.0) + seconds * lightness * brake) * (brake * slip);
+    matd damper = 0.5 * air_density * resistance_of(i, slip);
+    float inverse_mass = 1.0 / knots[i].rest.w + sharing / air_mass;
+    vecd force = inverse(matd(1.0) + seconds * inverse_mass * damper) * (damper * slip);
     knots[i].push.xyz += widen(force);
     for (int axis = 0; axis < DIM; axis++) {
         EACH_CORNER(k) {

@@ -1,40 +1,39 @@
-// Finds the regions, by a union-find that threads work on side by side (Jaiganesh and Burtscher
-// 2018). However they interleave, each node ends with the least of its region as its leader.
+// Labels the regions by a concurrent union-find (Jaiganesh and Burtscher 2018). However the threads
+// interleave, each node ends with its region's least node as its parent.
 layout(local_size_x = 128) in;
 
-#define LEADER_ACCESS coherent
+#define PARENT_ACCESS coherent
 #include "physics/air/regions.glsl"
 
-// As in physics/air/regions.c.
-const int PLANT = 0, JOIN = 1, FLATTEN = 2;
+const int MAKE_SETS = 0, JOIN = 1, FLATTEN = LABEL_STAGES - 1;
 uniform int stage;
 
-// Leaders only fall, so this ends. It shortens the path for those that come later.
+// Finds the root, with path splitting. Parents only fall, so the loop ends.
 uint root_of(uint node) {
-    uint leader = leaders[node];
-    while (leader < node) {
-        uint next = leaders[leader];
-        if (next < leader) {
-            atomicMin(leaders[node], next);
+    uint parent = parents[node];
+    while (parent < node) {
+        uint next = parents[parent];
+        if (next < parent) {
+            atomicMin(parents[node], next);
         }
-        node = leader;
-        leader = next;
+        node = parent;
+        parent = next;
     }
     return node;
 }
 
-// Where another thread has been quicker, the leader that it gave is joined in turn. The greater of
-// the pair falls each time.
+// If another thread has given a root a parent meanwhile, that parent is joined next. The greater
+// of the pair falls each time, so the loop ends.
 void join(uvec2 pair) {
     while (pair.x != pair.y) {
         pair = uvec2(root_of(pair.x), root_of(pair.y));
         uint low = min(pair.x, pair.y), high = max(pair.x, pair.y);
-        uint former = low == high ? high : atomicMin(leaders[high], low);
+        uint former = low == high ? high : atomicMin(parents[high], low);
         pair = uvec2(former == high ? low : former, low);
     }
 }
 
-// Gives the node beyond a cell's low face, or its own if the face is shut.
+// The node beyond a cell's low face, or the cell's own if the face is blocked.
 uint node_below(uint i, ivecd cell, int axis) {
     float freedom = freedom_of(cell, axis);
     return freedom == 0.0   ? i + 1u
@@ -44,10 +43,10 @@ uint node_below(uint i, ivecd cell, int axis) {
 
 void main() {
     OWN_CELL(i, cell)
-    if (stage == PLANT) {
-        leaders[i + 1u] = i + 1u;
+    if (stage == MAKE_SETS) {
+        parents[i + 1u] = i + 1u;
     } else if (stage == FLATTEN) {
-        atomicMin(leaders[i + 1u], root_of(i + 1u));
+        atomicMin(parents[i + 1u], root_of(i + 1u));
     }
     for (int axis = 0; stage == JOIN && axis < DIM; axis++) {
         if (has_face(cell, axis)) { // the last face of an axis is that of the cell before it
