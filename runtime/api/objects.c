@@ -47,7 +47,7 @@ mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *kind,
     struct shape *made = NULL;
     TRY(shape_needs_gpu(kind) ? runtime_use_gpu(runtime) : MPMRT_OK);
     TRY(registry_reserve(&host->registry));
-    TRY(shape_create((workshop){&host->errors, &host->registry, host->gpu, &host->path_sandbox},
+    TRY(shape_create((shape_args){&host->errors, &host->registry, host->gpu, &host->path_sandbox},
                      kind, settings, &made));
     *shape = registry_add(&host->registry, &shape_class, made, NULL);
     return MPMRT_OK;

@@ -4,12 +4,14 @@
 
 #include <stdint.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names that are being declared
 #define SHARED_INT(name, value) enum { name = (value) }
 #define SHARED_UINT(name, value) enum { name = (value) }
 #define SHARED_FLOAT(name, value) __attribute__((unused)) static const double name = (value)
 #define SHARED_STRUCT(c_name, glsl_name)                                                           \
     typedef struct c_name c_name;                                                                  \
     struct c_name
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* These have the sizes and alignments of std430, so a shared struct has one layout. */
 typedef uint32_t uint, bool32;

@@ -23,7 +23,7 @@ static const double BAND = 4, DETAIL = 0.03;
 _Static_assert(sizeof(octree_cell) == 48, "the std430 stride of OctreeCell");
 
 typedef struct baker {
-    recipe settings;
+    bake_settings settings;
     errors *errors;
     bvh bvh;
     kernel *kernel;
@@ -152,7 +152,7 @@ static mpmrt_status write_lists(baker *baker, uint32_t *words) {
     return status;
 }
 
-static mpmrt_status bake_layer(baker *baker, const soup *mesh, bool is_last, dynarray *quads) {
+static mpmrt_status bake_layer(baker *baker, const trimesh *mesh, bool is_last, dynarray *quads) {
     bounds box = trimesh_bounds(mesh);
     quad header[BAKED_HEADER_QUADS];
     add_top_cells(baker, box, header);
@@ -184,7 +184,7 @@ static double angle_from(const cone *cone, vector normal) {
 }
 
 /* Sets each triangle's flatness, which is 0 at a boundary or a sharp edge. */
-static mpmrt_status rate_flatness(soup *mesh, errors *errors) {
+static mpmrt_status rate_flatness(trimesh *mesh, errors *errors) {
     enum { ADD_UP, WIDEN, RATE, PASSES };
     cone *cones = calloc(mesh->vertices.count, sizeof *cones);
     if (!cones) {
@@ -192,7 +192,7 @@ static mpmrt_status rate_flatness(soup *mesh, errors *errors) {
     }
     for (size_t i = 0; i < PASSES * mesh->triangles.count; i++) {
         size_t pass = i / mesh->triangles.count;
-        triangle *face = soup_triangle(mesh, i % mesh->triangles.count);
+        triangle *face = trimesh_triangle(mesh, i % mesh->triangles.count);
         vector normal = vector_direction(triangle_area(mesh, face));
         double widest = 0;
         for (int corner = 0; corner < 3; corner++) {
@@ -215,39 +215,39 @@ static mpmrt_status rate_flatness(soup *mesh, errors *errors) {
 
 /* Simplifies one layer of a mesh, or thins out a point cloud. Balls of radius r about points a step
  * apart leave dents of step^2 / (8 r). */
-static mpmrt_status coarsen(const soup *whole, recipe settings, uint32_t layer, errors *errors,
-                            soup *coarse) {
+static mpmrt_status coarsen(const trimesh *whole, bake_settings settings, uint32_t layer,
+                            errors *errors, trimesh *coarse) {
     double detail = DETAIL * settings.cell;
     if (whole->triangles.count == 0) {
         return trimesh_weld(whole, fmax(sqrt(settings.offset * detail), detail) / 2, errors,
                             coarse);
     }
-    *coarse = soup_empty();
+    *coarse = trimesh_empty();
     TRY(dynarray_copy(&whole->vertices, errors, &coarse->vertices));
     for (size_t i = 0; i < whole->triangles.count; i++) {
-        if (!settings.is_solid || soup_triangle(whole, i)->layer == layer) {
-            dynarray_add(&coarse->triangles, soup_triangle(whole, i));
+        if (!settings.is_solid || trimesh_triangle(whole, i)->layer == layer) {
+            dynarray_add(&coarse->triangles, trimesh_triangle(whole, i));
         }
     }
-    TRY(soup_check(coarse, errors));
+    TRY(trimesh_check(coarse, errors));
     TRY(trimesh_simplify(coarse, detail, errors));
     return rate_flatness(coarse, errors);
 }
 
-mpmrt_status bake_field(gpu *gpu, const soup *whole, recipe settings, dynarray *quads) {
+mpmrt_status bake_field(gpu *gpu, const trimesh *whole, bake_settings settings, dynarray *quads) {
     uint32_t layers = 0; /* a bit for each */
     for (size_t i = 0; settings.is_solid && i < whole->triangles.count; i++) {
-        layers |= 1U << soup_triangle(whole, i)->layer;
+        layers |= 1U << trimesh_triangle(whole, i)->layer;
     }
     mpmrt_status status = MPMRT_OK;
     for (layers += !layers; layers && !status; layers &= layers - 1) {
-        soup coarse;
+        trimesh coarse;
         baker baker = {settings, gpu->errors, .cells = DYNARRAY_OF(octree_cell),
                        .leaves = DYNARRAY_OF(octree_cell), .words = DYNARRAY_OF(uint32_t)};
         status = coarsen(whole, settings, (uint32_t)__builtin_ctz(layers), gpu->errors, &coarse);
         status = status ? status : bvh_create(gpu, &coarse, &baker.bvh);
         status = status ? status : bake_layer(&baker, &coarse, !(layers & (layers - 1)), quads);
-        soup_free(&coarse);
+        trimesh_free(&coarse);
         bvh_free(&baker.bvh);
         dynarray_free(&baker.cells);
         dynarray_free(&baker.leaves);

@@ -8,12 +8,12 @@
 typedef struct gpu gpu;
 
 /* Lengths are in the mesh's own units, in which it lies between -1 and 1 along each axis. */
-typedef struct recipe {
+typedef struct bake_settings {
     int dimension; /* in 2D, only the plane z = 0 is baked */
     double cell;   /* the grid's spacing */
     double offset; /* from the mesh to the surface that matters, such as a shell's */
     bool is_solid; /* distances are negative where the winding number is not 0 */
-} recipe;
+} bake_settings;
 
 /* Appends the field to an empty array of quads. */
-mpmrt_status bake_field(gpu *gpu, const soup *mesh, recipe settings, dynarray *quads);
+mpmrt_status bake_field(gpu *gpu, const trimesh *mesh, bake_settings settings, dynarray *quads);

@@ -19,7 +19,7 @@ typedef struct node {
 } node;
 
 typedef struct builder {
-    const soup *mesh;
+    const trimesh *mesh;
     tree_item *items;
     dynarray nodes, quads, flatness;
 } builder;
@@ -31,9 +31,9 @@ typedef struct summary {
     double weight;
 } summary;
 
-static vector corner_of(const soup *mesh, size_t index, int corner) {
-    vector at = soup_vertex(
-        mesh, mesh->triangles.count ? soup_triangle(mesh, index)->corners[corner] : index);
+static vector corner_of(const trimesh *mesh, size_t index, int corner) {
+    vector at = trimesh_vertex(
+        mesh, mesh->triangles.count ? trimesh_triangle(mesh, index)->corners[corner] : index);
     return (vector){{(float)at.at[0], (float)at.at[1], (float)at.at[2]}, 3};
 }
 
@@ -46,9 +46,9 @@ static void add_triangle(builder *builder, size_t index, summary *sum) {
     double size = vector_length(area);
     sum->area = vector_add_scaled(sum->area, 1, area);
     sum->weight += size;
-    const soup *mesh = builder->mesh;
+    const trimesh *mesh = builder->mesh;
     dynarray_add(&builder->flatness,
-                 mesh->triangles.count ? &soup_triangle(mesh, index)->flatness : &(float){0});
+                 mesh->triangles.count ? &trimesh_triangle(mesh, index)->flatness : &(float){0});
     for (int i = 0; i < 3; i++) {
         quad corner = quad_of(at[i], size > 0 ? area.at[i] / size : 0);
         dynarray_add(&builder->quads, &corner);
@@ -102,7 +102,7 @@ static mpmrt_status upload(buffer *buffer, const dynarray *items) {
     return MPMRT_OK;
 }
 
-mpmrt_status bvh_create(gpu *gpu, const soup *mesh, bvh *bvh) {
+mpmrt_status bvh_create(gpu *gpu, const trimesh *mesh, bvh *bvh) {
     size_t count = mesh->triangles.count ? mesh->triangles.count : mesh->vertices.count;
     buffer empty = buffer_named(gpu, NULL, "mesh");
     *bvh = (struct bvh){empty, empty, empty, count, empty, -1};
@@ -131,7 +131,7 @@ mpmrt_status bvh_create(gpu *gpu, const soup *mesh, bvh *bvh) {
     return status;
 }
 
-mpmrt_status bvh_list_boundary(bvh *bvh, const soup *capped) {
+mpmrt_status bvh_list_boundary(bvh *bvh, const trimesh *capped) {
     size_t count = capped->triangles.count - bvh->triangle_count;
     quad ends[2 * MOST_BOUNDARY_EDGES] = {0};
     for (size_t i = 0; i < 2 * count && count <= MOST_BOUNDARY_EDGES; i++) {

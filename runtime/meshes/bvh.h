@@ -17,11 +17,11 @@ typedef struct bvh {
 } bvh;
 
 /* Free the hierarchy whatever this returns. */
-mpmrt_status bvh_create(gpu *gpu, const soup *mesh, bvh *bvh);
+mpmrt_status bvh_create(gpu *gpu, const trimesh *mesh, bvh *bvh);
 
 /* Lists the edges of the holes, unless there are very many, which makes winding numbers exact and
  * cheap. `capped` is the same mesh after trimesh_cap_holes. */
-mpmrt_status bvh_list_boundary(bvh *bvh, const soup *capped);
+mpmrt_status bvh_list_boundary(bvh *bvh, const trimesh *capped);
 
 void bvh_free(bvh *bvh);
 void bvh_bind(const bvh *bvh, kernel *kernel);

@@ -82,7 +82,7 @@ typedef struct cube {
     uint64_t key;
     field_node *corners[8];
     double level;
-    soup *surface;
+    trimesh *surface;
 } cube;
 
 /* Finds or adds the vertex on an edge. Of any two corners of a tetrahedron, one has all the bits of
@@ -169,12 +169,12 @@ static mpmrt_status surround(node_field *field, double level, errors *errors) {
     return has_failed ? OUT_OF_MEMORY(errors) : MPMRT_OK;
 }
 
-mpmrt_status contour(node_field *field, double level, errors *errors, soup *surface) {
+mpmrt_status contour(node_field *field, double level, errors *errors, trimesh *surface) {
     TRY(surround(field, level, errors));
     for (size_t i = 0; i < field->capacity; i++) {
         if (field->nodes[i].key) {
             march_cube(field, &(cube){field->nodes[i].key, .level = level, .surface = surface});
         }
     }
-    return soup_check(surface, errors);
+    return trimesh_check(surface, errors);
 }

@@ -17,4 +17,4 @@ void node_field_free(node_field *field);
 
 /* Appends the surface around the nodes whose values are above `level`, in lattice coordinates.
  * `level` is positive. Every edge of the surface has two triangles. */
-mpmrt_status contour(node_field *field, double level, errors *errors, soup *surface);
+mpmrt_status contour(node_field *field, double level, errors *errors, trimesh *surface);

@@ -5,14 +5,14 @@
 #include <string.h>
 
 typedef struct face {
-    const soup *mesh;
+    const trimesh *mesh;
     const uint32_t *corners;
     size_t count;
     vector normal;
 } face;
 
 static vector corner_at(const face *face, size_t index) {
-    return soup_vertex(face->mesh, face->corners[index % face->count]);
+    return trimesh_vertex(face->mesh, face->corners[index % face->count]);
 }
 
 static double signed_area(const face *face, vector a, vector b, vector c) {
@@ -37,7 +37,7 @@ static bool begins_ear(const face *face, size_t first) {
     return slack < 0;
 }
 
-static void add_face(soup *mesh, uint32_t *corners, size_t count) {
+static void add_face(trimesh *mesh, uint32_t *corners, size_t count) {
     face face = {mesh, corners, count};
     for (size_t i = 2; count > 3 && i < count; i++) {
         vector part = area_of(corner_at(&face, 0), corner_at(&face, i - 1), corner_at(&face, i));
@@ -82,7 +82,7 @@ static uint64_t boundary_hash(const face *face) {
     return sum;
 }
 
-static void add_or_repeat(soup *mesh, uint32_t *corners, size_t count, face_slot *slots,
+static void add_or_repeat(trimesh *mesh, uint32_t *corners, size_t count, face_slot *slots,
                           size_t size) {
     uint64_t hash = count > 3 ? boundary_hash(&(face){mesh, corners, count}) : 0;
     size_t index = (hash < -hash ? hash : -hash) % size;
@@ -96,14 +96,14 @@ static void add_or_repeat(soup *mesh, uint32_t *corners, size_t count, face_slot
         return;
     }
     for (size_t i = 0; i < count - 2 && !mesh->triangles.failed; i++) {
-        const uint32_t *at = soup_triangle(mesh, slot->first_triangle + i)->corners;
+        const uint32_t *at = trimesh_triangle(mesh, slot->first_triangle + i)->corners;
         bool is_reversed = slot->hash != hash;
         dynarray_add(&mesh->triangles,
                      &(triangle){{at[0], at[1 + is_reversed], at[2 - is_reversed]}});
     }
 }
 
-mpmrt_status trimesh_add_faces(soup *mesh, uint32_t *corners, const dynarray *counts,
+mpmrt_status trimesh_add_faces(trimesh *mesh, uint32_t *corners, const dynarray *counts,
                                errors *errors) {
     const uint32_t *count = counts->items;
     size_t size = 1;
@@ -118,5 +118,5 @@ mpmrt_status trimesh_add_faces(soup *mesh, uint32_t *corners, const dynarray *co
         add_or_repeat(mesh, corners, count[i], slots, size);
     }
     free(slots);
-    return soup_check(mesh, errors);
+    return trimesh_check(mesh, errors);
 }

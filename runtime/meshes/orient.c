@@ -18,7 +18,7 @@ typedef struct part {
 } part;
 
 typedef struct search {
-    soup *mesh;
+    trimesh *mesh;
     fans fans;
     uint32_t *order;
     size_t found;
@@ -27,7 +27,7 @@ typedef struct search {
 } search;
 
 static void flip(search *search, uint32_t index) {
-    uint32_t *corners = soup_triangle(search->mesh, index)->corners;
+    uint32_t *corners = trimesh_triangle(search->mesh, index)->corners;
     uint32_t last = corners[2];
     corners[2] = corners[1];
     corners[1] = last;
@@ -52,12 +52,12 @@ static uint64_t visit_edges(search *search, uint32_t index, part *part) {
     uint64_t sum = 0;
     for (int corner = 0; corner < 3; corner++) {
         edge edge = edge_of(search->mesh, &search->fans, index, corner);
-        vector from = soup_vertex(search->mesh, edge.from);
+        vector from = trimesh_vertex(search->mesh, edge.from);
         bounds_include(&part->box, from);
         sum += edge_hash(edge.from, edge.to);
         if (edge.others != 1) {
             part->boundary_length +=
-                vector_length(vector_subtract(from, soup_vertex(search->mesh, edge.to)));
+                vector_length(vector_subtract(from, trimesh_vertex(search->mesh, edge.to)));
         } else if (search->states[edge.other] == UNSEEN) {
             enqueue(search, edge.other);
             if (edge.balance != 0) {
@@ -76,11 +76,11 @@ static void find_part(search *search, uint32_t seed) {
     enqueue(search, seed);
     for (part.end = part.first; part.end < search->found; part.end++) {
         uint32_t index = search->order[part.end];
-        vector area = triangle_area(search->mesh, soup_triangle(search->mesh, index));
+        vector area = triangle_area(search->mesh, trimesh_triangle(search->mesh, index));
         edge_sum += visit_edges(search, index, &part);
         net = vector_add_scaled(net, 1, area);
         part.area += vector_length(area);
-        part.volume += triangle_volume(search->mesh, soup_triangle(search->mesh, index));
+        part.volume += triangle_volume(search->mesh, trimesh_triangle(search->mesh, index));
         flipped_area += search->states[index] == FLIPPED ? vector_length(area) : 0;
     }
     part.is_closed = edge_sum == 0;
@@ -164,7 +164,7 @@ static void assign_layers(search *search, orientation *result) {
                                 ? find_outer(&search->parts, &parts[i], -1)
                                 : NULL;
         for (size_t j = parts[i].first; j < parts[i].end; j++) {
-            soup_triangle(search->mesh, search->order[j])->layer =
+            trimesh_triangle(search->mesh, search->order[j])->layer =
                 (outer ? outer : &parts[i])->layer;
         }
     }
@@ -190,7 +190,7 @@ static mpmrt_status orient(search *search, errors *errors, orientation *result) 
     return MPMRT_OK;
 }
 
-mpmrt_status trimesh_orient(soup *mesh, errors *errors, orientation *result) {
+mpmrt_status trimesh_orient(trimesh *mesh, errors *errors, orientation *result) {
     search search = {mesh, .parts = DYNARRAY_OF(part)};
     search.order = calloc(mesh->triangles.count, sizeof *search.order);
     search.states = calloc(mesh->triangles.count, sizeof *search.states);

@@ -4,32 +4,33 @@
 
 /* ---- Spikes ---------------------------------------------------------------------------------- */
 
-static bounds triangle_bounds(const soup *mesh, const triangle *own) {
+static bounds triangle_bounds(const trimesh *mesh, const triangle *own) {
     bounds box = bounds_of_nothing(3);
     for (int corner = 0; corner < 3; corner++) {
-        bounds_include(&box, soup_vertex(mesh, own->corners[corner]));
+        bounds_include(&box, trimesh_vertex(mesh, own->corners[corner]));
     }
     return box;
 }
 
 /* A triangle's area, or 0 if it is too narrow for its own length or for `length`. */
-static double significant_area(const soup *mesh, const triangle *own, double flat, double length) {
+static double significant_area(const trimesh *mesh, const triangle *own, double flat,
+                               double length) {
     double area = vector_length(triangle_area(mesh, own));
     double longest = vector_length(bounds_size(triangle_bounds(mesh, own)));
     return area > flat * longest * (length > longest ? length : longest) ? area : 0;
 }
 
-size_t trimesh_drop_spikes(soup *mesh, double flat) {
+size_t trimesh_drop_spikes(trimesh *mesh, double flat) {
     size_t count = mesh->triangles.count;
     double area = 0;
     for (size_t i = 0; i < count; i++) {
-        area += significant_area(mesh, soup_triangle(mesh, i), flat, 0);
+        area += significant_area(mesh, trimesh_triangle(mesh, i), flat, 0);
     }
     bounds solid_box = bounds_of_nothing(3);
     for (size_t i = 0; i < count; i++) {
-        const triangle *own = soup_triangle(mesh, i);
+        const triangle *own = trimesh_triangle(mesh, i);
         for (int j = significant_area(mesh, own, flat, sqrt(area)) > 0 ? 0 : 3; j < 3; j++) {
-            bounds_include(&solid_box, soup_vertex(mesh, own->corners[j]));
+            bounds_include(&solid_box, trimesh_vertex(mesh, own->corners[j]));
         }
     }
     if (bounds_are_empty(solid_box)) {
@@ -39,8 +40,8 @@ size_t trimesh_drop_spikes(soup *mesh, double flat) {
     solid_box = bounds_grown(solid_box, 1e-3 * vector_largest(bounds_size(solid_box)));
     mesh->triangles.count = 0;
     for (size_t i = 0; i < count; i++) {
-        bounds own = triangle_bounds(mesh, soup_triangle(mesh, i));
-        *soup_triangle(mesh, mesh->triangles.count) = *soup_triangle(mesh, i);
+        bounds own = triangle_bounds(mesh, trimesh_triangle(mesh, i));
+        *trimesh_triangle(mesh, mesh->triangles.count) = *trimesh_triangle(mesh, i);
         mesh->triangles.count +=
             bounds_contain(solid_box, own.min) && bounds_contain(solid_box, own.max);
     }
@@ -64,7 +65,7 @@ static loop *loop_of(loop *loops, uint32_t vertex) {
 }
 
 /* Lists an edge once for each of its triangles that no other triangle runs back against. */
-static void find_boundary_edges(const soup *mesh, const fans *fans, dynarray *boundary) {
+static void find_boundary_edges(const trimesh *mesh, const fans *fans, dynarray *boundary) {
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         for (int corner = 0; corner < 3; corner++) {
             edge edge = edge_of(mesh, fans, i, corner);
@@ -79,18 +80,18 @@ static void find_boundary_edges(const soup *mesh, const fans *fans, dynarray *bo
     }
 }
 
-static double add_caps(soup *mesh, const edge *boundary, size_t count, loop *loops) {
+static double add_caps(trimesh *mesh, const edge *boundary, size_t count, loop *loops) {
     for (size_t i = 0; i < count; i++) {
         uint32_t root = loop_of(loops, boundary[i].to)->root;
         loop_of(loops, boundary[i].from)->root = root;
     }
     for (size_t i = 0; i < count; i++) {
         loop *own = loop_of(loops, boundary[i].from);
-        vector from = soup_vertex(mesh, boundary[i].from);
+        vector from = trimesh_vertex(mesh, boundary[i].from);
         own->edges++;
         own->sum = vector_add_scaled(from, 1, own->sum);
         own->area = vector_add_scaled(own->area, 0.5,
-                                      vector_cross(from, soup_vertex(mesh, boundary[i].to)));
+                                      vector_cross(from, trimesh_vertex(mesh, boundary[i].to)));
     }
     double area = 0;
     for (size_t i = 0; i < count; i++) {
@@ -107,7 +108,7 @@ static double add_caps(soup *mesh, const edge *boundary, size_t count, loop *loo
     return area;
 }
 
-mpmrt_status trimesh_cap_holes(soup *mesh, errors *errors, double *area) {
+mpmrt_status trimesh_cap_holes(trimesh *mesh, errors *errors, double *area) {
     fans fans;
     dynarray boundary = DYNARRAY_OF(edge);
     loop *loops = calloc(mesh->vertices.count, sizeof *loops);
@@ -124,5 +125,5 @@ mpmrt_status trimesh_cap_holes(soup *mesh, errors *errors, double *area) {
     fans_free(&fans);
     dynarray_free(&boundary);
     free(loops);
-    return status ? status : soup_check(mesh, errors);
+    return status ? status : trimesh_check(mesh, errors);
 }

@@ -7,18 +7,18 @@
 /* Appends triangles that cover the faces, which may be concave. `counts` holds each face's number
  * of corners as a uint32_t, and `corners` is overwritten. A repeated face is cut in the same way as
  * the first, so that the two sides of a warped face enclose no volume. */
-mpmrt_status trimesh_add_faces(soup *mesh, uint32_t *corners, const dynarray *counts,
+mpmrt_status trimesh_add_faces(trimesh *mesh, uint32_t *corners, const dynarray *counts,
                                errors *errors);
 
 /* Drops degenerate triangles that reach out of the box around the others, since they would set the
  * mesh's size, and so its precision. Those within the box stay, since they may close seams. A
  * triangle is degenerate if its width is under `flat` times its length or the mesh's. Returns how
  * many were dropped. */
-size_t trimesh_drop_spikes(soup *mesh, double flat);
+size_t trimesh_drop_spikes(trimesh *mesh, double flat);
 
 /* Drops the second copy of a face, such as the back that some programs save for each front. A wall
  * that two solids share keeps both sides. `dropped` counts triangles. */
-mpmrt_status trimesh_drop_back_sides(soup *mesh, errors *errors, size_t *dropped);
+mpmrt_status trimesh_drop_back_sides(trimesh *mesh, errors *errors, size_t *dropped);
 
 typedef struct orientation {
     size_t flipped; /* triangles */
@@ -26,8 +26,8 @@ typedef struct orientation {
 } orientation;
 
 /* Makes the triangles face outward, and puts parts that overlap into different layers. */
-mpmrt_status trimesh_orient(soup *mesh, errors *errors, orientation *result);
+mpmrt_status trimesh_orient(trimesh *mesh, errors *errors, orientation *result);
 
 /* Appends a fan of triangles over each hole. `area` is the sum of the holes' projected areas, to
  * which a crack adds nothing. */
-mpmrt_status trimesh_cap_holes(soup *mesh, errors *errors, double *area);
+mpmrt_status trimesh_cap_holes(trimesh *mesh, errors *errors, double *area);

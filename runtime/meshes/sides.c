@@ -21,7 +21,7 @@ typedef struct outline {
 } outline;
 
 typedef struct search {
-    soup *mesh;
+    trimesh *mesh;
     fans fans;
     member *members;
     bool *is_on_boundary; /* for each vertex */
@@ -43,15 +43,15 @@ static void join(const search *search, int kind, uint32_t a, uint32_t b) {
 }
 
 /* At the edge of a two-sided sheet, its front folds on to its back. */
-static bool is_folded(const soup *mesh, uint32_t a, uint32_t b) {
-    vector one = triangle_area(mesh, soup_triangle(mesh, a));
-    vector other = triangle_area(mesh, soup_triangle(mesh, b));
+static bool is_folded(const trimesh *mesh, uint32_t a, uint32_t b) {
+    vector one = triangle_area(mesh, trimesh_triangle(mesh, a));
+    vector other = triangle_area(mesh, trimesh_triangle(mesh, b));
     double alike = vector_dot(one, other);
     return alike < 0 && alike < -0.99999 * vector_length(one) * vector_length(other);
 }
 
 static void find_polygons(search *search) {
-    const soup *mesh = search->mesh;
+    const trimesh *mesh = search->mesh;
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         search->members[i] = (member){{i, i}};
     }
@@ -67,7 +67,7 @@ static void find_polygons(search *search) {
     }
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         member *polygon = group_of(search, POLYGON, i);
-        const uint32_t *at = soup_triangle(mesh, i)->corners;
+        const uint32_t *at = trimesh_triangle(mesh, i)->corners;
         for (int j = 0; j < 3; j++) {
             polygon->boundary += edge_hash(at[j], at[(j + 1) % 3]);
             polygon->has_inner_vertex |= !search->is_on_boundary[at[j]];
@@ -123,7 +123,7 @@ static void find_duplicates(search *search) {
 /* Joins duplicates that meet only duplicates at an edge into one sheet. If they close up with other
  * triangles, and would not without their backs, the sheet is a wall that two solids share. */
 static void visit_edge(search *search, uint32_t index, int corner) {
-    const uint32_t *own = soup_triangle(search->mesh, index)->corners;
+    const uint32_t *own = trimesh_triangle(search->mesh, index)->corners;
     uint32_t from = own[corner];
     uint32_t to = own[(corner + 1) % 3];
     const uint32_t *starts = search->fans.starts;
@@ -134,7 +134,7 @@ static void visit_edge(search *search, uint32_t index, int corner) {
     uint32_t first_duplicate = index;
     for (uint32_t i = starts[hub]; i < starts[hub + 1]; i++) {
         uint32_t other = search->fans.triangles[i];
-        int direction = edge_direction(soup_triangle(search->mesh, other), from, to);
+        int direction = edge_direction(trimesh_triangle(search->mesh, other), from, to);
         if (direction && group_of(search, POLYGON, other)->is_duplicate) {
             fronts += !group_of(search, POLYGON, other)->is_back;
             first_duplicate = other < first_duplicate ? other : first_duplicate;
@@ -151,7 +151,7 @@ static void visit_edge(search *search, uint32_t index, int corner) {
 }
 
 static size_t drop(search *search) {
-    soup *mesh = search->mesh;
+    trimesh *mesh = search->mesh;
     size_t count = mesh->triangles.count;
     for (uint32_t i = 0; i < count; i++) {
         for (int corner = 0; corner < 3 && group_of(search, POLYGON, i)->is_duplicate; corner++) {
@@ -164,13 +164,13 @@ static size_t drop(search *search) {
     mesh->triangles.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (!group_of(search, POLYGON, i)->is_back || group_of(search, SHEET, i)->is_wall) {
-            *soup_triangle(mesh, mesh->triangles.count++) = *soup_triangle(mesh, i);
+            *trimesh_triangle(mesh, mesh->triangles.count++) = *trimesh_triangle(mesh, i);
         }
     }
     return count - mesh->triangles.count;
 }
 
-mpmrt_status trimesh_drop_back_sides(soup *mesh, errors *errors, size_t *dropped) {
+mpmrt_status trimesh_drop_back_sides(trimesh *mesh, errors *errors, size_t *dropped) {
     search search = {mesh, .outlines = DYNARRAY_OF(outline)};
     search.members = calloc(mesh->triangles.count, sizeof *search.members);
     search.is_on_boundary = calloc(mesh->vertices.count, sizeof *search.is_on_boundary);

@@ -12,7 +12,7 @@ enum { LARGEST_FAN = 16, LARGEST_RESULT = 10 };
 static const double CREASE = 0.7, TILT = 0.7;
 
 typedef struct simplifier {
-    soup *mesh;
+    trimesh *mesh;
     double tolerance;
     fans fans;
     double *drifts;   /* by triangle; negative once it has collapsed */
@@ -58,13 +58,13 @@ static void note_crease(star *star, const struct fan_face *face, uint32_t end) {
 
 static void gather_star(const simplifier *work, uint32_t vertex, star *star) {
     star->vertex = vertex;
-    star->at = soup_vertex(work->mesh, vertex);
+    star->at = trimesh_vertex(work->mesh, vertex);
     star->count = fan_size(work, vertex);
     star->creases = 0;
     star->drift = 0;
     for (int i = 0; i < star->count; i++) {
         uint32_t index = work->fans.triangles[work->fans.starts[vertex] + (uint32_t)i];
-        const triangle *face = soup_triangle(work->mesh, index);
+        const triangle *face = trimesh_triangle(work->mesh, index);
         int corner = face->corners[0] == vertex ? 0 : face->corners[1] == vertex ? 1 : 2;
         star->faces[i] = (struct fan_face){index, face->corners[(corner + 1) % 3],
                                            face->corners[(corner + 2) % 3],
@@ -80,11 +80,11 @@ static void gather_star(const simplifier *work, uint32_t vertex, star *star) {
 /* How far a collapse moves the creases. A vertex on one crease can slide along it. */
 static double crease_shift(const simplifier *work, const star *star, uint32_t into) {
     const uint32_t *ends = star->crease_ends;
-    vector step = vector_subtract(soup_vertex(work->mesh, into), star->at);
+    vector step = vector_subtract(trimesh_vertex(work->mesh, into), star->at);
     if (star->creases != 2 || (ends[0] != into && ends[1] != into)) {
         return star->creases ? vector_length(step) : 0;
     }
-    vector back = vector_subtract(star->at, soup_vertex(work->mesh, ends[ends[0] == into]));
+    vector back = vector_subtract(star->at, trimesh_vertex(work->mesh, ends[ends[0] == into]));
     return vector_dot(step, back) <= 0
                ? vector_length(step)
                : vector_length(
@@ -93,7 +93,7 @@ static double crease_shift(const simplifier *work, const star *star, uint32_t in
 
 /* The surface's drift after a collapse; infinite if the surface would fold or vanish. */
 static double drift_after(const simplifier *work, const star *star, uint32_t into) {
-    vector to = soup_vertex(work->mesh, into);
+    vector to = trimesh_vertex(work->mesh, into);
     double shift = crease_shift(work, star, into);
     int left = 0;
     for (int i = 0; i < star->count && shift <= work->tolerance; i++) {
@@ -101,8 +101,8 @@ static double drift_after(const simplifier *work, const star *star, uint32_t int
         if (face->next == into || face->last == into) {
             continue;
         }
-        vector normal = vector_direction(
-            area_of(to, soup_vertex(work->mesh, face->next), soup_vertex(work->mesh, face->last)));
+        vector normal = vector_direction(area_of(to, trimesh_vertex(work->mesh, face->next),
+                                                 trimesh_vertex(work->mesh, face->last)));
         if (vector_dot(normal, face->normal) < TILT * vector_dot(face->normal, face->normal)) {
             return INFINITY;
         }
@@ -116,7 +116,7 @@ static double drift_after(const simplifier *work, const star *star, uint32_t int
 static void collapse(simplifier *work, const star *star, uint32_t into, double drift) {
     for (int i = 0; i < star->count; i++) {
         const struct fan_face *face = &star->faces[i];
-        triangle *changed = soup_triangle(work->mesh, face->index);
+        triangle *changed = trimesh_triangle(work->mesh, face->index);
         *changed = (triangle){{into, face->next, face->last}, changed->layer};
         work->drifts[face->index] = face->next == into || face->last == into ? -1 : drift;
         work->is_touched[face->next] = work->is_touched[face->last] = true;
@@ -132,7 +132,7 @@ static void try_vertex(simplifier *work, uint32_t vertex) {
     uint32_t chosen = 0;
     for (int i = 0; i < star.count; i++) {
         uint32_t into = star.faces[i].next;
-        vector step = vector_subtract(soup_vertex(work->mesh, into), star.at);
+        vector step = vector_subtract(trimesh_vertex(work->mesh, into), star.at);
         if (vector_dot(step, step) >= shortest ||
             star.count + fan_size(work, into) - 4 > LARGEST_RESULT) {
             continue;
@@ -150,7 +150,7 @@ static void try_vertex(simplifier *work, uint32_t vertex) {
 }
 
 static void run_round(simplifier *work) {
-    soup *mesh = work->mesh;
+    trimesh *mesh = work->mesh;
     for (uint32_t i = 0; i < mesh->vertices.count; i++) {
         work->is_touched[i] = fan_size(work, i) == 0 || fan_size(work, i) > LARGEST_FAN;
     }
@@ -163,13 +163,13 @@ static void run_round(simplifier *work) {
     for (size_t i = 0; i < mesh->triangles.count; i++) {
         if (work->drifts[i] >= 0) {
             work->drifts[kept] = work->drifts[i];
-            *soup_triangle(mesh, kept++) = *soup_triangle(mesh, i);
+            *trimesh_triangle(mesh, kept++) = *trimesh_triangle(mesh, i);
         }
     }
     mesh->triangles.count = kept;
 }
 
-mpmrt_status trimesh_simplify(soup *mesh, double tolerance, errors *errors) {
+mpmrt_status trimesh_simplify(trimesh *mesh, double tolerance, errors *errors) {
     simplifier work = {mesh, tolerance};
     work.drifts = calloc(mesh->triangles.count, sizeof *work.drifts);
     work.is_touched = calloc(mesh->vertices.count, sizeof *work.is_touched);

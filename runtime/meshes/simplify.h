@@ -5,4 +5,4 @@
 
 /* Moves the surface by at most about `tolerance`, and keeps a closed mesh closed. The list of
  * vertices does not change, though fewer are used. */
-mpmrt_status trimesh_simplify(soup *mesh, double tolerance, errors *errors);
+mpmrt_status trimesh_simplify(trimesh *mesh, double tolerance, errors *errors);

@@ -12,19 +12,19 @@ typedef struct triangle {
     float flatness;      /* the least cosine between its normal and those around its corners */
 } triangle;
 
-typedef struct soup {
+typedef struct trimesh {
     dynarray vertices, triangles; /* of vector, and of triangle */
-} soup;
+} trimesh;
 
-static inline soup soup_empty(void) {
-    return (soup){DYNARRAY_OF(vector), DYNARRAY_OF(triangle)};
+static inline trimesh trimesh_empty(void) {
+    return (trimesh){DYNARRAY_OF(vector), DYNARRAY_OF(triangle)};
 }
 
-static inline triangle *soup_triangle(const soup *mesh, size_t index) {
+static inline triangle *trimesh_triangle(const trimesh *mesh, size_t index) {
     return (triangle *)mesh->triangles.items + index;
 }
 
-static inline vector soup_vertex(const soup *mesh, size_t index) {
+static inline vector trimesh_vertex(const trimesh *mesh, size_t index) {
     return ((const vector *)mesh->vertices.items)[index];
 }
 
@@ -33,14 +33,16 @@ static inline vector area_of(vector a, vector b, vector c) {
     return vector_scale(vector_cross(vector_subtract(b, a), vector_subtract(c, a)), 0.5);
 }
 
-static inline vector triangle_area(const soup *mesh, const triangle *triangle) {
+static inline vector triangle_area(const trimesh *mesh, const triangle *triangle) {
     const uint32_t *at = triangle->corners;
-    return area_of(soup_vertex(mesh, at[0]), soup_vertex(mesh, at[1]), soup_vertex(mesh, at[2]));
+    return area_of(trimesh_vertex(mesh, at[0]), trimesh_vertex(mesh, at[1]),
+                   trimesh_vertex(mesh, at[2]));
 }
 
 /* The signed volume of the tetrahedron between a triangle and the origin. */
-static inline double triangle_volume(const soup *mesh, const triangle *triangle) {
-    return vector_dot(soup_vertex(mesh, triangle->corners[0]), triangle_area(mesh, triangle)) / 3;
+static inline double triangle_volume(const trimesh *mesh, const triangle *triangle) {
+    return vector_dot(trimesh_vertex(mesh, triangle->corners[0]), triangle_area(mesh, triangle)) /
+           3;
 }
 
 /* 1 if the triangle has the edge from `from` to `to`, -1 if it has the reverse, and otherwise 0. */
@@ -59,15 +61,15 @@ static inline uint64_t edge_hash(uint64_t from, uint64_t to) {
     return random_mix(from, to) - random_mix(to, from);
 }
 
-mpmrt_status soup_check(const soup *mesh, errors *errors);
-void soup_free(soup *mesh);
-bounds trimesh_bounds(const soup *mesh);
-double trimesh_area(const soup *mesh);
-double trimesh_volume(const soup *mesh);
+mpmrt_status trimesh_check(const trimesh *mesh, errors *errors);
+void trimesh_free(trimesh *mesh);
+bounds trimesh_bounds(const trimesh *mesh);
+double trimesh_area(const trimesh *mesh);
+double trimesh_volume(const trimesh *mesh);
 
 /* Copies a mesh, with one vertex for all that round to the same multiple of `step`. Drops unused
  * vertices and collapsed triangles. Free the copy whatever this returns. */
-mpmrt_status trimesh_weld(const soup *from, double step, errors *errors, soup *welded);
+mpmrt_status trimesh_weld(const trimesh *from, double step, errors *errors, trimesh *welded);
 
 /* The triangles around each vertex. */
 typedef struct fans {
@@ -76,7 +78,7 @@ typedef struct fans {
 } fans;
 
 /* Free the fans whatever this returns. */
-mpmrt_status fans_create(const soup *mesh, errors *errors, fans *fans);
+mpmrt_status fans_create(const trimesh *mesh, errors *errors, fans *fans);
 void fans_free(fans *fans);
 
 /* The edge from a corner of a triangle to the next corner. */
@@ -87,4 +89,4 @@ typedef struct edge {
     uint32_t other; /* the last of the others */
 } edge;
 
-edge edge_of(const soup *mesh, const fans *fans, uint32_t index, int corner);
+edge edge_of(const trimesh *mesh, const fans *fans, uint32_t index, int corner);

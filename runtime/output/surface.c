@@ -27,11 +27,12 @@ static const param params[] = {
 };
 
 /* Relative to a vertex, which keeps its digits in a scene far from the origin. */
-static double volume_of(const soup *mesh) {
+static double volume_of(const trimesh *mesh) {
     double volume = 0;
     for (size_t i = 0; i < mesh->triangles.count; i++) {
-        const triangle *triangle = soup_triangle(mesh, i);
-        vector arm = vector_subtract(soup_vertex(mesh, triangle->corners[0]), soup_vertex(mesh, 0));
+        const triangle *triangle = trimesh_triangle(mesh, i);
+        vector arm =
+            vector_subtract(trimesh_vertex(mesh, triangle->corners[0]), trimesh_vertex(mesh, 0));
         volume += vector_dot(arm, triangle_area(mesh, triangle)) / 3;
     }
     return volume;
@@ -61,7 +62,7 @@ static void deposit(node_field *field, vector at, double volume) {
 
 /* Smoothing shrinks curved surfaces, so this lowers the level from a half until the mesh holds the
  * particles' volume, within limits that spray cannot pass. */
-static mpmrt_status enclose(node_field *field, double wanted, errors *errors, soup *mesh) {
+static mpmrt_status enclose(node_field *field, double wanted, errors *errors, trimesh *mesh) {
     static const double SLOPE = 0.7; /* of the field across a flat surface */
     double level = 0.5;
     double low = 0.25;
@@ -84,7 +85,7 @@ static mpmrt_status enclose(node_field *field, double wanted, errors *errors, so
 enum { POSITIONS, SHARES, RATIOS, MATERIALS, BODIES, INPUTS };
 
 static mpmrt_status contour_particles(world *world, const request *request, mpmrt_array *inputs,
-                                      node_field *field, soup *mesh) {
+                                      node_field *field, trimesh *mesh) {
     static const field_name names[INPUTS] = {FIELD_POSITION, FIELD_SHARE, FIELD_VOLUME_RATIO,
                                              FIELD_MATERIAL, FIELD_BODY};
     const settings *settings = &world->settings;
@@ -112,7 +113,7 @@ static mpmrt_status contour_particles(world *world, const request *request, mpmr
     return MPMRT_OK;
 }
 
-static mpmrt_status add_particles(world *world, request request, soup *mesh) {
+static mpmrt_status add_particles(world *world, request request, trimesh *mesh) {
     double dx = world->settings.dx;
     double least =
         fmax(dx / 2, vector_largest(bounds_size(world->settings.domain)) / (NODE_FIELD_REACH - 2));
@@ -134,11 +135,11 @@ static mpmrt_status add_particles(world *world, request request, soup *mesh) {
 /* ---- Making ---------------------------------------------------------------------------------- */
 
 static void surface_free(void *object) {
-    soup_free(&((surface *)object)->mesh);
+    trimesh_free(&((surface *)object)->mesh);
     free(object);
 }
 
-static mpmrt_status fill(world *world, request request, collider *only, soup *mesh) {
+static mpmrt_status fill(world *world, request request, collider *only, trimesh *mesh) {
     if (!request.colliders) {
         return add_particles(world, request, mesh);
     }
@@ -162,7 +163,7 @@ static mpmrt_status create(world *world, request request, collider *only, surfac
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *made = (surface){world->errors, soup_empty(), world->time};
+    *made = (surface){world->errors, trimesh_empty(), world->time};
     mpmrt_status status = fill(world, request, only, &made->mesh);
     if (status) {
         surface_free(made);
@@ -186,10 +187,11 @@ mpmrt_status surface_of_collider(collider *collider, surface **created) {
 
 /* Adds to each corner its triangle's area vector or, given `normals`, the sum of those at the
  * triangle's corners. */
-static void sum_around(const soup *mesh, const vector *normals, vector *sums) {
+static void sum_around(const trimesh *mesh, const vector *normals, vector *sums) {
     for (size_t i = 0; i < mesh->triangles.count; i++) {
-        const uint32_t *corners = soup_triangle(mesh, i)->corners;
-        vector added = normals ? (vector){.size = 3} : triangle_area(mesh, soup_triangle(mesh, i));
+        const uint32_t *corners = trimesh_triangle(mesh, i)->corners;
+        vector added =
+            normals ? (vector){.size = 3} : triangle_area(mesh, trimesh_triangle(mesh, i));
         for (int k = 0; normals && k < 3; k++) {
             added = vector_add_scaled(added, 1, normals[corners[k]]);
         }
@@ -201,7 +203,7 @@ static void sum_around(const soup *mesh, const vector *normals, vector *sums) {
 
 /* Averages by area over two rings of triangles, since those of one ring may all be slivers. */
 static mpmrt_status find_normals(const surface *surface, mpmrt_array *normals) {
-    const soup *mesh = &surface->mesh;
+    const trimesh *mesh = &surface->mesh;
     vector *sums = calloc(2 * mesh->vertices.count + 1, sizeof *sums);
     *normals = (mpmrt_array){MPMRT_FLOAT, 3, mesh->vertices.count};
     mpmrt_status status =
@@ -221,7 +223,8 @@ static mpmrt_status list_triangles(const surface *surface, uint32_t first, mpmrt
     *rows = (mpmrt_array){MPMRT_UINT, 3, surface->mesh.triangles.count};
     TRY(array_allocate(rows, surface->errors));
     for (size_t i = 0; i < 3 * rows->count; i++) {
-        ((uint32_t *)rows->data)[i] = soup_triangle(&surface->mesh, i / 3)->corners[i % 3] + first;
+        ((uint32_t *)rows->data)[i] =
+            trimesh_triangle(&surface->mesh, i / 3)->corners[i % 3] + first;
     }
     return MPMRT_OK;
 }
@@ -258,7 +261,7 @@ mpmrt_status surface_dataset(const surface *surface, dataset **made) {
 
 static mpmrt_status surface_report(void *object, const char *key, report *report) {
     (void)key;
-    const soup *mesh = &((const surface *)object)->mesh;
+    const trimesh *mesh = &((const surface *)object)->mesh;
     size_t bytes =
         mesh->vertices.capacity * sizeof(vector) + mesh->triangles.capacity * sizeof(triangle);
     report_add(report, "volume", MPMRT_NUMBER(volume_of(mesh)));

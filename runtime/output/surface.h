@@ -7,7 +7,7 @@
 
 typedef struct surface {
     errors *errors;
-    soup mesh;
+    trimesh mesh;
     double time;
 } surface;
 

@@ -86,7 +86,7 @@ typedef struct collider {
     double radius; /* of the bounding sphere about the centroid */
     bool is_thin;
     mpmrt_array surface; /* sample points for rigid contacts, made on first use */
-    soup mesh;           /* in its first pose, made on the first export */
+    trimesh mesh;        /* in its first pose, made on the first export */
     collider_state state;
     int64_t held_sums[COLLIDER_SUMS]; /* kept from one stage of a substep to the next */
 } collider;

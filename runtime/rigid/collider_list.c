@@ -63,7 +63,7 @@ static void release_shape(collider *collider) {
     region_free(collider->world, collider->region);
     collider->region = NULL;
     mpmrt_array_free(&collider->surface);
-    soup_free(&collider->mesh);
+    trimesh_free(&collider->mesh);
 }
 
 void collider_free(void *object) {

@@ -8,19 +8,19 @@
 /* The cells along the longest side of the lattice that a shape is sampled on. */
 static const double MIN_CELLS = 32, MAX_CELLS = 128;
 
-static void append(const soup *from, soup *to) {
+static void append(const trimesh *from, trimesh *to) {
     uint32_t first = (uint32_t)to->vertices.count;
     for (size_t i = 0; i < from->vertices.count; i++) {
         dynarray_add(&to->vertices, (const vector *)from->vertices.items + i);
     }
     for (size_t i = 0; i < from->triangles.count; i++) {
-        const uint32_t *at = soup_triangle(from, i)->corners;
+        const uint32_t *at = trimesh_triangle(from, i)->corners;
         dynarray_add(&to->triangles, &(triangle){{first + at[0], first + at[1], first + at[2]}});
     }
 }
 
-static vector *vertex_in(const soup *soup, size_t index) {
-    return (vector *)soup->vertices.items + index;
+static vector *vertex_in(const trimesh *trimesh, size_t index) {
+    return (vector *)trimesh->vertices.items + index;
 }
 
 /* Gives each node of a slice that is near or inside the surface 2 less its distance in spacings. A
@@ -52,7 +52,7 @@ static mpmrt_status sample_slice(const collider *collider, bounds box, double sp
 }
 
 /* Contours the collider's distance field. A shape without bounds is cut off around the domain. */
-static mpmrt_status trace(const collider *collider, soup *soup) {
+static mpmrt_status trace(const collider *collider, trimesh *trimesh) {
     const settings *settings = &collider->world->settings;
     bounds box = collider->region->shape->bounds;
     box = bounds_are_finite(box)
@@ -70,47 +70,47 @@ static mpmrt_status trace(const collider *collider, soup *soup) {
     for (int z = 0; !status && z <= (is_flat ? 0 : (int)(bounds_size(box).at[2] / spacing)); z++) {
         status = sample_slice(collider, box, spacing, z, &field);
     }
-    status = status ? status : contour(&field, 2, collider->world->errors, soup);
+    status = status ? status : contour(&field, 2, collider->world->errors, trimesh);
     node_field_free(&field);
-    for (size_t i = 0; i < soup->vertices.count; i++) {
-        *vertex_in(soup, i) = vector_add_scaled(box.min, spacing, *vertex_in(soup, i));
+    for (size_t i = 0; i < trimesh->vertices.count; i++) {
+        *vertex_in(trimesh, i) = vector_add_scaled(box.min, spacing, *vertex_in(trimesh, i));
     }
     return status;
 }
 
 static mpmrt_status make_mesh(collider *collider) {
     const shape *shape = collider->region->shape;
-    soup *made = &collider->mesh;
-    *made = soup_empty();
+    trimesh *made = &collider->mesh;
+    *made = trimesh_empty();
     if (shape->kind != SHAPE_MESH || shape_dimension(shape) == 2) {
         return trace(collider, made);
     }
-    soup own = mesh_own_soup(mesh_of(shape));
+    trimesh own = mesh_without_caps(mesh_of(shape));
     append(&own, made);
     for (size_t i = 0; i < made->vertices.count; i++) {
         *vertex_in(made, i) = frame_to_space(&shape->frame, *vertex_in(made, i));
     }
-    return soup_check(made, collider->world->errors);
+    return trimesh_check(made, collider->world->errors);
 }
 
-mpmrt_status collider_add_mesh(collider *collider, soup *soup) {
+mpmrt_status collider_add_mesh(collider *collider, trimesh *trimesh) {
     const kinematics *kinematics = &collider->state.kinematics;
     if (collider->mesh.triangles.count == 0) {
-        soup_free(&collider->mesh);
+        trimesh_free(&collider->mesh);
         mpmrt_status status = make_mesh(collider);
         collider->mesh.triangles.count *= !status; /* so that the next export tries again */
         TRY(status);
     }
-    size_t first = soup->vertices.count;
-    append(&collider->mesh, soup);
+    size_t first = trimesh->vertices.count;
+    append(&collider->mesh, trimesh);
     vector anchor =
         vector_add_scaled(collider->solid.centroid, 1, anchor_of(&collider->state.properties));
     vector now = collider_anchor(collider);
     now.size = 3;
-    for (size_t i = first; i < soup->vertices.count; i++) {
+    for (size_t i = first; i < trimesh->vertices.count; i++) {
         vector arm =
-            quaternion_turn(kinematics->rotation, vector_subtract(*vertex_in(soup, i), anchor));
-        *vertex_in(soup, i) = vector_add_scaled(now, 1, arm);
+            quaternion_turn(kinematics->rotation, vector_subtract(*vertex_in(trimesh, i), anchor));
+        *vertex_in(trimesh, i) = vector_add_scaled(now, 1, arm);
     }
-    return soup_check(soup, collider->world->errors);
+    return trimesh_check(trimesh, collider->world->errors);
 }

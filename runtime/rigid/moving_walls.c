@@ -15,7 +15,7 @@ static mpmrt_status make_wall(world *world, int face, collider **made) {
     point.at[face / 2] = coordinate_of(settings->domain, face);
     normal.at[face / 2] = face % 2 ? -1 : 1;
     shape *plane = NULL;
-    TRY(shape_create((workshop){world->errors}, "plane",
+    TRY(shape_create((shape_args){world->errors}, "plane",
                      MPMRT_ENTRIES({"point", MPMRT_ARRAY(MPMRT_DOUBLE, 1, dimension, point.at)},
                                    {"normal", MPMRT_ARRAY(MPMRT_DOUBLE, 1, dimension, normal.at)}),
                      &plane));

@@ -15,16 +15,17 @@ static bool leaf_is_baked(const shape *leaf) {
 }
 
 /* For grid cells of side `dx`, and a surface `margin` beyond the leaf's own. */
-static recipe bake_settings_for(const shape *leaf, double dx, double margin, bool is_unsigned) {
-    return (recipe){shape_dimension(leaf), dx / leaf->frame.scale,
-                    margin / leaf->frame.scale + leaf->size[0],
-                    !is_unsigned && !leaf->is_open && leaf->kind != SHAPE_POINTS};
+static bake_settings bake_settings_for(const shape *leaf, double dx, double margin,
+                                       bool is_unsigned) {
+    return (bake_settings){shape_dimension(leaf), dx / leaf->frame.scale,
+                           margin / leaf->frame.scale + leaf->size[0],
+                           !is_unsigned && !leaf->is_open && leaf->kind != SHAPE_POINTS};
 }
 
 /* Extrudes the polygon into a tube so long that its open ends hardly change the winding number. */
-static mpmrt_status bake_polygon(gpu *gpu, const polygon *outline, recipe settings,
+static mpmrt_status bake_polygon(gpu *gpu, const polygon *outline, bake_settings settings,
                                  dynarray *quads) {
-    soup tube = soup_empty();
+    trimesh tube = trimesh_empty();
     uint32_t count = 2 * (uint32_t)outline->count;
     for (uint32_t i = 0; i < count; i++) {
         const double *at = outline->corners[i / 2].at;
@@ -33,18 +34,18 @@ static mpmrt_status bake_polygon(gpu *gpu, const polygon *outline, recipe settin
         uint32_t after = (i + 2) % count;
         dynarray_add(&tube.triangles, &(triangle){{i, i % 2 ? next : after, i % 2 ? after : next}});
     }
-    mpmrt_status status = soup_check(&tube, gpu->errors);
+    mpmrt_status status = trimesh_check(&tube, gpu->errors);
     status = status ? status : bake_field(gpu, &tube, settings, quads);
-    soup_free(&tube);
+    trimesh_free(&tube);
     return status;
 }
 
-mpmrt_status field_bake(gpu *gpu, const shape *leaf, recipe settings, dynarray *quads) {
+mpmrt_status leaf_bake(gpu *gpu, const shape *leaf, bake_settings settings, dynarray *quads) {
     if (leaf->kind == SHAPE_POLYGON) {
         return bake_polygon(gpu, (const polygon *)leaf->data, settings, quads);
     }
     const mesh *mesh = mesh_of(leaf);
-    soup source = mesh_own_soup(mesh);
+    trimesh source = mesh_without_caps(mesh);
     return bake_field(gpu, settings.is_solid && mesh->is_open ? &mesh->capped : &source, settings,
                       quads);
 }
@@ -84,7 +85,7 @@ static void add_frame(encoding *encoding, const frame *frame) {
     }
 }
 
-static mpmrt_status add_baked(encoding *encoding, const shape *leaf, recipe settings) {
+static mpmrt_status add_baked(encoding *encoding, const shape *leaf, bake_settings settings) {
     size_t first = 0;
     TRY(encoding->place_field(encoding->user, leaf, settings, &first));
     text_add(&encoding->glsl, "    vec4 v%d = baked_at(at + %zuu, x);\n", encoding->values++,

@@ -15,7 +15,8 @@ typedef struct encoding {
 
     /* Gives the quad at which a leaf's baked field begins. Leaves with the same data and settings
      * can share a field. */
-    mpmrt_status (*place_field)(void *user, const shape *leaf, recipe settings, size_t *first);
+    mpmrt_status (*place_field)(void *user, const shape *leaf, bake_settings settings,
+                                size_t *first);
     /* Adds GLSL that a leaf calls, to go before the shape's function. */
     mpmrt_status (*define)(void *user, const char *glsl);
     void *user;
@@ -31,4 +32,4 @@ mpmrt_status encode_shape(const shape *shape, encoding *encoding);
 void encoding_free(encoding *encoding);
 
 /* Bakes a leaf's distance field, in the leaf's own frame. */
-mpmrt_status field_bake(gpu *gpu, const shape *leaf, recipe settings, dynarray *quads);
+mpmrt_status leaf_bake(gpu *gpu, const shape *leaf, bake_settings settings, dynarray *quads);

@@ -72,47 +72,47 @@ static mpmrt_status make_outline(const terrain *terrain, errors *errors, shape *
     return status;
 }
 
-static void add_quadrilateral(soup *soup, size_t a, size_t b, size_t c, size_t d) {
-    dynarray_add(&soup->triangles, &(triangle){{(uint32_t)a, (uint32_t)b, (uint32_t)c}});
-    dynarray_add(&soup->triangles, &(triangle){{(uint32_t)a, (uint32_t)c, (uint32_t)d}});
+static void add_quadrilateral(trimesh *trimesh, size_t a, size_t b, size_t c, size_t d) {
+    dynarray_add(&trimesh->triangles, &(triangle){{(uint32_t)a, (uint32_t)b, (uint32_t)c}});
+    dynarray_add(&trimesh->triangles, &(triangle){{(uint32_t)a, (uint32_t)c, (uint32_t)d}});
 }
 
 /* Walks around the edge of the top, anticlockwise from above, and drops a wall from each step. */
-static void add_walls_and_floor(const terrain *terrain, soup *soup) {
+static void add_walls_and_floor(const terrain *terrain, trimesh *trimesh) {
     ptrdiff_t columns = terrain->heights.width;
     const ptrdiff_t strides[4] = {columns, 1, -columns, -1};
-    size_t first = soup->vertices.count;
+    size_t first = trimesh->vertices.count;
     size_t corners[4];
     size_t top = 0;
     for (int side = 0; side < 4; side++) {
         size_t steps = (side % 2 ? (size_t)columns : terrain->heights.count) - 1;
-        corners[side] = soup->vertices.count;
+        corners[side] = trimesh->vertices.count;
         for (size_t step = 0; step < steps; step++) {
             size_t next = (size_t)((ptrdiff_t)top + strides[side]);
-            size_t own = soup->vertices.count;
+            size_t own = trimesh->vertices.count;
             vector below = point_at(terrain, top / (size_t)columns, top % (size_t)columns);
             below.at[1] = terrain->box.min.at[1];
-            dynarray_add(&soup->vertices, &below);
-            add_quadrilateral(soup, top, own, next ? own + 1 : first, next);
+            dynarray_add(&trimesh->vertices, &below);
+            add_quadrilateral(trimesh, top, own, next ? own + 1 : first, next);
             top = next;
         }
     }
-    add_quadrilateral(soup, corners[3], corners[2], corners[1], corners[0]);
+    add_quadrilateral(trimesh, corners[3], corners[2], corners[1], corners[0]);
 }
 
 static mpmrt_status make_mesh(const terrain *terrain, errors *errors, shape **created) {
     size_t columns = (size_t)terrain->heights.width;
-    soup soup = soup_empty();
+    trimesh trimesh = trimesh_empty();
     for (size_t i = 0; i < terrain->heights.count * columns; i++) {
         vector top = point_at(terrain, i / columns, i % columns);
-        dynarray_add(&soup.vertices, &top);
+        dynarray_add(&trimesh.vertices, &top);
         if (i / columns > 0 && i % columns > 0) {
-            add_quadrilateral(&soup, i - columns - 1, i - 1, i, i - columns);
+            add_quadrilateral(&trimesh, i - columns - 1, i - 1, i, i - columns);
         }
     }
-    add_walls_and_floor(terrain, &soup);
-    mpmrt_status status = mesh_from(&soup, "the heightfield", errors, created);
-    soup_free(&soup);
+    add_walls_and_floor(terrain, &trimesh);
+    mpmrt_status status = mesh_from(&trimesh, "the heightfield", errors, created);
+    trimesh_free(&trimesh);
     if (!status) {
         ((mesh *)(*created)->data)->is_terrain = true;
     }
@@ -135,7 +135,7 @@ static mpmrt_status make_terrain(terrain *terrain, errors *errors, shape **creat
     return (is_flat ? make_outline : make_mesh)(terrain, errors, created);
 }
 
-mpmrt_status heightfield_create(workshop args, shape **created) {
+mpmrt_status heightfield_create(shape_args args, shape **created) {
     static const param params[] = {CORNER_PARAMS(terrain, box),
                                    {"heights", PARAM_VALUE, offsetof(terrain, given), 0, ANY, "",
                                     "rows of numbers, or the path of an ESRI ASCII grid",

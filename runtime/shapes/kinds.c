@@ -40,7 +40,7 @@ bool shape_needs_gpu(const char *name) {
     return name && strcmp(name, "sdf") == 0;
 }
 
-mpmrt_status shape_create(workshop args, const char *name, const mpmrt_entry *entries,
+mpmrt_status shape_create(shape_args args, const char *name, const mpmrt_entry *entries,
                           shape **created) {
     int index = FIND_NAMED(args.errors, "shape", name, kinds);
     if (index < 0) {

@@ -4,5 +4,5 @@
 #include "shapes/shape.h"
 
 bool shape_needs_gpu(const char *name);
-mpmrt_status shape_create(workshop args, const char *name, const mpmrt_entry *entries,
+mpmrt_status shape_create(shape_args args, const char *name, const mpmrt_entry *entries,
                           shape **created);

@@ -14,16 +14,16 @@ static const double MOST_HOLE_AREA = 1e-3;
 
 static void mesh_free(void *data) {
     mesh *own = data;
-    soup_free(&own->capped);
+    trimesh_free(&own->capped);
     bvh_free(&own->bvh);
     free(own);
 }
 
 static double mesh_support(const shape *leaf, vector direction) {
-    const soup *soup = &mesh_of(leaf)->capped;
+    const trimesh *trimesh = &mesh_of(leaf)->capped;
     double farthest = -INFINITY;
-    for (size_t i = 0; i < soup->vertices.count; i++) {
-        double own = vector_dot(soup_vertex(soup, i), direction);
+    for (size_t i = 0; i < trimesh->vertices.count; i++) {
+        double own = vector_dot(trimesh_vertex(trimesh, i), direction);
         farthest = own > farthest ? own : farthest;
     }
     return farthest + leaf->size[0];
@@ -31,7 +31,7 @@ static double mesh_support(const shape *leaf, vector direction) {
 
 /* Starts a leaf with a welded copy of `given`, in a frame around it. Release the draft's data
  * whatever this returns. */
-static mpmrt_status begin_leaf(soup *given, double margin, errors *errors, shape *draft) {
+static mpmrt_status begin_leaf(trimesh *given, double margin, errors *errors, shape *draft) {
     mesh *made = calloc(1, sizeof *made);
     if (!made) {
         return OUT_OF_MEMORY(errors);
@@ -49,25 +49,25 @@ static mpmrt_status begin_leaf(soup *given, double margin, errors *errors, shape
 }
 
 static mpmrt_status repair(mesh *mesh, const char *name, errors *errors) {
-    soup *soup = &mesh->capped;
-    double area = trimesh_area(soup);
+    trimesh *trimesh = &mesh->capped;
+    double area = trimesh_area(trimesh);
     if (area == 0) {
         return REFUSE(errors, "%s has no area: the corners of each face are in line", name);
     }
     orientation found;
     double holes = 0;
     size_t back_sides = 0;
-    TRY(trimesh_drop_back_sides(soup, errors, &back_sides));
+    TRY(trimesh_drop_back_sides(trimesh, errors, &back_sides));
     if (back_sides > 0) {
         warn(errors,
              "%s has two-sided or repeated faces; the %zu triangles that repeat them are left out",
              name, back_sides);
-        area = trimesh_area(soup);
+        area = trimesh_area(trimesh);
     }
-    mesh->own_triangles = soup->triangles.count;
-    TRY(trimesh_orient(soup, errors, &found));
-    TRY(trimesh_cap_holes(soup, errors, &holes));
-    mesh->encloses = fabs(trimesh_volume(soup)) > WELD * area;
+    mesh->own_triangles = trimesh->triangles.count;
+    TRY(trimesh_orient(trimesh, errors, &found));
+    TRY(trimesh_cap_holes(trimesh, errors, &holes));
+    mesh->encloses = fabs(trimesh_volume(trimesh)) > WELD * area;
     mesh->is_open = !mesh->encloses || holes > MOST_HOLE_AREA * area;
     mesh->is_plain = found.is_plain;
     if (found.flipped > 0 && !(mesh->is_open && found.flipped == mesh->own_triangles)) {
@@ -77,9 +77,9 @@ static mpmrt_status repair(mesh *mesh, const char *name, errors *errors) {
     return MPMRT_OK;
 }
 
-mpmrt_status mesh_from(soup *triangles, const char *name, errors *errors, shape **created) {
+mpmrt_status mesh_from(trimesh *triangles, const char *name, errors *errors, shape **created) {
     shape draft = {SHAPE_MESH};
-    TRY(soup_check(triangles, errors));
+    TRY(trimesh_check(triangles, errors));
     size_t spikes = trimesh_drop_spikes(triangles, WELD);
     if (spikes > 0) {
         warn(errors, "%s has %zu triangles with no area that reach beyond it; they are left out",
@@ -107,25 +107,25 @@ typedef struct request {
 #define FILE_PARAM                                                                                 \
     { "file", PARAM_VALUE, offsetof(request, file), 0, ANY, "", "a path", .kinds = KIND(TEXT) }
 
-static mpmrt_status load(const char *path, workshop args, soup *soup) {
+static mpmrt_status load(const char *path, shape_args args, trimesh *trimesh) {
     errors *errors = args.errors;
     geometry read;
     mpmrt_status status = geometry_load(errors, args.path_sandbox, path, &read);
-    soup->vertices = read.vertices;
+    trimesh->vertices = read.vertices;
     read.vertices = DYNARRAY_OF(vector);
-    if (!status && (read.faces.count == 0 || soup_vertex(soup, 0).size != 3)) {
+    if (!status && (read.faces.count == 0 || trimesh_vertex(trimesh, 0).size != 3)) {
         status = FAIL(errors, MPMRT_ERROR_FILE,
                       "%s has %zu points and no faces in 3D: it is cut off, or is a point cloud, "
                       "for mpm.points or for a body's positions",
-                      path, soup->vertices.count);
+                      path, trimesh->vertices.count);
     }
-    status = status ? status : trimesh_add_faces(soup, read.corners.items, &read.faces, errors);
+    status = status ? status : trimesh_add_faces(trimesh, read.corners.items, &read.faces, errors);
     geometry_free(&read);
     return status;
 }
 
 static mpmrt_status take_vertices(const mpmrt_array *rows, int width, const char *name,
-                                  errors *errors, soup *soup) {
+                                  errors *errors, trimesh *trimesh) {
     if (rows->count == 0) {
         return REFUSE(errors, "%s is empty", name);
     }
@@ -133,32 +133,32 @@ static mpmrt_status take_vertices(const mpmrt_array *rows, int width, const char
     TRY(array_check(rows, &(mpmrt_array){MPMRT_FLOAT, width, rows->count}, errors, name));
     for (size_t row = 0; row < rows->count; row++) {
         vector vertex = array_vector(rows, row);
-        dynarray_add(&soup->vertices, &vertex);
+        dynarray_add(&trimesh->vertices, &vertex);
     }
-    return soup_check(soup, errors);
+    return trimesh_check(trimesh, errors);
 }
 
-static mpmrt_status take_triangles(const request *given, errors *errors, soup *soup) {
+static mpmrt_status take_triangles(const request *given, errors *errors, trimesh *trimesh) {
     const mpmrt_array *rows = &given->triangles.array;
     TRY(check_limit(errors, "the mesh", (double)rows->count, "triangles", MAX_TRIANGLES));
-    TRY(take_vertices(&given->vertices.array, 3, "vertices", errors, soup));
+    TRY(take_vertices(&given->vertices.array, 3, "vertices", errors, trimesh));
     TRY(array_check(rows, &(mpmrt_array){MPMRT_INT, 3, rows->count}, errors, "triangles"));
     for (size_t row = 0; row < rows->count; row++) {
         triangle made = {0};
         for (int corner = 0; corner < 3; corner++) {
             double number = array_get(rows, row, corner);
-            if (number < 1 || number > (double)soup->vertices.count) {
+            if (number < 1 || number > (double)trimesh->vertices.count) {
                 return REFUSE(errors, "triangle %zu has the vertex %g; they count from 1 to %zu",
-                              row + 1, number, soup->vertices.count);
+                              row + 1, number, trimesh->vertices.count);
             }
             made.corners[corner] = (uint32_t)number - 1;
         }
-        dynarray_add(&soup->triangles, &made);
+        dynarray_add(&trimesh->triangles, &made);
     }
     return rows->count > 0 ? MPMRT_OK : REFUSE(errors, "triangles is empty");
 }
 
-mpmrt_status mesh_create(workshop args, shape **created) {
+mpmrt_status mesh_create(shape_args args, shape **created) {
     static const param params[] = {
         FILE_PARAM, LIST("vertices", vertices, "a list of 3D vectors"),
         LIST("triangles", triangles, "a list of threes of vertices' numbers")};
@@ -169,14 +169,15 @@ mpmrt_status mesh_create(workshop args, shape **created) {
     if (!path == !given.vertices.kind || !path == !given.triangles.kind) {
         return REFUSE(errors, "a mesh needs either a file, or vertices and triangles");
     }
-    soup soup = soup_empty();
-    mpmrt_status status = path ? load(path, args, &soup) : take_triangles(&given, errors, &soup);
-    status = status ? status : mesh_from(&soup, path ? path : "the mesh", errors, created);
-    soup_free(&soup);
+    trimesh trimesh = trimesh_empty();
+    mpmrt_status status =
+        path ? load(path, args, &trimesh) : take_triangles(&given, errors, &trimesh);
+    status = status ? status : mesh_from(&trimesh, path ? path : "the mesh", errors, created);
+    trimesh_free(&trimesh);
     return status;
 }
 
-mpmrt_status points_create(workshop args, shape **created) {
+mpmrt_status points_create(shape_args args, shape **created) {
     static const param params[] = {FILE_PARAM,
                                    COLUMNS_PARAM(offsetof(request, columns)),
                                    LIST("positions", vertices, "a list of vectors, or an array"),
@@ -193,18 +194,18 @@ mpmrt_status points_create(workshop args, shape **created) {
         return REFUSE(errors, "columns goes with a file, and not with positions");
     }
     const mpmrt_array *rows = &given.vertices.array;
-    soup soup = soup_empty();
+    trimesh trimesh = trimesh_empty();
     shape draft = {SHAPE_POINTS};
-    mpmrt_status status =
-        given.file.kind ? points_load(errors, args.path_sandbox, given.file.text, given.columns, 0,
-                                      &soup.vertices)
-                        : take_vertices(rows, rows->width == 2 ? 2 : 3, "positions", errors, &soup);
-    status = status ? status : begin_leaf(&soup, given.radius, errors, &draft);
+    mpmrt_status status = given.file.kind ? points_load(errors, args.path_sandbox, given.file.text,
+                                                        given.columns, 0, &trimesh.vertices)
+                                          : take_vertices(rows, rows->width == 2 ? 2 : 3,
+                                                          "positions", errors, &trimesh);
+    status = status ? status : begin_leaf(&trimesh, given.radius, errors, &draft);
     if (!status) {
         draft.size[0] = given.radius / draft.frame.scale;
         status = shape_finish(&draft, errors, created);
     }
     shape_data_release(draft.data);
-    soup_free(&soup);
+    trimesh_free(&trimesh);
     return status;
 }

@@ -93,13 +93,14 @@ static mpmrt_status integrate(integration *work) {
 /* Integrates exactly, over the tetrahedra between the triangles and the middle. */
 static void add_tetrahedra(integration *work) {
     const shape *leaf = work->sampler.shape;
-    const soup *soup = &mesh_of(leaf)->capped;
+    const trimesh *trimesh = &mesh_of(leaf)->capped;
     frame own = leaf->frame;
     own.origin = vector_subtract(own.origin, work->middle);
-    for (size_t index = 0; index < soup->triangles.count; index++) {
+    for (size_t index = 0; index < trimesh->triangles.count; index++) {
         vector at[4] = {[3] = {.size = 3}}; /* the corners, and their sum */
         for (int i = 0; i < 3; i++) {
-            at[i] = frame_to_space(&own, soup_vertex(soup, soup_triangle(soup, index)->corners[i]));
+            at[i] = frame_to_space(
+                &own, trimesh_vertex(trimesh, trimesh_triangle(trimesh, index)->corners[i]));
             at[3] = vector_add_scaled(at[3], 1, at[i]);
         }
         double volume = vector_dot(at[0], area_of(at[0], at[1], at[2])) / 3;

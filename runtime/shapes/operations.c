@@ -18,7 +18,7 @@ typedef struct operands {
     { "center", PARAM_VECTOR, offsetof(operands, center), 0, ANY, "m", "the point that stays" }
 
 /* The table's first row is the shape, which sets the dimension of the other rows' vectors. */
-static mpmrt_status read_operands(workshop args, param_table table, operands *read) {
+static mpmrt_status read_operands(shape_args args, param_table table, operands *read) {
     *read = (operands){0};
     const shape **shapes = read->shapes;
     TRY(params_pick((param_table){table.owner, table.params, 1}, args.errors, args.entries, 0,
@@ -37,7 +37,7 @@ static mpmrt_status read_operands(workshop args, param_table table, operands *re
                : REFUSE(args.errors, "one shape is 2D, and the other is 3D");
 }
 
-mpmrt_status boolean_create(workshop args, shape **created) {
+mpmrt_status boolean_create(shape_args args, shape **created) {
     static const param params[] = {SHAPE("shape", 0), SHAPE("other", 1)};
     operands read;
     TRY(read_operands(args, PARAM_TABLE(args.name, params), &read));
@@ -45,7 +45,7 @@ mpmrt_status boolean_create(workshop args, shape **created) {
                         created);
 }
 
-mpmrt_status shell_create(workshop args, shape **created) {
+mpmrt_status shell_create(shape_args args, shape **created) {
     static const param params[] = {SHAPE("shape", 0),
                                    {"thickness", PARAM_NUMBER, offsetof(operands, amount), 0,
                                     POSITIVE, "m", "of the layer", PARAM_REQUIRED}};
@@ -92,7 +92,7 @@ static frame mapping(frame by, vector from, vector to) {
     return by;
 }
 
-mpmrt_status translated_create(workshop args, shape **created) {
+mpmrt_status translated_create(shape_args args, shape **created) {
     static const param params[] = {SHAPE("shape", 0),
                                    {"offset", PARAM_VECTOR, offsetof(operands, direction), 0, ANY,
                                     "m", "how far it moves", PARAM_REQUIRED}};
@@ -118,7 +118,7 @@ static frame rotation(vector center, vector axis, double degrees) {
     return mapping(by, center, center);
 }
 
-mpmrt_status rotated_create(workshop args, shape **created) {
+mpmrt_status rotated_create(shape_args args, shape **created) {
     static const param params[] = {
         SHAPE("shape", 0),
         {"degrees", PARAM_NUMBER, offsetof(operands, amount), 0, ANY, "", "anticlockwise",
@@ -145,7 +145,7 @@ static frame scaling(double factor, vector from, vector to) {
     return mapping(by, from, to);
 }
 
-mpmrt_status scaled_create(workshop args, shape **created) {
+mpmrt_status scaled_create(shape_args args, shape **created) {
     static const param params[] = {SHAPE("shape", 0),
                                    {"factor", PARAM_NUMBER, offsetof(operands, amount), 0, POSITIVE,
                                     "", "along every axis", PARAM_REQUIRED},
@@ -156,7 +156,7 @@ mpmrt_status scaled_create(workshop args, shape **created) {
     return transform(read.shapes[0], &by, false, args.errors, created);
 }
 
-mpmrt_status fitted_create(workshop args, shape **created) {
+mpmrt_status fitted_create(shape_args args, shape **created) {
     static const param params[] = {SHAPE("shape", 0), SHAPE("box", 1)};
     operands read;
     TRY(read_operands(args, PARAM_TABLE("fit", params), &read));

@@ -78,7 +78,7 @@ mpmrt_status polygon_from(const mpmrt_array *points, errors *errors, shape **cre
     return status;
 }
 
-mpmrt_status polygon_create(workshop args, shape **created) {
+mpmrt_status polygon_create(shape_args args, shape **created) {
     static const param params[] = {{"points", PARAM_VALUE, 0, 0, ANY, "", "a list of 2D vectors",
                                     PARAM_REQUIRED, .kinds = KIND(ARRAY)}};
     errors *errors = args.errors;

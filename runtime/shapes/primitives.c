@@ -61,7 +61,7 @@ static double primitive_support(const shape *shape, vector direction) {
     }
 }
 
-static mpmrt_status begin(shape *draft, workshop args, param_table table) {
+static mpmrt_status begin(shape *draft, shape_args args, param_table table) {
     *draft = (shape){args.kind, .trust = 1, .support = primitive_support,
                      .distance = primitive_distance, .table = table};
     return params_create(table, args.errors, args.entries, 0, &draft->settings);
@@ -80,7 +80,7 @@ static mpmrt_status set_axis(shape *draft, vector origin, vector direction, erro
     return MPMRT_OK;
 }
 
-mpmrt_status box_create(workshop args, shape **created) {
+mpmrt_status box_create(shape_args args, shape **created) {
     static const param params[] = {CORNER_PARAMS(shape_settings, box)};
     shape box;
     TRY(begin(&box, args, PARAM_TABLE("box", params)));
@@ -92,7 +92,7 @@ mpmrt_status box_create(workshop args, shape **created) {
     return shape_finish(&box, args.errors, created);
 }
 
-mpmrt_status sphere_create(workshop args, shape **created) {
+mpmrt_status sphere_create(shape_args args, shape **created) {
     static const param params[] = {POINT("center", from, "the centre"), LENGTH(radius, "radius")};
     shape sphere;
     TRY(begin(&sphere, args, PARAM_TABLE("sphere", params)));
@@ -101,7 +101,7 @@ mpmrt_status sphere_create(workshop args, shape **created) {
     return shape_finish(&sphere, args.errors, created);
 }
 
-mpmrt_status rod_create(workshop args, shape **created) {
+mpmrt_status rod_create(shape_args args, shape **created) {
     static const param params[] = {POINT("from", from, "the centre of one end"),
                                    POINT("to", to, "the centre of the other"),
                                    LENGTH(radius, "radius")};
@@ -115,7 +115,7 @@ mpmrt_status rod_create(workshop args, shape **created) {
     return shape_finish(&rod, args.errors, created);
 }
 
-mpmrt_status torus_create(workshop args, shape **created) {
+mpmrt_status torus_create(shape_args args, shape **created) {
     static const param params[] = {
         POINT("center", from, "the centre"),
         DIRECTION("axis", "the direction through the hole; by default, y", PARAM_OPTIONAL),
@@ -142,7 +142,7 @@ mpmrt_status torus_create(workshop args, shape **created) {
     return shape_finish(&torus, errors, created);
 }
 
-mpmrt_status plane_create(workshop args, shape **created) {
+mpmrt_status plane_create(shape_args args, shape **created) {
     static const param params[] = {POINT("point", from, "any point on it"),
                                    DIRECTION("normal", "points out of the solid", PARAM_REQUIRED)};
     shape plane;

@@ -14,16 +14,16 @@ static const vector NUDGE = {{0.9e-6, 1.3e-6, 0.7e-6}, 3};
 static mpmrt_status query_mesh(sampler sampler, quad *points, size_t count) {
     const shape *leaf = sampler.shape;
     mesh *own = (mesh *)leaf->data;
-    soup soup = mesh_own_soup(own);
+    trimesh trimesh = mesh_without_caps(own);
     if (!own->bvh.triangles.id) {
         bvh_free(&own->bvh);
-        TRY(bvh_create(sampler.gpu, &soup, &own->bvh));
+        TRY(bvh_create(sampler.gpu, &trimesh, &own->bvh));
     }
     bool with_winding =
         own->encloses && !sampler.is_unsigned && (sampler.as_solid || !leaf->is_open);
     if (with_winding && !own->bvh.boundary.id) {
         /* A terrain's only open edges are where its walls stand on its floor, with no gap. */
-        TRY(bvh_list_boundary(&own->bvh, own->is_terrain ? &soup : &own->capped));
+        TRY(bvh_list_boundary(&own->bvh, own->is_terrain ? &trimesh : &own->capped));
     }
     TRY(bvh_query(&own->bvh, points, count, with_winding));
     for (size_t i = 0; with_winding && i < count; i++) {

@@ -62,7 +62,7 @@ static mpmrt_status compile(gpu *gpu, code_settings glsl, sdf *sdf) {
     return kernel_get(gpu, (shader){"shapes/sdf.comp", defines, {files}}, &sdf->query);
 }
 
-mpmrt_status sdf_create(workshop args, shape **created) {
+mpmrt_status sdf_create(shape_args args, shape **created) {
     static const param params[] = {CORNER_PARAMS(request, box),
                                    CODE_PARAMS("glsl", offsetof(request, glsl), PARAM_REQUIRED)};
     errors *errors = args.errors;

@@ -61,7 +61,7 @@ typedef struct shape {
 extern const object_class shape_class;
 
 /* What a constructor is given. `gpu` may be NULL unless shape_needs_gpu says otherwise. */
-typedef struct workshop {
+typedef struct shape_args {
     errors *errors;
     const registry *registry;
     gpu *gpu;
@@ -69,9 +69,9 @@ typedef struct workshop {
     const char *name; /* shape_create sets this and the rest */
     shape_kind kind;
     const mpmrt_entry *entries;
-} workshop;
+} shape_args;
 
-typedef mpmrt_status shape_constructor(workshop args, shape **created);
+typedef mpmrt_status shape_constructor(shape_args args, shape **created);
 
 /* A required point, and the pair `min` and `max` for a struct's member of type bounds. */
 #define POINT_PARAM(key, offset, meaning)                                                          \

@@ -102,7 +102,7 @@ static beam one_ray(const shadow *shadow) {
     return (beam){frame_along(bounds_middle(shadow->within), shadow->direction), {1, 1}, {1, 1}};
 }
 
-mpmrt_status shadow_area(shadow shadow, double *area) {
+mpmrt_status silhouette_area(shadow shadow, double *area) {
     int sides = shadow.direction.size - 1;
     beam beam = one_ray(&shadow);
     for (int side = 0; side < sides && side < 2; side++) {
@@ -117,7 +117,7 @@ mpmrt_status shadow_area(shadow shadow, double *area) {
     return status;
 }
 
-mpmrt_status shadow_points(shadow shadow, dynarray *points) {
+mpmrt_status silhouette_points(shadow shadow, dynarray *points) {
     beam beam = one_ray(&shadow);
     for (int side = 0; side < shadow.direction.size - 1 && side < 2; side++) {
         beam.counts[side] = fmax(round(width_across(&shadow, &beam, side) / shadow.spacing), 1);

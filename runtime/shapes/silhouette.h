@@ -11,7 +11,7 @@ typedef struct shadow {
     double spacing;   /* between the rays; features of a sixteenth of it are resolved */
 } shadow;
 
-mpmrt_status shadow_area(shadow shadow, double *area);
+mpmrt_status silhouette_area(shadow shadow, double *area);
 
 /* Appends a vector for each ray that hits: the middle of its first segment within the shape. */
-mpmrt_status shadow_points(shadow shadow, dynarray *points);
+mpmrt_status silhouette_points(shadow shadow, dynarray *points);

@@ -24,7 +24,7 @@ static mpmrt_status find_layer(sampler sampler, bounds within, double spacing, d
     mpmrt_status status = lattice_find(&search, box);
     status = status ? status : lattice_points(&search, &rows);
     for (size_t i = 0; i < rows.count && !status; i++) {
-        dynarray_add(layer, &(skin_point){array_vector(&rows, i)});
+        dynarray_add(layer, &(surface_point){array_vector(&rows, i)});
     }
     dynarray_free(&search.boxes);
     mpmrt_array_free(&rows);
@@ -32,7 +32,7 @@ static mpmrt_status find_layer(sampler sampler, bounds within, double spacing, d
 }
 
 /* Sets the normals by central differences over `step`; to zero where the gradient vanishes. */
-static mpmrt_status find_normals(sampler sampler, skin_point *points, size_t count, double step,
+static mpmrt_status find_normals(sampler sampler, surface_point *points, size_t count, double step,
                                  point_batch scratch) {
     int dimension = shape_dimension(sampler.shape);
     for (int axis = 0; axis < dimension; axis++) {
@@ -57,7 +57,7 @@ static mpmrt_status find_normals(sampler sampler, skin_point *points, size_t cou
  * point. */
 static mpmrt_status project(sampler sampler, dynarray *layer, double spacing, point_batch batch,
                             dynarray *projected) {
-    skin_point *points = layer->items;
+    surface_point *points = layer->items;
     size_t count = layer->count;
     point_batch scratch = {batch.points + count, batch.distances + count};
     for (size_t i = 0; i < count; i++) {
@@ -102,7 +102,7 @@ static int compare_ranked(const void *a, const void *b) {
 /* Keeps the outermost point in each voxel, which is the shape's corner if there is one. */
 static mpmrt_status thin_out(const dynarray *projected, vector middle, double spacing,
                              errors *errors, dynarray *points) {
-    const skin_point *all = projected->items;
+    const surface_point *all = projected->items;
     ranked *order = calloc(projected->count + 1, sizeof *order);
     if (!order) {
         return OUT_OF_MEMORY(errors);
@@ -127,11 +127,11 @@ static mpmrt_status thin_out(const dynarray *projected, vector middle, double sp
     return dynarray_check(points, errors);
 }
 
-mpmrt_status skin_of(sampler sampler, bounds within, double spacing, dynarray *points) {
+mpmrt_status surface_points_find(sampler sampler, bounds within, double spacing, dynarray *points) {
     errors *errors = sampler.gpu->errors;
     point_batch batch = {0};
-    dynarray layer = DYNARRAY_OF(skin_point);
-    dynarray projected = DYNARRAY_OF(skin_point);
+    dynarray layer = DYNARRAY_OF(surface_point);
+    dynarray projected = DYNARRAY_OF(surface_point);
     mpmrt_status status = find_layer(sampler, within, spacing, &layer);
     status = status ? status : point_batch_allocate(3 * layer.count, errors, &batch);
     status = status ? status : project(sampler, &layer, spacing, batch, &projected);
@@ -142,9 +142,9 @@ mpmrt_status skin_of(sampler sampler, bounds within, double spacing, dynarray *p
     return status;
 }
 
-mpmrt_status skin_is_thin(sampler sampler, const dynarray *points, double depth, bool *is_thin) {
+mpmrt_status surface_is_thin(sampler sampler, const dynarray *points, double depth, bool *is_thin) {
     enum { STEPS = 6 };
-    const skin_point *surface = points->items;
+    const surface_point *surface = points->items;
     point_batch behind;
     mpmrt_status status = point_batch_allocate(points->count, sampler.gpu->errors, &behind);
     *is_thin = false;

@@ -4,13 +4,13 @@
 #include "base/dynarray.h"
 #include "shapes/sample.h"
 
-typedef struct skin_point {
+typedef struct surface_point {
     vector at, normal;
-} skin_point;
+} surface_point;
 
 /* Appends a surface_point for each voxel of side `spacing` that the surface crosses within a finite
  * box. */
-mpmrt_status skin_of(sampler sampler, bounds within, double spacing, dynarray *points);
+mpmrt_status surface_points_find(sampler sampler, bounds within, double spacing, dynarray *points);
 
 /* Whether there is free space less than `depth` behind any of the points. */
-mpmrt_status skin_is_thin(sampler sampler, const dynarray *points, double depth, bool *is_thin);
+mpmrt_status surface_is_thin(sampler sampler, const dynarray *points, double depth, bool *is_thin);

@@ -21,7 +21,7 @@ amount status_tally(const step_status *status, int source, double per_count, dou
                     vector_scale((vector){{sums[0], sums[1], sums[2]}}, per_speed)};
 }
 
-void status_enter(const step_status *status, tally_units units, substeps falling, world *world) {
+void status_record(const step_status *status, tally_units units, substeps falling, world *world) {
     const settings *settings = &world->settings;
     double per_count = cell_volume(settings) / units.mass;
     double per_speed = 1 / units.speed;

@@ -32,4 +32,4 @@ amount status_tally(const step_status *status, int source, double per_count, dou
 
 /* Records accepted substeps in the world's health and ledger. `falling` counts the substeps that
  * had gravity. */
-void status_enter(const step_status *status, tally_units units, substeps falling, world *world);
+void status_record(const step_status *status, tally_units units, substeps falling, world *world);

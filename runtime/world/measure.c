@@ -60,10 +60,10 @@ mpmrt_status measure_is_thin(world *world, const shape *shape, bool *is_thin) {
         return MPMRT_OK;
     }
     sampler sampler = {world->gpu, shape};
-    dynarray skin = DYNARRAY_OF(skin_point);
+    dynarray skin = DYNARRAY_OF(surface_point);
     mpmrt_status status =
-        skin_of(sampler, within, spacing_for(world, within, THINNESS_PROBES), &skin);
-    status = status ? status : skin_is_thin(sampler, &skin, depth, is_thin);
+        surface_points_find(sampler, within, spacing_for(world, within, THINNESS_PROBES), &skin);
+    status = status ? status : surface_is_thin(sampler, &skin, depth, is_thin);
     dynarray_free(&skin);
     return status;
 }
@@ -71,13 +71,14 @@ mpmrt_status measure_is_thin(world *world, const shape *shape, bool *is_thin) {
 mpmrt_status measure_surface(world *world, const shape *shape, size_t most, mpmrt_array *points) {
     double spacing = spacing_for(world, shape->bounds, 3 * (double)most);
     double longest = vector_largest(bounds_size(shape->bounds));
-    dynarray skin = DYNARRAY_OF(skin_point);
-    mpmrt_status status = skin_of((sampler){world->gpu, shape}, shape->bounds, spacing, &skin);
+    dynarray skin = DYNARRAY_OF(surface_point);
+    mpmrt_status status =
+        surface_points_find((sampler){world->gpu, shape}, shape->bounds, spacing, &skin);
     while (!status && skin.count > most && spacing < longest) {
         spacing *=
             1.05 * pow((double)skin.count / (double)most, 1.0 / (shape_dimension(shape) - 1));
         skin.count = 0;
-        status = skin_of((sampler){world->gpu, shape}, shape->bounds, spacing, &skin);
+        status = surface_points_find((sampler){world->gpu, shape}, shape->bounds, spacing, &skin);
     }
     skin.count = skin.count < most ? skin.count : most; /* if that is fewer than a box's corners */
     status =
@@ -96,8 +97,8 @@ mpmrt_status measure_shadow(world *world, const shape *shape, vector direction, 
     mpmrt_status status = MPMRT_OK;
     *area = 0;
     if (!bounds_are_empty(shadow.within)) {
-        status = shadow_area(shadow, area);
-        status = status ? status : shadow_points(shadow, &hits);
+        status = silhouette_area(shadow, area);
+        status = status ? status : silhouette_points(shadow, &hits);
     }
     status =
         status ? status : array_from_vectors(&hits, shape_dimension(shape), world->errors, points);

@@ -26,7 +26,7 @@ typedef struct span {
     size_t first, count;
     int users;
     const shape_data *baked; /* the mesh whose distance field this is, or NULL */
-    recipe recipe;
+    bake_settings bake_settings;
 } span;
 
 static mpmrt_status grow(buffer *numbers, size_t size) {
@@ -69,13 +69,15 @@ typedef struct building {
 } building;
 
 /* Bakes a distance field. Copies of a mesh that are only moved or turned share one field. */
-static mpmrt_status place_field(void *user, const shape *leaf, recipe recipe, size_t *first) {
+static mpmrt_status place_field(void *user, const shape *leaf, bake_settings bake_settings,
+                                size_t *first) {
     const building *work = user;
     const list *spans = &regions_of(work->world)->spans;
     for (size_t i = 0; i < spans->count; i++) {
         span *held = spans->items[i];
-        if (held->baked == leaf->data && held->recipe.cell == recipe.cell &&
-            held->recipe.offset == recipe.offset && held->recipe.is_solid == recipe.is_solid) {
+        if (held->baked == leaf->data && held->bake_settings.cell == bake_settings.cell &&
+            held->bake_settings.offset == bake_settings.offset &&
+            held->bake_settings.is_solid == bake_settings.is_solid) {
             TRY(list_reserve(&work->region->spans, work->world->errors));
             list_append(&work->region->spans, held);
             held->users++;
@@ -85,12 +87,12 @@ static mpmrt_status place_field(void *user, const shape *leaf, recipe recipe, si
     }
     span *made = NULL;
     dynarray quads = DYNARRAY_OF(quad);
-    mpmrt_status status = field_bake(work->world->gpu, leaf, recipe, &quads);
+    mpmrt_status status = leaf_bake(work->world->gpu, leaf, bake_settings, &quads);
     status = status ? status : store(work->world, work->region, &quads, &made);
     dynarray_free(&quads);
     TRY(status);
     made->baked = leaf->data;
-    made->recipe = recipe;
+    made->bake_settings = bake_settings;
     *first = made->first;
     return MPMRT_OK;
 }

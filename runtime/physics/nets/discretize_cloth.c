@@ -31,16 +31,17 @@ static void add_hinge(net_mesh *mesh, element hinge) {
 }
 
 /* In 3D, a cloth bends about its inner edges. In 2D, the air drags its outer edges. */
-static void add_edge_elements(net_mesh *mesh, const soup *soup, const fans *fans, uint32_t index) {
+static void add_edge_elements(net_mesh *mesh, const trimesh *trimesh, const fans *fans,
+                              uint32_t index) {
     bool is_flat = knot_place(mesh, 0).size == 2;
     for (int corner = 0; corner < 3; corner++) {
-        edge edge = edge_of(soup, fans, index, corner);
+        edge edge = edge_of(trimesh, fans, index, corner);
         if (is_flat && edge.others == 0) {
             dynarray_add(&mesh->elements,
                          &(element){.kind = FACE, .count = 2, .knots = {edge.from, edge.to}});
         } else if (!is_flat && edge.others == 1 && edge.other > index) {
-            const uint32_t *beyond = soup_triangle(soup, edge.other)->corners;
-            uint32_t own = soup_triangle(soup, index)->corners[(corner + 2) % 3];
+            const uint32_t *beyond = trimesh_triangle(trimesh, edge.other)->corners;
+            uint32_t own = trimesh_triangle(trimesh, index)->corners[(corner + 2) % 3];
             uint32_t other = beyond[0] + beyond[1] + beyond[2] - edge.from - edge.to;
             add_hinge(
                 mesh,
@@ -66,16 +67,16 @@ static mpmrt_status add_face(net_mesh *mesh, const uint32_t *at) {
 }
 
 mpmrt_status discretize_triangles(net_mesh *mesh, const dynarray *triangles) {
-    const soup soup = {mesh->places, *triangles};
-    TRY(soup_check(&soup, mesh->errors));
+    const trimesh trimesh = {mesh->places, *triangles};
+    TRY(trimesh_check(&trimesh, mesh->errors));
     for (size_t i = 0; i < triangles->count; i++) {
-        TRY(add_face(mesh, soup_triangle(&soup, i)->corners));
+        TRY(add_face(mesh, trimesh_triangle(&trimesh, i)->corners));
     }
     mesh->drawn = triangles->count;
     fans fans;
-    mpmrt_status status = fans_create(&soup, mesh->errors, &fans);
+    mpmrt_status status = fans_create(&trimesh, mesh->errors, &fans);
     for (uint32_t i = 0; !status && i < triangles->count; i++) {
-        add_edge_elements(mesh, &soup, &fans, i);
+        add_edge_elements(mesh, &trimesh, &fans, i);
     }
     fans_free(&fans);
     return status;
@@ -107,19 +108,19 @@ mpmrt_status discretize_surface(net_mesh *mesh, const shape *shape) {
         return REFUSE(mesh->errors,
                       "a cloth's shape must be a mesh; a sheet has from, to and across instead");
     }
-    const soup soup = mesh_own_soup(mesh_of(shape));
+    const trimesh trimesh = mesh_without_caps(mesh_of(shape));
     uint32_t count = 0; /* leaves out the vertices of the fans that cover holes */
     double length = 0;
-    for (size_t i = 0; i < 3 * soup.triangles.count; i++) {
-        const uint32_t *at = soup_triangle(&soup, i / 3)->corners;
+    for (size_t i = 0; i < 3 * trimesh.triangles.count; i++) {
+        const uint32_t *at = trimesh_triangle(&trimesh, i / 3)->corners;
         count = at[i % 3] < count ? count : at[i % 3] + 1;
-        length += vector_length(
-            vector_subtract(soup_vertex(&soup, at[i % 3]), soup_vertex(&soup, at[(i + 1) % 3])));
+        length += vector_length(vector_subtract(trimesh_vertex(&trimesh, at[i % 3]),
+                                                trimesh_vertex(&trimesh, at[(i + 1) % 3])));
     }
-    mesh->fabric.spacing = shape->frame.scale * length / (3.0 * (double)soup.triangles.count);
+    mesh->fabric.spacing = shape->frame.scale * length / (3.0 * (double)trimesh.triangles.count);
     TRY(net_mesh_check_size(mesh, count));
     for (uint32_t i = 0; i < count; i++) {
-        net_mesh_add_knot(mesh, frame_to_space(&shape->frame, soup_vertex(&soup, i)));
+        net_mesh_add_knot(mesh, frame_to_space(&shape->frame, trimesh_vertex(&trimesh, i)));
     }
-    return discretize_triangles(mesh, &soup.triangles);
+    return discretize_triangles(mesh, &trimesh.triangles);
 }

@@ -117,7 +117,7 @@ static mpmrt_status try_substep(stepper *stepper, double dt, step_status *status
 
 static void record(stepper *stepper, const step_status *status, bool had_gravity) {
     world *world = stepper->world;
-    status_enter(status, stepper->units, (substeps){stepper->dt, had_gravity}, world);
+    status_record(status, stepper->units, (substeps){stepper->dt, had_gravity}, world);
     stepper->last = stepper->outcome;
     stepper->last.readings = gauges_read(&stepper->gauges);
     stepper->plan.retries = 0;
@@ -148,7 +148,7 @@ static mpmrt_status retry(stepper *stepper, const step_status *status) {
     return MPMRT_OK;
 }
 
-mpmrt_status stepper_lead(stepper *stepper, double dt, step_status *status) {
+mpmrt_status stepper_take_substep(stepper *stepper, double dt, step_status *status) {
     TRY(try_substep(stepper, dt, status));
     if (has_failed(status)) {
         particles_swap(&stepper->world->particles);
@@ -157,7 +157,7 @@ mpmrt_status stepper_lead(stepper *stepper, double dt, step_status *status) {
     return MPMRT_OK;
 }
 
-void stepper_keep_lead(stepper *stepper, const step_status *status) {
+void stepper_commit_coupled(stepper *stepper, const step_status *status) {
     record(stepper, status, false);
 }
 
@@ -167,7 +167,7 @@ mpmrt_status stepper_run(void *solver, substeps substeps) {
     if (is_empty(stepper)) {
         return clock_run_empty(stepper->world, (struct substeps){substeps.dt, 1});
     }
-    TRY(stepper_lead(stepper, substeps.dt, &status));
+    TRY(stepper_take_substep(stepper, substeps.dt, &status));
     return has_failed(&status) ? MPMRT_OK : commit(stepper, &status, true, true);
 }
 

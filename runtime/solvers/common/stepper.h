@@ -23,10 +23,10 @@ void stepper_serialize_plan(codec *codec, void *saved_plan);
 /* Takes a substep without recording it, as SPH's half of a substep shared with MPM. The colliders'
  * sums stay held, and the previous state stays in the spare buffers. If `status` is a failure, the
  * substep has been rolled back and must be planned again. */
-mpmrt_status stepper_lead(stepper *stepper, double dt, step_status *status);
+mpmrt_status stepper_take_substep(stepper *stepper, double dt, step_status *status);
 
 /* Records SPH's half of a shared substep, less gravity, which MPM records for all particles. */
-void stepper_keep_lead(stepper *stepper, const step_status *status);
+void stepper_commit_coupled(stepper *stepper, const step_status *status);
 
 /* The members of a solver_class that every method shares. */
 #define STEPPER_MEMBERS                                                                            \

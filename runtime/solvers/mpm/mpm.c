@@ -72,7 +72,7 @@ static bool has_succeeded(mpm *mpm) {
 static mpmrt_status commit(mpm *mpm, substeps taken, int64_t with_gravity) {
     TRY(colliders_keep(mpm->world, taken));
     tally_units units = units_of(&mpm->passes.scales, taken.dt, mpm->world->settings.dx);
-    status_enter(&mpm->status, units, (substeps){taken.dt, with_gravity}, mpm->world);
+    status_record(&mpm->status, units, (substeps){taken.dt, with_gravity}, mpm->world);
     clock_tick(mpm->world, taken);
     mpmrt_status status = taken.count > 0 ? passes_keep_hold(&mpm->passes, taken.count) : MPMRT_OK;
     TRY(mpm->status.removed ? pool_sort(&mpm->pool, 0) : MPMRT_OK);

@@ -53,7 +53,7 @@ static mpmrt_status share_substep(mpm *mpm, double dt) {
     size_t count = particles->count;
     int64_t steps = world->steps;
     step_status sph_status;
-    TRY(stepper_lead(mixed->sph, dt, &sph_status));
+    TRY(stepper_take_substep(mixed->sph, dt, &sph_status));
     if (has_failed(&sph_status)) {
         return MPMRT_OK;
     }
@@ -62,7 +62,7 @@ static mpmrt_status share_substep(mpm *mpm, double dt) {
     mpmrt_status status = mpm_class.run(mpm, (substeps){dt, 1});
     world->guests_have_led = false;
     if (world->steps > steps) {
-        stepper_keep_lead(mixed->sph, &sph_status);
+        stepper_commit_coupled(mixed->sph, &sph_status);
     } else {
         particles_trade_spare(particles, mixed->before);
         particles_swap(particles);
