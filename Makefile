@@ -14,10 +14,11 @@ ARGPARSE := /usr/share/lua/5.4/argparse.lua
 FONT := /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-initializers
-# No fused multiply-add, so that the host's arithmetic is the same on every machine.
+# No fused multiply-add, so that the host's arithmetic is the same on every machine. GCC 12's SLP
+# vectoriser drops the rounding of a double that passes through a float.
 C_OPTIONS = -std=c11 -D_DEFAULT_SOURCE -DGLFW_INCLUDE_NONE -Iruntime -isystem $(BUILD)/glad/include \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) cglm $(LUA) libedit $(MPI))) \
-	-ffp-contract=off -DFONT_FILE='"$(FONT)"' $(WARNINGS)
+	-ffp-contract=off -fno-tree-slp-vectorize -DFONT_FILE='"$(FONT)"' $(WARNINGS)
 COMPILE = $(CC) $(C_OPTIONS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
 CORE_LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lstdc++ -lm
 # Graphics drivers do not survive being unloaded, hence nodelete.
