@@ -3,14 +3,14 @@
 #include "numerics/reduce.h"
 #include "particles/field_copy.h"
 
-/* In the order of the ids, so that it repeats to the bit. */
+/* Sums in the order of the ids, so that the result repeats to the bit. */
 static mpmrt_status measure(world *world, amount *held) {
     mpmrt_array shape = {MPMRT_FLOAT, 4, world->particles.count};
     double sums[4] = {0};
     if (shape.count > 0) {
         TRY(particles_reserve_spare(&world->particles));
         const buffer *rows = &world->particles.spare[0];
-        TRY(field_copy_to_buffer(world, "momentum_and_mass", NULL, shape.width, rows));
+        TRY(field_copy_rows(world, (field_transfer){"momentum_and_mass", shape, .staging = rows}));
         TRY(reduce(rows, shape, REDUCE_SUM, sums));
     }
     *held = (amount){sums[3], {{sums[0], sums[1], sums[2]}}};
@@ -26,6 +26,7 @@ mpmrt_status ledger_before_change(world *world) {
     return MPMRT_OK;
 }
 
+/* Opens the ledger with what the particles hold, or else records the script's changes. */
 static void settle(ledger *ledger, amount held) {
     if (!ledger->is_open) {
         ledger->at_start = held;
@@ -60,7 +61,6 @@ mpmrt_status ledger_report(world *world, report *report) {
     for (int source = 0; source < LEDGER_SOURCES; source++) {
         ledger_report_amount(world, ledger_names[source], ledger.gained[source], report);
     }
-
     ledger_report_amount(world, "residual", amount_add_scaled(held, -1, ledger_balance(&ledger)),
                          report);
     return MPMRT_OK;

@@ -3,8 +3,8 @@
 
 #include "world/world.h"
 
-/* A script's changes are measured once, for all that come between two substeps. Call the first
- * function before a change of mass or velocity, and the second before a substep. */
+/* All of a script's changes between two substeps are measured together. Call the first function
+ * before a change of mass or velocity, and the second before a substep. */
 mpmrt_status ledger_before_change(world *world);
 mpmrt_status ledger_before_step(world *world);
 

@@ -3,6 +3,6 @@
 
 #include "world/world.h"
 
-/* Allocates `rows` of `width` finite doubles. Free them whatever this returns. */
+/* Allocates and fills `rows` of `width` finite doubles. Free them whatever this returns. */
 mpmrt_status evaluate_at(world *world, mpmrt_function function, const char *name,
                          const mpmrt_array *positions, int width, mpmrt_array *rows);

@@ -1,33 +1,35 @@
-/* Carries one member of Fields between the GPU's order and rows in the order of ids. */
+/* Copies one member of the struct Fields, in particles/fields.glsl, between the particles, which
+ * the GPU keeps in sorted order, and rows, which are in the order of the ids. */
 #pragma once
 
 #include "world/field_table.h"
 #include "world/world.h"
 
-/* Fills the last rows, from `from_solver` if that is not NULL. If they are not all, no sort may
- * have come since they were added. */
-mpmrt_status field_copy_out(world *world, const char *member, const buffer *from_solver,
-                            mpmrt_array *rows);
+typedef struct field_transfer {
+    const char *member;
+    mpmrt_array rows;          /* if they have no data, the rows stay in `staging` */
+    bool is_write;             /* from the rows to the particles */
+    const buffer *staging;     /* NULL for the particles' spare storage */
+    const buffer *from_solver; /* NULL, or floats for each particle, to read in place of `member` */
 
-/* Allocates and fills the last `count` rows of a field that needs neither the solver nor the host.
+    /* A range begins at `first_row`. Otherwise the rows are the last ones: either all, or those of
+     * particles that were added since the last sort. */
+    bool is_range;
+    size_t first_row;
+} field_transfer;
+
+mpmrt_status field_copy_rows(world *world, field_transfer transfer);
+
+/* Allocates and reads the last `count` rows of a field that needs neither the solver nor the host.
  * Free them whatever this returns. */
 mpmrt_status field_read_stored(world *world, field_name field, size_t count, mpmrt_array *rows);
 
-/* Any rows, from `first` on. */
-mpmrt_status field_copy_range(world *world, const char *member, const buffer *from_solver,
-                              size_t first, mpmrt_array *rows);
-
-/* All of them into a buffer, for a member of `words` words. */
-mpmrt_status field_copy_to_buffer(world *world, const char *member, const buffer *from_solver,
-                                  int words, const buffer *rows);
-
-/* Writes the last rows, on the same condition. */
-mpmrt_status field_copy_in(world *world, const char *member, const mpmrt_array *rows);
-
-/* The same by a shader of the caller's, which has the rows and uniforms of particles/field.comp. */
+/* Writes the last rows with the caller's kernel, which has the blocks and uniforms of
+ * particles/field.comp. */
 mpmrt_status field_copy_in_by(world *world, kernel *kernel, const mpmrt_array *rows);
 
-/* The tables of particles/rows.glsl. Release them whatever row_index_build returns. */
+/* The tables with which particles/rows.glsl finds the row of an id. Release them whatever
+ * row_index_build returns. */
 typedef struct row_index {
     buffer living, before;
 } row_index;

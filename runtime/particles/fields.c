@@ -4,14 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/array.h"
 #include "base/spelling.h"
 #include "constitutive/material_use.h"
 #include "particles/balance.h"
-#include "particles/field_copy.h"
 #include "particles/origins.h"
 #include "particles/variation.h"
 
+/* Beyond the built-in fields, a column holds a model's state or a parameter that varies. */
 static field_def describe(const world *world, field_name field) {
     if (field < FIELD_COLUMN) {
         return built_in_fields[field];
@@ -72,10 +71,9 @@ const char *field_unit(const world *world, field_name field) {
     const char *unit = describe(world, field).unit;
     for (size_t i = 0; field >= FIELD_COLUMN && !unit && i < world->materials.count; i++) {
         const model *model = ((const material *)world->materials.items[i])->model;
-        param_table states = {"", model->states, (size_t)model->state_count};
         bool varies = describe(world, field).flags & ON_HOST;
-        const param *param =
-            param_named(varies ? model_table(model) : states, field_public_name(world, (int)field));
+        param_table table = varies ? model_table(model) : model_state_table(model);
+        const param *param = param_named(table, field_public_name(world, (int)field));
         unit = param ? param->unit : NULL;
     }
     return unit ? unit : "";
@@ -83,7 +81,7 @@ const char *field_unit(const world *world, field_name field) {
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-/* Into the rows or, if `to` is not NULL, into that. They begin at `first`. */
+/* Reads the rows from `first` on, into `rows` or, if those have no data, into the buffer `to`. */
 static mpmrt_status fetch(world *world, field_name field, size_t first, mpmrt_array *rows,
                           const buffer *to) {
     field_def described = describe(world, field);
@@ -95,16 +93,14 @@ static mpmrt_status fetch(world *world, field_name field, size_t first, mpmrt_ar
         return field == FIELD_DISPLACEMENT ? displacement_fetch(world, rows)
                                            : variation_fetch(world, described.name, rows);
     }
-    buffer values = buffer_named(world->gpu, &world->memory, "scratch");
+    buffer values = world_buffer(world, "scratch");
     bool is_smoothed = field == FIELD_PRESSURE && world->solver_class->smooths_pressure;
     const buffer *from = is_smoothed || field == FIELD_ACCELERATION ? &values : NULL;
     derived which = field == FIELD_PRESSURE ? DERIVED_PRESSURE : DERIVED_ACCELERATION;
     mpmrt_status status =
         from ? world->solver_class->derive(world->solver, which, &values) : MPMRT_OK;
-    if (!status) {
-        status = to ? field_copy_to_buffer(world, described.name, from, rows->width, to)
-                    : field_copy_range(world, described.name, from, first, rows);
-    }
+    field_transfer transfer = {described.name, *rows, .staging = to, from, .is_range = true, first};
+    status = status ? status : field_copy_rows(world, transfer);
     buffer_release(&values);
     return status;
 }
@@ -131,15 +127,11 @@ mpmrt_status field_read_row(world *world, field_name field, size_t row, double v
     return status;
 }
 
-static mpmrt_status copy_from_host(world *world, field_name field, user_buffer **copy) {
-    mpmrt_array rows;
-    TRY(field_read(world, field, &rows));
-    return user_buffer_take(world->gpu, &rows, copy);
-}
-
 mpmrt_status field_copy(world *world, field_name field, user_buffer **copy) {
     if (describe(world, field).flags & ON_HOST) {
-        return copy_from_host(world, field, copy);
+        mpmrt_array rows;
+        TRY(field_read(world, field, &rows));
+        return user_buffer_take(world->gpu, &rows, copy);
     }
     field = field == FIELD_POSITION ? FIELD_ROUNDED_POSITION : field;
     mpmrt_array shape = field_shape(world, field, world->particles.count);
@@ -246,25 +238,22 @@ mpmrt_status field_check(world *world, field_name field, const char *name, const
 /* ---- Writing --------------------------------------------------------------------------------- */
 
 mpmrt_status field_write_newest(world *world, field_name field, const mpmrt_array *rows) {
-    mpmrt_array stored = field_shape(world, field, rows->count);
-    if (rows->scalar == stored.scalar) {
-        return field_copy_in(world, describe(world, field).name, rows);
-    }
-    TRY(array_allocate(&stored, world->errors));
-    for (size_t row = 0; row < rows->count; row++) {
-        for (int column = 0; column < rows->width; column++) {
-            array_set(&stored, row, column, array_get(rows, row, column));
-        }
-    }
-    mpmrt_status status = field_copy_in(world, describe(world, field).name, &stored);
-    mpmrt_array_free(&stored);
+    mpmrt_array converted = field_shape(world, field, 0);
+    bool converts = rows->scalar != converted.scalar;
+    TRY(converts ? array_convert(rows, world->errors, &converted) : MPMRT_OK);
+    field_transfer transfer = {describe(world, field).name, converts ? converted : *rows,
+                               .is_write = true};
+    mpmrt_status status = field_copy_rows(world, transfer);
+    mpmrt_array_free(&converted);
     return status;
 }
 
+/* Whether the row's material differs from that of the row before. */
 static bool begins_run(const mpmrt_array *rows, size_t row) {
     return row == 0 || array_get(rows, row, 0) != array_get(rows, row - 1, 0);
 }
 
+/* Adds the columns, and readies the materials, that the new rows call for. */
 static mpmrt_status make_room(world *world, field_name field, const mpmrt_array *rows) {
     layout layout = world->particles.layout;
     size_t materials = field == FIELD_MATERIAL ? rows->count : 0;
@@ -274,7 +263,7 @@ static mpmrt_status make_room(world *world, field_name field, const mpmrt_array 
         layout_add(&layout, "temperature");
         world_extend_layout(world, &layout);
     }
-    for (int pass = 0; pass < 2; pass++) { /* a later one may switch heat on for the earlier */
+    for (int pass = 0; pass < 2; pass++) { /* a material's columns may depend on a later one's */
         for (size_t row = 0; row < materials; row++) {
             if (begins_run(rows, row)) {
                 material_extend_layout(material_in_row(world, rows, row), &layout);
@@ -313,7 +302,8 @@ static mpmrt_status write_changes(world *world, field_name field, const mpmrt_ar
     return MPMRT_OK;
 }
 
-/* A float that is the rounded present value stands for that value. */
+/* Writes floats to a field of doubles. A float that equals the rounded present value keeps that
+ * value, so reading a field as floats and writing it back changes nothing. */
 static mpmrt_status write_unrounded(world *world, field_name field, const mpmrt_array *rows,
                                     const mpmrt_array *present) {
     mpmrt_array exact = *present;

@@ -10,21 +10,22 @@ typedef enum node_field { NODE_POSITION, NODE_MASS, NODE_VELOCITY, NODE_AXIS } n
 
 static const char *const field_names[] = {"position", "mass", "velocity", "axis"};
 
-/* The solver's rows, on the host. */
+/* A copy of the solver's nodes on the host, for access to one of their fields. */
 typedef struct nodes {
     world *world;
     buffer buffer;
+    node_field field;
     node_row *rows;
-    node_row **active; /* in order */
+    node_row **active; /* the rows with mass, in the users' order */
     size_t row_count, count;
 } nodes;
 
 mpmrt_status grid_check_solver(const world *world) {
-    const material *guest = first_guest(world);
-    if (guest) {
+    const material *coupled = first_guest(world);
+    if (coupled) {
         return REFUSE(world->errors,
                       "the grid and its stages cannot be used beside %s, whose solver is 'sph'",
-                      guest->name);
+                      coupled->name);
     }
     return require_solver(world->errors, world->settings.solver, BY_GRIDS, "a grid");
 }
@@ -49,8 +50,10 @@ static int compare_cells(const void *a, const void *b) {
 }
 
 /* Free the nodes whatever this returns. */
-static mpmrt_status fetch_nodes(world *world, nodes *nodes) {
-    *nodes = (struct nodes){world, buffer_named(world->gpu, &world->memory, "scratch")};
+static mpmrt_status fetch_nodes(world *world, const char *field, nodes *nodes) {
+    int index = FIND_NAMED(world->errors, "grid field", field, field_names);
+    *nodes = (struct nodes){world, world_buffer(world, "scratch"), (node_field)index};
+    TRY(index < 0 ? MPMRT_ERROR_ARGUMENT : MPMRT_OK);
     TRY(grid_check_exists(world));
     TRY(world->solver_class->export_nodes(world->solver, &nodes->buffer, &nodes->row_count));
     nodes->rows = calloc(nodes->row_count + 1, sizeof(node_row));
@@ -79,6 +82,7 @@ static int width_of(const nodes *nodes, node_field field) {
     return field == NODE_MASS || field == NODE_AXIS ? 1 : nodes->world->settings.dimension;
 }
 
+/* A staggered node lies on a face of its cell, and cell[3] is the axis of that face. */
 static vector value_at(const nodes *nodes, size_t row, node_field field) {
     const settings *settings = &nodes->world->settings;
     const node_row *node = nodes->active[row];
@@ -93,24 +97,18 @@ static vector value_at(const nodes *nodes, size_t row, node_field field) {
     return value;
 }
 
-static mpmrt_array shape_of(const nodes *nodes, node_field field) {
-    return (mpmrt_array){field == NODE_POSITION ? MPMRT_DOUBLE : MPMRT_FLOAT,
-                         width_of(nodes, field), nodes->count};
-}
-
-static mpmrt_status find_field(world *world, const char *name, node_field *found) {
-    int index = FIND_NAMED(world->errors, "grid field", name, field_names);
-    *found = (node_field)index;
-    return index < 0 ? MPMRT_ERROR_ARGUMENT : MPMRT_OK;
+static mpmrt_array shape_of(const nodes *nodes) {
+    return (mpmrt_array){nodes->field == NODE_POSITION ? MPMRT_DOUBLE : MPMRT_FLOAT,
+                         width_of(nodes, nodes->field), nodes->count};
 }
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-static mpmrt_status fill_rows(const nodes *nodes, node_field field, mpmrt_array *rows) {
-    *rows = shape_of(nodes, field);
+static mpmrt_status fill_rows(const nodes *nodes, mpmrt_array *rows) {
+    *rows = shape_of(nodes);
     TRY(array_allocate(rows, nodes->world->errors));
     for (size_t row = 0; row < rows->count; row++) {
-        vector value = value_at(nodes, row, field);
+        vector value = value_at(nodes, row, nodes->field);
         for (int column = 0; column < rows->width; column++) {
             array_set(rows, row, column, value.at[column]);
         }
@@ -119,11 +117,9 @@ static mpmrt_status fill_rows(const nodes *nodes, node_field field, mpmrt_array 
 }
 
 mpmrt_status grid_read(world *world, const char *field, mpmrt_array *rows) {
-    node_field found = NODE_MASS;
     nodes nodes;
-    TRY(find_field(world, field, &found));
-    mpmrt_status status = fetch_nodes(world, &nodes);
-    return free_nodes(&nodes, status ? status : fill_rows(&nodes, found, rows));
+    mpmrt_status status = fetch_nodes(world, field, &nodes);
+    return free_nodes(&nodes, status ? status : fill_rows(&nodes, rows));
 }
 
 mpmrt_status grid_copy(world *world, const char *field, user_buffer **copy) {
@@ -135,7 +131,7 @@ mpmrt_status grid_copy(world *world, const char *field, user_buffer **copy) {
 mpmrt_status grid_report_totals(world *world, report *report) {
     nodes nodes;
     motion sum = motion_none(world->settings.dimension);
-    mpmrt_status status = fetch_nodes(world, &nodes);
+    mpmrt_status status = fetch_nodes(world, "mass", &nodes);
     for (size_t row = 0; row < nodes.count; row++) {
         motion_add(&sum, nodes.active[row]->mass, value_at(&nodes, row, NODE_POSITION),
                    value_at(&nodes, row, NODE_VELOCITY));
@@ -150,9 +146,10 @@ mpmrt_status grid_report_totals(world *world, report *report) {
 
 /* ---- Writing --------------------------------------------------------------------------------- */
 
-static mpmrt_status store_rows(nodes *nodes, node_field field, const mpmrt_array *given) {
+static mpmrt_status store_rows(nodes *nodes, const mpmrt_array *given) {
     world *world = nodes->world;
-    mpmrt_array expected = shape_of(nodes, field);
+    node_field field = nodes->field;
+    mpmrt_array expected = shape_of(nodes);
     mpmrt_array rows = array_shaped_like(given, &expected);
     TRY(array_check(&rows, &expected, world->errors, field_names[field]));
     for (size_t row = 0; row < rows.count; row++) {
@@ -175,9 +172,7 @@ static mpmrt_status store_rows(nodes *nodes, node_field field, const mpmrt_array
 }
 
 mpmrt_status grid_write(world *world, const char *field, const mpmrt_array *given) {
-    node_field found = NODE_MASS;
     nodes nodes;
-    TRY(find_field(world, field, &found));
-    mpmrt_status status = fetch_nodes(world, &nodes);
-    return free_nodes(&nodes, status ? status : store_rows(&nodes, found, given));
+    mpmrt_status status = fetch_nodes(world, field, &nodes);
+    return free_nodes(&nodes, status ? status : store_rows(&nodes, given));
 }

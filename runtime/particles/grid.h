@@ -8,7 +8,7 @@ static inline bool is_staggered(const world *world) {
     return world->settings.solver == SOLVER_INCOMPRESSIBLE;
 }
 
-/* Refuses a solver that has none. */
+/* Refuses a solver that has no grid. */
 mpmrt_status grid_check_solver(const world *world);
 
 /* Refuses a world that is not between stages. */
@@ -16,7 +16,7 @@ mpmrt_status grid_check_exists(const world *world);
 
 mpmrt_status grid_read(world *world, const char *field, mpmrt_array *rows);
 
-/* Into a new buffer of floats. */
+/* Reads the field into a new GPU buffer of floats. */
 mpmrt_status grid_copy(world *world, const char *field, user_buffer **copy);
 
 /* `given` may also be a flat list of the rows' numbers. */

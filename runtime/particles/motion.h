@@ -3,15 +3,12 @@
 
 #include "base/report.h"
 
-/* The sums over any points with mass. */
 typedef struct motion {
     int64_t count;
     double mass, kinetic_energy;
-    vector momentum, moment, angular_momentum;
+    vector momentum, moment, angular_momentum; /* the moment is the sum of mass * position */
 } motion;
 
 motion motion_none(int dimension);
-
 void motion_add(motion *sum, double mass, vector position, vector velocity);
-
 void motion_report(const motion *sum, report *report);

@@ -1,6 +1,7 @@
 #include "particles/origins.h"
 
 #include "base/array.h"
+#include "base/grow.h"
 #include "particles/field_copy.h"
 
 mpmrt_status origins_forget_removed(world *world) {
@@ -24,14 +25,10 @@ mpmrt_status origins_forget_removed(world *world) {
 
 mpmrt_status origins_reserve(world *world, size_t count) {
     dynarray *origins = &world->origins;
-    size_t before = origins->count;
-    for (size_t i = 0; i < count; i++) {
-        dynarray_add(origins, &(origin){0});
-    }
-    bool has_failed = origins->failed;
-    origins->failed = false;
-    origins->count = before;
-    return has_failed ? OUT_OF_MEMORY(world->errors) : MPMRT_OK;
+    void *items =
+        grow(origins->items, sizeof(origin), origins->count + count + 1, &origins->capacity);
+    origins->items = items ? items : origins->items;
+    return items ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
 }
 
 mpmrt_status origins_note(world *world, const mpmrt_array *positions) {
@@ -52,7 +49,7 @@ mpmrt_status origins_note_placed(world *world, size_t count) {
     return status;
 }
 
-/* In whole units of position, which undoes the rounding of the place that a particle was given. */
+/* Rounds to the resolution of stored positions, so that a particle that has not moved gets 0. */
 double displacement_along(const world *world, const origin *origin, int axis, double coordinate) {
     double unit = world->settings.dx / (1 << FRACTION_BITS);
     return rint((coordinate - origin->at[axis]) / unit) * unit + 0.0; /* never -0 */
@@ -60,7 +57,7 @@ double displacement_along(const world *world, const origin *origin, int axis, do
 
 mpmrt_status displacement_fetch(world *world, mpmrt_array *rows) {
     TRY(origins_forget_removed(world));
-    TRY(field_copy_out(world, "position", NULL, rows));
+    TRY(field_copy_rows(world, (field_transfer){"position", *rows}));
     const origin *origins = world->origins.items;
     for (size_t row = 0; row < rows->count; row++) {
         for (int axis = 0; axis < rows->width; axis++) {

@@ -1,19 +1,19 @@
-/* Where each particle was added, for its displacement. No substep needs that, so it stays on the
- * host, and costs the GPU neither memory nor time in a sort. */
+/* A particle's origin is where it was added, and gives its displacement. No substep needs origins,
+ * so they stay on the host, and cost the GPU neither memory nor time in a sort. */
 #pragma once
 
 #include "world/world.h"
 
-/* For the particles that were added last, which have these positions. */
+/* Records the origins of the particles that were added last. */
 mpmrt_status origins_note(world *world, const mpmrt_array *positions);
 
-/* The same for `count` particles that the GPU has placed. */
+/* As origins_note, for `count` particles whose positions only the GPU knows. */
 mpmrt_status origins_note_placed(world *world, size_t count);
 
-/* Makes room for `count` more, which the caller writes and counts in. */
+/* Makes room for `count` more origins. The caller writes them, and raises the array's count. */
 mpmrt_status origins_reserve(world *world, size_t count);
 
-/* Leaves one for each particle, in the order of its fields' rows. */
+/* Drops the origins of removed particles, so that the rest line up with the rows of the fields. */
 mpmrt_status origins_forget_removed(world *world);
 
 double displacement_along(const world *world, const origin *origin, int axis, double coordinate);

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/array.h"
 #include "base/spelling.h"
 #include "constitutive/models.h"
 #include "constitutive/soften.h"
@@ -12,6 +11,38 @@
 static int width_of(const world *world, const param *param) {
     return param->type == PARAM_VECTOR ? world->settings.dimension : words_of(param);
 }
+
+/* ---- The columns ----------------------------------------------------------------------------- */
+
+static uint32_t word_of(double own) {
+    float value = (float)own;
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits ^ OWN_VALUE_MARK;
+}
+
+/* NaN where the particle has no value of its own. */
+static double own_in(const mpmrt_array *words, size_t row) {
+    uint32_t bits = (uint32_t)array_get(words, row, 0) ^ OWN_VALUE_MARK;
+    float own = 0;
+    memcpy(&own, &bits, sizeof own);
+    return own;
+}
+
+/* Allocates and reads a word for each particle. If there is no such column, the words are 0, which
+ * stands for no value. Free them whatever this returns. */
+static mpmrt_status read_words(world *world, column_name column, mpmrt_array *words) {
+    *words = (mpmrt_array){MPMRT_UINT, 1, world->particles.count};
+    TRY(array_allocate(words, world->errors));
+    bool exists = layout_has(&world->particles.layout, column.chars);
+    return exists ? field_copy_rows(world, (field_transfer){column.chars, *words}) : MPMRT_OK;
+}
+
+static mpmrt_status write_words(world *world, column_name column, mpmrt_array words) {
+    return field_copy_rows(world, (field_transfer){column.chars, words, .is_write = true});
+}
+
+/* ---- A new body ------------------------------------------------------------------------------ */
 
 static mpmrt_status find_param(const material *material, const char *name, const param **found) {
     world *world = material->world;
@@ -95,21 +126,6 @@ mpmrt_status variations_evaluate(variations *variations, const mpmrt_array *posi
     return MPMRT_OK;
 }
 
-static uint32_t word_of(double own) {
-    float value = (float)own;
-    uint32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits ^ OWN_VALUE_MARK;
-}
-
-/* NaN where the particle has no value of its own. */
-static double own_in(const mpmrt_array *words, size_t row) {
-    uint32_t bits = (uint32_t)array_get(words, row, 0) ^ OWN_VALUE_MARK;
-    float own = 0;
-    memcpy(&own, &bits, sizeof own);
-    return own;
-}
-
 static mpmrt_status write_component(const material *material, const variation *variation,
                                     int component) {
     world *world = material->world;
@@ -119,8 +135,8 @@ static mpmrt_status write_component(const material *material, const variation *v
     for (size_t row = 0; row < words.count; row++) {
         array_set(&words, row, 0, word_of(share * array_get(&variation->values, row, component)));
     }
-    column_name column = varied_column(variation->param->name, component);
-    mpmrt_status status = field_copy_in(world, column.chars, &words);
+    mpmrt_status status =
+        write_words(world, varied_column(variation->param->name, component), words);
     mpmrt_array_free(&words);
     return status;
 }
@@ -142,123 +158,95 @@ void variations_free(variations *variations) {
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-static double usual_value(const material_values *values, const param *param, int component) {
-    const double *value = (const double *)((const char *)values + param->offset);
-    return isnan(value[component]) ? INFINITY : value[component];
-}
-
-/* `own` is NaN for a particle that has none. */
+/* The real value for a particle whose own is `own`, or NaN if it has none. */
 static double real_value(const material *material, const char *parameter, int component,
                          double own) {
     const param *param = param_named(model_table(material->model), parameter);
     if (!param || component >= words_of(param)) {
         return 0;
     }
-    double value = isnan(own) ? usual_value(&material->state.values, param, component) : own;
-    return value / softened_share(material->model, &material->state, param);
-}
-
-static mpmrt_status fetch_component(world *world, const char *parameter, int component,
-                                    const mpmrt_array *materials, mpmrt_array *rows) {
-    mpmrt_array words = {MPMRT_UINT, 1, rows->count};
-    TRY(array_allocate(&words, world->errors));
-    mpmrt_status status =
-        field_copy_out(world, varied_column(parameter, component).chars, NULL, &words);
-    for (size_t row = 0; !status && row < rows->count; row++) {
-        const material *material = material_in_row(world, materials, row);
-        array_set(rows, row, component,
-                  real_value(material, parameter, component, own_in(&words, row)));
-    }
-    mpmrt_array_free(&words);
-    return status;
+    double usual = value_or(param_value(&material->state.values, param)[component], INFINITY);
+    return value_or(own, usual) / softened_share(material->model, &material->state, param);
 }
 
 mpmrt_status variation_fetch(world *world, const char *parameter, mpmrt_array *rows) {
     mpmrt_array materials;
     mpmrt_status status = field_read_stored(world, FIELD_MATERIAL, rows->count, &materials);
-    for (int component = 0; !status && component < rows->width; component++) {
-        status = fetch_component(world, parameter, component, &materials, rows);
+    for (int k = 0; !status && k < rows->width; k++) {
+        mpmrt_array words;
+        status = read_words(world, varied_column(parameter, k), &words);
+        for (size_t row = 0; !status && row < rows->count; row++) {
+            const material *material = material_in_row(world, &materials, row);
+            array_set(rows, row, k, real_value(material, parameter, k, own_in(&words, row)));
+        }
+        mpmrt_array_free(&words);
     }
     mpmrt_array_free(&materials);
     return status;
 }
 
-/* ---- Assigning ------------------------------------------------------------------------------- */
+/* ---- A change of the material ---------------------------------------------------------------- */
 
-/* The real value that each particle of the material would have, with `values` for the material's.
- */
-static mpmrt_status fetch_with(const material *material, const material_values *values,
-                               const param *param, mpmrt_array *rows) {
+/* Refuses `values` if any particle's first parameter of the pair would exceed its second. */
+static mpmrt_status check_ceiling(const material *material, const material_values *values,
+                                  const param *const pair[2]) {
     world *world = material->world;
-    bool varies = layout_varies(&world->particles.layout, param->name);
-    double share = softened_share(material->model, &material->state, param);
-    mpmrt_array words = {MPMRT_UINT, 1, rows->count};
-    TRY(array_allocate(&words, world->errors));
-    mpmrt_status status =
-        varies ? field_copy_out(world, varied_column(param->name, 0).chars, NULL, &words)
-               : MPMRT_OK;
-    for (size_t row = 0; !status && row < rows->count; row++) {
-        double own = varies ? own_in(&words, row) / share : NAN;
-        array_set(rows, row, 0, isnan(own) ? usual_value(values, param, 0) : own);
-    }
-    mpmrt_array_free(&words);
-    return status;
-}
-
-static mpmrt_status check_pair(const material *material, const material_values *values,
-                               const param *const pair[2], mpmrt_array rows[3]) {
-    world *world = material->world;
-    TRY(field_read_stored(world, FIELD_MATERIAL, world->particles.count, &rows[2]));
+    mpmrt_array ids;
+    mpmrt_array words[2] = {0};
+    double shares[2];
+    mpmrt_status status = field_read_stored(world, FIELD_MATERIAL, world->particles.count, &ids);
     for (int k = 0; k < 2; k++) {
-        rows[k] = (mpmrt_array){MPMRT_FLOAT, 1, rows[2].count};
-        TRY(array_allocate(&rows[k], world->errors));
-        TRY(fetch_with(material, values, pair[k], &rows[k]));
+        shares[k] = softened_share(material->model, &material->state, pair[k]);
+        status = status ? status : read_words(world, varied_column(pair[k]->name, 0), &words[k]);
     }
-    for (size_t row = 0; row < rows[2].count; row++) {
-        double value = array_get(&rows[0], row, 0);
-        double most = array_get(&rows[1], row, 0);
-        if (material_in_row(world, &rows[2], row) == material && value > most) {
-            return REFUSE(world->errors,
-                          "%s must be at most %s, but with vary a particle would have %g and %g",
-                          pair[0]->name, pair[1]->name, value, most);
+    for (size_t row = 0; !status && row < ids.count; row++) {
+        float real[2];
+        for (int k = 0; k < 2; k++) {
+            double usual = value_or(*param_value(values, pair[k]), INFINITY);
+            real[k] = (float)value_or(own_in(&words[k], row) / shares[k], usual);
+        }
+        if (material_in_row(world, &ids, row) == material && real[0] > real[1]) {
+            status = REFUSE(world->errors,
+                            "%s must be at most %s, but with vary a particle would have %g and %g",
+                            pair[0]->name, pair[1]->name, real[0], real[1]);
         }
     }
-    return MPMRT_OK;
+    mpmrt_array_free(&ids);
+    mpmrt_array_free(&words[0]);
+    mpmrt_array_free(&words[1]);
+    return status;
 }
 
 mpmrt_status variation_check_values(const material *material, const material_values *values) {
     const model *model = material->model;
     const layout *layout = &material->world->particles.layout;
-    mpmrt_status status = MPMRT_OK;
-    for (int i = 0; !status && i < model->own_count && material->world->particles.count > 0; i++) {
+    for (int i = 0; i < model->own_count && material->world->particles.count > 0; i++) {
         const param *const pair[2] = {model_own_param(model, i), model->ceilings[i]};
-        mpmrt_array rows[3] = {0};
         if (pair[1] &&
             (layout_varies(layout, pair[0]->name) || layout_varies(layout, pair[1]->name))) {
-            status = check_pair(material, values, pair, rows);
-        }
-        for (int k = 0; k < 3; k++) {
-            mpmrt_array_free(&rows[k]);
+            TRY(check_ceiling(material, values, pair));
         }
     }
-    return status;
+    return MPMRT_OK;
 }
 
-static mpmrt_status scale_own(const material *material, const param *param, double factor,
-                              mpmrt_array *materials, mpmrt_array *words) {
+/* Multiplies the own values that the material's particles have in a column. */
+static mpmrt_status scale_own(const material *material, column_name column, double factor) {
     world *world = material->world;
-    column_name column = varied_column(param->name, 0);
-    TRY(field_read_stored(world, FIELD_MATERIAL, world->particles.count, materials));
-    *words = (mpmrt_array){MPMRT_UINT, 1, materials->count};
-    TRY(array_allocate(words, world->errors));
-    TRY(field_copy_out(world, column.chars, NULL, words));
-    for (size_t row = 0; row < words->count; row++) {
-        if (material_in_row(world, materials, row) == material && !isnan(own_in(words, row))) {
-            array_set(words, row, 0, word_of(factor * own_in(words, row)));
+    mpmrt_array ids;
+    mpmrt_array words = {0};
+    mpmrt_status status = field_read_stored(world, FIELD_MATERIAL, world->particles.count, &ids);
+    status = status ? status : read_words(world, column, &words);
+    for (size_t row = 0; !status && row < words.count; row++) {
+        if (material_in_row(world, &ids, row) == material && is_set(own_in(&words, row))) {
+            array_set(&words, row, 0, word_of(factor * own_in(&words, row)));
         }
     }
     world_touch(world);
-    return field_copy_in(world, column.chars, words);
+    status = status ? status : write_words(world, column, words);
+    mpmrt_array_free(&ids);
+    mpmrt_array_free(&words);
+    return status;
 }
 
 mpmrt_status variation_soften_again(const material *material, const material_state *before) {
@@ -268,12 +256,7 @@ mpmrt_status variation_soften_again(const material *material, const material_sta
         double factor = softened_share(material->model, &material->state, param) /
                         softened_share(material->model, before, param);
         if (factor != 1 && particles->count > 0 && layout_varies(&particles->layout, param->name)) {
-            mpmrt_array materials = {0};
-            mpmrt_array words = {0};
-            mpmrt_status status = scale_own(material, param, factor, &materials, &words);
-            mpmrt_array_free(&materials);
-            mpmrt_array_free(&words);
-            TRY(status);
+            TRY(scale_own(material, varied_column(param->name, 0), factor));
         }
     }
     return MPMRT_OK;

@@ -1,5 +1,5 @@
-/* Parameters of which each particle has a value of its own. They have columns only once a body
- * has asked for them. */
+/* Parameters that vary: a body's `vary` gives each of its particles a value of its own. Such a
+ * parameter has columns only once a body has asked for it. */
 #pragma once
 
 #include "constitutive/material.h"
@@ -21,19 +21,16 @@ mpmrt_status variations_read(const material *material, const mpmrt_entry *settin
                              variations *variations);
 mpmrt_status variations_evaluate(variations *variations, const mpmrt_array *positions);
 
-/* To the particles that were added last. */
+/* Writes the values to the particles that were added last. */
 mpmrt_status variations_write(const variations *variations);
 void variations_free(variations *variations);
 
-/* A particle keeps its own value softened, as its material's is. This brings those values from the
- * softening that the material had before to that which it has now. */
+/* Particles store their own values softened. This rescales them after the material's softening has
+ * changed from that in `before`. */
 mpmrt_status variation_soften_again(const material *material, const material_state *before);
 
-/* Fills each particle's row with its own real value, or its material's, or 0 if its model has none.
- */
+/* Reads each particle's real value: its own, or its material's, or 0 if its model has none. */
 mpmrt_status variation_fetch(world *world, const char *parameter, mpmrt_array *rows);
 
-/* Refuses new real values of a material that do not go with those that its particles have of their
- * own.
- */
+/* Refuses new real values of a material that conflict with its particles' own values. */
 mpmrt_status variation_check_values(const material *material, const material_values *values);

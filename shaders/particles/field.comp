@@ -1,5 +1,5 @@
 // Copies the field FIELD, for a range of rows, from the particles to packed words or, if WRITING,
-// the other way. With FROM_SOLVER, the solver has left the floats for each particle.
+// the other way. With FROM_SOLVER, it reads floats that the solver has computed instead.
 #include "numerics/dispatch.glsl"
 #include "particles/fields.glsl"
 #include "particles/rows.glsl"

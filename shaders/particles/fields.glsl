@@ -20,22 +20,17 @@ struct Fields {
     mat3 stress;
     float pressure;
     float temperature;
-    float first_temperature; // the same, for a new particle, which it does not expand
+    float first_temperature; // sets a new particle's temperature, with no thermal expansion
     double heat;
     float elastic_energy;
     float share;
     float rest_density;
-    float plastic_strain, damage; // where there is no such state
+    float plastic_strain, damage; // zeros, for a scene whose models lack these states
     vecd rounded_position;
     vec4 momentum_and_mass;
     EACH_STATE(DECLARE_STATE_FIELD)
     EACH_VARIED(DECLARE_VARIED)
 };
-
-matd deformation_of(mat3 H, uint material) {
-    return keeps_only_volume(material) ? matd(pow(1.0 + H[2][2], 1.0 / float(DIM)))
-                                       : matd(H) + matd(1.0);
-}
 
 Fields unpack(Record r) {
     uint material = get_material(r);
@@ -49,7 +44,7 @@ Fields unpack(Record r) {
     EACH_STATE(UNPACK_STATE)
 #define UNPACK_VARIED(name) p.name = point.name;
     EACH_VARIED(UNPACK_VARIED)
-#ifdef WITHOUT_MODELS // which take long to compile, even where they are then dropped
+#ifdef WITHOUT_MODELS // models take long to compile, even if their results go unused
     Response response = Response(mat3(0.0), 0.0, 0.0, 1.0);
     float energy = 0.0;
 #else
@@ -67,7 +62,8 @@ Fields unpack(Record r) {
     p.rounded_position = vecd(p.position);
     p.velocity = get_velocity(r);
     p.affine = get_affine(r);
-    p.deformation = deformation_of(point.H, material);
+    p.deformation = keeps_only_volume(material) ? matd(pow(1.0 + point.H[2][2], 1.0 / float(DIM)))
+                                                : matd(point.H) + matd(1.0);
     p.mass = size.mass * cell_volume;
 #ifdef LANES_given_mass
     p.mass = get_given_mass(r) > 0.0 ? get_given_mass(r) : p.mass;
@@ -85,7 +81,7 @@ Fields unpack(Record r) {
     p.first_temperature = 0.0;
     p.heat = double(p.mass) * heat_of(r, material);
     p.elastic_energy = energy * plastic_volume_ratio(point) * p.mass / p.rest_density;
-#ifdef LANES_solved_pressure // the solver's, in place of the model's
+#ifdef LANES_solved_pressure // the solver's pressure replaces the model's
     p.stress += mat3(p.pressure - get_solved_pressure(r));
     p.pressure = get_solved_pressure(r);
     p.elastic_energy = 0.0;
@@ -96,12 +92,12 @@ Fields unpack(Record r) {
 Place place_at(dvecd position) {
     dvecd end = dvecd(domain_end_cell - MARGIN) + dvecd(domain_end_fraction) / double(ONE_CELL);
     dvecd units = roundEven((position - domain_min) / exact_dx * double(ONE_CELL));
-    dvecd cells = clamp(units / double(ONE_CELL), dvecd(0.0), end); // only by a rounding error
+    dvecd cells = clamp(units / double(ONE_CELL), dvecd(0.0), end); // against rounding errors
     dvecd whole = floor(cells);
     return Place(ivecd(whole) + MARGIN, ivecd((cells - whole) * double(ONE_CELL)));
 }
 
-// H for the material that the particle is to have, from what `after` changes.
+// H after a change of deformation, volume ratio or material, in the new material's form.
 mat3 strain_after(mat3 H, Fields before, Fields after) {
     bool was_volume = keeps_only_volume(before.material - 1u);
     bool is_volume = keeps_only_volume(after.material - 1u);
@@ -117,7 +113,7 @@ mat3 strain_after(mat3 H, Fields before, Fields after) {
     return is_volume ? strain_of_volume(volume_change(H)) : H;
 }
 
-// It comes last, since it may change the material.
+// Call this last, since a new temperature may change the particle's phase, and so its material.
 void pack_temperature(inout Record r, Fields before, Fields after) {
     uint material = after.material - 1u;
     if (after.first_temperature > 0.0 || after.temperature != before.temperature) {

@@ -1,4 +1,4 @@
-// Sets the bit of each living id, and counts the bits in each word.
+// Builds the tables of particles/rows.glsl: sets each living id's bit, and counts each word's bits.
 #include "generated/layout.glsl"
 #include "numerics/dispatch.glsl"
 

@@ -1,5 +1,4 @@
-// What a particle's temperature means. A system that keeps heat defines these three, and
-// KEEPS_HEAT.
+// How temperature acts on a particle. A system that keeps heat defines these three and KEEPS_HEAT.
 #include "constitutive/material.glsl"
 #include "generated/temperature.glsl"
 
