@@ -2,22 +2,21 @@
 
 #include <string.h>
 
-/* As in constitutive/material.glsl. */
 static bool is_simple_liquid(const material *material) {
     return material->model->is_liquid && material->model->keeps_only_volume;
 }
 
-static double number_or(const material *material, const char *name, double fallback) {
+static double liquid_param(const material *material, const char *name, double fallback) {
     double value = model_number(material->model, &material->state.values, name);
-    return is_simple_liquid(material) && !isnan(value) ? value : fallback;
+    return is_simple_liquid(material) ? value_or(value, fallback) : fallback;
 }
 
 double surface_tension_of(const material *material) {
-    return number_or(material, "surface_tension", 0);
+    return liquid_param(material, "surface_tension", 0);
 }
 
 double interfacial_tension_of(const material *material) {
-    return number_or(material, "interfacial_tension", surface_tension_of(material));
+    return liquid_param(material, "interfacial_tension", surface_tension_of(material));
 }
 
 static bool has_surface_tension(const material *material, const layout *layout) {
@@ -32,24 +31,22 @@ void liquid_extend_layout(const material *material, layout *layout) {
     }
 }
 
-liquids liquids_of(const world *world, bool of_guests) {
-    const layout *layout = &world->particles.layout;
+liquids liquids_of(const world *world, bool of_coupled_sph) {
     liquids found = {.least_viscosity = INFINITY};
     double least_tension = INFINITY;
     double least_density = INFINITY;
-    for (size_t i = 0; i < world->materials.count; i++) {
-        const material *material = world->materials.items[i];
-        bool counts = material->state.used && material->state.is_guest == of_guests;
-        if (!counts || !is_simple_liquid(material)) {
+    FOR_EACH(const material, each, &world->materials) {
+        bool counts = each->state.used && each->state.is_guest == of_coupled_sph;
+        if (!counts || !is_simple_liquid(each)) {
             found.has_others |= counts;
             continue;
         }
-        found.has_tension |= has_surface_tension(material, layout);
-        found.top_tension = fmax(found.top_tension, interfacial_tension_of(material));
-        found.top_density = fmax(found.top_density, material->state.values.density);
-        found.least_viscosity = fmin(found.least_viscosity, number_or(material, "viscosity", 0));
-        least_tension = fmin(least_tension, interfacial_tension_of(material));
-        least_density = fmin(least_density, material->state.values.density);
+        found.has_tension |= has_surface_tension(each, &world->particles.layout);
+        found.top_tension = fmax(found.top_tension, interfacial_tension_of(each));
+        found.top_density = fmax(found.top_density, each->state.values.density);
+        found.least_viscosity = fmin(found.least_viscosity, liquid_param(each, "viscosity", 0));
+        least_tension = fmin(least_tension, interfacial_tension_of(each));
+        least_density = fmin(least_density, each->state.values.density);
     }
     found.has_interfaces = least_tension < found.top_tension;
     found.demixes = least_density < found.top_density && world->settings.demixing;
@@ -68,7 +65,7 @@ int automatic_bulk_modulus(const material *material) {
     return -1;
 }
 
-/* A fixed step could not follow the faster sound, and SPH's pressure would jump. */
+/* A fixed time step could not shrink for the faster sound, and SPH's pressure would jump. */
 bool follows_loads(const material *material) {
     return material->model->is_liquid && material->state.used && !material->state.provisional &&
            solver_of(material) == SOLVER_MPM && isnan(material->world->settings.dt) &&

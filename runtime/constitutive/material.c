@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/array.h"
-
 void material_free(void *material) {
     struct material *freed = material;
     free(freed->name);
@@ -16,10 +14,6 @@ mpmrt_status material_check_param(const material *material, const char *name) {
     unsigned able = strcmp(name, "tensile_strength") == 0 ? BY_MPM : BY_ALL;
     return require_solver(material->world->errors, solver_of(material), able, "the %s of %s", name,
                           material->name);
-}
-
-material *material_in_row(const world *world, const mpmrt_array *materials, size_t row) {
-    return world->materials.items[(size_t)array_get(materials, row, 0) - 1];
 }
 
 material *material_reach(material *from) {
@@ -44,30 +38,27 @@ material *material_reach(material *from) {
 
 const material *only_material(const world *world) {
     const material *found = NULL;
-    for (size_t i = 0; i < world->materials.count; i++) {
-        const material *material = world->materials.items[i];
-        if (material->state.used && found) {
+    FOR_EACH(const material, each, &world->materials) {
+        if (each->state.used && found) {
             return NULL;
         }
-        found = material->state.used ? material : found;
+        found = each->state.used ? each : found;
     }
     return found;
 }
 
 const material *first_guest(const world *world) {
-    for (size_t i = 0; i < world->materials.count; i++) {
-        const material *material = world->materials.items[i];
-        if (material->state.is_guest) {
-            return material;
+    FOR_EACH(const material, each, &world->materials) {
+        if (each->state.is_guest) {
+            return each;
         }
     }
     return NULL;
 }
 
 bool materials_cap_speed(const world *world) {
-    for (size_t i = 0; i < world->materials.count; i++) {
-        const material *material = world->materials.items[i];
-        if (material->state.used && !isnan(material->state.values.max_speed)) {
+    FOR_EACH(const material, each, &world->materials) {
+        if (each->state.used && is_set(each->state.values.max_speed)) {
             return true;
         }
     }

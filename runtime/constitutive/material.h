@@ -1,34 +1,34 @@
-/* A model with values for its parameters. */
+/* A material is a constitutive model with values for its parameters. */
 #pragma once
 
+#include "base/array.h"
 #include "constitutive/model.h"
 #include "world/world.h"
 
-/* As constitutive/soften.h works it out. The rest means nothing unless it is on. */
+/* How constitutive/soften.h has scaled a material. The rest means nothing unless `is_on`. */
 typedef struct softening {
     bool is_on;
-    double fall;                /* the speed that it is softened for */
-    double stiffness, strength; /* the shares of them that are left */
+    double fall;                /* the speed of a fall across the domain, which it is fitted to */
+    double stiffness, strength; /* the factors on the real moduli and on the real strengths */
     material_values real;
 } softening;
 
-/* What changes after a material is made. */
+/* What can change after a material is made. A mask has a bit for each of its own parameters. */
 typedef struct material_state {
-    material_values values; /* those that it runs with */
+    material_values values; /* those that the simulation uses, after softening */
     softening softening;
-    uint32_t provisional; /* a bit for each AUTO parameter that follows the scene until a step */
-    uint32_t automatic;   /* a bit for each that the script has never given */
-    double chosen_for;    /* the squared speed that they were chosen for, or 0 */
+    uint32_t provisional; /* the automatic moduli that follow the scene until the first substep */
+    uint32_t automatic;   /* the AUTO parameters that the script has never given */
+    double chosen_for;    /* the squared speed that the automatic moduli were chosen for, or 0 */
     bool used;            /* it has had particles, so shaders are compiled for it */
-    bool is_guest;        /* it has chosen another solver than the world's */
-
+    bool is_guest;        /* SPH moves its particles, although the world's solver is MPM */
 } material_state;
 
-/* Measured by constitutive/moduli.h. */
+/* The elastic moduli at rest, which constitutive/moduli.h measures. */
 typedef struct moduli {
-    double longitudinal; /* density * wave_speed^2, at rest; 0 if it has not been measured */
-    double bulk, shear;  /* each over that */
-    bool yields;         /* its model corrects a large strain */
+    double longitudinal; /* density * wave_speed^2; 0 if it has not been measured */
+    double bulk, shear;  /* each divided by the longitudinal modulus */
+    bool yields;         /* the model's return mapping changes a large strain */
     bool is_measured;
     material_values measured_for;
 } moduli;
@@ -39,7 +39,7 @@ typedef struct material {
     world *world;
     uint32_t index; /* its row in the table; users see this + 1 as its id */
     const model *model;
-    char *name; /* by default, of its preset or else of its model */
+    char *name; /* by default, that of its preset or else of its model */
     char *description;
     const struct preset *preset; /* NULL if it is made from a model */
 
@@ -47,15 +47,15 @@ typedef struct material {
     moduli moduli;
     extension_block of_systems;
 
-    /* What its particles can turn into, as the systems have worked it out. Any may be NULL. */
+    /* What its particles can turn into directly. Systems set these, and any may be NULL. */
     struct material *successors[MAX_SUCCESSORS];
 
-    struct material *next_reached, *next_stale;
+    struct material *next_reached, *next_stale; /* the lists of material_reach and of stale rows */
     bool is_reached, is_stale;
     bool has_former_model; /* a checkpoint has given it the model that its preset once had */
-    bool is_unclaimed;     /* the script has not made it, and gets it when it next makes its name */
-    bool is_brought;       /* it was made as another phase of the one that it links to */
-    bool is_known_stiff, is_known_soft; /* the user has been warned */
+    bool is_unclaimed;     /* the script did not make it, and takes it over by making its name */
+    bool is_brought;       /* a system made it as another phase of a preset, as ice for water */
+    bool has_warned_stiff, has_warned_soft;
 } material;
 
 /* The members that one system adds to a material. */
@@ -69,26 +69,29 @@ static inline int solver_of(const material *material) {
     return material->state.is_guest ? SOLVER_SPH : material->world->settings.solver;
 }
 
-/* Whether a system has made it as another phase, and the script has not asked for it. */
+/* Whether the material is a preset's other phase that the script has not asked for. */
 static inline bool is_stand_in(const material *material) {
     return material->is_brought && material->is_unclaimed;
 }
 
 void material_free(void *material);
 
-/* Refuses a parameter that the solver can only take as 0. */
+/* Refuses a parameter that the material's solver supports only at the value 0. */
 mpmrt_status material_check_param(const material *material, const char *name);
 
-/* `materials` is the field of that name. */
-material *material_in_row(const world *world, const mpmrt_array *materials, size_t row);
+/* The material of one particle, given the rows of the field `material`. */
+static inline material *material_in_row(const world *world, const mpmrt_array *ids, size_t row) {
+    return world->materials.items[(size_t)array_get(ids, row, 0) - 1];
+}
 
-/* Gives `from`, whose `next_reached` leads through all that it can become, until the next call. */
+/* Links `from` and all that it can turn into through `next_reached`, and returns `from`. The list
+ * lasts until the next call. */
 material *material_reach(material *from);
 
 /* The material in use, or NULL if there are several or none. */
 const material *only_material(const world *world);
 
-/* NULL if no material is one. */
+/* The first material that SPH moves in a world of MPM, or NULL. */
 const material *first_guest(const world *world);
 
 /* Whether any particle may have a max_speed. */

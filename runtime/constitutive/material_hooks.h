@@ -1,4 +1,4 @@
-/* What a system does with materials, beyond adding parameters to them. */
+/* The hooks through which a system acts on materials, beyond adding parameters to them. */
 #pragma once
 
 #include "constitutive/material_values.h"
@@ -10,12 +10,14 @@ struct model;
 
 /* Any member may be left out. */
 typedef struct material_hooks {
-    /* Its members in a material's row on the GPU: as GLSL, made of 32-bit scalars, and filled. */
+    /* What the system appends to a material's row on the GPU, all made of 32-bit scalars: the
+     * declarations in GLSL, their size in bytes, and the function that fills them. */
     const char *row_glsl;
     size_t row_size;
     void (*fill_row)(const struct material *material, void *row);
 
-    /* Refuses values that are each in range, and do not go together or with the model. */
+    /* These refuse values that are each in range but conflict with one another or with the model,
+     * and a parameter that may not vary from particle to particle. */
     mpmrt_status (*check_values)(const struct model *model, const material_values *values,
                                  errors *errors);
     mpmrt_status (*check_varied)(const struct material *material, const param *param);
@@ -34,26 +36,26 @@ typedef struct material_hooks {
     param_table links; /* keys that only creation takes, which `added` reads from the recipe */
     mpmrt_status (*added)(struct material *material, struct material_recipe *recipe);
 
-    /* Follows `added` for a material of the script's, which it may replace with an earlier one. */
+    /* Follows `added` for a material that the script has made. It may substitute an earlier one. */
     mpmrt_status (*created)(struct material **material);
     mpmrt_status (*assigned)(struct material *material, const struct material_state *before);
 
-    /* Prepares for particles that may get these temperatures, or any if the last two are NULL. */
+    /* Implements materials_expect_temperatures, of constitutive/material_use.h. */
     mpmrt_status (*expect_temperatures)(world *world, struct material *material,
                                         const mpmrt_array *temperatures);
 
-    /* Follows a change of ids. `before` has the materials under their former ids, and an id beyond
-     * it is gone. */
+    /* Follows a change of ids. `before` lists the materials by their former ids; an id beyond its
+     * end belonged to a material that has been freed. */
     void (*renumber)(world *world, const list *before);
 
-    /* Works out anew all that follows from the materials' values. It allocates nothing. */
+    /* Recomputes all that follows from the materials' values. It allocates nothing. */
     mpmrt_status (*derive)(world *world);
     void (*report)(const struct material *material, report *report);
     void (*serialize)(codec *codec, const struct model *model, material_values *values,
                       int64_t material_count);
 } material_hooks;
 
-/* Loops over the `hooks` that have a member, in a list of systems. */
+/* Loops over the systems' tables of material hooks that have `member`, as `hooks`. */
 #define FOR_EACH_MATERIAL_HOOK(systems, member)                                                    \
     for (system_list each_system = (systems); *each_system; each_system++)                         \
         for (const material_hooks *hooks = (*each_system)->materials; hooks && hooks->member;      \

@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 
-/* The name's slot, or the free one where it would go. */
+/* The slot that holds the name, or else the free slot where it would go. */
 static namesakes *slot_for(const material_set *set, const char *name) {
     uint64_t hash = 0;
     for (const char *c = name; *c; c++) {

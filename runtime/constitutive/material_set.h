@@ -1,5 +1,5 @@
-/* What a world keeps about its materials as a whole: their table on the GPU, and an index by name,
- * so that finding one takes no longer among thousands. */
+/* The state of the system "materials": the table of parameters on the GPU, and an index by name
+ * that keeps look-ups quick among thousands of materials. */
 #pragma once
 
 #include "constitutive/material.h"
@@ -13,18 +13,18 @@ typedef struct namesakes {
 typedef struct material_set {
     system_state base;
     buffer table;
-    bool table_is_current; /* but for the rows from first_stale on */
+    bool table_is_current; /* apart from the rows in the list that first_stale begins */
     material *first_stale;
-    namesakes *names; /* a hash table */
+    namesakes *names; /* a hash table with linear probing, at most half full */
     size_t name_slots;
-    uint64_t stiffness_revision; /* of the scene that the automatic moduli were chosen for */
+    uint64_t stiffness_revision; /* the world's revision when automatic moduli were last chosen */
 } material_set;
 
 static inline material_set *material_set_of(const world *world) {
     return world_system(world, "materials");
 }
 
-/* Makes room for the name of one more material. */
+/* Makes room for the name of one more material, so that names_enter cannot fail. */
 mpmrt_status names_reserve(const world *world);
 void names_enter(material *material);
 

@@ -12,14 +12,19 @@ typedef struct material_row {
 static material_row row_of(const material *material) {
     const model *model = material->model;
     const material_values *values = &material->state.values;
-    material_row row = {model->number,
-                        0,
-                        (float)values->density,
-                        limit_for_gpu(values->max_speed),
-                        (float)surface_tension_of(material),
-                        (float)interfacial_tension_of(material)};
-    double opacity = model->keeps_only_volume ? 0.06 : 1;
-    row.color = (uint32_t)lround(255 * (isnan(values->opacity) ? opacity : values->opacity)) << 24;
+    double opacity = value_or(values->opacity, model->keeps_only_volume ? 0.06 : 1);
+    material_row row = {.model = model->number,
+                        .color = (uint32_t)lround(255 * opacity) << 24,
+                        .density = (float)values->density,
+                        .max_speed = limit_for_gpu(values->max_speed),
+                        .surface_tension = (float)surface_tension_of(material),
+                        .interfacial_tension = (float)interfacial_tension_of(material),
+                        .grain_size = (float)value_or(values->grain_size, 0),
+                        .is_guest = material->state.is_guest,
+                        .averaged = (float)averaged_share(material),
+                        .bulk_share = (float)material->moduli.bulk,
+                        .is_continuous = is_continuous(material),
+                        .splits = may_split(material)};
     for (int i = 0; i < 3; i++) {
         row.color |= (uint32_t)lround(255 * values->color.at[i]) << (8 * i);
     }
@@ -28,23 +33,7 @@ static material_row row_of(const material *material) {
             row.params[word++] = limit_for_gpu(values->own[i].at[k]);
         }
     }
-    row.grain_size = (float)value_or(values->grain_size, 0);
-    row.is_guest = material->state.is_guest;
-    row.averaged = (float)averaged_share(material);
-    row.bulk_share = (float)material->moduli.bulk;
-    row.is_continuous = is_continuous(material);
-    row.splits = may_split(material);
-
     return row;
-}
-
-/* With the members that the systems add. */
-static size_t row_size(const world *world) {
-    size_t size = sizeof(material_row);
-    FOR_EACH_MATERIAL_HOOK(world->host->systems, fill_row) {
-        size += hooks->row_size;
-    }
-    return size;
 }
 
 void material_mark_stale(material *material) {
@@ -56,7 +45,8 @@ void material_mark_stale(material *material) {
     }
 }
 
-static void upload(const material_set *set, material *material, char *row, size_t size) {
+/* `row` is room for the `size` bytes of one row. */
+static void upload_row(const material_set *set, material *material, char *row, size_t size) {
     *(material_row *)row = row_of(material);
     char *rest = row + sizeof(material_row);
     FOR_EACH_MATERIAL_HOOK(material->model->systems, fill_row) {
@@ -69,7 +59,10 @@ static void upload(const material_set *set, material *material, char *row, size_
 
 static mpmrt_status upload_stale(material_set *set) {
     const world *world = set->base.world;
-    size_t size = row_size(world);
+    size_t size = sizeof(material_row);
+    FOR_EACH_MATERIAL_HOOK(world->host->systems, fill_row) {
+        size += hooks->row_size;
+    }
     set->table_is_current &= world->materials.count * size <= set->table.size;
     TRY(set->table_is_current ? MPMRT_OK
                               : buffer_reserve_ahead(&set->table, world->materials.count * size));
@@ -79,10 +72,10 @@ static mpmrt_status upload_stale(material_set *set) {
     }
     for (material *each = set->table_is_current ? set->first_stale : NULL; each;
          each = each->next_stale) {
-        upload(set, each, row, size);
+        upload_row(set, each, row, size);
     }
     for (size_t i = 0; !set->table_is_current && i < world->materials.count; i++) {
-        upload(set, world->materials.items[i], row, size);
+        upload_row(set, world->materials.items[i], row, size);
     }
     free(row);
     set->first_stale = NULL;

@@ -1,16 +1,16 @@
-/* The materials' parameters on the GPU. */
+/* The table of the materials' parameters on the GPU, which has a row for each material. */
 #pragma once
 
 #include <float.h>
 
 #include "constitutive/material_set.h"
 
-/* A limit that is not set is the greatest float. */
+/* A limit that is not set becomes the greatest float, which nothing exceeds. */
 static inline float limit_for_gpu(double value) {
     return isnan(value) ? FLT_MAX : (float)value;
 }
 
-/* Has the material's row written again before the next kernel runs. */
+/* Schedules the material's row for upload before the next kernel runs. */
 void material_mark_stale(material *material);
 
 static inline void materials_mark_all_stale(const world *world) {
@@ -20,9 +20,9 @@ static inline void materials_mark_all_stale(const world *world) {
 /* Uploads the stale rows, and offers the table to a kernel. */
 mpmrt_status materials_bind(system_state *system, kernel *kernel);
 
-/* Makes a table of this material alone, for a kernel of model_kernel's. */
+/* Makes a table with this material's row alone, for a kernel that model_kernel has compiled. */
 mpmrt_status material_upload_row(const material *material, buffer *table);
 
-/* For a kernel that ASKS_ONLY_OF_PARTICLES (constitutive/model.glsl), if they are all of one
- * material. */
+/* If only one material is in use, gives its parameters as uniforms to a kernel that defines
+ * ASKS_ONLY_OF_PARTICLES: see constitutive/model.glsl. */
 void materials_set_only_row(const world *world, kernel *kernel);

@@ -3,24 +3,21 @@
 
 #include "constitutive/material.h"
 
-/* Adds the columns of its model alone. */
+/* Adds the columns that the material's model needs, without those of MPM's solids or of systems. */
 void material_add_model_columns(const material *material, layout *layout);
 
-/* These two cover all that its particles can become. */
+/* Before particles are given a material, the first function adds its columns and the second has
+ * shaders compiled for it. Both cover all the materials that it can turn into. */
 void material_extend_layout(material *material, layout *layout);
-
 void material_use(material *material);
 
-/* Measures a group of materials that have changed, and makes room for those in use. */
+/* For materials that have changed: measures their moduli, and adds what those in use now need. */
 mpmrt_status materials_prepare(world *world, const list *group);
 
-/* Lets the systems work out anew all that follows from the materials' values. */
+/* Lets the systems recompute all that follows from the materials' values. */
 mpmrt_status materials_derive(world *world);
 
-/* Lets the systems prepare for particles of a material that are about to get these temperatures,
- * or, if the last two are NULL, for any. */
+/* Tells the systems that particles of `material` are about to get `temperatures`. If both are NULL,
+ * any particle may get any temperature. */
 mpmrt_status materials_expect_temperatures(world *world, material *material,
                                            const mpmrt_array *temperatures);
-
-/* Writes generated/models.glsl for the materials in use, and the row that the systems extend. */
-mpmrt_status materials_write_glsl(system_state *system, program *program);

@@ -25,8 +25,7 @@ int list_shared_params(system_list systems, param *all) {
 }
 
 static bool is_given(param_table table, const void *values, const char *name) {
-    return name &&
-           is_set(*(const double *)((const char *)values + param_named(table, name)->offset));
+    return name && is_set(*param_value(values, param_named(table, name)));
 }
 
 mpmrt_status check_needs(param_table table, const void *values, const param_need *needs,

@@ -5,25 +5,20 @@
 #include <string.h>
 
 #include "gpu/rename.h"
-#include "gpu/source.h"
 #include "world/declaration.h"
 #include "world/field_table.h"
 
-/* ---- Reading --------------------------------------------------------------------------------- */
-
-static bool is_among(const char *name, const param *params, int count) {
-    return param_named((param_table){"", params, (size_t)count}, name);
-}
+/* ---- Declarations in a model's GLSL ---------------------------------------------------------- */
 
 static mpmrt_status add_param(model *model, errors *errors, param param) {
-    static const struct param of_materials[] = {
+    static const struct param material_keys[] = {
         {"id"}, {"name"}, {"model"}, {"preset"}, {"description"}, {"soften"}, {"softened"}};
     model->own_words += words_of(&param);
     if (model->own_words > MAX_MODEL_PARAMS) {
         return REFUSE(errors, "a model may have %d parameters", MAX_MODEL_PARAMS);
     }
     if (param_named(model_table(model), param.name) ||
-        is_among(param.name, of_materials, COUNT_OF(of_materials))) {
+        param_named(PARAM_TABLE("", material_keys), param.name)) {
         return REFUSE(errors, "a material of this model already has %s", param.name);
     }
     param.offset = offsetof(material_values, own) + (size_t)model->own_count * sizeof(vector);
@@ -63,7 +58,7 @@ static mpmrt_status take_ceiling(void *user, errors *errors, const declaration *
 }
 
 static mpmrt_status take_state(void *user, errors *errors, const declaration *declared) {
-    static const param of_points[] = {{"H"}, {"L"}, {"dt"}, {"temperature"}, {"crack"}};
+    static const param point_members[] = {{"H"}, {"L"}, {"dt"}, {"temperature"}, {"crack"}};
     model *model = user;
     if (model->state_count == MAX_MODEL_STATES) {
         return REFUSE(errors, "a model may have %d states", MAX_MODEL_STATES);
@@ -73,8 +68,9 @@ static mpmrt_status take_state(void *user, errors *errors, const declaration *de
     if (state->flags != PARAM_LIVE) {
         return REFUSE(errors, "the default of %s must be a number", state->name);
     }
-    if (is_among(state->name, model->states, model->state_count) ||
-        is_among(state->name, of_points, COUNT_OF(of_points)) || field_is_built_in(state->name)) {
+    if (model_has_state(model, state->name) ||
+        param_named(PARAM_TABLE("", point_members), state->name) ||
+        field_is_built_in(state->name)) {
         return REFUSE(errors, "a particle of this model already has %s", state->name);
     }
     model->state_count++;
@@ -91,6 +87,8 @@ static mpmrt_status take_fills_space(void *user, errors *errors, const declarati
     ((model *)user)->is_gas = true;
     return take_only_volume(user, errors, declared);
 }
+
+/* ---- The model ------------------------------------------------------------------------------- */
 
 static mpmrt_status read_code(model *model, errors *errors, code_settings glsl) {
     static const declaration_kind kinds[] = {
@@ -137,8 +135,7 @@ mpmrt_status model_create(system_list systems, errors *errors, const char *name,
     if (!made) {
         return OUT_OF_MEMORY(errors);
     }
-    made->systems = systems;
-    made->number = number;
+    *made = (model){.number = number, .systems = systems};
     mpmrt_status status = read_model(made, errors, name, description, glsl);
     if (status) {
         model_free(made);
@@ -155,20 +152,15 @@ void model_free(void *model) {
     free(freed);
 }
 
-param_table model_table(const model *model) {
-    return (param_table){"material", model->params,
-                         (size_t)(model->shared_count + model->own_count)};
-}
-
 double model_number(const model *model, const material_values *values, const char *name) {
     const param *param = param_named(model_table(model), name);
-    return param ? *(const double *)((const char *)values + param->offset) : NAN;
+    return param ? *param_value(values, param) : NAN;
 }
 
 mpmrt_status model_check(const model *model, const material_values *values, errors *errors) {
     for (int i = 0; i < model->own_count; i++) {
         const param *ceiling = model->ceilings[i];
-        double most = ceiling ? model_number(model, values, ceiling->name) : NAN;
+        double most = ceiling ? *param_value(values, ceiling) : NAN;
         if (ceiling && values->own[i].at[0] > most) {
             return REFUSE(errors, "%s must be at most %s, which is %.10g%s%s, but is %.10g",
                           model_own_param(model, i)->name, ceiling->name, most,
@@ -181,10 +173,6 @@ mpmrt_status model_check(const model *model, const material_values *values, erro
     return MPMRT_OK;
 }
 
-bool model_has_state(const model *model, const char *name) {
-    return is_among(name, model->states, model->state_count);
-}
-
 const param *model_direction(const model *model) {
     for (int i = 0; i < model->own_count; i++) {
         if (model_own_param(model, i)->flags & PARAM_DIRECTION) {
@@ -192,13 +180,4 @@ const param *model_direction(const model *model) {
         }
     }
     return NULL;
-}
-
-/* ---- Reporting ------------------------------------------------------------------------------- */
-
-void model_report(const model *model, report *report) {
-    report_at(report, MPMRT_TEXT(model->description), "%s.description", model->name);
-    params_describe(model_table(model), model->name, "params", report);
-    params_describe((param_table){"", model->states, (size_t)model->state_count}, model->name,
-                    "state", report);
 }

@@ -1,11 +1,11 @@
-/* A model's part of generated/models.glsl. */
+/* Generates the GLSL that joins models to the shaders: generated/models.glsl. */
 #pragma once
 
-#include "constitutive/model.h"
-#include "world/layout.h"
+#include "constitutive/material.h"
 
-/* `layout` has the columns of the parameters that vary. */
-void model_write_glsl(const model *model, const layout *layout, text *glsl);
+/* Writes the models of the materials in use, and the members that systems add to their rows. */
+mpmrt_status materials_write_glsl(system_state *system, program *program);
 
-/* Defines EACH_VARIED_PARAM(X), with the type and name of each model's parameter that varies. */
-void varied_write_glsl(const model *any, const layout *layout, text *glsl);
+/* Compiles a shader that has this model alone, and no particles. */
+mpmrt_status model_kernel(gpu *gpu, const model *model, const char *path, int dimension,
+                          kernel **kernel);

@@ -4,8 +4,8 @@
 
 #include "base/spelling.h"
 #include "constitutive/model_glsl.h"
-#include "world/program.h"
 
+/* The last definition of a name, or NULL. */
 static const model *latest(const list *models, const char *name) {
     for (size_t i = models->count; i > 0; i--) {
         const model *model = models->items[i - 1];
@@ -23,10 +23,9 @@ mpmrt_status models_find(const list *models, errors *errors, const char *name,
         return MPMRT_OK;
     }
     spelling spelling = spelling_begin(name);
-    for (size_t i = 0; i < models->count; i++) {
-        const model *model = models->items[i];
-        if (model == latest(models, model->name)) {
-            spelling_offer(&spelling, model->name);
+    FOR_EACH(const model, each, models) {
+        if (each == latest(models, each->name)) {
+            spelling_offer(&spelling, each->name);
         }
     }
     spelling_explain(&spelling, errors, "model");
@@ -44,8 +43,7 @@ mpmrt_status models_refuse_foreign(const list *models, errors *errors, const mod
         errors_set(errors, "the model '%s' has no %s. That is a parameter of '%s' (", own->name,
                    key, other->name);
         param_append_expected(errors, param, 0);
-        errors_append(errors, "); '%s' has", own->name);
-        errors_append(errors, " density");
+        errors_append(errors, "); '%s' has density", own->name);
         for (int k = 0; k < own->own_count; k++) {
             errors_append(errors, ", %s", model_own_param(own, k)->name);
         }
@@ -55,10 +53,11 @@ mpmrt_status models_refuse_foreign(const list *models, errors *errors, const mod
 }
 
 void models_report(const list *models, report *report) {
-    for (size_t i = 0; i < models->count; i++) {
-        const model *model = models->items[i];
-        if (model == latest(models, model->name)) {
-            model_report(model, report);
+    FOR_EACH(const model, each, models) {
+        if (each == latest(models, each->name)) {
+            report_at(report, MPMRT_TEXT(each->description), "%s.description", each->name);
+            params_describe(model_table(each), each->name, "params", report);
+            params_describe(model_state_table(each), each->name, "state", report);
         }
     }
 }
@@ -79,28 +78,10 @@ mpmrt_status models_load(list *models, system_list systems, errors *errors) {
     return MPMRT_OK;
 }
 
-mpmrt_status model_kernel(gpu *gpu, const model *model, const char *path, int dimension,
-                          kernel **kernel) {
-    program alone = {0};
-    program_reset(&alone);
-    text_add(&alone.glsl[GENERATED_DEFINES], "#define DIM %d\n", dimension);
-    text_add(&alone.glsl[GENERATED_MATERIAL_ROW], "#define SYSTEM_ROW_MEMBERS");
-    text_add(&alone.glsl[GENERATED_LAYOUT], "#define EACH_VARIED(X)\n#define EACH_STATE(X)");
-    for (int i = 0; i < model->state_count; i++) {
-        text_add(&alone.glsl[GENERATED_LAYOUT], " X(%s)", model->states[i].name);
-    }
-    model_write_glsl(model, &(layout){0}, &alone.glsl[GENERATED_MODELS]);
-    text_add(&alone.glsl[GENERATED_MODELS], "#define EACH_MODEL(X) X(%s)\n", model->tag);
-    program_add_file(&alone, code_file(&model->code, model->path));
-    TRY(program_finish(&alone, gpu->errors));
-    mpmrt_status status = program_compile(&alone, gpu, (shader){path, ""}, kernel);
-    program_reset(&alone);
-    return status;
-}
+/* ---- Users' models --------------------------------------------------------------------------- */
 
-/* ---- A user's own ---------------------------------------------------------------------------- */
-
-/* So that a mistake shows now, and not at some later call. A model may be for one dimension. */
+/* Shows a mistake in the GLSL at its definition, and not at some later call. A model may be written
+ * for one dimension, so it need compile in only one. */
 static mpmrt_status check_compiles(gpu *gpu, const model *model) {
     kernel *kernel = NULL;
     const char *path = "constitutive/check_model.comp";

@@ -1,38 +1,27 @@
 #include "constitutive/moduli.h"
 
 #include "constitutive/material_table.h"
-#include "constitutive/models.h"
+#include "constitutive/model_glsl.h"
 #include "constitutive/solids.h"
 
-static mpmrt_status run_probe(const material *material, buffer *row, buffer *outcome,
-                              float measured[4]) {
+static mpmrt_status measure(material *material, buffer *row, buffer *outcome) {
     const world *world = material->world;
     kernel *kernel = NULL;
+    measured_moduli found;
     TRY(model_kernel(world->gpu, material->model, "constitutive/moduli.comp",
                      world->settings.dimension, &kernel));
     TRY(material_upload_row(material, row));
-    TRY(buffer_allocate(outcome, sizeof(float[4])));
+    TRY(buffer_allocate(outcome, sizeof found));
     kernel_bind(kernel, "material_table", row);
     kernel_bind(kernel, "outcome", outcome);
     kernel_set(kernel, "dx", world->settings.dx);
     kernel_run_groups(kernel, 1);
-    buffer_read(outcome, 0, sizeof(float[4]), measured);
-    return MPMRT_OK;
-}
-
-static mpmrt_status measure(material *material) {
-    world *world = material->world;
-    buffer row = buffer_named(world->gpu, &world->memory, "scratch");
-    buffer outcome = row;
-    float measured[4];
-    mpmrt_status status = run_probe(material, &row, &outcome, measured);
-    buffer_release(&row);
-    buffer_release(&outcome);
-    TRY(status);
-    bool is_sound = isfinite(measured[0] + measured[1]) && measured[0] > 0 && measured[1] >= 0;
-    material->moduli = (moduli){
-        measured[3], is_sound ? measured[0] : 0, is_sound ? measured[1] : 0, measured[2] != 0,
-        true,        material->state.values};
+    buffer_read(outcome, 0, sizeof found, &found);
+    bool is_valid = isfinite(found.bulk + found.shear) && found.bulk > 0 && found.shear >= 0;
+    material->moduli = (moduli){found.longitudinal, .yields = found.yields, .is_measured = true,
+                                .measured_for = material->state.values};
+    material->moduli.bulk = is_valid ? found.bulk : 0;
+    material->moduli.shear = is_valid ? found.shear : 0;
     material_mark_stale(material);
     return MPMRT_OK;
 }
@@ -51,5 +40,13 @@ static bool needs_moduli(const material *material) {
 }
 
 mpmrt_status moduli_update(material *material) {
-    return needs_moduli(material) && !is_current(material) ? measure(material) : MPMRT_OK;
+    if (!needs_moduli(material) || is_current(material)) {
+        return MPMRT_OK;
+    }
+    buffer row = world_buffer(material->world, "scratch");
+    buffer outcome = row;
+    mpmrt_status status = measure(material, &row, &outcome);
+    buffer_release(&row);
+    buffer_release(&outcome);
+    return status;
 }

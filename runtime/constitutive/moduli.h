@@ -1,8 +1,8 @@
-/* A solid's elastic moduli, and whether it yields. They are measured from its model, so that a
- * user's own needs to declare nothing. */
+/* Measures a material's elastic moduli, and whether it yields, by straining its model on the GPU.
+ * A user's model therefore need not declare them. */
 #pragma once
 
 #include "constitutive/material.h"
 
-/* Measures them, if it is a solid whose parameters have changed. */
+/* Fills in `material->moduli`, if MPM needs them and the model's parameters have changed. */
 mpmrt_status moduli_update(material *material);

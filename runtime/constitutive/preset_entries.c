@@ -1,4 +1,4 @@
-/* A preset as the settings that make it. */
+/* Finds presets, and turns them into settings. */
 #include <string.h>
 
 #include "constitutive/presets.h"

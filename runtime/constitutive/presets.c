@@ -353,7 +353,7 @@ const preset presets[] = {
      {{"density", 2700}, {"youngs_modulus", 6e10}, {"poisson_ratio", 0.25}, {"friction_angle", 45},
       {"cohesion", 4e7}, {"tensile_strength", 1.4e7}}},
 
-    /* What burns and explodes. A fuel's share is that whose heat stays in it. */
+    /* What burns and explodes. `fuel` is the share whose heat stays in the material. */
     {"firewood", "fibre", {0.72, 0.52, 0.30},
      "Dry pine that burns and breaks, of 10 GPa along the grain and a tenth of that across.",
      {0.12, 1700},

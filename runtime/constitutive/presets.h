@@ -1,4 +1,4 @@
-/* Named materials. */
+/* Presets are materials with a name and handbook values. presets.c has their table. */
 #pragma once
 
 #include "base/report.h"
@@ -20,11 +20,11 @@ typedef struct preset {
 extern const preset presets[];
 extern const size_t preset_count;
 
-/* NULL if there is none. */
+/* NULL if no preset has the name. */
 const preset *preset_named(const char *name);
 
-/* Writes its colour and values, and gives how many those are. */
+/* Writes the preset's colour and values as settings, and returns how many there are. */
 size_t preset_entries(const preset *preset, mpmrt_entry entries[PRESET_ENTRIES]);
 
-/* Each is nested under its name, with the settings that make it. */
+/* Nests each preset's settings under its name. */
 void presets_report(report *report);

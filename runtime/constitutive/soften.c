@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-/* Sound is left alone up to this many times the speed of a fall across the domain, which is what a
- * liquid gets. Beyond that it grows by this power, so that steel stays stiffer than sand. */
+/* A speed of sound is kept up to this many times the speed of a fall across the domain, which is
+ * what an automatic modulus gives a liquid. Beyond that, the softened speed grows as this power of
+ * the real one, so that steel stays stiffer than sand. */
 static const double SOUND_OVER_FALL = 10, SOUND_POWER = 0.2;
 
 /* A strength is lowered until it is at most this share of the softened modulus. */
@@ -12,14 +13,6 @@ static const double MOST_YIELD_STRAIN = 0.01;
 /* ---- The rule -------------------------------------------------------------------------------- */
 
 typedef enum role { KEPT, MODULUS, STRENGTH, HARDENING, ENERGY, CRACK_STRESS } role;
-
-static double *number_in(material_values *values, const param *param) {
-    return (double *)((char *)values + param->offset);
-}
-
-static double number_of(const material_values *values, const param *param) {
-    return *(const double *)((const char *)values + param->offset);
-}
 
 static bool names_strength(const char *name) {
     static const char *const words[] = {"stress", "strength", "yield", "cohesion", "pressure"};
@@ -31,8 +24,8 @@ static bool names_strength(const char *name) {
     return false;
 }
 
-/* By its unit and name alone, so that it serves a user's model too. A liquid's flow must not
- * change, and a modulus that follows the scene is soft already. */
+/* Classifies a parameter by its unit and name alone, so that users' models soften too. A liquid's
+ * flow must not change, and an automatic modulus is soft already. */
 static role role_of(const model *model, const material_state *state, const param *param) {
     ptrdiff_t own = param - model_own_param(model, 0);
     if (param->type != PARAM_NUMBER || model->is_gas || (own >= 0 && state->automatic >> own & 1)) {
@@ -52,13 +45,13 @@ static role role_of(const model *model, const material_state *state, const param
                                             : MODULUS;
 }
 
-/* Of the real values in that role that are under `limit`; 0 if there is none. */
+/* The greatest real value under `limit` among the parameters in a role, or 0. */
 static double greatest(const material *material, role role, double limit) {
     param_table table = model_table(material->model);
     double found = 0;
     for (const param *param = table.params; param < table.params + table.count; param++) {
         if (role_of(material->model, &material->state, param) == role) {
-            double value = number_of(&material->state.softening.real, param);
+            double value = *param_value(&material->state.softening.real, param);
             found = value < limit ? fmax(found, value) : found;
         }
     }
@@ -73,25 +66,23 @@ double real_sound_speed(const material *material) {
     return sqrt(fmax(confined, greatest(material, MODULUS, INFINITY)) / real->density);
 }
 
-static double slowed(double sound, double fall) {
-    return sound * pow(fmin(SOUND_OVER_FALL * fall / sound, 1), 1 - SOUND_POWER);
-}
-
-/* A strength above the modulus is never reached, and so asks for nothing. */
+/* A strength above the modulus is never reached, so it does not count. */
 static void choose_shares(material *material) {
     softening *softening = &material->state.softening;
     double sound = real_sound_speed(material);
     double modulus = greatest(material, MODULUS, INFINITY);
     double strength =
         fmax(greatest(material, STRENGTH, modulus), greatest(material, CRACK_STRESS, modulus));
-    softening->stiffness = sound > 0 ? pow(slowed(sound, softening->fall) / sound, 2) : 1;
+    double slowed =
+        sound * pow(fmin(SOUND_OVER_FALL * softening->fall / sound, 1), 1 - SOUND_POWER);
+    softening->stiffness = sound > 0 ? pow(slowed / sound, 2) : 1;
     strength = strength > 0 ? strength : greatest(material, HARDENING, INFINITY);
     double room = strength > 0 ? MOST_YIELD_STRAIN * modulus / strength : INFINITY;
     softening->strength = fmin(softening->stiffness * fmax(room, 1), 1);
 }
 
-/* The length of the zone at a crack's tip, modulus * energy / stress^2, stays as it was, so that
- * what is brittle stays brittle; and no crack takes more than its real energy. */
+/* The length of a crack's process zone, modulus * energy / stress^2, stays as it was, so a brittle
+ * material stays brittle. No crack takes more than its real energy. */
 double softened_share(const model *model, const material_state *state, const param *param) {
     const softening *softening = &state->softening;
     if (!softening->is_on) {
@@ -115,7 +106,7 @@ material_values material_real_values(const material *material) {
     material_values real = state->values;
     for (const param *param = table.params; param < table.params + table.count; param++) {
         if (softened_share(material->model, state, param) != 1) {
-            *number_in(&real, param) = number_of(&state->softening.real, param);
+            *param_value(&real, param) = *param_value(&state->softening.real, param);
         }
     }
     return real;
@@ -132,7 +123,7 @@ void material_set_real_values(material *material, const material_values *real) {
     for (const param *param = table.params; param < table.params + table.count; param++) {
         double share = softened_share(material->model, state, param);
         if (share != 1) {
-            *number_in(&state->values, param) *= share;
+            *param_value(&state->values, param) *= share;
         }
     }
 }
@@ -152,10 +143,9 @@ void softening_report(const material *material, report *report) {
     bool is_any = false;
     report_add(report, "soften", MPMRT_BOOLEAN(state->softening.is_on));
     for (const param *param = table.params; param < table.params + table.count; param++) {
-        if (softened_share(material->model, state, param) != 1 &&
-            fabs(number_of(&state->values, param)) > 0) {
-            report_at(report, MPMRT_NUMBER(number_of(&state->values, param)), "softened.%s",
-                      param->name);
+        const double *value = param_value(&state->values, param);
+        if (softened_share(material->model, state, param) != 1 && fabs(*value) > 0) {
+            report_at(report, MPMRT_NUMBER(*value), "softened.%s", param->name);
             is_any = true;
         }
     }

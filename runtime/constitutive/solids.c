@@ -1,16 +1,16 @@
 #include "constitutive/solids.h"
 
-#include "base/array.h"
+#include "base/bounds.h"
 
-/* The bulk modulus over the shear modulus, from which an elastic solid locks: a Poisson's ratio of
- * 0.385. */
+/* An elastic solid locks above this ratio of bulk to shear modulus: a Poisson's ratio of 0.385. */
 static const double LOCKING_RATIO = 4;
 
-/* The speed of sound over that of a fall, from which a liquid does: twice an automatic one's. */
+/* A liquid locks above this ratio of the speed of sound to that of a fall. An automatic modulus
+ * gives half of it. */
 static const double LOCKING_SOUND = 20;
 
-/* In cells: the depth from which a body can do without solvers/mpm/light_nodes.glsl. A beam 4 cells
- * deep bends 17% too far without it. If that error goes as 1 / depth, it is 2% at this one. */
+/* The depth in cells from which a body needs no correction at light nodes. A beam 4 cells deep
+ * bends 17% too far without it. If that error goes as 1 / depth, it is 2% at this depth. */
 static const double BULKY_DEPTH = 32;
 
 static bool is_elastic(const material *material) {
@@ -41,7 +41,7 @@ static bool may_lock(const material *material) {
     return moduli->bulk > (flows ? 1 : LOCKING_RATIO) * moduli->shear;
 }
 
-/* Each particle keeps a stiffness of its own, equal to the shear modulus. */
+/* Leaves each particle a bulk stiffness of its own that equals the shear modulus. */
 double averaged_share(const material *material) {
     const moduli *moduli = &material->moduli;
     bool is_averaged = material->world->settings.transfer == TRANSFER_AUTO &&
@@ -59,17 +59,17 @@ bool may_split(const material *material) {
     return material->world->settings.splitting && is_continuous(material);
 }
 
-/* Thick along every axis, and too full for fins: a ball fills 0.52 of its box. */
+/* Whether a body is thick along every axis, and fills too much of its bounding box to be made of
+ * thin fins. A ball fills 0.52. */
 static bool is_bulky(const mpmrt_array *positions, double spacing, double dx) {
+    bounds box = bounds_of_nothing(positions->width);
+    for (size_t row = 0; row < positions->count; row++) {
+        bounds_include(&box, array_vector(positions, row));
+    }
     double sites = 1;
     for (int axis = 0; axis < positions->width; axis++) {
-        double low = INFINITY;
-        double high = -INFINITY;
-        for (size_t row = 0; row < positions->count; row++) {
-            low = fmin(low, array_get(positions, row, axis));
-            high = fmax(high, array_get(positions, row, axis));
-        }
-        sites *= high - low < BULKY_DEPTH * dx ? INFINITY : (high - low) / spacing + 1;
+        double depth = box.max.at[axis] - box.min.at[axis];
+        sites *= depth < BULKY_DEPTH * dx ? INFINITY : depth / spacing + 1;
     }
     return (double)positions->count > sites / 2;
 }
@@ -84,7 +84,6 @@ void solid_body_extend_layout(const material *material, const mpmrt_array *posit
 }
 
 void solid_extend_layout(const material *material, layout *layout) {
-
     if (averaged_share(material) > 0) {
         layout_add(layout, "mean_shift");
     }

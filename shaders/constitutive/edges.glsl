@@ -1,12 +1,12 @@
-// The cell of material that a solid's particle stands for. The column `edges` has its edges when
-// unloaded, over the spacing of the particles when they were added, less the identity.
+// A solid's particle stands for a parallelepiped of material. The column `edges` holds its unloaded
+// edges, divided by the particles' initial spacing, less the identity.
 #include "constitutive/material.glsl"
 
 #ifndef LANES_edges
 #define get_edges(r) matd(0.0)
 #endif
 
-// For a particle that its body's surface cut: the way to that surface, in cells, when it was added.
+// For a particle that its body's surface cuts: the initial offset to that surface, in cells.
 #ifndef LANES_to_surface
 #define get_to_surface(r) vecd(0.0)
 #endif
@@ -22,13 +22,13 @@ matd unloaded_edges(Record r) {
     return get_edges(r) + matd(1.0);
 }
 
-// In cells.
+// The particles' initial spacing, in cells.
 float first_spacing(Record r, uint material) {
     return pow(size_of(r, material).share / max(abs(determinant(unloaded_edges(r))), 1e-6),
                1.0 / float(DIM));
 }
 
-// The edges when unloaded, after a model has returned H from `trial` to `kept`.
+// The column `edges` after a return mapping has taken H from `trial` to `kept`.
 matd edges_after_flow(Record r, mat3 trial, mat3 kept) {
     matd F = matd(kept) + matd(1.0);
     return determinant(F) > 1e-3
@@ -36,8 +36,8 @@ matd edges_after_flow(Record r, mat3 trial, mat3 kept) {
                : get_edges(r);
 }
 
-// The same lattice, by its shortest edges (Lagrange's reduction). Plastic shear slides rows of
-// particles past each other, and opens no gap however long it makes an edge.
+// The shortest edges that span the same lattice (Lagrange's reduction). Plastic shear slides rows
+// of particles past each other, and opens no gap however long it makes an edge.
 matd reduced(matd edges) {
     for (int sweep = 0; sweep < 3; sweep++) {
         for (int k = 0; k < DIM * (DIM - 1); k++) {
@@ -51,9 +51,9 @@ matd reduced(matd edges) {
 }
 
 struct Edge {
-    matd all;     // reduced, when unloaded
-    int longest;  // of those, as they are now
-    float excess; // its length over the most that it may have
+    matd all;     // the reduced, unloaded edges
+    int longest;  // the one that is longest when loaded
+    float excess; // that edge's length divided by the length at which it splits
 };
 
 Edge longest_of(matd edges, matd F, float most) {
@@ -66,7 +66,7 @@ Edge longest_of(matd edges, matd F, float most) {
     return edge;
 }
 
-// Its excess is 0 for a particle that does not split, or is far from it.
+// The excess is 0 for a particle that cannot split, or is far from splitting.
 Edge longest_edge(Record r, uint material, Point p) {
     matd F = matd(p.H) + matd(1.0);
     bool splits = is_solid(material) && materials[material].splits;
@@ -78,7 +78,7 @@ Edge longest_edge(Record r, uint material, Point p) {
         return Edge(edge.all, 0, 0.0);
     }
     float most = max(MOST_STRETCH, LONGEST_EDGE / first_spacing(r, material));
-    most =
-        get_to_surface(r) != vecd(0.0) ? MOST_STRETCH : most; // a cut one is thin, and no narrower
+    // A cut particle has less volume because it is thin, and not because its spacing is smaller.
+    most = get_to_surface(r) != vecd(0.0) ? MOST_STRETCH : most;
     return longest_of(reduced(edge.all), F, most);
 }

@@ -1,13 +1,11 @@
-// A guest is a liquid that has chosen SPH in a world of MPM, whose own particles are the residents.
+// Tells which materials SPH moves in a world whose solver is MPM.
 #include "constitutive/model.glsl"
 #include "generated/layout.glsl"
 
-#ifdef LANES_guest_push
-#define GUESTS 1
-#else
-#define GUESTS 0
-#endif
-
 bool is_guest(uint material) {
-    return bool(GUESTS) && materials[material].is_guest;
+#ifdef LANES_guest_push
+    return materials[material].is_guest;
+#else
+    return false;
+#endif
 }

@@ -1,11 +1,11 @@
-// One entry point for whichever models the scene has.
+// A particle's kind of material, strain, state and size, and its response under the scene's models.
 #include "constitutive/guest.glsl"
 #include "constitutive/model.glsl"
 #include "constitutive/volume.glsl"
 #include "generated/layout.glsl"
 #include "world/position.glsl"
 
-// In one piece, since NVIDIA's compiler can lose a store to an entry of a constant matrix.
+// diag(0, 0, J - 1), built whole, since NVIDIA's compiler can lose a store to a matrix's entry.
 mat3 strain_of_volume(float change) {
     return mat3(vec3(0.0), vec3(0.0), vec3(0.0, 0.0, change));
 }
@@ -41,7 +41,7 @@ bool is_liquid(uint material) {
     return liquid;
 }
 
-// Of the liquids, a paste keeps a shear strain, and a simple one does not.
+// A paste is a liquid that keeps a shear strain. A simple liquid keeps none.
 bool is_paste(uint material) {
     bool paste = false;
 #define ASK_PASTE(name) paste = paste || (LIQUID_##name && !ONLY_VOLUME_##name && IS_MODEL(name));
@@ -68,7 +68,7 @@ bool is_solid(uint material) {
 #define get_vary0_density(r) 0u
 #endif
 
-// Its volume at rest over that when it was added, by thermal expansion.
+// Thermal expansion: a particle's volume at rest divided by its initial volume.
 #ifdef LANES_swelling
 const bool SWELLS = true;
 #define swelling_of(r) exp(get_swelling(r))
@@ -81,7 +81,7 @@ float given_density_of(Record r, uint material) {
     return own_or(get_vary0_density(r), ROW(material).density);
 }
 
-// At rest.
+// The density at rest, after thermal expansion.
 float density_of(Record r, uint material) {
     return given_density_of(r, material) / swelling_of(r);
 }
@@ -188,13 +188,13 @@ void reset_state(inout Record r, uint material) {
 }
 
 struct Response {
-    mat3 stress; // Kirchhoff's, per volume when unloaded
+    mat3 stress; // Kirchhoff stress, per unloaded volume
     float wave_speed;
     float kinematic_viscosity;
     float uncracked; // the share of its model's energy that damage has left
 };
 
-// Per rest volume, by von Mises's stress, between a point before and after its model has responded.
+// The work of one return mapping, per rest volume: von Mises stress times plastic strain.
 float plastic_work(mat3 stress, Point before, Point after) {
 #ifdef LANES_state_plastic_strain
     mat3 shear = deviator(stress);
@@ -208,18 +208,18 @@ float plastic_work(mat3 stress, Point before, Point after) {
 #include "generated/stress.glsl"
 #ifndef DAMAGES
 #define before_model(material, p)
-#define after_model(material, grain, trial, p, response)
+#define after_model(material, fibres, trial, p, response)
 #endif
 
-// The model may correct H and advance its state. That is kept only by the call that begins a
-// substep, so each substep counts once however often the stress is asked for.
+// Runs the model, whose return mapping may correct H and advance the state in `p`. Only the call
+// that begins a substep stores `p`, so a substep counts once however often stress is asked for.
 Response respond(uint material, inout Point p) {
     Response response = Response(mat3(0.0), 0.0, 0.0, 1.0);
-    vec3 grain = vec3(0.0);
-    mat3 own = p.H, seen = bool(AVERAGES) && p.mpm_mean_shift != 0.0
-                               ? dilated(own, p.mpm_mean_shift, material)
-                               : own;
-    p.H = seen;
+    vec3 fibres = vec3(0.0);
+    mat3 own = p.H, shifted = bool(AVERAGES) && p.mpm_mean_shift != 0.0
+                                  ? dilated(own, p.mpm_mean_shift, material)
+                                  : own;
+    p.H = shifted;
     before_model(material, p);
     Point trial = p;
 #define RESPOND(name)                                                                              \
@@ -228,7 +228,7 @@ Response respond(uint material, inout Point p) {
         response.stress = kirchhoff_stress_##name(m, p);                                           \
         response.wave_speed = wave_speed_##name(m, p);                                             \
         response.kinematic_viscosity = kinematic_viscosity_##name(m, p);                           \
-        grain = fibres_at_rest_##name(m);                                                          \
+        fibres = fibres_at_rest_##name(m);                                                         \
     }
     EACH_MODEL(RESPOND)
 #if DILATES
@@ -236,11 +236,11 @@ Response respond(uint material, inout Point p) {
     response.wave_speed *= sqrt(plastic_volume_ratio(p));
 #endif
 
-    after_model(material, grain, trial, p, response);
+    after_model(material, fibres, trial, p, response);
 #if AVERAGES
     if (p.mpm_mean_shift != 0.0) {
-        if (differs(seen, p.H)) {
-            p.mpm_mean_shift *= share_unrelieved(seen, p.H);
+        if (differs(shifted, p.H)) {
+            p.mpm_mean_shift *= share_unrelieved(shifted, p.H);
             own = dilated(p.H, -p.mpm_mean_shift, material);
         }
         p.H = own;
@@ -257,8 +257,7 @@ float wave_speed_of(uint material, Point p) {
     return speed;
 }
 
-// Whether a point takes part in the grid's mean of volumetric strain. What has come apart has none
-// to give.
+// Whether a point enters the grid's mean of volumetric strain. One that has come apart does not.
 bool is_averaged(uint material, Point p) {
 #if CRACKS
     if (p.damage >= 1.0) {
@@ -268,13 +267,13 @@ bool is_averaged(uint material, Point p) {
     return bool(AVERAGES) && materials[material].averaged > 0.0 && gaps_of(p) <= 0.0;
 }
 
-// The tangent one, of a solid that is averaged.
+// The tangent bulk modulus, for a solid whose volumetric strain is averaged.
 float bulk_modulus_at(Record r, uint material, Point p) {
     float speed = wave_speed_of(material, p);
     return materials[material].bulk_share * density_of(r, material) * speed * speed;
 }
 
-// By the bits, so that a compiler drops it for a model that changes nothing.
+// Compares bits, so that the compiler can drop the test for a model that changes nothing.
 bool has_changed(Point a, Point b) {
     bool changed = differs(a.H, b.H) || differs(vec3(a.crack), vec3(b.crack));
 #define COMPARE_STATE(name) changed = changed || differs(vec3(a.name), vec3(b.name));
@@ -296,7 +295,7 @@ float signal_speed(Response response, float cell_size) {
     return viscous + length(vec2(viscous, response.wave_speed));
 }
 
-// Per rest volume.
+// The elastic energy per rest volume.
 float elastic_energy_density(uint material, Point p) {
     float energy = 0.0;
 #define ASK_ENERGY(name)                                                                           \
@@ -324,9 +323,9 @@ Liquid liquid_of(uint material, Point p) {
 
 uniform float cell_volume;
 
-// How much a particle is, in terms that are the same at every scale.
+// A particle's volume and mass, in terms that do not depend on the size of a cell.
 struct Size {
-    float share; // of a cell, at rest
+    float share; // of a cell's volume, at rest
     float mass;  // divided by the volume of a cell
 };
 
@@ -349,11 +348,11 @@ Size size_of(Record r, uint material) {
     return Size(size.share * swelling_of(r), density * size.share * depth);
 }
 
-// In cells. At this much, a particle alone overfills its nodes.
+// The volume in cells at which one particle of gas overfills its nodes.
 const float MOST_GAS_SHARE = 8.0;
 
-// A gas takes up its present volume, and so does a solid where separate bodies meet by their fill.
-// All else takes up its volume when unloaded.
+// The share of a cell that a particle fills. It is the present volume for a gas, and for a solid in
+// a scene with separate bodies, whose contact depends on it. Otherwise it is the unloaded volume.
 float share_taken(Size size, uint material, Point p) {
     if (is_gas(material)) {
         return min(size.share * (1.0 + p.H[2][2]), MOST_GAS_SHARE);

@@ -1,4 +1,4 @@
-// What a model is given, and the models that the scene has.
+// The scene's constitutive models, and their inputs: the table of materials, and a Point.
 #include "constitutive/shared.h"
 #include "generated/layout.glsl"
 #include "lib/dimension.glsl"
@@ -19,7 +19,7 @@ layout(std430) restrict readonly buffer material_table {
 
 uniform uint only_material;
 
-// A uniform costs less than a load.
+// A uniform costs less than a load, and serves a shader that looks up only particles' materials.
 #if MATERIAL_COUNT_IS_ONE && defined(ASKS_ONLY_OF_PARTICLES)
 struct OnlyRow {
     float density, params[MAX_MODEL_PARAMS];
@@ -35,11 +35,12 @@ uniform float dt;
 
 const float ROOM_TEMPERATURE = ROOM_KELVIN;
 
+// A particle's own value of a parameter that varies, from its column, or else the material's.
 float own_or(uint own, float usual) {
     return own == 0u ? usual : uintBitsToFloat(own ^ OWN_VALUE_MARK);
 }
 
-// What a model sees of a particle. One that keeps only its volume has H = diag(0, 0, J - 1).
+// What a model sees of a particle. If the model keeps only volume, H = diag(0, 0, J - 1).
 #define DECLARE_STATE(name) float name;
 #define DECLARE_VARIED(name) uint name;
 struct Point {
@@ -47,7 +48,7 @@ struct Point {
     mat3 L; // the velocity gradient
     float dt;
     float temperature;
-    float crack;                        // for a system that damages it
+    float crack;                        // for a system that models damage
     float mpm_mean_shift, mpm_dilation; // constitutive/volume.glsl
     EACH_STATE(DECLARE_STATE)
     EACH_VARIED(DECLARE_VARIED)

@@ -1,11 +1,11 @@
-// Measures a model's bulk and shear moduli at rest, each over density * wave_speed^2, and whether
-// it yields. It is sheared under a slight pressure, without which a soil would have no stiffness.
+// Measures a model's elastic moduli at rest, and whether it yields. The shear is applied under a
+// slight pressure, without which a soil would have no stiffness.
 #include "constitutive/model.glsl"
 
 layout(local_size_x = 1) in;
 
 layout(std430) restrict buffer outcome {
-    float bulk, shear, yields, modulus;
+    MeasuredModuli found;
 };
 
 const float SQUEEZE = 2e-5, TWIST = 1e-6; // within the elastic range of any real solid
@@ -21,7 +21,7 @@ uniform int probes = 5; // a uniform, so that the model is compiled once
 void main() {
     mat3 stress[5];
     float at_rest = 0.0;
-    yields = 0.0;
+    found.yields = false;
     for (int k = 0; k < probes; k++) {
         Point p = blank_point();
         p.H = STRAINS[k];
@@ -34,9 +34,9 @@ void main() {
     at_rest = k == 0 ? m.density * pow(wave_speed_##tag(m, p), 2.0) : at_rest;                     \
     stress[k] = kirchhoff_stress_##tag(m, p);
         EACH_MODEL(PROBE)
-        yields = p.H != STRAINS[k] ? 1.0 : yields;
+        found.yields = found.yields || p.H != STRAINS[k];
     }
-    modulus = at_rest;
-    bulk = trace(stress[0] - stress[1]) / (9.0 * SQUEEZE * modulus);
-    shear = (stress[2][0][1] - stress[1][0][1]) / (2.0 * TWIST * modulus);
+    found.longitudinal = at_rest;
+    found.bulk = trace(stress[0] - stress[1]) / (9.0 * SQUEEZE * found.longitudinal);
+    found.shear = (stress[2][0][1] - stress[1][0][1]) / (2.0 * TWIST * found.longitudinal);
 }

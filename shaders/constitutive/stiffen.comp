@@ -1,15 +1,15 @@
-// Before a liquid's bulk modulus is multiplied by `factor`, gives each of its particles the volume
-// at which it will then have its present pressure.
+// Runs before a liquid's bulk modulus is multiplied by `factor`. It finds by bisection, for each of
+// the liquid's particles, the volume at which the new modulus gives the present pressure.
 #include "constitutive/material.glsl"
 #include "numerics/dispatch.glsl"
 
 layout(local_size_x = 256) in;
 
-uniform uint stiffened;
+uniform uint stiffened; // the material
 uniform float factor;
 uniform int halvings = 30; // a uniform, so that the models are compiled once
 
-// With a share of the volumetric strain.
+// H with only a share of its volumetric strain.
 mat3 relieved(mat3 H, float share) {
     return dilated(H, (share - 1.0) * volumetric_strain(H), stiffened);
 }

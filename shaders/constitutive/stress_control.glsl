@@ -1,7 +1,7 @@
-// Finds the strain at which a model, whatever it is, gives a stress.
+// Mixed stress and strain control: finds the strain at which any model gives a target stress.
 #include "constitutive/material.glsl"
 
-// xx, yy, zz, xy, yz and xz. A shear strain is simple shear: xy moves x in proportion to y.
+// A tensor's xx, yy, zz, xy, yz and xz. A shear strain is simple: xy moves x in proportion to y.
 #define Six float[6]
 const Six NO_STRAIN = Six(0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
 
@@ -9,7 +9,7 @@ struct Control {
     uint material;
     Point start;
     mat3 strain; // the velocity gradient times dt
-    Six target;  // NaN where the strain is given
+    Six target;  // the stress; NaN where the strain is given
     bool is_kirchhoff;
 };
 
@@ -30,6 +30,7 @@ mat3 matrix_expm1(mat3 A) {
     return E;
 }
 
+// The point after the given strain and `more`, with its stress.
 Strained strained(Control c, Six more) {
     Point p = c.start;
     mat3 A = c.strain + mat3(more[0], 0.0, 0.0, more[3], more[1], 0.0, more[5], more[4], more[2]);
@@ -43,7 +44,7 @@ Strained strained(Control c, Six more) {
                     materials[c.material].density * response.wave_speed * response.wave_speed);
 }
 
-float size_of(Six values) {
+float norm_of(Six values) {
     float size = 0.0;
     for (int k = 0; k < 6; k++) {
         size += values[k] * values[k];
@@ -51,7 +52,7 @@ float size_of(Six values) {
     return sqrt(size);
 }
 
-Six shortfall(Control c, Six stress) {
+Six residual(Control c, Six stress) {
     Six lacking;
     for (int k = 0; k < 6; k++) {
         lacking[k] = is_finite(c.target[k]) ? c.target[k] - stress[k] : 0.0;
@@ -79,16 +80,17 @@ Six damped_step(Six tangent[6], float damping, Six lacking) {
     return lacking;
 }
 
-Six improved(Control c, Six strain, Strained now, float damping) {
-    Six lacking = shortfall(c, now.stress), tangent[6];
+// One step of Newton's method, with a tangent from finite differences.
+Six newton_step(Control c, Six strain, Strained now, float damping) {
+    Six lacking = residual(c, now.stress), tangent[6];
     float nudge =
-        1e-3 * (size_of(strain) + (size_of(now.stress) + size_of(lacking)) / now.stiffness) +
+        1e-3 * (norm_of(strain) + (norm_of(now.stress) + norm_of(lacking)) / now.stiffness) +
         1e-5 * largest(row_sums(now.point.H));
     for (int k = 0; k < 6; k++) {
         Six nudged = strain, after = lacking;
         nudged[k] -= nudge; // into compression, where every soil is stiff
         if (is_finite(c.target[k])) {
-            after = shortfall(c, strained(c, nudged).stress);
+            after = residual(c, strained(c, nudged).stress);
         }
         for (int row = 0; row < 6; row++) {
             tangent[k][row] = (after[row] - lacking[row]) / nudge;
@@ -101,28 +103,23 @@ Six improved(Control c, Six strain, Strained now, float damping) {
     return strain;
 }
 
-// The first guess. Soil with gaps has no stiffness to go by, and a pressure must close them first.
-Six closing_gaps(Control c) {
+// Newton's method, with a damping that lets it cross the ranges of strain where a plastic model has
+// no stiffness. Returns whether `best` meets the target.
+bool meet_stress(Control c, out Strained best) {
+    // Soil with gaps has no stiffness to go by, so under a pressure the first guess closes them.
     Six strain = NO_STRAIN;
     if (c.target[0] < 0.0 && c.target[1] < 0.0 && c.target[2] < 0.0) {
         strain[0] = strain[1] = strain[2] = -gaps_of(c.start) / 3.0;
     }
-    return strain;
-}
-
-// Newton's method, with a damping that lets it cross the stretches where a plastic model has no
-// stiffness. Gives whether `best` meets the target.
-bool meet_stress(Control c, out Strained best) {
-    Six strain = closing_gaps(c);
     Strained now = strained(c, strain);
-    float miss = size_of(shortfall(c, now.stress)), least_miss = miss, damping = 0.01;
-    float scale = miss + size_of(now.stress);
+    float miss = norm_of(residual(c, now.stress)), least_miss = miss, damping = 0.01;
+    float scale = miss + norm_of(now.stress);
     best = now;
     for (int i = 0; i < 48 && least_miss > 2e-6 * scale && now.stiffness > 0.0; i++) {
-        Six next_strain = improved(c, strain, now, damping);
+        Six next_strain = newton_step(c, strain, now, damping);
         Strained next = strained(c, next_strain);
-        float next_miss = size_of(shortfall(c, next.stress));
-        bool is_in_gap = size_of(now.stress) == 0.0; // the way back from beyond it is easy
+        float next_miss = norm_of(residual(c, next.stress));
+        bool is_in_gap = norm_of(now.stress) == 0.0; // an overshoot from there is easy to undo
         if (!is_finite(next_miss) || (next_miss > 1.0001 * miss && !is_in_gap)) {
             damping *= 10.0;
             continue;

@@ -1,4 +1,4 @@
-// A liquid's tensions, in N/m.
+// A liquid's surface tension and interfacial tension, in N/m.
 #include "constitutive/material.glsl"
 
 #ifndef LANES_vary0_surface_tension
@@ -15,7 +15,7 @@ Tensions tensions_of(Record r, uint material) {
     return Tensions(surface, materials[material].interfacial_tension);
 }
 
-// The speed of the shortest ripple: as a wave's, it gives the time step of Brackbill et al. (1992).
+// The speed of the shortest capillary wave, which gives the time step of Brackbill et al. (1992).
 float ripple_speed(Record r, uint material, float cell_size) {
     Tensions tensions = tensions_of(r, material);
     float tension = is_simple_liquid(material) ? max(tensions.surface, tensions.interfacial) : 0.0;

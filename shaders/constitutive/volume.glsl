@@ -1,11 +1,11 @@
-// Two corrections to a solid's volume, which are made around its model, and so serve any model.
+// Two corrections to a solid's volume. They are made outside its model, and so serve any model.
 //
 // Against locking, the model sees a volumetric strain that is mostly the grid's mean. A point's
-// `mpm_mean_shift` is that less its own. The particle keeps its own strain, since overwriting it
-// with the mean would diffuse pressure.
+// `mpm_mean_shift` is that strain less the particle's own. The particle keeps its own strain, since
+// overwriting it with the mean would diffuse pressure.
 //
-// A model's stress is per volume when unloaded, which plastic flow changes. A point's
-// `mpm_dilation` is the logarithm of that volume over the first.
+// A model's stress is per unloaded volume, which plastic flow changes. A point's `mpm_dilation` is
+// ln(unloaded volume / initial volume).
 #include "constitutive/model.glsl"
 #include "generated/layout.glsl"
 
@@ -49,8 +49,8 @@ bool differs(mat3 a, mat3 b) {
     return differs(a[0], b[0]) || differs(a[1], b[1]) || differs(a[2], b[2]);
 }
 
-// Plastic shear relieves a particle of its own departure from the mean too, at the same pace.
-// Otherwise that would build up without end in a steady flow, and lock it after all.
+// The share of `mpm_mean_shift` that survives a return mapping. It relaxes at the pace of the shear
+// strain, or it would build up without end in a steady flow, and lock the material after all.
 float share_unrelieved(mat3 trial, mat3 kept) {
     mat3 shear = deviator(squared_stretch_change(kept));
     mat3 flow = deviator(squared_stretch_change(trial)) - shear;
@@ -58,7 +58,7 @@ float share_unrelieved(mat3 trial, mat3 kept) {
     return elastic / max(elastic + sqrt(contract(flow, flow)), 1e-20);
 }
 
-// What a model's return has added to `mpm_dilation`. Gaps between grains are no part of it.
+// What a return mapping adds to `mpm_dilation`. Gaps that open between grains do not count.
 float plastic_dilation(Point before, Point after) {
     float opened = gaps_of(after) - gaps_of(before);
     return differs(before.H, after.H)

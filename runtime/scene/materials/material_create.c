@@ -16,14 +16,16 @@
 
 static mpmrt_status find_preset(world *world, const char *name, const preset **found) {
     const model *model = NULL;
-    bool is_model = models_find(&world->host->models, world->errors, name, &model) == MPMRT_OK;
-    int index = spelling_find(world->errors, "preset", name, presets, preset_count, sizeof(preset));
-    if (index < 0 && is_model) {
+    *found = preset_named(name);
+    if (*found) {
+        return MPMRT_OK;
+    }
+    if (models_find(&world->host->models, world->errors, name, &model) == MPMRT_OK) {
         return REFUSE(world->errors, "'%s' is a model and not a preset; write model = '%s'", name,
                       name);
     }
-    *found = index < 0 ? NULL : &presets[index];
-    return *found ? MPMRT_OK : MPMRT_ERROR_ARGUMENT;
+    spelling_find(world->errors, "preset", name, presets, preset_count, sizeof(preset));
+    return MPMRT_ERROR_ARGUMENT;
 }
 
 /* Finds the model, and the preset if there is one. */
@@ -39,26 +41,20 @@ static mpmrt_status read_kind(world *world, const mpmrt_entry *settings, const m
         return REFUSE(world->errors, "a material needs the name of a preset, such as 'water', or "
                                      "of a model, such as model = 'elastic'");
     }
-    if (preset_name.kind) {
-        TRY(find_preset(world, name.text, preset));
-    }
+    TRY(preset_name.kind ? find_preset(world, name.text, preset) : MPMRT_OK);
     return models_find(&world->host->models, world->errors, *preset ? (*preset)->model : name.text,
                        model);
 }
 
-#define TEXT(key)                                                                                  \
-    {                                                                                              \
-#key, PARAM_VALUE, offsetof(material_request, key), 0, ANY, "", "a string",                \
-            .kinds = KIND(TEXT)                                                                    \
-    }
+#define TEXT(key) #key, PARAM_VALUE, offsetof(material_request, key), 0, ANY, "", "a string"
 
 static mpmrt_status read_request(const material *material, const mpmrt_entry *entries,
                                  material_request *request) {
     const world *world = material->world;
-    const param fixed[] = {TEXT(preset),
-                           TEXT(model),
-                           TEXT(name),
-                           TEXT(description),
+    const param fixed[] = {{TEXT(preset), .kinds = KIND(TEXT)},
+                           {TEXT(model), .kinds = KIND(TEXT)},
+                           {TEXT(name), .kinds = KIND(TEXT)},
+                           {TEXT(description), .kinds = KIND(TEXT)},
                            {"solver", PARAM_CHOICE, offsetof(material_request, solver),
                             world->settings.solver, .choices = solver_names}};
     param all[MAX_MATERIAL_PARAMS + 1 + COUNT_OF(fixed) + MAX_EXTENSION_PARAMS];
@@ -76,7 +72,8 @@ static mpmrt_status read_request(const material *material, const mpmrt_entry *en
     return model_check(material->model, &request->values, world->errors);
 }
 
-static mpmrt_status check_guest(const material *material, int solver) {
+/* For a material that asks for another solver than the world's. */
+static mpmrt_status check_coupling(const material *material, int solver) {
     const world *world = material->world;
     if (solver != SOLVER_SPH || world->settings.solver != SOLVER_MPM) {
         return REFUSE(world->errors,
@@ -95,6 +92,7 @@ static mpmrt_status check_guest(const material *material, int solver) {
                : MPMRT_OK;
 }
 
+/* A script may pass a preset's own table, which has a model and values but no key `preset`. */
 static const preset *preset_passed_as_table(const material *made) {
     const preset *preset = preset_named(made->name);
     return preset && strcmp(preset->description, made->description) == 0 ? preset : NULL;
@@ -114,7 +112,6 @@ static mpmrt_status read_material(material *made, const preset *preset,
     names_enter(made);
     made->preset = preset ? preset : preset_passed_as_table(made);
     made->state.values = given.values;
-
     for (int i = 0; i < made->model->own_count; i++) {
         bool is_left_out = isnan(given.values.own[i].at[0]);
         made->state.provisional |=
@@ -124,7 +121,7 @@ static mpmrt_status read_material(material *made, const preset *preset,
     material_guess_stiffness(made);
     material_switch_softening(made, given.soften);
     made->state.is_guest = given.solver != made->world->settings.solver;
-    TRY(made->state.is_guest ? check_guest(made, given.solver) : MPMRT_OK);
+    TRY(made->state.is_guest ? check_coupling(made, given.solver) : MPMRT_OK);
     return material_check_solver(made);
 }
 

@@ -50,14 +50,10 @@ mpmrt_status material_check_solver(const material *material) {
     return MPMRT_OK;
 }
 
-static bool follows_scene(const material *material, const char *key) {
-    const param *param = param_named(model_table(material->model), key);
-    return param && is_automatic(param);
-}
-
 static mpmrt_status material_report(void *object, const char *key, report *report) {
     material *material = object;
-    if (material->state.provisional && (!key || follows_scene(material, key))) {
+    const param *asked = key ? param_named(model_table(material->model), key) : NULL;
+    if (material->state.provisional && (!key || (asked && is_automatic(asked)))) {
         TRY(world_refresh(material->world));
     }
     report_add(report, "id", MPMRT_INTEGER(material->index + 1));
@@ -74,6 +70,7 @@ static mpmrt_status material_report(void *object, const char *key, report *repor
     return MPMRT_OK;
 }
 
+/* Refuses the keys that a material reports, and that cannot be assigned. */
 static mpmrt_status refuse_fixed(const world *world, const mpmrt_entry *settings) {
     FOR_EACH_MATERIAL_HOOK(world->host->systems, links.count) {
         for (size_t i = 0; i < hooks->links.count; i++) {
@@ -84,7 +81,7 @@ static mpmrt_status refuse_fixed(const world *world, const mpmrt_entry *settings
     return refuse_measured(world->errors, settings, (const char *[]){"solver", "softened", NULL});
 }
 
-/* Checks the settings, and gives them to a copy of a material. */
+/* Checks the settings, and stores them in `changed`, a copy of the material. */
 static mpmrt_status read_change(material *changed, const mpmrt_entry *settings) {
     world *world = changed->world;
     const model *model = changed->model;

@@ -5,7 +5,7 @@
 
 extern const object_class material_class;
 
-/* What a script may give a material. */
+/* The struct that a material's settings are read into. */
 typedef struct material_request {
     material_values values;
     bool soften;
@@ -13,10 +13,10 @@ typedef struct material_request {
     /* Only creation takes the rest. */
     mpmrt_value preset, model, name, description;
     int solver;
-    mpmrt_value link; /* any of the systems' links, which they read themselves */
+    mpmrt_value link; /* a placeholder for the systems' links, which they read themselves */
 } material_request;
 
-/* Fills `all` with the parameters that may be assigned, for a material_request. */
+/* The table of the assignable members of a material_request. `all` is its storage. */
 param_table material_live_table(const material *material, param *all);
 
 /* Refuses a parameter of another model, and names that model. */

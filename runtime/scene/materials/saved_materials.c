@@ -1,5 +1,6 @@
 #include "scene/materials/saved_materials.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "constitutive/material_order.h"
@@ -7,16 +8,14 @@
 #include "constitutive/presets.h"
 #include "scene/materials/material_create.h"
 
-/* A file without it holds values that are not softened, whatever the script now asks for. */
+/* A file without these entries holds unsoftened values, whatever the script now asks for. */
 static void serialize_softening(codec *codec, const char *prefix, const model *model,
                                 softening *softening) {
-#define SHARE(name)                                                                                \
-    { #name, PARAM_NUMBER, offsetof(struct softening, name), 0, POSITIVE }
-    static const param numbers[] = {SHARE(fall), SHARE(stiffness), SHARE(strength)};
+#define AT(name) #name, PARAM_NUMBER, offsetof(struct softening, name), 0, POSITIVE
+    static const param numbers[] = {{AT(fall)}, {AT(stiffness)}, {AT(strength)}};
     codec_enter(codec, "%ssoftening.", prefix);
-    bool is_on = codec_is_writing(codec) ? softening->is_on : codec_has(codec, "stiffness");
-    softening->is_on = is_on;
-    if (is_on) {
+    softening->is_on = codec_is_writing(codec) ? softening->is_on : codec_has(codec, "stiffness");
+    if (softening->is_on) {
         codec_params(codec, PARAM_TABLE("", numbers), softening);
         codec_enter(codec, "%sreal.", prefix);
         codec_params(codec, model_table(model), &softening->real);
@@ -56,65 +55,64 @@ static void serialize_material(codec *codec, const model *model, material_state 
     }
 }
 
-/* ---- Checking -------------------------------------------------------------------------------- */
+/* ---- Pairing saved materials with the world's ------------------------------------------------ */
 
-/* The first that is or is not brought, from a place on. Moves the place to it. */
-static material *next_of(const list *left, bool is_brought, size_t *place) {
-    for (; *place < left->count; ++*place) {
-        material *each = left->items[*place];
-        if (each && each->is_brought == is_brought) {
+/* The script's materials are in the same order in the file and in the world. Those that a system
+ * has made as a preset's other phases may come anywhere, or be missing. */
+typedef struct pairing {
+    const list *materials;
+    bool *is_paired;
+    size_t next_scripted, next_phase; /* all of that kind before these places are paired */
+} pairing;
+
+/* The first unpaired material of a kind at or after `place`, which moves to it. NULL if none is. */
+static material *next_unpaired(const pairing *pairing, bool is_phase, size_t *place) {
+    for (; *place < pairing->materials->count; ++*place) {
+        material *each = pairing->materials->items[*place];
+        if (!pairing->is_paired[*place] && each->is_brought == is_phase) {
             return each;
         }
     }
     return NULL;
 }
 
-/* `left` has those that are not paired yet; `places` are where to look for each kind. */
-static material *find_partner(codec *codec, const list *left, size_t places[2]) {
+static material *find_partner(codec *codec, pairing *pairing) {
     const char *name = codec_text(codec, "name", "");
-    bool was_brought = codec_has(codec, "is_brought");
-    material *scripted = was_brought ? NULL : next_of(left, false, &places[0]);
+    bool was_phase = codec_has(codec, "is_brought");
+    material *scripted = was_phase ? NULL : next_unpaired(pairing, false, &pairing->next_scripted);
     if (scripted && strcmp(scripted->name, name) == 0) {
         return scripted;
     }
-    material *brought = next_of(left, true, &places[1]);
-    size_t place = places[1];
-    while (brought && strcmp(brought->name, name) != 0) {
-        place++;
-        brought = next_of(left, true, &place);
+    material *phase = next_unpaired(pairing, true, &pairing->next_phase);
+    for (size_t place = pairing->next_phase + 1; phase && strcmp(phase->name, name) != 0; place++) {
+        phase = next_unpaired(pairing, true, &place);
     }
-    return brought ? brought : scripted;
+    return phase ? phase : scripted;
 }
 
-static mpmrt_status pair_all(codec *codec, const world *world, list *left, list *paired) {
+/* Lists the world's material for each saved one, or NULL where it has none. Free the list whatever
+ * this returns. */
+static mpmrt_status pair_materials(codec *codec, const world *world, list *paired) {
     size_t count = (size_t)parts_made_in(codec, "materials");
-    size_t places[2] = {0};
-    for (size_t i = 0; i < world->materials.count; i++) {
-        TRY(list_reserve(left, world->errors));
-        list_append(left, world->materials.items[i]);
-    }
-    for (size_t i = 0; i < count && !codec->fault[0]; i++) {
+    pairing pairing = {&world->materials, calloc(world->materials.count + 1, sizeof(bool))};
+    mpmrt_status status = pairing.is_paired ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
+    *paired = (list){0};
+    for (size_t i = 0; !status && i < count && !codec->fault[0]; i++) {
         codec_enter(codec, "materials.%zu.", i + 1);
-        material *partner = find_partner(codec, left, places);
-        TRY(list_reserve(paired, world->errors));
-        list_append(paired, partner);
-        if (partner && partner->index < left->count) {
-            left->items[partner->index] = NULL;
+        material *partner = find_partner(codec, &pairing);
+        if (partner) {
+            pairing.is_paired[partner->index] = true;
+        }
+        status = list_reserve(paired, world->errors);
+        if (!status) {
+            list_append(paired, partner);
         }
     }
-    return MPMRT_OK;
-}
-
-/* Lists the world's material for each saved one, or NULL where it has none. The script's are in the
- * same order in both, while those that a system has brought may come anywhere, or be missing. Free
- * the list whatever this returns. */
-static mpmrt_status materials_pair(codec *codec, const world *world, list *paired) {
-    list left = {0};
-    *paired = (list){0};
-    mpmrt_status status = pair_all(codec, world, &left, paired);
-    list_free(&left, NULL);
+    free(pairing.is_paired);
     return status;
 }
+
+/* ---- Checking -------------------------------------------------------------------------------- */
 
 /* The preset `concrete` was once elastic, and a file from then goes on with that model. */
 static bool may_take_model(const material *material, const char *name) {
@@ -122,41 +120,26 @@ static bool may_take_model(const material *material, const char *name) {
     return is_concrete && (strcmp(name, "elastic") == 0 || strcmp(name, "concrete") == 0);
 }
 
-static mpmrt_status take_model(codec *codec, material *material) {
-    world *world = material->world;
-    const char *name = codec_text(codec, "model", "");
-    if (strcmp(name, material->model->name) == 0) {
-        return MPMRT_OK;
-    }
-    material->has_former_model = !material->has_former_model;
-    return models_find(&world->host->models, world->errors, name, &material->model);
-}
-
-static mpmrt_status check_partner(codec *codec, size_t index, const material *own) {
-    const char *name = codec_text(codec, "name", "");
-    const char *model = codec_text(codec, "model", "");
-    bool has_model = own && (strcmp(own->model->name, model) == 0 || may_take_model(own, model));
-    if (codec->is_snapshot && !(own ? has_model : codec_has(codec, "is_brought"))) {
-        return REFUSE(
-            codec->mismatch,
-            "material %zu is of the model '%s', and this simulation has none like it in that place",
-            index + 1, model);
-    }
-    if (!codec->is_snapshot && own && !(has_model && strcmp(own->name, name) == 0)) {
-        return REFUSE(codec->mismatch,
-                      "its material %zu is %s (%s), and this simulation's is %s (%s)", index + 1,
-                      name, model, own->name, own->model->name);
-    }
-    return MPMRT_OK;
-}
-
+/* `own` is the world's partner of the saved material, or NULL. */
 static mpmrt_status check_material(codec *codec, const world *world, size_t index,
                                    const material *own) {
     int64_t materials = parts_made_in(codec, "materials");
     codec_enter(codec, "materials.%zu.", index + 1);
-    TRY(check_partner(codec, index, own));
+    const char *name = codec_text(codec, "name", "");
     const char *model_name = codec_text(codec, "model", "");
     const model *model = own && strcmp(own->model->name, model_name) == 0 ? own->model : NULL;
+    bool has_model = model || (own && may_take_model(own, model_name));
+    if (codec->is_snapshot && !(own ? has_model : codec_has(codec, "is_brought"))) {
+        return REFUSE(
+            codec->mismatch,
+            "material %zu is of the model '%s', and this simulation has none like it in that place",
+            index + 1, model_name);
+    }
+    if (!codec->is_snapshot && own && !(has_model && strcmp(own->name, name) == 0)) {
+        return REFUSE(codec->mismatch,
+                      "its material %zu is %s (%s), and this simulation's is %s (%s)", index + 1,
+                      name, model_name, own->name, own->model->name);
+    }
     if (!model && models_find(&world->host->models, codec->mismatch, model_name, &model)) {
         return REFUSE(codec->mismatch, "its material %zu needs the model '%s'", index + 1,
                       model_name);
@@ -165,7 +148,7 @@ static mpmrt_status check_material(codec *codec, const world *world, size_t inde
     param_table table = model_table(model);
     for (const param *param = table.params; param < table.params + table.count; param++) {
         if (param->type == PARAM_VECTOR || param->type == PARAM_COLOR) {
-            ((vector *)((char *)&state.values + param->offset))->size =
+            ((vector *)param_value(&state.values, param))->size =
                 param->type == PARAM_COLOR ? 3 : world->settings.dimension;
         }
     }
@@ -175,7 +158,7 @@ static mpmrt_status check_material(codec *codec, const world *world, size_t inde
 
 static mpmrt_status check_materials(codec *codec, const world *world) {
     list paired;
-    mpmrt_status status = materials_pair(codec, world, &paired);
+    mpmrt_status status = pair_materials(codec, world, &paired);
     for (size_t i = 0; !status && i < paired.count; i++) {
         status = check_material(codec, world, i, paired.items[i]);
     }
@@ -185,7 +168,7 @@ static mpmrt_status check_materials(codec *codec, const world *world) {
 
 /* ---- Saving and loading ---------------------------------------------------------------------- */
 
-/* What the script of another run may not have made again. Each entry is there only if it holds. */
+/* Saves what remake_material needs. A flag is saved only if it is true. */
 static void save_origin(codec *codec, const material *material) {
     if (material->preset) {
         codec_text(codec, "preset", material->preset->name);
@@ -198,7 +181,7 @@ static void save_origin(codec *codec, const material *material) {
     }
 }
 
-/* With the file's numbers, since a model may require some. */
+/* Makes a saved material that the world lacks, with the values that its model requires. */
 static mpmrt_status remake_material(codec *codec, world *world, size_t index, material **made) {
     codec_enter(codec, "materials.%zu.", index + 1);
     const preset *preset =
@@ -227,7 +210,7 @@ static mpmrt_status remake_material(codec *codec, world *world, size_t index, ma
 static mpmrt_status arrange_materials(codec *codec, world *world) {
     size_t count = world->materials.count;
     list paired;
-    mpmrt_status status = materials_pair(codec, world, &paired);
+    mpmrt_status status = pair_materials(codec, world, &paired);
     for (size_t i = 0; !status && i < paired.count; i++) {
         material *own = paired.items[i];
         status = own ? MPMRT_OK : remake_material(codec, world, i, &own);
@@ -241,18 +224,27 @@ static mpmrt_status arrange_materials(codec *codec, world *world) {
     return status;
 }
 
+/* Gives the material the saved model, which may_take_model has allowed. */
+static mpmrt_status take_model(codec *codec, material *material) {
+    world *world = material->world;
+    const char *name = codec_text(codec, "model", "");
+    if (strcmp(name, material->model->name) == 0) {
+        return MPMRT_OK;
+    }
+    material->has_former_model = !material->has_former_model;
+    return models_find(&world->host->models, world->errors, name, &material->model);
+}
+
 static mpmrt_status load_materials(codec *codec, world *world) {
-    size_t count = (size_t)parts_made_in(codec, "materials");
+    int64_t count = parts_made_in(codec, "materials");
     TRY(arrange_materials(codec, world));
-    for (size_t i = 0; i < world->materials.count; i++) {
-        material *material = world->materials.items[i];
-        material->state.used = false;
-        codec_enter(codec, "materials.%zu.", i + 1);
-        if (i < count) {
-            material->is_brought = codec_has(codec, "is_brought");
-            TRY(take_model(codec, material));
-            serialize_material(codec, material->model, &material->state, material->name,
-                               (int64_t)count);
+    FOR_EACH(material, each, &world->materials) {
+        each->state.used = false;
+        if (each->index < count) {
+            codec_enter(codec, "materials.%u.", each->index + 1);
+            each->is_brought = codec_has(codec, "is_brought");
+            TRY(take_model(codec, each));
+            serialize_material(codec, each->model, &each->state, each->name, count);
         }
     }
     return MPMRT_OK;

@@ -13,18 +13,14 @@ static const char COLUMNS[] =
     "time strain_xx strain_yy strain_zz strain_xy strain_yz strain_xz stress_xx stress_yy "
     "stress_zz stress_xy stress_yz stress_xz pressure deviator";
 
-/* As in constitutive/specimen.comp. */
-typedef struct row {
-    float H[9], strain[COMPONENTS], stress[COMPONENTS], has_missed, states[MAX_MODEL_STATES];
-} row;
-
 struct specimen {
     world *world;
     material *material;
-    row last;
+    specimen_row last;
     double time, strain[COMPONENTS];
 };
 
+/* One part of the path, along which strains and stresses change at constant rates. */
 typedef struct leg {
     double strain[9], stress[COMPONENTS]; /* NaN where it is not given */
     double duration;
@@ -64,15 +60,16 @@ static mpmrt_status read_leg(errors *errors, const mpmrt_entry *settings, leg *l
     return MPMRT_OK;
 }
 
-/* One dispatch for each step, since llvmpipe ends a long loop silently. */
-static mpmrt_status take_steps(specimen *specimen, const leg *leg, size_t first, row *rows) {
+/* Fills `rows` from `first` on. Each step is a dispatch, as llvmpipe ends a long loop silently. */
+static mpmrt_status take_steps(specimen *specimen, const leg *leg, size_t first,
+                               specimen_row *rows) {
     world *world = specimen->world;
     size_t last = (size_t)leg->steps;
     double steps = fmax((double)leg->steps, 1);
     kernel *kernel = NULL;
     TRY(world_kernel(world, "constitutive/specimen.comp", "", &kernel));
-    TRY(buffer_reserve(&world->scratch, (last + 1) * sizeof(row)));
-    buffer_write(&world->scratch, 0, sizeof(row), &specimen->last);
+    TRY(buffer_reserve(&world->scratch, (last + 1) * sizeof *rows));
+    buffer_write(&world->scratch, 0, sizeof *rows, &specimen->last);
     kernel_bind(kernel, "specimen_rows", &world->scratch);
     kernel_set(kernel, "dt", leg->duration / steps);
     double values[9];
@@ -91,11 +88,11 @@ static mpmrt_status take_steps(specimen *specimen, const leg *leg, size_t first,
         kernel_set(kernel, "row", (double)step);
         kernel_run_groups(kernel, 1);
     }
-    buffer_read(&world->scratch, 0, (last + 1) * sizeof(row), rows);
+    buffer_read(&world->scratch, 0, (last + 1) * sizeof *rows, rows);
     return gpu_check(world->gpu);
 }
 
-static mpmrt_status check_step(const specimen *specimen, const leg *leg, const row *rows,
+static mpmrt_status check_step(const specimen *specimen, const leg *leg, const specimen_row *rows,
                                int64_t step) {
     errors *errors = specimen->world->errors;
     const char *name = specimen->material->name;
@@ -109,7 +106,7 @@ static mpmrt_status check_step(const specimen *specimen, const leg *leg, const r
                     "at step %lld of %lld, the stress of %s is NaN or infinite", (long long)step,
                     (long long)leg->steps, name);
     }
-    if (rows[step].has_missed == 0) {
+    if (rows[step].has_met) {
         return MPMRT_OK;
     }
     errors_set(errors, "at step %lld of %lld, %s cannot bear the stress; it reaches",
@@ -124,9 +121,9 @@ static mpmrt_status check_step(const specimen *specimen, const leg *leg, const r
     return MPMRT_ERROR_SIMULATION;
 }
 
-static void write_row(const specimen *specimen, int state_count, double *columns) {
+static void write_history(const specimen *specimen, double *columns) {
     const float *stress = specimen->last.stress;
-    double pressure = 0 - ((double)stress[0] + stress[1] + stress[2]) / 3;
+    double pressure = 0 - ((double)stress[0] + stress[1] + stress[2]) / 3; /* never -0 */
     double squares = 0;
     *columns++ = specimen->time;
     for (int k = 0; k < COMPONENTS; k++) {
@@ -137,12 +134,14 @@ static void write_row(const specimen *specimen, int state_count, double *columns
     columns += (ptrdiff_t)2 * COMPONENTS;
     *columns++ = pressure;
     *columns++ = sqrt(1.5 * squares);
-    for (int k = 0; k < state_count; k++) {
+    for (int k = 0; k < specimen->material->model->state_count; k++) {
         columns[k] = specimen->last.states[k];
     }
 }
 
-static mpmrt_status follow(specimen *specimen, const leg *leg, row *rows, mpmrt_array *history) {
+/* Changes the specimen only if every step succeeds. */
+static mpmrt_status run_leg(specimen *specimen, const leg *leg, specimen_row *rows,
+                            mpmrt_array *history) {
     int state_count = specimen->material->model->state_count;
     TRY(take_steps(specimen, leg, 1, rows));
     for (int64_t step = 1; step <= leg->steps; step++) {
@@ -157,7 +156,7 @@ static mpmrt_status follow(specimen *specimen, const leg *leg, row *rows, mpmrt_
         for (int k = 0; step > 0 && k < COMPONENTS; k++) {
             specimen->strain[k] += rows[step].strain[k];
         }
-        write_row(specimen, state_count, (double *)history->data + step * (size_t)history->width);
+        write_history(specimen, (double *)history->data + step * (size_t)history->width);
     }
     return MPMRT_OK;
 }
@@ -165,11 +164,9 @@ static mpmrt_status follow(specimen *specimen, const leg *leg, row *rows, mpmrt_
 mpmrt_status specimen_drive(specimen *specimen, const mpmrt_entry *settings, mpmrt_array *history) {
     leg leg;
     TRY(read_leg(specimen->world->errors, settings, &leg));
-    row *rows = malloc(((size_t)leg.steps + 1) * sizeof *rows);
-    if (!rows) {
-        return OUT_OF_MEMORY(specimen->world->errors);
-    }
-    mpmrt_status status = follow(specimen, &leg, rows, history);
+    specimen_row *rows = malloc(((size_t)leg.steps + 1) * sizeof *rows);
+    mpmrt_status status =
+        rows ? run_leg(specimen, &leg, rows, history) : OUT_OF_MEMORY(specimen->world->errors);
     free(rows);
     return status;
 }
@@ -198,10 +195,7 @@ static mpmrt_status prepare(specimen *made, host *host, const solver_class *solv
     TRY(world_reserve(made->world, &layout, 1));
     made->material->state.used = true;
     const leg none = {.stress = {NAN, NAN, NAN, NAN, NAN, NAN}};
-    row first;
-    TRY(take_steps(made, &none, 0, &first));
-    made->last = first;
-    return MPMRT_OK;
+    return take_steps(made, &none, 0, &made->last);
 }
 
 mpmrt_status specimen_create(host *host, const solver_class *solver_class,

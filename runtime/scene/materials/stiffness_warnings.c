@@ -3,23 +3,23 @@
 #include "constitutive/soften.h"
 #include "scene/extrema.h"
 
-static const double LONG_RUN = 1e5;    /* substeps */
-static const double SLOW_SECOND = 5e5; /* substeps */
+static const double LONG_RUN = 1e5;    /* substeps in all */
+static const double SLOW_SECOND = 5e5; /* substeps for each simulated second */
 static const double FRAME = 0.01;      /* s; an advance this long may be one of very many */
 
-/* How many times as long a substep would be; 1 if it is softened already. */
+/* How many times as long softening would make a substep; 1 if the material is softened already. */
 static double gain_by_softening(const material *material) {
     struct material trial = *material;
     material_switch_softening(&trial, true);
     return material->state.softening.is_on ? 1 : 1 / sqrt(trial.state.softening.stiffness);
 }
 
-static void check_length(material *material, double rate) {
+static void warn_of_long_run(material *material, double rate) {
     const world *world = material->world;
-    double left = world->final_substeps.end - world->time; /* NaN if it is taken by the substep */
+    double left = world->final_substeps.end - world->time; /* NaN if the script counts substeps */
     double coming = rate * fmax(left, 0);
     bool is_slow = rate >= SLOW_SECOND && !(left <= FRAME);
-    if (material->is_known_stiff || !(is_slow || (double)world->steps + coming >= LONG_RUN)) {
+    if (material->has_warned_stiff || !(is_slow || (double)world->steps + coming >= LONG_RUN)) {
         return;
     }
     double gain = gain_by_softening(material);
@@ -40,14 +40,14 @@ static void check_length(material *material, double rate) {
         errors_append(&message, "; soften will not help, but lower values or a larger dx will");
     }
     warn(world->errors, "%s", message.message);
-    material->is_known_stiff = true;
+    material->has_warned_stiff = true;
 }
 
-/* An impact squeezes by about its speed over that of sound. */
-static void check_speed(material *material) {
+/* The strain of an impact is about its speed divided by the speed of sound. */
+static void warn_of_squashing(material *material) {
     const softening *softening = &material->state.softening;
     if (!material->state.used || !softening->is_on || softening->stiffness == 1 ||
-        material->is_known_soft) {
+        material->has_warned_soft) {
         return;
     }
     extrema extrema;
@@ -57,14 +57,14 @@ static void check_speed(material *material) {
              "soften has slowed sound in %s to %.3g m/s, so an impact at this scene's %.3g m/s "
              "will squash it; give it soften = false",
              material->name, sound, extrema.all.speed);
-        material->is_known_soft = true;
+        material->has_warned_soft = true;
     }
 }
 
 void material_check_step(material *material, double substeps_per_second) {
     const world *world = material->world;
-    check_length(material, substeps_per_second);
+    warn_of_long_run(material, substeps_per_second);
     for (size_t i = 0; world->steps == 0 && i < world->materials.count; i++) {
-        check_speed(world->materials.items[i]);
+        warn_of_squashing(world->materials.items[i]);
     }
 }

@@ -1,9 +1,8 @@
-/* Warnings of a material that is so stiff that a run is very long, or that has been softened too
- * far. */
+/* Warnings of materials that are so stiff that a run takes very long, or are softened too far. */
 #pragma once
 
 #include "constitutive/material.h"
 
-/* Warns, once each, if the material makes the run very long, and of a softened one that is too
- * soft for the speeds that the run begins with. */
+/* `material` is the one that limits the time step. Before the first substep, this also checks the
+ * softened materials against the scene's speeds. Each warning comes once for a material. */
 void material_check_step(material *material, double substeps_per_second);

@@ -1,8 +1,8 @@
-/* The materials as a system. */
+/* The table of hooks through which the world reaches its materials. */
 #include <stdlib.h>
 
 #include "constitutive/material_table.h"
-#include "constitutive/material_use.h"
+#include "constitutive/model_glsl.h"
 #include "scene/materials/saved_materials.h"
 #include "scene/materials/stiffness.h"
 
