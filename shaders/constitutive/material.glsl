@@ -1,5 +1,5 @@
 // A particle's kind of material, strain, state and size, and its response under the scene's models.
-#include "constitutive/guest.glsl"
+#include "constitutive/coupled_sph.glsl"
 #include "constitutive/model.glsl"
 #include "constitutive/volume.glsl"
 #include "generated/layout.glsl"

@@ -3,7 +3,7 @@
 #include "world/fate.glsl"
 
 #ifdef LANES_guest_push // only then, since the models are slow to compile
-#include "constitutive/guest.glsl"
+#include "constitutive/coupled_sph.glsl"
 #define is_sph_particle(r) is_guest(get_material(r))
 #else
 #define is_sph_particle(r) false
