@@ -50,8 +50,10 @@ mpmrt_status nozzle_find_opening(world *world, const nozzle *nozzle, opening *fo
     }
     TRY(array_allocate(&found->has_room, world->errors));
     TRY(colliders_load(world, (substeps){0}, false));
-    TRY(world_kernel_with_outcome(world, "scene/emitter_room.comp", "", size, &kernel));
+    TRY(buffer_reserve(&world->scratch, size));
+    TRY(world_kernel(world, "scene/emitter_room.comp", "", &kernel));
     kernel_bind(kernel, "emitter_points", &nozzle->points);
+    kernel_bind(kernel, "outcome", &world->scratch);
     kernel_set(kernel, "point_count", (double)count);
     kernel_run(kernel, count);
     buffer_read(&world->scratch, 0, size, found->has_room.data);
