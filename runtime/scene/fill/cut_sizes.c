@@ -9,6 +9,6 @@ void cut_sizes_extend_layout(layout *layout) {
 
 mpmrt_status cut_sizes_write(world *world, const mpmrt_array *sizes) {
     kernel *kernel = NULL;
-    TRY(world_kernel(world, "scene/cut_sizes.comp", "", &kernel));
+    TRY(world_kernel(world, "scene/fill/cut_sizes.comp", "", &kernel));
     return field_copy_in_by(world, kernel, sizes);
 }

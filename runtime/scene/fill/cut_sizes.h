@@ -2,11 +2,8 @@
  * surface. */
 #pragma once
 
+#include "scene/fill/shared.h"
 #include "world/world.h"
-
-/* The columns of a row of floats: the share, and the offset to the nearest surface in cells. All
- * are 0 for a particle that is not cut. */
-enum { CUT_SHARE, CUT_SURFACE, CUT_COLUMNS = CUT_SURFACE + 3 };
 
 void cut_sizes_extend_layout(layout *layout);
 

@@ -1,6 +1,7 @@
 // The constants and structs that the MPM solver's C and GLSL share.
 #pragma once
 #include "base/shared.h"
+#include "rigid/shared.h"
 
 // The parts that a pass is asked to run, as bits of the uniform `parts`.
 SHARED_UINT(G2P, 1);           // equation (3)
@@ -56,6 +57,6 @@ SHARED_STRUCT(sort_layer, Layer) {
 SHARED_STRUCT(contact_visit, Visit) {
     uint place; // the slot, or the job
     uint count;
-    uint colliders[8]; // a bit for each that is near
+    uint colliders[MAX_COLLIDERS / 32u]; // a bit for each that is near
     uint particles[64];
 };

@@ -13,7 +13,7 @@ layout(std430) restrict VISIT_ACCESS buffer visit_list {
 // A node within this many cells of a thin wall has a plane. No particle is further from its nodes.
 const float PLANE_REACH = 0.5 * float(SUPPORT) * sqrt(float(DIM));
 
-const uint NO_COLLIDER = 256u;
+const uint NO_COLLIDER = MAX_COLLIDERS;
 
 // The first collider from `c` on that is near the visit. The scene has `count` colliders.
 uint next_nearby(uint visit, uint c, uint count) {

@@ -2,6 +2,7 @@
 #include "generated/layout.glsl"
 #include "numerics/dispatch.glsl"
 #include "particles/rows.glsl"
+#include "scene/fill/shared.h"
 #include "world/words.glsl"
 
 layout(local_size_x = 256) in;
@@ -20,8 +21,8 @@ void main() {
     }
     float share;
     vecd to_surface;
-    take_words(4u * row, share);
-    take_words(4u * row + 1u, to_surface);
+    take_words(CUT_COLUMNS * row + CUT_SHARE, share);
+    take_words(CUT_COLUMNS * row + CUT_SURFACE, to_surface);
     if (share > 0.0) {
         set_given_share(r, share);
         set_to_surface(r, to_surface);
