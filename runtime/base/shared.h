@@ -23,3 +23,6 @@ typedef double double4[4];  /* std430 aligns it to 32 bytes, which calloc does n
 typedef int32_t int4[4] __attribute__((aligned(16)));
 typedef uint32_t uint2[2] __attribute__((aligned(8)));
 typedef uint32_t uint4[4] __attribute__((aligned(16)));
+
+typedef int64_t wide_int;    /* a sum of numerics/wide.glsl */
+typedef float maximum_float; /* a maximum, which numerics/greatest.glsl raises as a uint */

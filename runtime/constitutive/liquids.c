@@ -36,7 +36,7 @@ liquids liquids_of(const world *world, bool of_coupled_sph) {
     double least_tension = INFINITY;
     double least_density = INFINITY;
     FOR_EACH(const material, each, &world->materials) {
-        bool counts = each->state.used && each->state.is_guest == of_coupled_sph;
+        bool counts = each->state.used && each->state.is_coupled_sph == of_coupled_sph;
         if (!counts || !is_simple_liquid(each)) {
             found.has_others |= counts;
             continue;
@@ -67,7 +67,7 @@ int automatic_bulk_modulus(const material *material) {
 
 /* A fixed time step could not shrink for the faster sound, and SPH's pressure would jump. */
 bool follows_loads(const material *material) {
-    return material->model->is_liquid && material->state.used && !material->state.provisional &&
+    return material->model->is_liquid && material->state.used && !material->state.follows_scene &&
            solver_of(material) == SOLVER_MPM && isnan(material->world->settings.dt) &&
            automatic_bulk_modulus(material) >= 0;
 }

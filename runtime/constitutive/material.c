@@ -47,9 +47,9 @@ const material *only_material(const world *world) {
     return found;
 }
 
-const material *first_guest(const world *world) {
+const material *first_coupled_sph(const world *world) {
     FOR_EACH(const material, each, &world->materials) {
-        if (each->state.is_guest) {
+        if (each->state.is_coupled_sph) {
             return each;
         }
     }

@@ -17,11 +17,11 @@ typedef struct softening {
 typedef struct material_state {
     material_values values; /* those that the simulation uses, after softening */
     softening softening;
-    uint32_t provisional; /* the automatic moduli that follow the scene until the first substep */
-    uint32_t automatic;   /* the AUTO parameters that the script has never given */
-    double chosen_for;    /* the squared speed that the automatic moduli were chosen for, or 0 */
-    bool used;            /* it has had particles, so shaders are compiled for it */
-    bool is_guest;        /* SPH moves its particles, although the world's solver is MPM */
+    uint32_t follows_scene; /* the automatic moduli that follow the scene until the first substep */
+    uint32_t automatic;     /* the AUTO parameters that the script has never given */
+    double chosen_for;      /* the squared speed that the automatic moduli were chosen for, or 0 */
+    bool used;              /* it has had particles, so shaders are compiled for it */
+    bool is_coupled_sph;    /* SPH moves its particles, although the world's solver is MPM */
 } material_state;
 
 /* The elastic moduli at rest, which constitutive/moduli.h measures. */
@@ -54,7 +54,7 @@ typedef struct material {
     bool is_reached, is_stale;
     bool has_former_model; /* a checkpoint has given it the model that its preset once had */
     bool is_unclaimed;     /* the script did not make it, and takes it over by making its name */
-    bool is_brought;       /* a system made it as another phase of a preset, as ice for water */
+    bool is_preset_phase;  /* a system made it as another phase of a preset, as ice for water */
     bool has_warned_stiff, has_warned_soft;
 } material;
 
@@ -66,12 +66,12 @@ static inline void *material_extension(const material *material, const extension
 }
 
 static inline int solver_of(const material *material) {
-    return material->state.is_guest ? SOLVER_SPH : material->world->settings.solver;
+    return material->state.is_coupled_sph ? SOLVER_SPH : material->world->settings.solver;
 }
 
 /* Whether the material is a preset's other phase that the script has not asked for. */
-static inline bool is_stand_in(const material *material) {
-    return material->is_brought && material->is_unclaimed;
+static inline bool is_unclaimed_phase(const material *material) {
+    return material->is_preset_phase && material->is_unclaimed;
 }
 
 void material_free(void *material);
@@ -92,7 +92,7 @@ material *material_reach(material *from);
 const material *only_material(const world *world);
 
 /* The first material that SPH moves in a world of MPM, or NULL. */
-const material *first_guest(const world *world);
+const material *first_coupled_sph(const world *world);
 
 /* Whether any particle may have a max_speed. */
 bool materials_cap_speed(const world *world);

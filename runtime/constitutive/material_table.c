@@ -20,7 +20,7 @@ static material_row row_of(const material *material) {
                         .surface_tension = (float)surface_tension_of(material),
                         .interfacial_tension = (float)interfacial_tension_of(material),
                         .grain_size = (float)value_or(values->grain_size, 0),
-                        .is_guest = material->state.is_guest,
+                        .is_coupled_sph = material->state.is_coupled_sph,
                         .averaged = (float)averaged_share(material),
                         .bulk_share = (float)material->moduli.bulk,
                         .is_continuous = is_continuous(material),

@@ -16,7 +16,7 @@ void material_add_model_columns(const material *material, layout *layout) {
     for (int i = 0; i < material->model->state_count; i++) {
         layout_add_state(layout, material->model->states[i].name);
     }
-    if (material->state.is_guest) {
+    if (material->state.is_coupled_sph) {
         layout_add(layout, "guest_push");
         layout_add(layout, "slack");
     }

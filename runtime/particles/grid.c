@@ -21,7 +21,7 @@ typedef struct nodes {
 } nodes;
 
 mpmrt_status grid_check_solver(const world *world) {
-    const material *coupled = first_guest(world);
+    const material *coupled = first_coupled_sph(world);
     if (coupled) {
         return REFUSE(world->errors,
                       "the grid and its stages cannot be used beside %s, whose solver is 'sph'",

@@ -31,7 +31,7 @@ mpmrt_status origins_reserve(world *world, size_t count) {
     return items ? MPMRT_OK : OUT_OF_MEMORY(world->errors);
 }
 
-mpmrt_status origins_note(world *world, const mpmrt_array *positions) {
+mpmrt_status origins_record(world *world, const mpmrt_array *positions) {
     TRY(origins_reserve(world, positions->count));
     for (size_t row = 0; row < positions->count; row++) {
         vector x = array_vector(positions, row);
@@ -41,10 +41,10 @@ mpmrt_status origins_note(world *world, const mpmrt_array *positions) {
     return MPMRT_OK;
 }
 
-mpmrt_status origins_note_placed(world *world, size_t count) {
+mpmrt_status origins_record_placed(world *world, size_t count) {
     mpmrt_array positions;
     mpmrt_status status = field_read_stored(world, FIELD_POSITION, count, &positions);
-    status = status ? status : origins_note(world, &positions);
+    status = status ? status : origins_record(world, &positions);
     mpmrt_array_free(&positions);
     return status;
 }

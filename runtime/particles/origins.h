@@ -5,10 +5,10 @@
 #include "world/world.h"
 
 /* Records the origins of the particles that were added last. */
-mpmrt_status origins_note(world *world, const mpmrt_array *positions);
+mpmrt_status origins_record(world *world, const mpmrt_array *positions);
 
 /* As origins_note, for `count` particles whose positions only the GPU knows. */
-mpmrt_status origins_note_placed(world *world, size_t count);
+mpmrt_status origins_record_placed(world *world, size_t count);
 
 /* Makes room for `count` more origins. The caller writes them, and raises the array's count. */
 mpmrt_status origins_reserve(world *world, size_t count);

@@ -49,7 +49,7 @@ double collider_arm(const collider *collider) {
 
 /* A collider wraps only if it lies within half a period of its anchor, so that the nearest image of
  * the anchor is always the right one. */
-vector collider_lap(const collider *collider) {
+vector collider_period(const collider *collider) {
     const settings *settings = &collider->world->settings;
     const properties *properties = &collider->state.properties;
     const kinematics *kinematics = &collider->state.kinematics;
@@ -95,10 +95,10 @@ double collider_acceleration(const collider *collider) {
     for (int axis = 0; collider->world->settings.dimension == 3 && axis < 2; axis++) {
         least_inertia = fmin(least_inertia, solid->inertia[axis][axis]);
     }
-    double force = vector_length(properties->applied_force) + vector_length(state->pull) +
+    double force = vector_length(properties->applied_force) + vector_length(state->magnetic_force) +
                    vector_length(state->drag);
-    double torque = vector_length(properties->applied_torque) + vector_length(state->pull_torque) +
-                    vector_length(state->drag_torque);
+    double torque = vector_length(properties->applied_torque) +
+                    vector_length(state->magnetic_torque) + vector_length(state->drag_torque);
     double by_density = force / solid->volume + collider_arm(collider) * torque / least_inertia;
     return by_density / properties->density +
            winds_acceleration(collider->world, state->kinematics.velocity);
@@ -108,7 +108,7 @@ double collider_acceleration(const collider *collider) {
 static bool has_escaped(const collider *collider) {
     bounds domain = collider->world->settings.domain;
     vector offset = vector_subtract(collider_anchor(collider), bounds_middle(domain));
-    vector period = collider_lap(collider);
+    vector period = collider_period(collider);
     for (int axis = 0; axis < 3; axis++) {
         offset.at[axis] *= period.at[axis] == 0;
     }

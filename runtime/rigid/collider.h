@@ -44,11 +44,11 @@ typedef struct kinematics {
 typedef struct collider_state {
     properties properties;
     kinematics kinematics;
-    vector impulse, twist;       /* linear and angular, from material, nets, air and winds */
-    double impulse_seconds;      /* the time that those two are summed over */
-    vector momentum_given;       /* to the material, in all */
-    vector pull, pull_torque;    /* of the magnetic field on its magnets */
-    vector tug, tug_torque;      /* of nets */
+    vector impulse, angular_impulse;        /* from material, nets, air and winds */
+    double impulse_seconds;                 /* the time that those two are summed over */
+    vector momentum_given;                  /* to the material, in all */
+    vector magnetic_force, magnetic_torque; /* of the magnetic field on its magnets */
+    vector nets_force, nets_torque;
     vector drag, drag_torque;    /* expected of the air over the present coupling interval */
     vector from_air, from_winds; /* the momentum received, in all */
     bool is_in_flow;             /* the air has been made to flow around it */
@@ -70,7 +70,7 @@ typedef struct collider_table {
     size_t point_count;  /* the samples of the colliders' surfaces, if there are free bodies */
     bool has_bodies;     /* some collider is free */
     bool has_points;     /* `points` and `has_bodies` are up to date */
-    bool means_are_over; /* the next substeps begin a new mean of each collider's force */
+    bool restarts_means; /* the next substeps begin a new mean of each collider's force */
     double impulse_unit; /* of the solver's sums, in kg m/s */
     kernel *move_bodies, *find_contacts;
     wind winds[MAX_WINDS];
@@ -127,7 +127,7 @@ double collider_reach(const collider *collider);
 double collider_arm(const collider *collider);
 
 /* The length of each periodic axis along which the collider wraps, or 0. */
-vector collider_lap(const collider *collider);
+vector collider_period(const collider *collider);
 
 /* Bounds for all of a collider's points in the domain. The acceleration is a free body's, by
  * applied forces, magnets, air and winds. */

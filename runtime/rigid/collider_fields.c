@@ -113,7 +113,7 @@ static mpmrt_status collider_report(void *object, const char *key, report *repor
     fields fields = fields_of(collider);
     double per_second = state->impulse_seconds > 0 ? 1 / state->impulse_seconds : 0;
     vector force = vector_scale(state->impulse, per_second);
-    vector torque = vector_scale(state->twist, per_second);
+    vector torque = vector_scale(state->angular_impulse, per_second);
     force.size = dimension;
     torque.size = 3;
 

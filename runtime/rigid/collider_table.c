@@ -68,11 +68,11 @@ static void put_spread(float to[3][4], const solid *solid, int dimension) {
 
 /* The force and the torque of nets and air, which count in what a script reads as `force`. */
 static vector coupled_force(const collider_state *state) {
-    return vector_add_scaled(state->tug, 1, state->drag);
+    return vector_add_scaled(state->nets_force, 1, state->drag);
 }
 
 static vector coupled_torque(const collider_state *state) {
-    return vector_add_scaled(state->tug_torque, 1, state->drag_torque);
+    return vector_add_scaled(state->nets_torque, 1, state->drag_torque);
 }
 
 static uint32_t flags_of(const collider *collider) {
@@ -101,8 +101,8 @@ static void fill_body(const collider *collider, collider_row *row) {
     put_floats(row->may_move, unlocked(properties, 0),
                1 / (properties->density * collider->solid.volume));
     put_floats(row->may_turn, unlocked(properties, FIRST_TURNING_LOCK), 0);
-    vector force = vector_add_scaled(state->pull, 1, coupled_force(state));
-    vector torque = vector_add_scaled(state->pull_torque, 1, coupled_torque(state));
+    vector force = vector_add_scaled(state->magnetic_force, 1, coupled_force(state));
+    vector torque = vector_add_scaled(state->magnetic_torque, 1, coupled_torque(state));
     put_floats(row->force, vector_add_scaled(properties->applied_force, 1, force), 0);
     put_floats(row->torque, vector_add_scaled(properties->applied_torque, 1, torque), 0);
     put_floats(row->pivot, vector_subtract(properties->pivot, anchor_of(properties)), 0);
@@ -116,9 +116,9 @@ static void fill_row(const collider *collider, double seconds, collider_row *row
         fill_body(collider, row);
         drift = 1.5 * drift + 0.5 * collider->world->settings.dx;
     }
-    put_floats(row->middle, vector_scale(anchor_of(properties), -1), collider_reach(collider));
+    put_floats(row->center, vector_scale(anchor_of(properties), -1), collider_reach(collider));
     put_floats(row->color, properties->color, properties->opacity);
-    put_floats(row->period, collider_lap(collider), 0);
+    put_floats(row->period, collider_period(collider), 0);
     memcpy(row->region, collider->region->key, sizeof row->region);
     row->flags = flags_of(collider);
     row->friction =
@@ -132,9 +132,9 @@ static void fill_poses(kinematics kinematics, substeps next, size_t stride, coll
     for (int64_t substep = 0; substep <= next.count; substep++, pose += stride) {
         for (int axis = 0; axis < 3; axis++) {
             vector unit = {{axis == 0, axis == 1, axis == 2}};
-            put_floats(pose->turn[axis], quaternion_turn(kinematics.rotation, unit), 0);
+            put_floats(pose->rotation[axis], quaternion_turn(kinematics.rotation, unit), 0);
         }
-        put_floats(pose->at, kinematics.position, 0);
+        put_floats(pose->position, kinematics.position, 0);
         put_floats(pose->linear, kinematics.velocity, 0);
         put_floats(pose->angular, kinematics.spin, 0);
         kinematics_advance(&kinematics, next.dt);
@@ -327,14 +327,14 @@ static void keep_sums(collider *collider, const collider_pose *pose, double dt) 
     int64_t sums[COLLIDER_SUMS];
     memcpy(sums, pose->sums, sizeof sums);
     for (int axis = 0; axis < 3; axis++) {
-        const float *x = pose->turn[axis];
+        const float *x = pose->rotation[axis];
         impulse.at[axis] = unit * (double)sums[SUM_IMPULSE + axis];
-        moment.at[axis] = unit * world->settings.dx * (double)sums[SUM_TWIST + axis];
+        moment.at[axis] = unit * world->settings.dx * (double)sums[SUM_ANGULAR_IMPULSE + axis];
         to_pivot = vector_add_scaled(to_pivot, own_pivot.at[axis], (vector){{x[0], x[1], x[2]}});
     }
     moment = vector_subtract(moment, vector_cross(to_pivot, impulse));
     accumulate(&state->impulse, vector_add_scaled(impulse, dt, coupled_force(state)));
-    accumulate(&state->twist, vector_add_scaled(moment, dt, coupled_torque(state)));
+    accumulate(&state->angular_impulse, vector_add_scaled(moment, dt, coupled_torque(state)));
     state->impulse_seconds += dt;
     state->from_air = vector_add_scaled(state->from_air, dt, state->drag);
     state->momentum_given = vector_subtract(state->momentum_given, impulse);
@@ -346,7 +346,7 @@ static void keep_winds(collider_state *state, const collider_row *row) {
     vector total = {{row->wind_impulse[0], row->wind_impulse[1], row->wind_impulse[2]}};
     vector moment = {{row->wind_moment[0], row->wind_moment[1], row->wind_moment[2]}};
     accumulate(&state->impulse, vector_subtract(total, state->from_winds));
-    accumulate(&state->twist, moment);
+    accumulate(&state->angular_impulse, moment);
     state->from_winds = total;
 }
 
@@ -374,8 +374,8 @@ mpmrt_status colliders_keep(world *world, substeps taken) {
     TRY(download(world, substep_count, &host));
     for (size_t i = 0; i < count; i++) {
         collider *collider = world->colliders.items[i];
-        if (world->collider_table->means_are_over) {
-            collider->state.impulse = collider->state.twist = (vector){0};
+        if (world->collider_table->restarts_means) {
+            collider->state.impulse = collider->state.angular_impulse = (vector){0};
             collider->state.impulse_seconds = 0;
         }
         for (size_t substep = 0; substep < (size_t)substep_count; substep++) {
@@ -383,7 +383,7 @@ mpmrt_status colliders_keep(world *world, substeps taken) {
         }
         keep_kinematics(collider, &host.rows[i], taken);
     }
-    world->collider_table->means_are_over = false;
+    world->collider_table->restarts_means = false;
     free(host.rows);
     return MPMRT_OK;
 }

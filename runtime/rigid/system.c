@@ -28,14 +28,14 @@ static const member numbers[] = {
     NUMBERS("turning_left", kinematics.turning_left, 1),
     NUMBERS("load", kinematics.load, 1),
     NUMBERS("impulse", impulse.at, 3),
-    NUMBERS("twist", twist.at, 3),
+    NUMBERS("twist", angular_impulse.at, 3),
     NUMBERS("span", impulse_seconds, 1),
     NUMBERS("given", momentum_given.at, 3),
     NUMBERS("put_at", sent_at, 1),
-    NUMBERS("pull", pull.at, 3, MEMBER_OPTIONAL),
-    NUMBERS("pull_torque", pull_torque.at, 3, MEMBER_OPTIONAL),
-    NUMBERS("tug", tug.at, 3, MEMBER_OPTIONAL),
-    NUMBERS("tug_torque", tug_torque.at, 3, MEMBER_OPTIONAL),
+    NUMBERS("pull", magnetic_force.at, 3, MEMBER_OPTIONAL),
+    NUMBERS("pull_torque", magnetic_torque.at, 3, MEMBER_OPTIONAL),
+    NUMBERS("tug", nets_force.at, 3, MEMBER_OPTIONAL),
+    NUMBERS("tug_torque", nets_torque.at, 3, MEMBER_OPTIONAL),
     NUMBERS("drag", drag.at, 3, MEMBER_OPTIONAL),
     NUMBERS("drag_torque", drag_torque.at, 3, MEMBER_OPTIONAL),
     NUMBERS("from_air", from_air.at, 3, MEMBER_OPTIONAL),
@@ -192,7 +192,7 @@ static mpmrt_status load_colliders(codec *codec, world *world) {
 static mpmrt_status colliders_serialize(system_state *system, codec *codec) {
     collider_table *table = system->world->collider_table;
     codec_enter(codec, "%s", "");
-    table->means_are_over = codec_flag(codec, "means_are_over", table->means_are_over);
+    table->restarts_means = codec_flag(codec, "means_are_over", table->restarts_means);
     if (codec_is_writing(codec)) {
         write_colliders(codec, system->world);
         return MPMRT_OK;

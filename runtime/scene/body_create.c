@@ -307,7 +307,7 @@ static mpmrt_status write_lists(world *world, const request *request) {
         TRY(field_write_newest(world, FIELD_FIRST_TEMPERATURE, &request->temperatures));
     }
     TRY(prestress_write(&request->stress, request->made_of, positions->count));
-    TRY(origins_note(world, positions));
+    TRY(origins_record(world, positions));
     if (world->steps == 0) {
         signature_add(&world->opening, positions,
                       request->shape.kind ? request->filled.whole : headcount_of(positions));

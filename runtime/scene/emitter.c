@@ -264,7 +264,7 @@ static mpmrt_status emit(emitter *emitter, const opening *opening, size_t count,
     kernel_set(kernel, "layers_due", ((double)first + slots_due) / points);
     kernel_set_all(kernel, "layer_travel", vector_scale(nozzle->direction, thickness).at);
     kernel_run(kernel, count);
-    mpmrt_status status = origins_note_placed(world, count);
+    mpmrt_status status = origins_record_placed(world, count);
     if (status) {
         append_undo(world, count);
         return status;

@@ -36,7 +36,7 @@ static void include_material(extrema *extrema, const material *material, particl
     extrema->can_flow |= can_flow(material);
     extrema->stiffest = found.signal > extrema->all.signal ? material->index : extrema->stiffest;
     include(&extrema->all, found);
-    if (material->state.is_guest) {
+    if (material->state.is_coupled_sph) {
         include(&extrema->guests, found);
     }
     if (found.speed > 0) {

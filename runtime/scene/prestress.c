@@ -75,7 +75,7 @@ static mpmrt_status impose(material *material, const mpmrt_array *targets, bool 
     kernel_set(kernel, "is_weight", is_weight);
     TRY(field_copy_in_by(world, kernel, targets));
     buffer_read(&world->scratch, 0, sizeof missed, &missed);
-    material->state.provisional = 0; /* another modulus would change the stress */
+    material->state.follows_scene = 0; /* another modulus would change the stress */
     world_touch(world);
     if (missed > 0) {
         warn(world->errors,

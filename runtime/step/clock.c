@@ -49,7 +49,7 @@ void clock_tick(world *world, substeps taken) {
     if (taken.count > 0) {
         world->last_dt = taken.dt;
         world->resting.count = 0;
-        materials_keep_stiffness(world);
+        materials_freeze_stiffness(world);
     }
 }
 
@@ -145,7 +145,7 @@ mpmrt_status clock_update_grid(world *world) {
 mpmrt_status clock_gather(world *world, bool advecting) {
     int64_t before = world->steps;
     TRY(grid_check_exists(world));
-    world->collider_table->means_are_over = true;
+    world->collider_table->restarts_means = true;
     world->final_substeps.end = NAN;
     TRY(g2p(world, advecting));
     return advecting && world->steps == before ? MPMRT_ERROR_SIMULATION : MPMRT_OK;
@@ -157,7 +157,7 @@ mpmrt_status clock_gather(world *world, bool advecting) {
 static mpmrt_status take_substeps(world *world, substeps next) {
     world->stage = STAGE_NONE;
     if (world_parts(world, "kernels")->count == 0 || !world->solver_class->scatter ||
-        first_guest(world)) {
+        first_coupled_sph(world)) {
         int64_t before = world->steps;
         TRY(ledger_before_step(world));
         FOR_EACH_SYSTEM(world, max_substeps) {
@@ -179,7 +179,7 @@ mpmrt_status clock_step(world *world, int64_t count) {
         return REFUSE(world->errors, "the number of substeps must be at least 0, but is %lld",
                       (long long)count);
     }
-    world->collider_table->means_are_over = true;
+    world->collider_table->restarts_means = true;
     world->final_substeps.end = NAN;
     tries tries = {0};
     for (int64_t last = world->steps + count; world->steps < last;) {
@@ -224,7 +224,7 @@ mpmrt_status clock_approach(world *world, double end, int64_t most) {
     }
     if (final->end != end) {
         *final = (final_substeps){end};
-        world->collider_table->means_are_over = true;
+        world->collider_table->restarts_means = true;
     }
     tries tries = {0};
     for (int64_t first = world->steps; world->time < end && world->steps - first < most;) {

@@ -33,7 +33,7 @@ static mpmrt_status world_assign(void *object, const mpmrt_entry *entries) {
     world->settings = next;
     if (changed) {
         world_touch(world);
-        materials_check_stiffness(world, 0);
+        materials_warn_if_too_soft(world, 0);
     }
     return MPMRT_OK;
 }

@@ -230,7 +230,7 @@ static mpmrt_status bind_world(const world *world, kernel *kernel) {
     kernel_offer(kernel, "time", world->time);
     kernel_offer(kernel, "move_dither", dither_at(world->steps));
     kernel_offer(kernel, "random_seed", (uint32_t)random_mix((uint64_t)settings->seed, 0));
-    kernel_offer(kernel, "applies_guest_push", world->guests_have_led);
+    kernel_offer(kernel, "applies_guest_push", world->sph_has_stepped);
     FOR_EACH_SYSTEM(world, bind) {
         TRY(system->class->bind(system, kernel));
     }

@@ -86,7 +86,7 @@ struct world {
 
     const solver_class *solver_class;
     void *solver;
-    bool guests_have_led; /* in the substep that the solver is taking: solvers/mpm_sph/mixed.c */
+    bool sph_has_stepped; /* in the substep that the solver is taking: solvers/mpm_sph/mixed.c */
     list systems;         /* system_states, in the order of the host's list */
     program program;
 

@@ -14,3 +14,5 @@
 #define int4 ivec4
 #define uint2 uvec2
 #define uint4 uvec4
+#define wide_int uvec2
+#define maximum_float uint

@@ -2,9 +2,9 @@
 #include "constitutive/model.glsl"
 #include "generated/layout.glsl"
 
-bool is_guest(uint material) {
+bool is_coupled_sph(uint material) {
 #ifdef LANES_guest_push
-    return materials[material].is_guest;
+    return materials[material].is_coupled_sph;
 #else
     return false;
 #endif

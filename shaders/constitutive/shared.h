@@ -17,7 +17,7 @@ SHARED_UINT(OWN_VALUE_MARK, 0x7fc00001);
     float density, max_speed, surface_tension, interfacial_tension;                                \
     float params[MAX_MODEL_PARAMS];                                                                \
     float grain_size; /* 0 for the size of a particle */                                           \
-    bool32 is_guest;                                                                               \
+    bool32 is_coupled_sph;                                                                         \
     float averaged;   /* the share of its volumetric strain that is the grid's mean */             \
     float bulk_share; /* its bulk modulus over density * wave_speed^2 */                           \
     bool32 is_continuous, splits;

@@ -38,7 +38,7 @@ vecd wrap_around(vecd x, vecd period) {
 
 // The vector to x from the nearest periodic image of the collider's anchor.
 vec3 arm_to(uint c, vecd x) {
-    vec3 arm = widen(x) - POSE(c).at.xyz;
+    vec3 arm = widen(x) - POSE(c).position.xyz;
 #if PERIODIC
     vec3 period = colliders[c].period.xyz;
     arm -= period * roundEven(arm / mix(period, vec3(1.0), equal(period, vec3(0.0))));
@@ -50,15 +50,15 @@ vec3 arm_to(uint c, vecd x) {
 float load_on(uint c, vecd x, float mass) {
     vec3 arm = arm_to(c, x);
     float compliance = largest(colliders[c].may_move.xyz) +
-                       dot(arm, arm) * largest(row_sums(colliders[c].mobility));
+                       dot(arm, arm) * largest(row_sums(colliders[c].inverse_inertia));
     return LOAD_UNITS * mass * colliders[c].may_move.w * compliance;
 }
 
 // The outward normal, and in w the signed distance.
 vec4 collider_at(uint c, vecd x) {
-    mat3 turn = POSE(c).turn;
+    mat3 turn = POSE(c).rotation;
     vec4 found =
-        region_at(colliders[c].region, vecd(arm_to(c, x) * turn - colliders[c].middle.xyz));
+        region_at(colliders[c].region, vecd(arm_to(c, x) * turn - colliders[c].center.xyz));
     return vec4(turn * found.xyz, found.w);
 }
 

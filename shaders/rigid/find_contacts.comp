@@ -38,7 +38,7 @@ vec4 surface_of(uint other, vecd x) {
 vecd support_point(uint body, vecd x, vecd normal) {
     vecd own = vecd(collider_at(body, x));
     vecd downhill = dot(normal, own) * own - normal;
-    float size = colliders[body].middle.w, slope = length(downhill);
+    float size = colliders[body].center.w, slope = length(downhill);
     if (slope < 1e-4 || slope > 0.5) {
         return x;
     }
@@ -58,7 +58,7 @@ bool may_touch(uint body, uint other, vecd x) {
     }
     return other != body && (has_flag(body, IS_FREE) || has_flag(other, IS_FREE)) &&
            !has_flag(other, IS_SINK) &&
-           length(arm_to(other, x)) < colliders[other].middle.w + REACH * dx;
+           length(arm_to(other, x)) < colliders[other].center.w + REACH * dx;
 }
 
 // A point on a fixed face that a body only slides along, as a piston does, is no obstacle.
@@ -98,9 +98,9 @@ void main() {
         return;
     }
     uint body = uint(points[thread_index()].w);
-    vec3 own = colliders[body].middle.xyz + points[thread_index()].xyz;
-    vecd x =
-        wrap_around(vecd(POSE(body).at.xyz + POSE(body).turn * own), vecd(colliders[body].period));
+    vec3 own = colliders[body].center.xyz + points[thread_index()].xyz;
+    vecd x = wrap_around(vecd(POSE(body).position.xyz + POSE(body).rotation * own),
+                         vecd(colliders[body].period));
     uint found = 0u;
     for (uint n = collider_count + uint(2 * DIM); n > 0u && found < CONTACTS_PER_POINT; n--) {
         found += uint(may_touch(body, n - 1u, x) && add_contact(body, n - 1u, x));

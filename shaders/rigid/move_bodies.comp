@@ -33,7 +33,7 @@ dmat3 inertia_of(uint c, dmat3 turn) {
 }
 
 // The inverse of the inertia about the unlocked axes, and 0 about the locked ones.
-dmat3 mobility_of(uint c, dmat3 turn) {
+dmat3 inverse_inertia_of(uint c, dmat3 turn) {
     dvec3 d = dvec3(colliders[c].may_turn.xyz);
     dmat3 free = dmat3(d.x, 0.0, 0.0, 0.0, d.y, 0.0, 0.0, 0.0, d.z);
     dmat3 m = free * inertia_of(c, turn) * free + (dmat3(1.0) - free);
@@ -53,7 +53,8 @@ void take_impulses(uint c, inout dvec3 linear, inout dvec3 angular) {
         1.0 / max(double_of(POSE(c).sums[SUM_BORNE]) / (1.5 * double(LOAD_UNITS)), 1.0);
     double per_mass = own_share * double(colliders[c].may_move.w);
     dvec3 applied = exact_dt * dvec3(colliders[c].force.xyz), fall = own_share * exact_dt * gravity;
-    dvec3 moment = double(dx) * sums_of(c, SUM_TWIST) + exact_dt * dvec3(colliders[c].torque.xyz) +
+    dvec3 moment = double(dx) * sums_of(c, SUM_ANGULAR_IMPULSE) +
+                   exact_dt * dvec3(colliders[c].torque.xyz) +
                    cross(turn * dvec3(colliders[c].pivot.xyz), applied);
 #if WINDS > 0
     dmat2x3 blown = dmat2x3(wind_impulses(c, vec3(linear), vec3(angular), dt)) /
@@ -66,8 +67,8 @@ void take_impulses(uint c, inout dvec3 linear, inout dvec3 angular) {
 #endif
     linear +=
         dvec3(colliders[c].may_move.xyz) * (per_mass * (sums_of(c, SUM_IMPULSE) + applied) + fall);
-    angular += mobility_of(c, turn) *
-               (per_mass * moment + cross(turn * dvec3(colliders[c].middle.xyz), fall));
+    angular += inverse_inertia_of(c, turn) *
+               (per_mass * moment + cross(turn * dvec3(colliders[c].center.xyz), fall));
 }
 
 // The mean spin of a small turn, by the implicit midpoint rule on Euler's equations. With a step
@@ -90,12 +91,12 @@ void rotate_freely(uint c, dvec3 spin) {
     double seconds = exact_dt / double(parts);
     dvec4 rotation = colliders[c].rotation;
     dmat3 inertia = inertia_of(c, rotation_matrix(rotation)),
-          mobility = mobility_of(c, rotation_matrix(rotation));
+          mobility = inverse_inertia_of(c, rotation_matrix(rotation));
     for (int part = 0; part < parts; part++) {
         dmat3 before = inertia;
         rotation = rotated(rotation, seconds * mean_spin(inertia, mobility, spin, seconds));
         inertia = inertia_of(c, rotation_matrix(rotation));
-        mobility = mobility_of(c, rotation_matrix(rotation));
+        mobility = inverse_inertia_of(c, rotation_matrix(rotation));
         spin += mobility * ((before - inertia) * spin);
     }
     colliders[c].rotation = rotation;
@@ -113,9 +114,9 @@ void advance(uint c, dvec3 linear, dvec3 angular) {
 void write_pose(uint c, uint substep) {
     uint i = substep * collider_count + c;
     dmat3 turn = rotation_matrix(colliders[c].rotation);
-    colliders[c].mobility = mat3(mobility_of(c, turn));
-    poses[i].turn = mat3(turn);
-    poses[i].at = vec4(colliders[c].position);
+    colliders[c].inverse_inertia = mat3(inverse_inertia_of(c, turn));
+    poses[i].rotation = mat3(turn);
+    poses[i].position = vec4(colliders[c].position);
     poses[i].linear = vec4(vec3(colliders[c].velocity.xyz), 0.0);
     poses[i].angular = vec4(vec3(colliders[c].spin.xyz), float(colliders[c].velocity.w));
 }

@@ -16,9 +16,9 @@ SHARED_UINT(IS_WALL, 32);
 
 // What a solver sums for a collider in a substep. A load is a ratio of masses, material over body.
 SHARED_INT(SUM_IMPULSE, 0);
-SHARED_INT(SUM_TWIST, 3); // the angular impulse about the anchor
-SHARED_INT(SUM_LOAD, 6);  // of all material that is about to touch the body
-SHARED_INT(SUM_BORNE, 7); // the load that has pushed, divided by the contact's softening
+SHARED_INT(SUM_ANGULAR_IMPULSE, 3); // the angular impulse about the anchor
+SHARED_INT(SUM_LOAD, 6);            // of all material that is about to touch the body
+SHARED_INT(SUM_BORNE, 7);           // the load that has pushed, divided by the contact's softening
 SHARED_INT(COLLIDER_SUMS, 8);
 
 SHARED_STRUCT(collider_row, Collider) {
@@ -30,13 +30,13 @@ SHARED_STRUCT(collider_row, Collider) {
     double4 wind_impulse; // since the body was made
     float4 wind_moment;   // the winds' angular impulse about the pivot, in this batch of substeps
     float3x3 inertia;     // per unit of mass, in the body's frame
-    float3x3 mobility;    // the inverse inertia about the unlocked axes, in the world's frame
-    float3x3 spread;      // a square root of the covariance of the body's points, in its frame
+    float3x3 inverse_inertia;  // about the unlocked axes, in the world's frame
+    float3x3 spread;           // a square root of the covariance of the body's points, in its frame
     float4 may_move, may_turn; // 1 for each unlocked axis; may_move.w is 1 / mass
     float4 force, torque;      // of everything but material, winds, gravity and contacts
     float4 pivot;
 
-    float4 middle; // the centroid, in the collider's frame; w: the bounding radius about the anchor
+    float4 center; // the centroid, in the collider's frame; w: the bounding radius about the anchor
     float4 color;
     float4 period; // the length of each periodic axis along which the collider wraps, or 0
     uint2 region;
@@ -49,9 +49,9 @@ SHARED_STRUCT(collider_row, Collider) {
 
 // A collider during one substep.
 SHARED_STRUCT(collider_pose, Pose) {
-    float3x3 turn;              // from the collider's frame to the world's
-    float4 at, linear, angular; // the anchor and its velocities; angular.w is the last load
-    uint2 sums[COLLIDER_SUMS];  // 64-bit
+    float3x3 rotation;                // from the collider's frame to the world's
+    float4 position, linear, angular; // the anchor and its velocities; angular.w is the last load
+    uint2 sums[COLLIDER_SUMS];        // 64-bit
 };
 
 // Where a free body touches, or is about to touch, a wall or another collider.

@@ -15,7 +15,7 @@ vecd within_domain(vecd x) {
 }
 
 // How far it is to a periodic face, beyond which a collider's distance says nothing.
-float way_to_seam(vecd x, vecd direction) {
+float distance_to_seam(vecd x, vecd direction) {
 #if PERIODIC
     vecd ahead = mix(x, vecd(BLOCK * period) - x, greaterThan(direction, vecd(0.0)));
     vecd ways = mix(ahead / max(abs(direction), 1e-9), vecd(1e9),
@@ -46,7 +46,7 @@ bool passes_collider(uint c, vecd from, vecd to) {
     vecd direction = (to - from) / max(total, 1e-9), x = within_domain(from);
     int strides = 0;
     while (gap >= GRAZE && travelled < total && strides < MAX_STRIDES) {
-        travelled += min(gap, way_to_seam(x, direction) + 0.5 * GRAZE);
+        travelled += min(gap, distance_to_seam(x, direction) + 0.5 * GRAZE);
         x = within_domain(from + travelled * direction);
         gap = clearance_from(c, x).w;
         strides++;
@@ -60,7 +60,7 @@ bool is_in_sight(vecd from, vecd to, uint ignored) {
     bool is_clear = true;
     for (uint c = 0u; c < collider_count; c++) {
         if (is_clear && !has_flag(c, ignored) &&
-            length(arm_to(c, dx * from)) < colliders[c].middle.w + reach) {
+            length(arm_to(c, dx * from)) < colliders[c].center.w + reach) {
             is_clear = passes_collider(c, from, to);
         }
     }
@@ -72,7 +72,7 @@ vec4 nearest_collider(vecd x, float reach, uint ignored) {
     vec4 nearest = vec4(0.0, 0.0, 0.0, reach);
     for (uint c = 0u; c < collider_count; c++) {
         if (!has_flag(c, ignored) &&
-            length(arm_to(c, dx * x)) < colliders[c].middle.w + dx * reach) {
+            length(arm_to(c, dx * x)) < colliders[c].center.w + dx * reach) {
             vec4 found = clearance_from(c, x);
             nearest = found.w < nearest.w ? found : nearest;
         }

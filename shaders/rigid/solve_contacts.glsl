@@ -31,7 +31,7 @@ float compliance(uint c, vec3 x, vec3 direction) {
     }
     vec3 lever = cross(arm_to(c, vecd(x)), direction);
     float per_mass = dot(colliders[c].may_move.xyz, direction * direction) +
-                     dot(lever, colliders[c].mobility * lever);
+                     dot(lever, colliders[c].inverse_inertia * lever);
     return per_mass < 1e-6
                ? 0.0
                : float(max(active_contacts[c], 1u)) * colliders[c].may_move.w * per_mass;
@@ -44,7 +44,7 @@ void push(uint c, vec3 x, vec3 impulse) {
     }
     impulse *= colliders[c].may_move.w * (dt / dx) * CHANGE_UNITS;
     vec3 linear = colliders[c].may_move.xyz * impulse;
-    vec3 angular = dx * (colliders[c].mobility * cross(arm_to(c, vecd(x)), impulse));
+    vec3 angular = dx * (colliders[c].inverse_inertia * cross(arm_to(c, vecd(x)), impulse));
     for (uint k = 0u; k < 6u; k++) {
         ADD_WIDE(body_changes[6u * c + k], wide_of(k < 3u ? linear[k] : angular[k - 3u]))
     }

@@ -18,12 +18,12 @@ float share_in_wind(int wind, vecd x, mat3 steps) {
 mat2x3 wind_impulses(uint c, vec3 linear, vec3 angular, float seconds) {
     const int PARTS = 1 << 2 * DIM;
     const float STEP = 0.894427191; // 4 points this far apart have a variance of 1
-    mat3 turn = POSE(c).turn, steps = STEP * turn * colliders[c].spread;
+    mat3 turn = POSE(c).rotation, steps = STEP * turn * colliders[c].spread;
     mat2x3 sum = mat2x3(0.0);
     for (int part = 0; part < PARTS; part++) {
         vec3 place = vec3(ivec3(part, part >> 2, part >> 4) & 3) - 1.5;
-        vec3 arm = turn * colliders[c].middle.xyz + steps * place;
-        vecd x = wrap_around(vecd(POSE(c).at.xyz + arm), vecd(colliders[c].period));
+        vec3 arm = turn * colliders[c].center.xyz + steps * place;
+        vecd x = wrap_around(vecd(POSE(c).position.xyz + arm), vecd(colliders[c].period));
         vec3 gain = vec3(0.0);
         for (int wind = 0; wind < WINDS; wind++) {
             vec3 slip = winds[wind].xyz - (linear + cross(angular, arm) + gain);

@@ -70,8 +70,8 @@ vec2 span_of(uint c, Ray ray) {
          to_high = (domain_high - ray.from) / ray.along;
     vec2 span = vec2(largest(min(to_low, to_high)), -largest(-max(to_low, to_high)));
     float radius =
-        bool(PERIODIC) ? 1e3 : min(colliders[c].middle.w * cell_size / dx, 1e3) + cell_size;
-    vec3 to_centre = POSE(c).at.xyz * cell_size / dx + domain_low - ray.from;
+        bool(PERIODIC) ? 1e3 : min(colliders[c].center.w * cell_size / dx, 1e3) + cell_size;
+    vec3 to_centre = POSE(c).position.xyz * cell_size / dx + domain_low - ray.from;
     float middle = dot(to_centre, ray.along) / dot(ray.along, ray.along);
     float miss = length(to_centre - middle * ray.along);
     float chord = miss < radius ? sqrt(radius * radius - miss * miss) / length(ray.along) : -1.0;

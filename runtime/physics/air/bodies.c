@@ -31,7 +31,7 @@ static body_row row_of(const collider *collider, const air *air) {
     const double MARGIN = 2;
     body_row row = {.size = {1, 1, 1}, .is_small = is_small(collider, air)};
     vector arm = anchor_to_centroid(collider);
-    vector lap = collider_lap(collider);
+    vector lap = collider_period(collider);
     for (int axis = 0; axis < air->world->settings.dimension; axis++) {
         double middle = collider->state.kinematics.position.at[axis] + arm.at[axis];
         bool wraps = lap.at[axis] > 0;

@@ -138,7 +138,7 @@ void response_apply(const response *response, collider *collider, double seconds
     kinematics->velocity = vector_add_scaled(kinematics->velocity, 1, linear_part(change));
     kinematics->spin = vector_add_scaled(kinematics->spin, 1, angular_part(change));
     state->impulse = vector_add_scaled(state->impulse, 1, impulse);
-    state->twist = vector_add_scaled(state->twist, 1, twist);
+    state->angular_impulse = vector_add_scaled(state->angular_impulse, 1, twist);
     state->from_air = vector_add_scaled(state->from_air, 1, impulse);
     state->drag = vector_add_scaled(state->drag, 1 / lag, impulse);
     state->drag_torque = vector_add_scaled(state->drag_torque, 1 / lag, twist);

@@ -217,7 +217,7 @@ mpmrt_status heat_conduct(heat_solver *solver, double *seconds) {
     TRY(colliders_load(world, (substeps){0}, false));
     world_rearrange(world);
     /* Heat moves nothing, so a held grid stays valid unless SPH particles freeze into MPM ones. */
-    if (first_guest(world)) {
+    if (first_coupled_sph(world)) {
         world_end_hold(world);
     }
     for (;;) {

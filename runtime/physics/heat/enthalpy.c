@@ -64,7 +64,7 @@ static material *coldest_phase(material *first, size_t most_changes) {
     material *at = first;
     for (size_t i = 0; i < most_changes; i++) {
         material *colder = phase_of(at)->changes[COLDER].to;
-        if (!colder || colder->is_brought) {
+        if (!colder || colder->is_preset_phase) {
             return at;
         }
         at = colder;

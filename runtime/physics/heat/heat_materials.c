@@ -112,7 +112,7 @@ static void fill_row(const material *material, void *row) {
 /* Whether `heir` is the preset phase of another material than the one that `made` links to. */
 static bool has_other_link(const material *made, const material *heir) {
     bool differs = false;
-    for (link_kind kind = 0; heir->is_brought && kind < PHASE_LINKS; kind++) {
+    for (link_kind kind = 0; heir->is_preset_phase && kind < PHASE_LINKS; kind++) {
         uint32_t own = thermal_of(made)->links[kind];
         differs |= own && thermal_of(heir)->links[kind] && own != thermal_of(heir)->links[kind];
     }
@@ -173,7 +173,7 @@ static mpmrt_status added(material *made, material_recipe *recipe) {
 
     /* A material that will replace a preset phase keeps that phase's links. */
     const material *heir = recipe->is_scripted ? find_unclaimed(made) : NULL;
-    for (link_kind kind = 0; heir && heir->is_brought && kind < PHASE_LINKS; kind++) {
+    for (link_kind kind = 0; heir && heir->is_preset_phase && kind < PHASE_LINKS; kind++) {
         if (thermal_of(heir)->links[kind]) {
             link_override(made, recipe, kind, thermal_of(heir)->links[kind]);
         }

@@ -201,7 +201,7 @@ void links_copy_softening(const material *owner) {
     }
     for (int way = WARMER; way >= COLDER; way--) {
         material *next = phase_of(owner)->changes[way].to;
-        if (next && is_stand_in(next)) {
+        if (next && is_unclaimed_phase(next)) {
             soften_like(owner, next);
         }
     }

@@ -29,9 +29,9 @@ static void offer_reverse_changes(material *owner) {
         phase_change change = link_change(owner, kind);
         material *target = change.to;
         bool is_warmer = !link_is_rising(kind);
-        if (target && (is_stand_in(owner) ? thermal_of(target)->has_preset_phases &&
-                                                missing_phase(target, is_warmer)
-                                          : !phase_of(target)->changes[is_warmer].to)) {
+        if (target && (is_unclaimed_phase(owner) ? thermal_of(target)->has_preset_phases &&
+                                                       missing_phase(target, is_warmer)
+                                                 : !phase_of(target)->changes[is_warmer].to)) {
             offer(target, is_warmer, (phase_change){owner, change.temperature, change.latent_heat});
         }
     }
@@ -62,7 +62,7 @@ static void find_changes(const world *world, const list *group) {
     /* Unclaimed preset phases come last, and only fill the gaps. */
     for (int is_last = 0; is_last < 2; is_last++) {
         FOR_EACH(material, each, group) {
-            if (is_stand_in(each) == is_last) {
+            if (is_unclaimed_phase(each) == is_last) {
                 offer_reverse_changes(each);
             }
         }
@@ -245,7 +245,7 @@ mpmrt_status phases_update_family(material *changed, size_t first_new) {
 /* Whether a new link to `target` would give the target a reverse change. */
 static bool gains_reverse_change(const material *target, link_kind kind) {
     const material *kept = phase_of(target)->changes[!link_is_rising(kind)].to;
-    return kind < PHASE_LINKS && (!kept || is_stand_in(kept));
+    return kind < PHASE_LINKS && (!kept || is_unclaimed_phase(kept));
 }
 
 /* Many materials may melt or burn into one. Going through that family for each would be quadratic,

@@ -14,7 +14,7 @@ static mpmrt_status append_phase(const material *owner, const preset_phase *othe
                       {"soften", MPMRT_BOOLEAN(owner->state.softening.is_on)});
     mpmrt_status status = material_begin(owner->world, settings, &recipe, &made);
     if (!status) {
-        made->is_brought = true;
+        made->is_preset_phase = true;
         leave_unclaimed(made);
         link_override(made, &recipe, other->link, owner->index + 1);
     }

@@ -253,7 +253,8 @@ static mpmrt_status magnet_assign(void *object, const mpmrt_entry *settings) {
 static void magnet_remove(void *object) {
     magnet *magnet = object;
     if (magnet->carrier) {
-        magnet->carrier->state.pull = magnet->carrier->state.pull_torque = (vector){0};
+        magnet->carrier->state.magnetic_force = magnet->carrier->state.magnetic_torque =
+            (vector){0};
     }
     magnetism_invalidate(magnet->world);
     list_remove(magnets_of(magnet->world), magnet);

@@ -55,15 +55,16 @@ static void pull_carriers(const world *world, const wrench *loads) {
     const list *magnets = magnets_of(world);
     FOR_EACH(const magnet, each, magnets) {
         if (each->carrier) {
-            each->carrier->state.pull = each->carrier->state.pull_torque = (vector){0};
+            each->carrier->state.magnetic_force = each->carrier->state.magnetic_torque =
+                (vector){0};
         }
     }
     for (size_t i = 0; loads && i < magnets->count; i++) {
         collider *carrier = ((const magnet *)magnets->items[i])->carrier;
         if (carrier) {
             collider_state *state = &carrier->state;
-            state->pull = vector_add_scaled(state->pull, 1, loads[i].force);
-            state->pull_torque = vector_add_scaled(state->pull_torque, 1, loads[i].torque);
+            state->magnetic_force = vector_add_scaled(state->magnetic_force, 1, loads[i].force);
+            state->magnetic_torque = vector_add_scaled(state->magnetic_torque, 1, loads[i].torque);
         }
     }
 }

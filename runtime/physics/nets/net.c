@@ -205,7 +205,7 @@ static void net_remove(void *object) {
         pool->interval = (coupling_interval){0};
         pool->ahead = pool->top_speed = 0;
         FOR_EACH(collider, each, &world->colliders) {
-            each->state.tug = each->state.tug_torque = (vector){0};
+            each->state.nets_force = each->state.nets_torque = (vector){0};
         }
     }
     world_touch(world);

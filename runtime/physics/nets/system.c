@@ -89,8 +89,8 @@ static void load_colliders(const world *world, const interval_plan *plan,
             torque.at[axis] = unit * (double)results->loads[i].sums[3 + axis];
         }
         torque = vector_subtract(torque, vector_cross(anchor_to_pivot(state), force));
-        state->tug = vector_add_scaled(force, kept, state->tug);
-        state->tug_torque = vector_add_scaled(torque, kept, state->tug_torque);
+        state->nets_force = vector_add_scaled(force, kept, state->nets_force);
+        state->nets_torque = vector_add_scaled(torque, kept, state->nets_torque);
     }
 }
 

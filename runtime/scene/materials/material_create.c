@@ -114,14 +114,14 @@ static mpmrt_status read_material(material *made, const preset *preset,
     made->state.values = given.values;
     for (int i = 0; i < made->model->own_count; i++) {
         bool is_left_out = isnan(given.values.own[i].at[0]);
-        made->state.provisional |=
+        made->state.follows_scene |=
             is_left_out && is_automatic(model_own_param(made->model, i)) ? 1U << i : 0;
     }
-    made->state.automatic = made->state.provisional;
+    made->state.automatic = made->state.follows_scene;
     material_guess_stiffness(made);
     material_switch_softening(made, given.soften);
-    made->state.is_guest = given.solver != made->world->settings.solver;
-    TRY(made->state.is_guest ? check_coupling(made, given.solver) : MPMRT_OK);
+    made->state.is_coupled_sph = given.solver != made->world->settings.solver;
+    TRY(made->state.is_coupled_sph ? check_coupling(made, given.solver) : MPMRT_OK);
     return material_check_solver(made);
 }
 

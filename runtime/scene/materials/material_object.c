@@ -53,7 +53,7 @@ mpmrt_status material_check_solver(const material *material) {
 static mpmrt_status material_report(void *object, const char *key, report *report) {
     material *material = object;
     const param *asked = key ? param_named(model_table(material->model), key) : NULL;
-    if (material->state.provisional && (!key || (asked && is_automatic(asked)))) {
+    if (material->state.follows_scene && (!key || (asked && is_automatic(asked)))) {
         TRY(world_refresh(material->world));
     }
     report_add(report, "id", MPMRT_INTEGER(material->index + 1));
@@ -95,7 +95,7 @@ static mpmrt_status read_change(material *changed, const mpmrt_entry *settings) 
     TRY(model_check(model, &given.values, world->errors));
     for (int i = 0; i < model->own_count; i++) {
         if (entries_find(settings, model_own_param(model, i)->name).kind) {
-            changed->state.provisional &= ~(1U << i);
+            changed->state.follows_scene &= ~(1U << i);
             changed->state.automatic &= ~(1U << i);
             changed->state.chosen_for *= !is_automatic(model_own_param(model, i));
         }

@@ -34,7 +34,7 @@ static void serialize_material(codec *codec, const model *model, material_state 
         hooks->serialize(codec, model, &state->values, materials);
     }
     if (codec_has(codec, "is_guest")) {
-        state->is_guest = codec_flag(codec, "is_guest", state->is_guest);
+        state->is_coupled_sph = codec_flag(codec, "is_guest", state->is_coupled_sph);
     }
     state->automatic = codec_has(codec, "automatic")
                            ? (uint32_t)codec_count(codec, "automatic", state->automatic, UINT32_MAX)
@@ -49,8 +49,8 @@ static void serialize_material(codec *codec, const model *model, material_state 
     for (int i = 0; i < model->own_count; i++) {
         const param *param = model_own_param(model, i);
         if (is_automatic(param) && codec_has(codec, param->name)) {
-            uint32_t follows = codec_flag(codec, param->name, state->provisional >> i & 1);
-            state->provisional = (state->provisional & ~(1U << i)) | follows << i;
+            uint32_t follows = codec_flag(codec, param->name, state->follows_scene >> i & 1);
+            state->follows_scene = (state->follows_scene & ~(1U << i)) | follows << i;
         }
     }
 }
@@ -69,7 +69,7 @@ typedef struct pairing {
 static material *next_unpaired(const pairing *pairing, bool is_phase, size_t *place) {
     for (; *place < pairing->materials->count; ++*place) {
         material *each = pairing->materials->items[*place];
-        if (!pairing->is_paired[*place] && each->is_brought == is_phase) {
+        if (!pairing->is_paired[*place] && each->is_preset_phase == is_phase) {
             return each;
         }
     }
@@ -173,7 +173,7 @@ static void save_origin(codec *codec, const material *material) {
     if (material->preset) {
         codec_text(codec, "preset", material->preset->name);
     }
-    if (material->is_brought) {
+    if (material->is_preset_phase) {
         codec_flag(codec, "is_brought", true);
     }
     if (material->is_unclaimed) {
@@ -242,7 +242,7 @@ static mpmrt_status load_materials(codec *codec, world *world) {
         each->state.used = false;
         if (each->index < count) {
             codec_enter(codec, "materials.%u.", each->index + 1);
-            each->is_brought = codec_has(codec, "is_brought");
+            each->is_preset_phase = codec_has(codec, "is_brought");
             TRY(take_model(codec, each));
             serialize_material(codec, each->model, &each->state, each->name, count);
         }

@@ -46,7 +46,7 @@ static double squared_top_speed(const material *material, double speed, double a
 static void fit_moduli(material *material, const particle_extrema *scene) {
     double squared_speed = squared_top_speed(material, scene->speed, scene->acceleration);
     for (int i = 0; i < material->model->own_count; i++) {
-        if (material->state.provisional & (1U << i)) {
+        if (material->state.follows_scene & (1U << i)) {
             material->state.values.own[i].at[0] =
                 SQUARED_SOUND_RATIO * squared_speed * material->state.values.density;
             material->state.chosen_for = squared_speed;
@@ -62,7 +62,7 @@ void material_guess_stiffness(material *material) {
 mpmrt_status materials_choose_stiffness(world *world) {
     bool any = false;
     FOR_EACH(const material, each, &world->materials) {
-        any |= each->state.provisional != 0;
+        any |= each->state.follows_scene != 0;
     }
     if (!any || material_set_of(world)->stiffness_revision == world->revision) {
         return MPMRT_OK;
@@ -76,9 +76,9 @@ mpmrt_status materials_choose_stiffness(world *world) {
     return MPMRT_OK;
 }
 
-void materials_keep_stiffness(world *world) {
+void materials_freeze_stiffness(world *world) {
     FOR_EACH(material, each, &world->materials) {
-        each->state.provisional = each->state.used ? 0 : each->state.provisional;
+        each->state.follows_scene = each->state.used ? 0 : each->state.follows_scene;
     }
 }
 
@@ -126,9 +126,9 @@ mpmrt_status materials_follow_loads(world *world, const extrema *extrema) {
     return MPMRT_OK;
 }
 
-void materials_check_stiffness(world *world, double speed) {
+void materials_warn_if_too_soft(world *world, double speed) {
     FOR_EACH(material, each, &world->materials) {
-        if (!each->state.provisional && each->state.chosen_for > 0 && !follows_loads(each) &&
+        if (!each->state.follows_scene && each->state.chosen_for > 0 && !follows_loads(each) &&
             squared_fall_speed(&world->settings) + speed * speed > 10 * each->state.chosen_for) {
             warn(world->errors,
                  "the bulk_modulus of %s was chosen for far %s, so it will compress by much more "

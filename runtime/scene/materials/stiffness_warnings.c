@@ -61,7 +61,7 @@ static void warn_of_squashing(material *material) {
     }
 }
 
-void material_check_step(material *material, double substeps_per_second) {
+void material_warn_of_stiffness(material *material, double substeps_per_second) {
     const world *world = material->world;
     warn_of_long_run(material, substeps_per_second);
     for (size_t i = 0; world->steps == 0 && i < world->materials.count; i++) {

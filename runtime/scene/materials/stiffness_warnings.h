@@ -5,4 +5,4 @@
 
 /* `material` is the one that limits the time step. Before the first substep, this also checks the
  * softened materials against the scene's speeds. Each warning comes once for a material. */
-void material_check_step(material *material, double substeps_per_second);
+void material_warn_of_stiffness(material *material, double substeps_per_second);

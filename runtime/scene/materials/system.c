@@ -9,7 +9,7 @@
 static int64_t count_materials(const world *world, bool by_script) {
     int64_t count = 0;
     FOR_EACH(const material, each, &world->materials) {
-        count += !(by_script && is_stand_in(each));
+        count += !(by_script && is_unclaimed_phase(each));
     }
     return count;
 }

@@ -78,8 +78,9 @@ static mpmrt_status make_plan(stepper *stepper) {
     plan->dt = isnan(world->settings.dt) ? ldexp(round_step(limits.chosen), -plan->retries)
                                          : world->settings.dt;
     if (!stepper->is_coupled && extrema->all.signal > 0 && isnan(world->settings.dt)) {
-        material_check_step(world->materials.items[extrema->stiffest],
-                            fmin(extrema->all.signal / (0.3 * world->settings.dx), 1 / plan->dt));
+        material_warn_of_stiffness(
+            world->materials.items[extrema->stiffest],
+            fmin(extrema->all.signal / (0.3 * world->settings.dx), 1 / plan->dt));
     }
     return MPMRT_OK;
 }

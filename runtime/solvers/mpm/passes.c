@@ -198,10 +198,10 @@ mpmrt_status passes_begin(passes *passes, plan *plan, substeps segment, unsigned
                            node_vectors(world, &plan->scales)));
     TRY(resume_hold(passes, plan, segment));
     TRY(status_clear(&passes->status));
-    if (world->guests_have_led) {
+    if (world->sph_has_stepped) {
         colliders_convert_held(world, passes_impulse_unit(passes));
     }
-    TRY(colliders_load(world, segment, world->guests_have_led));
+    TRY(colliders_load(world, segment, world->sph_has_stepped));
     TRY(passes_list_visits(passes, parts));
     return passes_resume(passes);
 }

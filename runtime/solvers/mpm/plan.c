@@ -101,10 +101,10 @@ mpmrt_status plan_update(plan *plan, world *world) {
         (int64_t)fmin(substeps_in_tile(plan, world), (double)settings->sort_interval);
     plan->has_scales = false;
     if (world->steps == 0) {
-        materials_check_stiffness(world, plan->extrema.all.speed);
+        materials_warn_if_too_soft(world, plan->extrema.all.speed);
     }
     if (plan->extrema.all.signal > 0) {
-        material_check_step(
+        material_warn_of_stiffness(
             world->materials.items[plan->extrema.stiffest],
             fmin(plan->extrema.all.signal / (COURANT * settings->dx), 1 / plan->dt));
     }

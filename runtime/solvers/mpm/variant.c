@@ -15,7 +15,7 @@ static bool has_column(const world *world, const char *name) {
 /* Whether MPM has particles of such a material. */
 static bool has_material(const world *world, bool (*is_wanted)(const material *)) {
     FOR_EACH(const material, each, &world->materials) {
-        if (each->state.used && !each->state.is_guest && is_wanted(each)) {
+        if (each->state.used && !each->state.is_coupled_sph && is_wanted(each)) {
             return true;
         }
     }

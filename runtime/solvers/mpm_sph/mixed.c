@@ -29,7 +29,7 @@ static mixed *mixed_of(const void *solver) {
 static mpmrt_status plan_sph(const mpm *mpm, substeps *next) {
     stepper *sph = mixed_of(mpm)->sph;
     *next = (substeps){0};
-    TRY(first_guest(mpm->world) ? sph_class.plan(sph, next) : MPMRT_OK);
+    TRY(first_coupled_sph(mpm->world) ? sph_class.plan(sph, next) : MPMRT_OK);
     next->count *= sph->plan.extrema.guests.mass > 0;
     return MPMRT_OK;
 }
@@ -58,9 +58,9 @@ static mpmrt_status share_substep(mpm *mpm, double dt) {
         return MPMRT_OK;
     }
     particles_trade_spare(particles, mixed->before);
-    world->guests_have_led = true;
+    world->sph_has_stepped = true;
     mpmrt_status status = mpm_class.run(mpm, (substeps){dt, 1});
-    world->guests_have_led = false;
+    world->sph_has_stepped = false;
     if (world->steps > steps) {
         stepper_commit_coupled(mixed->sph, &sph_status);
     } else {
@@ -95,14 +95,14 @@ static mpmrt_status mixed_derive(void *solver, derived field, buffer *values) {
     TRY(plan_sph(solver, &of_sph));
     bool needs_trial = of_sph.count > 0 && field == DERIVED_ACCELERATION;
     TRY(needs_trial ? sph_class.derive(mixed_of(solver)->sph, field, values) : MPMRT_OK);
-    world->guests_have_led = needs_trial;
+    world->sph_has_stepped = needs_trial;
     mpmrt_status status = mpm_class.derive(solver, field, values);
-    world->guests_have_led = false;
+    world->sph_has_stepped = false;
     return status || of_sph.count == 0 ? status : add_sph_values(world, field, values);
 }
 
 static void mixed_diagnose(const void *solver, report *report) {
-    if (first_guest(((const mpm *)solver)->world)) {
+    if (first_coupled_sph(((const mpm *)solver)->world)) {
         sph_class.diagnose(mixed_of(solver)->sph, report);
     }
 }
@@ -167,11 +167,11 @@ static mpmrt_status wrap(world *world) {
 
 /* The world begins with plain MPM, which is wrapped when a material first chooses SPH. */
 static mpmrt_status attach(world *world) {
-    return world->solver_class == &mpm_class && first_guest(world) ? wrap(world) : MPMRT_OK;
+    return world->solver_class == &mpm_class && first_coupled_sph(world) ? wrap(world) : MPMRT_OK;
 }
 
 static mpmrt_status material_created(material **made) {
-    return (*made)->state.is_guest ? attach((*made)->world) : MPMRT_OK;
+    return (*made)->state.is_coupled_sph ? attach((*made)->world) : MPMRT_OK;
 }
 
 /* Loading may have made such a material. */

@@ -24,7 +24,7 @@ mat2x3 levers_of(uint c, ivecd cell, int axis) {
 // Whether no large collider hides the point at `offset` from a small body's centroid.
 bool is_exposed_to(uint c, vecd offset) {
     bool is_clear = true;
-    vecd from = within_domain(vecd(POSE(c).at.xyz + bodies[c].middle) / dx);
+    vecd from = within_domain(vecd(POSE(c).position.xyz + bodies[c].middle) / dx);
     for (uint other = 0u; bool(SHELTERS) && other < collider_count; other++) {
         if (is_clear && !has_flag(other, IS_SINK) && bodies[other].is_small == 0u) {
             is_clear = passes_collider(other, from, from + offset / dx);

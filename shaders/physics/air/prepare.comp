@@ -38,7 +38,7 @@ uint obstacle_in(ivecd cell) {
     uint found = 0u;
     for (uint c = 0u; c < collider_count; c++) {
         if (!has_flag(c, IS_SINK) && bodies[c].is_small == 0u &&
-            length(arm_to(c, x)) < colliders[c].middle.w + reach && blocks(c, x, reach)) {
+            length(arm_to(c, x)) < colliders[c].center.w + reach && blocks(c, x, reach)) {
             found = c + 1u;
         }
     }

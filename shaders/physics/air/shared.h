@@ -1,13 +1,6 @@
 // What C and GLSL share about the air.
 #pragma once
 #include "base/shared.h"
-#ifdef __STDC__
-typedef int64_t wide_int;
-typedef float float_bits;
-#else
-#define wide_int uvec2
-#define float_bits uint
-#endif
 
 SHARED_INT(SIDE_WALL, 0);
 SHARED_INT(SIDE_OPEN, 1);
@@ -21,9 +14,9 @@ SHARED_INT(AIR_SCALAR_SUMS, 4); // in grain.glsl, where two vectors follow them
 
 // The maxima that limit the coupling interval.
 SHARED_STRUCT(air_extrema, AirExtrema) {
-    float_bits crossings; // cells per second, summed over the axes
-    float_bits drag;      // of a particle, in 1/s
-    float_bits particle_speed;
+    maximum_float crossings; // cells per second, summed over the axes
+    maximum_float drag;      // of a particle, in 1/s
+    maximum_float particle_speed;
 };
 
 // A sealed region has its sums for two moments of a step.

@@ -36,7 +36,8 @@ vecd offset_of(uint port) {
 uvec2 choose_layers(Record r, uvec2 layers) {
     vecd x = cells_in_domain(place_of(r));
     vec4 nearest = nearest_collider(x, SIGHT_RANGE, LETS_HEAT_PASS);
-    float clear_range = min(nearest.w, min(way_to_seam(x, vecd(1.0)), way_to_seam(x, vecd(-1.0))));
+    float clear_range =
+        min(nearest.w, min(distance_to_seam(x, vecd(1.0)), distance_to_seam(x, vecd(-1.0))));
     if (clear_range >= SIGHT_RANGE) {
         return uvec2(0u);
     }

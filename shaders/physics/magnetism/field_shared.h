@@ -1,13 +1,6 @@
 // What C and GLSL share about the magnetic field. Unlike shared.h, it stays out of users' GLSL.
 #pragma once
 #include "base/shared.h"
-#ifdef __STDC__
-typedef int64_t wide_int;
-typedef float float_bits;
-#else
-#define wide_int uvec2
-#define float_bits uint
-#endif
 
 SHARED_FLOAT(MU_0, 1.25663706e-6);
 SHARED_FLOAT(FIELD_SUM_UNITS, 4294967296.0);
@@ -19,11 +12,11 @@ SHARED_UINT(LINE_STEPS, 900);   // of a field line, each way from its seed
 
 SHARED_STRUCT(field_totals, FieldTotals) {
     wide_int moment[3];
-    wide_int net_force[3];          // on the material, and from the material on the magnets
-    wide_int gross_force;           // the sum of the magnitudes of the particles' forces
-    uint lowest[3], highest[3];     // the particles' biased cells; `lowest` holds complements
-    float_bits speed, acceleration; // the greatest of a magnetic particle
-    float_bits change;              // the greatest relative change of a susceptibility
+    wide_int net_force[3];             // on the material, and from the material on the magnets
+    wide_int gross_force;              // the sum of the magnitudes of the particles' forces
+    uint lowest[3], highest[3];        // the particles' biased cells; `lowest` holds complements
+    maximum_float speed, acceleration; // the greatest of a magnetic particle
+    maximum_float change;              // the greatest relative change of a susceptibility
 };
 
 SHARED_STRUCT(magnet_row, Magnet) {

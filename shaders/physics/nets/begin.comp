@@ -7,7 +7,8 @@ void main() {
     OWN_KNOT(i)
     uint c = holder_of(i);
     if (c < collider_count) {
-        vecd x = vecd(POSE(c).at.xyz + POSE(c).turn * (knots[i].pin.xyz + colliders[c].middle.xyz));
+        vecd x = vecd(POSE(c).position.xyz +
+                      POSE(c).rotation * (knots[i].pin.xyz + colliders[c].center.xyz));
         vec4 velocity = vec4(widen(velocity_at(c, x)), 0.0);
         motions[i] = Motion(vec4(widen(x), 0.0) + since * velocity, vec4(0.0), velocity);
     } else if (knots[i].pin.w > 0.0) {

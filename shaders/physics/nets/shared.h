@@ -1,13 +1,6 @@
 // What C and GLSL share about nets. Places are in metres from the domain's near corner.
 #pragma once
 #include "base/shared.h"
-#ifdef __STDC__
-typedef int64_t wide_int;
-typedef float float_bits;
-#else
-#define wide_int uvec2
-#define float_bits uint
-#endif
 
 // The kinds of element. The last two exert no force, and are only drawn and dragged by the air.
 SHARED_UINT(STRETCH, 0);
@@ -56,8 +49,8 @@ SHARED_STRUCT(net_row, Net) {
 
 // The results of a coupling interval are these maxima, and then a load for each collider.
 SHARED_STRUCT(net_extrema, NetExtrema) {
-    float_bits top_speed;
-    float_bits deepest; // of a particle within a knot's reach, as a share of that reach
+    maximum_float top_speed;
+    maximum_float deepest; // of a particle within a knot's reach, as a share of that reach
 };
 SHARED_STRUCT(net_load, NetLoad) {
     wide_int sums[6]; // the impulse, and its moment about the anchor, over all nets' mass

@@ -69,7 +69,7 @@ vecd meet_solids(uint i, vecd x, vecd velocity, inout vecd shift) {
     for (uint c = 0u; c < collider_count; c++) {
         vecd seen = seen_by(c, x);
         if (has_flag(c, IS_SINK) ||
-            length(arm_to(c, seen)) > colliders[c].middle.w + 4.0 * radius) {
+            length(arm_to(c, seen)) > colliders[c].center.w + 4.0 * radius) {
             continue;
         }
         vec4 surface = collider_at(c, seen) - vec4(0.0, 0.0, 0.0, radius);

@@ -88,7 +88,7 @@ void main() {
     Record r = load_record(i);
     uint material = material_of(r);
     Size size = size_of(r, material);
-    if (bool(COUPLED) && !is_guest(material)) {
+    if (bool(COUPLED) && !is_coupled_sph(material)) {
         prepare_mpm_particle(i, r, size);
         return;
     }

@@ -12,6 +12,6 @@ void apply_reaction(uint owner, vecd cells, vecd momentum) {
     vec3 twist = cross(arm_to(owner, dx * cells) / dx, impulse);
     for (int k = 0; k < 3; k++) {
         ADD_WIDE(POSE(owner).sums[SUM_IMPULSE + k], wide_of(impulse[k]))
-        ADD_WIDE(POSE(owner).sums[SUM_TWIST + k], wide_of(twist[k]))
+        ADD_WIDE(POSE(owner).sums[SUM_ANGULAR_IMPULSE + k], wide_of(twist[k]))
     }
 }

@@ -33,7 +33,7 @@ void add_plane(inout Nearby near, vec4 plane, uint owner) {
 }
 
 bool is_within_reach(uint c, vecd x) {
-    return length(arm_to(c, x)) < colliders[c].middle.w + plane_range * dx;
+    return length(arm_to(c, x)) < colliders[c].center.w + plane_range * dx;
 }
 
 void add_collider(inout Nearby near, uint c, vecd x) {

@@ -13,7 +13,7 @@ layout(std430) restrict buffer body_changes {
 Change change_by(uint c, vec3 impulse, vec3 twist) {
     float per_mass = colliders[c].may_move.w;
     return Change(colliders[c].may_move.xyz * per_mass * impulse,
-                  colliders[c].mobility * (per_mass * twist));
+                  colliders[c].inverse_inertia * (per_mass * twist));
 }
 
 vecd change_at(uint c, Change change, vecd cells) {
@@ -42,8 +42,8 @@ vecd coming_velocity(uint owner, vecd cells) {
         vec3 weight = gravity_gain / colliders[owner].may_move.w;
         vec3 applied = dt * colliders[owner].force.xyz;
         vec3 twist = dt * colliders[owner].torque.xyz +
-                     cross(POSE(owner).turn * colliders[owner].pivot.xyz, applied) +
-                     cross(POSE(owner).turn * colliders[owner].middle.xyz, weight);
+                     cross(POSE(owner).rotation * colliders[owner].pivot.xyz, applied) +
+                     cross(POSE(owner).rotation * colliders[owner].center.xyz, weight);
         velocity += change_at(owner, change_by(owner, weight + applied, twist), cells);
     }
     return velocity;

@@ -29,8 +29,8 @@ void add_faces(uint c, ivecd cell, inout vec3 impulse, inout vec3 twist) {
 
 void main() {
     uint c = gl_WorkGroupID.x, thread = gl_LocalInvocationIndex;
-    vecd middle = vecd(POSE(c).at) / dx - vecd(grid_corner), wraps = vecd(sign(lap));
-    vecd reach = vecd(colliders[c].middle.w / dx + 2.0) + 1e9 * wraps;
+    vecd middle = vecd(POSE(c).position) / dx - vecd(grid_corner), wraps = vecd(sign(lap));
+    vecd reach = vecd(colliders[c].center.w / dx + 2.0) + 1e9 * wraps;
     ivecd first = ivecd(clamp(middle - reach, vecd(0.0), vecd(grid_size)));
     ivecd size = ivecd(clamp(middle + reach, vecd(0.0), vecd(grid_size))) - first;
     int count = has_flag(c, IS_FREE) ? size.x * size.y * (DIM == 3 ? size[DIM - 1] : 1) : 0;

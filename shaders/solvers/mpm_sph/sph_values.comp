@@ -12,7 +12,7 @@ uniform bool is_pressure;
 
 void main() {
     uint i = thread_index();
-    if (i >= particle_count || !is_guest(get_material(load_record(i)))) {
+    if (i >= particle_count || !is_coupled_sph(get_material(load_record(i)))) {
         return;
     }
     Record r = load_record(i);

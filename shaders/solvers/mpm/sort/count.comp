@@ -4,7 +4,7 @@
 
 #ifdef LANES_guest_push // only then, since the models are slow to compile
 #include "constitutive/coupled_sph.glsl"
-#define is_sph_particle(r) is_guest(get_material(r))
+#define is_sph_particle(r) is_coupled_sph(get_material(r))
 #else
 #define is_sph_particle(r) false
 #endif
