@@ -63,8 +63,14 @@ static void write_params(const model *model, const layout *layout, text *glsl) {
     text_add(glsl, "\n");
 }
 
-/* Defines EACH_VARIED_PARAM(X) over the type and name of each model's own parameter that varies. */
+/* Defines EACH_VARIED_PARAM(X) over the type and name of each model's own parameter that varies. A
+ * shared parameter that does not vary reads as if no particle had a value of its own. */
 static void write_varied(param_table shared, const layout *layout, text *glsl) {
+    for (size_t i = 0; i < shared.count; i++) {
+        if (!layout_varies(layout, shared.params[i].name)) {
+            text_add(glsl, "#define get_%s(r) 0u\n", varied_column(shared.params[i].name, 0).chars);
+        }
+    }
     text_add(glsl, "#define EACH_VARIED_PARAM(X)");
     for (int i = 0; i < layout->column_count; i++) {
         const char *name = layout_varied(layout, i);

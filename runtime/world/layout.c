@@ -176,6 +176,17 @@ static void write_accessors(const column *column, text *glsl) {
              column->first_word % 4);
 }
 
+/* A column that the particles lack reads as zero, and a write to it does nothing. */
+static void write_absent(const layout *layout, const column_def *def, text *glsl) {
+    for (; def && def->name; def++) {
+        if (!layout_has(layout, def->name)) {
+            bool is_float = strcmp(def->type, "float") == 0;
+            text_add(glsl, "#define set_%s(r, x)\n#define get_%s(r) ", def->name, def->name);
+            text_add(glsl, def->words != 1 ? "%s(0.0)\n" : is_float ? "0.0\n" : "0u\n", def->type);
+        }
+    }
+}
+
 /* Declares the banks of one copy, and macros for each lane's element: <copy>_lane<n>(i), and the
  * same after fetch_ to read it. */
 static void write_banks(const char *copy, int lanes, int lanes_per_bank, text *glsl) {
@@ -233,5 +244,9 @@ void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl) {
     text_add(glsl, "#endif\n#include \"world/record.glsl\"\n");
     for (int i = 0; i < layout->column_count; i++) {
         write_accessors(&layout->columns[i], glsl);
+    }
+    write_absent(layout, core_columns, glsl);
+    for (system_list next = layout->systems; *next; next++) {
+        write_absent(layout, (*next)->columns, glsl);
     }
 }

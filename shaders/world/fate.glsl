@@ -5,9 +5,5 @@
 const vec4 GONE = vec4(0.0, 0.0, 0.0, 128.0); // the next sort leaves it behind
 
 bool is_gone(Record r) {
-#ifdef LANES_grip
     return get_grip(r).w == GONE.w;
-#else
-    return false;
-#endif
 }

@@ -1,6 +1,7 @@
 // A particle as it is stored. generated/layout.glsl includes this, and adds get_<column>,
 // set_<column>, LANES_<column> and WORD_<column>, the stored place of its first word. A lane that
-// is loaded and never used costs nothing.
+// is loaded and never used costs nothing. A column that the particles lack has no LANES_<column>;
+// it reads as zero, and a write to it does nothing.
 
 uniform uint particle_count, particle_capacity;
 

@@ -61,13 +61,9 @@ float gain_of(Record r, uint material, vecd x, Neighbourhood around) {
 
 // The heat of the plastic work since the last update, in J/kg.
 float take_plastic_heat(inout Record r, uint material) {
-#ifdef LANES_plastic_work
     float work = get_plastic_work(r);
     set_plastic_work(r, 0.0);
     return materials[material].heat.plastic_heating * work;
-#else
-    return 0.0;
-#endif
 }
 
 // A particle begins its new material unstrained, so its strain energy becomes heat.

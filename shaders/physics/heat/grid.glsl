@@ -21,10 +21,6 @@ uint sum_index(uint node, uint plane) {
 
 uniform float conductance_scale; // counts per W/(m K) in a full cell
 
-#ifndef LANES_vary0_conductivity
-#define get_vary0_conductivity(r) 0u
-#endif
-
 float conductivity_of(Record r, uint material) {
     return own_or(get_vary0_conductivity(r), materials[material].heat.conductivity);
 }

@@ -5,21 +5,13 @@
 
 #define KEEPS_HEAT
 
-#ifndef LANES_vary0_heat_capacity
-#define get_vary0_heat_capacity(r) 0u
-#endif
-
 float capacity_of(Record r, uint material) {
     return own_or(get_vary0_heat_capacity(r), materials[material].heat.capacity);
 }
 
-#ifdef LANES_excess_heat
 double excess_of(Record r) {
     return packDouble2x32(get_excess_heat(r));
 }
-#else
-#define excess_of(r) 0.0lf
-#endif
 
 double heat_at(Record r, uint material, float temperature) {
     return double(materials[material].heat.base_enthalpy) +
@@ -35,11 +27,9 @@ const int MOST_CHANGES = 8; // in a row. The host refuses cycles, so this only b
 
 // Changes a particle's material. It keeps its mass and motion, and begins unstrained.
 void become(inout Record r, inout uint material, uint other) {
-#ifdef LANES_given_mass
     if (get_given_mass(r) == 0.0) {
         set_given_mass(r, size_of(r, material).mass * cell_volume);
     }
-#endif
 #ifdef LANES_state_burnt
     float burnt = get_state_burnt(r); // kept, or a fuel could burn again by melting
 #endif
@@ -52,24 +42,18 @@ void become(inout Record r, inout uint material, uint other) {
 #ifdef LANES_state_burnt
     set_state_burnt(r, burnt);
 #endif
-#ifdef LANES_swelling
     set_swelling(r, 0.0);
-#endif
-#ifdef LANES_pull
     set_pull(r, vecd(0.0));
-#endif
 }
 
 // Thermal expansion: the size at rest grows, so the elastic part of the strain shrinks.
 void expand(inout Record r, uint material, float warming) {
-#ifdef LANES_swelling
     float strain = materials[material].heat.expansion * warming;
     mat3 H = strain_of(r);
-    if (strain != 0.0) {
+    if (SWELLS && strain != 0.0) {
         set_swelling(r, get_swelling(r) + 3.0 * strain);
         set_strain(r, dilated(H, -3.0 * strain, material));
     }
-#endif
 }
 
 // Gives a particle a temperature and the phase that goes with it, whatever heat that takes.

@@ -7,11 +7,7 @@ const float POWER_REACH = 1.5; // in cells, the spline's radius: no power goes f
 
 // In cells, when the particle was added. Its present size would change the weights during a batch.
 float spacing_of(Record r) {
-#ifdef LANES_given_share
     return get_given_share(r) > 0.0 ? pow(get_given_share(r), 1.0 / float(DIM)) : 0.5;
-#else
-    return 0.5;
-#endif
 }
 
 // A particle's two weights, in counts of mass: for its part that is inside the heater, and for

@@ -56,12 +56,8 @@ void move_particle(uint i, inout Record r, float mass, matd affine, inout Move m
                         pressing_on(i, density_of(r, material_of(r))), affine, move);
     }
     set_strain_zz(r, READ(RESULT, i).w);
-#ifdef LANES_solved_pressure
     set_solved_pressure(r, READ(DRIFT, i).w);
-#endif
-#ifdef LANES_slack
     set_slack(r, 1.0 + READ(PROPERTIES, i).z);
-#endif
     if (advect(r, move.drift)) {
         count_removal(FROM_WALLS, mass, move.velocity);
 #if SINKS

@@ -65,12 +65,6 @@ int store_planes(uint i, vecd cells) {
     return count;
 }
 
-// The column holds the slack plus 1, so that 0 marks a new particle. An MPM particle has -1, and
-// counts as new when it melts into an SPH liquid.
-#ifndef LANES_slack
-#define get_slack(r) 1.0
-#endif
-
 // To SPH, an MPM particle fills its present volume and is too viscous to slip. MPM adds its forces.
 void prepare_mpm_particle(uint i, Record r, Size size) {
     const float RIGID = 1e20;
@@ -83,6 +77,8 @@ void prepare_mpm_particle(uint i, Record r, Size size) {
     WORK(EXTRA, i) = vec4(0.0);
 }
 
+// The column `slack` holds the slack plus 1, so that 0 marks a new particle. An MPM particle has
+// -1, and counts as new when it melts into an SPH liquid.
 void main() {
     OWN_POINT(i)
     Record r = load_record(i);

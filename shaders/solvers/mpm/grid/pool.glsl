@@ -39,7 +39,6 @@ uint slot_at(uint job, uint corner) {
 #define SEPARATE_BODIES 1
 #else
 #define SEPARATE_BODIES 0
-#define get_field(r) 0u
 #endif
 
 // A block's place in the lattice. Its number is its key in the hash table.

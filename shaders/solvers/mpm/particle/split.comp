@@ -51,10 +51,8 @@ ivecd offset_of_half(Record r, Place place, Edge edge) {
 // out of a clamp is let go.
 Record half_at(Record r, Place place, ivecd offset) {
     set_place(r, place_beside(place.cell, place.fraction + offset));
-#ifdef LANES_grip
     bool stays = get_grip(r).w == CLAMPED && dot(vecd(get_grip(r)), vecd(offset)) <= 0.0;
     set_grip(r, stays ? get_grip(r) : vec4(0.0));
-#endif
     return r;
 }
 
@@ -63,9 +61,7 @@ void halve(uint i, Record r, Edge edge, uint row) {
     ivecd offset = offset_of_half(r, place, edge);
     vecd factors = 1.0 - 0.5 * vecd(equal(ivec3(edge.longest), ivec3(0, 1, 2)));
     set_given_share(r, 0.5 * size_of(r, material_of(r)).share / swelling_of(r));
-#ifdef LANES_given_mass
     set_given_mass(r, 0.5 * get_given_mass(r));
-#endif
     set_edges(r, matrixCompMult(edge.all, outerProduct(vecd(1.0), factors)) - matd(1.0));
     store_record(i, half_at(r, place, -offset), ALL_LANES);
     set_id(r, first_id + ranks[row]);

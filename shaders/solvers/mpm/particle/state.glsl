@@ -17,8 +17,6 @@ uniform bool was_held; // is_held, for the substep that ends
 
 #ifndef LANES_capped
 #define LANES_capped 0u
-#define get_capped(r) 0.0
-#define set_capped(r, x)
 #endif
 
 // A model with a state changes most particles in most substeps, so they are stored only after it.
