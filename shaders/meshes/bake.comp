@@ -185,10 +185,7 @@ void write_list(OctreeCell cell) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i >= item_count) {
-        return;
-    }
+    OWN_ITEM(i, item_count)
     OctreeCell cell = cells[i];
 #ifdef LISTING
     write_list(cell);

@@ -82,10 +82,7 @@ float winding_by_ray(vec3 x) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i >= item_count) {
-        return;
-    }
+    OWN_ITEM(i, item_count)
     vec3 x = points[i].xyz;
     float least = find_nearest(x, PATIENT).least;
     float winding = 0.0;

@@ -22,10 +22,7 @@ VIEW(usamplerBuffer, sort_scratch, uint)
 uniform uint item_count;
 
 void main() {
-    uint i = thread_index();
-    if (i >= item_count) {
-        return;
-    }
+    OWN_ITEM(i, item_count)
     if (STAGE == BINS_CLEAR) {
         starts[i] = 0u;
         return;

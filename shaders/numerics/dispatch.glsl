@@ -7,3 +7,12 @@ uint group_index() {
 
 // A macro, because the group size is known only after the layout declaration.
 #define thread_index() (group_index() * gl_WorkGroupSize.x + gl_LocalInvocationIndex)
+
+// Each begins a pass: it declares an index as `name`, and returns unless that is below `count`.
+#define OWN_INDEX(name, index, count)                                                              \
+    uint name = index;                                                                             \
+    if (name >= (count)) {                                                                         \
+        return;                                                                                    \
+    }
+#define OWN_ITEM(name, count) OWN_INDEX(name, thread_index(), count)
+#define OWN_GROUP(name, count) OWN_INDEX(name, group_index(), count)

@@ -10,7 +10,6 @@ layout(std430) restrict writeonly buffer filled {
 uniform uint count, word;
 
 void main() {
-    if (thread_index() < count) {
-        words[thread_index()] = word;
-    }
+    OWN_ITEM(i, count)
+    words[i] = word;
 }

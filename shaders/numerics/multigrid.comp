@@ -58,17 +58,13 @@ float product(int stage, int n, ivecd cell) {
     return sum;
 }
 
-ivecd corner_of(int k) {
-    return ivecd(ivec3(k, k >> 1, k >> 2) & 1);
-}
-
 // Halving Galerkin's coarse links gives those of the same problem on cells twice the size.
 void coarsen(int n, ivecd cell) {
     vec4 sum = vec4(0.0);
-    for (int k = 0; k < 1 << DIM; k++) {
-        ivecd child = 2 * cell + corner_of(k);
+    EACH_CORNER(k) {
+        ivecd child = 2 * cell + corner_offset(k);
         if (all(lessThan(child, ivecd(levels[n - 1])))) {
-            sum += vec4(1 - widen(corner_of(k)), 1.0) * LINKS(index_in(n - 1, child));
+            sum += vec4(1 - widen(corner_offset(k)), 1.0) * LINKS(index_in(n - 1, child));
         }
     }
     links[index_in(n, cell)] = 0.5 * sum * vec4(greaterThan(levels[n].xyz, ivec3(1)), 1.0);
@@ -84,8 +80,8 @@ void invert(int n, ivecd cell) {
 
 void restrict_to(int n, ivecd cell) {
     float sum = 0.0;
-    for (int k = 0; k < 1 << DIM; k++) {
-        ivecd child = 2 * cell + corner_of(k);
+    EACH_CORNER(k) {
+        ivecd child = 2 * cell + corner_offset(k);
         uint i = index_in(n - 1, child);
         if (all(lessThan(child, ivecd(levels[n - 1]))) && VALUE(INVERSE, i) > 0.0) {
             sum += VALUE(RIGHT, i) - product(MG_RESTRICT, n - 1, child);

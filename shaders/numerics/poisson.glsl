@@ -3,8 +3,8 @@
 //   leak x + the sum over a cell's neighbours of link (x - x of the neighbour) = right
 //
 // A cell without links or a leak takes no part. The caller fills `links` and the plane RIGHT.
-#include "lib/dimension.glsl"
 #include "lib/fetch.glsl"
+#include "numerics/lattice.glsl"
 
 #ifndef POISSON_ACCESS
 #define POISSON_ACCESS
@@ -35,8 +35,4 @@ VIEW(samplerBuffer, poisson_planes, float)
 // Wraps a cell that is at most one box away into the box.
 ivecd wrapped(ivecd cell, ivecd size) {
     return cell + size * (ivecd(lessThan(cell, ivecd(0))) - ivecd(greaterThanEqual(cell, size)));
-}
-
-ivecd unit_along(int axis) {
-    return ivecd(equal(ivec3(axis), ivec3(0, 1, 2)));
 }

@@ -16,10 +16,7 @@ uniform uint count;
 uniform bool rewriting;
 
 void main() {
-    uint run = thread_index();
-    if (run * SCAN_RUN >= count) {
-        return;
-    }
+    OWN_ITEM(run, (count + SCAN_RUN - 1u) / SCAN_RUN)
     Scalar sum = rewriting && run > 0u ? totals[run] : Scalar(0);
     for (uint i = run * SCAN_RUN; i < min((run + 1u) * SCAN_RUN, count); i++) {
         Scalar value = values[i];

@@ -32,10 +32,8 @@ uint ordered(uint key) {
 }
 
 void main() {
-    uint run = thread_index(), runs = (count + SORT_RUN - 1u) / SORT_RUN;
-    if (run >= runs) {
-        return;
-    }
+    uint runs = (count + SORT_RUN - 1u) / SORT_RUN;
+    OWN_ITEM(run, runs)
     for (uint digit = 0u; !moving && digit < DIGITS; digit++) {
         places[digit * runs + run] = 0u;
     }

@@ -16,9 +16,7 @@ uniform vecd box_min, box_max;
 DEFINE_SDF(users_shape_at, USERS_DISTANCE)
 
 void main() {
-    uint i = thread_index();
-    if (i < item_count) {
-        float step = max(1e-3 * largest(box_max - box_min), 1e-4 * largest(abs(box_max)));
-        points[i].w = users_shape_at(vecd(points[i]), box_min, box_max, step).w;
-    }
+    OWN_ITEM(i, item_count)
+    float step = max(1e-3 * largest(box_max - box_min), 1e-4 * largest(abs(box_max)));
+    points[i].w = users_shape_at(vecd(points[i]), box_min, box_max, step).w;
 }

@@ -1,6 +1,5 @@
 // Makes a sprite of each particle.
 #include "constitutive/material.glsl"
-#include "numerics/dispatch.glsl"
 #include "particles/rows.glsl"
 #include "view/glow.glsl"
 #include "view/sprite.glsl"
@@ -53,11 +52,7 @@ float field_value(uint first) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i >= particle_count) {
-        return;
-    }
-    Record r = load_record(i);
+    OWN_RECORD(i, r)
     uint material = material_of(r);
     vec3 centre = domain_low + widen(cells_in_domain(place_of(r))) * cell_size;
     float spacing = min(pow(size_of(r, material).share, 1.0 / float(DIM)), 1.0) * cell_size;

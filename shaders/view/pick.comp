@@ -8,10 +8,8 @@ uniform bool naming;
 const float LEAST_REACH = 3.0; // in pixels, so that a small sprite can be hit
 
 void main() {
-    if (thread_index() >= sprite_count) {
-        return;
-    }
-    Sprite sprite = sprites[thread_index()];
+    OWN_ITEM(i, sprite_count)
+    Sprite sprite = sprites[i];
     vec3 seen = project(sprite.centre);
     float radius = max(sprite.spacing * focal_length / seen.z, LEAST_REACH);
     float across = distance(picked_pixel, seen.xy) / radius;

@@ -91,11 +91,8 @@ void draw(Sprite sprite, vec4 color, ivec2 at, vec3 normal, float depth) {
 }
 
 void main() {
-    uint i = thread_index() / threads_per_sprite;
+    OWN_INDEX(i, thread_index() / threads_per_sprite, sprite_count)
     int first_row = int(thread_index() % threads_per_sprite);
-    if (i >= sprite_count) {
-        return;
-    }
     Sprite sprite = sprites[i];
     vec4 color = color_of(i);
 #if defined(SHADOW)

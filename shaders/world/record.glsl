@@ -2,6 +2,7 @@
 // set_<column>, LANES_<column> and WORD_<column>, the stored place of its first word. A lane that
 // is loaded and never used costs nothing. A column that the particles lack has no LANES_<column>;
 // it reads as zero, and a write to it does nothing.
+#include "numerics/dispatch.glsl"
 
 uniform uint particle_count, particle_capacity;
 
@@ -26,6 +27,11 @@ Record load_record(uint i) {
     EACH_LANE(LOAD_LANE)
     return r;
 }
+
+// Begins a pass that has a thread for each particle.
+#define OWN_RECORD(i, r)                                                                           \
+    OWN_ITEM(i, particle_count)                                                                    \
+    Record r = load_record(i);
 
 void store_record(uint i, Record r, uint lanes) {
 #define STORE_LANE(lane, bit)                                                                      \

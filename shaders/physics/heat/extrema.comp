@@ -16,7 +16,7 @@ layout(std430) restrict buffer heat_extrema {
 const float MOST_CONDUCTED = 0.9, MOST_COOLED = 0.02, MOST_BURNT = 0.05;
 
 void enter_blocks(Stencil s) {
-    for (int corner = 0; corner < 1 << DIM; corner++) {
+    EACH_CORNER(corner) {
         if (reaches_corner(s, corner)) {
             ivecd block = corner_block(s, corner);
             bool is_new;
@@ -58,11 +58,7 @@ vec2 limits_of(Record r, uint material) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i >= particle_count) {
-        return;
-    }
-    Record r = load_record(i);
+    OWN_RECORD(i, r)
     uint material = material_of(r);
     float temperature = temperature_of(r);
     bool is_sound = is_finite(temperature + float(excess_of(r))) && temperature > COLDEST &&

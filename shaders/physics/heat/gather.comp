@@ -82,11 +82,7 @@ void change_material(inout Record r, inout uint material, inout double heat) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i >= particle_count) {
-        return;
-    }
-    Record r = load_record(i);
+    OWN_RECORD(i, r)
     uint material = material_of(r), first_material = material;
     vecd x = dx * cells_in_domain(place_of(r));
     float held = held_temperature(x), before = temperature_of(r);

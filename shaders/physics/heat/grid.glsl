@@ -2,7 +2,7 @@
 // which gives Fourier's law since the quadratic spline's moment is 1/4. A node holds no heat: it
 // has the temperature at which it gives as much as it gets. So energy is kept between any
 // materials, nothing passes without conductivity, and the particles in one cell even out.
-#include "numerics/dispatch.glsl"
+#include "numerics/lattice.glsl"
 #include "numerics/table.glsl"
 #include "physics/heat/grid_shared.h"
 #include "physics/heat/heat.glsl"
@@ -54,10 +54,6 @@ Stencil stencil_of(Record r) {
                    uvec4[](uvec4(0u), uvec4(0u)));
 }
 
-ivecd corner_offset(int corner) {
-    return ivecd(ivec3(corner, corner >> 1, corner >> 2) & 1);
-}
-
 bool reaches_corner(Stencil s, int corner) {
     return all(lessThanEqual(corner_offset(corner) * BLOCK, s.first % BLOCK + 2));
 }
@@ -72,7 +68,7 @@ uvec2 probe_of(ivecd block) {
 
 Stencil find_stencil(Record r) {
     Stencil s = stencil_of(r);
-    for (int corner = 0; corner < 1 << DIM; corner++) {
+    EACH_CORNER(corner) {
         ivecd block = corner_block(s, corner);
         uint slot = reaches_corner(s, corner)
                         ? entries[find_number(flatten(block, block_span), probe_of(block))].y

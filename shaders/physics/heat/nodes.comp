@@ -21,10 +21,7 @@ double take_wide(uint node, uint plane) {
 }
 
 void main() {
-    uint node = thread_index();
-    if (node >= (bool(SIDES) ? LAYERS : 1u) * layer_size) {
-        return;
-    }
+    OWN_ITEM(node, (bool(SIDES) ? LAYERS : 1u) * layer_size)
     double mean = take_wide(node, WEIGHTED) / max(take_wide(node, CONDUCTANCE), 1.0lf);
     int counts = int(mean + 0.5lf);
     nodes[node] = HeatNode(counts, float(mean - double(counts)),

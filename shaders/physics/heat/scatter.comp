@@ -22,11 +22,7 @@ bool is_fresh_blast(Record r, uint material) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i >= particle_count) {
-        return;
-    }
-    Record r = load_record(i);
+    OWN_RECORD(i, r)
     uint material = material_of(r);
     Stencil s = find_stencil(r);
 

@@ -62,10 +62,7 @@ uvec2 choose_layers(Record r, uvec2 layers) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i >= particle_count) {
-        return;
-    }
+    OWN_ITEM(i, particle_count)
     uvec2 layers = round_number > 0u ? link_layers[i] : uvec2((1u << (DIM == 3 ? 27 : 9)) - 1u);
     if ((layers.x & layers.y) != 0u) {
         link_layers[i] = choose_layers(load_record(i), layers);

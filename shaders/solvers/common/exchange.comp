@@ -12,8 +12,7 @@ layout(local_size_x = 128) in;
 
 uniform uint step_seed;
 
-const int PARTNER =
-    EXTRA; // x and y are the halves of its index, or of the particle's if it has none
+const int PARTNER = EXTRA; // the halves of its index, or of the particle's if it has none
 
 bool can_demix(uint j) {
     return READ(PROPERTIES, j).y != NO_LIQUID;
@@ -88,11 +87,6 @@ bool is_free_for(uint wanted, uint i) {
     return is_free;
 }
 
-bool is_present(Record r) {
-    Place place = place_of(r);
-    return !is_gone(r) && !is_outside(place.fraction, faces_from(place.cell));
-}
-
 // Slack belongs to the place, since it follows from the neighbours there.
 void store_in_place_of(uint i, Record r, Record other) {
     set_place(r, place_of(other));
@@ -109,7 +103,7 @@ void exchange(uint i) {
     uint partner = partner_of(i);
     if (partner != i && is_free_for(partner, i)) {
         Record own = load_record(i), other = load_record(partner);
-        if (is_present(own) && is_present(other)) {
+        if (is_present(own, place_of(own)) && is_present(other, place_of(other))) {
             store_in_place_of(i, own, other);
             store_in_place_of(partner, other, own);
         }

@@ -16,7 +16,7 @@ uniform uint per_thread;
 // The point's w is the particle's id, or 0 if it has been removed.
 ivec4 point_for(Record r) {
     Place place = place_of(r);
-    if (is_gone(r) || is_outside(place.fraction, faces_from(place.cell))) {
+    if (!is_present(r, place)) {
         return ivec4(0);
     }
     vecd ahead = lead > 0.0 ? clamp(lead * get_velocity(r), -2.0, 2.0) : vecd(0.0);

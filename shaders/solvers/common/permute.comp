@@ -12,7 +12,6 @@ layout(std430) restrict readonly buffer point_origins {
 uniform uint point_count;
 
 void main() {
-    if (thread_index() < point_count) {
-        store_spare(thread_index(), load_record(origins[thread_index()]));
-    }
+    OWN_ITEM(i, point_count)
+    store_spare(i, load_record(origins[i]));
 }

@@ -50,8 +50,4 @@ matd gradient_rows(uint i) {
 }
 
 // Declares the thread's point, and returns if it has none.
-#define OWN_POINT(i)                                                                               \
-    uint i = thread_index();                                                                       \
-    if (i >= point_count) {                                                                        \
-        return;                                                                                    \
-    }
+#define OWN_POINT(i) OWN_ITEM(i, point_count)

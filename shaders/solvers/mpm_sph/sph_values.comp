@@ -1,5 +1,4 @@
 // Adds the SPH particles' pressures or accelerations to those that MPM has derived for its own.
-#include "numerics/dispatch.glsl"
 #include "particles/fields.glsl"
 
 layout(local_size_x = 256) in;
@@ -11,11 +10,10 @@ layout(std430) restrict writeonly buffer solver_values {
 uniform bool is_pressure;
 
 void main() {
-    uint i = thread_index();
-    if (i >= particle_count || !is_coupled_sph(get_material(load_record(i)))) {
+    OWN_RECORD(i, r)
+    if (!is_coupled_sph(get_material(r))) {
         return;
     }
-    Record r = load_record(i);
     if (is_pressure) {
         values[i] = unpack(r).pressure;
         return;

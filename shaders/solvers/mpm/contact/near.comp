@@ -116,11 +116,8 @@ void list_block(uint slot) {
 // A block's reach has room for the two layers of nodes that it may own beside a wall. A tile that
 // spans the seam of a periodic axis counts as near every collider.
 void main() {
-    uint group = group_index();
+    OWN_GROUP(group, job_count + block_count)
     bool is_job = group < job_count;
-    if (group >= job_count + block_count) {
-        return;
-    }
     ivecd origin = is_job ? ivecd(jobs[group].origin) : BLOCK * site_in(group - job_count).block;
     float side = float(is_job ? TILE - SUPPORT + 1 : BLOCK - 1);
     float reach = is_job             ? CONTACT_RANGE

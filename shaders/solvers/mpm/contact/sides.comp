@@ -29,10 +29,7 @@ vec4 wall_plane_at(uint visit, vecd x) {
 }
 
 void main() {
-    uint visit = group_index();
-    if (visit >= block_visits) {
-        return;
-    }
+    OWN_GROUP(visit, block_visits)
     Node node = Node(visits[visit].place, gl_LocalInvocationIndex);
     vecd x = dx * vecd(point_of(site_in(node.slot), node.place) - MARGIN);
     // A held grid keeps its planes.

@@ -68,10 +68,7 @@ vecd node_spacing() {
 }
 
 void main() {
-    uint slot = group_index();
-    if (slot >= block_count) {
-        return;
-    }
+    OWN_GROUP(slot, block_count)
     site = site_in(slot);
     look_around();
     vec3 potential = own_potential(top_tension);

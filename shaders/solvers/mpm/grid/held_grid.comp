@@ -64,10 +64,7 @@ void unpack_block(uint block, uint slot) {
 }
 
 void main() {
-    uint block = group_index();
-    if (block >= (clearing ? block_count : held_count)) {
-        return;
-    }
+    OWN_GROUP(block, clearing ? block_count : held_count)
     if (loading) {
         unpack_block(block, clearing ? block : find_slot(site_of(held[block * BLOCK_WORDS])));
     } else {

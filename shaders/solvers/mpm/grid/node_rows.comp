@@ -10,10 +10,7 @@ uniform bool importing;
 uniform float cell_volume;
 
 void main() {
-    uint i = thread_index();
-    if (i >= node_count) {
-        return;
-    }
+    OWN_ITEM(i, node_count)
     Node node = Node(i / BLOCK_NODES, i % BLOCK_NODES);
     vec3 velocity = nodes[node_index(node)].xyz;
     float mass = amount_at(node).x;

@@ -135,10 +135,7 @@ void meet_others(Node own, Site site) {
 }
 
 void main() {
-    uint slot = group_index();
-    if (slot >= uint(1 + THIN_WALLS) * block_count) {
-        return;
-    }
+    OWN_GROUP(slot, uint(1 + THIN_WALLS) * block_count)
     Site site = site_in(slot);
     has_other_fields = false;
     barrier();

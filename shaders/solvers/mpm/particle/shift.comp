@@ -68,10 +68,8 @@ void shift_particle(uint i, bool has_walls) {
 }
 
 void main() {
-    own_job = group_index();
-    if (own_job >= job_count) {
-        return;
-    }
+    OWN_GROUP(job, job_count)
+    own_job = job;
     open_tile();
     bool has_walls = tile_has_planes(own_job, substep);
     for (uint n = gl_LocalInvocationIndex; n < jobs[own_job].count; n += gl_WorkGroupSize.x) {

@@ -1,7 +1,6 @@
 // Splits stretched particles. The first run marks them, and the second, after a prefix sum of the
 // marks, is `halving`. New ids follow the order of the old, so that results repeat.
 #include "constitutive/edges.glsl"
-#include "numerics/dispatch.glsl"
 #include "particles/rows.glsl"
 #include "solvers/mpm/contact/law.glsl"
 
@@ -70,11 +69,7 @@ void halve(uint i, Record r, Edge edge, uint row) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i >= particle_count) {
-        return;
-    }
-    Record r = load_record(i);
+    OWN_RECORD(i, r)
     uint material = material_of(r), row = row_of(get_id(r));
     Edge edge = longest_edge(r, material, point_of(r));
     if (!halving) {

@@ -27,7 +27,7 @@ ivecd home_cell(Record r, Place place) {
 
 Ticket count_particle(Record r) {
     Place place = place_of(r);
-    if (is_gone(r) || is_outside(place.fraction, faces_from(place.cell))) {
+    if (!is_present(r, place)) {
         return Ticket(NOWHERE, 0u, 0u);
     }
     if (is_sph_particle(r)) {
@@ -43,9 +43,7 @@ Ticket count_particle(Record r) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i < particle_count) {
-        Ticket ticket = count_particle(load_record(i));
-        spare_lane0(i) = uvec4(ticket.entry, ticket.cell, ticket.rank, 0u);
-    }
+    OWN_RECORD(i, r)
+    Ticket ticket = count_particle(r);
+    spare_lane0(i) = uvec4(ticket.entry, ticket.cell, ticket.rank, 0u);
 }
