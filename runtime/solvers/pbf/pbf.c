@@ -4,6 +4,8 @@
 #include "solvers/common/shared.h"
 #include "solvers/common/stepper.h"
 
+static const char SHADER[] = "solvers/pbf/pbf.comp";
+
 /* Fewer would make the stiffness jump whenever the error crossed the tolerance. */
 enum { LEAST_ITERATIONS = 4 };
 
@@ -34,7 +36,7 @@ static step_limits pbf_limit(const stepper *stepper) {
 static mpmrt_status correct(stepper *stepper, bool is_first) {
     bins *bins = &stepper->bins;
     kernel *kernel = NULL;
-    TRY(stepper_kernel(stepper, "solvers/pbf/correct.comp", "", &kernel));
+    TRY(stepper_kernel(stepper, SHADER, "#define STAGE correct", &kernel));
     kernel_set(kernel, "is_first", is_first);
     kernel_set(kernel, "most_shift",
                (stepper->method->list_radius - smoothing_radius(stepper)) / 2);
@@ -49,7 +51,7 @@ static mpmrt_status correct(stepper *stepper, bool is_first) {
 static mpmrt_status find_multipliers(stepper *stepper, bool is_first, bool is_last) {
     double share = fmin(stepper->dt / stepper->plan.dt, 1);
     kernel *kernel = NULL;
-    TRY(stepper_kernel(stepper, "solvers/pbf/multipliers.comp", "", &kernel));
+    TRY(stepper_kernel(stepper, SHADER, "#define STAGE find_multiplier", &kernel));
     kernel_set(kernel, "relaxation", RELAXATION * share * share);
     kernel_set(kernel, "is_first", is_first);
     kernel_set(kernel, "is_last", is_last);
@@ -81,10 +83,9 @@ static mpmrt_status adjust_velocities(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
     kernel *kernel = NULL;
     if (settings->vorticity_confinement > 0) {
-        TRY(stepper_pass(stepper, "solvers/pbf/velocity.comp", "#define STAGE find_curl"));
+        TRY(stepper_pass(stepper, SHADER, "#define STAGE find_curl"));
     }
-    TRY(stepper_kernel(stepper, "solvers/pbf/velocity.comp", "#define STAGE adjust_velocity",
-                       &kernel));
+    TRY(stepper_kernel(stepper, SHADER, "#define STAGE adjust_velocity", &kernel));
     kernel_set(kernel, "xsph", settings->xsph);
     kernel_set(kernel, "confinement_gain",
                settings->vorticity_confinement * stepper->dt / settings->dx);
@@ -98,7 +99,7 @@ static mpmrt_status pbf_solve(stepper *stepper) {
     TRY(pass_pairs(stepper, false));
     timer_mark(&stepper->world->timer, "constraints", 1);
     TRY(iterate(stepper));
-    TRY(stepper_pass(stepper, "solvers/pbf/velocity.comp", "#define STAGE velocity_from_move"));
+    TRY(stepper_pass(stepper, SHADER, "#define STAGE velocity_from_move"));
     bool adjusts = settings->xsph > 0 || settings->vorticity_confinement > 0;
     return adjusts ? adjust_velocities(stepper) : MPMRT_OK;
 }
