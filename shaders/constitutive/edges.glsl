@@ -1,15 +1,7 @@
 // A solid's particle stands for a parallelepiped of material. The column `edges` holds its unloaded
-// edges, divided by the particles' initial spacing, less the identity.
+// edges, divided by the particles' initial spacing, less the identity. For a particle that its
+// body's surface cuts, `to_surface` holds the initial offset to that surface, in cells.
 #include "constitutive/material.glsl"
-
-#ifndef LANES_edges
-#define get_edges(r) matd(0.0)
-#endif
-
-// For a particle that its body's surface cuts: the initial offset to that surface, in cells.
-#ifndef LANES_to_surface
-#define get_to_surface(r) vecd(0.0)
-#endif
 
 // The stretch of an edge at which a particle splits, unless that edge is still shorter than
 // LONGEST_EDGE cells. At a whole cell apart, particles begin to lose each other.

@@ -21,10 +21,8 @@ uint material_of(Record r) {
 }
 
 bool keeps_only_volume(uint material) {
-    bool only_volume = false;
-#define ASK_VOLUME(name) only_volume = only_volume || (ONLY_VOLUME_##name && IS_MODEL(name));
-    EACH_MODEL(ASK_VOLUME)
-    return only_volume;
+#define OR_VOLUME(name) || (ONLY_VOLUME_##name && IS_MODEL(name))
+    return false EACH_MODEL(OR_VOLUME);
 }
 
 // H with more volumetric strain, and the same shape.
@@ -35,25 +33,19 @@ mat3 dilated(mat3 H, float strain, uint material) {
 
 // A liquid is a model with a max_expansion.
 bool is_liquid(uint material) {
-    bool liquid = false;
-#define ASK_LIQUID(name) liquid = liquid || (LIQUID_##name && IS_MODEL(name));
-    EACH_MODEL(ASK_LIQUID)
-    return liquid;
+#define OR_LIQUID(name) || (LIQUID_##name && IS_MODEL(name))
+    return false EACH_MODEL(OR_LIQUID);
 }
 
 // A paste is a liquid that keeps a shear strain. A simple liquid keeps none.
 bool is_paste(uint material) {
-    bool paste = false;
-#define ASK_PASTE(name) paste = paste || (LIQUID_##name && !ONLY_VOLUME_##name && IS_MODEL(name));
-    EACH_MODEL(ASK_PASTE)
-    return paste;
+#define OR_PASTE(name) || (LIQUID_##name && !ONLY_VOLUME_##name && IS_MODEL(name))
+    return false EACH_MODEL(OR_PASTE);
 }
 
 bool is_gas(uint material) {
-    bool gas = false;
-#define ASK_GAS(name) gas = gas || (GAS_##name && IS_MODEL(name));
-    EACH_MODEL(ASK_GAS)
-    return gas;
+#define OR_GAS(name) || (GAS_##name && IS_MODEL(name))
+    return false EACH_MODEL(OR_GAS);
 }
 
 bool is_simple_liquid(uint material) {
@@ -63,10 +55,6 @@ bool is_simple_liquid(uint material) {
 bool is_solid(uint material) {
     return !is_liquid(material) && !keeps_only_volume(material);
 }
-
-#ifndef LANES_vary0_density
-#define get_vary0_density(r) 0u
-#endif
 
 // Thermal expansion: a particle's volume at rest divided by its initial volume.
 #ifdef LANES_swelling
@@ -86,10 +74,6 @@ float density_of(Record r, uint material) {
     return given_density_of(r, material) / swelling_of(r);
 }
 
-#ifndef LANES_vary0_max_speed
-#define get_vary0_max_speed(r) 0u
-#endif
-
 // The share of a velocity that max_speed leaves.
 float share_under_cap(Record r, uint material, vecd velocity) {
     float most = own_or(get_vary0_max_speed(r), materials[material].max_speed);
@@ -106,24 +90,14 @@ const uint LANES_shear = 0u;
 #endif
 
 mat3 strain_of(Record r) {
-#if defined(LANES_strain_z)
-    return mat3(get_strain_x(r), get_strain_y(r), get_strain_z(r), get_strain_zz(r));
-#elif defined(LANES_strain_x)
-    return mat3(get_strain_x(r), 0.0, get_strain_y(r), 0.0, 0.0, 0.0, get_strain_zz(r));
-#else
-    return strain_of_volume(get_strain_zz(r));
-#endif
+    return mat3(widen(get_strain_x(r)), widen(get_strain_y(r)), get_strain_z(r), get_strain_zz(r));
 }
 
 void set_strain(inout Record r, mat3 H) {
     set_strain_zz(r, H[2][2]);
-#ifdef LANES_strain_x
     set_strain_x(r, vecd(H[0]));
     set_strain_y(r, vecd(H[1]));
-#endif
-#ifdef LANES_strain_z
     set_strain_z(r, H[2].xy);
-#endif
 }
 
 #ifdef LANES_crack
@@ -131,8 +105,6 @@ void set_strain(inout Record r, mat3 H) {
 #else
 #define CRACKS 0
 #define LANES_crack 0u
-#define get_crack(r) 0.0
-#define set_crack(r, x)
 #endif
 
 #define OR_STATE_LANES(name) | LANES_state_##name
@@ -146,8 +118,6 @@ const uint LANES_work = 0u;
 
 #ifndef LANES_temperature
 #define LANES_temperature 0u
-#define get_temperature(r) 0.0
-#define set_temperature(r, x)
 #endif
 
 float temperature_of(Record r) {
@@ -334,17 +304,13 @@ Size size_of(Record r, uint material) {
     float density = given_density_of(r, material);
     Size size = Size(1.0 / float(1 << DIM), 0.0);
     float depth = 1.0;
-#ifdef LANES_given_share
     size.share = get_given_share(r) > 0.0 ? get_given_share(r) : size.share;
-#endif
-#ifdef LANES_given_mass
     depth = get_given_depth(r) > 0.0 ? get_given_depth(r) : depth;
     if (get_given_mass(r) > 0.0) {
         size.mass = get_given_mass(r) / cell_volume;
         size.share = size.mass / (density * depth) * swelling_of(r);
         return size;
     }
-#endif
     return Size(size.share * swelling_of(r), density * size.share * depth);
 }
 

@@ -14,8 +14,6 @@
 #else
 #define AVERAGES 0
 #define LANES_mean_shift 0u
-#define get_mean_shift(r) 0.0
-#define set_mean_shift(r, x)
 #endif
 
 #ifdef LANES_dilation
@@ -23,8 +21,6 @@
 #else
 #define DILATES 0
 #define LANES_dilation 0u
-#define get_dilation(r) 0.0
-#define set_dilation(r, x)
 #endif
 
 #ifdef LANES_state_gained_volume

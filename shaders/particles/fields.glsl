@@ -53,11 +53,7 @@ Fields unpack(Record r) {
 #endif
     p.id = get_id(r);
     p.material = material + 1u;
-#ifdef LANES_body
     p.body = get_body(r) + 1u;
-#else
-    p.body = 1u;
-#endif
     p.position = domain_min + cells * exact_dx;
     p.rounded_position = vecd(p.position);
     p.velocity = get_velocity(r);
@@ -65,9 +61,7 @@ Fields unpack(Record r) {
     p.deformation = keeps_only_volume(material) ? matd(pow(1.0 + point.H[2][2], 1.0 / float(DIM)))
                                                 : matd(point.H) + matd(1.0);
     p.mass = size.mass * cell_volume;
-#ifdef LANES_given_mass
     p.mass = get_given_mass(r) > 0.0 ? get_given_mass(r) : p.mass;
-#endif
     p.momentum_and_mass = p.mass * vec4(widen(p.velocity), 1.0);
     p.share = size.share;
     p.plastic_strain = p.damage = 0.0;
@@ -122,11 +116,9 @@ void pack_temperature(inout Record r, Fields before, Fields after) {
                            after.first_temperature > 0.0 ? after.first_temperature
                                                          : after.temperature);
     }
-#ifdef LANES_excess_heat
     if (after.material != before.material) {
         set_excess_heat(r, uvec2(0u));
     }
-#endif
 }
 
 // Stores only what differs from `before`, so that a field written as it was read keeps its bits.
@@ -152,10 +144,8 @@ void pack(inout Record r, Fields before, Fields after) {
     EACH_STATE(PACK_STATE)
 #define PACK_VARIED(name) set_##name(r, after.material == before.material ? after.name : 0u);
     EACH_VARIED(PACK_VARIED)
-#ifdef LANES_given_mass
     if (after.mass != before.mass) {
         set_given_mass(r, after.mass);
     }
-#endif
     pack_temperature(r, before, after);
 }

@@ -60,19 +60,11 @@ void main() {
     set_id(r, first_id + thread_index());
     set_material(r, material);
     reset_state(r, material);
-#ifdef LANES_body
     set_body(r, body - 1u);
-#endif
     set_velocity(r, velocity);
-#ifdef LANES_field
     set_field(r, field);
-#endif
-#ifdef LANES_given_share
     set_given_share(r, share);
-#endif
-#ifdef LANES_given_depth
     set_given_depth(r, depth);
-#endif
 #if EMITTING && defined(LANES_temperature)
     uint phase = material;
     impose_temperature(r, phase, temperature);

@@ -113,9 +113,7 @@ bool changes_read_only(Particle a, Particle b) {
            a.body != b.body ||
            differs(vec3(a.density, a.pressure, 0.0), vec3(b.density, b.pressure, 0.0)) ||
            differs(widen(a.acceleration), widen(b.acceleration)) ||
-           differs(widen(a.displacement), widen(b.displacement)) ||
-           differs(a.stress[0], b.stress[0]) || differs(a.stress[1], b.stress[1]) ||
-           differs(a.stress[2], b.stress[2]);
+           differs(widen(a.displacement), widen(b.displacement)) || differs(a.stress, b.stress);
 }
 
 // Whether a position is outside the domain by more than the rounding of a float.

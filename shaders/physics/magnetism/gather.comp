@@ -34,9 +34,7 @@ void main() {
     ADD_WIDE(totals.gross_force, wide_of(FIELD_SUM_UNITS * length(force)))
     set_field_strength(r, strength);
     set_magnetic_pull(r, pressure * slope / (dx * density_of(r, material)));
-#ifdef LANES_couple
     set_couple(r, pressure * cross(widen(remanence), widen(field)));
-#endif
     RAISE_SIZE(totals.acceleration, length(get_magnetic_pull(r)))
     store_record(i, r, ALL_LANES);
 }
