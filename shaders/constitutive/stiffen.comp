@@ -1,7 +1,6 @@
 // Runs before a liquid's bulk modulus is multiplied by `factor`. It finds by bisection, for each of
 // the liquid's particles, the volume at which the new modulus gives the present pressure.
 #include "constitutive/material.glsl"
-#include "numerics/dispatch.glsl"
 
 layout(local_size_x = 256) in;
 
@@ -15,11 +14,10 @@ mat3 relieved(mat3 H, float share) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i >= particle_count || material_of(load_record(i)) != stiffened) {
+    OWN_RECORD(i, r)
+    if (material_of(r) != stiffened) {
         return;
     }
-    Record r = load_record(i);
     float low = 0.0, high = 1.0, wanted = 0.0;
     for (int n = 0; n < halvings; n++) {
         float share = n == 0 ? 1.0 : 0.5 * (low + high);

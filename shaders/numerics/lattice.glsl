@@ -1,4 +1,4 @@
-// Steps on a lattice of cells.
+// Steps and corners on a lattice of cells.
 #include "lib/dimension.glsl"
 
 ivecd unit_along(int axis) {
@@ -11,3 +11,9 @@ ivecd corner_offset(int corner) {
 }
 
 #define EACH_CORNER(corner) for (int corner = 0; corner < 1 << DIM; corner++)
+
+// A corner's weight in multilinear interpolation, within the cell of a unit lattice that holds x.
+float corner_weight(vecd x, int corner) {
+    vec3 weights = 1.0 - widen(abs(fract(x) - vecd(corner_offset(corner))));
+    return weights.x * weights.y * weights.z;
+}

@@ -36,3 +36,7 @@ VIEW(samplerBuffer, poisson_planes, float)
 ivecd wrapped(ivecd cell, ivecd size) {
     return cell + size * (ivecd(lessThan(cell, ivecd(0))) - ivecd(greaterThanEqual(cell, size)));
 }
+
+uint index_of(ivecd cell) {
+    return flatten(wrapped(cell, grid_size), grid_size);
+}

@@ -31,10 +31,8 @@ double combine(double a, double b) {
 }
 
 void main() {
-    uint first = thread_index() / width * REDUCE_RUN, column = thread_index() % width;
-    if (first >= count) {
-        return;
-    }
+    OWN_INDEX(first, thread_index() / width * REDUCE_RUN, count)
+    uint column = thread_index() % width;
     double result = value_at(first * width + column);
     for (uint row = first + 1u; row < min(first + REDUCE_RUN, count); row++) {
         result = combine(result, value_at(row * width + column));

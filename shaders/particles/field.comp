@@ -1,6 +1,5 @@
 // Copies the field FIELD, for a range of rows, from the particles to packed words or, if WRITING,
 // the other way. With FROM_SOLVER, it reads floats that the solver has computed instead.
-#include "numerics/dispatch.glsl"
 #include "particles/fields.glsl"
 #include "particles/rows.glsl"
 #include "world/words.glsl"
@@ -11,18 +10,10 @@ layout(std430) restrict readonly buffer solver_values {
     float from_solver[];
 };
 
-uniform uint first_particle, first_row, row_count, row_words;
+uniform uint row_words;
 
 void main() {
-    uint i = first_particle + thread_index();
-    if (i >= particle_count) {
-        return;
-    }
-    Record r = load_record(i);
-    uint row = row_of(get_id(r)) - first_row;
-    if (row >= row_count) {
-        return;
-    }
+    OWN_ROW(i, r, row)
 #if FROM_SOLVER
     for (uint k = 0u; k < row_words; k++) {
         put_words(row * row_words + k, from_solver[i * row_words + k]);

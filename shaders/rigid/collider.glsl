@@ -46,6 +46,11 @@ vec3 arm_to(uint c, vecd x) {
     return arm;
 }
 
+// Whether x is within `reach` of the collider's bounding sphere.
+bool may_reach(uint c, vecd x, float reach) {
+    return length(arm_to(c, x)) < colliders[c].center.w + reach;
+}
+
 // The load that `mass` kilograms at x put on a free body, in LOAD_UNITS.
 float load_on(uint c, vecd x, float mass) {
     vec3 arm = arm_to(c, x);

@@ -57,8 +57,7 @@ bool may_touch(uint body, uint other, vecd x) {
         return has_flag(body, IS_FREE) && face_friction[other - collider_count] >= 0.0;
     }
     return other != body && (has_flag(body, IS_FREE) || has_flag(other, IS_FREE)) &&
-           !has_flag(other, IS_SINK) &&
-           length(arm_to(other, x)) < colliders[other].center.w + REACH * dx;
+           !has_flag(other, IS_SINK) && may_reach(other, x, REACH * dx);
 }
 
 // A point on a fixed face that a body only slides along, as a piston does, is no obstacle.
@@ -94,11 +93,9 @@ bool add_contact(uint body, uint other, vecd x) {
 }
 
 void main() {
-    if (thread_index() >= point_count) {
-        return;
-    }
-    uint body = uint(points[thread_index()].w);
-    vec3 own = colliders[body].center.xyz + points[thread_index()].xyz;
+    OWN_ITEM(i, point_count)
+    uint body = uint(points[i].w);
+    vec3 own = colliders[body].center.xyz + points[i].xyz;
     vecd x = wrap_around(vecd(POSE(body).position.xyz + POSE(body).rotation * own),
                          vecd(colliders[body].period));
     uint found = 0u;

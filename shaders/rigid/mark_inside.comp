@@ -15,10 +15,7 @@ uniform uint first_row, first_collider;
 uniform bool marking;
 
 void main() {
-    uint i = first_row + thread_index();
-    if (i >= particle_count) {
-        return;
-    }
+    OWN_INDEX(i, first_row + thread_index(), particle_count)
     Record r = load_record(i);
     vecd x = dx * cells_in_domain(place_of(r));
     for (uint c = first_collider; c < collider_count; c++) {

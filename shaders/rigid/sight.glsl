@@ -59,8 +59,7 @@ bool is_in_sight(vecd from, vecd to, uint ignored) {
     float reach = to == within_domain(to) ? dx * (distance(from, to) + STAND_OFF) : 1e30;
     bool is_clear = true;
     for (uint c = 0u; c < collider_count; c++) {
-        if (is_clear && !has_flag(c, ignored) &&
-            length(arm_to(c, dx * from)) < colliders[c].center.w + reach) {
+        if (is_clear && !has_flag(c, ignored) && may_reach(c, dx * from, reach)) {
             is_clear = passes_collider(c, from, to);
         }
     }
@@ -71,8 +70,7 @@ bool is_in_sight(vecd from, vecd to, uint ignored) {
 vec4 nearest_collider(vecd x, float reach, uint ignored) {
     vec4 nearest = vec4(0.0, 0.0, 0.0, reach);
     for (uint c = 0u; c < collider_count; c++) {
-        if (!has_flag(c, ignored) &&
-            length(arm_to(c, dx * x)) < colliders[c].center.w + dx * reach) {
+        if (!has_flag(c, ignored) && may_reach(c, dx * x, dx * reach)) {
             vec4 found = clearance_from(c, x);
             nearest = found.w < nearest.w ? found : nearest;
         }

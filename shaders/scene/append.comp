@@ -51,10 +51,7 @@ Place first_place() {
 #endif
 
 void main() {
-    uint i = first_particle + thread_index();
-    if (i >= particle_count) {
-        return;
-    }
+    OWN_INDEX(i, first_particle + thread_index(), particle_count)
     Record r = empty_record();
     set_place(r, first_place());
     set_id(r, first_id + thread_index());

@@ -14,8 +14,6 @@ layout(std430) restrict writeonly buffer outcome {
 uniform uint point_count;
 
 void main() {
-    uint i = thread_index();
-    if (i < point_count) {
-        has_room[i] = uint(nearest_collider(vecd(points[i]), 1.0, IS_SINK).w >= -ON_SURFACE);
-    }
+    OWN_ITEM(i, point_count)
+    has_room[i] = uint(nearest_collider(vecd(points[i]), 1.0, IS_SINK).w >= -ON_SURFACE);
 }

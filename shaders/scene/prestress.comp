@@ -1,6 +1,5 @@
 // Strains each particle in a range of rows until it has the stress that its row gives.
 #include "constitutive/stress_control.glsl"
-#include "numerics/dispatch.glsl"
 #include "particles/rows.glsl"
 #include "world/words.glsl"
 
@@ -10,22 +9,12 @@ layout(std430) restrict buffer outcome {
     uint missed; // the particles whose model cannot give that stress
 };
 
-uniform uint first_particle, first_row, row_count;
-
 // A weight adds to the stress of the unstrained material, such as a gas's pressure. The Kirchhoff
 // stress must balance it, since the particles are spaced as at rest.
 uniform bool is_weight;
 
 void main() {
-    uint i = first_particle + thread_index();
-    if (i >= particle_count) {
-        return;
-    }
-    Record r = load_record(i);
-    uint row = row_of(get_id(r)) - first_row;
-    if (row >= row_count) {
-        return;
-    }
+    OWN_ROW(i, r, row)
     Control control = Control(get_material(r), point_of(r), mat3(0.0), NO_STRAIN, is_weight);
     control.start.dt = 0.0;
     Control unloaded = control;

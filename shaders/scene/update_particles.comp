@@ -1,6 +1,5 @@
 // Runs a script's `update` on each particle, and leaves the result in the spare storage.
 #define USES_SPARE
-#include "numerics/dispatch.glsl"
 #include "particles/fields.glsl"
 #include "particles/rows.glsl"
 #include "scene/force.glsl"
@@ -147,11 +146,8 @@ bool has_fault(Particle before, Particle after) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i >= particle_count) {
-        return;
-    }
-    Record old = load_record(i), r = old;
+    OWN_RECORD(i, old)
+    Record r = old;
     Fields fields = unpack(r);
     Particle before = show(fields, point_of(r)), after = before;
     UPDATE(after);

@@ -9,7 +9,7 @@ uniform bool is_second;
 // Beyond a wall, this is the nearest cell's value. Beyond any other side, it is the outside air's.
 float value_at(int plane, ivecd cell) {
     cell = air_wrapped(cell);
-    ivecd last = min(air_cells - 1 + step_along(plane < DIM ? plane : -1), air_size - 1);
+    ivecd last = min(air_cells - 1 + unit_along(plane < DIM ? plane : -1), air_size - 1);
     for (int axis = 0; axis < DIM; axis++) {
         if (uint(cell[axis]) > uint(last[axis]) &&
             air_sides[2 * axis + int(cell[axis] > 0)] != SIDE_WALL) {
@@ -21,14 +21,14 @@ float value_at(int plane, ivecd cell) {
 }
 
 float advecting_at(int axis, ivecd cell) {
-    ivecd last = min(air_cells - 1 + step_along(axis), air_size - 1);
+    ivecd last = min(air_cells - 1 + unit_along(axis), air_size - 1);
     return WORK(ADVECTING + axis, flatten(clamp(air_wrapped(cell), ivecd(0), last), air_size));
 }
 
 // The speed through the low side of a control volume. A velocity's is centred on its face.
 float speed_into(int plane, ivecd cell, int axis) {
     float own = advecting_at(axis, cell);
-    return plane < DIM ? 0.5 * (own + advecting_at(axis, cell - step_along(plane))) : own;
+    return plane < DIM ? 0.5 * (own + advecting_at(axis, cell - unit_along(plane))) : own;
 }
 
 // `values` are those of the two control volumes on each side.
@@ -42,7 +42,7 @@ float flux_of(float speed, vec4 values) {
 float rate_of(int plane, ivecd cell, float own) {
     float rate = 0.0;
     for (int axis = 0; axis < DIM; axis++) {
-        ivecd step = step_along(axis);
+        ivecd step = unit_along(axis);
         vec2 below = vec2(value_at(plane, cell - 2 * step), value_at(plane, cell - step));
         vec2 above = vec2(value_at(plane, cell + step), value_at(plane, cell + 2 * step));
         rate += (flux_of(speed_into(plane, cell, axis), vec4(below, own, above.x)) -

@@ -1,7 +1,7 @@
 // The air's staggered grid, with a plane of floats for each value. A cell has the velocity of its
 // low face along each axis, its temperature above the ambient, and its smoke in kg/m^3. An axis
 // that is not periodic has one further cell, for its last face.
-#include "lib/dimension.glsl"
+#include "numerics/lattice.glsl"
 #include "physics/air/shared.h"
 
 const int EXCESS_TEMPERATURE = DIM, SMOKE = DIM + 1, ADVECTED = DIM + AIR_SCALARS;
@@ -19,10 +19,6 @@ uniform uint air_count;
 uniform float ambient_temperature;
 
 #define AIR(plane, i) air[uint(plane) * air_count + (i)]
-
-ivecd step_along(int axis) {
-    return ivecd(equal(ivec3(axis), ivec3(0, 1, 2)));
-}
 
 // Brings a cell that is at most one period away into the grid, along the periodic axes.
 ivecd air_wrapped(ivecd cell) {
@@ -45,11 +41,8 @@ struct Corner {
     float weight;
 };
 
-#define EACH_CORNER(corner) for (int corner = 0; corner < 1 << DIM; corner++)
-
 Corner corner_around(vecd x, int corner) {
     vecd cells = x / air_spacing - 0.5;
-    ivecd offset = ivecd(ivec3(corner, corner >> 1, corner >> 2) & 1);
-    vec3 weights = 1.0 - widen(abs(fract(cells) - vecd(offset)));
-    return Corner(nearest_cell(ivecd(floor(cells)) + offset), weights.x * weights.y * weights.z);
+    return Corner(nearest_cell(ivecd(floor(cells)) + corner_offset(corner)),
+                  corner_weight(cells, corner));
 }

@@ -20,10 +20,10 @@ void main() {
     }
     vec4 own = vec4(0.0, 0.0, 0.0, is_datum(i) ? 2.0 / (air_spacing.x * air_spacing.x) : 0.0);
     for (int axis = 0; axis < DIM; axis++) {
-        ivecd above = air_wrapped(cell + step_along(axis));
+        ivecd above = air_wrapped(cell + unit_along(axis));
         vec2 free = vec2(freedom_of(cell, axis), freedom_of(above, axis));
         vec2 link = free / (air_spacing[axis] * air_spacing[axis]);
-        own += vec4(widen(vecd(step_along(axis))) * (free.x == 1.0 ? link.x : 0.0),
+        own += vec4(widen(vecd(unit_along(axis))) * (free.x == 1.0 ? link.x : 0.0),
                     dot(link, vec2(equal(free, vec2(2.0)))));
     }
     links[i] = own;

@@ -17,7 +17,7 @@ uniform uint slice_count;
 
 // The derivatives of a face's velocity by the collider's velocity and by its spin.
 mat2x3 levers_of(uint c, ivecd cell, int axis) {
-    vec3 along = widen(vecd(step_along(axis)));
+    vec3 along = widen(vecd(unit_along(axis)));
     return mat2x3(along, cross(arm_to(c, face_position(cell, axis)), along));
 }
 

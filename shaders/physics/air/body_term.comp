@@ -31,7 +31,7 @@ void main() {
     for (int face = 0; face < 2 * DIM && PLANE(INVERSE, i) > 0.0; face++) {
         int axis = face / 2, is_high = face % 2;
         float velocity =
-            velocity_by_direction(air_wrapped(cell + is_high * step_along(axis)), axis);
+            velocity_by_direction(air_wrapped(cell + is_high * unit_along(axis)), axis);
         divergence += float(2 * is_high - 1) * velocity / air_spacing[axis];
     }
     PLANE(PRODUCT, i) += divergence;

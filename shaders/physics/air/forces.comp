@@ -8,7 +8,7 @@ layout(local_size_x = 128) in;
 vec3 confining(ivecd cell, uint i) {
     vec3 inwards = vec3(0.0);
     for (int axis = 0; axis < DIM; axis++) {
-        ivecd step = step_along(axis);
+        ivecd step = unit_along(axis);
         inwards += widen(vecd(step)) * (WORK(CURL + 3, nearest_cell(cell + step)) -
                                         WORK(CURL + 3, nearest_cell(cell - step)));
     }
@@ -28,7 +28,7 @@ float acceleration_of(ivecd cell, int axis) {
 
 float velocity_after(uint i, ivecd cell, int axis) {
     int side = side_of(cell, axis);
-    float gain = acceleration_of(cell, axis) + acceleration_of(cell - step_along(axis), axis);
+    float gain = acceleration_of(cell, axis) + acceleration_of(cell - unit_along(axis), axis);
     float velocity = AIR(axis, i) + 0.5 * seconds * gain;
     uint blocker = blocker_of(cell, axis);
     if (blocker != 0u) {

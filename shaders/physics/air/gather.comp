@@ -4,7 +4,8 @@ layout(local_size_x = 256) in;
 #include "physics/air/grain.glsl"
 
 void main() {
-    OWN_PARTICLE(i, r, material)
+    OWN_RECORD(i, r)
+    uint material = material_of(r);
     Grain grain = grain_of(r, material);
     vecd velocity = dragged_velocity(r, grain, pull_on(r)), slip = vecd(0.0);
     float before = temperature_of(r), gap = 0.0;
@@ -12,7 +13,7 @@ void main() {
         Corner corner = drag_corner(grain.stencil, k), open = open_corner(grain.stencil, k);
         for (int axis = 0; axis < DIM; axis++) {
             slip += corner.weight * (WORK(HALFWAY + axis, corner.index) - velocity[axis]) *
-                    vecd(step_along(axis));
+                    vecd(unit_along(axis));
         }
         gap += open.weight * (AIR(EXCESS_TEMPERATURE, open.index) - (before - ambient_temperature));
     }

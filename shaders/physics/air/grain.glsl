@@ -38,7 +38,7 @@ vecd air_velocity_at(Stencil stencil) {
         for (int axis = 0; axis < DIM; axis++) {
             float sum = WORK(ADVECTING + axis, corner.index) +
                         WORK(ADVECTING + axis, index_above(cell, axis));
-            velocity += 0.5 * corner.weight * sum * vecd(step_along(axis));
+            velocity += 0.5 * corner.weight * sum * vecd(unit_along(axis));
         }
     }
     return velocity;
@@ -74,11 +74,3 @@ vecd pull_on(Record r) {
 vecd dragged_velocity(Record r, Grain grain, vecd pull) {
     return get_velocity(r) + grain.lead * pull;
 }
-
-#define OWN_PARTICLE(i, r, material)                                                               \
-    uint i = thread_index();                                                                       \
-    if (i >= particle_count) {                                                                     \
-        return;                                                                                    \
-    }                                                                                              \
-    Record r = load_record(i);                                                                     \
-    uint material = material_of(r);

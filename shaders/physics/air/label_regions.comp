@@ -37,7 +37,7 @@ void join(uvec2 pair) {
 uint node_below(uint i, ivecd cell, int axis) {
     float freedom = freedom_of(cell, axis);
     return freedom == 0.0   ? i + 1u
-           : freedom == 1.0 ? nearest_cell(cell - step_along(axis)) + 1u
+           : freedom == 1.0 ? nearest_cell(cell - unit_along(axis)) + 1u
                             : OPEN_AIR;
 }
 

@@ -25,13 +25,13 @@ mat2x3 load_on_face(uint kind, uint c, ivecd cell, int axis) {
         return levers * (kind == BY_MOMENTUM ? WORK(HALFWAY + axis, flatten(cell, air_size))
                                              : lever[kind % 3u]);
     }
-    return levers * (pressure_in(kind, cell - step_along(axis)) - pressure_in(kind, cell)) /
+    return levers * (pressure_in(kind, cell - unit_along(axis)) - pressure_in(kind, cell)) /
            air_spacing[axis];
 }
 
 // In place of a load, a small body has the weighted sum of the velocities, and that of the weights.
 mat2x3 sample_of_face(uint c, ivecd cell, int axis) {
-    vec3 weight = weight_of(c, cell, axis) * widen(vecd(step_along(axis)));
+    vec3 weight = weight_of(c, cell, axis) * widen(vecd(unit_along(axis)));
     return mat2x3(weight * AIR(axis, flatten(cell, air_size)), weight);
 }
 

@@ -21,7 +21,7 @@ void add(uint i, ivecd cell, uint region) {
     }
     for (int axis = 0; axis < DIM; axis++) {
         if (side_of(cell, axis) == SIDE_INFLOW ||
-            side_of(cell + step_along(axis), axis) == SIDE_INFLOW) {
+            side_of(cell + unit_along(axis), axis) == SIDE_INFLOW) {
             RAISE(regions[at].inlet, i + 1u)
         }
     }

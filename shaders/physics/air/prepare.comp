@@ -8,7 +8,7 @@ vec3 middle_velocity(ivecd cell) {
     vec3 velocity = vec3(0.0);
     for (int axis = 0; axis < DIM; axis++) {
         float sum = AIR(axis, flatten(nearest, air_size)) + AIR(axis, index_above(nearest, axis));
-        velocity += 0.5 * sum * widen(vecd(step_along(axis)));
+        velocity += 0.5 * sum * widen(vecd(unit_along(axis)));
     }
     return velocity;
 }
@@ -16,7 +16,7 @@ vec3 middle_velocity(ivecd cell) {
 vec3 curl_at(ivecd cell) {
     vec3 curl = vec3(0.0);
     for (int axis = 0; axis < DIM; axis++) {
-        ivecd step = step_along(axis);
+        ivecd step = unit_along(axis);
         vec3 rise = middle_velocity(cell + step) - middle_velocity(cell - step);
         curl += cross(widen(vecd(step)), rise) / (2.0 * air_spacing[axis]);
     }
@@ -37,8 +37,8 @@ uint obstacle_in(ivecd cell) {
     float reach = 0.55 * max(air_spacing.x, max(air_spacing.y, air_spacing[DIM - 1]));
     uint found = 0u;
     for (uint c = 0u; c < collider_count; c++) {
-        if (!has_flag(c, IS_SINK) && bodies[c].is_small == 0u &&
-            length(arm_to(c, x)) < colliders[c].center.w + reach && blocks(c, x, reach)) {
+        if (!has_flag(c, IS_SINK) && bodies[c].is_small == 0u && may_reach(c, x, reach) &&
+            blocks(c, x, reach)) {
             found = c + 1u;
         }
     }

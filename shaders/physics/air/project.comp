@@ -15,7 +15,7 @@ void main() {
     OWN_CELL(i, cell)
     for (int axis = 0; axis < DIM; axis++) {
         if (has_face(cell, axis)) {
-            float rise = float(pressure_in(cell) - pressure_in(cell - step_along(axis)));
+            float rise = float(pressure_in(cell) - pressure_in(cell - unit_along(axis)));
             AIR(axis, i) -= freedom_of(cell, axis) * rise / air_spacing[axis];
         }
     }

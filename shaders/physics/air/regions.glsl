@@ -33,7 +33,7 @@ float kept_divergence(uint i, uint when) {
 bool is_linked(ivecd cell) {
     float freedom = 0.0;
     for (int axis = 0; axis < DIM; axis++) {
-        freedom += freedom_of(cell, axis) + freedom_of(air_wrapped(cell + step_along(axis)), axis);
+        freedom += freedom_of(cell, axis) + freedom_of(air_wrapped(cell + unit_along(axis)), axis);
     }
     return is_in_air(cell) && freedom > 0.0;
 }

@@ -15,7 +15,8 @@ float smoke_of(Record r, uint material) {
 }
 
 void main() {
-    OWN_PARTICLE(i, r, material)
+    OWN_RECORD(i, r)
+    uint material = material_of(r);
     Grain grain = grain_of(r, material);
     vecd pull = pull_on(r), velocity = dragged_velocity(r, grain, pull);
     float capacity = grain.heating * capacity_of(r, material) / air_properties.w;

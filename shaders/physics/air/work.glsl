@@ -25,18 +25,15 @@ uniform vecd gravity;
 
 // Begins a pass that has a thread for each cell.
 #define OWN_CELL(i, cell)                                                                          \
-    uint i = thread_index();                                                                       \
-    if (i >= air_count) {                                                                          \
-        return;                                                                                    \
-    }                                                                                              \
+    OWN_ITEM(i, air_count)                                                                         \
     ivecd cell = unflatten(i, air_size);
 
 uint index_above(ivecd cell, int axis) {
-    return flatten(air_wrapped(cell + step_along(axis)), air_size);
+    return flatten(air_wrapped(cell + unit_along(axis)), air_size);
 }
 
 bool has_face(ivecd cell, int axis) {
-    return is_in_air(cell) || is_in_air(cell - step_along(axis));
+    return is_in_air(cell) || is_in_air(cell - unit_along(axis));
 }
 
 // The kind of side that a cell's low face is on. An interior face counts as periodic.
@@ -49,7 +46,7 @@ int side_of(ivecd cell, int axis) {
 // The OBSTACLE of either of a face's two cells.
 uint obstacle_at(ivecd cell, int axis) {
     return uint(max(WORK(OBSTACLE, nearest_cell(cell)),
-                    WORK(OBSTACLE, nearest_cell(cell - step_along(axis)))));
+                    WORK(OBSTACLE, nearest_cell(cell - unit_along(axis)))));
 }
 
 // 1 + the index of the collider whose velocity a face takes, or 0.
@@ -58,7 +55,7 @@ uint blocker_of(ivecd cell, int axis) {
 }
 
 vecd face_position(ivecd cell, int axis) {
-    return (vecd(cell) + 0.5 - 0.5 * vecd(step_along(axis))) * air_spacing;
+    return (vecd(cell) + 0.5 - 0.5 * vecd(unit_along(axis))) * air_spacing;
 }
 
 // The factor on the pressure's difference across a face. It is 0 for a blocked face, and 2 at an

@@ -51,7 +51,7 @@ Boundaries boundaries_near(vecd x, float own_temperature) {
 #if COLLIDERS
     for (uint c = 0u; c < collider_count; c++) {
         if (!has_flag(c, IS_SINK | IS_WALL) && (bool(COOLS) || colliders[c].temperature > 0.0) &&
-            length(arm_to(c, x)) < colliders[c].center.w + HEAT_REACH * dx) {
+            may_reach(c, x, HEAT_REACH * dx)) {
             vec4 surface = in_cells(collider_at(c, x));
             add_surface(found, x, surface, colliders[c].temperature, own_temperature);
             subtract_solid(found, surface.w);

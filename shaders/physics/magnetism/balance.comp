@@ -7,7 +7,7 @@ layout(local_size_x = 256) in;
 const double LEAST_FORCE = 1024.0lf; // of a particle, in the sums' units: less is lost to rounding
 
 void main() {
-    OWN_PARTICLE(i, r)
+    OWN_RECORD(i, r)
     dvec3 excess = dvec3(double_of(totals.net_force[0]), double_of(totals.net_force[1]),
                          double_of(totals.net_force[2]));
     double gross = double_of(totals.gross_force) + LEAST_FORCE * double(particle_count);

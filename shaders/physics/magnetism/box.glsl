@@ -1,6 +1,6 @@
 // The box of cells around the magnetic material, over which its susceptibility and remanence are
 // spread. H is on the faces: the applied field, less the gradient of a potential that leaves B
-// without divergence.
+// without divergence. Indices wrap even where a side is not periodic, since the margins are empty.
 #include "numerics/dispatch.glsl"
 #include "numerics/greatest.glsl"
 #include "numerics/poisson.glsl"
@@ -35,11 +35,6 @@ void add_to_net_force(vecd force) {
     }
 }
 
-// Wraps at every side. That is harmless where a side is not periodic, since the margins are empty.
-uint index_of(ivecd cell) {
-    return flatten(wrapped(cell, grid_size), grid_size);
-}
-
 vecd middle_of(ivecd cell) {
     return vecd(box_first + cell) + 0.5;
 }
@@ -70,8 +65,5 @@ float magnetisation_on(ivecd cell, int axis) {
 }
 
 #define OWN_CELL(i, cell)                                                                          \
-    uint i = thread_index();                                                                       \
-    if (i >= cell_count) {                                                                         \
-        return;                                                                                    \
-    }                                                                                              \
+    OWN_ITEM(i, cell_count)                                                                        \
     ivecd cell = unflatten(i, grid_size);

@@ -4,7 +4,7 @@ layout(local_size_x = 256) in;
 #include "physics/magnetism/particle.glsl"
 
 void main() {
-    OWN_PARTICLE(i, r)
+    OWN_RECORD(i, r)
     strengths[i] = get_field_strength(r);
     if (is_magnetic(material_of(r))) {
         uvecd cell = uvecd(ivecd(floor(place_ahead(r))) + CELL_BIAS);

@@ -7,7 +7,7 @@ layout(local_size_x = 256) in;
 uniform bool committing; // if false, the pass only measures how much the susceptibilities change
 
 void main() {
-    OWN_PARTICLE(i, r)
+    OWN_RECORD(i, r)
     uint material = material_of(r);
     float susceptibility = susceptibility_at(material, strengths[i]);
     vecd remanence = remanence_of(r, material), place = place_ahead(r);

@@ -19,7 +19,7 @@ uniform float lattice_spacing, stride;
 
 vecd direction_at(vecd x) {
     vecd among = clamp(x, vecd(0.0), domain_size) / lattice_spacing, sum = vecd(0.0);
-    for (int k = 0; k < 1 << DIM; k++) {
+    EACH_CORNER(k) {
         uint point = flatten(ivecd(among) + corner_offset(k), lattice_size);
         sum += corner_weight(among, k) * vecd(points[point]);
     }

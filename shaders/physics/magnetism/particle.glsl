@@ -10,13 +10,6 @@ layout(std430) restrict buffer strength_list {
 
 uniform float ahead; // the seconds by which positions and rotations are extrapolated
 
-#define OWN_PARTICLE(i, r)                                                                         \
-    uint i = thread_index();                                                                       \
-    if (i >= particle_count) {                                                                     \
-        return;                                                                                    \
-    }                                                                                              \
-    Record r = load_record(i);
-
 bool is_magnetic(uint material) {
     return materials[material].magnetic.susceptibility != 0.0 ||
            materials[material].magnetic.remanence > 0.0;

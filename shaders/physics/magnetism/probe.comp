@@ -10,7 +10,7 @@ vecd induced_within(vecd x) {
     vecd field = vecd(0.0);
     for (int axis = 0; axis < DIM; axis++) {
         vecd among = x - 0.5 + 0.5 * vecd(unit_along(axis));
-        for (int k = 0; k < 1 << DIM; k++) {
+        EACH_CORNER(k) {
             field += vecd(unit_along(axis)) * corner_weight(among, k) *
                      induced_on(ivecd(floor(among)) + corner_offset(k), axis);
         }
@@ -38,12 +38,10 @@ vecd induced_at(vecd cells) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i < thread_count) {
-        vecd x = vecd(points[i]) / dx, field = applied_field(x);
-        if (has_box) {
-            field += induced_at(x);
-        }
-        points[i] = vec4(widen(strongest * field), 0.0);
+    OWN_ITEM(i, thread_count)
+    vecd x = vecd(points[i]) / dx, field = applied_field(x);
+    if (has_box) {
+        field += induced_at(x);
     }
+    points[i] = vec4(widen(strongest * field), 0.0);
 }

@@ -8,7 +8,7 @@ void add(int plane, uint cell, float amount) {
 }
 
 void main() {
-    OWN_PARTICLE(i, r)
+    OWN_RECORD(i, r)
     uint material = material_of(r);
     if (!is_magnetic(material)) {
         return;

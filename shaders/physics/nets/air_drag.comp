@@ -14,7 +14,7 @@ uniform bool is_second;
 uniform float air_density, air_mass; // the mass is a cell's
 
 Corner face_around(vecd x, int axis, int corner) {
-    return corner_around(x + 0.5 * air_spacing * vecd(step_along(axis)), corner);
+    return corner_around(x + 0.5 * air_spacing * vecd(unit_along(axis)), corner);
 }
 
 // The drag is this matrix times the slip, times rho / 2.
@@ -50,7 +50,7 @@ void drag_knot() {
     for (int axis = 0; axis < DIM; axis++) {
         EACH_CORNER(k) {
             Corner face = face_around(x, axis, k);
-            slip += face.weight * AIR(axis, face.index) * vecd(step_along(axis));
+            slip += face.weight * AIR(axis, face.index) * vecd(unit_along(axis));
         }
     }
     // Implicit in both velocities, so that neither overshoots, even if knots share a cell.

@@ -8,9 +8,7 @@ layout(std430) restrict writeonly buffer given_points {
 };
 
 void main() {
-    uint i = thread_index();
-    if (i < knot_count) {
-        ivec3 at = widen(coordinates_of(vecd(motions[i].high)));
-        given[i] = ivec4(at, NET(i).spacing > 0.0 ? i + 1u : 0u);
-    }
+    OWN_ITEM(i, knot_count)
+    ivec3 at = widen(coordinates_of(vecd(motions[i].high)));
+    given[i] = ivec4(at, NET(i).spacing > 0.0 ? i + 1u : 0u);
 }

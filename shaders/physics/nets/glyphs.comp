@@ -13,10 +13,7 @@ uniform uint first_element, first_glyph, glyph_count;
 uniform vec3 color;
 
 void main() {
-    uint i = thread_index();
-    if (i >= glyph_count) {
-        return;
-    }
+    OWN_ITEM(i, glyph_count)
     Element e = elements[first_element + i / GLYPHS_PER_ELEMENT];
     uint part = i % GLYPHS_PER_ELEMENT;
     vec3 a = widen(knot_offset(e.knots.x, e.knots.y));

@@ -48,11 +48,7 @@ void add_to_knot(uint k, Spring spring) {
 }
 
 void main() {
-    uint i = thread_index();
-    if (i >= particle_count) {
-        return;
-    }
-    Record r = load_record(i);
+    OWN_RECORD(i, r)
     vecd x = dx * cells_in_domain(place_of(r)), impulse = vecd(0.0);
     float mass = size_of(r, material_of(r)).mass * cell_volume;
     EACH_KNOT_NEAR(x) {

@@ -1,24 +1,13 @@
 // Gives each cut particle in a range of rows its share of a cell and its vector to the surface.
 #include "generated/layout.glsl"
-#include "numerics/dispatch.glsl"
 #include "particles/rows.glsl"
 #include "scene/fill/shared.h"
 #include "world/words.glsl"
 
 layout(local_size_x = 256) in;
 
-uniform uint first_particle, first_row, row_count;
-
 void main() {
-    uint i = first_particle + thread_index();
-    if (i >= particle_count) {
-        return;
-    }
-    Record r = load_record(i);
-    uint row = row_of(get_id(r)) - first_row;
-    if (row >= row_count) {
-        return;
-    }
+    OWN_ROW(i, r, row)
     float share;
     vecd to_surface;
     take_words(CUT_COLUMNS * row + CUT_SHARE, share);

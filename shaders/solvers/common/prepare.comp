@@ -41,7 +41,7 @@ bool is_in_sink(vecd x, vecd velocity) {
     bool is_inside = false;
 #if SINKS
     for (uint c = 0u; c < collider_count; c++) {
-        if (has_flag(c, IS_SINK) && is_within_reach(c, x)) {
+        if (has_flag(c, IS_SINK) && may_reach(c, x, plane_range * dx)) {
             vec4 surface = collider_at(c, x);
             float closing = min(dt * dot(velocity - velocity_at(c, x), vecd(surface)), 0.0);
             is_inside = is_inside || surface.w + closing < 0.0;

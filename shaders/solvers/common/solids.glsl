@@ -32,10 +32,6 @@ void add_plane(inout Nearby near, vec4 plane, uint owner) {
     }
 }
 
-bool is_within_reach(uint c, vecd x) {
-    return length(arm_to(c, x)) < colliders[c].center.w + plane_range * dx;
-}
-
 void add_collider(inout Nearby near, uint c, vecd x) {
     const float CORNER = 1.2; // how many cells away a collider's second face may be
     vec4 surface = collider_at(c, x);
@@ -63,7 +59,7 @@ Nearby solids_near(vecd cells) {
     }
 #if COLLIDERS
     for (uint c = 0u; c < collider_count; c++) {
-        if (!has_flag(c, IS_SINK) && is_within_reach(c, dx * cells)) {
+        if (!has_flag(c, IS_SINK) && may_reach(c, dx * cells, plane_range * dx)) {
             add_collider(near, c, dx * cells);
         }
     }

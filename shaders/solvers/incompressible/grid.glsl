@@ -15,10 +15,6 @@ VIEW(samplerBuffer, grid_values, vec4)
 uniform ivecd grid_corner; // in cells from the domain's near corner
 uniform vec3 gravity_gain; // of velocity, in this substep
 
-uint index_of(ivecd cell) {
-    return flatten(wrapped(cell, grid_size), grid_size);
-}
-
 // A face's velocity; its velocity as scattered; its velocity before the pressure, and later the
 // shift of the volume correction; and its state, in which UNKNOWN means empty or inside a solid.
 #define FLOW(axis, i) GRID(axis, i)
@@ -70,11 +66,9 @@ float mobility_between(uint low, uint high) {
                                : 1.0 / (a.y * max((level - SURFACE_LEVEL) / (level - b.x), 0.05));
 }
 
-// Declares the thread's node as `i`, `axis` and `cell`, and returns if it has none.
+// Declares the thread's `node`, with its `i`, `axis` and `cell`, and returns if it has none.
 #define OWN_NODE(lattices)                                                                         \
-    uint i = thread_index() % cell_count;                                                          \
-    int axis = int(thread_index() / cell_count);                                                   \
-    ivecd cell = unflatten(i, grid_size);                                                          \
-    if (axis >= (lattices)) {                                                                      \
-        return;                                                                                    \
-    }
+    OWN_ITEM(node, uint(lattices) * cell_count)                                                    \
+    uint i = node % cell_count;                                                                    \
+    int axis = int(node / cell_count);                                                             \
+    ivecd cell = unflatten(i, grid_size);

@@ -10,14 +10,13 @@ uniform float cell_volume;
 
 void main() {
     OWN_NODE(DIM)
-    uint row = thread_index();
     float mass = FACE(axis, i).x, velocity = FLOW(axis, i).x;
     if (!importing) {
-        node_row[row] = NodeRow(ivec4(widen(grid_corner + cell), axis),
-                                velocity * vec3(widen(unit_along(axis))), mass * cell_volume);
+        node_row[node] = NodeRow(ivec4(widen(grid_corner + cell), axis),
+                                 velocity * vec3(widen(unit_along(axis))), mass * cell_volume);
     } else if (mass > 0.0) {
-        NEW_FLOW(axis, i).x = node_row[row].velocity[axis];
-        tally_momentum(FROM_SCRIPT, mass_scale * mass * (node_row[row].velocity[axis] - velocity) *
+        NEW_FLOW(axis, i).x = node_row[node].velocity[axis];
+        tally_momentum(FROM_SCRIPT, mass_scale * mass * (node_row[node].velocity[axis] - velocity) *
                                         vecd(unit_along(axis)));
     }
 }

@@ -18,7 +18,7 @@ shared uint listed[JOB_PARTICLES], listed_count, first_visit;
 // A distance is accurate up to 4 cells, and beyond that at most 1.2 times too long.
 bool comes_within(uint c, vecd x, float cells) {
     float reach = dx * cells + colliders[c].drift;
-    return length(arm_to(c, x)) < colliders[c].center.w + reach &&
+    return may_reach(c, x, reach) &&
            collider_at(c, x).w < (reach < 3.9 * dx ? reach + 0.1 * dx : 1.2 * reach);
 }
 

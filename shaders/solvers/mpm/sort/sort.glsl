@@ -3,7 +3,6 @@
 // their rank within a cell and then by cell, so that neighbouring threads add to different nodes.
 #define JOB_ACCESS
 #define USES_SPARE
-#include "numerics/dispatch.glsl"
 #include "solvers/mpm/grid/table.glsl"
 
 // Between substeps the grid's sums are zero, so the sort borrows them, and leaves them zero.
