@@ -171,7 +171,8 @@ static void write_accessors(const column *column, text *glsl) {
         }
         text_add(glsl, ");");
     }
-    text_add(glsl, " }\n#define LANES_%s %uu\n", column->name, lanes);
+    text_add(glsl, " }\n#define HAS_%s 1\n#define LANES_%s %uu\n", column->name, column->name,
+             lanes);
     text_add(glsl, "#define WORD_%s(i) live_lane%d(i)[%d]\n", column->name, column->first_word / 4,
              column->first_word % 4);
 }
@@ -181,6 +182,7 @@ static void write_absent(const layout *layout, const column_def *def, text *glsl
     for (; def && def->name; def++) {
         if (!layout_has(layout, def->name)) {
             bool is_float = strcmp(def->type, "float") == 0;
+            text_add(glsl, "#define HAS_%s 0\n#define LANES_%s 0u\n", def->name, def->name);
             text_add(glsl, "#define set_%s(r, x)\n#define get_%s(r) ", def->name, def->name);
             text_add(glsl, def->words != 1 ? "%s(0.0)\n" : is_float ? "0.0\n" : "0u\n", def->type);
         }

@@ -3,9 +3,5 @@
 #include "generated/layout.glsl"
 
 bool is_coupled_sph(uint material) {
-#ifdef LANES_guest_push
-    return materials[material].is_coupled_sph;
-#else
-    return false;
-#endif
+    return bool(HAS_guest_push) && materials[material].is_coupled_sph;
 }

@@ -57,13 +57,8 @@ bool is_solid(uint material) {
 }
 
 // Thermal expansion: a particle's volume at rest divided by its initial volume.
-#ifdef LANES_swelling
-const bool SWELLS = true;
-#define swelling_of(r) exp(get_swelling(r))
-#else
-const bool SWELLS = false;
-#define swelling_of(r) 1.0
-#endif
+const bool SWELLS = bool(HAS_swelling);
+#define swelling_of(r) (SWELLS ? exp(get_swelling(r)) : 1.0)
 
 float given_density_of(Record r, uint material) {
     return own_or(get_vary0_density(r), ROW(material).density);
@@ -81,13 +76,7 @@ float share_under_cap(Record r, uint material, vecd velocity) {
 }
 
 // H[2][2] shares the position's lane; the rest of H is stored only in a scene with solids.
-#if defined(LANES_strain_z)
 const uint LANES_shear = LANES_strain_x | LANES_strain_y | LANES_strain_z;
-#elif defined(LANES_strain_x)
-const uint LANES_shear = LANES_strain_x | LANES_strain_y;
-#else
-const uint LANES_shear = 0u;
-#endif
 
 mat3 strain_of(Record r) {
     return mat3(widen(get_strain_x(r)), widen(get_strain_y(r)), get_strain_z(r), get_strain_zz(r));
@@ -100,25 +89,10 @@ void set_strain(inout Record r, mat3 H) {
     set_strain_z(r, H[2].xy);
 }
 
-#ifdef LANES_crack
-#define CRACKS 1
-#else
-#define CRACKS 0
-#define LANES_crack 0u
-#endif
+#define CRACKS HAS_crack
 
 #define OR_STATE_LANES(name) | LANES_state_##name
 const uint LANES_state = LANES_crack | LANES_dilation EACH_STATE(OR_STATE_LANES);
-
-#ifdef LANES_plastic_work
-const uint LANES_work = LANES_plastic_work;
-#else
-const uint LANES_work = 0u;
-#endif
-
-#ifndef LANES_temperature
-#define LANES_temperature 0u
-#endif
 
 float temperature_of(Record r) {
     return get_temperature(r) > 0.0 ? get_temperature(r) : ROOM_TEMPERATURE;
@@ -166,7 +140,7 @@ struct Response {
 
 // The work of one return mapping, per rest volume: von Mises stress times plastic strain.
 float plastic_work(mat3 stress, Point before, Point after) {
-#ifdef LANES_state_plastic_strain
+#ifdef HAS_state_plastic_strain
     mat3 shear = deviator(stress);
     return sqrt(1.5 * contract(shear, shear)) * (after.plastic_strain - before.plastic_strain);
 #else
@@ -323,7 +297,7 @@ float share_taken(Size size, uint material, Point p) {
     if (is_gas(material)) {
         return min(size.share * (1.0 + p.H[2][2]), MOST_GAS_SHARE);
     }
-#ifdef LANES_field
+#if HAS_field
     size.share *= is_solid(material) ? clamp(1.0 + volume_change(p.H), 0.1, 2.0) : 1.0;
 #endif
     return size.share * plastic_volume_ratio(p);

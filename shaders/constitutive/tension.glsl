@@ -1,7 +1,7 @@
 // A liquid's surface tension and interfacial tension, in N/m.
 #include "constitutive/material.glsl"
 
-#ifndef LANES_vary0_surface_tension
+#ifndef HAS_vary0_surface_tension
 #define get_vary0_surface_tension(r) 0u
 #endif
 

@@ -9,21 +9,10 @@
 #include "constitutive/model.glsl"
 #include "generated/layout.glsl"
 
-#ifdef LANES_mean_shift
-#define AVERAGES 1
-#else
-#define AVERAGES 0
-#define LANES_mean_shift 0u
-#endif
+#define AVERAGES HAS_mean_shift
+#define DILATES HAS_dilation
 
-#ifdef LANES_dilation
-#define DILATES 1
-#else
-#define DILATES 0
-#define LANES_dilation 0u
-#endif
-
-#ifdef LANES_state_gained_volume
+#ifdef HAS_state_gained_volume
 #define gaps_of(p) p.gained_volume
 #else
 #define gaps_of(p) 0.0

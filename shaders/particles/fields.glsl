@@ -75,7 +75,7 @@ Fields unpack(Record r) {
     p.first_temperature = 0.0;
     p.heat = double(p.mass) * heat_of(r, material);
     p.elastic_energy = energy * plastic_volume_ratio(point) * p.mass / p.rest_density;
-#ifdef LANES_solved_pressure // the solver's pressure replaces the model's
+#if HAS_solved_pressure // the solver's pressure replaces the model's
     p.stress += mat3(p.pressure - get_solved_pressure(r));
     p.pressure = get_solved_pressure(r);
     p.elastic_energy = 0.0;

@@ -62,7 +62,7 @@ void main() {
     set_field(r, field);
     set_given_share(r, share);
     set_given_depth(r, depth);
-#if EMITTING && defined(LANES_temperature)
+#if EMITTING && HAS_temperature
     uint phase = material;
     impose_temperature(r, phase, temperature);
 #endif

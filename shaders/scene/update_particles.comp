@@ -18,12 +18,12 @@ uniform uint material_count;
 uniform dvecd relative_to;
 
 // plastic_strain and damage read as 0 in a scene whose models have no such state.
-#ifdef LANES_state_plastic_strain
+#ifdef HAS_state_plastic_strain
 #define IF_NO_STRAIN(X)
 #else
 #define IF_NO_STRAIN(X) X(plastic_strain)
 #endif
-#ifdef LANES_state_damage
+#ifdef HAS_state_damage
 #define EACH_ABSENT(X) IF_NO_STRAIN(X)
 #else
 #define EACH_ABSENT(X) IF_NO_STRAIN(X) X(damage)
@@ -123,12 +123,6 @@ bool leaves_domain(vecd position) {
     return any(greaterThan(max(-offset, offset - size), rounding));
 }
 
-#ifdef LANES_given_mass
-const bool HAS_OWN_MASS = true;
-#else
-const bool HAS_OWN_MASS = false;
-#endif
-
 bool has_fault(Particle before, Particle after) {
     bool new_mass = after.mass != before.mass, new_material = after.material != before.material;
     bool new_volume = after.volume_ratio != before.volume_ratio;
@@ -140,8 +134,9 @@ bool has_fault(Particle before, Particle after) {
                         (new_volume && after.volume_ratio <= 0.0),
                     FAULT_NOT_POSITIVE, id) ||
            fault_if(after.material - 1u >= material_count, FAULT_NO_MATERIAL, id) ||
-           fault_if((new_mass && !HAS_OWN_MASS) || (new_material && !bool(ASSIGNS_MATERIAL)) ||
-                        (after.temperature != before.temperature && LANES_temperature == 0u),
+           fault_if((new_mass && !bool(HAS_given_mass)) ||
+                        (new_material && !bool(ASSIGNS_MATERIAL)) ||
+                        (after.temperature != before.temperature && !bool(HAS_temperature)),
                     FAULT_UNFORESEEN, id);
 }
 

@@ -19,7 +19,7 @@ uniform float head_gravity, squared_fall_speed;
 // A liquid pales where it is fast, which shows its flow.
 uint color_of(Record r, uint material) {
     vec4 color = unpackUnorm4x8(materials[material].color);
-#ifdef LANES_vary0_color
+#ifdef HAS_vary0_color
     color.rgb = vec3(own_or(get_vary0_color(r), color.r), own_or(get_vary1_color(r), color.g),
                      own_or(get_vary2_color(r), color.b));
 #endif

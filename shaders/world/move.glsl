@@ -6,8 +6,5 @@ uniform float move_dither; // between -1/2 and 1/2, and spread evenly over the s
 // In units of position. The finest grains settle through air by less than one in a substep, so
 // there a dither keeps the mean.
 ivecd whole_units(vecd units) {
-#ifdef LANES_air_drag
-    units += move_dither;
-#endif
-    return ivecd(roundEven(units));
+    return ivecd(roundEven(bool(HAS_air_drag) ? units + move_dither : units));
 }

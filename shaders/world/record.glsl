@@ -1,7 +1,7 @@
 // A particle as it is stored. generated/layout.glsl includes this, and adds get_<column>,
-// set_<column>, LANES_<column> and WORD_<column>, the stored place of its first word. A lane that
-// is loaded and never used costs nothing. A column that the particles lack has no LANES_<column>;
-// it reads as zero, and a write to it does nothing.
+// set_<column>, HAS_<column>, LANES_<column> and WORD_<column>, the stored place of its first word.
+// A lane that is loaded and never used costs nothing. A column that the particles lack reads as
+// zero, and a write to it does nothing. Only states and varied parameters need #ifdef HAS_<column>.
 #include "numerics/dispatch.glsl"
 
 uniform uint particle_count, particle_capacity;

@@ -47,10 +47,10 @@ float pull_across(mat3 axes, vec3 tension, vec3 fibres, mat3 H, float fibre_stre
 mat3 cracked(mat3 stress, uint material, vec3 fibres, float work, inout Point p) {
     float strength = materials[material].toughness.stress;
     float energy = materials[material].toughness.energy;
-#ifdef LANES_vary0_fracture_stress
+#ifdef HAS_vary0_fracture_stress
     strength = own_or(p.vary0_fracture_stress, strength);
 #endif
-#ifdef LANES_vary0_fracture_energy
+#ifdef HAS_vary0_fracture_energy
     energy = own_or(p.vary0_fracture_energy, energy);
 #endif
     float crack_energy = energy / (CRACK_WIDTH * dx); // per volume

@@ -101,6 +101,6 @@ void main() {
         impose_temperature(r, material, held);
     }
     expand(r, material, material == first_material ? temperature_of(r) - before : 0.0);
-    const uint LANES_heat = LANES_temperature | LANES_excess_heat | LANES_work;
+    const uint LANES_heat = LANES_temperature | LANES_excess_heat | LANES_plastic_work;
     store_record(i, r, CHANGES_MATERIAL || SWELLS ? ALL_LANES : LANES_heat);
 }

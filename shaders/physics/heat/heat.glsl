@@ -22,7 +22,7 @@ double heat_of(Record r, uint material) {
     return heat_at(r, material, temperature_of(r)) + excess_of(r);
 }
 
-#ifdef LANES_excess_heat
+#if HAS_excess_heat
 const int MOST_CHANGES = 8; // in a row. The host refuses cycles, so this only bounds the work.
 
 // Changes a particle's material. It keeps its mass and motion, and begins unstrained.
@@ -30,7 +30,7 @@ void become(inout Record r, inout uint material, uint other) {
     if (get_given_mass(r) == 0.0) {
         set_given_mass(r, size_of(r, material).mass * cell_volume);
     }
-#ifdef LANES_state_burnt
+#ifdef HAS_state_burnt
     float burnt = get_state_burnt(r); // kept, or a fuel could burn again by melting
 #endif
     material = other;
@@ -39,7 +39,7 @@ void become(inout Record r, inout uint material, uint other) {
     reset_state(r, other);
 #define CLEAR_VARIED(name) set_##name(r, 0u);
     EACH_VARIED(CLEAR_VARIED)
-#ifdef LANES_state_burnt
+#ifdef HAS_state_burnt
     set_state_burnt(r, burnt);
 #endif
     set_swelling(r, 0.0);

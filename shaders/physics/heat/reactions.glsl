@@ -1,7 +1,7 @@
 // Burning, and the fuses of explosives. Both count `burnt` from 0 to 1.
 #include "physics/heat/heat.glsl"
 
-#ifdef LANES_burnt_rest
+#if HAS_burnt_rest
 // Adds to `burnt`, up to 1, and returns the gain. `burnt_rest` keeps what a float would round off.
 float burn(inout Record r, float share) {
     double before = double(get_state_burnt(r)) + double(get_burnt_rest(r));

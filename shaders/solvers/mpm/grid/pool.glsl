@@ -35,11 +35,7 @@ uint slot_at(uint job, uint corner) {
 }
 
 // Each separate body has a field, with blocks of its own; all other material is in field 0.
-#ifdef LANES_field
-#define SEPARATE_BODIES 1
-#else
-#define SEPARATE_BODIES 0
-#endif
+#define SEPARATE_BODIES HAS_field
 
 // A block's place in the lattice. Its number is its key in the hash table.
 struct Site {

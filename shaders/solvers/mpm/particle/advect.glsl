@@ -16,13 +16,13 @@ ivecd moved_by(ivecd offset, vecd velocity) {
 
 // Notes the pull of surface tension for p2g, and adds the particle's slip through other liquids.
 void feel_mixture(inout ParticleState p, inout vecd velocity) {
-#if defined(LANES_pull) || DEMIXING
+#if HAS_pull || DEMIXING
     Mixture mixture = Mixture(0.0, vecd(0.0), vecd(0.0), vecd(0.0));
     if (bool(MIXTURE) && is_simple_liquid(p.material)) {
         Tensions tensions = tensions_of(p.record, p.material);
         mixture = interpolate_mixture(support_at(weighed_at(p, was_held)), tensions);
     }
-#ifdef LANES_pull
+#if HAS_pull
     set_pull(p.record, mixture.energy_gradient / (-density_of(p.record, p.material) * dx * dx));
 #endif
     if (bool(DEMIXING) && mixture.density != 0.0 && p.point.H[2][2] < 0.0) { // under pressure
@@ -94,7 +94,7 @@ void change_support(inout ParticleState p, ivecd moved, Gathered gathered) {
         p.point.L = matrixCompMult(p.point.L, outerProduct(vec3(1.0), sqrt(min(to / from, 1.0))));
     }
 #endif
-#ifdef LANES_light_nodes
+#if HAS_light_nodes
     if (transfers && support_at(moved).first != gathered.first_node) {
         set_light_nodes(p.record, 0u);
     }

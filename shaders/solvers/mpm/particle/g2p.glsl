@@ -36,7 +36,7 @@ mat3 gradient_of_lag(ParticleState p) {
 // that difference, and returns the fit's velocity.
 vecd correct_solid(inout ParticleState p, Support support, Flow flow) {
     Affine fit = Affine(vecd(0.0), matd(0.0));
-#ifdef LANES_light_nodes
+#if HAS_light_nodes
     set_light_nodes(p.record, materials[p.material].is_continuous ? flow.light_nodes : 0u);
     if (get_light_nodes(p.record) != 0u) {
         fit = fit_correction(support, flow);

@@ -9,7 +9,7 @@
 #include "solvers/mpm/tile/deposit.glsl"
 #include "solvers/mpm/tile/interpolate.glsl"
 
-#ifndef LANES_light_nodes
+#if !HAS_light_nodes
 const bool FITS_SOLIDS = false;
 #define has_light_nodes(r) false
 #define push_past_light_nodes(s, mass, push, r, impulse) impulse

@@ -47,7 +47,7 @@ Affine motion_of(ParticleState p) {
 // -dt V tau / m, for lengths in cells. A body couple acts as a stress that is not symmetric.
 matd stress_push(ParticleState p, mat3 stress) {
     stress *= plastic_volume_ratio(p.point);
-#ifdef LANES_couple
+#if HAS_couple
     vec3 c = 0.5 * float(applies_magnetic_pull) * get_couple(p.record);
     stress += mat3(0.0, -c.z, c.y, c.z, 0.0, -c.x, -c.y, c.x, 0.0);
 #endif

@@ -15,10 +15,6 @@ struct ParticleState {
 
 uniform bool was_held; // is_held, for the substep that ends
 
-#ifndef LANES_capped
-#define LANES_capped 0u
-#endif
-
 // A model with a state changes most particles in most substeps, so they are stored only after it.
 const bool STORES_ONCE = LANES_state != 0u;
 
@@ -86,15 +82,16 @@ void store_shape(ParticleState p) {
     set_strain(r, p.point.H);
     set_state(r, p.point);
     store_record(p.index, r,
-                 LANES_position | LANES_state | LANES_work | LANES_mean_shift | LANES_capped);
+                 LANES_position | LANES_state | LANES_plastic_work | LANES_mean_shift |
+                     LANES_capped);
     if (!keeps_only_volume(p.material)) {
         store_record(p.index, r, LANES_shear & ~(LANES_state | LANES_mean_shift));
     }
     if (!runs(P2G)) { // otherwise these stay in registers, like the velocity
-#ifdef LANES_pull
+#if HAS_pull
         store_record(p.index, r, LANES_pull);
 #endif
-#ifdef LANES_light_nodes
+#if HAS_light_nodes
         store_record(p.index, r, LANES_light_nodes);
 #endif
     }
@@ -102,11 +99,11 @@ void store_shape(ParticleState p) {
 
 // Stores what the model has changed since `trial`.
 void commit_response(ParticleState p, Point trial, Response response) {
-#ifdef LANES_plastic_work
+#if HAS_plastic_work
     float work = plastic_work(response.stress, trial, p.point) / density_of(p.record, p.material);
     set_plastic_work(p.record, get_plastic_work(p.record) + work);
 #endif
-#ifdef LANES_edges
+#if HAS_edges
     if (runs(COMMIT) && materials[p.material].splits && differs(trial.H, p.point.H)) {
         set_edges(p.record, edges_after_flow(p.record, trial.H, p.point.H));
         store_record(p.index, p.record, LANES_edges);

@@ -2,7 +2,7 @@
 #include "solvers/mpm/sort/sort.glsl"
 #include "world/fate.glsl"
 
-#ifdef LANES_guest_push // only then, since the models are slow to compile
+#if HAS_guest_push // only then, since the models are slow to compile
 #include "constitutive/coupled_sph.glsl"
 #define is_sph_particle(r) is_coupled_sph(get_material(r))
 #else
