@@ -1,4 +1,4 @@
-/* The air, and its fields. */
+/* The air and its fields. */
 #include "api/runtime.h"
 #include "physics/air/air_fields.h"
 
@@ -9,29 +9,23 @@ mpmrt_status mpmrt_air_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
 
 mpmrt_status mpmrt_air_read(mpmrt_runtime *runtime, mpmrt_handle air, const char *field,
                             mpmrt_array *rows) {
-    ENTER(runtime);
-    void *found = NULL;
+    ENTER_OBJECT(runtime, air, air);
     TRY(runtime_need(runtime, rows));
-    TRY(runtime_find(runtime, air, &air_class, &found));
     return air_read(found, field, rows);
 }
 
 mpmrt_status mpmrt_air_write(mpmrt_runtime *runtime, mpmrt_handle air, const char *field,
                              mpmrt_value rows) {
-    ENTER(runtime);
+    ENTER_OBJECT(runtime, air, air);
     const param expected = {field ? field : "the field", PARAM_VALUE,
                             .meaning = "an array or a list of rows", .kinds = KIND(ARRAY)};
-    void *found = NULL;
-    TRY(runtime_find(runtime, air, &air_class, &found));
     TRY(param_store(&expected, &runtime->host.errors, rows, &(int){0}, &rows));
     return air_write(found, field, &rows.array);
 }
 
 mpmrt_status mpmrt_air_totals(mpmrt_runtime *runtime, mpmrt_handle air,
                               const mpmrt_entry **totals) {
-    ENTER(runtime);
-    void *found = NULL;
+    ENTER_OBJECT(runtime, air, air);
     report made = {0};
-    TRY(runtime_find(runtime, air, &air_class, &found));
     return runtime_return(runtime, air_report_totals(found, &made), &made, totals);
 }

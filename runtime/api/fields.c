@@ -10,16 +10,15 @@ typedef mpmrt_status field_copier(world *world, const char *field, user_buffer *
 
 static mpmrt_status write_with(field_writer *write, mpmrt_runtime *runtime, mpmrt_handle simulation,
                                const char *field, mpmrt_value rows) {
+    ENTER_WORLD(runtime, simulation);
     const param expected = {field ? field : "the field", PARAM_VALUE,
                             .meaning = "an array, a list of rows or a buffer",
                             .kinds = KIND(ARRAY) | KIND(HANDLE)};
-    world *world = NULL;
-    TRY(runtime_find_world(runtime, simulation, &world));
     TRY(param_store(&expected, world->errors, rows, &(int){0}, &rows));
     if (rows.kind == MPMRT_KIND_ARRAY) {
         return write(world, field, &rows.array);
     }
-    mpmrt_array read; /* the host checks it like any other */
+    mpmrt_array read; /* a buffer's rows are read back, and checked like an array's */
     TRY(mpmrt_buffer_read(runtime, rows.handle, &read));
     mpmrt_status status = write(world, field, &read);
     mpmrt_array_free(&read);
@@ -28,23 +27,20 @@ static mpmrt_status write_with(field_writer *write, mpmrt_runtime *runtime, mpmr
 
 static mpmrt_status copy_with(field_copier *copy, mpmrt_runtime *runtime, mpmrt_handle simulation,
                               const char *field, mpmrt_handle *buffer) {
-    world *world = NULL;
+    ENTER_WORLD(runtime, simulation);
     user_buffer *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, buffer, &world));
+    TRY(runtime_prepare_object(runtime, buffer));
     TRY(copy(world, field, &made));
-    *buffer = registry_add(&runtime->host.registry, &user_buffer_class, made, NULL);
-    return MPMRT_OK;
+    return runtime_add(runtime, &user_buffer_class, made, NULL, buffer);
 }
 
 /* ---- Particles ------------------------------------------------------------------------------- */
 
 mpmrt_status mpmrt_read(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                         mpmrt_array *rows) {
-    ENTER(runtime);
-    world *world = NULL;
+    ENTER_WORLD(runtime, simulation);
     field_name name = FIELD_ID;
     TRY(runtime_need(runtime, rows));
-    TRY(runtime_find_world(runtime, simulation, &world));
     TRY(field_find(world, field, &name));
     return field_read(world, name, rows);
 }
@@ -57,7 +53,6 @@ static mpmrt_status write_particles(world *world, const char *field, const mpmrt
 
 mpmrt_status mpmrt_write(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                          mpmrt_value rows) {
-    ENTER(runtime);
     return write_with(write_particles, runtime, simulation, field, rows);
 }
 
@@ -79,17 +74,14 @@ static mpmrt_status copy_particles(world *world, const char *field, user_buffer 
 
 mpmrt_status mpmrt_copy(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                         mpmrt_handle *buffer) {
-    ENTER(runtime);
     return copy_with(copy_particles, runtime, simulation, field, buffer);
 }
 
 mpmrt_status mpmrt_copy_to_gl(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                               uint32_t gl_buffer, size_t *count) {
-    ENTER(runtime);
-    world *world = NULL;
+    ENTER_WORLD(runtime, simulation);
     user_buffer *copy = NULL;
     TRY(runtime_need(runtime, count));
-    TRY(runtime_find_world(runtime, simulation, &world));
     if (!world->gpu->borrowed_context) {
         return REFUSE(world->errors, "only a host that has lent its context has OpenGL buffers");
     }
@@ -105,30 +97,24 @@ mpmrt_status mpmrt_copy_to_gl(mpmrt_runtime *runtime, mpmrt_handle simulation, c
 
 mpmrt_status mpmrt_grid_read(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                              mpmrt_array *rows) {
-    ENTER(runtime);
-    world *world = NULL;
+    ENTER_WORLD(runtime, simulation);
     TRY(runtime_need(runtime, rows));
-    TRY(runtime_find_world(runtime, simulation, &world));
     return grid_read(world, field, rows);
 }
 
 mpmrt_status mpmrt_grid_write(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                               mpmrt_value rows) {
-    ENTER(runtime);
     return write_with(grid_write, runtime, simulation, field, rows);
 }
 
 mpmrt_status mpmrt_grid_copy(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                              mpmrt_handle *buffer) {
-    ENTER(runtime);
     return copy_with(grid_copy, runtime, simulation, field, buffer);
 }
 
 mpmrt_status mpmrt_grid_totals(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                const mpmrt_entry **totals) {
-    ENTER(runtime);
-    world *world = NULL;
+    ENTER_WORLD(runtime, simulation);
     report made = {0};
-    TRY(runtime_find_world(runtime, simulation, &world));
     return runtime_return(runtime, grid_report_totals(world, &made), &made, totals);
 }

@@ -51,13 +51,11 @@ mpmrt_status mpmrt_flush(mpmrt_runtime *runtime) {
 
 mpmrt_status mpmrt_save(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *path,
                         const mpmrt_entry *settings) {
-    ENTER(runtime);
+    ENTER_WORLD(runtime, simulation);
     static const param params[] = {
         {"note", PARAM_VALUE, 0, 0, ANY, "", "text", .kinds = KIND(TEXT)}};
-    world *world = NULL;
     mpmrt_value note;
     TRY(mpmrt_check_writable(runtime, path));
-    TRY(runtime_find_world(runtime, simulation, &world));
     TRY(params_create(PARAM_TABLE("save", params), world->errors, settings, 0, &note));
     TRY(mpmrt_flush(runtime));
     return checkpoint_save(world, path, note.kind ? note.text : "");
@@ -79,7 +77,7 @@ typedef struct export_request {
     mpmrt_value fields;
 } export_request;
 
-/* Only an export of particles takes `fields`, so the others use a prefix of this table. */
+/* Only an export of particles takes `fields`, so other exports use a prefix of this table. */
 static const param export_params[] = {
     {"background", PARAM_BOOLEAN, offsetof(export_request, in_background), 0, ANY, "", ""},
     FIELDS_PARAM(offsetof(export_request, fields)),
@@ -145,16 +143,13 @@ mpmrt_status mpmrt_surface_create(mpmrt_runtime *runtime, mpmrt_handle object,
         TRY(runtime_find_world(runtime, object, &world));
         TRY(surface_of_world(world, settings, &made));
     }
-    *surface = registry_add(&runtime->host.registry, &surface_class, made, NULL);
-    return MPMRT_OK;
+    return runtime_add(runtime, &surface_class, made, NULL, surface);
 }
 
 mpmrt_status mpmrt_surface_read(mpmrt_runtime *runtime, mpmrt_handle surface, const char *part,
                                 mpmrt_array *rows) {
-    ENTER(runtime);
-    void *found = NULL;
+    ENTER_OBJECT(runtime, surface, surface);
     TRY(runtime_need(runtime, part));
     TRY(runtime_need(runtime, rows));
-    TRY(runtime_find(runtime, surface, &surface_class, &found));
     return surface_read(found, part, rows);
 }

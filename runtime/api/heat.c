@@ -1,4 +1,4 @@
-/* Heaters, transitions, and heat by itself. */
+/* Heaters, transitions, and advancing heat while nothing moves. */
 #include "physics/heat/heat.h"
 #include "api/runtime.h"
 #include "physics/heat/heater.h"
@@ -11,15 +11,11 @@ mpmrt_status mpmrt_heater_create(mpmrt_runtime *runtime, mpmrt_handle simulation
 
 mpmrt_status mpmrt_transition_declare(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                       const mpmrt_entry *settings) {
-    ENTER(runtime);
-    world *world = NULL;
-    TRY(runtime_find_world(runtime, simulation, &world));
+    ENTER_WORLD(runtime, simulation);
     return transition_declare(world, settings);
 }
 
 mpmrt_status mpmrt_advance_heat(mpmrt_runtime *runtime, mpmrt_handle simulation, double seconds) {
-    ENTER(runtime);
-    world *world = NULL;
-    TRY(runtime_find_world(runtime, simulation, &world));
+    ENTER_WORLD(runtime, simulation);
     return heat_advance(world, seconds);
 }

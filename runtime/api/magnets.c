@@ -10,10 +10,8 @@ mpmrt_status mpmrt_magnet_create(mpmrt_runtime *runtime, mpmrt_handle simulation
 
 mpmrt_status mpmrt_magnet_mount(mpmrt_runtime *runtime, mpmrt_handle magnet,
                                 mpmrt_handle collider) {
-    ENTER(runtime);
-    struct magnet *found = NULL;
+    ENTER_OBJECT(runtime, magnet, magnet);
     void *carrier = NULL;
-    TRY(runtime_find(runtime, magnet, &magnet_class, (void **)&found));
     TRY(registry_find(&runtime->host.registry, collider, &collider_class, found->world, &carrier));
     if (found->carrier) {
         return REFUSE(&runtime->host.errors, "the magnet rides a collider already");
@@ -24,22 +22,17 @@ mpmrt_status mpmrt_magnet_mount(mpmrt_runtime *runtime, mpmrt_handle magnet,
 
 mpmrt_status mpmrt_magnet_load(mpmrt_runtime *runtime, mpmrt_handle magnet,
                                const mpmrt_entry **load) {
-    ENTER(runtime);
-    struct magnet *found = NULL;
+    ENTER_PART(runtime, magnet, magnet);
     report made = {0};
-    TRY(runtime_find(runtime, magnet, &magnet_class, (void **)&found));
-    TRY(runtime_use_world(runtime, found->world));
     return runtime_return(runtime, magnetism_report_load(found, &made), &made, load);
 }
 
 mpmrt_status mpmrt_magnetic_field_at(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                      mpmrt_value points, mpmrt_array *rows) {
-    ENTER(runtime);
+    ENTER_WORLD(runtime, simulation);
     const param expected = {"points", PARAM_VALUE, .meaning = "an array or a list of vectors",
                             .kinds = KIND(ARRAY)};
-    world *world = NULL;
     TRY(runtime_need(runtime, rows));
-    TRY(runtime_find_world(runtime, simulation, &world));
     TRY(param_store(&expected, world->errors, points, &(int){0}, &points));
     return magnetism_field_at(world, &points.array, rows);
 }

@@ -5,13 +5,11 @@
 
 static mpmrt_status create(mpmrt_runtime *runtime, mpmrt_handle simulation, net_kind kind,
                            const mpmrt_entry *settings, mpmrt_handle *net) {
-    ENTER(runtime);
-    world *world = NULL;
+    ENTER_WORLD(runtime, simulation);
     struct net *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, net, &world));
+    TRY(runtime_prepare_object(runtime, net));
     TRY(net_create(world, kind, settings, &made));
-    *net = registry_add(&runtime->host.registry, &net_class, made, world);
-    return MPMRT_OK;
+    return runtime_add(runtime, &net_class, made, world, net);
 }
 
 mpmrt_status mpmrt_rope_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
@@ -29,51 +27,36 @@ mpmrt_status mpmrt_soft_body_create(mpmrt_runtime *runtime, mpmrt_handle simulat
     return create(runtime, simulation, NET_SOFT_BODY, settings, net);
 }
 
-static mpmrt_status find(mpmrt_runtime *runtime, mpmrt_handle handle, net **found) {
-    TRY(runtime_find(runtime, handle, &net_class, (void **)found));
-    return runtime_use_world(runtime, (*found)->world);
-}
-
 mpmrt_status mpmrt_net_pin(mpmrt_runtime *runtime, mpmrt_handle net, const mpmrt_entry *settings) {
-    ENTER(runtime);
-    struct net *found = NULL;
-    TRY(find(runtime, net, &found));
+    ENTER_PART(runtime, net, net);
     return net_pin(found, settings, true);
 }
 
 mpmrt_status mpmrt_net_unpin(mpmrt_runtime *runtime, mpmrt_handle net,
                              const mpmrt_entry *settings) {
-    ENTER(runtime);
-    struct net *found = NULL;
-    TRY(find(runtime, net, &found));
+    ENTER_PART(runtime, net, net);
     return net_pin(found, settings, false);
 }
 
 mpmrt_status mpmrt_net_read(mpmrt_runtime *runtime, mpmrt_handle net, const char *field,
                             mpmrt_array *rows) {
-    ENTER(runtime);
-    struct net *found = NULL;
+    ENTER_PART(runtime, net, net);
     TRY(runtime_need(runtime, rows));
-    TRY(find(runtime, net, &found));
     return net_read(found, field, rows);
 }
 
 mpmrt_status mpmrt_net_write(mpmrt_runtime *runtime, mpmrt_handle net, const char *field,
                              mpmrt_value rows) {
-    ENTER(runtime);
+    ENTER_PART(runtime, net, net);
     const param expected = {field ? field : "the field", PARAM_VALUE,
                             .meaning = "an array or a list of rows", .kinds = KIND(ARRAY)};
-    struct net *found = NULL;
-    TRY(find(runtime, net, &found));
     TRY(param_store(&expected, &runtime->host.errors, rows, &(int){0}, &rows));
     return net_write(found, field, &rows.array);
 }
 
 mpmrt_status mpmrt_net_totals(mpmrt_runtime *runtime, mpmrt_handle net,
                               const mpmrt_entry **totals) {
-    ENTER(runtime);
-    struct net *found = NULL;
+    ENTER_PART(runtime, net, net);
     report made = {0};
-    TRY(find(runtime, net, &found));
     return runtime_return(runtime, net_report_totals(found, &made), &made, totals);
 }

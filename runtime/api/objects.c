@@ -5,38 +5,28 @@
 #include "constitutive/models.h"
 #include "constitutive/presets.h"
 #include "physics/heat/heater.h"
+#include "rigid/collider_fields.h"
+#include "rigid/collider_list.h"
 #include "scene/body_create.h"
+#include "scene/emitter.h"
 #include "scene/force.h"
 #include "scene/materials/material_create.h"
 #include "scene/materials/material_object.h"
 #include "scene/materials/specimen.h"
 #include "shapes/kinds.h"
-#include "solvers/incompressible/incompressible.h"
-#include "solvers/mpm/mpm.h"
-#include "solvers/pbf/pbf.h"
-#include "solvers/sph/sph.h"
 #include "step/clock.h"
 #include "step/simulation.h"
-#include "world/shape.h"
-
-/* In the order of the names in world/ability.c. */
-static const solver_class *const solvers[] = {&mpm_class, &sph_class, &pbf_class,
-                                              &incompressible_class};
 
 mpmrt_status mpmrt_simulation_create(mpmrt_runtime *runtime, const mpmrt_entry *settings,
                                      mpmrt_handle *simulation) {
     ENTER(runtime);
-    TRY(runtime_need(runtime, simulation));
     host *host = &runtime->host;
     struct settings checked;
     world *world = NULL;
     TRY(settings_create(host->systems, &host->errors, settings, &checked));
-    TRY(runtime_use_gpu(runtime));
-    TRY(registry_reserve(&host->registry));
-    TRY(world_create(host, &checked, solvers[checked.solver], &world));
-
-    *simulation = registry_add(&host->registry, &world_class, world, NULL);
-    return MPMRT_OK;
+    TRY(runtime_prepare_object(runtime, simulation));
+    TRY(world_create(host, &checked, all_solvers[checked.solver], &world));
+    return runtime_add(runtime, &world_class, world, NULL, simulation);
 }
 
 mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *kind,
@@ -49,8 +39,7 @@ mpmrt_status mpmrt_shape_create(mpmrt_runtime *runtime, const char *kind,
     TRY(registry_reserve(&host->registry));
     TRY(shape_create((shape_args){&host->errors, &host->registry, host->gpu, &host->path_sandbox},
                      kind, settings, &made));
-    *shape = registry_add(&host->registry, &shape_class, made, NULL);
-    return MPMRT_OK;
+    return runtime_add(runtime, &shape_class, made, NULL, shape);
 }
 
 mpmrt_status mpmrt_material_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
@@ -67,6 +56,29 @@ mpmrt_status mpmrt_body_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
 mpmrt_status mpmrt_force_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                 const mpmrt_entry *settings, mpmrt_handle *force) {
     return runtime_create_part(runtime, simulation, settings, force_create, &force_class, force);
+}
+
+mpmrt_status mpmrt_collider_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                   const mpmrt_entry *settings, mpmrt_handle *collider) {
+    return runtime_create_part(runtime, simulation, settings, collider_create, &collider_class,
+                               collider);
+}
+
+mpmrt_status mpmrt_collider_move_to(mpmrt_runtime *runtime, mpmrt_handle collider,
+                                    const mpmrt_entry *settings) {
+    ENTER_OBJECT(runtime, collider, collider);
+    return collider_move_to(found, settings);
+}
+
+mpmrt_status mpmrt_emitter_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                  const mpmrt_entry *settings, mpmrt_handle *emitter) {
+    return runtime_create_part(runtime, simulation, settings, emitter_create, &emitter_class,
+                               emitter);
+}
+
+mpmrt_status mpmrt_sink_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                               const mpmrt_entry *settings, mpmrt_handle *sink) {
+    return runtime_create_part(runtime, simulation, settings, sink_create, &sink_class, sink);
 }
 
 mpmrt_status mpmrt_model_define(mpmrt_runtime *runtime, const mpmrt_entry *settings) {
@@ -94,17 +106,14 @@ mpmrt_status mpmrt_specimen_create(mpmrt_runtime *runtime, const mpmrt_entry *se
     ENTER(runtime);
     struct specimen *made = NULL;
     TRY(runtime_prepare_object(runtime, specimen));
-    TRY(specimen_create(&runtime->host, solvers[0], settings, &made));
-    *specimen = registry_add(&runtime->host.registry, &specimen_class, made, NULL);
-    return MPMRT_OK;
+    TRY(specimen_create(&runtime->host, all_solvers[SOLVER_MPM], settings, &made));
+    return runtime_add(runtime, &specimen_class, made, NULL, specimen);
 }
 
 mpmrt_status mpmrt_specimen_drive(mpmrt_runtime *runtime, mpmrt_handle specimen,
                                   const mpmrt_entry *settings, mpmrt_array *history) {
-    ENTER(runtime);
-    struct specimen *found = NULL;
+    ENTER_OBJECT(runtime, specimen, specimen);
     TRY(runtime_need(runtime, history));
-    TRY(runtime_find(runtime, specimen, &specimen_class, (void **)&found));
     return specimen_drive(found, settings, history);
 }
 
@@ -150,7 +159,7 @@ mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object) {
     if (!slot->class->remove) {
         return REFUSE(&runtime->host.errors, "a %s cannot be removed", slot->class->name);
     }
-    if (slot->class == &heater_class) { /* it has still to give what it owes */
+    if (slot->class == &heater_class) { /* the heater first gives the heat that is due */
         TRY(world_check_idle(slot->owner));
         TRY(clock_catch_up(slot->owner));
     }
@@ -159,7 +168,7 @@ mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object) {
     return MPMRT_OK;
 }
 
-/* A garbage collector may call this at any time, so it leaves the last list and message alone. */
+/* A garbage collector may call this at any time, so it keeps the last entries and message. */
 mpmrt_status mpmrt_release(mpmrt_runtime *runtime, mpmrt_handle object) {
     ENTER(runtime);
     registry_slot *slot = registry_slot_of(&runtime->host.registry, object);

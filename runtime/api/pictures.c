@@ -64,12 +64,10 @@ static mpmrt_status read_view(errors *errors, const mpmrt_entry *entries, view *
 
 mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *path,
                           const mpmrt_entry *view) {
-    ENTER(runtime);
-    world *world = NULL;
+    ENTER_WORLD(runtime, simulation);
     struct view checked;
     bool in_background = false;
     TRY(mpmrt_check_writable(runtime, path));
-    TRY(runtime_find_world(runtime, simulation, &world));
     TRY(read_view(world->errors, view, &checked, &in_background));
     const char *dot = strrchr(path, '.');
     if (dot && isalpha((unsigned char)dot[1]) && strlen(dot) <= 5 &&
@@ -89,11 +87,9 @@ mpmrt_status mpmrt_render(mpmrt_runtime *runtime, mpmrt_handle simulation, const
 
 mpmrt_status mpmrt_pick(mpmrt_runtime *runtime, mpmrt_handle simulation, double x, double y,
                         const mpmrt_entry *view, const mpmrt_entry **found) {
-    ENTER(runtime);
-    world *world = NULL;
+    ENTER_WORLD(runtime, simulation);
     struct view checked;
     report made = {0};
-    TRY(runtime_find_world(runtime, simulation, &world));
     TRY(view_create(world->errors, view, &checked));
     if (!(fabs(x) + fabs(y) < 1e9)) {
         return REFUSE(world->errors, "the pixel to pick must be finite");

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "api/systems.h"
 #include "constitutive/models.h"
 #include "step/simulation.h"
 
@@ -110,7 +109,8 @@ mpmrt_status mpmrt_lend_context(mpmrt_runtime *runtime, mpmrt_gl_loader *load) {
     TRY(check_unopened(runtime));
     runtime->options.load = load;
     mpmrt_status status = runtime_use_gpu(runtime);
-    runtime->options.load = NULL; /* after a failure, it can still create its own context */
+    runtime->options.load =
+        NULL; /* after a failure, the runtime can still create its own context */
     return status;
 }
 
@@ -183,6 +183,12 @@ mpmrt_status runtime_prepare_object(mpmrt_runtime *runtime, const mpmrt_handle *
     return registry_reserve(&runtime->host.registry);
 }
 
+mpmrt_status runtime_add(mpmrt_runtime *runtime, const object_class *class, void *object,
+                         world *owner, mpmrt_handle *handle) {
+    *handle = registry_add(&runtime->host.registry, class, object, owner);
+    return MPMRT_OK;
+}
+
 mpmrt_status runtime_find(mpmrt_runtime *runtime, mpmrt_handle handle, const object_class *class,
                           void **found) {
     TRY(registry_find(&runtime->host.registry, handle, class, NULL, found));
@@ -199,23 +205,14 @@ mpmrt_status runtime_find_world(mpmrt_runtime *runtime, mpmrt_handle handle, wor
     return runtime_use_world(runtime, *found);
 }
 
-mpmrt_status runtime_prepare_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
-                                  const mpmrt_handle *part, world **found) {
-    TRY(runtime_need(runtime, part));
-    TRY(runtime_find_world(runtime, simulation, found));
-    return registry_reserve(&runtime->host.registry);
-}
-
 mpmrt_status runtime_create_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                  const mpmrt_entry *settings, part_maker *make,
                                  const object_class *class, mpmrt_handle *handle) {
-    ENTER(runtime);
-    world *world = NULL;
+    ENTER_WORLD(runtime, simulation);
     void *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, handle, &world));
+    TRY(runtime_prepare_object(runtime, handle));
     TRY(make(world, settings, &made));
-    *handle = registry_add(&runtime->host.registry, class, made, world);
-    return MPMRT_OK;
+    return runtime_add(runtime, class, made, world, handle);
 }
 
 /* The previous result is freed only now, since this call's arguments may have pointed into it. */

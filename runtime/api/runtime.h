@@ -17,10 +17,31 @@ struct mpmrt_runtime {
     bool is_in_frame;      /* the window has been polled and not yet presented */
 };
 
+/* api/systems.c lists all the systems that a simulation can have, and all the solvers. */
+extern const system_class *const all_systems[];
+extern const solver_class *const all_solvers[];
+
 /* Begins each public function. On every return from it, a lent context's state is restored. */
 #define ENTER(runtime)                                                                             \
     __attribute__((cleanup(runtime_leave), unused)) mpmrt_runtime *entered = NULL;                 \
     TRY(runtime_enter(runtime, &entered))
+
+/* As ENTER, and declares `world`, the simulation that a handle names. */
+#define ENTER_WORLD(runtime, simulation)                                                           \
+    ENTER(runtime);                                                                                \
+    struct world *world = NULL;                                                                    \
+    TRY(runtime_find_world(runtime, simulation, &world))
+
+/* As ENTER, and declares `found`, the object that a handle names. Its class is <type>_class. */
+#define ENTER_OBJECT(runtime, handle, type)                                                        \
+    ENTER(runtime);                                                                                \
+    struct type *found = NULL;                                                                     \
+    TRY(runtime_find(runtime, handle, &type##_class, (void **)&found))
+
+/* As ENTER_OBJECT, and refuses a part whose simulation is in the middle of a call. */
+#define ENTER_PART(runtime, handle, type)                                                          \
+    ENTER_OBJECT(runtime, handle, type);                                                           \
+    TRY(runtime_use_world(runtime, found->world))
 
 mpmrt_status runtime_enter(mpmrt_runtime *runtime, mpmrt_runtime **entered);
 void runtime_leave(mpmrt_runtime **entered);
@@ -35,8 +56,10 @@ mpmrt_status runtime_check_frame(mpmrt_runtime *runtime);
 mpmrt_status runtime_use_gpu(mpmrt_runtime *runtime);
 
 /* Begins a call that creates an object: checks the pointer for its handle, makes the context
- * current, and reserves a slot so that registry_add cannot fail. */
+ * current, and reserves a slot so that runtime_add, which ends the call, cannot fail. */
 mpmrt_status runtime_prepare_object(mpmrt_runtime *runtime, const mpmrt_handle *handle);
+mpmrt_status runtime_add(mpmrt_runtime *runtime, const object_class *class, void *object,
+                         world *owner, mpmrt_handle *handle);
 
 /* Finds an object, and makes the context current. */
 mpmrt_status runtime_find(mpmrt_runtime *runtime, mpmrt_handle handle, const object_class *class,
@@ -46,11 +69,7 @@ mpmrt_status runtime_find(mpmrt_runtime *runtime, mpmrt_handle handle, const obj
 mpmrt_status runtime_use_world(mpmrt_runtime *runtime, const world *world);
 mpmrt_status runtime_find_world(mpmrt_runtime *runtime, mpmrt_handle handle, world **found);
 
-/* As runtime_prepare_object, for an object that belongs to a simulation. */
-mpmrt_status runtime_prepare_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
-                                  const mpmrt_handle *part, world **found);
-
-/* A whole call of mpmrt.h that makes something which a simulation owns. */
+/* The whole body of a public function that makes a part of a simulation. */
 typedef mpmrt_status part_maker(world *world, const mpmrt_entry *settings, void **made);
 mpmrt_status runtime_create_part(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                  const mpmrt_entry *settings, part_maker *make,

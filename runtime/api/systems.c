@@ -1,12 +1,13 @@
-#include "api/systems.h"
+#include "api/runtime.h"
 
-/* Each has a `const system_class <name>_system`. They act in this order, and each may use those
- * before it. */
+/* Each name stands for a `const system_class <name>_system`. The systems act in this order, and
+ * each may use the systems before it. */
 #define EACH_SYSTEM(X)                                                                             \
     X(regions)                                                                                     \
     X(materials)                                                                                   \
     X(bodies)                                                                                      \
     X(forces)                                                                                      \
+    X(winds)                                                                                       \
     X(emitters)                                                                                    \
     X(kernels)                                                                                     \
     X(colliders)                                                                                   \
@@ -25,3 +26,8 @@ EACH_SYSTEM(DECLARE)
 const system_class *const all_systems[] = {EACH_SYSTEM(LIST) NULL};
 
 _Static_assert(COUNT_OF(all_systems) <= MAX_SYSTEMS, "raise MAX_SYSTEMS");
+
+/* In the order of the names in world/ability.c. */
+extern const solver_class mpm_class, sph_class, pbf_class, incompressible_class;
+const solver_class *const all_solvers[] = {&mpm_class, &sph_class, &pbf_class,
+                                           &incompressible_class};

@@ -186,11 +186,10 @@ static const struct widget_kind {
 
 mpmrt_status mpmrt_window_widget(mpmrt_runtime *runtime, mpmrt_handle window, const char *kind,
                                  const mpmrt_entry *settings, const mpmrt_entry **outcome) {
-    ENTER(runtime);
+    ENTER_OBJECT(runtime, window, window);
     widget given = {.errors = &runtime->host.errors};
     TRY(runtime_need(runtime, kind));
     TRY(runtime_need(runtime, outcome));
-    TRY(runtime_find(runtime, window, &window_class, &(void *){NULL}));
     TRY(runtime_check_frame(runtime));
     int index = FIND_NAMED(given.errors, "widget", kind, kinds);
     if (index < 0) {

@@ -7,18 +7,12 @@
 
 mpmrt_status mpmrt_window_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                  const mpmrt_entry *view, mpmrt_handle *window) {
-    ENTER(runtime);
-    world *world = NULL;
+    ENTER_WORLD(runtime, simulation);
     struct window *made = NULL;
-    TRY(runtime_prepare_part(runtime, simulation, window, &world));
+    TRY(runtime_prepare_object(runtime, window));
     TRY(window_create(&runtime->host, simulation, view, &made));
-    *window = registry_add(&runtime->host.registry, &window_class, made, NULL);
     runtime->is_in_frame = false;
-    return MPMRT_OK;
-}
-
-static mpmrt_status find_window(mpmrt_runtime *runtime, mpmrt_handle handle, window **found) {
-    return runtime_find(runtime, handle, &window_class, (void **)found);
+    return runtime_add(runtime, &window_class, made, NULL, window);
 }
 
 /* ---- Frames ---------------------------------------------------------------------------------- */
@@ -43,11 +37,9 @@ static void report_input(const window *window, report *report) {
 
 mpmrt_status mpmrt_window_poll(mpmrt_runtime *runtime, mpmrt_handle window,
                                const mpmrt_entry **input) {
-    ENTER(runtime);
-    struct window *found = NULL;
+    ENTER_OBJECT(runtime, window, window);
     report made = {0};
     TRY(runtime_need(runtime, input));
-    TRY(find_window(runtime, window, &found));
     TRY(window_poll(found));
     runtime->is_in_frame = true;
     report_input(found, &made);
@@ -56,7 +48,7 @@ mpmrt_status mpmrt_window_poll(mpmrt_runtime *runtime, mpmrt_handle window,
 
 mpmrt_status mpmrt_window_present(mpmrt_runtime *runtime, mpmrt_handle window,
                                   const mpmrt_entry *settings) {
-    ENTER(runtime);
+    ENTER_OBJECT(runtime, window, window);
     struct request {
         bool redraw;
         int64_t inset;
@@ -64,8 +56,6 @@ mpmrt_status mpmrt_window_present(mpmrt_runtime *runtime, mpmrt_handle window,
     static const param params[] = {
         {"redraw", PARAM_BOOLEAN, offsetof(struct request, redraw), 1, ANY, ""},
         {"inset", PARAM_INTEGER, offsetof(struct request, inset), 0, RANGE(0, 8192), "pixels"}};
-    struct window *found = NULL;
-    TRY(find_window(runtime, window, &found));
     TRY(runtime_check_frame(runtime));
     TRY(params_create(PARAM_TABLE("frame", params), &runtime->host.errors, settings, 0, &request));
     runtime->is_in_frame = false;
@@ -82,40 +72,30 @@ mpmrt_status mpmrt_window_draw(mpmrt_runtime *runtime, mpmrt_handle window) {
 /* ---- The mouse and the camera ---------------------------------------------------------------- */
 
 mpmrt_status mpmrt_window_claim_mouse(mpmrt_runtime *runtime, mpmrt_handle window) {
-    ENTER(runtime);
-    struct window *found = NULL;
-    TRY(find_window(runtime, window, &found));
+    ENTER_OBJECT(runtime, window, window);
     found->is_claimed = true;
     return MPMRT_OK;
 }
 
 mpmrt_status mpmrt_window_pick(mpmrt_runtime *runtime, mpmrt_handle window,
-                               const mpmrt_entry **found) {
-    ENTER(runtime);
-    struct window *shown = NULL;
+                               const mpmrt_entry **picked) {
+    ENTER_OBJECT(runtime, window, window);
     world *world = NULL;
     report made = {0};
-    TRY(find_window(runtime, window, &shown));
-    TRY(window_world(shown, &world));
+    TRY(window_world(found, &world));
     mpmrt_status status =
-        renderer_pick(&shown->renderer, world, &shown->view, shown->cursor, &made);
-    return runtime_return(runtime, status, &made, found);
-}
-
-static mpmrt_status find_camera(mpmrt_runtime *runtime, mpmrt_handle handle, camera *camera) {
-    window *window = NULL;
-    TRY(find_window(runtime, handle, &window));
-    return window_camera(window, camera);
+        renderer_pick(&found->renderer, world, &found->view, found->cursor, &made);
+    return runtime_return(runtime, status, &made, picked);
 }
 
 mpmrt_status mpmrt_window_project(mpmrt_runtime *runtime, mpmrt_handle window,
                                   const mpmrt_entry *point, const mpmrt_entry **pixel) {
-    ENTER(runtime);
+    ENTER_OBJECT(runtime, window, window);
     static const param params[] = {{"position", PARAM_VECTOR, 0, 0, ANY, "m", "", PARAM_REQUIRED}};
     camera camera;
     vector position;
     report made = {0};
-    TRY(find_camera(runtime, window, &camera));
+    TRY(window_camera(found, &camera));
     TRY(params_create(PARAM_TABLE("point", params), &runtime->host.errors, point, 0, &position));
     vector projected = camera_project(&camera, position);
     double depth = projected.at[2];
@@ -129,7 +109,7 @@ mpmrt_status mpmrt_window_project(mpmrt_runtime *runtime, mpmrt_handle window,
 
 mpmrt_status mpmrt_window_unproject(mpmrt_runtime *runtime, mpmrt_handle window,
                                     const mpmrt_entry *pixel, const mpmrt_entry **point) {
-    ENTER(runtime);
+    ENTER_OBJECT(runtime, window, window);
     struct pixel {
         double x, y, depth;
     } given;
@@ -139,7 +119,7 @@ mpmrt_status mpmrt_window_unproject(mpmrt_runtime *runtime, mpmrt_handle window,
         {"depth", PARAM_NUMBER, offsetof(struct pixel, depth), 0, ANY, "", "", PARAM_OPTIONAL}};
     camera camera;
     report made = {0};
-    TRY(find_camera(runtime, window, &camera));
+    TRY(window_camera(found, &camera));
     TRY(params_create(PARAM_TABLE("pixel", params), &runtime->host.errors, pixel, 0, &given));
     double depth = camera.focus.size == 2 || isnan(given.depth) ? camera.distance : given.depth;
     report_vector(&made, "position", camera_unproject(&camera, given.x, given.y, depth));

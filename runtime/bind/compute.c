@@ -1,10 +1,10 @@
-#include "bind/compute.h"
-
+/* A script's own buffers and kernels. */
 #include "base/array.h"
 #include "bind/core/array.h"
 #include "bind/core/class.h"
 #include "bind/core/object.h"
 #include "bind/core/settings.h"
+#include "bind/library.h"
 
 static const char BUFFER[] = "buffer", KERNEL[] = "kernel";
 
@@ -31,15 +31,14 @@ static int fill(lua_State *L, mpmrt_handle self) {
         }
     }
     mpmrt_value row = push_converted_value(L, 2, "the row");
-    check_status(L, mpmrt_buffer_fill(runtime_of(L), self, row));
-    return 0;
+    return return_nothing(L, mpmrt_buffer_fill(runtime_of(L), self, row));
 }
 
 static int sort(lua_State *L, mpmrt_handle self) {
     const object *values = to_object(L, 2);
     luaL_argexpected(L, values || lua_isnoneornil(L, 2), 2, BUFFER);
-    check_status(L, mpmrt_buffer_sort(runtime_of(L), self, values ? &values->handle : NULL));
-    return 0;
+    return return_nothing(L,
+                          mpmrt_buffer_sort(runtime_of(L), self, values ? &values->handle : NULL));
 }
 
 static int reduce(lua_State *L, mpmrt_handle self) {
@@ -49,11 +48,7 @@ static int reduce(lua_State *L, mpmrt_handle self) {
     lua_getfield(L, 1, "type");
     bool is_whole = *lua_tostring(L, -1) == 'i' || *lua_tostring(L, -1) == 'u';
     for (int column = 0; column < row->width; column++) {
-        if (is_whole) {
-            lua_pushinteger(L, (lua_Integer)array_get(row, 0, column));
-        } else {
-            lua_pushnumber(L, array_get(row, 0, column));
-        }
+        push_scalar(L, is_whole ? MPMRT_INT : MPMRT_DOUBLE, array_get(row, 0, column));
     }
     return row->width;
 }
@@ -67,8 +62,7 @@ static int new_kernel(lua_State *L) {
 static int dispatch(lua_State *L, mpmrt_handle self) {
     lua_Integer count = luaL_checkinteger(L, 2);
     const mpmrt_entry *arguments = push_settings(L, 3, NULL);
-    check_status(L, mpmrt_kernel_dispatch(runtime_of(L), self, count, arguments));
-    return 0;
+    return return_nothing(L, mpmrt_kernel_dispatch(runtime_of(L), self, count, arguments));
 }
 
 void open_compute(lua_State *L) {

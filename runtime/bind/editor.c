@@ -1,9 +1,9 @@
-#include "bind/editor.h"
-
+/* Line editing and history for mpmrt -i. Only the program links this file and libedit. */
 #include <histedit.h>
 #include <locale.h>
 #include <string.h>
 
+#include "bind/services.h"
 #include "os/os.h"
 
 enum { HISTORY_LINES = 1000 };
@@ -63,6 +63,7 @@ static void configure(editor *self, const char *history_path) {
     el_source(self->line, NULL);
 }
 
+/* Gives a function that reads a line, or nil without a terminal. */
 int new_editor(lua_State *L) {
     const char *history_path = luaL_optstring(L, 1, NULL);
     if (!os_is_terminal(stdin)) {

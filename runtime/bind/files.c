@@ -1,16 +1,15 @@
-#include "bind/files.h"
-
+/* Files and folders, for the runtime's own Lua modules. */
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>
 
 #include "bind/core/results.h"
+#include "bind/library.h"
 #include "os/os.h"
 
 static int make_folders(lua_State *L) {
-    check_status(L, mpmrt_make_folders(runtime_of(L), luaL_checkstring(L, 1)));
-    return 0;
+    return return_nothing(L, mpmrt_make_folders(runtime_of(L), luaL_checkstring(L, 1)));
 }
 
 static int exists(lua_State *L) {
@@ -33,8 +32,7 @@ static int list_folder(lua_State *L) {
 static int write_file(lua_State *L) {
     size_t size = 0;
     const char *bytes = luaL_checklstring(L, 2, &size);
-    check_status(L, mpmrt_write_file(runtime_of(L), luaL_checkstring(L, 1), bytes, size));
-    return 0;
+    return return_nothing(L, mpmrt_write_file(runtime_of(L), luaL_checkstring(L, 1), bytes, size));
 }
 
 static int remove_file(lua_State *L) {
@@ -80,8 +78,7 @@ static int digest_file(lua_State *L) {
 }
 
 static int flush(lua_State *L) {
-    check_status(L, mpmrt_flush(runtime_of(L)));
-    return 0;
+    return return_nothing(L, mpmrt_flush(runtime_of(L)));
 }
 
 static int checkpoint_info(lua_State *L) {

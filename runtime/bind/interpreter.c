@@ -4,9 +4,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "bind/editor.h"
 #include "bind/module.h"
-#include "bind/process.h"
+#include "bind/services.h"
 #include "mpmrt_lua.h"
 #include "os/os.h"
 
@@ -66,7 +65,6 @@ static int resume(lua_State *L) {
     return 0;
 }
 
-/* lua/meta/program.lua describes these. */
 static const luaL_Reg services[] = {{"was_interrupted", was_interrupted},
                                     {"resume", resume},
                                     {"hold_interrupt", hold_interrupt},

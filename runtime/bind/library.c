@@ -5,16 +5,10 @@
 #include "base/array.h"
 #include "base/embedded.h"
 #include "base/spelling.h"
-#include "bind/compute.h"
 #include "bind/core/array.h"
-#include "bind/core/metamethods.h"
 #include "bind/core/object.h"
 #include "bind/core/results.h"
 #include "bind/core/settings.h"
-#include "bind/files.h"
-#include "bind/sandbox.h"
-#include "bind/simulation.h"
-#include "bind/window.h"
 #include "os/os.h"
 
 static int call_anchored(lua_State *L) {
@@ -32,8 +26,7 @@ static int anchored(lua_State *L) {
 }
 
 static int configure(lua_State *L) {
-    check_status(L, mpmrt_configure(runtime_of(L), push_settings(L, 1, NULL)));
-    return 0;
+    return return_nothing(L, mpmrt_configure(runtime_of(L), push_settings(L, 1, NULL)));
 }
 
 static int report_of_runtime(lua_State *L,
@@ -55,12 +48,11 @@ static int presets(lua_State *L) {
 }
 
 static int define_model(lua_State *L) {
-    check_status(L, mpmrt_model_define(runtime_of(L), push_settings(L, 1, NULL)));
-    return 0;
+    return return_nothing(L, mpmrt_model_define(runtime_of(L), push_settings(L, 1, NULL)));
 }
 
 static int fields(lua_State *L) {
-    const object *self = luaL_checkudata(L, 1, OBJECT_METATABLE);
+    const object *self = check_object(L);
     const mpmrt_entry *results = NULL;
     return return_results(L, mpmrt_get(runtime_of(L), self->handle, NULL, &results), &results);
 }

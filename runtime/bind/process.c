@@ -1,8 +1,8 @@
-#include "bind/process.h"
-
+/* What mpmrt sweep needs of the system. */
 #include <errno.h>
 #include <string.h>
 
+#include "bind/services.h"
 #include "os/os.h"
 
 /* The strings belong to the list at index 1, which counts from 0. */

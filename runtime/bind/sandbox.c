@@ -1,8 +1,8 @@
-#include "bind/sandbox.h"
-
+/* What lua/mpmrt/sandbox.lua needs of C: limits on files, memory and instructions. */
 #include "base/params.h"
 #include "bind/core/budget.h"
 #include "bind/core/settings.h"
+#include "bind/library.h"
 
 typedef struct limits {
     mpmrt_value inputs, out;

@@ -1,10 +1,10 @@
-#include "bind/simulation.h"
-
+/* Simulations and their parts, shapes and specimens. */
 #include "bind/core/array.h"
 #include "bind/core/class.h"
 #include "bind/core/object.h"
 #include "bind/core/results.h"
 #include "bind/core/settings.h"
+#include "bind/library.h"
 #include "mpmrt_lua.h"
 
 /* ---- Constructors ---------------------------------------------------------------------------- */
@@ -35,14 +35,12 @@ static int new_specimen(lua_State *L) {
 /* ---- Methods with a signature of their own --------------------------------------------------- */
 
 static int step(lua_State *L, mpmrt_handle self) {
-    check_status(L, mpmrt_step(runtime_of(L), self, luaL_optinteger(L, 2, 1)));
-    return 0;
+    return return_nothing(L, mpmrt_step(runtime_of(L), self, luaL_optinteger(L, 2, 1)));
 }
 
 static int approach(lua_State *L, mpmrt_handle self) {
     double time = luaL_checknumber(L, 2);
-    check_status(L, mpmrt_approach(runtime_of(L), self, time, luaL_checkinteger(L, 3)));
-    return 0;
+    return return_nothing(L, mpmrt_approach(runtime_of(L), self, time, luaL_checkinteger(L, 3)));
 }
 
 static int snapshot(lua_State *L, mpmrt_handle self) {
@@ -91,8 +89,7 @@ static int magnetic_field_at(lua_State *L, mpmrt_handle self) {
 }
 
 static int mount_magnet(lua_State *L, mpmrt_handle self) {
-    check_status(L, mpmrt_magnet_mount(runtime_of(L), self, mpmrt_lua_handle(L, 2)));
-    return 0;
+    return return_nothing(L, mpmrt_magnet_mount(runtime_of(L), self, mpmrt_lua_handle(L, 2)));
 }
 
 static int drive_specimen(lua_State *L, mpmrt_handle self) {

@@ -1,5 +1,4 @@
-#include "bind/window.h"
-
+/* The window and the widgets of its panes. lua/meta/window.lua describes them. */
 #include <string.h>
 
 #include "base/params.h"
@@ -7,6 +6,7 @@
 #include "bind/core/object.h"
 #include "bind/core/results.h"
 #include "bind/core/settings.h"
+#include "bind/library.h"
 #include "mpmrt_ui.h"
 
 /* Pushes settings made of a function's arguments from `first` on. `keys` ends with NULL. */
@@ -35,8 +35,7 @@ static int return_values(lua_State *L, const mpmrt_entry *results, const char *c
 /* ---- The window ------------------------------------------------------------------------------ */
 
 static int check_view(lua_State *L) {
-    check_status(L, mpmrt_view_check(runtime_of(L), push_settings(L, 1, NULL)));
-    return 0;
+    return return_nothing(L, mpmrt_view_check(runtime_of(L), push_settings(L, 1, NULL)));
 }
 
 static int new_window(lua_State *L) {
@@ -55,8 +54,7 @@ static int assign(lua_State *L, mpmrt_handle self) {
     mpmrt_entry *settings = lua_newuserdatauv(L, sizeof cleared + size, 0);
     memcpy(settings, cleared, sizeof cleared);
     memcpy(settings + COUNT_OF(cleared), given, size);
-    check_status(L, mpmrt_set(runtime_of(L), self, settings));
-    return 0;
+    return return_nothing(L, mpmrt_set(runtime_of(L), self, settings));
 }
 
 static int poll(lua_State *L, mpmrt_handle self) {
@@ -67,8 +65,7 @@ static int poll(lua_State *L, mpmrt_handle self) {
 
 static int draw(lua_State *L, mpmrt_handle self) {
     const mpmrt_entry *settings = push_named_arguments(L, 2, KEYS("redraw", "inset"));
-    check_status(L, mpmrt_window_present(runtime_of(L), self, settings));
-    return 0;
+    return return_nothing(L, mpmrt_window_present(runtime_of(L), self, settings));
 }
 
 static int project(lua_State *L, mpmrt_handle self) {

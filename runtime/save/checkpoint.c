@@ -1,6 +1,5 @@
 #include "save/checkpoint.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -13,7 +12,7 @@
 
 /* A file that is being written. */
 typedef struct outgoing {
-    report small;
+    report small; /* the entries that go through the codec */
     columns columns;
     mpmrt_array origins, held;
     dynarray entries;
@@ -44,14 +43,14 @@ static mpmrt_status compose(world *world, const char *note, outgoing *outgoing) 
     for (; entry->key; entry++) {
         dynarray_add(&outgoing->entries, entry);
     }
-    dynarray_add(&outgoing->entries,
-                 &(mpmrt_entry){"resting", MPMRT_ARRAY(MPMRT_UINT, 1, world->resting.count,
-                                                       world->resting.items)});
-    dynarray_add(&outgoing->entries,
-                 &(mpmrt_entry){"origins", {MPMRT_KIND_ARRAY, .array = outgoing->origins}});
-    dynarray_add(&outgoing->entries,
-                 &(mpmrt_entry){"held.blocks", {MPMRT_KIND_ARRAY, .array = outgoing->held}});
-    for (size_t i = 0; i <= outgoing->columns.count; i++) {
+    const mpmrt_entry arrays[] = {
+        {"resting", MPMRT_ARRAY(MPMRT_UINT, 1, world->resting.count, world->resting.items)},
+        {"origins", {MPMRT_KIND_ARRAY, .array = outgoing->origins}},
+        {"held.blocks", {MPMRT_KIND_ARRAY, .array = outgoing->held}}};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        dynarray_add(&outgoing->entries, &arrays[i]);
+    }
+    for (size_t i = 0; i <= outgoing->columns.count; i++) { /* with the entry that ends the list */
         dynarray_add(&outgoing->entries, &outgoing->columns.entries[i]);
     }
     return dynarray_check(&outgoing->entries, world->errors);
@@ -66,13 +65,12 @@ mpmrt_status checkpoint_save(world *world, const char *path, const char *note) {
     mpmrt_array_free(&outgoing.origins);
     mpmrt_array_free(&outgoing.held);
     dynarray_free(&outgoing.entries);
-
     return status;
 }
 
 /* ---- Restoring ------------------------------------------------------------------------------- */
 
-/* A file that is being read. The bulk of it is checked and allocated before the world changes. */
+/* A file that is being read. Its bulk state is checked and allocated before the world changes. */
 typedef struct incoming {
     const char *path;
     archive archive;
@@ -114,7 +112,7 @@ static mpmrt_status read_origins(world *world, const mpmrt_entry *entries, incom
 
 static mpmrt_status read_held_grid(world *world, const mpmrt_entry *entries, incoming *incoming) {
     mpmrt_value blocks = entries_find(entries, "held.blocks");
-    incoming->bulk.held.blocks = buffer_named(world->gpu, &world->memory, world->held.blocks.name);
+    incoming->bulk.held.blocks = world_buffer(world, world->held.blocks.name);
     if (blocks.kind && !has_rows(blocks, MPMRT_UINT, blocks.array.width)) {
         return check_sound(world->errors, incoming->path, "held.blocks");
     }
@@ -131,9 +129,7 @@ static mpmrt_status restore(world *world, incoming *incoming) {
                             (uint32_t)codec_size(&codec, "made.materials", 0, UINT32_MAX),
                             (uint32_t)codec_size(&codec, "separate.count", 0, MAX_FIELDS - 1)};
     mpmrt_status mismatch = codec.fault[0] ? MPMRT_OK : state_serialize(&codec, world);
-    if (mismatch == MPMRT_ERROR_MEMORY) {
-        return OUT_OF_MEMORY(world->errors);
-    }
+    TRY(mismatch == MPMRT_ERROR_MEMORY ? mismatch : MPMRT_OK);
     TRY(check_sound(world->errors, incoming->path, codec.fault));
     if (mismatch) {
         return REFUSE(world->errors, "%s is from a different scene: %s", incoming->path,

@@ -6,7 +6,7 @@
 /* `note` is the host's own text. */
 mpmrt_status checkpoint_save(world *world, const char *path, const char *note);
 
-/* Into a world that the same script has built. */
+/* `world` must have been built by the script that saved the file. */
 mpmrt_status checkpoint_restore(world *world, const char *path);
 
 /* Checks the file, and gives its time, steps and note. */

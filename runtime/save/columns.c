@@ -183,9 +183,8 @@ static bool from_rows(const world *world, const lanes *lanes, const column *colu
     return true;
 }
 
-/* In the file's order, on which the hash depends. Gives the key of a fault, or NULL. */
+/* Adds the columns in the file's order, on which the hash depends. Gives a faulty key, or NULL. */
 static const char *read_layout(const world *world, const mpmrt_entry *entries, layout *layout) {
-
     *layout = layout_basic(world->host->systems, world->settings.dimension);
     for (const mpmrt_entry *entry = entries; entry->key; entry++) {
         const char *name = key_within(entry->key, "particles");
@@ -197,6 +196,7 @@ static const char *read_layout(const world *world, const mpmrt_entry *entries, l
     return layout->is_full ? "particles" : NULL;
 }
 
+/* Gives the key of an entry that is missing or unsound, or NULL. */
 static const char *all_from_rows(const world *world, const mpmrt_entry *entries,
                                  column_limits limits, const lanes *lanes) {
     for (const mpmrt_entry *entry = entries; entry->key; entry++) {

@@ -10,7 +10,7 @@ typedef struct columns {
     size_t count;
 } columns;
 
-/* Free them whatever this returns. */
+/* Free `columns` whatever columns_save returns. */
 mpmrt_status columns_save(world *world, columns *columns);
 void columns_free(columns *columns);
 
@@ -19,7 +19,7 @@ typedef struct column_limits {
     uint32_t ids, materials, fields;
 } column_limits;
 
-/* Makes new storage from the entries under "particles". Sets `fault` to the key of one that is
- * missing or unsound, and then makes nothing. */
+/* Makes new storage from the entries under "particles". Sets `fault` to the key of an entry that
+ * is missing or unsound, and then makes nothing. */
 mpmrt_status columns_load(world *world, const mpmrt_entry *entries, column_limits limits,
                           particles *loaded, const char **fault);

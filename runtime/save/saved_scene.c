@@ -1,6 +1,9 @@
 #include "save/saved_scene.h"
 
+#include <stdio.h>
 #include <string.h>
+
+enum { INTEGER_SIZE = 24 }; /* the text of any int64_t */
 
 static void serialize_signature(codec *codec, system_list systems, scene_signature *signature) {
     codec_enter(codec, "opening.");
@@ -51,26 +54,23 @@ static settings settings_for(const world *world, const scene_signature *saved) {
     return own;
 }
 
-/* Writes a value that is no number as text, which is exact, and serves the message too. */
-static void spell(mpmrt_value value, text *text) {
-    if (value.kind == MPMRT_KIND_TEXT) {
-        text_add(text, "%s", value.text);
-    } else if (value.kind == MPMRT_KIND_BOOLEAN) {
-        text_add(text, value.boolean ? "true" : "false");
-    } else if (value.kind == MPMRT_KIND_INTEGER) {
-        text_add(text, "%lld", (long long)value.integer);
-    } else {
-        text_add(text, "nothing");
+/* A setting as a file has it: an array of doubles, or else text, which is exact and serves messages
+ * too. The result may point into `value` or `digits`. */
+static mpmrt_value as_saved(mpmrt_value *value, char digits[INTEGER_SIZE]) {
+    switch (value->kind) {
+    case MPMRT_KIND_ARRAY:
+    case MPMRT_KIND_TEXT:
+        return *value;
+    case MPMRT_KIND_NUMBER:
+        return MPMRT_ARRAY(MPMRT_DOUBLE, 1, 1, &value->number);
+    case MPMRT_KIND_BOOLEAN:
+        return MPMRT_TEXT(value->boolean ? "true" : "false");
+    case MPMRT_KIND_INTEGER:
+        snprintf(digits, INTEGER_SIZE, "%lld", (long long)value->integer);
+        return MPMRT_TEXT(digits);
+    default:
+        return MPMRT_TEXT("nothing");
     }
-}
-
-static bool holds_numbers(mpmrt_value value) {
-    return value.kind == MPMRT_KIND_NUMBER || value.kind == MPMRT_KIND_ARRAY;
-}
-
-static mpmrt_array numbers_of(mpmrt_value *value) {
-    return value->kind == MPMRT_KIND_ARRAY ? value->array
-                                           : (mpmrt_array){MPMRT_DOUBLE, 1, 1, &value->number};
 }
 
 static void explain(mpmrt_value value, errors *reason) {
@@ -111,23 +111,16 @@ static mpmrt_status serialize_settings(codec *codec, const settings *settings, e
     codec_enter(codec, "settings.");
     mpmrt_status status = own.failed ? OUT_OF_MEMORY(reason) : MPMRT_OK;
     for (mpmrt_entry *entry = own.entries; !status && entry < own.entries + own.count; entry++) {
-        text words = {0};
-        spell(entry->value, &words);
-        mpmrt_value value =
-            holds_numbers(entry->value)
-                ? (mpmrt_value){MPMRT_KIND_ARRAY, .array = numbers_of(&entry->value)}
-                : MPMRT_TEXT(text_string(&words));
-        status = text_check(&words, reason);
-        if (!status && setting_is_fixed(settings, entry->key)) {
-            status = serialize_setting(codec, entry->key, value, reason);
+        char digits[INTEGER_SIZE];
+        if (setting_is_fixed(settings, entry->key)) {
+            status = serialize_setting(codec, entry->key, as_saved(&entry->value, digits), reason);
         }
-        text_free(&words);
     }
     report_clear(&own);
     return status;
 }
 
-/* ---- The whole ------------------------------------------------------------------------------- */
+/* ---- The whole scene ------------------------------------------------------------------------- */
 
 static headcount headcount_in(const scene_signature *signature, bool of_whole) {
     return of_whole ? signature->whole : (headcount){signature->particles, signature->sum};
@@ -151,7 +144,7 @@ static mpmrt_status match_particles(const scene_signature *saved_signature,
     }
     vector shift = vector_add_scaled(vector_scale(own.sum, 1 / fmax(own.particles, 1)),
                                      -1 / fmax(saved.particles, 1), saved.sum);
-    /* The particles in doubt that one has and the other lacks may be anywhere among the rest. */
+    /* Doubtful particles that only one of the two scenes has may be anywhere among the rest. */
     double odd = fmin(fabs(own.particles - saved.particles), own.doubt) / fmax(own.particles, 1);
     return vector_length(shift) <
                    world->settings.dx / 4 + odd * vector_length(bounds_size(own_signature->box))

@@ -1,4 +1,4 @@
-/* What tells whether a checkpoint is of a world's scene: the fixed settings, and the signature. */
+/* The fixed settings and the signature, which tell whether a checkpoint is of a world's scene. */
 #pragma once
 
 #include "world/world.h"

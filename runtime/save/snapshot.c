@@ -9,7 +9,7 @@ struct snapshot {
     double time;
     report entries;
     list index;      /* of the entries */
-    bulk_state bulk; /* it stays on the GPU */
+    bulk_state bulk; /* its particles and held grid stay on the GPU */
 };
 
 static void snapshot_free(void *object) {
@@ -20,7 +20,7 @@ static void snapshot_free(void *object) {
     free(snapshot);
 }
 
-/* Copies all but the particles. `to` has an empty buffer for its held grid. */
+/* Copies a bulk state, but for its particles. `to` has an empty buffer for its held grid. */
 static mpmrt_status copy_beside_particles(errors *errors, const bulk_state *from, bulk_state *to) {
     TRY(dynarray_copy(&from->origins, errors, &to->origins));
     TRY(dynarray_copy(&from->resting, errors, &to->resting));
@@ -64,10 +64,9 @@ static mpmrt_status restore(world *world, const snapshot *snapshot, bulk_state *
     codec codec = {CODEC_CHECK, .entries = snapshot->entries.entries, &snapshot->index,
                    .mismatch = &reason, .is_snapshot = true};
     mpmrt_status status = state_serialize(&codec, world);
+    TRY(status == MPMRT_ERROR_MEMORY ? status : MPMRT_OK);
     if (status) {
-        return status == MPMRT_ERROR_MEMORY
-                   ? status
-                   : REFUSE(world->errors, "the snapshot's %s", reason.message);
+        return REFUSE(world->errors, "the snapshot's %s", reason.message);
     }
     if (codec.fault[0]) {
         return REFUSE(world->errors, "the snapshot's %s do not fit this simulation", codec.fault);

@@ -9,6 +9,5 @@ extern const object_class snapshot_class;
 
 mpmrt_status snapshot_create(world *world, void **created);
 
-/* Into the same world, or one that was built alike. Parts that were made or removed since stay so.
- */
+/* `world` is the same or was built alike. Parts that were made or removed since stay so. */
 mpmrt_status snapshot_restore(world *world, const snapshot *snapshot);

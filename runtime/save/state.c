@@ -1,7 +1,6 @@
 #include "save/state.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "constitutive/material_use.h"
@@ -19,8 +18,8 @@ static const char *enter_part(codec *codec, const part_class *class, const struc
     return codec_has(codec, "kind") ? codec_text(codec, "kind", kind_of(class, part)) : NULL;
 }
 
-/* For a part that the saved state does not have. A checkpoint repeats the removal of one that its
- * run had made, and any other stays. Returns whether it was removed. */
+/* Deals with a part that the saved state lacks. If a checkpoint's run had made the part and removed
+ * it, the part is removed here too. Any other part stays. Returns whether it was removed. */
 static bool settle_unsaved(codec *codec, system_state *system, struct part *part) {
     const part_class *class = system->class->parts;
     if (!codec->is_snapshot && part->serial < parts_made_in(codec, class->plural)) {
@@ -37,15 +36,15 @@ static bool settle_unsaved(codec *codec, system_state *system, struct part *part
 static mpmrt_status serialize_parts(codec *codec, system_state *system) {
     const part_class *class = system->class->parts;
     codec_enter(codec, "%s.", class->plural);
-    int64_t unmet = codec_has(codec, "count")
-                        ? codec_size(codec, "count", (int64_t)system->parts.count, UINT32_MAX)
-                        : 0;
+    int64_t unmatched = codec_has(codec, "count")
+                            ? codec_size(codec, "count", (int64_t)system->parts.count, UINT32_MAX)
+                            : 0;
     for (size_t i = 0; i < system->parts.count; i++) {
         struct part *part = system->parts.items[i];
         const char *saved = enter_part(codec, class, part);
         if (saved && strcmp(saved, kind_of(class, part)) == 0) {
             TRY(class->serialize(codec, part));
-            unmet--;
+            unmatched--;
         } else if (codec->mode == CODEC_LOAD) {
             i -= settle_unsaved(codec, system, part);
         } else if (saved && !codec->is_snapshot) {
@@ -53,7 +52,7 @@ static mpmrt_status serialize_parts(codec *codec, system_state *system) {
                           class->noun, (long long)part->serial + 1, saved, kind_of(class, part));
         }
     }
-    codec->has_other_parts |= unmet != 0;
+    codec->has_other_parts |= unmatched != 0;
     if (codec->is_snapshot) {
         return MPMRT_OK;
     }
@@ -61,11 +60,12 @@ static mpmrt_status serialize_parts(codec *codec, system_state *system) {
         int64_t made = parts_made_in(codec, class->plural);
         system->parts_made = made > system->parts_made ? made : system->parts_made;
     }
-    return unmet == 0 ? MPMRT_OK : refuse_lacking(codec, class->noun);
+    return unmatched == 0 ? MPMRT_OK : refuse_lacking(codec, class->noun);
 }
 
 /* ---- The world's own state ------------------------------------------------------------------- */
 
+/* The keys under "landing" hold the final substeps of an advance. */
 #define NUMBERS(name, member, count)                                                               \
     { name, offsetof(world, member), count }
 
@@ -85,10 +85,9 @@ static const member numbers[] = {
 
 static void serialize_world(codec *codec, world *world) {
     final_substeps *final = &world->final_substeps;
-    bool is_landing = final->revision == world->revision && world->steps < final->last;
+    bool is_ending_advance = final->revision == world->revision && world->steps < final->last;
     codec_enter(codec, "%s", "");
     codec_members(codec, numbers, COUNT_OF(numbers), world);
-
     COUNT("steps", steps);
     COUNT("health.retries", health.retries);
     COUNT("health.speed_caps", health.speed_caps);
@@ -105,8 +104,8 @@ static void serialize_world(codec *codec, world *world) {
         hold->unshifted = codec_number(codec, "held.unshifted", hold->unshifted);
         hold->goes_on = codec_flag(codec, "held.goes_on", hold->goes_on);
     }
-    int64_t left =
-        codec_size(codec, "landing.steps", is_landing ? final->last - world->steps : 0, 1000);
+    int64_t left = codec_size(codec, "landing.steps",
+                              is_ending_advance ? final->last - world->steps : 0, 1000);
     if (codec->mode == CODEC_LOAD) {
         *final = (final_substeps){final->end, final->dt, world->steps + left, world->revision};
     }
@@ -132,9 +131,8 @@ static void swap_bulk(world *world, bulk_state *bulk) {
     world->health = (health){0};
 }
 
-/* `plan` is room for the solver's plan, and `bulk` is given only when loading. */
-static mpmrt_status walk_with(codec *codec, world *world, void *plan, bulk_state *bulk) {
-
+/* `bulk` is given only when loading. */
+static mpmrt_status walk(codec *codec, world *world, bulk_state *bulk) {
     TRY(scene_serialize(codec, world));
     FOR_EACH(system_state, system, &world->systems) {
         const system_class *class = system->class;
@@ -145,28 +143,15 @@ static mpmrt_status walk_with(codec *codec, world *world, void *plan, bulk_state
         swap_bulk(world, bulk);
     }
     serialize_world(codec, world);
-
-    const solver_class *solver = world->solver_class; /* loading may have changed it */
-    if (codec_is_writing(codec)) {
-        solver->save_plan(world->solver, plan);
-    }
     codec_enter(codec, "solver.");
-    solver->serialize_plan(codec, plan);
-    if (bulk) {
-        solver->restore_plan(world->solver, codec->has_other_parts ? NULL : plan);
-    }
+    world->solver_class->serialize(world->solver, codec);
     return MPMRT_OK;
 }
 
-static mpmrt_status walk(codec *codec, world *world, bulk_state *bulk) {
-    void *plan = calloc(1, world->solver_class->plan_size);
-    mpmrt_status status = plan ? walk_with(codec, world, plan, bulk) : OUT_OF_MEMORY(world->errors);
-    free(plan);
-    return status;
-}
-
 mpmrt_status state_serialize(codec *codec, world *world) {
-    return walk(codec, world, NULL);
+    mpmrt_status status = walk(codec, world, NULL);
+    /* A check that runs out of memory may have left its message in the codec's mismatch. */
+    return status == MPMRT_ERROR_MEMORY && codec->mismatch ? OUT_OF_MEMORY(world->errors) : status;
 }
 
 mpmrt_status state_load(codec *codec, world *world, bulk_state *bulk) {

@@ -1,5 +1,5 @@
 /* One walk over all that a simulation's future depends on. Snapshots, checkpoints and the hash are
- * this walk, each with its own way to treat the particles. */
+ * this walk, and differ in how they treat the particles. */
 #pragma once
 
 #include "world/world.h"
@@ -13,10 +13,11 @@ typedef struct bulk_state {
 
 void bulk_state_free(bulk_state *bulk);
 
-/* Saves or checks the rest. A check sets the codec's fault, or refuses with its mismatch. */
+/* Saves or checks all but the bulk state. A check sets the codec's fault for an unsound entry, and
+ * refuses the state of another scene, with the reason in the codec's mismatch. */
 mpmrt_status state_serialize(codec *codec, world *world);
 
-/* Loads what has been checked, and trades the world's bulk state for `bulk`. */
+/* Loads a state that has been checked, and swaps the world's bulk state with `bulk`. */
 mpmrt_status state_load(codec *codec, world *world, bulk_state *bulk);
 
 /* Covers what moves: the particles, the colliders, and what the systems mark as hashed. */

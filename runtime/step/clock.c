@@ -7,7 +7,6 @@
 #include "scene/emitter.h"
 #include "scene/materials/stiffness.h"
 #include "scene/script_kernel.h"
-#include "step/wind_limit.h"
 
 /* A span within this many substeps of a whole number of them counts as that number. */
 static const double SLACK = 1e-6;
@@ -29,7 +28,7 @@ static mpmrt_status count_try(const world *world, tries *tries) {
 mpmrt_status clock_plan(world *world, substeps *next) {
     TRY(world_refresh(world));
     TRY(world->solver_class->plan(world->solver, next));
-    double longest = winds_longest_substep(world);
+    double longest = INFINITY;
     FOR_EACH_SYSTEM(world, max_dt) {
         longest = fmin(longest, system->class->max_dt(system));
     }
@@ -40,7 +39,7 @@ mpmrt_status clock_plan(world *world, substeps *next) {
 void clock_tick(world *world, substeps taken) {
     world->opening = world->steps == 0 ? signature_of(world) : world->opening;
     for (int64_t i = 0; i < taken.count; i++) {
-        world->time += taken.dt; /* one by one, so that the rounding is the same however split */
+        world->time += taken.dt; /* one by one, so that rounding does not depend on the batches */
     }
     world->steps += taken.count;
     FOR_EACH_SYSTEM(world, tick) {
@@ -77,10 +76,9 @@ mpmrt_status clock_catch_up(world *world) {
     return systems_after_substeps(world, true);
 }
 
-/* Lets the systems run, one that was interrupted first, and asks for the next substeps. */
+/* Runs the systems, starting with any work that an interrupt cut short, and plans the substeps. */
 static mpmrt_status plan_next(world *world, tries *tries, substeps *next) {
     TRY(count_try(world, tries));
-    winds_check_substep(world);
     TRY(systems_after_substeps(world, false));
     FOR_EACH_SYSTEM(world, before_substeps) {
         TRY(system->class->before_substeps(system));
@@ -153,7 +151,7 @@ mpmrt_status clock_gather(world *world, bool advecting) {
 
 /* ---- Runs of substeps ------------------------------------------------------------------------ */
 
-/* Takes a batch of substeps. With kernels of the script's in each, it takes one, in stages. */
+/* Takes a batch of substeps or, if the script has kernels that run in each, one in stages. */
 static mpmrt_status take_substeps(world *world, substeps next) {
     world->stage = STAGE_NONE;
     if (world_parts(world, "kernels")->count == 0 || !world->solver_class->scatter ||
@@ -192,7 +190,7 @@ mpmrt_status clock_step(world *world, int64_t count) {
     return MPMRT_OK;
 }
 
-/* Once the end is within reach, shortens the last substeps equally so that they land on it. */
+/* Once the end is within reach, shortens the last substeps equally so that they stop there. */
 static mpmrt_status fit_final_substeps(world *world, substeps *next) {
     final_substeps *final = &world->final_substeps;
     if (final->revision == world->revision && world->steps < final->last) {

@@ -9,7 +9,7 @@ mpmrt_status clock_plan(world *world, substeps *next);
 mpmrt_status clock_step(world *world, int64_t count);
 mpmrt_status clock_advance(world *world, double seconds);
 
-/* Takes at most `most` of the substeps that an advance to the time `end` would. */
+/* Takes the substeps of an advance to the time `end`, but at most `most` of them. */
 mpmrt_status clock_approach(world *world, double end, int64_t most);
 
 /* Brings each system up to the present, as the end of an advance does. */
@@ -23,8 +23,8 @@ mpmrt_status clock_scatter(world *world);
 mpmrt_status clock_update_grid(world *world);
 mpmrt_status clock_gather(world *world, bool advecting);
 
-/* For solvers, when they have taken these substeps. */
+/* Moves the clock. A solver calls this once it has taken the substeps. */
 void clock_tick(world *world, substeps taken);
 
-/* For solvers without particles to move: only the colliders and the clock go on. */
+/* Takes substeps for a solver that has no particles: only the colliders and the clock go on. */
 mpmrt_status clock_run_empty(world *world, substeps taken);

@@ -30,4 +30,4 @@ void retry_explain_staged(world *world, const step_status *status);
 /* Fails if the script has fixed dt and `is_stable` is false. The message offers `advised` instead,
  * and `format` says what limits the step. */
 mpmrt_status require_stable_step(const world *world, bool is_stable, double advised,
-                                 const char *format, ...) __attribute__((format(printf, 4, 5)));
+                                 const char *format, ...) PRINTF_LIKE(4);

@@ -39,13 +39,3 @@ static mpmrt_status world_assign(void *object, const mpmrt_entry *entries) {
 }
 
 const object_class world_class = {"simulation", world_report, world_assign, world_free};
-
-void world_report_health(const world *world, report *report) {
-    report_add(report, "retries", MPMRT_INTEGER(world->health.retries));
-    report_add(report, "speed_caps", MPMRT_INTEGER(world->health.speed_caps));
-    report_add(report, "clamps", MPMRT_INTEGER(world->health.clamps));
-    report_add(report, "removed", MPMRT_INTEGER(world->health.removed));
-    report_add(report, "unconverged", MPMRT_INTEGER(world->health.unconverged));
-    report_add(report, "refused_splits", MPMRT_INTEGER(world->health.refused_splits));
-    report_add(report, "refused_shifts", MPMRT_INTEGER(world->health.refused_shifts));
-}

@@ -1,8 +1,6 @@
-/* A world as scripts see it: its settings, its clock and its health. */
+/* A world as scripts see it: its settings and its clock. */
 #pragma once
 
 #include "world/world.h"
 
 extern const object_class world_class;
-
-void world_report_health(const world *world, report *report);

@@ -1,4 +1,4 @@
-/* The solvers by name, and the error for what one of them cannot do. */
+/* The solvers by name, and the error for a feature that a solver lacks. */
 #pragma once
 
 #include "base/error.h"
@@ -22,7 +22,7 @@ static inline bool is_able(int solver, unsigned able) {
     return able >> solver & 1;
 }
 
-/* Refuses a solver that is not in the set `able`, and names those that are. The format says what
- * has been asked for. */
+/* Refuses a solver that is not in the set `able`, and names the solvers that are. The format says
+ * what has been asked for. */
 PRINTF_LIKE(4)
 mpmrt_status require_solver(errors *errors, int solver, unsigned able, const char *format, ...);

@@ -1,11 +1,11 @@
-/* The time between two runs of a system that couples to the particles. At its start the system
- * leaves each particle an acceleration, which the solver applies inside every substep. */
+/* The time between two runs of a system that couples to the particles. When it starts, the
+ * system leaves each particle an acceleration, which the solver applies inside every substep. */
 #pragma once
 
 #include "world/solver.h"
 
 typedef struct coupling_interval {
-    double span; /* in seconds; 0 while none is under way */
+    double span; /* in seconds; 0 while no interval is under way */
     double elapsed;
 } coupling_interval;
 
@@ -19,14 +19,14 @@ static inline bool interval_is_due(coupling_interval interval, double dt, bool m
     return interval.elapsed > 0 && (must_sync || interval_is_over(interval, dt));
 }
 
-/* Adds one substep at a time, so that the rounding does not depend on how they are batched. */
+/* Adds one substep at a time, so that the rounding does not depend on the batches. */
 static inline void interval_tick(coupling_interval *interval, substeps taken) {
     for (int64_t substep = 0; interval->span > 0 && substep < taken.count; substep++) {
         interval->elapsed += taken.dt;
     }
 }
 
-/* How many of these substeps fit; at least one. */
+/* How many of the `next` substeps fit in the interval; at least one. */
 static inline int64_t interval_max_substeps(coupling_interval interval, substeps next) {
     int64_t count = 0;
     do {

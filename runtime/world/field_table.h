@@ -39,7 +39,7 @@ enum {
     POSITIVE_ONLY = 2,
     FROM_MODEL = 4, /* it depends on the stiffness */
     IN_LEDGER = 8,  /* it changes mass or momentum */
-    ON_HOST = 16,   /* the host works it out */
+    ON_HOST = 16,   /* the CPU computes it */
 };
 
 typedef struct field_def {
@@ -52,7 +52,7 @@ typedef struct field_def {
 
 extern const field_def built_in_fields[FIELD_COLUMN];
 
-/* Whether a model may not have a state of that name. */
+/* Whether a name is taken by a built-in field, so that a model's state may not have it. */
 bool field_is_built_in(const char *name);
 
 /* An array of the field's type and width, without data. */

@@ -4,7 +4,7 @@
 
 #include "gpu/buffer.h"
 
-/* How far a hold has come. With zeros, the next substep is one of plain APIC. */
+/* The progress of a hold, which lasts from one transfer to the next. Zeros mean plain APIC. */
 typedef struct hold {
     bool goes_on;     /* the next substep adds to the held grid, and does not transfer */
     double left;      /* the share of the hold that is still to come */
@@ -13,14 +13,14 @@ typedef struct hold {
 
 typedef struct held_grid {
     hold hold;
-    buffer blocks;       /* solvers/mpm/grid/held_grid.comp packs them */
+    buffer blocks;       /* packed by solvers/mpm/grid/held_grid.comp */
     size_t count, words; /* how many blocks there are, and the words of each */
 } held_grid;
 
 /* The size of a block in 32-bit words. The first word is the block's number. */
 size_t held_block_words(int dimension, bool has_thin_walls);
 
-/* `to` has an empty buffer. */
+/* `to` must have an empty buffer, which names the account for the copy. */
 mpmrt_status held_grid_copy(const held_grid *from, held_grid *to);
 
 /* Allocates a row for each block, in the order of their numbers. */

@@ -189,8 +189,8 @@ static void write_absent(const layout *layout, const column_def *def, text *glsl
     }
 }
 
-/* Declares the banks of one copy, and macros for each lane's element: <copy>_lane<n>(i), and the
- * same after fetch_ to read it. */
+/* Declares the banks of one copy, and macros for each lane's element: <copy>_lane<n>(i), and
+ * fetch_<copy>_lane<n>(i) to read it. */
 static void write_banks(const char *copy, int lanes, int lanes_per_bank, text *glsl) {
     for (int lane = 0; lane < lanes; lane++) {
         int bank = lane / lanes_per_bank;

@@ -15,12 +15,12 @@ enum {
     STARTS_LANE = 1, /* columns that change together begin a lane, and share it */
 
     /* The solver applies the column as an acceleration in each substep, while the uniform
-     * applies_<name> is true, as it is until a system binds it. */
+     * applies_<name> is true. The uniform is true unless a system sets it. */
     ACCELERATION = 2,
     STIFF = 4,       /* an acceleration that is fitted to the time step, and so must not limit it */
-    NOT_SAVED = 8,   /* it follows from the last sort */
+    NOT_SAVED = 8,   /* checkpoints leave it out, since the last sort gives it */
     NOT_HASHED = 16, /* it affects no later result */
-    FROM_ONE = 32,   /* it holds an id less 1, and a checkpoint the id */
+    FROM_ONE = 32,   /* it holds an id less 1, while a checkpoint holds the id */
 };
 
 /* A column that particles can have. */
@@ -39,7 +39,7 @@ typedef struct column {
 } column;
 
 typedef struct layout {
-    system_list systems; /* which define further columns */
+    system_list systems; /* these define further columns */
     int dimension;
     column columns[MAX_COLUMNS];
     int column_count, words;
@@ -53,7 +53,7 @@ layout layout_basic(system_list systems, int dimension);
  * are zero until written, so columns must take zero as their default. */
 bool layout_add(layout *layout, const char *name);
 
-/* The column holds a body's id less 1, so the first body needs none. */
+/* The column `body` holds an id less 1, so the first body does not need it. */
 static inline void layout_add_body(layout *layout, uint32_t body) {
     if (body > 1) {
         layout_add(layout, "body");
@@ -66,14 +66,14 @@ void layout_add_sizes(layout *layout);
 /* Whether any column has one of these flags. */
 bool layout_has_flag(const layout *layout, unsigned flags);
 
-/* NULL if there is none. */
+/* NULL if the layout has no such column. */
 const column *layout_column(const layout *layout, const char *name);
 
 static inline bool layout_has(const layout *layout, const char *name) {
     return layout_column(layout, name);
 }
 
-/* Whether it holds a component of a parameter. */
+/* Whether a column holds each particle's own value of a component of a parameter. */
 bool column_varies(const column *column);
 
 /* Adds the column of a model's state, unless another model has a state of that name. */

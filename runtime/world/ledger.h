@@ -4,7 +4,7 @@
 #include "io/codec.h"
 #include "world/ledger_shared.h"
 
-/* Shaders sum the sources in world/ledger_shared.h, and the host these. */
+/* Shaders sum the sources in world/ledger_shared.h, and the CPU sums these two. */
 enum { FROM_EMITTERS = TALLIED_SOURCES, FROM_COLLIDERS, LEDGER_SOURCES };
 
 extern const char *const ledger_names[LEDGER_SOURCES];
@@ -29,7 +29,7 @@ static inline void ledger_add(ledger *ledger, int source, amount gain) {
     ledger->gained[source] = amount_add_scaled(ledger->gained[source], 1, gain);
 }
 
-/* What the particles should hold, by the entries. */
+/* What the particles should hold, by the ledger's entries. */
 amount ledger_balance(const ledger *ledger);
 
 void ledger_serialize(codec *codec, ledger *ledger);

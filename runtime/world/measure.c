@@ -72,15 +72,15 @@ mpmrt_status measure_surface(world *world, const shape *shape, size_t most, mpmr
     double spacing = spacing_for(world, shape->bounds, 3 * (double)most);
     double longest = vector_largest(bounds_size(shape->bounds));
     dynarray skin = DYNARRAY_OF(surface_point);
-    mpmrt_status status =
-        surface_points_find((sampler){world->gpu, shape}, shape->bounds, spacing, &skin);
+    sampler sampler = {world->gpu, shape};
+    mpmrt_status status = surface_points_find(sampler, shape->bounds, spacing, &skin);
     while (!status && skin.count > most && spacing < longest) {
         spacing *=
             1.05 * pow((double)skin.count / (double)most, 1.0 / (shape_dimension(shape) - 1));
         skin.count = 0;
-        status = surface_points_find((sampler){world->gpu, shape}, shape->bounds, spacing, &skin);
+        status = surface_points_find(sampler, shape->bounds, spacing, &skin);
     }
-    skin.count = skin.count < most ? skin.count : most; /* if that is fewer than a box's corners */
+    skin.count = skin.count < most ? skin.count : most; /* a box's corners may still be too many */
     status =
         status ? status : array_from_vectors(&skin, shape_dimension(shape), world->errors, points);
     dynarray_free(&skin);

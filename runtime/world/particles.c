@@ -1,7 +1,5 @@
 #include "world/particles.h"
 
-#include <string.h>
-
 #include "base/limits.h"
 
 enum { LEAST_CAPACITY = 64, SOLVER_BYTES = 24 /* per particle, roughly */ };
@@ -9,8 +7,7 @@ enum { LEAST_CAPACITY = 64, SOLVER_BYTES = 24 /* per particle, roughly */ };
 void particles_init(particles *particles, gpu *gpu, memory_account *account, const layout *layout) {
     *particles = (struct particles){.layout = *layout, .lanes_per_bank = MAX_LANES};
     for (int bank = 0; bank < MAX_BANKS; bank++) {
-        particles->live[bank] = buffer_named(gpu, account, "particles");
-        particles->spare[bank] = particles->live[bank];
+        particles->live[bank] = particles->spare[bank] = buffer_named(gpu, account, "particles");
     }
 }
 
@@ -135,20 +132,16 @@ mpmrt_status particles_back_up(particles *particles) {
 
 void particles_swap(particles *particles) {
     for (int bank = 0; bank < MAX_BANKS; bank++) {
-        buffer live = particles->live[bank];
-        particles->live[bank] = particles->spare[bank];
-        particles->spare[bank] = live;
+        buffer_swap(&particles->live[bank], &particles->spare[bank]);
     }
 }
 
 void particles_trade_spare(particles *particles, buffer banks[MAX_BANKS]) {
     for (int bank = 0; bank < MAX_BANKS; bank++) {
-        buffer given = banks[bank];
-        if (given.size != particles->live[bank].size) {
-            buffer_release(&given);
+        if (banks[bank].size != particles->live[bank].size) {
+            buffer_release(&banks[bank]);
         }
-        banks[bank] = particles->spare[bank];
-        particles->spare[bank] = given;
+        buffer_swap(&banks[bank], &particles->spare[bank]);
     }
 }
 

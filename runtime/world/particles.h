@@ -13,13 +13,13 @@ typedef struct particles {
     uint32_t ids_used;
     int lanes_per_bank; /* a bank is one buffer */
     buffer live[MAX_BANKS];
-    buffer spare[MAX_BANKS]; /* between calls, any code may use it as scratch */
+    buffer spare[MAX_BANKS]; /* between calls, any code may use these as scratch */
 } particles;
 
 void particles_init(particles *particles, gpu *gpu, memory_account *account, const layout *layout);
 void particles_free(particles *particles);
 
-/* The most particles with this layout that the GPU has room for, with a solver's own needs. */
+/* The most particles with this layout that the GPU has room for, beside a solver's own buffers. */
 size_t particles_limit(const particles *particles, const layout *layout);
 
 /* Makes room for `count` particles, with a layout that extends the present one. */
@@ -27,7 +27,7 @@ mpmrt_status particles_reserve(particles *particles, const layout *layout, size_
 mpmrt_status particles_reserve_spare(particles *particles);
 void particles_release_spare(particles *particles);
 
-/* Fills `copy` with new storage, whose layout extends that of `old`. It has no spare. */
+/* Copies the live storage of `old` into new storage, whose layout extends that of `old`. */
 mpmrt_status particles_copy(const particles *old, const layout *layout, size_t capacity,
                             memory_account *account, particles *copy);
 
@@ -40,7 +40,7 @@ mpmrt_status particles_back_up(particles *particles);
 
 void particles_swap(particles *particles);
 
-/* Sets the spare storage aside in `banks`, and takes those in its place if they fit. */
+/* Swaps the spare storage with `banks`. A bank of the wrong size is released first. */
 void particles_trade_spare(particles *particles, buffer banks[MAX_BANKS]);
 
 void particles_bind(const particles *particles, kernel *kernel);

@@ -57,8 +57,7 @@ mpmrt_status program_compile(const program *program, gpu *gpu, shader shader, ke
 mpmrt_status program_find(program *program, gpu *gpu, const char *path, const char *defines,
                           kernel **kernel) {
     list *kernels = &program->kernels;
-    for (size_t i = 0; i < kernels->count; i++) {
-        const cached_kernel *cached = kernels->items[i];
+    FOR_EACH(const cached_kernel, cached, kernels) {
         if (strcmp(cached->path, path) == 0 && strcmp(cached->defines, defines) == 0) {
             *kernel = cached->kernel;
             return MPMRT_OK;

@@ -13,7 +13,7 @@ typedef enum generated {
     GENERATED_MODELS,
     GENERATED_FORCES,
 
-    /* Where a kind of physics joins in. The file that includes each says what it may define. */
+    /* Kinds of physics add to these. The shader named beside each says what it may define. */
     GENERATED_MATERIAL_ROW, /* constitutive/model.glsl */
     GENERATED_PARAMS,       /* constitutive/model.glsl */
     GENERATED_STRESS,       /* constitutive/material.glsl */
@@ -33,13 +33,13 @@ typedef struct program {
     const struct material *only_material;
 } program;
 
-/* Drops all of it. Call it when the layout, the materials in use or the forces have changed. */
+/* Drops the GLSL and the kernels, after a change of the layout, materials in use or forces. */
 void program_reset(program *program);
 
 /* Lets the generated GLSL include a user's code. */
 void program_add_file(program *program, embedded_file file);
 
-/* Ends the writing. If memory ran out, it resets the program. */
+/* Ends the writing of the generated GLSL. Resets the program if memory ran out. */
 mpmrt_status program_finish(program *program, errors *errors);
 
 /* Compiles a shader with the generated GLSL. */

@@ -5,13 +5,12 @@
 
 #include "shapes/encode.h"
 #include "shapes/operations.h"
-#include "world/world.h"
 
 /* A world's regions. */
 typedef struct regions {
     system_state base;
     buffer numbers;
-    list spans;      /* the parts of that buffer that are in use, in order */
+    list spans;      /* the parts of `numbers` that are in use, in order */
     list structures; /* the GLSL of each tree of shapes so far; a key's first word picks one */
     list functions;  /* users' GLSL that the structures call */
     list live;
@@ -68,13 +67,11 @@ typedef struct building {
     region *region;
 } building;
 
-/* Bakes a distance field. Copies of a mesh that are only moved or turned share one field. */
+/* Bakes a distance field. Copies of a mesh that are only moved or rotated share one field. */
 static mpmrt_status place_field(void *user, const shape *leaf, bake_settings bake_settings,
                                 size_t *first) {
     const building *work = user;
-    const list *spans = &regions_of(work->world)->spans;
-    for (size_t i = 0; i < spans->count; i++) {
-        span *held = spans->items[i];
+    FOR_EACH(span, held, &regions_of(work->world)->spans) {
         if (held->baked == leaf->data && held->bake_settings.cell == bake_settings.cell &&
             held->bake_settings.offset == bake_settings.offset &&
             held->bake_settings.is_solid == bake_settings.is_solid) {
@@ -163,8 +160,7 @@ void region_free(world *world, region *region) {
     if (!region) {
         return;
     }
-    for (size_t i = 0; i < region->spans.count; i++) {
-        span *held = region->spans.items[i];
+    FOR_EACH(span, held, &region->spans) {
         if (--held->users == 0) {
             list_remove(&regions_of(world)->spans, held);
             free(held);
@@ -191,8 +187,8 @@ static mpmrt_status regions_write_glsl(system_state *system, program *program) {
     const regions *regions = (struct regions *)system;
     text *glsl = &program->glsl[GENERATED_REGIONS];
     const list *structures = &regions->structures;
-    for (size_t i = 0; i < regions->functions.count; i++) {
-        text_add(glsl, "%s", (const char *)regions->functions.items[i]);
+    FOR_EACH(const char, function, &regions->functions) {
+        text_add(glsl, "%s", function);
     }
     for (size_t i = 0; i < structures->count; i++) {
         text_add(glsl, "vec4 region_of_structure%zu(uint at, vecd x) {\n%s}\n", i,

@@ -11,18 +11,17 @@
 #include "world/world.h"
 
 typedef struct region {
-    uint32_t key[2]; /* the same for as long as the region lasts */
+    uint32_t key[2]; /* for region_at; it never changes */
     const shape *shape;
     vector origin;
-    list spans; /* what it holds of the buffer */
+    list spans; /* the parts of the world's buffer of shapes that it uses */
 } region;
 
 /* Keeps the shape alive, bakes it for the world's cells if need be, and resets the world's program
- * if its shaders lack a shape of this structure. */
+ * if the shaders lack a shape of this structure. */
 mpmrt_status region_create(world *world, const shape *shape, vector origin, region **created);
 
-/* For a region that only selects particles, in which an open mesh has what it surrounds as inside.
- */
+/* For a region that only selects particles. The inside of an open mesh is what it surrounds. */
 mpmrt_status region_create_filled(world *world, const shape *shape, vector origin,
                                   region **created);
 

@@ -91,7 +91,7 @@ static const param params[] = {
      "the most substeps between two sorts"},
 };
 
-/* The core's parameters, and then those that the systems add. */
+/* The core's parameters, followed by the parameters that the systems add. */
 typedef struct all_params {
     param each[COUNT_OF(params) + MAX_EXTENSION_PARAMS];
 } all_params;
@@ -247,7 +247,7 @@ static mpmrt_status read_separation(errors *errors, given *given) {
                    : REFUSE(errors, "separation goes with the transfer 'asflip', and not with '%s'",
                             transfer_names[settings->transfer]);
     }
-    settings->separation_min = fmax(settings->separation_min, 0); /* these pass over NaN */
+    settings->separation_min = fmax(settings->separation_min, 0); /* fmax and fmin ignore a NaN */
     settings->separation_max = fmin(settings->separation_max, 1);
     if (settings->separation_min > settings->separation_max) {
         return REFUSE(errors, "separation has a min of %g, above its max of %g",
@@ -256,7 +256,8 @@ static mpmrt_status read_separation(errors *errors, given *given) {
     return MPMRT_OK;
 }
 
-/* Makes the axis exactly a whole number of blocks, if it is that to the rounding of a typed dx. */
+/* Makes the axis exactly a whole number of blocks, if only the rounding of a typed dx is in the
+ * way. */
 static mpmrt_status fit_period(errors *errors, settings *settings, int axis, double *cells) {
     lattice *lattice = &settings->lattice;
     double blocks = fmax(round(*cells / lattice->block), 1);

@@ -58,11 +58,11 @@ typedef struct settings {
     int solver;
     vector gravity;
     wall walls[MAX_FACES]; /* xmin, xmax, ymin, ... */
-    bounds wall_box;       /* where the walls are, or are going */
+    bounds wall_box;       /* where the walls are, or are moving to */
     double dt;             /* NaN unless it is fixed */
     int transfer, spline;
     double flip;                           /* NaN unless the transfer blends */
-    double separation_min, separation_max; /* NaN unless it is ASFLIP */
+    double separation_min, separation_max; /* NaN unless the transfer is ASFLIP */
     double damping;
     bool volume_correction, demixing, splitting, soften;
     double tolerance;
@@ -108,7 +108,7 @@ static inline int spline_support(const settings *settings) {
 /* The kernel's moment D along an axis, in m^2, for a particle with that coordinate. */
 double spline_moment(const settings *settings, int axis, double x);
 
-/* The name of a setting that cannot be assigned and differs between the two, or NULL. */
+/* The name of a setting that cannot be assigned and differs between `a` and `b`, or NULL. */
 const char *settings_conflict(const settings *a, const settings *b);
 
 /* Whether a setting that settings_report gives cannot be assigned, and changes results. */
@@ -117,9 +117,8 @@ bool setting_is_fixed(const settings *settings, const char *key);
 /* The square of the speed after a fall across the whole domain. */
 double squared_fall_speed(const settings *settings);
 
-/* The square of the speed after that fall and a further acceleration, in any direction. */
+/* As squared_fall_speed, with a further acceleration in any direction. */
 double squared_driven_speed(const settings *settings, double acceleration);
 
-/* The speed after that fall. Without gravity nothing gives a scale, so it is that of a fall on
- * Earth. */
+/* The speed after a fall across the domain. Without gravity, it is that of a fall on Earth. */
 double typical_speed(const settings *settings);

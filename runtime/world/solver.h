@@ -1,4 +1,4 @@
-/* What the world asks of a method of simulation. */
+/* What a world asks of the solver that moves its particles. */
 #pragma once
 
 #include "gpu/buffer.h"
@@ -17,7 +17,8 @@ typedef struct substeps {
 typedef enum derived { DERIVED_PRESSURE, DERIVED_ACCELERATION } derived;
 
 typedef struct solver_class {
-    mpmrt_status (*create)(world *world, void **solver);
+    const void *method; /* for `create`, where solvers share their functions; may be NULL */
+    mpmrt_status (*create)(world *world, const void *method, void **solver);
     void (*free)(void *solver);
 
     /* Splits particles and stiffens liquids as the state calls for, before substeps are planned. A
@@ -27,18 +28,19 @@ typedef struct solver_class {
     /* The substeps that come next. Asking changes no result. */
     mpmrt_status (*plan)(void *solver, substeps *next);
 
-    /* Takes substeps no more and no longer than planned, and moves the clock. It stops early to
+    /* Takes substeps, no more and no longer than planned, and moves the clock. It stops early to
      * plan again, or when interrupted. */
     mpmrt_status (*run)(void *solver, substeps substeps);
 
-    /* The same substep in stages, each of which sets the world's stage. Scattering leaves it at
-     * STAGE_NONE, and gathering leaves the clock alone, if the substep must be planned again. Then
-     * gathering has left the reason as the message. They are NULL where there is no grid. */
+    /* One substep in stages, each of which sets the world's stage. If the substep must be planned
+     * again, `scatter` leaves the stage at STAGE_NONE, and `gather` leaves the clock alone and sets
+     * the message to the reason. All three are NULL for a solver without a grid. */
     mpmrt_status (*scatter)(void *solver, double dt);
     mpmrt_status (*update_grid)(void *solver);
     mpmrt_status (*gather)(void *solver, bool advecting);
 
-    /* Between stages: fills `rows` with node_rows, and takes their velocities back. */
+    /* Between stages: fills `rows` with a node_row for each node, or takes their velocities back.
+     */
     mpmrt_status (*export_nodes)(void *solver, buffer *rows, size_t *count);
     mpmrt_status (*import_nodes)(void *solver, const buffer *rows);
 
@@ -52,10 +54,7 @@ typedef struct solver_class {
     /* How well the last substep was solved; may be NULL. */
     void (*diagnose)(const void *solver, report *report);
 
-    /* Its plan: the time step and scales that it has chosen, on which the coming substeps' results
-     * depend. Restoring NULL makes it plan again. */
-    size_t plan_size;
-    void (*save_plan)(const void *solver, void *saved_plan);
-    void (*restore_plan)(void *solver, const void *saved_plan);
-    void (*serialize_plan)(codec *codec, void *saved_plan);
+    /* Saves, checks or loads the solver's plan: the time step and scales on which the coming
+     * substeps' results depend. If the codec has other parts, loading drops the plan. */
+    void (*serialize)(void *solver, codec *codec);
 } solver_class;

@@ -1,5 +1,5 @@
 /* A system is one thing that a simulation can have: its materials, its colliders, or a kind of
- * physics such as heat. The world knows each system only by its table of hooks, and api/systems.h
+ * physics such as heat. The world knows each system only by its table of hooks, and api/systems.c
  * lists them all. docs/developing.md has a worked example. */
 #pragma once
 
@@ -18,7 +18,7 @@ enum { MAX_SYSTEMS = 24 };
 typedef struct system_state {
     const system_class *class;
     world *world;
-    list parts; /* those that the script has made and not removed */
+    list parts; /* that the script has made and not removed */
     int64_t parts_made;
 } system_state;
 
@@ -26,7 +26,7 @@ typedef struct system_state {
  * begins with these members. */
 #define PART_MEMBERS                                                                               \
     world *world;                                                                                  \
-    int64_t serial /* how many of its class were made before it */
+    int64_t serial /* how many parts of its class were made before it */
 
 struct part {
     PART_MEMBERS;
@@ -37,20 +37,20 @@ typedef struct part_class {
     const struct object_class *object;
     void (*free)(void *part);
 
-    /* Tells a saved part from an unlike one with the same serial. NULL if all are alike. */
+    /* Tells apart unlike parts that have the same serial. NULL if all parts are alike. */
     const char *(*kind_of)(const void *part);
 
     /* Saves, checks, loads or hashes a part, as the codec says. */
     mpmrt_status (*serialize)(codec *codec, void *part);
 
-    /* For a part that was made after the state that is being restored. It may be NULL. */
+    /* Resets a part that is newer than the state that is being restored. It may be NULL. */
     void (*rewind)(void *part);
 
-    /* For parts that the world holds itself, such as colliders, in place of all the above: how many
-     * have been made, with or without those that no script asked for. */
+    /* Replaces the hooks above for parts that the world holds itself, such as colliders. Counts the
+     * parts that have been made, with or without those that no script asked for. */
     int64_t (*count_made)(const world *world, bool by_script);
 
-    bool fills_domain; /* it may put something anywhere, so a picture must show the whole domain */
+    bool fills_domain; /* a part may add matter anywhere, so pictures show the whole domain */
 } part_class;
 
 /* A system can add members to three of the core's structs. */
@@ -64,7 +64,7 @@ typedef enum extension_kind {
 typedef struct extension {
     extension_kind kind;
     size_t size;        /* of the struct that holds the members */
-    param_table params; /* those members that scripts set, with offsets into that struct */
+    param_table params; /* the members that scripts set, with offsets into that struct */
 } extension;
 
 /* The room in a core struct for all systems' extensions. */
@@ -76,7 +76,7 @@ enum { MAX_EXTENSION_PARAMS = 64 };
 
 /* What a system adds to a picture. */
 typedef struct overlay {
-    int field_lines;      /* how many the view asks for */
+    int field_lines;      /* how many lines the view asks for */
     const buffer *glyphs; /* see world/glyph_shared.h */
     size_t glyph_count;
 
@@ -84,14 +84,15 @@ typedef struct overlay {
     void (*bind_smoke)(const world *world, kernel *kernel);
 } overlay;
 
-/* All but the name may be left out. Hooks are called in the order of the list of systems. */
+/* Every member but the name may be left out. Hooks are called in the order of the list of systems.
+ */
 struct system_class {
     const char *name;
 
     /* ---- Data ---- */
-    size_t size; /* of its state, if that is more than a system_state */
+    size_t size; /* of the system's state, if that is more than a system_state */
     const extension *extensions[EXTENSION_KINDS];
-    const struct column_def *columns; /* that it may add to particles; ends with {0} */
+    const struct column_def *columns; /* that the system may add; ends with {0} */
     const part_class *parts;
     const struct material_hooks *materials;
     void (*init)(system_state *system);
@@ -136,7 +137,7 @@ struct system_class {
 
     /* ---- State ---- */
 
-    /* Saves, checks, loads or hashes what lasts, but for its parts, which come before. */
+    /* Saves, checks, loads or hashes the system's state. Its parts have been done already. */
     mpmrt_status (*serialize)(system_state *system, codec *codec);
 
     /* Runs once all systems have been loaded. */
@@ -149,7 +150,7 @@ struct system_class {
 /* A list of system classes, which ends with NULL. */
 typedef const system_class *const *system_list;
 
-/* The place of a system that is in the list. */
+/* The index of the system with that name, which must be in the list. */
 size_t system_index(system_list systems, const char *name);
 
 /* Refuses a list whose extensions do not fit their blocks. */
@@ -169,5 +170,5 @@ void system_add_part(system_state *system, void *added);
 /* How many parts of a class the saved world had made. It changes the codec's prefix. */
 int64_t parts_made_in(codec *codec, const char *plural);
 
-/* The mismatch of a world that lacks a saved part. */
+/* Refuses a world that lacks a saved part, with the reason in the codec's mismatch. */
 mpmrt_status refuse_lacking(const codec *codec, const char *noun);

@@ -99,8 +99,7 @@ static mpmrt_status gather_values(user_glsl *self, errors *errors, param_table o
     return MPMRT_OK;
 }
 
-/* The owner's keys join the table, as groups that store nothing, so that a misspelt one gets a
- * hint. */
+/* The owner's keys join the table, as groups that store nothing, so that misspellings get hints. */
 static mpmrt_status store_values(user_glsl *self, errors *errors, param_table own,
                                  const mpmrt_entry *given) {
     param all[MAX_USER_GLSL_PARAMS + MAX_OWN_KEYS];

@@ -18,10 +18,10 @@ typedef struct user_glsl_values {
 } user_glsl_values;
 
 typedef struct user_glsl {
-    const char *owner; /* what messages call it */
+    const char *owner; /* what messages call the force or kernel */
     int dimension;
-    bool is_closed;         /* it has only the parameters that its code declares */
-    char tag[24], path[32]; /* the suffix of its GLSL names, and what shaders include it as */
+    bool is_closed;         /* only the code may declare parameters */
+    char tag[24], path[32]; /* the suffix of its GLSL names, and its path for #include */
     code code;
     param params[MAX_USER_GLSL_PARAMS];
     bool declares_uniform[MAX_USER_GLSL_PARAMS];
@@ -39,7 +39,7 @@ typedef struct user_glsl {
      "the point that the GLSL's positions are measured from"}
 // clang-format on
 
-/* Reads the code and its parameters: those that it declares, and those under "params" in the
+/* Reads the code, the parameters that it declares, and the parameters under "params" in the
  * settings. `own` has the settings' other keys. Set `dimension`, `is_closed` and `tag` first, and
  * call user_glsl_free whatever this returns. */
 mpmrt_status user_glsl_read(user_glsl *self, errors *errors, code_settings glsl, param_table own,
@@ -54,7 +54,7 @@ mpmrt_status user_glsl_require(const user_glsl *self, errors *errors, const char
 mpmrt_status user_glsl_check_resolution(const user_glsl *self, errors *errors, unsigned axes,
                                         const settings *settings);
 
-/* The domain's near corner, as its GLSL measures positions. */
+/* The domain's near corner, as the user's GLSL measures positions. */
 vector user_glsl_corner(const user_glsl *self, const settings *settings);
 
 param_table user_glsl_table(const user_glsl *self);

@@ -10,7 +10,7 @@ void world_free(void *object) {
     if (world->solver) {
         world->solver_class->free(world->solver);
     }
-    while (world->systems.count > 0) { /* last first, since a system may use the earlier ones */
+    while (world->systems.count > 0) { /* backwards, since a system may use earlier systems */
         system_state *system = world->systems.items[world->systems.count - 1];
         const system_class *class = system->class;
         list_free(&system->parts, class->parts ? class->parts->free : NULL);
@@ -44,7 +44,7 @@ static mpmrt_status start(world *world) {
             (*class)->init(system);
         }
     }
-    TRY(world->solver_class->create(world, &world->solver));
+    TRY(world->solver_class->create(world, world->solver_class->method, &world->solver));
     return world_apply_settings(world, &world->settings);
 }
 
@@ -121,8 +121,8 @@ void world_remove(world *world, const object_class *class, void *part) {
     registry *registry = &world->host->registry;
     registry_slot *slot = NULL;
     for (uint32_t i = 0; i < registry->capacity; i++) {
-        slot = registry->slots[i].class && registry->slots[i].object == part ? &registry->slots[i]
-                                                                             : slot;
+        registry_slot *each = &registry->slots[i];
+        slot = each->class && each->object == part ? each : slot;
     }
     class->remove(part);
     if (slot) {
@@ -194,7 +194,7 @@ static mpmrt_status generate(world *world) {
     if (program->is_generated) {
         return MPMRT_OK;
     }
-    program_reset(program); /* a try that failed may have written some */
+    program_reset(program); /* a failed attempt may have left some GLSL */
     text_add(&program->glsl[GENERATED_DEFINES],
              "#define DIM %d\n#define BLOCK %d\n#define MARGIN %d\n#define FRACTION_BITS %d\n"
              "#define SUPPORT %d\n#define PERIODIC %d\n",

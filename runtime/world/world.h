@@ -31,7 +31,7 @@ typedef struct health {
     int64_t refused_splits, refused_shifts;
 } health;
 
-/* How far a substep has come that a script takes in stages: p2g, update_grid and g2p. */
+/* The progress of a substep that a script takes in stages: p2g, update_grid and g2p. */
 typedef enum stage { STAGE_NONE, STAGE_SCATTERED, STAGE_UPDATED } stage;
 
 /* Each separate body has a velocity field of its own, from 1; all other material shares field 0. */
@@ -49,7 +49,7 @@ typedef struct final_substeps {
     uint64_t revision; /* of the scene; 0 until they are chosen, and after a retry */
 } final_substeps;
 
-/* Where a particle was added, for its displacement: particles/origins.h. */
+/* Where a particle was added, for its displacement. See particles/origins.h. */
 typedef struct origin {
     uint32_t id;
     double at[3];
@@ -77,16 +77,16 @@ struct world {
     health health;
     ledger ledger;
 
-    /* What every solver works with. The rest of the scene is in its systems' parts. */
+    /* What every solver works with. The rest of the scene is in the systems' parts. */
     list materials, bodies;
     uint32_t bodies_made;          /* emitters count too */
-    list colliders, all_colliders; /* the second has the removed ones too, and owns them */
+    list colliders, all_colliders; /* all_colliders owns them, and keeps removed colliders */
     struct collider_table *collider_table;
     scene_signature opening;
 
     const solver_class *solver_class;
     void *solver;
-    bool sph_has_stepped; /* in the substep that the solver is taking: solvers/mpm_sph/mixed.c */
+    bool sph_has_stepped; /* SPH has taken its half of this substep: solvers/mpm_sph/mixed.c */
     list systems;         /* system_states, in the order of the host's list */
     program program;
 
@@ -114,7 +114,7 @@ mpmrt_status world_check_idle(const world *world);
 /* Fails, once, after mpmrt_interrupt. */
 mpmrt_status check_interrupt(host *host);
 
-/* Counts a solve that has fallen short, and warns of it unless that has been done. */
+/* Counts a solve that has fallen short, and warns of it unless `*has_warned`. */
 void world_note_unconverged(world *world, const char *solve, double tolerance, int64_t iterations,
                             bool *has_warned);
 
@@ -132,7 +132,7 @@ static inline list *world_parts(const world *world, const char *system) {
     return &((system_state *)world_system(world, system))->parts;
 }
 
-/* Counts the parts that have been removed too. */
+/* How many parts a system has made, including any that have been removed. */
 int64_t parts_made(const system_state *system, bool by_script);
 
 /* Takes a part out of the world, and ends its handle if it has one. */
@@ -154,8 +154,8 @@ static inline void world_touch(world *world) {
     world->revision++;
 }
 
-/* For a change of the particles' places or momentum, or of the colliders. A held grid would not
- * know of it, and would overwrite it. */
+/* For a change of the particles' places or momentum, or of the colliders. A held grid would
+ * overwrite such a change. */
 static inline void world_end_hold(world *world) {
     world->held.hold = (hold){.unshifted = world->held.hold.unshifted};
 }
@@ -172,7 +172,7 @@ mpmrt_status world_reserve(world *world, const layout *layout, size_t count);
 /* Adds the columns that the systems call for. */
 void world_extend_layout(const world *world, layout *layout);
 
-/* Gives the particles a column, unless they have it, with all that the systems add to it. */
+/* Gives the particles a column, unless they have it, and any that the systems then call for. */
 mpmrt_status world_add_column(world *world, const char *name);
 
 /* ---- Kernels --------------------------------------------------------------------------------- */

@@ -6,7 +6,7 @@
 #include <xxhash.h>
 
 #include "../support/scene.h"
-#include "api/systems.h"
+#include "api/runtime.h"
 #include "bind/module.h"
 #include "constitutive/model.h"
 #include "gpu/source.h"

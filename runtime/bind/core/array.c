@@ -138,8 +138,8 @@ static size_t check_row(lua_State *L, const mpmrt_array *array) {
     return (size_t)row - 1;
 }
 
-static void push_scalar(lua_State *L, const mpmrt_array *array, double value) {
-    if (array->scalar == MPMRT_INT || array->scalar == MPMRT_UINT) {
+void push_scalar(lua_State *L, mpmrt_scalar scalar, double value) {
+    if (scalar == MPMRT_INT || scalar == MPMRT_UINT) {
         lua_pushinteger(L, (lua_Integer)value);
     } else {
         lua_pushnumber(L, value);
@@ -150,7 +150,7 @@ static int get(lua_State *L) {
     const mpmrt_array *array = check_array(L);
     size_t row = check_row(L, array);
     for (int column = 0; column < array->width; column++) {
-        push_scalar(L, array, array_get(array, row, column));
+        push_scalar(L, array->scalar, array_get(array, row, column));
     }
     return array->width;
 }
@@ -196,7 +196,7 @@ static int reduce(lua_State *L, double (*combine)(double, double)) {
         if (combine == add) {
             lua_pushnumber(L, result / (double)array->count);
         } else {
-            push_scalar(L, array, result);
+            push_scalar(L, array->scalar, result);
         }
     }
     return array->width;
@@ -217,7 +217,7 @@ static int mean(lua_State *L) {
 static void push_row(lua_State *L, const mpmrt_array *array, size_t row) {
     lua_createtable(L, array->width, 0);
     for (int column = 0; column < array->width; column++) {
-        push_scalar(L, array, array_get(array, row, column));
+        push_scalar(L, array->scalar, array_get(array, row, column));
         lua_rawseti(L, -2, column + 1);
     }
     if (array->width <= 3) {
@@ -230,7 +230,7 @@ static int totable(lua_State *L) {
     lua_newtable(L);
     for (size_t row = 0; row < array->count; row++) {
         if (array->width == 1) {
-            push_scalar(L, array, array_get(array, row, 0));
+            push_scalar(L, array->scalar, array_get(array, row, 0));
         } else {
             push_row(L, array, row);
         }

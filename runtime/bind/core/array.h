@@ -13,6 +13,9 @@ int new_array(lua_State *L);
 mpmrt_array *push_array(lua_State *L);
 int return_array(lua_State *L, mpmrt_status status, mpmrt_array *array);
 
+/* Pushes an integer or a float, as suits the type. */
+void push_scalar(lua_State *L, mpmrt_scalar scalar, double value);
+
 /* NULL if the value is not an array. */
 mpmrt_array *to_array(lua_State *L, int index);
 

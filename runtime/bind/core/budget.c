@@ -102,8 +102,7 @@ int is_exhausted(lua_State *L) {
 
 /* ---- Setting the limits ---------------------------------------------------------------------- */
 
-/* The budget lives in Lua's heap, so the allocator must stop using it before lua_close frees that.
- */
+/* The budget lives in Lua's heap, so the allocator must stop using it before lua_close ends. */
 static int restore_allocator(lua_State *L) {
     const budget *budget = lua_touserdata(L, 1);
     lua_setallocf(L, budget->allocate, budget->allocator);

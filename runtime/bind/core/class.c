@@ -16,11 +16,12 @@ static int call_with_name(lua_State *L, const method *method, mpmrt_handle self)
         return return_gpu_object(
             L, method->copy(runtime_of(L), self, name, push_object(L, "buffer", 0)));
     }
-    check_status(L,
-                 method->save
-                     ? method->save(runtime_of(L), self, name, push_settings(L, 3, NULL))
-                     : method->write(runtime_of(L), self, name, push_converted_value(L, 3, name)));
-    return 0;
+    if (method->save) {
+        return return_nothing(L,
+                              method->save(runtime_of(L), self, name, push_settings(L, 3, NULL)));
+    }
+    mpmrt_value rows = push_converted_value(L, 3, name);
+    return return_nothing(L, method->write(runtime_of(L), self, name, rows));
 }
 
 /* The upvalues are the method's row and the name of its class. */

@@ -1,14 +1,10 @@
-#include "bind/core/metamethods.h"
-
+/* The one metatable of all objects. Fields go through mpmrt_get and mpmrt_set, so a new kind of
+ * object needs no code here. */
 #include "base/spelling.h"
 #include "bind/core/object.h"
 #include "bind/core/results.h"
 #include "bind/core/settings.h"
 #include "mpmrt_lua.h"
-
-static const object *check_object(lua_State *L) {
-    return luaL_checkudata(L, 1, OBJECT_METATABLE);
-}
 
 /* Suggests the nearest field or method. The class's table of methods is on top of the stack. */
 static _Noreturn void explain_unknown(lua_State *L, const object *self, const char *key) {
@@ -74,8 +70,7 @@ static int set_field(lua_State *L) {
         return 0;
     }
     const mpmrt_entry *settings = push_assignment(L, check_key(L, self), 3);
-    check_status(L, mpmrt_set(runtime_of(L), self->handle, settings));
-    return 0;
+    return return_nothing(L, mpmrt_set(runtime_of(L), self->handle, settings));
 }
 
 static int collect(lua_State *L) {

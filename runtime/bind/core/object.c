@@ -52,13 +52,11 @@ mpmrt_handle *push_object(lua_State *L, const char *class, int owner) {
 
 /* Closing or removing an object a second time is harmless. */
 static int check_unless_stale(lua_State *L, mpmrt_status status) {
-    check_status(L, status == MPMRT_ERROR_HANDLE ? MPMRT_OK : status);
-    return 0;
+    return return_nothing(L, status == MPMRT_ERROR_HANDLE ? MPMRT_OK : status);
 }
 
 int close_object(lua_State *L) {
-    const object *self = luaL_checkudata(L, 1, OBJECT_METATABLE);
-    return check_unless_stale(L, mpmrt_release(runtime_of(L), self->handle));
+    return check_unless_stale(L, mpmrt_release(runtime_of(L), check_object(L)->handle));
 }
 
 int remove_object(lua_State *L) {

@@ -10,6 +10,9 @@ typedef struct object {
     const char *class;
 } object;
 
+/* Makes the metatable, which is in bind/core/metamethods.c. */
+void open_objects(lua_State *L);
+
 /* Pushes the table of a class's methods, which Lua code may add to. An entry that is a table
  * is a property, with a function `get` and perhaps a function `set`. */
 void push_methods(lua_State *L, const char *class);
@@ -24,6 +27,11 @@ int return_gpu_object(lua_State *L, mpmrt_status status);
 
 /* NULL if the value is not an object. */
 object *to_object(lua_State *L, int index);
+
+/* A function's first argument, which must be an object. */
+static inline const object *check_object(lua_State *L) {
+    return luaL_checkudata(L, 1, OBJECT_METATABLE);
+}
 
 /* The handle of a method's first argument. */
 mpmrt_handle check_self(lua_State *L, const char *class);

@@ -35,13 +35,17 @@ bool is_script_frame(lua_State *L, lua_Debug *frame);
  * format is lua_pushfstring's. */
 _Noreturn void raise_error(lua_State *L, const char *format, ...);
 
-/* If a call has failed, raises the runtime's message, or the error of the callback that caused it.
- */
+/* If a call has failed, raises the runtime's message, or the error of the failed callback. */
 void check_status(lua_State *L, mpmrt_status status);
+
+/* Ends a Lua function that has no results, and whose call has returned `status`. */
+static inline int return_nothing(lua_State *L, mpmrt_status status) {
+    check_status(L, status);
+    return 0;
+}
 
 /* As check_status, for a helper of base/ that leaves its message in `errors`. */
 void check_errors(lua_State *L, mpmrt_status status, const errors *errors);
 
-/* Pops the error of a script's callback, for check_status to raise once the runtime has returned.
- */
+/* Pops the error of a script's callback, for check_status to raise after the call. */
 void defer_error(lua_State *L);

@@ -10,6 +10,12 @@ mpmrt_status stepper_kernel(stepper *stepper, const char *path, const char *defi
 /* Runs such a kernel with a thread for each sorted particle. */
 mpmrt_status stepper_pass(stepper *stepper, const char *path, const char *defines);
 
+/* Chooses the length of the next substep. It is the member `plan` of solver_class. */
+mpmrt_status stepper_plan(void *solver, substeps *next);
+
+/* Refuses a fixed step that is too long for the state that the plan was made from. */
+mpmrt_status check_fixed_step(const stepper *stepper);
+
 /* Copies the particles to the spare buffers in the order of their bins, and swaps the buffers. That
  * drops removed particles. They are binned where they will be in `lead` seconds. */
 mpmrt_status pass_sort(stepper *stepper, double lead);

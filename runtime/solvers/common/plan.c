@@ -1,5 +1,4 @@
-#include "solvers/common/plan.h"
-
+/* Chooses the length of each substep. */
 #include "constitutive/material.h"
 #include "constitutive/soften.h"
 #include "rigid/collider.h"

@@ -4,7 +4,6 @@
 
 #include "base/power.h"
 #include "rigid/collider_table.h"
-#include "solvers/common/passes.h"
 #include "step/clock.h"
 
 /* As many bits of fraction as fit in 32, with room for a difference and for the margins. */
@@ -13,7 +12,8 @@ static int point_bits_for(const lattice *lattice) {
     return (int)fmin(31 - ceil(log2(longest)), 24);
 }
 
-mpmrt_status stepper_create(world *world, const method *method, void **solver) {
+mpmrt_status stepper_create(world *world, const void *given, void **solver) {
+    const method *method = given;
     stepper *stepper = calloc(1, method->size);
     if (!stepper) {
         return OUT_OF_MEMORY(world->errors);
@@ -115,7 +115,7 @@ static mpmrt_status try_substep(stepper *stepper, double dt, step_status *status
     return result;
 }
 
-static void record(stepper *stepper, const step_status *status, bool had_gravity) {
+void stepper_record(stepper *stepper, const step_status *status, bool had_gravity) {
     world *world = stepper->world;
     status_record(status, stepper->units, (substeps){stepper->dt, had_gravity}, world);
     stepper->last = stepper->outcome;
@@ -131,7 +131,7 @@ static mpmrt_status commit(stepper *stepper, const step_status *status, bool adv
                            bool had_gravity) {
     substeps taken = {stepper->dt, advecting};
     TRY(colliders_keep(stepper->world, taken));
-    record(stepper, status, had_gravity);
+    stepper_record(stepper, status, had_gravity);
     clock_tick(stepper->world, taken);
     return status->removed ? stepper_compact(stepper) : MPMRT_OK;
 }
@@ -155,10 +155,6 @@ mpmrt_status stepper_take_substep(stepper *stepper, double dt, step_status *stat
         return retry(stepper, status);
     }
     return MPMRT_OK;
-}
-
-void stepper_commit_coupled(stepper *stepper, const step_status *status) {
-    record(stepper, status, false);
 }
 
 mpmrt_status stepper_run(void *solver, substeps substeps) {
@@ -291,14 +287,10 @@ void stepper_diagnose(const void *solver, report *report) {
 }
 
 /* Only the count of retries is saved: the rest of the plan follows from the state. */
-void stepper_save_plan(const void *solver, void *saved_plan) {
-    *(int *)saved_plan = ((const stepper *)solver)->plan.retries;
-}
-
-void stepper_restore_plan(void *solver, const void *saved_plan) {
-    ((stepper *)solver)->plan = (step_plan){.retries = saved_plan ? *(const int *)saved_plan : 0};
-}
-
-void stepper_serialize_plan(codec *codec, void *saved_plan) {
-    *(int *)saved_plan = (int)codec_count(codec, "retries", *(int *)saved_plan, MAX_RETRIES);
+void stepper_serialize(void *solver, codec *codec) {
+    stepper *stepper = solver;
+    int retries = (int)codec_count(codec, "retries", stepper->plan.retries, MAX_RETRIES);
+    if (codec->mode == CODEC_LOAD) {
+        stepper->plan = (step_plan){.retries = codec->has_other_parts ? 0 : retries};
+    }
 }

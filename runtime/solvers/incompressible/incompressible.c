@@ -1,11 +1,9 @@
-#include "solvers/incompressible/incompressible.h"
-
+/* PIC, FLIP and APIC on a staggered grid, with a pressure solve. */
 #include <stdio.h>
 
 #include "constitutive/liquids.h"
 #include "numerics/poisson.h"
 #include "rigid/collider.h"
-#include "solvers/common/passes.h"
 #include "solvers/common/stepper.h"
 #include "solvers/incompressible/shared.h"
 
@@ -286,12 +284,8 @@ static const method incompressible_method = {
     .gather = gather,
 };
 
-static mpmrt_status create(world *world, void **solver) {
-    return stepper_create(world, &incompressible_method, solver);
-}
-
 const solver_class incompressible_class = {
-    .create = create,
+    .method = &incompressible_method,
     .scatter = stepper_scatter,
     .update_grid = stepper_update_grid,
     .gather = stepper_gather,

@@ -1,5 +1,5 @@
-#include "solvers/mpm/derive.h"
-
+/* The fields that MPM works out through its grid. */
+#include "solvers/mpm/mpm.h"
 #include "solvers/mpm/step.h"
 #include "solvers/mpm/variant.h"
 
@@ -56,13 +56,14 @@ static mpmrt_status derive_sorted(pool *pool, const plan *plan, derived field, b
 }
 
 /* Between stages the particles are sorted already, and the script's grid must stay as it is. */
-mpmrt_status derive(pool *pool, const plan *plan, derived field, buffer *values) {
-    if (pool->world->stage == STAGE_NONE) {
-        TRY(pool_sort(pool, 0));
-        return derive_sorted(pool, plan, field, values);
+mpmrt_status mpm_derive(void *solver, derived field, buffer *values) {
+    mpm *mpm = solver;
+    if (mpm->world->stage == STAGE_NONE) {
+        TRY(pool_sort(&mpm->pool, 0));
+        return derive_sorted(&mpm->pool, &mpm->plan, field, values);
     }
-    struct pool borrowed = pool_borrow(pool);
-    mpmrt_status status = derive_sorted(&borrowed, plan, field, values);
+    pool borrowed = pool_borrow(&mpm->pool);
+    mpmrt_status status = derive_sorted(&borrowed, &mpm->plan, field, values);
     pool_give_back(&borrowed);
     return status;
 }

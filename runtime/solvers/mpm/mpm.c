@@ -4,14 +4,12 @@
 
 #include "rigid/collider_table.h"
 #include "scene/materials/stiffness.h"
-#include "solvers/mpm/derive.h"
-#include "solvers/mpm/scales.h"
-#include "solvers/mpm/split.h"
 #include "solvers/mpm/step.h"
 #include "step/clock.h"
 #include "step/retry.h"
 
-static mpmrt_status mpm_create(world *world, void **solver) {
+static mpmrt_status mpm_create(world *world, const void *method, void **solver) {
+    (void)method;
     mpm *mpm = calloc(1, sizeof *mpm);
     if (!mpm) {
         return OUT_OF_MEMORY(world->errors);
@@ -45,7 +43,7 @@ static mpmrt_status mpm_adapt(void *solver) {
     TRY(plan_update(&mpm->plan, world));
     int rounds = world->steps % PLAN_INTERVAL == 0 ? MAX_ROUNDS : 0;
     while (rounds-- > 0 && mpm->plan.extrema.all.stretch > 1) {
-        TRY(split_particles(world, &mpm->pool.scanner));
+        TRY(mpm_split(mpm));
         TRY(plan_update(&mpm->plan, world));
     }
     return materials_follow_loads(world, &mpm->plan.extrema);
@@ -226,22 +224,16 @@ static mpmrt_status mpm_compact(void *solver) {
     return pool_sort(&((mpm *)solver)->pool, 0);
 }
 
-static mpmrt_status mpm_derive(void *solver, derived field, buffer *values) {
-    mpm *mpm = solver;
-    return derive(&mpm->pool, &mpm->plan, field, values);
-}
-
 /* A plan that a change of the scene has made void is saved as none. */
-static void mpm_save_plan(const void *solver, void *saved_plan) {
-    const mpm *mpm = solver;
-    bool has_lapsed = mpm->plan.revision && mpm->plan.revision != mpm->world->revision;
-    *(plan *)saved_plan = has_lapsed ? (plan){0} : mpm->plan;
-}
-
-static void mpm_restore_plan(void *solver, const void *saved_plan) {
+static void mpm_serialize(void *solver, codec *codec) {
     mpm *mpm = solver;
-    mpm->plan = saved_plan ? *(const plan *)saved_plan : (plan){0};
-    mpm->plan.revision = mpm->plan.revision ? mpm->world->revision : 0;
+    bool has_lapsed = mpm->plan.revision && mpm->plan.revision != mpm->world->revision;
+    plan saved = codec_is_writing(codec) && !has_lapsed ? mpm->plan : (plan){0};
+    plan_serialize(codec, &saved);
+    if (codec->mode == CODEC_LOAD) {
+        mpm->plan = codec->has_other_parts ? (plan){0} : saved;
+        mpm->plan.revision = mpm->plan.revision ? mpm->world->revision : 0;
+    }
 }
 
 const solver_class mpm_class = {
@@ -258,8 +250,5 @@ const solver_class mpm_class = {
     .compact = mpm_compact,
     .derive = mpm_derive,
     .smooths_pressure = true,
-    .plan_size = sizeof(plan),
-    .save_plan = mpm_save_plan,
-    .restore_plan = mpm_restore_plan,
-    .serialize_plan = plan_serialize,
+    .serialize = mpm_serialize,
 };

@@ -14,3 +14,9 @@ typedef struct mpm {
 } mpm;
 
 extern const solver_class mpm_class;
+
+/* Finds smoothed pressures or accelerations through the grid. That changes no result. */
+mpmrt_status mpm_derive(void *solver, derived field, buffer *values);
+
+/* Halves each particle of a solid that has stretched too far, once, across its longest edge. */
+mpmrt_status mpm_split(mpm *mpm);

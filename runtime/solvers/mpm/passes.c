@@ -3,7 +3,6 @@
 #include "constitutive/material_table.h"
 #include "rigid/collider_table.h"
 #include "rigid/moving_walls.h"
-#include "solvers/mpm/scales.h"
 #include "solvers/mpm/variant.h"
 
 passes passes_of(pool *pool) {

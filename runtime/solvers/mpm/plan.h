@@ -4,14 +4,12 @@
 #pragma once
 
 #include "constitutive/liquids.h"
-#include "io/codec.h"
 #include "scene/extrema.h"
 #include "step/status.h"
 
 enum { PLAN_INTERVAL = 32 };
 
-/* The margins that retries have added, as exponents of two. They last to the end of the interval.
- */
+/* The margins that retries have added, as exponents of two. They last until the plan lapses. */
 typedef struct margins {
     int retries;
     int shorter_step, more_speed, more_mass;
@@ -36,11 +34,14 @@ typedef struct plan {
     int64_t sort_interval;
     bool has_scales;
     scales scales;
-    int sph_retries; /* in a saved plan, the whole plan of the SPH solver beside MPM */
 } plan;
 
 /* Makes a new plan if one is due. Its scales are chosen later, since they need a sort. */
 mpmrt_status plan_update(plan *plan, world *world);
+
+/* Gives the plan its scales. `crowding` is the most particles in one cell. */
+void scales_choose(plan *plan, const world *world, uint32_t crowding);
+tally_units units_of(const scales *scales, double dt, double dx);
 
 /* The speed that a particle can be expected to gain, and to reach, before the plan lapses. */
 double plan_speed_gain(const plan *plan, const settings *settings);
@@ -59,4 +60,4 @@ mpmrt_status plan_check_fixed_step(const plan *plan, const world *world);
 mpmrt_status plan_retry(const step_status *status, plan *plan, world *world);
 
 /* Carries a plan to or from a checkpoint, so that a run goes on to the same bits. */
-void plan_serialize(codec *codec, void *saved_plan);
+void plan_serialize(codec *codec, plan *plan);

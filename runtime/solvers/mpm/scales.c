@@ -1,6 +1,6 @@
-#include "solvers/mpm/scales.h"
-
+/* Chooses the units of the grid's integer sums: as fine as they can be without overflowing. */
 #include "base/power.h"
+#include "solvers/mpm/plan.h"
 
 /* The most that a particle can be expected to deposit on a node, as a speed. */
 static double expected_peak(const plan *plan, const settings *settings) {
@@ -29,8 +29,8 @@ static double least_velocity_scale(const plan *plan, const settings *settings) {
 }
 
 /* A second word slows every substep, and a thin margin risks only a retry. So first the margin for
- * speed is halved, and that for mass is cut if particles have piled up in a cell, as where a
- * splash's sheets meet. A node takes 0.4 to 0.6 of such a pile. */
+ * speed is halved, and that for mass is cut if particles have crowded into a cell, as where a
+ * splash's sheets meet. A node takes 0.4 to 0.6 of such a crowd. */
 static void make_room_for_speed(plan *plan, const world *world, uint32_t crowding) {
     const settings *settings = &world->settings;
     const particle_extrema *all = &plan->extrema.all;

@@ -1,10 +1,10 @@
-#include "solvers/mpm/split.h"
-
+/* Splits the particles of solids that have stretched too far. */
 #include <stdlib.h>
 
 #include "base/shared.h"
 #include "particles/field_copy.h"
 #include "particles/origins.h"
+#include "solvers/mpm/mpm.h"
 
 /* A pass leaves its counts in the world's scratch, and the halvings in the spare particles. A
  * halving is the new half's offset in units of position, and the row of the particle that split. */
@@ -94,9 +94,9 @@ static mpmrt_status split_with(split *split) {
     return MPMRT_OK;
 }
 
-mpmrt_status split_particles(world *world, scanner *scanner) {
-    buffer scratch = world_buffer(world, "scratch");
-    split split = {world, scanner, {scratch, scratch}};
+mpmrt_status mpm_split(mpm *mpm) {
+    buffer scratch = world_buffer(mpm->world, "scratch");
+    split split = {mpm->world, &mpm->pool.scanner, {scratch, scratch}};
     mpmrt_status status = split_with(&split);
     row_index_release(&split.index);
     free(split.halvings);

@@ -1,22 +1,20 @@
-/* The two solvers share each substep. SPH goes first: it sees the MPM particles as neighbours,
- * moves its own, and leaves each MPM particle the opposite of the force that it exerted. MPM
- * follows with that force, and moves the rigid bodies and the clock for both. */
-/* MPM beside SPH, for a simulation of `mpm` in which a liquid or a gas has chosen `sph`. */
-
+/* MPM beside SPH, for a simulation of `mpm` in which a liquid or a gas has chosen `sph`. The two
+ * solvers share each substep. SPH goes first: it sees the MPM particles as neighbours, moves its
+ * own, and leaves each MPM particle the opposite of the force that it exerted. MPM follows with
+ * that force, and moves the rigid bodies and the clock for both. */
 #include <stdlib.h>
 
 #include "constitutive/material.h"
 #include "solvers/common/stepper.h"
 #include "solvers/mpm/mpm.h"
-#include "solvers/sph/sph.h"
 
-/* The world's solver stays MPM's, so the members of mpm_class that are not replaced work as ever.
- */
+extern const solver_class sph_class;
+
+/* The world keeps MPM's state as its solver, so mpm_class's other members work unchanged. */
 typedef struct mixed {
     solver_class class;
     void *sph;
-    buffer
-        before[MAX_BANKS]; /* the particles before SPH's half, while MPM uses the spare storage */
+    buffer before[MAX_BANKS]; /* the particles before SPH's half, while MPM uses the spare */
 } mixed;
 
 static mixed *mixed_of(const void *solver) {
@@ -29,7 +27,7 @@ static mixed *mixed_of(const void *solver) {
 static mpmrt_status plan_sph(const mpm *mpm, substeps *next) {
     stepper *sph = mixed_of(mpm)->sph;
     *next = (substeps){0};
-    TRY(first_coupled_sph(mpm->world) ? sph_class.plan(sph, next) : MPMRT_OK);
+    TRY(first_coupled_sph(mpm->world) ? stepper_plan(sph, next) : MPMRT_OK);
     next->count *= sph->plan.extrema.guests.mass > 0;
     return MPMRT_OK;
 }
@@ -62,7 +60,7 @@ static mpmrt_status share_substep(mpm *mpm, double dt) {
     mpmrt_status status = mpm_class.run(mpm, (substeps){dt, 1});
     world->sph_has_stepped = false;
     if (world->steps > steps) {
-        stepper_commit_coupled(mixed->sph, &sph_status);
+        stepper_record(mixed->sph, &sph_status, false);
     } else {
         particles_trade_spare(particles, mixed->before);
         particles_swap(particles);
@@ -94,7 +92,7 @@ static mpmrt_status mixed_derive(void *solver, derived field, buffer *values) {
     substeps of_sph;
     TRY(plan_sph(solver, &of_sph));
     bool needs_trial = of_sph.count > 0 && field == DERIVED_ACCELERATION;
-    TRY(needs_trial ? sph_class.derive(mixed_of(solver)->sph, field, values) : MPMRT_OK);
+    TRY(needs_trial ? stepper_derive(mixed_of(solver)->sph, field, values) : MPMRT_OK);
     world->sph_has_stepped = needs_trial;
     mpmrt_status status = mpm_class.derive(solver, field, values);
     world->sph_has_stepped = false;
@@ -103,37 +101,27 @@ static mpmrt_status mixed_derive(void *solver, derived field, buffer *values) {
 
 static void mixed_diagnose(const void *solver, report *report) {
     if (first_coupled_sph(((const mpm *)solver)->world)) {
-        sph_class.diagnose(mixed_of(solver)->sph, report);
-    }
-}
-
-/* ---- Saved plans ----------------------------------------------------------------------------- */
-
-static void mixed_save_plan(const void *solver, void *saved_plan) {
-    mpm_class.save_plan(solver, saved_plan);
-    sph_class.save_plan(mixed_of(solver)->sph, &((plan *)saved_plan)->sph_retries);
-}
-
-static void mixed_restore_plan(void *solver, const void *saved_plan) {
-    const plan *saved = saved_plan;
-    mpm_class.restore_plan(solver, saved);
-    sph_class.restore_plan(mixed_of(solver)->sph, saved ? &saved->sph_retries : NULL);
-}
-
-static void mixed_serialize_plan(codec *codec, void *saved_plan) {
-    mpm_class.serialize_plan(codec, saved_plan);
-    codec_enter(codec, "solver.guests.");
-    if (codec_has(codec, "retries")) {
-        sph_class.serialize_plan(codec, &((plan *)saved_plan)->sph_retries);
+        stepper_diagnose(mixed_of(solver)->sph, report);
     }
 }
 
 /* ---- Wrapping MPM ---------------------------------------------------------------------------- */
 
+static void mixed_serialize(void *solver, codec *codec) {
+    stepper *sph = mixed_of(solver)->sph;
+    mpm_class.serialize(solver, codec);
+    codec_enter(codec, "solver.guests.");
+    if (codec_has(codec, "retries")) {
+        stepper_serialize(sph, codec);
+    } else if (codec->mode == CODEC_LOAD) {
+        sph->plan = (step_plan){0};
+    }
+}
+
 static void mixed_free(void *solver) {
     mixed *mixed = mixed_of(solver);
     mpm_class.free(solver);
-    sph_class.free(mixed->sph);
+    stepper_free(mixed->sph);
     for (int bank = 0; bank < MAX_BANKS; bank++) {
         buffer_release(&mixed->before[bank]);
     }
@@ -143,7 +131,7 @@ static void mixed_free(void *solver) {
 static mpmrt_status wrap(world *world) {
     mixed *mixed = calloc(1, sizeof *mixed);
     mpmrt_status status =
-        mixed ? sph_class.create(world, &mixed->sph) : OUT_OF_MEMORY(world->errors);
+        mixed ? stepper_create(world, sph_class.method, &mixed->sph) : OUT_OF_MEMORY(world->errors);
     if (status) {
         free(mixed);
         return status;
@@ -157,9 +145,7 @@ static mpmrt_status wrap(world *world) {
     mixed->class.run = mixed_run;
     mixed->class.derive = mixed_derive;
     mixed->class.diagnose = mixed_diagnose;
-    mixed->class.save_plan = mixed_save_plan;
-    mixed->class.restore_plan = mixed_restore_plan;
-    mixed->class.serialize_plan = mixed_serialize_plan;
+    mixed->class.serialize = mixed_serialize;
     ((mpm *)world->solver)->coupling = mixed;
     world->solver_class = &mixed->class;
     return MPMRT_OK;
@@ -174,7 +160,7 @@ static mpmrt_status material_created(material **made) {
     return (*made)->state.is_coupled_sph ? attach((*made)->world) : MPMRT_OK;
 }
 
-/* Loading may have made such a material. */
+/* Loading may have made a material that chooses SPH. */
 static mpmrt_status serialize(system_state *system, codec *codec) {
     return codec->mode == CODEC_LOAD ? attach(system->world) : MPMRT_OK;
 }

@@ -1,6 +1,4 @@
-#include "solvers/pbf/pbf.h"
-
-#include "solvers/common/passes.h"
+/* Position based fluids. */
 #include "solvers/common/shared.h"
 #include "solvers/common/stepper.h"
 
@@ -41,9 +39,7 @@ static mpmrt_status correct(stepper *stepper, bool is_first) {
     kernel_set(kernel, "most_shift",
                (stepper->method->list_radius - smoothing_radius(stepper)) / 2);
     kernel_run(kernel, bins->count);
-    buffer moved = bins->given;
-    bins->given = bins->points;
-    bins->points = moved;
+    buffer_swap(&bins->given, &bins->points);
     return MPMRT_OK;
 }
 
@@ -121,8 +117,4 @@ static const method pbf_method = {
     .solve = pbf_solve,
 };
 
-static mpmrt_status pbf_create(world *world, void **solver) {
-    return stepper_create(world, &pbf_method, solver);
-}
-
-const solver_class pbf_class = {.create = pbf_create, STEPPER_MEMBERS};
+const solver_class pbf_class = {.method = &pbf_method, STEPPER_MEMBERS};

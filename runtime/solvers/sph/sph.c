@@ -1,6 +1,4 @@
-#include "solvers/sph/sph.h"
-
-#include "solvers/common/passes.h"
+/* Weakly compressible smoothed particle hydrodynamics. */
 #include "solvers/common/stepper.h"
 
 /* The cells that sound crosses in a chosen step, and in the longest stable step. */
@@ -34,8 +32,4 @@ static const method sph_method = {
     .solve = sph_solve,
 };
 
-static mpmrt_status sph_create(world *world, void **solver) {
-    return stepper_create(world, &sph_method, solver);
-}
-
-const solver_class sph_class = {.create = sph_create, STEPPER_MEMBERS};
+const solver_class sph_class = {.method = &sph_method, STEPPER_MEMBERS};

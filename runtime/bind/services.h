@@ -1,8 +1,9 @@
-/* What mpmrt sweep needs of the system. lua/meta/program.lua describes these functions. */
+/* What only the program gives to mpmrt.cli. lua/meta/program.lua describes these functions. */
 #pragma once
 
 #include "bind/core/state.h"
 
+int new_editor(lua_State *L);
 int start_again(lua_State *L);
 int wait_for(lua_State *L);
 int lock_folder(lua_State *L);

@@ -1,6 +1,0 @@
-/* Weakly compressible smoothed particle hydrodynamics. */
-#pragma once
-
-#include "world/solver.h"
-
-extern const solver_class sph_class;
