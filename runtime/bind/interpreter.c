@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "bind/module.h"
+#include "bind/library.h"
 #include "bind/services.h"
 #include "mpmrt_lua.h"
 #include "os/os.h"

@@ -1,8 +1,12 @@
-/* mpmrt.core, the C half of the Lua module. lua/meta/core.lua describes its functions. */
+/* The modules of the Lua library. */
 #pragma once
 
-#include <lua.h>
+#include "bind/core/state.h"
 
+/* Pushes a Lua module that is compiled in, such as "mpmrt.cli". Each runs once in a state. */
+void push_own_module(lua_State *L, const char *name);
+
+/* Pushes mpmrt.core, the C half of the module. lua/meta/core.lua describes its functions. */
 void push_core(lua_State *L);
 
 /* Each of these has a file of its own, and adds to mpmrt.core, which is on top of the stack. */

@@ -1,5 +1,4 @@
-#include "bind/module.h"
-
+/* Loads the Lua modules that are compiled into the library. */
 #include <string.h>
 
 #include "base/embedded.h"

@@ -8,7 +8,7 @@
 #include "particles/fields.h"
 #include "particles/motion.h"
 #include "scene/materials/material_object.h"
-#include "world/shape.h"
+#include "world/measure.h"
 
 enum { POSITION, VELOCITY, AFFINE, MASS, ELASTIC_ENERGY, HEAT, MATERIAL, BODY, COLUMNS };
 

@@ -98,6 +98,9 @@ static mpmrt_status serialize_setting(codec *codec, const char *key, mpmrt_value
     if (is_same || !saved.kind) {
         return MPMRT_OK;
     }
+    if (codec->is_snapshot) {
+        return REFUSE(reason, "the snapshot is of a simulation with another %s", key);
+    }
     errors_set(reason, "its %s is ", key);
     explain(saved, reason);
     errors_append(reason, ", and this simulation's ");
@@ -105,7 +108,7 @@ static mpmrt_status serialize_setting(codec *codec, const char *key, mpmrt_value
     return MPMRT_ERROR_ARGUMENT;
 }
 
-static mpmrt_status serialize_settings(codec *codec, const settings *settings, errors *reason) {
+mpmrt_status fixed_settings_serialize(codec *codec, const settings *settings, errors *reason) {
     report own = {0};
     settings_report(settings, &own);
     codec_enter(codec, "settings.");
@@ -160,8 +163,7 @@ static mpmrt_status save_scene(codec *codec, const world *world) {
     FOR_EACH_SYSTEM(world, parts) {
         codec_size(codec, system->class->parts->plural, parts_made(system, false), UINT32_MAX);
     }
-    return codec->is_snapshot ? MPMRT_OK
-                              : serialize_settings(codec, &world->settings, world->errors);
+    return fixed_settings_serialize(codec, &world->settings, world->errors);
 }
 
 static mpmrt_status match_scene(codec *codec, const world *world) {
@@ -171,7 +173,7 @@ static mpmrt_status match_scene(codec *codec, const world *world) {
     serialize_signature(codec, world->host->systems, &saved);
     codec->mode = CODEC_CHECK;
     settings expected = settings_for(world, &saved);
-    TRY(serialize_settings(codec, &expected, codec->mismatch));
+    TRY(fixed_settings_serialize(codec, &expected, codec->mismatch));
     for (size_t i = 0; world->host->systems[i]; i++) {
         const part_class *parts = world->host->systems[i]->parts;
         /* The saved particles stand in for bodies that the script has not added yet. */

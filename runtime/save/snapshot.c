@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
+#include "save/saved_scene.h"
 #include "save/state.h"
 
 struct snapshot {
-    settings settings;
     double time;
     report entries;
     list index;      /* of the entries */
@@ -44,8 +44,7 @@ mpmrt_status snapshot_create(world *world, void **created) {
     if (!made) {
         return OUT_OF_MEMORY(world->errors);
     }
-    *made = (snapshot){world->settings, world->time,
-                       .bulk.held.blocks = buffer_named(world->gpu, NULL, "snapshot")};
+    *made = (snapshot){world->time, .bulk.held.blocks = buffer_named(world->gpu, NULL, "snapshot")};
     mpmrt_status status = save(world, made);
     if (status) {
         snapshot_free(made);
@@ -56,13 +55,10 @@ mpmrt_status snapshot_create(world *world, void **created) {
 }
 
 static mpmrt_status restore(world *world, const snapshot *snapshot, bulk_state *copy) {
-    const char *conflict = settings_conflict(&world->settings, &snapshot->settings);
-    if (conflict) {
-        return REFUSE(world->errors, "the snapshot is of a simulation with another %s", conflict);
-    }
     errors reason = {0};
     codec codec = {CODEC_CHECK, .entries = snapshot->entries.entries, &snapshot->index,
                    .mismatch = &reason, .is_snapshot = true};
+    TRY(fixed_settings_serialize(&codec, &world->settings, world->errors));
     mpmrt_status status = state_serialize(&codec, world);
     TRY(status == MPMRT_ERROR_MEMORY ? status : MPMRT_OK);
     if (status) {

@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/random.h"
 #include "rigid/collider_table.h"
-#include "world/measure.h"
 
 /* Shuffles the points, so that a partial layer is spread over the whole nozzle. */
 static mpmrt_status upload_points(world *world, const mpmrt_array *rows, nozzle *nozzle) {

@@ -3,7 +3,7 @@
  * collider covers its point. */
 #pragma once
 
-#include "world/shape.h"
+#include "world/measure.h"
 #include "world/world.h"
 
 typedef struct nozzle {

@@ -2,7 +2,6 @@
 
 #include "particles/balance.h"
 #include "particles/grid.h"
-#include "rigid/collider.h"
 #include "rigid/collider_table.h"
 #include "scene/emitter.h"
 #include "scene/materials/stiffness.h"
@@ -103,7 +102,8 @@ static mpmrt_status p2g(world *world, double dt) {
 }
 
 static mpmrt_status update_grid(world *world) {
-    TRY(world->solver_class->update_grid(world->solver));
+    TRY(world->particles.count > 0 ? world->solver_class->update_grid(world->solver) : MPMRT_OK);
+    world->stage = STAGE_UPDATED;
     return script_kernels_run(world, OVER_NODES);
 }
 

@@ -7,6 +7,13 @@ mpmrt_status status_clear(buffer *status) {
     return MPMRT_OK;
 }
 
+bool status_read(world *world, const buffer *from, step_status *status) {
+    timer_pause(&world->timer);
+    buffer_read(from, 0, sizeof *status, status);
+    timer_collect(&world->timer);
+    return !has_failed(status);
+}
+
 amount status_tally(const step_status *status, int source, double per_count, double per_speed) {
     double sums[4] = {0};
     for (int component = 0; component < 4; component++) {

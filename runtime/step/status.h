@@ -27,6 +27,9 @@ static inline double impulse_unit_of(tally_units units, const settings *settings
 /* Resets the buffer to no failure and no counts. */
 mpmrt_status status_clear(buffer *status);
 
+/* Waits for the GPU, collects its times, and returns whether all passes have succeeded. */
+bool status_read(world *world, const buffer *from, step_status *status);
+
 /* The sums of one source, times the mass of a count and the speed of a unit. */
 amount status_tally(const step_status *status, int source, double per_count, double per_speed);
 

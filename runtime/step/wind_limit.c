@@ -2,8 +2,7 @@
 #include "rigid/collider.h"
 #include "scene/force.h"
 
-/* Drag and other forces act one after the other, so a terminal speed is too high by half of drag
- * times dt. */
+/* Drag acts apart from other forces, so a terminal speed is too high by a share of drag dt / 2. */
 static const double MOST_DRAG_PER_SUBSTEP = 1.0 / 64;
 
 /* In seconds, so that a run ends at any drag. A fall is then at most 0.01 mm/s too fast. */

@@ -1,7 +1,5 @@
 #include "world/ledger.h"
 
-#include <stdio.h>
-
 amount ledger_balance(const ledger *ledger) {
     amount balance = ledger->at_start;
     for (int source = 0; source < LEDGER_SOURCES; source++) {

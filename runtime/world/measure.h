@@ -1,7 +1,10 @@
-/* What colliders and emitters need to know of a shape, to a small share of a world's cell. */
+/* Measures a shape, to a small share of a world's cell, and refuses shapes that do not suit it. */
 #pragma once
 
-#include "world/shape.h"
+#include "gpu/kernel.h"
+#include "shapes/sample.h"
+
+typedef struct world world;
 
 /* A shape's volume and moments; in 2D, for a depth of one metre. */
 typedef struct solid {
@@ -20,8 +23,16 @@ mpmrt_status measure_is_thin(world *world, const shape *shape, bool *is_thin);
  * cell apart, or further if there would be more than `most`. */
 mpmrt_status measure_surface(world *world, const shape *shape, size_t most, mpmrt_array *points);
 
-/* A shape's silhouette along a unit direction: its area, or in 2D its width, and points on a
- * lattice of `spacing` across it, each halfway through the shape. Only the part in the domain
- * counts. */
+/* The silhouette of a shape's part in the domain, along a unit direction: its area, or in 2D its
+ * width, and points on a lattice of `spacing` across it, each halfway through the shape. */
 mpmrt_status measure_shadow(world *world, const shape *shape, vector direction, double spacing,
                             double *area, mpmrt_array *points);
+
+/* Refuses a mesh or point cloud that dwarfs the domain, as one in millimetres does. */
+mpmrt_status shape_check_size(const world *world, const shape *shape);
+
+/* The error for a shape in which there is no point of a lattice. */
+mpmrt_status shape_refuse_empty(const world *world, const shape *shape, double spacing);
+
+/* Refuses a mesh that surrounds nothing. */
+mpmrt_status shape_check_volume(const world *world, const shape *shape);

@@ -7,7 +7,7 @@
  * distance's magnitude is at most 1.2 times the true one. An open surface has no inside. */
 #pragma once
 
-#include "world/shape.h"
+#include "world/measure.h"
 #include "world/world.h"
 
 typedef struct region {

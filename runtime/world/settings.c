@@ -256,8 +256,7 @@ static mpmrt_status read_separation(errors *errors, given *given) {
     return MPMRT_OK;
 }
 
-/* Makes the axis exactly a whole number of blocks, if only the rounding of a typed dx is in the
- * way. */
+/* Makes the axis a whole number of blocks, if it misses that only by the rounding of dx. */
 static mpmrt_status fit_period(errors *errors, settings *settings, int axis, double *cells) {
     lattice *lattice = &settings->lattice;
     double blocks = fmax(round(*cells / lattice->block), 1);
@@ -370,32 +369,10 @@ void settings_report(const settings *settings, report *report) {
     }
 }
 
-static bool is_fixed(const param *param) {
-    return !(param->flags & PARAM_LIVE) && !key_within(param->name, "tuning");
-}
-
 bool setting_is_fixed(const settings *settings, const char *key) {
     all_params all;
-    return is_fixed(param_named(table_of(settings->systems, &all), key));
-}
-
-const char *settings_conflict(const settings *a, const settings *b) {
-    const given first = {.settings = *a};
-    const given second = {.settings = *b};
-    all_params all;
-    param_table table = table_of(a->systems, &all);
-    for (const param *param = table.params; param < table.params + table.count; param++) {
-        if (is_fixed(param) && !params_equal((param_table){"", param, 1}, &first, &second)) {
-            return param->name;
-        }
-    }
-    for (int face = 0; face < MAX_FACES; face++) {
-        if (a->walls[face].kind != b->walls[face].kind ||
-            a->walls[face].friction != b->walls[face].friction) {
-            return "walls";
-        }
-    }
-    return NULL;
+    const param *param = param_named(table_of(settings->systems, &all), key);
+    return !(param->flags & PARAM_LIVE) && !key_within(key, "tuning");
 }
 
 double spline_moment(const settings *settings, int axis, double x) {

@@ -108,9 +108,6 @@ static inline int spline_support(const settings *settings) {
 /* The kernel's moment D along an axis, in m^2, for a particle with that coordinate. */
 double spline_moment(const settings *settings, int axis, double x);
 
-/* The name of a setting that cannot be assigned and differs between `a` and `b`, or NULL. */
-const char *settings_conflict(const settings *a, const settings *b);
-
 /* Whether a setting that settings_report gives cannot be assigned, and changes results. */
 bool setting_is_fixed(const settings *settings, const char *key);
 

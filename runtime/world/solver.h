@@ -32,15 +32,14 @@ typedef struct solver_class {
      * plan again, or when interrupted. */
     mpmrt_status (*run)(void *solver, substeps substeps);
 
-    /* One substep in stages, each of which sets the world's stage. If the substep must be planned
-     * again, `scatter` leaves the stage at STAGE_NONE, and `gather` leaves the clock alone and sets
-     * the message to the reason. All three are NULL for a solver without a grid. */
+    /* One substep in stages, of which the first and last set the world's stage. If the substep must
+     * be planned again, `scatter` leaves the stage at STAGE_NONE, and `gather` leaves the clock
+     * alone and sets the message to the reason. All three are NULL for a solver without a grid. */
     mpmrt_status (*scatter)(void *solver, double dt);
-    mpmrt_status (*update_grid)(void *solver);
+    mpmrt_status (*update_grid)(void *solver); /* called only if there are particles */
     mpmrt_status (*gather)(void *solver, bool advecting);
 
-    /* Between stages: fills `rows` with a node_row for each node, or takes their velocities back.
-     */
+    /* Between stages: fills `rows` with the nodes, as node_rows, or takes their velocities back. */
     mpmrt_status (*export_nodes)(void *solver, buffer *rows, size_t *count);
     mpmrt_status (*import_nodes)(void *solver, const buffer *rows);
 

@@ -84,8 +84,7 @@ typedef struct overlay {
     void (*bind_smoke)(const world *world, kernel *kernel);
 } overlay;
 
-/* Every member but the name may be left out. Hooks are called in the order of the list of systems.
- */
+/* Only the name is required. Hooks are called in the order of the list of systems. */
 struct system_class {
     const char *name;
 

@@ -7,7 +7,7 @@
 
 #include "../support/scene.h"
 #include "api/runtime.h"
-#include "bind/module.h"
+#include "bind/library.h"
 #include "constitutive/model.h"
 #include "gpu/source.h"
 #include "mpmrt_lua.h"

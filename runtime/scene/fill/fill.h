@@ -2,7 +2,7 @@
  * or, where the surface cuts the voxels, at the centroid of its part of the shape. */
 #pragma once
 
-#include "world/shape.h"
+#include "world/measure.h"
 #include "world/world.h"
 
 typedef struct filling {

@@ -1,6 +1,7 @@
 #include "solvers/common/passes.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/dither.h"
 #include "constitutive/liquids.h"
@@ -20,6 +21,41 @@ double most_travel(const stepper *stepper) {
 
 double smoothing_radius(const stepper *stepper) {
     return stepper->method->smoothing_radii[stepper->world->settings.dimension - 2];
+}
+
+/* ---- Gauges ---------------------------------------------------------------------------------- */
+
+mpmrt_status gauges_clear(buffer *gauges, int first, int end) {
+    const size_t bytes = sizeof(uint32_t[GAUGE_BINS]);
+    TRY(buffer_reserve(gauges, GAUGES * bytes));
+    buffer_fill(gauges, (size_t)first * bytes, (size_t)(end - first) * bytes, 0);
+    return MPMRT_OK;
+}
+
+readings gauges_read(const buffer *gauges) {
+    uint32_t bins[GAUGES][GAUGE_BINS];
+    double all[GAUGES] = {0};
+    buffer_read(gauges, 0, sizeof bins, bins);
+    for (int gauge = 0; gauge < GAUGES; gauge++) {
+        for (int bin = 0; bin < GAUGE_BINS; bin++) {
+            double value = bins[gauge][bin];
+            all[gauge] = gauge >= GAUGE_MEASURED ? all[gauge] + value : fmax(all[gauge], value);
+        }
+    }
+    float worst = 0;
+    memcpy(&worst, &(uint32_t){(uint32_t)all[GAUGE_WORST_ERROR]}, sizeof worst);
+    double per_error = 1 / (ERROR_UNITS * fmax(all[GAUGE_MEASURED], 1));
+    readings found = {.kept = (size_t)all[GAUGE_KEPT],
+                      .most_neighbours = (size_t)all[GAUGE_MOST_NEIGHBOURS],
+                      .mean_neighbours = all[GAUGE_NEIGHBOURS] / fmax(all[GAUGE_KEPT], 1),
+                      .worst_error = worst,
+                      .mean_error = per_error * all[GAUGE_ERROR],
+                      .mean_unsettled = per_error * all[GAUGE_UNSETTLED]};
+    for (int axis = 0; axis < 3; axis++) {
+        found.lowest[axis] = UINT32_MAX - all[GAUGE_LOWEST + axis];
+        found.highest[axis] = all[GAUGE_HIGHEST + axis];
+    }
+    return found;
 }
 
 /* ---- Kernels --------------------------------------------------------------------------------- */
@@ -68,6 +104,7 @@ mpmrt_status stepper_kernel(stepper *stepper, const char *path, const char *defi
     kernel_offer_buffer(kernel, "neighbour_lists", &stepper->lists);
     kernel_offer_buffer(kernel, "step_status", &stepper->status);
     kernel_offer_buffer(kernel, "gauge_bins", &stepper->gauges);
+    kernel_offer_buffer(kernel, "tension_nodes", &stepper->tension);
     kernel_offer(kernel, "dt", stepper->dt);
     kernel_offer(kernel, "cells_per_speed", stepper->dt / settings->dx);
     kernel_offer(kernel, "mass_scale", stepper->units.mass);

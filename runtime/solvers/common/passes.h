@@ -45,3 +45,9 @@ mpmrt_status pass_exchange(stepper *stepper);
 double most_travel(const stepper *stepper);
 
 double smoothing_radius(const stepper *stepper);
+
+/* Zeroes the gauges from `first` up to `end`, which are GAUGE_ constants. */
+mpmrt_status gauges_clear(buffer *gauges, int first, int end);
+
+/* Reads the gauges, and so waits for the GPU. */
+readings gauges_read(const buffer *gauges);

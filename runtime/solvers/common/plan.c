@@ -1,8 +1,4 @@
 /* Chooses the length of each substep. */
-#include "constitutive/material.h"
-#include "constitutive/soften.h"
-#include "rigid/collider.h"
-#include "scene/materials/stiffness.h"
 #include "scene/materials/stiffness_warnings.h"
 #include "solvers/common/passes.h"
 

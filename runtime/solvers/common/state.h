@@ -4,7 +4,6 @@
 
 #include "numerics/bins.h"
 #include "scene/extrema.h"
-#include "solvers/common/gauges.h"
 #include "step/retry.h"
 
 typedef struct stepper stepper;
@@ -46,6 +45,14 @@ typedef struct step_plan {
     extrema extrema;
     double dt, stable;
 } step_plan;
+
+/* The sums and extremes that passes leave in solvers/common/gauges.glsl. */
+typedef struct readings {
+    double lowest[3], highest[3]; /* the bounds of the points */
+    size_t kept, most_neighbours;
+    double mean_neighbours;
+    double worst_error, mean_error, mean_unsettled; /* of density, as shares */
+} readings;
 
 /* How well a substep was solved. */
 typedef struct outcome {

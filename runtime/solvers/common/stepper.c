@@ -80,12 +80,6 @@ static mpmrt_status begin_substep(stepper *stepper) {
     return stepper->method->scatter ? stepper->method->scatter(stepper) : MPMRT_OK;
 }
 
-static void read_status(stepper *stepper, step_status *status) {
-    timer_pause(&stepper->world->timer);
-    buffer_read(&stepper->status, 0, sizeof *status, status);
-    timer_collect(&stepper->world->timer);
-}
-
 static mpmrt_status end_substep(stepper *stepper, bool is_solved, bool advecting,
                                 step_status *status) {
     world *world = stepper->world;
@@ -98,7 +92,7 @@ static mpmrt_status end_substep(stepper *stepper, bool is_solved, bool advecting
     if (!stepper->is_coupled) {
         colliders_move(world, 0);
     }
-    read_status(stepper, status);
+    status_read(world, &stepper->status, status);
     TRY(stepper->is_coupled ? colliders_hold(world) : MPMRT_OK);
     return gpu_check(world->gpu);
 }
@@ -177,8 +171,7 @@ mpmrt_status stepper_scatter(void *solver, double dt) {
     if (!is_empty(stepper)) {
         TRY(sort_for_substep(stepper, dt));
         TRY(begin_substep(stepper));
-        read_status(stepper, &status);
-        if (has_failed(&status)) {
+        if (!status_read(stepper->world, &stepper->status, &status)) {
             return retry(stepper, &status);
         }
     }
@@ -190,14 +183,10 @@ mpmrt_status stepper_scatter(void *solver, double dt) {
 mpmrt_status stepper_update_grid(void *solver) {
     stepper *stepper = solver;
     world *world = stepper->world;
-    if (!is_empty(stepper)) {
-        TRY(colliders_load(world, (substeps){stepper->dt, 1}, false));
-        TRY(stepper->method->solve(stepper));
-        timer_pause(&world->timer);
-        TRY(colliders_hold(world));
-    }
-    world->stage = STAGE_UPDATED;
-    return MPMRT_OK;
+    TRY(colliders_load(world, (substeps){stepper->dt, 1}, false));
+    TRY(stepper->method->solve(stepper));
+    timer_pause(&world->timer);
+    return colliders_hold(world);
 }
 
 mpmrt_status stepper_gather(void *solver, bool advecting) {

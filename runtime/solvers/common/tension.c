@@ -6,13 +6,6 @@
 /* How far a node sees solids, in cells. */
 static const double NODE_RANGE = 2.2;
 
-static mpmrt_status tension_kernel(stepper *stepper, const char *path, const char *defines,
-                                   kernel **found) {
-    TRY(stepper_kernel(stepper, path, defines, found));
-    kernel_bind(*found, "tension_nodes", &stepper->tension);
-    return MPMRT_OK;
-}
-
 static mpmrt_status find_potentials(stepper *stepper, const liquids *liquids) {
     const settings *settings = &stepper->world->settings;
     const double *span = stepper->bins.frame.span;
@@ -24,10 +17,10 @@ static mpmrt_status find_potentials(stepper *stepper, const liquids *liquids) {
         blocks *= (size_t)ceil(span[axis] / settings->lattice.block);
     }
     TRY(buffer_reserve_ahead(&stepper->tension, nodes * sizeof(tension_node)));
-    TRY(tension_kernel(stepper, "solvers/common/tension_sample.comp", "", &kernel));
+    TRY(stepper_kernel(stepper, "solvers/common/tension_sample.comp", "", &kernel));
     kernel_set(kernel, "plane_range", NODE_RANGE);
     kernel_run(kernel, nodes);
-    TRY(tension_kernel(stepper, "solvers/common/tension_potential.comp",
+    TRY(stepper_kernel(stepper, "solvers/common/tension_potential.comp",
                        liquids->has_interfaces ? "#define INTERFACES 1" : "#define INTERFACES 0",
                        &kernel));
     kernel_set(kernel, "top_tension", liquids->top_tension);
@@ -41,7 +34,7 @@ static mpmrt_status find_gains(stepper *stepper, vector *error) {
     kernel *kernel = NULL;
     step_status sums;
     TRY(status_clear(&stepper->tension_sums));
-    TRY(tension_kernel(stepper, "solvers/common/tension_force.comp", "#define STAGE find_gain",
+    TRY(stepper_kernel(stepper, "solvers/common/tension_force.comp", "#define STAGE find_gain",
                        &kernel));
     kernel_bind(kernel, "step_status", &stepper->tension_sums);
     kernel_run(kernel, stepper->bins.count);
@@ -61,7 +54,7 @@ mpmrt_status pass_tension(stepper *stepper) {
     timer_mark(&stepper->world->timer, "surface tension", 1);
     TRY(find_potentials(stepper, &liquids));
     TRY(find_gains(stepper, &error));
-    TRY(tension_kernel(stepper, "solvers/common/tension_force.comp", "#define STAGE apply_gain",
+    TRY(stepper_kernel(stepper, "solvers/common/tension_force.comp", "#define STAGE apply_gain",
                        &kernel));
     kernel_set_all(kernel, "common_error", error.at);
     kernel_run(kernel, stepper->bins.count);

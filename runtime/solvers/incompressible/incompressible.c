@@ -20,8 +20,8 @@ static const double DOUBT = 10;
 typedef struct incompressible {
     stepper stepper;
     poisson poisson;
-    buffer grid, body_changes, change_count;
-    bool has_detached;         /* some cell has, in this substep */
+    buffer grid, body_changes;
+    bool has_detached;         /* some cell has detached in this substep */
     kernel *summer, *spreader; /* the two halves of the free bodies' term, during a solve */
 } incompressible;
 
@@ -33,7 +33,7 @@ static void init(stepper *stepper) {
     world *world = stepper->world;
     incompressible *solver = state_of(stepper);
     poisson_init(&solver->poisson, world->gpu, &world->memory, world->settings.dimension);
-    solver->grid = solver->change_count = world_buffer(world, "grid");
+    solver->grid = world_buffer(world, "grid");
     solver->body_changes = world_buffer(world, "colliders");
 }
 
@@ -41,7 +41,6 @@ static void release(stepper *stepper) {
     poisson_free(&state_of(stepper)->poisson);
     buffer_release(&state_of(stepper)->grid);
     buffer_release(&state_of(stepper)->body_changes);
-    buffer_release(&state_of(stepper)->change_count);
 }
 
 /* The shortest gravity wave limits the step, as does one liquid's viscosity on a lighter one. */
@@ -134,10 +133,10 @@ static mpmrt_status solve_once(stepper *stepper, poisson_goal goal, poisson_outc
 /* Detaches cells from solids in the first round, or else attaches them again, and counts them. */
 static mpmrt_status detach_cells(stepper *stepper, bool is_first, double doubtful_speed,
                                  uint32_t *changed) {
-    buffer *count = &state_of(stepper)->change_count;
+    buffer *count = &stepper->world->scratch;
     kernel *kernel = NULL;
     TRY(buffer_reserve(count, sizeof *changed));
-    buffer_clear(count);
+    buffer_fill(count, 0, sizeof *changed, 0);
     TRY(is_first ? MPMRT_OK : find_body_changes(stepper));
     TRY(grid_kernel(stepper, "solvers/incompressible/detach.comp", "", &kernel));
     kernel_bind(kernel, "change_count", count);

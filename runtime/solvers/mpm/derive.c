@@ -34,7 +34,7 @@ static mpmrt_status probe(passes *passes, plan plan) {
         TRY(passes_begin(passes, &plan, (substeps){plan.dt, 1}, P2G));
         step_p2g(passes, TAKE_SUMS | UPDATE_NODES | CLEAR_SUMS);
         g2p2g_pass(passes, 0, world->time, G2P);
-        if (passes_succeeded(passes, &status)) {
+        if (status_read(world, &passes->status, &status)) {
             return MPMRT_OK;
         }
         TRY(plan_retry(&status, &plan, world));
@@ -62,8 +62,13 @@ mpmrt_status mpm_derive(void *solver, derived field, buffer *values) {
         TRY(pool_sort(&mpm->pool, 0));
         return derive_sorted(&mpm->pool, &mpm->plan, field, values);
     }
-    pool borrowed = pool_borrow(&mpm->pool);
+    pool borrowed = mpm->pool; /* it shares the blocks and jobs, and gets nodes of its own */
+    for (int i = GRID_SUMS; i < POOL_BUFFERS; i++) {
+        borrowed.buffers[i] = world_buffer(mpm->world, "scratch");
+    }
     mpmrt_status status = derive_sorted(&borrowed, &mpm->plan, field, values);
-    pool_give_back(&borrowed);
+    for (int i = GRID_SUMS; i < POOL_BUFFERS; i++) {
+        buffer_release(&borrowed.buffers[i]);
+    }
     return status;
 }

@@ -60,10 +60,7 @@ static mpmrt_status begin(mpm *mpm, substeps segment, unsigned parts) {
 }
 
 static bool has_succeeded(mpm *mpm) {
-    timer_pause(&mpm->world->timer);
-    bool succeeded = passes_succeeded(&mpm->passes, &mpm->status);
-    timer_collect(&mpm->world->timer);
-    return succeeded;
+    return status_read(mpm->world, &mpm->passes.status, &mpm->status);
 }
 
 /* Records substeps that have succeeded, and moves the clock. */
@@ -159,12 +156,9 @@ static mpmrt_status mpm_scatter(void *solver, double dt) {
 
 static mpmrt_status mpm_update_grid(void *solver) {
     mpm *mpm = solver;
-    if (!is_empty(mpm)) {
-        TRY(passes_resume(&mpm->passes));
-        mpm->passes.timer_weight = 0;
-        grid_pass(&mpm->passes, 0, UPDATE_NODES);
-    }
-    mpm->world->stage = STAGE_UPDATED;
+    TRY(passes_resume(&mpm->passes));
+    mpm->passes.timer_weight = 0;
+    grid_pass(&mpm->passes, 0, UPDATE_NODES);
     return MPMRT_OK;
 }
 
@@ -197,7 +191,7 @@ static mpmrt_status mpm_gather(void *solver, bool advecting) {
 }
 
 static mpmrt_status copy_nodes(const mpm *mpm, const buffer *rows, bool importing) {
-    size_t count = pool_node_count(&mpm->pool);
+    size_t count = pool_slot_count(&mpm->pool) * BLOCK_NODES;
     kernel *kernel = NULL;
     TRY(passes_kernel(&mpm->passes, "solvers/mpm/grid/node_rows.comp", &kernel));
     kernel_bind(kernel, "node_rows", rows);
@@ -209,7 +203,7 @@ static mpmrt_status copy_nodes(const mpm *mpm, const buffer *rows, bool importin
 
 static mpmrt_status mpm_export_nodes(void *solver, buffer *rows, size_t *count) {
     mpm *mpm = solver;
-    *count = is_empty(mpm) ? 0 : pool_node_count(&mpm->pool);
+    *count = is_empty(mpm) ? 0 : pool_slot_count(&mpm->pool) * BLOCK_NODES;
     TRY(buffer_allocate(rows, *count * sizeof(node_row)));
     return *count > 0 ? copy_nodes(mpm, rows, false) : MPMRT_OK;
 }

@@ -224,8 +224,3 @@ double passes_impulse_unit(const passes *passes) {
     const settings *settings = &passes->world->settings;
     return impulse_unit_of(units_of(&passes->scales, passes->dt, settings->dx), settings);
 }
-
-bool passes_succeeded(const passes *passes, step_status *status) {
-    buffer_read(&passes->status, 0, sizeof *status, status);
-    return !has_failed(status);
-}

@@ -50,6 +50,3 @@ mpmrt_status passes_keep_hold(const passes *passes, int64_t count);
 
 /* The kg m/s in one unit of the sums on a collider. */
 double passes_impulse_unit(const passes *passes);
-
-/* Waits for the GPU, and returns whether the passes since passes_begin have all succeeded. */
-bool passes_succeeded(const passes *passes, step_status *status);

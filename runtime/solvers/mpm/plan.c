@@ -1,6 +1,5 @@
 #include "solvers/mpm/plan.h"
 
-#include "constitutive/soften.h"
 #include "rigid/collider.h"
 #include "scene/materials/stiffness.h"
 #include "scene/materials/stiffness_warnings.h"

@@ -188,21 +188,3 @@ size_t pool_job_count(const pool *pool) {
 size_t pool_slot_count(const pool *pool) {
     return (size_t)(1 + colliders_have_thin(pool->world)) * pool->counts.blocks;
 }
-
-size_t pool_node_count(const pool *pool) {
-    return pool_slot_count(pool) * BLOCK_NODES;
-}
-
-pool pool_borrow(const pool *lender) {
-    pool borrowed = *lender;
-    for (int i = GRID_SUMS; i < POOL_BUFFERS; i++) {
-        borrowed.buffers[i] = world_buffer(lender->world, "scratch");
-    }
-    return borrowed;
-}
-
-void pool_give_back(pool *borrowed) {
-    for (int i = GRID_SUMS; i < POOL_BUFFERS; i++) {
-        buffer_release(&borrowed->buffers[i]);
-    }
-}

@@ -48,11 +48,6 @@ size_t pool_job_count(const pool *pool);
 
 /* With thin walls, each block has a second slot for its far side. */
 size_t pool_slot_count(const pool *pool);
-size_t pool_node_count(const pool *pool);
-
-/* A borrowed pool shares the lender's blocks and jobs, and gets nodes of its own. */
-pool pool_borrow(const pool *lender);
-void pool_give_back(pool *borrowed);
 
 /* Like world_kernel, with the pool's buffers and uniforms too. */
 mpmrt_status pool_kernel(pool *pool, const char *path, const char *defines, kernel **kernel);

@@ -1,7 +1,6 @@
 /* Splits the particles of solids that have stretched too far. */
 #include <stdlib.h>
 
-#include "base/shared.h"
 #include "particles/field_copy.h"
 #include "particles/origins.h"
 #include "solvers/mpm/mpm.h"
