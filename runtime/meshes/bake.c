@@ -7,12 +7,9 @@
  * A cell's word is the index of its children's words or, with OCTREE_LEAF, of its list. */
 #include "meshes/bake.h"
 
-#include <stdlib.h>
-
 #include "base/random.h"
 #include "gpu/map.h"
 #include "meshes/bvh.h"
-#include "meshes/simplify.h"
 
 enum { MOST_TOP_CELLS = 32768, MOST_CELLS = 1500000 };
 
@@ -102,11 +99,14 @@ static void split(baker *baker, const octree_cell *parent) {
     }
 }
 
-static mpmrt_status refine(baker *baker, dynarray *level) {
-    octree_cell *cells = level->items;
-    kernel_set(baker->kernel, "may_split", baker->words.count + 2 * level->count < MOST_CELLS);
-    TRY(run_kernel(baker, level));
-    for (size_t i = 0; i < level->count && !baker->words.failed; i++) {
+/* Replaces the present level's cells with their children, or adds them to the leaves. */
+static mpmrt_status refine(baker *baker) {
+    SCOPED(dynarray_free) dynarray level = baker->cells;
+    baker->cells = DYNARRAY_OF(octree_cell);
+    octree_cell *cells = level.items;
+    kernel_set(baker->kernel, "may_split", baker->words.count + 2 * level.count < MOST_CELLS);
+    TRY(run_kernel(baker, &level));
+    for (size_t i = 0; i < level.count && !baker->words.failed; i++) {
         if (cells[i].count == CELL_SPLIT) {
             split(baker, &cells[i]);
             continue;
@@ -120,43 +120,34 @@ static mpmrt_status refine(baker *baker, dynarray *level) {
     return dynarray_check(&baker->leaves, baker->errors);
 }
 
-static mpmrt_status grow_octree(baker *baker) {
-    TRY(choose_kernel(baker, ""));
-    mpmrt_status status = MPMRT_OK;
-    while (!status && baker->cells.count > 0 && !baker->cells.failed && !baker->words.failed) {
-        dynarray level = baker->cells;
-        baker->cells = DYNARRAY_OF(octree_cell);
-        status = refine(baker, &level);
-        dynarray_free(&level);
-    }
-    TRY(status);
-    TRY(dynarray_check(&baker->cells, baker->errors));
-    return dynarray_check(&baker->words, baker->errors);
-}
-
 /* ---- Layers ---------------------------------------------------------------------------------- */
 
 static mpmrt_status write_lists(baker *baker, uint32_t *words) {
     const uint32_t *of_cells = baker->words.items;
     size_t count = baker->words.count;
+    SCOPED(buffer_release)
     buffer lists = buffer_named(baker->bvh.nodes.gpu, NULL, "distance field");
     TRY(choose_kernel(baker, "#define LISTING"));
     TRY(buffer_allocate(&lists, baker->list_words * sizeof *words));
     kernel_bind(baker->kernel, "leaf_lists", &lists);
-    mpmrt_status status = run_kernel(baker, &baker->leaves);
+    TRY(run_kernel(baker, &baker->leaves));
     buffer_read(&lists, 0, baker->list_words * sizeof *words, words + count);
-    buffer_release(&lists);
     for (size_t i = 0; i < count; i++) {
         words[i] = of_cells[i] + (of_cells[i] & OCTREE_LEAF ? (uint32_t)count : 0);
     }
-    return status;
+    return MPMRT_OK;
 }
 
 static mpmrt_status bake_layer(baker *baker, const trimesh *mesh, bool is_last, dynarray *quads) {
     bounds box = trimesh_bounds(mesh);
     quad header[BAKED_HEADER_QUADS];
     add_top_cells(baker, box, header);
-    TRY(grow_octree(baker));
+    TRY(choose_kernel(baker, ""));
+    while (baker->cells.count > 0 && !baker->cells.failed && !baker->words.failed) {
+        TRY(refine(baker));
+    }
+    TRY(dynarray_check(&baker->cells, baker->errors));
+    TRY(dynarray_check(&baker->words, baker->errors));
     size_t triangles = BAKED_HEADER_QUADS + (baker->words.count + baker->list_words + 3) / 4;
     size_t triangle_quads = QUADS_PER_TRIANGLE * baker->bvh.triangle_count;
     header[1].words[3] = (uint32_t)triangles;
@@ -186,10 +177,7 @@ static double angle_from(const cone *cone, vector normal) {
 /* Sets each triangle's flatness, which is 0 at a boundary or a sharp edge. */
 static mpmrt_status rate_flatness(trimesh *mesh, errors *errors) {
     enum { ADD_UP, WIDEN, RATE, PASSES };
-    cone *cones = calloc(mesh->vertices.count, sizeof *cones);
-    if (!cones) {
-        return OUT_OF_MEMORY(errors);
-    }
+    SCRATCH(cone, cones, mesh->vertices.count, errors);
     for (size_t i = 0; i < PASSES * mesh->triangles.count; i++) {
         size_t pass = i / mesh->triangles.count;
         triangle *face = trimesh_triangle(mesh, i % mesh->triangles.count);
@@ -209,7 +197,6 @@ static mpmrt_status rate_flatness(trimesh *mesh, errors *errors) {
         }
         face->flatness = widest < M_PI / 4 ? (float)cos(widest) : 0;
     }
-    free(cones);
     return MPMRT_OK;
 }
 

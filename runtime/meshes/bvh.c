@@ -1,7 +1,5 @@
 #include "meshes/bvh.h"
 
-#include <stdlib.h>
-
 #include "gpu/map.h"
 #include "meshes/kd_tree.h"
 
@@ -106,25 +104,20 @@ mpmrt_status bvh_create(gpu *gpu, const trimesh *mesh, bvh *bvh) {
     size_t count = mesh->triangles.count ? mesh->triangles.count : mesh->vertices.count;
     buffer empty = buffer_named(gpu, NULL, "mesh");
     *bvh = (struct bvh){empty, empty, empty, count, empty, -1};
-    builder builder = {mesh, calloc(count, sizeof(tree_item)), DYNARRAY_OF(node), DYNARRAY_OF(quad),
-                       DYNARRAY_OF(float)};
-    if (!builder.items) {
-        return OUT_OF_MEMORY(gpu->errors);
-    }
+    SCRATCH(tree_item, items, count, gpu->errors);
+    builder builder = {mesh, items, DYNARRAY_OF(node), DYNARRAY_OF(quad), DYNARRAY_OF(float)};
     for (uint32_t i = 0; i < count; i++) {
         bounds box = bounds_of_nothing(3);
         for (int corner = 0; corner < 3; corner++) {
             bounds_include(&box, corner_of(mesh, i, corner));
         }
         quad middle = quad_of(bounds_middle(box), 0);
-        builder.items[i] =
-            (tree_item){{middle.numbers[0], middle.numbers[1], middle.numbers[2]}, i};
+        items[i] = (tree_item){{middle.numbers[0], middle.numbers[1], middle.numbers[2]}, i};
     }
     add_node(&builder, 0, count);
     mpmrt_status status = upload(&bvh->nodes, &builder.nodes);
     status = status ? status : upload(&bvh->flatness, &builder.flatness);
     status = status ? status : upload(&bvh->triangles, &builder.quads);
-    free(builder.items);
     dynarray_free(&builder.nodes);
     dynarray_free(&builder.quads);
     dynarray_free(&builder.flatness);

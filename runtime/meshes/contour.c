@@ -152,7 +152,7 @@ static void march_cube(const node_field *field, cube *cube) {
 /* Adds the missing nodes around those that are inside, so that every crossed edge and cube begins
  * at a node that exists. */
 static mpmrt_status surround(node_field *field, double level, errors *errors) {
-    dynarray inside = DYNARRAY_OF(uint64_t);
+    SCOPED(dynarray_free) dynarray inside = DYNARRAY_OF(uint64_t);
     for (field_node *node = field->nodes; node < field->nodes + field->capacity; node++) {
         memset(node->vertices, 0, sizeof node->vertices);
         if (node->value > level) {
@@ -164,9 +164,7 @@ static mpmrt_status surround(node_field *field, double level, errors *errors) {
             add_at(field, ((const uint64_t *)inside.items)[i] - corner_step(corner), 0);
         }
     }
-    bool has_failed = inside.failed || field->failed;
-    dynarray_free(&inside);
-    return has_failed ? OUT_OF_MEMORY(errors) : MPMRT_OK;
+    return inside.failed || field->failed ? OUT_OF_MEMORY(errors) : MPMRT_OK;
 }
 
 mpmrt_status contour(node_field *field, double level, errors *errors, trimesh *surface) {

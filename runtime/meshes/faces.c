@@ -1,7 +1,6 @@
 /* Ear clipping, with each face projected along its mean normal. */
 #include "meshes/repair.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct face {
@@ -110,13 +109,9 @@ mpmrt_status trimesh_add_faces(trimesh *mesh, uint32_t *corners, const dynarray 
     for (size_t i = 0; i < counts->count; i++) {
         size += count[i] > 3 ? 2 : 0;
     }
-    face_slot *slots = calloc(size, sizeof *slots);
-    if (!slots) {
-        return OUT_OF_MEMORY(errors);
-    }
+    SCRATCH(face_slot, slots, size, errors);
     for (size_t i = 0; i < counts->count; corners += count[i++]) {
         add_or_repeat(mesh, corners, count[i], slots, size);
     }
-    free(slots);
     return trimesh_check(mesh, errors);
 }

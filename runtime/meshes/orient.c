@@ -3,8 +3,6 @@
  * another and faces the other way, as the wall of a cavity does. */
 #include "meshes/repair.h"
 
-#include <stdlib.h>
-
 /* Comparing parts takes quadratic time, so it is skipped if there are more. */
 enum { MOST_COMPARED = 4096, MOST_LAYERS = 4 };
 
@@ -17,13 +15,14 @@ typedef struct part {
     uint32_t layer;
 } part;
 
+typedef enum state { UNSEEN, KEPT, FLIPPED } state;
+
 typedef struct search {
     trimesh *mesh;
     fans fans;
     uint32_t *order;
+    state *states;
     size_t found;
-    enum { UNSEEN, KEPT, FLIPPED } * states;
-    dynarray parts;
 } search;
 
 static void flip(search *search, uint32_t index) {
@@ -68,7 +67,7 @@ static uint64_t visit_edges(search *search, uint32_t index, part *part) {
     return sum;
 }
 
-static void find_part(search *search, uint32_t seed) {
+static part find_part(search *search, uint32_t seed) {
     part part = {search->found, .box = bounds_of_nothing(3)};
     vector net = {.size = 3};
     double flipped_area = 0;
@@ -76,11 +75,12 @@ static void find_part(search *search, uint32_t seed) {
     enqueue(search, seed);
     for (part.end = part.first; part.end < search->found; part.end++) {
         uint32_t index = search->order[part.end];
-        vector area = triangle_area(search->mesh, trimesh_triangle(search->mesh, index));
+        const triangle *face = trimesh_triangle(search->mesh, index);
+        vector area = triangle_area(search->mesh, face);
         edge_sum += visit_edges(search, index, &part);
         net = vector_add_scaled(net, 1, area);
         part.area += vector_length(area);
-        part.volume += triangle_volume(search->mesh, trimesh_triangle(search->mesh, index));
+        part.volume += vector_dot(trimesh_vertex(search->mesh, face->corners[0]), area) / 3;
         flipped_area += search->states[index] == FLIPPED ? vector_length(area) : 0;
     }
     part.is_closed = edge_sum == 0;
@@ -88,7 +88,7 @@ static void find_part(search *search, uint32_t seed) {
     if (2 * flipped_area > part.area) {
         flip_part(search, &part);
     }
-    dynarray_add(&search->parts, &part);
+    return part;
 }
 
 /* ---- Among parts ----------------------------------------------------------------------------- */
@@ -118,12 +118,12 @@ static const part *find_outer(const dynarray *parts, const part *inner, double s
     return found;
 }
 
-static void face_outward(search *search) {
-    part *parts = search->parts.items;
-    size_t count = search->parts.count;
-    double volume = trimesh_volume(search->mesh);
+static void face_outward(search *search, const dynarray *all) {
+    part *parts = all->items;
+    size_t count = all->count;
+    double volume = trimesh_volume(search->mesh, (vector){0});
     for (size_t i = 0; i < count; i++) {
-        const part *outer = count > MOST_COMPARED ? NULL : find_outer(&search->parts, &parts[i], 1);
+        const part *outer = count > MOST_COMPARED ? NULL : find_outer(all, &parts[i], 1);
         const part *outermost = outer ? outer : &parts[i];
         bool decides = encloses(outermost) && count <= MOST_COMPARED;
         parts[i].must_flip = (decides ? outermost->volume : volume) < 0;
@@ -152,17 +152,16 @@ static uint32_t first_free_layer(const dynarray *all, size_t index) {
     return (uint32_t)__builtin_ctz(~taken | 1U << (MOST_LAYERS - 1));
 }
 
-static void assign_layers(search *search, orientation *result) {
-    part *parts = search->parts.items;
+static void assign_layers(search *search, const dynarray *all, orientation *result) {
+    part *parts = all->items;
     result->is_plain = true;
-    for (size_t i = 0; i < search->parts.count; i++) {
-        parts[i].layer = is_solid(&parts[i]) ? first_free_layer(&search->parts, i) : 0;
+    for (size_t i = 0; i < all->count; i++) {
+        parts[i].layer = is_solid(&parts[i]) ? first_free_layer(all, i) : 0;
         result->is_plain &= parts[i].is_closed && parts[i].layer == 0;
     }
-    for (size_t i = 0; i < search->parts.count; i++) {
-        const part *outer = parts[i].is_closed && !is_solid(&parts[i])
-                                ? find_outer(&search->parts, &parts[i], -1)
-                                : NULL;
+    for (size_t i = 0; i < all->count; i++) {
+        const part *outer =
+            parts[i].is_closed && !is_solid(&parts[i]) ? find_outer(all, &parts[i], -1) : NULL;
         for (size_t j = parts[i].first; j < parts[i].end; j++) {
             trimesh_triangle(search->mesh, search->order[j])->layer =
                 (outer ? outer : &parts[i])->layer;
@@ -170,35 +169,28 @@ static void assign_layers(search *search, orientation *result) {
     }
 }
 
-static mpmrt_status orient(search *search, errors *errors, orientation *result) {
-    size_t count = search->mesh->triangles.count;
-    TRY(fans_create(search->mesh, errors, &search->fans));
+mpmrt_status trimesh_orient(trimesh *mesh, errors *errors, orientation *result) {
+    size_t count = mesh->triangles.count;
+    SCRATCH(uint32_t, order, count, errors);
+    SCRATCH(state, states, count, errors);
+    SCOPED(dynarray_free) dynarray parts = DYNARRAY_OF(part);
+    SCOPED(fans_free) fans fans = {0};
+    TRY(fans_create(mesh, errors, &fans));
+    search search = {mesh, fans, order, states};
     for (uint32_t i = 0; i < count; i++) {
-        if (search->states[i] == UNSEEN) {
-            find_part(search, i);
+        if (states[i] == UNSEEN) {
+            part found = find_part(&search, i);
+            dynarray_add(&parts, &found);
         }
     }
-    TRY(dynarray_check(&search->parts, errors));
-    face_outward(search);
+    TRY(dynarray_check(&parts, errors));
+    face_outward(&search, &parts);
     *result = (orientation){0};
-    if (search->parts.count <= MOST_COMPARED) {
-        assign_layers(search, result);
+    if (parts.count <= MOST_COMPARED) {
+        assign_layers(&search, &parts, result);
     }
     for (size_t i = 0; i < count; i++) {
-        result->flipped += search->states[i] == FLIPPED;
+        result->flipped += states[i] == FLIPPED;
     }
     return MPMRT_OK;
-}
-
-mpmrt_status trimesh_orient(trimesh *mesh, errors *errors, orientation *result) {
-    search search = {mesh, .parts = DYNARRAY_OF(part)};
-    search.order = calloc(mesh->triangles.count, sizeof *search.order);
-    search.states = calloc(mesh->triangles.count, sizeof *search.states);
-    mpmrt_status status =
-        search.order && search.states ? orient(&search, errors, result) : OUT_OF_MEMORY(errors);
-    fans_free(&search.fans);
-    dynarray_free(&search.parts);
-    free(search.order);
-    free(search.states);
-    return status;
 }

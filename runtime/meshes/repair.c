@@ -1,7 +1,5 @@
 #include "meshes/repair.h"
 
-#include <stdlib.h>
-
 /* ---- Spikes ---------------------------------------------------------------------------------- */
 
 static bounds triangle_bounds(const trimesh *mesh, const triangle *own) {
@@ -50,25 +48,19 @@ size_t trimesh_drop_spikes(trimesh *mesh, double flat) {
 
 /* ---- Holes ----------------------------------------------------------------------------------- */
 
-/* A vertex in a union-find forest of boundary loops. A loop's root holds its sums. */
+/* Sums over a loop of boundary edges. */
 typedef struct loop {
-    uint32_t root;
     uint32_t edges, middle; /* `middle` is the cap's own vertex, or 0 until it is added */
     vector sum, area;
 } loop;
 
-static loop *loop_of(loop *loops, uint32_t vertex) {
-    while (loops[vertex].root != vertex) {
-        vertex = loops[vertex].root = loops[loops[vertex].root].root;
-    }
-    return &loops[vertex];
-}
-
 /* Lists an edge once for each of its triangles that no other triangle runs back against. */
-static void find_boundary_edges(const trimesh *mesh, const fans *fans, dynarray *boundary) {
+static mpmrt_status find_boundary_edges(const trimesh *mesh, errors *errors, dynarray *boundary) {
+    SCOPED(fans_free) fans fans = {0};
+    TRY(fans_create(mesh, errors, &fans));
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         for (int corner = 0; corner < 3; corner++) {
-            edge edge = edge_of(mesh, fans, i, corner);
+            edge edge = edge_of(mesh, &fans, i, corner);
             bool is_last = edge.others == 0 || edge.other < i;
             if (edge.balance < 0) {
                 edge = (struct edge){edge.to, edge.from, .balance = -edge.balance};
@@ -78,52 +70,37 @@ static void find_boundary_edges(const trimesh *mesh, const fans *fans, dynarray 
             }
         }
     }
+    return dynarray_check(boundary, errors);
 }
 
-static double add_caps(trimesh *mesh, const edge *boundary, size_t count, loop *loops) {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t root = loop_of(loops, boundary[i].to)->root;
-        loop_of(loops, boundary[i].from)->root = root;
+mpmrt_status trimesh_cap_holes(trimesh *mesh, errors *errors, double *area) {
+    SCRATCH(uint32_t, links, mesh->vertices.count, errors);
+    SCRATCH(loop, loops, mesh->vertices.count, errors); /* each at its root vertex */
+    SCOPED(dynarray_free) dynarray edges = DYNARRAY_OF(edge);
+    TRY(find_boundary_edges(mesh, errors, &edges));
+    const edge *boundary = edges.items;
+    for (size_t i = 0; i < edges.count; i++) {
+        join_sets(links, boundary[i].from, boundary[i].to);
     }
-    for (size_t i = 0; i < count; i++) {
-        loop *own = loop_of(loops, boundary[i].from);
+    for (size_t i = 0; i < edges.count; i++) {
+        loop *own = &loops[root_of(links, boundary[i].from)];
         vector from = trimesh_vertex(mesh, boundary[i].from);
         own->edges++;
         own->sum = vector_add_scaled(from, 1, own->sum);
         own->area = vector_add_scaled(own->area, 0.5,
                                       vector_cross(from, trimesh_vertex(mesh, boundary[i].to)));
     }
-    double area = 0;
-    for (size_t i = 0; i < count; i++) {
-        loop *own = loop_of(loops, boundary[i].from);
+    *area = 0;
+    for (size_t i = 0; i < edges.count; i++) {
+        loop *own = &loops[root_of(links, boundary[i].from)];
         if (!own->middle) {
             vector middle = vector_scale(own->sum, 1.0 / own->edges);
             own->middle = (uint32_t)mesh->vertices.count;
             dynarray_add(&mesh->vertices, &middle);
-            area += vector_length(own->area);
+            *area += vector_length(own->area);
         }
         dynarray_add(&mesh->triangles,
                      &(triangle){{boundary[i].to, boundary[i].from, own->middle}});
     }
-    return area;
-}
-
-mpmrt_status trimesh_cap_holes(trimesh *mesh, errors *errors, double *area) {
-    fans fans;
-    dynarray boundary = DYNARRAY_OF(edge);
-    loop *loops = calloc(mesh->vertices.count, sizeof *loops);
-    mpmrt_status status = fans_create(mesh, errors, &fans);
-    status = loops ? status : OUT_OF_MEMORY(errors);
-    if (!status) {
-        find_boundary_edges(mesh, &fans, &boundary);
-        for (uint32_t i = 0; boundary.count > 0 && i < mesh->vertices.count; i++) {
-            loops[i].root = i;
-        }
-        *area = add_caps(mesh, boundary.items, boundary.count, loops);
-        status = dynarray_check(&boundary, errors);
-    }
-    fans_free(&fans);
-    dynarray_free(&boundary);
-    free(loops);
-    return status ? status : trimesh_check(mesh, errors);
+    return trimesh_check(mesh, errors);
 }

@@ -4,6 +4,21 @@
 
 #include "meshes/trimesh.h"
 
+/* A union-find forest, in which a set's root is its least element. Each element's link is how far
+ * back its parent is, so zeros are a forest of separate elements. */
+static inline uint32_t root_of(uint32_t *links, uint32_t element) {
+    for (; links[element]; element -= links[element]) {
+        links[element] += links[element - links[element]];
+    }
+    return element;
+}
+
+static inline void join_sets(uint32_t *links, uint32_t a, uint32_t b) {
+    a = root_of(links, a);
+    b = root_of(links, b);
+    links[a > b ? a : b] = a > b ? a - b : b - a;
+}
+
 /* Appends triangles that cover the faces, which may be concave. `counts` holds each face's number
  * of corners as a uint32_t, and `corners` is overwritten. A repeated face is cut in the same way as
  * the first, so that the two sides of a warped face enclose no volume. */

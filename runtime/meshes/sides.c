@@ -5,15 +5,11 @@
 
 #include <stdlib.h>
 
-/* A triangle's place in two union-find forests: of polygons, and of sheets of duplicates. A group's
- * first triangle is its root, whose other members describe the whole group. */
+/* A triangle's marks. The root of a polygon, or of a sheet of duplicates, holds its group's. */
 typedef struct member {
-    uint32_t roots[2];
     uint64_t boundary; /* the sum of the edges' hashes, in which inner edges cancel */
     bool has_inner_vertex, is_duplicate, is_back, is_wall;
 } member;
-
-enum { POLYGON, SHEET };
 
 typedef struct outline {
     uint64_t boundary; /* the same for either direction */
@@ -24,22 +20,11 @@ typedef struct search {
     trimesh *mesh;
     fans fans;
     member *members;
-    bool *is_on_boundary; /* for each vertex */
-    dynarray outlines;
+    uint32_t *polygons, *sheets; /* union-find forests of the triangles */
 } search;
 
-static member *group_of(const search *search, int kind, uint32_t index) {
-    member *all = search->members;
-    while (all[index].roots[kind] != index) {
-        index = all[index].roots[kind] = all[all[index].roots[kind]].roots[kind];
-    }
-    return &all[index];
-}
-
-static void join(const search *search, int kind, uint32_t a, uint32_t b) {
-    uint32_t *one = &group_of(search, kind, a)->roots[kind];
-    uint32_t *other = &group_of(search, kind, b)->roots[kind];
-    *one = *other = *one < *other ? *one : *other;
+static member *polygon_of(const search *search, uint32_t index) {
+    return &search->members[root_of(search->polygons, index)];
 }
 
 /* At the edge of a two-sided sheet, its front folds on to its back. */
@@ -50,27 +35,24 @@ static bool is_folded(const trimesh *mesh, uint32_t a, uint32_t b) {
     return alike < 0 && alike < -0.99999 * vector_length(one) * vector_length(other);
 }
 
-static void find_polygons(search *search) {
+static void find_polygons(search *search, bool *is_on_boundary) {
     const trimesh *mesh = search->mesh;
-    for (uint32_t i = 0; i < mesh->triangles.count; i++) {
-        search->members[i] = (member){{i, i}};
-    }
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         for (int corner = 0; corner < 3; corner++) {
             edge edge = edge_of(mesh, &search->fans, i, corner);
             if (edge.others != 1 || edge.balance != 0 || is_folded(mesh, i, edge.other)) {
-                search->is_on_boundary[edge.from] = search->is_on_boundary[edge.to] = true;
+                is_on_boundary[edge.from] = is_on_boundary[edge.to] = true;
             } else {
-                join(search, POLYGON, i, edge.other);
+                join_sets(search->polygons, i, edge.other);
             }
         }
     }
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
-        member *polygon = group_of(search, POLYGON, i);
+        member *polygon = polygon_of(search, i);
         const uint32_t *at = trimesh_triangle(mesh, i)->corners;
         for (int j = 0; j < 3; j++) {
             polygon->boundary += edge_hash(at[j], at[(j + 1) % 3]);
-            polygon->has_inner_vertex |= !search->is_on_boundary[at[j]];
+            polygon->has_inner_vertex |= !is_on_boundary[at[j]];
         }
     }
 }
@@ -99,19 +81,15 @@ static void mark_backs(search *search, const outline *alike, size_t count) {
     }
 }
 
-static void find_duplicates(search *search) {
+static void find_duplicates(search *search, outline *all) {
+    size_t count = 0;
     for (uint32_t i = 0; i < search->mesh->triangles.count; i++) {
         uint64_t boundary = search->members[i].boundary;
         if (boundary != 0 && !search->members[i].has_inner_vertex) {
-            dynarray_add(&search->outlines,
-                         &(outline){boundary < -boundary ? boundary : -boundary, i});
+            all[count++] = (outline){boundary < -boundary ? boundary : -boundary, i};
         }
     }
-    outline *all = search->outlines.items;
-    size_t count = search->outlines.count;
-    if (count > 0) {
-        qsort(all, count, sizeof *all, compare);
-    }
+    qsort(all, count, sizeof *all, compare);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && all[end].boundary == all[first].boundary) {
             end++;
@@ -135,35 +113,35 @@ static void visit_edge(search *search, uint32_t index, int corner) {
     for (uint32_t i = starts[hub]; i < starts[hub + 1]; i++) {
         uint32_t other = search->fans.triangles[i];
         int direction = edge_direction(trimesh_triangle(search->mesh, other), from, to);
-        if (direction && group_of(search, POLYGON, other)->is_duplicate) {
-            fronts += !group_of(search, POLYGON, other)->is_back;
+        if (direction && polygon_of(search, other)->is_duplicate) {
+            fronts += !polygon_of(search, other)->is_back;
             first_duplicate = other < first_duplicate ? other : first_duplicate;
         } else {
             singles += direction != 0;
         }
         balance += direction;
     }
-    bool is_wall = singles > 0 && balance == 0 && (singles + fronts) % 2;
     if (singles == 0) {
-        join(search, SHEET, index, first_duplicate);
+        join_sets(search->sheets, index, first_duplicate);
     }
-    search->members[index].is_wall |= is_wall;
+    search->members[index].is_wall |= singles > 0 && balance == 0 && (singles + fronts) % 2;
 }
 
 static size_t drop(search *search) {
     trimesh *mesh = search->mesh;
     size_t count = mesh->triangles.count;
     for (uint32_t i = 0; i < count; i++) {
-        for (int corner = 0; corner < 3 && group_of(search, POLYGON, i)->is_duplicate; corner++) {
+        for (int corner = 0; corner < 3 && polygon_of(search, i)->is_duplicate; corner++) {
             visit_edge(search, i, corner);
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        group_of(search, SHEET, i)->is_wall |= search->members[i].is_wall;
+        search->members[root_of(search->sheets, i)].is_wall |= search->members[i].is_wall;
     }
     mesh->triangles.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (!group_of(search, POLYGON, i)->is_back || group_of(search, SHEET, i)->is_wall) {
+        if (!polygon_of(search, i)->is_back ||
+            search->members[root_of(search->sheets, i)].is_wall) {
             *trimesh_triangle(mesh, mesh->triangles.count++) = *trimesh_triangle(mesh, i);
         }
     }
@@ -171,20 +149,16 @@ static size_t drop(search *search) {
 }
 
 mpmrt_status trimesh_drop_back_sides(trimesh *mesh, errors *errors, size_t *dropped) {
-    search search = {mesh, .outlines = DYNARRAY_OF(outline)};
-    search.members = calloc(mesh->triangles.count, sizeof *search.members);
-    search.is_on_boundary = calloc(mesh->vertices.count, sizeof *search.is_on_boundary);
-    mpmrt_status status = fans_create(mesh, errors, &search.fans);
-    status = search.members && search.is_on_boundary ? status : OUT_OF_MEMORY(errors);
-    if (!status) {
-        find_polygons(&search);
-        find_duplicates(&search);
-        *dropped = drop(&search);
-        status = dynarray_check(&search.outlines, errors);
-    }
-    fans_free(&search.fans);
-    dynarray_free(&search.outlines);
-    free(search.members);
-    free(search.is_on_boundary);
-    return status;
+    size_t count = mesh->triangles.count;
+    SCRATCH(member, members, count, errors);
+    SCRATCH(uint32_t, links, 2 * count, errors);
+    SCRATCH(outline, outlines, count, errors);
+    SCRATCH(bool, is_on_boundary, mesh->vertices.count, errors);
+    SCOPED(fans_free) fans fans = {0};
+    TRY(fans_create(mesh, errors, &fans));
+    search search = {mesh, fans, members, links, links + count};
+    find_polygons(&search, is_on_boundary);
+    find_duplicates(&search, outlines);
+    *dropped = drop(&search);
+    return MPMRT_OK;
 }

@@ -1,9 +1,7 @@
 /* Half-edge collapses, in rounds within which no two collapses touch. Each triangle records how far
  * the surface there has drifted. The remaining vertices never move, so errors grow more slowly than
  * linearly, and are summed as squares. */
-#include "meshes/simplify.h"
-
-#include <stdlib.h>
+#include "meshes/trimesh.h"
 
 enum { LARGEST_FAN = 16, LARGEST_RESULT = 10 };
 
@@ -170,19 +168,13 @@ static void run_round(simplifier *work) {
 }
 
 mpmrt_status trimesh_simplify(trimesh *mesh, double tolerance, errors *errors) {
-    simplifier work = {mesh, tolerance};
-    work.drifts = calloc(mesh->triangles.count, sizeof *work.drifts);
-    work.is_touched = calloc(mesh->vertices.count, sizeof *work.is_touched);
-    mpmrt_status status = work.drifts && work.is_touched ? MPMRT_OK : OUT_OF_MEMORY(errors);
-    for (size_t before = SIZE_MAX; !status && mesh->triangles.count < before - before / 25;) {
+    SCRATCH(double, drifts, mesh->triangles.count, errors);
+    SCRATCH(bool, is_touched, mesh->vertices.count, errors);
+    for (size_t before = SIZE_MAX; mesh->triangles.count < before - before / 25;) {
         before = mesh->triangles.count;
-        status = fans_create(mesh, errors, &work.fans);
-        if (!status) {
-            run_round(&work);
-        }
-        fans_free(&work.fans);
+        SCOPED(fans_free) fans fans = {0};
+        TRY(fans_create(mesh, errors, &fans));
+        run_round(&(simplifier){mesh, tolerance, fans, drifts, is_touched});
     }
-    free(work.drifts);
-    free(work.is_touched);
-    return status;
+    return MPMRT_OK;
 }

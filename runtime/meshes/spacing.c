@@ -151,13 +151,17 @@ typedef struct sample {
 
 typedef struct cloud {
     const mpmrt_array *points;
-    kd_tree of_points, of_samples;
     size_t count; /* of the samples */
+    sample *samples;
     mpmrt_array sample_points;
-    double coordinates[3 * MOST_SAMPLES];
-    sample samples[MOST_SAMPLES];
-    double sorted[MOST_SAMPLES];
+    kd_tree of_points, of_samples;
 } cloud;
+
+static void cloud_free(cloud *cloud) {
+    mpmrt_array_free(&cloud->sample_points);
+    kd_tree_free(&cloud->of_points);
+    kd_tree_free(&cloud->of_samples);
+}
 
 static sample measure(const cloud *cloud, vector point) {
     nearest near = kd_tree_search(&cloud->of_points, point, MOST_NEAREST / (4 - point.size));
@@ -192,14 +196,15 @@ static int compare(const void *a, const void *b) {
 }
 
 static void mark_strays(cloud *cloud, double cell) {
+    double sorted[MOST_SAMPLES] = {0};
     size_t count = 0;
     for (size_t i = 0; i < cloud->count; i++) {
         const sample *self = &cloud->samples[i];
-        cloud->sorted[count] = self->closed > 0 ? self->closed : self->mirrored;
-        count += cloud->sorted[count] > 0;
+        sorted[count] = self->closed > 0 ? self->closed : self->mirrored;
+        count += sorted[count] > 0;
     }
-    qsort(cloud->sorted, count, sizeof *cloud->sorted, compare);
-    double most = fmax(cell, STRAY * cloud->sorted[count / 2]);
+    qsort(sorted, count, sizeof *sorted, compare);
+    double most = fmax(cell, STRAY * sorted[count / 2]);
     for (sample *self = cloud->samples; self < cloud->samples + cloud->count; self++) {
         self->is_stray = !is_within_lattice(self) && fmax(self->closed, self->mirrored) > most;
     }
@@ -261,11 +266,9 @@ static size_t first_of_run(const cloud *cloud, size_t index) {
     return index * cloud->of_points.count / cloud->count;
 }
 
-static mpmrt_status take_samples(cloud *cloud, const mpmrt_array *points, errors *errors) {
-    cloud->points = points;
-    cloud->count = points->count < MOST_SAMPLES ? points->count : MOST_SAMPLES;
-    cloud->sample_points =
-        (mpmrt_array){MPMRT_DOUBLE, points->width, cloud->count, cloud->coordinates};
+static mpmrt_status take_samples(cloud *cloud, errors *errors) {
+    const mpmrt_array *points = cloud->points;
+    TRY(array_allocate(&cloud->sample_points, errors));
     TRY(kd_tree_create(points, errors, &cloud->of_points));
     for (size_t i = 0; i < cloud->count; i++) {
         size_t first = first_of_run(cloud, i);
@@ -279,37 +282,26 @@ static mpmrt_status take_samples(cloud *cloud, const mpmrt_array *points, errors
     return kd_tree_create(&cloud->sample_points, errors, &cloud->of_samples);
 }
 
-static void assign_volumes(const cloud *cloud, double cell, double lone, cloud_volumes *found) {
-    for (size_t i = 0; i < cloud->count; i++) {
+mpmrt_status cloud_measure(const mpmrt_array *points, double cell, double lone, errors *errors,
+                           double *volumes, size_t *loose) {
+    size_t count = points->count < MOST_SAMPLES ? points->count : MOST_SAMPLES;
+    SCRATCH(sample, samples, count, errors);
+    SCOPED(cloud_free) cloud cloud = {points, count, samples, {MPMRT_DOUBLE, points->width, count}};
+    TRY(take_samples(&cloud, errors));
+    mark_strays(&cloud, cell);
+    *loose = 0;
+    for (size_t i = 0; i < count; i++) {
         double gap = 0;
-        double volume = volume_of(cloud, i, &gap);
-        size_t first = first_of_run(cloud, i);
-        size_t end = first_of_run(cloud, i + 1);
+        double volume = volume_of(&cloud, i, &gap);
+        size_t first = first_of_run(&cloud, i);
+        size_t end = first_of_run(&cloud, i + 1);
         if (volume == 0 && gap > 0) {
-            volume = fmin(pow(gap, cloud->sample_points.width), cell) / cloud->samples[i].copies;
-            found->loose += end - first;
+            volume = fmin(pow(gap, points->width), cell) / samples[i].copies;
+            *loose += end - first;
         }
         for (size_t j = first; j < end; j++) {
-            found->of_points[cloud->of_points.items[j].index] = volume > 0 ? volume : lone;
+            volumes[cloud.of_points.items[j].index] = volume > 0 ? volume : lone;
         }
     }
-}
-
-mpmrt_status cloud_measure(const mpmrt_array *points, double cell, double lone, errors *errors,
-                           cloud_volumes *found) {
-    *found = (cloud_volumes){calloc(points->count, sizeof(double))};
-    cloud *cloud = calloc(1, sizeof *cloud);
-    if (!cloud || !found->of_points) {
-        free(cloud);
-        return OUT_OF_MEMORY(errors);
-    }
-    mpmrt_status status = take_samples(cloud, points, errors);
-    if (!status) {
-        mark_strays(cloud, cell);
-        assign_volumes(cloud, cell, lone, found);
-    }
-    kd_tree_free(&cloud->of_points);
-    kd_tree_free(&cloud->of_samples);
-    free(cloud);
-    return status;
+    return MPMRT_OK;
 }

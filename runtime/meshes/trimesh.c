@@ -33,10 +33,12 @@ double trimesh_area(const trimesh *mesh) {
     return area;
 }
 
-double trimesh_volume(const trimesh *mesh) {
+double trimesh_volume(const trimesh *mesh, vector apex) {
     double volume = 0;
     for (size_t i = 0; i < mesh->triangles.count; i++) {
-        volume += triangle_volume(mesh, trimesh_triangle(mesh, i));
+        const triangle *face = trimesh_triangle(mesh, i);
+        vector arm = vector_subtract(trimesh_vertex(mesh, face->corners[0]), apex);
+        volume += vector_dot(arm, triangle_area(mesh, face)) / 3;
     }
     return volume;
 }
@@ -91,17 +93,14 @@ static void weld_triangle(welder *welder, const trimesh *from, triangle face, dy
 mpmrt_status trimesh_weld(const trimesh *from, double step, errors *errors, trimesh *welded) {
     *welded = trimesh_empty();
     size_t size = 2 * from->vertices.count + 1;
-    welder welder = {calloc(size, sizeof(struct slot)), size, step, &welded->vertices};
-    if (!welder.slots) {
-        return OUT_OF_MEMORY(errors);
-    }
+    SCRATCH(struct slot, slots, size, errors);
+    welder welder = {slots, size, step, &welded->vertices};
     for (size_t i = 0; i < from->triangles.count; i++) {
         weld_triangle(&welder, from, *trimesh_triangle(from, i), &welded->triangles);
     }
     for (size_t i = 0; from->triangles.count == 0 && i < from->vertices.count; i++) {
         find_or_add(&welder, key_of(&welder, trimesh_vertex(from, i)), trimesh_vertex(from, i));
     }
-    free(welder.slots);
     return trimesh_check(welded, errors);
 }
 

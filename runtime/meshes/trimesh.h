@@ -5,6 +5,7 @@
 #include "base/bounds.h"
 #include "base/dynarray.h"
 #include "base/random.h"
+#include "meshes/scratch.h"
 
 typedef struct triangle {
     uint32_t corners[3]; /* anticlockwise from outside */
@@ -39,12 +40,6 @@ static inline vector triangle_area(const trimesh *mesh, const triangle *triangle
                    trimesh_vertex(mesh, at[2]));
 }
 
-/* The signed volume of the tetrahedron between a triangle and the origin. */
-static inline double triangle_volume(const trimesh *mesh, const triangle *triangle) {
-    return vector_dot(trimesh_vertex(mesh, triangle->corners[0]), triangle_area(mesh, triangle)) /
-           3;
-}
-
 /* 1 if the triangle has the edge from `from` to `to`, -1 if it has the reverse, and otherwise 0. */
 static inline int edge_direction(const triangle *triangle, uint32_t from, uint32_t to) {
     const uint32_t *at = triangle->corners;
@@ -65,11 +60,17 @@ mpmrt_status trimesh_check(const trimesh *mesh, errors *errors);
 void trimesh_free(trimesh *mesh);
 bounds trimesh_bounds(const trimesh *mesh);
 double trimesh_area(const trimesh *mesh);
-double trimesh_volume(const trimesh *mesh);
+
+/* Sums tetrahedra from `apex`. One near the mesh keeps the digits of a mesh far from the origin. */
+double trimesh_volume(const trimesh *mesh, vector apex);
 
 /* Copies a mesh, with one vertex for all that round to the same multiple of `step`. Drops unused
  * vertices and collapsed triangles. Free the copy whatever this returns. */
 mpmrt_status trimesh_weld(const trimesh *from, double step, errors *errors, trimesh *welded);
+
+/* Removes detail, moving the surface by at most about `tolerance`. A closed mesh stays closed. The
+ * list of vertices does not change, though fewer are used. */
+mpmrt_status trimesh_simplify(trimesh *mesh, double tolerance, errors *errors);
 
 /* The triangles around each vertex. */
 typedef struct fans {

@@ -2,20 +2,21 @@
 #pragma once
 
 #include "base/array.h"
-#include "world/world.h"
+#include "particles/fields.h"
 
 typedef struct selection {
-    uint32_t material, body; /* ids; 0 for any */
+    uint32_t material, body;          /* ids; 0 for any */
+    mpmrt_array fields[FIELD_COLUMN]; /* those that were read, with rows for all particles */
 } selection;
 
-/* `material` and `body` are handles, or of kind none. An emitter stands for the body of its
- * particles. */
+/* Reads the `count` fields in `names` into a zeroed selection. `material` and `body` are handles,
+ * or of kind none. An emitter stands for the body of its particles. */
 mpmrt_status selection_read(world *world, mpmrt_value material, mpmrt_value body,
-                            selection *selection);
+                            const field_name *names, size_t count, selection *selection);
+void selection_free(selection *selection);
 
-/* `materials` and `bodies` hold the particles' fields `material` and `body`. */
-static inline bool selection_has(selection selection, const mpmrt_array *materials,
-                                 const mpmrt_array *bodies, size_t row) {
-    return (!selection.material || array_get(materials, row, 0) == selection.material) &&
-           (!selection.body || array_get(bodies, row, 0) == selection.body);
+static inline bool selection_has(const selection *chosen, size_t row) {
+    return (!chosen->material ||
+            array_get(&chosen->fields[FIELD_MATERIAL], row, 0) == chosen->material) &&
+           (!chosen->body || array_get(&chosen->fields[FIELD_BODY], row, 0) == chosen->body);
 }

@@ -2,11 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/array.h"
 #include "base/spelling.h"
 #include "meshes/contour.h"
 #include "output/selection.h"
-#include "particles/fields.h"
 #include "rigid/collider_mesh.h"
 
 typedef struct request {
@@ -26,16 +24,8 @@ static const param params[] = {
      "a body or emitter of this simulation", .kinds = KIND(HANDLE)},
 };
 
-/* Relative to a vertex, which keeps its digits in a scene far from the origin. */
 static double volume_of(const trimesh *mesh) {
-    double volume = 0;
-    for (size_t i = 0; i < mesh->triangles.count; i++) {
-        const triangle *triangle = trimesh_triangle(mesh, i);
-        vector arm =
-            vector_subtract(trimesh_vertex(mesh, triangle->corners[0]), trimesh_vertex(mesh, 0));
-        volume += vector_dot(arm, triangle_area(mesh, triangle)) / 3;
-    }
-    return volume;
+    return mesh->triangles.count > 0 ? trimesh_volume(mesh, trimesh_vertex(mesh, 0)) : 0;
 }
 
 /* ---- Around particles ------------------------------------------------------------------------ */
@@ -82,54 +72,37 @@ static mpmrt_status enclose(node_field *field, double wanted, errors *errors, tr
     return MPMRT_OK;
 }
 
-enum { POSITIONS, SHARES, RATIOS, MATERIALS, BODIES, INPUTS };
-
-static mpmrt_status contour_particles(world *world, const request *request, mpmrt_array *inputs,
-                                      node_field *field, trimesh *mesh) {
-    static const field_name names[INPUTS] = {FIELD_POSITION, FIELD_SHARE, FIELD_VOLUME_RATIO,
-                                             FIELD_MATERIAL, FIELD_BODY};
-    const settings *settings = &world->settings;
-    selection wanted;
-    TRY(selection_read(world, request->material, request->body, &wanted));
-    for (int i = 0; i < INPUTS; i++) {
-        TRY(field_read(world, names[i], &inputs[i]));
-    }
-    double total = 0;
-    for (size_t row = 0; row < inputs[POSITIONS].count; row++) {
-        if (selection_has(wanted, &inputs[MATERIALS], &inputs[BODIES], row)) {
-            vector x = vector_subtract(array_vector(&inputs[POSITIONS], row), settings->domain.min);
-            double volume = array_get(&inputs[SHARES], row, 0) *
-                            fabs(array_get(&inputs[RATIOS], row, 0)) *
-                            pow(settings->dx / request->spacing, 3);
-            deposit(field, vector_scale(x, 1 / request->spacing), volume);
-            total += volume;
-        }
-    }
-    TRY(total > 0 ? enclose(field, total, world->errors, mesh) : MPMRT_OK);
-    for (size_t i = 0; i < mesh->vertices.count; i++) {
-        vector *vertex = (vector *)mesh->vertices.items + i;
-        *vertex = vector_add_scaled(settings->domain.min, request->spacing, *vertex);
-    }
-    return MPMRT_OK;
-}
-
 static mpmrt_status add_particles(world *world, request request, trimesh *mesh) {
+    static const field_name names[] = {FIELD_POSITION, FIELD_SHARE, FIELD_VOLUME_RATIO};
+    bounds domain = world->settings.domain;
     double dx = world->settings.dx;
-    double least =
-        fmax(dx / 2, vector_largest(bounds_size(world->settings.domain)) / (NODE_FIELD_REACH - 2));
+    double least = fmax(dx / 2, vector_largest(bounds_size(domain)) / (NODE_FIELD_REACH - 2));
     request.spacing = isnan(request.spacing) ? dx : request.spacing;
     if (request.spacing < least) {
         return REFUSE(world->errors, "spacing must be at least %g m here, but is %g", least,
                       request.spacing);
     }
-    mpmrt_array inputs[INPUTS] = {0};
-    node_field field = {0};
-    mpmrt_status status = contour_particles(world, &request, inputs, &field, mesh);
-    node_field_free(&field);
-    for (int i = 0; i < INPUTS; i++) {
-        mpmrt_array_free(&inputs[i]);
+    SCOPED(selection_free) selection chosen = {0};
+    SCOPED(node_field_free) node_field field = {0};
+    TRY(selection_read(world, request.material, request.body, names, COUNT_OF(names), &chosen));
+    double total = 0;
+    for (size_t row = 0; row < chosen.fields[FIELD_POSITION].count; row++) {
+        if (selection_has(&chosen, row)) {
+            vector x =
+                vector_subtract(array_vector(&chosen.fields[FIELD_POSITION], row), domain.min);
+            double volume = array_get(&chosen.fields[FIELD_SHARE], row, 0) *
+                            fabs(array_get(&chosen.fields[FIELD_VOLUME_RATIO], row, 0)) *
+                            pow(dx / request.spacing, 3);
+            deposit(&field, vector_scale(x, 1 / request.spacing), volume);
+            total += volume;
+        }
     }
-    return status;
+    TRY(total > 0 ? enclose(&field, total, world->errors, mesh) : MPMRT_OK);
+    for (size_t i = 0; i < mesh->vertices.count; i++) {
+        vector *vertex = (vector *)mesh->vertices.items + i;
+        *vertex = vector_add_scaled(domain.min, request.spacing, *vertex);
+    }
+    return MPMRT_OK;
 }
 
 /* ---- Making ---------------------------------------------------------------------------------- */
@@ -146,10 +119,9 @@ static mpmrt_status fill(world *world, request request, collider *only, trimesh 
     if (request.material.kind || request.body.kind || !isnan(request.spacing)) {
         return REFUSE(world->errors, "a surface of colliders takes no material, body or spacing");
     }
-    for (size_t i = 0; i < world->colliders.count; i++) {
-        collider *collider = world->colliders.items[i];
-        bool is_wanted = only ? collider == only : collider->role == ROLE_COLLIDER;
-        TRY(is_wanted ? collider_add_mesh(collider, mesh) : MPMRT_OK);
+    FOR_EACH(collider, solid, &world->colliders) {
+        bool is_wanted = only ? solid == only : solid->role == ROLE_COLLIDER;
+        TRY(is_wanted ? collider_add_mesh(solid, mesh) : MPMRT_OK);
     }
     return MPMRT_OK;
 }
@@ -204,19 +176,15 @@ static void sum_around(const trimesh *mesh, const vector *normals, vector *sums)
 /* Averages by area over two rings of triangles, since those of one ring may all be slivers. */
 static mpmrt_status find_normals(const surface *surface, mpmrt_array *normals) {
     const trimesh *mesh = &surface->mesh;
-    vector *sums = calloc(2 * mesh->vertices.count + 1, sizeof *sums);
+    SCRATCH(vector, sums, 2 * mesh->vertices.count, surface->errors);
     *normals = (mpmrt_array){MPMRT_FLOAT, 3, mesh->vertices.count};
-    mpmrt_status status =
-        sums ? array_allocate(normals, surface->errors) : OUT_OF_MEMORY(surface->errors);
-    if (!status) {
-        sum_around(mesh, NULL, sums + mesh->vertices.count);
-        sum_around(mesh, sums + mesh->vertices.count, sums);
-    }
-    for (size_t i = 0; !status && i < 3 * normals->count; i++) {
+    TRY(array_allocate(normals, surface->errors));
+    sum_around(mesh, NULL, sums + mesh->vertices.count);
+    sum_around(mesh, sums + mesh->vertices.count, sums);
+    for (size_t i = 0; i < 3 * normals->count; i++) {
         array_set(normals, i / 3, (int)(i % 3), vector_direction(sums[i / 3]).at[i % 3]);
     }
-    free(sums);
-    return status;
+    return MPMRT_OK;
 }
 
 static mpmrt_status list_triangles(const surface *surface, uint32_t first, mpmrt_array *rows) {

@@ -1,36 +1,25 @@
 #include "shapes/clipped_shape.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
 
-typedef struct queries {
-    const vector *points;
-    size_t count;
-    double *distances;
-} queries;
-
-static mpmrt_status subtract(gpu *gpu, const shape *hole, bounds reach, queries all) {
-    vector *near = calloc(all.count, sizeof *near);
-    double *distances = calloc(all.count, sizeof *distances);
-    size_t *rows = calloc(all.count, sizeof *rows);
-    mpmrt_status status = near && distances && rows ? MPMRT_OK : OUT_OF_MEMORY(gpu->errors);
-    size_t count = 0;
-    for (size_t row = 0; !status && row < all.count; row++) {
-        near[count] = all.points[row];
-        rows[count] = row;
-        count += bounds_contain(reach, all.points[row]);
+static mpmrt_status subtract(gpu *gpu, const shape *hole, bounds reach, const vector *points,
+                             size_t count, double *distances) {
+    SCRATCH(vector, near, count, gpu->errors);
+    SCRATCH(double, to_hole, count, gpu->errors);
+    SCRATCH(size_t, rows, count, gpu->errors);
+    size_t found = 0;
+    for (size_t row = 0; row < count; row++) {
+        near[found] = points[row];
+        rows[found] = row;
+        found += bounds_contain(reach, points[row]);
     }
-    sampler sampler = {gpu, hole, .as_solid = true};
-    status = status ? status : sample_distances(sampler, near, count, distances);
-    for (size_t i = 0; !status && i < count; i++) {
-        all.distances[rows[i]] = fmax(all.distances[rows[i]], -distances[i]);
+    TRY(sample_distances((sampler){gpu, hole, .as_solid = true}, near, found, to_hole));
+    for (size_t i = 0; i < found; i++) {
+        distances[rows[i]] = fmax(distances[rows[i]], -to_hole[i]);
     }
-    free(near);
-    free(distances);
-    free(rows);
-    return status;
+    return MPMRT_OK;
 }
 
 mpmrt_status clipped_subtract_holes(const clipped_shape *clipped, const vector *points,
@@ -45,8 +34,7 @@ mpmrt_status clipped_subtract_holes(const clipped_shape *clipped, const vector *
     for (size_t i = 0; i < clipped->hole_count; i++) {
         bounds reach = bounds_grown(clipped->holes[i]->bounds, 2 * clipped->spacing);
         if (!bounds_are_empty(bounds_overlap(reach, around))) {
-            TRY(subtract(clipped->gpu, clipped->holes[i], reach,
-                         (queries){points, count, distances}));
+            TRY(subtract(clipped->gpu, clipped->holes[i], reach, points, count, distances));
         }
     }
     return MPMRT_OK;
@@ -105,8 +93,8 @@ void batch_ask(distance_batch *batch, vector point) {
     uint64_t hash = 0;
     for (int axis = 0; axis < point.size && axis < 3; axis++) {
         double grains = (point.at[axis] - batch->clipped->box.min.at[axis]) / grain;
-        hash = random_mix(
-            hash, (uint64_t)(int64_t)(grains + 1.0 / 3)); /* thirds, since halves are common */
+        /* Thirds, since halves are common. */
+        hash = random_mix(hash, (uint64_t)(int64_t)(grains + 1.0 / 3));
     }
     for (;; hash++) {
         uint32_t *slot = &batch->slots[hash % COUNT_OF(batch->slots)];

@@ -309,34 +309,27 @@ static mpmrt_status sample_slopes(const job *job, scratch *scratch, dynarray *ne
     return MPMRT_OK;
 }
 
-/* `next` receives the halves of the cells that stay unresolved. It is NULL at the last level. */
-static mpmrt_status examine(const job *job, scratch *scratch, const cell *cells, size_t count,
-                            dynarray *next) {
-    TRY(sample_middles(job, scratch, cells, count));
-    TRY(sample_corners(job, scratch, next));
-    TRY(sample_slopes(job, scratch, next));
-    return next ? dynarray_check(next, job->clipped->gpu->errors) : MPMRT_OK;
-}
-
+/* The stages add the halves of unresolved cells to `next`, which is NULL at the last level. */
 // NOLINTNEXTLINE(misc-no-recursion): MOST_LEVELS bounds it
 static mpmrt_status refine(const job *job, scratch *scratch, const dynarray *cells, int levels) {
-    mpmrt_status status = MPMRT_OK;
-    for (size_t done = 0; !status && done < cells->count; done += BATCH) {
-        size_t rest = cells->count - done;
-        dynarray next = DYNARRAY_OF(cell);
-        status = examine(job, scratch, (cell *)cells->items + done, rest < BATCH ? rest : BATCH,
-                         levels > 0 ? &next : NULL);
-        status = status ? status : refine(job, scratch, &next, levels - 1);
-        dynarray_free(&next);
+    TRY(dynarray_check(cells, job->clipped->gpu->errors));
+    for (size_t done = 0; done < cells->count; done += BATCH) {
+        size_t count = cells->count - done < BATCH ? cells->count - done : BATCH;
+        SCOPED(dynarray_free) dynarray halves = DYNARRAY_OF(cell);
+        dynarray *next = levels > 0 ? &halves : NULL;
+        TRY(sample_middles(job, scratch, (cell *)cells->items + done, count));
+        TRY(sample_corners(job, scratch, next));
+        TRY(sample_slopes(job, scratch, next));
+        TRY(refine(job, scratch, &halves, levels - 1));
     }
-    return status;
+    return MPMRT_OK;
 }
 
 mpmrt_status cut_cells_measure(const clipped_shape *clipped, const bounds *boxes, size_t count,
                                fragment *fragments) {
     errors *errors = clipped->gpu->errors;
     int dimension = shape_dimension(clipped->shape);
-    dynarray cells = DYNARRAY_OF(cell);
+    SCOPED(dynarray_free) dynarray cells = DYNARRAY_OF(cell);
     for (size_t i = 0; i < count; i++) {
         fragments[i] = whole_box(bounds_size(boxes[i]));
         if (!clipped_is_box(clipped)) {
@@ -354,9 +347,7 @@ mpmrt_status cut_cells_measure(const clipped_shape *clipped, const bounds *boxes
         clipped,        boxes,         fragments, clipped_trust(clipped), clipped_rounding(clipped),
         MISFIT * scale, 1 << dimension};
     scratch *scratch = malloc(sizeof *scratch);
-    mpmrt_status status = scratch ? dynarray_check(&cells, errors) : OUT_OF_MEMORY(errors);
-    status = status ? status : refine(&job, scratch, &cells, levels);
+    mpmrt_status status = scratch ? refine(&job, scratch, &cells, levels) : OUT_OF_MEMORY(errors);
     free(scratch);
-    dynarray_free(&cells);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "shapes/encode.h"
 
+#include "shapes/kinds.h"
 #include "shapes/mesh.h"
 #include "shapes/polygon.h"
 #include "shapes/sdf.h"
@@ -25,7 +26,7 @@ static bake_settings bake_settings_for(const shape *leaf, double dx, double marg
 /* Extrudes the polygon into a tube so long that its open ends hardly change the winding number. */
 static mpmrt_status bake_polygon(gpu *gpu, const polygon *outline, bake_settings settings,
                                  dynarray *quads) {
-    trimesh tube = trimesh_empty();
+    SCOPED(trimesh_free) trimesh tube = trimesh_empty();
     uint32_t count = 2 * (uint32_t)outline->count;
     for (uint32_t i = 0; i < count; i++) {
         const double *at = outline->corners[i / 2].at;
@@ -34,10 +35,8 @@ static mpmrt_status bake_polygon(gpu *gpu, const polygon *outline, bake_settings
         uint32_t after = (i + 2) % count;
         dynarray_add(&tube.triangles, &(triangle){{i, i % 2 ? next : after, i % 2 ? after : next}});
     }
-    mpmrt_status status = trimesh_check(&tube, gpu->errors);
-    status = status ? status : bake_field(gpu, &tube, settings, quads);
-    trimesh_free(&tube);
-    return status;
+    TRY(trimesh_check(&tube, gpu->errors));
+    return bake_field(gpu, &tube, settings, quads);
 }
 
 mpmrt_status leaf_bake(gpu *gpu, const shape *leaf, bake_settings settings, dynarray *quads) {
@@ -51,18 +50,6 @@ mpmrt_status leaf_bake(gpu *gpu, const shape *leaf, bake_settings settings, dyna
 }
 
 /* ---- GLSL and its numbers -------------------------------------------------------------------- */
-
-static const char *const names[] = {[SHAPE_BOX] = "box",
-                                    [SHAPE_SPHERE] = "sphere",
-                                    [SHAPE_CYLINDER] = "cylinder",
-                                    [SHAPE_CAPSULE] = "capsule",
-                                    [SHAPE_TORUS] = "torus",
-                                    [SHAPE_PLANE] = "plane",
-                                    [SHAPE_POLYGON] = "polygon",
-                                    [SHAPE_UNION] = "union",
-                                    [SHAPE_DIFFERENCE] = "difference",
-                                    [SHAPE_INTERSECTION] = "intersection",
-                                    [SHAPE_SHELL] = "shell"};
 
 static void add_quad(dynarray *quads, vector v, double w) {
     quad made = quad_of(v, w);
@@ -106,13 +93,11 @@ static mpmrt_status add_sdf(encoding *encoding, const shape *leaf) {
     add_quad(&encoding->quads, source->box.min,
              fmax(0.02 * encoding->dx / leaf->frame.scale, 1e-4 * farthest));
     add_quad(&encoding->quads, source->box.max, 0);
-    text glsl = {0};
+    SCOPED(text_free) text glsl = {0};
     text_add(&glsl, "%s\nDEFINE_SDF(shape_%s, distance_to_%s)\n", source->code.text, source->tag,
              source->tag);
-    mpmrt_status status = text_check(&glsl, encoding->errors);
-    status = status ? status : encoding->define(encoding->user, glsl.chars);
-    text_free(&glsl);
-    return status;
+    TRY(text_check(&glsl, encoding->errors));
+    return encoding->define(encoding->user, glsl.chars);
 }
 
 static mpmrt_status add_primitive(encoding *encoding, const shape *leaf) {
@@ -120,7 +105,8 @@ static mpmrt_status add_primitive(encoding *encoding, const shape *leaf) {
     frame frame = leaf->frame;
     frame.origin = vector_subtract(frame.origin, encoding->origin);
     text_add(&encoding->glsl, "    vec4 v%d = %s_at(at + %zuu, x%s);\n", encoding->values++,
-             names[leaf->kind], quads->count, leaf->kind == SHAPE_POLYGON ? ", at + extras" : "");
+             shape_kind_name(leaf->kind), quads->count,
+             leaf->kind == SHAPE_POLYGON ? ", at + extras" : "");
     switch (leaf->kind) {
     case SHAPE_POLYGON:
         add_polygon(encoding, leaf, &frame);
@@ -157,8 +143,8 @@ static mpmrt_status add_shape(encoding *encoding, const shape *shape, double mar
     TRY(add_shape(encoding, shape->parts[0], margin + (is_shell ? shape->size[0] : 0), is_shell));
     int first = encoding->values - 1;
     TRY(shape->parts[1] ? add_shape(encoding, shape->parts[1], margin, false) : MPMRT_OK);
-    text_add(&encoding->glsl, "    vec4 v%d = %s_of(v%d, ", encoding->values, names[shape->kind],
-             first);
+    text_add(&encoding->glsl, "    vec4 v%d = %s_of(v%d, ", encoding->values,
+             shape_kind_name(shape->kind), first);
     if (shape->parts[1]) {
         text_add(&encoding->glsl, "v%d);\n", encoding->values - 1);
     } else {

@@ -1,4 +1,5 @@
-#include "shapes/heightfield.h"
+/* Terrain: the solid between a floor and a grid of heights, as a mesh or in 2D a polygon. */
+#include "shapes/kinds.h"
 
 #include "base/array.h"
 #include "base/limits.h"
@@ -60,16 +61,14 @@ static mpmrt_status check_range(const terrain *terrain, errors *errors) {
 
 static mpmrt_status make_outline(const terrain *terrain, errors *errors, shape **created) {
     size_t columns = (size_t)terrain->heights.width;
-    mpmrt_array corners = {MPMRT_DOUBLE, 2, columns + 2};
+    SCOPED(mpmrt_array_free) mpmrt_array corners = {MPMRT_DOUBLE, 2, columns + 2};
     TRY(array_allocate(&corners, errors));
     for (size_t i = 0; i < corners.count; i++) {
         vector top = point_at(terrain, 0, i < columns ? i : i == columns ? columns - 1 : 0);
         array_set(&corners, i, 0, top.at[0]);
         array_set(&corners, i, 1, i < columns ? top.at[1] : terrain->box.min.at[1]);
     }
-    mpmrt_status status = polygon_from(&corners, errors, created);
-    mpmrt_array_free(&corners);
-    return status;
+    return polygon_from(&corners, errors, created);
 }
 
 static void add_quadrilateral(trimesh *trimesh, size_t a, size_t b, size_t c, size_t d) {
@@ -102,7 +101,7 @@ static void add_walls_and_floor(const terrain *terrain, trimesh *trimesh) {
 
 static mpmrt_status make_mesh(const terrain *terrain, errors *errors, shape **created) {
     size_t columns = (size_t)terrain->heights.width;
-    trimesh trimesh = trimesh_empty();
+    SCOPED(trimesh_free) trimesh trimesh = trimesh_empty();
     for (size_t i = 0; i < terrain->heights.count * columns; i++) {
         vector top = point_at(terrain, i / columns, i % columns);
         dynarray_add(&trimesh.vertices, &top);
@@ -111,26 +110,24 @@ static mpmrt_status make_mesh(const terrain *terrain, errors *errors, shape **cr
         }
     }
     add_walls_and_floor(terrain, &trimesh);
-    mpmrt_status status = mesh_from(&trimesh, "the heightfield", errors, created);
-    trimesh_free(&trimesh);
-    if (!status) {
-        ((mesh *)(*created)->data)->is_terrain = true;
-    }
-    return status;
+    TRY(mesh_from(&trimesh, "the heightfield", errors, created));
+    ((mesh *)(*created)->data)->is_terrain = true;
+    return MPMRT_OK;
 }
 
-static mpmrt_status make_terrain(terrain *terrain, errors *errors, shape **created) {
-    mpmrt_array *heights = &terrain->heights;
+static mpmrt_status make_terrain(terrain *terrain, mpmrt_array heights, errors *errors,
+                                 shape **created) {
     bool is_flat = terrain->box.min.size == 2;
-    if (is_flat && heights->width == 1) {
-        *heights = (mpmrt_array){heights->scalar, (int)heights->count, 1, heights->data};
+    if (is_flat && heights.width == 1) {
+        heights = (mpmrt_array){heights.scalar, (int)heights.count, 1, heights.data};
     }
-    if (heights->width < 2 || (is_flat ? heights->count != 1 : heights->count < 2)) {
+    if (heights.width < 2 || (is_flat ? heights.count != 1 : heights.count < 2)) {
         return REFUSE(errors, "a %s, and heights has %zu by %d",
                       is_flat ? "heightfield whose min and max are 2D needs one row of 2 or more"
                               : "3D heightfield needs 2 or more rows of 2 or more",
-                      heights->count, heights->width);
+                      heights.count, heights.width);
     }
+    terrain->heights = heights;
     TRY(check_range(terrain, errors));
     return (is_flat ? make_outline : make_mesh)(terrain, errors, created);
 }
@@ -145,16 +142,13 @@ mpmrt_status heightfield_create(shape_args args, shape **created) {
     TRY(params_create(PARAM_TABLE("heightfield", params), errors, args.entries, 0, &terrain));
     TRY(bounds_check(terrain.box, errors, "the heightfield"));
     if (terrain.given.kind == MPMRT_KIND_ARRAY) {
-        terrain.heights = terrain.given.array;
-        TRY(check_limit(errors, "the heightfield",
-                        (double)terrain.heights.count * terrain.heights.width, "heights",
+        const mpmrt_array *rows = &terrain.given.array;
+        TRY(check_limit(errors, "the heightfield", (double)rows->count * rows->width, "heights",
                         MAX_HEIGHTS));
-        TRY(array_check(&terrain.heights, &terrain.heights, errors, "heights"));
-        return make_terrain(&terrain, errors, created);
+        TRY(array_check(rows, rows, errors, "heights"));
+        return make_terrain(&terrain, *rows, errors, created);
     }
-    mpmrt_status status =
-        esri_load(errors, args.path_sandbox, terrain.given.text, &terrain.heights);
-    status = status ? status : make_terrain(&terrain, errors, created);
-    mpmrt_array_free(&terrain.heights);
-    return status;
+    SCOPED(mpmrt_array_free) mpmrt_array loaded = {0};
+    TRY(esri_load(errors, args.path_sandbox, terrain.given.text, &loaded));
+    return make_terrain(&terrain, loaded, errors, created);
 }

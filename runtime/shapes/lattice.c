@@ -1,7 +1,5 @@
 #include "shapes/lattice.h"
 
-#include <stdlib.h>
-
 #include "base/array.h"
 
 enum { BATCH = 1 << 16 };
@@ -11,7 +9,7 @@ typedef struct candidate {
     bool is_accepted;
 } candidate;
 
-static double voxels_in(voxel_box box) {
+double voxels_in(voxel_box box) {
     double count = 1;
     for (int axis = 0; axis < 3; axis++) {
         count *= fmax((double)(box.high[axis] - box.low[axis]), 0);
@@ -52,39 +50,34 @@ static void classify(lattice_search *search, voxel_box box, double distance, dyn
 static mpmrt_status classify_all(lattice_search *search, const candidate *batch, size_t count,
                                  dynarray *next) {
     errors *errors = search->sampler.gpu->errors;
-    point_batch middles;
-    TRY(point_batch_allocate(count, errors, &middles));
+    SCRATCH(vector, middles, count, errors);
+    SCRATCH(double, distances, count, errors);
     size_t undecided = 0;
     for (size_t i = 0; i < count; i++) {
         if (!batch[i].is_accepted) {
-            middles.points[undecided++] = middle_of(search, batch[i].box);
+            middles[undecided++] = middle_of(search, batch[i].box);
         }
     }
-    mpmrt_status status =
-        sample_distances(search->sampler, middles.points, undecided, middles.distances);
-    for (size_t i = 0, classified = 0; i < count && !status; i++) {
-        if (batch[i].is_accepted) {
-            dynarray_add(undecided ? next : &search->boxes,
-                         &batch[i]); /* a candidate begins with its box */
+    TRY(sample_distances(search->sampler, middles, undecided, distances));
+    for (size_t i = 0, classified = 0; i < count; i++) {
+        if (batch[i].is_accepted) { /* a candidate begins with its box */
+            dynarray_add(undecided ? next : &search->boxes, &batch[i]);
         } else {
-            classify(search, batch[i].box, middles.distances[classified++], next);
+            classify(search, batch[i].box, distances[classified++], next);
         }
     }
-    free(middles.points);
-    return status ? status : dynarray_check(next, errors);
+    return dynarray_check(next, errors);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each level halves a side
 static mpmrt_status refine(lattice_search *search, const candidate *batch, size_t count) {
-    dynarray next = DYNARRAY_OF(candidate);
-    mpmrt_status status = classify_all(search, batch, count, &next);
-    for (size_t done = 0; done < next.count && !status && search->count <= search->limit;
-         done += BATCH) {
+    SCOPED(dynarray_free) dynarray next = DYNARRAY_OF(candidate);
+    TRY(classify_all(search, batch, count, &next));
+    for (size_t done = 0; done < next.count && search->count <= search->limit; done += BATCH) {
         size_t rest = next.count - done;
-        status = refine(search, (candidate *)next.items + done, rest < BATCH ? rest : BATCH);
+        TRY(refine(search, (candidate *)next.items + done, rest < BATCH ? rest : BATCH));
     }
-    dynarray_free(&next);
-    return status;
+    return MPMRT_OK;
 }
 
 mpmrt_status lattice_find(lattice_search *search, voxel_box within) {
@@ -94,19 +87,34 @@ mpmrt_status lattice_find(lattice_search *search, voxel_box within) {
     return dynarray_check(&search->boxes, search->sampler.gpu->errors);
 }
 
+void lattice_free(lattice_search *search) {
+    dynarray_free(&search->boxes);
+}
+
+bool lattice_next(lattice_walk *walk) {
+    for (int axis = 2; walk->box && axis >= 0; axis--) {
+        if (++walk->index.at[axis] < walk->box->high[axis]) {
+            return true;
+        }
+        walk->index.at[axis] = walk->box->low[axis];
+    }
+    if (walk->boxes_begun == walk->search->boxes.count) {
+        return false;
+    }
+    walk->box = (const voxel_box *)walk->search->boxes.items + walk->boxes_begun++;
+    walk->index = (voxel_index){{walk->box->low[0], walk->box->low[1], walk->box->low[2]}};
+    return true;
+}
+
 mpmrt_status lattice_points(const lattice_search *search, mpmrt_array *points) {
     *points = (mpmrt_array){MPMRT_DOUBLE, search->origin.size, search->count, NULL};
     TRY(array_allocate(points, search->sampler.gpu->errors));
     double *next = points->data;
-    for (size_t i = 0; i < search->boxes.count; i++) {
-        const voxel_box *box = (const voxel_box *)search->boxes.items + i;
-        voxel_index index = voxel_first(box);
-        do {
-            for (int axis = 0; axis < search->origin.size && axis < 3; axis++) {
-                *next++ =
-                    search->origin.at[axis] + ((double)index.at[axis] + 0.5) * search->spacing;
-            }
-        } while (voxel_next(box, &index));
+    for (lattice_walk walk = {search}; lattice_next(&walk);) {
+        for (int axis = 0; axis < search->origin.size && axis < 3; axis++) {
+            *next++ =
+                search->origin.at[axis] + ((double)walk.index.at[axis] + 0.5) * search->spacing;
+        }
     }
     return MPMRT_OK;
 }

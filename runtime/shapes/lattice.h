@@ -13,20 +13,7 @@ typedef struct voxel_box {
     int64_t low[3], high[3];
 } voxel_box;
 
-static inline voxel_index voxel_first(const voxel_box *box) {
-    return (voxel_index){{box->low[0], box->low[1], box->low[2]}};
-}
-
-/* Steps through a box, z fastest. Returns false after the last voxel. */
-static inline bool voxel_next(const voxel_box *box, voxel_index *index) {
-    for (int axis = 2; axis >= 0; axis--) {
-        if (++index->at[axis] < box->high[axis]) {
-            return true;
-        }
-        index->at[axis] = box->low[axis];
-    }
-    return false;
-}
+double voxels_in(voxel_box box);
 
 typedef struct lattice_search {
     sampler sampler;
@@ -36,10 +23,21 @@ typedef struct lattice_search {
     size_t limit;       /* the search ends once it has found more points */
 
     size_t count;
-    dynarray boxes; /* of voxel_box, in a fixed order; the caller frees it */
+    dynarray boxes; /* of voxel_box, in a fixed order */
 } lattice_search;
 
 mpmrt_status lattice_find(lattice_search *search, voxel_box within);
+void lattice_free(lattice_search *search);
+
+/* Steps through the voxels that a search has found, z fastest. Start with only `search` set. */
+typedef struct lattice_walk {
+    const lattice_search *search;
+    voxel_index index;
+    const voxel_box *box;
+    size_t boxes_begun;
+} lattice_walk;
+
+bool lattice_next(lattice_walk *walk);
 
 /* Allocates rows of doubles with the points that were found. */
 mpmrt_status lattice_points(const lattice_search *search, mpmrt_array *points);

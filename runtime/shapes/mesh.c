@@ -29,15 +29,9 @@ static double mesh_support(const shape *leaf, vector direction) {
     return farthest + leaf->size[0];
 }
 
-/* Starts a leaf with a welded copy of `given`, in a frame around it. Release the draft's data
- * whatever this returns. */
+/* Starts a leaf with a welded copy of `given`, in a frame around it. */
 static mpmrt_status begin_leaf(trimesh *given, double margin, errors *errors, shape *draft) {
-    mesh *made = calloc(1, sizeof *made);
-    if (!made) {
-        return OUT_OF_MEMORY(errors);
-    }
-    made->data = (shape_data){1, mesh_free};
-    draft->data = &made->data;
+    TRY(shape_add_data(draft, sizeof(mesh), mesh_free, errors));
     draft->trust = 1;
     draft->support = mesh_support;
     draft->frame = frame_around(bounds_grown(trimesh_bounds(given), margin));
@@ -45,7 +39,7 @@ static mpmrt_status begin_leaf(trimesh *given, double margin, errors *errors, sh
         vector *vertex = (vector *)given->vertices.items + i;
         *vertex = frame_from_space(&draft->frame, *vertex);
     }
-    return trimesh_weld(given, WELD, errors, &made->capped);
+    return trimesh_weld(given, WELD, errors, &((mesh *)draft->data)->capped);
 }
 
 static mpmrt_status repair(mesh *mesh, const char *name, errors *errors) {
@@ -67,7 +61,7 @@ static mpmrt_status repair(mesh *mesh, const char *name, errors *errors) {
     mesh->own_triangles = trimesh->triangles.count;
     TRY(trimesh_orient(trimesh, errors, &found));
     TRY(trimesh_cap_holes(trimesh, errors, &holes));
-    mesh->encloses = fabs(trimesh_volume(trimesh)) > WELD * area;
+    mesh->encloses = fabs(trimesh_volume(trimesh, (vector){0})) > WELD * area;
     mesh->is_open = !mesh->encloses || holes > MOST_HOLE_AREA * area;
     mesh->is_plain = found.is_plain;
     if (found.flipped > 0 && !(mesh->is_open && found.flipped == mesh->own_triangles)) {
@@ -78,21 +72,17 @@ static mpmrt_status repair(mesh *mesh, const char *name, errors *errors) {
 }
 
 mpmrt_status mesh_from(trimesh *triangles, const char *name, errors *errors, shape **created) {
-    shape draft = {SHAPE_MESH};
+    SCOPED(shape_drop_data) shape draft = {SHAPE_MESH};
     TRY(trimesh_check(triangles, errors));
     size_t spikes = trimesh_drop_spikes(triangles, WELD);
     if (spikes > 0) {
         warn(errors, "%s has %zu triangles with no area that reach beyond it; they are left out",
              name, spikes);
     }
-    mpmrt_status status = begin_leaf(triangles, 0, errors, &draft);
-    status = status ? status : repair((mesh *)draft.data, name, errors);
-    if (!status) {
-        draft.is_open = mesh_of(&draft)->is_open;
-        status = shape_finish(&draft, errors, created);
-    }
-    shape_data_release(draft.data);
-    return status;
+    TRY(begin_leaf(triangles, 0, errors, &draft));
+    TRY(repair((mesh *)draft.data, name, errors));
+    draft.is_open = mesh_of(&draft)->is_open;
+    return shape_finish(&draft, errors, created);
 }
 
 /* ---- From settings --------------------------------------------------------------------------- */
@@ -109,19 +99,16 @@ typedef struct request {
 
 static mpmrt_status load(const char *path, shape_args args, trimesh *trimesh) {
     errors *errors = args.errors;
-    geometry read;
-    mpmrt_status status = geometry_load(errors, args.path_sandbox, path, &read);
-    trimesh->vertices = read.vertices;
-    read.vertices = DYNARRAY_OF(vector);
-    if (!status && (read.faces.count == 0 || trimesh_vertex(trimesh, 0).size != 3)) {
-        status = FAIL(errors, MPMRT_ERROR_FILE,
-                      "%s has %zu points and no faces in 3D: it is cut off, or is a point cloud, "
-                      "for mpm.points or for a body's positions",
-                      path, trimesh->vertices.count);
+    SCOPED(geometry_free) geometry read = {0};
+    TRY(geometry_load(errors, args.path_sandbox, path, &read));
+    dynarray_swap(&trimesh->vertices, &read.vertices);
+    if (read.faces.count == 0 || trimesh_vertex(trimesh, 0).size != 3) {
+        return FAIL(errors, MPMRT_ERROR_FILE,
+                    "%s has %zu points and no faces in 3D: it is cut off, or is a point cloud, "
+                    "for mpm.points or for a body's positions",
+                    path, trimesh->vertices.count);
     }
-    status = status ? status : trimesh_add_faces(trimesh, read.corners.items, &read.faces, errors);
-    geometry_free(&read);
-    return status;
+    return trimesh_add_faces(trimesh, read.corners.items, &read.faces, errors);
 }
 
 static mpmrt_status take_vertices(const mpmrt_array *rows, int width, const char *name,
@@ -169,12 +156,9 @@ mpmrt_status mesh_create(shape_args args, shape **created) {
     if (!path == !given.vertices.kind || !path == !given.triangles.kind) {
         return REFUSE(errors, "a mesh needs either a file, or vertices and triangles");
     }
-    trimesh trimesh = trimesh_empty();
-    mpmrt_status status =
-        path ? load(path, args, &trimesh) : take_triangles(&given, errors, &trimesh);
-    status = status ? status : mesh_from(&trimesh, path ? path : "the mesh", errors, created);
-    trimesh_free(&trimesh);
-    return status;
+    SCOPED(trimesh_free) trimesh trimesh = trimesh_empty();
+    TRY(path ? load(path, args, &trimesh) : take_triangles(&given, errors, &trimesh));
+    return mesh_from(&trimesh, path ? path : "the mesh", errors, created);
 }
 
 mpmrt_status points_create(shape_args args, shape **created) {
@@ -194,18 +178,13 @@ mpmrt_status points_create(shape_args args, shape **created) {
         return REFUSE(errors, "columns goes with a file, and not with positions");
     }
     const mpmrt_array *rows = &given.vertices.array;
-    trimesh trimesh = trimesh_empty();
-    shape draft = {SHAPE_POINTS};
-    mpmrt_status status = given.file.kind ? points_load(errors, args.path_sandbox, given.file.text,
-                                                        given.columns, 0, &trimesh.vertices)
-                                          : take_vertices(rows, rows->width == 2 ? 2 : 3,
-                                                          "positions", errors, &trimesh);
-    status = status ? status : begin_leaf(&trimesh, given.radius, errors, &draft);
-    if (!status) {
-        draft.size[0] = given.radius / draft.frame.scale;
-        status = shape_finish(&draft, errors, created);
-    }
-    shape_data_release(draft.data);
-    trimesh_free(&trimesh);
-    return status;
+    SCOPED(trimesh_free) trimesh trimesh = trimesh_empty();
+    SCOPED(shape_drop_data) shape draft = {SHAPE_POINTS};
+    TRY(given.file.kind
+            ? points_load(errors, args.path_sandbox, given.file.text, given.columns, 0,
+                          &trimesh.vertices)
+            : take_vertices(rows, rows->width == 2 ? 2 : 3, "positions", errors, &trimesh));
+    TRY(begin_leaf(&trimesh, given.radius, errors, &draft));
+    draft.size[0] = given.radius / draft.frame.scale;
+    return shape_finish(&draft, errors, created);
 }

@@ -2,8 +2,6 @@
  * each. That has no bias, however thin the shape is. */
 #include "shapes/moments.h"
 
-#include <stdlib.h>
-
 #include "base/dynarray.h"
 #include "base/random.h"
 #include "shapes/mesh.h"
@@ -48,24 +46,23 @@ static vector random_point_in(vector at, vector size) {
 static mpmrt_status classify(integration *work, bool is_last) {
     size_t count = work->cells.count;
     vector *cells = work->cells.items;
-    point_batch batch;
-    TRY(point_batch_allocate(count, work->sampler.gpu->errors, &batch));
+    SCRATCH(vector, points, count, work->sampler.gpu->errors);
+    SCRATCH(double, distances, count, work->sampler.gpu->errors);
     for (size_t i = 0; i < count; i++) {
-        batch.points[i] = vector_add_scaled(
-            work->middle, 1, is_last ? random_point_in(cells[i], work->size) : cells[i]);
+        points[i] = vector_add_scaled(work->middle, 1,
+                                      is_last ? random_point_in(cells[i], work->size) : cells[i]);
     }
-    mpmrt_status status = sample_distances(work->sampler, batch.points, count, batch.distances);
+    TRY(sample_distances(work->sampler, points, count, distances));
     double uncertainty = is_last ? 0 : vector_length(work->size) / 2 / work->sampler.shape->trust;
     work->cells.count = 0;
-    for (size_t i = 0; i < count && !status; i++) {
-        if (batch.distances[i] < -uncertainty) {
+    for (size_t i = 0; i < count; i++) {
+        if (distances[i] < -uncertainty) {
             add_cell(work, cells[i]);
-        } else if (batch.distances[i] < uncertainty) {
+        } else if (distances[i] < uncertainty) {
             cells[work->cells.count++] = cells[i];
         }
     }
-    free(batch.points);
-    return status;
+    return MPMRT_OK;
 }
 
 static mpmrt_status halve(integration *work) {

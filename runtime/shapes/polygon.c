@@ -63,19 +63,14 @@ static bool turn_anticlockwise(polygon *outline) {
 }
 
 mpmrt_status polygon_from(const mpmrt_array *points, errors *errors, shape **created) {
-    polygon *outline = calloc(1, sizeof *outline + points->count * sizeof(vector));
-    if (!outline) {
-        return OUT_OF_MEMORY(errors);
-    }
-    outline->data = (shape_data){1, free};
+    SCOPED(shape_drop_data)
     shape draft = {SHAPE_POLYGON, .trust = 1, .support = polygon_support,
-                   .distance = polygon_distance, .data = &outline->data};
-    take_corners(outline, points, &draft.frame);
-    mpmrt_status status = turn_anticlockwise(outline)
-                              ? shape_finish(&draft, errors, created)
-                              : REFUSE(errors, "the polygon has no area: its points are in line");
-    shape_data_release(&outline->data);
-    return status;
+                   .distance = polygon_distance};
+    TRY(shape_add_data(&draft, sizeof(polygon) + points->count * sizeof(vector), free, errors));
+    take_corners((polygon *)draft.data, points, &draft.frame);
+    return turn_anticlockwise((polygon *)draft.data)
+               ? shape_finish(&draft, errors, created)
+               : REFUSE(errors, "the polygon has no area: its points are in line");
 }
 
 mpmrt_status polygon_create(shape_args args, shape **created) {

@@ -1,4 +1,5 @@
-#include "shapes/primitives.h"
+/* Shapes that a few numbers describe. A shape's axis, if it has one, is the first of its frame. */
+#include "shapes/kinds.h"
 
 #define POINT(name, member, meaning) POINT_PARAM(name, offsetof(shape_settings, member), meaning)
 #define LENGTH(name, meaning)                                                                      \

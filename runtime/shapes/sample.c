@@ -1,7 +1,5 @@
 #include "shapes/sample.h"
 
-#include <stdlib.h>
-
 #include "shapes/mesh.h"
 #include "shapes/sdf.h"
 
@@ -38,21 +36,17 @@ static mpmrt_status sample_on_gpu(sampler sampler, const vector *points, size_t 
                                   double *distances) {
     const shape *leaf = sampler.shape;
     double nudge = leaf->kind == SHAPE_MESH && sampler.as_solid ? leaf->frame.scale : 0;
-    quad *own = calloc(count, sizeof *own);
-    if (!own) {
-        return OUT_OF_MEMORY(sampler.gpu->errors);
-    }
+    SCRATCH(quad, own, count, sampler.gpu->errors);
     for (size_t i = 0; i < count; i++) {
         vector point = vector_add_scaled(points[i], nudge, NUDGE);
         own[i] = quad_of(frame_from_space(&leaf->frame, point), 0);
     }
-    mpmrt_status status = leaf->kind == SHAPE_SDF ? sdf_query(sdf_of(leaf), own, count)
-                                                  : query_mesh(sampler, own, count);
+    TRY(leaf->kind == SHAPE_SDF ? sdf_query(sdf_of(leaf), own, count)
+                                : query_mesh(sampler, own, count));
     for (size_t i = 0; i < count; i++) {
         distances[i] = leaf->frame.scale * (own[i].numbers[0] - leaf->size[0]);
     }
-    free(own);
-    return status;
+    return MPMRT_OK;
 }
 
 static mpmrt_status sample_leaf(sampler sampler, const vector *points, size_t count,
@@ -89,21 +83,11 @@ mpmrt_status sample_distances(sampler sampler, const vector *points, size_t coun
         }
         return MPMRT_OK;
     }
-    double *others = calloc(count, sizeof *others);
-    if (!others) {
-        return OUT_OF_MEMORY(sampler.gpu->errors);
-    }
+    SCRATCH(double, others, count, sampler.gpu->errors);
     sampler.shape = whole->parts[1];
-    mpmrt_status status = sample_distances(sampler, points, count, others);
+    TRY(sample_distances(sampler, points, count, others));
     for (size_t i = 0; i < count; i++) {
         distances[i] = combined(whole->kind, distances[i], others[i]);
     }
-    free(others);
-    return status;
-}
-
-mpmrt_status point_batch_allocate(size_t count, errors *errors, point_batch *batch) {
-    vector *points = calloc(count + 1, sizeof(vector) + sizeof(double));
-    *batch = (point_batch){points, points ? (double *)(points + count) : NULL};
-    return points ? MPMRT_OK : OUT_OF_MEMORY(errors);
+    return MPMRT_OK;
 }

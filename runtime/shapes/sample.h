@@ -10,14 +10,6 @@ typedef struct sampler {
     bool is_unsigned; /* the caller does not need the sign */
 } sampler;
 
-/* Scratch space for points and their distances, in one allocation: free `points`. */
-typedef struct point_batch {
-    vector *points;
-    double *distances;
-} point_batch;
-
-mpmrt_status point_batch_allocate(size_t count, errors *errors, point_batch *batch);
-
 /* Signed distances, negative inside. */
 mpmrt_status sample_distances(sampler sampler, const vector *points, size_t count,
                               double *distances);

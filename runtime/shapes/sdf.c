@@ -28,7 +28,7 @@ static double sdf_support(const shape *leaf, vector direction) {
 }
 
 static mpmrt_status check_resolution(errors *errors, const sdf *sdf) {
-    double size = vector_length(vector_subtract(sdf->box.max, sdf->box.min));
+    double size = vector_length(bounds_size(sdf->box));
     double spacing = 0;
     int axis = unresolved_axis(axes_of_first_argument(&sdf->code, "distance_to"), sdf->box.min,
                                sdf->box.max, size / 2048, &spacing);
@@ -69,18 +69,13 @@ mpmrt_status sdf_create(shape_args args, shape **created) {
     request given;
     TRY(params_create(PARAM_TABLE("sdf", params), errors, args.entries, 0, &given));
     TRY(bounds_check(given.box, errors, "the sdf's box"));
-    sdf *made = malloc(sizeof *made);
-    if (!made) {
-        return OUT_OF_MEMORY(errors);
-    }
-    *made = (sdf){{1, sdf_free}, given.box};
     /* Only the sign is trusted, since many formulas are not true distances. */
-    shape draft = {SHAPE_SDF, .trust = 0, .frame = frame_at((vector){.size = given.box.min.size}),
-                   .support = sdf_support, .data = &made->data};
-    mpmrt_status status = compile(args.gpu, given.glsl, made);
-    status = status ? status : shape_finish(&draft, errors, created);
-    shape_data_release(&made->data);
-    return status;
+    SCOPED(shape_drop_data) shape draft = {SHAPE_SDF, .trust = 0, .support = sdf_support};
+    draft.frame = frame_at((vector){.size = given.box.min.size});
+    TRY(shape_add_data(&draft, sizeof(sdf), sdf_free, errors));
+    ((sdf *)draft.data)->box = given.box;
+    TRY(compile(args.gpu, given.glsl, (sdf *)draft.data));
+    return shape_finish(&draft, errors, created);
 }
 
 mpmrt_status sdf_query(const sdf *sdf, quad *points, size_t count) {

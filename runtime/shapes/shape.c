@@ -65,9 +65,19 @@ const shape *shape_keep(const shape *kept) {
     return kept;
 }
 
-void shape_data_release(shape_data *data) {
-    if (data && --data->users == 0) {
-        data->free(data);
+mpmrt_status shape_add_data(shape *draft, size_t size, void (*destroy)(void *data),
+                            errors *errors) {
+    draft->data = calloc(1, size);
+    if (!draft->data) {
+        return OUT_OF_MEMORY(errors);
+    }
+    *draft->data = (shape_data){1, destroy};
+    return MPMRT_OK;
+}
+
+void shape_drop_data(shape *draft) {
+    if (draft->data && --draft->data->users == 0) {
+        draft->data->destroy(draft->data);
     }
 }
 
@@ -77,7 +87,7 @@ void shape_release(const shape *released) {
     if (own && --own->users == 0) {
         shape_release(own->parts[0]);
         shape_release(own->parts[1]);
-        shape_data_release(own->data);
+        shape_drop_data(own);
         free(own);
     }
 }

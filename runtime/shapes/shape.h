@@ -6,6 +6,7 @@
 #include "base/registry.h"
 #include "gpu/gpu.h"
 #include "io/path_sandbox.h"
+#include "meshes/scratch.h"
 #include "shapes/frame.h"
 
 typedef enum shape_kind {
@@ -28,7 +29,7 @@ typedef enum shape_kind {
 /* What a leaf shares with its transformed copies. Each kind's own struct begins with it. */
 typedef struct shape_data {
     int users;
-    void (*free)(void *data);
+    void (*destroy)(void *data);
 } shape_data;
 
 /* The settings of a primitive, which it reports as its fields. */
@@ -77,15 +78,18 @@ typedef mpmrt_status shape_constructor(shape_args args, shape **created);
 #define POINT_PARAM(key, offset, meaning)                                                          \
     { key, PARAM_VECTOR, offset, 0, ANY, "m", meaning, PARAM_REQUIRED }
 #define CORNER_PARAMS(type, box)                                                                   \
-    POINT_PARAM("min", offsetof(type, box.min), "the low corner"),                                 \
-        POINT_PARAM("max", offsetof(type, box.max), "the high corner")
+    POINT_PARAM("min", offsetof(type, box) + offsetof(bounds, min), "the low corner"),             \
+        POINT_PARAM("max", offsetof(type, box) + offsetof(bounds, max), "the high corner")
+
+/* Gives a draft `size` zeroed bytes of data. shape_drop_data lets go of them, finished or not. */
+mpmrt_status shape_add_data(shape *draft, size_t size, void (*destroy)(void *data), errors *errors);
+void shape_drop_data(shape *draft);
 
 /* Allocates a copy of `draft` that shares its data and parts, and works out its bounds. */
 mpmrt_status shape_finish(const shape *draft, errors *errors, shape **created);
 
 const shape *shape_keep(const shape *shape);
 void shape_release(const shape *shape);
-void shape_data_release(shape_data *data);
 
 /* Finds the shape that a setting names, and refuses one of another dimension. */
 mpmrt_status shape_find(const registry *registry, mpmrt_handle handle, int dimension,

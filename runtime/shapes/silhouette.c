@@ -1,7 +1,5 @@
 #include "shapes/silhouette.h"
 
-#include <stdlib.h>
-
 #include "base/limits.h"
 
 typedef struct ray {
@@ -74,28 +72,26 @@ static mpmrt_status march(const shadow *shadow, const beam *beam, bool goes_thro
     errors *errors = shadow->sampler.gpu->errors;
     TRY(check_limit(errors, "at this dx, the shape's cross-section",
                     beam->counts[0] * beam->counts[1], "places for particles", MAX_RAYS));
-    dynarray all = DYNARRAY_OF(ray);
+    SCOPED(dynarray_free) dynarray all = DYNARRAY_OF(ray);
     add_rays(shadow, beam, &all);
     ray *rays = all.items;
-    point_batch batch = {0};
-    mpmrt_status status = dynarray_check(&all, errors);
-    status = status ? status : point_batch_allocate(all.count, errors, &batch);
-    for (size_t count = all.count; count > 0 && !status;) {
+    TRY(dynarray_check(&all, errors));
+    SCRATCH(vector, points, all.count, errors);
+    SCRATCH(double, distances, all.count, errors);
+    for (size_t count = all.count; count > 0;) {
         for (size_t i = 0; i < count; i++) {
-            batch.points[i] = vector_add_scaled(rays[i].start, rays[i].at, shadow->direction);
+            points[i] = vector_add_scaled(rays[i].start, rays[i].at, shadow->direction);
         }
-        status = sample_distances(shadow->sampler, batch.points, count, batch.distances);
+        TRY(sample_distances(shadow->sampler, points, count, distances));
         size_t left = 0;
         for (size_t i = 0; i < count; i++) {
-            if (advance(shadow, &rays[i], batch.distances[i], goes_through, hits)) {
+            if (advance(shadow, &rays[i], distances[i], goes_through, hits)) {
                 rays[left++] = rays[i];
             }
         }
         count = left;
     }
-    free(batch.points);
-    dynarray_free(&all);
-    return status ? status : dynarray_check(hits, errors);
+    return dynarray_check(hits, errors);
 }
 
 static beam one_ray(const shadow *shadow) {
@@ -110,11 +106,10 @@ mpmrt_status silhouette_area(shadow shadow, double *area) {
         beam.counts[side] = fmax(sides == 1 ? 2048 : 128, ceil(width / shadow.spacing));
         beam.steps[side] = width / beam.counts[side];
     }
-    dynarray hits = DYNARRAY_OF(vector);
-    mpmrt_status status = march(&shadow, &beam, false, &hits);
+    SCOPED(dynarray_free) dynarray hits = DYNARRAY_OF(vector);
+    TRY(march(&shadow, &beam, false, &hits));
     *area = (double)hits.count * beam.steps[0] * beam.steps[1];
-    dynarray_free(&hits);
-    return status;
+    return MPMRT_OK;
 }
 
 mpmrt_status silhouette_points(shadow shadow, dynarray *points) {

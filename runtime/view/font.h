@@ -1,12 +1,4 @@
-/* DejaVu Sans, as a TrueType file. */
+/* DejaVu Sans, as a TrueType file. C++ does not mangle these names, since they are variables. */
 #pragma once
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 extern const unsigned char font_start[], font_end[];
-
-#ifdef __cplusplus
-}
-#endif

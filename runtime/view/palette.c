@@ -46,16 +46,6 @@ static mpmrt_status find_field(world *world, const char *name, palette *palette)
     return MPMRT_OK;
 }
 
-static mpmrt_status color_by_field(world *world, const char *name, palette *palette) {
-    TRY(find_field(world, name, palette));
-    const char *unit = field_unit(world, palette->field);
-    const char *before = palette->component == VON_MISES ? "von Mises " : "";
-    const char *after = palette->component == MAGNITUDE ? " magnitude" : "";
-    snprintf(palette->bars[0].title, sizeof palette->bars[0].title,
-             unit[0] ? "%s%s%s (%s)" : "%s%s%s", before, name, after, unit);
-    return MPMRT_OK;
-}
-
 mpmrt_status palette_for(world *world, const view *view, palette *palette) {
     bool is_watery = view->style == STYLE_SPLATS;
     const char *name = view->color[0] ? view->color : is_watery ? "speed_and_head" : "material";
@@ -72,7 +62,12 @@ mpmrt_status palette_for(world *world, const view *view, palette *palette) {
         *first = palette->bars[1];
     } else if (!is_both && strcmp(name, "head") != 0) {
         palette->quantity = BY_FIELD;
-        TRY(color_by_field(world, name, palette));
+        TRY(find_field(world, name, palette));
+        const char *unit = field_unit(world, palette->field);
+        const char *before = palette->component == VON_MISES ? "von Mises " : "";
+        const char *after = palette->component == MAGNITUDE ? " magnitude" : "";
+        snprintf(first->title, sizeof first->title, unit[0] ? "%s%s%s (%s)" : "%s%s%s", before,
+                 name, after, unit);
     }
     if (palette->quantity == BY_FIELD || !(is_watery || is_both)) {
         memcpy(first->stops, VIRIDIS, sizeof VIRIDIS);

@@ -142,19 +142,16 @@ static mpmrt_status draw_smoke(const picture *picture) {
 }
 
 static mpmrt_status draw_legend(const picture *picture) {
-    mpmrt_array strip;
+    SCOPED(mpmrt_array_free) mpmrt_array strip = {0};
     kernel *kernel = NULL;
     TRY(legend_draw(&picture->palette, picture->view, picture->world->errors, &strip));
     size_t pixels = strip.count * (size_t)strip.width;
-    mpmrt_status status = buffer_reserve(&picture->buffers[LEGEND], pixels * sizeof(uint32_t));
-    status = status ? status : picture_kernel(picture, "view/legend.comp", "", &kernel);
-    if (!status) {
-        buffer_write(&picture->buffers[LEGEND], 0, pixels * sizeof(uint32_t), strip.data);
-        kernel_set(kernel, "legend_width", strip.width);
-        kernel_run(kernel, pixels);
-    }
-    mpmrt_array_free(&strip);
-    return status;
+    TRY(buffer_reserve(&picture->buffers[LEGEND], pixels * sizeof(uint32_t)));
+    TRY(picture_kernel(picture, "view/legend.comp", "", &kernel));
+    buffer_write(&picture->buffers[LEGEND], 0, pixels * sizeof(uint32_t), strip.data);
+    kernel_set(kernel, "legend_width", strip.width);
+    kernel_run(kernel, pixels);
+    return MPMRT_OK;
 }
 
 static mpmrt_status begin(picture *picture, bool with_glyphs) {

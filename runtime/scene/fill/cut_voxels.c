@@ -1,9 +1,6 @@
 #include "scene/fill/cut_voxels.h"
 
-#include <stdlib.h>
-
 #include "shapes/cut_cells.h"
-#include "shapes/lattice.h"
 
 /* A surface has at most about this many voxels near it for each particle that it yields. */
 enum { NEAR_PER_PARTICLE = 4 };
@@ -39,46 +36,27 @@ static voxel_box voxels_meeting(bounds box) {
 
 /* ---- The voxels that may be cut -------------------------------------------------------------- */
 
-static lattice_search search_of(const finder *finder, const shape *shape, double least,
-                                double most) {
-    return (lattice_search){{finder->clipped->gpu, shape, .as_solid = true},
-                            finder->voxels->origin,
-                            finder->voxels->spacing,
-                            least,
-                            most,
-                            finder->most};
-}
-
-static mpmrt_status run_search(lattice_search *search, voxel_box within) {
-    TRY(lattice_find(search, within));
-    return search->count <= search->limit
-               ? MPMRT_OK
-               : FAIL(search->sampler.gpu->errors, MPMRT_ERROR_MEMORY,
-                      "at a spacing of %g m the shape's surface takes more particles than fit in "
-                      "GPU memory; use a larger dx",
-                      search->spacing);
-}
-
-static mpmrt_status add_found(const finder *finder, lattice_search search, voxel_box within) {
-    mpmrt_status status = run_search(&search, within);
-    for (size_t i = 0; !status && i < search.boxes.count; i++) {
-        const voxel_box *box = (const voxel_box *)search.boxes.items + i;
-        voxel_index index = voxel_first(box);
-        do {
-            voxel_set_add(finder->voxels, index);
-        } while (voxel_next(box, &index));
+/* Adds the voxels whose middles are from `least` up to `most` from the shape's surface. */
+static mpmrt_status add_found(const finder *finder, const shape *shape, double least, double most,
+                              voxel_box within) {
+    voxel_set *voxels = finder->voxels;
+    sampler sampler = {finder->clipped->gpu, shape, .as_solid = true};
+    SCOPED(lattice_free)
+    lattice_search search = {sampler, voxels->origin, voxels->spacing, least, most, finder->most};
+    TRY(lattice_find(&search, within));
+    if (search.count > search.limit) {
+        return FAIL(sampler.gpu->errors, MPMRT_ERROR_MEMORY,
+                    "at a spacing of %g m the shape's surface takes more particles than fit in "
+                    "GPU memory; use a larger dx",
+                    search.spacing);
     }
-    dynarray_free(&search.boxes);
-    return status;
+    for (lattice_walk walk = {&search}; lattice_next(&walk);) {
+        voxel_set_add(voxels, walk.index);
+    }
+    return MPMRT_OK;
 }
 
-/* A bit for each voxel of a box. */
-typedef struct bitmap {
-    voxel_box box;
-    uint8_t *bytes;
-} bitmap;
-
-/* Finds a voxel's bit. Returns false for a voxel beyond the box. */
+/* Finds a voxel's bit in a bitmap of a box. Returns false for a voxel beyond the box. */
 static bool find_bit(const voxel_box *box, voxel_index index, size_t *bit) {
     *bit = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -91,47 +69,31 @@ static bool find_bit(const voxel_box *box, voxel_index index, size_t *bit) {
     return true;
 }
 
-static void add_if_bordering(const finder *finder, const bitmap *inside, voxel_index index) {
-    int dimension = finder->box.min.size;
-    for (int n = 0; n < voxel_neighbours(dimension); n++) {
-        voxel_index other = voxel_neighbour(index, dimension, n);
-        size_t bit = 0;
-        if (!find_bit(&inside->box, other, &bit) || !(inside->bytes[bit / 8] >> bit % 8 & 1)) {
-            voxel_set_add(finder->voxels, index);
-            voxel_set_add(finder->voxels, other);
-        }
-    }
-}
-
 /* For a shape of whose distance only the sign is trusted: adds the voxels that have a neighbour on
  * the other side of the surface. */
 static mpmrt_status add_borders(const finder *finder, const shape *shape, voxel_box within) {
-    lattice_search search = search_of(finder, shape, -INFINITY, 0);
-    search.limit = SIZE_MAX / 2;
-    size_t count = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        count *= (size_t)(within.high[axis] - within.low[axis]);
+    voxel_set *voxels = finder->voxels;
+    sampler sampler = {finder->clipped->gpu, shape, .as_solid = true};
+    SCOPED(lattice_free)
+    lattice_search search = {sampler, voxels->origin, voxels->spacing, -INFINITY, 0, SIZE_MAX / 2};
+    SCRATCH(uint8_t, inside, (size_t)(voxels_in(within) / 8) + 1, sampler.gpu->errors);
+    TRY(lattice_find(&search, within));
+    size_t bit = 0;
+    for (lattice_walk walk = {&search}; lattice_next(&walk);) {
+        find_bit(&within, walk.index, &bit);
+        inside[bit / 8] |= (uint8_t)(1U << bit % 8);
     }
-    bitmap inside = {within, calloc(count / 8 + 1, 1)};
-    mpmrt_status status =
-        inside.bytes ? run_search(&search, within) : OUT_OF_MEMORY(finder->clipped->gpu->errors);
-    for (int pass = 0; !status && pass < 2; pass++) {
-        for (size_t i = 0; i < search.boxes.count; i++) {
-            const voxel_box *box = (const voxel_box *)search.boxes.items + i;
-            voxel_index index = voxel_first(box);
-            do {
-                size_t bit = 0;
-                if (pass == 1) {
-                    add_if_bordering(finder, &inside, index);
-                } else if (find_bit(&within, index, &bit)) {
-                    inside.bytes[bit / 8] |= (uint8_t)(1U << bit % 8);
-                }
-            } while (voxel_next(box, &index));
+    int dimension = finder->box.min.size;
+    for (lattice_walk walk = {&search}; lattice_next(&walk);) {
+        for (int n = 0; n < voxel_neighbours(dimension); n++) {
+            voxel_index other = voxel_neighbour(walk.index, dimension, n);
+            if (!find_bit(&within, other, &bit) || !(inside[bit / 8] >> bit % 8 & 1)) {
+                voxel_set_add(voxels, walk.index);
+                voxel_set_add(voxels, other);
+            }
         }
     }
-    free(inside.bytes);
-    dynarray_free(&search.boxes);
-    return status;
+    return MPMRT_OK;
 }
 
 static double half_diagonal(const finder *finder) {
@@ -148,7 +110,7 @@ static mpmrt_status add_surface(const finder *finder, const shape *shape) {
         return add_borders(finder, shape, voxels_meeting(box));
     }
     double reach = half_diagonal(finder) / shape->trust;
-    return add_found(finder, search_of(finder, shape, -reach, reach), voxels_meeting(box));
+    return add_found(finder, shape, -reach, reach, voxels_meeting(box));
 }
 
 /* Adds the layers of voxels that the box's faces cut, as the domain's faces may do deep inside the
@@ -162,7 +124,7 @@ static mpmrt_status add_faces(const finder *finder) {
         layer.low[axis] = (int64_t)floor(level);
         layer.high[axis] = (int64_t)ceil(level);
         double reach = shape->trust > 0 ? half_diagonal(finder) / shape->trust : 0;
-        TRY(add_found(finder, search_of(finder, shape, -INFINITY, reach), layer));
+        TRY(add_found(finder, shape, -INFINITY, reach, layer));
     }
     return MPMRT_OK;
 }
@@ -193,7 +155,7 @@ static bool store_fragments(const finder *finder, const fragment *fragments) {
     double rounding = clipped_rounding(finder->clipped) / voxels->spacing;
     bool is_any_cut = false;
     for (size_t i = 0; i < voxels->all.count; i++) {
-        voxel *voxel = (struct voxel *)voxels->all.items + i;
+        voxel *voxel = voxel_at(voxels, i);
         bounds box;
         fragment part = box_of(finder, voxel->index, &box) ? *fragments++ : (fragment){0};
         double fraction = part.volume / whole;
@@ -211,21 +173,17 @@ static bool store_fragments(const finder *finder, const fragment *fragments) {
 
 static mpmrt_status measure(const finder *finder) {
     voxel_set *voxels = finder->voxels;
-    bounds *boxes = calloc(voxels->all.count + 1, sizeof *boxes);
-    fragment *fragments = calloc(voxels->all.count + 1, sizeof *fragments);
-    mpmrt_status status =
-        boxes && fragments ? MPMRT_OK : OUT_OF_MEMORY(finder->clipped->gpu->errors);
+    SCRATCH(bounds, boxes, voxels->all.count, finder->clipped->gpu->errors);
+    SCRATCH(fragment, fragments, voxels->all.count, finder->clipped->gpu->errors);
     size_t count = 0;
-    for (size_t i = 0; !status && i < voxels->all.count; i++) {
-        count += box_of(finder, ((const voxel *)voxels->all.items)[i].index, &boxes[count]);
+    for (size_t i = 0; i < voxels->all.count; i++) {
+        count += box_of(finder, voxel_at(voxels, i)->index, &boxes[count]);
     }
-    status = status ? status : cut_cells_measure(finder->clipped, boxes, count, fragments);
-    if (!status && !store_fragments(finder, fragments)) {
+    TRY(cut_cells_measure(finder->clipped, boxes, count, fragments));
+    if (!store_fragments(finder, fragments)) {
         voxel_set_free(voxels);
     }
-    free(boxes);
-    free(fragments);
-    return status;
+    return MPMRT_OK;
 }
 
 mpmrt_status cut_voxels_find(const clipped_shape *clipped, size_t limit, voxel_set *voxels) {

@@ -1,14 +1,11 @@
 #include "scene/fill/fill.h"
 
-#include <stdlib.h>
-
 #include "base/array.h"
 #include "base/random.h"
 #include "scene/fill/cut_sizes.h"
 #include "scene/fill/cut_voxels.h"
 #include "scene/fill/merge.h"
 #include "scene/fill/occupancy.h"
-#include "shapes/lattice.h"
 
 /* The fraction of a body that may be lost without a warning, as to rounding. */
 static const double NEGLIGIBLE_LOSS = 1e-3;
@@ -17,7 +14,6 @@ typedef struct job {
     world *world;
     filling filling;
     clipped_shape clipped;
-    occupancy occupancy;
     voxel_set voxels;
     mpmrt_array volumes; /* each particle's, in voxels, or 0 if whole; no data if none is cut */
 } job;
@@ -50,34 +46,27 @@ static mpmrt_status voxels_to_search(const world *world, const lattice_search *s
     return MPMRT_OK;
 }
 
-static mpmrt_status find_points(const job *job, lattice_search *search, mpmrt_array *positions) {
+static mpmrt_status list_inside(const job *job, mpmrt_array *positions) {
     const world *world = job->world;
-    const settings *settings = &world->settings;
+    sampler sampler = {world->gpu, job->clipped.shape, .as_solid = true};
+    double spacing = job->voxels.spacing;
+    SCOPED(lattice_free)
+    lattice_search search = {sampler, voxel_nudged(job->voxels.origin, spacing),
+                             spacing, -INFINITY,
+                             0,       job->filling.limit};
     voxel_box box;
-    TRY(shape_check_size(world, search->sampler.shape));
-    TRY(shape_check_volume(world, search->sampler.shape));
-    TRY(voxels_to_search(world, search, &box));
-    search->origin = voxel_nudged(search->origin, search->spacing);
-    TRY(lattice_find(search, box));
-    if (search->count > search->limit) {
+    TRY(shape_check_size(world, sampler.shape));
+    TRY(shape_check_volume(world, sampler.shape));
+    TRY(voxels_to_search(world, &search, &box));
+    TRY(lattice_find(&search, box));
+    if (search.count > search.limit) {
         return FAIL(world->errors, MPMRT_ERROR_MEMORY,
                     "at dx = %g m the shape takes more than the %zu particles that fit in GPU "
                     "memory; use a larger dx",
-                    settings->dx, search->limit);
+                    world->settings.dx, search.limit);
     }
-    search->origin = settings->domain.min;
-    return lattice_points(search, positions);
-}
-
-static mpmrt_status list_inside(const job *job, mpmrt_array *positions) {
-    lattice_search search = {{job->clipped.gpu, job->clipped.shape, .as_solid = true},
-                             job->voxels.origin,
-                             job->voxels.spacing,
-                             .least = -INFINITY,
-                             .limit = job->filling.limit};
-    mpmrt_status status = find_points(job, &search, positions);
-    dynarray_free(&search.boxes);
-    return status;
+    search.origin = job->voxels.origin;
+    return lattice_points(&search, positions);
 }
 
 /* ---- Jitter and sizes ------------------------------------------------------------------------ */
@@ -99,23 +88,21 @@ static vector jittered(const job *job, vector point, size_t row) {
 /* A point stays put if jitter would take it out of the shape, whose surface may be a thin wall. */
 static mpmrt_status jitter(const job *job, mpmrt_array *positions) {
     size_t count = positions->count;
-    point_batch moved;
-    TRY(point_batch_allocate(count, job->world->errors, &moved));
+    SCRATCH(vector, moved, count, job->world->errors);
+    SCRATCH(double, distances, count, job->world->errors);
     for (size_t row = 0; row < count; row++) {
-        moved.points[row] = jittered(job, array_vector(positions, row), row);
+        moved[row] = jittered(job, array_vector(positions, row), row);
     }
-    mpmrt_status status = clipped_distances(&job->clipped, moved.points, count, moved.distances);
-    for (size_t row = 0; !status && row < count; row++) {
-        for (int axis = 0; moved.distances[row] < 0 && axis < positions->width; axis++) {
-            array_set(positions, row, axis, moved.points[row].at[axis]);
+    TRY(clipped_distances(&job->clipped, moved, count, distances));
+    for (size_t row = 0; row < count; row++) {
+        for (int axis = 0; distances[row] < 0 && axis < positions->width; axis++) {
+            array_set(positions, row, axis, moved[row].at[axis]);
         }
     }
-    free(moved.points);
-    return status;
+    return MPMRT_OK;
 }
 
-/* The point itself for k = 0, or else one beside it along axis k - 1, for the distance's gradient.
- */
+/* The point itself for k = 0, or else one beside it along axis k - 1, for the gradient. */
 static vector stencil_point(const job *job, vector point, int k) {
     point.at[k > 0 ? k - 1 : 0] += k > 0 ? job->clipped.spacing / 64 : 0;
     return point;
@@ -167,19 +154,18 @@ static mpmrt_status list_sizes(const job *job, const mpmrt_array *positions, mpm
     errors *errors = job->world->errors;
     double share = pow(job->filling.per_side, -positions->width);
     *sizes = (mpmrt_array){MPMRT_FLOAT, CUT_COLUMNS, positions->count};
-    dynarray points = DYNARRAY_OF(vector);
+    SCOPED(dynarray_free) dynarray points = DYNARRAY_OF(vector);
     for (size_t row = 0; row < positions->count; row++) {
         for (int k = 0; cut_volume(job, row) > 0 && k <= positions->width; k++) {
             vector point = stencil_point(job, array_vector(positions, row), k);
             dynarray_add(&points, &point);
         }
     }
-    double *distances = calloc(points.count + 1, sizeof *distances);
-    mpmrt_status status = distances ? dynarray_check(&points, errors) : OUT_OF_MEMORY(errors);
-    status = status || points.count == 0 ? status : array_allocate(sizes, errors);
-    status =
-        status ? status : clipped_distances(&job->clipped, points.items, points.count, distances);
-    for (size_t row = 0, cut = 0; !status && sizes->data && row < positions->count; row++) {
+    TRY(dynarray_check(&points, errors));
+    SCRATCH(double, distances, points.count, errors);
+    TRY(points.count > 0 ? array_allocate(sizes, errors) : MPMRT_OK);
+    TRY(clipped_distances(&job->clipped, points.items, points.count, distances));
+    for (size_t row = 0, cut = 0; sizes->data && row < positions->count; row++) {
         double volume = cut_volume(job, row);
         if (volume > 0) {
             vector surface = to_surface(job, array_vector(positions, row), distances + cut, volume);
@@ -191,9 +177,7 @@ static mpmrt_status list_sizes(const job *job, const mpmrt_array *positions, mpm
             }
         }
     }
-    free(distances);
-    dynarray_free(&points);
-    return status;
+    return MPMRT_OK;
 }
 
 /* ---- Filling --------------------------------------------------------------------------------- */
@@ -220,36 +204,34 @@ static mpmrt_status report_losses(const job *job, size_t wanted, size_t skipped,
     return MPMRT_OK;
 }
 
-static mpmrt_status run_job(job *job, filled *filled) {
-    mpmrt_array *positions = &filled->positions;
-    TRY(list_inside(job, positions));
-    size_t wanted = positions->count;
-    TRY(occupancy_find(job->world, &job->clipped, &job->occupancy));
-    TRY(job->filling.cuts ? cut_voxels_find(&job->clipped, job->filling.limit, &job->voxels)
-                          : MPMRT_OK);
-    TRY(occupancy_drop(&job->occupancy, &job->clipped, &job->voxels, positions));
-    size_t skipped = wanted - positions->count;
-    filled->whole = headcount_of(positions);
-    filled->whole.doubt = job->occupancy.doubt;
-    merged merged = {(double)positions->count};
-    if (job->voxels.all.count > 0) {
-        TRY(merge_cut_voxels(job->world->errors, &job->voxels, positions, &job->volumes, &merged));
-    }
-    TRY(report_losses(job, wanted, skipped, merged));
-    TRY(job->filling.jitter > 0 ? jitter(job, positions) : MPMRT_OK);
-    return job->volumes.data ? list_sizes(job, positions, &filled->sizes) : MPMRT_OK;
+static void job_free(job *job) {
+    voxel_set_free(&job->voxels);
+    mpmrt_array_free(&job->volumes);
 }
 
 mpmrt_status fill_shape(world *world, filling filling, filled *filled) {
     bounds domain = world->settings.domain;
     double spacing = world->settings.dx / filling.per_side;
+    SCOPED(job_free)
     job job = {world, filling,
                .clipped = {world->gpu, filling.shape, bounds_overlap(filling.shape->bounds, domain),
                            .spacing = spacing},
                .voxels = voxel_set_on(domain.min, spacing)};
-    mpmrt_status status = run_job(&job, filled);
-    occupancy_free(&job.occupancy);
-    voxel_set_free(&job.voxels);
-    mpmrt_array_free(&job.volumes);
-    return status;
+    SCOPED(occupancy_free) occupancy occupancy = {0};
+    mpmrt_array *positions = &filled->positions;
+    TRY(list_inside(&job, positions));
+    size_t wanted = positions->count;
+    TRY(occupancy_find(world, &job.clipped, &occupancy));
+    TRY(filling.cuts ? cut_voxels_find(&job.clipped, filling.limit, &job.voxels) : MPMRT_OK);
+    TRY(occupancy_drop(&occupancy, &job.clipped, &job.voxels, positions));
+    size_t skipped = wanted - positions->count;
+    filled->whole = headcount_of(positions);
+    filled->whole.doubt = occupancy.doubt;
+    merged merged = {(double)positions->count};
+    if (job.voxels.all.count > 0) {
+        TRY(merge_cut_voxels(world->errors, &job.voxels, positions, &job.volumes, &merged));
+    }
+    TRY(report_losses(&job, wanted, skipped, merged));
+    TRY(filling.jitter > 0 ? jitter(&job, positions) : MPMRT_OK);
+    return job.volumes.data ? list_sizes(&job, positions, &filled->sizes) : MPMRT_OK;
 }

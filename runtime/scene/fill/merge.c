@@ -13,10 +13,6 @@ static const double TIE = 1e-3;
 
 enum { MOST_NEIGHBOURS = 27 };
 
-static voxel *voxel_at(const voxel_set *voxels, size_t i) {
-    return (voxel *)voxels->all.items + i;
-}
-
 /* Whether the voxel has a fragment that belongs to no particle yet. */
 static bool is_unassigned(const voxel *voxel) {
     return !voxel->is_host && voxel->own.volume > 0;

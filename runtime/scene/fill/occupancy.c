@@ -104,11 +104,10 @@ static void drop_covered(const voxel_map *map, voxel_set *voxels, mpmrt_array *p
             cut->own.volume = 0;
         }
     }
-    /* Where the body overlaps material, the gaps among that material's cubes do not count as free.
-     */
+    /* Where the body overlaps material, the gaps among the cubes do not count as free. */
     bool overlaps = kept < positions->count;
     for (size_t i = 0; i < voxels->all.count; i++) {
-        voxel *cut = (voxel *)voxels->all.items + i;
+        voxel *cut = voxel_at(voxels, i);
         const struct slot *slot = slot_at(map, voxel_middle(voxels, cut->index));
         cut->is_crowded = is_taken(slot, overlaps ? 1 : cut->own.volume);
     }
@@ -118,7 +117,7 @@ static void drop_covered(const voxel_map *map, voxel_set *voxels, mpmrt_array *p
 static mpmrt_status mark_middles(const voxel_map *map, const clipped_shape *clipped,
                                  const dynarray *cubes, const voxel_set *voxels) {
     errors *errors = clipped->gpu->errors;
-    dynarray in_cuts = DYNARRAY_OF(vector);
+    SCOPED(dynarray_free) dynarray in_cuts = DYNARRAY_OF(vector);
     for (size_t i = 0; i < cubes->count; i++) {
         vector middle = ((const cube *)cubes->items)[i].middle;
         const voxel *cut = voxel_set_find(voxels, voxel_around(voxels, middle));
@@ -130,65 +129,56 @@ static mpmrt_status mark_middles(const voxel_map *map, const clipped_shape *clip
         }
     }
     const vector *middles = in_cuts.items;
-    double *distances = calloc(in_cuts.count + 1, sizeof *distances);
-    mpmrt_status status = distances ? dynarray_check(&in_cuts, errors) : OUT_OF_MEMORY(errors);
-    status = status ? status : clipped_distances(clipped, middles, in_cuts.count, distances);
-    for (size_t i = 0; !status && i < in_cuts.count; i++) {
+    TRY(dynarray_check(&in_cuts, errors));
+    SCRATCH(double, distances, in_cuts.count, errors);
+    TRY(clipped_distances(clipped, middles, in_cuts.count, distances));
+    for (size_t i = 0; i < in_cuts.count; i++) {
         slot_at(map, middles[i])->holds_middle |= distances[i] < 0;
     }
-    free(distances);
-    dynarray_free(&in_cuts);
-    return status;
+    return MPMRT_OK;
 }
 
 static mpmrt_status drop_in_cubes(const clipped_shape *clipped, const dynarray *cubes,
                                   voxel_set *voxels, mpmrt_array *positions) {
     size_t size = 2 * (positions->count + voxels->all.count) + 1;
-    voxel_map map = {calloc(size, sizeof *map.slots), size, voxels->origin, voxels->spacing};
-    if (!map.slots) {
-        return OUT_OF_MEMORY(clipped->gpu->errors);
-    }
+    SCRATCH(struct slot, slots, size, clipped->gpu->errors);
+    voxel_map map = {slots, size, voxels->origin, voxels->spacing};
     for (size_t row = 0; row < positions->count; row++) {
         map_voxel(&map, array_vector(positions, row));
     }
     for (size_t i = 0; i < voxels->all.count; i++) {
-        map_voxel(&map, voxel_middle(voxels, ((const voxel *)voxels->all.items)[i].index));
+        map_voxel(&map, voxel_middle(voxels, voxel_at(voxels, i)->index));
     }
     for (size_t i = 0; i < cubes->count; i++) {
         const cube *own = (const cube *)cubes->items + i;
         cover(&map, in_voxels(&map, own->middle), own->side / map.spacing / 2);
     }
-    mpmrt_status status = mark_middles(&map, clipped, cubes, voxels);
-    if (!status) {
-        drop_covered(&map, voxels, positions);
-    }
-    free(map.slots);
-    return status;
+    TRY(mark_middles(&map, clipped, cubes, voxels));
+    drop_covered(&map, voxels, positions);
+    return MPMRT_OK;
 }
 
 /* ---- Shapes ---------------------------------------------------------------------------------- */
 
 static mpmrt_status drop_in_holes(const clipped_shape *clipped, mpmrt_array *positions) {
-    point_batch batch;
-    TRY(point_batch_allocate(BATCH, clipped->gpu->errors, &batch));
-    mpmrt_status status = MPMRT_OK;
+    SCRATCH(vector, points, BATCH, clipped->gpu->errors);
+    SCRATCH(double, distances, BATCH, clipped->gpu->errors);
     size_t kept = 0;
-    for (size_t done = 0; !status && done < positions->count; done += BATCH) {
+    for (size_t done = 0; done < positions->count; done += BATCH) {
         size_t count = positions->count - done < BATCH ? positions->count - done : BATCH;
         for (size_t i = 0; i < count; i++) {
-            batch.points[i] = voxel_nudged(array_vector(positions, done + i), clipped->spacing);
-            batch.distances[i] = -INFINITY;
+            points[i] = voxel_nudged(array_vector(positions, done + i), clipped->spacing);
+            distances[i] = -INFINITY;
         }
-        status = clipped_subtract_holes(clipped, batch.points, count, batch.distances);
+        TRY(clipped_subtract_holes(clipped, points, count, distances));
         for (size_t i = 0; i < count; i++) {
-            if (batch.distances[i] <= 0) {
+            if (distances[i] <= 0) {
                 keep_row(positions, done + i, &kept);
             }
         }
     }
     positions->count = kept;
-    free(batch.points);
-    return status;
+    return MPMRT_OK;
 }
 
 mpmrt_status occupancy_drop(const occupancy *occupancy, const clipped_shape *clipped,
@@ -252,14 +242,6 @@ static double estimate_doubt(const body *body, double spacing, int dimension) {
     return agrees ? 0 : 2 * dimension * pow(side + 1, dimension - 1);
 }
 
-static void list_shape(const body *body, const clipped_shape *clipped, occupancy *found) {
-    bounds shared = bounds_overlap(clipped->box, body->footprint.shape->bounds);
-    if (!bounds_are_empty(bounds_grown(shared, -1e-6 * clipped->spacing))) {
-        dynarray_add(&found->shapes, (const void *)&body->footprint.shape);
-    }
-    found->doubt += estimate_doubt(body, clipped->spacing, clipped->box.min.size);
-}
-
 /* Avoids fmin and fmax, which are calls, since each new body is tested against every other. */
 static bool may_reach(const footprint *footprint, const bounds *region) {
     bool meets = footprint->shape;
@@ -270,22 +252,34 @@ static bool may_reach(const footprint *footprint, const bounds *region) {
     return meets;
 }
 
-/* Lists the unmoved bodies, and zeroes their particles' shares, so that those make no cubes. */
+/* If a body is unmoved, zeroes its particles' shares, so that they make no cubes. */
+static bool claim_particles(const world *world, const footprint *own, const mpmrt_array *present,
+                            mpmrt_array *shares) {
+    size_t first = 0;
+    if (own->steps != world->steps || !is_in_place(world, own, present, &first) ||
+        array_get(shares, first, 0) == 0) {
+        return false;
+    }
+    for (size_t row = first; row < first + own->count; row++) {
+        array_set(shares, row, 0, 0);
+    }
+    return true;
+}
+
+/* Lists the unmoved bodies nearby. Without `present`, all are known to be unmoved. */
 static void list_shapes(const world *world, const clipped_shape *clipped,
                         const mpmrt_array *present, mpmrt_array *shares, occupancy *found) {
     bounds reach = bounds_grown(clipped->box, world->settings.dx);
     for (size_t i = world->bodies.count; i-- > 0;) {
         const body *body = world->bodies.items[i];
         const footprint *own = &body->footprint;
-        size_t first = 0;
-        if (own->steps != world->steps || !may_reach(own, &reach) ||
-            !is_in_place(world, own, present, &first) || array_get(shares, first, 0) == 0) {
-            continue;
+        if (may_reach(own, &reach) && (!present || claim_particles(world, own, present, shares))) {
+            bounds shared = bounds_overlap(clipped->box, own->shape->bounds);
+            if (!bounds_are_empty(bounds_grown(shared, -1e-6 * clipped->spacing))) {
+                dynarray_add(&found->shapes, (const void *)&own->shape);
+            }
+            found->doubt += estimate_doubt(body, clipped->spacing, clipped->box.min.size);
         }
-        for (size_t row = first; row < first + own->count; row++) {
-            array_set(shares, row, 0, 0);
-        }
-        list_shape(body, clipped, found);
     }
 }
 
@@ -306,8 +300,8 @@ static void list_cubes(double dx, bounds region, const mpmrt_array *present,
 /* Releases the shapes of bodies that may have moved. A snapshot may bring back the start of the
  * run, so the bodies from then keep theirs. */
 static void release_stale_shapes(const world *world) {
-    for (size_t i = 0; i < world->bodies.count; i++) {
-        footprint *own = &((body *)world->bodies.items[i])->footprint;
+    FOR_EACH(body, added, &world->bodies) {
+        footprint *own = &added->footprint;
         if (own->steps > 0 && own->steps != world->steps) {
             shape_release(own->shape);
             own->shape = NULL;
@@ -324,47 +318,33 @@ bool occupancy_is_pristine(const world *world) {
            last->pristine_steps == world->steps;
 }
 
-/* Reads no particles, which for each of many bodies would take quadratic time. */
-static mpmrt_status find_in_footprints(const world *world, const clipped_shape *clipped,
-                                       occupancy *found) {
-    bounds reach = bounds_grown(clipped->box, world->settings.dx);
-    for (size_t i = world->bodies.count; i-- > 0;) {
-        const body *body = world->bodies.items[i];
-        if (may_reach(&body->footprint, &reach)) {
-            list_shape(body, clipped, found);
-        }
-    }
-    return MPMRT_OK;
-}
-
 static mpmrt_status find_in_particles(world *world, const clipped_shape *clipped,
                                       occupancy *found) {
     release_stale_shapes(world);
     if (world->particles.count == 0) {
         return MPMRT_OK;
     }
-    mpmrt_array present = {0};
-    mpmrt_array shares = {0};
-    mpmrt_status status = origins_forget_removed(world);
-    status = status ? status : field_read(world, FIELD_POSITION, &present);
-    status = status ? status : field_read(world, FIELD_SHARE, &shares);
-    if (!status) {
-        list_shapes(world, clipped, &present, &shares, found);
-        list_cubes(world->settings.dx, clipped->box, &present, &shares, found);
-    }
-    mpmrt_array_free(&present);
-    mpmrt_array_free(&shares);
-    return status;
+    SCOPED(mpmrt_array_free) mpmrt_array present = {0};
+    SCOPED(mpmrt_array_free) mpmrt_array shares = {0};
+    TRY(origins_forget_removed(world));
+    TRY(field_read(world, FIELD_POSITION, &present));
+    TRY(field_read(world, FIELD_SHARE, &shares));
+    list_shapes(world, clipped, &present, &shares, found);
+    list_cubes(world->settings.dx, clipped->box, &present, &shares, found);
+    return dynarray_check(&found->cubes, world->errors);
 }
 
 mpmrt_status occupancy_find(world *world, clipped_shape *clipped, occupancy *found) {
     *found = (occupancy){DYNARRAY_OF(const shape *), DYNARRAY_OF(cube)};
-    mpmrt_status status = occupancy_is_pristine(world) ? find_in_footprints(world, clipped, found)
-                                                       : find_in_particles(world, clipped, found);
+    if (occupancy_is_pristine(world)) {
+        /* Reading the particles for each of many bodies would take quadratic time. */
+        list_shapes(world, clipped, NULL, NULL, found);
+    } else {
+        TRY(find_in_particles(world, clipped, found));
+    }
     clipped->holes = (const shape *const *)found->shapes.items;
     clipped->hole_count = found->shapes.count;
-    status = status ? status : dynarray_check(&found->shapes, world->errors);
-    return status ? status : dynarray_check(&found->cubes, world->errors);
+    return dynarray_check(&found->shapes, world->errors);
 }
 
 void occupancy_free(occupancy *occupancy) {

@@ -1,7 +1,5 @@
 #include "scene/fill/point_file.h"
 
-#include <stdlib.h>
-
 #include "base/array.h"
 #include "io/geometry.h"
 #include "meshes/spacing.h"
@@ -15,12 +13,9 @@ static const double ROUNDING = 1e-4;
 mpmrt_status point_file_load(world *world, const char *path, mpmrt_value columns,
                              mpmrt_array *positions) {
     int dimension = world->settings.dimension;
-    dynarray points = DYNARRAY_OF(vector);
-    mpmrt_status status =
-        points_load(world->errors, &world->host->path_sandbox, path, columns, dimension, &points);
-    status = status ? status : array_from_vectors(&points, dimension, world->errors, positions);
-    dynarray_free(&points);
-    return status;
+    SCOPED(dynarray_free) dynarray points = DYNARRAY_OF(vector);
+    TRY(points_load(world->errors, &world->host->path_sandbox, path, columns, dimension, &points));
+    return array_from_vectors(&points, dimension, world->errors, positions);
 }
 
 static mpmrt_status keep_sizes(world *world, const double *volumes, double cell, filled *points,
@@ -51,22 +46,22 @@ mpmrt_status point_file_size(world *world, const char *path, filled *points, dou
     int dimension = world->settings.dimension;
     double dx = world->settings.dx;
     double cell = pow(dx, dimension);
-    cloud_volumes volumes;
-    mpmrt_status status =
-        cloud_measure(&points->positions, cell, ldexp(cell, -dimension), world->errors, &volumes);
-    status = status ? status : keep_sizes(world, volumes.of_points, cell, points, share);
-    free(volumes.of_points);
-    if (!status && volumes.loose > 0) {
+    size_t loose = 0;
+    SCRATCH(double, volumes, points->positions.count, world->errors);
+    TRY(cloud_measure(&points->positions, cell, ldexp(cell, -dimension), world->errors, volumes,
+                      &loose));
+    TRY(keep_sizes(world, volumes, cell, points, share));
+    if (loose > 0) {
         warn(world->errors,
              "%zu of the %zu points of %s fill no %s, so each is taken as a %s of their spacing, "
              "and at most a cell; give masses or per_cell for another size",
-             volumes.loose, points->positions.count, path, dimension == 3 ? "volume" : "area",
+             loose, points->positions.count, path, dimension == 3 ? "volume" : "area",
              dimension == 3 ? "cube" : "square");
-    } else if (!status && *share > 1 + UNEVEN) {
+    } else if (*share > 1 + UNEVEN) {
         warn(world->errors,
              "the points of %s are %.3g m apart, and dx is %g m, so they may move as separate "
              "grains; twice their spacing is a good dx",
              path, dx * pow(*share, 1.0 / dimension), dx);
     }
-    return status;
+    return MPMRT_OK;
 }

@@ -7,14 +7,13 @@
 
 /* Returns the voxel's slot, or the free slot where it belongs. */
 static size_t *slot_for(const voxel_set *set, voxel_index index) {
-    const voxel *all = set->all.items;
     uint64_t hash = 0;
     for (int axis = 0; axis < 3; axis++) {
         hash = random_mix(hash, (uint64_t)index.at[axis]);
     }
     for (;; hash++) {
         size_t *slot = &set->slots[hash & (set->slot_count - 1)];
-        if (!*slot || memcmp(&all[*slot - 1].index, &index, sizeof index) == 0) {
+        if (!*slot || memcmp(&voxel_at(set, *slot - 1)->index, &index, sizeof index) == 0) {
             return slot;
         }
     }
@@ -30,7 +29,7 @@ static bool grow(voxel_set *set) {
     set->slots = slots;
     set->slot_count = count;
     for (size_t i = 0; i < set->all.count; i++) {
-        *slot_for(set, ((const voxel *)set->all.items)[i].index) = i + 1;
+        *slot_for(set, voxel_at(set, i)->index) = i + 1;
     }
     return true;
 }
@@ -50,7 +49,7 @@ void voxel_set_add(voxel_set *set, voxel_index index) {
 
 voxel *voxel_set_find(const voxel_set *set, voxel_index index) {
     size_t number = set->all.count ? *slot_for(set, index) : 0;
-    return number ? (voxel *)set->all.items + number - 1 : NULL;
+    return number ? voxel_at(set, number - 1) : NULL;
 }
 
 void voxel_set_free(voxel_set *set) {

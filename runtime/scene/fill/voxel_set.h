@@ -27,6 +27,10 @@ static inline voxel_set voxel_set_on(vector origin, double spacing) {
     return (voxel_set){origin, spacing, DYNARRAY_OF(voxel)};
 }
 
+static inline voxel *voxel_at(const voxel_set *set, size_t i) {
+    return (voxel *)set->all.items + i;
+}
+
 /* Adds a full voxel, unless the set has it. Pointers to voxels become invalid. Check `all` for
  * failure afterwards. */
 void voxel_set_add(voxel_set *set, voxel_index index);
