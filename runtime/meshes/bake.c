@@ -30,6 +30,13 @@ typedef struct baker {
     size_t list_words;
 } baker;
 
+static void baker_free(baker *baker) {
+    bvh_free(&baker->bvh);
+    dynarray_free(&baker->cells);
+    dynarray_free(&baker->leaves);
+    dynarray_free(&baker->words);
+}
+
 static mpmrt_status choose_kernel(baker *baker, const char *defines) {
     TRY(kernel_get(baker->bvh.nodes.gpu, (shader){"meshes/bake.comp", defines}, &baker->kernel));
     bvh_bind(&baker->bvh, baker->kernel);
@@ -125,8 +132,7 @@ static mpmrt_status refine(baker *baker) {
 static mpmrt_status write_lists(baker *baker, uint32_t *words) {
     const uint32_t *of_cells = baker->words.items;
     size_t count = baker->words.count;
-    SCOPED(buffer_release)
-    buffer lists = buffer_named(baker->bvh.nodes.gpu, NULL, "distance field");
+    SCOPED(buffer_release) buffer lists = buffer_named(baker->kernel->gpu, NULL, "distance field");
     TRY(choose_kernel(baker, "#define LISTING"));
     TRY(buffer_allocate(&lists, baker->list_words * sizeof *words));
     kernel_bind(baker->kernel, "leaf_lists", &lists);
@@ -209,7 +215,6 @@ static mpmrt_status coarsen(const trimesh *whole, bake_settings settings, uint32
         return trimesh_weld(whole, fmax(sqrt(settings.offset * detail), detail) / 2, errors,
                             coarse);
     }
-    *coarse = trimesh_empty();
     TRY(dynarray_copy(&whole->vertices, errors, &coarse->vertices));
     for (size_t i = 0; i < whole->triangles.count; i++) {
         if (!settings.is_solid || trimesh_triangle(whole, i)->layer == layer) {
@@ -226,19 +231,14 @@ mpmrt_status bake_field(gpu *gpu, const trimesh *whole, bake_settings settings, 
     for (size_t i = 0; settings.is_solid && i < whole->triangles.count; i++) {
         layers |= 1U << trimesh_triangle(whole, i)->layer;
     }
-    mpmrt_status status = MPMRT_OK;
-    for (layers += !layers; layers && !status; layers &= layers - 1) {
-        trimesh coarse;
-        baker baker = {settings, gpu->errors, .cells = DYNARRAY_OF(octree_cell),
-                       .leaves = DYNARRAY_OF(octree_cell), .words = DYNARRAY_OF(uint32_t)};
-        status = coarsen(whole, settings, (uint32_t)__builtin_ctz(layers), gpu->errors, &coarse);
-        status = status ? status : bvh_create(gpu, &coarse, &baker.bvh);
-        status = status ? status : bake_layer(&baker, &coarse, !(layers & (layers - 1)), quads);
-        trimesh_free(&coarse);
-        bvh_free(&baker.bvh);
-        dynarray_free(&baker.cells);
-        dynarray_free(&baker.leaves);
-        dynarray_free(&baker.words);
+    for (layers += !layers; layers; layers &= layers - 1) {
+        SCOPED(trimesh_free) trimesh coarse = trimesh_empty();
+        SCOPED(baker_free) baker baker = {settings, gpu->errors};
+        baker.cells = baker.leaves = DYNARRAY_OF(octree_cell);
+        baker.words = DYNARRAY_OF(uint32_t);
+        TRY(coarsen(whole, settings, (uint32_t)__builtin_ctz(layers), gpu->errors, &coarse));
+        TRY(bvh_create(gpu, &coarse, &baker.bvh));
+        TRY(bake_layer(&baker, &coarse, !(layers & (layers - 1)), quads));
     }
-    return status;
+    return MPMRT_OK;
 }

@@ -19,7 +19,10 @@ typedef struct node {
 typedef struct builder {
     const trimesh *mesh;
     tree_item *items;
-    dynarray nodes, quads, flatness;
+    quad *corners; /* with `flatness`, in the order of the items */
+    float *flatness;
+    node *nodes;
+    size_t node_count;
 } builder;
 
 /* Sums over the triangles under a node. */
@@ -35,21 +38,18 @@ static vector corner_of(const trimesh *mesh, size_t index, int corner) {
     return (vector){{(float)at.at[0], (float)at.at[1], (float)at.at[2]}, 3};
 }
 
-static void add_triangle(builder *builder, size_t index, summary *sum) {
-    vector at[3];
-    for (int i = 0; i < 3; i++) {
-        at[i] = corner_of(builder->mesh, index, i);
-    }
+static void add_triangle(builder *builder, size_t rank, summary *sum) {
+    const trimesh *mesh = builder->mesh;
+    size_t index = builder->items[rank].index;
+    vector at[3] = {corner_of(mesh, index, 0), corner_of(mesh, index, 1),
+                    corner_of(mesh, index, 2)};
     vector area = area_of(at[0], at[1], at[2]);
     double size = vector_length(area);
     sum->area = vector_add_scaled(sum->area, 1, area);
     sum->weight += size;
-    const trimesh *mesh = builder->mesh;
-    dynarray_add(&builder->flatness,
-                 mesh->triangles.count ? &trimesh_triangle(mesh, index)->flatness : &(float){0});
-    for (int i = 0; i < 3; i++) {
-        quad corner = quad_of(at[i], size > 0 ? area.at[i] / size : 0);
-        dynarray_add(&builder->quads, &corner);
+    builder->flatness[rank] = mesh->triangles.count ? trimesh_triangle(mesh, index)->flatness : 0;
+    for (size_t i = 0; i < 3; i++) {
+        builder->corners[3 * rank + i] = quad_of(at[i], size > 0 ? area.at[i] / size : 0);
         bounds_include(&sum->box, at[i]);
         sum->moment = vector_add_scaled(sum->moment, size / 3, at[i]);
     }
@@ -69,34 +69,29 @@ static node node_of(const summary *sum, size_t after, size_t contents) {
 
 // NOLINTNEXTLINE(misc-no-recursion): each level halves the count
 static summary add_node(builder *builder, size_t first, size_t count) {
-    tree_item *items = builder->items + first;
-    size_t index = builder->nodes.count;
+    size_t index = builder->node_count++;
     size_t contents = first << BVH_COUNT_BITS | count;
     summary sum = {bounds_of_nothing(3)};
-    dynarray_add(&builder->nodes, &(node){0});
     for (size_t i = 0; count <= LEAF && i < count; i++) {
-        add_triangle(builder, items[i].index, &sum);
+        add_triangle(builder, first + i, &sum);
     }
     if (count > LEAF) {
         size_t half = (count / 2 + LEAF - 1) / LEAF * LEAF;
-        split_items(items, count, half);
+        split_items(builder->items + first, count, half);
         summary left = add_node(builder, first, half);
-        contents = builder->nodes.count << BVH_COUNT_BITS;
+        contents = builder->node_count << BVH_COUNT_BITS;
         summary right = add_node(builder, first + half, count - half);
         sum = (summary){
             bounds_union(left.box, right.box), vector_add_scaled(left.area, 1, right.area),
             vector_add_scaled(left.moment, 1, right.moment), left.weight + right.weight};
     }
-    if (!builder->nodes.failed) {
-        ((node *)builder->nodes.items)[index] = node_of(&sum, builder->nodes.count, contents);
-    }
+    builder->nodes[index] = node_of(&sum, builder->node_count, contents);
     return sum;
 }
 
-static mpmrt_status upload(buffer *buffer, const dynarray *items) {
-    TRY(dynarray_check(items, buffer->gpu->errors));
-    TRY(buffer_allocate(buffer, items->count * items->item_size));
-    buffer_write(buffer, 0, items->count * items->item_size, items->items);
+static mpmrt_status upload(buffer *buffer, const void *data, size_t size) {
+    TRY(buffer_allocate(buffer, size));
+    buffer_write(buffer, 0, size, data);
     return MPMRT_OK;
 }
 
@@ -105,7 +100,11 @@ mpmrt_status bvh_create(gpu *gpu, const trimesh *mesh, bvh *bvh) {
     buffer empty = buffer_named(gpu, NULL, "mesh");
     *bvh = (struct bvh){empty, empty, empty, count, empty, -1};
     SCRATCH(tree_item, items, count, gpu->errors);
-    builder builder = {mesh, items, DYNARRAY_OF(node), DYNARRAY_OF(quad), DYNARRAY_OF(float)};
+    SCRATCH(quad, corners, 3 * count, gpu->errors);
+    SCRATCH(float, flatness, count, gpu->errors);
+    SCRATCH(node, nodes, 2 * (count / LEAF) + 1,
+            gpu->errors); /* all leaves but the last are full */
+    builder builder = {mesh, items, corners, flatness, nodes};
     for (uint32_t i = 0; i < count; i++) {
         bounds box = bounds_of_nothing(3);
         for (int corner = 0; corner < 3; corner++) {
@@ -115,13 +114,9 @@ mpmrt_status bvh_create(gpu *gpu, const trimesh *mesh, bvh *bvh) {
         items[i] = (tree_item){{middle.numbers[0], middle.numbers[1], middle.numbers[2]}, i};
     }
     add_node(&builder, 0, count);
-    mpmrt_status status = upload(&bvh->nodes, &builder.nodes);
-    status = status ? status : upload(&bvh->flatness, &builder.flatness);
-    status = status ? status : upload(&bvh->triangles, &builder.quads);
-    dynarray_free(&builder.nodes);
-    dynarray_free(&builder.quads);
-    dynarray_free(&builder.flatness);
-    return status;
+    TRY(upload(&bvh->nodes, nodes, builder.node_count * sizeof *nodes));
+    TRY(upload(&bvh->flatness, flatness, count * sizeof *flatness));
+    return upload(&bvh->triangles, corners, 3 * count * sizeof *corners);
 }
 
 mpmrt_status bvh_list_boundary(bvh *bvh, const trimesh *capped) {
@@ -131,8 +126,7 @@ mpmrt_status bvh_list_boundary(bvh *bvh, const trimesh *capped) {
         /* A cap runs against the edge that it closes. */
         ends[i] = quad_of(corner_of(capped, bvh->triangle_count + i / 2, i % 2 == 0), 0);
     }
-    TRY(buffer_allocate(&bvh->boundary, sizeof ends));
-    buffer_write(&bvh->boundary, 0, sizeof ends, ends);
+    TRY(upload(&bvh->boundary, ends, sizeof ends));
     bvh->boundary_edges = count <= MOST_BOUNDARY_EDGES ? (int)count : -1;
     return MPMRT_OK;
 }

@@ -38,18 +38,15 @@ static field_node *find(const node_field *field, uint64_t key) {
 }
 
 static void grow(node_field *field) {
-    node_field grown = {NULL, field->count, field->capacity ? 2 * field->capacity : 1024};
-    grown.nodes = calloc(grown.capacity, sizeof(field_node));
-    field->failed = !grown.nodes;
+    size_t capacity = field->capacity ? 2 * field->capacity : 1024;
+    node_field grown = {calloc(capacity, sizeof(field_node)), field->count, capacity};
     for (size_t i = 0; grown.nodes && i < field->capacity; i++) {
         if (field->nodes[i].key) {
             *find(&grown, field->nodes[i].key) = field->nodes[i];
         }
     }
-    if (grown.nodes) {
-        free(field->nodes);
-        *field = grown;
-    }
+    free(field->nodes);
+    *field = grown.nodes ? grown : (node_field){.failed = true};
 }
 
 static void add_at(node_field *field, uint64_t key, float value) {
@@ -153,10 +150,10 @@ static void march_cube(const node_field *field, cube *cube) {
  * at a node that exists. */
 static mpmrt_status surround(node_field *field, double level, errors *errors) {
     SCOPED(dynarray_free) dynarray inside = DYNARRAY_OF(uint64_t);
-    for (field_node *node = field->nodes; node < field->nodes + field->capacity; node++) {
-        memset(node->vertices, 0, sizeof node->vertices);
-        if (node->value > level) {
-            dynarray_add(&inside, &node->key);
+    for (size_t i = 0; i < field->capacity; i++) {
+        memset(field->nodes[i].vertices, 0, sizeof field->nodes[i].vertices);
+        if (field->nodes[i].value > level) {
+            dynarray_add(&inside, &field->nodes[i].key);
         }
     }
     for (size_t i = 0; i < inside.count; i++) {

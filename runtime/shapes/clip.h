@@ -3,6 +3,10 @@
 
 #include "base/bounds.h"
 
+static inline double vector_smallest(vector a) {
+    return fmin(fmin(a.at[0], a.at[1]), a.at[a.size - 1]);
+}
+
 typedef struct fragment {
     double volume;
     vector moment; /* the volume times the centroid */

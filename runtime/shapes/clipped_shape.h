@@ -1,6 +1,7 @@
 /* The part of a shape that is within a box and outside some other shapes, its holes. */
 #pragma once
 
+#include "shapes/clip.h"
 #include "shapes/sample.h"
 
 typedef struct clipped_shape {
@@ -19,6 +20,11 @@ mpmrt_status clipped_distances(const clipped_shape *clipped, const vector *point
 /* Raises each of `distances` to the point's depth in the holes. */
 mpmrt_status clipped_subtract_holes(const clipped_shape *clipped, const vector *points,
                                     size_t count, double *distances);
+
+/* Measures how much of each of many boxes is inside. They lie within the shape's box, and are at
+ * most one spacing wide. Each fragment's moment is about its box's middle. */
+mpmrt_status cut_cells_measure(const clipped_shape *clipped, const bounds *boxes, size_t count,
+                               fragment *fragments);
 
 /* The least `trust` of the shape and its holes. */
 double clipped_trust(const clipped_shape *clipped);

@@ -1,4 +1,6 @@
-#include "shapes/cut_cells.h"
+/* A box is halved until one plane, or two parallel ones, fit the distances at its middle and
+ * corners, and is then clipped by them. */
+#include "shapes/clipped_shape.h"
 
 #include <stdlib.h>
 
@@ -140,12 +142,8 @@ static bool may_be_slab(const samples *samples) {
                              fabs(samples->distances[job->corners - 1 - n] - cell->distance));
         squares += 2 * change * change / job->corners;
     }
-    double shortest = INFINITY;
-    for (int axis = 0; axis < cell->size.size && axis < 3; axis++) {
-        shortest = fmin(shortest, cell->size.at[axis]);
-    }
     return misfit > job->tolerance / 2 &&
-           sqrt(squares) > shortest / 2 - fmin(misfit, 2 * job->tolerance);
+           sqrt(squares) > vector_smallest(cell->size) / 2 - fmin(misfit, 2 * job->tolerance);
 }
 
 static fragment clip_slab(const job *job, vector size, const fit *slab) {
@@ -339,10 +337,7 @@ mpmrt_status cut_cells_measure(const clipped_shape *clipped, const bounds *boxes
     }
     double affordable = log2(AFFORDABLE_CELLS / ((double)count + 1)) / (dimension - 1);
     int levels = (int)fmin(fmax(affordable, LEAST_LEVELS), MOST_LEVELS);
-    double scale = clipped->spacing;
-    for (int axis = 0; axis < dimension; axis++) {
-        scale = fmin(scale, bounds_size(clipped->shape->bounds).at[axis] / 4);
-    }
+    double scale = fmin(clipped->spacing, vector_smallest(bounds_size(clipped->shape->bounds)) / 4);
     job job = {
         clipped,        boxes,         fragments, clipped_trust(clipped), clipped_rounding(clipped),
         MISFIT * scale, 1 << dimension};

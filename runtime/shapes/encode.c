@@ -15,14 +15,6 @@ static bool leaf_is_baked(const shape *leaf) {
             ((const polygon *)leaf->data)->count > MOST_LOOPED_CORNERS);
 }
 
-/* For grid cells of side `dx`, and a surface `margin` beyond the leaf's own. */
-static bake_settings bake_settings_for(const shape *leaf, double dx, double margin,
-                                       bool is_unsigned) {
-    return (bake_settings){shape_dimension(leaf), dx / leaf->frame.scale,
-                           margin / leaf->frame.scale + leaf->size[0],
-                           !is_unsigned && !leaf->is_open && leaf->kind != SHAPE_POINTS};
-}
-
 /* Extrudes the polygon into a tube so long that its open ends hardly change the winding number. */
 static mpmrt_status bake_polygon(gpu *gpu, const polygon *outline, bake_settings settings,
                                  dynarray *quads) {
@@ -72,7 +64,11 @@ static void add_frame(encoding *encoding, const frame *frame) {
     }
 }
 
-static mpmrt_status add_baked(encoding *encoding, const shape *leaf, bake_settings settings) {
+static mpmrt_status add_baked(encoding *encoding, const shape *leaf, double margin,
+                              bool is_unsigned) {
+    bake_settings settings = {shape_dimension(leaf), encoding->dx / leaf->frame.scale,
+                              margin / leaf->frame.scale + leaf->size[0],
+                              !is_unsigned && !leaf->is_open && leaf->kind != SHAPE_POINTS};
     size_t first = 0;
     TRY(encoding->place_field(encoding->user, leaf, settings, &first));
     text_add(&encoding->glsl, "    vec4 v%d = baked_at(at + %zuu, x);\n", encoding->values++,
@@ -133,8 +129,7 @@ static mpmrt_status add_primitive(encoding *encoding, const shape *leaf) {
 static mpmrt_status add_shape(encoding *encoding, const shape *shape, double margin,
                               bool is_unsigned) {
     if (leaf_is_baked(shape)) {
-        return add_baked(encoding, shape,
-                         bake_settings_for(shape, encoding->dx, margin, is_unsigned));
+        return add_baked(encoding, shape, margin, is_unsigned);
     }
     if (shape_is_leaf(shape)) {
         return (shape->kind == SHAPE_SDF ? add_sdf : add_primitive)(encoding, shape);

@@ -49,29 +49,19 @@ static mpmrt_status sample_on_gpu(sampler sampler, const vector *points, size_t 
     return MPMRT_OK;
 }
 
-static mpmrt_status sample_leaf(sampler sampler, const vector *points, size_t count,
-                                double *distances) {
-    const shape *leaf = sampler.shape;
-    if (!leaf->distance) {
-        return sample_on_gpu(sampler, points, count, distances);
-    }
-    for (size_t i = 0; i < count; i++) {
-        distances[i] =
-            leaf->frame.scale * leaf->distance(leaf, frame_from_space(&leaf->frame, points[i]));
-    }
-    return MPMRT_OK;
-}
-
-static double combined(shape_kind kind, double a, double b) {
-    return kind == SHAPE_UNION ? fmin(a, b) : fmax(a, kind == SHAPE_DIFFERENCE ? -b : b);
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): a shape's depth is bounded
 mpmrt_status sample_distances(sampler sampler, const vector *points, size_t count,
                               double *distances) {
     const shape *whole = sampler.shape;
-    if (count == 0 || shape_is_leaf(whole)) {
-        return count ? sample_leaf(sampler, points, count, distances) : MPMRT_OK;
+    if (whole->distance || count == 0) {
+        for (size_t i = 0; i < count; i++) {
+            vector own = frame_from_space(&whole->frame, points[i]);
+            distances[i] = whole->frame.scale * whole->distance(whole, own);
+        }
+        return MPMRT_OK;
+    }
+    if (shape_is_leaf(whole)) {
+        return sample_on_gpu(sampler, points, count, distances);
     }
     sampler.shape = whole->parts[0];
     sampler.is_unsigned = whole->kind == SHAPE_SHELL;
@@ -87,7 +77,8 @@ mpmrt_status sample_distances(sampler sampler, const vector *points, size_t coun
     sampler.shape = whole->parts[1];
     TRY(sample_distances(sampler, points, count, others));
     for (size_t i = 0; i < count; i++) {
-        distances[i] = combined(whole->kind, distances[i], others[i]);
+        double other = whole->kind == SHAPE_DIFFERENCE ? -others[i] : others[i];
+        distances[i] = (whole->kind == SHAPE_UNION ? fmin : fmax)(distances[i], other);
     }
     return MPMRT_OK;
 }

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "meshes/scratch.h"
 #include "numerics/reduce.h"
-#include "particles/field_copy.h"
 #include "view/legend.h"
 
 _Static_assert(sizeof(sprite) == 32, "the std430 stride of Sprite");
@@ -64,19 +64,20 @@ mpmrt_status picture_kernel(const picture *picture, const char *path, const char
     return MPMRT_OK;
 }
 
-static mpmrt_status fill_sprites(picture *picture, row_index *index, user_buffer **rows) {
+static mpmrt_status fill_sprites(picture *picture, user_buffer **rows) {
+    SCOPED(row_index_release) row_index index = {0};
     world *world = picture->world;
     const palette *palette = &picture->palette;
     size_t count = world->particles.count;
     kernel *kernel = NULL;
     if (palette->quantity >= BY_HEAD) {
         TRY(field_copy(world, palette->field, rows));
-        TRY(row_index_build(world, index));
+        TRY(row_index_build(world, &index));
     }
     TRY(picture_kernel(picture, "view/gather.comp", "", &kernel));
     mpmrt_array shape = field_shape(world, palette->field, 0);
     double gravity = vector_length(world->settings.gravity);
-    row_index_bind(index, kernel);
+    row_index_bind(&index, kernel);
     kernel_bind(kernel, "field_rows", *rows ? &(*rows)->buffer : &picture->buffers[VALUES]);
     kernel_set(kernel, "quantity", palette->quantity);
     kernel_set(kernel, "component", palette->component);
@@ -140,11 +141,9 @@ static mpmrt_status reserve_sprites(picture *picture, bool with_glyphs) {
 
 mpmrt_status picture_gather(picture *picture, bool with_glyphs) {
     TRY(reserve_sprites(picture, with_glyphs));
-    row_index index = {0};
     user_buffer *rows = NULL;
     mpmrt_status status =
-        picture->world->particles.count > 0 ? fill_sprites(picture, &index, &rows) : MPMRT_OK;
-    row_index_release(&index);
+        picture->world->particles.count > 0 ? fill_sprites(picture, &rows) : MPMRT_OK;
     if (rows) {
         user_buffer_class.free(rows);
     }

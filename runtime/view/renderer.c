@@ -1,6 +1,5 @@
 #include "view/renderer.h"
 
-#include "base/array.h"
 #include "gpu/quad.h"
 #include "numerics/fill.h"
 #include "rigid/collider.h"

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "step/clock.h"
 #include "step/simulation.h"
 #include "view/ui.h"
 

@@ -1,7 +1,5 @@
 #include "scene/fill/cut_voxels.h"
 
-#include "shapes/cut_cells.h"
-
 /* A surface has at most about this many voxels near it for each particle that it yields. */
 enum { NEAR_PER_PARTICLE = 4 };
 

@@ -4,7 +4,6 @@
 #include "base/random.h"
 #include "scene/fill/cut_sizes.h"
 #include "scene/fill/cut_voxels.h"
-#include "scene/fill/merge.h"
 #include "scene/fill/occupancy.h"
 
 /* The fraction of a body that may be lost without a warning, as to rounding. */
@@ -50,10 +49,9 @@ static mpmrt_status list_inside(const job *job, mpmrt_array *positions) {
     const world *world = job->world;
     sampler sampler = {world->gpu, job->clipped.shape, .as_solid = true};
     double spacing = job->voxels.spacing;
-    SCOPED(lattice_free)
-    lattice_search search = {sampler, voxel_nudged(job->voxels.origin, spacing),
-                             spacing, -INFINITY,
-                             0,       job->filling.limit};
+    SCOPED(lattice_free) lattice_search search = {sampler, .least = -INFINITY, .spacing = spacing};
+    search.origin = voxel_nudged(job->voxels.origin, spacing);
+    search.limit = job->filling.limit;
     voxel_box box;
     TRY(shape_check_size(world, sampler.shape));
     TRY(shape_check_volume(world, sampler.shape));
@@ -109,12 +107,8 @@ static vector stencil_point(const job *job, vector point, int k) {
 }
 
 static double depth_in_box(const job *job, vector point) {
-    double depth = INFINITY;
-    for (int axis = 0; axis < point.size; axis++) {
-        depth = fmin(depth, fmin(point.at[axis] - job->clipped.box.min.at[axis],
-                                 job->clipped.box.max.at[axis] - point.at[axis]));
-    }
-    return depth;
+    return fmin(vector_smallest(vector_subtract(point, job->clipped.box.min)),
+                vector_smallest(vector_subtract(job->clipped.box.max, point)));
 }
 
 static vector offset_in_voxel(const job *job, vector point) {

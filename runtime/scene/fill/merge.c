@@ -1,4 +1,6 @@
-#include "scene/fill/merge.h"
+/* The fragment of a voxel whose middle is outside joins its nearest neighbours inside, so that no
+ * particle is a sliver unless the body is. */
+#include "scene/fill/cut_voxels.h"
 
 #include <stdlib.h>
 

@@ -29,8 +29,7 @@ typedef struct voxel_map {
         bool holds_middle; /* a particle's centre; in a cut voxel, within the new body's fragment */
     } * slots;
     size_t size;
-    vector origin;
-    double spacing;
+    const voxel_set *lattice;
 } voxel_map;
 
 static uint64_t key_of(const double at[3]) {
@@ -50,12 +49,8 @@ static struct slot *slot_for(const voxel_map *map, uint64_t key) {
     return &map->slots[i];
 }
 
-static vector in_voxels(const voxel_map *map, vector position) {
-    return vector_scale(vector_subtract(position, map->origin), 1 / map->spacing);
-}
-
-static double overlap(double slot, double middle, double half) {
-    return fmin(slot + 1, middle + half) - fmax(slot, middle - half);
+static vector in_voxels(const voxel_set *lattice, vector position) {
+    return vector_scale(vector_subtract(position, lattice->origin), 1 / lattice->spacing);
 }
 
 static void cover(voxel_map *map, vector middle, double half) {
@@ -65,7 +60,8 @@ static void cover(voxel_map *map, vector middle, double half) {
         double share = 1;
         for (int axis = 0, rest = n; axis < middle.size && axis < 3; axis++, rest /= side) {
             at[axis] = floor(middle.at[axis] - half) + rest % side;
-            share *= fmax(overlap(at[axis], middle.at[axis], half), 0);
+            double end = fmin(at[axis] + 1, middle.at[axis] + half);
+            share *= fmax(end - fmax(at[axis], middle.at[axis] - half), 0);
         }
         struct slot *slot = share > 0 ? slot_for(map, key_of(at)) : NULL;
         if (slot && slot->key) {
@@ -75,11 +71,11 @@ static void cover(voxel_map *map, vector middle, double half) {
 }
 
 static struct slot *slot_at(const voxel_map *map, vector position) {
-    return slot_for(map, key_of(in_voxels(map, position).at));
+    return slot_for(map, key_of(in_voxels(map->lattice, position).at));
 }
 
 static void map_voxel(const voxel_map *map, vector position) {
-    slot_at(map, position)->key = key_of(in_voxels(map, position).at);
+    slot_at(map, position)->key = key_of(in_voxels(map->lattice, position).at);
 }
 
 /* `part` is the body's fraction of the voxel. Material that only abuts the body may cover all the
@@ -142,7 +138,7 @@ static mpmrt_status drop_in_cubes(const clipped_shape *clipped, const dynarray *
                                   voxel_set *voxels, mpmrt_array *positions) {
     size_t size = 2 * (positions->count + voxels->all.count) + 1;
     SCRATCH(struct slot, slots, size, clipped->gpu->errors);
-    voxel_map map = {slots, size, voxels->origin, voxels->spacing};
+    voxel_map map = {slots, size, voxels};
     for (size_t row = 0; row < positions->count; row++) {
         map_voxel(&map, array_vector(positions, row));
     }
@@ -151,7 +147,7 @@ static mpmrt_status drop_in_cubes(const clipped_shape *clipped, const dynarray *
     }
     for (size_t i = 0; i < cubes->count; i++) {
         const cube *own = (const cube *)cubes->items + i;
-        cover(&map, in_voxels(&map, own->middle), own->side / map.spacing / 2);
+        cover(&map, in_voxels(voxels, own->middle), own->side / voxels->spacing / 2);
     }
     TRY(mark_middles(&map, clipped, cubes, voxels));
     drop_covered(&map, voxels, positions);
