@@ -1,7 +1,5 @@
 #include "output/inspect.h"
 
-#include <stdlib.h>
-
 #include "output/export.h"
 #include "particles/fields.h"
 #include "particles/origins.h"
@@ -35,11 +33,6 @@ static timing timing_of(const world *world, field_name field) {
                    ? (timing){"p2g", world->steps > 0}
                    : (timing){"add"};
     }
-}
-
-static int compare_ids(const void *id, const void *item) {
-    int64_t own = ((const origin *)item)->id;
-    return (*(const int64_t *)id > own) - (*(const int64_t *)id < own);
 }
 
 typedef struct subject {
@@ -82,11 +75,7 @@ mpmrt_status inspect_report(world *world, int64_t id, const mpmrt_entry *setting
                       (long long)id, world->particles.ids_used);
     }
     TRY(origins_forget_removed(world));
-    const dynarray *origins = &world->origins;
-    subject subject = {
-        origins->count ? bsearch(&id, origins->items, origins->count, sizeof(origin), compare_ids)
-                       : NULL,
-        report};
+    subject subject = {origins_find(world, (uint32_t)id), report};
     if (names.kind) {
         return fields_visit(world, names.text, report_field, &subject);
     }

@@ -49,6 +49,16 @@ mpmrt_status origins_record_placed(world *world, size_t count) {
     return status;
 }
 
+static int compare_id(const void *id, const void *item) {
+    uint32_t own = ((const origin *)item)->id;
+    return (*(const uint32_t *)id > own) - (*(const uint32_t *)id < own);
+}
+
+const origin *origins_find(const world *world, uint32_t id) {
+    const dynarray *all = &world->origins;
+    return all->count ? bsearch(&id, all->items, all->count, sizeof(origin), compare_id) : NULL;
+}
+
 /* Rounds to the resolution of stored positions, so that a particle that has not moved gets 0. */
 double displacement_along(const world *world, const origin *origin, int axis, double coordinate) {
     double unit = world->settings.dx / (1 << FRACTION_BITS);

@@ -14,7 +14,6 @@
 #include "particles/variation.h"
 #include "rigid/collider_list.h"
 #include "scene/append.h"
-#include "scene/fill/cut_sizes.h"
 #include "scene/fill/fill.h"
 #include "scene/fill/occupancy.h"
 #include "scene/fill/point_file.h"
@@ -295,7 +294,11 @@ static mpmrt_status add_phases(world *world, request *request) {
 
 static mpmrt_status write_lists(world *world, const request *request) {
     /* Sizes come first, since a particle's mass is fixed when it gets a temperature. */
-    TRY(request->filled.sizes.data ? cut_sizes_write(world, &request->filled.sizes) : MPMRT_OK);
+    if (request->filled.sizes.data) {
+        kernel *kernel = NULL;
+        TRY(world_kernel(world, "scene/fill/cut_sizes.comp", "", &kernel));
+        TRY(field_copy_in_by(world, kernel, &request->filled.sizes));
+    }
     for (int i = 0; i < LISTS; i++) {
         if (request->lists[i].kind) {
             TRY(field_write_newest(world, list_fields[i], &request->lists[i].array));
@@ -373,7 +376,8 @@ static mpmrt_status add(world *world, const mpmrt_entry *settings, request *requ
     TRY(read_request(world, settings, request));
     TRY(request->shape.kind ? fill(world, request) : MPMRT_OK);
     if (request->filled.sizes.data) {
-        cut_sizes_extend_layout(&request->layout);
+        layout_add(&request->layout, "given_share");
+        layout_add(&request->layout, "to_surface");
     }
     solid_body_extend_layout(request->made_of, &request->lists[POSITIONS].array,
                              pow(request->share, -1.0 / world->settings.dimension),

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "base/random.h"
-#include "scene/fill/cut_sizes.h"
 #include "scene/fill/cut_voxels.h"
 #include "scene/fill/occupancy.h"
 

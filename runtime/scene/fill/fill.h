@@ -14,6 +14,10 @@ typedef struct filling {
     bool cuts; /* if false, a voxel is full if its middle is inside, and else empty */
 } filling;
 
+/* A particle's own share of a cell, and its offset to the nearest surface in cells. All are 0 for a
+ * particle that is not cut. */
+enum { CUT_SHARE, CUT_SURFACE, CUT_COLUMNS = CUT_SURFACE + 3 };
+
 typedef struct filled {
     mpmrt_array positions;
     mpmrt_array sizes; /* rows of CUT_COLUMNS floats; no data if no particle is cut */

@@ -1,6 +1,5 @@
 #include "scene/fill/occupancy.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -202,18 +201,12 @@ footprint footprint_of(const world *world, const shape *shape, size_t count, boo
                        (uint32_t)count,   hash_of(first, count), is_jittered};
 }
 
-static int compare_id(const void *id, const void *item) {
-    uint32_t own = ((const origin *)item)->id;
-    return (*(const uint32_t *)id > own) - (*(const uint32_t *)id < own);
-}
-
 /* Whether all of a body's particles are where they were added. The hash tells the body from another
  * that has taken its ids since a restore. */
 static bool is_in_place(const world *world, const footprint *footprint, const mpmrt_array *present,
                         size_t *first_row) {
     const origin *origins = world->origins.items;
-    const origin *first =
-        bsearch(&footprint->first_id, origins, present->count, sizeof *origins, compare_id);
+    const origin *first = origins_find(world, footprint->first_id);
     *first_row = first ? (size_t)(first - origins) : 0;
     if (!first || *first_row + footprint->count > present->count ||
         hash_of(first, footprint->count) != footprint->hash) {

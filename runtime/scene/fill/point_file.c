@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "io/geometry.h"
 #include "meshes/spacing.h"
-#include "scene/fill/cut_sizes.h"
 
 /* A file's rounded digits make a lattice's volumes differ by up to the fraction UNEVEN, and move
  * their mean by up to ROUNDING. */
