@@ -110,14 +110,12 @@ static mpmrt_status serialize_setting(codec *codec, const char *key, mpmrt_value
 
 mpmrt_status fixed_settings_serialize(codec *codec, const settings *settings, errors *reason) {
     report own = {0};
-    settings_report(settings, &own);
+    settings_report(settings, true, &own);
     codec_enter(codec, "settings.");
     mpmrt_status status = own.failed ? OUT_OF_MEMORY(reason) : MPMRT_OK;
     for (mpmrt_entry *entry = own.entries; !status && entry < own.entries + own.count; entry++) {
         char digits[INTEGER_SIZE];
-        if (setting_is_fixed(settings, entry->key)) {
-            status = serialize_setting(codec, entry->key, as_saved(&entry->value, digits), reason);
-        }
+        status = serialize_setting(codec, entry->key, as_saved(&entry->value, digits), reason);
     }
     report_clear(&own);
     return status;

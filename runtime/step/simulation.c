@@ -8,7 +8,7 @@
 
 static mpmrt_status world_report(void *object, const char *key, report *report) {
     world *world = object;
-    settings_report(&world->settings, report);
+    settings_report(&world->settings, false, report);
     report_add(report, "dimension", MPMRT_INTEGER(world->settings.dimension));
     report_add(report, "time", MPMRT_NUMBER(world->time));
     report_add(report, "steps", MPMRT_INTEGER(world->steps));

@@ -350,11 +350,14 @@ mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_ent
     return MPMRT_OK;
 }
 
-void settings_report(const settings *settings, report *report) {
+void settings_report(const settings *settings, bool only_fixed, report *report) {
     given given = {.settings = *settings};
     all_params all;
     param_table table = table_of(settings->systems, &all);
     for (const param *param = table.params; param < table.params + table.count; param++) {
+        if (only_fixed && (param->flags & PARAM_LIVE || key_within(param->name, "tuning"))) {
+            continue;
+        }
         if (is_able(settings->solver, solvers_with(param->name))) {
             params_report((param_table){"", param, 1}, &given, report);
         } else if (param->type < PARAM_GROUP) {
@@ -367,12 +370,6 @@ void settings_report(const settings *settings, report *report) {
                    wall.friction > 0 ? MPMRT_NUMBER(wall.friction)
                                      : MPMRT_TEXT(wall_names[wall.kind]));
     }
-}
-
-bool setting_is_fixed(const settings *settings, const char *key) {
-    all_params all;
-    const param *param = param_named(table_of(settings->systems, &all), key);
-    return !(param->flags & PARAM_LIVE) && !key_within(key, "tuning");
 }
 
 double spline_moment(const settings *settings, int axis, double x) {

@@ -86,7 +86,9 @@ mpmrt_status settings_create(system_list systems, errors *errors, const mpmrt_en
                              settings *settings);
 mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_entry *entries,
                              bool *changed);
-void settings_report(const settings *settings, report *report);
+
+/* The fixed settings are those that cannot be assigned and that change results. */
+void settings_report(const settings *settings, bool only_fixed, report *report);
 
 static inline double cell_volume(const settings *settings) {
     return pow(settings->dx, settings->dimension);
@@ -107,9 +109,6 @@ static inline int spline_support(const settings *settings) {
 
 /* The kernel's moment D along an axis, in m^2, for a particle with that coordinate. */
 double spline_moment(const settings *settings, int axis, double x);
-
-/* Whether a setting that settings_report gives cannot be assigned, and changes results. */
-bool setting_is_fixed(const settings *settings, const char *key);
 
 /* The square of the speed after a fall across the whole domain. */
 double squared_fall_speed(const settings *settings);
