@@ -28,11 +28,6 @@ typedef struct span {
     bake_settings bake_settings;
 } span;
 
-static mpmrt_status grow(buffer *numbers, size_t size) {
-    bool doubles = numbers->size < size && size < (1 << 20);
-    return buffer_grow(numbers, doubles ? 2 * size : size);
-}
-
 /* Puts the quads in the first gap that fits them, and gives that span to the region. */
 static mpmrt_status store(world *world, region *region, const dynarray *quads, span **stored) {
     list *spans = &regions_of(world)->spans;
@@ -47,7 +42,9 @@ static mpmrt_status store(world *world, region *region, const dynarray *quads, s
         }
         first = next->first + next->count;
     }
-    TRY(grow(&regions_of(world)->numbers, (first + quads->count) * sizeof(quad)));
+    buffer *numbers = &regions_of(world)->numbers;
+    size_t size = (first + quads->count) * sizeof(quad);
+    TRY(buffer_grow(numbers, numbers->size < size && size < (1 << 20) ? 2 * size : size));
     *stored = malloc(sizeof **stored);
     if (!*stored) {
         return OUT_OF_MEMORY(world->errors);
@@ -57,8 +54,7 @@ static mpmrt_status store(world *world, region *region, const dynarray *quads, s
             (spans->count++ - place) * sizeof(void *));
     spans->items[place] = *stored;
     list_append(&region->spans, *stored);
-    buffer_write(&regions_of(world)->numbers, first * sizeof(quad), quads->count * sizeof(quad),
-                 quads->items);
+    buffer_write(numbers, first * sizeof(quad), quads->count * sizeof(quad), quads->items);
     return MPMRT_OK;
 }
 

@@ -90,21 +90,6 @@ mpmrt_array *push_array_from_list(lua_State *L, int index, const char *name) {
     return array;
 }
 
-static void check_holds(lua_State *L, const mpmrt_array *array, double value) {
-    if (!scalar_holds(array->scalar, value)) {
-        raise_error(L, "an array of %s cannot hold %f", array->scalar == MPMRT_INT ? "int" : "uint",
-                    value);
-    }
-}
-
-static void push_converted(lua_State *L, const array_type *type, const mpmrt_array *given) {
-    errors errors;
-    mpmrt_array *array = push_array(L);
-    *array = (mpmrt_array){type->scalar, type->width};
-    check_errors(L, array_convert(given, &errors, array), &errors);
-    count_array_memory(L, array);
-}
-
 int new_array(lua_State *L) {
     errors errors;
     const array_type *type = NULL;
@@ -114,7 +99,10 @@ int new_array(lua_State *L) {
     int is_whole = 0;
     lua_Integer count = lua_tointegerx(L, 2, &is_whole);
     if (given) {
-        push_converted(L, type, given);
+        mpmrt_array *array = push_array(L);
+        *array = (mpmrt_array){type->scalar, type->width};
+        check_errors(L, array_convert(given, &errors, array), &errors);
+        count_array_memory(L, array);
     } else if (is_whole && count >= 0) {
         push_zeros(L, type->scalar, type->width, (size_t)count);
     } else {
@@ -169,7 +157,11 @@ static int set(lua_State *L) {
                     array->width == 1 ? "" : "s");
     }
     for (int column = 0; column < array->width; column++) {
-        check_holds(L, array, luaL_checknumber(L, 3 + column));
+        double value = luaL_checknumber(L, 3 + column);
+        if (!scalar_holds(array->scalar, value)) {
+            raise_error(L, "an array of %s cannot hold %f",
+                        array->scalar == MPMRT_INT ? "int" : "uint", value);
+        }
     }
     for (int column = 0; column < array->width; column++) {
         array_set(array, row, column, lua_tonumber(L, 3 + column));
