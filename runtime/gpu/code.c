@@ -169,8 +169,19 @@ bool code_assigns(const code *code, const char *member) {
     return false;
 }
 
+/* A user's code has no comments left, but an assembled shader has. */
+static bool is_in_line_comment(const char *text, const char *at) {
+    while (at > text && *at != '\n' && strncmp(at, "//", 2) != 0) {
+        at--;
+    }
+    return strncmp(at, "//", 2) == 0;
+}
+
 token code_declaration(const code *code, const char *keyword, const char *name) {
     EACH_USE(use, code, keyword) {
+        if (is_in_line_comment(code->text, use.start)) {
+            continue;
+        }
         for (token next = use; next.length > 0 && !strchr(";{", *next.start);
              next = token_after(next)) {
             if (token_is(next, name)) {

@@ -63,6 +63,11 @@ size_t gpu_items_per_thread(const gpu *gpu, size_t count) {
 }
 
 mpmrt_status gpu_check(gpu *gpu) {
+    if (gpu->misuse[0]) {
+        errors_set(gpu->errors, "a bug in mpmrt: %s", gpu->misuse);
+        gpu->misuse[0] = '\0';
+        return MPMRT_ERROR_DEVICE;
+    }
     GLenum error = gpu->gl.GetError();
     if (error == GL_OUT_OF_MEMORY) {
         return FAIL(gpu->errors, MPMRT_ERROR_MEMORY, "the GPU is out of memory");

@@ -10,6 +10,7 @@ enum { GPU_MAX_BINDINGS = 16, GPU_MAX_VIEWS = 16 };
 typedef struct gpu {
     GladGLContext gl;
     errors *errors;
+    char misuse[192]; /* the first undeclared name given to a kernel, as a message for gpu_check */
 
     /* Exactly one of these three holds the context. */
     egl_context egl;
@@ -38,5 +39,5 @@ double gpu_free_bytes(gpu *gpu);
 /* How many of `count` items each thread may take while enough threads remain to fill the device. */
 size_t gpu_items_per_thread(const gpu *gpu, size_t count);
 
-/* Turns a pending OpenGL error into a status. */
+/* Turns a pending OpenGL error, or a name that a kernel does not declare, into a status. */
 mpmrt_status gpu_check(gpu *gpu);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "gpu/code.h"
 
 enum { GROUPS_PER_ROW = 65535 }; /* the most that OpenGL guarantees along one axis */
 
@@ -148,6 +149,8 @@ static mpmrt_status compile(gpu *gpu, source *source, kernel **compiled) {
     }
     *kernel = (struct kernel){gpu, source->glsl.chars, program, .block_count = blocks,
                               .uniform_count = uniforms};
+    kernel->inactive = DYNARRAY_OF(char[KERNEL_NAME_SIZE]);
+    snprintf(kernel->name, sizeof kernel->name, "%s", source_name(source));
     source->glsl = (text){0};
     reflect(kernel);
     *compiled = kernel;
@@ -193,6 +196,7 @@ void kernel_free(void *object) {
         kernel->gpu->gl.UseProgram(0);
     }
     kernel->gpu->gl.DeleteProgram(kernel->program);
+    dynarray_free(&kernel->inactive);
     free(kernel->source);
     free(kernel);
 }
@@ -204,38 +208,66 @@ static bool is_named(const char *name, const char *wanted) {
     return name[0] == wanted[0] && strcmp(name, wanted) == 0;
 }
 
-void kernel_offer_buffer(kernel *kernel, const char *block, const buffer *buffer) {
+bool kernel_offer_buffer(kernel *kernel, const char *block, const buffer *buffer) {
+    bool is_active = false;
     for (int i = 0; i < kernel->block_count; i++) {
         if (is_named(kernel->blocks[i].name, block)) {
             kernel->blocks[i].buffer = buffer->id;
+            is_active = true;
         }
     }
     for (int i = 0; i < kernel->view_count; i++) {
         if (is_named(kernel->views[i].block, block)) {
             kernel->views[i].buffer = buffer->id;
+            is_active = true;
         }
     }
+    return is_active;
 }
 
-void kernel_offer_all(kernel *kernel, const char *uniform, const double *values) {
+bool kernel_offer_all(kernel *kernel, const char *uniform, const double *values) {
     for (int i = 0; i < kernel->uniform_count; i++) {
         if (is_named(kernel->uniforms[i].name, uniform)) {
             uniform_upload(kernel->gpu, &kernel->uniforms[i], values);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool kernel_offer(kernel *kernel, const char *uniform, double value) {
+    return kernel_offer_all(kernel, uniform, &value);
+}
+
+/* Drivers do not report unused names, so such a name is looked up in the source, once. */
+static void check_declared(kernel *kernel, const char *keyword, const char *name) {
+    char(*inactive)[KERNEL_NAME_SIZE] = kernel->inactive.items;
+    for (size_t i = 0; i < kernel->inactive.count; i++) {
+        if (is_named(inactive[i], name)) {
             return;
         }
     }
-}
-
-void kernel_offer(kernel *kernel, const char *uniform, double value) {
-    kernel_offer_all(kernel, uniform, &value);
+    char copy[KERNEL_NAME_SIZE] = "";
+    snprintf(copy, sizeof copy, "%s", name);
+    gpu *gpu = kernel->gpu;
+    if (code_declaration(&(code){kernel->source}, keyword, name).length > 0) {
+        dynarray_add(&kernel->inactive, copy); /* if this fails, the search is only repeated */
+    } else if (!gpu->misuse[0]) {
+        snprintf(gpu->misuse, sizeof gpu->misuse, "%s declares no %s named '%s'", kernel->name,
+                 keyword, copy);
+    }
 }
 
 void kernel_bind(kernel *kernel, const char *block, const buffer *buffer) {
-    kernel_offer_buffer(kernel, block, buffer);
+    if (!kernel_offer_buffer(kernel, block, buffer)) {
+        check_declared(kernel, "buffer", block);
+    }
 }
 
 void kernel_set_all(kernel *kernel, const char *uniform, const double *values) {
-    kernel_offer_all(kernel, uniform, values);
+    if (!kernel_offer_all(kernel, uniform, values)) {
+        check_declared(kernel, "uniform", uniform);
+    }
 }
 
 void kernel_set(kernel *kernel, const char *uniform, double value) {

@@ -1,7 +1,9 @@
-/* Compute programs, whose storage blocks and uniforms are set by name. A name that the compiler
- * has dropped as unused is ignored. Every dispatch ends with a barrier. */
+/* Compute programs, whose storage blocks and uniforms are set by name. A name that the source
+ * declares is accepted even if the compiler has dropped it; any other name makes the next
+ * gpu_check fail. Every dispatch ends with a barrier. */
 #pragma once
 
+#include "base/dynarray.h"
 #include "gpu/buffer.h"
 #include "gpu/source.h"
 #include "gpu/uniform.h"
@@ -26,6 +28,8 @@ typedef struct kernel {
     char *source;
     GLuint program;
     int group_size;
+    char name[KERNEL_NAME_SIZE];           /* of its main file, for messages */
+    dynarray inactive;                     /* of names that were set, and are declared but unused */
     kernel_block blocks[GPU_MAX_BINDINGS]; /* indexed by binding point */
     kernel_view views[GPU_MAX_VIEWS];      /* indexed by texture unit */
     int block_count, view_count, uniform_count;
@@ -47,10 +51,10 @@ void kernel_set_all(kernel *kernel, const char *uniform, const double *values);
 void kernel_set(kernel *kernel, const char *uniform, double value);
 
 /* The lenient forms, for code that gives the same arguments to many kernels: a kernel that does
- * not declare the name ignores it. */
-void kernel_offer_buffer(kernel *kernel, const char *block, const buffer *buffer);
-void kernel_offer_all(kernel *kernel, const char *uniform, const double *values);
-void kernel_offer(kernel *kernel, const char *uniform, double value);
+ * not declare the name ignores it. They return whether the kernel uses the name. */
+bool kernel_offer_buffer(kernel *kernel, const char *block, const buffer *buffer);
+bool kernel_offer_all(kernel *kernel, const char *uniform, const double *values);
+bool kernel_offer(kernel *kernel, const char *uniform, double value);
 
 /* Runs at least `threads` threads, each of which gets its number from thread_index(). */
 void kernel_run(kernel *kernel, size_t threads);

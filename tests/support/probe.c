@@ -110,14 +110,32 @@ static int neighbours(lua_State *L) {
     return 1;
 }
 
+/* Compiles GLSL, and passes it a name twice, with kernel_set, kernel_bind or kernel_offer. */
+static int pass_name(lua_State *L) {
+    gpu *gpu = ((world *)argument(L, 1))->gpu;
+    const embedded_file files[] = {{"named.comp", luaL_checkstring(L, 2)}, {0}};
+    int call = luaL_checkoption(L, 3, NULL, (const char *[]){"set", "bind", "offer", NULL});
+    const char *name = luaL_checkstring(L, 4);
+    kernel *kernel = NULL;
+    check_status(L, kernel_get(gpu, (shader){"named.comp", .files = {files}}, &kernel));
+    for (int i = 0; i < 2; i++) {
+        if (call == 0) {
+            kernel_set(kernel, name, 1);
+        } else if (call == 1) {
+            kernel_bind(kernel, name, &(buffer){0});
+        } else {
+            kernel_offer(kernel, name, 1);
+        }
+    }
+    check_status(L, gpu_check(gpu));
+    return 0;
+}
+
 MPMRT_API int luaopen_probe(lua_State *L) {
-    static const luaL_Reg functions[] = {{"region_at", region_at},
-                                         {"solid", solid_of},
-                                         {"is_thin", is_thin},
-                                         {"surface", surface},
-                                         {"shadow", shadow},
-                                         {"neighbours", neighbours},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"region_at", region_at}, {"solid", solid_of},
+                                         {"is_thin", is_thin},     {"surface", surface},
+                                         {"shadow", shadow},       {"neighbours", neighbours},
+                                         {"pass_name", pass_name}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }
