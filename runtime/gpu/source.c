@@ -93,7 +93,12 @@ static mpmrt_status add_file(source *source, errors *errors, shader shader,
 
 mpmrt_status source_assemble(source *source, errors *errors, shader shader, bool is_software) {
     *source = (struct source){0};
-    TRY(add_file(source, errors, shader, find_file(shader, shader.path)));
+    const embedded_file *main_file = find_file(shader, shader.path);
+    if (!main_file) {
+        return FAIL(errors, MPMRT_ERROR_DEVICE, "a bug in mpmrt: there is no shader %s",
+                    shader.path);
+    }
+    TRY(add_file(source, errors, shader, main_file));
     text body = source->glsl;
     source->glsl = (text){.failed = body.failed || source->extensions.failed};
     text_add(&source->glsl, "#version 430 core\n%s#define SOFTWARE %d\n%s\n%s",

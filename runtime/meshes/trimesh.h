@@ -5,7 +5,7 @@
 #include "base/bounds.h"
 #include "base/dynarray.h"
 #include "base/random.h"
-#include "meshes/scratch.h"
+#include "base/scratch.h"
 
 typedef struct triangle {
     uint32_t corners[3]; /* anticlockwise from outside */

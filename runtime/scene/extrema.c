@@ -37,7 +37,7 @@ static void include_material(extrema *extrema, const material *material, particl
     extrema->stiffest = found.signal > extrema->all.signal ? material->index : extrema->stiffest;
     include(&extrema->all, found);
     if (material->state.is_coupled_sph) {
-        include(&extrema->guests, found);
+        include(&extrema->coupled_sph, found);
     }
     if (found.speed > 0) {
         extrema->least_momentum =
@@ -48,7 +48,7 @@ static void include_material(extrema *extrema, const material *material, particl
 mpmrt_status extrema_measure(world *world, double ahead, extrema *extrema) {
     const particle_extrema none = {
         .least_mass = INFINITY, .least_bulk = INFINITY, .low = {INFINITY, INFINITY, INFINITY}};
-    *extrema = (struct extrema){.all = none, .guests = none, .least_momentum = INFINITY};
+    *extrema = (struct extrema){.all = none, .coupled_sph = none, .least_momentum = INFINITY};
     colliders_extrema(world, &extrema->collider_speed, &extrema->collider_acceleration);
     extrema->all.speed = (float)fmax(extrema->collider_speed, emitters_top_speed(world));
     size_t count = world->particles.count;

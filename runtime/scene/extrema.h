@@ -5,8 +5,8 @@
 #include "world/world.h"
 
 typedef struct extrema {
-    particle_extrema all;    /* its speed covers colliders and emitters too */
-    particle_extrema guests; /* of the SPH particles in an MPM simulation */
+    particle_extrema all;         /* its speed covers colliders and emitters too */
+    particle_extrema coupled_sph; /* of the SPH particles in an MPM simulation */
     double collider_speed, collider_acceleration;
     size_t stiffest;    /* the material with the fastest signal */
     double compression; /* the greatest mean compression of a liquid with an automatic modulus */

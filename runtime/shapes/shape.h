@@ -4,9 +4,9 @@
 
 #include "base/params.h"
 #include "base/registry.h"
+#include "base/scratch.h"
 #include "gpu/gpu.h"
 #include "io/path_sandbox.h"
-#include "meshes/scratch.h"
 #include "shapes/frame.h"
 
 typedef enum shape_kind {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "meshes/scratch.h"
+#include "base/scratch.h"
 #include "numerics/reduce.h"
 #include "view/legend.h"
 

@@ -4,7 +4,8 @@
 PARAM(youngs_modulus, 1e5, POSITIVE, "Pa", "stiffness without the fibres")
 PARAM(poisson_ratio, 0.3, RANGE(0.0, 0.499), "", "sideways contraction")
 PARAM(fibre_modulus, 1e6, NON_NEGATIVE, "Pa", "the stiffness that the fibres add along them")
-PARAM(fibre_compression, 1, RANGE(0, 1), "", "the share of fibre_modulus in compression; 0 if they buckle")
+PARAM(fibre_compression, 1, RANGE(0, 1), "",
+      "the share of fibre_modulus in compression; 0 if they buckle")
 DIRECTION(direction, "the direction of the fibres at rest; by default, x")
 
 // A unit length of fibre as it is now, and in w its strain.

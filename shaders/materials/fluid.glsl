@@ -4,7 +4,8 @@ PARAM(gamma, 7, RANGE(1, 20), "", "how fast it stiffens when compressed")
 PARAM(tensile_strength, 0, NON_NEGATIVE, "Pa", "the tension at which it parts")
 PARAM(viscosity, 0, NON_NEGATIVE, "Pa s", "resistance to shear")
 PARAM(surface_tension, 0, NON_NEGATIVE, "N/m", "the tension of its free surface")
-PARAM(interfacial_tension, NONE, NON_NEGATIVE, "N/m", "against other liquids; by default, its surface_tension")
+PARAM(interfacial_tension, NONE, NON_NEGATIVE, "N/m",
+      "against other liquids; by default, its surface_tension")
 KEEPS_ONLY_VOLUME
 
 float fluid_pressure(Params m, Point p) {

@@ -4,7 +4,8 @@
 PARAM(youngs_modulus, 1e7, POSITIVE, "Pa", "stiffness in tension")
 PARAM(poisson_ratio, 0.3, RANGE(0.0, 0.499), "", "sideways contraction")
 PARAM(yield_stress, 5e4, NON_NEGATIVE, "Pa", "the tension at which it first yields")
-PARAM(hardening_modulus, 0, NON_NEGATIVE, "Pa", "the yield stress gained per unit of plastic strain")
+PARAM(hardening_modulus, 0, NON_NEGATIVE, "Pa",
+      "the yield stress gained per unit of plastic strain")
 STATE(plastic_strain, 0, "", "the equivalent strain that it has flowed by")
 
 mat3 kirchhoff_stress(Params m, inout Point p) {

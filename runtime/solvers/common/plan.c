@@ -48,7 +48,7 @@ static mpmrt_status measure_extrema(stepper *stepper, double ahead) {
     extrema *extrema = &stepper->plan.extrema;
     TRY(extrema_measure(stepper->world, ahead, extrema));
     if (stepper->is_coupled) {
-        const particle_extrema *sph = &extrema->guests;
+        const particle_extrema *sph = &extrema->coupled_sph;
         extrema->all.signal = sph->signal;
         extrema->all.ripple = sph->ripple;
         extrema->all.viscosity = sph->viscosity * sph->mass / extrema->all.least_mass;

@@ -28,7 +28,7 @@ static mpmrt_status plan_sph(const mpm *mpm, substeps *next) {
     stepper *sph = mixed_of(mpm)->sph;
     *next = (substeps){0};
     TRY(first_coupled_sph(mpm->world) ? stepper_plan(sph, next) : MPMRT_OK);
-    next->count *= sph->plan.extrema.guests.mass > 0;
+    next->count *= sph->plan.extrema.coupled_sph.mass > 0;
     return MPMRT_OK;
 }
 

@@ -1,4 +1,4 @@
-#include "meshes/scratch.h"
+#include "base/scratch.h"
 
 #include <stdlib.h>
 
