@@ -97,8 +97,8 @@ static void reflect_view(kernel *kernel, const kernel_uniform *uniform) {
         if (uniform->type == kinds[i].type && strcmp(suffix, kinds[i].suffix) == 0 &&
             kernel->view_count < GPU_MAX_VIEWS) {
             kernel_view *view = &kernel->views[kernel->view_count];
-            snprintf(view->block, sizeof view->block, "%.*s", (int)(suffix - uniform->name),
-                     uniform->name);
+            memcpy(view->block, uniform->name, sizeof view->block);
+            view->block[suffix - uniform->name] = '\0';
             view->format = kinds[i].format;
             kernel->gpu->gl.ProgramUniform1i(kernel->program, uniform->location,
                                              kernel->view_count++);
