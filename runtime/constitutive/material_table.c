@@ -107,7 +107,7 @@ void materials_set_only_row(const world *world, kernel *kernel) {
         for (int i = 0; i < MAX_MODEL_PARAMS; i++) {
             params[i] = row.params[i];
         }
-        kernel_set(kernel, "only_row.density", row.density);
-        kernel_set_all(kernel, "only_row.params", params);
+        kernel_offer(kernel, "only_row.density", row.density);
+        kernel_offer_all(kernel, "only_row.params", params);
     }
 }
