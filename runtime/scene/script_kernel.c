@@ -42,8 +42,8 @@ static const char *const faults[UPDATE_FAULTS] = {
     [FAULT_OUTSIDE] = "a position outside the domain",
     [FAULT_NOT_POSITIVE] = "a mass, volume_ratio or temperature that is not above 0",
     [FAULT_NO_MATERIAL] = "a material that the simulation does not have",
-    [FAULT_READ_ONLY] = "another id, body, density, pressure, stress, acceleration, displacement, "
-                        "plastic_strain, damage or varied parameter, which can only be read",
+    [FAULT_READ_ONLY] = ("another id, body, density, pressure, stress, acceleration, displacement, "
+                         "plastic_strain, damage or varied parameter, which can only be read"),
     [FAULT_UNFORESEEN] =
         "another mass, material or temperature, other than by an assignment such as p.mass =",
     [FAULT_NOT_VELOCITY] = "another position or mass, which can only be read",

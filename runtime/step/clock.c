@@ -36,6 +36,7 @@ mpmrt_status clock_plan(world *world, substeps *next) {
 }
 
 void clock_tick(world *world, substeps taken) {
+    /* The first substep fixes the signature by which checkpoints know the scene. */
     world->opening = world->steps == 0 ? signature_of(world) : world->opening;
     for (int64_t i = 0; i < taken.count; i++) {
         world->time += taken.dt; /* one by one, so that rounding does not depend on the batches */
@@ -44,7 +45,7 @@ void clock_tick(world *world, substeps taken) {
     FOR_EACH_SYSTEM(world, tick) {
         system->class->tick(system, taken);
     }
-    if (taken.count > 0) {
+    if (taken.count > 0) { /* from here on, bodies at rest and automatic moduli stay as they are */
         world->last_dt = taken.dt;
         world->resting.count = 0;
         materials_freeze_stiffness(world);

@@ -40,7 +40,8 @@ local CHECKS = [[
 describe("the manual's new kind of physics #tools", function()
   it("takes one folder and one line, and accelerates a charge by q E", function()
     local folder <close> = shell.folder()
-    local section = shell.read("docs/developing.md"):match "\n## Adding a kind of physics\n(.-)\n## "
+    local manual = shell.read "docs/developing.md"
+    local section = manual:match "\n## Adding a kind of physics\n(.-)\n## "
     local path, line = section:match "`(runtime/physics/.-%.c)`", section:match "the line `(.-)`"
     os.execute("mkdir -p " .. folder / path:match "(.*)/")
     local list, count = shell.read("runtime/api/systems.c"):gsub(" *X%(nets%)", line .. "\n%0")
@@ -52,8 +53,8 @@ describe("the manual's new kind of physics #tools", function()
     local recipe = RECIPE:format(folder.path, sources)
     local status, _, messages = shell.run("make -s --eval " .. shell.quote(recipe) .. " example")
     assert.equal(0, status, messages)
-    local layers = ('tool=$PWD/tools/layers.lua; cd %s; lua5.4 "$tool" %s'):format(folder.path, path)
-    assert.equal(0, (shell.run(layers)))
+    local layers = 'tool=$PWD/tools/layers.lua; cd %s; lua5.4 "$tool" %s'
+    assert.equal(0, (shell.run(layers:format(folder.path, path))))
 
     local script = 'local mpm = require "mpmrt"\n' .. section:match "```lua\n(.-)```" .. CHECKS
     shell.write(folder / "scene.lua", script)

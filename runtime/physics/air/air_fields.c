@@ -77,7 +77,7 @@ mpmrt_status air_read(const air *air, const char *field, mpmrt_array *rows) {
     int found = find_field(air, field);
     copy copy = {air};
     TRY(found < 0 ? MPMRT_ERROR_ARGUMENT : air_download(air, &copy.planes));
-    mpmrt_status status = read_from(&copy, found, rows);
+    mpmrt_status status = read_from(&copy, (air_field)found, rows);
     mpmrt_array_free(&copy.planes);
     return status;
 }
@@ -146,7 +146,7 @@ mpmrt_status air_write(air *air, const char *field, const mpmrt_array *given) {
     mpmrt_array present;
     bool differs = false;
     TRY(air_read(air, field, &present));
-    air_field found = find_field(air, field);
+    air_field found = (air_field)find_field(air, field);
     mpmrt_array rows = array_shaped_like(given, &present);
     mpmrt_status status = check_rows(air, found, &rows, &present, &differs);
     mpmrt_array_free(&present);

@@ -53,6 +53,7 @@ static bool is_empty(const mpm *mpm) {
     return mpm->world->particles.count == 0;
 }
 
+/* Sorts the particles, and gets the kernels ready for a segment of substeps. */
 static mpmrt_status begin(mpm *mpm, substeps segment, unsigned parts) {
     TRY(pool_sort(&mpm->pool, plan_lookahead(&mpm->plan, mpm->world)));
     mpm->passes.timer_weight = 1;
@@ -63,7 +64,8 @@ static bool has_succeeded(mpm *mpm) {
     return status_read(mpm->world, &mpm->passes.status, &mpm->status);
 }
 
-/* Records substeps that have succeeded, and moves the clock. */
+/* Records substeps that have succeeded, `with_gravity` of them with gravity, and moves the clock.
+ */
 static mpmrt_status commit(mpm *mpm, substeps taken, int64_t with_gravity) {
     TRY(colliders_keep(mpm->world, taken));
     tally_units units = units_of(&mpm->passes.scales, taken.dt, mpm->world->settings.dx);

@@ -87,6 +87,7 @@ void update_node(Node node, Sums s, float share_in_solids) {
 #if COLLIDERS && MEASURES_FILL
     share_in_solids += (1.0 - share_in_solids) * in_colliders[node.slot * BLOCK_NODES + node.place];
 #endif
+    // The last component is the node's fill: the share of its kernel that material and solids take.
     float fill =
         runs(TAKE_SUMS) ? s.volume / volume_scale + share_in_solids : nodes[node_index(node)].w;
     nodes[node_index(node)] = vec4(widen(velocity), fill);
@@ -109,6 +110,7 @@ void share_mean_strain(Node line[3]) {
 #endif
 }
 
+// A wall acts on lines of three nodes across it, each of which begins at a `lead` node.
 void apply_wall_to_line(Window w, int face, ivecd lead) {
     WallLine line;
     Node at[3];
@@ -131,6 +133,7 @@ void apply_wall_to_line(Window w, int face, ivecd lead) {
     }
 }
 
+// A window is the nodes that one group updates beside a wall: grid/window.glsl.
 #define EACH_POINT(n, size)                                                                        \
     for (uint n = gl_LocalInvocationIndex; n <= flatten(size - 1, size); n += gl_WorkGroupSize.x)
 

@@ -98,7 +98,7 @@ SolidTerms solid_terms(ParticleState p, ivecd weighed) {
 
 // (1) M += w m;  P += w (m (v + a dt) + (m C - dt V tau / D) r)
 void p2g(ParticleState p, Response response) {
-    const float WORD_LIMIT = 2.1e9;
+    const float WORD_LIMIT = 2.1e9; // what one of the grid's 32-bit sums holds
     ivecd weighed = place_weights(p);
     Support support = support_at(weighed);
     Size size = size_of(p.record, p.material);
@@ -114,7 +114,8 @@ void p2g(ParticleState p, Response response) {
     if (has_light_nodes(p.record) && !has_strayed && !is_across_wall) {
         impulse = push_past_light_nodes(support, size.mass, push, p.record, impulse);
     }
-    // The linear kernel's large gradients go with small weights, so they need less room.
+    // The sums are integers, so the greatest velocity in the support must fit their scale. The
+    // linear kernel's large gradients go with small weights, so they need less room.
     Affine felt = Affine(impulse.value, SUPPORT == 2 ? 4.0 * push : impulse.gradient);
     float peak = bool(FLIP) ? max(peak_of(motion), peak_of(felt)) : peak_of(sum_of(motion, felt));
     if (!bool(FLIP)) { // FLIP has separate sums for the impulse
