@@ -38,8 +38,8 @@ static mpmrt_status fill(world *world, const char *names, bool needs_position, d
     TRY(!names && layout_has(layout, "temperature") ? add_field(world, FIELD_TEMPERATURE, dataset)
                                                     : MPMRT_OK);
     for (int i = 0; !names && i < layout->column_count; i++) {
-        TRY(layout_state(layout, i) ? add_field(world, (field_name)(FIELD_COLUMN + i), dataset)
-                                    : MPMRT_OK);
+        bool is_default = layout_state(layout, i) || layout_own(layout, i);
+        TRY(is_default ? add_field(world, (field_name)(FIELD_COLUMN + i), dataset) : MPMRT_OK);
     }
     if (dataset->count == 0) {
         return REFUSE(world->errors, "fields must name at least one field");

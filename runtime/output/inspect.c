@@ -11,6 +11,9 @@ typedef struct timing {
 } timing;
 
 static timing timing_of(const world *world, field_name field) {
+    if (field_is_own(world, field)) {
+        return (timing){"script"};
+    }
     switch (field) {
     case FIELD_POSITION:
     case FIELD_DISPLACEMENT:

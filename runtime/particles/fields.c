@@ -10,13 +10,28 @@
 #include "particles/origins.h"
 #include "particles/variation.h"
 
-/* Beyond the built-in fields, a column holds a model's state or a parameter that varies. */
-static field_def describe(const world *world, field_name field) {
+static field_def describe_own(const column *own) {
+    char kind = own->type[0];
+    field_rank rank = kind == 'v' ? VECTOR : kind == 'm' ? MATRIX : SCALAR;
+    return (field_def){own->name, kind == 'u' ? MPMRT_UINT : MPMRT_FLOAT, rank, WRITABLE,
+                       own->unit};
+}
+
+bool field_is_own(const world *world, field_name field) {
+    return field >= FIELD_COLUMN && layout_own(&world->particles.layout, (int)field - FIELD_COLUMN);
+}
+
+/* Beyond the built-in fields, a column holds a script's own field, a model's state, or a parameter
+ * that varies. */
+field_def field_describe(const world *world, field_name field) {
     if (field < FIELD_COLUMN) {
         return built_in_fields[field];
     }
     const layout *layout = &world->particles.layout;
     int column = (int)field - FIELD_COLUMN;
+    if (layout_own(layout, column)) {
+        return describe_own(&layout->columns[column]);
+    }
     const char *varied = layout_varied(layout, column);
     if (!varied) {
         return (field_def){layout->columns[column].name, MPMRT_FLOAT, SCALAR, WRITABLE};
@@ -31,7 +46,8 @@ const char *field_public_name(const world *world, int field) {
     const layout *layout = &world->particles.layout;
     if (field >= FIELD_COLUMN) {
         const char *state = layout_state(layout, field - FIELD_COLUMN);
-        return state ? state : layout_varied(layout, field - FIELD_COLUMN);
+        const char *own = layout_own(layout, field - FIELD_COLUMN);
+        return own ? own : state ? state : layout_varied(layout, field - FIELD_COLUMN);
     }
     bool is_stored =
         (field == FIELD_PLASTIC_STRAIN && layout_has(layout, "state_plastic_strain")) ||
@@ -60,18 +76,18 @@ mpmrt_status field_find(world *world, const char *name, field_name *found) {
 }
 
 mpmrt_array field_shape(const world *world, field_name field, size_t count) {
-    return field_def_shape(describe(world, field), world->settings.dimension, count);
+    return field_def_shape(field_describe(world, field), world->settings.dimension, count);
 }
 
 bool field_is_vector(const world *world, field_name field) {
-    return describe(world, field).rank == VECTOR;
+    return field_describe(world, field).rank == VECTOR;
 }
 
 const char *field_unit(const world *world, field_name field) {
-    const char *unit = describe(world, field).unit;
+    const char *unit = field_describe(world, field).unit;
     for (size_t i = 0; field >= FIELD_COLUMN && !unit && i < world->materials.count; i++) {
         const model *model = ((const material *)world->materials.items[i])->model;
-        bool varies = describe(world, field).flags & ON_HOST;
+        bool varies = field_describe(world, field).flags & ON_HOST;
         param_table table = varies ? model_table(model) : model_state_table(model);
         const param *param = param_named(table, field_public_name(world, (int)field));
         unit = param ? param->unit : NULL;
@@ -84,7 +100,7 @@ const char *field_unit(const world *world, field_name field) {
 /* Reads the rows from `first` on, into `rows` or, if those have no data, into the buffer `to`. */
 static mpmrt_status fetch(world *world, field_name field, size_t first, mpmrt_array *rows,
                           const buffer *to) {
-    field_def described = describe(world, field);
+    field_def described = field_describe(world, field);
     if (rows->count == 0) {
         return MPMRT_OK;
     }
@@ -116,7 +132,7 @@ mpmrt_status field_read(world *world, field_name field, mpmrt_array *rows) {
 }
 
 mpmrt_status field_read_row(world *world, field_name field, size_t row, double values[9]) {
-    bool is_whole = describe(world, field).flags & ON_HOST;
+    bool is_whole = field_describe(world, field).flags & ON_HOST;
     mpmrt_array rows = field_shape(world, field, is_whole ? world->particles.count : 1);
     TRY(array_allocate(&rows, world->errors));
     mpmrt_status status = fetch(world, field, row, &rows, NULL);
@@ -128,7 +144,7 @@ mpmrt_status field_read_row(world *world, field_name field, size_t row, double v
 }
 
 mpmrt_status field_copy(world *world, field_name field, user_buffer **copy) {
-    if (describe(world, field).flags & ON_HOST) {
+    if (field_describe(world, field).flags & ON_HOST) {
         mpmrt_array rows;
         TRY(field_read(world, field, &rows));
         return user_buffer_take(world->gpu, &rows, copy);
@@ -203,7 +219,7 @@ static mpmrt_status check_position(world *world, const char *name, const mpmrt_a
 static mpmrt_status check_row(world *world, field_name field, const char *name,
                               const mpmrt_array *rows, size_t row) {
     double first = array_get(rows, row, 0);
-    if ((describe(world, field).flags & POSITIVE_ONLY) && first < FLT_MIN) {
+    if ((field_describe(world, field).flags & POSITIVE_ONLY) && first < FLT_MIN) {
         errors_set(world->errors, "%s has %g in row %zu, and must be greater than 0", name, first,
                    row + 1);
         if (field == FIELD_TEMPERATURE) {
@@ -241,7 +257,7 @@ mpmrt_status field_write_newest(world *world, field_name field, const mpmrt_arra
     mpmrt_array converted = field_shape(world, field, 0);
     bool converts = rows->scalar != converted.scalar;
     TRY(converts ? array_convert(rows, world->errors, &converted) : MPMRT_OK);
-    field_transfer transfer = {describe(world, field).name, converts ? converted : *rows,
+    field_transfer transfer = {field_describe(world, field).name, converts ? converted : *rows,
                                .is_write = true};
     mpmrt_status status = field_copy_rows(world, transfer);
     mpmrt_array_free(&converted);
@@ -270,6 +286,7 @@ static mpmrt_status make_room(world *world, field_name field, const mpmrt_array 
             }
         }
     }
+    TRY(layout_check(&layout, world->errors));
     TRY(world_reserve(world, &layout, rows->count));
     for (size_t row = 0; row < materials; row++) {
         if (begins_run(rows, row)) {
@@ -290,8 +307,8 @@ static mpmrt_status write_changes(world *world, field_name field, const mpmrt_ar
     }
     TRY(require_solver(world->errors, world->settings.solver,
                        field == FIELD_DEFORMATION || field == FIELD_VOLUME_RATIO ? BY_MPM : BY_ALL,
-                       "writing %s", describe(world, field).name));
-    TRY(describe(world, field).flags & IN_LEDGER ? ledger_before_change(world) : MPMRT_OK);
+                       "writing %s", field_describe(world, field).name));
+    TRY(field_describe(world, field).flags & IN_LEDGER ? ledger_before_change(world) : MPMRT_OK);
     TRY(make_room(world, field, rows));
     TRY(field_write_newest(world, field, rows));
     (field == FIELD_POSITION ? world_rearrange : world_touch)(world);
@@ -319,9 +336,11 @@ static mpmrt_status write_unrounded(world *world, field_name field, const mpmrt_
 }
 
 static mpmrt_status refuse_unwritable(world *world, field_name field) {
-    errors_set(world->errors, "%s cannot be written; these can be:", describe(world, field).name);
+    errors_set(world->errors,
+               "%s cannot be written; these can be:", field_describe(world, field).name);
     for (int i = 0; i < field_count(world); i++) {
-        if (field_public_name(world, i) && (describe(world, (field_name)i).flags & WRITABLE)) {
+        if (field_public_name(world, i) &&
+            (field_describe(world, (field_name)i).flags & WRITABLE)) {
             errors_append(world->errors, " %s", field_public_name(world, i));
         }
     }
@@ -329,7 +348,7 @@ static mpmrt_status refuse_unwritable(world *world, field_name field) {
 }
 
 mpmrt_status field_write(world *world, field_name field, const mpmrt_array *given) {
-    if (!(describe(world, field).flags & WRITABLE)) {
+    if (!(field_describe(world, field).flags & WRITABLE)) {
         return refuse_unwritable(world, field);
     }
     mpmrt_array present;

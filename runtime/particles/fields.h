@@ -10,6 +10,8 @@ mpmrt_status field_find(world *world, const char *name, field_name *found);
 /* Fields are numbered from 0 up to field_count. An internal field's public name is NULL. */
 int field_count(const world *world);
 const char *field_public_name(const world *world, int field);
+field_def field_describe(const world *world, field_name field);
+bool field_is_own(const world *world, field_name field); /* whether sim:field made it */
 const char *field_unit(const world *world, field_name field);
 
 /* An array of the field's type and width, without data. */

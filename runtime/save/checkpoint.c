@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "io/archive.h"
 #include "particles/origins.h"
+#include "particles/own_field.h"
 #include "save/columns.h"
 #include "save/state.h"
 
@@ -35,6 +36,7 @@ static mpmrt_status compose(world *world, const char *note, outgoing *outgoing) 
     codec_text(&codec, "note", note);
     codec_count(&codec, "ids_used", world->particles.ids_used, UINT32_MAX);
     TRY(state_serialize(&codec, world));
+    own_fields_save(&world->particles.layout, &outgoing->small);
     TRY(list_origins(world, &outgoing->origins));
     TRY(columns_save(world, &outgoing->columns));
     TRY(held_grid_download(&world->held, &outgoing->held));
@@ -136,7 +138,8 @@ static mpmrt_status restore(world *world, incoming *incoming) {
                       reason.message);
     }
     const char *fault = NULL;
-    TRY(columns_load(world, codec.entries, limits, &incoming->bulk.particles, &fault));
+    TRY(columns_load(world, incoming->path, codec.entries, limits, &incoming->bulk.particles,
+                     &fault));
     TRY(check_sound(world->errors, incoming->path, fault));
     TRY(read_held_grid(world, codec.entries, incoming));
     TRY(read_origins(world, codec.entries, incoming));

@@ -6,6 +6,8 @@
 
 #include "base/array.h"
 #include "constitutive/shared.h"
+#include "particles/own_field.h"
+#include "world/field_table.h"
 
 enum { LANE_WORDS = LANE_BYTES / 4 };
 
@@ -31,13 +33,17 @@ static bool is_named(const column *column, const char *name) {
     return strcmp(column->name, name) == 0;
 }
 
-/* A material and a body count from 1 in a file, and a value that a particle lacks is NaN. */
+/* In a file, a material and a body count from 1, a value that a particle lacks is NaN, and a
+ * script's own field has its true value. */
 typedef struct recoding {
-    uint32_t added, flipped;
+    uint32_t added, flipped[MAX_COLUMN_WORDS];
 } recoding;
 
 static recoding recoding_of(const column *column) {
-    return (recoding){(column->flags & FROM_ONE) != 0, column_varies(column) ? OWN_VALUE_MARK : 0};
+    recoding recoding = {(column->flags & FROM_ONE) != 0};
+    memcpy(recoding.flipped, column->default_words, sizeof recoding.flipped);
+    recoding.flipped[0] ^= column_varies(column) ? OWN_VALUE_MARK : 0;
+    return recoding;
 }
 
 static mpmrt_array shape_of(const column *column, size_t count) {
@@ -78,7 +84,7 @@ static void to_rows(const world *world, const lanes *lanes, const column *column
         }
         for (int k = 0; k < rows->width; k++) {
             ((uint32_t *)rows->data + first)[k] =
-                (*word_of(lanes, column, particle, k) + recoding.added) ^ recoding.flipped;
+                (*word_of(lanes, column, particle, k) + recoding.added) ^ recoding.flipped[k];
         }
     }
 }
@@ -172,7 +178,8 @@ static bool from_rows(const world *world, const lanes *lanes, const column *colu
         if (rows->scalar != MPMRT_DOUBLE) {
             for (int k = 0; k < rows->width; k++) {
                 *word_of(lanes, column, row, k) =
-                    (((const uint32_t *)rows->data + first)[k] ^ recoding.flipped) - recoding.added;
+                    (((const uint32_t *)rows->data + first)[k] ^ recoding.flipped[k]) -
+                    recoding.added;
             }
         } else if (!pack_position(&world->settings.lattice, lanes, column, row,
                                   (const double *)rows->data + first,
@@ -183,12 +190,36 @@ static bool from_rows(const world *world, const lanes *lanes, const column *colu
     return true;
 }
 
+/* Adds one of the script's own fields, as the entries under "fields" describe it. */
+static bool add_own(const mpmrt_entry *entries, const char *name, layout *layout) {
+    mpmrt_entry settings[] = {{"name", MPMRT_TEXT(name)}, {"type"}, {"default"}, {"unit"}, {0}};
+    for (mpmrt_entry *setting = settings + 1; setting->key; setting++) {
+        char key[2 * COLUMN_NAME_SIZE];
+        snprintf(key, sizeof key, "fields.%.*s.%s", COLUMN_NAME_SIZE, name, setting->key);
+        setting->value = entries_find(entries, key);
+        if (!setting->value.kind) {
+            return false;
+        }
+    }
+    column made;
+    if (own_field_read(&(errors){0}, settings, layout->dimension, &made) ||
+        field_is_built_in(name) || layout_has(layout, made.name)) {
+        return false;
+    }
+    layout_add_column(layout, &made);
+    return true;
+}
+
 /* Adds the columns in the file's order, on which the hash depends. Gives a faulty key, or NULL. */
 static const char *read_layout(const world *world, const mpmrt_entry *entries, layout *layout) {
     *layout = layout_basic(world->host->systems, world->settings.dimension);
     for (const mpmrt_entry *entry = entries; entry->key; entry++) {
         const char *name = key_within(entry->key, "particles");
-        if (name && (!layout_add(layout, name) || layout->is_full)) {
+        if (!name) {
+            continue;
+        }
+        const char *own = own_field_in(name);
+        if (!(own ? add_own(entries, own, layout) : layout_add(layout, name)) || layout->is_full) {
             return entry->key;
         }
     }
@@ -217,14 +248,15 @@ static const char *all_from_rows(const world *world, const mpmrt_entry *entries,
     return entries_find(entries, "particles.position").kind ? NULL : "particles.position";
 }
 
-mpmrt_status columns_load(world *world, const mpmrt_entry *entries, column_limits limits,
-                          particles *loaded, const char **fault) {
+mpmrt_status columns_load(world *world, const char *path, const mpmrt_entry *entries,
+                          column_limits limits, particles *loaded, const char **fault) {
     layout layout;
     mpmrt_value ids = entries_find(entries, "particles.id");
     *fault = ids.kind == MPMRT_KIND_ARRAY ? read_layout(world, entries, &layout) : "particles.id";
     if (*fault) {
         return MPMRT_OK;
     }
+    TRY(own_fields_keep(world, path, &layout));
     lanes lanes = {&layout, ids.array.count};
     TRY(lanes_allocate(&lanes, world->errors));
     *fault = all_from_rows(world, entries, limits, &lanes);

@@ -20,6 +20,6 @@ typedef struct column_limits {
 } column_limits;
 
 /* Makes new storage from the entries under "particles". Sets `fault` to the key of an entry that
- * is missing or unsound, and then makes nothing. */
-mpmrt_status columns_load(world *world, const mpmrt_entry *entries, column_limits limits,
-                          particles *loaded, const char **fault);
+ * is missing or unsound, and then makes nothing. `path` is for messages. */
+mpmrt_status columns_load(world *world, const char *path, const mpmrt_entry *entries,
+                          column_limits limits, particles *loaded, const char **fault);

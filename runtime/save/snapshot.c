@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "particles/own_field.h"
 #include "save/saved_scene.h"
 #include "save/state.h"
 
@@ -71,6 +72,7 @@ static mpmrt_status restore(world *world, const snapshot *snapshot, bulk_state *
     const particles *saved = &snapshot->bulk.particles;
     layout layout = saved->layout;
     world_extend_layout(world, &layout);
+    TRY(own_fields_keep(world, "the snapshot", &layout));
     particles_release_spare(&world->particles); /* keeps the peak down */
     TRY(particles_copy(saved, &layout, saved->capacity, &world->memory, &copy->particles));
     TRY(copy_beside_particles(world->errors, &snapshot->bulk, copy));

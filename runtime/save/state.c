@@ -169,6 +169,18 @@ mpmrt_status state_load(codec *codec, world *world, bulk_state *bulk) {
     return gpu_check(world->gpu);
 }
 
+/* A field at its default is stored as zeros, which leave no trace in the particles' hash. */
+static void hash_defaults(codec *codec, const layout *layout) {
+    for (int i = 0; i < layout->column_count; i++) {
+        for (int k = 0; k < layout->columns[i].words; k++) {
+            double word = layout->columns[i].default_words[k];
+            if (word != 0) {
+                codec_members(codec, &(member){"default", 0, 1, MEMBER_HASHED}, 1, &word);
+            }
+        }
+    }
+}
+
 mpmrt_status state_hash(world *world, char hash[MPMRT_HASH_SIZE]) {
     uint32_t sums[4] = {0};
     if (world->particles.count > 0) {
@@ -179,6 +191,7 @@ mpmrt_status state_hash(world *world, char hash[MPMRT_HASH_SIZE]) {
     }
     codec codec = {CODEC_HASH};
     TRY(walk(&codec, world, NULL));
+    hash_defaults(&codec, &world->particles.layout);
     snprintf(hash, MPMRT_HASH_SIZE, "%08x%08x%08x%08x", sums[0] + (uint32_t)(codec.hash >> 32),
              sums[1] + (uint32_t)codec.hash, sums[2], sums[3]);
     return MPMRT_OK;

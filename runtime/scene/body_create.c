@@ -223,6 +223,7 @@ static mpmrt_status read_request(world *world, const mpmrt_entry *settings, requ
         material_extend_layout(request->made_of, &request->layout);
     }
     TRY(read_separate(world, request));
+    TRY(layout_check(&request->layout, world->errors));
     return request->shape.kind || is_file ? MPMRT_OK : check_lists(world, request);
 }
 

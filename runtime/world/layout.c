@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char STATE[] = "state_", VARIED[] = "vary";
+static const char STATE[] = "state_", VARIED[] = "vary", OWN[] = "own_";
 
 static const char *after_prefix(const char *name, const char *prefix) {
     return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
@@ -57,18 +57,66 @@ static const column_def *find_def(const layout *layout, const char *name) {
     }
 }
 
-static void add(layout *layout, column_def def) {
-    int d = layout->dimension;
+static column column_from(const char *prefix, column_def def, int d) {
     int words = def.words == PER_AXIS ? d : def.words == PER_ENTRY ? d * d : def.words;
-    layout->words = def.flags & STARTS_LANE ? 4 * layout_lanes(layout) : layout->words;
-    if (layout->words + words > 4 * MAX_LANES) {
+    column made = {.type = def.type, 0, words, def.flags};
+    snprintf(made.name, sizeof made.name, "%s%s", prefix, def.name);
+    return made;
+}
+
+column own_column(const char *field, column_def type, int dimension) {
+    type.name = field;
+    return column_from(OWN, type, dimension);
+}
+
+const char *own_field_in(const char *column) {
+    return after_prefix(column, OWN);
+}
+
+/* The name of a script's own field that is also a state or a varied parameter, or NULL. */
+static const char *find_clash(const layout *layout) {
+    for (int i = 0; i < layout->column_count; i++) {
+        const char *own = layout_own(layout, i);
+        for (int k = 0; own && k < layout->column_count; k++) {
+            const char *state = layout_state(layout, k);
+            const char *other = state ? state : layout_varied(layout, k);
+            if (other && strcmp(own, other) == 0) {
+                return own;
+            }
+        }
+    }
+    return NULL;
+}
+
+void layout_add_column(layout *layout, const column *added) {
+    layout->words = added->flags & STARTS_LANE ? 4 * layout_lanes(layout) : layout->words;
+    if (layout->words + added->words > 4 * MAX_LANES) {
         layout->is_full = true;
         return;
     }
     column *column = &layout->columns[layout->column_count++];
-    *column = (struct column){.type = def.type, layout->words, words, def.flags};
-    snprintf(column->name, sizeof column->name, "%s", def.name);
-    layout->words += words;
+    *column = *added;
+    column->first_word = layout->words;
+    layout->words += added->words;
+    layout->is_full |= find_clash(layout) != NULL;
+}
+
+mpmrt_status layout_check(const layout *layout, errors *errors) {
+    if (!layout->is_full) {
+        return MPMRT_OK;
+    }
+    const char *clash = find_clash(layout);
+    if (clash) {
+        return REFUSE(
+            errors,
+            "'%s' is a field of the script's own, and cannot also be a model's state or a "
+            "parameter that varies; give the field another name",
+            clash);
+    }
+    return REFUSE(errors,
+                  "the script's own fields, the models' states and the parameters that vary do not "
+                  "fit in the %d numbers that a particle can hold",
+                  4 * MAX_LANES);
 }
 
 layout layout_basic(system_list systems, int dimension) {
@@ -114,7 +162,9 @@ bool layout_add(layout *layout, const char *name) {
     if (!def && !(is_identifier(name) && (is_state || after_prefix(name, VARIED)))) {
         return false;
     }
-    add(layout, def ? *def : (column_def){name, is_state ? "float" : "uint", 1});
+    column_def plain = {name, is_state ? "float" : "uint", 1};
+    column made = column_from("", def ? *def : plain, layout->dimension);
+    layout_add_column(layout, &made);
     return true;
 }
 
@@ -148,14 +198,22 @@ const char *layout_varied(const layout *layout, int column) {
     return after_prefix(layout->columns[column].name, varied_column("", 0).chars);
 }
 
+static void write_default(const column *column, int k, text *glsl) {
+    if (column->default_words[k]) {
+        text_add(glsl, " ^ 0x%xu", column->default_words[k]);
+    }
+}
+
 static void write_accessors(const column *column, text *glsl) {
     bool is_float = column->type[0] != 'u';
     unsigned lanes = 0;
     text_add(glsl, "%s get_%s(Record r) { return %s(", column->type, column->name, column->type);
     for (int k = 0; k < column->words; k++) {
         int word = column->first_word + k;
-        text_add(glsl, "%s%s(r.lane%d[%d])", k ? ", " : "", is_float ? "uintBitsToFloat" : "",
+        text_add(glsl, "%s%s(r.lane%d[%d]", k ? ", " : "", is_float ? "uintBitsToFloat" : "",
                  word / 4, word % 4);
+        write_default(column, k, glsl);
+        text_add(glsl, ")");
         lanes |= 1U << (word / 4);
     }
     text_add(glsl, "); }\nvoid set_%s(inout Record r, %s x) {", column->name, column->type);
@@ -169,7 +227,9 @@ static void write_accessors(const column *column, text *glsl) {
         } else if (column->words > 1) {
             text_add(glsl, "[%d]", k);
         }
-        text_add(glsl, ");");
+        text_add(glsl, ")");
+        write_default(column, k, glsl);
+        text_add(glsl, ";");
     }
     text_add(glsl, " }\n#define HAS_%s 1\n#define LANES_%s %uu\n", column->name, column->name,
              lanes);
@@ -218,6 +278,22 @@ static void write_flagged(const layout *layout, const char *macro, unsigned flag
     }
 }
 
+static void write_own(const layout *layout, text *glsl) {
+    text_add(glsl, "\n#define EACH_OWN(X)");
+    for (int i = 0; i < layout->column_count; i++) {
+        if (layout_own(layout, i)) {
+            text_add(glsl, " X(%s, %s)", layout->columns[i].type, layout_own(layout, i));
+        }
+    }
+    text_add(glsl, "\n#define LANES_own (0u");
+    for (int i = 0; i < layout->column_count; i++) {
+        if (layout_own(layout, i)) {
+            text_add(glsl, " | LANES_%s", layout->columns[i].name);
+        }
+    }
+    text_add(glsl, ")");
+}
+
 void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl) {
     int lanes = layout_lanes(layout);
     text_add(glsl,
@@ -237,6 +313,7 @@ void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl) {
             text_add(glsl, " X(%s)", layout->columns[i].name);
         }
     }
+    write_own(layout, glsl);
     write_flagged(layout, "EACH_ACCELERATION", ACCELERATION, glsl);
     write_flagged(layout, "EACH_UNHASHED", NOT_HASHED, glsl);
     text_add(glsl, "\n");

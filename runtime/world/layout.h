@@ -7,6 +7,7 @@
 #include "world/system.h"
 
 enum { MAX_COLUMNS = 96, MAX_LANES = 24, LANE_BYTES = 16, COLUMN_NAME_SIZE = 64 };
+enum { MAX_COLUMN_WORDS = 9, COLUMN_UNIT_SIZE = 24 };
 
 /* The width of a column that is a vecd or a matd. */
 enum { PER_AXIS = 0, PER_ENTRY = -1 };
@@ -36,6 +37,11 @@ typedef struct column {
     const char *type;
     int first_word, words;
     unsigned flags;
+
+    /* For a script's own field. Its words are stored XOR those of its default, so that a new
+     * particle, whose words are zero, has the default. */
+    uint32_t default_words[MAX_COLUMN_WORDS];
+    char unit[COLUMN_UNIT_SIZE];
 } column;
 
 typedef struct layout {
@@ -43,7 +49,7 @@ typedef struct layout {
     int dimension;
     column columns[MAX_COLUMNS];
     int column_count, words;
-    bool is_full; /* a column found no room */
+    bool is_full; /* a column found no room, or its name taken: see layout_check */
 } layout;
 
 /* The columns that every particle has. What a fluid touches in each substep shares one lane. */
@@ -52,6 +58,12 @@ layout layout_basic(system_list systems, int dimension);
 /* Adds a column unless it is there, and gives false for a name that no column can have. Its words
  * are zero until written, so columns must take zero as their default. */
 bool layout_add(layout *layout, const char *name);
+
+/* Adds a column that the layout lacks, at the next free word. */
+void layout_add_column(layout *layout, const column *added);
+
+/* Refuses a layout whose columns do not fit, or that has two fields of one name. */
+mpmrt_status layout_check(const layout *layout, errors *errors);
 
 /* The column `body` holds an id less 1, so the first body does not need it. */
 static inline void layout_add_body(layout *layout, uint32_t body) {
@@ -81,6 +93,20 @@ void layout_add_state(layout *layout, const char *name);
 
 /* The name of the state in a column, or NULL if it holds something else. */
 const char *layout_state(const layout *layout, int column);
+
+/* The column for a script's own field, with the type and the width of `type`. */
+column own_column(const char *field, column_def type, int dimension);
+
+/* The name of the script's own field that a column of this name holds, or NULL. */
+const char *own_field_in(const char *column);
+
+static inline const char *column_own(const column *column) {
+    return own_field_in(column->name);
+}
+
+static inline const char *layout_own(const layout *layout, int column) {
+    return column_own(&layout->columns[column]);
+}
 
 typedef struct column_name {
     char chars[COLUMN_NAME_SIZE];

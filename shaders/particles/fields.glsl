@@ -6,6 +6,7 @@ uniform dvecd domain_min;
 uniform double exact_dx;
 
 #define DECLARE_STATE_FIELD(name) float state_##name;
+#define DECLARE_OWN_FIELD(type, name) type own_##name;
 struct Fields {
     uint id;
     uint material;
@@ -30,7 +31,30 @@ struct Fields {
     vec4 momentum_and_mass;
     EACH_STATE(DECLARE_STATE_FIELD)
     EACH_VARIED(DECLARE_VARIED)
+    EACH_OWN(DECLARE_OWN_FIELD)
 };
+
+// These test each number alone, since a sum of large finite numbers may overflow.
+bool own_is_finite(uint n) {
+    return true;
+}
+
+bool own_is_finite(float x) {
+    return is_finite(x);
+}
+
+bool own_is_finite(vecd v) {
+    return is_finite(v.x) && is_finite(v.y) && is_finite(v[DIM - 1]);
+}
+
+bool own_is_finite(matd m) {
+    return own_is_finite(m[0]) && own_is_finite(m[1]) && own_is_finite(m[DIM - 1]);
+}
+
+bool own_is_finite(Fields f) {
+#define OWN_IS_FINITE(type, name) own_is_finite(f.own_##name) &&
+    return EACH_OWN(OWN_IS_FINITE) true;
+}
 
 Fields unpack(Record r) {
     uint material = get_material(r);
@@ -44,6 +68,8 @@ Fields unpack(Record r) {
     EACH_STATE(UNPACK_STATE)
 #define UNPACK_VARIED(name) p.name = point.name;
     EACH_VARIED(UNPACK_VARIED)
+#define UNPACK_OWN(type, name) p.own_##name = get_own_##name(r);
+    EACH_OWN(UNPACK_OWN)
 #ifdef WITHOUT_MODELS // models take long to compile, even if their results go unused
     Response response = Response(mat3(0.0), 0.0, 0.0, 1.0);
     float energy = 0.0;
@@ -144,6 +170,8 @@ void pack(inout Record r, Fields before, Fields after) {
     EACH_STATE(PACK_STATE)
 #define PACK_VARIED(name) set_##name(r, after.material == before.material ? after.name : 0u);
     EACH_VARIED(PACK_VARIED)
+#define PACK_OWN(type, name) set_own_##name(r, after.own_##name);
+    EACH_OWN(PACK_OWN)
     if (after.mass != before.mass) {
         set_given_mass(r, after.mass);
     }
