@@ -17,6 +17,13 @@ describe("the manual's example of", function()
     assert.matches("^\137PNG", shell.read(folder / "out/fall.png"))
   end)
 
+  it("a plot is drawn #tools", function()
+    local folder <close> = shell.folder()
+    run(folder, "Plots", "scene.lua")
+    local _, text = shell.run(("pdftotext %s -"):format(folder / "out/study.pdf"))
+    assert.matches("wall time (s)", text, 1, true)
+  end)
+
   it("a sweep runs", function()
     local folder <close> = shell.folder()
     run(folder, "Reports", manual:match "\nmpmrt (sweep [^\n]*)")

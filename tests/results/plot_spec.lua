@@ -109,7 +109,7 @@ describe("a plot", function()
     } do
       refuses(text, function() t:plot("out/a.png", settings) end)
     end
-    refuses("a .png file", function() t:plot "out/a.svg" end)
+    refuses("a .png, .svg or .pdf file", function() t:plot "out/a.eps" end)
     refuses("no rows", function() mpm.table({ "x", "y" }):plot "out/a.png" end)
     refuses("numbers besides 'x'", function() table_of({ "x" }, { 1 }):plot "out/a.png" end)
   end)

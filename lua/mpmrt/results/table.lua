@@ -5,6 +5,7 @@ local core = require "mpmrt.core"
 local csv = require "mpmrt.base.csv"
 local figure = require "mpmrt.results.figure"
 local files = require "mpmrt.base.files"
+local formats = require "mpmrt.results.formats"
 local gnuplot = require "mpmrt.results.gnuplot"
 local options = require "mpmrt.base.options"
 local output = require "mpmrt.output.state"
@@ -131,15 +132,16 @@ function Table:save(path)
   write(self, path, csv.encode(table.move(self.cells, 1, #self, 2, { self.names })))
 end
 
----Draws a PNG with gnuplot.
+---Draws a PNG, an SVG or a PDF, as the path's extension says.
 ---@param path string
 ---@param settings mpmrt.PlotSettings?
 function Table:plot(path, settings)
   check_self(self)
   check_path(path)
-  check.that(path:lower():find "%.png$", "the path of a plot", "a .png file", path)
+  local format = formats[path:lower():match "%.(%w+)$"]
+  check.that(format, "the path of a plot", "a .png, .svg or .pdf file", path)
   if settings == nil then settings = {} end
-  write(self, path, gnuplot(figure(self, settings)))
+  write(self, path, gnuplot(figure(self, settings), format))
 end
 
 ---@param key any
