@@ -20,14 +20,17 @@ function program.editor(history_path) end
 
 ---Starts this program in a new process, which ends if this one does.
 ---@param argv string[] from 0
+---@param output file*? takes its standard output
 ---@return integer process
-function program.start_again(argv) end
+function program.start_again(argv, output) end
 
----Ctrl-C during a wait ends the process.
 ---@param process integer
----@param manner "wait"|"poll"|"kill"
+---@param manner "poll"|"kill"
 ---@return integer|string|nil ending its exit status, or its signal's description; nil while it runs
 function program.wait_for(process, manner) end
+
+---Sleeps for a few milliseconds, between two polls.
+function program.pause() end
 
 ---@param path string
 ---@return boolean locked false if another process holds the lock

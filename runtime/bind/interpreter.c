@@ -71,6 +71,7 @@ static const luaL_Reg services[] = {{"was_interrupted", was_interrupted},
                                     {"editor", new_editor},
                                     {"start_again", start_again},
                                     {"wait_for", wait_for},
+                                    {"pause", pause_briefly},
                                     {"lock_folder", lock_folder},
                                     {"real_path", real_path},
                                     {NULL, NULL}};

@@ -1,6 +1,7 @@
 /* What mpmrt sweep needs of the system. */
 #include <errno.h>
 #include <string.h>
+#include <threads.h>
 
 #include "bind/services.h"
 #include "os/os.h"
@@ -18,7 +19,8 @@ static char **push_argv(lua_State *L) {
 
 /* os.execute would ignore Ctrl-C while it waits, and its child would outlive a killed parent. */
 int start_again(lua_State *L) {
-    int64_t child = os_start_self(push_argv(L));
+    const luaL_Stream *output = luaL_testudata(L, 2, LUA_FILEHANDLE);
+    int64_t child = os_start_self(push_argv(L), output ? output->f : NULL);
     if (child < 0) {
         raise_error(L, "cannot start a process: %s", strerror(errno));
     }
@@ -27,8 +29,7 @@ int start_again(lua_State *L) {
 }
 
 int wait_for(lua_State *L) {
-    static const char *const modes[] = {
-        [OS_WAIT] = "wait", [OS_POLL] = "poll", [OS_KILL] = "kill", NULL};
+    static const char *const modes[] = {[OS_POLL] = "poll", [OS_KILL] = "kill", NULL};
     int64_t child = luaL_checkinteger(L, 1);
     os_child_state state;
     if (!os_wait_for_child(child, (os_wait_mode)luaL_checkoption(L, 2, NULL, modes), &state)) {
@@ -42,6 +43,12 @@ int wait_for(lua_State *L) {
         lua_pushinteger(L, state.exit_status);
     }
     return 1;
+}
+
+int pause_briefly(lua_State *L) {
+    (void)L;
+    thrd_sleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+    return 0;
 }
 
 int lock_folder(lua_State *L) {

@@ -6,5 +6,6 @@
 int new_editor(lua_State *L);
 int start_again(lua_State *L);
 int wait_for(lua_State *L);
+int pause_briefly(lua_State *L);
 int lock_folder(lua_State *L);
 int real_path(lua_State *L);

@@ -80,10 +80,11 @@ void os_on_interrupt(void (*handler)(int signal_number));
 /* As atexit, but the handler is told the exit status. Its second argument is NULL. */
 void os_on_exit(void (*handler)(int status, void *unused));
 
-/* Runs this program again, as a child that dies with its parent. Returns its id, or -1. */
-int64_t os_start_self(char **argv);
+/* Runs this program again, as a child that dies with its parent. Its standard output goes to
+ * `output`, unless that is NULL. Returns its id, or -1. */
+int64_t os_start_self(char **argv, FILE *output);
 
-typedef enum os_wait_mode { OS_WAIT, OS_POLL, OS_KILL } os_wait_mode;
+typedef enum os_wait_mode { OS_POLL, OS_KILL } os_wait_mode;
 
 typedef struct os_child_state {
     bool has_ended;
@@ -91,5 +92,5 @@ typedef struct os_child_state {
     const char *signal_name; /* NULL unless a signal ended the child */
 } os_child_state;
 
-/* Ctrl-C during the wait kills the child. */
+/* OS_POLL returns at once, and OS_KILL when the child is dead. */
 bool os_wait_for_child(int64_t child, os_wait_mode mode, os_child_state *state);

@@ -173,13 +173,15 @@ void os_on_exit(void (*handler)(int status, void *unused)) {
     on_exit(handler, NULL);
 }
 
-int64_t os_start_self(char **argv) {
+int64_t os_start_self(char **argv, FILE *output) {
     enum { EXIT_NOT_STARTED = 127 };
     fflush(NULL);
     pid_t child = fork();
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        execv("/proc/self/exe", argv);
+        if (!output || dup2(fileno(output), STDOUT_FILENO) >= 0) {
+            execv("/proc/self/exe", argv);
+        }
         _exit(EXIT_NOT_STARTED);
     }
     return child;
@@ -195,7 +197,6 @@ bool os_wait_for_child(int64_t child, os_wait_mode mode, os_child_state *state) 
         if (errno != EINTR) {
             return false;
         }
-        kill((pid_t)child, SIGKILL);
     }
     *state = (os_child_state){ended != 0, WEXITSTATUS(status),
                               WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : NULL};

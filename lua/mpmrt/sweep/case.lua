@@ -35,7 +35,7 @@ function case.start(program, argv, number, local_rank)
 end
 
 ---@param job mpmrt.Job
----@param manner "wait"|"poll"|"kill"
+---@param manner "poll"|"kill"
 ---@return string? ending a line with its status or signal, and then its results; nil while it runs
 function case.finish(job, manner)
   local status = job.program.wait_for(job.process, manner)

@@ -54,7 +54,7 @@ end
 
 ---@return string? ending once this rank's case has ended
 function Workers:poll()
-  local ending = self.job and case.finish(self.job, not self.ranks and "wait" or "poll")
+  local ending = self.job and case.finish(self.job, "poll")
   if ending then self.job = nil end
   return ending
 end
@@ -74,8 +74,12 @@ function Workers:collect()
   local ending, rank
   while not ending do
     ending, rank = self:poll(), 0
-    if not ending then
+    if not ending and self.ranks then
       ending, rank = self.ranks.receive()
+    elseif not ending and self.program.was_interrupted() then
+      ending, self.job = case.finish(self.job, "kill"), nil
+    elseif not ending then
+      self.program.pause()
     end
   end
   table.insert(self.free, rank)
