@@ -75,6 +75,7 @@ bench: all
 	$(BUILD)/mpmrt bench/models
 	$(BUILD)/mpmrt bench/liquids
 	$(BUILD)/mpmrt bench/script
+	$(BUILD)/mpmrt bench/measure
 	$(BUILD)/mpmrt bench/mesh
 	$(BUILD)/mpmrt bench/output --out $(BUILD)
 	for scene in bonfire dust_in_wind ferrofluid flag hammock iron_filings jet_on_jelly; do \

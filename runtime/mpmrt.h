@@ -359,6 +359,30 @@ enum { MPMRT_HASH_SIZE = 33 };
 MPMRT_API mpmrt_status mpmrt_hash(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                   char hash[MPMRT_HASH_SIZE]);
 
+/* ---- Measuring ------------------------------------------------------------------------------- */
+
+/* `operation` is "sum", "min" or "max". Keys: field, or glsl that defines value(Particle p) with
+ * params.* and relative_to; and those of mpmrt_totals. Gives one row of doubles, or no row for the
+ * least or greatest of no particles. Free it with mpmrt_array_free. */
+MPMRT_API mpmrt_status mpmrt_reduce(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                    const char *operation, const mpmrt_entry *settings,
+                                    mpmrt_array *row);
+/* A field's smooth value at each point, or NaN where there is no material. Free `rows`. */
+MPMRT_API mpmrt_status mpmrt_sample(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                    const char *field, mpmrt_value points, mpmrt_array *rows);
+
+/* Records fields while the simulation steps. Keys: at (m) or particle; fields, as text with spaces;
+ * every (s). A probe's entries are columns, as text with spaces, count and every. */
+MPMRT_API mpmrt_status mpmrt_probe_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                          const mpmrt_entry *settings, mpmrt_handle *probe);
+/* The rows of doubles from `first` on, which counts from 0. Free them with mpmrt_array_free. */
+MPMRT_API mpmrt_status mpmrt_probe_read(mpmrt_runtime *runtime, mpmrt_handle probe, int64_t first,
+                                        mpmrt_array *rows);
+
+/* What a ray meets first: as mpmrt_pick, with the `distance` (m). Keys: from (m), direction. */
+MPMRT_API mpmrt_status mpmrt_raycast(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                     const mpmrt_entry *ray, const mpmrt_entry **found);
+
 /* ---- Buffers and kernels --------------------------------------------------------------------- */
 
 /* `type` is one of GLSL's, such as "vec3". `contents` is a number of rows of zeros, or an array. */

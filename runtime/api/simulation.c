@@ -1,7 +1,6 @@
 /* Stepping a simulation, and asking about it. */
 #include "api/runtime.h"
 #include "output/inspect.h"
-#include "output/totals.h"
 #include "particles/balance.h"
 #include "rigid/collider_list.h"
 #include "save/checkpoint.h"
@@ -81,13 +80,6 @@ mpmrt_status mpmrt_ledger(mpmrt_runtime *runtime, mpmrt_handle simulation,
     report made = {0};
     colliders_report_ledger(world, &made);
     return runtime_return(runtime, ledger_report(world, &made), &made, gains);
-}
-
-mpmrt_status mpmrt_totals(mpmrt_runtime *runtime, mpmrt_handle simulation,
-                          const mpmrt_entry *filter, const mpmrt_entry **totals) {
-    ENTER_WORLD(runtime, simulation);
-    report made = {0};
-    return runtime_return(runtime, totals_report(world, filter, &made), &made, totals);
 }
 
 mpmrt_status mpmrt_health(mpmrt_runtime *runtime, mpmrt_handle simulation,

@@ -17,7 +17,8 @@
     X(air)                                                                                         \
     X(magnetism)                                                                                   \
     X(nets)                                                                                        \
-    X(mpm_sph)
+    X(mpm_sph)                                                                                     \
+    X(probes)
 
 #define DECLARE(name) extern const system_class name##_system;
 EACH_SYSTEM(DECLARE)

@@ -54,6 +54,32 @@ static int totals(lua_State *L, mpmrt_handle self) {
     return return_results(L, mpmrt_totals(runtime_of(L), self, filter, &results), &results);
 }
 
+static int reduce(lua_State *L, mpmrt_handle self) {
+    const char *operation = luaL_checkstring(L, 2);
+    const mpmrt_entry *settings = push_settings(L, 3, NULL);
+    mpmrt_array *row = push_array(L);
+    return return_array(L, mpmrt_reduce(runtime_of(L), self, operation, settings, row), row);
+}
+
+static int sample(lua_State *L, mpmrt_handle self) {
+    const char *field = luaL_checkstring(L, 2);
+    mpmrt_value points = push_converted_value(L, 3, "points");
+    mpmrt_array *rows = push_array(L);
+    return return_array(L, mpmrt_sample(runtime_of(L), self, field, points, rows), rows);
+}
+
+static int read_probe(lua_State *L, mpmrt_handle self) {
+    lua_Integer first = luaL_checkinteger(L, 2);
+    mpmrt_array *rows = push_array(L);
+    return return_array(L, mpmrt_probe_read(runtime_of(L), self, first, rows), rows);
+}
+
+static int raycast(lua_State *L, mpmrt_handle self) {
+    const mpmrt_entry *ray = push_settings(L, 2, NULL);
+    const mpmrt_entry *results = NULL;
+    return return_results(L, mpmrt_raycast(runtime_of(L), self, ray, &results), &results);
+}
+
 static int hash(lua_State *L, mpmrt_handle self) {
     char digits[MPMRT_HASH_SIZE];
     check_status(L, mpmrt_hash(runtime_of(L), self, digits));
@@ -140,6 +166,10 @@ static const method simulation_methods[] = {
     {"grid_totals", .report = mpmrt_grid_totals, .in_core = true},
     {"magnetic_field_at", .custom = magnetic_field_at},
     {"totals", .custom = totals},
+    {"reduce", .custom = reduce, .in_core = true},
+    {"sample", .custom = sample},
+    {"probe", .create = mpmrt_probe_create, .makes = "probe", .in_core = true},
+    {"raycast", .custom = raycast, .in_core = true},
     {"ledger", .report = mpmrt_ledger},
     {"health", .report = mpmrt_health},
     {"diagnostics", .report = mpmrt_diagnostics},
@@ -190,6 +220,8 @@ static const method surface_methods[] = {
     {NULL},
 };
 
+static const method probe_methods[] = {{"probe_read", .custom = read_probe, .in_core = true},
+                                       {NULL}};
 static const method kernel_methods[] = {{"run", .act = mpmrt_kernel_run}, {NULL}};
 static const method snapshot_methods[] = {{"release", .plain = close_object}, {NULL}};
 static const method specimen_methods[] = {{"drive", .custom = drive_specimen, .in_core = true},
@@ -201,8 +233,8 @@ void open_simulations(lua_State *L) {
                                             {"shape", new_shape},
                                             {"specimen", new_specimen},
                                             {NULL, NULL}};
-    static const char *const parts[] = {"force", "collider", "emitter", "sink",       "heater",
-                                        "air",   "magnet",   "net",     SCRIPT_KERNEL};
+    static const char *const parts[] = {"force", "collider", "emitter", "sink",  "heater",
+                                        "air",   "magnet",   "net",     "probe", SCRIPT_KERNEL};
     luaL_setfuncs(L, constructors, 0);
     add_class(L, "simulation", simulation_methods);
     add_class(L, "collider", collider_methods);
@@ -211,6 +243,7 @@ void open_simulations(lua_State *L) {
     add_class(L, "magnet", magnet_methods);
     add_class(L, "surface", surface_methods);
     add_class(L, SCRIPT_KERNEL, kernel_methods);
+    add_class(L, "probe", probe_methods);
     add_class(L, "snapshot", snapshot_methods);
     add_class(L, "specimen", specimen_methods);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {

@@ -1,6 +1,7 @@
-/* Sums over particles, in double precision and in the order of their ids. */
+/* The particles' mass, momenta and energies. */
 #pragma once
 
 #include "world/world.h"
 
-mpmrt_status totals_report(world *world, const mpmrt_entry *filter, report *report);
+/* `settings` has the keys of a filter. */
+mpmrt_status totals_report(world *world, const mpmrt_entry *settings, report *report);

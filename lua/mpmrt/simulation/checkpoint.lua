@@ -1,6 +1,7 @@
 -- sim:save and sim:restore, and sim.saved, the script's own table that goes with them.
 local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
+local measure = require "mpmrt.simulation.measure"
 local output = require "mpmrt.output.state"
 local plain = require "mpmrt.base.plain"
 local script = require "mpmrt.script"
@@ -74,6 +75,7 @@ end
 function checkpoint.restore(sim, source, note)
   restore(sim, source)
   plain.merge(sim.saved, note.saved)
+  measure.restored(sim)
   restored_diagnostics[sim] = note.diagnostics
     and { steps = sim.steps, diagnostics = note.diagnostics }
 end

@@ -1,0 +1,101 @@
+-- What measuring costs, on the benchmark's cube of fluid.
+local mpm = require "mpmrt"
+local repeats = require "lib.repeats"
+local p = mpm.params {
+  side = 0, -- in cells; 0 for 50, a million particles, on a GPU and 8 on a CPU
+  runs = 7,
+}
+
+local DX, DT, TIMED, PROBES, INTERVAL = 1 / 256, 5e-5, 800, 10, 100
+local side = p.side > 0 and p.side or mpm.info().software and 8 or 50
+local low, size = mpm.vector { 0.5 - side * DX / 2, 10 * DX, 0.5 - side * DX / 2 }, side * DX
+
+---@param share number
+---@return mpmrt.Vector point that share of the way along the cube's diagonal
+local function diagonal(share) return low + mpm.vector { 1, 1, 1 } * (share * size) end
+
+local sim = mpm.simulation {
+  domain = { min = { 0, 8 * DX, 0 }, max = { 1, 1, 1 } },
+  dx = DX,
+  dt = DT,
+  gravity = { 0, -9.8, 0 },
+}
+sim:add {
+  shape = mpm.box { min = diagonal(0), max = diagonal(1) },
+  material = sim:material {
+    model = "fluid",
+    density = 1000,
+    bulk_modulus = 2.86e5,
+    gamma = 7.15,
+    viscosity = 0.01,
+  },
+  velocity = { 0, -1, 0 },
+}
+
+---@param values number[]
+---@return number
+local function median(values)
+  table.sort(values)
+  return values[(#values + 1) // 2]
+end
+
+---@param action fun()
+---@return number milliseconds
+local function time(action)
+  local started = mpm.now()
+  action()
+  return 1e3 * (mpm.now() - started)
+end
+
+---@param probe_for (fun(i: integer): mpmrt.ProbeSettings)?
+---@return number milliseconds per substep
+local function time_substeps(probe_for)
+  local start <close> = sim:snapshot()
+  local times = repeats.from_start(sim, p.runs, function()
+    local probes = {}
+    for i = 1, probe_for and PROBES or 0 do
+      probes[i] = sim:probe(assert(probe_for)(i))
+    end
+    local spent = time(function() sim:step(TIMED) end)
+    for _, probe in ipairs(probes) do
+      assert(#probe == TIMED // INTERVAL + 1)
+      probe:remove()
+    end
+    return spent / TIMED
+  end)
+  sim:restore(start)
+  return median(times)
+end
+
+print(("%s; %d particles"):format(mpm.info().renderer, sim.count))
+local plain, every = time_substeps(), INTERVAL * DT
+print(("%-48s %8.4f ms"):format("a plain substep", plain))
+for _, case in ipairs {
+  { "at points", function(i) return { at = diagonal(i / 20), every = every } end },
+  { "on particles", function(i) return { particle = i * sim.count // PROBES, every = every } end },
+} do
+  local spent = time_substeps(case[2])
+  local title = ("with %d probes %s, every %d substeps"):format(PROBES, case[1], INTERVAL)
+  print(("%-48s %8.4f ms, %.3f times the plain one"):format(title, spent, spent / plain))
+end
+
+sim:step(50)
+local ball, points = mpm.sphere { center = diagonal(0.5), radius = size / 3 }, {}
+for i = 1, 1000 do
+  points[i] = diagonal(i / 1000)
+end
+local ENERGY = "float value(Particle p) { return 0.5 * p.mass * dot(p.velocity, p.velocity); }"
+for _, case in ipairs {
+  { "sim:totals()", function() sim:totals() end },
+  { "sim:totals { shape = ball }", function() sim:totals { shape = ball } end },
+  { "sim:sum, of GLSL", function() sim:sum(ENERGY) end },
+  { 'sim:max "density"', function() sim:max "density" end },
+  { "sim:sample, at 1,000 points", function() sim:sample("pressure", points) end },
+  { "sim:raycast", function() sim:raycast { from = diagonal(2), direction = { -1, -1, -1 } } end },
+} do
+  local times = {}
+  for i = 1, 10 * p.runs do
+    times[i] = time(case[2])
+  end
+  print(("%-48s %8.4f ms"):format(case[1], median(times)))
+end
