@@ -1,6 +1,5 @@
 local Project = require "support.project"
 local mpm = require "mpmrt"
-local options = require "mpmrt.base.options"
 local refuses = require "support.refuses"
 local scenes = require "support.scenes"
 
@@ -148,14 +147,11 @@ end)
 describe("a probe", function()
   local DT = 1e-4
 
-  it("follows a free fall, by step, advance and run alike", function()
-    local tables, was_quiet = {}, options.quiet
-    options.quiet = true
-    finally(function() options.quiet = was_quiet end)
+  it("follows a free fall, by step and advance alike", function()
+    local tables = {}
     for i, move in ipairs {
       function(sim) sim:step(100) end,
       function(sim) sim:advance(100 * DT) end,
-      function(sim) sim:run { duration = 100 * DT, fps = 1 / (20 * DT) } end,
     } do
       local sim <close> = scenes.puddle { gravity = { 0, -10 }, dt = DT }
       local gauge = sim:probe { at = { 0.5, 0.5 }, fields = { "velocity" }, every = 25 * DT }
@@ -171,7 +167,7 @@ describe("a probe", function()
       end
       tables[i] = gauge:column "velocity_y"
     end
-    assert.same({ tables[1], tables[1] }, { tables[2], tables[3] })
+    assert.same(tables[1], tables[2])
   end)
 
   it("goes back with a snapshot, and stops when it or its particle is removed", function()
@@ -192,7 +188,7 @@ describe("a probe", function()
     assert.same({ 6, 6, 7 }, { #gauge, #follower, #late })
   end)
 
-  it("survives --resume", function()
+  it("gains rows in sim:run, and survives --resume", function()
     local project <close> = Project.new()
     local code = [[
       local gauge = sim:probe { particle = 1, every = 0.007 }
