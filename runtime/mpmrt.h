@@ -256,7 +256,7 @@ MPMRT_API mpmrt_status mpmrt_set(mpmrt_runtime *runtime, mpmrt_handle object,
 MPMRT_API mpmrt_status mpmrt_release(mpmrt_runtime *runtime, mpmrt_handle object);
 
 /* Takes a force, kernel, collider, emitter, sink, heater, magnet, net or air out of its simulation,
- * and frees it. */
+ * and frees it. Given a body, it removes the body's particles, and the handle stays valid. */
 MPMRT_API mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object);
 
 /* ---- Models ---------------------------------------------------------------------------------- */
@@ -305,6 +305,14 @@ MPMRT_API mpmrt_status mpmrt_restore(mpmrt_runtime *runtime, mpmrt_handle simula
                                      mpmrt_value source);
 
 /* ---- State ----------------------------------------------------------------------------------- */
+
+/* Gives every particle a field of the caller's own. Keys: name, type ("float", "uint", "vector" or
+ * "matrix"), default, unit. */
+MPMRT_API mpmrt_status mpmrt_field_declare(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                           const mpmrt_entry *settings);
+/* Describes each field as <name>.type, .width, .unit, .writable and, for an own field, .default. */
+MPMRT_API mpmrt_status mpmrt_fields(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                    const mpmrt_entry **fields);
 
 /* One row per particle, in the order they were added. Free `rows` with mpmrt_array_free. */
 MPMRT_API mpmrt_status mpmrt_read(mpmrt_runtime *runtime, mpmrt_handle simulation,

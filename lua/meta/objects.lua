@@ -109,7 +109,11 @@ function Specimen:drive(leg) end
 
 ---@class mpmrt.Body
 ---@field id integer
----@field count integer
+---@field count integer when it was added
+local Body = {}
+
+---Takes the body's particles out of the simulation.
+function Body:remove() end
 
 ---@class mpmrt.BodySettings
 ---@field material mpmrt.Material

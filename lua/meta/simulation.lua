@@ -23,7 +23,7 @@
 ---| "stress"
 ---| "plastic_strain"
 ---| "damage"
----| string # a model's own state, or a parameter that varies
+---| string # a script's own field, a model's state, or a parameter that varies
 
 ---@alias mpmrt.NodeField "position"|"mass"|"velocity"|"axis"
 
@@ -257,6 +257,26 @@ function Simulation:advance_heat(seconds) end
 
 ---@param settings mpmrt.RunSettings?
 function Simulation:run(settings) end
+
+---@class mpmrt.FieldSettings
+---@field name string
+---@field type "float"|"uint"|"vector"|"matrix"|nil
+---@field default number|number[]|mpmrt.Vector|nil
+---@field unit string?
+
+---Gives every particle a field of the script's own.
+---@param settings mpmrt.FieldSettings
+function Simulation:field(settings) end
+
+---@class mpmrt.FieldDescription
+---@field type "float"|"uint"|"vector"|"matrix"|"vec3"|"mat3"
+---@field width integer
+---@field unit string
+---@field writable boolean
+---@field default any only for a script's own field
+
+---@return table<string, mpmrt.FieldDescription> fields all that can be read, by name
+function Simulation:fields() end
 
 ---@param field mpmrt.Field
 ---@return mpmrt.Array rows one per particle, in the order they were added

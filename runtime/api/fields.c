@@ -4,6 +4,7 @@
 #include "gpu/borrowed_context.h"
 #include "gpu/resolution.h"
 #include "particles/grid.h"
+#include "particles/own_field.h"
 
 typedef mpmrt_status field_writer(world *world, const char *field, const mpmrt_array *rows);
 typedef mpmrt_status field_copier(world *world, const char *field, user_buffer **copy);
@@ -35,6 +36,20 @@ static mpmrt_status copy_with(field_copier *copy, mpmrt_runtime *runtime, mpmrt_
 }
 
 /* ---- Particles ------------------------------------------------------------------------------- */
+
+mpmrt_status mpmrt_field_declare(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                 const mpmrt_entry *settings) {
+    ENTER_WORLD(runtime, simulation);
+    return own_field_declare(world, settings);
+}
+
+mpmrt_status mpmrt_fields(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                          const mpmrt_entry **fields) {
+    ENTER_WORLD(runtime, simulation);
+    report made = {0};
+    fields_report(world, &made);
+    return runtime_return(runtime, MPMRT_OK, &made, fields);
+}
 
 mpmrt_status mpmrt_read(mpmrt_runtime *runtime, mpmrt_handle simulation, const char *field,
                         mpmrt_array *rows) {

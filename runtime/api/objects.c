@@ -8,6 +8,7 @@
 #include "rigid/collider_fields.h"
 #include "rigid/collider_list.h"
 #include "scene/body_create.h"
+#include "scene/body_remove.h"
 #include "scene/emitter.h"
 #include "scene/force.h"
 #include "scene/materials/material_create.h"
@@ -156,6 +157,10 @@ mpmrt_status mpmrt_remove(mpmrt_runtime *runtime, mpmrt_handle object) {
     ENTER(runtime);
     registry_slot *slot = NULL;
     TRY(find_slot(runtime, object, &slot));
+    if (slot->class == &body_class) {
+        TRY(runtime_use_world(runtime, slot->owner));
+        return body_remove(slot->owner, slot->object);
+    }
     if (!slot->class->remove) {
         return REFUSE(&runtime->host.errors, "a %s cannot be removed", slot->class->name);
     }

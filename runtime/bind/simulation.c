@@ -156,6 +156,8 @@ static const method simulation_methods[] = {
     {"snapshot", .custom = snapshot},
     {"restore", .take = mpmrt_restore, .noun = "what is restored"},
 
+    {"field", .apply = mpmrt_field_declare},
+    {"fields", .report = mpmrt_fields},
     {"read", .read = mpmrt_read},
     {"write", .write = mpmrt_write},
     {"buffer", .copy = mpmrt_copy},
@@ -237,6 +239,7 @@ void open_simulations(lua_State *L) {
                                         "air",   "magnet",   "net",     "probe", SCRIPT_KERNEL};
     luaL_setfuncs(L, constructors, 0);
     add_class(L, "simulation", simulation_methods);
+    add_class(L, "body", part_methods);
     add_class(L, "collider", collider_methods);
     add_class(L, "air", air_methods);
     add_class(L, "net", net_methods);

@@ -31,7 +31,7 @@ end
 -- The classes and the methods whose calls cannot change a simulation.
 local HARMLESS_CLASSES = set_of "shape surface snapshot window"
 local HARMLESS = set_of [[read totals ledger health diagnostics memory profile hash render export
-  surface inspect pick save snapshot buffer magnetic_field_at reduce release close saved sum min max
+  surface inspect pick save snapshot buffer magnetic_field_at reduce release close saved fields sum min max
   sample raycast]]
 
 ---@type mpmrt.Call[], table<string, integer>
