@@ -194,7 +194,7 @@ describe("a probe", function()
       local gauge = sim:probe { particle = 1, every = 0.007 }
       local brief = sim:probe { at = { 0.5, 0.9 }, every = 0.003 }
       sim.saved.kept = sim:probe { at = { 0.5, 0.9 }, every = 0.011 }
-      sim:run { duration = 0.1, on_frame = function(frame)
+      sim:run { duration = 0.1, on_resume = print, on_frame = function(frame)
         if frame == 2 then brief:remove() end
       end }
       print(#gauge, gauge, brief, sim.saved.kept, sim:hash())
@@ -203,7 +203,7 @@ describe("a probe", function()
     project:run(code, "--checkpoint 1 --frames 3")
     local _, resumed = project:run(code, "--checkpoint 1 --resume")
     assert.matches("^15\t", whole)
-    assert.same({ whole, 1 }, { resumed:gsub("resuming from[^\n]*\n", "") })
+    assert.equal("3\n" .. whole, resumed)
   end)
 
   it("refuses bad settings", function()
