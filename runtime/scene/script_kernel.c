@@ -27,6 +27,7 @@ typedef struct request {
     code_settings glsl;
     int when;
     vector relative_to;
+    mpmrt_value name;
 } request;
 
 static const char *const when_names[] = {"now", "later", "substep", NULL};
@@ -37,13 +38,26 @@ static const param params[] = {
     CODE_PARAMS("glsl", offsetof(request, glsl), PARAM_REQUIRED),
 };
 
-static const char *const faults[UPDATE_FAULTS] = {
+static const param channel_params[] = {
+    {"name", PARAM_VALUE, offsetof(request, name), 0, ANY, "", "the channel's name", PARAM_REQUIRED,
+     .kinds = KIND(TEXT)},
+    USER_GLSL_PARAMS(offsetof(request, relative_to)),
+    CODE_PARAMS("glsl", offsetof(request, glsl), PARAM_REQUIRED),
+};
+
+static param_table own_params(const script_kernel *script) {
+    return script->scope == TO_CHANNEL ? PARAM_TABLE("channel", channel_params)
+                                       : PARAM_TABLE("kernel", params);
+}
+
+static const char *const faults[KERNEL_FAULTS] = {
     [FAULT_NOT_FINITE] = "a value that is NaN or infinite",
     [FAULT_OUTSIDE] = "a position outside the domain",
     [FAULT_NOT_POSITIVE] = "a mass, volume_ratio or temperature that is not above 0",
     [FAULT_NO_MATERIAL] = "a material that the simulation does not have",
-    [FAULT_READ_ONLY] = ("another id, body, density, pressure, stress, acceleration, displacement, "
-                         "plastic_strain, damage or varied parameter, which can only be read"),
+    [FAULT_READ_ONLY] =
+        ("another id, body, density, pressure, stress, acceleration, displacement, "
+         "plastic_strain, damage, grid or varied parameter, which can only be read"),
     [FAULT_UNFORESEEN] =
         "another mass, material or temperature, other than by an assignment such as p.mass =",
     [FAULT_NOT_VELOCITY] = "another position or mass, which can only be read",
@@ -55,6 +69,149 @@ static bool mentions(const script_kernel *script, const char *word) {
 
 static bool assigns(const script_kernel *script, const char *member) {
     return code_assigns(&script->glsl.code, member);
+}
+
+/* The kernels of a scope act in their order, so those after one that is not fused are not either.
+ */
+bool script_kernel_is_fused(const script_kernel *script) {
+    const world *world = script->world;
+    const list *kernels = world_parts(world, "kernels");
+    if (world->settings.solver != SOLVER_MPM || first_coupled_sph(world)) {
+        return false;
+    }
+    for (size_t rank = 0; rank < kernels->count && rank < MAX_FUSED; rank++) {
+        const script_kernel *each = kernels->items[rank];
+        if (each == script || (each->scope == script->scope && each->needs_own_pass)) {
+            return !each->needs_own_pass;
+        }
+    }
+    return false;
+}
+
+mpmrt_status script_kernel_blame(const script_kernel *script, const uint32_t *culprits) {
+    const code *code = &script->glsl.code;
+    for (size_t fault = 0; fault < COUNT_OF(faults); fault++) {
+        if (culprits[fault]) {
+            char who[32] = "a node";
+            if (script->scope != OVER_NODES) {
+                snprintf(who, sizeof who, "particle %u", ~culprits[fault]);
+            }
+            return REFUSE(script->world->errors, "at t = %.9g s, the %s at %s:%d gives %s %s",
+                          script->world->time, script->glsl.owner, code->origin, code->line, who,
+                          faults[fault]);
+        }
+    }
+    return MPMRT_OK;
+}
+
+/* ---- Channels -------------------------------------------------------------------------------- */
+
+/* Looks among the kernels that are listed before `end`, or among all if that is NULL. */
+static bool has_channel(const world *world, const char *name, const script_kernel *end) {
+    FOR_EACH(const script_kernel, each, world_parts(world, "kernels")) {
+        if (each == end || (each->scope == TO_CHANNEL && strcmp(each->name, name) == 0)) {
+            return each != end;
+        }
+    }
+    return false;
+}
+
+/* A node has a channel as `.name`, and a particle as `grid.name`. */
+static bool uses_channel(const script_kernel *script, const char *name) {
+    token before = {""};
+    for (token at = token_at(script->glsl.code.text); at.length > 0; at = token_after(at)) {
+        if (token_is(at, ".") && token_is(token_after(at), name) &&
+            (script->scope == OVER_NODES || token_is(before, "grid"))) {
+            return true;
+        }
+        before = at;
+    }
+    return false;
+}
+
+static mpmrt_status list_channels_used(script_kernel *made) {
+    FOR_EACH(const script_kernel, each, world_parts(made->world, "kernels")) {
+        const char *kept = NULL;
+        if (each->scope == TO_CHANNEL && uses_channel(made, each->name)) {
+            TRY(list_keep_string(&made->channels, made->world->errors, each->name,
+                                 strlen(each->name), &kept));
+        }
+    }
+    return MPMRT_OK;
+}
+
+static mpmrt_status refuse_unfused(const script_kernel *script) {
+    return REFUSE(script->world->errors,
+                  "the kernel at %s:%d uses the channel %s, so it must be compiled into the "
+                  "substep. It needs when = 'substep', and neither it nor an earlier kernel of its "
+                  "kind may have buffers, name pressure, acceleration or displacement, or assign "
+                  "mass, material or temperature",
+                  script->glsl.code.origin, script->glsl.code.line,
+                  (const char *)script->channels.items[0]);
+}
+
+mpmrt_status script_kernel_check_channels(const script_kernel *script) {
+    bool is_channel = script->scope == TO_CHANNEL;
+    FOR_EACH(const char, name, &script->channels) {
+        if (!has_channel(script->world, name, is_channel ? script : NULL)) {
+            return REFUSE(script->world->errors, "the %s at %s:%d uses the channel %s, %s",
+                          script->glsl.owner, script->glsl.code.origin, script->glsl.code.line,
+                          name,
+                          is_channel ? "which must be made before it, and not removed"
+                                     : "which has been removed");
+        }
+    }
+    return script->channels.count == 0 || script_kernel_is_fused(script) ? MPMRT_OK
+                                                                         : refuse_unfused(script);
+}
+
+static mpmrt_status name_channel(script_kernel *made, const char *name) {
+    const world *world = made->world;
+    errors *errors = world->errors;
+    size_t channels = 0;
+    FOR_EACH(const script_kernel, each, world_parts(world, "kernels")) {
+        channels += each->scope == TO_CHANNEL;
+    }
+    if (channels == MAX_CHANNELS || world_parts(world, "kernels")->count >= MAX_FUSED) {
+        return REFUSE(errors,
+                      "a simulation may have %d channels, among the first %d channels and kernels "
+                      "that run in each substep",
+                      MAX_CHANNELS, MAX_FUSED);
+    }
+    TRY(check_name(errors, "channel", name));
+    if (name[0] < 'a' || name[0] > 'z') {
+        return REFUSE(errors, "a channel's name must begin with a small letter, but is '%s'", name);
+    }
+    if (has_channel(world, name, NULL) || strcmp(name, "position") == 0 ||
+        strcmp(name, "mass") == 0 || strcmp(name, "velocity") == 0) {
+        return REFUSE(errors, "a node has %s already: give the channel another name", name);
+    }
+    return list_keep_string(&made->glsl.strings, errors, name, strlen(name), &made->name);
+}
+
+/* The channel has the type that its function returns. */
+static mpmrt_status read_scatter(script_kernel *made) {
+    static const char FORM[] = "float scatter(Particle p), or vecd scatter(Particle p)";
+    const user_glsl *glsl = &made->glsl;
+    errors *errors = made->world->errors;
+    char function[KERNEL_NAME_SIZE];
+    snprintf(function, sizeof function, "scatter_%s", glsl->tag);
+    TRY(user_glsl_require(glsl, errors, "scatter", FORM));
+    TRY(code_forbid(&glsl->code, errors, "buffer", "a channel has no buffers"));
+    for (size_t i = 0; i < COUNT_OF(costly); i++) {
+        TRY(code_forbid(&glsl->code, errors, costly[i].name,
+                        "a channel cannot scatter pressure, acceleration or displacement"));
+    }
+    token type = token_at(glsl->code.text);
+    while (type.length > 0 && !token_is(token_after(type), function)) {
+        type = token_after(type);
+    }
+    made->is_vector =
+        token_is(type, "vecd") || token_is(type, glsl->dimension == 2 ? "vec2" : "vec3");
+    if (made->is_vector || token_is(type, "float")) {
+        return MPMRT_OK;
+    }
+    return code_blame(&glsl->code, 1, errors, REFUSE(errors, "the function must be %s", FORM));
 }
 
 /* ---- Running --------------------------------------------------------------------------------- */
@@ -96,18 +253,7 @@ static mpmrt_status dispatch(script_kernel *script, kernel *kernel, size_t count
     kernel_run(kernel, count);
     buffer_read(&world->scratch, 0, sizeof outcome, &outcome);
     *changes = outcome.changes;
-    for (size_t fault = 0; fault < COUNT_OF(faults); fault++) {
-        if (outcome.culprits[fault]) {
-            char who[32] = "a node";
-            if (script->scope == OVER_PARTICLES) {
-                snprintf(who, sizeof who, "particle %u", ~outcome.culprits[fault]);
-            }
-            return REFUSE(world->errors, "at t = %.9g s, the kernel at %s:%d gives %s %s",
-                          world->time, script->glsl.code.origin, script->glsl.code.line, who,
-                          faults[fault]);
-        }
-    }
-    return MPMRT_OK;
+    return script_kernel_blame(script, outcome.culprits);
 }
 
 /* Adds columns for what the code assigns: any particle may get any material, or its own mass. */
@@ -207,6 +353,10 @@ static mpmrt_status update_nodes(script_kernel *script, buffer *rows) {
 }
 
 mpmrt_status script_kernel_run(script_kernel *script) {
+    if (script->scope == TO_CHANNEL || script->channels.count > 0) {
+        return REFUSE(script->world->errors,
+                      "a channel, and a kernel that uses one, can run only within a substep");
+    }
     if (script->scope == OVER_PARTICLES) {
         return run_over_particles(script);
     }
@@ -225,9 +375,19 @@ bool script_kernels_have(const world *world, script_kernel_scope scope) {
     return false;
 }
 
+bool script_kernels_interrupt(const world *world) {
+    FOR_EACH(const script_kernel, each, world_parts(world, "kernels")) {
+        if (!script_kernel_is_fused(each)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 mpmrt_status script_kernels_run(world *world, script_kernel_scope scope) {
     FOR_EACH(script_kernel, each, world_parts(world, "kernels")) {
-        TRY(each->scope == scope ? script_kernel_run(each) : MPMRT_OK);
+        TRY(each->scope == scope && !script_kernel_is_fused(each) ? script_kernel_run(each)
+                                                                  : MPMRT_OK);
     }
     return MPMRT_OK;
 }
@@ -260,55 +420,122 @@ static mpmrt_status write_glsl(script_kernel *made) {
         text_add(&made->generated, "#define WITH_%s %d\n", costly[i].name,
                  mentions(made, costly[i].name));
     }
-    text_add(&made->generated, "#define ASSIGNS_MATERIAL %d\n#define UPDATE update_%s\n",
-             assigns(made, "material"), made->glsl.tag);
+    text_add(&made->generated, "#define ASSIGNS_MATERIAL %d\n", assigns(made, "material"));
+    if (made->scope == TO_CHANNEL) { /* this shader never runs, but shows the code's mistakes */
+        text_add(&made->generated, "#define UPDATE(p) p.grid.%s = scatter_%s(p)\n", made->name,
+                 made->glsl.tag);
+    } else {
+        text_add(&made->generated, "#define UPDATE update_%s\n", made->glsl.tag);
+    }
     text_add(&made->generated, "layout(std430) buffer;\n");
     user_glsl_write_glsl(&made->glsl, &made->generated);
     return text_check(&made->generated, made->world->errors);
+}
+
+/* A buffer's writes must not be repeated when a run of substeps is replayed. The other reasons call
+ * for work by the host: a further pass, or new columns and scales. */
+static bool needs_own_pass(const script_kernel *script) {
+    bool needs = mentions(script, "buffer");
+    for (size_t i = 0; script->scope == OVER_PARTICLES && i < COUNT_OF(costly); i++) {
+        needs |= mentions(script, costly[i].name);
+    }
+    return needs || (script->scope == OVER_PARTICLES &&
+                     (assigns(script, "mass") || assigns(script, "material") ||
+                      assigns(script, "temperature")));
+}
+
+static int free_slot(const world *world) {
+    for (int slot = 1;; slot++) {
+        bool is_taken = false;
+        FOR_EACH(const script_kernel, each, world_parts(world, "kernels")) {
+            is_taken |= each->slot == slot;
+        }
+        if (!is_taken) {
+            return slot;
+        }
+    }
 }
 
 static mpmrt_status read_script_kernel(script_kernel *made, const mpmrt_entry *settings) {
     const world *world = made->world;
     errors *errors = world->errors;
     user_glsl *glsl = &made->glsl;
+    bool is_channel = made->scope == TO_CHANNEL;
     request request;
-    kernel *kernel = NULL;
-    TRY(params_pick(PARAM_TABLE("kernel", params), errors, settings, world->settings.dimension,
-                    &request));
-    made->when = request.when;
-    *glsl = (user_glsl){.dimension = world->settings.dimension,
-                        .tag = NAME_TAG "k",
-                        .relative_to = request.relative_to};
-    TRY(user_glsl_read(glsl, errors, request.glsl, PARAM_TABLE("kernel", params), settings));
-    TRY(user_glsl_require(glsl, errors, "update",
-                          made->scope == OVER_NODES ? "void update(inout Node n)"
-                                                    : "void update(inout Particle p)"));
+    TRY(params_pick(own_params(made), errors, settings, world->settings.dimension, &request));
+    made->when = is_channel ? WHEN_SUBSTEP : request.when;
+    made->slot = made->when == WHEN_SUBSTEP ? free_slot(world) : 0;
+    *glsl = (user_glsl){.dimension = world->settings.dimension, .relative_to = request.relative_to};
+    snprintf(glsl->tag, sizeof glsl->tag, NAME_TAG "k%d", made->slot);
+    TRY(is_channel ? name_channel(made, request.name.text) : MPMRT_OK);
+    TRY(user_glsl_read(glsl, errors, request.glsl, own_params(made), settings));
+    TRY(is_channel
+            ? read_scatter(made)
+            : user_glsl_require(glsl, errors, "update",
+                                made->scope == OVER_NODES ? "void update(inout Node n)"
+                                                          : "void update(inout Particle p)"));
     TRY(user_glsl_check_resolution(glsl, errors, axes_of_member(&glsl->code, "position"),
                                    &world->settings));
     bool deforms = assigns(made, "deformation") || assigns(made, "volume_ratio");
     TRY(require_solver(errors, world->settings.solver, deforms ? BY_MPM : BY_ALL,
                        "assigning deformation or volume_ratio"));
+    made->needs_own_pass = !is_channel && needs_own_pass(made);
+    made->names_velocity = mentions(made, "velocity");
     TRY(read_buffers(made, settings));
-    TRY(write_glsl(made));
+    return write_glsl(made);
+}
+
+/* Compiles the code, so that a mistake shows at the call that made it. */
+static mpmrt_status try_script_kernel(script_kernel *made) {
+    const code *code = &made->glsl.code;
+    errors *errors = made->world->errors;
+    kernel *kernel = NULL;
+    TRY(list_channels_used(made));
+    TRY(script_kernel_check_channels(made));
     TRY(find_kernel(made, &kernel));
-    TRY(user_glsl_check_uniforms(glsl, kernel));
-    if (!code_has_word(&glsl->code, "inout")) {
+    TRY(user_glsl_check_uniforms(&made->glsl, kernel));
+    if (made->scope != TO_CHANNEL && !code_has_word(code, "inout")) {
         errors_set(errors, "the parameter of update must be inout, or its changes would be lost");
-        return code_blame(&glsl->code, 1, errors, MPMRT_ERROR_ARGUMENT);
+        return code_blame(code, 1, errors, MPMRT_ERROR_ARGUMENT);
     }
     return made->when == WHEN_NOW ? script_kernel_run(made) : MPMRT_OK;
+}
+
+/* Channels change the layout of the nodes, so a grid between stages is dropped. */
+static void list_has_changed(const script_kernel *script) {
+    world *world = script->world;
+    program_reset(&world->program);
+    world->stage = script->scope == TO_CHANNEL ? STAGE_NONE : world->stage;
+}
+
+/* A kernel is tried as a part of the world, since the shaders' structs have the channels. */
+static mpmrt_status try_as_part(system_state *system, script_kernel *made) {
+    system_add_part(system, made);
+    program_reset(&system->world->program);
+    mpmrt_status status = try_script_kernel(made);
+    if (status) {
+        list_remove(&system->parts, made);
+        system->parts_made--;
+        program_reset(&system->world->program);
+    } else {
+        list_has_changed(made);
+    }
+    return status;
 }
 
 static void script_kernel_free(void *object) {
     script_kernel *script = object;
     user_glsl_free(&script->glsl);
     text_free(&script->generated);
+    list_free(&script->channels, free);
     free(script);
 }
 
 mpmrt_status script_kernel_create(world *world, script_kernel_scope scope,
                                   const mpmrt_entry *settings, script_kernel **created) {
-    TRY(scope == OVER_NODES ? grid_check_solver(world) : MPMRT_OK);
+    TRY(require_solver(world->errors, world->settings.solver, scope == TO_CHANNEL ? BY_MPM : BY_ALL,
+                       "a channel"));
+    TRY(scope == OVER_PARTICLES ? MPMRT_OK : grid_check_solver(world));
     system_state *system = world_system(world, "kernels");
     TRY(list_reserve(&system->parts, world->errors));
     script_kernel *made = malloc(sizeof *made);
@@ -317,12 +544,12 @@ mpmrt_status script_kernel_create(world *world, script_kernel_scope scope,
     }
     *made = (script_kernel){world, .scope = scope};
     mpmrt_status status = read_script_kernel(made, settings);
+    if (!status) {
+        status = made->when == WHEN_SUBSTEP ? try_as_part(system, made) : try_script_kernel(made);
+    }
     if (status) {
         script_kernel_free(made);
         return status;
-    }
-    if (made->when == WHEN_SUBSTEP) {
-        system_add_part(system, made);
     }
     *created = made;
     return MPMRT_OK;
@@ -334,14 +561,18 @@ static mpmrt_status script_kernel_report(void *object, const char *key, report *
     (void)key;
     const script_kernel *script = object;
     report_add(report, "when", MPMRT_TEXT(when_names[script->when]));
+    if (script->scope == TO_CHANNEL) {
+        report_add(report, "name", MPMRT_TEXT(script->name));
+        report_add(report, "type", MPMRT_TEXT(script->is_vector ? "vector" : "float"));
+    }
     params_report(user_glsl_table(&script->glsl), &script->glsl.values, report);
     return MPMRT_OK;
 }
 
 static mpmrt_status script_kernel_assign(void *object, const mpmrt_entry *settings) {
     script_kernel *script = object;
-    return user_glsl_assign(&script->glsl, script->world->errors, PARAM_TABLE("kernel", params),
-                            settings, &(bool){false});
+    return user_glsl_assign(&script->glsl, script->world->errors, own_params(script), settings,
+                            &(bool){false});
 }
 
 /* A kernel that runs in every substep belongs to the world, and any other to its handle. */
@@ -354,6 +585,7 @@ static void script_kernel_release(void *object) {
 static void script_kernel_remove(void *object) {
     script_kernel *script = object;
     list_remove(world_parts(script->world, "kernels"), script);
+    list_has_changed(script);
     script->when = WHEN_LATER;
 }
 
@@ -362,7 +594,8 @@ const object_class script_kernel_class = {"simulation kernel", script_kernel_rep
                                           script_kernel_remove};
 
 static const char *script_kernel_kind(const void *part) {
-    return ((const script_kernel *)part)->scope == OVER_NODES ? "nodes" : "particles";
+    static const char *const kinds[] = {"particles", "nodes", "channel"};
+    return kinds[((const script_kernel *)part)->scope];
 }
 
 /* A snapshot leaves a kernel's parameters as they are, like the buffers that they go with. */
@@ -373,13 +606,6 @@ static mpmrt_status script_kernel_serialize(codec *codec, void *part) {
     return MPMRT_OK;
 }
 
-static int64_t kernels_max_substeps(const system_state *system, substeps next) {
-    return system->parts.count > 0 ? 1 : next.count;
-}
-
-const system_class kernels_system = {
-    .name = "kernels",
-    .parts = &(const part_class){"kernel", "kernels", &script_kernel_class, script_kernel_free,
-                                 script_kernel_kind, script_kernel_serialize},
-    .max_substeps = kernels_max_substeps,
-};
+const part_class script_kernel_parts = {
+    "kernel",           "kernels",          &script_kernel_class,
+    script_kernel_free, script_kernel_kind, script_kernel_serialize};

@@ -152,10 +152,10 @@ mpmrt_status clock_gather(world *world, bool advecting) {
 
 /* ---- Runs of substeps ------------------------------------------------------------------------ */
 
-/* Takes a batch of substeps or, if the script has kernels that run in each, one in stages. */
+/* Takes a batch of substeps or, if a kernel needs a pass of its own in each, one in stages. */
 static mpmrt_status take_substeps(world *world, substeps next) {
     world->stage = STAGE_NONE;
-    if (world_parts(world, "kernels")->count == 0 || !world->solver_class->scatter ||
+    if (!script_kernels_interrupt(world) || !world->solver_class->scatter ||
         first_coupled_sph(world)) {
         int64_t before = world->steps;
         TRY(ledger_before_step(world));

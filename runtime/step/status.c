@@ -35,6 +35,8 @@ void status_record(const step_status *status, tally_units units, substeps fallin
     for (int source = FROM_GRAVITY + 1; source < TALLIED_SOURCES; source++) {
         ledger_add(&world->ledger, source, status_tally(status, source, per_count, per_speed));
     }
+    ledger_add(&world->ledger, FROM_SCRIPT,
+               status_tally(status, KERNEL_TALLY, per_count, KERNEL_TALLY_UNIT * per_speed));
     double mass_substeps = ledger_balance(&world->ledger).mass * (double)falling.count +
                            status_tally(status, FROM_GRAVITY, per_count, 0).mass;
     double weight = falling.count > 0 ? mass_substeps * falling.dt : 0;

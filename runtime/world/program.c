@@ -4,10 +4,11 @@
 #include <string.h>
 
 static const char *const paths[GENERATED_FILES] = {
-    "generated/defines.glsl", "generated/layout.glsl", "generated/regions.glsl",
-    "generated/models.glsl",  "generated/forces.glsl", "generated/material_row.glsl",
-    "generated/params.glsl",  "generated/stress.glsl", "generated/temperature.glsl",
-    "generated/smoke.glsl"};
+    "generated/defines.glsl",      "generated/layout.glsl",       "generated/regions.glsl",
+    "generated/models.glsl",       "generated/forces.glsl",       "generated/channels.glsl",
+    "generated/scatters.glsl",     "generated/node_kernels.glsl", "generated/particle_kernels.glsl",
+    "generated/material_row.glsl", "generated/params.glsl",       "generated/stress.glsl",
+    "generated/temperature.glsl",  "generated/smoke.glsl"};
 
 typedef struct cached_kernel {
     const char *path;

@@ -12,6 +12,10 @@ typedef enum generated {
     GENERATED_REGIONS,
     GENERATED_MODELS,
     GENERATED_FORCES,
+    GENERATED_CHANNELS,
+    GENERATED_SCATTERS,
+    GENERATED_NODE_KERNELS,
+    GENERATED_PARTICLE_KERNELS,
 
     /* Kinds of physics add to these. The shader named beside each says what it may define. */
     GENERATED_MATERIAL_ROW, /* constitutive/model.glsl */

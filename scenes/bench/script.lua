@@ -1,5 +1,11 @@
--- What a script's own calls cost: a dispatch, and reading positions.
+-- What a script's own calls cost: a dispatch, reading positions, and kernels in each substep.
 local mpm = require "mpmrt"
+local repeats = require "lib.repeats"
+local p = mpm.params {
+  side = 50, -- of the cube of fluid that the kernels run on, in cells
+  substeps = 400,
+  runs = 5,
+}
 
 ---@param action fun()
 ---@return number seconds the median of 9
@@ -34,3 +40,58 @@ sim:add { shape = mpm.box(cube), material = sim:material "water" }
 sim:step()
 seconds = time(function() sim:read "position" end)
 print(("reading %d positions: %.1f ms"):format(sim.count, 1e3 * seconds))
+sim:close()
+
+-- The fluid of bench/block, with whatever `extend` adds to it.
+---@param extend fun(sim: mpmrt.Simulation)
+---@return number milliseconds per substep, the median of the runs
+local function time_substep(extend)
+  local DX = 1 / 256
+  local low, high = 0.5 - p.side * DX / 2, 0.5 + p.side * DX / 2
+  local block <close> = mpm.simulation {
+    domain = { min = { 0, 8 * DX, 0 }, max = { 1, 1, 1 } },
+    dx = DX,
+    dt = 5e-5,
+    gravity = { 0, -9.8, 0 },
+  }
+  block:add {
+    shape = mpm.box { min = { low, 10 * DX, low }, max = { high, (10 + p.side) * DX, high } },
+    material = block:material {
+      model = "fluid",
+      density = 1000,
+      bulk_modulus = 2.86e5,
+      gamma = 7.15,
+      viscosity = 0.01,
+    },
+    velocity = { 0, -1, 0 },
+  }
+  extend(block)
+  local times = repeats.from_start(block, p.runs, function()
+    local started = mpm.now()
+    block:step(p.substeps)
+    return 1e3 * (mpm.now() - started) / p.substeps
+  end)
+  table.sort(times)
+  return times[(#times + 1) // 2]
+end
+
+local plain = time_substep(function() end)
+print(("a plain substep of %d particles of fluid: %.4f ms"):format(8 * p.side * p.side * p.side, plain))
+
+---@param what string
+---@param extend fun(sim: mpmrt.Simulation)
+local function compare(what, extend)
+  local taken = time_substep(extend)
+  print(("  with %s: %.4f ms, %.2f times"):format(what, taken, taken / plain))
+end
+
+compare("a kernel over nodes", function(block)
+  block.grid:kernel { "void update(inout Node n) { n.velocity *= 0.9999; }", when = "substep" }
+end)
+compare("a kernel over particles", function(block)
+  block:kernel { "void update(inout Particle p) { p.velocity *= 0.9999; }", when = "substep" }
+end)
+compare("a kernel that adds to a field", function(block)
+  block:field { name = "age" }
+  block:kernel { "void update(inout Particle p) { p.age += dt; }", when = "substep" }
+end)

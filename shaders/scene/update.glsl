@@ -1,6 +1,5 @@
-// What the shaders that run a script's kernel have in common.
+// What the shaders that give a script's kernel a pass of its own have in common.
 #include "lib/dimension.glsl"
-#include "lib/math.glsl"
 #include "scene/update_shared.h"
 
 uniform vecd domain_corner; // the near corner, as the script's GLSL measures positions
@@ -15,10 +14,10 @@ void note_change(uint change) {
     }
 }
 
-// Records a fault if the condition holds, and returns the condition.
-bool fault_if(bool condition, int fault, uint id) {
-    if (condition) {
+// Returns whether there is a fault.
+bool note_fault(int fault, uint id) {
+    if (fault != NO_FAULT) {
         atomicMax(update_status.culprits[fault], ~id);
     }
-    return condition;
+    return fault != NO_FAULT;
 }

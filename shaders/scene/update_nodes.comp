@@ -2,17 +2,12 @@
 #include "numerics/dispatch.glsl"
 #include "scene/force.glsl"
 #include "scene/update.glsl"
+#include "scene/update_node.glsl"
 #include "world/node.glsl"
 
 layout(local_size_x = 256) in;
 
 uniform bool is_staggered;
-
-struct Node {
-    vecd position;
-    float mass;
-    vecd velocity;
-};
 
 // Defines UPDATE.
 #include "generated/update.glsl"
@@ -24,13 +19,12 @@ void main() {
     }
     NodeRow row = node_row[i];
     vec3 to_face = is_staggered ? 0.5 * vec3(notEqual(row.cell.www, ivec3(0, 1, 2))) : vec3(0.0);
-    Node before =
-        Node(domain_corner + (vecd(row.cell) + vecd(to_face)) * dx, row.mass, vecd(row.velocity));
+    vecd position = domain_corner + (vecd(row.cell) + vecd(to_face)) * dx;
+#define ZERO_CHANNEL(type, name, number) , type(0.0)
+    Node before = Node(position, row.mass, vecd(row.velocity) EACH_CHANNEL(ZERO_CHANNEL));
     Node after = before;
     UPDATE(after);
-    fault_if(!is_finite(dot(abs(after.velocity), vecd(1.0))), FAULT_NOT_FINITE, 0u);
-    fault_if(differs(widen(after.position), widen(before.position)) || after.mass != before.mass,
-             FAULT_NOT_VELOCITY, 0u);
+    note_fault(fault_of(before, after), 0u);
     if (after.velocity != before.velocity) {
         node_row[i].velocity = widen(after.velocity);
         note_change(UPDATE_CHANGED);

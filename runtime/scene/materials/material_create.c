@@ -85,9 +85,9 @@ static mpmrt_status check_coupling(const material *material, int solver) {
         return REFUSE(world->errors, "only a liquid may choose the solver 'sph', and %s is not one",
                       material->name);
     }
-    return script_kernels_have(world, OVER_NODES)
+    return script_kernels_have(world, OVER_NODES) || script_kernels_have(world, TO_CHANNEL)
                ? REFUSE(world->errors,
-                        "%s cannot have the solver 'sph' beside a kernel of the grid",
+                        "%s cannot have the solver 'sph' beside a kernel or a channel of the grid",
                         material->name)
                : MPMRT_OK;
 }

@@ -41,7 +41,7 @@ static mpmrt_status probe(passes *passes, plan plan) {
     }
 }
 
-static mpmrt_status derive_sorted(pool *pool, const plan *plan, derived field, buffer *values) {
+static mpmrt_status derive_sorted(const mpm *mpm, pool *pool, derived field, buffer *values) {
     const world *world = pool->world;
     size_t width = field == DERIVED_PRESSURE ? 1 : (size_t)world->settings.dimension;
     TRY(buffer_allocate(values, world->particles.count * width * sizeof(float)));
@@ -50,7 +50,8 @@ static mpmrt_status derive_sorted(pool *pool, const plan *plan, derived field, b
     }
     passes passes = passes_of(pool);
     passes.accelerations = values;
-    mpmrt_status status = probe(&passes, *plan);
+    passes.unheld_until = mpm->passes.unheld_until;
+    mpmrt_status status = probe(&passes, mpm->plan);
     buffer_release(&passes.status);
     return status;
 }
@@ -60,13 +61,13 @@ mpmrt_status mpm_derive(void *solver, derived field, buffer *values) {
     mpm *mpm = solver;
     if (mpm->world->stage == STAGE_NONE) {
         TRY(pool_sort(&mpm->pool, 0));
-        return derive_sorted(&mpm->pool, &mpm->plan, field, values);
+        return derive_sorted(mpm, &mpm->pool, field, values);
     }
     pool borrowed = mpm->pool; /* it shares the blocks and jobs, and gets nodes of its own */
     for (int i = GRID_SUMS; i < POOL_BUFFERS; i++) {
         borrowed.buffers[i] = world_buffer(mpm->world, "scratch");
     }
-    mpmrt_status status = derive_sorted(&borrowed, &mpm->plan, field, values);
+    mpmrt_status status = derive_sorted(mpm, &borrowed, field, values);
     for (int i = GRID_SUMS; i < POOL_BUFFERS; i++) {
         buffer_release(&borrowed.buffers[i]);
     }

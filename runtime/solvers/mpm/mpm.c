@@ -4,6 +4,7 @@
 
 #include "rigid/collider_table.h"
 #include "scene/materials/stiffness.h"
+#include "scene/script_kernel_fusion.h"
 #include "solvers/mpm/step.h"
 #include "step/clock.h"
 #include "step/retry.h"
@@ -64,6 +65,13 @@ static bool has_succeeded(mpm *mpm) {
     return status_read(mpm->world, &mpm->passes.status, &mpm->status);
 }
 
+/* Pauses the holds until a whole plan has passed in which no kernel has pushed a particle. Segments
+ * end where plans do, so this does not depend on how the substeps are divided. */
+static void pause_holds(mpm *mpm) {
+    world_end_hold(mpm->world);
+    mpm->passes.unheld_until = ((mpm->world->steps - 1) / PLAN_INTERVAL + 2) * PLAN_INTERVAL;
+}
+
 /* Records substeps that have succeeded, `with_gravity` of them with gravity, and moves the clock.
  */
 static mpmrt_status commit(mpm *mpm, substeps taken, int64_t with_gravity) {
@@ -72,12 +80,22 @@ static mpmrt_status commit(mpm *mpm, substeps taken, int64_t with_gravity) {
     status_record(&mpm->status, units, (substeps){taken.dt, with_gravity}, mpm->world);
     clock_tick(mpm->world, taken);
     mpmrt_status status = taken.count > 0 ? passes_keep_hold(&mpm->passes, taken.count) : MPMRT_OK;
+    if (mpm->status.kernels_pushed) {
+        pause_holds(mpm);
+    }
     TRY(mpm->status.removed ? pool_sort(&mpm->pool, 0) : MPMRT_OK);
     return status;
 }
 
-/* The world must be at the start of the substep that failed. */
+/* The ranks to skip when a substep is taken again, if a kernel has failed after its end; else 0. */
+static int ranks_from(kernel_fault fault) {
+    return fault.kernel && fault.kernel->scope == OVER_PARTICLES ? MAX_FUSED - fault.rank : 0;
+}
+
+/* A kernel's fault is an error. For any other, the world must be at the start of the substep. */
 static mpmrt_status retry(mpm *mpm, const step_status *failed) {
+    kernel_fault fault = fused_fault(mpm->world, failed);
+    TRY(fault.kernel ? script_kernel_blame(fault.kernel, fault.culprits) : MPMRT_OK);
     TRY(plan_retry(failed, &mpm->plan, mpm->world));
     mpm->world->health.retries++;
     return MPMRT_OK;
@@ -102,15 +120,26 @@ static mpmrt_status try_segment(mpm *mpm, substeps segment) {
     return MPMRT_OK;
 }
 
-/* Replays the substeps before the one that failed, which give the same bits, and then replans. */
+/* Replays the substeps before the one that failed, which give the same bits, and then replans.
+ * If a kernel over particles has failed, its substep is replayed too, as far as that kernel. */
 static mpmrt_status recover(mpm *mpm, double dt) {
     step_status failed;
     int64_t good = 0;
+    bool could_hold = mpm->passes.may_hold;
+    bool is_kernels = false;
     do {
         failed = mpm->status;
-        good = failed.failure / CAUSES;
-        TRY(good > 0 ? try_segment(mpm, (substeps){dt, good}) : MPMRT_OK);
+        kernel_fault fault = fused_fault(mpm->world, &failed);
+        is_kernels = fault.kernel;
+        mpm->passes.skipped_ranks = ranks_from(fault);
+        good = failed.failure / CAUSES + (mpm->passes.skipped_ranks > 0);
+        mpmrt_status status = good > 0 ? try_segment(mpm, (substeps){dt, good}) : MPMRT_OK;
+        mpm->passes.skipped_ranks = 0;
+        TRY(status);
     } while (good > 0 && has_failed(&mpm->status));
+    if (good > 0 && could_hold && mpm->status.kernels_pushed && !is_kernels) {
+        return MPMRT_OK; /* the segment had to end only so that the holds could pause */
+    }
     if (failure_cause(&failed) == FAILED_STRAY && good > 0) {
         mpm->plan.sort_interval = good; /* a particle left its tile, so sorting sooner is enough */
         return MPMRT_OK;
@@ -160,8 +189,46 @@ static mpmrt_status mpm_update_grid(void *solver) {
     mpm *mpm = solver;
     TRY(passes_resume(&mpm->passes));
     mpm->passes.timer_weight = 0;
-    grid_pass(&mpm->passes, 0, UPDATE_NODES);
+    grid_pass(&mpm->passes, 0, mpm->world->time, UPDATE_NODES);
+    if (fused_count(mpm->world, OVER_NODES) == 0 || has_succeeded(mpm)) {
+        return MPMRT_OK;
+    }
+    mpm->world->stage = STAGE_NONE; /* the kernel has changed some nodes */
+    return retry(mpm, &mpm->status);
+}
+
+/* Leaves the particles as they were unless it succeeds. */
+static mpmrt_status try_gather(mpm *mpm, bool advecting) {
+    world *world = mpm->world;
+    TRY(particles_back_up(&world->particles));
+    TRY(colliders_load(world, (substeps){mpm->passes.dt, 1}, true));
+    TRY(advecting ? passes_list_visits(&mpm->passes, COMMIT) : MPMRT_OK);
+    TRY(passes_resume(&mpm->passes));
+    mpm->passes.timer_weight = 1;
+    step_g2p(&mpm->passes, advecting);
+    if (!has_succeeded(mpm)) {
+        particles_swap(&world->particles);
+    }
     return MPMRT_OK;
+}
+
+/* Gathers, and if a kernel fails, gathers again as far as that kernel. `first` takes the status of
+ * the first try. */
+static mpmrt_status gather_until_fault(mpm *mpm, bool advecting, step_status *first) {
+    step_status before = {0};
+    if (fused_count(mpm->world, OVER_PARTICLES) > 0) {
+        status_read(mpm->world, &mpm->passes.status, &before);
+    }
+    TRY(try_gather(mpm, advecting));
+    *first = mpm->status;
+    mpm->passes.skipped_ranks = ranks_from(fused_fault(mpm->world, first));
+    if (mpm->passes.skipped_ranks == 0) {
+        return MPMRT_OK;
+    }
+    buffer_write(&mpm->passes.status, 0, sizeof before, &before);
+    mpmrt_status status = try_gather(mpm, advecting);
+    mpm->passes.skipped_ranks = 0;
+    return status;
 }
 
 static mpmrt_status mpm_gather(void *solver, bool advecting) {
@@ -169,18 +236,13 @@ static mpmrt_status mpm_gather(void *solver, bool advecting) {
     world *world = mpm->world;
     substeps taken = {mpm->passes.dt, advecting};
     bool had_gravity = world->stage == STAGE_UPDATED;
+    step_status first;
     world->stage = STAGE_NONE;
     if (is_empty(mpm)) {
         return try_segment(mpm, taken);
     }
-    TRY(particles_back_up(&world->particles));
-    TRY(colliders_load(world, (substeps){taken.dt, 1}, true));
-    TRY(advecting ? passes_list_visits(&mpm->passes, COMMIT) : MPMRT_OK);
-    TRY(passes_resume(&mpm->passes));
-    mpm->passes.timer_weight = 1;
-    step_g2p(&mpm->passes, advecting);
-    if (!has_succeeded(mpm)) {
-        particles_swap(&world->particles);
+    TRY(gather_until_fault(mpm, advecting, &first));
+    if (has_failed(&mpm->status)) {
         TRY(retry(mpm, &mpm->status));
         retry_explain_staged(world, &mpm->status);
         return MPMRT_OK;
@@ -189,7 +251,8 @@ static mpmrt_status mpm_gather(void *solver, bool advecting) {
         world_end_hold(world);
         world_touch(world);
     }
-    return commit(mpm, taken, had_gravity);
+    TRY(commit(mpm, taken, had_gravity));
+    return has_failed(&first) ? retry(mpm, &first) : MPMRT_OK;
 }
 
 static mpmrt_status copy_nodes(const mpm *mpm, const buffer *rows, bool importing) {
@@ -226,6 +289,12 @@ static void mpm_serialize(void *solver, codec *codec) {
     bool has_lapsed = mpm->plan.revision && mpm->plan.revision != mpm->world->revision;
     plan saved = codec_is_writing(codec) && !has_lapsed ? mpm->plan : (plan){0};
     plan_serialize(codec, &saved);
+    int64_t *until = &mpm->passes.unheld_until;
+    if (codec_is_writing(codec) ? *until > mpm->world->steps : codec_has(codec, "unheld_until")) {
+        *until = codec_count(codec, "unheld_until", *until, CODEC_MOST);
+    } else if (codec->mode == CODEC_LOAD) {
+        *until = 0;
+    }
     if (codec->mode == CODEC_LOAD) {
         mpm->plan = codec->has_other_parts ? (plan){0} : saved;
         mpm->plan.revision = mpm->plan.revision ? mpm->world->revision : 0;

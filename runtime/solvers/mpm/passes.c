@@ -3,7 +3,10 @@
 #include "constitutive/material_table.h"
 #include "rigid/collider_table.h"
 #include "rigid/moving_walls.h"
+#include "scene/script_kernel_fusion.h"
 #include "solvers/mpm/variant.h"
+
+_Static_assert((int)PLAN_INTERVAL <= (int)MAX_SEGMENT, "the status has room for each substep");
 
 passes passes_of(pool *pool) {
     return (passes){pool->world, pool, world_buffer(pool->world, "scratch")};
@@ -73,6 +76,8 @@ static mpmrt_status find_kernels(passes *passes) {
         {&passes->separate, "solvers/mpm/grid/separate.comp", world->separate.count > 0},
         {&passes->shift, "solvers/mpm/particle/shift.comp", shifts_liquids(world)},
         {&passes->capillary, "solvers/mpm/grid/capillary.comp", passes->scales.liquids.has_tension},
+        {&passes->channel, "solvers/mpm/script/channel.comp",
+         !passes->accelerations && fused_count(world, TO_CHANNEL) > 0},
     };
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         *all[i].kernel = NULL;
@@ -108,6 +113,11 @@ mpmrt_status passes_resume(passes *passes) {
     if (passes->accelerations) {
         kernel_bind(passes->g2p2g, "solver_values", passes->accelerations);
     }
+    if (passes->channel) {
+        kernel_set(passes->channel, "dt", dt);
+    }
+    kernel_offer(passes->grid, "dt", dt);
+    kernel_offer(passes->g2p2g, "may_hold", passes->may_hold);
     share_out_jobs(passes);
     materials_set_only_row(passes->world, passes->g2p2g);
     kernel_set(passes->g2p2g, "dt", dt);
@@ -152,10 +162,12 @@ static mpmrt_status resume_hold(passes *passes, const plan *plan, substeps segme
     world *world = passes->world;
     held_grid *held = &world->held;
     hold hold = held->hold;
+    passes->may_hold = plan->hold_time > 0 && world->steps >= passes->unheld_until;
     hold.goes_on &= plan->hold_time > 0 && held->count > 0 && held->words == held_words(world);
     for (int64_t substep = 0; substep <= segment.count; substep++) {
         passes->holds[substep] = hold;
-        passes->steps[substep] = hold_advance(&hold, plan->hold_time, segment.dt);
+        passes->steps[substep] =
+            hold_advance(&hold, passes->may_hold ? plan->hold_time : 0, segment.dt);
     }
     return passes->steps[0].transfers ? MPMRT_OK : run_held_grid(passes, true, -1);
 }

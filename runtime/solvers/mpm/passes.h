@@ -18,8 +18,15 @@ typedef struct passes {
     hold_step steps[PLAN_INTERVAL + 1]; /* for each substep, and for the one after the last */
     hold holds[PLAN_INTERVAL + 1];      /* before each of those */
 
+    /* A held grid would overwrite what a script's kernel does to the particles' motion, so after
+     * such a change no substep before this one holds it. */
+    int64_t unheld_until;
+    bool may_hold;
+    int skipped_ranks; /* kernels of the last so many ranks do not run after the last substep */
+
     kernel *g2p2g, *grid;
-    kernel *contact, *sides, *separate, *shift, *capillary; /* NULL unless the scene needs it */
+    kernel *contact, *sides, *separate, *shift, *capillary,
+        *channel; /* NULL unless the scene needs it */
     size_t g2p2g_groups;
 
     /* The contact pass's work, and how far and how fast the particles that it leaves out may go. */

@@ -2,6 +2,7 @@
 
 #include "base/power.h"
 #include "rigid/collider.h"
+#include "scene/script_kernel_fusion.h"
 
 enum { WORD = 4, PARTICLES_PER_BLOCK = 400 /* a first guess */ };
 
@@ -10,10 +11,11 @@ _Static_assert(sizeof(pool_job) == 96 && sizeof(contact_visit) == 296, "the stri
 static const struct {
     const char *block, *account;
 } names[POOL_BUFFERS] = {
-    {"pool_counts", "blocks"},    {"block_table", "blocks"},    {"block_list", "blocks"},
-    {"job_list", "blocks"},       {"block_layers", "sort"},     {"superblock_counts", "sort"},
-    {"grid_sums", "grid_sums"},   {"grid_nodes", "grid_nodes"}, {"node_planes", "colliders"},
-    {"node_solids", "colliders"}, {"visit_list", "colliders"},  {"particle_limits", "colliders"},
+    {"pool_counts", "blocks"},        {"block_table", "blocks"},     {"block_list", "blocks"},
+    {"job_list", "blocks"},           {"block_layers", "sort"},      {"superblock_counts", "sort"},
+    {"grid_sums", "grid_sums"},       {"grid_nodes", "grid_nodes"},  {"node_planes", "colliders"},
+    {"node_solids", "colliders"},     {"channel_sums", "grid_sums"}, {"visit_list", "colliders"},
+    {"particle_limits", "colliders"},
 };
 
 void pool_init(pool *pool, world *world) {
@@ -163,11 +165,14 @@ static mpmrt_status reserve_per_block(pool *pool, buffer *buffer, size_t bytes) 
 mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors) {
     bool has_far_sides = colliders_have_thin(pool->world);
     size_t plane = (size_t)(1 + has_far_sides) * BLOCK_NODES * WORD;
+    size_t wide_planes =
+        fused_count(pool->world, TO_CHANNEL) > 0 ? 1 + (size_t)pool->world->settings.dimension : 0;
     const size_t bytes[POOL_BUFFERS] = {
         [GRID_SUMS] = (size_t)planes * plane,
         [GRID_NODES] = 4 * (size_t)vectors * plane,
         [NODE_PLANES] = has_far_sides ? sizeof(float[2][BLOCK_NODES + 1][4]) : 0,
         [NODE_SOLIDS] = pool->world->colliders.count > 0 ? plane : 0,
+        [CHANNEL_SUMS] = 2 * wide_planes * plane,
     };
     for (int i = GRID_SUMS; i < VISIT_LIST; i++) {
         TRY(reserve_per_block(pool, &pool->buffers[i], bytes[i]));

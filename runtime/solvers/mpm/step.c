@@ -2,6 +2,7 @@
 
 #include "base/dither.h"
 #include "rigid/collider_table.h"
+#include "scene/script_kernel_fusion.h"
 #include "solvers/mpm/variant.h"
 
 static void time_as(const passes *passes, const char *name) {
@@ -37,6 +38,32 @@ static void contact_pass(const passes *passes, int64_t n, unsigned parts) {
     }
 }
 
+/* Finds the means of the script's channels in their order, since each may read those before it. */
+static void channel_pass(const passes *passes, int64_t n, double time, unsigned parts) {
+    kernel *kernel = passes->channel;
+    if (!kernel) {
+        return;
+    }
+    const list *kernels = world_parts(passes->world, "kernels");
+    time_as(passes, "channels");
+    kernel_set(kernel, "time", time);
+    kernel_set(kernel, "is_held", passes->steps[n].is_held);
+    for (size_t rank = 0, number = 0; rank < kernels->count; rank++) {
+        const script_kernel *each = kernels->items[rank];
+        if (each->scope != TO_CHANNEL) {
+            continue;
+        }
+        kernel_set(kernel, "channel", (double)number++);
+        kernel_set(kernel, "channel_rank", (double)rank);
+        kernel_set(kernel, "channel_width", each->is_vector ? each->glsl.dimension : 1);
+        for (unsigned phase = SURVEY_CHANNEL; phase <= DIVIDE_CHANNEL; phase++) {
+            kernel_set(kernel, "phase", phase);
+            run(kernel, (phase == DIVIDE_CHANNEL ? pool_slot_count : pool_job_count)(passes->pool),
+                n, parts);
+        }
+    }
+}
+
 /* Surface tension follows from the sums, so it is found as soon as they are taken. */
 static void run_grid(const passes *passes, int64_t n, unsigned parts) {
     size_t blocks = passes->pool->counts.blocks;
@@ -49,8 +76,9 @@ static void run_grid(const passes *passes, int64_t n, unsigned parts) {
 }
 
 /* Separate bodies meet between the two halves of the grid pass. */
-void grid_pass(const passes *passes, int64_t n, unsigned parts) {
+void grid_pass(const passes *passes, int64_t n, double time, unsigned parts) {
     time_as(passes, "grid");
+    kernel_offer(passes->grid, "time", time);
     if (passes->separate && parts & UPDATE_NODES) {
         if (parts & TAKE_SUMS) {
             run_grid(passes, n, TAKE_SUMS);
@@ -78,6 +106,8 @@ void g2p2g_pass(const passes *passes, int64_t n, double time, unsigned parts) {
         run(passes->shift, pool_job_count(passes->pool), n, 0);
     }
     kernel_set(passes->g2p2g, "time", time);
+    kernel_offer(passes->g2p2g, "kernel_limit",
+                 MAX_FUSED - (parts & P2G ? 0 : passes->skipped_ranks));
     kernel_set(passes->g2p2g, "move_dither", dither_at(passes->world->steps + n));
     kernel_set(passes->g2p2g, "shifts", shifts);
     kernel_set(passes->g2p2g, "was_held", ending.is_held);
@@ -86,17 +116,19 @@ void g2p2g_pass(const passes *passes, int64_t n, double time, unsigned parts) {
     run(passes->g2p2g, passes->g2p2g_groups, n, parts);
 }
 
-/* One substep of MLS-MPM, which ends at `time`. The last particle pass has left the sums of
+/* One substep of MLS-MPM, which begins at `time`. The last particle pass has left the sums of
  * equation (1) on the grid. The numbers are those of docs/method.md. */
 static void substep(const passes *passes, int64_t n, double time, bool is_last) {
+    double end = time + passes->dt;
+    channel_pass(passes, n, time, COMMIT);
     contact_pass(passes, n, COMMIT | P2G); /* colliders add their impulses to the sums */
-    grid_pass(passes, n, TAKE_SUMS | UPDATE_NODES | CLEAR_SUMS); /* (2) U = P / M + g dt */
-    move_rigid_bodies(passes, n);                                /* by the opposite impulses */
+    grid_pass(passes, n, time, TAKE_SUMS | UPDATE_NODES | CLEAR_SUMS); /* (2) U = P / M + g dt */
+    move_rigid_bodies(passes, n); /* by the opposite impulses */
     if (is_last) {
-        g2p2g_pass(passes, n, time, G2P | ADVECT); /* (3) to (5) */
+        g2p2g_pass(passes, n, end, G2P | ADVECT); /* (3) to (5) */
     } else {
         sides_pass(passes, n + 1);
-        g2p2g_pass(passes, n, time, G2P | ADVECT | COMMIT | P2G); /* and (1) of the next */
+        g2p2g_pass(passes, n, end, G2P | ADVECT | COMMIT | P2G); /* and (1) of the next */
     }
 }
 
@@ -113,16 +145,17 @@ void step_segment(passes *passes, substeps *segment) {
             segment->count = n + 1;
         }
         passes->timer_weight = n == timed ? (double)segment->count : 0;
-        time += segment->dt;
         substep(passes, n, time, n + 1 == segment->count);
+        time += segment->dt;
     }
 }
 
 void step_p2g(const passes *passes, unsigned grid_parts) {
     sides_pass(passes, 0);
     g2p2g_pass(passes, -1, passes->world->time, P2G);
+    channel_pass(passes, 0, passes->world->time, 0);
     contact_pass(passes, 0, P2G);
-    grid_pass(passes, 0, grid_parts);
+    grid_pass(passes, 0, passes->world->time, grid_parts);
 }
 
 /* Advecting makes the substep final, so it first commits what step_p2g only worked out. */
@@ -133,5 +166,5 @@ void step_g2p(const passes *passes, bool advecting) {
         contact_pass(passes, 0, COMMIT);
     }
     move_rigid_bodies(passes, 0);
-    g2p2g_pass(passes, 0, passes->world->time, advecting ? G2P | ADVECT : G2P);
+    g2p2g_pass(passes, 0, passes->world->time + passes->dt, advecting ? G2P | ADVECT : G2P);
 }

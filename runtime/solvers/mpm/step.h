@@ -12,8 +12,8 @@ void step_segment(passes *passes, substeps *segment);
 void step_p2g(const passes *passes, unsigned grid_parts);
 void step_g2p(const passes *passes, bool advecting);
 
-/* Equation (2). */
-void grid_pass(const passes *passes, int64_t n, unsigned parts);
+/* Equation (2), in the substep that begins at `time`. */
+void grid_pass(const passes *passes, int64_t n, double time, unsigned parts);
 
 /* Ends substep n with equations (3) to (5), and begins the next at `time` with (1). */
 void g2p2g_pass(const passes *passes, int64_t n, double time, unsigned parts);

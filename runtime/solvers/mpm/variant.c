@@ -5,6 +5,7 @@
 #include "constitutive/solids.h"
 #include "rigid/collider.h"
 #include "scene/force.h"
+#include "scene/script_kernel_fusion.h"
 #include "solvers/mpm/hold.h"
 #include "solvers/mpm/shared.h"
 
@@ -79,7 +80,7 @@ int node_vectors(const world *world, const scales *scales) {
     const liquids *liquids = &scales->liquids;
     return 1 + blends_flip(&world->settings) + is_mixture(liquids) + liquids->has_tension +
            (has_column(world, "crack") || has_column(world, "mean_shift")) +
-           has_column(world, "field");
+           has_column(world, "field") + fused_count(world, TO_CHANNEL);
 }
 
 /* ---- The particle pass's shape, which changes no result -------------------------------------- */
@@ -91,7 +92,7 @@ typedef struct tiling {
     int padding;   /* words of shared memory that only take up room */
 } tiling;
 
-/* llvmpipe ends a thread's loops after 65,535 iterations. Users' models, forces and thin walls may
+/* llvmpipe ends a thread's loops after 65,535 iterations. Users' GLSL and thin walls may
  * loop, so with those a job needs many threads. */
 static bool may_loop_long(const world *world) {
     FOR_EACH(const material, each, &world->materials) {
@@ -99,13 +100,15 @@ static bool may_loop_long(const world *world) {
             return true;
         }
     }
-    return world_parts(world, "forces")->count > 0 || colliders_have_thin(world);
+    return world_parts(world, "forces")->count > 0 || fused_count(world, OVER_PARTICLES) > 0 ||
+           colliders_have_thin(world);
 }
 
 /* The shared memory in which a work group sums impulses for the ledger. */
 static int pending_bytes(const world *world, const scales *scales) {
     int pending_sets = 1 + scales->liquids.has_tension + materials_cap_speed(world);
     pending_sets -= pending_sets == 1 && forces_count(world) == 0;
+    pending_sets += fused_kernels_push(world);
     return pending_sets * (int)sizeof(int32_t[2][3][IMPULSE_BINS]);
 }
 
@@ -206,6 +209,10 @@ void write_defines(const world *world, const scales *scales, bool probing,
         {"COLLIDERS", world->colliders.count > 0},
         {"THIN_WALLS", colliders_have_thin(world)},
         {"PROBE", probing},
+        {"NODE_KERNELS", !probing && fused_count(world, OVER_NODES) > 0},
+        {"PARTICLE_KERNELS", !probing && fused_count(world, OVER_PARTICLES) > 0},
+        {"KERNELS_PUSH", !probing && fused_kernels_push(world)},
+        {"SCRIPT_CHANNELS", fused_count(world, TO_CHANNEL) > 0},
     };
     for (size_t i = 0, used = 0; i < COUNT_OF(all); i++) {
         used += (size_t)snprintf(defines + used, DEFINES_SIZE - used, "#define %s %d\n",

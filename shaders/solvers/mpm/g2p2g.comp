@@ -13,6 +13,9 @@ layout(local_size_x = GROUP_SIZE) in;
 #include "solvers/mpm/particle/deform.glsl"
 #include "solvers/mpm/particle/g2p.glsl"
 #include "solvers/mpm/particle/p2g.glsl"
+#if PARTICLE_KERNELS
+#include "solvers/mpm/script/particle_kernels.glsl"
+#endif
 
 void step_particle(uint i) {
     ParticleState p = load_particle(i);
@@ -27,10 +30,19 @@ void step_particle(uint i) {
             store_gathered(p);
             return;
         }
+#if PARTICLE_KERNELS
+        GridValues grid =
+            gather_channels(own_job, support_at(weighed_at(p, was_held)), CHANNEL_COUNT);
+#endif
         update_deformation(p, gathered.flow); // (4) F = (I + C dt) F
         if (!advect(p, gathered)) {           // (5) x += v dt
             return;
         }
+#if PARTICLE_KERNELS
+        if (!run_kernels(p, grid)) {
+            return;
+        }
+#endif
     }
     Point trial = p.point;
     Response response = respond(p.material, p.point); // tau(F), after the return mapping
@@ -86,4 +98,7 @@ void main() {
     wait_for_group();
     flush_tile_sums();
     flush_tallies();
+#if PARTICLE_KERNELS
+    report_pushes();
+#endif
 }

@@ -13,14 +13,17 @@ layout(local_size_x = GROUP_SIZE) in;
 #define ADDS_NO_SUMS
 #define NODE_ACCESS coherent
 #define PENDING_BINS 1
-#define PENDING_SETS 2u
+#define PENDING_SETS uint(2 + NODE_KERNELS)
 #include "solvers/mpm/contact/visits.glsl"
 #include "solvers/mpm/grid/velocities.glsl"
 #include "solvers/mpm/grid/window.glsl"
 #include "solvers/mpm/step.glsl"
 #include "world/tally.glsl"
+#if NODE_KERNELS
+#include "solvers/mpm/script/node_kernels.glsl"
+#endif
 
-const uint DAMPING_SET = 0u, WALL_SET = 1u;
+const uint DAMPING_SET = 0u, WALL_SET = 1u, KERNEL_SET = 2u;
 
 // The share of each node's kernel that lies in colliders, from the contact pass.
 layout(std430) restrict readonly buffer node_solids {
@@ -75,7 +78,7 @@ vecd take_velocity(Node node, Sums s) {
 }
 
 // (2) U = P / M + g dt, and then damping. The walls follow, once a window's nodes are all updated.
-void update_node(Node node, Sums s, float share_in_solids) {
+vecd update_node(Node node, Sums s, float share_in_solids) {
     // `precise` rounds the division before gravity is added, whether or not it is stored between.
     precise vecd velocity =
         runs(TAKE_SUMS) ? take_velocity(node, s) : vecd(nodes[node_index(node)]);
@@ -91,6 +94,7 @@ void update_node(Node node, Sums s, float share_in_solids) {
     float fill =
         runs(TAKE_SUMS) ? s.volume / volume_scale + share_in_solids : nodes[node_index(node)].w;
     nodes[node_index(node)] = vec4(widen(velocity), fill);
+    return velocity;
 }
 
 // A wall leaves the three nodes of a line one way to move across it. With a mean strain each, they
@@ -155,6 +159,21 @@ void apply_wall_to_window(Window w, int face) {
     }
 }
 
+// A script's kernels see the velocities that the walls have left.
+void run_kernels_in_window(Window w) {
+#if NODE_KERNELS
+    groupMemoryBarrier();
+    wait_for_group();
+    EACH_POINT(n, w.size) {
+        ivecd point = w.first + unflatten(n, w.size);
+        Node node = locate(w, point);
+        if (node.slot != NOWHERE) {
+            run_kernels(node, point, amount_at(node).x, vecd(nodes[node_index(node)]));
+        }
+    }
+#endif
+}
+
 void clear_window(Window w) {
     EACH_POINT(n, w.size) {
         Node node = locate(w, w.first + unflatten(n, w.size));
@@ -177,7 +196,10 @@ void tally_group(uint set, uint source, vecd impulse) {
 
 // An empty node needs no clearing.
 void update_inner_node(Node node, Sums s) {
-    update_node(node, s, 0.0);
+    vecd velocity = update_node(node, s, 0.0);
+#if NODE_KERNELS
+    run_kernels(node, point_of(site_in(node.slot), node.place), s.mass, velocity);
+#endif
     if (runs(CLEAR_SUMS) && !s.is_empty) {
         clear_sums(node);
     }
@@ -194,6 +216,7 @@ void update_beside_walls(Window w) {
             faces &= faces - 1;
         } while (faces != 0);
     }
+    run_kernels_in_window(w);
     wait_for_group();
     if (runs(CLEAR_SUMS)) {
         clear_window(w);
@@ -234,6 +257,9 @@ void main() {
     }
 #endif
     update_block(slot);
+#if NODE_KERNELS
+    tally_group(KERNEL_SET, KERNEL_TALLY, from_kernels);
+#endif
     if (damping_loss > 0.0) {
         tally_group(DAMPING_SET, FROM_DAMPING, from_damping);
     }

@@ -12,6 +12,11 @@ SHARED_UINT(TAKE_SUMS, 16);    // (2), as far as U = P / M
 SHARED_UINT(UPDATE_NODES, 32); // the rest of (2)
 SHARED_UINT(CLEAR_SUMS, 64);
 
+// The dispatches of script/channel.comp, in their order.
+SHARED_UINT(SURVEY_CHANNEL, 0);
+SHARED_UINT(ADD_CHANNEL, 1);
+SHARED_UINT(DIVIDE_CHANNEL, 2);
+
 SHARED_UINT(BLOCK_NODES, 64);
 SHARED_UINT(JOB_PARTICLES, 1024); // the most in a job
 SHARED_UINT(SMALL_JOB, 16);       // the most in a job that may join a bundle

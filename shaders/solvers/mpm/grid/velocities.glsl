@@ -8,6 +8,7 @@
 // - SURFACE_TENSION: the potentials of capillary.comp.
 // - SOLID_MEANS: the mean damage; the mean tension over least_bulk, and the weight of that mean.
 // - SEPARATE_BODIES: the velocity before the bodies meet.
+// - Each of a script's channels: its mean.
 #ifndef NODE_ACCESS
 #define NODE_ACCESS readonly
 #endif

@@ -150,7 +150,7 @@ bool advect(inout ParticleState p, Gathered gathered) {
     change_support(p, moved, gathered);
     p.offset = moved;
 
-    if (!runs(P2G) || is_visited) { // otherwise no pass reads v or C before g2p replaces them
+    if (stores_motion(is_visited)) {
         store_motion(p, LANES_velocity | LANES_affine);
     } else if (bool(FLIP)) {
         store_motion(p, LANES_velocity);

@@ -68,6 +68,9 @@ void load_motion(inout ParticleState p) {
     p.point.L = widen(get_affine(stored));
 }
 
+// Whether another pass reads v or C before g2p replaces them. `is_visited` is by the contact pass.
+#define stores_motion(is_visited) (bool(SCRIPT_CHANNELS) || !runs(P2G) || (is_visited))
+
 void store_motion(ParticleState p, uint lanes) {
     Record r = DIM == 3 ? empty_record() : load_record(p.index); // in 2D the lanes hold more
     set_velocity(r, p.velocity);
