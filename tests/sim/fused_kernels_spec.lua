@@ -122,7 +122,7 @@ describe("a kernel that is compiled into the substep", function()
     for i, before in ipairs { function() end, unfuse } do
       local sim = scenes.tank(2, { dt = 2e-4, transfer = "apic" })
       sim:field { name = "path", type = "vector", default = { 1, 2 } }
-      local clay = { model = "von_mises", youngs_modulus = 1e5, yield_stress = 300 }
+      local clay = { model = "metal", youngs_modulus = 1e5, yield_stress = 300 }
       sim:add { shape = scenes.cube(2, 0, 0.3), material = sim:material(clay) }
       sim:collider { shape = scenes.cube(2, 0.3, 0.5):translate { 0, -0.3 } }
       before(sim)
@@ -148,14 +148,14 @@ describe("a kernel that is compiled into the substep", function()
       local twin <close> = scenes.puddle { dt = 1e-4 }
       on_particles(sim, "p.velocity.x += 0.01;")
       on_particles(twin, "p.velocity.x += 0.01;")
-      local bad = on_particles(
-        sim,
-        "if (time > 6.5e-4) p.velocity.y += sqrt(4.5 - float(p.id) * strength);",
-        { strength = 1 }
-      )
-      refuses("fused_kernels_spec.lua:8 gives particle 5 a value that is NaN", function()
-        take(sim, 20)
-      end)
+      local bad = sim:kernel {
+        when = "substep",
+        glsl = [[void update(inout Particle p) {
+            if (time > 6.5e-4) p.velocity.y += sqrt(4.5 - float(p.id));
+        }]],
+      }
+      local name = ("fused_kernels_spec.lua:%d"):format(debug.getinfo(1, "l").currentline - 4)
+      refuses(name .. " gives particle 5 a value that is NaN", function() take(sim, 20) end)
       twin:step(7)
       assert.same({ 7, twin:hash() }, { sim.steps, sim:hash() })
       assert.same(twin:ledger(), sim:ledger())

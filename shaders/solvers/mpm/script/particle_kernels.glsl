@@ -64,7 +64,7 @@ bool take_changes(inout ParticleState p, inout Edit edit, Particle before, Parti
         fault = FAULT_UNFORESEEN;
     }
     if (fault != NO_FAULT) {
-        fail_kernel(FAILED_NOT_FINITE, rank, fault, before.id);
+        fail_kernel(FAILED_NOT_FINITE, rank, fault, get_id(load_record(p.index)));
         return false;
     }
     if (CHANGES(position)) {
