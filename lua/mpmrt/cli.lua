@@ -167,7 +167,7 @@ function conclude(program, ok, result)
   if options.sandbox and message == "not enough memory" then
     message = "the script needs more memory than the sandbox's --max-memory"
   end
-  io.stderr:write("mpmrt: ", message, "\n")
+  io.stderr:write("mpmrt: " .. message .. "\n") -- in one piece, since cases share the stream
   case.record_failure(message)
   if usage.is_mistake(result) then
     io.stderr:write "Try mpmrt --help.\n"

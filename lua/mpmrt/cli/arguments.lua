@@ -15,17 +15,19 @@ local video = require "mpmrt.output.video"
 ---@field case integer? in a process that a sweep started, the case to run
 ---@field outcome string? in such a process, the file for the case's results
 ---@field local_rank integer? in such a process under mpirun, which GPU to use
+---@field jobs integer how many cases of a sweep run at once
 ---@field device integer?
 ---@field headless boolean?
 
 local FORMATS = frames.FORMATS
+local MAX_JOBS = 256
 
 local SYNOPSIS = [=[
 Usage: mpmrt SCENE [name=value ...] [options] [-- script arguments]
        mpmrt list                  show the bundled scenes
        mpmrt info                  show the device, its limits and the version
        mpmrt test [busted args]    run busted specs inside the runtime
-       mpmrt sweep SCENE name=a,b,c ... [--out DIR]
+       mpmrt sweep SCENE name=a,b,c name=start:end:step ... [--jobs N] [--out DIR]
                                    run every combination, into DIR/sweep.csv
        mpmrt -e CODE
        mpmrt -i [SCENE]]=]
@@ -69,6 +71,14 @@ local function to_interval(text)
   if count and count >= 1 then return count end
   return nil,
     ("--checkpoint must be a whole number of frames, at least 1, but is '%s'"):format(text)
+end
+
+---@param text string
+---@return integer?, string?
+local function to_jobs(text)
+  local count = math.tointeger(tonumber(text) or 0)
+  if count and count >= 1 and count <= MAX_JOBS then return count end
+  return nil, ("--jobs must be a whole number from 1 to %d, but is '%s'"):format(MAX_JOBS, text)
 end
 
 ---@param parser table
@@ -143,6 +153,7 @@ local function make_parser()
   parser
     :option("--out", "Write exports, checkpoints and sweep.csv into this folder.", "out")
     :argname "DIR"
+  parser:option("--jobs", "Run this many cases of a sweep at once."):argname("N"):convert(to_jobs)
   add_output_options(parser)
   add_sandbox_options(parser)
   parser:flag("--profile", "Print GPU time by pass at the end.")
@@ -199,6 +210,8 @@ return function(argv)
   then
     usage.fail "--fields goes with --export vtu, npz, ply or csv"
   end
+  if parsed.jobs and parsed.words[1] ~= "sweep" then usage.fail "--jobs goes with mpmrt sweep" end
+  parsed.jobs = parsed.jobs or 1
   if parsed.out == "" then usage.fail "--out needs the name of a folder" end
   parsed.out = parsed.out:gsub("(.)/+$", "%1")
   return parsed

@@ -4,6 +4,7 @@ local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
 local csv = require "mpmrt.base.csv"
 local files = require "mpmrt.base.files"
+local mpm = require "mpmrt"
 local options = require "mpmrt.base.options"
 local reload = require "mpmrt.script.reload"
 
@@ -15,40 +16,49 @@ local case = {}
 ---@field explained boolean whether the case gave the reason, as it cannot in a crash or os.exit
 ---@field results string[][] a name and a value each, in the order they were first reported
 ---@field inputs string[][] the path and the digest of each file that it read
+---@field printed string its standard output, if that was held back
 
 ---@class mpmrt.Job
 ---@field program mpmrt.Program
 ---@field process integer
----@field file { path: string }
+---@field file { path: string } for its results
+---@field output file*? for its standard output
+
+---The status or signal of a case, its results and its standard output, as one text for MPI to send.
+local ENDING = "<s8s8s8"
 
 ---@param program mpmrt.Program
----@param argv string[] the sweep's command line
+---@param arguments mpmrt.Arguments the sweep's
 ---@param number integer
 ---@param local_rank integer?
 ---@return mpmrt.Job
-function case.start(program, argv, number, local_rank)
-  local file = files.temporary()
+function case.start(program, arguments, number, local_rank)
+  local argv, file = arguments.argv, files.temporary()
+  local output = arguments.jobs > 1 and assert(io.tmpfile()) or nil
   local own =
     { [0] = argv[0], ("--sweep-case=%d:%s:%s"):format(number, local_rank or "", file.path) }
-  local process = program.start_again(table.move(argv, 1, #argv, #own + 1, own))
-  return { program = program, process = process, file = file }
+  local process = program.start_again(table.move(argv, 1, #argv, #own + 1, own), output)
+  return { program = program, process = process, file = file, output = output }
 end
 
 ---@param job mpmrt.Job
 ---@param manner "poll"|"kill"
----@return string? ending a line with its status or signal, and then its results; nil while it runs
+---@return string? ending nil while it runs
 function case.finish(job, manner)
   local status = job.program.wait_for(job.process, manner)
   if not status then return nil end
   local file <close> = job.file
-  return status .. "\n" .. (files.read(file.path) or "")
+  local output <close> = job.output
+  local printed = output and output:seek "set" and output:read "a"
+  return ENDING:pack(tostring(status), files.read(file.path) or "", printed or "")
 end
 
 ---@param ending string
 ---@return mpmrt.Outcome
 function case.outcome(ending)
-  local how, text = ending:match "^(.-)\n(.*)$"
+  local how, text, printed = ENDING:unpack(ending)
   local outcome = { status = tonumber(how), results = {}, inputs = {}, explained = false }
+  outcome.printed = printed
   local places = {}
   for _, record in ipairs(csv.decode(text) or {}) do
     if record[3] then
@@ -73,6 +83,12 @@ function case.enter(grid, arguments)
   options.overrides, options.swept = grid:case(arguments.case), grid.values
   options.out = arguments.out .. "/" .. grid:label(options.overrides)
   options.video = options.video and options.out .. "/" .. options.video:match "[^/]*$"
+  options.quiet = options.quiet or arguments.jobs > 1 -- several progress bars would share one line
+  local declare = mpm.params
+  function mpm.params(defaults)
+    if type(defaults) == "table" then grid:check_ranges(defaults) end
+    return declare(defaults)
+  end
   local file = assert(io.open(arguments.outcome, "wb"))
   function options.on_report(rows) assert(assert(file:write(csv.encode(rows))):flush()) end
 end

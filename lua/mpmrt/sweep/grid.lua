@@ -1,13 +1,18 @@
 -- The cases of a sweep: every combination of its parameters' values, numbered from 1.
 local check = require "mpmrt.base.check"
+local range = require "mpmrt.sweep.range"
 local usage = require "mpmrt.base.usage"
 
 ---@class mpmrt.Grid
 ---@field names string[] in the command line's order
 ---@field values table<string, string[]>
 ---@field count integer of cases
+---@field ranges table<string, string> by name, the first range that a parameter was given
+---@field warnings string[] about ranges that may not be what was meant
 local Grid = {}
 Grid.__index = Grid
+
+local MAX_CASES = 1000000
 
 ---@alias mpmrt.Case table<string, string> a value for each parameter
 
@@ -40,17 +45,32 @@ local function canonical(text)
   return "{" .. table.concat(items, ",") .. "}"
 end
 
+---Double quotes keep text such as "10:30:15" from being a range. Any other text keeps its quotes.
+---@param name string
+---@param item string one of those between commas
+---@return string[] values
+function Grid:expand(name, item)
+  local quoted = item:match '^"%s*(.-)%s*"$'
+  if quoted and range.is_range(quoted) then return { quoted } end
+  if not range.is_range(item) then return { item } end
+  local values, warning = range.expand(name, item)
+  self.ranges[name], self.warnings[#self.warnings + 1] = self.ranges[name] or item, warning
+  return values
+end
+
 ---@param name string
 ---@param text string
 ---@return string[]
-local function values_of(name, text)
-  local values, seen = split(text), {}
-  if #values == 0 then usage.fail(("the braces in %s=%s do not match"):format(name, text)) end
-  for _, value in ipairs(values) do
-    if value == "" then usage.fail(("%s=%s has an empty value"):format(name, text)) end
-    local spelling = canonical(value)
-    if seen[spelling] then usage.fail(("%s has the value %s twice"):format(name, value)) end
-    seen[spelling] = true
+function Grid:values_of(name, text)
+  local items, values, seen = split(text), {}, {}
+  if #items == 0 then usage.fail(("the braces in %s=%s do not match"):format(name, text)) end
+  for _, item in ipairs(items) do
+    if item == "" then usage.fail(("%s=%s has an empty value"):format(name, text)) end
+    for _, value in ipairs(self:expand(name, item)) do
+      local spelling = canonical(value)
+      if seen[spelling] then usage.fail(("%s has the value %s twice"):format(name, value)) end
+      values[#values + 1], seen[spelling] = value, true
+    end
   end
   return values
 end
@@ -58,16 +78,40 @@ end
 ---@param arguments mpmrt.Arguments
 ---@return mpmrt.Grid
 function Grid.new(arguments)
-  local names, values, count = arguments.names, {}, 1
+  local names = arguments.names
   if #names == 0 then usage.fail "a sweep needs a parameter and its values, as in dx=0.02,0.01" end
+  local grid = { names = names, values = {}, count = 1, ranges = {}, warnings = {} }
+  setmetatable(grid, Grid)
   for _, name in ipairs(names) do
-    if values[name] then
+    if grid.values[name] then
       usage.fail(("%s is given twice; put vectors in quotes, as in '%s={1,2}'"):format(name, name))
     end
-    values[name] = values_of(name, arguments.overrides[name])
-    count = count * #values[name]
+    grid.values[name] = grid:values_of(name, arguments.overrides[name])
+    grid.count = grid.count * #grid.values[name]
+    if grid.count > MAX_CASES then
+      usage.fail(("with %s, the sweep has more than the limit of %d cases"):format(name, MAX_CASES))
+    end
   end
-  return setmetatable({ names = names, values = values, count = count }, Grid)
+  return grid
+end
+
+---Refuses a range for text, and explains colons in a number. Only the scene knows the types.
+---@param defaults table<string, any> of the scene's parameters
+function Grid:check_ranges(defaults)
+  for _, name in ipairs(self.names) do
+    local kind, given = type(defaults[name]), self.ranges[name]
+    if kind == "string" and given then
+      local message = "%s takes text, but %s is a range of numbers; list them with commas or, %s"
+      usage.fail(message:format(name, given, range.advice(name, given)))
+    end
+    for _, value in ipairs(kind == "number" and self.values[name] or {}) do
+      if value:find ":" then
+        local message = "%s must be a number or a range, but is '%s'; a range is start:end:step, "
+          .. "as in 0.01:0.05:0.01"
+        usage.fail(message:format(name, value))
+      end
+    end
+  end
 end
 
 ---The last parameter changes fastest.

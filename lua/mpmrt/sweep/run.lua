@@ -1,6 +1,7 @@
 -- mpmrt sweep: hands the unfinished cases to the workers, and writes their results.
 local Origin = require "mpmrt.sweep.origin"
 local Sheet = require "mpmrt.sweep.sheet"
+local Transcript = require "mpmrt.sweep.transcript"
 local Workers = require "mpmrt.sweep.workers"
 local core = require "mpmrt.core"
 local files = require "mpmrt.base.files"
@@ -11,7 +12,7 @@ local warn = require "mpmrt.base.warn"
 ---@param format string
 ---@param ... any
 local function progress(format, ...)
-  if not options.quiet then io.stderr:write(format:format(...), "\n") end
+  if not options.quiet then io.stderr:write(format:format(...) .. "\n") end
 end
 
 ---@param program mpmrt.Program
@@ -57,37 +58,44 @@ local function is_fatal(outcome)
   return outcome.explained and (code == status.MISUSED or code == status.NO_OPENGL)
 end
 
+---@param grid mpmrt.Grid
+---@param origin mpmrt.Origin
+---@param number integer
+---@param outcome mpmrt.Outcome
+local function record(grid, origin, number, outcome)
+  local sheet = Sheet.open(grid, origin) -- the user may have edited it while the case ran
+  sheet:put(grid:case(number), outcome)
+  sheet:save()
+  if outcome.message then
+    local reason = outcome.explained and "" or ": " .. outcome.message
+    io.stderr:write(("mpmrt: case %s failed%s\n"):format(grid:label(grid:case(number)), reason))
+  end
+end
+
 ---@param workers mpmrt.Workers
 ---@param grid mpmrt.Grid
 ---@param origin mpmrt.Origin
 ---@return integer status
 local function lead(workers, grid, origin)
-  local sheet = Sheet.open(grid, origin)
+  local sheet, was_interrupted = Sheet.open(grid, origin), workers.program.was_interrupted
   local numbers, given, failed = unfinished(grid, sheet), 0, 0
+  local transcript <close> = Transcript.new(numbers)
   for _ = 1, #numbers do
-    if workers.program.was_interrupted() then return status.INTERRUPTED end
-    while workers.free[1] and given < #numbers do
+    while workers.free[1] and given < #numbers and not was_interrupted() do
       given = given + 1
-      progress(
-        "case %d of %d: %s",
-        numbers[given],
-        grid.count,
-        grid:label(grid:case(numbers[given]))
-      )
-      workers:give(numbers[given])
+      local number = numbers[given]
+      progress("case %d of %d: %s", number, grid.count, grid:label(grid:case(number)))
+      workers:give(number)
     end
     local number, outcome = workers:collect()
-    if outcome.message and workers.program.was_interrupted() then return status.INTERRUPTED end
+    if not (number and outcome) then break end
+    transcript:add(number, outcome.printed)
     if is_fatal(outcome) then return outcome.status end
-    sheet = Sheet.open(grid, origin) -- the user may have edited it while the case ran
-    sheet:put(grid:case(number), outcome)
-    sheet:save()
-    if outcome.message then
-      failed = failed + 1
-      local reason = outcome.explained and "" or ": " .. outcome.message
-      io.stderr:write(("mpmrt: case %s failed%s\n"):format(grid:label(grid:case(number)), reason))
-    end
+    -- Ctrl-C reaches the cases too, and one that it stopped has not failed.
+    if not (outcome.message and was_interrupted()) then record(grid, origin, number, outcome) end
+    if outcome.message then failed = failed + 1 end
   end
+  if was_interrupted() then return status.INTERRUPTED end
   local summary = "%d done, %d failed, %d skipped; the results are in %s"
   progress(summary, #numbers - failed, failed, grid.count - #numbers, sheet.path)
   return failed > 0 and status.FAILED or status.DONE
@@ -98,7 +106,10 @@ end
 ---@param grid mpmrt.Grid
 ---@return integer? status
 return function(program, arguments, grid)
-  local workers <close> = Workers.new(program, arguments.argv)
+  local workers <close> = Workers.new(program, arguments)
   if not workers:leads() then return workers:serve() end
+  for _, warning in ipairs(grid.warnings) do
+    warn("%s", warning)
+  end
   return lead(workers, grid, claim_folder(program, arguments, grid))
 end

@@ -1,16 +1,15 @@
--- The workers that run a sweep's cases: this process and, under mpirun, the other ranks. Rank 0
--- hands out the cases, and runs some too. Closing this object stops all the workers.
+-- The workers that run a sweep's cases: this process and, under mpirun, the other ranks. Each runs
+-- up to --jobs cases at once, and rank 0 hands them out. Closing this object stops them all.
 local case = require "mpmrt.sweep.case"
 local core = require "mpmrt.core"
 local files = require "mpmrt.base.files"
 
 ---@class mpmrt.Workers
 ---@field program mpmrt.Program
----@field argv string[]
+---@field arguments mpmrt.Arguments
 ---@field ranks mpmrt.Ranks? nil without mpirun
----@field free integer[] the ranks that have no case
----@field given table<integer, integer> the case that each busy rank is running
----@field job mpmrt.Job? the case that this rank is running
+---@field free integer[] a rank for each case that could start now
+---@field jobs table<integer, mpmrt.Job> the cases that this rank is running, by number
 local Workers = {}
 Workers.__index = Workers
 
@@ -30,16 +29,16 @@ local function join_ranks(program)
 end
 
 ---@param program mpmrt.Program
----@param argv string[]
+---@param arguments mpmrt.Arguments
 ---@return mpmrt.Workers
-function Workers.new(program, argv)
+function Workers.new(program, arguments)
   local ranks = (tonumber(os.getenv "OMPI_COMM_WORLD_SIZE") or 1) > 1 and join_ranks(program) or nil
-  local free = {}
-  for rank = 0, ranks and ranks.count - 1 or 0 do
-    free[rank + 1] = rank
+  local free, count = {}, ranks and ranks.count or 1
+  for place = 1, count * arguments.jobs do
+    free[place] = (place - 1) % count -- every rank gets one case before any gets two
   end
   return setmetatable(
-    { program = program, argv = argv, ranks = ranks, free = free, given = {} },
+    { program = program, arguments = arguments, ranks = ranks, free = free, jobs = {} },
     Workers
   )
 end
@@ -49,53 +48,65 @@ function Workers:leads() return not self.ranks or self.ranks.rank == 0 end
 
 ---@param number integer
 function Workers:start(number)
-  self.job = case.start(self.program, self.argv, number, self.ranks and self.ranks.local_rank)
+  local local_rank = self.ranks and self.ranks.local_rank
+  self.jobs[number] = case.start(self.program, self.arguments, number, local_rank)
 end
 
----@return string? ending once this rank's case has ended
+---@return string? report the number and the ending of one of this rank's cases, if any has ended
 function Workers:poll()
-  local ending = self.job and case.finish(self.job, "poll")
-  if ending then self.job = nil end
-  return ending
+  for number, job in pairs(self.jobs) do
+    local ending = case.finish(job, "poll")
+    if ending then
+      self.jobs[number] = nil
+      return number .. " " .. ending
+    end
+  end
+end
+
+function Workers:kill()
+  for number, job in pairs(self.jobs) do
+    case.finish(job, "kill")
+    self.jobs[number] = nil
+  end
 end
 
 ---@param number integer of the case that a free rank is to run
 function Workers:give(number)
   local rank = table.remove(self.free, 1)
-  self.given[rank] = number
   if rank == 0 then return self:start(number) end
   self.ranks.send(rank, tostring(number))
 end
 
----Waits for the next case to end.
----@return integer number
----@return mpmrt.Outcome
+---Waits for the next case to end. After Ctrl-C, it gives only those that have ended already.
+---@return integer? number
+---@return mpmrt.Outcome?
 function Workers:collect()
-  local ending, rank
-  while not ending do
-    ending, rank = self:poll(), 0
-    if not ending and self.ranks then
-      ending, rank = self.ranks.receive()
-    elseif not ending and self.program.was_interrupted() then
-      ending, self.job = case.finish(self.job, "kill"), nil
-    elseif not ending then
-      self.program.pause()
+  while true do
+    local report, rank = self:poll(), 0
+    if not report and self.ranks then
+      report, rank = self.ranks.receive()
     end
+    if report then
+      table.insert(self.free, rank)
+      local number, start = report:match "^(%d+) ()"
+      return math.tointeger(number), case.outcome(report:sub(start))
+    end
+    if self.program.was_interrupted() then return nil end
+    if not self.ranks then self.program.pause() end
   end
-  table.insert(self.free, rank)
-  return self.given[rank], case.outcome(ending)
 end
 
 ---Runs the cases that rank 0 sends, until it says to stop.
 function Workers:serve()
   local ranks = assert(self.ranks)
   repeat
-    local order, ending = ranks.receive(), self:poll()
-    if ending then ranks.send(0, ending) end
+    local order, report = ranks.receive(), self:poll()
+    if report then ranks.send(0, report) end
     if order and order ~= STOP then
       self:start(tonumber(order) --[[@as integer]])
     end
   until order == STOP
+  self:kill()
   ranks.send(0, STOP)
   self.ranks = nil
   ranks.finish()
@@ -103,7 +114,7 @@ end
 
 -- A rank may be in the middle of sending, so rank 0 keeps receiving until each has confirmed.
 function Workers:__close()
-  if self.job then case.finish(self.job, "kill") end
+  self:kill()
   local ranks = self.ranks
   if not ranks or ranks.rank > 0 then return end
   for rank = 1, ranks.count - 1 do
