@@ -428,6 +428,10 @@ MPMRT_API mpmrt_status mpmrt_particle_kernel_create(mpmrt_runtime *runtime, mpmr
                                                     mpmrt_handle *kernel);
 MPMRT_API mpmrt_status mpmrt_grid_kernel_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
                                                 const mpmrt_entry *settings, mpmrt_handle *kernel);
+/* A quantity whose mean by mass the nodes have in each substep. Keys: name, glsl, params.*. */
+MPMRT_API mpmrt_status mpmrt_grid_channel_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                                 const mpmrt_entry *settings,
+                                                 mpmrt_handle *channel);
 /* Runs a particle kernel or a grid kernel once. */
 MPMRT_API mpmrt_status mpmrt_kernel_run(mpmrt_runtime *runtime, mpmrt_handle kernel);
 

@@ -104,6 +104,8 @@ local function exercise(dimension, everything)
     add_heat(sim, at(0.3))
     add_fields(sim, at(0.4))
   end
+  sim:kernel { "void update(inout Particle p) { p.velocity *= 0.99; }", when = "substep" }
+  sim.grid:kernel { "void update(inout Node n) { n.velocity *= 0.99; }", when = "substep" }
   sim:p2g()
   sim.grid:kernel "void update(inout Node n) {}"
   sim:g2p()
@@ -113,6 +115,10 @@ local function exercise(dimension, everything)
     sim:render(arg[1] .. "/picture.png", { width = 8, height = 8, style = style })
   end
   sim:pick(0, 0)
+  sim:max "vecd value(Particle p) { return p.pressure * p.position; }"
+  sim:sample("displacement", { at(0.5) })
+  sim:probe({ particle = sim:read("id"):get(1) }):remove()
+  sim:raycast { from = at(0), direction = at(1) }
   sim:step()
   sim.wall_temperature = 300
   sim:advance_heat(1e-9)
@@ -155,6 +161,10 @@ local function exercise_liquid(solver, dimension, everything)
     sim:sink { shape = mpm.sphere { center = at(0.9), radius = 0.1 } }
   end
   sim:step()
+  for _, type in ipairs { "float", "uint", "vector", "matrix" } do
+    sim:field { name = "a_" .. type, type = type }
+  end
+  sim:add({ positions = { at(0.6) }, material = sim:material "water" }):remove()
   sim:read "acceleration"
   if has_grid then
     sim:p2g()

@@ -70,6 +70,11 @@ function core.particle_kernel(sim, settings) end
 function core.grid_kernel(sim, settings) end
 
 ---@param sim mpmrt.Simulation
+---@param settings table
+---@return mpmrt.SimulationKernel
+function core.grid_channel(sim, settings) end
+
+---@param sim mpmrt.Simulation
 ---@param field mpmrt.NodeField
 ---@return mpmrt.Array
 function core.grid_read(sim, field) end
@@ -87,6 +92,31 @@ function core.grid_buffer(sim, field) end
 ---@param sim mpmrt.Simulation
 ---@return mpmrt.Motion
 function core.grid_totals(sim) end
+
+---@param sim mpmrt.Simulation
+---@param operation string "sum", "min" or "max"
+---@param settings table
+---@return mpmrt.Array row none for the least or greatest of no particles
+function core.reduce(sim, operation, settings) end
+
+---@class mpmrt.CoreProbe
+---@field columns string with spaces between them
+---@field remove fun(probe: mpmrt.CoreProbe)
+
+---@param sim mpmrt.Simulation
+---@param settings mpmrt.ProbeSettings
+---@return mpmrt.CoreProbe
+function core.probe(sim, settings) end
+
+---@param probe mpmrt.CoreProbe
+---@param first integer from 0
+---@return mpmrt.Array rows
+function core.probe_read(probe, first) end
+
+---@param sim mpmrt.Simulation
+---@param ray mpmrt.Ray
+---@return table hit with a collider's id
+function core.raycast(sim, ray) end
 
 ---@return mpmrt.Info
 function core.info() end

@@ -142,6 +142,21 @@ function Grid:buffer(field) end
 ---@return mpmrt.SimulationKernel
 function Grid:kernel(settings) end
 
+---@class mpmrt.ChannelSettings
+---@field name string
+---@field scatter (fun(particle: any, p: any): any)? gives a number or a vector
+---@field glsl string? in place of `scatter`
+---@field params table<string, any>?
+---@field relative_to mpmrt.VectorLike?
+
+---@class mpmrt.Channel: mpmrt.SimulationKernel
+---@field name string
+---@field type "float"|"vector"
+
+---@param settings mpmrt.ChannelSettings
+---@return mpmrt.Channel
+function Grid:channel(settings) end
+
 ---@return mpmrt.Motion
 function Grid:totals() end
 

@@ -84,6 +84,11 @@ mpmrt_status mpmrt_grid_kernel_create(mpmrt_runtime *runtime, mpmrt_handle simul
     return create_script_kernel(runtime, simulation, OVER_NODES, settings, kernel);
 }
 
+mpmrt_status mpmrt_grid_channel_create(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                       const mpmrt_entry *settings, mpmrt_handle *channel) {
+    return create_script_kernel(runtime, simulation, TO_CHANNEL, settings, channel);
+}
+
 mpmrt_status mpmrt_kernel_run(mpmrt_runtime *runtime, mpmrt_handle kernel) {
     ENTER_PART(runtime, kernel, script_kernel);
     return script_kernel_run(found);

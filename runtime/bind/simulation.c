@@ -144,6 +144,7 @@ static const method simulation_methods[] = {
     {"soft_body", .create = mpmrt_soft_body_create, .makes = "net"},
     {"particle_kernel", .create = mpmrt_particle_kernel_create, .makes = SCRIPT_KERNEL,
      .in_core = true},
+    {"grid_channel", .create = mpmrt_grid_channel_create, .makes = SCRIPT_KERNEL, .in_core = true},
     {"grid_kernel", .create = mpmrt_grid_kernel_create, .makes = SCRIPT_KERNEL, .in_core = true},
 
     {"step", .custom = step},

@@ -37,10 +37,7 @@ void field_list_free(field_list *list) {
 
 static bool is_copied(const field_list *list, field_name field) {
     const world *world = list->world;
-    if (field >= FIELD_COLUMN) {
-        return layout_varied(&world->particles.layout, (int)field - FIELD_COLUMN) != NULL;
-    }
-    return field == FIELD_ACCELERATION || (built_in_fields[field].flags & ON_HOST) ||
+    return field == FIELD_ACCELERATION || (field_describe(world, field).flags & ON_HOST) ||
            (field == FIELD_PRESSURE && world->solver_class->smooths_pressure &&
             !list->has_own_pressure);
 }
@@ -69,9 +66,7 @@ void field_list_write_value(const field_list *list, int which, text *glsl) {
     const world *world = list->world;
     field_name field = list->fields[which];
     if (!is_copied(list, field)) {
-        text_add(glsl, "f.%s",
-                 field < FIELD_COLUMN ? built_in_fields[field].name
-                                      : world->particles.layout.columns[field - FIELD_COLUMN].name);
+        text_add(glsl, "f.%s", field_describe(world, field).name);
         return;
     }
     text_add(glsl, "%s(", field_glsl_type(world, field));

@@ -1,6 +1,7 @@
 #include "output/sample.h"
 
 #include <float.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -20,6 +21,8 @@ sample_space sample_space_for(world *world, const char *name) {
 void sample_space_free(sample_space *space) {
     buffer_release(&space->table);
     buffer_release(&space->sums);
+    free(space->uploaded);
+    space->uploaded = NULL;
 }
 
 static size_t targets_per_run(const field_list *list, size_t left) {
@@ -49,12 +52,29 @@ static mpmrt_status find_kernel(field_list *list, const char *path, bool is_rela
     return MPMRT_OK;
 }
 
-/* Uploads the table, and gives the kernel that many bytes of zeros to fill. */
+static mpmrt_status upload(sample_space *space, const uint32_t *table, size_t words) {
+    size_t bytes = words * sizeof *table;
+    if (space->uploaded && space->words == words && memcmp(space->uploaded, table, bytes) == 0) {
+        return MPMRT_OK;
+    }
+    free(space->uploaded);
+    space->uploaded = NULL;
+    TRY(buffer_reserve(&space->table, bytes));
+    buffer_write(&space->table, 0, bytes, table);
+    space->uploaded = malloc(bytes);
+    if (!space->uploaded) {
+        return OUT_OF_MEMORY(space->table.gpu->errors);
+    }
+    memcpy(space->uploaded, table, bytes);
+    space->words = words;
+    return MPMRT_OK;
+}
+
+/* Gives the kernel the table, and that many bytes of zeros to fill. */
 static mpmrt_status bind_space(sample_space *space, kernel *kernel, const uint32_t *table,
                                size_t words, size_t bytes) {
-    TRY(buffer_reserve(&space->table, words * sizeof *table));
+    TRY(upload(space, table, words));
     TRY(buffer_reserve(&space->sums, bytes));
-    buffer_write(&space->table, 0, words * sizeof *table, table);
     buffer_fill(&space->sums, 0, bytes, 0);
     kernel_bind(kernel, "sample_table", &space->table);
     kernel_bind(kernel, "sample_sums", &space->sums);

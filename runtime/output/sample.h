@@ -6,6 +6,8 @@
 /* The buffers of a sample, which a caller that samples often keeps. */
 typedef struct sample_space {
     buffer table, sums;
+    uint32_t *uploaded; /* a copy of the table, which probes rarely change; or NULL */
+    size_t words;
 } sample_space;
 
 sample_space sample_space_for(world *world, const char *name);

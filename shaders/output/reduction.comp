@@ -3,8 +3,9 @@
 #include "generated/reduction_defines.glsl"
 #include "lib/math.glsl"
 #include "output/values.glsl"
-#include "scene/force.glsl"
 
+uniform float time;
+uniform uint random_seed;
 uniform dvecd relative_to;
 uniform vecd domain_corner; // the near corner, as the script's GLSL measures positions
 

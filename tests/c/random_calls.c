@@ -134,6 +134,9 @@ static mpmrt_value value_for(const char *key) {
                  {"kind", "wind uniform vortex load"},
                  {"file", PATHS},
                  {"fields", FIELDS},
+                 {"field", FIELDS},
+                 {"name", "dye mass grid"},
+                 {"type", "float uint vector matrix"},
                  {"lock", "x rz"},
                  {"style", "spheres liquid"},
                  {"glsl", "void}"},
@@ -143,6 +146,9 @@ static mpmrt_value value_for(const char *key) {
         if (strcmp(key, texts[i].key) == 0) {
             return MPMRT_TEXT(text_of(texts[i].words));
         }
+    }
+    if (is_among(key, " at ") && below(2)) {
+        return rows_of(1, 2);
     }
     if (is_among(key, " shape other at ")) {
         return MPMRT_HANDLE(mostly(below(2) ? built.box : built.ball));
@@ -157,7 +163,7 @@ static mpmrt_value value_for(const char *key) {
            : is_among(key, " positions points ") ? rows_of(2, 3)
            : is_among(key, " width height ")     ? MPMRT_INTEGER(16)
            : is_among(key, " min max center from to velocity gravity position offset magnetisation "
-                           "domain.min domain.max ")
+                           "domain.min domain.max direction relative_to ")
                ? rows_of(1, 2)
                : MPMRT_NUMBER(number());
 }
@@ -202,6 +208,9 @@ static mpmrt_status make_part(mpmrt_handle sim, mpmrt_handle *made) {
                  {mpmrt_surface_create, "", "spacing material"},
                  {mpmrt_particle_kernel_create, "glsl", "when"},
                  {mpmrt_grid_kernel_create, "glsl", "when"},
+                 {mpmrt_grid_channel_create, "name glsl", "type relative_to"},
+                 {mpmrt_probe_create, "at", "fields every particle"},
+                 {mpmrt_probe_create, "particle", "fields every"},
                  {mpmrt_window_create, "", "width"}};
     size_t part = below(COUNT_OF(parts));
     return parts[part].create(runtime, sim, settings(parts[part].needed, parts[part].optional),
@@ -243,8 +252,8 @@ static mpmrt_status make(mpmrt_handle sim, mpmrt_handle *made) {
 
 static mpmrt_status ask(mpmrt_handle sim, const mpmrt_entry **results) {
     static mpmrt_status (*const plain[])(mpmrt_runtime *, mpmrt_handle, const mpmrt_entry **) = {
-        mpmrt_ledger,      mpmrt_health,     mpmrt_diagnostics, mpmrt_memory,     mpmrt_profile,
-        mpmrt_grid_totals, mpmrt_air_totals, mpmrt_net_totals,  mpmrt_magnet_load};
+        mpmrt_ledger,      mpmrt_health,     mpmrt_diagnostics, mpmrt_memory,      mpmrt_profile,
+        mpmrt_grid_totals, mpmrt_air_totals, mpmrt_net_totals,  mpmrt_magnet_load, mpmrt_fields};
     switch (below(8)) {
     case 0:
     case 1:
@@ -257,6 +266,8 @@ static mpmrt_status ask(mpmrt_handle sim, const mpmrt_entry **results) {
         return below(2) ? mpmrt_checkpoint_info(runtime, text_of(PATHS), results)
                         : mpmrt_pick(runtime, sim, number(), number(),
                                      settings("width height", "zoom"), results);
+    case 5:
+        return mpmrt_raycast(runtime, sim, settings("from direction", ""), results);
     default:
         return PICK(plain)(runtime, below(2) ? sim : any_handle(), results);
     }
@@ -266,7 +277,7 @@ static mpmrt_status read_rows(mpmrt_handle sim, mpmrt_array *rows) {
     static mpmrt_status (*const named[])(mpmrt_runtime *, mpmrt_handle, const char *,
                                          mpmrt_array *) = {
         mpmrt_grid_read, mpmrt_air_read, mpmrt_net_read, mpmrt_surface_read, mpmrt_buffer_reduce};
-    switch (below(6)) {
+    switch (below(9)) {
     case 0:
         return mpmrt_read(runtime, sim, text_of(FIELDS), rows);
     case 1:
@@ -274,6 +285,15 @@ static mpmrt_status read_rows(mpmrt_handle sim, mpmrt_array *rows) {
                         : mpmrt_magnetic_field_at(runtime, sim, any_value(), rows);
     case 2:
         return mpmrt_specimen_drive(runtime, any_handle(), settings("strain.xx", "duration"), rows);
+    case 3:
+        return mpmrt_reduce(
+            runtime, sim, text_of("sum min max"),
+            settings(below(4) ? "field" : "glsl", "shape material body relative_to"), rows);
+    case 4:
+        return mpmrt_sample(runtime, sim, text_of(FIELDS),
+                            rarely() ? any_value() : rows_of(2, below(9)), rows);
+    case 5:
+        return mpmrt_probe_read(runtime, any_handle(), (int64_t)below(3) - rarely(), rows);
     default:
         return PICK(named)(runtime, any_handle(), text_of("position velocity mass sum vertices"),
                            rows);
@@ -293,7 +313,7 @@ static mpmrt_status change(mpmrt_handle sim) {
         mpmrt_release,    mpmrt_remove,      mpmrt_remove,
         mpmrt_kernel_run, mpmrt_buffer_scan, mpmrt_window_draw};
     mpmrt_handle object = below(4) ? any_handle() : sim;
-    switch (below(10)) {
+    switch (below(11)) {
     case 0:
         return PICK(writes)(
             runtime, object, text_of(FIELDS),
@@ -315,6 +335,8 @@ static mpmrt_status change(mpmrt_handle sim) {
     case 6:
         return below(2) ? mpmrt_model_define(runtime, settings("glsl", "name"))
                         : mpmrt_transition_declare(runtime, sim, settings("from to", "above"));
+    case 7:
+        return mpmrt_field_declare(runtime, sim, settings("name", "type default"));
     default:
         return mpmrt_set(
             runtime, object,

@@ -162,7 +162,7 @@ function call_log.watch(mpm)
   for name in pairs(set_of "simulation model buffer kernel") do
     mpm[name] = watched("mpm." .. name, mpm[name])
   end
-  for name in pairs(set_of "grid_kernel grid_write") do
+  for name in pairs(set_of "grid_channel grid_kernel grid_write") do
     core[name] = watched(name, core[name], true)
   end
   watch_shapes()

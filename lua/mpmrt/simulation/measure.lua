@@ -53,7 +53,7 @@ end
 methods.raycast = core.anchored(methods.raycast)
 
 ---The core's probe, which records the rows and saves them, and how many the table has of those.
----@alias mpmrt.ProbeSource { probe: userdata, taken: integer }
+---@alias mpmrt.ProbeSource { probe: mpmrt.CoreProbe, taken: integer }
 
 ---@type table<mpmrt.Simulation, table<mpmrt.Table, mpmrt.ProbeSource>>
 local sources = setmetatable({}, { __mode = "k" })
