@@ -104,6 +104,27 @@ mpmrt_status script_kernel_blame(const script_kernel *script, const uint32_t *cu
     return MPMRT_OK;
 }
 
+/* Whether the code initialises a variable at its top level. Each particle or node expects to find
+ * that value, but in the solver's passes one thread takes many of them in turn. */
+static bool has_global_variable(const script_kernel *script) {
+    int depth = 0;
+    bool is_fixed = false;
+    for (token at = token_at(script->glsl.code.text); at.length > 0; at = token_after(at)) {
+        char c = *at.start;
+        while (c == '#' && at.start[at.length] &&
+               (at.start[at.length] != '\n' || at.start[at.length - 1] == '\\')) {
+            at.length++;
+        }
+        if (c == '=' && depth == 0 && !is_fixed) {
+            return true;
+        }
+        depth += (c == '(' || c == '{') - (c == ')' || c == '}');
+        is_fixed = (is_fixed && c != ';') ||
+                   (depth == 0 && (token_is(at, "const") || token_is(at, "uniform")));
+    }
+    return false;
+}
+
 /* ---- Channels -------------------------------------------------------------------------------- */
 
 /* Looks among the kernels that are listed before `end`, or among all if that is NULL. */
@@ -144,7 +165,8 @@ static mpmrt_status refuse_unfused(const script_kernel *script) {
     return REFUSE(script->world->errors,
                   "the kernel at %s:%d uses the channel %s, so it must be compiled into the "
                   "substep. It needs when = 'substep', and neither it nor an earlier kernel of its "
-                  "kind may have buffers, name pressure, acceleration or displacement, or assign "
+                  "kind may have buffers or global variables, name pressure, acceleration or "
+                  "displacement, or assign "
                   "mass, material or temperature",
                   script->glsl.code.origin, script->glsl.code.line,
                   (const char *)script->channels.items[0]);
@@ -201,6 +223,10 @@ static mpmrt_status read_scatter(script_kernel *made) {
     for (size_t i = 0; i < COUNT_OF(costly); i++) {
         TRY(code_forbid(&glsl->code, errors, costly[i].name,
                         "a channel cannot scatter pressure, acceleration or displacement"));
+    }
+    if (has_global_variable(made)) {
+        return code_blame(&glsl->code, 1, errors,
+                          REFUSE(errors, "a channel's global variables must be const"));
     }
     token type = token_at(glsl->code.text);
     while (type.length > 0 && !token_is(token_after(type), function)) {
@@ -435,7 +461,7 @@ static mpmrt_status write_glsl(script_kernel *made) {
 /* A buffer's writes must not be repeated when a run of substeps is replayed. The other reasons call
  * for work by the host: a further pass, or new columns and scales. */
 static bool needs_own_pass(const script_kernel *script) {
-    bool needs = mentions(script, "buffer");
+    bool needs = mentions(script, "buffer") || has_global_variable(script);
     for (size_t i = 0; script->scope == OVER_PARTICLES && i < COUNT_OF(costly); i++) {
         needs |= mentions(script, costly[i].name);
     }

@@ -101,6 +101,26 @@ describe("a kernel that is compiled into the substep", function()
     assert.vector_near(momentum, sim:ledger().script.momentum, 1e-5 * momentum.x)
   end)
 
+  it("may outrun the plan again and again", function()
+    local sim <close> = scenes.tank(2, { gravity = { 0, 0 }, walls = "periodic" })
+    local dust = sim:material { model = "dust" }
+    sim:add { positions = { { 0.1, 0.5 } }, material = dust, velocity = { 1, 0 } }
+    on_particles(sim, "p.velocity *= 1.5;")
+    sim:step(30)
+    assert.near(1, sim:read("velocity"):max() / 1.5 ^ 30, 1e-4)
+  end)
+
+  it("gives each particle the first value of a global variable", function()
+    local sim <close> = scenes.tank(2)
+    sim:add { shape = scenes.cube(2, 0, 1), material = sim:material { model = "dust" } }
+    sim:kernel {
+      "float calls = 0.0; void update(inout Particle p) { p.velocity.x = ++calls; }",
+      when = "substep",
+    }
+    sim:step()
+    assert.equal(1, (sim:read("velocity"):max()))
+  end)
+
   for _, dimension in ipairs { 2, 3 } do
     it(("moves particles near and far in %dD"):format(dimension), function()
       local still = scenes.at(dimension, 0)
