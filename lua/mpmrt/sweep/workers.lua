@@ -82,6 +82,7 @@ end
 ---@return mpmrt.Outcome?
 function Workers:collect()
   while true do
+    ---@type string?, integer?
     local report, rank = self:poll(), 0
     if not report and self.ranks then
       report, rank = self.ranks.receive()
