@@ -1,11 +1,14 @@
 -- The module that scripts require. docs/lua.md is its reference.
 local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
+local matrix = require "mpmrt.matrix"
+local objects = require "mpmrt.trace.objects"
 local options = require "mpmrt.base.options"
 local output = require "mpmrt.output.state"
 local params = require "mpmrt.script.params"
 local random = require "mpmrt.script.random"
 local shapes = require "mpmrt.shapes"
+local trace_model = require "mpmrt.trace.model"
 local vector = require "mpmrt.vector"
 local with_glsl = require "mpmrt.script.glsl"
 
@@ -33,6 +36,8 @@ local mpm = {
   presets = core.presets(),
   specimen = require "mpmrt.specimen",
   vector = vector.new,
+  matrix = matrix.new,
+  identity = matrix.identity,
   table = require "mpmrt.results.table",
   report = require "mpmrt.results.report",
 }
@@ -78,9 +83,37 @@ function mpm.kernel(settings) return core.kernel(with_glsl(settings, "source")) 
 ---@param settings mpmrt.ModelSettings
 ---@return string name
 function mpm.model(settings)
-  core.define_model(with_glsl(settings, "glsl"))
-  mpm.models[settings.name] = core.models()[settings.name]
-  return settings.name
+  local traced = trace_model(settings)
+  local given = traced and { glsl = traced.glsl, origin = traced.origin, line = traced.line }
+    or with_glsl(settings, "glsl")
+  given.name, given.description = settings.name, settings.description
+  core.define_model(given)
+  objects.models[given.name] = traced
+  mpm.models[given.name] = core.models()[given.name]
+  mpm.models[given.name].glsl = given.glsl
+  return given.name
+end
+mpm.model = core.anchored(mpm.model)
+
+---Gives `a` where `x` is above 0, and otherwise `b`. A vector `x` picks each component in turn.
+---@generic T
+---@param x number|mpmrt.VectorLike
+---@param a T
+---@param b T
+---@return T
+function mpm.where(x, a, b)
+  if type(x) == "number" then
+    if x > 0 then return a end
+    return b
+  end
+  if not vector.is_vector(x) then
+    core.fail "mpm.where first takes a number or a vector: for x > y, write x - y"
+  end
+  local picked = vector.new(x)
+  for i = 1, #x do
+    picked[i] = mpm.where(x[i], type(a) == "table" and a[i] or a, type(b) == "table" and b[i] or b)
+  end
+  return vector.new(picked)
 end
 
 require "mpmrt.simulation"

@@ -7,6 +7,7 @@ local mpm = require "mpmrt"
 local options = require "mpmrt.base.options"
 local random = require "mpmrt.script.random"
 local script = require "mpmrt.script"
+local stand_ins = require "mpmrt.trace.library"
 
 local sandbox = {}
 
@@ -37,6 +38,8 @@ local function add_metatables(globals)
     return value
   end
   function globals.getmetatable(value) return own[value] and getmetatable(value) or nil end
+  stand_ins[globals.setmetatable] = stand_ins[setmetatable]
+  stand_ins[globals.getmetatable] = stand_ins[getmetatable]
 end
 
 -- Closes two gaps in the count of instructions: Lua's hook misses a short coroutine, and the

@@ -1,8 +1,10 @@
 -- Shapes, with their operators and transforms. docs/shapes.md is their reference.
 local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
+local objects = require "mpmrt.trace.objects"
 local script = require "mpmrt.script"
-local with_glsl = require "mpmrt.script.glsl"
+local trace = require "mpmrt.trace"
+local vector = require "mpmrt.vector"
 
 local shapes = {}
 
@@ -114,10 +116,25 @@ function shapes.heightfield(settings)
   return (core.shape("heightfield", script.with_path(given, "heights")))
 end
 
----The region of a box in which the GLSL's `float distance_to(vecd x)` is negative.
----@param settings { glsl: string?, file: string?, min: mpmrt.VectorLike, max: mpmrt.VectorLike }
+---@class mpmrt.SdfSettings
+---@field distance (fun(x: mpmrt.Vector): number)?
+---@field glsl string? in place of `distance`, with the function `float distance_to(vecd x)`
+---@field file string? of such GLSL
+---@field min mpmrt.VectorLike
+---@field max mpmrt.VectorLike
+
+---The region of a box in which a signed distance is negative.
+---@param given mpmrt.SdfSettings
 ---@return mpmrt.Shape
-function shapes.sdf(settings) return (core.shape("sdf", with_glsl(settings, "glsl"))) end
+function shapes.sdf(given)
+  local settings = objects.prepare(given, "distance", function(func, keys)
+    check.that(vector.is_vector(keys.min), "min", "a vector", keys.min)
+    return trace.distance(func, #keys.min)
+  end)
+  local shape = core.shape("sdf", settings)
+  objects.note(shape, settings.glsl)
+  return shape
+end
 
 local operators, methods = core.methods "shape operators", core.methods "shape"
 

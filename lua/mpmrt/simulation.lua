@@ -1,11 +1,12 @@
 -- The parts of a simulation that are written in Lua.
 local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
+local objects = require "mpmrt.trace.objects"
 local output = require "mpmrt.output.state"
 local parts = require "mpmrt.simulation.parts"
 local script = require "mpmrt.script"
 local series = require "mpmrt.output.series"
-local with_glsl = require "mpmrt.script.glsl"
+local trace = require "mpmrt.trace"
 
 local methods, kernel_methods = core.methods "simulation", core.methods "simulation kernel"
 
@@ -24,11 +25,29 @@ end
 methods.add = core.anchored(methods.add)
 
 ---@param sim mpmrt.Simulation
----@param settings string|mpmrt.ForceSettings
+---@param given string|function|mpmrt.ForceSettings
 ---@return mpmrt.Force
-function methods.force(sim, settings)
+function methods.force(sim, given)
   check.method_call(sim, "simulation")
-  return core.force(sim, with_glsl(settings, "glsl"))
+  local settings, traced = objects.prepare(
+    given,
+    "acceleration",
+    function(func, keys) return trace.force(sim, func, keys.params) end
+  )
+  local force = core.force(sim, settings)
+  objects.note(force, settings.glsl, traced, sim)
+  return force
+end
+
+local new_material = methods.material
+
+---@param sim mpmrt.Simulation
+---@param settings string|table
+---@return mpmrt.Material
+function methods.material(sim, settings)
+  local material = new_material(sim, settings)
+  objects.note(material, nil, objects.models[material.model], sim)
+  return material
 end
 
 parts.watch(methods)
@@ -64,11 +83,12 @@ local anchors = setmetatable({}, { __mode = "k" })
 
 ---@param create fun(sim: mpmrt.Simulation, settings: table): mpmrt.SimulationKernel
 ---@param sim mpmrt.Simulation
----@param given string|mpmrt.SimulationKernelSettings
+---@param settings table
+---@param traced mpmrt.Trace?
 ---@return mpmrt.SimulationKernel
-local function new_kernel(create, sim, given)
-  local settings = with_glsl(given, "glsl")
+local function new_kernel(create, sim, settings, traced)
   local kernel = create(sim, settings)
+  objects.note(kernel, settings.glsl, traced, kernel.when == "substep" and sim or nil)
   anchors[kernel] = {}
   for _, buffer in pairs(settings.buffers or {}) do
     anchors[kernel][buffer] = true
@@ -81,20 +101,46 @@ local function new_kernel(create, sim, given)
 end
 
 ---@param sim mpmrt.Simulation
----@param settings string|mpmrt.SimulationKernelSettings
+---@param given string|function|mpmrt.SimulationKernelSettings
 ---@return mpmrt.SimulationKernel
-function methods.kernel(sim, settings)
+function methods.kernel(sim, given)
   check.method_call(sim, "simulation")
-  return new_kernel(core.particle_kernel, sim, settings)
+  local function make(func, keys) return trace.kernel(sim, func, keys.params) end
+  return new_kernel(core.particle_kernel, sim, objects.prepare(given, "update", make))
+end
+methods.kernel = core.anchored(methods.kernel)
+
+---@param sim mpmrt.Simulation
+---@param given string|function|mpmrt.SimulationKernelSettings
+---@return mpmrt.SimulationKernel
+local function new_grid_kernel(sim, given)
+  local function make(func, keys) return trace.kernel(sim, func, keys.params, true) end
+  return new_kernel(core.grid_kernel, sim, objects.prepare(given, "update", make))
 end
 
-local remove = kernel_methods.remove
-
----@param kernel mpmrt.SimulationKernel
-function kernel_methods.remove(kernel)
-  remove(kernel)
-  anchors[kernel] = nil
+---@param sim mpmrt.Simulation
+---@param given table
+---@return mpmrt.SimulationKernel
+local function new_channel(sim, given)
+  local function make(func, keys) return trace.of_particle(sim, func, "scatter", keys.params) end
+  local channel = new_kernel(core.grid_channel, sim, objects.prepare(given, "scatter", make))
+  trace.channels[sim] = trace.channels[sim] or {}
+  trace.channels[sim][channel] = true
+  return channel
 end
+
+for _, class in ipairs { kernel_methods, core.methods "force" } do
+  local remove = class.remove
+  class.remove = core.anchored(function(object)
+    remove(object)
+    anchors[object] = nil
+    objects.forget(object)
+  end)
+end
+
+objects.check_before(methods, "step advance p2g update_grid g2p")
+objects.check_before(core, "approach")
+objects.check_before(kernel_methods, "run")
 
 -- sim.grid is an empty proxy, whose methods act on the simulation that it came from.
 local Grid = {}
@@ -108,7 +154,8 @@ for name, call in pairs {
   write = function(...) return core.grid_write(...) end, -- late, as the call log wraps it
   buffer = core.grid_buffer,
   totals = core.grid_totals,
-  kernel = function(sim, settings) return new_kernel(core.grid_kernel, sim, settings) end,
+  kernel = new_grid_kernel,
+  channel = new_channel,
 } do
   Grid[name] = function(grid, ...)
     if not simulation_of[grid] then check.method_call(nil, "grid") end

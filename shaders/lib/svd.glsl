@@ -12,11 +12,12 @@ struct Svd {
     mat3 V;
 };
 
-// The eigenvector of a symmetric matrix whose eigenvalue is farthest from the other two.
-vec3 most_distinct_axis(mat3 A) {
+// The eigenvector of a symmetric matrix whose eigenvalue is farthest from the other two, or z if
+// that is known to be one.
+vec3 most_distinct_axis(mat3 A, bool is_plane) {
     mat3 D = deviator(deviator(A)); // the first leaves a trace as large as A's rounding
     float squared_size = contract(D, D);
-    if (DIM == 2 || squared_size < 1e-30) {
+    if (is_plane || squared_size < 1e-30) {
         return vec3(0.0, 0.0, 1.0);
     }
     D *= inversesqrt(squared_size / 6.0);
@@ -38,8 +39,8 @@ void put_greater_first(inout vec4 a, inout vec4 b) {
 }
 
 // The eigenvectors and eigenvalues of a symmetric matrix, with the greatest value first.
-void find_eigenvectors(mat3 A, out mat3 axes, out vec3 values) {
-    vec3 n = most_distinct_axis(A), a = any_perpendicular(n), b = cross(n, a);
+void find_eigenvectors(mat3 A, bool is_plane, out mat3 axes, out vec3 values) {
+    vec3 n = most_distinct_axis(A, is_plane), a = any_perpendicular(n), b = cross(n, a);
     vec3 of_a = A * a;
     float aa = dot(a, of_a), ab = dot(b, of_a), bb = dot(b, A * b);
     float gap = 0.5 * (aa - bb), radius = length(vec2(gap, ab));
@@ -56,6 +57,10 @@ void find_eigenvectors(mat3 A, out mat3 axes, out vec3 values) {
     values = vec3(first.w, second.w, third.w);
 }
 
+void find_eigenvectors(mat3 A, out mat3 axes, out vec3 values) {
+    find_eigenvectors(A, DIM == 2, axes, values);
+}
+
 // V, from the directions of F^T U.
 mat3 right_axes(mat3 H, mat3 U) {
     vec3 a = U[0] + U[0] * H;
@@ -66,10 +71,10 @@ mat3 right_axes(mat3 H, mat3 U) {
     return mat3(a, b, cross(a, b));
 }
 
-Svd svd(mat3 H) {
+Svd svd(mat3 H, bool is_plane) {
     Svd s;
     vec3 squared_change;
-    find_eigenvectors(squared_stretch_change(H), s.U, squared_change);
+    find_eigenvectors(squared_stretch_change(H), is_plane, s.U, squared_change);
     vec3 stretch = sqrt(max(1.0 + squared_change, 0.0));
     s.change = max(squared_change, -1.0) / (1.0 + stretch);
     float J = 1.0 + volume_change(H);
@@ -78,6 +83,10 @@ Svd svd(mat3 H) {
     }
     s.V = right_axes(H, s.U);
     return s;
+}
+
+Svd svd(mat3 H) {
+    return svd(H, DIM == 2);
 }
 
 // The symmetric matrix with these eigenvectors and eigenvalues.

@@ -1,0 +1,92 @@
+-- Joins traces to the objects that are made from them.
+local check = require "mpmrt.base.check"
+local core = require "mpmrt.core"
+local trace = require "mpmrt.trace"
+local with_glsl = require "mpmrt.script.glsl"
+
+local objects = {
+  ---@type table<string, mpmrt.Trace> by name, the models that are written in Lua
+  models = {},
+}
+
+---@type table<any, string>, table<any, mpmrt.Trace>
+local sources, traces = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+
+---@type table<mpmrt.Simulation, any[]> those of its objects whose traced code runs in its substeps
+local stepped = setmetatable({}, { __mode = "k" })
+
+---Prepares settings that give their code either as GLSL or as a function.
+---@param given any
+---@param key string of the function, which may also come first, or alone
+---@param make fun(func: function, settings: table): mpmrt.Trace
+---@return table settings a copy for the core
+---@return mpmrt.Trace?
+function objects.prepare(given, key, make)
+  if type(given) == "function" then given = { given } end
+  local place = type(given) == "table" and (given[key] ~= nil and key or type(given[1]) == "function" and 1)
+  if not place then return with_glsl(given, "glsl") end
+  local func, settings = given[place], {}
+  check.that(type(func) == "function" or type(func) == "string", key, "a function", func)
+  for name, value in pairs(given) do
+    if name ~= place and (name == 1 or name == "glsl" or name == "file" or name == "kind") then
+      core.fail(("give either the function %s or %s"):format(key, name == 1 and "glsl" or name))
+    end
+    if name ~= place then settings[name] = value end
+  end
+  if type(func) == "string" then
+    settings.glsl = func
+    return with_glsl(settings, "glsl")
+  end
+  local traced = make(func, settings)
+  settings.glsl, settings.origin, settings.line = traced.glsl, traced.origin, traced.line
+  return settings, traced
+end
+
+---@param object any
+---@param glsl string?
+---@param traced mpmrt.Trace?
+---@param sim mpmrt.Simulation? if the object's code runs in its substeps
+function objects.note(object, glsl, traced, sim)
+  sources[object], traces[object] = glsl, traced
+  if traced and sim then
+    stepped[sim] = stepped[sim] or {}
+    table.insert(stepped[sim], object)
+  end
+end
+
+---Forgets the trace of an object that has been removed.
+---@param object any
+function objects.forget(object) traces[object] = nil end
+
+---@param object any a simulation that is about to step, or a kernel that is about to run
+local function check_traces(object)
+  if traces[object] then trace.check_current(traces[object]) end
+  local parts = stepped[object] or {}
+  for i = #parts, 1, -1 do
+    if traces[parts[i]] then
+      trace.check_current(traces[parts[i]])
+    else
+      table.remove(parts, i)
+    end
+  end
+end
+
+---Makes calls that run traced code check first that it is up to date.
+---@param functions table<string, any>
+---@param names string
+function objects.check_before(functions, names)
+  for name in names:gmatch "%S+" do
+    local call = functions[name]
+    functions[name] = function(object, ...)
+      check_traces(object)
+      return call(object, ...)
+    end
+    functions[name] = core.anchored(functions[name])
+  end
+end
+
+for _, class in ipairs { "force", "simulation kernel", "shape" } do
+  core.methods(class).glsl = { get = function(object) return sources[object] end }
+end
+
+return objects
