@@ -177,7 +177,7 @@ end
 
 for _, functions in ipairs { shapes, methods } do
   for name, call in pairs(functions) do
-    functions[name] = core.anchored(call)
+    if type(call) == "function" then functions[name] = core.anchored(call) end
   end
 end
 

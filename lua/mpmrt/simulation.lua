@@ -131,11 +131,11 @@ end
 
 for _, class in ipairs { kernel_methods, core.methods "force" } do
   local remove = class.remove
-  class.remove = core.anchored(function(object)
+  class.remove = function(object)
     remove(object)
     anchors[object] = nil
     objects.forget(object)
-  end)
+  end
 end
 
 objects.check_before(methods, "step advance p2g update_grid g2p")

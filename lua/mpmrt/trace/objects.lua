@@ -78,10 +78,16 @@ function objects.check_before(functions, names)
   for name in names:gmatch "%S+" do
     local call = functions[name]
     functions[name] = function(object, ...)
+      if type(object) ~= "userdata" then return call(object, ...) end
+      -- Lua's own message for a wrong number would name this file, and not the script.
+      if name == "advance" then
+        check.that(tonumber((...)), "the duration", "a number of seconds", (...))
+      elseif name == "step" then
+        check.that(... == nil or math.tointeger(tonumber((...))), "the count", "a whole number", (...))
+      end
       check_traces(object)
       return call(object, ...)
     end
-    functions[name] = core.anchored(functions[name])
   end
 end
 
