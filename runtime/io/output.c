@@ -36,8 +36,7 @@ static mpmrt_status fail(const request *request) {
                 strerror(errno));
 }
 
-static mpmrt_status write_to(const request *request, const char *path, bool must_sync) {
-    FILE *file = os_open_to_write(path);
+static mpmrt_status write_to(const request *request, FILE *file, bool must_sync) {
     if (!file) {
         return fail(request);
     }
@@ -60,20 +59,25 @@ mpmrt_status output_write(errors *errors, const char *path, bool is_durable, fil
     }
     os_file_info present = os_path_info(path);
     if (present.kind == OS_PIPE || present.kind == OS_FOLDER_OR_DEVICE) {
-        return write_to(&request, path, false); /* a pipe or a device must not be replaced */
+        /* A pipe or a device must not be replaced. */
+        return write_to(&request, os_open_to_write(path), false);
     }
     char resolved[OS_PATH_SIZE];
     char temporary[OS_PATH_SIZE + sizeof ".part"];
     const char *target = os_real_path(path, resolved) ? resolved : path;
     snprintf(temporary, sizeof temporary, "%s.part", target);
-    os_remove_file(temporary); /* opening it would follow a link of that name */
-    mpmrt_status status = write_to(&request, temporary, is_durable);
+    int claim = os_claim_file(temporary); /* the cases of a sweep may write one path at once */
+    if (claim < 0) {
+        return fail(&request);
+    }
+    mpmrt_status status = write_to(&request, os_open_claimed(claim), is_durable);
     status = !status && !os_replace_file(temporary, target) ? fail(&request) : status;
     if (status) {
         os_remove_file(temporary);
     } else if (is_durable) {
         os_sync_folder_of(temporary); /* or a power cut could undo the renaming */
     }
+    os_release_file(claim);
     return status;
 }
 

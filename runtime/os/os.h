@@ -28,6 +28,13 @@ bool os_real_path(const char *path, char real[OS_PATH_SIZE]);
 FILE *os_open_to_read(const char *path);
 FILE *os_open_to_write(const char *path);
 
+/* Makes a new, empty file that is the caller's alone until it releases the claim. It waits while
+ * another process has claimed that path, and replaces anything else there, without following a
+ * link. Returns the claim, or -1. */
+int os_claim_file(const char *path);
+FILE *os_open_claimed(int claim);
+void os_release_file(int claim);
+
 /* As fwrite, but faster for small pieces, since it does not lock the stream. */
 void os_write_unlocked(FILE *file, const void *data, size_t size);
 

@@ -61,6 +61,57 @@ FILE *os_open_to_write(const char *path) {
     return fopen(path, "wbe");
 }
 
+/* Returns whether the file is still at `path` once it is locked, since the last holder may have
+ * renamed it. On a file system with no locks, it does not wait. */
+static bool lock_at(int file, const char *path) {
+    struct stat held;
+    struct stat named;
+    while (flock(file, LOCK_EX) != 0 && errno == EINTR) {
+    }
+    return fstat(file, &held) == 0 && lstat(path, &named) == 0 && held.st_dev == named.st_dev &&
+           held.st_ino == named.st_ino;
+}
+
+/* Waits for whoever has claimed `path`, and removes what a killed process has left there. */
+static bool clear_path(const char *path) {
+    int file = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    bool is_left = file < 0 ? errno != ENOENT : lock_at(file, path);
+    bool is_clear = !is_left || unlink(path) == 0 || errno == ENOENT;
+    if (file >= 0) {
+        close(file);
+    }
+    return is_clear;
+}
+
+int os_claim_file(const char *path) {
+    for (;;) {
+        int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file < 0 && (errno != EEXIST || !clear_path(path))) {
+            return -1;
+        }
+        if (file >= 0) {
+            if (lock_at(file, path)) {
+                return file;
+            }
+            close(file);
+        }
+    }
+}
+
+/* The stream has a descriptor of its own, so closing it keeps the lock. */
+FILE *os_open_claimed(int claim) {
+    int copy = fcntl(claim, F_DUPFD_CLOEXEC, 0);
+    FILE *file = copy < 0 ? NULL : fdopen(copy, "wb");
+    if (copy >= 0 && !file) {
+        close(copy);
+    }
+    return file;
+}
+
+void os_release_file(int claim) {
+    close(claim);
+}
+
 void os_write_unlocked(FILE *file, const void *data, size_t size) {
     fwrite_unlocked(data, 1, size, file);
 }

@@ -104,6 +104,10 @@ describe("the sandbox", function()
       "out\nscene\nscene2\nsecret.lua\nsecret.xyz\n",
       (select(2, shell.run("ls " .. folder.path)))
     )
+    assert_stops(
+      "cannot plot",
+      SIM .. 'local t = mpm.table { "a", "b" } t:add { 1, 2 } t:plot(mpm.output "a.png")'
+    )
   end)
 
   it("ends a script that runs on, whatever it catches", function()

@@ -147,45 +147,6 @@ describe("a plot to publish #tools", function()
     assert.matches("leaves out 1 of the 2 error bars of 'y', first in row 1", messages)
     assert.matches("cuts off 1 of the 2 error bars of 'y', first in row 2", messages)
   end)
-
-  describe("in the sandbox", function()
-    local function run(folder, options, code)
-      local start = "local mpm = require 'mpmrt' local t = mpm.table { 'x', 'y' } t:add { 1, 2 } "
-      shell.write(folder / "scene.lua", start .. code)
-      local status, _, messages = shell.run(shell.program_in(folder) .. "scene.lua " .. options)
-      return status, messages
-    end
-
-    it("is the same as outside", function()
-      local folder <close> = shell.folder()
-      local code = "for e in ('png svg pdf'):gmatch '%a+' do t:plot(mpm.output('a.' .. e)) end"
-      assert.same({ 0, "" }, { run(folder, "--sandbox --out inside", code) })
-      run(folder, "--out outside", code)
-      assert.equal("a.pdf\na.png\na.svg\n", run_in(folder, "diff -r inside outside && ls inside"))
-    end)
-
-    it("goes only under --out", function()
-      local folder <close> = shell.folder()
-      assert.matches("writes only under", (select(2, run(folder, "--sandbox", "t:plot 'a.svg'"))))
-      assert.is_nil(shell.read(folder / "a.svg"))
-    end)
-
-    it("takes nothing but strings as text, and numbers as points", function()
-      local folder <close> = shell.folder()
-      for _, code in ipairs {
-        [[local reads, fake = 0, { gsub = function() return "x" end }
-          local function title(_, key)
-            if key == "title" then reads = reads + 1 return reads == 1 and "a" or fake end
-          end
-          t:plot(mpm.output "a.svg", setmetatable({}, { __index = title }))]],
-        [[t.cells[1][2] = setmetatable({}, { __tostring = function() return "1" end })
-          t:plot(mpm.output "a.svg", { y = "y" })]],
-      } do
-        assert.equal(1, (run(folder, "--sandbox", code)))
-        assert.is_nil(shell.read(folder / "out/a.svg"))
-      end
-    end)
-  end)
 end)
 
 describe("a plot to publish", function()

@@ -1,5 +1,5 @@
--- Writes a figure as gnuplot's commands. gnuplot can run programs, and a sandboxed script can plot,
--- so all that comes from the figure goes through `quote` or `number`, or picks from a table here.
+-- Writes a figure as gnuplot's commands. gnuplot can run programs, so all that comes from the
+-- figure goes through `quote` or `number`, or picks from a table here.
 
 local LABEL_ROOM = 90 -- characters that fit side by side under the x axis
 local MARGIN = 0.04 -- of an axis, which keeps the outermost error bars off the frame

@@ -10,8 +10,7 @@ local COMMAND_NOT_FOUND = 127
 -- would compress it.
 local ENVIRONMENT = "CAIRO_DEBUG_PDF=1 TZ=UTC0"
 
----The script goes through a file, since writing to a pipe that nothing reads raises SIGPIPE. The
----temporary files are the runtime's own, so the sandbox's rules for paths do not apply to them.
+---The script goes through a file, since writing to a pipe that nothing reads raises SIGPIPE.
 ---@param script string
 ---@return string bytes
 local function run(script)
@@ -34,6 +33,7 @@ end
 ---@param format mpmrt.PlotFormat
 ---@return string bytes
 return function(figure, format)
+  if core.is_confined() then core.fail "the sandbox cannot plot, since that starts gnuplot" end
   local prepared = {} -- so that a text which is used twice is warned of once
   local function letter(text)
     prepared[text] = prepared[text] or format.letter(lettering.printable(text))
