@@ -2,7 +2,7 @@
 local mpm = require "mpmrt"
 local repeats = require "lib.repeats"
 local p = mpm.params {
-  side = 50, -- of the cube of fluid that the kernels run on, in cells
+  side = 0, -- of the cube of fluid that the kernels run on, in cells; 0 is 50, or 12 on a CPU
   substeps = 400,
   runs = 5,
 }
@@ -19,6 +19,8 @@ local function time(action)
   table.sort(times)
   return times[5]
 end
+
+local SIDE = p.side > 0 and p.side or mpm.info().software and 12 or 50
 
 local values = mpm.buffer("float", 1000)
 local scale = mpm.kernel [[
@@ -47,7 +49,7 @@ sim:close()
 ---@return number milliseconds per substep, the median of the runs
 local function time_substep(extend)
   local DX = 1 / 256
-  local low, high = 0.5 - p.side * DX / 2, 0.5 + p.side * DX / 2
+  local low, high = 0.5 - SIDE * DX / 2, 0.5 + SIDE * DX / 2
   local block <close> = mpm.simulation {
     domain = { min = { 0, 8 * DX, 0 }, max = { 1, 1, 1 } },
     dx = DX,
@@ -55,7 +57,7 @@ local function time_substep(extend)
     gravity = { 0, -9.8, 0 },
   }
   block:add {
-    shape = mpm.box { min = { low, 10 * DX, low }, max = { high, (10 + p.side) * DX, high } },
+    shape = mpm.box { min = { low, 10 * DX, low }, max = { high, (10 + SIDE) * DX, high } },
     material = block:material {
       model = "fluid",
       density = 1000,
@@ -76,7 +78,8 @@ local function time_substep(extend)
 end
 
 local plain = time_substep(function() end)
-print(("a plain substep of %d particles of fluid: %.4f ms"):format(8 * p.side * p.side * p.side, plain))
+local count = 8 * SIDE * SIDE * SIDE
+print(("a plain substep of %d particles of fluid: %.4f ms"):format(count, plain))
 
 ---@param what string
 ---@param extend fun(sim: mpmrt.Simulation)
@@ -94,4 +97,9 @@ end)
 compare("a kernel that adds to a field", function(block)
   block:field { name = "age" }
   block:kernel { "void update(inout Particle p) { p.age += dt; }", when = "substep" }
+end)
+compare("a dye that diffuses through a channel", function(block)
+  block:field { name = "dye", default = 1 }
+  block.grid:channel { name = "dye", glsl = "float scatter(Particle p) { return p.dye; }" }
+  block:kernel { "void update(inout Particle p) { p.dye = p.grid.dye; }", when = "substep" }
 end)

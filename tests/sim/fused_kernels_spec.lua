@@ -41,7 +41,8 @@ end
 -- Water on the floor, which one kernel brakes on the grid and another pushes from `start` on.
 local function stirred(settings, before)
   local sim = scenes.tank(2, settings)
-  sim:add { shape = mpm.box { min = { 0, 0 }, max = { 0.6, 0.3 } }, material = sim:material "water" }
+  local pool = mpm.box { min = { 0, 0 }, max = { 0.6, 0.3 } }
+  sim:add { shape = pool, material = sim:material "water" }
   if before then before(sim) end
   on_nodes(sim, "n.velocity *= 1.0 - 0.02 * n.position.x * cos(time);")
   on_particles(sim, "if (time > start) p.velocity.x += 30.0 * dt * p.position.y;", { start = 3e-3 })
