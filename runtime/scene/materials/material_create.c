@@ -87,7 +87,7 @@ static mpmrt_status check_coupling(const material *material, int solver) {
     }
     return script_kernels_have(world, OVER_NODES) || script_kernels_have(world, TO_CHANNEL)
                ? REFUSE(world->errors,
-                        "%s cannot have the solver 'sph' beside a kernel or a channel of the grid",
+                        "%s cannot have the solver 'sph' beside a kernel of the grid, or a channel",
                         material->name)
                : MPMRT_OK;
 }
