@@ -84,7 +84,9 @@ static mpmrt_status write_function(quantity *quantity) {
     text_add(glsl, "struct Particle {\n");
     for (int field = 0; field < field_count(world); field++) {
         const char *name = field_public_name(world, field);
-        if (field == FIELD_ID || (name && code_has_word(&quantity->glsl.code, name))) {
+        bool is_hidden = name && field >= FIELD_COLUMN && field_is_built_in(name);
+        if (field == FIELD_ID ||
+            (name && !is_hidden && code_has_word(&quantity->glsl.code, name))) {
             TRY(field_list_add(list, (field_name)field));
             text_add(glsl, "    %s %s;\n", field_glsl_type(world, (field_name)field), name);
         }

@@ -93,6 +93,18 @@ describe("sum, min and max", function()
     assert.near(most, sim:max(glsl), 1e-5 * math.abs(most))
   end)
 
+  it("read a script's own fields, and parameters that vary", function()
+    local sim <close> = scenes.tank(2)
+    sim:add {
+      positions = { { 0.25, 0.5 }, { 0.75, 0.5 } },
+      material = sim:material "water",
+      vary = { density = function(x) return 1000 * x[1] end, viscosity = function(x) return x[1] end },
+    }
+    sim:field { name = "dye", default = 2 }
+    local glsl = "vec2 value(Particle p) { return p.dye * vec2(p.density, p.viscosity); }"
+    assert.near(0, (sim:sum(glsl) - { 2000, 2 }):length(), 1e-3)
+  end)
+
   it("pass a NaN on, and refuse what they cannot measure", function()
     local sim <close> = scenes.puddle()
     local glsl = "float value(Particle p) { return p.id == 9u ? uintBitsToFloat(~0u) : 1.0; }"

@@ -114,9 +114,16 @@ function events.__index(results, key)
   return key == "remove" and removers[results] or find_method(results, key)
 end
 
-local Stepping = { __close = function(stepping) take_rows(stepping.sim) end }
+local Stepping = {}
 
--- The rows of the substeps before an error are taken too.
+---The rows of the substeps before an error are taken too, and that error is the one to report.
+---@param stepping { sim: mpmrt.Simulation }
+---@param problem any
+function Stepping.__close(stepping, problem)
+  if problem == nil then return take_rows(stepping.sim) end
+  pcall(take_rows, stepping.sim)
+end
+
 local MOVES = { [methods] = { "step", "advance", "p2g", "g2p" }, [core] = { "approach" } }
 for owner, names in pairs(MOVES) do
   for _, name in ipairs(names) do
