@@ -372,13 +372,6 @@ void settings_report(const settings *settings, bool only_fixed, report *report) 
     }
 }
 
-double spline_moment(const settings *settings, int axis, double x) {
-    double cells = (x - settings->domain.min.at[axis]) / settings->dx;
-    double t = cells - floor(cells);
-    const double in_cells[] = {t * (1 - t), 1.0 / 4, 1.0 / 3};
-    return in_cells[spline_support(settings) - 2] * settings->dx * settings->dx;
-}
-
 double squared_fall_speed(const settings *settings) {
     vector size = bounds_size(settings->domain);
     double work = 0;

@@ -107,9 +107,6 @@ static inline int spline_support(const settings *settings) {
     return 2 + (settings->spline > SPLINE_CUBIC ? SPLINE_QUADRATIC : settings->spline);
 }
 
-/* The kernel's moment D along an axis, in m^2, for a particle with that coordinate. */
-double spline_moment(const settings *settings, int axis, double x);
-
 /* The square of the speed after a fall across the whole domain. */
 double squared_fall_speed(const settings *settings);
 

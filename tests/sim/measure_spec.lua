@@ -1,4 +1,5 @@
 local Project = require "support.project"
+local eventful_scene = require "support.eventful_scene"
 local mpm = require "mpmrt"
 local refuses = require "support.refuses"
 local scenes = require "support.scenes"
@@ -80,6 +81,23 @@ describe("sum, min and max", function()
     assert.is_nil(sim:max("mass", { body = block, shape = half }))
   end)
 
+  it("trace a Lua function", function()
+    local sim <close> = scenes.tank(3)
+    scenes.cloud(sim, scenes.random(4), 40)
+    local axle, inertia, rising = vector { 0.5, 0.4, 0.3 }, 0, 0
+    local function moment(particle, p)
+      return particle.mass * (particle.position - p.axle):length() ^ 2
+    end
+    local x, v, m = rows_of(sim, "position"), rows_of(sim, "velocity"), rows_of(sim, "mass")
+    for i = 1, #m do
+      inertia = inertia + moment({ mass = m[i], position = vector(x[i]) }, { axle = axle })
+      rising = rising + (v[i][2] > 0 and 1 or 0)
+    end
+    assert.near(inertia, sim:sum(moment, { params = { axle = axle } }), 1e-6 * inertia)
+    assert.equal(rising, sim:sum(function(particle) return particle.velocity.y > 0 end))
+    assert.equal(sim:min "velocity", sim:min(function(particle) return particle.velocity end))
+  end)
+
   it("read the fields that the solver and the host work out", function()
     local sim <close> = scenes.puddle { gravity = { 0, -10 } }
     sim:sink { shape = scenes.cube(2, 0.3, 0.45) } -- it leaves gaps in the ids
@@ -98,7 +116,10 @@ describe("sum, min and max", function()
     sim:add {
       positions = { { 0.25, 0.5 }, { 0.75, 0.5 } },
       material = sim:material "water",
-      vary = { density = function(x) return 1000 * x[1] end, viscosity = function(x) return x[1] end },
+      vary = {
+        density = function(x) return 1000 * x[1] end,
+        viscosity = function(x) return x[1] end,
+      },
     }
     sim:field { name = "dye", default = 2 }
     local glsl = "vec2 value(Particle p) { return p.dye * vec2(p.density, p.viscosity); }"
@@ -286,6 +307,20 @@ describe("measuring", function()
       assert.is_true(#found.gauge > 5 and found[3][4].particle > 0)
     end)
   end
+
+  it("changes no result of heat, the air, an emitter or a rigid body", function()
+    local function run(has_probe)
+      local sim <close> = eventful_scene(2).sim
+      sim:heater { shape = scenes.cube(2, 0, 0.6), power = 1e5 }
+      sim:air { dx = 0.25 }
+      if has_probe then
+        sim:probe { at = { 0.55, 0.1 }, fields = { "temperature" }, every = 3e-3 }
+      end
+      sim:advance(0.05)
+      return sim:hash()
+    end
+    assert.equal(run(false), run(true))
+  end)
 
   it("gives the same bits however often the particles are sorted", function()
     assert.same({ splash({}, true) }, { splash({ tuning = { sort_interval = 1 } }, true) })

@@ -2,9 +2,10 @@
 local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
 local new_table = require "mpmrt.results.table"
+local objects = require "mpmrt.trace.objects"
 local parts = require "mpmrt.simulation.parts"
+local trace = require "mpmrt.trace"
 local vector = require "mpmrt.vector"
-local with_glsl = require "mpmrt.script.glsl"
 
 local measure = {}
 
@@ -12,30 +13,34 @@ local methods = core.methods "simulation"
 
 local FILTER_KEYS = { "shape", "material", "body", "params", "relative_to" }
 
+---@param sim mpmrt.Simulation
 ---@param operation string
 ---@param quantity any a field's name, GLSL, or a function
 ---@param filter any
 ---@return table settings for the core
-local function settings_for(operation, quantity, filter)
+local function settings_for(sim, operation, quantity, filter)
   local settings = {}
   if filter ~= nil then check.keys(operation, filter, FILTER_KEYS) end
   for key, value in pairs(filter or {}) do
     settings[key] = value
   end
-  local expected = "a function, the name of a field, or GLSL"
-  check.that(type(quantity) == "string", "what " .. operation .. " measures", expected, quantity)
-  if not quantity:find "%(" then
-    settings.field = quantity
-    return settings
+  local is_function, what = type(quantity) == "function", "what " .. operation .. " measures"
+  local is_valid = is_function or type(quantity) == "string"
+  check.that(is_valid, what, "a function, the name of a field, or GLSL", quantity)
+  if is_function or quantity:find "%(" then
+    settings.value = quantity
+    return (objects.prepare(settings, "value", function(func)
+      return trace.of_particle(sim, func, "value", settings.params)
+    end))
   end
-  settings.glsl = quantity
-  return with_glsl(settings, "glsl")
+  settings.field = quantity
+  return settings
 end
 
 for _, operation in ipairs { "sum", "min", "max" } do
   methods[operation] = core.anchored(function(sim, quantity, filter)
     check.method_call(sim, "simulation")
-    local rows = core.reduce(sim, operation, settings_for(operation, quantity, filter))
+    local rows = core.reduce(sim, operation, settings_for(sim, operation, quantity, filter))
     if #rows == 0 then return nil end
     local numbers = { rows:get(1) }
     return #numbers == 1 and numbers[1] or #numbers <= 3 and vector.new(numbers) or numbers
