@@ -56,7 +56,26 @@ static void get_default(const column *column, double values[MAX_COLUMN_WORDS]) {
     }
 }
 
+/* Takes a flat list and a list of rows alike. */
+static double entry_of(const mpmrt_array *list, int k) {
+    return array_get(list, (size_t)(k / list->width), k % list->width);
+}
+
+/* A 3x3 multiple of the identity serves as a 2x2 one too, so that mpm.identity suits either. */
+static bool is_scaled_identity(const mpmrt_array *list) {
+    bool is_scaled = list->width == 3 && list->count == 3;
+    for (int k = 1; is_scaled && k < 9; k++) {
+        is_scaled = entry_of(list, k) == (k % 4 == 0 ? entry_of(list, 0) : 0);
+    }
+    return is_scaled;
+}
+
 static mpmrt_status read_default(errors *errors, mpmrt_value given, column *made) {
+    double in_plane[4] = {0};
+    if (made->words == 4 && given.kind == MPMRT_KIND_ARRAY && is_scaled_identity(&given.array)) {
+        in_plane[0] = in_plane[3] = entry_of(&given.array, 0);
+        given = MPMRT_ARRAY(MPMRT_DOUBLE, 1, 4, in_plane);
+    }
     bool is_list = given.kind == MPMRT_KIND_ARRAY;
     size_t width = is_list ? (size_t)given.array.width : 1;
     int type = type_of(made);
@@ -76,7 +95,7 @@ static mpmrt_status read_default(errors *errors, mpmrt_value given, column *made
             double number;
             int64_t integer;
         } checked;
-        number = is_list ? array_get(&given.array, (size_t)k / width, k % (int)width) : number;
+        number = is_list ? entry_of(&given.array, k) : number;
         TRY(param_store(&component, errors, MPMRT_NUMBER(number), &(int){0}, &checked));
         uint32_t *word = &made->default_words[word_of(made, k)];
         if (type == TYPE_UINT) {

@@ -81,6 +81,29 @@ describe("a script's own field", function()
     end)
   end
 
+  for _, case in ipairs { { "mpm", 2 }, { "mpm", 3 }, { "sph", 2 } } do
+    local solver, dimension = table.unpack(case)
+    it(("is a member of a kernel's particle in %dD %s"):format(dimension, solver), function()
+      local sim <close> = scenes.tank(dimension, { solver = solver })
+      local defaults = declare_all(sim)
+      sim:add { shape = scenes.cube(dimension, 0.5, 0.625), material = sim:material(WATER) }
+      sim:kernel {
+        when = "substep",
+        update = function(particle)
+          particle.dye, particle.drift = particle.dye + 1, particle.turn * particle.drift
+        end,
+      }
+      sim:step(2)
+      sim:kernel "void update(inout Particle p) { p.tag += p.id; p.turn[1][0] = p.dye; }"
+      local drift = dimension == 2 and { 27, 59 } or { 228, 516, 804 }
+      defaults.turn[2] = 2.25
+      assert.same(expected_rows(sim, 2.25, 0), sim:read("dye"):totable())
+      assert.same(expected_rows(sim, drift, 0), sim:read("drift"):totable())
+      assert.same(expected_rows(sim, defaults.turn, 0), sim:read("turn"):totable())
+      assert.same(expected_rows(sim, defaults.tag, math.huge), sim:read("tag"):totable())
+    end)
+  end
+
   it("leaves the motion's bits alone", function()
     local function run(with_fields)
       local sim <close> = scenes.tank(2)
@@ -153,6 +176,8 @@ describe("a script's own field", function()
     local head, row = shell.read(folder / "all.csv"):match "(.-)\n(.-)\n"
     assert.matches(",dye,tag,drift_x,drift_y,turn_xx,turn_xy,turn_yx,turn_yy$", head)
     assert.matches(",1.25,4000000002,2,3,2,3,4,5$", row)
+    sim:field { name = "frame", type = "matrix", default = mpm.identity }
+    assert.same({ 1, 0, 0, 1 }, { sim:read("frame"):get(1) })
   end)
 
   it("colours a picture as a built-in field with the same values does #tools", function()
