@@ -11,6 +11,8 @@ local EXPERIMENTS = {
   ["four_solvers quality=low"] = { rows = 4, relative = 0.1, plots = { "four_solvers" } },
   viscous_pair = { rows = 12, absolute = 1e-4, plots = { "viscous_pair" } },
   density_gradient = { rows = 16, absolute = 0.01, plots = { "density_gradient" } },
+  dye = { rows = 6, relative = 0.02, plots = { "dye", "dye_profile" } },
+  xpic = { rows = 3, absolute = 0.01, plots = { "xpic" } },
 }
 
 describe("the experiment #tools", function()
