@@ -11,6 +11,7 @@
 #include "particles/field_copy.h"
 #include "particles/fields.h"
 #include "particles/grid.h"
+#include "scene/force.h"
 #include "scene/update_shared.h"
 
 enum { WHEN_NOW, WHEN_LATER, WHEN_SUBSTEP };
@@ -71,6 +72,28 @@ static bool assigns(const script_kernel *script, const char *member) {
     return code_assigns(&script->glsl.code, member);
 }
 
+static int count_blocks(const code *code) {
+    int count = 0;
+    EACH_USE(use, code, "buffer") {
+        count++;
+    }
+    return count;
+}
+
+/* The storage blocks that the particle pass, which has the most, leaves for kernels. */
+static int spare_blocks(const world *world) {
+    enum { SOLVER_BLOCKS = 11 };
+    const particles *particles = &world->particles;
+    int spare = world->gpu->max_bindings - SOLVER_BLOCKS;
+    for (int bank = 0; bank < MAX_BANKS; bank++) {
+        spare -= bank == 0 || particles->live[bank].id;
+    }
+    FOR_EACH(const force, each, world_parts(world, "forces")) {
+        spare -= count_blocks(&each->user_glsl.code);
+    }
+    return spare;
+}
+
 /* The kernels of a scope act in their order, so those after one that is not fused are not either.
  */
 bool script_kernel_is_fused(const script_kernel *script) {
@@ -79,10 +102,12 @@ bool script_kernel_is_fused(const script_kernel *script) {
     if (world->settings.solver != SOLVER_MPM || first_coupled_sph(world)) {
         return false;
     }
+    int blocks = 0;
     for (size_t rank = 0; rank < kernels->count && rank < MAX_FUSED; rank++) {
         const script_kernel *each = kernels->items[rank];
+        blocks += each->scope == script->scope ? each->blocks : 0;
         if (each == script || (each->scope == script->scope && each->needs_own_pass)) {
-            return !each->needs_own_pass;
+            return !each->needs_own_pass && (blocks == 0 || blocks <= spare_blocks(world));
         }
     }
     return false;
@@ -121,6 +146,21 @@ static bool has_global_variable(const script_kernel *script) {
         depth += (c == '(' || c == '{') - (c == ')' || c == '}');
         is_fixed = (is_fixed && c != ';') ||
                    (depth == 0 && (token_is(at, "const") || token_is(at, "uniform")));
+    }
+    return false;
+}
+
+/* Whether any of the code's blocks is not readonly. */
+static bool may_write_buffers(const script_kernel *script) {
+    bool is_block = false;
+    bool is_readonly = false;
+    for (token at = token_at(script->glsl.code.text); at.length > 0; at = token_after(at)) {
+        if (is_block && !is_readonly && token_is(at, "{")) {
+            return true;
+        }
+        bool ends = strchr(";{}", *at.start);
+        is_block = !ends && (is_block || token_is(at, "buffer"));
+        is_readonly = !ends && (is_readonly || token_is(at, "readonly"));
     }
     return false;
 }
@@ -165,9 +205,8 @@ static mpmrt_status refuse_unfused(const script_kernel *script) {
     return REFUSE(script->world->errors,
                   "the kernel at %s:%d uses the channel %s, so it must be compiled into the "
                   "substep. It needs when = 'substep', and neither it nor an earlier kernel of its "
-                  "kind may have buffers or global variables, name pressure, acceleration or "
-                  "displacement, or assign "
-                  "mass, material or temperature",
+                  "kind may need a pass of its own, as one that writes a buffer, names pressure or "
+                  "assigns mass does (docs/glsl.md lists the cases)",
                   script->glsl.code.origin, script->glsl.code.line,
                   (const char *)script->channels.items[0]);
 }
@@ -441,6 +480,20 @@ static mpmrt_status read_buffers(script_kernel *made, const mpmrt_entry *setting
     return MPMRT_OK;
 }
 
+static mpmrt_status tag_blocks(script_kernel *made) {
+    const char *from = made->glsl.code.text;
+    EACH_USE(use, &made->glsl.code, "buffer") {
+        token name = token_after(use);
+        if (token_is(token_after(name), "{")) {
+            text_add(&made->tagged, "%.*s_%s", (int)(name.start + name.length - from), from,
+                     made->glsl.tag);
+            from = name.start + name.length;
+        }
+    }
+    text_add(&made->tagged, "%s", from);
+    return text_check(&made->tagged, made->world->errors);
+}
+
 static mpmrt_status write_glsl(script_kernel *made) {
     for (size_t i = 0; i < COUNT_OF(costly); i++) {
         text_add(&made->generated, "#define WITH_%s %d\n", costly[i].name,
@@ -461,7 +514,7 @@ static mpmrt_status write_glsl(script_kernel *made) {
 /* A buffer's writes must not be repeated when a run of substeps is replayed. The other reasons call
  * for work by the host: a further pass, or new columns and scales. */
 static bool needs_own_pass(const script_kernel *script) {
-    bool needs = mentions(script, "buffer") || has_global_variable(script);
+    bool needs = may_write_buffers(script) || has_global_variable(script);
     for (size_t i = 0; script->scope == OVER_PARTICLES && i < COUNT_OF(costly); i++) {
         needs |= mentions(script, costly[i].name);
     }
@@ -506,8 +559,10 @@ static mpmrt_status read_script_kernel(script_kernel *made, const mpmrt_entry *s
     TRY(require_solver(errors, world->settings.solver, deforms ? BY_MPM : BY_ALL,
                        "assigning deformation or volume_ratio"));
     made->needs_own_pass = !is_channel && needs_own_pass(made);
+    made->blocks = count_blocks(&glsl->code);
     made->names_velocity = mentions(made, "velocity");
     TRY(read_buffers(made, settings));
+    TRY(made->when == WHEN_SUBSTEP ? tag_blocks(made) : MPMRT_OK);
     return write_glsl(made);
 }
 
@@ -553,6 +608,7 @@ static void script_kernel_free(void *object) {
     script_kernel *script = object;
     user_glsl_free(&script->glsl);
     text_free(&script->generated);
+    text_free(&script->tagged);
     list_free(&script->channels, free);
     free(script);
 }

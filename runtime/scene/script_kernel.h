@@ -16,6 +16,7 @@ typedef struct script_kernel {
     int when;
     int slot; /* the lowest that was free, so that a kernel made again reuses compiled shaders */
     bool needs_own_pass, names_velocity;
+    int blocks; /* of storage, that its code declares */
 
     const char *name; /* of a channel */
     bool is_vector;
@@ -23,6 +24,7 @@ typedef struct script_kernel {
 
     user_glsl glsl;
     text generated; /* generated/update.glsl */
+    text tagged; /* the code, with its tag after each block's name, for a shader that it shares */
     mpmrt_entry buffers[MAX_BUFFERS + 1];
 } script_kernel;
 

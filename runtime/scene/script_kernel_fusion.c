@@ -1,6 +1,9 @@
 #include "scene/script_kernel_fusion.h"
 
 #include <stdio.h>
+#include <string.h>
+
+#include "compute/arguments.h"
 
 int fused_count(const world *world, script_kernel_scope scope) {
     int count = 0;
@@ -53,9 +56,11 @@ static void write_scope(const list *kernels, script_kernel_scope scope, program 
     for (size_t rank = 0; rank < kernels->count; rank++) {
         const script_kernel *each = kernels->items[rank];
         if (each->scope == scope && script_kernel_is_fused(each)) {
-            text_add(glsl, "uniform vecd kernel_corner%zu;\n", rank);
+            text_add(glsl, "layout(std430) buffer;\nuniform vecd kernel_corner%zu;\n", rank);
+            embedded_file file = code_file(&each->glsl.code, each->glsl.path);
+            file.text = each->tagged.chars;
+            program_add_file(program, file);
             user_glsl_write_glsl(&each->glsl, glsl);
-            program_add_file(program, code_file(&each->glsl.code, each->glsl.path));
             text_add(&calls, " X(%zu, %s_%s, %s)", rank, scope == TO_CHANNEL ? "scatter" : "update",
                      each->glsl.tag, needs_response(each) ? "true" : "false");
         }
@@ -86,6 +91,20 @@ static mpmrt_status write_glsl(system_state *system, program *program) {
     return MPMRT_OK;
 }
 
+static mpmrt_status bind_buffers(const script_kernel *script, kernel *kernel) {
+    for (const mpmrt_entry *given = script->buffers; given->key; given++) {
+        char name[KERNEL_NAME_SIZE];
+        snprintf(name, sizeof name, "%s_%s", given->key, script->glsl.tag);
+        for (int i = 0; i < kernel->block_count; i++) {
+            const kernel_block *block = &kernel->blocks[i];
+            TRY(strcmp(block->name, name) == 0
+                    ? argument_bind(kernel, block, &script->world->host->registry, given->value)
+                    : MPMRT_OK);
+        }
+    }
+    return MPMRT_OK;
+}
+
 static mpmrt_status bind(system_state *system, kernel *kernel) {
     for (size_t rank = 0; rank < system->parts.count && rank < MAX_FUSED; rank++) {
         const user_glsl *glsl = &((const script_kernel *)system->parts.items[rank])->glsl;
@@ -93,6 +112,7 @@ static mpmrt_status bind(system_state *system, kernel *kernel) {
         snprintf(name, sizeof name, "kernel_corner%zu", rank);
         kernel_offer_all(kernel, name, user_glsl_corner(glsl, &system->world->settings).at);
         user_glsl_bind(glsl, kernel);
+        TRY(bind_buffers(system->parts.items[rank], kernel));
     }
     return MPMRT_OK;
 }

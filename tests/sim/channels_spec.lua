@@ -94,6 +94,32 @@ describe("a channel of the grid", function()
     assert.near(-3, sim:read("velocity"):max(), 1e-5)
   end)
 
+  it("serves kernels in Lua, and those that only read buffers", function()
+    local sim <close> = scenes.puddle()
+    sim:field { name = "seen" }
+    sim.grid:channel {
+      name = "level",
+      params = { height = 1 },
+      scatter = function(_, p) return p.height end,
+    }.height = 2
+    sim.grid:kernel { when = "substep", update = function(node) node.level = node.level + 1 end }
+    local factors = { mpm.buffer("float", { 10 }), mpm.buffer("float", { 100 }) }
+    for _, buffer in ipairs(factors) do
+      sim:kernel {
+        [[readonly buffer level { float f[]; };
+          void update(inout Particle p) { p.seen += f[0] * p.grid.level; }]],
+        when = "substep",
+        buffers = { level = buffer },
+      }
+    end
+    sim:step(2)
+    factors[1]:fill(0)
+    sim:step()
+    assert.near(3 * (110 + 110 + 100), sim:read("seen"):min(), 1e-2)
+    factors[1]:release()
+    refuses("released", function() sim:step() end)
+  end)
+
   it("keeps a dye's total, the motion's bits, and its own bits in stages", function()
     local sim <close> = dyed()
     local staged <close> = dyed()
