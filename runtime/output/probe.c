@@ -122,6 +122,7 @@ static mpmrt_status record(probe *const *alike, size_t count) {
 }
 
 static mpmrt_status record_with_alike(const list *all, const probe *first) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     SCRATCH(probe *, alike, all->count, first->world->errors);
     size_t count = 0;
     FOR_EACH(probe, each, all) {

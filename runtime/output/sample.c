@@ -30,6 +30,15 @@ static size_t targets_per_run(const field_list *list, size_t left) {
     return left < most ? left : most;
 }
 
+/* A power of two that leaves most of a table empty. */
+static size_t hashes_for(size_t targets) {
+    size_t hashes = LEAST_HASHES;
+    while (hashes < targets * MOST_BINS) {
+        hashes *= 2;
+    }
+    return hashes;
+}
+
 /* Gives sample.comp or follow.comp, which measure one number more than the list has. With
  * `is_relative`, they measure positions from the domain's corner. */
 static mpmrt_status find_kernel(field_list *list, const char *path, bool is_relative,
@@ -120,7 +129,7 @@ static placed place(const world *world, vector point, uint32_t hash_mask) {
     if (!sample_reaches(world, point)) {
         return made;
     }
-    for (int axis = 0; axis < point.size; axis++) {
+    for (int axis = 0; axis < point.size && axis < 3; axis++) {
         double lap = lap_of(world, axis);
         double x =
             wrap((point.at[axis] - world->settings.domain.min.at[axis]) / world->settings.dx, lap);
@@ -186,10 +195,7 @@ static mpmrt_status sample_run(const field_list *list, sample_space *space, kern
                                const vector *points, size_t count, double *rows) {
     world *world = list->world;
     size_t width = (size_t)list->width;
-    size_t hashes = LEAST_HASHES;
-    while (hashes < count * MOST_BINS) {
-        hashes *= 2;
-    }
+    size_t hashes = hashes_for(count);
     size_t first_point = hashes + 1 + count * MOST_BINS;
     size_t words = first_point + count * POINT_WORDS;
     SCRATCH(placed, places, count, world->errors);
@@ -278,30 +284,56 @@ static void subtract_origin(const field_list *list, uint32_t id, double *row) {
     }
 }
 
+/* The entry of follow.comp's table that has an id, or else the empty one where it belongs. */
+static uint32_t *entry_for(uint32_t *table, size_t hashes, uint32_t id) {
+    size_t slot = id % hashes;
+    while (table[2 * slot] != 0 && table[2 * slot] != id) {
+        slot = (slot + 1) % hashes;
+    }
+    return &table[2 * slot];
+}
+
+static mpmrt_status follow_run(const field_list *list, sample_space *space, kernel *kernel,
+                               const uint32_t *ids, size_t count, double *rows, bool *found) {
+    world *world = list->world;
+    size_t width = (size_t)list->width;
+    size_t hashes = hashes_for(count);
+    SCRATCH(uint32_t, table, 2 * hashes, world->errors);
+    SCRATCH(double, results, count *(width + 1), world->errors);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(entry_for(table, hashes, ids[i]), (uint32_t[]){ids[i], (uint32_t)i},
+               2 * sizeof *table);
+    }
+    if (kernel) {
+        size_t bytes = count * (width + 1) * sizeof *results;
+        TRY(bind_space(space, kernel, table, 2 * hashes, bytes));
+        kernel_set(kernel, "hash_mask", (double)hashes - 1);
+        kernel_run(kernel, world->particles.count);
+        buffer_read(&space->sums, 0, bytes, results);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const double *result = &results[entry_for(table, hashes, ids[i])[1] * (width + 1)];
+        memcpy(&rows[i * width], result, width * sizeof *rows);
+        subtract_origin(list, ids[i], &rows[i * width]);
+        found[i] = result[width] != 0;
+    }
+    return MPMRT_OK;
+}
+
 mpmrt_status sample_particles(field_list *list, sample_space *space, const uint32_t *ids,
                               size_t count, double *rows, bool *found) {
     world *world = list->world;
-    size_t width = (size_t)list->width;
     kernel *kernel = NULL;
-    SCRATCH(double, results, count *(width + 1), world->errors);
     SCOPED(field_list_free) field_list on_gpu = *list;
     for (int i = 0; i < list->count; i++) {
         on_gpu.fields[i] = list->fields[i] == FIELD_DISPLACEMENT ? FIELD_POSITION : list->fields[i];
     }
     TRY(world->particles.count > 0 ? find_kernel(&on_gpu, "output/follow.comp", false, &kernel)
                                    : MPMRT_OK);
-    for (size_t done = 0, run = 0; kernel && done < count; done += run) {
+    for (size_t done = 0, run = 0; done < count; done += run) {
         run = targets_per_run(list, count - done);
-        size_t bytes = run * (width + 1) * sizeof *results;
-        TRY(bind_space(space, kernel, ids + done, run, bytes));
-        kernel_set(kernel, "id_count", (double)run);
-        kernel_run(kernel, world->particles.count);
-        buffer_read(&space->sums, 0, bytes, results + done * (width + 1));
-    }
-    for (size_t i = 0; i < count; i++) {
-        memcpy(&rows[i * width], &results[i * (width + 1)], width * sizeof *rows);
-        subtract_origin(list, ids[i], &rows[i * width]);
-        found[i] = results[i * (width + 1) + width] != 0;
+        TRY(follow_run(list, space, kernel, ids + done, run, rows + done * (size_t)list->width,
+                       found + done));
     }
     return gpu_check(world->gpu);
 }

@@ -47,48 +47,56 @@ local function time(action)
   return 1e3 * (mpm.now() - started)
 end
 
----@param probe_for (fun(i: integer): mpmrt.ProbeSettings)?
----@return number milliseconds per substep
-local function time_substeps(probe_for)
-  local start <close> = sim:snapshot()
-  local times = repeats.from_start(sim, p.runs, function()
-    local probes = {}
-    for i = 1, probe_for and PROBES or 0 do
-      probes[i] = sim:probe(assert(probe_for)(i))
-    end
-    local spent = time(function() sim:step(TIMED) end)
-    for _, probe in ipairs(probes) do
-      assert(#probe == TIMED // INTERVAL + 1)
-      probe:remove()
-    end
-    return spent / TIMED
-  end)
-  sim:restore(start)
-  return median(times)
+local every = INTERVAL * DT
+
+---@type { title: string?, probe: (fun(i: integer): mpmrt.ProbeSettings)?, times: number[]? }[]
+local CASES = {
+  {},
+  { title = "at points", probe = function(i) return { at = diagonal(i / 20), every = every } end },
+  {
+    title = "on particles",
+    probe = function(i) return { particle = i * sim.count // PROBES, every = every } end,
+  },
+}
+
+-- The cases take turns, so that a drift of the GPU's clock affects them alike.
+local turn = 0
+local runs = repeats.from_start(sim, p.runs * #CASES, function()
+  turn = turn % #CASES + 1
+  local case, probes = CASES[turn], {}
+  for i = 1, case.probe and PROBES or 0 do
+    probes[i] = sim:probe(case.probe(i))
+  end
+  local spent = time(function() sim:step(TIMED) end)
+  for _, probe in ipairs(probes) do
+    assert(#probe == TIMED // INTERVAL + 1)
+    probe:remove()
+  end
+  return { case = case, time = spent / TIMED }
+end)
+for _, run in ipairs(runs) do
+  run.case.times = run.case.times or {}
+  table.insert(run.case.times, run.time)
 end
 
 print(("%s; %d particles"):format(mpm.info().renderer, sim.count))
-local plain, every = time_substeps(), INTERVAL * DT
+local plain = median(assert(CASES[1].times))
 print(("%-48s %8.4f ms"):format("a plain substep", plain))
-for _, case in ipairs {
-  { "at points", function(i) return { at = diagonal(i / 20), every = every } end },
-  { "on particles", function(i) return { particle = i * sim.count // PROBES, every = every } end },
-} do
-  local spent = time_substeps(case[2])
-  local title = ("with %d probes %s, every %d substeps"):format(PROBES, case[1], INTERVAL)
+for i = 2, #CASES do
+  local spent = median(assert(CASES[i].times))
+  local title = ("with %d probes %s, every %d substeps"):format(PROBES, CASES[i].title, INTERVAL)
   print(("%-48s %8.4f ms, %.3f times the plain one"):format(title, spent, spent / plain))
 end
 
-sim:step(50)
 local ball, points = mpm.sphere { center = diagonal(0.5), radius = size / 3 }, {}
 for i = 1, 1000 do
   points[i] = diagonal(i / 1000)
 end
-local ENERGY = "float value(Particle p) { return 0.5 * p.mass * dot(p.velocity, p.velocity); }"
+local function energy(particle) return 0.5 * particle.mass * particle.velocity:length() ^ 2 end
 for _, case in ipairs {
   { "sim:totals()", function() sim:totals() end },
   { "sim:totals { shape = ball }", function() sim:totals { shape = ball } end },
-  { "sim:sum, of GLSL", function() sim:sum(ENERGY) end },
+  { "sim:sum, of a Lua function", function() sim:sum(energy) end },
   { 'sim:max "density"', function() sim:max "density" end },
   { "sim:sample, at 1,000 points", function() sim:sample("pressure", points) end },
   { "sim:raycast", function() sim:raycast { from = diagonal(2), direction = { -1, -1, -1 } } end },

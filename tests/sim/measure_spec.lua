@@ -203,6 +203,20 @@ describe("a probe", function()
     assert.same(tables[1], tables[2])
   end)
 
+  it("reads the right particle, among ids that repeat or share a hash", function()
+    local sim <close> = scenes.tank(2, { dx = 1 / 32 })
+    sim:add { shape = scenes.cube(2, 0, 1), material = sim:material { model = "dust" } }
+    local ids, probes = { 2047, 4095, 2048, 4096, 2047 }, {}
+    for i, id in ipairs(ids) do
+      probes[i] = sim:probe { particle = id, fields = { "id", "position" } }
+    end
+    sim:step()
+    for i, id in ipairs(ids) do
+      local row = probes[i]:row(2)
+      assert.same({ id, sim:read("position"):get(id) }, { row.id, row.position_x, row.position_y })
+    end
+  end)
+
   it("goes back with a snapshot, and stops when it or its particle is removed", function()
     local sim <close> = scenes.puddle { gravity = { 0, -10 }, dt = DT }
     local gauge, follower = sim:probe { at = { 0.5, 0.5 } }, sim:probe { particle = 1 }
