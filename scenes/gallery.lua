@@ -54,17 +54,17 @@ end
 print(table.concat(names))
 
 -- One collider makes all the boxes, each with a wedge on its floor.
-local BOXES = [[
-  float distance_to(vecd x) {
-    vec2 at = mod(x, %g) - vec2(0.1, %g);
-    vec2 room = abs(at - vec2(0.0, %g)) - %g;
-    float wedge = dot(vec2(abs(at.x), at.y - 0.03), normalize(vec2(0.03, 0.025)));
-    return min(-max(room.x, room.y), wedge);
-  }
-]]
 local GAP = math.max(SIDE / 24, 2 * sim.dx)
-local glsl = BOXES:format(SIDE, GAP, SIDE / 2 - GAP, SIDE / 2 - GAP)
-local boxes = mpm.sdf { glsl = glsl, min = domain.min, max = domain.max }
+local SLOPE = mpm.vector { 0.03, 0.025 }
+local boxes = mpm.sdf {
+  min = domain.min,
+  max = domain.max,
+  distance = function(x)
+    local across, up, half = math.abs(x.x % SIDE - 0.1), x.y % SIDE - GAP, SIDE / 2 - GAP
+    local walls = half - math.max(across, math.abs(up - half))
+    return math.min(walls, SLOPE:dot { across, up - 0.03 } / SLOPE:length())
+  end,
+}
 sim:collider { shape = boxes, friction = 0.6, color = { 0.3, 0.32, 0.36 } }
 for i, material in ipairs(materials) do
   local ball = mpm.sphere { center = corners[i] + { 0.104, 0.125 }, radius = 0.043 }

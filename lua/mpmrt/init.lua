@@ -38,6 +38,7 @@ local mpm = {
   vector = vector.new,
   matrix = matrix.new,
   identity = matrix.identity,
+  sampled = core.anchored(require("mpmrt.sampled").new),
   table = require "mpmrt.results.table",
   report = require "mpmrt.results.report",
 }

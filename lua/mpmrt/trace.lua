@@ -8,6 +8,7 @@ local graph = require "mpmrt.trace.graph"
 local machine = require "mpmrt.trace.machine"
 local outside = require "mpmrt.trace.outside"
 local paths = require "mpmrt.trace.paths"
+local samples = require "mpmrt.trace.samples"
 local values = require "mpmrt.trace.values"
 
 ---@class mpmrt.Trace
@@ -15,6 +16,7 @@ local values = require "mpmrt.trace.values"
 ---@field origin string the function's file
 ---@field line integer
 ---@field width integer? how many numbers a function of a particle returns
+---@field buffers table<string, mpmrt.Buffer>?
 ---@field readings mpmrt.Reading[]
 ---@field again fun(): mpmrt.Trace
 
@@ -25,14 +27,17 @@ trace.channels = setmetatable({}, { __mode = "k" })
 
 ---@param func function
 ---@param write fun(traced: mpmrt.Trace): string calls it on symbols, and returns its GLSL
+---@param may_have_buffers boolean?
 ---@return mpmrt.Trace
-function trace.of(func, write)
+function trace.of(func, write, may_have_buffers)
   local info = debug.getinfo(func, "S")
   if info.what == "C" then core.fail "a traced function must be written in Lua" end
   local traced = { origin = info.short_src, line = math.max(info.linedefined, 1) }
-  traced.glsl, traced.readings = machine.trace(func, function() return write(traced) end)
-  traced.glsl = emit.file(traced.glsl)
-  function traced.again() return trace.of(func, write) end
+  samples.begin(may_have_buffers)
+  local glsl, readings = machine.trace(func, function() return write(traced) end)
+  local declarations, buffers = samples.finish()
+  traced.glsl, traced.buffers, traced.readings = declarations .. glsl, buffers, readings
+  function traced.again() return trace.of(func, write, may_have_buffers) end
   return traced
 end
 
@@ -106,7 +111,7 @@ function trace.force(sim, func, params)
     local result = values.call(func, x, v, arguments.input("float", "_t"), p)
     local signature = "vecd acceleration(vecd _x, vecd _v, float _t)"
     return emit.func(signature, { arguments.result(kind, result, "acceleration") })
-  end)
+  end, true)
 end
 
 ---@param sim mpmrt.Simulation
@@ -128,7 +133,7 @@ function trace.kernel(sim, func, params, is_of_nodes)
     end
     local signature = ("void update(inout %s _p)"):format(is_of_nodes and "Node" or "Particle")
     return emit.func(signature, arguments.changes(subject, "_p."))
-  end)
+  end, true)
 end
 
 ---Traces `func(particle, p)`, which returns a number, a vector, or a boolean that counts as 1 or 0.
@@ -167,9 +172,13 @@ function trace.check_current(traced)
   local change = outside.find_change(traced.readings)
   if not change then return end
   local is_traced, now = pcall(traced.again)
-  if not (is_traced and now.glsl == traced.glsl) then
+  local is_same = is_traced and now.glsl == traced.glsl
+  for block, buffer in pairs(is_same and traced.buffers or {}) do
+    is_same = is_same and now.buffers[block] == buffer
+  end
+  if not is_same then
     local message = "%s has changed since the function at %s:%d was traced, and the GPU has the old "
-      .. "value: make it one of the params, and assign that"
+      .. "value: make it one of the params and assign that, or make the object again"
     core.fail(message:format(change.name, traced.origin, traced.line))
   end
   traced.readings = now.readings

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/random.h"
 #include "base/spelling.h"
+#include "compute/arguments.h"
 #include "gpu/resolution.h"
 #include "rigid/collider.h"
 #include "scene/materials/material_object.h"
@@ -23,6 +24,7 @@ static const param params[] = {
     VALUE(kind, "the name of a kind, such as 'wind'", TEXT),
     VALUE(shape, "a shape, such as a box", HANDLE),
     VALUE(material, "a material of this simulation", HANDLE),
+    {"buffers", PARAM_GROUP, .meaning = "a table of block = buffer, which the GLSL may only read"},
     USER_GLSL_PARAMS(offsetof(request, relative_to)),
     CODE_PARAMS("glsl", offsetof(request, glsl), 0),
 };
@@ -44,6 +46,36 @@ static mpmrt_status find_kind(errors *errors, const char *kind, code_settings *g
     }
     spelling_explain(&spelling, errors, "kind of force");
     return MPMRT_ERROR_ARGUMENT;
+}
+
+/* A force is called any number of times for each particle, so its blocks must be readonly. */
+static mpmrt_status read_buffers(force *force, const mpmrt_entry *settings) {
+    errors *errors = force->world->errors;
+    const code *code = &force->user_glsl.code;
+    int count = 0;
+    for (; settings->key; settings++) {
+        const char *name = key_within(settings->key, "buffers");
+        if (!name) {
+            continue;
+        }
+        if (count == MAX_FORCE_BUFFERS) {
+            return REFUSE(errors, "a force may read %d buffers or lattices", MAX_FORCE_BUFFERS);
+        }
+        TRY(check_name(errors, "block", name));
+        if (code_declaration(code, "readonly", name).length == 0) {
+            return REFUSE(errors, "buffers has %s, but the GLSL has no readonly block of that name",
+                          name);
+        }
+        force->buffers[count].value = settings->value;
+        TRY(list_keep_string(&force->user_glsl.strings, errors, name, strlen(name),
+                             &force->buffers[count++].key));
+    }
+    EACH_USE(use, code, "buffer") {
+        count--;
+    }
+    return count == 0 ? MPMRT_OK
+                      : code_forbid(code, errors, "buffer",
+                                    "each block of a force needs a buffer in buffers");
 }
 
 /* Finds the code, which is a built-in kind's or the script's own, and reads its parameters. */
@@ -71,7 +103,7 @@ static mpmrt_status read_code(force *force, request *request, const mpmrt_entry 
         snprintf(force->title, sizeof force->title, "force at %.280s:%d", glsl->code.origin,
                  glsl->code.line);
     }
-    TRY(code_forbid(&glsl->code, errors, "buffer", "a force has no buffers"));
+    TRY(read_buffers(force, settings));
     TRY(user_glsl_require(glsl, errors, "acceleration",
                           "vecd acceleration(vecd x, vecd v, float t)"));
     char function[KERNEL_NAME_SIZE];
@@ -228,7 +260,14 @@ const object_class force_class = {"force", force_report, force_assign, NULL, for
 /* Writes force_reaches<slot>, which tests the shape and the material, and force<slot>. */
 static void write_force(const force *force, text *glsl) {
     int slot = force->slot;
+    /* Two forces may have blocks of the same name. */
+    for (const mpmrt_entry *block = force->buffers; block->key; block++) {
+        text_add(glsl, "#define %s %s_%s\n", block->key, block->key, force->user_glsl.tag);
+    }
     user_glsl_write_glsl(&force->user_glsl, glsl);
+    for (const mpmrt_entry *block = force->buffers; block->key; block++) {
+        text_add(glsl, "#undef %s\n", block->key);
+    }
     text_add(glsl, "uniform uint force_region%d;\nuniform vecd force_corner%d;\n", slot, slot);
     text_add(glsl, "bool force_reaches%d(Subject s) { return true", slot);
     if (force->region) {
@@ -287,12 +326,27 @@ static mpmrt_status forces_write_glsl(system_state *system, program *program) {
     return MPMRT_OK;
 }
 
+static mpmrt_status bind_buffers(const force *force, kernel *kernel) {
+    for (const mpmrt_entry *given = force->buffers; given->key; given++) {
+        char name[KERNEL_NAME_SIZE];
+        snprintf(name, sizeof name, "%.40s_%.16s", given->key, force->user_glsl.tag);
+        for (int i = 0; i < kernel->block_count; i++) {
+            const kernel_block *block = &kernel->blocks[i];
+            TRY(strcmp(block->name, name) == 0
+                    ? argument_bind(kernel, block, &force->world->host->registry, given->value)
+                    : MPMRT_OK);
+        }
+    }
+    return MPMRT_OK;
+}
+
 static mpmrt_status forces_bind(system_state *system, kernel *kernel) {
     const world *world = system->world;
     kernel_offer_buffer(kernel, "load_members", &((forces *)system)->load_members);
     FOR_EACH(const force, force, &system->parts) {
         char name[KERNEL_NAME_SIZE];
         user_glsl_bind(&force->user_glsl, kernel);
+        TRY(bind_buffers(force, kernel));
         if (force->region) {
             snprintf(name, sizeof name, "force_region%d", force->slot);
             kernel_offer(kernel, name, force->region->key[1]);

@@ -8,6 +8,7 @@
 #include "world/user_glsl.h"
 
 enum { MAX_FORCES = 32 }; /* the bits of a word of load_members */
+enum { MAX_FORCE_BUFFERS = 4 };
 
 typedef struct force {
     PART_MEMBERS;
@@ -15,6 +16,7 @@ typedef struct force {
     char kind[EMBEDDED_NAME_SIZE];
     char title[320]; /* what messages call it */
     user_glsl user_glsl;
+    mpmrt_entry buffers[MAX_FORCE_BUFFERS + 1]; /* by block, up to an entry with no key */
     region *region; /* NULL if it acts everywhere */
     const material *material;
     double members; /* how many particles share a load; 0 for other kinds */

@@ -50,7 +50,11 @@ end
 function arguments.input(kind, name, guard)
   if kind == "uint" then return graph.int(0, MOST_UINT, ("int(%s)"):format(name)) end
   if kind == "float" or kind == "bool" then return graph.node(kind, name) end
-  local function part(format, ...) return graph.node("float", format:format(name, ...)) end
+  local function part(format, ...)
+    local symbol = graph.node("float", format:format(name, ...))
+    symbol.is_strain = name == "_p.H"
+    return symbol
+  end
   if kind:find "^mat" then
     return matrix_of(kind, function(i, j) return part("%s[%d][%d]", j - 1, i - 1) end, guard)
   end
@@ -58,13 +62,19 @@ function arguments.input(kind, name, guard)
   return list_of(size, function(i) return part("%s.%s", AXES[i]) end, vector.metatable, guard)
 end
 
+---@param value any
+---@return any value a symbol, if it is a number on every path that can be taken
+local function settle(value)
+  return (paths.split(value, function(one) return one end))
+end
+
 ---@param kind string
 ---@param value any
 ---@return any[]? numbers as GLSL orders them; nil unless the value is of the type
 local function components(kind, value)
   local size = tonumber(kind:sub(4))
-  value = paths.resolve(value)
   if not size then
+    value = settle(value)
     local is_valid = graph.is_number(value) and (kind == "float" or graph.is_whole(value))
     return is_valid and { value } or nil
   end
@@ -79,6 +89,7 @@ local function components(kind, value)
   for n = 0, (is_matrix and size * size or size) - 1 do
     local item = values.index(value, n % size + 1)
     if is_matrix then item = is_list(item) and values.index(item, n // size + 1) end
+    item = settle(item)
     if not graph.is_number(item) then return nil end
     numbers[n + 1] = item
   end
@@ -240,6 +251,7 @@ library[matrix.svd_of_3] = function(m)
   end
   local function size(i)
     local change = graph.node("float", "%s.change." .. AXES[i], svd)
+    change.is_strain = is_near_identity
     return values.arithmetic("mul", values.arithmetic("add", change, 1), scale)
   end
   return axes "U", list_of(3, size, vector.metatable), axes "V"

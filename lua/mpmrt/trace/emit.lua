@@ -21,6 +21,7 @@ local function literal(value)
   local text = ("%.9g"):format(value):gsub("[^-+e%d]+", "."):gsub("^%-?%d+$", "%0.0")
   return (text:gsub("^%-.*", "(%0)"))
 end
+emit.literal = literal
 
 ---A statement, as its text with %s for each operand, and then the operands.
 ---@alias mpmrt.Statement { [1]: string, [integer]: any }
@@ -53,14 +54,10 @@ function emit.func(signature, statements)
     ending[i] = fill(statement[1], statement, 2)
   end
   table.move(ending, 1, #ending, #lines + 1, lines)
-  return ("%s {\n    %s\n}\n"):format(signature, table.concat(lines, "\n    "))
-end
-
----@param functions string
----@return string source with the includes that it needs
-function emit.file(functions)
-  local needs_library = functions:find "lua_" or functions:find "log1p" or functions:find "expm1"
-  return (needs_library and '#include "lib/lua.glsl"\n' or "") .. functions
+  local body = table.concat(lines, "\n    ")
+  local needs_library = body:find "lua_" or body:find "log1p" or body:find "expm1"
+  local include = needs_library and '#include "lib/lua.glsl"\n' or ""
+  return ("%s%s {\n    %s\n}\n"):format(include, signature, body)
 end
 
 return emit

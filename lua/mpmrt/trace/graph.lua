@@ -6,6 +6,7 @@
 ---@field type "float"|"int"|"bool"|"Svd"
 ---@field id integer
 ---@field is_whole boolean?
+---@field is_strain boolean? whether it is a strain, or a sum or product of strains
 ---@field low number? the bounds of an int
 ---@field high number?
 ---@field [integer] mpmrt.Operand
@@ -133,7 +134,7 @@ function operators.add(a, b)
     a, b = b, a
   end
   if b == 0 then return a end
-  -- Floats lose a small strain beside a 1, where Lua's doubles keep it.
+  -- Floats lose a small number beside a 1, where Lua's doubles keep it.
   if a.form == SUM and type(b) == "number" and type(a[2]) == "number" and math.abs(b) <= 3 then
     return operators.add(a[1], a[2] + b)
   end
@@ -184,11 +185,52 @@ local function of_ints(name, a, b)
     return graph.int(low, high, "%s * %s", a, b)
   end
   if name ~= "mod" and name ~= "idiv" then return nil end
+  if s < 0 then
+    local function negative(x) return is_symbol(x) and of_ints("sub", 0, x) or -x end
+    local result = of_ints(name, negative(a), negative(b))
+    return name == "mod" and negative(result) or result
+  end
   if r <= 0 or s > MOST_INT then
-    error("this whole divisor may not be from 1 to 2^31: multiply it by 1.0 to use floats", 0)
+    error("this whole divisor may be 0, or pass 2^31: multiply it by 1.0 to use floats", 0)
   end
   if name == "mod" then return graph.int(0, s - 1, "lua_modulo(%s, %s)", a, b) end
   return graph.int(math.min(p, 0), math.max(q // r, 0), "lua_floor_divide(%s, %s)", a, b)
+end
+
+---@param x any
+---@return number? constant nil unless x is a constant plus a strain
+---@return any strain
+local function parts_of(x)
+  if not is_symbol(x) then return x, 0.0 end
+  if x.is_strain then return 0.0, x end
+  if x.form == SUM and type(x[2]) == "number" and x[1].is_strain then return x[2], x[1] end
+end
+
+---Keeps the constant apart from the strain, so that F F^T - I and log(det F), for F = I + H, are
+---as accurate in floats at a strain of 1e-6 as they are at 0.1.
+---@param name string
+---@param a any
+---@param b any
+---@return any result nil unless both operands are constants plus strains
+local function of_strains(name, a, b)
+  if name == "div" and not is_symbol(b) and b ~= 0 and parts_of(a) then
+    name, b = "mul", 1 / b
+  end
+  local j, r = parts_of(a)
+  local k, s = parts_of(b)
+  if not (j and k and (name == "add" or name == "sub" or name == "mul")) then return nil end
+  local function combine(operator, x, y)
+    if is_symbol(x) or is_symbol(y) then return operators[operator](x, y) end
+    return operator == "mul" and x * y or operator == "add" and x + y or x - y
+  end
+  local strain = combine(name, r, s)
+  if name == "mul" and j * k == 0 then
+    strain = operators.mul(a, b)
+  elseif name == "mul" then
+    strain = combine("add", combine("add", combine("mul", j, s), combine("mul", k, r)), strain)
+  end
+  if is_symbol(strain) then strain.is_strain = true end
+  return combine("add", strain, combine(name, j, k))
 end
 
 ---@param name string a metamethod's, without its underscores
@@ -199,7 +241,7 @@ function graph.arithmetic(name, a, b)
   if not operators[name] then
     error("a traced number has no bits to operate on: use %, // and *", 0)
   end
-  local result = are_ints(a, b) and of_ints(name, a, b)
+  local result = are_ints(a, b) and of_ints(name, a, b) or of_strains(name, float(a), float(b))
   if result then return result end
   local keeps_whole = name ~= "div" and name ~= "pow" and graph.is_whole(a) and graph.is_whole(b)
   return graph.mark_whole(operators[name](float(a), float(b)), keeps_whole)

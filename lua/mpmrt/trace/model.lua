@@ -3,7 +3,6 @@ local arguments = require "mpmrt.trace.arguments"
 local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
 local emit = require "mpmrt.trace.emit"
-local machine = require "mpmrt.trace.machine"
 local trace = require "mpmrt.trace"
 local values = require "mpmrt.trace.values"
 
@@ -117,7 +116,7 @@ end
 local function trace_model(settings)
   check.keys("model", settings, KEYS)
   local glsl, params, point = declare(settings)
-  local seen, readings = {}, {}
+  local seen, readings, first = {}, {}, nil
   for name, member in pairs(point) do
     seen[name] = { type = member.type }
   end
@@ -126,22 +125,21 @@ local function trace_model(settings)
     local func, changes_point = settings[name], parameters:find "inout"
     if func ~= nil or row.is_required then
       check.that(type(func) == "function", name, "a function", func)
-      local text, read = machine.trace(func, function()
+      local part = trace.of(func, function()
         local state = parameters:find "Point" and arguments.record("member", "_p.", changes_point and point or seen)
         local result = values.call(func, arguments.record("parameter", "_m.", params), state)
         local statements = state and arguments.changes(state, "_p.") or {}
         table.insert(statements, arguments.result(kind, result, name))
         return emit.func(("%s %s(%s)"):format(kind, name, parameters), statements)
       end)
-      glsl = glsl .. text
-      table.move(read, 1, #read, #readings + 1, readings)
+      glsl, first = glsl .. part.glsl, first or part
+      table.move(part.readings, 1, #part.readings, #readings + 1, readings)
     end
   end
-  local info = debug.getinfo(settings.kirchhoff_stress, "S")
   return {
-    glsl = emit.file(glsl),
-    origin = info.short_src,
-    line = math.max(info.linedefined, 1),
+    glsl = glsl,
+    origin = first.origin,
+    line = first.line,
     readings = readings,
     again = function() return trace_model(settings) end,
   }

@@ -39,6 +39,8 @@ function objects.prepare(given, key, make)
   end
   local traced = make(func, settings)
   settings.glsl, settings.origin, settings.line = traced.glsl, traced.origin, traced.line
+  if settings.buffers ~= nil then core.fail "buffers goes with GLSL: a function reads an mpm.sampled" end
+  settings.buffers = traced.buffers
   return settings, traced
 end
 

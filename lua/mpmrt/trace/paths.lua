@@ -2,6 +2,7 @@
 --
 -- Numbers and booleans that differ between two sides merge into a symbol, and other values into a
 -- choice. A trace may change only the tables that it has made, so no symbol can outlive it.
+local core = require "mpmrt.core"
 local graph = require "mpmrt.trace.graph"
 
 ---@class mpmrt.Choice
@@ -30,6 +31,9 @@ end
 ---Counts a unit of work.
 function paths.step()
   steps = steps + 1
+  if steps % 1000 == 0 and core.is_exhausted() then -- its own check spares the runtime's code
+    error("the script has run more than the sandbox's limit of instructions", 0)
+  end
   if steps > MOST_STEPS then
     local advice = "shorten its loops, or use mpm.where in place of branches that return or break"
     error(("tracing this takes over %d instructions: %s"):format(MOST_STEPS, advice), 0)
@@ -107,6 +111,13 @@ local function assume(condition, truth)
   until #assumed == known
 end
 
+---@param count integer of the facts that are kept
+local function retract(count)
+  for i = #assumed, count + 1, -1 do
+    facts[assumed[i]], assumed[i] = nil, nil
+  end
+end
+
 ---@param value any
 ---@return any value without the choices that this path has settled
 local function resolve(value)
@@ -152,6 +163,28 @@ function paths.map(value, apply, argument, done)
   return done[value][1]
 end
 
+---@param value any
+---@param condition mpmrt.Symbol
+---@param truth boolean
+---@return any value without the choices that the condition rules out
+local function given(value, condition, truth)
+  if not is_choice(value) then return value end
+  local known = #assumed
+  assume(condition, truth)
+  value = resolve(value)
+  retract(known)
+  return value
+end
+
+---@param condition mpmrt.Symbol
+---@param yes any
+---@param no any
+---@return any
+local function merge(condition, yes, no)
+  if rawequal(yes, no) then return yes end
+  return choose(condition, given(yes, condition, true), given(no, condition, false))
+end
+
 ---Follows one side of a branch, and then undoes its changes.
 ---@param condition mpmrt.Symbol
 ---@param truth boolean
@@ -171,9 +204,7 @@ local function try(condition, truth, follow)
       entry[1] = left
     end
   end
-  for i = #assumed, known + 1, -1 do
-    facts[assumed[i]], assumed[i] = nil, nil
-  end
+  retract(known)
   journal, began = outer, outer_began
   return results, changes
 end
@@ -199,18 +230,18 @@ function paths.branch(condition, follow)
       local other = others[key] or { rawget(holder, key) }
       others[key] = nil
       paths.step()
-      paths.write(holder, key, choose(condition, entry[1], other[1]))
+      paths.write(holder, key, merge(condition, entry[1], other[1]))
     end
   end
   for holder, entries in next, of_no do
     for key, entry in next, entries do
       paths.step()
-      paths.write(holder, key, choose(condition, rawget(holder, key), entry[1]))
+      paths.write(holder, key, merge(condition, rawget(holder, key), entry[1]))
     end
   end
   local count = math.max(yes.n, no.n)
   for i = 1, count do
-    yes[i] = choose(condition, yes[i], no[i])
+    yes[i] = merge(condition, yes[i], no[i])
   end
   return table.unpack(yes, 1, count)
 end
