@@ -115,6 +115,7 @@ local function require_components(kind, value, name)
   local found = paths.map(value, values.type)
   found = paths.is_choice(found) and "is not on every path"
     or found == "table" and ("is a table of length %s"):format(values.length(value))
+    or found == "number" and kind == "uint" and "may have a fraction"
     or found == "nil" and "is nothing"
     or "is a " .. found
   error(("%s must be %s, but %s"):format(name, NOUNS[kind], found), 0)
@@ -181,14 +182,17 @@ function arguments.record(noun, prefix, members)
   return setmetatable(record, RECORD)
 end
 
----A negative number would wrap round in a field of uint, so it fails the kernel's check for NaN.
+---A number out of range would wrap round in a field of uint, so it fails the kernel's check for NaN.
 ---@param statements mpmrt.Statement[]
 ---@param value any
-local function stop_if_negative(statements, value)
-  if not graph.is_symbol(value) and value < 0 then error("a field of uint cannot be negative", 0) end
-  if graph.is_symbol(value) and (value.low or -1) < 0 then
-    table.insert(statements, { "if (%s) _p.velocity.x = %s;", values.compare("<", value, 0), 0 / 0 })
+local function stop_outside_range(statements, value)
+  local is_plain = not graph.is_symbol(value)
+  if is_plain and (value < 0 or value > MOST_UINT) then
+    error("a traced function keeps a field of uint from 0 to 2^30", 0)
   end
+  if is_plain or value.low and value.low >= 0 and value.high <= MOST_UINT then return end
+  local fits = paths.choose(values.compare("<=", 0, value), values.compare("<=", value, MOST_UINT), false)
+  table.insert(statements, { "if (!%s) _p.velocity.x = %s;", fits, 0 / 0 })
 end
 
 ---@param record table
@@ -210,7 +214,7 @@ function arguments.changes(record, prefix)
       end
       if has_changed and name ~= "position" then
         table.insert(statements, statement(target .. " = ", kind, new))
-        if kind == "uint" and name ~= "material" then stop_if_negative(statements, new[1]) end
+        if kind == "uint" and name ~= "material" then stop_outside_range(statements, new[1]) end
       end
     end
   end

@@ -23,20 +23,23 @@ local stepped = setmetatable({}, { __mode = "k" })
 ---@return mpmrt.Trace?
 function objects.prepare(given, key, make)
   if type(given) == "function" then given = { given } end
-  local place = type(given) == "table" and (given[key] ~= nil and key or type(given[1]) == "function" and 1)
-  if not place then return with_glsl(given, "glsl") end
-  local func, settings = given[place], {}
-  check.that(type(func) == "function" or type(func) == "string", key, "a function", func)
+  if type(given) ~= "table" then return with_glsl(given, "glsl") end
+  local place = type(given[1]) == "function" and 1 or key
+  local func, settings, rival = given[place], {}, nil
   for name, value in pairs(given) do
-    if name ~= place and (name == 1 or name == "glsl" or name == "file" or name == "kind") then
-      core.fail(("give either the function %s or %s"):format(key, name == 1 and "glsl" or name))
-    end
     if name ~= place then settings[name] = value end
   end
+  for _, name in ipairs { 1, "file", "glsl", "kind" } do
+    if settings[name] ~= nil then rival = name == 1 and "glsl" or name end
+  end
+  -- Beside other code, the key may be a parameter, as acceleration is of a uniform force.
+  if func == nil or rival and type(func) ~= "function" then return with_glsl(given, "glsl") end
+  if rival then core.fail(("give either the function %s or %s"):format(key, rival)) end
   if type(func) == "string" then
     settings.glsl = func
     return with_glsl(settings, "glsl")
   end
+  check.that(type(func) == "function", key, "a function", func)
   local traced = make(func, settings)
   settings.glsl, settings.origin, settings.line = traced.glsl, traced.origin, traced.line
   if settings.buffers ~= nil then core.fail "buffers goes with GLSL: a function reads an mpm.sampled" end
