@@ -4,6 +4,49 @@
 #include <string.h>
 
 #include "compute/arguments.h"
+#include "scene/force.h"
+
+/* The storage blocks that the particle pass, which has the most, leaves for kernels. */
+static int spare_blocks(const world *world) {
+    enum { SOLVER_BLOCKS = 11 };
+    const particles *particles = &world->particles;
+    int spare = world->gpu->max_bindings - SOLVER_BLOCKS;
+    for (int bank = 0; bank < MAX_BANKS; bank++) {
+        spare -= bank == 0 || particles->live[bank].id;
+    }
+    FOR_EACH(const force, each, world_parts(world, "forces")) {
+        spare -= count_blocks(&each->user_glsl.code);
+    }
+    return spare;
+}
+
+/* The kernels of a scope act in their order, so those after one that is not fused are not either.
+ */
+bool script_kernel_is_fused(const script_kernel *script) {
+    const world *world = script->world;
+    const list *kernels = world_parts(world, "kernels");
+    if (world->settings.solver != SOLVER_MPM || first_coupled_sph(world)) {
+        return false;
+    }
+    int blocks = 0;
+    for (size_t rank = 0; rank < kernels->count && rank < MAX_FUSED; rank++) {
+        const script_kernel *each = kernels->items[rank];
+        blocks += each->scope == script->scope ? each->blocks : 0;
+        if (each == script || (each->scope == script->scope && each->needs_own_pass)) {
+            return !each->needs_own_pass && (blocks == 0 || blocks <= spare_blocks(world));
+        }
+    }
+    return false;
+}
+
+bool script_kernels_interrupt(const world *world) {
+    FOR_EACH(const script_kernel, each, world_parts(world, "kernels")) {
+        if (!script_kernel_is_fused(each)) {
+            return true;
+        }
+    }
+    return false;
+}
 
 int fused_count(const world *world, script_kernel_scope scope) {
     int count = 0;
@@ -11,10 +54,6 @@ int fused_count(const world *world, script_kernel_scope scope) {
         count += each->scope == scope && script_kernel_is_fused(each);
     }
     return count;
-}
-
-static bool mentions(const script_kernel *script, const char *word) {
-    return code_has_word(&script->glsl.code, word);
 }
 
 bool fused_kernels_push(const world *world) {
@@ -41,6 +80,42 @@ kernel_fault fused_fault(const world *world, const step_status *status) {
         }
     }
     return (kernel_fault){0};
+}
+
+/* ---- Channels -------------------------------------------------------------------------------- */
+
+bool has_channel(const world *world, const char *name, const script_kernel *end) {
+    FOR_EACH(const script_kernel, each, world_parts(world, "kernels")) {
+        if (each == end || (each->scope == TO_CHANNEL && strcmp(each->name, name) == 0)) {
+            return each != end;
+        }
+    }
+    return false;
+}
+
+static mpmrt_status refuse_unfused(const script_kernel *script) {
+    return REFUSE(script->world->errors,
+                  "the kernel at %s:%d uses the channel %s, so it must be compiled into the "
+                  "substep. It needs when = 'substep', and neither it nor an earlier kernel of its "
+                  "kind may need a pass of its own, as one that writes a buffer, names pressure or "
+                  "assigns mass does (docs/glsl.md lists the cases)",
+                  script->glsl.code.origin, script->glsl.code.line,
+                  (const char *)script->channels.items[0]);
+}
+
+mpmrt_status script_kernel_check_channels(const script_kernel *script) {
+    bool is_channel = script->scope == TO_CHANNEL;
+    FOR_EACH(const char, name, &script->channels) {
+        if (!has_channel(script->world, name, is_channel ? script : NULL)) {
+            return REFUSE(script->world->errors, "the %s at %s:%d uses the channel %s, %s",
+                          script->glsl.owner, script->glsl.code.origin, script->glsl.code.line,
+                          name,
+                          is_channel ? "which must be made before it, and not removed"
+                                     : "which has been removed");
+        }
+    }
+    return script->channels.count == 0 || script_kernel_is_fused(script) ? MPMRT_OK
+                                                                         : refuse_unfused(script);
 }
 
 /* ---- In shaders ------------------------------------------------------------------------------ */
@@ -82,7 +157,7 @@ static void write_channels(const list *kernels, text *glsl) {
     text_add(glsl, "\n#define CHANNEL_COUNT %d\n", count);
 }
 
-static mpmrt_status write_glsl(system_state *system, program *program) {
+mpmrt_status fused_write_glsl(system_state *system, program *program) {
     write_channels(&system->parts, &program->glsl[GENERATED_CHANNELS]);
     write_scope(&system->parts, TO_CHANNEL, program, &program->glsl[GENERATED_SCATTERS]);
     write_scope(&system->parts, OVER_NODES, program, &program->glsl[GENERATED_NODE_KERNELS]);
@@ -105,7 +180,7 @@ static mpmrt_status bind_buffers(const script_kernel *script, kernel *kernel) {
     return MPMRT_OK;
 }
 
-static mpmrt_status bind(system_state *system, kernel *kernel) {
+mpmrt_status fused_bind(system_state *system, kernel *kernel) {
     for (size_t rank = 0; rank < system->parts.count && rank < MAX_FUSED; rank++) {
         const user_glsl *glsl = &((const script_kernel *)system->parts.items[rank])->glsl;
         char name[KERNEL_NAME_SIZE];
@@ -116,25 +191,3 @@ static mpmrt_status bind(system_state *system, kernel *kernel) {
     }
     return MPMRT_OK;
 }
-
-/* ---- The system ------------------------------------------------------------------------------ */
-
-static mpmrt_status before_substeps(system_state *system) {
-    FOR_EACH(const script_kernel, each, &system->parts) {
-        TRY(script_kernel_check_channels(each));
-    }
-    return MPMRT_OK;
-}
-
-static int64_t max_substeps(const system_state *system, substeps next) {
-    return script_kernels_interrupt(system->world) ? 1 : next.count;
-}
-
-const system_class kernels_system = {
-    .name = "kernels",
-    .parts = &script_kernel_parts,
-    .write_glsl = write_glsl,
-    .bind = bind,
-    .before_substeps = before_substeps,
-    .max_substeps = max_substeps,
-};

@@ -5,7 +5,8 @@
 #include "rigid/collider_table.h"
 #include "scene/emitter.h"
 #include "scene/materials/stiffness.h"
-#include "scene/script_kernel.h"
+#include "scene/script_kernel_fusion.h"
+#include "scene/script_kernel_pass.h"
 
 /* A span within this many substeps of a whole number of them counts as that number. */
 static const double SLACK = 1e-6;
