@@ -75,6 +75,7 @@ bench: all
 	$(BUILD)/mpmrt bench/models
 	$(BUILD)/mpmrt bench/liquids
 	$(BUILD)/mpmrt bench/script
+	$(BUILD)/mpmrt bench/traced
 	$(BUILD)/mpmrt bench/measure
 	$(BUILD)/mpmrt bench/mesh
 	$(BUILD)/mpmrt bench/output --out $(BUILD)
