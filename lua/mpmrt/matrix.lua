@@ -130,6 +130,15 @@ function Matrix:transpose()
   return build(#self, function(i, j) return self[j][i] end)
 end
 
+---@return number[] entries row by row
+function Matrix:list()
+  local entries = {}
+  for n = 0, #self * #self - 1 do
+    entries[n + 1] = self[n // #self + 1][n % #self + 1]
+  end
+  return entries
+end
+
 ---@return number
 function Matrix:trace() return self[1][1] + self[2][2] + (#self == 3 and self[3][3] or 0) end
 

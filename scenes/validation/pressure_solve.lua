@@ -6,11 +6,12 @@ local case = require("lib.case").new {
   reference = "A stirred pool with a ball in it loses 1e4 of its divergence in 20 iterations.",
 }
 
-local STIR = [[
-  void update(inout Particle p) {
-    p.velocity.xy = vec2(sin(9.0 * p.position.y + 5.0 * p.position.x), p.position.x * p.position.y);
-  }
-]]
+---@param particle { position: mpmrt.Vector, velocity: mpmrt.Vector }
+local function stir(particle)
+  local x = particle.position
+  particle.velocity.x, particle.velocity.y = math.sin(9 * x.y + 5 * x.x), x.x * x.y
+end
+
 local curves = mpm.table { "cells a side", "2D", "3D" }
 
 for _, dimension in ipairs(case:dimensions()) do
@@ -25,7 +26,7 @@ for _, dimension in ipairs(case:dimensions()) do
     local pool = mpm.box { min = at(0, 0), max = at(1, 0.4375) } - ball
     sim:collider { shape = ball }
     sim:add { shape = pool, material = sim:material "water", per_cell = 1 }
-    sim:kernel(STIR)
+    sim:kernel(stir)
     sim:step()
     local found, name = sim:diagnostics(), ("%dD, %d: "):format(dimension, side)
     local left = found.divergence_error / found.divergence_before

@@ -46,13 +46,18 @@ describe("the tutorial on", function()
 
   it("a new material passes its spec", function()
     local folder <close> = shell.folder()
-    assert.matches("2 successes /", follow(folder, "A new material"))
+    assert.matches("3 successes /", follow(folder, "A new material"))
+  end)
+
+  it("the same material in GLSL relaxes to 1/e", function()
+    local folder <close> = shell.folder()
+    assert.equal("0.37\n", follow(folder, "The same material in GLSL"))
   end)
 end)
 
 -- Specs beside the code run the examples of the pages that are not named here.
 local PAGES = [[air checkpoints exports fracture glsl heat lua magnetism materials nets pictures
-  solvers]]
+  solvers tracing]]
 local FRAGMENTS_NEED = [[
   local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } } }
   sim:add { positions = { { 0.5, 0.5 } }, material = sim:material "water" }

@@ -77,6 +77,7 @@ describe("a matrix", function()
     assert.same({ 25, 9, 1 }, { m:determinant(), m:trace(), m:transpose()[3][1] })
     assert.is_true(m * mpm.vector { 1, 2, 3 } == mpm.vector { 5, 7, 14 })
     assert.is_true(m * mpm.identity - 2 * m == -m)
+    assert.same({ 2, 0, 1, 1, 3, 0, 0, 1, 4 }, m:list())
     local left = m * m:inverse() - mpm.identity
     assert.near(0, left:dot(left), 1e-28)
     refuses("equal sizes", function() local _ = m + mpm.matrix { 1, 2, 3, 4 } end)
