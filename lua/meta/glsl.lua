@@ -49,6 +49,7 @@ function Kernel:release() end
 ---@alias mpmrt.Params table<string, number|boolean|mpmrt.VectorLike>
 
 ---@class mpmrt.SimulationKernelSettings
+---@field update fun(subject: any, p: any)? in place of GLSL; docs/tracing.md has the details
 ---@field glsl string?
 ---@field file string?
 ---@field when "now"|"later"|"substep"|nil
@@ -59,6 +60,7 @@ function Kernel:release() end
 ---Each of its parameters is a field too, and can be assigned.
 ---@class mpmrt.SimulationKernel
 ---@field when string
+---@field glsl string
 ---@field [string] any
 local SimulationKernel = {}
 
@@ -66,9 +68,13 @@ function SimulationKernel:run() end
 
 function SimulationKernel:remove() end
 
+---@alias mpmrt.Acceleration fun(x: mpmrt.Vector, v: mpmrt.Vector, t: number, p: any): any
+
 ---The parameters of its kind are keys too.
 ---@class mpmrt.ForceSettings
 ---@field kind "uniform"|"wind"|"attractor"|"vortex"|"turbulence"|"load"|nil
+---@field acceleration mpmrt.VectorLike|mpmrt.Acceleration|nil a vector, for a uniform force
+---@field buffers table<string, mpmrt.Buffer>? for the GLSL's readonly blocks
 ---@field glsl string?
 ---@field file string?
 ---@field params mpmrt.Params?
@@ -80,6 +86,7 @@ function SimulationKernel:remove() end
 ---Each of its parameters is a field too, and can be assigned.
 ---@class mpmrt.Force
 ---@field kind string
+---@field glsl string? nil for a built-in kind
 ---@field [string] any
 local Force = {}
 
@@ -90,6 +97,15 @@ function Force:remove() end
 ---@field glsl string?
 ---@field file string?
 ---@field description string?
+---@field params table<string, number|table>? of a model in Lua, as are the keys below
+---@field state table<string, number|table>?
+---@field kirchhoff_stress (fun(m: any, point: any): mpmrt.Matrix)?
+---@field wave_speed (fun(m: any, point: any): number)?
+---@field kinematic_viscosity (fun(m: any, point: any): number)?
+---@field energy_density (fun(m: any, point: any): number)?
+---@field max_expansion (fun(m: any): number)?
+---@field keeps_only_volume boolean?
+---@field fills_space boolean?
 
 ---@class mpmrt.Parameter
 ---@field default any nil if the runtime chooses it, or if it must be given
@@ -99,5 +115,6 @@ function Force:remove() end
 
 ---@class mpmrt.Model
 ---@field description string
+---@field glsl string? of a script's own model
 ---@field params table<string, mpmrt.Parameter>
 ---@field state table<string, mpmrt.Parameter>?
