@@ -34,7 +34,7 @@ static bool lists(const char *words, const char *start, size_t length) {
     return false;
 }
 
-static bool is_of_glsl(const char *name) {
+bool is_of_glsl(const char *name) {
     size_t stem = strspn(name, "abcdefghijklmnopqrstuvwxyz");
     const char *rest = name + stem;
     return lists(KEYWORDS, name, strlen(name)) || strncmp(name, "gl_", 3) == 0 ||
