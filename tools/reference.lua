@@ -72,6 +72,7 @@ local MEANINGS = {
 local GUIDES = {
   ["mpm.simulation"] = "[Lua](lua.md#simulation)",
   ["sim:add"] = "[Lua](lua.md#shapes-and-bodies)",
+  ["sim:field"] = "[Lua](lua.md#your-own-fields)",
   ["sim:collider"] = "[Contact](contact.md#colliders)",
   ["sim:emitter"] = "[Contact](contact.md#emitters-and-sinks)",
   ["sim:sink"] = "[Contact](contact.md#emitters-and-sinks)",
@@ -137,7 +138,8 @@ set later.
 
 ## Simulations and their parts]]
 section("mpm.simulation", function() mpm.simulation {} end)
-local CALLS = [[add collider emitter sink heater transition magnet air rope cloth soft_body totals
+local CALLS = [[add field
+  collider emitter sink heater transition magnet air rope cloth soft_body totals
   surface]]
 for name in CALLS:gmatch "%S+" do
   local settings = name == "magnet" and { shape = box, solid = false, unknown = 1 }

@@ -286,7 +286,6 @@ static mpmrt_status make_room(world *world, field_name field, const mpmrt_array 
             }
         }
     }
-    TRY(layout_check(&layout, world->errors));
     TRY(world_reserve(world, &layout, rows->count));
     for (size_t row = 0; row < materials; row++) {
         if (begins_run(rows, row)) {

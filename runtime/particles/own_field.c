@@ -165,7 +165,6 @@ mpmrt_status own_field_declare(world *world, const mpmrt_entry *settings) {
     TRY(check_free(world, column_own(&made), made.words));
     layout layout = world->particles.layout;
     layout_add_column(&layout, &made);
-    TRY(layout_check(&layout, world->errors));
     TRY(world_reserve(world, &layout, world->particles.count));
     world_touch(world);
     return MPMRT_OK;

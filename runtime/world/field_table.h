@@ -29,7 +29,7 @@ typedef enum field_name {
     FIELD_SHARE,
     FIELD_REST_DENSITY,
     FIELD_ROUNDED_POSITION,
-    FIELD_COLUMN, /* plus the number of a column that holds a state, or a parameter that varies */
+    FIELD_COLUMN, /* plus the number of the column of an own field, a state or a varied parameter */
 } field_name;
 
 typedef enum field_rank { SCALAR, VECTOR, TRIPLE, MATRIX, TENSOR /* 3x3 in 2D too */ } field_rank;

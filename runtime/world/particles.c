@@ -74,12 +74,7 @@ void particles_release_spare(particles *particles) {
 }
 
 mpmrt_status particles_reserve(particles *particles, const layout *layout, size_t count) {
-    if (layout->is_full) {
-        return REFUSE(particles->live[0].gpu->errors,
-                      "the models' states and the parameters that vary do not fit in the %d "
-                      "numbers that a particle can hold",
-                      4 * MAX_LANES);
-    }
+    TRY(layout_check(layout, particles->live[0].gpu->errors));
     if (count <= particles->capacity && layout_lanes(layout) == layout_lanes(&particles->layout)) {
         particles->layout = *layout;
         return MPMRT_OK;

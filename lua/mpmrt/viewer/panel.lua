@@ -52,8 +52,14 @@ local function show_view(viewer)
   for name in COLORS:gmatch "%S+" do
     colors[#colors + 1] = name
   end
+  local fields = viewer.sim:fields()
+  for _, name in ipairs(check.sorted_keys(fields)) do
+    if fields[name].default then colors[#colors + 1] = name end -- one of the script's own
+  end
   local own = window.color or window.style == "splats" and "speed_and_head" or "material"
-  if not (" " .. COLORS .. " "):find(" " .. own .. " ", 1, true) then colors[#colors + 1] = own end
+  if not (" " .. table.concat(colors, " ") .. " "):find(" " .. own .. " ", 1, true) then
+    colors[#colors + 1] = own
+  end
   local style, color = ui.choice("style", window.style, STYLES), ui.choice("color", own, colors)
   if style then window.style = style end
   if color then
