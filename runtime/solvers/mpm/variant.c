@@ -92,16 +92,26 @@ typedef struct tiling {
     int padding;   /* words of shared memory that only take up room */
 } tiling;
 
+/* Traced Lua has no loop of its own, but the library's stretch_change iterates. */
+static bool has_loop(const code *code) {
+    return code_has_word(code, "for") || code_has_word(code, "while") ||
+           code_has_word(code, "stretch_change");
+}
+
 /* llvmpipe ends a thread's loops after 65,535 iterations. Users' GLSL and thin walls may
  * loop, so with those a job needs many threads. */
 static bool may_loop_long(const world *world) {
     FOR_EACH(const material, each, &world->materials) {
-        if (each->state.used && !each->model->is_built_in) {
+        if (each->state.used && !each->model->is_built_in && has_loop(&each->model->code)) {
             return true;
         }
     }
-    return world_parts(world, "forces")->count > 0 || fused_count(world, OVER_PARTICLES) > 0 ||
-           colliders_have_thin(world);
+    FOR_EACH(const force, each, world_parts(world, "forces")) {
+        if (has_loop(&each->user_glsl.code) || each->region) {
+            return true;
+        }
+    }
+    return fused_count(world, OVER_PARTICLES) > 0 || colliders_have_thin(world);
 }
 
 /* The shared memory in which a work group sums impulses for the ledger. */
