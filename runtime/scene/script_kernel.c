@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "gpu/resolution.h"
+#include "particles/field_names.h"
 #include "particles/grid.h"
 #include "scene/script_kernel_fusion.h"
 
@@ -65,7 +66,11 @@ static mpmrt_status name_channel(script_kernel *made, const char *name) {
     }
     TRY(check_name(errors, "channel", name));
     if (name[0] < 'a' || name[0] > 'z') {
-        return REFUSE(errors, "a channel's name must begin with a small letter, but is '%s'", name);
+        return REFUSE(errors, "a channel's name must begin with a lower-case letter, but is '%s'",
+                      name);
+    }
+    if (is_of_glsl(name)) {
+        return REFUSE(errors, "a channel cannot be named '%s', which is reserved in GLSL", name);
     }
     if (has_channel(world, name, NULL) || strcmp(name, "position") == 0 ||
         strcmp(name, "mass") == 0 || strcmp(name, "velocity") == 0) {

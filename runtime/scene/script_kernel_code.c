@@ -91,7 +91,7 @@ mpmrt_status tag_blocks(script_kernel *made) {
 }
 
 static const char *const faults[KERNEL_FAULTS] = {
-    [FAULT_NOT_FINITE] = "a value that is NaN or infinite",
+    [FAULT_NOT_FINITE] = "a value that is NaN or infinite, or out of range for a field of uint",
     [FAULT_OUTSIDE] = "a position outside the domain",
     [FAULT_NOT_POSITIVE] = "a mass, volume_ratio or temperature that is not above 0",
     [FAULT_NO_MATERIAL] = "a material that the simulation does not have",
