@@ -46,7 +46,8 @@ local new_material = methods.material
 ---@return mpmrt.Material
 function methods.material(sim, settings)
   local material = new_material(sim, settings)
-  objects.note(material, nil, objects.models[material.model], sim)
+  local traced = objects.models[material.model]
+  if traced then objects.note(traced, nil, traced, sim) end -- once, however many materials it has
   return material
 end
 

@@ -1,6 +1,7 @@
 -- mpm.specimen: one point of a material, for laboratory tests.
 local core = require "mpmrt.core"
 local new_table = require "mpmrt.results.table"
+local objects = require "mpmrt.trace.objects"
 
 local methods = core.methods "specimen"
 
@@ -38,6 +39,7 @@ function methods.drive(specimen, leg)
   end
   return history:row(#history)
 end
+objects.check_before(methods, "drive")
 methods.drive = core.anchored(methods.drive)
 
 ---@param material string|table|userdata as sim:material takes it, or gives it
@@ -54,5 +56,7 @@ return core.anchored(function(material)
       if key:find "_into$" then material[key] = nil end -- a specimen has no other phases
     end
   end
-  return (core.specimen(material))
+  local specimen = core.specimen(material)
+  objects.note(specimen, nil, objects.models[specimen.model])
+  return specimen
 end)

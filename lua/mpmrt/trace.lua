@@ -60,7 +60,9 @@ local function members_of_params(sim, params, uniforms)
   end
   for name, value in pairs(params or {}) do
     trace.check_name("parameter", name)
-    local kind = ({ number = "float", boolean = "bool", table = "vec" .. sim.dimension })[type(value)]
+    local kind = ({ number = "float", boolean = "bool", table = "vec" .. sim.dimension })[type(
+      value
+    )]
     check.that(kind, "params." .. name, "a number, a boolean or a vector", value)
     members[name] = { type = kind }
   end
@@ -94,7 +96,8 @@ end
 local function members_of_particle(sim, is_writable)
   local members = { grid = { members = members_of_channels(sim, false) } }
   for name, field in pairs(sim:fields()) do
-    members[name] = { type = glsl_type(sim, field.type), is_writable = is_writable and field.writable }
+    members[name] =
+      { type = glsl_type(sim, field.type), is_writable = is_writable and field.writable }
   end
   return members
 end
@@ -162,7 +165,10 @@ end
 function trace.distance(func, dimension)
   return trace.of(func, function()
     local result = values.call(func, arguments.input("vec" .. dimension, "_x"))
-    return emit.func("float distance_to(vecd _x)", { arguments.result("float", result, "distance") })
+    return emit.func(
+      "float distance_to(vecd _x)",
+      { arguments.result("float", result, "distance") }
+    )
   end)
 end
 

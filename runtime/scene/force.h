@@ -17,7 +17,7 @@ typedef struct force {
     char title[320]; /* what messages call it */
     user_glsl user_glsl;
     mpmrt_entry buffers[MAX_FORCE_BUFFERS + 1]; /* by block, up to an entry with no key */
-    region *region; /* NULL if it acts everywhere */
+    region *region;                             /* NULL if it acts everywhere */
     const material *material;
     double members; /* how many particles share a load; 0 for other kinds */
 } force;

@@ -41,7 +41,10 @@ function traced.agrees(sim, func, tolerance, note)
     local expected = func(v, ids:get(row))
     for axis, found in ipairs { after:get(row) } do
       local margin = (tolerance or 2e-6) * math.max(1, math.abs(expected[axis]))
-      assert(math.abs(found - expected[axis]) <= margin, ("%s: %s, not %s"):format(message, found, expected[axis]))
+      assert(
+        math.abs(found - expected[axis]) <= margin,
+        ("%s: %s, not %s"):format(message, found, expected[axis])
+      )
     end
   end
 end

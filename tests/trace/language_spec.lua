@@ -123,6 +123,11 @@ describe("a traced function", function()
     return (m:inverse() * again) * v + sizes / m:determinant() + { m:trace(), m:dot(m) }
   end, 2e-5)
 
+  it_keeps(
+    "a choice between a 2x2 matrix and mpm.identity",
+    function(v) return (v.x > 0 and mpm.matrix { 1, 2, 3, 4 } or mpm.identity) * v end
+  )
+
   it_keeps("the SVD of any 3x3 matrix, in 2D too", function(v)
     local m = 1e6 * mpm.matrix { v.x, 1, 2, v.y, -2, 0.5, 3, v.x, 1 }
     local U, sizes, V = m:svd()

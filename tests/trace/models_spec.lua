@@ -62,6 +62,18 @@ describe("a model in Lua", function()
     end)
   end
 
+  it("is refused by a specimen once an upvalue has changed", function()
+    local modulus = 1e4
+    local model = mpm.model {
+      name = "linear",
+      kirchhoff_stress = function(_, point) return modulus * point.H end,
+      wave_speed = function() return 10 end,
+    }
+    local specimen = mpm.specimen { model = model }
+    modulus = 2e4
+    refuses("modulus has changed", function() specimen:drive { strain = { xx = 0.1 } } end)
+  end)
+
   it("runs on plain numbers", function()
     local m = { youngs_modulus = 2, poisson_ratio = 0 }
     local stress = LUA.neo_hookean.kirchhoff_stress(m, { H = mpm.matrix { 1, 0, 0 } })

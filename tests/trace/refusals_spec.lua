@@ -42,7 +42,9 @@ describe("what cannot be traced", function()
       return x
     end,
     ["write a for loop of a fixed length"] = function(x)
-      while x.x > 0.001 do x.x = x.x / 2 end
+      while x.x > 0.001 do
+        x = x / 2
+      end
       return x
     end,
     ["cannot use time of a simulation, which may change: pass it in params"] = function(x)
@@ -72,6 +74,14 @@ describe("what cannot be traced", function()
     ["this needs two vectors"] = function(x)
       local sum = x + 1
       return sum
+    end,
+    ["attempt to call a nil value (perhaps 'normalized')"] = function(x)
+      local unit = x:normalized()
+      return unit
+    end,
+    ["entry 1 of this list is nil"] = function(x)
+      local length = #{ x.z, 1 }
+      return length * x
     end,
     ["on one side of a traced branch"] = function(x)
       local scale = 2 * (x.x > 0 and 1 or nil)

@@ -289,7 +289,10 @@ function graph.select(condition, a, b)
   if are_ints(a, b) then
     local p, q = bounds(a)
     local r, s = bounds(b)
-    return graph.int(math.min(p, r), math.max(q, s), graph.SELECT, condition, a, b)
+    local low, high = math.min(p, r), math.max(q, s)
+    if math.max(-low, high) <= MOST_INT then
+      return graph.int(low, high, graph.SELECT, condition, a, b)
+    end
   end
   local made = node("float", graph.SELECT, condition, float(a), float(b))
   return graph.mark_whole(made, graph.is_whole(a) and graph.is_whole(b))

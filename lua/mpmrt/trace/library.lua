@@ -100,7 +100,9 @@ for name in ("sqrt exp sin cos tan"):gmatch "%S+" do
 end
 for name, plain in pairs(math) do
   local is_alias = name == "atan2" -- some builds of Lua keep it, as the same function as atan
-  if type(plain) == "function" and not is_alias then add_pure("math." .. name, plain, MATH[name]) end
+  if type(plain) == "function" and not is_alias then
+    add_pure("math." .. name, plain, MATH[name])
+  end
 end
 for name in ("byte char find format len lower match rep reverse sub upper"):gmatch "%S+" do
   add_pure("string." .. name, string[name])
@@ -227,7 +229,11 @@ local function plain_place(place)
   return math.tointeger(place) or error("a place in a list must be a plain whole number here", 0)
 end
 
-library[table.pack] = function(...) return paths.own(table.pack(...)) end
+library[table.pack] = function(...)
+  local list = paths.own(table.pack(...))
+  values.holed[list] = list.n
+  return list
+end
 
 library[table.unpack] = function(list, first, last)
   local items = {}

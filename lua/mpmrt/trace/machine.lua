@@ -109,6 +109,15 @@ local function span(frame, first, count)
   return table.unpack(frame.registers, first, count < 0 and frame.top - 1 or first + count - 1)
 end
 
+---@param holder any
+---@param name any
+---@return any
+local function field(holder, name)
+  local value = index(holder, name)
+  if value == nil and type(name) == "string" then values.missing = name end
+  return value
+end
+
 ---@alias mpmrt.Handler fun(i: mpmrt.Instruction, R: table, K: table, frame: mpmrt.Frame): any
 
 ---@type table<string, mpmrt.Handler> the instructions that work out a value for register a
@@ -121,10 +130,10 @@ local LOADS = {
   LOADFALSE = function() return false end,
   LOADTRUE = function() return true end,
   GETUPVAL = function(i, _, _, frame) return get_cell(frame.upvalues[i.b + 1]) end,
-  GETTABUP = function(i, _, K, frame) return index(get_cell(frame.upvalues[i.b + 1]), K[i.c]) end,
+  GETTABUP = function(i, _, K, frame) return field(get_cell(frame.upvalues[i.b + 1]), K[i.c]) end,
   GETTABLE = function(i, R) return index(R[i.b], R[i.c]) end,
   GETI = function(i, R) return index(R[i.b], i.c) end,
-  GETFIELD = function(i, R, K) return index(R[i.b], K[i.c]) end,
+  GETFIELD = function(i, R, K) return field(R[i.b], K[i.c]) end,
   NEWTABLE = function() return paths.own {} end,
   UNM = function(i, R) return arithmetic("unm", R[i.b], R[i.b]) end,
   BNOT = function(i, R) return arithmetic("bnot", R[i.b], R[i.b]) end,
@@ -233,7 +242,7 @@ local ACTIONS = {
     write(R, i.a, false)
     return frame.pc + 2
   end,
-  SELF = function(i, R, K, frame) receive(frame, i.a, 2, index(R[i.b], operand(i, R, K)), R[i.b]) end,
+  SELF = function(i, R, K, frame) receive(frame, i.a, 2, field(R[i.b], operand(i, R, K)), R[i.b]) end,
   CALL = function(i, R, _, frame)
     receive(frame, i.a, i.c - 1, values.call(R[i.a], span(frame, i.a + 1, i.b - 1)))
   end,
@@ -244,6 +253,7 @@ local ACTIONS = {
     local before = i.c + (i.k and frame.proto.code[frame.pc + 1].ax << 8 or 0)
     for n = 1, i.b == 0 and frame.top - i.a - 1 or i.b do
       write(R[i.a], before + n, R[i.a + n])
+      if R[i.a + n] == nil or values.holed[R[i.a]] then values.holed[R[i.a]] = before + n end
     end
   end,
   FORPREP = function(i, R, _, frame)
@@ -378,7 +388,7 @@ end
 ---@return mpmrt.Reading[] readings
 function machine.trace(func, body)
   local function reset()
-    blamed, calls = nil, 0
+    blamed, calls, values.missing = nil, 0, nil
     graph.reset()
     paths.reset()
     return outside.take()

@@ -69,7 +69,9 @@ local function declaration(group, name, entry)
   local path, default = group .. "." .. name, entry.default
   local meaning = quoted(path .. ".meaning", entry.meaning)
   if entry.direction then
-    if default or entry.range or entry.unit then core.fail(path .. " is a direction, with only a meaning") end
+    if default or entry.range or entry.unit then
+      core.fail(path .. " is a direction, with only a meaning")
+    end
     return ("DIRECTION(%s, %s)\n"):format(name, meaning)
   end
   if default == nil then default = group == "state" and 0 or "required" end
@@ -79,7 +81,9 @@ local function declaration(group, name, entry)
   if group == "params" then
     return ("PARAM(%s, %s, %s, %s)\n"):format(name, text, range_text(path, entry.range), notes)
   end
-  if (entry.range or "any") ~= "any" then core.fail(path .. " takes no range, as none is enforced") end
+  if (entry.range or "any") ~= "any" then
+    core.fail(path .. " takes no range, as none is enforced")
+  end
   return ("STATE(%s, %s, %s)\n"):format(name, text, notes)
 end
 
@@ -95,9 +99,11 @@ local function declare(settings)
     local entries = settings[group] or {}
     check.that(type(entries) == "table" and entries[1] == nil, group, "a table by name", entries)
     for _, name in ipairs(check.sorted_keys(entries)) do
-      local entry, members = entry_of(group, name, entries[name]), group == "state" and point or params
+      local entry, members =
+        entry_of(group, name, entries[name]), group == "state" and point or params
       text = text .. declaration(group, name, entry)
-      members[name] = { type = entry.direction and "vec3" or "float", is_writable = group == "state" }
+      members[name] =
+        { type = entry.direction and "vec3" or "float", is_writable = group == "state" }
       if entry.at_most then
         trace.check_name("parameter", entry.at_most)
         ceilings = ceilings .. ("AT_MOST(%s, %s)\n"):format(name, entry.at_most)
@@ -126,7 +132,8 @@ local function trace_model(settings)
     if func ~= nil or row.is_required then
       check.that(type(func) == "function", name, "a function", func)
       local part = trace.of(func, function()
-        local state = parameters:find "Point" and arguments.record("member", "_p.", changes_point and point or seen)
+        local state = parameters:find "Point"
+          and arguments.record("member", "_p.", changes_point and point or seen)
         local result = values.call(func, arguments.record("parameter", "_m.", params), state)
         local statements = state and arguments.changes(state, "_p.") or {}
         table.insert(statements, arguments.result(kind, result, name))

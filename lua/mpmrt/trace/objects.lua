@@ -42,7 +42,9 @@ function objects.prepare(given, key, make)
   check.that(type(func) == "function", key, "a function", func)
   local traced = make(func, settings)
   settings.glsl, settings.origin, settings.line = traced.glsl, traced.origin, traced.line
-  if settings.buffers ~= nil then core.fail "buffers goes with GLSL: a function reads an mpm.sampled" end
+  if settings.buffers ~= nil then
+    core.fail "buffers goes with GLSL: a function reads an mpm.sampled"
+  end
   settings.buffers = traced.buffers
   return settings, traced
 end
@@ -55,6 +57,9 @@ function objects.note(object, glsl, traced, sim)
   sources[object], traces[object] = glsl, traced
   if traced and sim then
     stepped[sim] = stepped[sim] or {}
+    for _, part in ipairs(stepped[sim]) do
+      if rawequal(part, object) then return end
+    end
     table.insert(stepped[sim], object)
   end
 end
@@ -63,7 +68,7 @@ end
 ---@param object any
 function objects.forget(object) traces[object] = nil end
 
----@param object any a simulation that is about to step, or a kernel that is about to run
+---@param object any a simulation, a kernel or a specimen that is about to run
 local function check_traces(object)
   if traces[object] then trace.check_current(traces[object]) end
   local parts = stepped[object] or {}
@@ -88,7 +93,12 @@ function objects.check_before(functions, names)
       if name == "advance" then
         check.that(tonumber((...)), "the duration", "a number of seconds", (...))
       elseif name == "step" then
-        check.that(... == nil or math.tointeger(tonumber((...))), "the count", "a whole number", (...))
+        check.that(
+          ... == nil or math.tointeger(tonumber((...))),
+          "the count",
+          "a whole number",
+          (...)
+        )
       end
       check_traces(object)
       return call(object, ...)

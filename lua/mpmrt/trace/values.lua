@@ -10,6 +10,10 @@ local values = {
   call = nil,
   ---@type table<table, fun(key: any, value: any)> checks of assignments to a function's arguments
   guards = setmetatable({}, { __mode = "k" }),
+  ---@type table<table, integer> the length that a list was given, if one of its entries was nil
+  holed = setmetatable({}, { __mode = "k" }),
+  ---@type string? the name that was last read as nil, as a hint for errors
+  missing = nil,
 }
 
 local is_choice, is_symbol, map, split = paths.is_choice, graph.is_symbol, paths.map, paths.split
@@ -24,7 +28,9 @@ end
 ---@param action string
 ---@param value any
 function values.refuse(action, value)
-  local note = value == nil and paths.is_in_branch() and ", on one side of a traced branch" or ""
+  local note = value == nil and paths.is_in_branch() and ", on one side of a traced branch"
+    or value == nil and values.missing and (" (perhaps '%s')"):format(values.missing)
+    or ""
   error(("attempt to %s a %s value%s"):format(action, values.type(value), note), 0)
 end
 
@@ -139,6 +145,12 @@ function values.raw_length(list)
   if type(list) == "string" then return #list end
   if values.type(list) ~= "table" then values.refuse("get length of", list) end
   local length = rawlen(list)
+  for place = 2, values.holed[list] or 0 do
+    paths.step()
+    if rawget(list, place - 1) == nil and rawget(list, place) ~= nil then
+      error(("entry %d of this list is nil, so it has no definite length"):format(place - 1), 0)
+    end
+  end
   values.raw_get(list, length + 1) -- so that a longer list counts as a change
   while length > 0 and paths.is_nil(values.raw_get(list, length)) ~= false do
     if values.raw_get(list, length) ~= nil then
@@ -175,7 +187,9 @@ local function operate(event, a, b, of_numbers, otherwise)
   if graph.is_number(a) and graph.is_number(b) then return of_numbers(a, b) end
   local handler = map(a, handler_of, event) or map(b, handler_of, event)
   local is_native = type(handler) == "function" and debug.getinfo(handler, "S").what == "C"
-  if handler and not (is_choice(handler) or is_native) then return (values.call(handler, a, b)) end
+  local function size_of(one) return values.type(one) == "table" and values.length(one) end
+  local function has_one_size(value) return not (is_choice(value) and is_symbol(map(value, size_of))) end
+  if handler and not (is_choice(handler) or is_native) and has_one_size(a) and has_one_size(b) then return (values.call(handler, a, b)) end
   if not (is_choice(a) or is_choice(b)) then return otherwise(a, b) end
   return (split(a, function(x)
     return split(b, function(y) return operate(event, x, y, of_numbers, otherwise) end)

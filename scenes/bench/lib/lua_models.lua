@@ -25,7 +25,8 @@ end
 function neo_hookean.wave_speed(m, point)
   local F, lambda, mu = I + point.H, lame(m)
   local change = F * F:transpose() - I
-  local stiffness = lambda * (1 - min(log(F:determinant()), 0)) + mu * (2 + sqrt(change:dot(change)))
+  local stiffness = lambda * (1 - min(log(F:determinant()), 0))
+    + mu * (2 + sqrt(change:dot(change)))
   return sqrt(stiffness / m.density)
 end
 
@@ -42,7 +43,12 @@ local sand = {
     youngs_modulus = { default = 1e6, range = "positive", unit = "Pa" },
     poisson_ratio = { default = 0.3, range = { 0, 0.499 } },
     friction_angle = { default = 30, range = { 0, 80 }, unit = "degrees" },
-    dilation_angle = { default = 0, range = { 0, 80 }, unit = "degrees", at_most = "friction_angle" },
+    dilation_angle = {
+      default = 0,
+      range = { 0, 80 },
+      unit = "degrees",
+      at_most = "friction_angle",
+    },
     cohesion = { default = 0, range = "non_negative", unit = "Pa" },
   },
   state = { plastic_strain = 0, gained_volume = 0 },
@@ -55,7 +61,8 @@ local function along(axes, v) return axes * mpm.matrix(v) * axes:transpose() end
 
 ---@return mpmrt.Vector? stress on the cone, or at its apex; nil if the trial stress is inside
 local function return_to_cone(m, point, trial, cohesion, bulk, mu)
-  local friction, dilation = math.sin(math.rad(m.friction_angle)), math.sin(math.rad(m.dilation_angle))
+  local friction, dilation =
+    math.sin(math.rad(m.friction_angle)), math.sin(math.rad(m.dilation_angle))
   local scale = 1 / sqrt(1 + dilation ^ 2 / 3)
   local width, swelling = scale * (1 + friction * dilation / 3), bulk * scale * dilation
   local mean, shear = sum(trial) / 3, width * sqrt(0.5) * deviator(trial):length()
@@ -72,7 +79,10 @@ end
 function sand.kirchhoff_stress(m, point)
   local lambda, mu = lame(m)
   local bulk, axes, stretches = lambda + 2 / 3 * mu, (I + point.H):svd()
-  local trial = each(function(s) return s > LEAST_STRETCH and log(s) or log(LEAST_STRETCH) end, stretches)
+  local trial = each(
+    function(s) return s > LEAST_STRETCH and log(s) or log(LEAST_STRETCH) end,
+    stretches
+  )
   local closed = min(max(-sum(trial), 0), point.gained_volume)
   local strain = trial + closed / 3 * ONES
   point.gained_volume = point.gained_volume - closed
@@ -81,7 +91,8 @@ function sand.kirchhoff_stress(m, point)
   local angle = math.rad(m.friction_angle)
   local volume = min(sum(strain), angle > 0 and m.cohesion / math.tan(angle) / bulk or math.huge)
   local stress = 2 * mu * strain + lambda * sum(strain) * ONES
-  local returned = return_to_cone(m, point, stress, exp(volume) * m.cohesion * math.cos(angle), bulk, mu)
+  local returned =
+    return_to_cone(m, point, stress, exp(volume) * m.cohesion * math.cos(angle), bulk, mu)
   if returned then
     stress = returned * exp(min(sum(returned) / (3 * bulk) - volume, 0))
     strain = deviator(stress) / (2 * mu) + sum(stress) / (9 * bulk) * ONES
