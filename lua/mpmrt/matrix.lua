@@ -41,8 +41,8 @@ function matrix.new(list)
   local is_valid = (size == 2 or size == 3) and (size == count or not has_rows)
   for i = 1, count do
     local item = list[i]
-    is_valid = is_valid
-      and (has_rows and vector.is_vector(item) and #item == size or not has_rows and type(item) == "number")
+    local is_row = vector.is_vector(item) and #item == size
+    is_valid = is_valid and (has_rows and is_row or not has_rows and type(item) == "number")
   end
   if not is_valid then
     core.fail "a matrix is made from 2 or 3 rows, from 4 or 9 numbers, or from a diagonal of 2 or 3"
@@ -111,7 +111,7 @@ function metatable.__mul(a, b)
 end
 
 function metatable.__div(a, b)
-  if type(b) ~= "number" then core.fail "a matrix can be divided only by a number: use :inverse()" end
+  if type(b) ~= "number" then core.fail "only a number can divide a matrix: use :inverse()" end
   return a * (1 / b)
 end
 
@@ -237,7 +237,9 @@ local function constant(contents)
   end
   local size = #contents
   events.__index, events.__len = contents, function() return size end
-  events.__newindex = function() core.fail "mpm.identity cannot be changed: copy it with mpm.matrix" end
+  events.__newindex = function()
+    core.fail "mpm.identity cannot be changed: copy it with mpm.matrix"
+  end
   return setmetatable({}, events)
 end
 

@@ -171,7 +171,9 @@ function methods.fit(shape, box)
   return derive(shape, "fit", { box = type(box) == "table" and shapes.box(box) or box })
 end
 
-function methods.shell(shape, thickness) return derive(shape, "shell", { thickness = thickness }) end
+function methods.shell(shape, thickness)
+  return derive(shape, "shell", { thickness = thickness })
+end
 
 for _, functions in ipairs { shapes, methods } do
   for name, call in pairs(functions) do

@@ -183,8 +183,8 @@ function trace.check_current(traced)
     is_same = is_same and now.buffers[block] == buffer
   end
   if not is_same then
-    local message = "%s has changed since the function at %s:%d was traced, and the GPU has the old "
-      .. "value: make it one of the params and assign that, or make the object again"
+    local message = "%s has changed since the function at %s:%d was traced, and the GPU has the "
+      .. "old value: make it one of the params and assign that, or make the object again"
     core.fail(message:format(change.name, traced.origin, traced.line))
   end
   traced.readings = now.readings

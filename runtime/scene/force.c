@@ -53,13 +53,21 @@ static mpmrt_status read_buffers(force *force, const mpmrt_entry *settings) {
     errors *errors = force->world->errors;
     const code *code = &force->user_glsl.code;
     int count = 0;
+    int room = MAX_FORCE_BUFFERS;
+    FOR_EACH(const struct force, other, world_parts(force->world, "forces")) {
+        for (const mpmrt_entry *block = other->buffers; block->key; block++) {
+            room--;
+        }
+    }
     for (; settings->key; settings++) {
         const char *name = key_within(settings->key, "buffers");
         if (!name) {
             continue;
         }
-        if (count == MAX_FORCE_BUFFERS) {
-            return REFUSE(errors, "a force may read %d buffers or lattices", MAX_FORCE_BUFFERS);
+        if (count == room) {
+            return REFUSE(errors,
+                          "a simulation's forces may read %d buffers or lattices between them",
+                          MAX_FORCE_BUFFERS);
         }
         TRY(check_name(errors, "block", name));
         if (code_declaration(code, "readonly", name).length == 0) {

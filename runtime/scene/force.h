@@ -7,8 +7,8 @@
 #include "world/region.h"
 #include "world/user_glsl.h"
 
-enum { MAX_FORCES = 32 }; /* the bits of a word of load_members */
-enum { MAX_FORCE_BUFFERS = 4 };
+enum { MAX_FORCES = 32 };       /* the bits of a word of load_members */
+enum { MAX_FORCE_BUFFERS = 4 }; /* of all forces, since a pass has only 16 storage blocks */
 
 typedef struct force {
     PART_MEMBERS;

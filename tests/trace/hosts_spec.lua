@@ -26,7 +26,8 @@ describe("a traced scene", function()
       ["the code of .*scaled"] = { "gain %* x", "gain / x" },
       ["glsl of simulation kernel 1"] = { "0.99", "0.98" },
     } do
-      local status, _, messages = project:run(SCENE:gsub(edit[1], edit[2]), "--checkpoint 2 --resume")
+      local edited = SCENE:gsub(edit[1], edit[2])
+      local status, _, messages = project:run(edited, "--checkpoint 2 --resume")
       assert.matches(change, messages)
       assert.equal(1, status)
     end

@@ -16,10 +16,10 @@ describe("a traced function", function()
     return { (is_equal and 1 or 0) + (is_zero == is_equal and 2 or 0), rest }
   end)
 
-  it_keeps(
-    "truth, in which 0 is true",
-    function(v) return { v.x and 1 or 2, (not v.y and 3 or 4) + (type(v.x) == "number" and 1 or 0) } end
-  )
+  it_keeps("truth, in which 0 is true", function(v)
+    local is_number = type(v.x) == "number"
+    return { v.x and 1 or 2, (not v.y and 3 or 4) + (is_number and 1 or 0) }
+  end)
 
   it_keeps("a value that may be nil or false", function(v)
     local function first_above(limit)
@@ -47,7 +47,8 @@ describe("a traced function", function()
 
   it_keeps("math", function(v)
     local whole, part = math.modf(v.x)
-    local angles = math.atan(v.y, v.x) + math.asin(v.x / 3) + 2 * math.acos(v.y / 3) + math.atan(v.x)
+    local angles = math.atan(v.y, v.x) + math.asin(v.x / 3) + 2 * math.acos(v.y / 3)
+    angles = angles + math.atan(v.x)
     local rest = math.fmod(v.y, 0.75) + math.ceil(v.y) + math.log(v.x + 3, 2) + math.deg(v.y) / 50
     return { angles + whole + 3 * part, rest + math.max(v.x, v.y, 0.5) * math.min(1, v.x) }
   end, 1e-5)

@@ -20,27 +20,32 @@ describe("a model in Lua", function()
       end
       histories[i] = specimen.history
     end
-    for _, column in ipairs { "stress_xx", "stress_yy", "stress_zz", "stress_xy", table.unpack(states) } do
+    local columns = { "stress_xx", "stress_yy", "stress_zz", "stress_xy", table.unpack(states) }
+    for _, column in ipairs(columns) do
       local size, most = 0, 0
       for row, value in ipairs(histories[1]:column(column)) do
         size = math.max(size, math.abs(value))
         most = math.max(most, math.abs(value - histories[2]:row(row)[column]))
       end
-      assert.is_true(size > 0 and most <= 1e-4 * size, ("%s is off by %g of %g"):format(column, most, size))
+      local message = ("%s is off by %g of %g"):format(column, most, size)
+      assert.is_true(size > 0 and most <= 1e-4 * size, message)
     end
   end
 
   for _, scale in ipairs { 1, 1e-6 } do
     it("matches neo_hookean to 1e-4 at strains of " .. scale, function()
-      local legs = { { xx = 0.4 * scale, xy = 0.3 * scale }, { yy = -0.7 * scale, yz = 0.5 * scale } }
+      local legs =
+        { { xx = 0.4 * scale, xy = 0.3 * scale }, { yy = -0.7 * scale, yz = 0.5 * scale } }
       assert_matches("neo_hookean", {}, legs, {})
     end)
   end
 
   for name, params in pairs { loose = {}, cohesive = { cohesion = 2e3, dilation_angle = 10 } } do
     it("matches sand to 1e-4 when it is " .. name, function()
-      local squeeze, pull = { xx = -0.03, yy = -0.02, zz = -0.025 }, { xx = 0.05, yy = 0.05, zz = 0.04 }
-      local legs = { squeeze, { xy = 0.2, yz = 0.05 }, pull, { xx = -0.06, yy = -0.08, zz = -0.05 } }
+      local squeeze = { xx = -0.03, yy = -0.02, zz = -0.025 }
+      local pull = { xx = 0.05, yy = 0.05, zz = 0.04 }
+      local legs =
+        { squeeze, { xy = 0.2, yz = 0.05 }, pull, { xx = -0.06, yy = -0.08, zz = -0.05 } }
       assert_matches("sand", params, legs, { "plastic_strain", "gained_volume" })
     end)
   end
@@ -49,7 +54,8 @@ describe("a model in Lua", function()
     it("steps as the built-in " .. name .. " does", function()
       local velocities = {}
       for i, model in ipairs { name, "lua_" .. name } do
-        local sim <close> = mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } }, dx = 0.125 }
+        local sim <close> =
+          mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } }, dx = 0.125 }
         local block = mpm.box { min = { 0, 0 }, max = { 0.375, 0.5 } }
         sim:add { shape = block, material = sim:material { model = model }, velocity = { 0, -1 } }
         sim:advance(0.03)
@@ -81,8 +87,12 @@ describe("a model in Lua", function()
   end)
 
   it("has its parameters checked, and its own declarations", function()
-    refuses("poisson_ratio", function() mpm.specimen { model = "lua_sand", poisson_ratio = 0.6 } end)
-    refuses("at most friction_angle", function() mpm.specimen { model = "lua_sand", dilation_angle = 50 } end)
+    refuses("poisson_ratio", function()
+      mpm.specimen { model = "lua_sand", poisson_ratio = 0.6 }
+    end)
+    refuses("at most friction_angle", function()
+      mpm.specimen { model = "lua_sand", dilation_angle = 50 }
+    end)
     local function define(params, speed)
       local stress = LUA.neo_hookean.kirchhoff_stress
       mpm.model { name = "faulty", params = params, kirchhoff_stress = stress, wave_speed = speed }

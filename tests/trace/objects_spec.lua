@@ -9,7 +9,8 @@ describe("Lua in the step", function()
     it("swings a particle on a spring in " .. dimension .. "D, with live parameters", function()
       local function at(x, rest) return { x, rest, dimension == 3 and rest or nil } end
       local domain = { min = at(0, 0), max = at(1, 1) }
-      local sim <close> = mpm.simulation { domain = domain, dx = 0.125, dt = 1e-3, gravity = at(0, 0) }
+      local sim <close> =
+        mpm.simulation { domain = domain, dx = 0.125, dt = 1e-3, gravity = at(0, 0) }
       sim:add { positions = { at(0.6, 0.5) }, material = sim:material { model = "dust" } }
       local spring = sim:force {
         params = { t = 1, anchor = at(0.5, 0.5), on = false },
@@ -26,7 +27,8 @@ describe("Lua in the step", function()
   end
 
   it("runs a kernel over nodes in each substep", function()
-    local sim <close> = mpm.simulation { domain = SQUARE, dx = 0.125, dt = 1e-3, gravity = { 0, 0 } }
+    local sim <close> =
+      mpm.simulation { domain = SQUARE, dx = 0.125, dt = 1e-3, gravity = { 0, 0 } }
     local dust = sim:material { model = "dust" }
     sim:add { positions = { { 0.5, 0.5 } }, material = dust, velocity = { 1, 0 } }
     sim.grid:kernel {
@@ -86,7 +88,8 @@ describe("a matrix", function()
 
   it("has an SVD of rotations, even if it is singular or inverted", function()
     math.randomseed(1)
-    local cases = { { 0, 0, 0 }, { 1, 1, -1 }, { 1, 2, 3 }, { 1, 2, 3, 2, 4, 6, 3, 6, 9 }, { 0, 0 } }
+    local cases =
+      { { 0, 0, 0 }, { 1, 1, -1 }, { 1, 2, 3 }, { 1, 2, 3, 2, 4, 6, 3, 6, 9 }, { 0, 0 } }
     for i = 6, 60 do
       cases[i] = {}
       for n = 1, i % 2 == 0 and 4 or 9 do

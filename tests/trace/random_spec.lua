@@ -6,7 +6,7 @@ local SEED = tonumber(os.getenv "MPMRT_SEED") or 1
 local COUNT = tonumber(os.getenv "MPMRT_FUNCTIONS") or 60
 
 -- In a form, E is a number, C a condition, V a vector, X a variable, K a constant and S statements.
--- Numbers stay small multiples of a power of 2, so floats hold them exactly and take Lua's branches.
+-- Numbers stay small multiples of a power of 2, so floats hold them exactly and branch as Lua.
 local GRAMMAR = {
   K = { "0", "1", "-1", "2", "0.5", "-0.25", "3", "gain", "list[2]" },
   X = { "a", "b", "u.x", "u[2]", "w.y", "box.n" },

@@ -70,6 +70,16 @@ describe("mpm.sampled", function()
     assert.equal(2.5, field { 1, 0.5 })
   end)
 
+  it("serves four forces at a time", function()
+    local sim <close>, field = traced.simulation(), lattice { 1, 2, 3, 4 }
+    local function add() return sim:force(function(x) return field(x) * x end) end
+    local forces = { add(), add(), add(), add() }
+    refuses("may read 4 buffers or lattices between them", add)
+    forces[1]:remove()
+    add()
+    sim:step()
+  end)
+
   it("has a force's GLSL only read its blocks", function()
     local sim <close> = traced.simulation()
     local glsl = "buffer b { float f[]; }; vecd acceleration(vecd x, vecd v, float t) { return x; }"

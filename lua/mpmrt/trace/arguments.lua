@@ -169,7 +169,8 @@ function arguments.record(noun, prefix, members)
   records[record] = { noun = noun, members = members }
   for name, member in pairs(members) do
     local function refuse() error(("the %s %s can only be read here"):format(noun, name), 0) end
-    record[name] = member.members and arguments.record("channel", prefix .. name .. ".", member.members)
+    record[name] = member.members
+        and arguments.record("channel", prefix .. name .. ".", member.members)
       or arguments.input(member.type, prefix .. name, not member.is_writable and refuse or nil)
   end
   values.guards[record] = function(key, value)
@@ -182,7 +183,7 @@ function arguments.record(noun, prefix, members)
   return setmetatable(record, RECORD)
 end
 
----A number out of range would wrap round in a field of uint, so it fails the kernel's check for NaN.
+---A number out of range would wrap round in a uint, so it fails the kernel's check for NaN.
 ---@param statements mpmrt.Statement[]
 ---@param value any
 local function stop_outside_range(statements, value)
@@ -191,7 +192,8 @@ local function stop_outside_range(statements, value)
     error("a traced function keeps a field of uint from 0 to 2^30", 0)
   end
   if is_plain or value.low and value.low >= 0 and value.high <= MOST_UINT then return end
-  local fits = paths.choose(values.compare("<=", 0, value), values.compare("<=", value, MOST_UINT), false)
+  local is_below = values.compare("<=", value, MOST_UINT)
+  local fits = paths.choose(values.compare("<=", 0, value), is_below, false)
   table.insert(statements, { "if (!%s) _p.velocity.x = %s;", fits, 0 / 0 })
 end
 
@@ -209,7 +211,8 @@ function arguments.changes(record, prefix)
         has_changed = has_changed or not rawequal(old, new[i])
         -- Floats may resolve only some axes of a position, so the others are not named.
         if name == "position" and not rawequal(old, new[i]) then
-          table.insert(statements, statement(target .. "." .. AXES[i] .. " = ", "float", { new[i] }))
+          local lead = ("%s.%s = "):format(target, AXES[i])
+          table.insert(statements, statement(lead, "float", { new[i] }))
         end
       end
       if has_changed and name ~= "position" then
@@ -238,16 +241,19 @@ library[matrix.svd_of_3] = function(m)
   for n = 1, 9, 4 do
     is_near_identity = is_near_identity and graph.is_one_plus(entries[n])
   end
-  if not is_near_identity then
-    scale = graph.node("float", "lua_scale(mat3(" .. ("%s"):rep(9, ", ") .. "))",
-      table.unpack(statement("", "mat3", entries), 2))
+  local function of_entries(kind, name)
+    local operands = {}
+    for n, entry in ipairs(entries) do
+      operands[n] = graph.float(entry)
+    end
+    return graph.node(kind, name .. "(mat3(" .. ("%s"):rep(9, ", ") .. "))", table.unpack(operands))
   end
+  if not is_near_identity then scale = of_entries("float", "lua_scale") end
   for n, entry in ipairs(entries) do
     entry = values.arithmetic("div", entry, scale)
-    entries[n] = graph.float(values.arithmetic("sub", entry, n % 4 == 1 and 1 or 0))
+    entries[n] = values.arithmetic("sub", entry, n % 4 == 1 and 1 or 0)
   end
-  local svd =
-    graph.node("Svd", "lua_svd(mat3(" .. ("%s"):rep(9, ", ") .. "))", table.unpack(entries))
+  local svd = of_entries("Svd", "lua_svd")
   local function axes(name)
     return matrix_of("mat3", function(i, j)
       return graph.node("float", ("%%s.%s[%d][%d]"):format(name, j - 1, i - 1), svd)

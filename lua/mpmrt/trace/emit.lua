@@ -16,7 +16,7 @@ local function literal(value)
     return ("uintBitsToFloat(0x%sf800000u)"):format(value > 0 and "7" or "f")
   end
   if size > MOST_FLOAT or size > 0 and size < LEAST_FLOAT then
-    error(("the GPU's floats cannot hold %g: keep to sizes from 1.2e-38 to 3.4e38"):format(value), 0)
+    error(("the GPU's floats cannot hold %g: keep from 1.2e-38 to 3.4e38"):format(value), 0)
   end
   local text = ("%.9g"):format(value):gsub("[^-+e%d]+", "."):gsub("^%-?%d+$", "%0.0")
   return (text:gsub("^%-.*", "(%0)"))

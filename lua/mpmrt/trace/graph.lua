@@ -1,4 +1,4 @@
--- Symbols, which stand for numbers and booleans that only the GPU will know, and arithmetic on them.
+-- Symbols, which stand for numbers and booleans that only the GPU will know, and their arithmetic.
 -- Equal expressions are one symbol. An operand may always be a plain number or boolean instead.
 
 ---@class mpmrt.Symbol
@@ -157,8 +157,11 @@ function operators.mul(a, b)
 end
 
 function operators.div(a, b) return b == 1 and a or apply("%s / %s", a, b) end
-function operators.idiv(a, b) return graph.mark_whole(apply("lua_floor_divide(%s, %s)", a, b), true) end
 function operators.mod(a, b) return apply("lua_modulo(%s, %s)", a, b) end
+
+function operators.idiv(a, b)
+  return graph.mark_whole(apply("lua_floor_divide(%s, %s)", a, b), true)
+end
 
 function operators.pow(a, b)
   if b == 0.5 then return apply("sqrt(%s)", a) end

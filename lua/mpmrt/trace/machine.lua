@@ -215,7 +215,7 @@ end
 local function nothing() end
 local function refuse_closing() error("a traced function cannot have a <close> variable", 0) end
 
----@type table<string, mpmrt.Handler> the other instructions, which return where they jump, if they do
+---@type table<string, mpmrt.Handler> the other instructions; those that jump return where to
 local ACTIONS = {
   ARITHMETIC = nothing,
   VARARGPREP = nothing,
@@ -242,7 +242,9 @@ local ACTIONS = {
     write(R, i.a, false)
     return frame.pc + 2
   end,
-  SELF = function(i, R, K, frame) receive(frame, i.a, 2, field(R[i.b], operand(i, R, K)), R[i.b]) end,
+  SELF = function(i, R, K, frame)
+    receive(frame, i.a, 2, field(R[i.b], operand(i, R, K)), R[i.b])
+  end,
   CALL = function(i, R, _, frame)
     receive(frame, i.a, i.c - 1, values.call(R[i.a], span(frame, i.a + 1, i.b - 1)))
   end,

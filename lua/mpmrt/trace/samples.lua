@@ -47,7 +47,8 @@ local function constants_of(buffer)
     local value = contents:get(row)
     texts[row] = emit.literal(math.abs(value) < 0x1p-126 and 0.0 or value) -- as the GPU flushes it
   end
-  return graph.node(("const float[%d]"):format(#texts), "float[](" .. table.concat(texts, ", ") .. ")")
+  local list = "float[](" .. table.concat(texts, ", ") .. ")"
+  return graph.node(("const float[%d]"):format(#texts), list)
 end
 
 library[sampled.fetch] = function(lattice, place)

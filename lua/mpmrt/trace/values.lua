@@ -174,6 +174,13 @@ function values.length(value)
   end))
 end
 
+---@param value any
+---@return boolean
+local function has_one_size(value)
+  local function size_of(one) return values.type(one) == "table" and values.length(one) end
+  return not (is_choice(value) and is_symbol(map(value, size_of)))
+end
+
 ---Applies a binary operator: by `of_numbers`, or else by a metamethod. A choice between tables goes
 ---to their common metamethod whole, so that the code after a branch is traced once.
 ---@param event string
@@ -187,9 +194,8 @@ local function operate(event, a, b, of_numbers, otherwise)
   if graph.is_number(a) and graph.is_number(b) then return of_numbers(a, b) end
   local handler = map(a, handler_of, event) or map(b, handler_of, event)
   local is_native = type(handler) == "function" and debug.getinfo(handler, "S").what == "C"
-  local function size_of(one) return values.type(one) == "table" and values.length(one) end
-  local function has_one_size(value) return not (is_choice(value) and is_symbol(map(value, size_of))) end
-  if handler and not (is_choice(handler) or is_native) and has_one_size(a) and has_one_size(b) then return (values.call(handler, a, b)) end
+  local is_common = handler and not (is_choice(handler) or is_native)
+  if is_common and has_one_size(a) and has_one_size(b) then return (values.call(handler, a, b)) end
   if not (is_choice(a) or is_choice(b)) then return otherwise(a, b) end
   return (split(a, function(x)
     return split(b, function(y) return operate(event, x, y, of_numbers, otherwise) end)
