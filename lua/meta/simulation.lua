@@ -138,7 +138,7 @@ function Grid:write(field, rows) end
 ---@return mpmrt.Buffer
 function Grid:buffer(field) end
 
----@param settings string|mpmrt.SimulationKernelSettings with `void update(inout Node n)`
+---@param settings function|string|mpmrt.SimulationKernelSettings over each Node
 ---@return mpmrt.SimulationKernel
 function Grid:kernel(settings) end
 
@@ -233,11 +233,11 @@ function Simulation:magnetic_field_at(points) end
 ---@param settings mpmrt.Transition
 function Simulation:transition(settings) end
 
----@param settings string|mpmrt.ForceSettings
+---@param settings mpmrt.Acceleration|string|mpmrt.ForceSettings
 ---@return mpmrt.Force
 function Simulation:force(settings) end
 
----@param settings string|mpmrt.SimulationKernelSettings with `void update(inout Particle p)`
+---@param settings function|string|mpmrt.SimulationKernelSettings over each Particle
 ---@return mpmrt.SimulationKernel
 function Simulation:kernel(settings) end
 

@@ -17,7 +17,7 @@ local matrix = { metatable = metatable }
 local VECTOR = vector.metatable
 
 ---@param size integer
----@param entry fun(row: integer, column: integer): number
+---@param entry fun(row: integer, column: integer): any
 ---@return mpmrt.Matrix
 local function build(size, entry)
   local rows = {}
@@ -213,10 +213,11 @@ function matrix.svd_of_3(m)
   end
   local first, second = columns[1]:length(), columns[2]:length()
   local u = first > 0 and columns[1] / first or vector.new { 1, 0, 0 }
+  ---@type any
   local v = second > 1e-14 * first and columns[2]
     or u:cross(math.abs(u.z) < 0.9 and { 0, 0, 1 } or { 1, 0, 0 })
   v = v / v:length()
-  local w = u:cross(v)
+  local w = u:cross(v) --[[@as mpmrt.Vector]]
   local values = vector.new { first, second, w:dot(columns[3]) }
   return matrix.new({ u, v, w }):transpose(), values, axes:transpose()
 end

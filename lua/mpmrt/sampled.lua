@@ -100,7 +100,7 @@ local function flatten(field, values)
   end
   local numbers, width = {}, field.width
   for n = 1, count do
-    local row = is_array and { values:get(n) }
+    local row = is_array and { values:get(n) } ---@type any
     if not is_array then row = is_function and values(point_of(field, n - 1)) end
     if not (is_array or is_function) then row = values[n] end
     row = type(row) == "table" and row or { row }

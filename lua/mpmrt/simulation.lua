@@ -85,7 +85,7 @@ local anchors = setmetatable({}, { __mode = "k" })
 ---@param create fun(sim: mpmrt.Simulation, settings: table): mpmrt.SimulationKernel
 ---@param sim mpmrt.Simulation
 ---@param settings table
----@param traced mpmrt.Trace?
+---@param traced mpmrt.Traced?
 ---@return mpmrt.SimulationKernel
 local function new_kernel(create, sim, settings, traced)
   local kernel = create(sim, settings)

@@ -11,14 +11,14 @@ local paths = require "mpmrt.trace.paths"
 local samples = require "mpmrt.trace.samples"
 local values = require "mpmrt.trace.values"
 
----@class mpmrt.Trace
+---@class mpmrt.Traced
 ---@field glsl string
 ---@field origin string the function's file
 ---@field line integer
 ---@field width integer? how many numbers a function of a particle returns
 ---@field buffers table<string, mpmrt.Buffer>?
----@field readings mpmrt.Reading[]
----@field again fun(): mpmrt.Trace
+---@field readings mpmrt.OutsideRead[]
+---@field again fun(): mpmrt.Traced
 
 local trace = {}
 
@@ -26,9 +26,9 @@ local trace = {}
 trace.channels = setmetatable({}, { __mode = "k" })
 
 ---@param func function
----@param write fun(traced: mpmrt.Trace): string calls it on symbols, and returns its GLSL
+---@param write fun(traced: mpmrt.Traced): string calls it on symbols, and returns its GLSL
 ---@param may_have_buffers boolean?
----@return mpmrt.Trace
+---@return mpmrt.Traced
 function trace.of(func, write, may_have_buffers)
   local info = debug.getinfo(func, "S")
   if info.what == "C" then core.fail "a traced function must be written in Lua" end
@@ -105,7 +105,7 @@ end
 ---@param sim mpmrt.Simulation
 ---@param func function
 ---@param params mpmrt.Params?
----@return mpmrt.Trace
+---@return mpmrt.Traced
 function trace.force(sim, func, params)
   local members, kind = members_of_params(sim, params, "dt dx"), "vec" .. sim.dimension
   return trace.of(func, function()
@@ -121,7 +121,7 @@ end
 ---@param func function
 ---@param params mpmrt.Params?
 ---@param is_of_nodes boolean?
----@return mpmrt.Trace
+---@return mpmrt.Traced
 function trace.kernel(sim, func, params, is_of_nodes)
   local uniforms, kind = members_of_params(sim, params, "dt dx time"), "vec" .. sim.dimension
   local members = (is_of_nodes and members_of_channels or members_of_particle)(sim, true)
@@ -144,7 +144,7 @@ end
 ---@param func function
 ---@param name string of the GLSL's function, which takes a Particle
 ---@param params mpmrt.Params?
----@return mpmrt.Trace
+---@return mpmrt.Traced
 function trace.of_particle(sim, func, name, params)
   local uniforms = members_of_params(sim, params, "dt dx time")
   local members = members_of_particle(sim, false)
@@ -161,7 +161,7 @@ end
 
 ---@param func function
 ---@param dimension integer
----@return mpmrt.Trace
+---@return mpmrt.Traced
 function trace.distance(func, dimension)
   return trace.of(func, function()
     local result = values.call(func, arguments.input("vec" .. dimension, "_x"))
@@ -173,7 +173,7 @@ function trace.distance(func, dimension)
 end
 
 ---Refuses to go on with GLSL that its function would no longer give.
----@param traced mpmrt.Trace
+---@param traced mpmrt.Traced
 function trace.check_current(traced)
   local change = outside.find_change(traced.readings)
   if not change then return end

@@ -203,7 +203,7 @@ end
 function arguments.changes(record, prefix)
   local statements, members = {}, records[record].members
   for _, name in ipairs(check.sorted_keys(members)) do
-    local kind, target = members[name].type, prefix .. name
+    local kind, target = members[name].type or "struct", prefix .. name
     if members[name].is_writable then
       local new = require_components(kind, rawget(record, name), name)
       local has_changed = false
@@ -237,7 +237,7 @@ library[matrix.svd_of_3] = function(m)
     local U, sizes, V = matrix.svd_of_3(matrix.new(entries):transpose())
     return own_copy(U), paths.own(sizes), own_copy(V)
   end
-  local is_near_identity, scale = true, 1
+  local is_near_identity, scale = true, 1 ---@type boolean, any
   for n = 1, 9, 4 do
     is_near_identity = is_near_identity and graph.is_one_plus(entries[n])
   end

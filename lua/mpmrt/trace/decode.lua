@@ -199,10 +199,10 @@ end
 
 ---@param proto mpmrt.Prototype
 ---@param pc integer
----@return integer? place that every path from `pc` reaches first; nil in an endless loop
+---@return integer place that every path from `pc` reaches first; past the end, if there is none
 function decode.join(proto, pc)
   proto.joins = proto.joins or find_joins(proto.code)
-  return proto.joins[pc]
+  return proto.joins[pc] or #proto.code + 1
 end
 
 return decode

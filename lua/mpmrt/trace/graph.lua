@@ -54,7 +54,7 @@ end
 ---@param ... mpmrt.Operand
 ---@return mpmrt.Symbol
 local function node(kind, form, ...)
-  local made, key = { ... }, kind .. form
+  local made, key = { ... }, kind .. form ---@type any, string
   for _, operand in ipairs(made) do
     key = key .. (is_symbol(operand) and " #" .. operand.id or (" %q"):format(operand))
   end
@@ -115,8 +115,8 @@ function graph.int(low, high, form, ...)
 end
 
 ---@param x any
----@return number? low
----@return number? high
+---@return any low nil unless it is an integer
+---@return any high
 local function bounds(x)
   if is_symbol(x) then return x.low, x.high end
   if math.type(x) == "integer" then return x + 0.0, x + 0.0 end
@@ -177,7 +177,7 @@ end
 ---@param name string
 ---@param a any
 ---@param b any
----@return mpmrt.Symbol? result nil if the operator gives a float
+---@return any result nil if the operator gives a float
 local function of_ints(name, a, b)
   local p, q = bounds(a)
   local r, s = bounds(b)
@@ -221,7 +221,8 @@ local function of_strains(name, a, b)
   end
   local j, r = parts_of(a)
   local k, s = parts_of(b)
-  if not (j and k and (name == "add" or name == "sub" or name == "mul")) then return nil end
+  local are_finite = j and k and math.abs(j * k) < math.huge
+  if not (are_finite and (name == "add" or name == "sub" or name == "mul")) then return nil end
   local function combine(operator, x, y)
     if is_symbol(x) or is_symbol(y) then return operators[operator](x, y) end
     return operator == "mul" and x * y or operator == "add" and x + y or x - y

@@ -9,7 +9,7 @@ local paths = require "mpmrt.trace.paths"
 local values = require "mpmrt.trace.values"
 
 ---An upvalue: either one of a real function's, or a register, until its scope closes.
----@class mpmrt.Cell
+---@class mpmrt.Upvalue
 ---@field func function?
 ---@field registers table?
 ---@field index integer
@@ -19,8 +19,8 @@ local values = require "mpmrt.trace.values"
 ---@class mpmrt.Frame
 ---@field proto mpmrt.Prototype
 ---@field registers table<integer, any>
----@field upvalues mpmrt.Cell[]
----@field cells mpmrt.Cell[] for those of its registers that closures have captured
+---@field upvalues mpmrt.Upvalue[]
+---@field cells mpmrt.Upvalue[] for those of its registers that closures have captured
 ---@field extra table its variable arguments
 ---@field top integer the register after the last of several results
 ---@field pc integer
@@ -41,7 +41,7 @@ local calls = 0
 
 local function read_upvalue(func, place) return (select(2, debug.getupvalue(func, place))) end
 
----@param cell mpmrt.Cell
+---@param cell mpmrt.Upvalue
 ---@return any
 local function get_cell(cell)
   if cell.func then
@@ -51,7 +51,7 @@ local function get_cell(cell)
   return paths.choose(paths.truth(cell.is_closed), cell.value, cell.registers[cell.index])
 end
 
----@param cell mpmrt.Cell
+---@param cell mpmrt.Upvalue
 ---@param value any
 local function set_cell(cell, value)
   if cell.func then
@@ -60,13 +60,14 @@ local function set_cell(cell, value)
     error(message:format((debug.getupvalue(cell.func, cell.index))), 0)
   end
   paths.branch(cell.is_closed, function(is_closed)
-    write(is_closed and cell or cell.registers, is_closed and "value" or cell.index, value)
+    if is_closed then return write(cell, "value", value) end
+    write(assert(cell.registers), cell.index, value)
   end)
 end
 
 ---@param frame mpmrt.Frame
 ---@param register integer
----@return mpmrt.Cell
+---@return mpmrt.Upvalue
 local function capture(frame, register)
   for _, cell in ipairs(frame.cells) do
     if cell.index == register and cell.is_closed == false then return cell end
@@ -330,7 +331,7 @@ local function run(frame, pc, stop)
 end
 
 ---@param func function
----@return { proto: mpmrt.Prototype, upvalues: mpmrt.Cell[] }
+---@return { proto: mpmrt.Prototype, upvalues: mpmrt.Upvalue[] }
 local function open(func)
   if debug.getinfo(func, "S").what == "C" then
     local advice = "it may call math, Lua functions, and those of vectors and matrices"
@@ -387,7 +388,7 @@ end
 ---@param func function
 ---@param body fun(): T
 ---@return T result
----@return mpmrt.Reading[] readings
+---@return mpmrt.OutsideRead[] readings
 function machine.trace(func, body)
   local function reset()
     blamed, calls, values.missing = nil, 0, nil

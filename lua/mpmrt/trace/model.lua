@@ -118,7 +118,7 @@ local function declare(settings)
 end
 
 ---@param settings table
----@return mpmrt.Trace
+---@return mpmrt.Traced
 local function trace_model(settings)
   check.keys("model", settings, KEYS)
   local glsl, params, point = declare(settings)
@@ -128,7 +128,7 @@ local function trace_model(settings)
   end
   for _, row in ipairs(FUNCTIONS) do
     local name, kind, parameters = table.unpack(row)
-    local func, changes_point = settings[name], parameters:find "inout"
+    local func, changes_point = settings[name], parameters:find "inout" ---@type any, any
     if func ~= nil or row.is_required then
       check.that(type(func) == "function", name, "a function", func)
       local part = trace.of(func, function()
@@ -145,15 +145,15 @@ local function trace_model(settings)
   end
   return {
     glsl = glsl,
-    origin = first.origin,
-    line = first.line,
+    origin = assert(first).origin,
+    line = assert(first).line,
     readings = readings,
     again = function() return trace_model(settings) end,
   }
 end
 
 ---@param settings any
----@return mpmrt.Trace? trace nil if the model is not written in Lua
+---@return mpmrt.Traced? trace nil if the model is not written in Lua
 return function(settings)
   for _, row in ipairs(type(settings) == "table" and FUNCTIONS or {}) do
     if settings[row[1]] ~= nil then return trace_model(settings) end

@@ -5,11 +5,11 @@ local trace = require "mpmrt.trace"
 local with_glsl = require "mpmrt.script.glsl"
 
 local objects = {
-  ---@type table<string, mpmrt.Trace> by name, the models that are written in Lua
+  ---@type table<string, mpmrt.Traced> by name, the models that are written in Lua
   models = {},
 }
 
----@type table<any, string>, table<any, mpmrt.Trace>
+---@type table<any, string>, table<any, mpmrt.Traced>
 local sources, traces = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
 
 ---@type table<mpmrt.Simulation, any[]> those of its objects whose traced code runs in its substeps
@@ -18,9 +18,9 @@ local stepped = setmetatable({}, { __mode = "k" })
 ---Prepares settings that give their code either as GLSL or as a function.
 ---@param given any
 ---@param key string of the function, which may also come first, or alone
----@param make fun(func: function, settings: table): mpmrt.Trace
+---@param make fun(func: function, settings: table): mpmrt.Traced
 ---@return table settings a copy for the core
----@return mpmrt.Trace?
+---@return mpmrt.Traced?
 function objects.prepare(given, key, make)
   if type(given) == "function" then given = { given } end
   if type(given) ~= "table" then return with_glsl(given, "glsl") end
@@ -51,7 +51,7 @@ end
 
 ---@param object any
 ---@param glsl string?
----@param traced mpmrt.Trace?
+---@param traced mpmrt.Traced?
 ---@param sim mpmrt.Simulation? if the object's code runs in its substeps
 function objects.note(object, glsl, traced, sim)
   sources[object], traces[object] = glsl, traced

@@ -2,17 +2,17 @@
 -- GLSL, so they are kept, to tell when the script has changed one.
 local outside = {}
 
----@class mpmrt.Reading
+---@class mpmrt.OutsideRead
 ---@field name string
 ---@field value any
 ---@field read fun(holder: any, key: any): any
 ---@field holder any
 ---@field key any
 
----@type mpmrt.Reading[], table<any, table<any, true>>
+---@type mpmrt.OutsideRead[], table<any, table<any, true>>
 local readings, seen = {}, {}
 
----@return mpmrt.Reading[] readings since the last call
+---@return mpmrt.OutsideRead[] readings since the last call
 function outside.take()
   local taken = readings
   readings, seen = {}, {}
@@ -33,8 +33,8 @@ function outside.read(name, read, holder, key)
   return value
 end
 
----@param taken mpmrt.Reading[]
----@return mpmrt.Reading? reading the first that is out of date
+---@param taken mpmrt.OutsideRead[]
+---@return mpmrt.OutsideRead? reading the first that is out of date
 function outside.find_change(taken)
   for _, reading in ipairs(taken) do
     local old, new = reading.value, reading.read(reading.holder, reading.key)
