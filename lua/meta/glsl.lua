@@ -115,6 +115,6 @@ function Force:remove() end
 
 ---@class mpmrt.Model
 ---@field description string
----@field glsl string? of a script's own model
+---@field glsl string? of a model that is written in Lua
 ---@field params table<string, mpmrt.Parameter>
 ---@field state table<string, mpmrt.Parameter>?

@@ -91,7 +91,7 @@ function mpm.model(settings)
   core.define_model(given)
   objects.models[given.name] = traced
   mpm.models[given.name] = core.models()[given.name]
-  mpm.models[given.name].glsl = given.glsl
+  mpm.models[given.name].glsl = traced and traced.glsl
   return given.name
 end
 mpm.model = core.anchored(mpm.model)
