@@ -41,14 +41,16 @@ local function time(material, force)
   return times[(#times + 1) // 2]
 end
 
-local function report(name, traced, plain, target)
-  local row = "%-24s %8.4f against %8.4f: %.2f times, and the target is %.2f"
-  print(row:format(name, traced, plain, traced / plain, target))
+---@param name string
+---@param traced number
+---@param plain number
+local function report(name, traced, plain)
+  print(("%-24s %8.4f against %8.4f: %.2f times"):format(name, traced, plain, traced / plain))
 end
 
 print(("%s; %d particles, in ms per substep"):format(mpm.info().renderer, 8 * SIDE ^ 3))
-report("a force in Lua", time(FLUID, PULL), time(FLUID), 1.15)
+report("a force in Lua", time(FLUID, PULL), time(FLUID))
 for _, name in ipairs { "neo_hookean", "sand" } do
   local own = { model = mpm.model(lua_models[name]), youngs_modulus = 1e5 }
-  report(name .. " in Lua", time(own), time { model = name, youngs_modulus = 1e5 }, 1.1)
+  report(name .. " in Lua", time(own), time { model = name, youngs_modulus = 1e5 })
 end

@@ -18,12 +18,10 @@ for _, transfer in ipairs { "pic", "flip", "apic", "aflip", "asflip" } do
     shape = mpm.sphere { center = { 0, 0 }, radius = p.radius },
     material = sim:material "jelly",
   }
-  sim:kernel [[
-    void update(inout Particle p) {
-        p.affine = mat2(0, 2, -2, 0); // by columns
-        p.velocity = p.affine * p.position;
-    }
-  ]]
+  sim:kernel(function(particle)
+    particle.affine = mpm.matrix { { 0, -2 }, { 2, 0 } }
+    particle.velocity = particle.affine * particle.position
+  end)
   local start, kept = sim:totals().angular_momentum, 1
   for _ = 1, 10 do
     sim:step(p.substeps // 10)

@@ -31,8 +31,8 @@ end
 -- The classes and the methods whose calls cannot change a simulation.
 local HARMLESS_CLASSES = set_of "shape surface snapshot window"
 local HARMLESS = set_of [[read totals ledger health diagnostics memory profile hash render export
-  surface inspect pick save snapshot buffer magnetic_field_at reduce release close saved fields sum min max
-  sample raycast]]
+  surface inspect pick save snapshot buffer magnetic_field_at reduce release close saved fields
+  sum min max sample raycast]]
 
 ---@type mpmrt.Call[], table<string, integer>
 local calls, made = {}, {}
