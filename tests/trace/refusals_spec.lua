@@ -127,6 +127,25 @@ describe("what cannot be traced", function()
     refuses("NaN", function()
       sim:kernel(function(p) p.hits = math.floor(2e10 * p.position.x) end)
     end)
+    refuses("out of range for a field of uint", function()
+      sim:kernel(function(p) p.hits, p.velocity = p.hits - 1, { 1, 0 } end)
+    end)
+  end)
+
+  it("is a whole number above 2^30 that something else has written", function()
+    local sim <close> = traced.simulation()
+    local function last_digit(p) return p.tag % 10 end
+    sim:field { name = "tag", type = "uint" }
+    sim:kernel "void update(inout Particle p) { p.tag = 1073741824u; }"
+    assert.equal(4, sim:max(last_digit))
+    sim:kernel "void update(inout Particle p) { if (p.id == 3u) p.tag = 3000000001u; }"
+    local most = sim:max(last_digit)
+    assert.is_true(most ~= most)
+    refuses("gives particle 3 a value", function()
+      sim:kernel(function(p) p.velocity = { last_digit(p), 0 } end)
+    end)
+    sim.grid:channel { name = "digit", scatter = last_digit }
+    refuses("NaN", function() sim:step() end)
   end)
 
   it("is a function too long to trace, or to compile", function()

@@ -2,6 +2,7 @@
 -- A type is one of GLSL's: float, uint, bool, vec2, vec3, mat2 or mat3.
 local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
+local emit = require "mpmrt.trace.emit"
 local graph = require "mpmrt.trace.graph"
 local library = require "mpmrt.trace.library"
 local matrix = require "mpmrt.matrix"
@@ -48,7 +49,11 @@ end
 ---@param guard function? is called before any assignment to a component
 ---@return any
 function arguments.input(kind, name, guard)
-  if kind == "uint" then return graph.int(0, MOST_UINT, ("int(%s)"):format(name)) end
+  if kind == "uint" then
+    local symbol = graph.int(0, MOST_UINT, ("int(%s)"):format(name))
+    symbol.needs_check = name ~= "_p.material" and name ~= "_p.body"
+    return symbol
+  end
   if kind == "float" or kind == "bool" then return graph.node(kind, name) end
   local function part(format, ...)
     local symbol = graph.node("float", format:format(name, ...))
@@ -194,7 +199,7 @@ local function stop_outside_range(statements, value)
   if is_plain or value.low and value.low >= 0 and value.high <= MOST_UINT then return end
   local is_below = values.compare("<=", value, MOST_UINT)
   local fits = paths.choose(values.compare("<=", 0, value), is_below, false)
-  table.insert(statements, { "if (!%s) _p.velocity.x = %s;", fits, 0 / 0 })
+  table.insert(statements, { "if (!%s) " .. emit.failure "void", fits })
 end
 
 ---@param record table

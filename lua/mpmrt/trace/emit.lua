@@ -23,6 +23,14 @@ local function literal(value)
 end
 emit.literal = literal
 
+---GLSL cannot raise an error, so a function that must not go on leaves a NaN for the checks.
+---@param kind string the type that the function returns, which is "void" for a kernel
+---@return string statement
+function emit.failure(kind)
+  local form = kind == "void" and "{ _p.velocity.x = %s; return; }" or "return " .. kind .. "(%s);"
+  return form:format(literal(0 / 0))
+end
+
 ---A statement, as its text with %s for each operand, and then the operands.
 ---@alias mpmrt.Statement { [1]: string, [integer]: any }
 
@@ -31,7 +39,7 @@ emit.literal = literal
 ---@param statements mpmrt.Statement[]
 ---@return string
 function emit.func(signature, statements)
-  local lines, names, count = {}, {}, 0
+  local lines, names, count, failure = {}, {}, 0, emit.failure(signature:match "^%w+")
   local function fill(form, operands, first)
     local texts = {}
     for i = first, #operands do
@@ -44,6 +52,9 @@ function emit.func(signature, statements)
         local value = fill(x.form, x, 1)
         names[x] = "_" .. #lines + 1
         lines[#lines + 1] = ("%s %s = %s;"):format(x.type, names[x], value)
+        if x.needs_check then
+          lines[#lines + 1] = ("if (uint(%s) > %du) %s"):format(names[x], x.high, failure)
+        end
       end
       texts[#texts + 1] = graph.is_symbol(x) and names[x] or literal(x)
     end

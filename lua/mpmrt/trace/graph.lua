@@ -9,6 +9,7 @@
 ---@field is_strain boolean? whether it is a strain, or a sum or product of strains
 ---@field low number? the bounds of an int
 ---@field high number?
+---@field needs_check boolean? whether it is an input that may really be above `high`
 ---@field [integer] mpmrt.Operand
 
 ---@alias mpmrt.Operand mpmrt.Symbol|number|boolean
