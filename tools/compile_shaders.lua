@@ -196,6 +196,19 @@ local function exercise_guest(dimension)
   sim:read "acceleration"
 end
 
+---@param dimension integer
+local function exercise_channels(dimension)
+  local function at(x) return { x, x, dimension == 3 and x or nil } end
+  local sim <close> = mpm.simulation { domain = { min = at(0), max = at(1) }, dx = 0.125 }
+  sim:add { positions = { at(0.2) }, material = sim:material { model = "dust" } }
+  sim:field { name = "dye" }
+  sim.grid:channel { name = "dye", scatter = function(p) return p.id % 2 * p.dye ^ 0.3 end }
+  sim.grid:channel { name = "flow", scatter = function(p) return p.velocity end }
+  sim.grid:kernel { when = "substep", update = function(node) node.dye = node.flow.x end }
+  sim:kernel { when = "substep", update = function(p) p.dye = p.grid.dye end }
+  sim:step()
+end
+
 -- All that the default transfer adds: the held grid, splitting, averaging, gaps and shifting.
 ---@param dimension integer
 local function exercise_default_transfer(dimension)
@@ -217,6 +230,7 @@ for dimension = 2, 3 do
   exercise_default_transfer(dimension)
   exercise_nets(dimension)
   exercise_guest(dimension)
+  exercise_channels(dimension)
   for _, everything in ipairs { false, true } do
     exercise(dimension, everything)
     for _, solver in ipairs { "sph", "pbf", "incompressible" } do

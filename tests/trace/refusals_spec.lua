@@ -133,7 +133,6 @@ describe("what cannot be traced", function()
   end)
 
   it("is a whole number above 2^30 that something else has written", function()
-    local sim <close> = traced.simulation()
     local function last_digit(p) return p.tag % 10 end
     sim:field { name = "tag", type = "uint" }
     sim:kernel "void update(inout Particle p) { p.tag = 1073741824u; }"
