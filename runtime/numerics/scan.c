@@ -2,25 +2,15 @@
 
 #include "numerics/shared.h"
 
-static void run_level(kernel *kernel, const buffer *values, const buffer *totals, size_t count,
-                      bool rewriting) {
-    kernel_bind(kernel, "scanned", values);
-    kernel_bind(kernel, "run_totals", totals);
-    kernel_set(kernel, "count", (double)count);
-    kernel_set(kernel, "rewriting", rewriting);
-    kernel_run(kernel, (count + SCAN_RUN - 1) / SCAN_RUN);
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): each level has a 32nd of the values of the last
-static mpmrt_status scan_level(kernel *kernel, const buffer *values, size_t count, buffer *totals) {
-    size_t runs = (count + SCAN_RUN - 1) / SCAN_RUN;
-    TRY(buffer_reserve(totals, runs * sizeof(uint32_t)));
-    if (runs > 1) {
-        run_level(kernel, values, totals, count, false);
-        TRY(scan_level(kernel, totals, runs, totals + 1));
-    }
-    run_level(kernel, values, totals, count, true);
-    return MPMRT_OK;
+/* One work group takes all the values if it can, which saves a dispatch. Otherwise the runs are
+ * short, so that a GPU's loads coalesce, unless the groups' totals would be too many to add up. */
+static size_t run_length_for(const gpu *gpu, size_t count) {
+    enum { SHORT_RUN = 4, LONG_RUN = 32, USUAL_GROUPS = 1024 };
+    double in_one_group = ceil((double)count / SCAN_GROUP);
+    double least = gpu->software ? LONG_RUN : SHORT_RUN;
+    return (size_t)(in_one_group <= LONG_RUN
+                        ? fmax(in_one_group, 1)
+                        : fmin(fmax(in_one_group / USUAL_GROUPS, least), LONG_RUN));
 }
 
 mpmrt_status scanner_run(scanner *scanner, const buffer *values, mpmrt_scalar scalar,
@@ -29,17 +19,27 @@ mpmrt_status scanner_run(scanner *scanner, const buffer *values, mpmrt_scalar sc
         shader shader = {"numerics/scan.comp",
                          scalar == MPMRT_FLOAT ? "#define Scalar float" : "#define Scalar uint"};
         TRY(kernel_get(values->gpu, shader, &scanner->kernel));
-        for (int level = 0; level < SCAN_LEVELS; level++) {
-            scanner->totals[level] = buffer_named(values->gpu, values->account, values->name);
-        }
+        scanner->totals = buffer_named(values->gpu, values->account, values->name);
     }
-    return scan_level(scanner->kernel, values, count, scanner->totals);
+    kernel *kernel = scanner->kernel;
+    size_t run_length = run_length_for(values->gpu, count);
+    size_t groups = (count + SCAN_GROUP * run_length - 1) / (SCAN_GROUP * run_length);
+    TRY(buffer_reserve(&scanner->totals, groups * sizeof(uint32_t)));
+    kernel_bind(kernel, "scanned", values);
+    kernel_bind(kernel, "group_totals", &scanner->totals);
+    kernel_set(kernel, "count", (double)count);
+    kernel_set(kernel, "run_length", (double)run_length);
+    if (groups > 1) {
+        kernel_set(kernel, "rewriting", false);
+        kernel_run_groups(kernel, groups);
+    }
+    kernel_set(kernel, "rewriting", true);
+    kernel_run_groups(kernel, groups);
+    return MPMRT_OK;
 }
 
 void scanner_free(scanner *scanner) {
-    for (int level = 0; level < SCAN_LEVELS; level++) {
-        buffer_release(&scanner->totals[level]);
-    }
+    buffer_release(&scanner->totals);
 }
 
 mpmrt_status scan(const buffer *values, mpmrt_scalar scalar, size_t count) {

@@ -6,12 +6,10 @@
 /* Replaces each of `count` 32-bit scalars with the sum of those before it. */
 mpmrt_status scan(const buffer *values, mpmrt_scalar scalar, size_t count);
 
-enum { SCAN_LEVELS = 7 }; /* enough for 2^32 values */
-
 /* Keeps the kernel and the storage between scans of one scalar type. Initialise it to zero. */
 typedef struct scanner {
     kernel *kernel;
-    buffer totals[SCAN_LEVELS];
+    buffer totals;
 } scanner;
 
 mpmrt_status scanner_run(scanner *scanner, const buffer *values, mpmrt_scalar scalar, size_t count);

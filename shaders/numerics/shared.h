@@ -4,9 +4,10 @@
 
 // How many values one thread takes.
 SHARED_UINT(REDUCE_RUN, 64);
-SHARED_UINT(SCAN_RUN, 32);
 SHARED_UINT(SORT_RUN, 64);
 SHARED_UINT(SORT_DIGIT_BITS, 4);
+
+#define SCAN_GROUP 256 // threads in a work group
 
 // The stages of bins.comp.
 SHARED_INT(BINS_CLEAR, 0);

@@ -27,7 +27,7 @@ describe("a buffer", function()
     end)
   end
 
-  for _, count in ipairs { 0, 1, 33, 5000 } do
+  for _, count in ipairs { 0, 1, 33, 5000, 20000 } do
     it(("of %d rows is scanned, summed and sorted as Lua does it"):format(count), function()
       local list = whole_numbers(count, 1000, count)
       local sums, sum, order = {}, 0, {}
