@@ -26,12 +26,7 @@ end
 ---@param heights fun(x: number, z: number): number
 ---@return mpmrt.Shape
 local function land(heights)
-  return mpm.heightfield {
-    min = { 0, 0, 0 },
-    max = { 240, 110, 140 },
-    heights = heights,
-    samples = mpm.quality(p.quality, { low = 65, high = 257 }), -- baking is slow without a GPU
-  }
+  return mpm.heightfield { min = { 0, 0, 0 }, max = { 240, 110, 140 }, heights = heights }
 end
 
 local terrain, mound = land(bedrock), land(ground)

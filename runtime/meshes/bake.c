@@ -13,9 +13,8 @@
 
 enum { MOST_TOP_CELLS = 32768, MOST_CELLS = 1500000 };
 
-/* In grid cells: how far from the surface the field is exact, and how far simplification may move
- * the surface. */
-static const double BAND = 4, DETAIL = 0.03;
+/* In grid cells: how far simplification may move the surface. */
+static const double DETAIL = 0.03;
 
 _Static_assert(sizeof(octree_cell) == 48, "the std430 stride of OctreeCell");
 
@@ -44,7 +43,7 @@ static mpmrt_status choose_kernel(baker *baker, const char *defines) {
     kernel_set(baker->kernel, "is_solid", baker->settings.is_solid);
     kernel_set(baker->kernel, "is_flat", baker->settings.dimension == 2);
     kernel_set(baker->kernel, "grid_cell", baker->settings.cell);
-    kernel_set(baker->kernel, "band", BAND);
+    kernel_set(baker->kernel, "band", EXACT_BAND);
     kernel_set(baker->kernel, "offset", baker->settings.offset);
     return MPMRT_OK;
 }
@@ -72,7 +71,7 @@ static void add_cell(baker *baker, vector middle, double side, uint32_t inside) 
 /* The cells are shifted by odd amounts, so that no axis-aligned face runs through their centres. */
 static void add_top_cells(baker *baker, bounds box, quad header[BAKED_HEADER_QUADS]) {
     static const double shifts[3] = {0.2871, 0.1193, 0.3559};
-    bounds padded = bounds_grown(box, baker->settings.offset + BAND * baker->settings.cell);
+    bounds padded = bounds_grown(box, baker->settings.offset + EXACT_BAND * baker->settings.cell);
     double counts[3] = {INFINITY, 1, 1};
     double side = baker->settings.cell;
     for (int axis = 0; axis < baker->settings.dimension && axis < 3; axis++) {

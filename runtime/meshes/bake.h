@@ -7,6 +7,9 @@
 
 typedef struct gpu gpu;
 
+/* In grid cells: how far from the surface that matters a field is exact. */
+enum { EXACT_BAND = 4 };
+
 /* Lengths are in the mesh's own units, in which it lies between -1 and 1 along each axis. */
 typedef struct bake_settings {
     int dimension; /* in 2D, only the plane z = 0 is baked */

@@ -5,37 +5,34 @@
 #include "shapes/polygon.h"
 #include "shapes/sdf.h"
 
-/* ---- Baked leaves ---------------------------------------------------------------------------- */
+/* ---- Leaves with a field --------------------------------------------------------------------- */
 
 enum { MOST_LOOPED_CORNERS = 32 }; /* a shader loops over a polygon with no more */
 
-static bool leaf_is_baked(const shape *leaf) {
-    return leaf->kind == SHAPE_MESH || leaf->kind == SHAPE_POINTS ||
-           (leaf->kind == SHAPE_POLYGON &&
-            ((const polygon *)leaf->data)->count > MOST_LOOPED_CORNERS);
-}
+/* In grid cells: a run of a polygon's edges that is this straight counts as one edge. */
+static const double STRAIGHT = 0.003;
 
-/* Extrudes the polygon into a tube so long that its open ends hardly change the winding number. */
-static mpmrt_status bake_polygon(gpu *gpu, const polygon *outline, bake_settings settings,
-                                 dynarray *quads) {
-    SCOPED(trimesh_free) trimesh tube = trimesh_empty();
-    uint32_t count = 2 * (uint32_t)outline->count;
-    for (uint32_t i = 0; i < count; i++) {
-        const double *at = outline->corners[i / 2].at;
-        dynarray_add(&tube.vertices, &(vector){{at[0], at[1], i % 2 ? 4 : -4}, 3});
-        uint32_t next = (i + 1) % count;
-        uint32_t after = (i + 2) % count;
-        dynarray_add(&tube.triangles, &(triangle){{i, i % 2 ? next : after, i % 2 ? after : next}});
-    }
-    TRY(trimesh_check(&tube, gpu->errors));
-    return bake_field(gpu, &tube, settings, quads);
-}
-
-mpmrt_status leaf_bake(gpu *gpu, const shape *leaf, bake_settings settings, dynarray *quads) {
+/* The GLSL function that reads a leaf's field, or NULL if the leaf has none. */
+static const char *field_reader(const shape *leaf) {
     if (leaf->kind == SHAPE_POLYGON) {
-        return bake_polygon(gpu, (const polygon *)leaf->data, settings, quads);
+        return ((const polygon *)leaf->data)->count > MOST_LOOPED_CORNERS ? "long_polygon_at"
+                                                                          : NULL;
+    }
+    return leaf_is_terrain(leaf)                                    ? "terrain_at"
+           : leaf->kind == SHAPE_MESH || leaf->kind == SHAPE_POINTS ? "baked_at"
+                                                                    : NULL;
+}
+
+mpmrt_status leaf_field(gpu *gpu, const shape *leaf, bake_settings settings, dynarray *quads) {
+    double band = settings.offset + EXACT_BAND * settings.cell;
+    if (leaf->kind == SHAPE_POLYGON) {
+        return outline_encode(&((const polygon *)leaf->data)->outline, band,
+                              STRAIGHT * settings.cell, gpu->errors, quads);
     }
     const mesh *mesh = mesh_of(leaf);
+    if (leaf_is_terrain(leaf)) {
+        return relief_encode(&mesh->relief, band, gpu->errors, quads);
+    }
     trimesh source = mesh_without_caps(mesh);
     return bake_field(gpu, settings.is_solid && mesh->is_open ? &mesh->capped : &source, settings,
                       quads);
@@ -64,15 +61,15 @@ static void add_frame(encoding *encoding, const frame *frame) {
     }
 }
 
-static mpmrt_status add_baked(encoding *encoding, const shape *leaf, double margin,
+static mpmrt_status add_field(encoding *encoding, const shape *leaf, double margin,
                               bool is_unsigned) {
     bake_settings settings = {shape_dimension(leaf), encoding->dx / leaf->frame.scale,
                               margin / leaf->frame.scale + leaf->size[0],
                               !is_unsigned && !leaf->is_open && leaf->kind != SHAPE_POINTS};
     size_t first = 0;
     TRY(encoding->place_field(encoding->user, leaf, settings, &first));
-    text_add(&encoding->glsl, "    vec4 v%d = baked_at(at + %zuu, x);\n", encoding->values++,
-             encoding->quads.count);
+    text_add(&encoding->glsl, "    vec4 v%d = %s(at + %zuu, x);\n", encoding->values++,
+             field_reader(leaf), encoding->quads.count);
     add_frame(encoding, &leaf->frame);
     quad field = quad_with_word((vector){{leaf->size[0]}}, first);
     dynarray_add(&encoding->quads, &field);
@@ -128,8 +125,8 @@ static mpmrt_status add_primitive(encoding *encoding, const shape *leaf) {
 // NOLINTNEXTLINE(misc-no-recursion): a shape's depth is bounded
 static mpmrt_status add_shape(encoding *encoding, const shape *shape, double margin,
                               bool is_unsigned) {
-    if (leaf_is_baked(shape)) {
-        return add_baked(encoding, shape, margin, is_unsigned);
+    if (field_reader(shape)) {
+        return add_field(encoding, shape, margin, is_unsigned);
     }
     if (shape_is_leaf(shape)) {
         return (shape->kind == SHAPE_SDF ? add_sdf : add_primitive)(encoding, shape);

@@ -13,7 +13,7 @@ typedef struct encoding {
     vector origin;
     double dx;
 
-    /* Gives the quad at which a leaf's baked field begins. Leaves with the same data and settings
+    /* Gives the quad at which a leaf's field begins. Leaves with the same data and settings
      * can share a field. */
     mpmrt_status (*place_field)(void *user, const shape *leaf, bake_settings settings,
                                 size_t *first);
@@ -31,5 +31,6 @@ typedef struct encoding {
 mpmrt_status encode_shape(const shape *shape, encoding *encoding);
 void encoding_free(encoding *encoding);
 
-/* Bakes a leaf's distance field, in the leaf's own frame. */
-mpmrt_status leaf_bake(gpu *gpu, const shape *leaf, bake_settings settings, dynarray *quads);
+/* Makes a leaf's distance field, in the leaf's own frame. A mesh or a point cloud is baked, while a
+ * terrain or a polygon only hands over its tree. */
+mpmrt_status leaf_field(gpu *gpu, const shape *leaf, bake_settings settings, dynarray *quads);

@@ -110,9 +110,7 @@ static mpmrt_status make_mesh(const terrain *terrain, errors *errors, shape **cr
         }
     }
     add_walls_and_floor(terrain, &trimesh);
-    TRY(mesh_from(&trimesh, "the heightfield", errors, created));
-    ((mesh *)(*created)->data)->is_terrain = true;
-    return MPMRT_OK;
+    return mesh_from_terrain(&trimesh, columns, terrain->heights.count, errors, created);
 }
 
 static mpmrt_status make_terrain(terrain *terrain, mpmrt_array heights, errors *errors,

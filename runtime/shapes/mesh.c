@@ -16,6 +16,7 @@ static void mesh_free(void *data) {
     mesh *own = data;
     trimesh_free(&own->capped);
     bvh_free(&own->bvh);
+    relief_free(&own->relief);
     free(own);
 }
 
@@ -71,7 +72,9 @@ static mpmrt_status repair(mesh *mesh, const char *name, errors *errors) {
     return MPMRT_OK;
 }
 
-mpmrt_status mesh_from(trimesh *triangles, const char *name, errors *errors, shape **created) {
+/* Makes a shape of triangles in space, and overwrites them. `name` is for messages. */
+static mpmrt_status mesh_from(trimesh *triangles, const char *name, errors *errors,
+                              shape **created) {
     SCOPED(shape_drop_data) shape draft = {SHAPE_MESH};
     TRY(trimesh_check(triangles, errors));
     size_t spikes = trimesh_drop_spikes(triangles, WELD);
@@ -82,6 +85,28 @@ mpmrt_status mesh_from(trimesh *triangles, const char *name, errors *errors, sha
     TRY(begin_leaf(triangles, 0, errors, &draft));
     TRY(repair((mesh *)draft.data, name, errors));
     draft.is_open = mesh_of(&draft)->is_open;
+    return shape_finish(&draft, errors, created);
+}
+
+static double terrain_distance(const shape *leaf, vector point) {
+    return relief_distance(&mesh_of(leaf)->relief, point);
+}
+
+/* A terrain is closed and faces outward, so it needs no repair. */
+mpmrt_status mesh_from_terrain(trimesh *triangles, size_t columns, size_t rows, errors *errors,
+                               shape **created) {
+    SCOPED(shape_drop_data) shape draft = {SHAPE_MESH, .distance = terrain_distance};
+    TRY(trimesh_check(triangles, errors));
+    TRY(begin_leaf(triangles, 0, errors, &draft));
+    SCRATCH(double, heights, columns *rows, errors);
+    for (size_t i = 0; i < columns * rows; i++) {
+        heights[i] = trimesh_vertex(triangles, i).at[1];
+    }
+    mesh *own = (mesh *)draft.data;
+    own->own_triangles = own->capped.triangles.count;
+    own->encloses = own->is_plain = true;
+    TRY(relief_create(&(mpmrt_array){MPMRT_DOUBLE, (int)columns, rows, heights},
+                      trimesh_bounds(triangles), errors, &own->relief));
     return shape_finish(&draft, errors, created);
 }
 

@@ -1,10 +1,12 @@
 /* A closed outline in 2D. If it crosses itself, the nonzero winding rule decides what is inside. */
 #pragma once
 
+#include "meshes/outline.h"
 #include "shapes/shape.h"
 
 typedef struct polygon {
     shape_data data;
+    outline outline;
     size_t count;
     vector corners[]; /* anticlockwise, and no two in a row the same */
 } polygon;

@@ -7,6 +7,13 @@
  * points that lie in a face on one side of it. */
 static const vector NUDGE = {{0.9e-6, 1.3e-6, 0.7e-6}, 3};
 
+static vector in_own_frame(sampler sampler, vector point) {
+    const shape *leaf = sampler.shape;
+    bool is_nudged = leaf->kind == SHAPE_MESH && sampler.as_solid;
+    return frame_from_space(&leaf->frame,
+                            is_nudged ? vector_add_scaled(point, leaf->frame.scale, NUDGE) : point);
+}
+
 /* Across a hole, the surface is where the winding number is a half. That number is harmonic out to
  * the nearest triangle, which bounds its gradient. */
 static mpmrt_status query_mesh(sampler sampler, quad *points, size_t count) {
@@ -20,8 +27,7 @@ static mpmrt_status query_mesh(sampler sampler, quad *points, size_t count) {
     bool with_winding =
         own->encloses && !sampler.is_unsigned && (sampler.as_solid || !leaf->is_open);
     if (with_winding && !own->bvh.boundary.id) {
-        /* A terrain's only open edges are where its walls stand on its floor, with no gap. */
-        TRY(bvh_list_boundary(&own->bvh, own->is_terrain ? &trimesh : &own->capped));
+        TRY(bvh_list_boundary(&own->bvh, &own->capped));
     }
     TRY(bvh_query(&own->bvh, points, count, with_winding));
     for (size_t i = 0; with_winding && i < count; i++) {
@@ -35,11 +41,9 @@ static mpmrt_status query_mesh(sampler sampler, quad *points, size_t count) {
 static mpmrt_status sample_on_gpu(sampler sampler, const vector *points, size_t count,
                                   double *distances) {
     const shape *leaf = sampler.shape;
-    double nudge = leaf->kind == SHAPE_MESH && sampler.as_solid ? leaf->frame.scale : 0;
     SCRATCH(quad, own, count, sampler.gpu->errors);
     for (size_t i = 0; i < count; i++) {
-        vector point = vector_add_scaled(points[i], nudge, NUDGE);
-        own[i] = quad_of(frame_from_space(&leaf->frame, point), 0);
+        own[i] = quad_of(in_own_frame(sampler, points[i]), 0);
     }
     TRY(leaf->kind == SHAPE_SDF ? sdf_query(sdf_of(leaf), own, count)
                                 : query_mesh(sampler, own, count));
@@ -55,7 +59,7 @@ mpmrt_status sample_distances(sampler sampler, const vector *points, size_t coun
     const shape *whole = sampler.shape;
     if (whole->distance || count == 0) {
         for (size_t i = 0; i < count; i++) {
-            vector own = frame_from_space(&whole->frame, points[i]);
+            vector own = in_own_frame(sampler, points[i]);
             distances[i] = whole->frame.scale * whole->distance(whole, own);
         }
         return MPMRT_OK;

@@ -132,7 +132,7 @@ mpmrt_status shape_check_size(const world *world, const shape *shape) {
                       DWARFING * vector_largest(bounds_size(domain))) {
         return MPMRT_OK;
     }
-    if (shape->kind == SHAPE_POINTS || (shape->kind == SHAPE_MESH && !mesh_of(shape)->is_terrain)) {
+    if (shape->kind == SHAPE_POINTS || (shape->kind == SHAPE_MESH && !leaf_is_terrain(shape))) {
         return REFUSE(world->errors,
                       "the %s is %s m, and dwarfs the domain of %s m. If it is in millimetres, use "
                       ":scale(0.001) or :fit(box); if only a part is wanted, multiply it by a box",

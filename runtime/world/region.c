@@ -24,7 +24,7 @@ static regions *regions_of(const world *world) {
 typedef struct span {
     size_t first, count;
     int users;
-    const shape_data *baked; /* the mesh whose distance field this is, or NULL */
+    const shape_data *baked; /* the leaf whose distance field this is, or NULL */
     bake_settings bake_settings;
 } span;
 
@@ -63,7 +63,7 @@ typedef struct building {
     region *region;
 } building;
 
-/* Bakes a distance field. Copies of a mesh that are only moved or rotated share one field. */
+/* Makes a distance field. Copies of a leaf that are only moved or rotated share one field. */
 static mpmrt_status place_field(void *user, const shape *leaf, bake_settings bake_settings,
                                 size_t *first) {
     const building *work = user;
@@ -80,7 +80,7 @@ static mpmrt_status place_field(void *user, const shape *leaf, bake_settings bak
     }
     span *made = NULL;
     dynarray quads = DYNARRAY_OF(quad);
-    mpmrt_status status = leaf_bake(work->world->gpu, leaf, bake_settings, &quads);
+    mpmrt_status status = leaf_field(work->world->gpu, leaf, bake_settings, &quads);
     status = status ? status : store(work->world, work->region, &quads, &made);
     dynarray_free(&quads);
     TRY(status);

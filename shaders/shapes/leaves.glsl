@@ -1,5 +1,7 @@
 // The leaves of a shape, each of which reads the numbers that shapes/encode.c has put at quad `at`.
 #include "meshes/baked.glsl"
+#include "meshes/outline.glsl"
+#include "meshes/relief.glsl"
 #include "shapes/sdf.glsl"
 
 vec4 box_at(uint at, vecd x) {
@@ -91,6 +93,14 @@ vec4 out_of_frame(uint at, vec4 own) {
 vec4 baked_at(uint at, vecd x) {
     vec4 own = baked_field_at(region_quads[at + 4u].w, into_frame(at, x));
     return out_of_frame(at, own - vec4(0.0, 0.0, 0.0, region_quad(at + 4u).x));
+}
+
+vec4 terrain_at(uint at, vecd x) {
+    return out_of_frame(at, relief_at(region_quads[at + 4u].w, into_frame(at, x)));
+}
+
+vec4 long_polygon_at(uint at, vecd x) {
+    return out_of_frame(at, outline_at(region_quads[at + 4u].w, into_frame(at, x).xy));
 }
 
 // Evaluates a function that DEFINE_SDF has made.
