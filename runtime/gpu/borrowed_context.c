@@ -66,7 +66,7 @@ mpmrt_status borrowed_context_open(gpu *gpu, mpmrt_gl_loader *load) {
 
 void borrowed_context_close(gpu *gpu) {
     borrowed_context_end(gpu);
-    gpu->gl.DeleteBuffers(1, &gpu->readback);
+    gpu->gl.DeleteBuffers(2, (GLuint[]){gpu->readback, gpu->upload});
     gpu->gl.DeleteTextures(GPU_MAX_VIEWS, gpu->textures);
     gpu->gl.DeleteQueries(1, &gpu->borrowed_context->token);
     free(gpu->borrowed_context);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { READBACK_BYTES = 4 << 20 };
+enum { STAGING_BYTES = 4 << 20 };
 
 buffer buffer_named(gpu *gpu, memory_account *account, const char *name) {
     return (buffer){.gpu = gpu, .account = account, .name = name};
@@ -103,11 +103,33 @@ void buffer_clear(const buffer *buffer) {
     buffer_fill(buffer, 0, buffer->size, 0);
 }
 
-/* NVIDIA's driver lets a write overtake earlier commands on the buffer, so wait for them. */
+/* One of the GPU's buffers for transfers, which is made at its first use. */
+static buffer staging(gpu *gpu, GLuint *id, GLenum usage) {
+    if (!*id) {
+        gpu->gl.GenBuffers(1, id);
+        gpu->gl.BindBuffer(GL_COPY_WRITE_BUFFER, *id);
+        gpu->gl.BufferData(GL_COPY_WRITE_BUFFER, STAGING_BYTES, NULL, usage);
+    }
+    return (buffer){.gpu = gpu, .id = *id};
+}
+
+/* Writes go through a part of a staging buffer that no command is using. NVIDIA's driver lets a
+ * direct write overtake earlier commands, and may move a buffer that gets many to the host. */
 void buffer_write(const buffer *buffer, size_t offset, size_t size, const void *data) {
-    buffer->gpu->gl.Finish();
-    bind_for_writing(buffer)->BufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset,
-                                            (GLsizeiptr)size, data);
+    gpu *gpu = buffer->gpu;
+    struct buffer upload = staging(gpu, &gpu->upload, GL_STREAM_DRAW);
+    for (size_t done = 0; done < size; done += STAGING_BYTES) {
+        size_t part = size - done < STAGING_BYTES ? size - done : STAGING_BYTES;
+        if (gpu->uploaded_bytes + part > STAGING_BYTES) {
+            gpu->gl.Finish();
+            gpu->uploaded_bytes = 0;
+        }
+        bind_for_writing(&upload)->BufferSubData(GL_COPY_WRITE_BUFFER,
+                                                 (GLintptr)gpu->uploaded_bytes, (GLsizeiptr)part,
+                                                 (const char *)data + done);
+        buffer_copy(buffer, offset + done, &upload, gpu->uploaded_bytes, part);
+        gpu->uploaded_bytes += part;
+    }
 }
 
 void buffer_copy(const buffer *to, size_t to_offset, const buffer *from, size_t from_offset,
@@ -123,14 +145,9 @@ void buffer_copy(const buffer *to, size_t to_offset, const buffer *from, size_t 
 void buffer_read(const buffer *buffer, size_t offset, size_t size, void *data) {
     gpu *gpu = buffer->gpu;
     const GladGLContext *gl = &gpu->gl;
-    if (!gpu->readback) {
-        gl->GenBuffers(1, &gpu->readback);
-        gl->BindBuffer(GL_COPY_WRITE_BUFFER, gpu->readback);
-        gl->BufferData(GL_COPY_WRITE_BUFFER, READBACK_BYTES, NULL, GL_STREAM_READ);
-    }
-    struct buffer readback = {.gpu = gpu, .id = gpu->readback};
-    for (size_t done = 0; done < size; done += READBACK_BYTES) {
-        size_t part = size - done < READBACK_BYTES ? size - done : READBACK_BYTES;
+    struct buffer readback = staging(gpu, &gpu->readback, GL_STREAM_READ);
+    for (size_t done = 0; done < size; done += STAGING_BYTES) {
+        size_t part = size - done < STAGING_BYTES ? size - done : STAGING_BYTES;
         buffer_copy(&readback, 0, buffer, offset + done, part);
         gl->GetBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)part, (char *)data + done);
     }

@@ -25,7 +25,8 @@ typedef struct gpu {
     int max_bindings, max_shared_bytes;
 
     list kernels; /* the cache of kernel_get */
-    GLuint readback, textures[GPU_MAX_VIEWS];
+    GLuint readback, upload, textures[GPU_MAX_VIEWS];
+    size_t uploaded_bytes; /* the part of `upload` that commands may still be reading */
     GLuint program, bound[GPU_MAX_BINDINGS]; /* what is bound now, to skip redundant calls */
 } gpu;
 

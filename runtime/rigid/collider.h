@@ -66,7 +66,7 @@ typedef struct wind {
 typedef struct collider_table {
     system_state base;
     buffer rows, poses, points, contacts;
-    buffer upload; /* for staging: a driver may move a buffer that is often written to the host */
+
     size_t point_count;  /* the samples of the colliders' surfaces, if there are free bodies */
     bool has_bodies;     /* some collider is free */
     bool has_points;     /* `points` and `has_bodies` are up to date */

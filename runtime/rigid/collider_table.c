@@ -211,10 +211,8 @@ static mpmrt_status pose_bodies(world *world) {
 static mpmrt_status upload(collider_table *table, const host_table *host) {
     TRY(buffer_reserve(&table->rows, host->row_bytes));
     TRY(buffer_reserve(&table->poses, host->pose_bytes));
-    TRY(buffer_reserve(&table->upload, host->row_bytes + host->pose_bytes));
-    buffer_write(&table->upload, 0, host->row_bytes + host->pose_bytes, host->rows);
-    buffer_copy(&table->rows, 0, &table->upload, 0, host->row_bytes);
-    buffer_copy(&table->poses, 0, &table->upload, host->row_bytes, host->pose_bytes);
+    buffer_write(&table->rows, 0, host->row_bytes, host->rows);
+    buffer_write(&table->poses, 0, host->pose_bytes, host->poses);
     return MPMRT_OK;
 }
 

@@ -204,7 +204,7 @@ static mpmrt_status colliders_serialize(system_state *system, codec *codec) {
 
 static void colliders_init(system_state *system) {
     collider_table *table = system->world->collider_table = (collider_table *)system;
-    table->rows = table->poses = table->points = table->contacts = table->upload =
+    table->rows = table->poses = table->points = table->contacts =
         world_buffer(system->world, "colliders");
 }
 
@@ -212,7 +212,7 @@ static void colliders_free(system_state *system) {
     collider_table *table = (collider_table *)system;
     list_free(&system->world->colliders, NULL);
     list_free(&system->world->all_colliders, collider_free);
-    buffer *all[] = {&table->rows, &table->poses, &table->points, &table->contacts, &table->upload};
+    buffer *all[] = {&table->rows, &table->poses, &table->points, &table->contacts};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         buffer_release(all[i]);
     }
