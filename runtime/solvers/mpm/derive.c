@@ -4,7 +4,8 @@
 #include "solvers/mpm/variant.h"
 
 static mpmrt_status smooth_pressure(pool *pool, const buffer *values) {
-    const passes passes = passes_of(pool);
+    passes passes = passes_of(pool);
+    passes_choose_variant(&passes);
     extrema extrema;
     kernel *kernel = NULL;
     TRY(extrema_measure(pool->world, 0, &extrema));

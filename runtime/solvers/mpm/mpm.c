@@ -54,11 +54,28 @@ static bool is_empty(const mpm *mpm) {
     return mpm->world->particles.count == 0;
 }
 
-/* Sorts the particles, and gets the kernels ready for a segment of substeps. */
-static mpmrt_status begin(mpm *mpm, substeps segment, unsigned parts) {
-    TRY(pool_sort(&mpm->pool, plan_lookahead(&mpm->plan, mpm->world)));
-    mpm->passes.timer_weight = 1;
-    return passes_begin(&mpm->passes, &mpm->plan, segment, parts);
+/* Whether the last sort has left the particles room for `count` more substeps. A new plan needs a
+ * new sort for its scales. */
+static bool is_sorted_for(const mpm *mpm, int64_t count) {
+    const world *world = mpm->world;
+    return mpm->pool.has_velocities && mpm->plan.has_scales && !world->sph_has_stepped &&
+           world->steps + count <= mpm->sorted_at + mpm->plan.sort_interval;
+}
+
+static mpmrt_status sort(mpm *mpm) {
+    mpm->sorted_at = mpm->world->steps;
+    return pool_sort(&mpm->pool, plan_lookahead(&mpm->plan, mpm->world));
+}
+
+/* Timing a short segment would take a good part of its time, so one stands for several. */
+static double timer_weight(mpm *mpm, int64_t count, bool has_sorted) {
+    mpm->untimed += count;
+    if (!has_sorted && mpm->untimed < PLAN_INTERVAL / 2) {
+        return 0;
+    }
+    double weight = (double)mpm->untimed / (double)count;
+    mpm->untimed = 0;
+    return weight;
 }
 
 static bool has_succeeded(mpm *mpm) {
@@ -102,18 +119,22 @@ static mpmrt_status retry(mpm *mpm, const step_status *failed) {
     return MPMRT_OK;
 }
 
-/* ---- A segment: the substeps between two sorts ----------------------------------------------- */
+/* ---- A segment: the substeps between two waits ----------------------------------------------- */
 
-/* Keeps the whole segment or, if a substep fails, none of it. The sort leaves the previous state in
- * the spare buffers, so particles_swap rolls it back. */
+/* Keeps the whole segment or, if a substep fails, none of it. The sort, or else a copy, leaves the
+ * previous state in the spare buffers, so particles_swap rolls it back. */
 static mpmrt_status try_segment(mpm *mpm, substeps segment) {
     if (is_empty(mpm)) {
         mpm->status.failure = UINT32_MAX;
         return clock_run_empty(mpm->world, segment);
     }
-    TRY(begin(mpm, segment, COMMIT | P2G));
+    bool sorts = !is_sorted_for(mpm, segment.count);
+    TRY(sorts ? sort(mpm) : particles_back_up(&mpm->world->particles));
+    mpm->passes.timer_weight = timer_weight(mpm, segment.count, sorts);
+    TRY(passes_begin(&mpm->passes, &mpm->plan, segment, COMMIT | P2G));
     step_segment(&mpm->passes, &segment);
-    if (has_succeeded(mpm)) {
+    mpm->pool.has_velocities = has_succeeded(mpm);
+    if (mpm->pool.has_velocities) {
         return commit(mpm, segment, segment.count);
     }
     particles_swap(&mpm->world->particles);
@@ -128,12 +149,14 @@ static mpmrt_status recover(mpm *mpm, double dt) {
     int64_t good = 0;
     bool could_hold = mpm->passes.may_hold;
     bool is_kernels = false;
+    int64_t sort_age = 0;
     do {
         failed = mpm->status;
         kernel_fault fault = fused_fault(mpm->world, &failed);
         is_kernels = fault.kernel;
         mpm->passes.skipped_ranks = ranks_from(fault);
         good = failed.failure / CAUSES + (mpm->passes.skipped_ranks > 0);
+        sort_age = mpm->world->steps + good - mpm->sorted_at;
         mpmrt_status status = good > 0 ? try_segment(mpm, (substeps){dt, good}) : MPMRT_OK;
         mpm->passes.skipped_ranks = 0;
         TRY(status);
@@ -141,8 +164,10 @@ static mpmrt_status recover(mpm *mpm, double dt) {
     if (good > 0 && could_hold && mpm->status.kernels_pushed && !is_kernels) {
         return MPMRT_OK; /* the segment had to end only so that the holds could pause */
     }
-    if (failure_cause(&failed) == FAILED_STRAY && good > 0) {
-        mpm->plan.sort_interval = good; /* a particle left its tile, so sorting sooner is enough */
+    if (failure_cause(&failed) == FAILED_STRAY && sort_age > 0) {
+        mpm->pool.has_velocities = false;
+        mpm->plan.sort_interval =
+            sort_age; /* a particle left its tile, so sorting sooner is enough */
         return MPMRT_OK;
     }
     return retry(mpm, &failed);
@@ -174,7 +199,9 @@ static mpmrt_status mpm_scatter(void *solver, double dt) {
     mpm->passes.dt = dt;
     TRY(plan_check_fixed_step(&mpm->plan, world));
     if (!is_empty(mpm)) {
-        TRY(begin(mpm, (substeps){dt, 1}, P2G));
+        TRY(sort(mpm));
+        mpm->passes.timer_weight = 1;
+        TRY(passes_begin(&mpm->passes, &mpm->plan, (substeps){dt, 1}, P2G));
         step_p2g(&mpm->passes, TAKE_SUMS);
         mpm->pool.has_sums = true;
         if (!has_succeeded(mpm)) {
@@ -188,6 +215,7 @@ static mpmrt_status mpm_scatter(void *solver, double dt) {
 
 static mpmrt_status mpm_update_grid(void *solver) {
     mpm *mpm = solver;
+    passes_choose_variant(&mpm->passes);
     TRY(passes_resume(&mpm->passes));
     mpm->passes.timer_weight = 0;
     grid_pass(&mpm->passes, 0, mpm->world->time, UPDATE_NODES);
@@ -203,6 +231,7 @@ static mpmrt_status try_gather(mpm *mpm, bool advecting) {
     world *world = mpm->world;
     TRY(particles_back_up(&world->particles));
     TRY(colliders_load(world, (substeps){mpm->passes.dt, 1}, true));
+    passes_choose_variant(&mpm->passes);
     TRY(advecting ? passes_list_visits(&mpm->passes, COMMIT) : MPMRT_OK);
     TRY(passes_resume(&mpm->passes));
     mpm->passes.timer_weight = 1;
@@ -297,6 +326,7 @@ static void mpm_serialize(void *solver, codec *codec) {
         *until = 0;
     }
     if (codec->mode == CODEC_LOAD) {
+        mpm->pool.has_velocities = false;
         mpm->plan = codec->has_other_parts ? (plan){0} : saved;
         mpm->plan.revision = mpm->plan.revision ? mpm->world->revision : 0;
     }

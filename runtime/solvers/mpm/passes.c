@@ -4,7 +4,6 @@
 #include "rigid/collider_table.h"
 #include "rigid/moving_walls.h"
 #include "scene/script_kernel_fusion.h"
-#include "solvers/mpm/variant.h"
 
 _Static_assert((int)PLAN_INTERVAL <= (int)MAX_SEGMENT, "the status has room for each substep");
 
@@ -37,12 +36,14 @@ static void set_walls(kernel *kernel, const world *world) {
     kernel_offer_all(kernel, "open_high", open[1]);
 }
 
+void passes_choose_variant(passes *passes) {
+    write_defines(passes->world, &passes->scales, passes->accelerations != NULL, passes->defines);
+}
+
 mpmrt_status passes_kernel(const passes *passes, const char *path, kernel **found) {
     const scales *scales = &passes->scales;
     const settings *settings = &passes->world->settings;
-    char defines[DEFINES_SIZE];
-    write_defines(passes->world, scales, passes->accelerations != NULL, defines);
-    TRY(pool_kernel(passes->pool, path, defines, found));
+    TRY(pool_kernel(passes->pool, path, passes->defines, found));
     kernel *kernel = *found;
     kernel_offer_buffer(kernel, "step_status", &passes->status);
     kernel_offer(kernel, "mass_scale", scales->mass);
@@ -135,15 +136,15 @@ mpmrt_status passes_resume(passes *passes) {
     return MPMRT_OK;
 }
 
-/* Packs the grid of `substep` into the world's held grid, or loads it from there. */
-static mpmrt_status run_held_grid(const passes *passes, bool loading, int64_t substep) {
+/* Packs the grid into the world's held grid, or loads it from there. */
+static mpmrt_status run_held_grid(const passes *passes, bool loading) {
     const held_grid *held = &passes->world->held;
     kernel *kernel = NULL;
     TRY(passes_kernel(passes, "solvers/mpm/grid/held_grid.comp", &kernel));
     kernel_bind(kernel, "held_blocks", &held->blocks);
     kernel_set(kernel, "held_count", (double)held->count);
     kernel_set(kernel, "loading", loading);
-    kernel_set(kernel, "substep", (double)substep);
+    kernel_set(kernel, "plane_set", passes->plane_set);
     if (loading && colliders_have_thin(passes->world)) { /* new blocks have no planes */
         kernel_set(kernel, "clearing", true);
         kernel_run_groups(kernel, passes->pool->counts.blocks);
@@ -169,7 +170,8 @@ static mpmrt_status resume_hold(passes *passes, const plan *plan, substeps segme
         passes->steps[substep] =
             hold_advance(&hold, passes->may_hold ? plan->hold_time : 0, segment.dt);
     }
-    return passes->steps[0].transfers ? MPMRT_OK : run_held_grid(passes, true, -1);
+    bool must_load = !passes->steps[0].transfers && !passes->pool->has_velocities;
+    return must_load ? run_held_grid(passes, true) : MPMRT_OK;
 }
 
 mpmrt_status passes_keep_hold(const passes *passes, int64_t count) {
@@ -181,7 +183,7 @@ mpmrt_status passes_keep_hold(const passes *passes, int64_t count) {
         held->words = held_words(world);
         TRY(buffer_reserve(&held->blocks,
                            passes->pool->block_capacity * held->words * sizeof(uint32_t)));
-        TRY(run_held_grid(passes, false, count - 1));
+        TRY(run_held_grid(passes, false));
     }
     held->hold = passes->holds[count];
     return MPMRT_OK;
@@ -195,6 +197,9 @@ mpmrt_status passes_begin(passes *passes, plan *plan, substeps segment, unsigned
         scales_choose(plan, world, pool->counts.crowding);
     }
     passes->scales = plan->scales;
+    if (!pool->has_velocities) { /* otherwise the scene is as it was in the last segment */
+        passes_choose_variant(passes);
+    }
     double seconds = segment.dt * (double)segment.count;
     passes->dt = segment.dt;
     passes->planned_dt = plan->dt;
@@ -207,12 +212,12 @@ mpmrt_status passes_begin(passes *passes, plan *plan, substeps segment, unsigned
         shifts_liquids(world) * MAX_SHIFT * ceil((double)segment.count / SHIFT_INTERVAL);
     TRY(pool_reserve_nodes(pool, sum_planes(world, &plan->scales),
                            node_vectors(world, &plan->scales)));
-    TRY(resume_hold(passes, plan, segment));
     TRY(status_clear(&passes->status));
     if (world->sph_has_stepped) {
         colliders_convert_held(world, passes_impulse_unit(passes));
     }
     TRY(colliders_load(world, segment, world->sph_has_stepped));
+    TRY(resume_hold(passes, plan, segment));
     TRY(passes_list_visits(passes, parts));
     return passes_resume(passes);
 }

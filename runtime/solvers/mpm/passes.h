@@ -1,10 +1,11 @@
-/* The kernels of a segment, which is the substeps between two sorts, and what they are told once
- * for all of it. solvers/mpm/step.c dispatches them. */
+/* The kernels of a segment, which is the substeps between two waits for the GPU, and what they are
+ * told once for all of it. solvers/mpm/step.c dispatches them. */
 #pragma once
 
 #include "solvers/mpm/hold.h"
 #include "solvers/mpm/plan.h"
 #include "solvers/mpm/pool.h"
+#include "solvers/mpm/variant.h"
 
 typedef struct passes {
     world *world;
@@ -14,6 +15,7 @@ typedef struct passes {
     double timer_weight;         /* the substeps that a pass's time stands for; 0 if not timed */
 
     scales scales;
+    char defines[DEFINES_SIZE]; /* of the scene's variant of the shaders */
     double dt, planned_dt, flow_sound, wave_damping;
     hold_step steps[PLAN_INTERVAL + 1]; /* for each substep, and for the one after the last */
     hold holds[PLAN_INTERVAL + 1];      /* before each of those */
@@ -28,6 +30,7 @@ typedef struct passes {
     kernel *contact, *sides, *separate, *shift, *capillary,
         *channel; /* NULL unless the scene needs it */
     size_t g2p2g_groups;
+    unsigned plane_set; /* the newer of the thin walls' two sets of planes */
 
     /* The contact pass's work, and how far and how fast the particles that it leaves out may go. */
     struct {
@@ -39,11 +42,14 @@ typedef struct passes {
 
 passes passes_of(pool *pool);
 
-/* Like pool_kernel, for the scene's variant of the shader and with the scales of the sums. */
+/* Writes the defines for the scene as it is now. */
+void passes_choose_variant(passes *passes);
+
+/* Like pool_kernel, with the passes' defines and the scales of the sums. */
 mpmrt_status passes_kernel(const passes *passes, const char *path, kernel **found);
 
 /* Gets the passes and the colliders ready for a segment, and clears the status. The particles must
- * just have been sorted. `parts` are those of the first particle pass. */
+ * be sorted. `parts` are those of the first particle pass. */
 mpmrt_status passes_begin(passes *passes, plan *plan, substeps segment, unsigned parts);
 
 /* Sets the kernels' arguments again, since a script may have run others between two stages. */

@@ -58,16 +58,11 @@ double plan_top_speed(const plan *plan, const settings *settings) {
     return 1.2 * plan->extrema.all.speed + plan_speed_gain(plan, settings);
 }
 
-/* The lists of what is near a collider need each particle to be in its home block's cells. */
-static bool sorts_ahead(const world *world) {
-    return world->colliders.count == 0;
-}
-
 /* The substeps before the fastest particle can be expected to leave its tile. */
 static double substeps_in_tile(const plan *plan, const world *world) {
     const settings *settings = &world->settings;
     double slack = TWICE_TILE_SLACK(settings->lattice.block, spline_support(settings)) / 2.0;
-    slack *= sorts_ahead(world) ? 1 + MAX_LOOKAHEAD : 1;
+    slack *= 1 + MAX_LOOKAHEAD;
     return fmin(1 + slack * settings->dx / (plan_top_speed(plan, settings) * plan->dt),
                 PLAN_INTERVAL);
 }
@@ -75,7 +70,7 @@ static double substeps_in_tile(const plan *plan, const world *world) {
 /* The scales follow the sort's crowding, so this must not depend on tuning or on calls. */
 double plan_lookahead(const plan *plan, const world *world) {
     double seconds = (substeps_in_tile(plan, world) - 1) * plan->dt;
-    return sorts_ahead(world) ? seconds / 2 / world->settings.dx : 0;
+    return seconds / 2 / world->settings.dx;
 }
 
 mpmrt_status plan_update(plan *plan, world *world) {

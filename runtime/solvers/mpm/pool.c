@@ -137,6 +137,7 @@ static mpmrt_status run_sort(pool *pool, double lookahead) {
 
 mpmrt_status pool_sort(pool *pool, double lookahead) {
     particles *particles = &pool->world->particles;
+    pool->has_velocities = false;
     TRY(particles_reserve_spare(particles));
     size_t blocks = particles->count / PARTICLES_PER_BLOCK + 64;
     blocks = blocks > pool->block_capacity ? blocks : pool->block_capacity;

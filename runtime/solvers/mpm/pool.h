@@ -31,8 +31,9 @@ typedef struct pool {
     buffer buffers[POOL_BUFFERS];
     scanner scanner;
     size_t block_capacity, job_capacity, table_size;
-    pool_counts counts; /* of the last sort */
-    bool has_sums;      /* the sums are not all zero, so the next sort clears them */
+    pool_counts counts;  /* of the last sort */
+    bool has_sums;       /* the sums are not all zero, so the next sort clears them */
+    bool has_velocities; /* of the last substep; if so, the next may do without a sort */
 } pool;
 
 void pool_init(pool *pool, world *world);

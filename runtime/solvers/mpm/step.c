@@ -9,19 +9,20 @@ static void time_as(const passes *passes, const char *name) {
     timer_mark(&passes->world->timer, name, passes->timer_weight);
 }
 
-static void run(kernel *kernel, size_t groups, int64_t n, unsigned parts) {
+static void run(const passes *passes, kernel *kernel, size_t groups, int64_t n, unsigned parts) {
+    kernel_offer(kernel, "plane_set", passes->plane_set);
     kernel_set(kernel, "substep", (double)n);
     kernel_set(kernel, "parts", parts);
     kernel_run_groups(kernel, groups);
 }
 
-/* Finds each node's side of the thin walls, as they are at the start of substep n. */
-static void sides_pass(const passes *passes, int64_t n) {
-    if (passes->sides) {
+/* Finds each node's side of the thin walls at the start of substep n. A held grid keeps them. */
+static void sides_pass(passes *passes, int64_t n) {
+    if (passes->sides && passes->steps[n].transfers) {
+        passes->plane_set ^= 1;
         time_as(passes, "colliders");
         kernel_set(passes->sides, "pose_substep", (double)n);
-        kernel_set(passes->sides, "transfers", passes->steps[n].transfers);
-        run(passes->sides, passes->visits.blocks, n, 0);
+        run(passes, passes->sides, passes->visits.blocks, n, 0);
     }
 }
 
@@ -34,7 +35,7 @@ static void contact_pass(const passes *passes, int64_t n, unsigned parts) {
         kernel_set(passes->contact, "pose_substep", (double)n);
         kernel_set(passes->contact, "is_held", passes->steps[n].is_held);
         kernel_set(passes->contact, "visit_count", visits);
-        run(passes->contact, visits > 0 ? visits : 1, n, parts);
+        run(passes, passes->contact, visits > 0 ? visits : 1, n, parts);
     }
 }
 
@@ -58,8 +59,9 @@ static void channel_pass(const passes *passes, int64_t n, double time, unsigned 
         kernel_set(kernel, "channel_width", each->is_vector ? each->glsl.dimension : 1);
         for (unsigned phase = SURVEY_CHANNEL; phase <= DIVIDE_CHANNEL; phase++) {
             kernel_set(kernel, "phase", phase);
-            run(kernel, (phase == DIVIDE_CHANNEL ? pool_slot_count : pool_job_count)(passes->pool),
-                n, parts);
+            run(passes, kernel,
+                (phase == DIVIDE_CHANNEL ? pool_slot_count : pool_job_count)(passes->pool), n,
+                parts);
         }
     }
 }
@@ -68,7 +70,7 @@ static void channel_pass(const passes *passes, int64_t n, double time, unsigned 
 static void run_grid(const passes *passes, int64_t n, unsigned parts) {
     size_t blocks = passes->pool->counts.blocks;
     kernel_set(passes->grid, "transfers", passes->steps[n].transfers);
-    run(passes->grid, blocks + (passes->sides ? passes->visits.blocks : 0), n, parts);
+    run(passes, passes->grid, blocks + (passes->sides ? passes->visits.blocks : 0), n, parts);
     if (passes->capillary && parts & TAKE_SUMS) {
         kernel_set(passes->capillary, "pose_substep", (double)n);
         kernel_run_groups(passes->capillary, blocks);
@@ -96,34 +98,41 @@ static void move_rigid_bodies(const passes *passes, int64_t n) {
     }
 }
 
-void g2p2g_pass(const passes *passes, int64_t n, double time, unsigned parts) {
-    hold_step ending = n >= 0 ? passes->steps[n] : (hold_step){0};
-    bool shifts = passes->shift && ending.shifted > 0 && parts & ADVECT;
-    time_as(passes, "particles");
-    if (shifts) {
-        kernel_set(passes->shift, "is_held", ending.is_held);
-        kernel_set(passes->shift, "shifted_substeps", ending.shifted / passes->dt);
-        run(passes->shift, pool_job_count(passes->pool), n, 0);
+static bool shifts_in(const passes *passes, int64_t n) {
+    return passes->shift && passes->steps[n].shifted > 0;
+}
+
+static void shift_pass(const passes *passes, int64_t n) {
+    if (shifts_in(passes, n)) {
+        time_as(passes, "particles");
+        kernel_set(passes->shift, "is_held", passes->steps[n].is_held);
+        kernel_set(passes->shift, "shifted_substeps", passes->steps[n].shifted / passes->dt);
+        run(passes, passes->shift, pool_job_count(passes->pool), n, 0);
     }
+}
+
+void g2p2g_pass(const passes *passes, int64_t n, double time, unsigned parts) {
+    time_as(passes, "particles");
     kernel_set(passes->g2p2g, "time", time);
     kernel_offer(passes->g2p2g, "kernel_limit",
                  MAX_FUSED - (parts & P2G ? 0 : passes->skipped_ranks));
     kernel_set(passes->g2p2g, "move_dither", dither_at(passes->world->steps + n));
-    kernel_set(passes->g2p2g, "shifts", shifts);
-    kernel_set(passes->g2p2g, "was_held", ending.is_held);
+    kernel_set(passes->g2p2g, "shifts", parts & ADVECT && shifts_in(passes, n));
+    kernel_set(passes->g2p2g, "was_held", n >= 0 && passes->steps[n].is_held);
     kernel_set(passes->g2p2g, "is_held", passes->steps[n + 1].is_held);
     kernel_set(passes->g2p2g, "transfers", passes->steps[n + 1].transfers);
-    run(passes->g2p2g, passes->g2p2g_groups, n, parts);
+    run(passes, passes->g2p2g, passes->g2p2g_groups, n, parts);
 }
 
 /* One substep of MLS-MPM, which begins at `time`. The last particle pass has left the sums of
  * equation (1) on the grid. The numbers are those of docs/method.md. */
-static void substep(const passes *passes, int64_t n, double time, bool is_last) {
+static void substep(passes *passes, int64_t n, double time, bool is_last) {
     double end = time + passes->dt;
     channel_pass(passes, n, time, COMMIT);
     contact_pass(passes, n, COMMIT | P2G); /* colliders add their impulses to the sums */
     grid_pass(passes, n, time, TAKE_SUMS | UPDATE_NODES | CLEAR_SUMS); /* (2) U = P / M + g dt */
     move_rigid_bodies(passes, n); /* by the opposite impulses */
+    shift_pass(passes, n);
     if (is_last) {
         g2p2g_pass(passes, n, end, G2P | ADVECT); /* (3) to (5) */
     } else {
@@ -135,6 +144,7 @@ static void substep(const passes *passes, int64_t n, double time, bool is_last) 
 /* One substep in the middle is timed for all, so it must not be one of the few that shift. */
 void step_segment(passes *passes, substeps *segment) {
     double time = passes->world->time;
+    double timed_substeps = passes->timer_weight * (double)segment->count;
     colliders_prepare(passes->world, segment->dt, passes_impulse_unit(passes));
     sides_pass(passes, 0);
     g2p2g_pass(passes, -1, time, COMMIT | P2G);
@@ -144,13 +154,13 @@ void step_segment(passes *passes, substeps *segment) {
         if (atomic_load(&passes->world->host->interrupted)) {
             segment->count = n + 1;
         }
-        passes->timer_weight = n == timed ? (double)segment->count : 0;
+        passes->timer_weight = n == timed ? timed_substeps : 0;
         substep(passes, n, time, n + 1 == segment->count);
         time += segment->dt;
     }
 }
 
-void step_p2g(const passes *passes, unsigned grid_parts) {
+void step_p2g(passes *passes, unsigned grid_parts) {
     sides_pass(passes, 0);
     g2p2g_pass(passes, -1, passes->world->time, P2G);
     channel_pass(passes, 0, passes->world->time, 0);
@@ -166,5 +176,8 @@ void step_g2p(const passes *passes, bool advecting) {
         contact_pass(passes, 0, COMMIT);
     }
     move_rigid_bodies(passes, 0);
+    if (advecting) {
+        shift_pass(passes, 0);
+    }
     g2p2g_pass(passes, 0, passes->world->time + passes->dt, advecting ? G2P | ADVECT : G2P);
 }

@@ -9,7 +9,7 @@ void step_segment(passes *passes, substeps *segment);
 
 /* The two ends of one substep that is taken in stages. step_p2g changes no particle, and ends with
  * these parts of the grid pass. */
-void step_p2g(const passes *passes, unsigned grid_parts);
+void step_p2g(passes *passes, unsigned grid_parts);
 void step_g2p(const passes *passes, bool advecting);
 
 /* Equation (2), in the substep that begins at `time`. */

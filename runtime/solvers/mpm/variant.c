@@ -1,5 +1,6 @@
 #include "solvers/mpm/variant.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "constitutive/solids.h"
@@ -114,12 +115,15 @@ static bool may_loop_long(const world *world) {
     return fused_count(world, OVER_PARTICLES) > 0 || colliders_have_thin(world);
 }
 
-/* The shared memory in which a work group sums impulses for the ledger. */
-static int pending_bytes(const world *world, const scales *scales) {
+/* The shared memory in which a work group sums impulses for the ledger, and notes which side of
+ * thin walls its tile has. */
+static int ledger_and_side_bytes(const world *world, const scales *scales) {
     int pending_sets = 1 + scales->liquids.has_tension + materials_cap_speed(world);
     pending_sets -= pending_sets == 1 && forces_count(world) == 0;
     pending_sets += fused_kernels_push(world);
-    return pending_sets * (int)sizeof(int32_t[2][3][IMPULSE_BINS]);
+    int tile_nodes = BLOCK_NODES << world->settings.dimension;
+    return pending_sets * (int)sizeof(int32_t[2][3][IMPULSE_BINS]) +
+           colliders_have_thin(world) * tile_nodes / CHAR_BIT;
 }
 
 /* The shared memory of one sum, over a tile. */
@@ -133,7 +137,7 @@ static tiling tiling_on_cpu(const world *world, const scales *scales) {
     enum { OTHER_BYTES = 96, MOST_BATCH_PLANES = 6 };
     const settings *settings = &world->settings;
     int planes = sum_planes(world, scales);
-    int spare = world->gpu->max_shared_bytes - OTHER_BYTES - pending_bytes(world, scales) -
+    int spare = world->gpu->max_shared_bytes - OTHER_BYTES - ledger_and_side_bytes(world, scales) -
                 planes * plane_bytes(world);
     int lanes = world->gpu->lockstep_threads;
     if (may_loop_long(world)) {
@@ -154,7 +158,8 @@ static tiling tiling_on_gpu(const world *world, const scales *scales) {
     enum { EXCESS_WORDS = 64 }; /* over a sixth of the room */
     enum { STEP = 64, LEAST_SIZE = 128, MOST_SIZE = 512 };
     int room = world->gpu->max_shared_bytes;
-    int bytes = sum_planes(world, scales) * plane_bytes(world) + pending_bytes(world, scales);
+    int bytes =
+        sum_planes(world, scales) * plane_bytes(world) + ledger_and_side_bytes(world, scales);
     if (bytes > room) {
         return (tiling){LEAST_SIZE, false};
     }

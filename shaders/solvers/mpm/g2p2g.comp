@@ -31,8 +31,7 @@ void step_particle(uint i) {
             return;
         }
 #if PARTICLE_KERNELS
-        GridValues grid =
-            gather_channels(own_job, support_at(weighed_at(p, was_held)), CHANNEL_COUNT);
+        GridValues grid = gather_channels(support_at(weighed_at(p, was_held)), CHANNEL_COUNT);
 #endif
         update_deformation(p, gathered.flow); // (4) F = (I + C dt) F
         if (!advect(p, gathered)) {           // (5) x += v dt
@@ -79,8 +78,9 @@ void main() {
     bool failed_before = status.failure < (runs(G2P) ? failure_code(substep, FAILED_TOO_FAST) : 0u);
     tile_is_near = bool(COLLIDERS) && jobs[own_job].is_near != 0u;
     tile_has_walls =
-        bvec2(tile_has_planes(own_job, substep), tile_has_planes(own_job, substep + 1));
-    open_tile();
+        bvec2(tile_has_planes(own_job, gathered_set()), tile_has_planes(own_job, plane_set));
+    open_tile(own_job);
+    choose_tile_sides(tile_has_walls.y && runs(P2G));
     clear_tile_sums();
     clear_tallies();
 #if BATCH > 0

@@ -8,6 +8,7 @@ layout(local_size_x = 64) in;
 #include "solvers/mpm/contact/law.glsl"
 #include "solvers/mpm/contact/solids.glsl"
 #include "solvers/mpm/particle/hold.glsl"
+#include "solvers/mpm/tile/support.glsl"
 #include "world/tally.glsl"
 
 uniform uint visit_count;
@@ -202,9 +203,9 @@ Kick resolve_contacts(ContactParticle p, inout ContactHistory history, out vec4 
     return kick;
 }
 
-void deposit_kick(uint job, Support s, float mass, Affine kick) {
+void deposit_kick(Support s, FarNodes far, float mass, Affine kick) {
     EACH_OF_SUPPORT(k) {
-        SupportNode at = own_side_node(job, s, k, substep);
+        SupportNode at = support_node(s, far, k);
         float counts = bool(WIDE_SUMS) ? at.weight * mass : roundEven(at.weight * mass);
         add_to_grid(at.node, FLIP * IMPULSE,
                     counts * velocity_scale * (kick.value + kick.gradient * at.offset));
@@ -212,10 +213,10 @@ void deposit_kick(uint job, Support s, float mass, Affine kick) {
 }
 
 // The fill at a particle is 0.68 at the face of a body, and at most 0.38 in a single layer.
-float backing_of(uint job, Support s) {
+float backing_of(Support s, FarNodes far) {
     float volume = 0.0;
     EACH_OF_SUPPORT(k) {
-        SupportNode at = own_side_node(job, s, k, substep);
+        SupportNode at = support_node(s, far, k);
         volume += at.weight * sum_at(at.node, VOLUME);
     }
     return smoothstep(0.35, 0.5, volume / volume_scale);
@@ -244,17 +245,18 @@ ContactParticle contact_particle(Record r, vecd position, float backing) {
 }
 
 // With the linear kernel a kick has no moment, since 1 / D is unbounded there.
-void visit_particle(uint job, uint i) {
+void visit_particle(uint i) {
     Record r = load_record(i);
-    ivecd origin = ivecd(jobs[job].origin), offset = offset_from(origin, get_position(r));
+    ivecd origin = tile_origin, offset = offset_from(origin, get_position(r));
     Support support = support_of(r, offset);
     bool has_strayed = leaves_tile(support);
-    if (is_gone(r) || has_strayed || is_outside(offset, faces_of(job))) {
+    if (is_gone(r) || has_strayed || is_outside(offset, tile_faces)) {
         limits[i] = GONE;
         return;
     }
+    FarNodes far = find_far_nodes(support, plane_set);
     ContactParticle p = contact_particle(r, dx * cells_in_domain(place_beside(origin, offset)),
-                                         backing_of(job, support));
+                                         backing_of(support, far));
     ContactHistory history = history_of(get_grip(r));
     vec4 limit;
     Kick kick = resolve_contacts(p, history, limit);
@@ -265,7 +267,7 @@ void visit_particle(uint job, uint i) {
     if (runs(P2G) && peak > speed_limit) {
         fail(substep, FAILED_OVERFLOW, get_id(r));
     } else if (runs(P2G) && peak > 0.0) {
-        deposit_kick(job, support, mass_scale * p.mass, field);
+        deposit_kick(support, far, mass_scale * p.mass, field);
     }
     if (runs(COMMIT)) {
         vec4 stored = grip_from(history, limit != UNVISITED);
@@ -278,13 +280,14 @@ void visit_particle(uint job, uint i) {
 }
 
 void visit_particles() {
-    uint thread = gl_LocalInvocationIndex, job = visits[own_visit].place;
+    uint thread = gl_LocalInvocationIndex;
+    open_tile(visits[own_visit].place);
     if (thread < uint(group_sums.length())) {
         group_sums[thread] = uvec2(0u);
     }
     barrier();
     if (thread < visits[own_visit].count) {
-        visit_particle(job, visits[own_visit].particles[thread]);
+        visit_particle(visits[own_visit].particles[thread]);
     }
     barrier();
     EACH_NEARBY(c, own_visit) {
@@ -294,7 +297,8 @@ void visit_particles() {
     }
 }
 
-// Fails the substep, and so brings a sort, if a collider has gone further than near.comp allowed.
+// Fails the substep, and so ends the segment, if a collider has gone further than near.comp
+// allowed.
 void check_drift() {
     for (uint c = gl_LocalInvocationIndex; c < collider_count; c += 64u) {
         if (colliders[c].travelled > colliders[c].drift) {

@@ -1,4 +1,4 @@
-// Lists the visits after a sort, with a work group for each job and each block. A particle or node
+// Lists the visits of a segment, with a work group for each job and each block. A particle or node
 // that is not listed gets the values that a visit would give it.
 layout(local_size_x = 64) in;
 
@@ -12,14 +12,21 @@ layout(local_size_x = 64) in;
 uniform float particle_drift; // the cells that an unlisted particle may travel
 
 shared uint nearby[MAX_COLLIDERS / 32u];
-shared bool is_any_near, is_cell_near[64];
+shared bool is_any_near;
+shared float clearances[BLOCK_NODES]; // at the samples of a job's tile
 shared uint listed[JOB_PARTICLES], listed_count, first_visit;
 
-// A distance is accurate up to 4 cells, and beyond that at most 1.2 times too long.
-bool comes_within(uint c, vecd x, float cells) {
-    float reach = dx * cells + colliders[c].drift;
-    return may_reach(c, x, reach) &&
-           collider_at(c, x).w < (reach < 3.9 * dx ? reach + 0.1 * dx : 1.2 * reach);
+// The least distance in cells that can be left between x and the collider before the next list. It
+// may be too short beyond `reach`. A shape's distance is accurate up to 4 cells, and beyond that at
+// most 1.2 times too long.
+float clearance_of(uint c, vecd x, float reach) {
+    float least = (length(arm_to(c, x)) - colliders[c].center.w) / dx;
+    float drift = colliders[c].drift / dx;
+    if (least - drift < reach) {
+        float found = collider_at(c, x).w / dx;
+        least = found < 4.0 ? found - 0.1 : max(found / 1.2, 3.9);
+    }
+    return least - drift;
 }
 
 // Sets the bits of the colliders within reach of a lattice point. All threads must call it.
@@ -31,7 +38,7 @@ void find_nearby(vecd middle, float reach) {
     }
     barrier();
     for (uint c = thread; c < collider_count; c += 64u) {
-        if (comes_within(c, dx * (middle - float(MARGIN)), reach)) {
+        if (clearance_of(c, dx * (middle - float(MARGIN)), reach) < reach) {
             atomicOr(nearby[c / 32u], 1u << (c % 32u));
             is_any_near = true;
         }
@@ -39,19 +46,31 @@ void find_nearby(vecd middle, float reach) {
     barrier();
 }
 
-// Where the sort has put the cells of a job's particles, from its tile's origin.
-const int HOME_SHIFT = SUPPORT_SHIFT + TILE_SLACK;
+// The room that a tile has for particles is cut into a block of boxes, with a sample in each.
+const float BOX_SIDE = float(TILE - SUPPORT + 1) / float(BLOCK);
+const float FIRST_BOX = float(SUPPORT_SHIFT) / float(ONE_CELL);
 
-bool may_be_reached(ivecd origin, uint cell) {
-    vecd x = vecd(origin - MARGIN + unflatten(cell, ivecd(BLOCK))) +
-             float(HOME_SHIFT) / float(ONE_CELL) + 0.5;
-    float reach = 0.5 * sqrt(float(DIM)) + CONTACT_RANGE + particle_drift;
+// In cells from the tile's origin.
+vecd sample_at(ivecd box) {
+    return FIRST_BOX + BOX_SIDE * (vecd(box) + 0.5);
+}
+
+float clearance_at_sample(ivecd origin, uint box) {
+    vecd x = dx * (vecd(origin - MARGIN) + sample_at(unflatten(box, ivecd(BLOCK))));
+    float reach = 0.5 * BOX_SIDE * sqrt(float(DIM)) + CONTACT_RANGE + particle_drift, least = 1e20;
     for (uint c = 0u; c < collider_count; c++) {
-        if ((nearby[c / 32u] >> (c % 32u) & 1u) != 0u && comes_within(c, dx * x, reach)) {
-            return true;
+        if ((nearby[c / 32u] >> (c % 32u) & 1u) != 0u) {
+            least = min(least, clearance_of(c, x, reach));
         }
     }
-    return false;
+    return least;
+}
+
+bool may_be_reached(ivecd offset) {
+    vecd x = vecd(offset) / float(ONE_CELL);
+    ivecd box = clamp(ivecd((x - FIRST_BOX) / BOX_SIDE), 0, BLOCK - 1);
+    float least = clearances[flatten(box, ivecd(BLOCK))] - distance(x, sample_at(box));
+    return least < CONTACT_RANGE + particle_drift;
 }
 
 void start_visit(uint visit, uint place, uint count) {
@@ -63,8 +82,7 @@ void start_visit(uint visit, uint place, uint count) {
 void list_particle(uint job, uint i) {
     Record r = load_record(i);
     if (is_any_near) {
-        ivecd offset = offset_from(ivecd(jobs[job].origin), get_position(r));
-        if (is_cell_near[flatten((offset - HOME_SHIFT) >> FRACTION_BITS, ivecd(BLOCK))]) {
+        if (may_be_reached(offset_from(ivecd(jobs[job].origin), get_position(r)))) {
             listed[atomicAdd(listed_count, 1u)] = i;
             return;
         }
@@ -78,8 +96,7 @@ void list_particle(uint job, uint i) {
 // All threads must call it.
 void list_job(uint job, bool spans_seam) {
     uint thread = gl_LocalInvocationIndex;
-    is_cell_near[thread] =
-        spans_seam || (is_any_near && may_be_reached(ivecd(jobs[job].origin), thread));
+    clearances[thread] = spans_seam ? 0.0 : clearance_at_sample(ivecd(jobs[job].origin), thread);
     jobs[job].is_near = uint(is_any_near);
     listed_count = 0u;
     barrier();
@@ -106,7 +123,7 @@ void list_block(uint slot) {
     }
     if (!is_any_near && runs(P2G)) {
         in_colliders[slot * BLOCK_NODES + n] = 0.0;
-        for (int set = 0; bool(THIN_WALLS) && set < 2; set++) {
+        for (uint set = 0u; bool(THIN_WALLS) && set < 2u; set++) {
             wall_planes[plane_index(Node(slot, n), set)] = vec4(0.0);
             wall_planes[plane_index(Node(slot, BLOCK_NODES), set)] = vec4(0.0);
         }

@@ -1,4 +1,4 @@
-// Finds the nodes' planes for a substep, with a work group for each block that is near a collider.
+// Finds the nodes' planes for a transfer, with a work group for each block that is near a collider.
 layout(local_size_x = 64) in;
 
 #define WRITES_PLANES
@@ -32,7 +32,5 @@ void main() {
     OWN_GROUP(visit, block_visits)
     Node node = Node(visits[visit].place, gl_LocalInvocationIndex);
     vecd x = dx * vecd(point_of(site_in(node.slot), node.place) - MARGIN);
-    // A held grid keeps its planes.
-    store_plane(node,
-                transfers ? wall_plane_at(visit, x) : wall_planes[plane_index(node, substep - 1)]);
+    store_plane(node, wall_plane_at(visit, x));
 }

@@ -1,11 +1,12 @@
-// Finds a support's nodes one by one, on the particle's side of any thin wall (after CPIC, Hu et
-// al. 2018). A node beside a thin wall has a plane through the wall's middle, and a far-side copy,
-// which the particles behind that plane use. So the sides share nothing, and each is plain MPM.
+// Keeps the two sides of a thin wall apart (after CPIC, Hu et al. 2018). A node beside a thin wall
+// has a plane through the wall's middle, and a far-side copy, which the particles behind that plane
+// use. So the sides share nothing, and each is plain MPM.
 #include "solvers/mpm/grid/sums.glsl"
 #include "solvers/mpm/step.glsl"
 
-// Even and odd substeps have a set each. A block has its nodes' planes, then whether any is set.
-// A plane is the wall's normal and the node's distance in cells, times 1 + the wall's thickness.
+// There are two sets, since a particle pass that begins a transfer needs the old planes and the
+// new. In a set, a block has its nodes' planes, and then whether it has any. A plane is the wall's
+// normal and the node's distance in cells, times 1 + the wall's thickness.
 #ifdef WRITES_PLANES
 #define PLANE_ACCESS
 #else
@@ -15,8 +16,22 @@ layout(std430) restrict PLANE_ACCESS buffer node_planes {
     vec4 wall_planes[];
 };
 
-uint plane_index(Node node, int substep) {
-    return (uint(substep & 1) * block_count + node.slot) * (BLOCK_NODES + 1u) + node.place;
+uniform uint plane_set; // the newer one
+
+// The set that a pass gathers by: the older one, if the pass goes on to a transfer.
+uint gathered_set() {
+    return plane_set ^ uint(runs(G2P) && runs(P2G) && transfers);
+}
+
+const uint PLANES_PER_BLOCK = BLOCK_NODES + 1u;
+
+uint plane_index(Node node, uint set) {
+    return (set * block_count + node.slot) * PLANES_PER_BLOCK + node.place;
+}
+
+// `to_node` is from a point to the plane's node, in cells.
+bool is_behind(vec4 plane, vecd to_node) {
+    return plane.w < dot(vecd(plane), to_node);
 }
 
 #ifdef WRITES_PLANES
@@ -31,62 +46,16 @@ void store_plane(Node node, vec4 plane) {
     }
     barrier();
     if (node.slot != NOWHERE) {
-        wall_planes[plane_index(node, substep)] = plane;
-        wall_planes[plane_index(Node(node.slot, BLOCK_NODES), substep)] = vec4(block_has_planes);
+        wall_planes[plane_index(node, plane_set)] = plane;
+        wall_planes[plane_index(Node(node.slot, BLOCK_NODES), plane_set)] = vec4(block_has_planes);
     }
 }
 #endif
 
-bool tile_has_planes(uint job, int substep) {
+bool tile_has_planes(uint job, uint set) {
     float any_set = 0.0;
     for (int corner = 0; bool(THIN_WALLS) && corner < CORNERS; corner++) {
-        any_set +=
-            wall_planes[plane_index(Node(slot_at(job, uint(corner)), BLOCK_NODES), substep)].x;
+        any_set += wall_planes[plane_index(Node(slot_at(job, uint(corner)), BLOCK_NODES), set)].x;
     }
     return any_set > 0.0;
-}
-
-// The lines along z in a support, as a uniform so that the loop over them stays rolled.
-uniform int support_lines = SUPPORT * SUPPORT;
-
-#define EACH_OF_SUPPORT(k)                                                                         \
-    for (int line = 0; line < support_lines; line++)                                               \
-        for (ivec3 k = ivec3(line / SUPPORT, line % SUPPORT, 0); k.z < SUPPORT_Z; k.z++)
-
-struct SupportNode {
-    Node node;
-    float weight;
-    vecd offset; // from the particle, in cells
-};
-
-// values[n], without the varying index that would put the vector in memory.
-float component(vec4 values, int n) {
-    return dot(values, vec4(equal(ivec4(0, 1, 2, 3), ivec4(n))));
-}
-
-SupportNode support_node(uint job, Support s, ivec3 k) {
-    ivecd point = s.first + ivecd(k);
-    float weight =
-        component(s.weight[0], k.x) * component(s.weight[1], k.y) * component(s.weight[2], k.z);
-    uint slot = slot_at(job, flatten(point >> findMSB(BLOCK), ivecd(2)));
-    return SupportNode(Node(slot, flatten(point & (BLOCK - 1), ivecd(BLOCK))), weight,
-                       s.to_first + vecd(k));
-}
-
-// The node, or its far-side copy if the particle is behind the node's plane.
-SupportNode own_side_node(uint job, Support s, ivec3 k, int substep) {
-    SupportNode at = support_node(job, s, k);
-#if THIN_WALLS
-    vec4 plane = wall_planes[plane_index(at.node, substep)];
-    at.node.slot += plane.w < dot(vecd(plane), at.offset) ? block_count : 0u;
-#endif
-    return at;
-}
-
-bool spans_wall(uint job, Support s, int substep) {
-    uint last_slot = 0u;
-    EACH_OF_SUPPORT(k) {
-        last_slot = max(last_slot, own_side_node(job, s, k, substep).node.slot);
-    }
-    return last_slot >= block_count;
 }

@@ -61,7 +61,7 @@ void measure_solids(uint visit) {
     ivecd point = point_of(site_in(node.slot), node.place);
     in_colliders[node.slot * BLOCK_NODES + node.place] = share_in_colliders(visit, point);
 #if THIN_WALLS
-    vec4 plane = wall_planes[plane_index(node, substep)];
+    vec4 plane = wall_planes[plane_index(node, plane_set)];
     in_colliders[(node.slot + block_count) * BLOCK_NODES + node.place] = share_behind(plane, point);
 #endif
 }

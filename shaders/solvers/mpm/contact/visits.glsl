@@ -1,4 +1,4 @@
-// The blocks and particles that colliders can reach before the next sort, which near.comp lists.
+// The blocks and particles that colliders can reach during a segment, which near.comp lists.
 // Leaving the others out changes no result.
 #include "solvers/mpm/grid/sums.glsl"
 

@@ -44,7 +44,7 @@ void pack_block(uint slot) {
     held[slot * BLOCK_WORDS] = block_in_slot[slot];
     pack(slot, 0, DIM, nodes[node_index(node)]);
 #if THIN_WALLS
-    vec4 plane = wall_planes[plane_index(node, substep)];
+    vec4 plane = wall_planes[plane_index(node, plane_set)];
     vec4 far_side = nodes[node_index(Node(slot + block_count, node.place))];
     pack(slot, DIM, DIM, plane == vec4(0.0) ? vec4(0.0) : far_side);
     pack(slot, 2 * DIM, 4, plane);

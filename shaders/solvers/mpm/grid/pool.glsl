@@ -6,6 +6,7 @@
 const int TILE = 2 * BLOCK;
 const int TILE_SLACK = TWICE_TILE_SLACK(BLOCK, SUPPORT) * ONE_CELL / 2;
 const int CORNERS = 1 << DIM, CORNER_PAIRS = CORNERS / 2;
+const int TILE_NODES = CORNERS * int(BLOCK_NODES);
 const uint NOWHERE = 0xffffffffu;
 
 uniform uint block_count, job_count;

@@ -55,7 +55,7 @@ Fit fit_without(Support s, uint light_nodes) {
 // the particle's, so that a fast body loses no digits.
 Affine fit_correction(Support s, Flow flow) {
     Fit fit = fit_without(s, flow.light_nodes);
-    Flow light = interpolate(s, true, flow.velocity);
+    Flow light = interpolate(s, NO_FAR_NODES, true, flow.velocity);
     matd moment =
         0.25 * (flow.gradient - light.gradient) + outerProduct(light.velocity, fit.centre);
     matd gradient = moment * fit.inverse_moment;
@@ -65,12 +65,12 @@ Affine fit_correction(Support s, Flow flow) {
 
 // The tile is far quicker than the grid, but with batches only deposit_batch may add to it.
 void add_momentum(Support s, ivec3 node, vecd counts) {
-    if (BATCH == 0 && has_tile()) {
+    if (BATCH == 0 && fits_tile(s, NO_FAR_NODES)) {
         for (int axis = 0; axis < DIM; axis++) {
             add(axis, Target(true, tile_index(s.first, node)), counts[axis]);
         }
     } else {
-        add_to_grid(support_node(own_job, s, node).node, 0, counts);
+        add_to_grid(support_node(s, NO_FAR_NODES, node).node, 0, counts);
     }
 }
 

@@ -108,10 +108,10 @@ void p2g(ParticleState p, Response response) {
     SolidTerms solid = solid_terms(p, weighed);
     Affine impulse = Affine(vecd(0.0), stress_gradient(support, push, response));
     bool has_strayed = leaves_tile(support);
-    bool is_across_wall = bool(THIN_WALLS) && tile_has_walls.y && !has_strayed &&
-                          spans_wall(own_job, support, substep + 1);
+    bool may_span_wall = bool(THIN_WALLS) && tile_has_walls.y && !has_strayed;
+    FarNodes far = may_span_wall ? find_far_nodes(support, plane_set) : NO_FAR_NODES;
     impulse.value = body_impulse(p, size.mass);
-    if (has_light_nodes(p.record) && !has_strayed && !is_across_wall) {
+    if (has_light_nodes(p.record) && !has_strayed && far == NO_FAR_NODES) {
         impulse = push_past_light_nodes(support, size.mass, push, p.record, impulse);
     }
     // The sums are integers, so the greatest velocity in the support must fit their scale. The
@@ -133,9 +133,7 @@ void p2g(ParticleState p, Response response) {
     } else if (peak > speed_limit ||
                (bool(MEAN_STRAIN) && abs(solid.strain) * float(count_limit) > WORD_LIMIT)) {
         fail_particle(substep + 1, FAILED_OVERFLOW);
-    } else if (is_across_wall) {
-        deposit_across_wall(support, p.material, size, motion, impulse, solid);
     } else {
-        deposit(contribution_of(support, p.material, size, motion, impulse, solid), p.index);
+        deposit(contribution_of(support, far, p.material, size, motion, impulse, solid), p.index);
     }
 }

@@ -69,9 +69,8 @@ void shift_particle(uint i, bool has_walls) {
 
 void main() {
     OWN_GROUP(job, job_count)
-    own_job = job;
-    open_tile();
-    bool has_walls = tile_has_planes(own_job, substep);
+    open_tile(job);
+    bool has_walls = tile_has_planes(own_job, plane_set);
     for (uint n = gl_LocalInvocationIndex; n < jobs[own_job].count; n += gl_WorkGroupSize.x) {
         shift_particle(jobs[own_job].first + n, has_walls);
     }

@@ -4,7 +4,7 @@ layout(local_size_x = 256) in;
 
 #include "numerics/dispatch.glsl"
 #include "particles/fields.glsl"
-#include "solvers/mpm/contact/sides.glsl"
+#include "solvers/mpm/tile/support.glsl"
 
 layout(std430) restrict writeonly buffer solver_values {
     float smoothed[];
@@ -14,13 +14,13 @@ uniform bool depositing;
 uniform float share_scale;  // counts per full cell
 uniform float top_pressure; // the greatest magnitude, and above 0
 
-void smooth_particle(uint job, uint i) {
+void smooth_particle(uint i) {
     Record r = load_record(i);
     Fields p = unpack(r);
-    Support s = support_at(offset_from(ivecd(jobs[job].origin), get_position(r)));
+    Support s = support_at(offset_from(tile_origin, get_position(r)));
     vec2 mean = vec2(0.0);
     EACH_OF_SUPPORT(k) {
-        SupportNode each = support_node(job, s, k);
+        SupportNode each = support_node(s, NO_FAR_NODES, k);
         uint at = sum_index(each.node.slot, 0, each.node.place);
         if (depositing) {
             float volume = roundEven(each.weight * p.share * share_scale);
@@ -34,9 +34,9 @@ void smooth_particle(uint job, uint i) {
 }
 
 void main() {
-    uint job = group_index();
-    uint count = job < job_count ? jobs[job].count : 0u;
-    for (uint i = gl_LocalInvocationIndex; i < count; i += gl_WorkGroupSize.x) {
-        smooth_particle(job, jobs[job].first + i);
+    OWN_GROUP(job, job_count)
+    open_tile(job);
+    for (uint i = gl_LocalInvocationIndex; i < jobs[job].count; i += gl_WorkGroupSize.x) {
+        smooth_particle(jobs[job].first + i);
     }
 }

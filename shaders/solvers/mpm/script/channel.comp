@@ -29,7 +29,7 @@ uint wide_index(Node node, int plane) {
 }
 
 // A term has up to 40 bits. A tile sums its two halves apart, so a whole job fits without carries.
-const int HALF_BITS = 20, TILE_NODES = CORNERS * int(BLOCK_NODES);
+const int HALF_BITS = 20;
 const float UNITS_PER_COUNT = 65536.0;
 shared int tile_high[(DIM + 1) * TILE_NODES], tile_low[(DIM + 1) * TILE_NODES];
 
@@ -70,9 +70,10 @@ void add_halves(Node node, int plane, int high, int low) {
 }
 
 // `terms` has the mass first. The far side of a thin wall is not in the tile.
-void deposit(uint job, Support s, vec4 terms) {
+void deposit(Support s, vec4 terms) {
+    FarNodes far = find_far_nodes(s, plane_set);
     EACH_OF_SUPPORT(k) {
-        SupportNode at = own_side_node(job, s, k, substep);
+        SupportNode at = support_node(s, far, k);
         uint corner = flatten((s.first + ivecd(k)) >> findMSB(BLOCK), ivecd(2));
         for (int plane = 0; plane <= DIM; plane++) {
             float units = at.weight * terms[plane], high = roundEven(units / float(1 << HALF_BITS));
@@ -88,25 +89,26 @@ void deposit(uint job, Support s, vec4 terms) {
     }
 }
 
-void visit_particle(uint job, uint i) {
+void visit_particle(uint i) {
     Record r = load_record(i);
-    ivecd origin = ivecd(jobs[job].origin), offset = offset_from(origin, get_position(r));
+    ivecd origin = tile_origin, offset = offset_from(origin, get_position(r));
     Support support = support_of(r, offset);
-    if (is_gone(r) || leaves_tile(support) || is_outside(offset, faces_of(job))) {
+    if (is_gone(r) || leaves_tile(support) || is_outside(offset, tile_faces)) {
         return;
     }
-    vec3 value = scattered(r, place_beside(origin, offset), gather_channels(job, support, channel));
+    vec3 value = scattered(r, place_beside(origin, offset), gather_channels(support, channel));
     if (!is_finite(value.x) || !is_finite(value.y) || !is_finite(value.z)) {
         fail_kernel(FAILED_FORCE, channel_rank, FAULT_NOT_FINITE, get_id(r));
     } else if (phase == ADD_CHANNEL) {
         float mass = UNITS_PER_COUNT * mass_scale * size_of(r, material_of(r)).mass;
-        deposit(job, support, mass * vec4(1.0, value * power_of_two(-top_exponent())));
+        deposit(support, mass * vec4(1.0, value * power_of_two(-top_exponent())));
     } else if (floatBitsToUint(largest(abs(value))) > status.channel_tops[top_index()]) {
         atomicMax(status.channel_tops[top_index()], floatBitsToUint(largest(abs(value))));
     }
 }
 
 void visit_job(uint job) {
+    open_tile(job);
     uint thread = gl_LocalInvocationIndex;
     uint words = phase == ADD_CHANNEL ? uint((1 + channel_width) * TILE_NODES) : 0u;
     for (uint n = thread; n < words; n += BLOCK_NODES) {
@@ -115,7 +117,7 @@ void visit_job(uint job) {
     }
     barrier();
     for (uint n = thread; n < jobs[job].count; n += BLOCK_NODES) {
-        visit_particle(job, jobs[job].first + n);
+        visit_particle(jobs[job].first + n);
     }
     barrier();
     for (uint n = thread; n < words; n += BLOCK_NODES) {

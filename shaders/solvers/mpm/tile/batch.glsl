@@ -51,7 +51,8 @@ int add_entry(int at) {
     Ramp motion = Ramp(first.xyz, mat3(x.xyz, y.xyz, z.xyz));
     vec4 strain = bool(MEAN_STRAIN) ? take(at + ENTRY_PAIRS - 2) : vec4(0.0);
     SolidTerms solid = SolidTerms(rest.w, strain.x, strain.y, vecd(0.0));
-    Contribution c = Contribution(s, uint(rest.z), first.w, rest.y, solid, motion, motion);
+    Contribution c =
+        Contribution(s, NO_FAR_NODES, uint(rest.z), first.w, rest.y, solid, motion, motion);
     deposit_plane(c, 0, true);
     deposit_plane(c, 1, true);
     deposit_plane(c, 2, true);

@@ -1,7 +1,7 @@
 // The sums over a particle's nodes in equation (1): adds its contribution to each, in counts.
 #include "constitutive/material.glsl"
-#include "solvers/mpm/contact/sides.glsl"
 #include "solvers/mpm/tile/sums.glsl"
+#include "solvers/mpm/tile/support.glsl"
 
 // A node, by its tile_index or its first sum_index.
 struct Target {
@@ -107,23 +107,17 @@ float lagged_volume(float volume, SolidTerms solid, Support s, vecd to_node) {
 // All that a particle deposits, in counts. Only FLIP deposits `impulse`.
 struct Contribution {
     Support support;
+    FarNodes far;
     uint material;
     float mass, volume;
     SolidTerms solid;
     Ramp motion, impulse;
 };
 
-Contribution contribution_of(Support s, uint material, Size size, Affine motion, Affine impulse,
-                             SolidTerms solid) {
-    return Contribution(s, material, mass_scale * size.mass, volume_scale * size.share, solid,
+Contribution contribution_of(Support s, FarNodes far, uint material, Size size, Affine motion,
+                             Affine impulse, SolidTerms solid) {
+    return Contribution(s, far, material, mass_scale * size.mass, volume_scale * size.share, solid,
                         ramp_of(motion, s), ramp_of(impulse, s));
-}
-
-// The nth of the first SUPPORT values. An index that varies would put them in memory, and NVIDIA
-// loses a rotation of the components when they are within a Contribution.
-float pick(vec4 values, int n) {
-    float later = SUPPORT == 3 || n == 2 ? values.z : values.w;
-    return n == 0 ? values.x : SUPPORT == 2 || n == 1 ? values.y : later;
 }
 
 // Momentum is taken from the rounded mass, so that a node's velocity is a true mean however light
@@ -132,7 +126,7 @@ void deposit_plane(Contribution c, int x, bool to_tile) {
     vec3 mixture = c.volume * mixture_shares(c.material);
     float plane = pick(c.support.weight[0], x);
     for (int y = 0; y < SUPPORT; y++) {
-        Line along_z = line_in_grid(c.support.first, x, y, sum_index(1u, 0, 0u));
+        Line along_z = line_in_grid(c.support.first, c.far, x, y, sum_index(1u, 0, 0u));
         float line = plane * c.support.weight[1][y];
         for (int z = 0; z < SUPPORT_Z; z++) {
             ivec3 node = ivec3(x, y, z);
@@ -177,41 +171,10 @@ void deposit_planes(Contribution c, bool to_tile) {
 
 // The loop is compiled twice, so that neither copy chooses its target at each node.
 void deposit(Contribution c, uint particle) {
-    if (has_tile()) {
+    if (fits_tile(c.support, c.far)) {
         deposit_planes(c, true);
     } else {
         deposit_planes(c, false);
     }
 }
 #endif
-
-// For a support that spans a thin wall: node by node, straight to the grid on the particle's side.
-void deposit_across_wall(Support s, uint material, Size size, Affine motion, Affine impulse,
-                         SolidTerms solid) {
-#if THIN_WALLS
-    vec3 mixture = volume_scale * size.share * mixture_shares(material);
-    EACH_OF_SUPPORT(k) {
-        SupportNode at = own_side_node(own_job, s, k, substep + 1);
-        float volume = at.weight * volume_scale * size.share;
-        float mass =
-            velocity_scale * add_to_grid(at.node, MASS, at.weight * mass_scale * size.mass);
-        add_to_grid(at.node, 0, mass * (motion.value + motion.gradient * at.offset));
-        if (bool(FLIP)) {
-            add_to_grid(at.node, IMPULSE, mass * (impulse.value + impulse.gradient * at.offset));
-        }
-        if (bool(VOLUME_CHANNEL)) {
-            add_to_grid(at.node, VOLUME, lagged_volume(volume, solid, s, at.offset));
-        }
-        EACH_MIXTURE_CHANNEL(c) {
-            add_to_grid(at.node, MIXTURE_CHANNELS[c], at.weight * mixture[c]);
-        }
-        if (bool(MEAN_STRAIN) && solid.compliance > 0.0) {
-            float counts = add_to_grid(at.node, COMPLIANCE, volume * solid.compliance);
-            add_to_grid(at.node, STRAIN, counts * (solid.strain / solid.compliance));
-        }
-        if (bool(FRACTURE) && solid.damage >= 0.0) {
-            add_to_grid(at.node, DAMAGE, solid.damage * add_to_grid(at.node, BRITTLE, volume));
-        }
-    }
-#endif
-}

@@ -1,6 +1,5 @@
 // The sums over a particle's nodes in equation (3) (Jiang et al. 2015). A copy of the nodes in
 // shared memory would be quicker to read, but leave room for half as many work groups.
-#include "solvers/mpm/contact/sides.glsl"
 #include "solvers/mpm/grid/velocities.glsl"
 #include "solvers/mpm/tile/tile.glsl"
 
@@ -33,7 +32,7 @@ void next_plane(inout Support s) {
 
 // Sums one axis at a time: z, then y, then x. With `only_light` it takes just the light nodes, and
 // their velocities less `base`. A GPU unrolls x, to load the next plane while it sums this one.
-Flow interpolate(Support s, bool only_light, vecd base) {
+Flow interpolate(Support s, FarNodes far, bool only_light, vecd base) {
     const bool UNROLLS = !bool(SOFTWARE) && SUPPORT < 4;
     vec4 value = vec4(0.0), value_dx = vec4(0.0), value_dy = vec4(0.0), value_dz = vec4(0.0);
     vec3 before = vec3(0.0);
@@ -44,7 +43,7 @@ Flow interpolate(Support s, bool only_light, vecd base) {
     do {
         vec4 plane = vec4(0.0), plane_dy = vec4(0.0), plane_dz = vec4(0.0);
         for (int y = 0; y < SUPPORT; y++) {
-            Line along_z = line_in_grid(s.first, x, y, node_index(Node(1u, 0u)));
+            Line along_z = line_in_grid(s.first, far, x, y, node_index(Node(1u, 0u)));
             vec4 line = vec4(0.0), line_dz = vec4(0.0);
             for (int z = 0; z < SUPPORT_Z; z++) {
                 uint at = index_along(along_z, z);
@@ -80,32 +79,10 @@ Flow interpolate(Support s, bool only_light, vecd base) {
                 light_nodes);
 }
 
-// For a support that spans a thin wall: node by node, each on the particle's side.
-Flow interpolate_across_wall(Support s) {
-    Flow flow = Flow(vecd(0.0), matd(0.0), 0.0, vecd(0.0), 0.0, vecd(0.0), vec2(0.0), 0u);
-    EACH_OF_SUPPORT(k) {
-        SupportNode at = own_side_node(own_job, s, k, substep);
-        vec4 node = as_interpolated(nodes[node_index(at.node)]), value = at.weight * node;
-        flow.velocity += vecd(value);
-        flow.gradient += outerProduct(vecd(value), vecd(s.inverse_moment) * at.offset);
-        flow.fill += value.w;
-        flow.fill_gradient += value.w * vecd(s.inverse_moment) * at.offset;
-        flow.fullest = max(flow.fullest, node.w);
-#if SOLID_MEANS
-        flow.solid += at.weight * nodes[solid_index(at.node)].xy;
-#endif
-#if FLIP
-        flow.before += at.weight * vecd(nodes[node_index(at.node) + BLOCK_NODES]);
-#endif
-    }
-    return flow;
-}
-
+// No node counts as light in a support that spans a thin wall.
 Flow interpolate_own_side(Support s, bool tile_has_walls) {
-#if THIN_WALLS
-    if (tile_has_walls && spans_wall(own_job, s, substep)) {
-        return interpolate_across_wall(s);
-    }
-#endif
-    return interpolate(s, false, vecd(0.0));
+    FarNodes far = tile_has_walls ? find_far_nodes(s, gathered_set()) : NO_FAR_NODES;
+    Flow flow = interpolate(s, far, false, vecd(0.0));
+    flow.light_nodes = far == NO_FAR_NODES ? flow.light_nodes : 0u;
+    return flow;
 }

@@ -64,6 +64,57 @@ bool has_tile() {
     return bool(SHARED_SUMS) && !is_bundle;
 }
 
+// ---- Thin walls ---------------------------------------------------------------------------------
+// A tile has room for one side of each node. It takes the side on which its first particle is,
+// since most tiles have material on only one. Other particles add straight to the grid.
+
+#if THIN_WALLS
+shared uint far_in_tile[TILE_NODES / 32]; // a bit for each node, by flatten
+
+// `count` bits of far_in_tile, from `point` along the last axis.
+uint tile_sides_from(ivecd point, int count) {
+    uint at = flatten(point, ivecd(TILE));
+    return bitfieldExtract(far_in_tile[at / 32u], int(at % 32u), count);
+}
+#endif
+
+// All threads must call it, before any moves a particle.
+void choose_tile_sides(bool has_walls) {
+#if THIN_WALLS
+    for (uint n = gl_LocalInvocationIndex; n < TILE_NODES / 32; n += gl_WorkGroupSize.x) {
+        far_in_tile[n] = 0u;
+    }
+    wait_for_group();
+    ivecd offset = offset_from(tile_origin, get_position(load_record(jobs[own_job].first)));
+    uint end = has_walls && has_tile() ? uint(TILE_NODES) : 0u;
+    for (uint n = gl_LocalInvocationIndex; n < end; n += gl_WorkGroupSize.x) {
+        ivecd point = unflatten(n, ivecd(TILE));
+        Node node = Node(slot_at(own_job, flatten(point / BLOCK, ivecd(2))),
+                         flatten(point % BLOCK, ivecd(BLOCK)));
+        vecd to_node = vecd(point) - vecd(offset) / float(ONE_CELL);
+        if (is_behind(wall_planes[plane_index(node, plane_set)], to_node)) {
+            atomicOr(far_in_tile[n / 32u], 1u << n % 32u);
+        }
+    }
+#endif
+}
+
+// Whether the tile has the nodes that a particle with this support adds to.
+bool fits_tile(Support s, FarNodes far) {
+    uint differing = 0u;
+#if THIN_WALLS
+    for (int x = 0; x < SUPPORT; x++) {
+        for (int y = 0; y < SUPPORT; y++) {
+            uint own = bitfieldExtract(far[x / 2], 16 * (x % 2) + y * SUPPORT_Z, SUPPORT_Z);
+            differing |= own ^ tile_sides_from(s.first + ivecd(ivec3(x, y, 0)), SUPPORT_Z);
+        }
+    }
+#endif
+    return has_tile() && differing == 0u;
+}
+
+// ---- The start and the end of a job -------------------------------------------------------------
+
 void clear_tile_sums() {
     for (uint at = gl_LocalInvocationIndex; has_tile() && at < PLANE; at += gl_WorkGroupSize.x) {
         clear_in_tile(at);
@@ -83,6 +134,9 @@ void flush_node(int corner, Node node) {
         bits |= found[plane];
     }
     if (bits != 0) {
+#if THIN_WALLS
+        node.slot += tile_sides_from(point, 1) * block_count;
+#endif
         for (int plane = 0; plane < PLANES; plane++) {
             add_to_sum(plane, sum_index(node.slot, 0, node.place), found[plane]);
         }
