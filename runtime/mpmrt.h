@@ -292,6 +292,11 @@ MPMRT_API mpmrt_status mpmrt_advance_heat(mpmrt_runtime *runtime, mpmrt_handle s
 MPMRT_API mpmrt_status mpmrt_approach(mpmrt_runtime *runtime, mpmrt_handle simulation, double time,
                                       int64_t most);
 
+/* Compiles in parallel the programs that the next substeps are expected to need and, unless `view`
+ * is NULL, those of a picture. Calls compile what they need anyway, so this only moves the wait. */
+MPMRT_API mpmrt_status mpmrt_compile(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                                     const mpmrt_entry *view);
+
 /* One substep, stage by stage. The key of mpmrt_g2p is advect. */
 MPMRT_API mpmrt_status mpmrt_p2g(mpmrt_runtime *runtime, mpmrt_handle simulation);
 MPMRT_API mpmrt_status mpmrt_update_grid(mpmrt_runtime *runtime, mpmrt_handle simulation);
@@ -448,8 +453,9 @@ MPMRT_API mpmrt_status mpmrt_checkpoint_info(mpmrt_runtime *runtime, const char 
  * fields, as text with spaces; background, which leaves the writing to another thread. */
 MPMRT_API mpmrt_status mpmrt_export(mpmrt_runtime *runtime, mpmrt_handle object, const char *path,
                                     const mpmrt_entry *settings);
-/* Waits for the files that are being written in the background. A failure there is reported by this
- * call, or by the next export, picture or checkpoint. */
+/* Waits for the files that are being written in the background, and for the programs that a window
+ * is compiling. A failure to write is reported by this call, or by the next export, picture or
+ * checkpoint. */
 MPMRT_API mpmrt_status mpmrt_flush(mpmrt_runtime *runtime);
 
 /* For a host's own files, these fail if mpmrt_confine forbids reading or writing the path, which

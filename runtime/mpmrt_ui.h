@@ -28,7 +28,9 @@ MPMRT_API mpmrt_status mpmrt_window_widget(mpmrt_runtime *runtime, mpmrt_handle 
                                            const mpmrt_entry **outcome);
 
 /* Ends the frame and shows it. Keys: redraw, which is false to reuse the last picture while the
- * view stays the same; inset, the pixels at the left that a pane covers. */
+ * view stays the same; inset, the pixels at the left that a pane covers; wait, which is false to
+ * compile the programs of the picture and of the next substeps in the background. The window's
+ * field `compiling` then tells whether they are still under way. */
 MPMRT_API mpmrt_status mpmrt_window_present(mpmrt_runtime *runtime, mpmrt_handle window,
                                             const mpmrt_entry *settings);
 

@@ -328,6 +328,10 @@ function Simulation:hash() end
 ---@param view mpmrt.View?
 function Simulation:render(path, view) end
 
+---Compiles in parallel the shaders of the next substeps and, if a view is given, of its picture.
+---@param view mpmrt.View?
+function Simulation:compile(view) end
+
 ---@param x number pixels from the left of the picture
 ---@param y number pixels from its top
 ---@param view mpmrt.View?

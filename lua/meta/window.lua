@@ -14,6 +14,7 @@
 
 ---@class mpmrt.Window: mpmrt.View
 ---@field closed boolean
+---@field compiling boolean whether a picture or a substep would have to wait for its programs
 ---@field paused boolean
 local Window = {}
 
@@ -25,7 +26,8 @@ function Window:poll() end
 
 ---@param has_changed boolean
 ---@param inset integer pixels that the panel takes
-function Window:draw(has_changed, inset) end
+---@param waits boolean? false compiles in the background
+function Window:draw(has_changed, inset, waits) end
 
 ---Keeps the button that is down from moving the camera.
 function Window:claim() end

@@ -88,7 +88,7 @@ local function in_session(command, arguments, program)
   ---@diagnostic disable-next-line: duplicate-set-field
   function os.exit(code, ...) -- luacheck: ignore 122
     local is_success = code == nil or code == true or code == 0
-    local own = conclude(program, pcall(is_success and check_success or function() end))
+    local own = conclude(program, pcall(is_success and check_success or core.flush))
     exit(is_success and own or code, ...)
   end
   session.begin()

@@ -98,6 +98,16 @@ local function look_ahead(run)
   local _ = run.sim.dt
 end
 
+---Compiles the first frame's programs all at once. A window does that in the background, and without
+---a GPU it would gain nothing.
+---@param run mpmrt.Run
+local function compile(run)
+  local info = core.info()
+  if info.display or info.software or run.count == 0 then return end
+  local draws = options.video or options.export.png
+  run.sim:compile(draws and (run.settings.view or {}) or nil)
+end
+
 local is_locked = false
 
 ---Locks the output folder, since two processes would mix their frames and checkpoints.
@@ -182,6 +192,7 @@ return function(sim, settings)
   local run = plan(sim, settings)
   local _ <close> = call_log.pause()
   lock_folder()
+  compile(run)
   look_ahead(run)
   frames.begin_run(sim, run.fps)
   run.checkpointer:find_start()

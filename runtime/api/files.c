@@ -44,6 +44,11 @@ mpmrt_status mpmrt_write_file(mpmrt_runtime *runtime, const char *path, const vo
 
 mpmrt_status mpmrt_flush(mpmrt_runtime *runtime) {
     ENTER(runtime);
+    gpu *gpu = runtime->host.gpu;
+    if (gpu && compiler_is_busy(gpu)) {
+        TRY(gpu_enter(gpu));
+        compiler_finish(gpu);
+    }
     return writer_flush(&runtime->writer, &runtime->host.errors);
 }
 

@@ -100,6 +100,19 @@ mpmrt_status mpmrt_pick(mpmrt_runtime *runtime, mpmrt_handle simulation, double 
     return runtime_return(runtime, status, &made, found);
 }
 
+mpmrt_status mpmrt_compile(mpmrt_runtime *runtime, mpmrt_handle simulation,
+                           const mpmrt_entry *view) {
+    ENTER_WORLD(runtime, simulation);
+    struct view checked;
+    TRY(view_create(world->errors, view, &checked));
+    world_request_step(world);
+    if (view) {
+        renderer_request(world, &checked);
+    }
+    compiler_finish(world->gpu);
+    return MPMRT_OK;
+}
+
 mpmrt_status mpmrt_view_check(mpmrt_runtime *runtime, const mpmrt_entry *view) {
     ENTER(runtime);
     return view_create(&runtime->host.errors, view, &(struct view){0});

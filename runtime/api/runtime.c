@@ -155,6 +155,7 @@ mpmrt_status runtime_enter(mpmrt_runtime *runtime, mpmrt_runtime **entered) {
 void runtime_leave(mpmrt_runtime **entered) {
     mpmrt_runtime *runtime = *entered;
     if (runtime && --runtime->depth == 0 && runtime->host.gpu) {
+        runtime->host.is_stepping = false;
         gpu_leave(runtime->host.gpu);
     }
 }

@@ -32,6 +32,11 @@ extern const solver_class *const all_solvers[];
     struct world *world = NULL;                                                                    \
     TRY(runtime_find_world(runtime, simulation, &world))
 
+/* As ENTER_WORLD, for a call that takes substeps. */
+#define ENTER_STEP(runtime, simulation)                                                            \
+    ENTER_WORLD(runtime, simulation);                                                              \
+    world->host->is_stepping = true
+
 /* As ENTER, and declares `found`, the object that a handle names. Its class is <type>_class. */
 #define ENTER_OBJECT(runtime, handle, type)                                                        \
     ENTER(runtime);                                                                                \

@@ -9,23 +9,23 @@
 #include "step/clock.h"
 
 mpmrt_status mpmrt_step(mpmrt_runtime *runtime, mpmrt_handle simulation, int64_t count) {
-    ENTER_WORLD(runtime, simulation);
+    ENTER_STEP(runtime, simulation);
     return clock_step(world, count);
 }
 
 mpmrt_status mpmrt_advance(mpmrt_runtime *runtime, mpmrt_handle simulation, double seconds) {
-    ENTER_WORLD(runtime, simulation);
+    ENTER_STEP(runtime, simulation);
     return clock_advance(world, seconds);
 }
 
 mpmrt_status mpmrt_approach(mpmrt_runtime *runtime, mpmrt_handle simulation, double time,
                             int64_t most) {
-    ENTER_WORLD(runtime, simulation);
+    ENTER_STEP(runtime, simulation);
     return clock_approach(world, time, most);
 }
 
 mpmrt_status mpmrt_p2g(mpmrt_runtime *runtime, mpmrt_handle simulation) {
-    ENTER_WORLD(runtime, simulation);
+    ENTER_STEP(runtime, simulation);
     return clock_scatter(world);
 }
 

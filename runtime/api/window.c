@@ -50,17 +50,18 @@ mpmrt_status mpmrt_window_present(mpmrt_runtime *runtime, mpmrt_handle window,
                                   const mpmrt_entry *settings) {
     ENTER_OBJECT(runtime, window, window);
     struct request {
-        bool redraw;
+        bool redraw, wait;
         int64_t inset;
     } request;
     static const param params[] = {
         {"redraw", PARAM_BOOLEAN, offsetof(struct request, redraw), 1, ANY, ""},
+        {"wait", PARAM_BOOLEAN, offsetof(struct request, wait), 1, ANY, ""},
         {"inset", PARAM_INTEGER, offsetof(struct request, inset), 0, RANGE(0, 8192), "pixels"}};
     TRY(runtime_check_frame(runtime));
     TRY(params_create(PARAM_TABLE("frame", params), &runtime->host.errors, settings, 0, &request));
     runtime->is_in_frame = false;
     found->view.inset = request.inset;
-    return window_draw(found, request.redraw);
+    return window_draw(found, request.redraw, request.wait);
 }
 
 mpmrt_status mpmrt_window_draw(mpmrt_runtime *runtime, mpmrt_handle window) {

@@ -43,6 +43,11 @@ static int approach(lua_State *L, mpmrt_handle self) {
     return return_nothing(L, mpmrt_approach(runtime_of(L), self, time, luaL_checkinteger(L, 3)));
 }
 
+static int compile(lua_State *L, mpmrt_handle self) {
+    const mpmrt_entry *view = lua_isnoneornil(L, 2) ? NULL : push_settings(L, 2, NULL);
+    return return_nothing(L, mpmrt_compile(runtime_of(L), self, view));
+}
+
 static int snapshot(lua_State *L, mpmrt_handle self) {
     return return_gpu_object(
         L, mpmrt_snapshot_create(runtime_of(L), self, push_object(L, "snapshot", 0)));
@@ -151,6 +156,7 @@ static const method simulation_methods[] = {
     {"advance", .advance = mpmrt_advance},
     {"advance_heat", .advance = mpmrt_advance_heat},
     {"approach", .custom = approach, .in_core = true},
+    {"compile", .custom = compile},
     {"p2g", .act = mpmrt_p2g},
     {"update_grid", .act = mpmrt_update_grid},
     {"g2p", .apply = mpmrt_g2p},

@@ -64,7 +64,7 @@ static int poll(lua_State *L, mpmrt_handle self) {
 }
 
 static int draw(lua_State *L, mpmrt_handle self) {
-    const mpmrt_entry *settings = push_named_arguments(L, 2, KEYS("redraw", "inset"));
+    const mpmrt_entry *settings = push_named_arguments(L, 2, KEYS("redraw", "inset", "wait"));
     return return_nothing(L, mpmrt_window_present(runtime_of(L), self, settings));
 }
 

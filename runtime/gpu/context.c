@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "gpu/borrowed_context.h"
+#include "gpu/compiler.h"
 #include "gpu/kernel.h"
 
 static bool has_display(void) {
@@ -58,6 +59,7 @@ void gpu_close(gpu *gpu) {
     if (!gpu) {
         return;
     }
+    compiler_free(gpu);
     list_free(&gpu->kernels, kernel_free);
     if (gpu->borrowed_context) {
         borrowed_context_close(gpu);
@@ -84,7 +86,11 @@ mpmrt_status gpu_enter(gpu *gpu) {
                 "lends that with mpmrt_lend_context");
 }
 
+/* The host may exit after any call, so only a window's programs go on compiling between calls. */
 void gpu_leave(gpu *gpu) {
+    if (!gpu->window_is_shown) {
+        compiler_stop(gpu);
+    }
     if (gpu->borrowed_context) {
         borrowed_context_end(gpu);
     }

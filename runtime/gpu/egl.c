@@ -47,14 +47,14 @@ static int64_t device_for_rank(const EGLDeviceEXT *devices, int count, int64_t r
     return gpu_count ? gpus[rank % gpu_count] : -1;
 }
 
-static bool try_device(egl_context *egl, EGLDeviceEXT device, GladGLContext *gl) {
+static bool try_display(egl_context *egl, EGLDisplay display, GladGLContext *gl) {
     static const EGLint core_4_3[] = {
         EGL_CONTEXT_MAJOR_VERSION,           4,        //
         EGL_CONTEXT_MINOR_VERSION,           3,        //
         EGL_CONTEXT_OPENGL_PROFILE_MASK,               //
         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE, //
     };
-    egl->display = open_display(device);
+    egl->display = display;
     if (!egl->display || !eglBindAPI(EGL_OPENGL_API)) {
         return false;
     }
@@ -79,13 +79,33 @@ mpmrt_status egl_open(egl_context *egl, errors *errors, int64_t device, int64_t 
     }
     /* Drivers list hardware first, and Mesa its software device last. */
     for (int i = 0; i < count; i++) {
-        if ((device < 0 || device == i) && try_device(egl, devices[i], gl)) {
+        if ((device < 0 || device == i) && try_display(egl, open_display(devices[i]), gl)) {
             return MPMRT_OK;
         }
     }
     return FAIL(errors, MPMRT_ERROR_NO_OPENGL,
                 "no device offers OpenGL 4.3. Install your GPU's driver or, to run on the CPU, "
                 "Mesa: apt-get install libegl-mesa0 libgl1-mesa-dri");
+}
+
+bool egl_open_beside(egl_context *egl, const egl_context *other, const char *renderer,
+                     GladGLContext *gl) {
+    if (other->context) {
+        return try_display(egl, other->display, gl);
+    }
+    EGLDeviceEXT devices[MAX_DEVICES];
+    int count = list_devices(devices);
+    for (int i = 0; i < count && !egl->context; i++) {
+        if (try_display(egl, open_display(devices[i]), gl) &&
+            strcmp((const char *)gl->GetString(GL_RENDERER), renderer) != 0) {
+            egl_close(egl);
+        }
+    }
+    return egl->context;
+}
+
+void egl_end_thread(void) {
+    eglReleaseThread();
 }
 
 /* The display stays initialised: EGL shares it with every other user in the process. */

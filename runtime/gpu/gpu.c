@@ -20,6 +20,8 @@ void gpu_read_limits(gpu *gpu) {
     const char *renderer = get_string(gpu, GL_RENDERER);
     gpu->software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe");
     gpu->has_cpu_shaders = gpu->software && !getenv("MPMRT_GPU_SHADERS");
+    gpu->has_fair_groups = gpu->software ? !gpu->has_cpu_shaders
+                                         : strstr(get_string(gpu, GL_VENDOR), "NVIDIA") != NULL;
     /* llvmpipe's name ends with its SIMD width: "llvmpipe (LLVM 15.0.6, 256 bits)". */
     const char *bits = strstr(renderer, "llvmpipe") ? strstr(renderer, ", ") : NULL;
     gpu->lockstep_threads =

@@ -18,8 +18,13 @@ typedef struct gpu {
     struct GLFWwindow *window; /* hidden until a view shows it */
     bool window_is_shown;
 
+    struct compiler *compiler;             /* NULL until a program is requested ahead of its use */
+    void (*while_compiling)(void *waiter); /* if set, it is called over and over during a wait */
+    void *waiter;
+
     bool software;        /* the driver runs on the CPU */
     bool has_cpu_shaders; /* SOFTWARE in GLSL; MPMRT_GPU_SHADERS clears it, for tests */
+    bool has_fair_groups; /* a work group that has started is never starved by one that waits */
     int lockstep_threads; /* a group this small needs no barrier: llvmpipe's SIMD width, or 1 */
     size_t max_block_bytes;
     int max_bindings, max_shared_bytes;

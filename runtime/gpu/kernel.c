@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "base/scratch.h"
+#include "gpu/buffer_view.h"
 #include "gpu/code.h"
 
 enum { GROUPS_PER_ROW = 65535 }; /* the most that OpenGL guarantees along one axis */
@@ -35,8 +37,7 @@ static void dump_source(const source *source) {
 
 static mpmrt_status link_program(gpu *gpu, const source *source, GLuint *program) {
     const GladGLContext *gl = &gpu->gl;
-    const char *glsl = source->glsl.chars;
-    *program = gl->CreateShaderProgramv(GL_COMPUTE_SHADER, 1, &glsl);
+    *program = compiler_link(gpu, source->glsl.chars);
     GLint linked = GL_FALSE;
     gl->GetProgramiv(*program, GL_LINK_STATUS, &linked);
     if (linked) {
@@ -80,29 +81,14 @@ static void reflect_block(kernel *kernel, GLuint index) {
     }
 }
 
-/* A view is a sampler that is named <block>_<type>. Other uniforms are left alone. */
 static void reflect_view(kernel *kernel, const kernel_uniform *uniform) {
-    static const struct {
-        const char *suffix;
-        GLenum type, format;
-    } kinds[] = {
-        {"_vec4", GL_SAMPLER_BUFFER, GL_RGBA32F},
-        {"_ivec4", GL_INT_SAMPLER_BUFFER, GL_RGBA32I},
-        {"_uvec4", GL_UNSIGNED_INT_SAMPLER_BUFFER, GL_RGBA32UI},
-        {"_float", GL_SAMPLER_BUFFER, GL_R32F},
-        {"_uint", GL_UNSIGNED_INT_SAMPLER_BUFFER, GL_R32UI},
-    };
-    const char *suffix = strrchr(uniform->name, '_');
-    for (size_t i = 0; suffix && i < COUNT_OF(kinds); i++) {
-        if (uniform->type == kinds[i].type && strcmp(suffix, kinds[i].suffix) == 0 &&
-            kernel->view_count < GPU_MAX_VIEWS) {
-            kernel_view *view = &kernel->views[kernel->view_count];
-            memcpy(view->block, uniform->name, sizeof view->block);
-            view->block[suffix - uniform->name] = '\0';
-            view->format = kinds[i].format;
-            kernel->gpu->gl.ProgramUniform1i(kernel->program, uniform->location,
-                                             kernel->view_count++);
-        }
+    GLenum format = buffer_view_format(uniform->name, uniform->type);
+    if (format && kernel->view_count < GPU_MAX_VIEWS) {
+        kernel_view *view = &kernel->views[kernel->view_count];
+        memcpy(view->block, uniform->name, sizeof view->block);
+        *strrchr(view->block, '_') = '\0';
+        view->format = format;
+        kernel->gpu->gl.ProgramUniform1i(kernel->program, uniform->location, kernel->view_count++);
     }
 }
 
@@ -157,13 +143,20 @@ static mpmrt_status compile(gpu *gpu, source *source, kernel **compiled) {
     return MPMRT_OK;
 }
 
-static mpmrt_status find_or_compile(gpu *gpu, source *source, kernel **found) {
-    for (size_t i = 0; i < gpu->kernels.count; i++) {
-        kernel *kernel = gpu->kernels.items[i];
-        if (strcmp(kernel->source, source->glsl.chars) == 0) {
-            *found = kernel;
-            return MPMRT_OK;
+static kernel *find_compiled(const gpu *gpu, const source *source) {
+    FOR_EACH(kernel, each, &gpu->kernels) {
+        if (strcmp(each->source, source->glsl.chars) == 0) {
+            return each;
         }
+    }
+    return NULL;
+}
+
+static mpmrt_status find_or_compile(gpu *gpu, source *source, kernel **found) {
+    kernel *known = find_compiled(gpu, source);
+    if (known) {
+        *found = known;
+        return MPMRT_OK;
     }
     TRY(list_reserve(&gpu->kernels, gpu->errors));
     TRY(compile(gpu, source, found));
@@ -183,6 +176,22 @@ static mpmrt_status build(gpu *gpu, shader shader, bool is_shared, kernel **buil
 
 mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found) {
     return build(gpu, shader, true, found);
+}
+
+kernel *kernel_find(gpu *gpu, shader shader) {
+    SCOPED(source_free) source source = {0};
+    bool has_failed = source_assemble(&source, gpu->errors, shader, gpu->has_cpu_shaders);
+    return has_failed ? NULL : find_compiled(gpu, &source);
+}
+
+const compilation *kernel_request(gpu *gpu, shader shader) {
+    SCOPED(source_free) source source = {0};
+    if (source_assemble(&source, gpu->errors, shader, gpu->has_cpu_shaders) ||
+        find_compiled(gpu, &source)) {
+        return NULL;
+    }
+    dump_source(&source);
+    return compiler_request(gpu, source.glsl.chars);
 }
 
 mpmrt_status kernel_create(gpu *gpu, shader shader, kernel **created) {

@@ -5,6 +5,7 @@
 
 #include "base/dynarray.h"
 #include "gpu/buffer.h"
+#include "gpu/compiler.h"
 #include "gpu/source.h"
 #include "gpu/uniform.h"
 
@@ -39,6 +40,13 @@ typedef struct kernel {
 /* Compiles a shader, or finds it in the GPU's cache. All callers with the same source share one
  * kernel, so set its arguments again whenever other code may have used it. */
 mpmrt_status kernel_get(gpu *gpu, shader shader, kernel **found);
+
+/* Gives the kernel if kernel_get has compiled it, and else NULL. */
+kernel *kernel_find(gpu *gpu, shader shader);
+
+/* Has a shader compiled on another thread, so that kernel_get waits less for it. Any error shows
+ * only there. Returns NULL if there is nothing to wait for. */
+const compilation *kernel_request(gpu *gpu, shader shader);
 
 /* Compiles a kernel that is not shared. The caller frees it. */
 mpmrt_status kernel_create(gpu *gpu, shader shader, kernel **created);

@@ -1,5 +1,6 @@
 #include "gpu/source.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,11 +63,13 @@ static mpmrt_status add_file(source *source, errors *errors, shader shader,
     const char *line = file->text;
     for (size_t number = 1; *line; number++) {
         int length = (int)strcspn(line, "\n");
-        char copy[300];
+        char copy[300] = "";
         char directive[16] = "";
         char path[256] = "";
-        snprintf(copy, sizeof copy, "%.*s", length, line);
-        sscanf(copy, " # %15[a-z] %*[\"<]%255[^\">]", directive, path);
+        if (memchr(line, '#', (size_t)length)) {
+            snprintf(copy, sizeof copy, "%.*s", length, line);
+            sscanf(copy, " # %15[a-z] %*[\"<]%255[^\">]", directive, path);
+        }
         if (strcmp(directive, "include") == 0) {
             const embedded_file *included = NULL;
             TRY(find_included(shader, file, number, path, errors, &included));
@@ -91,6 +94,36 @@ static mpmrt_status add_file(source *source, errors *errors, shader shader,
     return MPMRT_OK;
 }
 
+static bool is_in_name(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* Whether `name` is a word of the GLSL, anywhere but at `except`. */
+static bool mentions(const char *glsl, const char *name, const char *except) {
+    size_t length = strlen(name);
+    for (const char *at = glsl; at && (at = strstr(at, name)); at += length) {
+        if (at != except && (at == glsl || !is_in_name(at[-1])) && !is_in_name(at[length])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_switches(text *glsl, shader shader, const char *line, const char *body) {
+    while (line && *line) {
+        int length = (int)strcspn(line, "\n");
+        char name[128] = "";
+        int start = 0;
+        sscanf(line, "#define %n%127[A-Za-z0-9_]", &start, name);
+        if (!name[0] || mentions(body, name, NULL) ||
+            mentions(shader.switches[0], name, line + start) ||
+            mentions(shader.switches[1], name, line + start)) {
+            text_add(glsl, "%.*s\n", length, line);
+        }
+        line += length + (line[length] == '\n');
+    }
+}
+
 mpmrt_status source_assemble(source *source, errors *errors, shader shader, bool is_software) {
     *source = (struct source){0};
     const embedded_file *main_file = find_file(shader, shader.path);
@@ -101,9 +134,12 @@ mpmrt_status source_assemble(source *source, errors *errors, shader shader, bool
     TRY(add_file(source, errors, shader, main_file));
     text body = source->glsl;
     source->glsl = (text){.failed = body.failed || source->extensions.failed};
-    text_add(&source->glsl, "#version 430 core\n%s#define SOFTWARE %d\n%s\n%s",
-             text_string(&source->extensions), is_software, shader.defines ? shader.defines : "",
-             text_string(&body));
+    text_add(&source->glsl, "#version 430 core\n%s#define SOFTWARE %d\n",
+             text_string(&source->extensions), is_software);
+    for (size_t i = 0; i < COUNT_OF(shader.switches); i++) {
+        add_switches(&source->glsl, shader, shader.switches[i], text_string(&body));
+    }
+    text_add(&source->glsl, "%s\n%s", shader.defines ? shader.defines : "", text_string(&body));
     text_free(&body);
     return text_check(&source->glsl, errors);
 }

@@ -12,6 +12,10 @@ typedef struct shader {
     const char *path;              /* the main file */
     const char *defines;           /* GLSL to put before that file; may be NULL */
     const embedded_file *files[2]; /* tables to search before shaders/; each may be NULL */
+
+    /* NULL, or two runs of #define lines. A shader gets only the lines whose names it mentions, so
+     * that it is not compiled again when another of them changes. */
+    const char *switches[2];
 } shader;
 
 typedef struct source {

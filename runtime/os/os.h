@@ -70,7 +70,11 @@ void os_restore_locale(void *previous);
 
 /* Seconds on a clock that never goes back. */
 double os_seconds(void);
+void os_sleep(double seconds);
 double os_memory_bytes(void);
+
+/* The cores on which this process may run. */
+int os_core_count(void);
 
 typedef uintptr_t os_thread; /* may be compared with == */
 

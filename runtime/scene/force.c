@@ -162,7 +162,7 @@ static mpmrt_status choose_members(force *load) {
 /* Compiles a shader with the new force, so that a mistake shows at the call that made it. */
 static mpmrt_status try_force(force *force) {
     kernel *kernel = NULL;
-    TRY(world_kernel(force->world, "scene/extrema.comp", "", &kernel));
+    TRY(world_kernel(force->world, "scene/try_forces.comp", "", &kernel));
     TRY(user_glsl_check_uniforms(&force->user_glsl, kernel));
     return is_load(force) ? choose_members(force) : MPMRT_OK;
 }

@@ -1,8 +1,5 @@
 #include "view/picture.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "base/scratch.h"
 #include "numerics/reduce.h"
 #include "view/legend.h"
@@ -51,15 +48,7 @@ static void bind_picture(const picture *picture, kernel *kernel) {
 
 mpmrt_status picture_kernel(const picture *picture, const char *path, const char *defines,
                             kernel **kernel) {
-    world *world = picture->world;
-    if (strcmp(path, "view/colliders.comp") == 0 || strcmp(path, "view/gather.comp") == 0 ||
-        strcmp(path, "view/smoke.comp") == 0) {
-        TRY(world_kernel(world, path, defines, kernel));
-    } else {
-        char all[128];
-        snprintf(all, sizeof all, "#define DIM %d\n%s", world->settings.dimension, defines);
-        TRY(kernel_get(world->gpu, (shader){path, all}, kernel));
-    }
+    TRY(world_kernel(picture->world, path, defines, kernel));
     bind_picture(picture, *kernel);
     return MPMRT_OK;
 }

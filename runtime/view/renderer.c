@@ -161,10 +161,54 @@ static mpmrt_status begin(picture *picture, bool with_glyphs) {
                : MPMRT_OK;
 }
 
+static bool has_overlay(const world *world) {
+    FOR_EACH_SYSTEM(world, draw) {
+        if (system->parts.count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool renderer_request(world *world, const view *view) {
+    picture picture = {world, view};
+    if (picture_plan(&picture)) {
+        return true; /* drawing reports the mistake */
+    }
+    int style = view->style;
+    bool is_ready = true;
+    const struct {
+        const char *path, *defines;
+        bool is_needed;
+    } all[] = {
+        {"view/colliders.comp", "", world->colliders.count > 0},
+        {"view/smoke.comp", "", has_overlay(world)},
+        {"view/gather.comp", "", world->particles.count > 0},
+        {"view/compose.comp", "", true},
+        {"view/glyphs.comp", "", has_overlay(world)},
+        {"view/sprites.comp", "#define SHADOW", world->settings.dimension == 3},
+        {"view/sprites.comp", "#define SPHERES 0", style != STYLE_SPLATS},
+        {"view/sprites.comp", "#define SPHERES 1", style != STYLE_SPLATS},
+        {"view/sprites.comp", "#define LAYER 0", style != STYLE_SPHERES},
+        {"view/sprites.comp", "#define LAYER 1", style == STYLE_LIQUID},
+        {"view/sprites.comp", "#define SPLATS", style == STYLE_SPLATS},
+        {"view/smooth.comp", "", style == STYLE_LIQUID},
+        {"view/layer.comp", "", style != STYLE_SPHERES},
+        {"view/legend.comp", "", picture.palette.bar_count > 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        is_ready &= !all[i].is_needed || world_request(world, all[i].path, all[i].defines);
+    }
+    return is_ready;
+}
+
 mpmrt_status renderer_draw(renderer *renderer, world *world, const view *view, bool smooth) {
     picture picture = {world, view, renderer->buffers};
     bool has_layer = view->style != STYLE_SPHERES;
     picture.samples_per_side = smooth && pixels_of(&picture) <= MOST_SMOOTHED_PIXELS ? 2 : 1;
+    if (compiler_looks_ahead(world->gpu)) {
+        renderer_request(world, view);
+    }
     TRY(begin(&picture, true));
     TRY(reset(&picture, LAYER_DEPTHS, has_layer ? pixels_of(&picture) : 1, UINT32_MAX));
     TRY(draw_shadows(&picture));

@@ -10,6 +10,9 @@ typedef struct renderer {
 renderer renderer_for(gpu *gpu);
 void renderer_free(renderer *renderer);
 
+/* Requests the kernels of a picture, and returns whether the wait for them is over. */
+bool renderer_request(world *world, const view *view);
+
 /* Fills the buffer IMAGE with sRGB and alpha, a byte each, from the bottom row up. `smooth` asks
  * for four samples per pixel. */
 mpmrt_status renderer_draw(renderer *renderer, world *world, const view *view, bool smooth);

@@ -150,6 +150,13 @@ float ui_line_height() {
 void ui_end() {
     end_pane();
     ImGui::Render();
+}
+
+bool ui_has_frame() {
+    return ImGui::GetDrawData() != nullptr;
+}
+
+void ui_draw() {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 

@@ -24,8 +24,12 @@ bool ui_wants_mouse(void);
 bool ui_wants_keys(void);
 float ui_line_height(void);
 
-/* Draws the frame into the window. */
+/* Ends the frame. Until the next begins, ui_has_frame is true, and ui_draw draws it into the
+ * window.
+ */
 void ui_end(void);
+bool ui_has_frame(void);
+void ui_draw(void);
 
 /* Starts a pane, which lasts until the next one. `across` and `down` place it, from 0 to 1. */
 void ui_pane(const char *title, float across, float down, float lines_wide, float most_share);

@@ -7,7 +7,7 @@
 #include "step/simulation.h"
 #include "view/ui.h"
 
-static const double FRAME_SECONDS = 1.0 / 60;
+static const double FRAME_SECONDS = 1.0 / 60, WAITING_FRAME_SECONDS = 0.1;
 static const double DEGREES_PER_PIXEL = 0.3;
 static const double ZOOM_PER_NOTCH = 1.15;
 
@@ -137,18 +137,36 @@ static void copy_to_texture(window *window) {
                    (GLsizei)window->view.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     window->drawn_view = window->view;
+    window->is_stale = false;
 }
 
-static void present(const window *window) {
+/* The last picture may be of another size, or there may be none yet. */
+static void present(window *window) {
     const GladGLContext *gl = &window->host->gpu->gl;
-    GLsizei width = (GLsizei)window->view.width;
-    GLsizei height = (GLsizei)window->view.height;
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, window->framebuffer);
-    gl->FramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
-                             window->texture, 0);
-    gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    ui_end();
+    const view *from = &window->drawn_view;
+    const view *to = &window->view;
+    if (from->width == 0) {
+        gl->ClearBufferfv(GL_COLOR, 0, (GLfloat[]){1, 1, 1, 1});
+    } else {
+        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, window->framebuffer);
+        gl->FramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                                 window->texture, 0);
+        gl->BlitFramebuffer(0, 0, (GLint)from->width, (GLint)from->height, 0, 0, (GLint)to->width,
+                            (GLint)to->height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    }
+    ui_draw();
     glfwSwapBuffers(glfw_of(window));
+    window->shown_at = glfwGetTime();
+}
+
+/* Runs while a call waits for a program. The world is then in the middle of a change, so this only
+ * queues the input and shows the last frame again. */
+static void stay_alive(void *object) {
+    window *window = object;
+    glfwPollEvents();
+    if (ui_has_frame() && glfwGetTime() > window->shown_at + WAITING_FRAME_SECONDS) {
+        present(window);
+    }
 }
 
 static bool is_same_view(const view *a, const view *b) {
@@ -157,17 +175,29 @@ static bool is_same_view(const view *a, const view *b) {
            vector_equal(a->target, b->target);
 }
 
-mpmrt_status window_draw(window *window, bool has_changed) {
-    world *world = NULL;
+static void set_title(const window *window, const world *world) {
     char title[160];
-    TRY(window_world(window, &world));
-    snprintf(title, sizeof title, "mpmrt: %zu particles, t = %.4g s%s", world->particles.count,
-             world->time, window->paused ? ", paused" : "");
+    snprintf(title, sizeof title, "mpmrt: %zu particles, t = %.4g s%s%s", world->particles.count,
+             world->time, window->paused ? ", paused" : "",
+             window->is_compiling ? ", compiling" : "");
     glfwSetWindowTitle(glfw_of(window), title);
-    if (has_changed || !is_same_view(&window->view, &window->drawn_view)) {
+}
+
+mpmrt_status window_draw(window *window, bool has_changed, bool waits) {
+    world *world = NULL;
+    TRY(window_world(window, &world));
+    ui_end();
+    window->is_stale |= has_changed || !is_same_view(&window->view, &window->drawn_view);
+    bool draws = window->is_stale && (renderer_request(world, &window->view) || waits);
+    if (!waits) {
+        world_request_step(world);
+    }
+    if (draws) {
         TRY(renderer_draw(&window->renderer, world, &window->view, !world->gpu->software));
         copy_to_texture(window);
     }
+    window->is_compiling = compiler_is_busy(world->gpu) || window->is_stale;
+    set_title(window, world);
     present(window);
     return gpu_check(world->gpu);
 }
@@ -205,6 +235,8 @@ mpmrt_status window_create(host *host, mpmrt_handle simulation, const mpmrt_entr
     gpu->gl.GenTextures(1, &made.texture);
     gpu->gl.GenFramebuffers(1, &made.framebuffer);
     gpu->window_is_shown = true;
+    gpu->while_compiling = stay_alive;
+    gpu->waiter = *created;
     **created = made;
     ui_open();
     show(*created);
@@ -219,6 +251,7 @@ static void window_free(void *object) {
     ui_close();
     glfwHideWindow(gpu->window);
     gpu->window_is_shown = false;
+    gpu->while_compiling = NULL;
     gpu->gl.DeleteFramebuffers(1, &window->framebuffer);
     gpu->gl.DeleteTextures(1, &window->texture);
     renderer_free(&window->renderer);
@@ -232,6 +265,7 @@ static mpmrt_status window_report(void *object, const char *key, report *report)
     view_report(&window->view, report);
     report_add(report, "paused", MPMRT_BOOLEAN(window->paused));
     report_add(report, "closed", MPMRT_BOOLEAN(glfwWindowShouldClose(glfw_of(window))));
+    report_add(report, "compiling", MPMRT_BOOLEAN(window->is_compiling));
     return MPMRT_OK;
 }
 
@@ -256,7 +290,7 @@ static mpmrt_status window_assign(void *object, const mpmrt_entry *settings) {
     }
     changed.paused = given.paused;
     changed.simulation = given.simulation.handle;
-    changed.drawn_view.width = 0; /* which forces a redraw */
+    changed.is_stale = true;
     TRY(window_camera(&changed, &(camera){0}));
     *assigned = changed;
     return MPMRT_OK;

@@ -11,7 +11,9 @@ typedef struct window {
     renderer renderer;
     GLuint texture, framebuffer;
     view view, drawn_view;
-    double drawn_at;
+    bool is_stale;     /* the picture must be drawn again */
+    bool is_compiling; /* the next picture or substep would have to wait for its programs */
+    double drawn_at, shown_at;
     bool paused;
 
     input_queue queue;
@@ -32,8 +34,9 @@ mpmrt_status window_create(host *host, mpmrt_handle simulation, const mpmrt_entr
 mpmrt_status window_poll(window *window);
 
 /* Redraws the picture if `has_changed` or the view has changed, and shows it under the new panes.
- */
-mpmrt_status window_draw(window *window, bool has_changed);
+ * Unless it `waits`, it keeps the old picture while the new one's programs compile, and has those
+ * of the next substeps compiled too. */
+mpmrt_status window_draw(window *window, bool has_changed, bool waits);
 
 mpmrt_status window_world(const window *window, world **found);
 mpmrt_status window_camera(window *window, camera *camera);

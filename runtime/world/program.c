@@ -12,7 +12,9 @@ static const char *const paths[GENERATED_FILES] = {
 
 typedef struct cached_kernel {
     const char *path;
-    kernel *kernel;
+    kernel *kernel; /* NULL until it is compiled */
+    bool is_requested;
+    const compilation *request;
     char defines[];
 } cached_kernel;
 
@@ -44,36 +46,58 @@ mpmrt_status program_finish(program *program, errors *errors) {
     return status;
 }
 
+static shader with_generated(const program *program, shader given) {
+    return (shader){given.path, .files = {given.files[0], program->files.items},
+                    .switches = {text_string(&program->glsl[GENERATED_DEFINES]), given.defines}};
+}
+
 mpmrt_status program_compile(const program *program, gpu *gpu, shader shader, kernel **kernel) {
-    text all = {0};
-    text_add(&all, "%s%s", text_string(&program->glsl[GENERATED_DEFINES]), shader.defines);
-    shader.defines = all.chars;
-    shader.files[1] = program->files.items;
-    mpmrt_status status = text_check(&all, gpu->errors);
-    status = status ? status : kernel_get(gpu, shader, kernel);
-    text_free(&all);
-    return status;
+    return kernel_get(gpu, with_generated(program, shader), kernel);
+}
+
+/* Finds or adds an entry. Returns NULL if memory ran out. */
+static cached_kernel *cache(program *program, gpu *gpu, const char *path, const char *defines) {
+    FOR_EACH(cached_kernel, each, &program->kernels) {
+        if (strcmp(each->path, path) == 0 && strcmp(each->defines, defines) == 0) {
+            return each;
+        }
+    }
+    size_t size = strlen(defines) + 1;
+    cached_kernel *cached =
+        list_reserve(&program->kernels, gpu->errors) ? NULL : calloc(1, sizeof *cached + size);
+    if (cached) {
+        cached->path = path;
+        memcpy(cached->defines, defines, size);
+        list_append(&program->kernels, cached);
+    }
+    return cached;
 }
 
 mpmrt_status program_find(program *program, gpu *gpu, const char *path, const char *defines,
                           kernel **kernel) {
-    list *kernels = &program->kernels;
-    FOR_EACH(const cached_kernel, cached, kernels) {
-        if (strcmp(cached->path, path) == 0 && strcmp(cached->defines, defines) == 0) {
-            *kernel = cached->kernel;
-            return MPMRT_OK;
-        }
-    }
-    TRY(program_compile(program, gpu, (shader){path, defines}, kernel));
-    TRY(list_reserve(kernels, gpu->errors));
-    size_t size = strlen(defines) + 1;
-    cached_kernel *cached = malloc(sizeof *cached + size);
+    cached_kernel *cached = cache(program, gpu, path, defines);
     if (!cached) {
         return OUT_OF_MEMORY(gpu->errors);
     }
-    cached->path = path;
-    cached->kernel = *kernel;
-    memcpy(cached->defines, defines, size);
-    list_append(kernels, cached);
+    TRY(cached->kernel ? MPMRT_OK
+                       : program_compile(program, gpu, (shader){path, defines}, &cached->kernel));
+    *kernel = cached->kernel;
     return MPMRT_OK;
+}
+
+bool program_has(program *program, gpu *gpu, const char *path, const char *defines) {
+    cached_kernel *cached = cache(program, gpu, path, defines);
+    if (cached && !cached->kernel) {
+        cached->kernel = kernel_find(gpu, with_generated(program, (shader){path, defines}));
+    }
+    return cached && cached->kernel;
+}
+
+bool program_request(program *program, gpu *gpu, const char *path, const char *defines) {
+    cached_kernel *cached = cache(program, gpu, path, defines);
+    if (cached && !cached->kernel && !cached->is_requested) {
+        cached->request = kernel_request(gpu, with_generated(program, (shader){path, defines}));
+        cached->is_requested = true;
+    }
+    return !cached || compilation_is_done(cached->request);
 }

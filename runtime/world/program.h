@@ -49,7 +49,10 @@ mpmrt_status program_finish(program *program, errors *errors);
 /* Compiles a shader with the generated GLSL. */
 mpmrt_status program_compile(const program *program, gpu *gpu, shader shader, kernel **kernel);
 
-/* Compiles a built-in shader once for each set of defines, since assembling a source takes longer
- * than a small substep. */
+/* These remember each built-in shader and set of defines, since assembling a source takes longer
+ * than a small substep. The first compiles it, the second tells whether it has been compiled, and
+ * the third starts to compile it and tells whether the wait for it is over. */
 mpmrt_status program_find(program *program, gpu *gpu, const char *path, const char *defines,
                           kernel **kernel);
+bool program_has(program *program, gpu *gpu, const char *path, const char *defines);
+bool program_request(program *program, gpu *gpu, const char *path, const char *defines);

@@ -21,6 +21,9 @@ typedef struct solver_class {
     mpmrt_status (*create)(world *world, const void *method, void **solver);
     void (*free)(void *solver);
 
+    /* As the hook of world/system.h, with the slowest shaders first. It may be NULL. */
+    void (*request_kernels)(const void *solver);
+
     /* Splits particles and stiffens liquids as the state calls for, before substeps are planned. A
      * second call changes nothing. It may be NULL. */
     mpmrt_status (*adapt)(void *solver);

@@ -122,6 +122,10 @@ struct system_class {
     /* Offers its buffers and uniforms to any of the world's kernels. */
     mpmrt_status (*bind)(system_state *system, kernel *kernel);
 
+    /* Calls world_request for each kernel that it expects the next frame's substeps to run, so that
+     * they compile in parallel. It may be called in the middle of a step, and changes nothing. */
+    void (*request_kernels)(const system_state *system);
+
     /* ---- Stepping. These run between batches of substeps, which a solver takes without waiting
      * for the GPU. ---- */
     double (*max_dt)(const system_state *system);

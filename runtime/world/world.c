@@ -237,8 +237,26 @@ static mpmrt_status bind_world(const world *world, kernel *kernel) {
     return MPMRT_OK;
 }
 
+bool world_request(world *world, const char *path, const char *defines) {
+    return generate(world) || program_request(&world->program, world->gpu, path, defines);
+}
+
+void world_request_step(world *world) {
+    if (world->solver_class->request_kernels) {
+        world->solver_class->request_kernels(world->solver);
+    }
+    FOR_EACH_SYSTEM(world, request_kernels) {
+        system->class->request_kernels(system);
+    }
+}
+
+/* A step that lacks one kernel mostly lacks others too, which can compile at the same time. */
 mpmrt_status world_kernel(world *world, const char *path, const char *defines, kernel **kernel) {
     TRY(generate(world));
+    if (world->host->is_stepping && compiler_looks_ahead(world->gpu) &&
+        !program_has(&world->program, world->gpu, path, defines)) {
+        world_request_step(world);
+    }
     TRY(program_find(&world->program, world->gpu, path, defines, kernel));
     return bind_world(world, *kernel);
 }

@@ -23,6 +23,7 @@ typedef struct host {
     list models;
     path_sandbox path_sandbox;
     atomic_bool interrupted;
+    bool is_stepping; /* the call in progress takes substeps */
 } host;
 
 /* Counts of all that has been retried, limited or removed, which sim:health() reports. */
@@ -180,6 +181,13 @@ mpmrt_status world_add_column(world *world, const char *name);
 /* Gives the shader at `path`, compiled for the scene with `defines` too, and with the world's
  * buffers and uniforms set. */
 mpmrt_status world_kernel(world *world, const char *path, const char *defines, kernel **kernel);
+
+/* Starts to compile what world_kernel will be asked for, on another thread, and returns whether the
+ * wait for it is over. A wrong guess costs only time, and errors show in world_kernel. */
+bool world_request(world *world, const char *path, const char *defines);
+
+/* Has the solver and the systems request the kernels of the coming substeps. */
+void world_request_step(world *world);
 
 /* Compiles and binds as world_kernel does, for a shader that includes files of the caller's. */
 mpmrt_status world_kernel_with(world *world, const char *path, const embedded_file *files,

@@ -102,6 +102,44 @@ xdotool key Escape
 wait $program
 ]]
 
+-- C changes the scene. P tells whether a substep has been taken since.
+local CHANGING_SCENE = [[
+local mpm = require "mpmrt"
+local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } }, dx = 1 / 16 }
+sim:add { shape = mpm.sphere { center = { 0.5, 0.5 }, radius = 0.1 }, material = sim:material "water" }
+local changed_at
+sim:run {
+  view = { width = 200, height = 150 },
+  on_key = function(key)
+    if key == "p" then return print(sim.steps > changed_at and "stepping" or "compiling") end
+    if key ~= "c" then return end
+    sim:force { kind = "wind" }
+    sim:collider { shape = mpm.sphere { center = { 0.5, 0.1 }, radius = 0.1 } }
+    changed_at = sim.steps
+  end,
+}
+]]
+
+local CHANGER = [[
+set -e
+until_true() { until eval "$1"; do sleep 0.1; done; }
+title() { xdotool getwindowname "$window"; }
+
+export XDG_CACHE_HOME=$PWD MESA_SHADER_CACHE_DIR=$PWD __GL_SHADER_DISK_CACHE_PATH=$PWD
+unset MESA_SHADER_CACHE_DISABLE
+$1 scene.lua --quiet & program=$!
+window=$(xdotool search --sync --onlyvisible --name mpmrt)
+xdotool windowfocus --sync "$window"
+until_true "title | grep -q 't = 0\..* s$'"
+xdotool key space
+until_true "title | grep -q paused$"
+before=$(title | cut -d , -f 2)
+xdotool key c space p
+until_true '[ "$(title | cut -d , -f 2)" != "$before" ]'
+xdotool key p Escape
+wait $program
+]]
+
 local function drive(folder, scene, driver)
   shell.write(folder / "scene.lua", scene)
   shell.write(folder / "drive.sh", driver)
@@ -124,6 +162,11 @@ describe("the window #tools", function()
     local trace = select(2, shell.run("cat " .. folder / "out/trace_*.csv"))
     local x, y = trace:match "^time,position_x,position_y,.-\n.-,(.-),(.-),"
     assert.near(0, math.abs(x - 0.5) + math.abs(y - 0.5), 1 / 25)
+  end)
+
+  it("takes input while the programs of a new force and collider compile", function()
+    local folder <close> = shell.folder()
+    assert.same({ 0, "compiling\nstepping\n", "" }, drive(folder, CHANGING_SCENE, CHANGER))
   end)
 
   it("is done without, and says so, if the display cannot be opened", function()

@@ -32,7 +32,7 @@ end
 local HARMLESS_CLASSES = set_of "shape surface snapshot window"
 local HARMLESS = set_of [[read totals ledger health diagnostics memory profile hash render export
   surface inspect pick save snapshot buffer magnetic_field_at reduce release close saved fields
-  sum min max sample raycast]]
+  sum min max sample raycast compile]]
 
 ---@type mpmrt.Call[], table<string, integer>
 local calls, made = {}, {}

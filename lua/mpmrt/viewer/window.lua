@@ -164,7 +164,7 @@ function Viewer:take_screenshot()
     number = number + 1
     self.notice = ("%s/screenshot_%04d.png"):format(options.out, number)
   until not files.exists(self.notice)
-  view.paused, view.closed = nil, nil
+  view.paused, view.closed, view.compiling = nil, nil, nil
   self.sim:render(self.notice, view)
   self.notice = "wrote " .. self.notice
 end
@@ -242,6 +242,10 @@ function Viewer:show_panes(input)
   if self.has_panel then panel.show(self) end
   if self.probe then self.probe:show(self) end
   controls.show(self, self.run.settings.controls or {})
+  if self.window.compiling then
+    ui.pane("compiling", 0.5, 0, 9, 0.2)
+    ui.text "Compiling shaders"
+  end
   local message = self.problem or self.notice
   if message then
     ui.pane("message", 0.5, self.problem and 0.5 or 1, self.problem and 32 or 24, 0.6)
@@ -274,7 +278,8 @@ function Viewer:update(advance)
   self:follow_mouse(input)
   self:show_panes(input)
   local started = core.now()
-  window:draw(self.has_changed, self.has_panel and math.floor(panel.WIDTH * input.line) or 0)
+  local inset = self.has_panel and math.floor(panel.WIDTH * input.line) or 0
+  window:draw(self.has_changed, inset, false)
   self.draw_seconds, self.has_changed =
     self.has_changed and core.now() - started or self.draw_seconds, false
   if window.closed or self.run.clock.frame >= self.run.count and not self.stays then
@@ -284,7 +289,7 @@ function Viewer:update(advance)
     self.watched_at = started
     if watch.has_changed() then self:reload {} end
   end
-  local substeps = self:allowed_substeps()
+  local substeps = window.compiling and 0 or self:allowed_substeps()
   if substeps > 0 and tools.stroke and (self.is_dragging or tools.name ~= "grab") then
     tools.stroke = self:attempt(tools.stroke, input.x, input.y) and tools.stroke or nil
   end

@@ -1,0 +1,82 @@
+local shell = require "support.shell"
+
+-- new_shaders() names the shaders that have been compiled or requested since its last call.
+local SCENE = [[
+local mpm = require "mpmrt"
+local seen = {}
+local function new_shaders()
+  local names = {}
+  for file in io.popen("ls shaders"):lines() do
+    if not seen[file] then names[#names + 1] = file:match "%-(.*)%.comp" end
+    seen[file] = true
+  end
+  table.sort(names)
+  return table.concat(names, " ")
+end
+local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } }, dx = 1 / 16 }
+local ball = mpm.sphere { center = { 0.5, 0.5 }, radius = 0.1 }
+sim:add { shape = ball, material = sim:material "water" }
+local view = { width = 64, height = 64, style = "liquid", color = "speed" }
+]]
+
+---@param script string what follows the scene
+---@return string output
+local function run(script)
+  local folder <close> = shell.folder()
+  shell.write(folder / "scene.lua", SCENE .. script)
+  local setup = ("mkdir %s; export MPMRT_DUMP_SHADERS=shaders; "):format(folder / "shaders")
+  local status, output, messages = shell.run(setup .. shell.program_in(folder) .. "scene.lua")
+  assert.same({ 0, "" }, { status, messages })
+  return output
+end
+
+describe("compiling", function()
+  it("leaves alone the passes that a new force is not in", function()
+    local output = run [[
+      sim:step(40)
+      sim:render("a.png", view)
+      new_shaders()
+      sim:force { kind = "wind" }
+      print(new_shaders())
+      sim:step(1)
+      sim:render("a.png", view)
+      print(new_shaders())
+    ]]
+    assert.equal("try_forces\nextrema g2p2g\n", output)
+  end)
+
+  it("foresees a picture's passes, and no others", function()
+    for _, style in ipairs { "spheres", "liquid", "splats" } do
+      local script = ([[
+        sim:collider { shape = ball:translate { 0, -0.4 } }
+        view.style = %q
+        sim:compile()
+        new_shaders()
+      ]]):format(style)
+      local used = run(script .. 'sim:render("a.png", view); print(new_shaders())')
+      local requested = run(script .. "sim:compile(view); print(new_shaders())")
+      assert.equal(used:gsub("fill ", ""):gsub("reduce ", ""), requested)
+    end
+  end)
+
+  it("gives the same bits and picture on other threads", function()
+    local script = [[
+      sim:step(40)
+      sim:render("a.png", view)
+      mpm.flush()
+      print(sim:hash(), io.open("a.png"):read "a")
+    ]]
+    assert.equal(run(script), run("sim:compile(view)\n" .. script))
+  end)
+
+  it("reports the error of a shader that was requested, at the user's line", function()
+    local output = run [[
+      sim:step()
+      sim:compile(view)
+      print(select(2, pcall(sim.force, sim, {
+        glsl = "vecd acceleration(vecd x, vecd v, float t) {\n return y;\n}", origin = "own.glsl",
+      })))
+    ]]
+    assert.matches("own.glsl:2: ", output)
+  end)
+end)
