@@ -17,7 +17,8 @@ typedef enum progress { WAITING, BEGUN, DONE } progress;
 struct compilation {
     _Atomic progress progress;
     compilation *_Atomic next;
-    char *glsl; /* NULL once it has been linked */
+    atomic_bool is_awaited; /* the runtime's thread can do nothing else until it is done */
+    char *glsl;             /* NULL once it has been linked */
     void *binary;
     GLsizei size;
     GLenum format;
@@ -34,7 +35,7 @@ typedef struct compiler {
     char renderer[256];
     compilation *_Atomic first; /* the list only grows, so workers walk it without a lock */
     compilation *last;
-    worker workers[MOST_WORKERS];
+    worker workers[1 + MOST_WORKERS]; /* the first takes only awaited jobs, so they never queue */
     int worker_count, most_workers;
     atomic_bool is_opening; /* a worker is making its context */
     atomic_bool is_unable;  /* the driver gives no context, or no binaries */
@@ -55,25 +56,35 @@ static bool take(compilation *job, progress next) {
     return atomic_compare_exchange_strong(&job->progress, &(progress){WAITING}, next);
 }
 
-static int count_before(const compiler *compiler, progress stage) {
+static int count_unfinished(const compiler *compiler) {
     int count = 0;
     for (const compilation *job = compiler->first; job; job = job->next) {
-        count += job->progress < stage;
+        count += job->progress != DONE;
     }
     return count;
+}
+
+static compilation *next_job(const compiler *compiler, const worker *worker) {
+    compilation *job = compiler->first;
+    while (job && !(job->progress == WAITING && (job->is_awaited || worker != compiler->workers))) {
+        job = job->next;
+    }
+    return job;
 }
 
 /* ---- On the workers' threads ----------------------------------------------------------------- */
 
 /* llvmpipe makes a program's machine code at its first dispatch, for the formats of the textures
- * that are bound. A dispatch of no groups leaves that code in Mesa's cache. */
+ * that are bound. A dispatch of no groups leaves that code in Mesa's cache. The code also depends
+ * on whether a texture's size is tiny or a power of two, and most are neither. */
 static void dispatch_nothing(const GladGLContext *gl, GLuint program) {
+    static const char ordinary[768];
     GLuint zeros = 0;
     GLuint textures[GPU_MAX_VIEWS];
     GLint uniforms = 0;
     gl->GenBuffers(1, &zeros);
     gl->BindBuffer(GL_DISPATCH_INDIRECT_BUFFER, zeros);
-    gl->BufferData(GL_DISPATCH_INDIRECT_BUFFER, sizeof(GLuint[4]), (GLuint[4]){0}, GL_STATIC_DRAW);
+    gl->BufferData(GL_DISPATCH_INDIRECT_BUFFER, sizeof ordinary, ordinary, GL_STATIC_DRAW);
     gl->GenTextures(GPU_MAX_VIEWS, textures);
     gl->UseProgram(program);
     gl->GetProgramiv(program, GL_ACTIVE_UNIFORMS, &uniforms);
@@ -113,11 +124,12 @@ static void make_binary(const compiler *compiler, const GladGLContext *gl, compi
 
 /* Workers make their contexts in turn, and only while there is work left. So programs that are in
  * the driver's cache are done before most workers have paid for a context. */
-static bool open_context(compiler *compiler, egl_context *egl, GladGLContext *gl) {
+static bool open_context(const worker *worker, egl_context *egl, GladGLContext *gl) {
+    compiler *compiler = worker->compiler;
     while (atomic_exchange(&compiler->is_opening, true)) {
         os_sleep(POLL_SECONDS);
     }
-    bool is_needed = !compiler->is_unable && count_before(compiler, BEGUN) > 0;
+    bool is_needed = !compiler->is_unable && next_job(compiler, worker);
     if (is_needed && !egl_open_beside(egl, &compiler->gpu->egl, compiler->renderer, gl)) {
         compiler->is_unable = true;
     }
@@ -125,26 +137,28 @@ static bool open_context(compiler *compiler, egl_context *egl, GladGLContext *gl
     return egl->context;
 }
 
-static compilation *next_job(const compiler *compiler, const compilation *job) {
-    double end = os_seconds() + LINGER_SECONDS;
-    while (!job->next && compiler->lingers && os_seconds() < end) {
-        os_sleep(POLL_SECONDS);
+static void take_jobs(const worker *worker, const GladGLContext *gl) {
+    const compiler *compiler = worker->compiler;
+    for (double busy_at = os_seconds();;) {
+        compilation *job = next_job(compiler, worker);
+        if (job && take(job, BEGUN)) {
+            make_binary(compiler, gl, job);
+            job->progress = DONE;
+            busy_at = os_seconds();
+        } else if (!job && compiler->lingers && os_seconds() < busy_at + LINGER_SECONDS) {
+            os_sleep(POLL_SECONDS);
+        } else if (!job) {
+            return;
+        }
     }
-    return job->next;
 }
 
 static void *work(void *argument) {
     worker *worker = argument;
-    compiler *compiler = worker->compiler;
     egl_context egl = {0};
     GladGLContext gl;
-    if (open_context(compiler, &egl, &gl)) {
-        for (compilation *job = compiler->first; job; job = next_job(compiler, job)) {
-            if (take(job, BEGUN)) {
-                make_binary(compiler, &gl, job);
-                job->progress = DONE;
-            }
-        }
+    if (open_context(worker, &egl, &gl)) {
+        take_jobs(worker, &gl);
         egl_close(&egl);
     }
     egl_end_thread();
@@ -179,21 +193,26 @@ static void drop_waiting(compiler *compiler) {
     }
 }
 
+static void hire(compiler *compiler, worker *worker) {
+    worker->compiler = compiler;
+    if (os_thread_start(&worker->thread, work, worker)) {
+        compiler->worker_count++;
+    } else {
+        worker->compiler = NULL;
+    }
+}
+
 /* Keeps a worker for each job. A worker may end just as a job is added, so waits call this too. */
 static void staff(compiler *compiler) {
-    int wanted = compiler->is_unable ? 0 : count_before(compiler, DONE);
-    for (worker *each = compiler->workers; each < compiler->workers + compiler->most_workers;
-         each++) {
+    int unfinished = count_unfinished(compiler);
+    for (int i = 0; i <= compiler->most_workers; i++) {
+        worker *each = &compiler->workers[i];
         if (each->has_ended) {
             dismiss(compiler, each);
         }
-        if (!each->compiler && compiler->worker_count < wanted) {
-            each->compiler = compiler;
-            if (os_thread_start(&each->thread, work, each)) {
-                compiler->worker_count++;
-            } else {
-                each->compiler = NULL;
-            }
+        if (!each->compiler && !compiler->is_unable && i <= unfinished &&
+            next_job(compiler, each)) {
+            hire(compiler, each);
         }
     }
     if (compiler->worker_count == 0) {
@@ -244,7 +263,7 @@ bool compiler_is_busy(gpu *gpu) {
         return false;
     }
     staff(gpu->compiler);
-    return count_before(gpu->compiler, DONE) > 0;
+    return count_unfinished(gpu->compiler) > 0;
 }
 
 /* Returns 0 if there is no binary, or if the driver refuses it. */
@@ -279,6 +298,7 @@ GLuint compiler_link(gpu *gpu, const char *glsl) {
         if (!gpu->while_compiling) {
             take(job, DONE);
         }
+        job->is_awaited = true;
         while (job->progress != DONE) {
             wait_a_moment(gpu);
         }
@@ -301,7 +321,7 @@ void compiler_stop(gpu *gpu) {
     }
     drop_waiting(compiler);
     compiler->lingers = false;
-    for (worker *each = compiler->workers; each < compiler->workers + MOST_WORKERS; each++) {
+    for (worker *each = compiler->workers; each <= compiler->workers + MOST_WORKERS; each++) {
         if (each->compiler) {
             dismiss(compiler, each);
         }

@@ -243,7 +243,7 @@ function Viewer:show_panes(input)
   if self.probe then self.probe:show(self) end
   controls.show(self, self.run.settings.controls or {})
   if self.window.compiling then
-    ui.pane("compiling", 0.5, 0, 9, 0.2)
+    ui.pane("compiling", 0.5, 0, 10, 0.2)
     ui.text "Compiling shaders"
   end
   local message = self.problem or self.notice
