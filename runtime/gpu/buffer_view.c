@@ -12,6 +12,7 @@ GLenum buffer_view_format(const char *uniform, GLenum type) {
         {"_vec4", GL_SAMPLER_BUFFER, GL_RGBA32F},
         {"_ivec4", GL_INT_SAMPLER_BUFFER, GL_RGBA32I},
         {"_uvec4", GL_UNSIGNED_INT_SAMPLER_BUFFER, GL_RGBA32UI},
+        {"_uvec2", GL_UNSIGNED_INT_SAMPLER_BUFFER, GL_RG32UI},
         {"_float", GL_SAMPLER_BUFFER, GL_R32F},
         {"_uint", GL_UNSIGNED_INT_SAMPLER_BUFFER, GL_R32UI},
     };
