@@ -22,10 +22,16 @@ mpmrt_status dynarray_check(const dynarray *dynarray, errors *errors) {
 
 mpmrt_status dynarray_copy(const dynarray *from, errors *errors, dynarray *copy) {
     *copy = (dynarray){from->item_size};
-    for (size_t i = 0; i < from->count; i++) {
-        dynarray_add(copy, (const char *)from->items + i * from->item_size);
+    if (from->count == 0) {
+        return MPMRT_OK;
     }
-    return dynarray_check(copy, errors);
+    copy->items = malloc(from->count * from->item_size);
+    if (!copy->items) {
+        return OUT_OF_MEMORY(errors);
+    }
+    memcpy(copy->items, from->items, from->count * from->item_size);
+    copy->count = copy->capacity = from->count;
+    return MPMRT_OK;
 }
 
 void dynarray_free(dynarray *dynarray) {

@@ -33,11 +33,14 @@ mpmrt_status origins_reserve(world *world, size_t count) {
 
 mpmrt_status origins_record(world *world, const mpmrt_array *positions) {
     TRY(origins_reserve(world, positions->count));
+    origin *added = (origin *)world->origins.items + world->origins.count;
     for (size_t row = 0; row < positions->count; row++) {
-        vector x = array_vector(positions, row);
-        uint32_t id = world->particles.ids_used - (uint32_t)(positions->count - 1 - row);
-        dynarray_add(&world->origins, &(origin){id, {x.at[0], x.at[1], x.at[2]}});
+        added[row] = (origin){world->particles.ids_used - (uint32_t)(positions->count - 1 - row)};
+        for (int axis = 0; axis < positions->width; axis++) {
+            added[row].at[axis] = array_get(positions, row, axis);
+        }
     }
+    world->origins.count += positions->count;
     return MPMRT_OK;
 }
 
@@ -54,8 +57,13 @@ static int compare_id(const void *id, const void *item) {
     return (*(const uint32_t *)id > own) - (*(const uint32_t *)id < own);
 }
 
+/* An origin has not moved from the place that its id gives it, unless earlier ones are gone. */
 const origin *origins_find(const world *world, uint32_t id) {
     const dynarray *all = &world->origins;
+    const origin *origins = all->items;
+    if (id - 1 < all->count && origins[id - 1].id == id) {
+        return &origins[id - 1];
+    }
     return all->count ? bsearch(&id, all->items, all->count, sizeof(origin), compare_id) : NULL;
 }
 

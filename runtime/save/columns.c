@@ -5,7 +5,10 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/scratch.h"
 #include "constitutive/shared.h"
+#include "os/os.h"
+#include "particles/origins.h"
 #include "particles/own_field.h"
 #include "world/field_table.h"
 
@@ -18,7 +21,16 @@ typedef struct lanes {
     uint32_t *words;
 } lanes;
 
+/* The host holds the particles twice, as lanes and as rows, and their origins twice too. A system
+ * may grant more memory than it has, and then end the process, so that is checked first. */
 static mpmrt_status lanes_allocate(lanes *lanes, errors *errors) {
+    double each = 2.0 * (layout_lanes(lanes->layout) * LANE_BYTES + (double)sizeof(origin));
+    if (each * (double)lanes->count > os_memory_bytes()) {
+        return FAIL(errors, MPMRT_ERROR_MEMORY,
+                    "a checkpoint of %zu particles needs %.0f MB of the host's memory, which has "
+                    "%.0f MB",
+                    lanes->count, each * (double)lanes->count / 1e6, os_memory_bytes() / 1e6);
+    }
     lanes->words = calloc((size_t)layout_lanes(lanes->layout) * lanes->count + 1, LANE_BYTES);
     return lanes->words ? MPMRT_OK : OUT_OF_MEMORY(errors);
 }
@@ -71,11 +83,11 @@ static void unpack_position(const lattice *lattice, const lanes *lanes, const co
 }
 
 static void to_rows(const world *world, const lanes *lanes, const column *column,
-                    const uint64_t *order, mpmrt_array *rows) {
+                    const uint32_t *order, mpmrt_array *rows) {
     const struct column *anchor = layout_column(lanes->layout, "anchor");
     recoding recoding = recoding_of(column);
     for (size_t row = 0; row < rows->count; row++) {
-        size_t particle = (uint32_t)order[row];
+        size_t particle = order[row];
         size_t first = row * (size_t)rows->width;
         if (rows->scalar == MPMRT_DOUBLE) {
             unpack_position(&world->settings.lattice, lanes, column, particle,
@@ -89,18 +101,23 @@ static void to_rows(const world *world, const lanes *lanes, const column *column
     }
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
+/* Finds the stored particle of each row. The origins are in the order of the rows. */
+static mpmrt_status find_order(world *world, const lanes *lanes, uint32_t *order) {
+    const column *id = layout_column(lanes->layout, "id");
+    TRY(origins_forget_removed(world));
+    for (size_t i = 0; i < lanes->count; i++) {
+        const origin *own = origins_find(world, *word_of(lanes, id, i, 0));
+        if (!own) {
+            return FAIL(world->errors, MPMRT_ERROR_DEVICE, "the GPU has lost particles' ids");
+        }
+        order[own - (const origin *)world->origins.items] = (uint32_t)i;
+    }
+    return MPMRT_OK;
 }
 
-static mpmrt_status all_to_rows(world *world, const lanes *lanes, uint64_t *order,
-                                columns *columns) {
-    const column *id = layout_column(lanes->layout, "id");
-    for (size_t i = 0; i < lanes->count; i++) {
-        order[i] = (uint64_t)*word_of(lanes, id, i, 0) << 32 | i;
-    }
-    qsort(order, lanes->count, sizeof *order, compare_keys);
+static mpmrt_status all_to_rows(world *world, const lanes *lanes, columns *columns) {
+    SCRATCH(uint32_t, order, lanes->count, world->errors);
+    TRY(find_order(world, lanes, order));
     for (int i = 0; i < lanes->layout->column_count; i++) {
         const column *column = &lanes->layout->columns[i];
         if (column->flags & NOT_SAVED) {
@@ -121,10 +138,7 @@ mpmrt_status columns_save(world *world, columns *columns) {
     lanes lanes = {&world->particles.layout, world->particles.count};
     TRY(lanes_allocate(&lanes, world->errors));
     particles_download(&world->particles, lanes.words);
-    uint64_t *order = malloc((lanes.count + 1) * sizeof *order);
-    mpmrt_status status =
-        order ? all_to_rows(world, &lanes, order, columns) : OUT_OF_MEMORY(world->errors);
-    free(order);
+    mpmrt_status status = all_to_rows(world, &lanes, columns);
     free(lanes.words);
     return status ? status : gpu_check(world->gpu);
 }
