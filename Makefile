@@ -168,9 +168,10 @@ $(BUILD)/shaders.o $(BUILD)/scripts.o: %.o: %.c
 $(BUILD)/glad.o: $(BUILD)/glad/src/gl.c
 	@$(COMPILE) -w -c -o $@ $<
 
-$(BUILD)/glad/src/gl.c: | packages
+GL_EXTENSIONS = GL_NVX_gpu_memory_info,GL_NV_gpu_shader5,GL_NV_shader_buffer_load,GL_NV_shader_buffer_store
+$(BUILD)/glad/src/gl.c: Makefile | packages
 	/usr/bin/python3 -m glad --quiet --reproducible --api gl:core=4.3 \
-		--extensions GL_NVX_gpu_memory_info --out-path $(BUILD)/glad c --mx
+		--extensions $(GL_EXTENSIONS) --out-path $(BUILD)/glad c --mx
 
 # The folders are prerequisites too, so that a file that is deleted leaves the program.
 $(BUILD)/shaders.c: tools/embed.lua $(SHADERS) $(sort $(dir $(SHADERS))) | packages

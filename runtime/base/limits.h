@@ -4,7 +4,7 @@
 #include "base/error.h"
 
 enum {
-    MAX_PARTICLES = 1 << 28,
+    MAX_PARTICLES = 1 << 29,
     MAX_TRIANGLES = 10000000,
     MAX_POINTS = 3 * MAX_TRIANGLES, /* STL repeats each vertex for each triangle */
     MAX_HEIGHTS = MAX_TRIANGLES / 2,

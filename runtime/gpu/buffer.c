@@ -35,7 +35,8 @@ mpmrt_status buffer_allocate(buffer *buffer, size_t size) {
     buffer_release(buffer);
     size_t minimum = buffer->is_exact ? 4 : 16; /* OpenGL cannot bind an empty buffer */
     size = size < minimum ? minimum : (size + 3) / 4 * 4;
-    double room = fmin((double)gpu->max_block_bytes, size > (1 << 20) ? gpu_free_bytes(gpu) : 1e9);
+    size_t most = buffer->is_wide ? gpu->max_wide_bytes : gpu->max_block_bytes;
+    double room = fmin((double)most, size > (1 << 20) ? gpu_free_bytes(gpu) : 1e9);
     if ((double)size > room) {
         return FAIL(gpu->errors, MPMRT_ERROR_MEMORY,
                     "the %s buffer needs %.0f MB of GPU memory, and can have %.0f MB", buffer->name,

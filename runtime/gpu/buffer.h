@@ -20,6 +20,7 @@ typedef struct buffer {
     GLuint id;
     size_t size;
     bool is_exact; /* never pad it, since a shader may ask for its length */
+    bool is_wide;  /* it may be larger than a storage block: see gpu/wide.h */
 } buffer;
 
 /* An empty buffer, with no storage yet. */

@@ -26,7 +26,7 @@ typedef struct gpu {
     bool has_cpu_shaders; /* SOFTWARE in GLSL; MPMRT_GPU_SHADERS clears it, for tests */
     bool has_fair_groups; /* a work group that has started is never starved by one that waits */
     int lockstep_threads; /* a group this small needs no barrier: llvmpipe's SIMD width, or 1 */
-    size_t max_block_bytes;
+    size_t max_block_bytes, max_wide_bytes;
     int max_bindings, max_shared_bytes;
 
     list kernels; /* the cache of kernel_get */

@@ -114,6 +114,7 @@ static void reflect(kernel *kernel) {
             *subscript = '\0';
         }
         reflect_view(kernel, uniform);
+        wide_reflect(&kernel->wide, uniform);
     }
 }
 
@@ -218,10 +219,11 @@ static bool is_named(const char *name, const char *wanted) {
 }
 
 bool kernel_offer_buffer(kernel *kernel, const char *block, const buffer *buffer) {
-    bool is_active = false;
+    bool is_active = wide_offer(&kernel->wide, block, buffer);
     for (int i = 0; i < kernel->block_count; i++) {
         if (is_named(kernel->blocks[i].name, block)) {
             kernel->blocks[i].buffer = buffer->id;
+            wide_note_block(&kernel->wide, i, buffer);
             is_active = true;
         }
     }
@@ -286,9 +288,12 @@ void kernel_set(kernel *kernel, const char *uniform, double value) {
 /* ---- Running --------------------------------------------------------------------------------- */
 
 /* Views are detached after each dispatch, so that no texture keeps a deleted buffer alive. */
-static void attach_views(const kernel *kernel, bool attaching) {
+static void attach_views(kernel *kernel, bool attaching) {
     gpu *gpu = kernel->gpu;
     const GladGLContext *gl = &gpu->gl;
+    if (kernel->wide.are_used) {
+        (attaching ? wide_attach : wide_detach)(gpu, &kernel->wide);
+    }
     if (kernel->view_count > 0 && attaching) {
         gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
     }

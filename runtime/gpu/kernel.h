@@ -8,6 +8,7 @@
 #include "gpu/compiler.h"
 #include "gpu/source.h"
 #include "gpu/uniform.h"
+#include "gpu/wide.h"
 
 typedef struct kernel_block {
     char name[KERNEL_NAME_SIZE];
@@ -33,6 +34,7 @@ typedef struct kernel {
     dynarray inactive;                     /* of names that were set, and are declared but unused */
     kernel_block blocks[GPU_MAX_BINDINGS]; /* indexed by binding point */
     kernel_view views[GPU_MAX_VIEWS];      /* indexed by texture unit */
+    wide_views wide;
     int block_count, view_count, uniform_count;
     kernel_uniform uniforms[];
 } kernel;

@@ -5,15 +5,20 @@
 
 /* Sums in the order of the ids, so that the result repeats to the bit. */
 static mpmrt_status measure(world *world, amount *held) {
-    mpmrt_array shape = {MPMRT_FLOAT, 4, world->particles.count};
-    double sums[4] = {0};
-    if (shape.count > 0) {
-        TRY(particles_reserve_spare(&world->particles));
-        const buffer *rows = &world->particles.spare[0];
-        TRY(field_copy_rows(world, (field_transfer){"momentum_and_mass", shape, .staging = rows}));
-        TRY(reduce(rows, shape, REDUCE_SUM, sums));
+    particles *particles = &world->particles;
+    *held = (amount){0};
+    for (size_t done = 0; done < particles->count;) {
+        TRY(particles_reserve_spare(particles));
+        size_t most = particles_scratch_bytes(particles) / sizeof(float[4]);
+        size_t left = particles->count - done;
+        mpmrt_array shape = {MPMRT_FLOAT, 4, left < most ? left : most};
+        double sums[4];
+        TRY(field_copy_rows(world, (field_transfer){"momentum_and_mass", shape, .is_range = true,
+                                                    .first_row = done}));
+        TRY(reduce(&particles->spare[0], shape, REDUCE_SUM, sums));
+        *held = amount_add_scaled(*held, 1, (amount){sums[3], {{sums[0], sums[1], sums[2]}}});
+        done += shape.count;
     }
-    *held = (amount){sums[3], {{sums[0], sums[1], sums[2]}}};
     return MPMRT_OK;
 }
 

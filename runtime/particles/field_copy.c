@@ -39,7 +39,8 @@ static void copy_in_chunks(world *world, kernel *kernel, field_transfer transfer
     size_t total = transfer.rows.count;
     size_t skipped = transfer.is_range ? transfer.first_row : world->particles.count - total;
     size_t threads = transfer.is_range ? world->particles.count : total;
-    size_t most = staging->size / row_size;
+    size_t most =
+        (transfer.staging ? staging->size : particles_scratch_bytes(&world->particles)) / row_size;
     kernel_bind(kernel, "packed_words", staging);
     kernel_offer_buffer(kernel, "solver_values",
                         transfer.from_solver ? transfer.from_solver : staging);

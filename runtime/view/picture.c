@@ -120,6 +120,7 @@ static mpmrt_status reserve_sprites(picture *picture, bool with_glyphs) {
         picture->sprite_count += drawn->glyph_count;
         count += drawn->glyph_count > 0;
     }
+    picture->buffers[SPRITES].is_wide = particles_are_wide(&picture->world->particles);
     TRY(buffer_reserve(&picture->buffers[SPRITES], picture->sprite_count * sizeof(sprite)));
     TRY(buffer_reserve(&picture->buffers[VALUES], picture->sprite_count * sizeof(float[2])));
     for (size_t i = 0; i < count; first += overlays[i++].glyph_count) {

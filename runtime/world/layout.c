@@ -233,8 +233,8 @@ static void write_accessors(const column *column, text *glsl) {
     }
     text_add(glsl, " }\n#define HAS_%s 1\n#define LANES_%s %uu\n", column->name, column->name,
              lanes);
-    text_add(glsl, "#define WORD_%s(i) live_lane%d(i)[%d]\n", column->name, column->first_word / 4,
-             column->first_word % 4);
+    text_add(glsl, "#define STORE_WORD_%s(i, word) store_live_word%d(i, %d, word)\n", column->name,
+             column->first_word / 4, column->first_word % 4);
 }
 
 /* A column that the particles lack reads as zero, and a write to it does nothing. */
@@ -249,22 +249,23 @@ static void write_absent(const layout *layout, const column_def *def, text *glsl
     }
 }
 
-/* Declares the banks of one copy, and macros for each lane's element: <copy>_lane<n>(i), and
- * fetch_<copy>_lane<n>(i) to read it. */
+/* Declares the banks of one copy, and macros for each lane: fetch_<copy>_lane<n>(i),
+ * store_<copy>_lane<n>(i, words) and store_<copy>_word<n>(i, k, word). world/bank.glsl has what
+ * they expand to. */
 static void write_banks(const char *copy, int lanes, int lanes_per_bank, text *glsl) {
     for (int lane = 0; lane < lanes; lane++) {
         int bank = lane / lanes_per_bank;
-        if (lane % lanes_per_bank == 0) {
-            text_add(glsl, "layout(std430) restrict buffer %s_bank%d { uvec4 %s%d[]; };\n", copy,
-                     bank, copy, bank);
-            text_add(glsl, "VIEW(usamplerBuffer, %s_bank%d, uvec4)\n", copy, bank);
+        int within = lane % lanes_per_bank;
+        if (within == 0) {
+            text_add(glsl, "BANK(%s_bank%d, %s%d)\n", copy, bank, copy, bank);
         }
-        text_add(glsl,
-                 "#define fetch_%s_lane%d(i) FETCH(%s_bank%d, uvec4, %s%d, %du * particle_capacity "
-                 "+ i)\n",
-                 copy, lane, copy, bank, copy, bank, lane % lanes_per_bank);
-        text_add(glsl, "#define %s_lane%d(i) %s%d[%du * particle_capacity + i]\n", copy, lane, copy,
-                 bank, lane % lanes_per_bank);
+        char place[64];
+        snprintf(place, sizeof place, "%s_bank%d, %s%d, %du, i", copy, bank, copy, bank, within);
+        text_add(glsl, "#define fetch_%s_lane%d(i) BANK_FETCH(%s)\n", copy, lane, place);
+        text_add(glsl, "#define store_%s_lane%d(i, words) BANK_STORE(%s, words)\n", copy, lane,
+                 place);
+        text_add(glsl, "#define store_%s_word%d(i, k, word) BANK_STORE_WORD(%s, k, word)\n", copy,
+                 lane, place);
     }
 }
 
@@ -297,7 +298,7 @@ static void write_own(const layout *layout, text *glsl) {
 void layout_write_glsl(const layout *layout, int lanes_per_bank, text *glsl) {
     int lanes = layout_lanes(layout);
     text_add(glsl,
-             "#include \"lib/dimension.glsl\"\n#include \"lib/fetch.glsl\"\n#define EACH_LANE(X)");
+             "#include \"lib/dimension.glsl\"\n#include \"world/bank.glsl\"\n#define EACH_LANE(X)");
     for (int lane = 0; lane < lanes; lane++) {
         text_add(glsl, " X(lane%d, %du)", lane, 1U << lane);
     }

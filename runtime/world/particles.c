@@ -5,7 +5,7 @@
 enum { LEAST_CAPACITY = 64, SOLVER_BYTES = 24 /* per particle, roughly */ };
 
 void particles_init(particles *particles, gpu *gpu, memory_account *account, const layout *layout) {
-    *particles = (struct particles){.layout = *layout, .lanes_per_bank = MAX_LANES};
+    *particles = (struct particles){.layout = *layout, .banking = {MAX_LANES}};
     for (int bank = 0; bank < MAX_BANKS; bank++) {
         particles->live[bank] = particles->spare[bank] = buffer_named(gpu, account, "particles");
     }
@@ -22,26 +22,56 @@ void particles_free(particles *particles) {
     release_banks(particles->spare);
 }
 
+/* The most particles whose lanes fit in banks of that size. */
+static size_t most_in_banks(const layout *layout, size_t bank_bytes) {
+    return bank_bytes / LANE_BYTES / (size_t)((layout_lanes(layout) + MAX_BANKS - 1) / MAX_BANKS);
+}
+
+/* Banks are wide only where they have to be, since storage blocks need nothing of the driver. */
+static banking banking_for(const gpu *gpu, const layout *layout, size_t capacity) {
+    bool is_wide = capacity > most_in_banks(layout, gpu->max_block_bytes);
+    size_t lanes = (is_wide ? gpu->max_wide_bytes : gpu->max_block_bytes) / LANE_BYTES / capacity;
+    return (banking){lanes < MAX_LANES ? (int)lanes : MAX_LANES,
+                     is_wide ? wide_access_of(gpu) : NOT_WIDE};
+}
+
+/* Sorts and measurements keep a word for each particle in a storage block. */
 size_t particles_limit(const particles *particles, const layout *layout) {
     gpu *gpu = particles->live[0].gpu;
     size_t lanes = (size_t)layout_lanes(layout);
-    double room = gpu_free_bytes(gpu) + (double)particles->live[0].account->total;
+    const memory_account *account = particles->live[0].account; /* a snapshot has none */
+    double room = gpu_free_bytes(gpu) + (account ? (double)account->total : 0);
     double by_memory = room / (double)(2 * lanes * LANE_BYTES + SOLVER_BYTES);
-    size_t by_binding = gpu->max_block_bytes / LANE_BYTES / ((lanes + MAX_BANKS - 1) / MAX_BANKS);
-    return (size_t)fmin(fmin(by_memory, (double)by_binding), MAX_PARTICLES);
+    double by_banks = (double)most_in_banks(layout, gpu->max_wide_bytes > gpu->max_block_bytes
+                                                        ? gpu->max_wide_bytes
+                                                        : gpu->max_block_bytes);
+    double by_words = (double)gpu->max_block_bytes / sizeof(uint32_t) - LEAST_CAPACITY;
+    return (size_t)fmin(fmin(by_memory, by_banks), fmin(by_words, MAX_PARTICLES));
 }
 
 static mpmrt_status allocate_banks(const particles *particles, buffer banks[MAX_BANKS]) {
     int left = layout_lanes(&particles->layout);
-    for (int bank = 0; left > 0; bank++, left -= particles->lanes_per_bank) {
-        int lanes = left < particles->lanes_per_bank ? left : particles->lanes_per_bank;
+    int most = particles->banking.lanes_per_bank;
+    for (int bank = 0; left > 0; bank++, left -= most) {
+        int lanes = left < most ? left : most;
+        banks[bank].is_wide = particles_are_wide(particles);
         TRY(buffer_reserve(&banks[bank], (size_t)lanes * particles->capacity * LANE_BYTES));
     }
     return MPMRT_OK;
 }
 
+static const buffer *bank_of(const particles *particles, int lane) {
+    return &particles->live[lane / particles->banking.lanes_per_bank];
+}
+
 static size_t lane_offset(const particles *particles, int lane) {
-    return (size_t)(lane % particles->lanes_per_bank) * particles->capacity * LANE_BYTES;
+    return (size_t)(lane % particles->banking.lanes_per_bank) * particles->capacity * LANE_BYTES;
+}
+
+static mpmrt_status fail_to_fit(const particles *particles, const layout *layout, size_t count) {
+    return FAIL(particles->live[0].gpu->errors, MPMRT_ERROR_MEMORY,
+                "%zu particles do not fit in GPU memory, which has room for %zu", count,
+                particles_limit(particles, layout));
 }
 
 mpmrt_status particles_copy(const particles *old, const layout *layout, size_t capacity,
@@ -53,17 +83,18 @@ mpmrt_status particles_copy(const particles *old, const layout *layout, size_t c
     new.count = old->count;
     new.ids_used = old->ids_used;
     new.capacity = capacity;
-    new.lanes_per_bank =
-        (int)fmin(MAX_LANES, (double)gpu->max_block_bytes / (double)(LANE_BYTES * capacity));
+    new.banking = banking_for(gpu, layout, capacity);
+    if (new.banking.lanes_per_bank * MAX_BANKS < layout_lanes(layout)) {
+        return fail_to_fit(old, layout, capacity);
+    }
     mpmrt_status status = allocate_banks(&new, new.live);
     if (status) {
         particles_free(&new);
         return status;
     }
     for (int lane = 0; old->count > 0 && lane < layout_lanes(&old->layout); lane++) {
-        buffer_copy(&new.live[lane / new.lanes_per_bank], lane_offset(&new, lane),
-                    &old->live[lane / old->lanes_per_bank], lane_offset(old, lane),
-                    old->count * LANE_BYTES);
+        buffer_copy(bank_of(&new, lane), lane_offset(&new, lane), bank_of(old, lane),
+                    lane_offset(old, lane), old->count * LANE_BYTES);
     }
     *copy = new;
     return MPMRT_OK;
@@ -81,8 +112,7 @@ mpmrt_status particles_reserve(particles *particles, const layout *layout, size_
     }
     size_t limit = particles_limit(particles, layout);
     if (count > limit) {
-        return FAIL(particles->live[0].gpu->errors, MPMRT_ERROR_MEMORY,
-                    "%zu particles do not fit in GPU memory, which has room for %zu", count, limit);
+        return fail_to_fit(particles, layout, count);
     }
     /* A little slack keeps many small additions from copying everything each time. */
     size_t capacity = count + particles->count / 32 + LEAST_CAPACITY - 1;
@@ -100,19 +130,24 @@ mpmrt_status particles_reserve_spare(particles *particles) {
     return allocate_banks(particles, particles->spare);
 }
 
+size_t particles_scratch_bytes(const particles *particles) {
+    size_t most = particles->spare[0].gpu->max_block_bytes / LANE_BYTES * LANE_BYTES;
+    return particles->spare[0].size < most ? particles->spare[0].size : most;
+}
+
 void particles_download(const particles *particles, void *lanes) {
     size_t size = particles->count * LANE_BYTES;
     for (int lane = 0; size > 0 && lane < layout_lanes(&particles->layout); lane++) {
-        buffer_read(&particles->live[lane / particles->lanes_per_bank],
-                    lane_offset(particles, lane), size, (char *)lanes + (size_t)lane * size);
+        buffer_read(bank_of(particles, lane), lane_offset(particles, lane), size,
+                    (char *)lanes + (size_t)lane * size);
     }
 }
 
 void particles_upload(const particles *particles, const void *lanes) {
     size_t size = particles->count * LANE_BYTES;
     for (int lane = 0; size > 0 && lane < layout_lanes(&particles->layout); lane++) {
-        buffer_write(&particles->live[lane / particles->lanes_per_bank],
-                     lane_offset(particles, lane), size, (const char *)lanes + (size_t)lane * size);
+        buffer_write(bank_of(particles, lane), lane_offset(particles, lane), size,
+                     (const char *)lanes + (size_t)lane * size);
     }
 }
 

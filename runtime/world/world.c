@@ -159,9 +159,10 @@ scene_signature signature_of(const world *world) {
 mpmrt_status world_reserve(world *world, const layout *layout, size_t count) {
     particles *particles = &world->particles;
     int columns = particles->layout.column_count;
-    int lanes_per_bank = particles->lanes_per_bank;
+    banking banking = particles->banking;
     TRY(particles_reserve(particles, layout, count));
-    if (columns != layout->column_count || lanes_per_bank != particles->lanes_per_bank) {
+    if (columns != layout->column_count || banking.access != particles->banking.access ||
+        banking.lanes_per_bank != particles->banking.lanes_per_bank) {
         program_reset(&world->program);
     }
     return MPMRT_OK;
@@ -201,7 +202,8 @@ static mpmrt_status generate(world *world) {
              settings->dimension, lattice->block, lattice->margin, FRACTION_BITS,
              spline_support(settings),
              lattice->period[0] + lattice->period[1] + lattice->period[2] > 0);
-    layout_write_glsl(&world->particles.layout, world->particles.lanes_per_bank,
+    text_add(&program->glsl[GENERATED_DEFINES], "%s", wide_glsl(world->particles.banking.access));
+    layout_write_glsl(&world->particles.layout, world->particles.banking.lanes_per_bank,
                       &program->glsl[GENERATED_LAYOUT]);
     FOR_EACH_SYSTEM(world, write_glsl) {
         TRY(system->class->write_glsl(system, program));

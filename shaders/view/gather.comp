@@ -56,8 +56,8 @@ void main() {
     uint material = material_of(r);
     vec3 centre = domain_low + widen(cells_in_domain(place_of(r))) * cell_size;
     float spacing = min(pow(size_of(r, material).share, 1.0 / float(DIM)), 1.0) * cell_size;
-    sprites[i] =
-        Sprite(centre, spacing, color_of(r, material), get_id(r), uint(is_liquid(material)));
+    store_sprite(
+        i, Sprite(centre, spacing, color_of(r, material), get_id(r), uint(is_liquid(material))));
     if (quantity != BY_MATERIAL) {
         float speed = length(get_velocity(r));
         float value = quantity == BY_SPEED ? speed : field_value(row_of(get_id(r)) * field_width);

@@ -12,6 +12,6 @@ void main() {
     OWN_ITEM(i, glyph_count)
     vec4 place = glyphs[i].place / metres;
     vec3 centre = place.w > 0.0 ? domain_low + place.xyz : vec3(FAR, -FAR, 0.0);
-    sprites[first_sprite + i] = Sprite(centre, place.w, packUnorm4x8(glyphs[i].color), 0u, 0u);
+    store_sprite(first_sprite + i, Sprite(centre, place.w, packUnorm4x8(glyphs[i].color), 0u, 0u));
     values[first_sprite + i] = vec2(0.0);
 }

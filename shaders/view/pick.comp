@@ -9,7 +9,7 @@ const float LEAST_REACH = 3.0; // in pixels, so that a small sprite can be hit
 
 void main() {
     OWN_ITEM(i, sprite_count)
-    Sprite sprite = sprites[i];
+    Sprite sprite = load_sprite(i);
     vec3 seen = project(sprite.centre);
     float radius = max(sprite.spacing * focal_length / seen.z, LEAST_REACH);
     float across = distance(picked_pixel, seen.xy) / radius;

@@ -18,8 +18,8 @@ uniform vec3 ramp[RAMP_STOPS], fast_color;
 uniform vec4 ranges;
 
 vec4 color_of(uint i) {
-    if (bar_count == 0 || sprites[i].id == 0u) {
-        return to_linear(sprites[i].color);
+    if (bar_count == 0 || load_sprite(i).id == 0u) {
+        return to_linear(load_sprite(i).color);
     }
     vec2 share = clamp((values[i] - ranges.xz) / (ranges.yw - ranges.xz), 0.0, 1.0);
     float place = float(RAMP_STOPS - 1) * share.x;
@@ -93,7 +93,7 @@ void draw(Sprite sprite, vec4 color, ivec2 at, vec3 normal, float depth) {
 void main() {
     OWN_INDEX(i, thread_index() / threads_per_sprite, sprite_count)
     int first_row = int(thread_index() % threads_per_sprite);
-    Sprite sprite = sprites[i];
+    Sprite sprite = load_sprite(i);
     vec4 color = color_of(i);
 #if defined(SHADOW)
     vec3 seen = seen_by_sun(sprite.centre);

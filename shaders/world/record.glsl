@@ -1,5 +1,5 @@
 // A particle as it is stored. generated/layout.glsl includes this, and adds get_<column>,
-// set_<column>, HAS_<column>, LANES_<column> and WORD_<column>, the stored place of its first word.
+// set_<column>, HAS_<column>, LANES_<column>, and STORE_WORD_<column> for its first word.
 // A lane that is loaded and never used costs nothing. A column that the particles lack reads as
 // zero, and a write to it does nothing. Only states and varied parameters need #ifdef HAS_<column>.
 #include "numerics/dispatch.glsl"
@@ -36,14 +36,14 @@ Record load_record(uint i) {
 void store_record(uint i, Record r, uint lanes) {
 #define STORE_LANE(lane, bit)                                                                      \
     if ((lanes & bit) != 0u) {                                                                     \
-        live_##lane(i) = r.lane;                                                                   \
+        store_live_##lane(i, r.lane);                                                              \
     }
     EACH_LANE(STORE_LANE)
 }
 
 #ifdef USES_SPARE
 void store_spare(uint i, Record r) {
-#define STORE_SPARE_LANE(lane, bit) spare_##lane(i) = r.lane;
+#define STORE_SPARE_LANE(lane, bit) store_spare_##lane(i, r.lane);
     EACH_LANE(STORE_SPARE_LANE)
 }
 #endif

@@ -131,11 +131,25 @@ static int pass_name(lua_State *L) {
     return 0;
 }
 
+/* Sets the most bytes in one of the GPU's storage blocks, and returns the limit from before. */
+static int limit_blocks(lua_State *L) {
+    gpu *gpu = ((world *)argument(L, 1))->gpu;
+    size_t bytes = (size_t)luaL_checkinteger(L, 2);
+    lua_pushinteger(L, (lua_Integer)gpu->max_block_bytes);
+    gpu->max_block_bytes = bytes;
+    return 1;
+}
+
 MPMRT_API int luaopen_probe(lua_State *L) {
-    static const luaL_Reg functions[] = {{"region_at", region_at}, {"solid", solid_of},
-                                         {"is_thin", is_thin},     {"surface", surface},
-                                         {"shadow", shadow},       {"neighbours", neighbours},
-                                         {"pass_name", pass_name}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"region_at", region_at},
+                                         {"solid", solid_of},
+                                         {"is_thin", is_thin},
+                                         {"surface", surface},
+                                         {"shadow", shadow},
+                                         {"neighbours", neighbours},
+                                         {"pass_name", pass_name},
+                                         {"limit_blocks", limit_blocks},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

@@ -184,6 +184,7 @@ mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors) {
     size_t particles = pool->world->particles.capacity;
     size_t visits = 1 + pool->block_capacity + pool->job_capacity + particles / BLOCK_NODES;
     TRY(buffer_reserve(&pool->buffers[VISIT_LIST], visits * sizeof(contact_visit)));
+    pool->buffers[PARTICLE_LIMITS].is_wide = particles_are_wide(&pool->world->particles);
     return buffer_reserve(&pool->buffers[PARTICLE_LIMITS], particles * sizeof(float[4]));
 }
 

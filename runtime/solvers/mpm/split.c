@@ -59,6 +59,11 @@ static mpmrt_status make_room(split *split, size_t count) {
     bool has_room = ample <= particles_limit(particles, &particles->layout) / 2;
     TRY(world_reserve(world, &particles->layout, grows && has_room ? ample : needed));
     TRY(particles_reserve_spare(particles));
+    size_t most = particles_scratch_bytes(particles) / sizeof(int4) - 1;
+    if (count > most) {
+        return FAIL(world->errors, MPMRT_ERROR_MEMORY,
+                    "%zu particles split at once, and this GPU can split %zu", count, most);
+    }
     return origins_reserve(world, count);
 }
 

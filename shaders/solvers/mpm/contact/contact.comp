@@ -251,7 +251,7 @@ void visit_particle(uint i) {
     Support support = support_of(r, offset);
     bool has_strayed = leaves_tile(support);
     if (is_gone(r) || has_strayed || is_outside(offset, tile_faces)) {
-        limits[i] = GONE;
+        store_limit(i, GONE);
         return;
     }
     FarNodes far = find_far_nodes(support, plane_set);
@@ -271,7 +271,7 @@ void visit_particle(uint i) {
     }
     if (runs(COMMIT)) {
         vec4 stored = grip_from(history, limit != UNVISITED);
-        limits[i] = limit == UNVISITED ? UNLIMITED : limit;
+        store_limit(i, limit == UNVISITED ? UNLIMITED : limit);
         if (stored != get_grip(r)) {
             set_grip(r, stored);
             store_record(i, r, LANES_grip);

@@ -86,7 +86,7 @@ void list_particle(uint job, uint i) {
             listed[atomicAdd(listed_count, 1u)] = i;
             return;
         }
-        limits[i] = UNVISITED;
+        store_limit(i, UNVISITED);
     }
     if (runs(COMMIT) && get_grip(r).w != 0.0) {
         store_record(i, empty_record(), LANES_grip);

@@ -25,7 +25,7 @@ mat3 with_wave_damping(ParticleState p, Point trial, Response response) {
 ivecd place_weights(ParticleState p) {
     if (bool(HOLDS) && is_held && transfers) {
         uint word = held_word(p.offset);
-        WORD_held_at(p.index) = word;
+        STORE_WORD_held_at(p.index, word);
         return held_offset(word, p.offset);
     }
     return weighed_at(p, is_held);

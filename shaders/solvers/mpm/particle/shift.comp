@@ -38,7 +38,7 @@ vecd spreading_velocity(Flow flow) {
 
 bool is_blocked(uint i, ivecd offset, vecd shift) {
 #if COLLIDERS
-    vec4 limit = jobs[own_job].is_near != 0u ? limits[i] : UNVISITED;
+    vec4 limit = jobs[own_job].is_near != 0u ? load_limit(i) : UNVISITED;
     if (limit.w > -SHIFT_CLEARANCE && dot(vecd(limit), shift) < 0.0) {
         return true;
     }

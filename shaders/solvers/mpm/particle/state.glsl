@@ -38,7 +38,7 @@ ivecd weighed_at(ParticleState p, bool holds) {
 // What the contact pass allows the particle. It is loaded at each use, to spare registers.
 vec4 limit_of(ParticleState p) {
 #if COLLIDERS
-    return tile_is_near && runs(ADVECT) ? limits[p.index] : UNVISITED;
+    return tile_is_near && runs(ADVECT) ? load_limit(p.index) : UNVISITED;
 #else
     return UNVISITED;
 #endif

@@ -103,7 +103,7 @@ void move_to(inout ParticleState p, Place place) {
     p.offset = offset_from(tile_origin, get_position(r));
     if (bool(COLLIDERS) || any(greaterThanEqual(uvecd(place.cell - tile_origin), uvecd(TILE)))) {
         p.record = r;
-        WORD_anchor(p.index) = get_anchor(r);
+        STORE_WORD_anchor(p.index, get_anchor(r));
         if (runs(P2G)) {
             fail(substep + 1, FAILED_STRAY, NOWHERE);
         }

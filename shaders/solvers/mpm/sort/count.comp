@@ -45,5 +45,5 @@ Ticket count_particle(Record r) {
 void main() {
     OWN_RECORD(i, r)
     Ticket ticket = count_particle(r);
-    spare_lane0(i) = uvec4(ticket.entry, ticket.cell, ticket.rank, 0u);
+    store_spare_lane0(i, uvec4(ticket.entry, ticket.cell, ticket.rank, 0u));
 }
