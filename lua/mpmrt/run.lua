@@ -88,6 +88,16 @@ local function plan(sim, settings)
   return run
 end
 
+---Compiles the first frame's programs all at once. A window does that in the background, and without
+---a GPU it would gain nothing.
+---@param run mpmrt.Run
+local function compile(run)
+  local info = core.info()
+  if info.display or info.software then return end
+  local draws = options.video or options.export.png
+  run.sim:compile(draws and (run.settings.view or {}) or nil)
+end
+
 ---Has the solver plan for the whole run without stepping, so that it can warn now of a material
 ---that makes the run very long. One frame is too short to show that.
 ---@param run mpmrt.Run
@@ -95,17 +105,8 @@ local function look_ahead(run)
   local span = math.min(run.duration, run.count / run.fps)
   if run.sim.time + span == run.sim.time then return end
   core.approach(run.sim, run.sim.time + (run.count < math.maxinteger and span or ENDLESS), 0)
+  compile(run)
   local _ = run.sim.dt
-end
-
----Compiles the first frame's programs all at once. A window does that in the background, and without
----a GPU it would gain nothing.
----@param run mpmrt.Run
-local function compile(run)
-  local info = core.info()
-  if info.display or info.software or run.count == 0 then return end
-  local draws = options.video or options.export.png
-  run.sim:compile(draws and (run.settings.view or {}) or nil)
 end
 
 local is_locked = false
@@ -192,7 +193,6 @@ return function(sim, settings)
   local run = plan(sim, settings)
   local _ <close> = call_log.pause()
   lock_folder()
-  compile(run)
   look_ahead(run)
   frames.begin_run(sim, run.fps)
   run.checkpointer:find_start()

@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "io/png.h"
 #include "os/os.h"
+#include "step/clock.h"
 #include "view/renderer.h"
 
 static void free_pixels(void *pixels) {
@@ -100,6 +101,8 @@ mpmrt_status mpmrt_pick(mpmrt_runtime *runtime, mpmrt_handle simulation, double 
     return runtime_return(runtime, status, &made, found);
 }
 
+/* A solver's shaders depend on its plan, which has shaders of its own. So the first requests are
+ * guesses, which the second ones correct. */
 mpmrt_status mpmrt_compile(mpmrt_runtime *runtime, mpmrt_handle simulation,
                            const mpmrt_entry *view) {
     ENTER_WORLD(runtime, simulation);
@@ -109,6 +112,8 @@ mpmrt_status mpmrt_compile(mpmrt_runtime *runtime, mpmrt_handle simulation,
     if (view) {
         renderer_request(world, &checked);
     }
+    TRY(clock_plan(world, &(substeps){0}));
+    world_request_step(world);
     compiler_finish(world->gpu);
     return MPMRT_OK;
 }

@@ -351,7 +351,8 @@ static mpmrt_status step_or_store(mpmrt_handle sim) {
     case 0:
         return mpmrt_step(runtime, sim, (int64_t)below(3) - rarely());
     case 1:
-        return mpmrt_approach(runtime, sim, number(), (int64_t)below(3) - rarely());
+        return below(8) == 0 ? mpmrt_compile(runtime, sim, NULL)
+                             : mpmrt_approach(runtime, sim, number(), (int64_t)below(3) - rarely());
     case 2:
         return (below(2) ? mpmrt_advance : mpmrt_advance_heat)(runtime, sim,
                                                                below(2) ? 0 : -fabs(number()));
