@@ -88,8 +88,8 @@ local function plan(sim, settings)
   return run
 end
 
----Compiles the first frame's programs all at once. A window does that in the background, and without
----a GPU it would gain nothing.
+---Compiles the first frame's programs all at once. A window does that in the background, and
+---without a GPU it would gain nothing.
 ---@param run mpmrt.Run
 local function compile(run)
   local info = core.info()
