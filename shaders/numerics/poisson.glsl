@@ -6,11 +6,14 @@
 #include "lib/fetch.glsl"
 #include "numerics/lattice.glsl"
 
+#ifndef LINK_ACCESS
+#define LINK_ACCESS
+#endif
 #ifndef POISSON_ACCESS
 #define POISSON_ACCESS
 #endif
 
-layout(std430) restrict POISSON_ACCESS buffer poisson_links {
+layout(std430) restrict LINK_ACCESS buffer poisson_links {
     vec4 links[]; // to the lower neighbour along each axis; w is the leak
 };
 layout(std430) restrict POISSON_ACCESS buffer poisson_planes {
@@ -18,7 +21,7 @@ layout(std430) restrict POISSON_ACCESS buffer poisson_planes {
 };
 
 // With floats, its rounding alone would leave 1e-4 of the divergence in a deep tank.
-layout(std430) restrict buffer poisson_solution {
+layout(std430) restrict POISSON_ACCESS buffer poisson_solution {
     double solution[];
 };
 

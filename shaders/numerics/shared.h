@@ -15,24 +15,11 @@ SHARED_INT(BINS_COUNT, 1);
 SHARED_INT(BINS_PLACE, 2);
 SHARED_INT(BINS_ORDER, 3);
 
-SHARED_UINT(POISSON_LEVELS, 24);
-SHARED_UINT(POISSON_PLANES, 6);
+SHARED_INT(RELAY_PHASES, 64);
+#define ANY_STAGE (-1)
 
-// The stages of multigrid.comp. MG_BOTTOM runs all the remaining levels in one work group.
-SHARED_INT(MG_COARSEN, 0);
-SHARED_INT(MG_INVERT, 1);
-SHARED_INT(MG_SMOOTH, 2);
-SHARED_INT(MG_RESTRICT, 3);
-SHARED_INT(MG_PROLONG, 4);
-SHARED_INT(MG_POST_SMOOTH, 5);
-SHARED_INT(MG_MULTIPLY, 6);
-#define MG_BOTTOM 7
-
-// The stages of conjugate.comp, for the residual r, its preconditioned z and the direction p.
-SHARED_INT(CG_BEGIN, 0);
-SHARED_INT(CG_DOT_RZ, 1);
-SHARED_INT(CG_NEW_DIRECTION, 2);
-SHARED_INT(CG_DOT_PAP, 3);
-SHARED_INT(CG_STEP, 4);
-SHARED_UINT(CG_SUMS, 4);
-#define CG_GROUP 256 // threads in a work group, and the most groups
+// Each counts jobs, and has a cache line to itself.
+SHARED_STRUCT(relay_counters, RelayCounters) {
+    uint taken, after_taken[63];
+    uint finished, after_finished[63];
+};

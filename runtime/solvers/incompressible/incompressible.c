@@ -118,7 +118,7 @@ static mpmrt_status find_body_changes(stepper *stepper) {
 }
 
 static mpmrt_status solve_once(stepper *stepper, poisson_goal goal, poisson_outcome *found) {
-    const poisson *poisson = &state_of(stepper)->poisson;
+    poisson *poisson = &state_of(stepper)->poisson;
     kernel *kernel = NULL;
     TRY(goal.resumes ? find_body_changes(stepper) : MPMRT_OK);
     TRY(grid_kernel(stepper, "solvers/incompressible/system.comp", "#define FOR_VOLUME 0",
