@@ -67,6 +67,20 @@ describe("air", function()
     assert.equal(0, (velocities:get(column + 4)))
   end)
 
+  it("starts each projection from the last pressure, and so needs fewer iterations", function()
+    local sim <close> = still { walls = "slip" }
+    local air = sim:air { dx = 1 / 32 }
+    fill(air, "velocity", function(x, y)
+      x, y = math.pi * x, math.pi * y
+      return { math.sin(x) * math.cos(y), -math.cos(x) * math.sin(y) }
+    end)
+    sim:advance(0.01)
+    local from_nothing = air.iterations
+    sim:advance(0.01)
+    assert.is_true(air.iterations < from_nothing)
+    assert.is_true(air.divergence_error <= 1e-4 * air.divergence_before)
+  end)
+
   it("rises at g (T - T0) / T where a heater warms it", function()
     local sim <close> = scenes.tank(2, { walls = "periodic" })
     local air = sim:air {}

@@ -1,6 +1,7 @@
 #include "physics/air/air.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "constitutive/material_values.h"
@@ -86,9 +87,9 @@ static mpmrt_status read_sides(air *air, const request *request) {
                : MPMRT_OK;
 }
 
-/* The planes are the velocity, the scalars and the particles' drag. */
+/* The planes are the velocity, the scalars, the particles' drag and the pressure. */
 static size_t float_count(const air *air) {
-    return (size_t)(2 * air->world->settings.dimension + AIR_SCALARS) * air_plane_size(air);
+    return (size_t)(2 * air->world->settings.dimension + AIR_SCALARS + 1) * air_plane_size(air);
 }
 
 /* Fits a whole number of cells along each axis, and fills them with the wind. */
@@ -195,7 +196,14 @@ static mpmrt_status air_serialize(codec *codec, void *object) {
 
     mpmrt_array planes;
     TRY(air_download(air, &planes));
-    codec_floats(codec, "planes", planes.data, planes.count, MEMBER_HASHED);
+    size_t cells = air_plane_size(air);
+    float *pressure = (float *)planes.data + planes.count - cells;
+    codec_floats(codec, "planes", planes.data, planes.count - cells, MEMBER_HASHED);
+    if (codec_has(codec, "pressure")) { /* from version 2 */
+        codec_floats(codec, "pressure", pressure, cells, 0);
+    } else {
+        memset(pressure, 0, cells * sizeof *pressure);
+    }
     if (codec->mode == CODEC_LOAD) {
         air_upload(air, &planes);
     }

@@ -4,7 +4,7 @@
 
 #include "physics/air/response.h"
 
-enum { LOAD_KINDS = BY_SOLUTION + 1 };
+enum { LOAD_KINDS = BY_DIRECTION + 1 };
 enum { GPU_SLICES = 16 }; /* the work groups that share a collider's box of cells */
 _Static_assert(sizeof(body_row) == 224, "a body_row has std430's stride");
 
@@ -185,14 +185,17 @@ static mpmrt_status follow_bodies(air_flow *flow, vector taken) {
     return MPMRT_OK;
 }
 
+/* With no free body, the solve does not depend on the loads, and they are read after it. */
 mpmrt_status air_meet_bodies(air_flow *flow, double seconds, poisson_goal *goal) {
     const world *world = flow->base.world;
     if (world->colliders.count == 0) {
         return MPMRT_OK;
     }
-    size_t first_kind = world->collider_table->has_bodies ? 0 : BY_MOMENTUM;
     TRY(air_kernel(flow, "physics/air/loads.comp", &flow->bodies->load_kernel));
-    read_loads(flow, first_kind, BY_MOMENTUM + 1 - first_kind);
+    if (!world->collider_table->has_bodies) {
+        return MPMRT_OK;
+    }
+    read_loads(flow, 0, BY_MOMENTUM + 1);
     for (size_t i = 0; i < world->colliders.count; i++) {
         const collider *collider = world->colliders.items[i];
         bool is_small = flow->bodies->rows[i].is_small;
@@ -212,8 +215,12 @@ mpmrt_status air_push_bodies(air_flow *flow, double seconds, double lag) {
         return MPMRT_OK;
     }
     vector taken = {0};
-    read_loads(flow, BY_SOLUTION, 1);
+    bool has_met = world->collider_table->has_bodies;
+    read_loads(flow, has_met ? BY_SOLUTION : BY_MOMENTUM, has_met ? 1 : 2);
     for (size_t i = 0; i < world->colliders.count; i++) {
+        if (!has_met) {
+            meet_large(flow, i, seconds);
+        }
         collider *collider = world->colliders.items[i];
         response *response = &flow->bodies->responses[i];
         spatial pressure = load_of(flow, BY_SOLUTION, i);

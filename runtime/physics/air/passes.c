@@ -4,6 +4,7 @@
 
 #include "constitutive/material_values.h"
 #include "physics/air/response.h"
+#include "rigid/collider_table.h"
 
 bool air_is_open(const air *air) {
     bool is_open = false;
@@ -22,6 +23,52 @@ static bool may_shelter(const air *air) {
     return small > 0 && small < air->world->colliders.count;
 }
 
+enum { DEFINES_SIZE = 128 };
+
+static void write_defines(const air *air, char defines[DEFINES_SIZE]) {
+    const world *world = air->world;
+    snprintf(defines, DEFINES_SIZE,
+             "#define HEATERS %d\n#define HAS_HEAT %d\n#define OBSTACLES %d\n#define SHELTERS %d\n",
+             world_parts(world, "heat")->count > 0, heat_is_on(world), world->colliders.count > 0,
+             may_shelter(air));
+}
+
+void air_request_kernels(const system_state *system) {
+    world *world = system->world;
+    const air *air = air_of(world);
+    if (!air) {
+        return;
+    }
+    bool has_particles = world->particles.count > 0;
+    bool has_colliders = world->colliders.count > 0;
+    const struct {
+        const char *path;
+        bool is_used;
+    } passes[] = {{"physics/air/scatter.comp", has_particles},
+                  {"physics/air/gather.comp", has_particles},
+                  {"physics/air/measure.comp", has_particles},
+                  {"physics/air/prepare.comp", true},
+                  {"physics/air/advect.comp", true},
+                  {"physics/air/forces.comp", true},
+                  {"physics/air/assemble.comp", true},
+                  {"physics/air/project.comp", true},
+                  {"physics/air/exchange.comp", true},
+                  {"physics/air/borne.comp", true},
+                  {"physics/air/outflow.comp", !air_is_open(air)},
+                  {"physics/air/label_regions.comp", has_colliders},
+                  {"physics/air/loads.comp", has_colliders},
+                  {"physics/air/follow_bodies.comp", world->collider_table->has_bodies},
+                  {"physics/air/body_term.comp", world->collider_table->has_bodies}};
+    char defines[DEFINES_SIZE];
+    write_defines(air, defines);
+    poisson_request_kernels(&((const air_flow *)system)->poisson);
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        if (passes[i].is_used) {
+            world_request(world, passes[i].path, defines);
+        }
+    }
+}
+
 mpmrt_status air_kernel(air_flow *flow, const char *path, kernel **found) {
     static const char *const blocks[AIR_BUFFERS] = {"air_work",    "air_extrema", "air_sums",
                                                     "heater_list", "air_parents", "air_regions",
@@ -30,10 +77,8 @@ mpmrt_status air_kernel(air_flow *flow, const char *path, kernel **found) {
     const air *air = air_of(world);
     const air_values *values = &air->values;
     size_t heaters = world_parts(world, "heat")->count;
-    char defines[128];
-    snprintf(defines, sizeof defines,
-             "#define HEATERS %d\n#define HAS_HEAT %d\n#define OBSTACLES %d\n#define SHELTERS %d\n",
-             heaters > 0, heat_is_on(world), world->colliders.count > 0, may_shelter(air));
+    char defines[DEFINES_SIZE];
+    write_defines(air, defines);
     TRY(world_kernel(world, path, defines, found));
     kernel *kernel = *found;
     for (int i = 0; i < AIR_BUFFERS; i++) {

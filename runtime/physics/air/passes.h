@@ -22,7 +22,8 @@ typedef struct air_flow {
     buffer buffers[AIR_BUFFERS];
     poisson poisson;
     struct air_bodies *bodies; /* NULL until there is a collider */
-    bool has_warned;
+    int64_t labelled_air;      /* 1 + the serial of the air whose regions are labelled, or 0 */
+    bool has_sealed_air, has_warned;
 } air_flow;
 
 bool air_is_open(const air *air);
@@ -32,6 +33,7 @@ static inline double outflow_unit(double seconds) {
     return 0x1p-32 * fmin(1e-4 / seconds, 1);
 }
 
+void air_request_kernels(const system_state *system);
 mpmrt_status air_kernel(air_flow *flow, const char *path, kernel **found);
 
 /* These run a thread for each cell, for a step of `seconds`. */

@@ -119,7 +119,7 @@ static mpmrt_status flow_before_substeps(system_state *system) {
     TRY(air_prepare(flow));
     if (!air->is_projected) {
         TRY(read_extrema(flow, &extrema));
-        TRY(air_step(flow, 0, extrema.crossings, INFINITY));
+        TRY(air_step(flow, 0, extrema, INFINITY));
         TRY(air_prepare(flow));
     }
     TRY(over_particles(flow, "physics/air/measure.comp", 0));
@@ -165,11 +165,10 @@ static mpmrt_status flow_after_substeps(system_state *system, bool must_sync) {
                         "give it a larger dx, or the simulation a shorter dt",
                         world->time, extrema.crossings * air->spacing[0], steps + count);
         }
-        TRY(air_step(flow, seconds, extrema.crossings,
+        TRY(air_step(flow, seconds, extrema,
                      count > 1 ? INFINITY : fmax(choose_span(air, extrema), seconds)));
         TRY(count > 1 ? MPMRT_OK : air_pass(flow, "physics/air/borne.comp", seconds));
         timer_pause(&world->timer);
-        timer_collect(&world->timer);
         air->unexchanged += seconds * heat_settings_of(&world->settings)->heat_speed;
         /* After an interruption here, the tiny span marks the interval as under way and over. */
         *interval = (coupling_interval){1e-300, count > 1 ? interval->elapsed - seconds : 0};
@@ -225,6 +224,7 @@ const system_class air_system = {
     .add_columns = flow_add_columns,
     .write_glsl = flow_write_glsl,
     .bind = flow_bind,
+    .request_kernels = air_request_kernels,
     .max_dt = flow_max_dt,
     .before_substeps = flow_before_substeps,
     .max_substeps = flow_max_substeps,

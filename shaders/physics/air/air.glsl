@@ -7,6 +7,7 @@
 const int EXCESS_TEMPERATURE = DIM, SMOKE = DIM + 1, ADVECTED = DIM + AIR_SCALARS;
 const int DRAG = ADVECTED; // per axis: the acceleration by the particles, at the cell's centre
 const int BORNE = DRAG;    // what those planes hold between coupling intervals: borne.comp
+const int PRESSURE = DRAG + DIM; // of the last projection, over the density
 
 layout(std430) restrict buffer air_planes {
     float air[];

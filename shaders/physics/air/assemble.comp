@@ -13,6 +13,7 @@ bool is_datum(uint i) {
 
 void main() {
     OWN_CELL(i, cell)
+    PLANE(DIRECTION, i) = seconds * AIR(PRESSURE, i); // the guess
     if (!is_linked(cell)) {
         links[i] = vec4(0.0);
         PLANE(RIGHT, i) = 0.0;

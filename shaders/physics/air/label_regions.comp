@@ -45,8 +45,16 @@ void main() {
     OWN_CELL(i, cell)
     if (stage == MAKE_SETS) {
         parents[i + 1u] = i + 1u;
+        if (i == 0u) {
+            extrema.has_new_obstacles = false;
+            extrema.has_sealed_air = false;
+        }
     } else if (stage == FLATTEN) {
-        atomicMin(parents[i + 1u], root_of(i + 1u));
+        uint root = root_of(i + 1u);
+        atomicMin(parents[i + 1u], root);
+        if (root != OPEN_AIR && is_linked(cell)) {
+            extrema.has_sealed_air = true;
+        }
     }
     for (int axis = 0; stage == JOIN && axis < DIM; axis++) {
         if (has_face(cell, axis)) { // the last face of an axis is that of the cell before it

@@ -56,9 +56,15 @@ void main() {
         }
     }
     RAISE_SIZE(extrema.crossings, crossings)
-    vec3 curl = confinement > 0.0 ? curl_at(cell) : vec3(0.0);
-    for (int k = 0; k < 4; k++) {
-        WORK(CURL + k, i) = vec4(curl, length(curl))[k];
+    if (confinement > 0.0) {
+        vec3 curl = curl_at(cell);
+        for (int k = 0; k < 4; k++) {
+            WORK(CURL + k, i) = vec4(curl, length(curl))[k];
+        }
     }
-    WORK(OBSTACLE, i) = is_in_air(cell) ? float(obstacle_in(cell)) : 0.0;
+    float obstacle = bool(OBSTACLES) && is_in_air(cell) ? float(obstacle_in(cell)) : 0.0;
+    if (WORK(OBSTACLE, i) != obstacle) {
+        WORK(OBSTACLE, i) = obstacle;
+        extrema.has_new_obstacles = true;
+    }
 }

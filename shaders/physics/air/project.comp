@@ -19,6 +19,7 @@ void main() {
             AIR(axis, i) -= freedom_of(cell, axis) * rise / air_spacing[axis];
         }
     }
+    AIR(PRESSURE, i) = seconds > 0.0 ? float(pressure_in(cell)) / seconds : 0.0;
     float held = is_in_air(cell) ? held_temperature((vecd(cell) + 0.5) * air_spacing) : 0.0;
     AIR(EXCESS_TEMPERATURE, i) =
         held > 0.0 ? held - ambient_temperature : AIR(EXCESS_TEMPERATURE, i);

@@ -12,11 +12,13 @@ SHARED_INT(AIR_SCALARS, 2);     // the planes of temperature and smoke, in air.g
 SHARED_INT(WORK_PLANES, 13);    // in work.glsl
 SHARED_INT(AIR_SCALAR_SUMS, 4); // in grain.glsl, where two vectors follow them
 
-// The maxima that limit the coupling interval.
+// The maxima that limit the coupling interval, and then what is known of the regions.
 SHARED_STRUCT(air_extrema, AirExtrema) {
     maximum_float crossings; // cells per second, summed over the axes
     maximum_float drag;      // of a particle, in 1/s
     maximum_float particle_speed;
+    bool32 has_new_obstacles; // since the regions were labelled
+    bool32 has_sealed_air;    // when they were
 };
 
 // A sealed region has its sums for two moments of a step.
@@ -30,8 +32,8 @@ SHARED_STRUCT(region_sums, RegionSums) {
 
 // The loads that loads.comp sums for a collider. Kinds 0 to 5 are the rows of its added mass.
 SHARED_UINT(BY_MOMENTUM, 6);  // that its faces lose on taking its velocity
-SHARED_UINT(BY_DIRECTION, 7); // the pressure in the solve's search direction
-SHARED_UINT(BY_SOLUTION, 8);  // the pressure that was solved for
+SHARED_UINT(BY_SOLUTION, 7);  // the pressure that was solved for
+SHARED_UINT(BY_DIRECTION, 8); // the pressure in the solve's search direction
 
 SHARED_STRUCT(body_row, AirBody) {
     int4 first, size;   // the box of cells that holds its faces

@@ -45,8 +45,9 @@ int side_of(ivecd cell, int axis) {
 
 // The OBSTACLE of either of a face's two cells.
 uint obstacle_at(ivecd cell, int axis) {
-    return uint(max(WORK(OBSTACLE, nearest_cell(cell)),
-                    WORK(OBSTACLE, nearest_cell(cell - unit_along(axis)))));
+    return bool(OBSTACLES) ? uint(max(WORK(OBSTACLE, nearest_cell(cell)),
+                                      WORK(OBSTACLE, nearest_cell(cell - unit_along(axis)))))
+                           : 0u;
 }
 
 // 1 + the index of the collider whose velocity a face takes, or 0.
