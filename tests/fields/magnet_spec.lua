@@ -106,6 +106,20 @@ describe("a magnet", function()
     assert.near(torque * 0.02, sim:totals().angular_momentum, 0.02 * torque * 0.02)
   end)
 
+  it("starts from the potential of a snapshot, even of one from before any solve", function()
+    local sim <close> = space { dx = 1 / 32, magnetic_field = { 1e4, 0 } }
+    add(sim, disc(0.6, 0.1), { susceptibility = 3 })
+    for _ = 1, 2 do
+      local snapshot <close> = sim:snapshot()
+      sim:step(70)
+      local expected = sim:hash()
+      sim:restore(snapshot)
+      sim:magnetic_field_at { { 0.5, 0.5 } }
+      sim:step(70)
+      assert.equal(expected, sim:hash())
+    end
+  end)
+
   it("repeats, and resumes within a coupling interval, to the bit", function()
     local function scene()
       local sim = space { dx = 1 / 32 }

@@ -1,14 +1,18 @@
 #include "physics/magnetism/field.h"
 
-_Static_assert(sizeof(magnet_row) == 1568, "a magnet_row has std430's stride");
+#include "base/array.h"
+
+_Static_assert(sizeof(magnet_row) == 80, "a magnet_row has std430's stride");
 
 /* A saturating material is solved for again, until its susceptibility changes by less than this. */
 static const double SETTLED = 0.01;
 enum { MAX_ROUNDS = 20 };
 
-static const char *const blocks[FIELD_BUFFERS] = {"field_totals", "charge_list",  "magnet_list",
-                                                  "field_sums",   "field_planes", "strength_list",
-                                                  "probe_points", "seed_list",    "glyph_list"};
+enum { MAX_CELLS = 1 << 26 };
+
+static const char *const blocks[FIELD_BUFFERS] = {
+    "field_totals",   "charge_list",   "magnet_list",  "field_sums", "field_planes",
+    "kept_potential", "strength_list", "probe_points", "seed_list",  "glyph_list"};
 
 void field_init(magnetic_field *field, world *world) {
     *field = (magnetic_field){world};
@@ -26,6 +30,28 @@ void field_free(magnetic_field *field) {
     poisson_free(&field->poisson);
 }
 
+static bool is_pulled(const world *world) {
+    return world->particles.count > 0 && layout_has(&world->particles.layout, "magnetic_pull");
+}
+
+void field_request_kernels(const magnetic_field *field) {
+    static const char *const of_material[] = {
+        "physics/magnetism/gather.comp",  "physics/magnetism/scatter.comp",
+        "physics/magnetism/extent.comp",  "physics/magnetism/take_sums.comp",
+        "physics/magnetism/applied.comp", "physics/magnetism/assemble.comp",
+        "physics/magnetism/energy.comp",  "physics/magnetism/balance.comp"};
+    world *world = field->world;
+    if (is_pulled(world)) {
+        poisson_request_kernels(&field->poisson);
+        for (size_t i = 0; i < COUNT_OF(of_material); i++) {
+            world_request(world, of_material[i], "");
+        }
+    }
+    if (magnets_of(world)->count > 0) {
+        world_request(world, "physics/magnetism/reaction.comp", "");
+    }
+}
+
 mpmrt_status field_kernel(magnetic_field *field, const char *path, kernel **found) {
     world *world = field->world;
     TRY(world_kernel(world, path, "", found));
@@ -39,7 +65,10 @@ mpmrt_status field_kernel(magnetic_field *field, const char *path, kernel **foun
     kernel_offer(kernel, "magnet_count", (double)magnets_of(world)->count);
     kernel_offer(kernel, "charge_count", (double)field->charge_count);
     kernel_offer(kernel, "has_box", field->has_box);
-    kernel_offer_all(kernel, "box_first", field->first);
+    kernel_offer_all(kernel, "box_first", field->box.first);
+    kernel_offer(kernel, "committing", field->is_committing);
+    kernel_offer_all(kernel, "kept_first", field->kept.first);
+    kernel_offer_all(kernel, "kept_size", field->kept.size);
     kernel_offer_all(kernel, "uniform_field",
                      vector_scale(*applied_field(&world->settings), 1 / field->strongest).at);
     return MPMRT_OK;
@@ -106,14 +135,13 @@ static mpmrt_status load_magnets(magnetic_field *field) {
 
 /* ---- The material ---------------------------------------------------------------------------- */
 
-mpmrt_status field_measure(magnetic_field *field, double ahead, field_totals *totals) {
+mpmrt_status field_measure(magnetic_field *field, field_totals *totals) {
     const particles *particles = &field->world->particles;
     *totals = (field_totals){0};
-    field->ahead = ahead;
     field->strongest = strongest_source(field->world);
     TRY(buffer_reserve(&field->buffers[FIELD_TOTALS], sizeof *totals));
     buffer_clear(&field->buffers[FIELD_TOTALS]);
-    if (particles->count > 0 && layout_has(&particles->layout, "magnetic_pull")) {
+    if (is_pulled(field->world)) {
         TRY(buffer_reserve(&field->buffers[STRENGTHS], particles->capacity * sizeof(float)));
         TRY(run(field, "physics/magnetism/extent.comp", particles->count));
         buffer_read(&field->buffers[FIELD_TOTALS], 0, sizeof *totals, totals);
@@ -124,38 +152,37 @@ mpmrt_status field_measure(magnetic_field *field, double ahead, field_totals *to
 /* The box's sides stand in for open space, which they do better with a wider margin. */
 static mpmrt_status lay_out_box(magnetic_field *field, const field_totals *totals) {
     const settings *settings = &field->world->settings;
+    cell_box *box = &field->box;
     double longest = 0;
     double count = 1;
     for (int axis = 0; axis < settings->dimension; axis++) {
-        field->first[axis] = (double)~totals->lowest[axis] - CELL_BIAS;
-        field->size[axis] = (double)totals->highest[axis] - CELL_BIAS + 1 - field->first[axis];
-        longest = fmax(longest, field->size[axis]);
+        box->first[axis] = (double)~totals->lowest[axis] - CELL_BIAS;
+        box->size[axis] = (double)totals->highest[axis] - CELL_BIAS + 1 - box->first[axis];
+        longest = fmax(longest, box->size[axis]);
     }
     double margin = 4 + ceil(fmin(longest / 4, settings->dimension == 3 ? 10 : 48));
     for (int axis = 0; axis < settings->dimension; axis++) {
         double period = settings->lattice.period[axis] * settings->lattice.block;
-        field->first[axis] = period > 0 ? 0 : field->first[axis] - margin;
-        field->size[axis] = period > 0 ? period : field->size[axis] + 2 * margin;
-        count *= field->size[axis];
+        box->first[axis] = period > 0 ? 0 : box->first[axis] - margin;
+        box->size[axis] = period > 0 ? period : box->size[axis] + 2 * margin;
+        count *= box->size[axis];
     }
-    if (count > 0x1p26) {
+    if (count > MAX_CELLS) {
         return FAIL(field->world->errors, MPMRT_ERROR_MEMORY,
                     "the magnetic material is spread over %.3g cells, and its field may have %.3g",
-                    count, 0x1p26);
+                    count, (double)MAX_CELLS);
     }
-    TRY(poisson_resize(&field->poisson, field->size));
+    TRY(poisson_resize(&field->poisson, box->size));
     buffer *buffers = field->buffers;
     size_t cells = (size_t)count;
     TRY(buffer_reserve_ahead(&buffers[FIELD_SUMS], cells * sizeof(wide_int[FIELD_SUM_PLANES])));
+    TRY(buffer_reserve(&buffers[POTENTIAL], sizeof(float)));
     return buffer_reserve_ahead(&buffers[FIELD_CELLS], cells * sizeof(float[FIELD_PLANES]));
 }
 
-static mpmrt_status gather(magnetic_field *field, bool committing, field_totals *totals) {
-    kernel *kernel = NULL;
+static mpmrt_status gather(magnetic_field *field, field_totals *totals) {
     buffer_clear(&field->buffers[FIELD_TOTALS]);
-    TRY(field_kernel(field, "physics/magnetism/gather.comp", &kernel));
-    kernel_set(kernel, "committing", committing);
-    kernel_run(kernel, field->world->particles.count);
+    TRY(run(field, "physics/magnetism/gather.comp", field->world->particles.count));
     buffer_read(&field->buffers[FIELD_TOTALS], 0, sizeof *totals, totals);
     return MPMRT_OK;
 }
@@ -170,68 +197,121 @@ static bool saturates(const world *world) {
 
 static mpmrt_status solve_once(magnetic_field *field, bool is_first) {
     size_t cells = field->poisson.cell_count;
+    kernel *kernel = NULL;
     TRY(run(field, "physics/magnetism/scatter.comp", field->world->particles.count));
     TRY(run(field, "physics/magnetism/take_sums.comp", cells));
     TRY(is_first ? run(field, "physics/magnetism/applied.comp", cells) : MPMRT_OK);
-    TRY(run(field, "physics/magnetism/assemble.comp", cells));
+    TRY(field_kernel(field, "physics/magnetism/assemble.comp", &kernel));
+    kernel_set(kernel, "is_first_round", is_first);
+    kernel_run(kernel, cells);
     poisson_prepare(&field->poisson);
-    field->outcome =
-        poisson_solve(&field->poisson, (poisson_goal){FIELD_TOLERANCE, 1e-12, FIELD_ITERATIONS});
+    poisson_start(&field->poisson,
+                  (poisson_goal){FIELD_TOLERANCE, 1e-12, FIELD_ITERATIONS, .has_guess = true});
+    if (field->is_committing) {
+        field->kept = (cell_box){0};
+        TRY(buffer_reserve_ahead(&field->buffers[POTENTIAL], cells * sizeof(float)));
+        field->kept = field->box;
+    }
     return run(field, "physics/magnetism/energy.comp", cells);
 }
 
-mpmrt_status field_solve(magnetic_field *field, double ahead) {
-    field_totals totals;
-    TRY(field_measure(field, ahead, &totals));
+/* Takes the totals of field_measure, and leaves those of the last gather. */
+static mpmrt_status solve(magnetic_field *field, double ahead, field_totals *totals) {
+    field->ahead = ahead;
+    field->has_box = totals->highest[0] > 0;
+    field->has_converged = true;
     TRY(load_magnets(field));
-    field->has_box = totals.highest[0] > 0;
-    field->outcome = (poisson_outcome){.has_converged = true};
     if (!field->has_box) {
-        return MPMRT_OK;
+        return field->is_committing && is_pulled(field->world) ? gather(field, totals) : MPMRT_OK;
     }
-    TRY(lay_out_box(field, &totals));
-    for (int round = 0; round < MAX_ROUNDS; round++) {
+    TRY(lay_out_box(field, totals));
+    bool is_settled = false;
+    for (int round = 0; !is_settled && round < MAX_ROUNDS; round++) {
         TRY(solve_once(field, round == 0));
-        TRY(saturates(field->world) ? gather(field, false, &totals) : MPMRT_OK);
-        if (totals.change < SETTLED) {
-            return MPMRT_OK;
-        }
+        TRY(field->is_committing || saturates(field->world) ? gather(field, totals) : MPMRT_OK);
+        is_settled = totals->change < SETTLED;
     }
-    field->outcome.has_converged = false;
+    field->has_converged = is_settled && poisson_read_outcome(&field->poisson).has_converged;
     return MPMRT_OK;
 }
 
-mpmrt_status field_commit(magnetic_field *field, double *acceleration, wrench loads[MAX_MAGNETS]) {
-    field_totals totals = {0};
-    const particles *particles = &field->world->particles;
-    bool is_pulled = particles->count > 0 && layout_has(&particles->layout, "magnetic_pull");
-    TRY(is_pulled ? gather(field, true, &totals) : MPMRT_OK);
-    *acceleration = totals.acceleration;
-    TRY(magnets_of(field->world)->count > 0 ? field_reactions(field, loads) : MPMRT_OK);
-    return is_pulled ? run(field, "physics/magnetism/balance.comp", particles->count) : MPMRT_OK;
+mpmrt_status field_solve(magnetic_field *field) {
+    field_totals totals;
+    field->is_committing = false;
+    TRY(field_measure(field, &totals));
+    return solve(field, 0, &totals);
+}
+
+mpmrt_status field_commit(magnetic_field *field, double ahead, field_totals *totals) {
+    const world *world = field->world;
+    field->is_committing = true;
+    TRY(solve(field, ahead, totals));
+    TRY(magnets_of(world)->count > 0 ? field_sum_loads(field) : MPMRT_OK);
+    return is_pulled(world) ? run(field, "physics/magnetism/balance.comp", world->particles.count)
+                            : MPMRT_OK;
+}
+
+/* ---- Checkpoints ----------------------------------------------------------------------------- */
+
+/* Returns how many cells the box has. */
+static size_t serialize_box(codec *codec, cell_box *box, int dimension) {
+    static const char *const sizes[] = {"box.size.x", "box.size.y", "box.size.z"};
+    double count = 1;
+    codec_numbers(codec, "box.first", box->first, 3);
+    for (int axis = 0; axis < dimension; axis++) {
+        box->size[axis] =
+            (double)codec_size(codec, sizes[axis], (int64_t)box->size[axis], MAX_CELLS);
+        count *= box->size[axis];
+        if (count > MAX_CELLS || !(fabs(box->first[axis]) <= MAX_CELLS)) {
+            codec_blame(codec, sizes[axis]);
+            return 0;
+        }
+    }
+    return (size_t)count;
+}
+
+mpmrt_status field_serialize(magnetic_field *field, codec *codec) {
+    buffer *kept = &field->buffers[POTENTIAL];
+    cell_box box = field->kept;
+    bool is_loading = codec->mode == CODEC_LOAD;
+    field->kept = is_loading ? (cell_box){0} : box;
+    if (codec_is_writing(codec) ? box.size[0] == 0 : !codec_has(codec, "potential")) {
+        return MPMRT_OK;
+    }
+    mpmrt_array values = {MPMRT_FLOAT, 1,
+                          serialize_box(codec, &box, field->world->settings.dimension)};
+    size_t bytes = values.count * sizeof(float);
+    TRY(is_loading ? buffer_reserve(kept, bytes) : MPMRT_OK);
+    TRY(array_allocate(&values, field->world->errors));
+    buffer_read(kept, 0, codec->mode == CODEC_SAVE ? bytes : 0, values.data);
+    codec_floats(codec, "potential", values.data, values.count, 0);
+    if (is_loading && bytes > 0) {
+        buffer_write(kept, 0, bytes, values.data);
+        field->kept = box;
+    }
+    mpmrt_array_free(&values);
+    return MPMRT_OK;
 }
 
 /* ---- Loads and probes ------------------------------------------------------------------------ */
 
-mpmrt_status field_reactions(magnetic_field *field, wrench loads[MAX_MAGNETS]) {
-    const settings *settings = &field->world->settings;
+mpmrt_status field_sum_loads(magnetic_field *field) {
     size_t cells = field->has_box ? field->poisson.cell_count : 0;
+    return run(field, "physics/magnetism/reaction.comp", field->charge_count + cells);
+}
+
+void field_read_loads(const magnetic_field *field, wrench loads[MAX_MAGNETS]) {
+    const settings *settings = &field->world->settings;
     double unit =
         MU_0 * pow(field->strongest, 2) * cell_volume(settings) / settings->dx / FIELD_SUM_UNITS;
-    TRY(run(field, "physics/magnetism/reaction.comp", field->charge_count + cells));
     for (size_t i = 0; i < magnets_of(field->world)->count; i++) {
         magnet_row row;
         buffer_read(&field->buffers[MAGNET_LIST], i * sizeof row, sizeof row, &row);
-        for (int k = 0; k < 6; k++) {
-            uint64_t sum = 0;
-            for (int bin = 0; bin < LOAD_BINS; bin++) {
-                sum += (uint64_t)row.sums[k * LOAD_BINS + bin];
-            }
-            vector *load = k < 3 ? &loads[i].force : &loads[i].torque;
-            load->at[k % 3] = (double)(int64_t)sum * unit * (k < 3 ? 1 : settings->dx);
+        for (int axis = 0; axis < 3; axis++) {
+            loads[i].force.at[axis] = unit * (double)row.force[axis];
+            loads[i].torque.at[axis] = unit * settings->dx * (double)row.torque[axis];
         }
     }
-    return MPMRT_OK;
 }
 
 mpmrt_status field_probe(magnetic_field *field, const buffer *points, size_t count) {

@@ -76,7 +76,6 @@ static mpmrt_status magnetism_before_substeps(system_state *system) {
     coupling_interval *interval = &self->state.interval;
     substeps next;
     field_totals totals;
-    double acceleration = 0;
     if (!is_acting(world)) {
         *interval = (coupling_interval){0};
         pull_carriers(world, NULL);
@@ -87,19 +86,21 @@ static mpmrt_status magnetism_before_substeps(system_state *system) {
     }
     TRY(clock_plan(world, &next));
     timer_mark(&world->timer, "magnetism", 1);
-    TRY(field_measure(&self->field, 0, &totals));
+    TRY(field_measure(&self->field, &totals));
     double span = choose_span(world, totals.speed, totals.acceleration, next.dt);
-    TRY(field_solve(&self->field, fmax(span - next.dt, 0) / 2));
-    wrench loads[MAX_MAGNETS];
-    TRY(field_commit(&self->field, &acceleration, loads));
-    pull_carriers(world, has_free_magnet(world) ? loads : NULL);
+    TRY(field_commit(&self->field, fmax(span - next.dt, 0) / 2, &totals));
     timer_pause(&world->timer);
-    timer_collect(&world->timer);
-    if (!self->field.outcome.has_converged) {
+    wrench loads[MAX_MAGNETS] = {0};
+    if (has_free_magnet(world)) {
+        field_read_loads(&self->field, loads);
+    }
+    pull_carriers(world, loads);
+    if (!self->field.has_converged) {
         world_note_unconverged(world, "the magnetic field", FIELD_TOLERANCE, FIELD_ITERATIONS,
                                &self->has_warned);
     }
-    *interval = (coupling_interval){fmin(span, choose_span(world, 0, acceleration / 2, next.dt))};
+    *interval =
+        (coupling_interval){fmin(span, choose_span(world, 0, totals.acceleration / 2, next.dt))};
     world_touch(world);
     return gpu_check(world->gpu);
 }
@@ -125,7 +126,7 @@ static mpmrt_status magnetism_draw(system_state *system, overlay *overlay) {
     if (overlay->field_lines == 0 || strongest_source(system->world) == 0) {
         return MPMRT_OK;
     }
-    TRY(field_solve(&self->field, 0));
+    TRY(field_solve(&self->field));
     return field_trace_lines(&self->field, overlay);
 }
 
@@ -151,6 +152,12 @@ static mpmrt_status magnetism_bind(system_state *system, kernel *kernel) {
     return MPMRT_OK;
 }
 
+static void magnetism_request_kernels(const system_state *system) {
+    if (is_acting(system->world)) {
+        field_request_kernels(&((const magnetism *)system)->field);
+    }
+}
+
 static mpmrt_status magnetism_serialize(system_state *system, codec *codec) {
     codec_enter(codec, "%s", "");
     if (codec_has(codec, "magnetic_field")) {
@@ -158,7 +165,8 @@ static mpmrt_status magnetism_serialize(system_state *system, codec *codec) {
         codec_enter(codec, "magnetic_");
         interval_serialize(codec, &((magnetism_state *)system)->interval);
     }
-    return MPMRT_OK;
+    codec_enter(codec, "magnetic_");
+    return field_serialize(&((magnetism *)system)->field, codec);
 }
 
 static const column_def columns[] = {{"magnetic_pull", "vecd", PER_AXIS, ACCELERATION},
@@ -178,6 +186,7 @@ const system_class magnetism_system = {
     .apply_settings = magnetism_apply_settings,
     .write_glsl = magnetism_write_glsl,
     .bind = magnetism_bind,
+    .request_kernels = magnetism_request_kernels,
     .before_substeps = magnetism_before_substeps,
     .max_substeps = magnetism_max_substeps,
     .tick = magnetism_tick,
@@ -191,8 +200,8 @@ const system_class magnetism_system = {
 /* Warns without counting in health.unconverged, since a query must change no state. */
 static mpmrt_status solve_now(world *world, magnetic_field **field) {
     *field = &((magnetism *)magnetism_of(world))->field;
-    TRY(field_solve(*field, 0));
-    if (!(*field)->outcome.has_converged) {
+    TRY(field_solve(*field));
+    if (!(*field)->has_converged) {
         warn(world->errors, "the magnetic field has not reached its tolerance of %g",
              FIELD_TOLERANCE);
     }
@@ -243,7 +252,8 @@ mpmrt_status magnetism_report_load(const magnet *magnet, report *report) {
     magnetic_field *field = NULL;
     if (strongest_source(world) > 0) {
         TRY(solve_now(world, &field));
-        TRY(field_reactions(field, loads));
+        TRY(field_sum_loads(field));
+        field_read_loads(field, loads);
     }
     size_t index = 0;
     while (magnets_of(world)->items[index] != magnet) {

@@ -1,7 +1,9 @@
 // Assembles div (H + M) = 0 for the potential. The source is what the applied field magnetises.
 layout(local_size_x = 256) in;
 
-#include "physics/magnetism/box.glsl"
+#include "physics/magnetism/potential.glsl"
+
+uniform bool is_first_round;
 
 float given_on(ivecd cell, int axis) {
     return magnetisation_on(cell, axis, on_face(APPLIED + axis, cell, axis));
@@ -32,4 +34,5 @@ void main() {
     }
     links[i] = own;
     PLANE(RIGHT, i) = charge;
+    PLANE(DIRECTION, i) = is_first_round ? kept_potential_in(cell) : float(solution[i]);
 }

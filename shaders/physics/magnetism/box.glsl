@@ -27,13 +27,8 @@ layout(std430) restrict buffer field_totals {
 
 uniform ivecd box_first;
 uniform bool has_box;
+uniform bool committing; // the solve is for a coupling interval, and not for a query
 uniform float strongest; // source, in A/m, which is the unit of fields
-
-void add_to_net_force(vecd force) {
-    for (int axis = 0; axis < DIM; axis++) {
-        ADD_WIDE(totals.net_force[axis], wide_of(FIELD_SUM_UNITS * force[axis]))
-    }
-}
 
 vecd middle_of(ivecd cell) {
     return vecd(box_first + cell) + 0.5;

@@ -1,7 +1,7 @@
-// Finds the field and its energy in each cell that a particle reaches.
+// Finds the field and its energy in each cell that a particle reaches, and keeps the potential.
 layout(local_size_x = 256) in;
 
-#include "physics/magnetism/box.glsl"
+#include "physics/magnetism/potential.glsl"
 
 void main() {
     OWN_CELL(i, cell)
@@ -12,4 +12,7 @@ void main() {
         energy += 0.25 * dot(faces, faces);
     }
     CELL(ENERGY, i) = energy;
+    if (committing) {
+        kept[i] = float(solution[i]);
+    }
 }

@@ -7,7 +7,7 @@ void main() {
     OWN_RECORD(i, r)
     strengths[i] = get_field_strength(r);
     if (is_magnetic(material_of(r))) {
-        uvecd cell = uvecd(ivecd(floor(place_ahead(r))) + CELL_BIAS);
+        uvecd cell = uvecd(ivecd(floor(cells_in_domain(place_of(r)))) + CELL_BIAS);
         for (int axis = 0; axis < DIM; axis++) {
             RAISE(totals.lowest[axis], ~cell[axis])
             RAISE(totals.highest[axis], cell[axis])

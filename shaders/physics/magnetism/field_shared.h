@@ -7,7 +7,6 @@ SHARED_FLOAT(FIELD_SUM_UNITS, 4294967296.0);
 SHARED_INT(FIELD_SUM_PLANES, 5); // of box.glsl, in 3D
 SHARED_INT(FIELD_PLANES, 12);
 SHARED_INT(CELL_BIAS, 1 << 20); // makes a cell's coordinates positive
-SHARED_UINT(LOAD_BINS, 32);     // each sum is spread over this many, so that atomics seldom collide
 SHARED_UINT(LINE_STEPS, 900);   // of a field line, each way from its seed
 
 SHARED_STRUCT(field_totals, FieldTotals) {
@@ -21,7 +20,7 @@ SHARED_STRUCT(field_totals, FieldTotals) {
 
 SHARED_STRUCT(magnet_row, Magnet) {
     float3 pivot;
-    float softening;               // the square of a charge's radius
-    uint first, end;               // of its charges
-    wide_int sums[6u * LOAD_BINS]; // its force, and then its torque
+    float softening; // the square of a charge's radius
+    uint first, end; // of its charges
+    wide_int force[3], torque[3];
 };

@@ -1,49 +1,57 @@
 // Sums the force and the torque on each magnet. A thread takes either a magnet's charge, in the
 // other sources' field, or a cell of material, whose reaction each magnet feels.
-layout(local_size_x = 64) in;
+layout(local_size_x = 128) in;
 
-#include "physics/magnetism/box.glsl"
+#include "physics/magnetism/forces.glsl"
 #include "physics/magnetism/sources.glsl"
 
 void push(uint m, vecd x, vecd force) {
     vec3 torque = cross(widen(x) - magnets[m].pivot, widen(force));
-    for (uint k = 0u; k < 6u; k++) {
-        float part = k < 3u ? widen(force)[k] : torque[k - 3u];
-        ADD_WIDE(magnets[m].sums[k * LOAD_BINS + thread_index() % LOAD_BINS],
-                 wide_of(FIELD_SUM_UNITS * part))
+    for (int axis = 0; axis < DIM; axis++) {
+        ADD_TO_SUM(magnets[m].force[axis], force[axis])
+    }
+    for (int axis = DIM == 3 ? 0 : 2; axis < 3; axis++) {
+        ADD_TO_SUM(magnets[m].torque[axis], torque[axis])
     }
 }
 
-void push_charge(uint c) {
-    vecd x = vecd(charges[c]), field = uniform_field;
-    uint own = 0u;
+vecd force_on_charge(uint c, uint own) {
+    vecd field = uniform_field;
     for (uint m = 0u; m < magnet_count; m++) {
-        if (c >= magnets[m].first && c < magnets[m].end) {
-            own = m;
-        } else {
-            field += field_of_magnet(m, x);
+        if (m != own) {
+            field += field_of_magnet(m, vecd(charges[c]));
         }
     }
-    push(own, x, charges[c].w * field);
+    return charges[c].w * field;
 }
 
-void push_from_cell(ivecd cell) {
+float charge_in(ivecd cell) {
     float charge = 0.0;
     for (int axis = 0; axis < DIM; axis++) {
         charge += magnetisation_on(cell, axis) - magnetisation_on(cell + unit_along(axis), axis);
     }
-    for (uint m = 0u; charge != 0.0 && m < magnet_count; m++) {
-        vecd force = -charge * field_of_magnet(m, middle_of(cell));
-        push(m, middle_of(cell), force);
-        add_to_net_force(force);
-    }
+    return charge;
 }
 
 void main() {
     uint i = thread_index();
+    vecd x = vecd(0.0), from_cell = vecd(0.0);
+    float cell_charge = 0.0;
     if (i < charge_count) {
-        push_charge(i);
+        x = vecd(charges[i]);
     } else if (has_box && i - charge_count < cell_count) {
-        push_from_cell(unflatten(i - charge_count, grid_size));
+        x = middle_of(unflatten(i - charge_count, grid_size));
+        cell_charge = charge_in(unflatten(i - charge_count, grid_size));
     }
+    for (uint m = 0u; m < magnet_count; m++) {
+        vecd force = vecd(0.0);
+        if (i >= magnets[m].first && i < magnets[m].end) {
+            force = force_on_charge(i, m);
+        } else if (cell_charge != 0.0) {
+            force = -cell_charge * field_of_magnet(m, x);
+            from_cell += force;
+        }
+        push(m, x, force);
+    }
+    add_to_net_force(from_cell);
 }
