@@ -21,6 +21,7 @@ static void xpbd_init(system_state *system) {
     for (int i = 0; i < NET_BUFFERS; i++) {
         self->pool.buffers[i] = world_buffer(world, "nets");
     }
+    relay_init(&self->relay, world->gpu, &world->memory);
     bins_init(&self->at_start, world->gpu, &world->memory, world->settings.dimension);
     bins_init(&self->latest, world->gpu, &world->memory, world->settings.dimension);
 }
@@ -33,6 +34,7 @@ static void xpbd_free(system_state *system) {
     for (int i = 0; i < NET_BUFFERS; i++) {
         buffer_release(&self->pool.buffers[i]);
     }
+    relay_free(&self->relay);
     bins_free(&self->at_start);
     bins_free(&self->latest);
 }
@@ -133,12 +135,14 @@ static mpmrt_status xpbd_before_substeps(system_state *system) {
         timer_mark(&world->timer, "nets", 1);
         TRY(xpbd_advance(self, &results));
         timer_pause(&world->timer);
-        timer_collect(&world->timer);
         TRY(check_results(self, &results));
         load_colliders(world, &self->plan, &results);
         pool->top_speed = results.extrema.top_speed;
         pool->ahead = self->plan.span;
-        world_touch(world);
+        /* Free bodies' loads count in the solver's plan. The particles' springs do not. */
+        if (world->collider_table->has_bodies) {
+            world_touch(world);
+        }
     }
     pool->interval = (coupling_interval){self->plan.span};
     return gpu_check(world->gpu);
@@ -210,6 +214,7 @@ const system_class nets_system = {
     .free = xpbd_free,
     .add_columns = xpbd_add_columns,
     .bind = xpbd_bind,
+    .request_kernels = xpbd_request_kernels,
     .max_dt = xpbd_max_dt,
     .before_substeps = xpbd_before_substeps,
     .max_substeps = xpbd_max_substeps,

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "numerics/bins.h"
+#include "numerics/relay.h"
 #include "physics/nets/net.h"
 #include "rigid/collider.h"
 
-enum { NEXT_MOTIONS, NET_RESULTS, SPRING_SUMS, AIR_IMPULSES, NET_GLYPHS, XPBD_BUFFERS };
+enum { NET_RESULTS, SPRING_SUMS, AIR_IMPULSES, NET_GLYPHS, XPBD_BUFFERS };
 
 typedef struct net_results {
     net_extrema extrema;
@@ -23,10 +24,13 @@ typedef struct interval_plan {
 typedef struct xpbd {
     net_pool pool;
     buffer buffers[XPBD_BUFFERS];
-    bins at_start, latest; /* the knots for contact with particles, and with each other */
+    bins at_start, latest; /* the knots at the start of the interval, and of a later round */
+    relay relay;
     interval_plan plan;
     bool has_warned;
 } xpbd;
+
+void xpbd_request_kernels(const system_state *system);
 
 /* `bins` is NULL for a shader that searches no neighbours. */
 mpmrt_status xpbd_kernel(xpbd *xpbd, const char *path, const bins *bins, kernel **found);

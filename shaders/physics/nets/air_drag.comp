@@ -1,8 +1,8 @@
 // Adds the air's drag to each knot. In a second dispatch, the air's faces take the opposite.
-layout(local_size_x = 128) in;
+layout(local_size_x = GROUP_SIZE) in;
 
 #include "physics/air/air.glsl"
-#include "physics/nets/net.glsl"
+#include "physics/nets/team.glsl"
 
 layout(std430) restrict buffer air_impulses {
     uvec2 sums[]; // as changes of velocity
@@ -18,9 +18,10 @@ Corner face_around(vecd x, int axis, int corner) {
 }
 
 // The drag is this matrix times the slip, times rho / 2.
-matd resistance_of(uint i, vecd slip) {
+matd resistance_of(Member member, vecd slip) {
+    uint i = member.knot;
     matd sum = matd(0.0);
-    for (uint j = knots[i].first; j < knots[i].end; j++) {
+    EACH_INCIDENCE(member, j) {
         Element e = elements[incidences[j] / 4u];
         if (e.kind < FACE || e.is_torn != 0.0) {
             continue;
@@ -41,37 +42,51 @@ matd resistance_of(uint i, vecd slip) {
     return sum;
 }
 
-void drag_knot() {
-    OWN_KNOT(i)
-    vecd x = vecd(motions[i].high), slip = -vecd(motions[i].velocity);
-    if (!is_in_air(ivecd(floor(x / air_spacing)))) {
-        return;
-    }
+vecd slip_of(uint i) {
+    vecd slip = -vecd(motions[i].velocity);
     for (int axis = 0; axis < DIM; axis++) {
         EACH_CORNER(k) {
-            Corner face = face_around(x, axis, k);
+            Corner face = face_around(vecd(motions[i].high), axis, k);
             slip += face.weight * AIR(axis, face.index) * vecd(unit_along(axis));
         }
     }
+    return slip;
+}
+
+void drag_knot(Member member) {
+    uint i = member.knot;
+    vecd x = member.has_knot ? vecd(motions[i].high) : vecd(0.0), slip = vecd(0.0);
+    bool is_dragged = member.has_knot && is_in_air(ivecd(floor(x / air_spacing)));
+    matd damper = matd(0.0);
+    if (is_dragged) {
+        slip = slip_of(i);
+        damper = 0.5 * air_density * resistance_of(member, slip);
+    }
+    for (int column = 0; column < DIM; column++) {
+        damper[column] = sum_over_team(damper[column]);
+    }
+    if (!is_dragged) {
+        return;
+    }
     // Implicit in both velocities, so that neither overshoots, even if knots share a cell.
     float sharing = max(pow(air_spacing.x / NET(i).spacing, float(DIM - 1)), 1.0);
-    matd damper = 0.5 * air_density * resistance_of(i, slip);
     float inverse_mass = 1.0 / knots[i].rest.w + sharing / air_mass;
     vecd force = inverse(matd(1.0) + seconds * inverse_mass * damper) * (damper * slip);
-    knots[i].push.xyz += widen(force);
-    for (int axis = 0; axis < DIM; axis++) {
-        EACH_CORNER(k) {
-            Corner face = face_around(x, axis, k);
-            ADD_WIDE(sums[uint(axis) * air_count + face.index],
-                     wide_of(-SUM_UNITS * face.weight * seconds * force[axis] / air_mass))
-        }
+    if (member.rank == 0u) {
+        knots[i].push.xyz += widen(force);
+    }
+    for (int n = int(member.rank); n < DIM << DIM; n += TEAM) {
+        int axis = n >> DIM;
+        Corner face = face_around(x, axis, n % (1 << DIM));
+        ADD_WIDE(sums[uint(axis) * air_count + face.index],
+                 wide_of(-SUM_UNITS * face.weight * seconds * force[axis] / air_mass))
     }
 }
 
 void main() {
     uint i = thread_index();
     if (!is_second) {
-        drag_knot();
+        drag_knot(member_in(group_index()));
     } else if (i < uint(DIM) * air_count && sums[i] != uvec2(0u)) {
         air[i] += float(double_of(sums[i])) / SUM_UNITS;
         sums[i] = uvec2(0u);

@@ -10,7 +10,7 @@ void main() {
         vecd x = vecd(POSE(c).position.xyz +
                       POSE(c).rotation * (knots[i].pin.xyz + colliders[c].center.xyz));
         vec4 velocity = vec4(widen(velocity_at(c, x)), 0.0);
-        motions[i] = Motion(vec4(widen(x), 0.0) + since * velocity, vec4(0.0), velocity);
+        motions[i] = Motion(vec4(widen(x), 0.0) + ahead * velocity, vec4(0.0), velocity);
     } else if (knots[i].pin.w > 0.0) {
         knots[i].pin = vec4(0.0); // its collider has been removed
     }

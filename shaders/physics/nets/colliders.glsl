@@ -2,7 +2,7 @@
 #include "physics/nets/net.glsl"
 #include "rigid/collider.glsl"
 
-uniform float since; // the seconds from the colliders' poses to the knots' present
+uniform float ahead; // the seconds by which the knots led the colliders' poses at the start
 uniform float total_mass;
 
 // The index of the collider that a knot is pinned to, or collider_count.
@@ -14,8 +14,8 @@ uint holder_of(uint i) {
     return c;
 }
 
-// Moves a point back with a collider, to the time of the collider's pose.
-vecd seen_by(uint c, vecd x) {
+// Moves a point back with a collider, by the seconds `since` the collider's pose.
+vecd seen_by(uint c, vecd x, float since) {
     return x - since * velocity_at(c, x - since * vecd(POSE(c).linear));
 }
 

@@ -1,11 +1,11 @@
 // The force of an element on one of its knots. Each knot finds its own forces, at the predicted
-// places, so one dispatch is a Jacobi iteration of XPBD and the threads' order does not matter.
+// places, so one step is a Jacobi iteration of XPBD and the threads' order does not matter.
 #include "physics/nets/net.glsl"
 
 uniform float step_time;
 
 vecd predicted_offset(uint from, uint to) {
-    return knot_offset(from, to) + step_time * vecd(motions[to].velocity - motions[from].velocity);
+    return knot_offset(from, to) + step_time * vecd(MOTION(to).velocity - MOTION(from).velocity);
 }
 
 // Tests each pair of an element's knots, but for a bend's last pair, which lies across its hinge.

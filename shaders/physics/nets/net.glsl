@@ -5,13 +5,17 @@
 #include "numerics/wide.glsl"
 #include "physics/nets/shared.h"
 
-layout(std430) restrict buffer knot_motions {
-    Motion motions[];
+#ifndef NET_ACCESS
+#define NET_ACCESS
+#endif
+
+layout(std430) restrict NET_ACCESS buffer knot_motions {
+    Motion motions[]; // steps alternate between the knots' own, and as many more after them
 };
-layout(std430) restrict buffer knot_list {
+layout(std430) restrict NET_ACCESS buffer knot_list {
     Knot knots[];
 };
-layout(std430) restrict buffer element_list {
+layout(std430) restrict NET_ACCESS buffer element_list {
     Element elements[];
 };
 layout(std430) restrict readonly buffer incidence_list {
@@ -31,6 +35,9 @@ uniform uint knot_count;
 uniform float seconds;      // by which the knots advance in this coupling interval
 uniform float contact_time; // which sets the stiffness of the springs to particles
 
+uint first_motion = 0u;
+
+#define MOTION(i) motions[first_motion + (i)]
 #define NET(i) nets[knots[i].net]
 
 #define OWN_KNOT(i)                                                                                \
@@ -41,6 +48,6 @@ uniform float contact_time; // which sets the stiffness of the springs to partic
 
 vecd knot_offset(uint from, uint to) {
     precise vec4 offset =
-        (motions[to].high - motions[from].high) + (motions[to].low - motions[from].low);
+        (MOTION(to).high - MOTION(from).high) + (MOTION(to).low - MOTION(from).low);
     return vecd(offset);
 }

@@ -9,6 +9,10 @@ SHARED_UINT(VOLUME, 2);
 SHARED_UINT(FACE, 3);
 SHARED_UINT(STRAND, 4);
 
+// The stages of step.comp. A step's argument is its number in the coupling interval.
+SHARED_INT(NET_BROAD_PHASE, 0);
+SHARED_INT(NET_STEP, 1);
+
 SHARED_UINT(GLYPHS_PER_ELEMENT, 9);
 SHARED_FLOAT(NET_STABLE, 0.81); // the greatest (frequency * step)^2 that is stable with contact
 SHARED_FLOAT(NET_LOAD_UNITS, 1099511627776.0);

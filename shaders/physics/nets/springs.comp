@@ -14,6 +14,7 @@ layout(std430) restrict buffer spring_sums {
 const float STIFFNESS = 0.45; // times a particle's mass over contact_time^2, which is stable
 
 uniform bool has_moved;
+uniform float widest_reach;
 uniform float span, owed; // the seconds of this interval, and of the last push still to be applied
 
 struct Spring {
@@ -47,6 +48,11 @@ void add_to_knot(uint k, Spring spring) {
     }
 }
 
+// A first test that needs no knot: whether a sorted point is farther than any reach.
+bool is_out_of_reach(vecd x, ivec4 point) {
+    return length(vecd(coordinates_of(x) - ivecd(point))) > widest_reach / point_unit + 2.0;
+}
+
 void main() {
     OWN_RECORD(i, r)
     vecd x = dx * cells_in_domain(place_of(r)), impulse = vecd(0.0);
@@ -54,7 +60,8 @@ void main() {
     EACH_KNOT_NEAR(x) {
         uint k = NEAR_KNOT;
         Spring spring;
-        if (!find_spring(k, x, get_velocity(r), mass, spring)) {
+        if (is_out_of_reach(x, POINT(scan.at)) ||
+            !find_spring(k, x, get_velocity(r), mass, spring)) {
             continue;
         } else if (has_moved) {
             impulse += spring.damper * vecd(knots[k].displacement) - seconds * spring.push;
