@@ -57,16 +57,40 @@ static size_t layer_count(const world *world) {
     return has_collider(world, true) ? LAYERS : 1;
 }
 
+enum { DEFINES_SIZE = 128 };
+
+static void write_defines(const world *world, char defines[DEFINES_SIZE]) {
+    snprintf(defines, DEFINES_SIZE,
+             "#define HEATERS %d\n#define COLLIDERS %d\n#define SIDES %d\n#define COOLS %d\n"
+             "#define EXPLODES %d\n",
+             world_parts(world, "heat")->count > 0, has_collider(world, false),
+             layer_count(world) > 1, surfaces_cool(heat_settings_of(&world->settings)),
+             (heat_features_in_use(&world->materials) & HEAT_EXPLODES) != 0);
+}
+
+void heat_request_kernels(const system_state *system) {
+    static const char *const paths[] = {"physics/heat/gather.comp", "physics/heat/scatter.comp",
+                                        "physics/heat/extrema.comp", "physics/heat/nodes.comp"};
+    world *world = system->world;
+    char defines[DEFINES_SIZE];
+    if (!heat_is_on(world)) {
+        return;
+    }
+    write_defines(world, defines);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        world_request(world, paths[i], defines);
+    }
+    if (layer_count(world) > 1) {
+        world_request(world, "physics/heat/sides.comp", defines);
+    }
+}
+
 static mpmrt_status find_kernel(const heat_solver *solver, const char *path, kernel **found) {
     world *world = solver->state.base.world;
     const heat_settings *heat = heat_settings_of(&world->settings);
     size_t heaters = solver->state.base.parts.count;
-    char defines[128];
-    snprintf(defines, sizeof defines,
-             "#define HEATERS %d\n#define COLLIDERS %d\n#define SIDES %d\n#define COOLS %d\n"
-             "#define EXPLODES %d\n",
-             heaters > 0, has_collider(world, false), layer_count(world) > 1, surfaces_cool(heat),
-             (heat_features_in_use(&world->materials) & HEAT_EXPLODES) != 0);
+    char defines[DEFINES_SIZE];
+    write_defines(world, defines);
     TRY(world_kernel(world, path, defines, found));
     for (int i = 0; i < HEAT_BUFFERS; i++) {
         kernel_offer_buffer(*found, block_names[i], &solver->buffers[i]);
@@ -97,7 +121,6 @@ static mpmrt_status extrema_pass(heat_solver *solver, heat_extrema *extrema) {
     timer_pause(&world->timer);
     buffer_read(&buffers[EXTREMA], 0, sizeof *extrema, extrema);
     heaters_warn_of_unused_power(world, &buffers[HEATERS]);
-    timer_collect(&world->timer);
     return MPMRT_OK;
 }
 

@@ -16,6 +16,7 @@ typedef struct heat_solver {
 
 void heat_solver_init(system_state *system);
 void heat_solver_free(system_state *system);
+void heat_request_kernels(const system_state *system);
 
 /* Advances heat and counts `seconds` down to 0, so that a call that is interrupted can go on. */
 mpmrt_status heat_conduct(heat_solver *solver, double *seconds);

@@ -139,6 +139,7 @@ const system_class heat_system = {
     .write_glsl = heat_write_glsl,
     .acceleration = heat_acceleration,
     .bind = heat_bind,
+    .request_kernels = heat_request_kernels,
     .before_substeps = heat_before_substeps,
     .max_substeps = heat_max_substeps,
     .tick = heat_tick,
