@@ -79,8 +79,8 @@ bench: all
 	$(BUILD)/mpmrt bench/measure
 	$(BUILD)/mpmrt bench/mesh
 	$(BUILD)/mpmrt bench/output --out $(BUILD)
-	for scene in bonfire dust_in_wind ferrofluid flag hammock iron_filings jet_on_jelly; do \
-		$(BUILD)/mpmrt tools/time_frames.lua --out $(BUILD) -- $$scene || exit; done
+	for demo in $(basename $(notdir $(wildcard scenes/*.lua))); do \
+		$(BUILD)/mpmrt tools/time_demo.lua --out $(BUILD) -- $$demo || exit; done
 
 # Without a GPU this takes days.
 gallery: all

@@ -1,4 +1,5 @@
--- A fuse burns its way to a charge in a concrete wall, and the blast breaks the wall.
+-- A fuse burns its way to a charge in a concrete wall, and the blast breaks the wall. It
+-- plays in slow motion.
 local mpm = require "mpmrt"
 local p = mpm.params { quality = "auto", energy = 3000 }
 

@@ -14,8 +14,4 @@ sim:add {
   jitter = 0.5,
 }
 
-sim:run {
-  duration = 2,
-  fps = mpm.quality(p.quality, { low = 30, high = 60 }),
-  view = { style = "liquid" },
-}
+sim:run { duration = 2, view = { style = "liquid" } }

@@ -1,4 +1,5 @@
--- A steel ball hits an aluminium can of real stiffness, and leaves a dent.
+-- A steel ball hits an aluminium can of real stiffness, and leaves a dent. It plays in slow
+-- motion, since the impact lasts milliseconds.
 local mpm = require "mpmrt"
 local p = mpm.params { quality = "auto", speed = 60 }
 

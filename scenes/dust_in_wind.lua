@@ -30,4 +30,4 @@ for i, grain in ipairs(GRAINS) do
   end
   sim:add { positions = positions, masses = masses, material = material }
 end
-sim:run { duration = 1.5, fps = 360 }
+sim:run { duration = 1.5 }

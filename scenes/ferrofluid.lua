@@ -18,4 +18,4 @@ local magnet = sim:magnet {
   magnetisation = { 0, -p.magnetisation },
 }
 magnet:move_to { position = magnet.position - { 0, 0.012 }, over = 0.3 }
-sim:run { duration = 0.6, fps = 480 }
+sim:run { duration = 0.6 }

@@ -23,4 +23,4 @@ sim:cloth {
   density = 0.06,
   stretch_compliance = 0.01,
 }
-sim:run { duration = 2, fps = 180, view = { elevation = 15 } }
+sim:run { duration = 2, view = { elevation = 15 } }

@@ -30,5 +30,5 @@ sim:add {
   material = sim:material { "sand", youngs_modulus = 1e5 },
   jitter = 0.5,
 }
-sim:run { duration = 1, fps = 240 }
+sim:run { duration = 1 }
 print(("The pins bear %.1f N."):format(-hammock:totals().pin_force.y))

@@ -1,4 +1,5 @@
--- Iron filings on a table, seen from above, line up along the field of a bar magnet.
+-- Iron filings on a table, seen from above, line up along the field of a bar magnet. They
+-- take a tenth of a second, so this plays in slow motion.
 local mpm = require "mpmrt"
 local p = mpm.params { quality = "auto", magnetisation = 1e5 }
 

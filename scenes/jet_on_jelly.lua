@@ -16,4 +16,4 @@ sim:emitter {
   material = sim:material { "water", solver = "sph", bulk_modulus = 1e3 * (7 * p.speed) ^ 2 },
   velocity = { p.speed, 0, 0 },
 }
-sim:run { duration = 0.3, fps = 1000 }
+sim:run { duration = 0.3 }

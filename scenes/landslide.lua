@@ -40,5 +40,5 @@ local soil = sim:material {
 }
 sim:add { shape = mound - terrain, material = soil }
 
-sim:run { duration = 25, fps = 15, view = { azimuth = 55, elevation = 28 } }
+sim:run { duration = 25, view = { azimuth = 55, elevation = 28 } }
 print(("the soil has moved by %.1f, %.1f, %.1f m"):format(sim:read("displacement"):mean()))

@@ -1,4 +1,4 @@
--- A steel ball goes through a pane of glass that stands in a frame.
+-- A steel ball goes through a pane of glass that stands in a frame, in slow motion.
 local mpm = require "mpmrt"
 local p = mpm.params { quality = "auto", speed = 2.2 }
 

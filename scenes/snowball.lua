@@ -1,4 +1,4 @@
--- A snowball with a hard crust bursts on a wall.
+-- A snowball with a hard crust bursts on a wall, in slow motion.
 local mpm = require "mpmrt"
 local p = mpm.params { quality = "auto", speed = 11 }
 

@@ -65,7 +65,8 @@ end
 ---@field splash boolean? timed when the liquid has climbed the walls and crashed back
 ---@field domain number?
 ---@field force boolean?
----@field collider "mesh"|"shell"|nil half sunk in the cube's top, it moves on into it, turning
+---@field singly boolean? each substep is a call of its own
+---@field collider "sphere"|"mesh"|"shell"|nil half sunk in the cube's top, it moves on into it, turning
 ---@field claymore number? its ms per substep on an H100 80GB (Wang et al. 2020)
 
 local SETS = { small = 1, main = 2, all = 3 }
@@ -74,6 +75,8 @@ local SETS = { small = 1, main = 2, all = 3 }
 local CASES = {
   { set = 1, side = 16, material = "fluid", claymore = 0.300 },
   { set = 1, side = 16, material = "elastic" },
+  { set = 2, side = 8, material = "fluid" },
+  { set = 2, side = 8, material = "fluid", singly = true },
   { set = 2, side = 50, material = "fluid", claymore = 0.471 },
   { set = 2, side = 50, material = "elastic", claymore = 0.562 },
   { set = 2, side = 100, material = "fluid", claymore = 1.744 },
@@ -81,9 +84,10 @@ local CASES = {
   { set = 2, side = 100, material = "fluid", splash = true },
   { set = 2, side = 200, material = "fluid" },
   { set = 2, side = 500, material = "fluid", flat = true, domain = 4 },
-  { set = 3, side = 50, material = "fluid", collider = "mesh" },
+  { set = 2, side = 50, material = "fluid", collider = "sphere" },
+  { set = 2, side = 50, material = "fluid", collider = "mesh" },
+  { set = 2, side = 50, material = "fluid", collider = "shell" },
   { set = 3, side = 50, material = "elastic", collider = "mesh" },
-  { set = 3, side = 50, material = "fluid", collider = "shell" },
   { set = 3, side = 50, material = "fluid", force = true },
   { set = 3, side = 100, material = "fluid", force = true },
   { set = 3, side = 100, material = "elastic", force = true },
@@ -112,7 +116,8 @@ local function set_up(case)
   }
   if case.force then sim:force(SPRING) end
   if case.collider then
-    local ball = ball_of_triangles()
+    local ball = case.collider == "sphere" and mpm.sphere { center = at(0, 0), radius = 10 * DX }
+      or ball_of_triangles()
     local shape = case.collider == "shell" and ball:shell(0.1 * DX) or ball
     sim:collider {
       shape = shape:translate(at(scale / 2, top)),
@@ -139,7 +144,10 @@ end
 ---@return table<string, number> figures times are in ms per substep
 local function measure(sim, case)
   local before, started = sim:profile(), mpm.now()
-  sim:step(TIMED) -- it returns when the GPU has finished
+  local each = case.singly and 1 or TIMED
+  for _ = each, TIMED, each do
+    sim:step(each) -- it returns when the GPU has finished
+  end
   local figures = { time = 1e3 * (mpm.now() - started) / TIMED, count = sim.count }
   for pass, seconds in pairs(sim:profile()) do
     figures[pass] = 1e3 * (seconds - (before[pass] or 0)) / TIMED
@@ -205,7 +213,8 @@ for _, case in ipairs(CASES) do
   if case.set <= set then
     local runs, row = run(case), {}
     local extra = case.flat and "2D" or case.splash and "splash" or case.force and "force"
-    extra = extra or case.collider or case.domain and case.domain .. " m domain"
+    extra = extra or case.singly and "by step(1)" or case.collider
+    extra = extra or case.domain and case.domain .. " m domain"
     row[1] = table.concat({ case.material, extra or nil }, ", ")
     for figure in ("count time particles grid sort survey bytes rate"):gmatch "%a+" do
       row[#row + 1] = median(runs, figure)
