@@ -275,24 +275,37 @@ static double height_at(const relief *relief, const double across[2]) {
            seen.slab.slope[1] * seen.across[1] + seen.slab.spread * (1 - off_diagonal);
 }
 
-double relief_distance(const relief *relief, vector point) {
+/* How far a point is behind the floor and the walls. */
+static double depth_in_casing(const relief *relief, vector point) {
+    double depth = point.at[1] - relief->floor;
+    for (int axis = 0; axis < 2; axis++) {
+        double across = point.at[axis ? 2 : 0] - relief->low[axis];
+        depth = lesser(depth, lesser(across, relief->cells[axis] * relief->step[axis] - across));
+    }
+    return depth;
+}
+
+bool relief_encases(const relief *relief, vector point) {
+    const double ROUNDING = 1e-9;
+    return depth_in_casing(relief, point) > -ROUNDING;
+}
+
+double relief_distance(const relief *relief, vector point, bool has_casing) {
     search search = {
         relief, {point.at[0] - relief->low[0], point.at[2] - relief->low[1]}, point.at[1]};
-    double within[2];                        /* the nearest place within the grid */
-    double aside = 0;                        /* the squared distance from there */
-    double depth = search.y - relief->floor; /* behind the floor and the walls */
+    double within[2]; /* the nearest place within the grid */
+    double aside = 0; /* the squared distance from there */
     for (int axis = 0; axis < 2; axis++) {
-        double half = relief->cells[axis] * relief->step[axis] / 2;
-        within[axis] = clamped(search.across[axis], 0, 2 * half);
-        aside += squared_excess(search.across[axis] - half, half);
-        depth = lesser(depth, half - fabs(search.across[axis] - half));
+        within[axis] = clamped(search.across[axis], 0, relief->cells[axis] * relief->step[axis]);
+        aside += squared_excess(search.across[axis] - within[axis], 0);
     }
     double above = search.y - height_at(relief, within);
-    if (above <= 0 && depth <= 0) {
+    double depth = has_casing && above <= 0 ? depth_in_casing(relief, point) : INFINITY;
+    if (depth <= 0) {
         double below = greater(relief->floor - search.y, 0);
         return sqrt(aside + below * below);
     }
-    search.least = lesser(aside + above * above, above < 0 ? depth * depth : INFINITY);
+    search.least = lesser(aside + above * above, depth * depth);
     visit_squares(&search, squares_around(&search, sqrt(search.least)));
     return copysign(sqrt(search.least), above);
 }

@@ -30,7 +30,11 @@ typedef struct relief {
 mpmrt_status relief_create(const mpmrt_array *heights, bounds box, errors *errors, relief *relief);
 void relief_free(relief *relief);
 
-double relief_distance(const relief *relief, vector point);
+/* The casing is the floor and the walls. Without it, all that is lower than the top is inside. */
+double relief_distance(const relief *relief, vector point, bool has_casing);
+
+/* Whether a point is within the casing or on it, at any height above the floor. */
+bool relief_encases(const relief *relief, vector point);
 
 /* Appends what meshes/relief.glsl reads to an empty array of quads. Its distances are exact up to
  * `band`. */

@@ -71,7 +71,7 @@ static mpmrt_status add_field(encoding *encoding, const shape *leaf, double marg
     text_add(&encoding->glsl, "    vec4 v%d = %s(at + %zuu, x);\n", encoding->values++,
              field_reader(leaf), encoding->quads.count);
     add_frame(encoding, &leaf->frame);
-    quad field = quad_with_word((vector){{leaf->size[0]}}, first);
+    quad field = quad_with_word((vector){{leaf->size[0], leaf->lacks_casing}}, first);
     dynarray_add(&encoding->quads, &field);
     return MPMRT_OK;
 }

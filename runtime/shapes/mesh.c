@@ -89,7 +89,7 @@ static mpmrt_status mesh_from(trimesh *triangles, const char *name, errors *erro
 }
 
 static double terrain_distance(const shape *leaf, vector point) {
-    return relief_distance(&mesh_of(leaf)->relief, point);
+    return relief_distance(&mesh_of(leaf)->relief, point, !leaf->lacks_casing);
 }
 
 /* A terrain is closed and faces outward, so it needs no repair. */

@@ -37,10 +37,40 @@ static mpmrt_status read_operands(shape_args args, param_table table, operands *
                : REFUSE(args.errors, "one shape is 2D, and the other is 3D");
 }
 
+static bool is_encased_by(const shape *inner, const shape *terrain) {
+    bool is_encased = leaf_is_terrain(terrain) && bounds_are_finite(inner->bounds);
+    for (int n = 0; is_encased && n < 8; n++) {
+        vector corner = inner->bounds.min;
+        for (int axis = 0; axis < 3; axis++) {
+            corner.at[axis] = (n >> axis & 1 ? inner->bounds.max : inner->bounds.min).at[axis];
+        }
+        is_encased =
+            relief_encases(&mesh_of(terrain)->relief, frame_from_space(&terrain->frame, corner));
+    }
+    return is_encased;
+}
+
+/* A shape within a terrain's floor and walls is cut only by its top. Where the two share
+ * those, as a mound does with its ground, they would leave a false surface with no thickness. */
+static mpmrt_status subtract_top(const shape *from, const shape *terrain, errors *errors,
+                                 shape **created) {
+    shape draft = *terrain;
+    shape *top = NULL;
+    draft.lacks_casing = true;
+    TRY(shape_finish(&draft, errors, &top));
+    mpmrt_status status =
+        shape_finish(&(shape){SHAPE_DIFFERENCE, .parts = {from, top}}, errors, created);
+    shape_release(top);
+    return status;
+}
+
 mpmrt_status boolean_create(shape_args args, shape **created) {
     static const param params[] = {SHAPE("shape", 0), SHAPE("other", 1)};
     operands read;
     TRY(read_operands(args, PARAM_TABLE(args.name, params), &read));
+    if (args.kind == SHAPE_DIFFERENCE && is_encased_by(read.shapes[0], read.shapes[1])) {
+        return subtract_top(read.shapes[0], read.shapes[1], args.errors, created);
+    }
     return shape_finish(&(shape){args.kind, .parts = {read.shapes[0], read.shapes[1]}}, args.errors,
                         created);
 }

@@ -1,5 +1,6 @@
 #include "shapes/sample.h"
 
+#include "os/os.h"
 #include "shapes/mesh.h"
 #include "shapes/sdf.h"
 
@@ -53,15 +54,57 @@ static mpmrt_status sample_on_gpu(sampler sampler, const vector *points, size_t 
     return MPMRT_OK;
 }
 
+/* The points that one thread samples. */
+typedef struct share {
+    sampler sampler;
+    const vector *points;
+    size_t count;
+    double *distances;
+    os_thread thread;
+    bool has_thread;
+} share;
+
+static void *sample_share(void *argument) {
+    const share *share = argument;
+    const shape *leaf = share->sampler.shape;
+    for (size_t i = 0; i < share->count; i++) {
+        vector own = in_own_frame(share->sampler, share->points[i]);
+        share->distances[i] = leaf->frame.scale * leaf->distance(leaf, own);
+    }
+    return NULL;
+}
+
+/* A leaf with data is searched for each point, which takes long enough to share among cores. */
+static void sample_on_host(sampler sampler, const vector *points, size_t count, double *distances) {
+    enum { LEAST_SHARE = 1024, MOST_SHARES = 8 };
+    share shares[MOST_SHARES];
+    size_t parts = 1;
+    if (sampler.shape->data && count > LEAST_SHARE) {
+        parts = (size_t)fmin(fmin(os_core_count(), MOST_SHARES), (double)count / LEAST_SHARE);
+        parts += parts == 0;
+    }
+    for (size_t i = 0; i < parts; i++) {
+        size_t first = count * i / parts;
+        shares[i] = (share){sampler, points + first, count * (i + 1) / parts - first};
+        shares[i].distances = distances + first;
+        shares[i].has_thread =
+            i > 0 && os_thread_start(&shares[i].thread, sample_share, &shares[i]);
+    }
+    for (size_t i = 0; i < parts; i++) {
+        if (shares[i].has_thread) {
+            os_thread_join(shares[i].thread);
+        } else {
+            sample_share(&shares[i]);
+        }
+    }
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): a shape's depth is bounded
 mpmrt_status sample_distances(sampler sampler, const vector *points, size_t count,
                               double *distances) {
     const shape *whole = sampler.shape;
     if (whole->distance || count == 0) {
-        for (size_t i = 0; i < count; i++) {
-            vector own = in_own_frame(sampler, points[i]);
-            distances[i] = whole->frame.scale * whole->distance(whole, own);
-        }
+        sample_on_host(sampler, points, count, distances);
         return MPMRT_OK;
     }
     if (shape_is_leaf(whole)) {

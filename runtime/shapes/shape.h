@@ -53,6 +53,7 @@ typedef struct shape {
     double (*support)(const struct shape *leaf, vector direction);
     double (*distance)(const struct shape *leaf, vector point);
     shape_data *data;
+    bool lacks_casing; /* a terrain that needs no floor or walls: see operations.c */
     const struct shape *parts[2];
 
     param_table table; /* empty once a transform has made the settings stale */

@@ -112,14 +112,15 @@ vec3 away_from_top(Relief relief, vec3 away, ivec2 likely, float band) {
     return away;
 }
 
-// In the terrain's own frame.
-vec4 relief_at(uint field, vec3 x) {
+// In the terrain's own frame. The casing is its floor and its walls.
+vec4 relief_at(uint field, vec3 x, bool has_casing) {
     vec4 low = uintBitsToFloat(TREE_QUAD(field)), grid = uintBitsToFloat(TREE_QUAD(field + 1u));
     Relief relief = Relief(field, x - vec3(low.x, 0.0, low.z), grid.xy, ivec2(grid.zw));
     vec2 reach = 0.5 * grid.xy * grid.zw;
     vec3 offset = relief.x - vec3(reach.x, 0.0, reach.y);
     vec4 casing = corner_at(slab_at(vec4(1.0, 0.0, 0.0, reach.x), offset), vec4(-UP, low.y - x.y),
                             slab_at(vec4(0.0, 0.0, 1.0, reach.y), offset));
+    casing = has_casing ? casing : NO_FACE;
 
     // The triangle that is under or over the point tells the side, and where to look first.
     Slab own = slab_of(relief, 0, relief_cell(relief, relief.x.xz));

@@ -96,7 +96,8 @@ vec4 baked_at(uint at, vecd x) {
 }
 
 vec4 terrain_at(uint at, vecd x) {
-    return out_of_frame(at, relief_at(region_quads[at + 4u].w, into_frame(at, x)));
+    uvec4 field = region_quads[at + 4u];
+    return out_of_frame(at, relief_at(field.w, into_frame(at, x), field.y == 0u));
 }
 
 vec4 long_polygon_at(uint at, vecd x) {

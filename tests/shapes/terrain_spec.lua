@@ -174,6 +174,25 @@ describe("a terrain", function()
   end)
 end)
 
+describe("a box less a terrain", function()
+  local level = mpm.heightfield { min = MIN, max = MAX, heights = { { 2, 2 }, { 2, 2 } } }
+
+  it("has no surface on the floor and the walls that they share", function()
+    local sim <close> = simulation(3, 1)
+    local lake = mpm.box { min = MIN, max = MAX } - level
+    local values = probe.region_at(sim, lake, { { 0, MIN[2], 0 }, { MAX[1], -1, 0 } })
+    assert.near(11, select(4, values:get(1)), 1e-4)
+    assert.near(3, select(4, values:get(2)), 1e-4)
+  end)
+
+  it("keeps its parts that are beside and under the terrain", function()
+    local sim <close> = simulation(3, 1)
+    local around = mpm.box { min = { -11, -11, -6 }, max = { 14, 3, 7 } } - level
+    sim:add { shape = around, material = sim:material { "sand", density = 1 } }
+    assert.near(13 * (25 * 14 - 23 * 11), sim:totals().mass, 1)
+  end)
+end)
+
 describe("a long polygon", function()
   before_each(function() math.randomseed(1) end)
 
