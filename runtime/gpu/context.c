@@ -50,6 +50,7 @@ mpmrt_status gpu_open(gpu_options options, errors *errors, gpu **opened) {
         return status;
     }
     gpu_read_limits(gpu);
+    gpu->max_wide_bytes = wide_read_limit(gpu);
     *opened = gpu;
     return MPMRT_OK;
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "gpu/egl.h"
-#include "gpu/wide.h"
 #include "os/os.h"
 
 static int get_integer(gpu *gpu, GLenum name) {
@@ -30,7 +29,6 @@ void gpu_read_limits(gpu *gpu) {
     GLint64 block_bytes = 0;
     gpu->gl.GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block_bytes);
     gpu->max_block_bytes = (size_t)(block_bytes < INT32_MAX ? block_bytes : INT32_MAX);
-    gpu->max_wide_bytes = wide_read_limit(gpu);
     gpu->max_shared_bytes = get_integer(gpu, GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
     int bindings = get_integer(gpu, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS);
     gpu->max_bindings = bindings < GPU_MAX_BINDINGS ? bindings : GPU_MAX_BINDINGS;
