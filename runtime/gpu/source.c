@@ -139,7 +139,10 @@ mpmrt_status source_assemble(source *source, errors *errors, shader shader, bool
     for (size_t i = 0; i < COUNT_OF(shader.switches); i++) {
         add_switches(&source->glsl, shader, shader.switches[i], text_string(&body));
     }
-    text_add(&source->glsl, "%s\n%s", shader.defines ? shader.defines : "", text_string(&body));
+    if (shader.defines && *shader.defines) {
+        text_add(&source->glsl, "%s\n", shader.defines);
+    }
+    text_add(&source->glsl, "%s", text_string(&body));
     text_free(&body);
     return text_check(&source->glsl, errors);
 }

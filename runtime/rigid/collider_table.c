@@ -192,13 +192,33 @@ static void bind_winds(const collider_table *table, kernel *kernel) {
     kernel_set_all(kernel, "wind_regions", keys[0]);
 }
 
+enum { DEFINES_SIZE = 64 };
+
+static void write_defines(const world *world, char defines[DEFINES_SIZE]) {
+    bool is_large = world->colliders.count > 64 || !world->gpu->software;
+    snprintf(defines, DEFINES_SIZE, "#define GROUP_SIZE %d\n#define WINDS %zu", is_large ? 256 : 64,
+             world->collider_table->wind_count);
+}
+
+void colliders_request_kernels(const system_state *system) {
+    world *world = system->world;
+    bool has_bodies = false;
+    FOR_EACH(const collider, each, &world->colliders) {
+        has_bodies |= is_free(&each->state.properties);
+    }
+    if (has_bodies) {
+        char defines[DEFINES_SIZE];
+        write_defines(world, defines);
+        world_request(world, "rigid/move_bodies.comp", defines);
+        world_request(world, "rigid/find_contacts.comp", "");
+    }
+}
+
 /* Finds the kernels of the free bodies, and gives those bodies their first poses. */
 static mpmrt_status pose_bodies(world *world) {
     collider_table *table = world->collider_table;
-    bool is_large = world->colliders.count > 64 || !world->gpu->software;
-    char defines[64];
-    snprintf(defines, sizeof defines, "#define GROUP_SIZE %d\n#define WINDS %zu",
-             is_large ? 256 : 64, table->wind_count);
+    char defines[DEFINES_SIZE];
+    write_defines(world, defines);
     TRY(world_kernel(world, "rigid/move_bodies.comp", defines, &table->move_bodies));
     TRY(world_kernel(world, "rigid/find_contacts.comp", "", &table->find_contacts));
     kernel_bind(table->move_bodies, "contact_list", &table->contacts);

@@ -8,6 +8,9 @@
 /* Fills the table for these substeps, if any. `with_held_sums` resumes after colliders_hold. */
 mpmrt_status colliders_load(world *world, substeps next, bool with_held_sums);
 
+/* The hook of world/system.h. */
+void colliders_request_kernels(const system_state *system);
+
 /* Keeps the sums of a substep that a later stage or another solver will finish. */
 mpmrt_status colliders_hold(world *world);
 

@@ -4,6 +4,7 @@
 
 #include "rigid/collider_fields.h"
 #include "rigid/collider_list.h"
+#include "rigid/collider_table.h"
 #include "rigid/moving_walls.h"
 
 static const char *const nouns[] = {"collider", "sink", "wall"};
@@ -260,6 +261,7 @@ const system_class colliders_system = {
     .free = colliders_free,
     .add_columns = colliders_add_columns,
     .bind = colliders_bind,
+    .request_kernels = colliders_request_kernels,
     .serialize = colliders_serialize,
     .restored = colliders_restored,
 };

@@ -195,6 +195,8 @@ bool renderer_request(world *world, const view *view) {
         {"view/smooth.comp", "", style == STYLE_LIQUID},
         {"view/layer.comp", "", style != STYLE_SPHERES},
         {"view/legend.comp", "", picture.palette.bar_count > 0},
+        {"numerics/reduce.comp", "", picture.palette.bar_count > 0},
+        {"numerics/fill.comp", "", true},
     };
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         is_ready &= !all[i].is_needed || world_request(world, all[i].path, all[i].defines);

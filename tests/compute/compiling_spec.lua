@@ -45,6 +45,17 @@ describe("compiling", function()
     assert.equal("try_forces\nextrema g2p2g\n", output)
   end)
 
+  it("foresees the passes of MPM's substeps", function()
+    local output = run [[
+      sim:collider { shape = ball:translate { 0, -0.4 } }
+      sim:compile()
+      new_shaders()
+      sim:step(40)
+      print(new_shaders())
+    ]]
+    assert.equal("field reduce\n", output) -- with which the ledger opens
+  end)
+
   it("foresees a picture's passes, and no others", function()
     for _, style in ipairs { "spheres", "liquid", "splats" } do
       local script = ([[
@@ -55,7 +66,7 @@ describe("compiling", function()
       ]]):format(style)
       local used = run(script .. 'sim:render("a.png", view); print(new_shaders())')
       local requested = run(script .. "sim:compile(view); print(new_shaders())")
-      assert.equal(used:gsub("fill ", ""):gsub("reduce ", ""), requested)
+      assert.equal(used, requested)
     end
   end)
 

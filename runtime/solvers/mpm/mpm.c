@@ -54,6 +54,18 @@ static bool is_empty(const mpm *mpm) {
     return mpm->world->particles.count == 0;
 }
 
+/* An empty world has no passes, and its first particles will change its shaders. */
+static void mpm_request_kernels(const void *solver) {
+    const mpm *mpm = solver;
+    if (is_empty(mpm)) {
+        return;
+    }
+    scales scales = scales_expected(mpm->plan, mpm->world, mpm->pool.counts.crowding);
+    world_request(mpm->world, "scene/extrema.comp", "");
+    passes_request(mpm->world, &scales);
+    pool_request(mpm->world);
+}
+
 /* Whether the last sort has left the particles room for `count` more substeps. A new plan needs a
  * new sort for its scales. */
 static bool is_sorted_for(const mpm *mpm, int64_t count) {
@@ -335,6 +347,7 @@ static void mpm_serialize(void *solver, codec *codec) {
 const solver_class mpm_class = {
     .create = mpm_create,
     .free = mpm_free,
+    .request_kernels = mpm_request_kernels,
     .adapt = mpm_adapt,
     .plan = mpm_plan,
     .run = mpm_run,

@@ -63,28 +63,56 @@ mpmrt_status passes_kernel(const passes *passes, const char *path, kernel **foun
     return MPMRT_OK;
 }
 
-static mpmrt_status find_kernels(passes *passes) {
+typedef struct substep_kernel {
+    kernel **kernel;
+    const char *path;
+    bool is_needed;
+} substep_kernel;
+
+typedef struct substep_kernels {
+    substep_kernel all[8];
+} substep_kernels;
+
+/* Those that are slowest to compile come first. */
+static substep_kernels kernels_of(passes *passes) {
     const world *world = passes->world;
-    const struct {
-        kernel **kernel;
-        const char *path;
-        bool is_needed;
-    } all[] = {
+    return (substep_kernels){{
+        {&passes->contact, "solvers/mpm/contact/contact.comp", world->colliders.count > 0},
         {&passes->g2p2g, "solvers/mpm/g2p2g.comp", true},
         {&passes->grid, "solvers/mpm/grid.comp", true},
-        {&passes->contact, "solvers/mpm/contact/contact.comp", world->colliders.count > 0},
         {&passes->sides, "solvers/mpm/contact/sides.comp", colliders_have_thin(world)},
         {&passes->separate, "solvers/mpm/grid/separate.comp", world->separate.count > 0},
         {&passes->shift, "solvers/mpm/particle/shift.comp", shifts_liquids(world)},
         {&passes->capillary, "solvers/mpm/grid/capillary.comp", passes->scales.liquids.has_tension},
         {&passes->channel, "solvers/mpm/script/channel.comp",
          !passes->accelerations && fused_count(world, TO_CHANNEL) > 0},
-    };
-    for (size_t i = 0; i < COUNT_OF(all); i++) {
-        *all[i].kernel = NULL;
-        TRY(all[i].is_needed ? passes_kernel(passes, all[i].path, all[i].kernel) : MPMRT_OK);
+    }};
+}
+
+static mpmrt_status find_kernels(passes *passes) {
+    substep_kernels kernels = kernels_of(passes);
+    for (substep_kernel *each = kernels.all; each < kernels.all + COUNT_OF(kernels.all); each++) {
+        *each->kernel = NULL;
+        TRY(each->is_needed ? passes_kernel(passes, each->path, each->kernel) : MPMRT_OK);
     }
     return MPMRT_OK;
+}
+
+void passes_request(world *world, const scales *scales) {
+    passes expected = {world, .scales = *scales};
+    passes_choose_variant(&expected);
+    substep_kernels kernels = kernels_of(&expected);
+    for (substep_kernel *each = kernels.all; each < kernels.all + COUNT_OF(kernels.all); each++) {
+        if (each->is_needed) {
+            world_request(world, each->path, expected.defines);
+        }
+    }
+    if (world->colliders.count > 0) {
+        world_request(world, "solvers/mpm/contact/near.comp", expected.defines);
+    }
+    if (scales->holds) {
+        world_request(world, "solvers/mpm/grid/held_grid.comp", expected.defines);
+    }
 }
 
 /* A bundle of small jobs takes longer than one job, so bundles pay only if jobs must queue. A CPU

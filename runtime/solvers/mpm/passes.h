@@ -48,6 +48,9 @@ void passes_choose_variant(passes *passes);
 /* Like pool_kernel, with the passes' defines and the scales of the sums. */
 mpmrt_status passes_kernel(const passes *passes, const char *path, kernel **found);
 
+/* Requests the kernels of a segment that has these scales. */
+void passes_request(world *world, const scales *scales);
+
 /* Gets the passes and the colliders ready for a segment, and clears the status. The particles must
  * be sorted. `parts` are those of the first particle pass. */
 mpmrt_status passes_begin(passes *passes, plan *plan, substeps segment, unsigned parts);

@@ -41,6 +41,10 @@ mpmrt_status plan_update(plan *plan, world *world);
 
 /* Gives the plan its scales. `crowding` is the most particles in one cell. */
 void scales_choose(plan *plan, const world *world, uint32_t crowding);
+
+/* A guess at the coming substeps' scales, for which their kernels can be compiled ahead. */
+scales scales_expected(plan plan, const world *world, uint32_t crowding);
+
 tally_units units_of(const scales *scales, double dt, double dx);
 
 /* The speed that a particle can be expected to gain, and to reach, before the plan lapses. */

@@ -98,18 +98,25 @@ static mpmrt_status reserve(pool *pool, size_t blocks) {
     return MPMRT_OK;
 }
 
+enum { COUNT, TOTAL, LAYOUT, ORDER, MOVE, PASSES };
+static const char *const sort_paths[PASSES] = {
+    "solvers/mpm/sort/count.comp", "solvers/mpm/sort/total.comp", "solvers/mpm/sort/layout.comp",
+    "solvers/mpm/sort/order.comp", "solvers/mpm/sort/move.comp"};
+
+void pool_request(world *world) {
+    for (int i = 0; i < PASSES; i++) {
+        world_request(world, sort_paths[i], "");
+    }
+    world_request(world, "numerics/scan.comp", "#define Scalar uint");
+}
+
 static mpmrt_status run_sort(pool *pool, double lookahead) {
-    enum { COUNT, TOTAL, LAYOUT, ORDER, MOVE, PASSES };
-    static const char *const paths[PASSES] = {
-        "solvers/mpm/sort/count.comp", "solvers/mpm/sort/total.comp",
-        "solvers/mpm/sort/layout.comp", "solvers/mpm/sort/order.comp",
-        "solvers/mpm/sort/move.comp"};
     world *world = pool->world;
     int dimension = world->settings.dimension;
     double span = (double)superblock_span(pool->table_size, dimension);
     kernel *kernels[PASSES];
     for (int i = 0; i < PASSES; i++) {
-        TRY(pool_kernel(pool, paths[i], "", &kernels[i]));
+        TRY(pool_kernel(pool, sort_paths[i], "", &kernels[i]));
         kernel_offer(kernels[i], "lookahead", lookahead);
         kernel_offer(kernels[i], "job_particles", (double)job_particles(world));
         kernel_offer(kernels[i], "filler_mask", filler_mask(pool));

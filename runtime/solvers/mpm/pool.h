@@ -43,6 +43,9 @@ void pool_free(pool *pool);
  * come last, and removed ones are dropped. `lookahead` is plan_lookahead's, or 0. */
 mpmrt_status pool_sort(pool *pool, double lookahead);
 
+/* Requests the kernels of a sort. */
+void pool_request(world *world);
+
 /* Makes room for the nodes of the last sort, with `planes` sums and `vectors` vec4s each. */
 mpmrt_status pool_reserve_nodes(pool *pool, int planes, int vectors);
 

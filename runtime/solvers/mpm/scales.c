@@ -1,5 +1,6 @@
 /* Chooses the units of the grid's integer sums: as fine as they can be without overflowing. */
 #include "base/power.h"
+#include "solvers/mpm/hold.h"
 #include "solvers/mpm/plan.h"
 
 /* The most that a particle can be expected to deposit on a node, as a speed. */
@@ -69,6 +70,15 @@ static void choose_strain_scale(plan *plan) {
     scales->wide |= all->bulk > MOST_CONTRAST * all->least_bulk;
 }
 
+static void choose_channels(scales *scales, const world *world) {
+    const material *only = only_material(world);
+    const layout *layout = &world->particles.layout;
+    scales->volume_channel = !only || only->model->is_gas || layout_has(layout, "given_mass") ||
+                             layout_has(layout, "field") || layout_has(layout, "swelling") ||
+                             layout_varies(layout, "density");
+    scales->liquids = liquids_of(world, false);
+}
+
 /* A particle may have 2^22 counts of mass, so that the shader can round by adding, and a sum may
  * have 2^31. A node's mass is checked in each substep, in which it can gain at most that of 27
  * nodes, so a limit of 2^27 never wraps. */
@@ -83,19 +93,28 @@ void scales_choose(plan *plan, const world *world, uint32_t crowding) {
 
     scales->mass = power_of_two_below(counts / all->mass);
     scales->count_limit = power_of_two_above(neighbours * all->mass * scales->mass);
-    const layout *layout = &world->particles.layout;
-    scales->volume_channel = !only || only->model->is_gas || layout_has(layout, "given_mass") ||
-                             layout_has(layout, "field") || layout_has(layout, "swelling") ||
-                             layout_varies(layout, "density");
+    choose_channels(scales, world);
     scales->volume = scales->volume_channel
                          ? power_of_two_below(all->mass * scales->mass / all->share)
                          : scales->mass * only->state.values.density;
     scales->fine = fmin(0x1p16, fmax(0x1p26 / power_of_two_above(neighbours), 1));
-    scales->liquids = liquids_of(world, false);
     make_room_for_speed(plan, world, crowding);
     choose_strain_scale(plan);
     scales->holds = plan->hold_time > 0;
     plan->has_scales = true;
+}
+
+scales scales_expected(plan plan, const world *world, uint32_t crowding) {
+    if (plan.revision == world->revision && plan.has_scales) {
+        return plan.scales;
+    }
+    if (plan.extrema.all.mass > 0) {
+        scales_choose(&plan, world, crowding);
+    } else { /* no particle has been surveyed yet */
+        plan.scales = (scales){.holds = holds_grid(&world->settings)};
+        choose_channels(&plan.scales, world);
+    }
+    return plan.scales;
 }
 
 /* The ledger's units are finer than the grid's, with room for any velocity given to a node. */
