@@ -9,7 +9,8 @@
 VIEW(samplerBuffer, poisson_links, vec4)
 #define LINKS(i) FETCH(poisson_links, vec4, links, i)
 
-const float WEIGHTS[2] = float[](0.57, 1.73);
+// These damp the eigenvalues from about 0.7 to 2 in 2D, and from 0.4 to 2 in 3D.
+const float WEIGHTS[2] = float[](0.56, DIM == 3 ? 1.6 : 1.25);
 
 // A GPU gives a thread to each child of a coarse cell.
 const uint TEAM = bool(SOFTWARE) ? 1u : 1u << DIM;
