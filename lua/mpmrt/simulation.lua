@@ -101,11 +101,20 @@ local function new_kernel(create, sim, settings, traced)
   return kernel
 end
 
+---A kernel whose settings were dropped would run at once, and never again.
+---@param extra any what follows the first argument
+local function check_alone(extra)
+  if type(extra) ~= "table" then return end -- such as the count that string.gsub adds
+  core.fail 'a kernel takes its code and its settings in one table, as in { f, when = "substep" }'
+end
+
 ---@param sim mpmrt.Simulation
 ---@param given string|function|mpmrt.SimulationKernelSettings
+---@param extra any
 ---@return mpmrt.SimulationKernel
-function methods.kernel(sim, given)
+function methods.kernel(sim, given, extra)
   check.method_call(sim, "simulation")
+  check_alone(extra)
   local function make(func, keys) return trace.kernel(sim, func, keys.params) end
   return new_kernel(core.particle_kernel, sim, objects.prepare(given, "update", make))
 end
@@ -113,8 +122,10 @@ methods.kernel = core.anchored(methods.kernel)
 
 ---@param sim mpmrt.Simulation
 ---@param given string|function|mpmrt.SimulationKernelSettings
+---@param extra any
 ---@return mpmrt.SimulationKernel
-local function new_grid_kernel(sim, given)
+local function new_grid_kernel(sim, given, extra)
+  check_alone(extra)
   local function make(func, keys) return trace.kernel(sim, func, keys.params, true) end
   return new_kernel(core.grid_kernel, sim, objects.prepare(given, "update", make))
 end

@@ -44,6 +44,17 @@ describe("a field in a buffer", function()
   end)
 end)
 
+describe("a kernel", function()
+  it("refuses settings that come after its code", function()
+    local sim <close> = scenes.puddle()
+    for _, owner in ipairs { sim, sim.grid } do
+      refuses("in one table", owner.kernel, owner, function() end, { when = "substep" })
+    end
+    sim:kernel(("void update(inout Particle p) { p.velocity.x = V; }"):gsub("V", "2.0"))
+    assert.near(2, sim:read("velocity"):get(1), 1e-6)
+  end)
+end)
+
 describe("a kernel over particles", function()
   it("sees the fields that read gives", function()
     local sim <close> = scenes.tank(2, { walls = { "slip", xmax = "open" } })
