@@ -16,13 +16,7 @@ local function drops(solver, dimension)
 end
 
 describe("body:remove()", function()
-  for _, case in ipairs {
-    { "mpm", 2 },
-    { "mpm", 3 },
-    { "sph", 2 },
-    { "pbf", 2 },
-    { "incompressible", 2 },
-  } do
+  for _, case in ipairs(scenes.SOLVERS) do
     local solver, dimension = table.unpack(case)
     local title = "takes only its particles, and is in the ledger, in %dD %s"
     it(title:format(dimension, solver), function()

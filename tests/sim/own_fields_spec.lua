@@ -50,13 +50,7 @@ local function assert_marked(sim, defaults, last)
 end
 
 describe("a script's own field", function()
-  for _, case in ipairs {
-    { "mpm", 2 },
-    { "mpm", 3 },
-    { "sph", 2 },
-    { "pbf", 2 },
-    { "incompressible", 2 },
-  } do
+  for _, case in ipairs(scenes.SOLVERS) do
     local solver, dimension = table.unpack(case)
     local title = "stays with its particle in %dD %s, and new ones get its default"
     it(title:format(dimension, solver), function()

@@ -83,6 +83,36 @@ for dimension = 2, 3 do
   end)
 end
 
+describe("a call that follows another", function()
+  it("does not sort again until the next plan", function()
+    local sim <close> = scenes.puddle()
+    sim:step(1)
+    local sorting = sim:profile().sort
+    for _ = 2, 32 do
+      sim:step(1)
+    end
+    assert.equal(sorting, sim:profile().sort)
+    sim:step(1)
+    assert.is_true(sim:profile().sort > sorting)
+  end)
+
+  -- A position is stored modulo 32 cells, so such a particle would seem to be in its old tile.
+  it("sorts if a kernel has moved the particles by 32 cells", function()
+    local sim <close> = scenes.tank(2, { dx = 1 / 64, gravity = { 0, 0 } })
+    local dust = sim:material { model = "dust" }
+    sim:add { shape = scenes.cube(2, 0.125, 0.25), material = dust, velocity = { -1, 0 } }
+    sim:add { shape = scenes.cube(2, 0.625, 0.75), material = dust, velocity = { 1, 0 } }
+    local function jump(p)
+      if p.position.y < 0.5 then p.position = p.position + mpm.vector { 0.5, 0.5 } end
+    end
+    sim:kernel { update = jump, when = "substep" }
+    local before = sim:totals().kinetic_energy
+    sim:step(1)
+    sim:step(1)
+    assert.is_true(sim:totals().kinetic_energy < before / 2) -- they overlap, so most stop
+  end)
+end)
+
 describe("the hash", function()
   it("sees a change of one bit in one particle", function()
     local sim <close> = scenes.puddle()

@@ -3,6 +3,9 @@ local mpm = require "mpmrt"
 
 local scenes = {}
 
+-- Each solver with a dimension, for specs of what all solvers share.
+scenes.SOLVERS = { { "mpm", 2 }, { "mpm", 3 }, { "sph", 2 }, { "pbf", 2 }, { "incompressible", 2 } }
+
 -- A vector for the dimension; z defaults to x.
 function scenes.at(dimension, x, y, z)
   return mpm.vector(dimension == 2 and { x, y or x } or { x, y or x, z or x })

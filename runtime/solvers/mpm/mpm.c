@@ -111,6 +111,7 @@ static mpmrt_status commit(mpm *mpm, substeps taken, int64_t with_gravity) {
     mpmrt_status status = taken.count > 0 ? passes_keep_hold(&mpm->passes, taken.count) : MPMRT_OK;
     if (mpm->status.kernels_pushed) {
         pause_holds(mpm);
+        mpm->pool.has_velocities = false; /* it may have moved a particle anywhere */
         mpm->plan.margins.retries = 0; /* a kernel may outrun any number of plans */
     }
     TRY(mpm->status.removed ? pool_sort(&mpm->pool, 0) : MPMRT_OK);

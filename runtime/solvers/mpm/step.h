@@ -1,5 +1,5 @@
 /* Dispatches the passes of substeps, after passes_begin. Nothing here waits for the GPU. Substeps
- * are counted from the last sort, and `parts` are those of solvers/mpm/shared.h. */
+ * are counted within the segment, and `parts` are those of solvers/mpm/shared.h. */
 #pragma once
 
 #include "solvers/mpm/passes.h"

@@ -2,7 +2,7 @@
 #include "solvers/mpm/shared.h"
 
 uniform uint parts;
-uniform int substep;           // counted from the last sort
+uniform int substep;           // counted within the segment
 uniform float cells_per_speed; // dt / dx
 uniform float step_share;      // dt over the planned dt; below 1 in a substep that is cut short
 uniform float speed_limit;     // the most that the sums have room for

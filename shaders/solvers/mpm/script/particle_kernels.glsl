@@ -96,7 +96,7 @@ bool take_changes(inout ParticleState p, inout Edit edit, Particle before, Parti
 }
 
 // A particle that has left its tile needs a sort before the next substep. So does any that has
-// moved in a scene with colliders, whose lists of nearby particles come from the sort.
+// moved in a scene with colliders, whose lists of nearby particles are made for a whole segment.
 void move_to(inout ParticleState p, Place place) {
     Record r = p.record;
     set_place(r, place);
