@@ -48,7 +48,7 @@ describe("a kernel", function()
   it("refuses settings that come after its code", function()
     local sim <close> = scenes.puddle()
     for _, owner in ipairs { sim, sim.grid } do
-      refuses("in one table", owner.kernel, owner, function() end, { when = "substep" })
+      refuses("in one table", function() owner:kernel(function() end, { when = "substep" }) end)
     end
     sim:kernel(("void update(inout Particle p) { p.velocity.x = V; }"):gsub("V", "2.0"))
     assert.near(2, sim:read("velocity"):get(1), 1e-6)
