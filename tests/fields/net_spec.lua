@@ -214,6 +214,21 @@ describe("a net and material", function()
     assert.same(expected, state(resumed, other))
   end)
 
+  it("meet in intervals of three substeps if the net is coarse, as in far shorter ones", function()
+    local function fall(dt)
+      local sim <close> = room(2, { dx = 0.02, dt = dt })
+      local ends = { { 0.1, 0.4 }, { 0.9, 0.4 } }
+      sim:rope { points = ends, pins = ends, spacing = 0.04, density = 2, damping = 60 }
+      local ball = mpm.sphere { center = { 0.5, 0.53 }, radius = 0.07 }
+      sim:add { shape = ball, material = sim:material "jelly" }
+      sim:advance(0.3)
+      return 0.53 - sim:totals().center_of_mass.y
+    end
+    local converged = fall(1e-4)
+    assert.is_true(converged < 0.8 * G * 0.3 ^ 2 / 2) -- the rope has caught it
+    assert.near(converged, fall(nil), 0.02 * converged)
+  end)
+
   it("part when the net is removed", function()
     local sim <close>, block = collision()
     sim:advance(0.05)

@@ -5,8 +5,7 @@
 #include "step/clock.h"
 #include "world/glyph_shared.h"
 
-enum { INTERVAL_SUBSTEPS = 2 }; /* with particles and no free bodies; otherwise 1 */
-enum { MAX_STEPS = 100000 };    /* of the knots, in one interval */
+enum { MAX_STEPS = 100000 }; /* of the knots, in one interval */
 
 static const double MAX_TRAVEL = 0.04; /* of a knot in a step, as a share of the spacing */
 static const double MAX_DEPTH = 0.6;   /* in a knot's reach; a deeper particle may pass through */
@@ -59,11 +58,24 @@ static double xpbd_max_dt(const system_state *system) {
     return 0.5 * sqrt(lightest / stiffness);
 }
 
+/* The substeps in which a spring to a particle responds. Material sinks into a knot's reach by no
+ * greater share if this time grows with the reach. It stops at 3, since a spring that is held for
+ * half the period of the material's shortest waves would feed them. */
+static int contact_substeps(const world *world) {
+    double reach = INFINITY; /* in cells; it is 1.5 by default */
+    FOR_EACH(const net, each, &pool_of(world)->base.parts) {
+        reach = fmin(reach, each->values.spacing / world->settings.dx + CONTACT_MARGIN);
+    }
+    return reach >= 2.25 ? 3 : 2;
+}
+
+/* A free body meets the nets in every substep. */
 static interval_plan plan_interval(const world *world, double dt) {
     const net_pool *pool = pool_of(world);
     bool is_long = world->particles.count > 0 && !world->collider_table->has_bodies;
-    interval_plan plan = {clock_fit_span(world, (is_long ? INTERVAL_SUBSTEPS : 1) * dt, dt),
-                          .contact_time = INTERVAL_SUBSTEPS * dt, .longest_step = INFINITY};
+    double contact_time = (is_long ? contact_substeps(world) : 2) * dt;
+    interval_plan plan = {clock_fit_span(world, is_long ? contact_time + dt / 2 : dt, dt),
+                          .contact_time = contact_time, .longest_step = INFINITY};
     plan.span = fmax(plan.span, pool->ahead);
     plan.seconds = plan.span - pool->ahead;
     double speed = pool->top_speed + vector_length(world->settings.gravity) * plan.span;

@@ -79,17 +79,8 @@ void xpbd_request_kernels(const system_state *system) {
     }
     if (world->particles.count > 0) {
         world_request(world, "physics/nets/springs.comp", "");
-        world_request(world, "physics/nets/take_springs.comp", "");
     }
     world_request(world, "physics/nets/begin.comp", "");
-    world_request(world, "physics/nets/bin.comp", "");
-}
-
-static mpmrt_status over_knots(xpbd *xpbd, const char *path, const bins *bins) {
-    kernel *kernel = NULL;
-    TRY(xpbd_kernel(xpbd, path, bins, &kernel));
-    kernel_run(kernel, xpbd->pool.counts[KNOTS]);
-    return MPMRT_OK;
 }
 
 /* Of a knot's springs to particles. */
@@ -103,11 +94,14 @@ static mpmrt_status sort_knots(xpbd *xpbd, bins *bins) {
     double reach = fmax(1.5 * xpbd->plan.widest_spacing, has_particles ? widest_reach(xpbd) : 0);
     size_t count = xpbd->pool.counts[KNOTS];
     double span = fmax(ceil(pow(4.0 * (double)count, 1.0 / bins->dimension)), 4);
+    kernel *kernel = NULL;
     bins->frame = (bin_frame){.width = {BIN_WIDTH, BIN_WIDTH, BIN_WIDTH},
                               .span = {span, span, span},
                               .unit = reach / BIN_WIDTH};
     TRY(bins_reserve(bins, count));
-    TRY(over_knots(xpbd, "physics/nets/bin.comp", bins));
+    TRY(xpbd_kernel(xpbd, "physics/nets/begin.comp", bins, &kernel));
+    kernel_set(kernel, "is_first_round", bins == &xpbd->at_start);
+    kernel_run(kernel, count);
     return bins_sort(bins, bins->frame, count, xpbd->plan.knots);
 }
 
@@ -127,8 +121,7 @@ static mpmrt_status run_springs(xpbd *xpbd, bool has_moved) {
 static mpmrt_status meet_particles(xpbd *xpbd) {
     size_t each = sizeof(wide_int[3 + 9]); /* a push and a damper, in 3D */
     TRY(buffer_reserve(&xpbd->buffers[SPRING_SUMS], xpbd->pool.counts[KNOTS] * each));
-    TRY(run_springs(xpbd, false));
-    return over_knots(xpbd, "physics/nets/take_springs.comp", NULL);
+    return run_springs(xpbd, false);
 }
 
 static mpmrt_status meet_air(xpbd *xpbd, const air *air) {
@@ -169,12 +162,13 @@ static mpmrt_status step_kernel(xpbd *xpbd, int stage, const bins *bins, double 
  */
 static mpmrt_status take_round(xpbd *xpbd, double step, int first, int end) {
     const bins *bins = first > 0 ? &xpbd->latest : &xpbd->at_start;
+    bool has_springs = first == 0 && xpbd->pool.base.world->particles.count > 0;
     kernel *broad_phase = NULL;
     kernel *stepper = NULL;
     TRY(first > 0 ? sort_knots(xpbd, &xpbd->latest) : MPMRT_OK);
     TRY(step_kernel(xpbd, NET_BROAD_PHASE, bins, step, &broad_phase));
     TRY(step_kernel(xpbd, NET_STEP, bins, step, &stepper));
-    relay_add(&xpbd->relay, broad_phase, (phase){NET_BROAD_PHASE, 0, team_groups(xpbd)});
+    relay_add(&xpbd->relay, broad_phase, (phase){NET_BROAD_PHASE, has_springs, team_groups(xpbd)});
     for (int n = 2 * first; n < 2 * end; n++) {
         relay_add(&xpbd->relay, stepper, (phase){NET_STEP, n, team_groups(xpbd)});
     }
@@ -191,10 +185,11 @@ static mpmrt_status begin(xpbd *xpbd, net_results *results, size_t size) {
     }
     TRY(buffer_grow(&xpbd->pool.buffers[MOTIONS],
                     2 * xpbd->pool.counts[KNOTS] * sizeof(knot_motion)));
+    TRY(buffer_reserve(&xpbd->buffers[SPRING_SUMS], 0)); /* the steps bind it in any case */
     TRY(relay_reserve(&xpbd->relay));
     TRY(buffer_reserve(&xpbd->buffers[NET_RESULTS], sizeof *results));
     buffer_write(&xpbd->buffers[NET_RESULTS], 0, size, results);
-    return over_knots(xpbd, "physics/nets/begin.comp", NULL);
+    return sort_knots(xpbd, &xpbd->at_start);
 }
 
 mpmrt_status xpbd_advance(xpbd *xpbd, net_results *results) {
@@ -203,7 +198,6 @@ mpmrt_status xpbd_advance(xpbd *xpbd, net_results *results) {
     size_t size = offsetof(net_results, loads) + world->colliders.count * sizeof *results->loads;
     double pairs = ceil(plan->seconds / (2 * plan->longest_step));
     TRY(begin(xpbd, results, size));
-    TRY(sort_knots(xpbd, &xpbd->at_start));
     TRY(world->particles.count > 0 ? meet_particles(xpbd) : MPMRT_OK);
     TRY(air_of(world) ? meet_air(xpbd, air_of(world)) : MPMRT_OK);
     for (int first = 0; first < (int)pairs; first += ROUND_PAIRS) {

@@ -1,10 +1,17 @@
-// Begins a coupling interval: moves pinned knots to their colliders, and clears the forces.
+// Begins a round of steps: lists the knots for the sort into bins. The first round of a coupling
+// interval also moves pinned knots to their colliders, and clears the forces.
 layout(local_size_x = 128) in;
 
 #include "physics/nets/colliders.glsl"
+#include "physics/nets/search.glsl"
 
-void main() {
-    OWN_KNOT(i)
+layout(std430) restrict writeonly buffer given_points {
+    ivec4 given[];
+};
+
+uniform bool is_first_round;
+
+void begin_interval(uint i) {
     uint c = holder_of(i);
     if (c < collider_count) {
         vecd x = vecd(POSE(c).position.xyz +
@@ -18,4 +25,14 @@ void main() {
     knots[i].start_velocity = motions[i].velocity;
     knots[i].pin_force = knots[i].push = knots[i].displacement = vec4(0.0);
     knots[i].damper = mat3(0.0);
+}
+
+// The knots of a removed net get the id 0, and are left out.
+void main() {
+    OWN_ITEM(i, knot_count)
+    bool is_present = NET(i).spacing > 0.0;
+    if (is_first_round && is_present) {
+        begin_interval(i);
+    }
+    given[i] = ivec4(widen(coordinates_of(vecd(motions[i].high))), is_present ? i + 1u : 0u);
 }

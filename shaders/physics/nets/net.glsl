@@ -40,12 +40,6 @@ uint first_motion = 0u;
 #define MOTION(i) motions[first_motion + (i)]
 #define NET(i) nets[knots[i].net]
 
-#define OWN_KNOT(i)                                                                                \
-    uint i = thread_index();                                                                       \
-    if (i >= knot_count || NET(i).spacing == 0.0) {                                                \
-        return;                                                                                    \
-    }
-
 vecd knot_offset(uint from, uint to) {
     precise vec4 offset =
         (MOTION(to).high - MOTION(from).high) + (MOTION(to).low - MOTION(from).low);

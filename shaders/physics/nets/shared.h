@@ -9,7 +9,8 @@ SHARED_UINT(VOLUME, 2);
 SHARED_UINT(FACE, 3);
 SHARED_UINT(STRAND, 4);
 
-// The stages of step.comp. A step's argument is its number in the coupling interval.
+// The stages of step.comp. The broad phase's argument says whether there are springs to take, and a
+// step's is its number in the coupling interval.
 SHARED_INT(NET_BROAD_PHASE, 0);
 SHARED_INT(NET_STEP, 1);
 

@@ -4,12 +4,8 @@ layout(local_size_x = 128) in;
 
 #include "constitutive/material.glsl"
 #include "physics/nets/search.glsl"
+#include "physics/nets/spring_sums.glsl"
 #include "world/position.glsl"
-
-// For each knot: the push, and then the damper by columns.
-layout(std430) restrict buffer spring_sums {
-    uvec2 sums[];
-};
 
 const float STIFFNESS = 0.45; // times a particle's mass over contact_time^2, which is stable
 
@@ -44,7 +40,7 @@ void add_to_knot(uint k, Spring spring) {
     float scale = SUM_UNITS * contact_time / knots[k].rest.w;
     for (int n = 0; n < DIM * (DIM + 1); n++) {
         float value = n < DIM ? spring.push[n % DIM] : spring.damper[max(n / DIM - 1, 0)][n % DIM];
-        ADD_WIDE(sums[k * uint(DIM * (DIM + 1)) + uint(n)], wide_of(scale * value))
+        ADD_WIDE(SPRING_SUM(k, n), wide_of(scale * value))
     }
 }
 

@@ -8,6 +8,7 @@ layout(local_size_x = GROUP_SIZE) in;
 #include "physics/nets/colliders.glsl"
 #include "physics/nets/constraints.glsl"
 #include "physics/nets/search.glsl"
+#include "physics/nets/spring_sums.glsl"
 #include "physics/nets/team.glsl"
 
 const float CONTACT_STIFFNESS = 0.1; // times two knots' reduced mass, over the longest step squared
@@ -162,9 +163,13 @@ void find_close_knots(Member member) {
 }
 
 void run_job(Job job) {
+    Member member = member_in(job.index);
     if (job.stage == NET_BROAD_PHASE) {
-        find_close_knots(member_in(job.index));
+        if (bool(job.argument) && member.has_knot && member.rank == 0u) {
+            take_springs(member.knot);
+        }
+        find_close_knots(member);
     } else {
-        take_step(member_in(job.index), job.argument);
+        take_step(member, job.argument);
     }
 }
