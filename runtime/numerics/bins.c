@@ -4,6 +4,8 @@
 
 #include "numerics/shared.h"
 
+static const char SHADER[] = "numerics/bins.comp";
+
 void bins_init(bins *bins, gpu *gpu, memory_account *account, int dimension) {
     buffer of_bins = buffer_named(gpu, account, "bins");
     buffer of_sort = buffer_named(gpu, account, "sort");
@@ -20,8 +22,9 @@ void bins_free(bins *bins) {
 }
 
 mpmrt_status bins_reserve(bins *bins, size_t count) {
-    TRY(buffer_reserve(&bins->given, count * sizeof(int32_t[4])));
-    TRY(buffer_reserve(&bins->points, count * sizeof(int32_t[4])));
+    enum { READ_AHEAD = 3 }; /* a search may load points beyond the last, and ignore them */
+    TRY(buffer_reserve(&bins->given, (count + READ_AHEAD) * sizeof(int32_t[4])));
+    TRY(buffer_reserve(&bins->points, (count + READ_AHEAD) * sizeof(int32_t[4])));
     TRY(buffer_reserve(&bins->origins, count * sizeof(uint32_t)));
     return buffer_reserve(&bins->scratch, count * sizeof(uint32_t[2]));
 }
@@ -30,6 +33,7 @@ void bins_bind(const bins *bins, kernel *kernel) {
     kernel_offer_buffer(kernel, "given_points", &bins->given);
     kernel_offer_buffer(kernel, "sorted_points", &bins->points);
     kernel_offer_buffer(kernel, "point_origins", &bins->origins);
+    kernel_offer_buffer(kernel, "sort_scratch", &bins->scratch);
     kernel_offer_buffer(kernel, "bin_starts", &bins->starts);
     kernel_offer(kernel, "point_count", (double)bins->count);
     kernel_offer_all(kernel, "bin_origin", bins->frame.origin);
@@ -39,30 +43,61 @@ void bins_bind(const bins *bins, kernel *kernel) {
     kernel_offer(kernel, "point_unit", bins->frame.unit);
 }
 
+typedef struct defines {
+    char text[64];
+} defines;
+
+static defines defines_for(const bins *bins, int stage) {
+    defines defines;
+    snprintf(defines.text, sizeof defines.text,
+             "#define DIM %d\n#define PERIODIC 0\n#define STAGE %d", bins->dimension, stage);
+    return defines;
+}
+
+void bins_request_kernels(const bins *bins) {
+    if (bins->kernels[BINS_ORDER]) {
+        return;
+    }
+    for (int stage = BINS_CLEAR; stage <= BINS_ORDER; stage++) {
+        defines defines = defines_for(bins, stage);
+        kernel_request(bins->given.gpu, (shader){SHADER, defines.text});
+    }
+    scanner_request_kernel(bins->given.gpu);
+}
+
 static mpmrt_status run_stage(bins *bins, int stage, size_t items) {
     kernel **kernel = &bins->kernels[stage];
     if (!*kernel) {
-        char defines[64];
-        snprintf(defines, sizeof defines, "#define DIM %d\n#define PERIODIC 0\n#define STAGE %d",
-                 bins->dimension, stage);
-        TRY(kernel_get(bins->given.gpu, (shader){"numerics/bins.comp", defines}, kernel));
+        defines defines = defines_for(bins, stage);
+        TRY(kernel_get(bins->given.gpu, (shader){SHADER, defines.text}, kernel));
     }
     bins_bind(bins, *kernel);
-    kernel_bind(*kernel, "sort_scratch", &bins->scratch);
     kernel_set(*kernel, "item_count", (double)items);
     kernel_run(*kernel, items);
     return MPMRT_OK;
 }
 
-mpmrt_status bins_sort(bins *bins, bin_frame frame, size_t given, size_t kept) {
-    double table = frame.span[0] * frame.span[1] * (bins->dimension == 3 ? frame.span[2] : 1);
-    size_t ends = (size_t)fmin(table, 0x1p40) + 1;
-    TRY(buffer_reserve_ahead(&bins->starts, ends * sizeof(uint32_t)));
+size_t bins_table_size(const bins *bins) {
+    const double *span = bins->frame.span;
+    return (size_t)fmin(span[0] * span[1] * (bins->dimension == 3 ? span[2] : 1), 0x1p40);
+}
+
+mpmrt_status bins_clear(bins *bins, bin_frame frame, size_t kept) {
     bins->frame = frame;
     bins->count = kept;
-    TRY(run_stage(bins, BINS_CLEAR, ends));
-    TRY(run_stage(bins, BINS_COUNT, given));
-    TRY(scanner_run(&bins->scanner, &bins->starts, MPMRT_UINT, ends));
+    size_t ends = bins_table_size(bins) + 1;
+    TRY(buffer_reserve_ahead(&bins->starts, ends * sizeof(uint32_t)));
+    return run_stage(bins, BINS_CLEAR, ends);
+}
+
+mpmrt_status bins_order(bins *bins, size_t given) {
+    TRY(scanner_run(&bins->scanner, &bins->starts, MPMRT_UINT, bins_table_size(bins) + 1));
     TRY(run_stage(bins, BINS_PLACE, given));
     return run_stage(bins, BINS_ORDER, given);
+}
+
+mpmrt_status bins_sort(bins *bins, bin_frame frame, size_t given, size_t kept) {
+    TRY(bins_clear(bins, frame, kept));
+    TRY(run_stage(bins, BINS_COUNT, given));
+    return bins_order(bins, given);
 }

@@ -26,10 +26,21 @@ typedef struct bins {
 void bins_init(bins *bins, gpu *gpu, memory_account *account, int dimension);
 void bins_free(bins *bins);
 
+/* Starts to compile what a sort will need. */
+void bins_request_kernels(const bins *bins);
+
 /* Makes room for that many given points. */
 mpmrt_status bins_reserve(bins *bins, size_t count);
 
 /* Sorts `given` points, of which `kept` have an id. */
 mpmrt_status bins_sort(bins *bins, bin_frame frame, size_t given, size_t kept);
+
+/* The same in steps. Between the two, the caller's pass gives the points, and counts them as
+ * numerics/binning.glsl does. */
+mpmrt_status bins_clear(bins *bins, bin_frame frame, size_t kept);
+mpmrt_status bins_order(bins *bins, size_t given);
+
+/* The number of bins. */
+size_t bins_table_size(const bins *bins);
 
 void bins_bind(const bins *bins, kernel *kernel);

@@ -2,6 +2,15 @@
 
 #include "numerics/shared.h"
 
+static shader shader_for(mpmrt_scalar scalar) {
+    return (shader){"numerics/scan.comp",
+                    scalar == MPMRT_FLOAT ? "#define Scalar float" : "#define Scalar uint"};
+}
+
+void scanner_request_kernel(gpu *gpu) {
+    kernel_request(gpu, shader_for(MPMRT_UINT));
+}
+
 /* One work group takes all the values if it can, which saves a dispatch. Otherwise the runs are
  * short, so that a GPU's loads coalesce, unless the groups' totals would be too many to add up. */
 static size_t run_length_for(const gpu *gpu, size_t count) {
@@ -16,9 +25,7 @@ static size_t run_length_for(const gpu *gpu, size_t count) {
 mpmrt_status scanner_run(scanner *scanner, const buffer *values, mpmrt_scalar scalar,
                          size_t count) {
     if (!scanner->kernel) {
-        shader shader = {"numerics/scan.comp",
-                         scalar == MPMRT_FLOAT ? "#define Scalar float" : "#define Scalar uint"};
-        TRY(kernel_get(values->gpu, shader, &scanner->kernel));
+        TRY(kernel_get(values->gpu, shader_for(scalar), &scanner->kernel));
         scanner->totals = buffer_named(values->gpu, values->account, values->name);
     }
     kernel *kernel = scanner->kernel;

@@ -14,3 +14,6 @@ typedef struct scanner {
 
 mpmrt_status scanner_run(scanner *scanner, const buffer *values, mpmrt_scalar scalar, size_t count);
 void scanner_free(scanner *scanner);
+
+/* Starts to compile what a scan of integers will need. */
+void scanner_request_kernel(gpu *gpu);

@@ -1,16 +1,10 @@
 // The stages of a counting sort by bin, and within each bin by id.
-#include "numerics/bins.glsl"
+#include "numerics/binning.glsl"
 #include "numerics/dispatch.glsl"
 #include "numerics/shared.h"
 
 layout(local_size_x = 256) in;
 
-layout(std430) restrict readonly buffer given_points {
-    ivec4 given[]; // w is the id, or 0 to leave the point out
-};
-layout(std430) restrict buffer sort_scratch {
-    uint scratch[]; // each point's order of arrival in its bin; then the ids, bin by bin
-};
 layout(std430) restrict writeonly buffer point_origins {
     uint origins[];
 };
@@ -29,11 +23,11 @@ void main() {
     }
     ivec4 point = FETCH(given_points, ivec4, given, i);
     uint id = uint(point.w);
-    uint bin = flatten(ivecd(uvecd(bin_of(ivecd(point))) % uvecd(bin_span)), bin_span);
+    uint bin = flatten(table_bin_of(ivecd(point)), bin_span);
     if (id == 0u) {
         return;
     } else if (STAGE == BINS_COUNT) {
-        scratch[i] = atomicAdd(starts[bin], 1u);
+        count_point(i, point);
     } else if (STAGE == BINS_PLACE) {
         scratch[item_count + START(bin) + SCRATCH(i)] = id;
     } else { // the order of arrival differs from run to run, so rank the bin's points by id

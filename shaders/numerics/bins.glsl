@@ -31,12 +31,16 @@ ivecd in_table(ivecd bin) {
 }
 
 // The offset to the nearest periodic image. Swapping the points negates it exactly.
-vecd offset_between(ivecd from, ivecd to) {
+ivecd units_between(ivecd from, ivecd to) {
     ivecd offset = to - from;
 #if PERIODIC
     offset -= lap * (ivecd(greaterThan(offset, lap / 2)) - ivecd(lessThan(offset, -(lap / 2))));
 #endif
-    return point_unit * vecd(offset);
+    return offset;
+}
+
+vecd offset_between(ivecd from, ivecd to) {
+    return point_unit * vecd(units_between(from, to));
 }
 
 // A box of bins. The points of each row along the last axis lie in one run, or two if it wraps.

@@ -1,30 +1,31 @@
-// Each sorted point's list of neighbours, in groups of four. A list is padded with the point itself
-// at least once, which marks its end.
+// Each sorted point's list of neighbours, which includes the point itself. Neighbours lie in a few
+// runs of the sorted points, so an entry stands for up to 32 in a row: it has the index of the last
+// of them, and a bit for each that counts back from there. An entry with no bit ends the list.
 #include "numerics/bins.glsl"
 
 layout(std430) restrict buffer neighbour_lists {
-    uvec4 lists[]; // every point's first four, then their next, and so on
+    uvec2 lists[]; // every point's first entry, then their next, and so on
 };
 
-VIEW(usamplerBuffer, neighbour_lists, uvec4)
+VIEW(usamplerBuffer, neighbour_lists, uvec2)
+#define ENTRY(at) FETCH(neighbour_lists, uvec2, lists, at)
 
-#define NOBODY 0xffffffffu
-
-bool take_four(inout uvec4 four, inout uint at, uint i) {
-    if (four.w == i) {
-        return false;
+// One loop serves all the entries, so that threads need not wait for each other at the end of each.
+bool take_neighbour(out uint j, inout uint at, inout uint last, inout uint near) {
+    bool has_more = near != 0u;
+    uint bit = uint(findMSB(near)) & 31u; // at the end this sets a bit, and so nothing is loaded
+    j = last - bit;
+    near ^= 1u << bit;
+    if (near == 0u) {
+        at += point_count;
+        uvec2 entry = ENTRY(at);
+        last = entry.x;
+        near = entry.y;
     }
-    four = FETCH(neighbour_lists, uvec4, lists, at);
-    at += point_count;
-    return true;
+    return has_more;
 }
 
-struct Walk {
-    uvec4 four;
-    uint at;
-};
-
-// Visits each neighbour j of point i. The padding makes j equal to i from one to four times.
+// Visits each neighbour j of point i.
 #define EACH_NEIGHBOUR(j, i)                                                                       \
-    for (Walk walk = Walk(uvec4(NOBODY), i); take_four(walk.four, walk.at, i);)                    \
-        for (uint place = 0u, j = walk.four.x; place < 4u; place++, j = walk.four[place % 4u])
+    for (uint j, walk_at = i, walk_last = ENTRY(i).x, walk_near = ENTRY(i).y;                      \
+         take_neighbour(j, walk_at, walk_last, walk_near);)

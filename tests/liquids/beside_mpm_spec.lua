@@ -69,6 +69,24 @@ describe("a liquid of SPH in a world of MPM", function()
     assert.is_true(sim:totals({ material = water }).momentum.x < 0)
   end)
 
+  it("pushes a solid through a periodic wall, and leaves a distant one alone", function()
+    local walls = { xmin = "periodic", xmax = "periodic" }
+    local sim <close> = scenes.tank(2, { gravity = { 0, 0 }, walls = walls })
+    local jelly = sim:material "jelly"
+    local near = sim:add { shape = box(0, 0.125, 0.125, 0.375), material = jelly }
+    local far = sim:add { shape = box(0.75, 0.75, 0.875, 0.875), material = jelly }
+    sim:add {
+      shape = box(0.8125, 0.1875, 0.9375, 0.3125),
+      material = sim:material(WATER),
+      velocity = { 2, 0 },
+    }
+    local momentum = sim:totals().momentum
+    sim:advance(0.04)
+    assert.is_true(sim:totals({ body = near }).momentum.x > 0.3 * momentum.x)
+    assert.equal(0, sim:totals({ body = far }).kinetic_energy)
+    assert.vector_near(momentum, sim:totals().momentum, 1e-5 * momentum.x)
+  end)
+
   it("bears a solid, and has a pressure and an acceleration of its own", function()
     local sim <close> = scenes.tank(2, { dx = 1 / 8 })
     local water, jelly = sim:material(WATER), sim:material { "jelly", youngs_modulus = 3e5 }

@@ -135,6 +135,25 @@ for _, solver in ipairs { "mpm", "sph", "pbf", "incompressible" } do
       assert.same({ 0, 64 }, { sim.count, sim:health().removed })
     end)
 
+    it("gives the same bits if a snapshot is restored after every substep", function()
+      local function splash()
+        local sim, water = tank { walls = { "slip", xmin = "open" } }
+        sim:add { shape = scenes.cube(2, 0, 0.25), material = water, velocity = { -4, -4 } }
+        return sim
+      end
+      local whole <close> = splash()
+      local single <close> = splash()
+      whole:step(11)
+      for _ = 1, 11 do
+        local snapshot <close> = single:snapshot()
+        single:step(2)
+        single:restore(snapshot)
+        single:step()
+      end
+      assert.is_true(whole:health().removed > 0)
+      assert.same({ whole:hash(), whole.time }, { single:hash(), single.time })
+    end)
+
     -- The specs of contact and checkpoints have MPM in 3D, which is slow to compile.
     for dimension = 2, solver == "mpm" and 2 or 3 do
       describe(("in a %dD fountain"):format(dimension), function()

@@ -35,6 +35,57 @@ local function divergence(sim)
   return worst
 end
 
+-- A spline's weight at `x` cells from its centre.
+local function spline(kernel, x)
+  local function part(reach, power) return math.max(reach - math.abs(x), 0) ^ power end
+  return kernel == "linear" and part(1, 1)
+    or kernel == "quadratic" and (part(1.5, 2) - 3 * part(0.5, 2)) / 2
+    or (part(2, 3) - 4 * part(1, 3)) / 6
+end
+
+describe("the transfer to the staggered grid", function()
+  for _, case in ipairs { { 2, "linear" }, { 2, "cubic" }, { 3, "quadratic" } } do
+    local dimension, kernel = table.unpack(case)
+    it(("gives each face its %s sums in %dD"):format(kernel, dimension), function()
+      -- The particles lie along the last axis, which takes several work groups and wraps around.
+      local LENGTH, last = 4, dimension == 2 and "y" or "z"
+      local function place(across, along)
+        return mpm.vector(at(dimension, across, dimension == 2 and along or across, along))
+      end
+      local sim <close> = tank(dimension, {
+        kernel = kernel,
+        domain = { min = at(dimension, 0), max = place(1, LENGTH) },
+        walls = { [last .. "min"] = "periodic", [last .. "max"] = "periodic" },
+      })
+      local random, points = scenes.random(3), {}
+      for i = 1, 90 do
+        points[i] = place(0.5, (i - 0.5) / 90 * LENGTH) + scenes.random_list(random, dimension, 0.02)
+      end
+      local function velocity_at(x) return place(math.sin(x[dimension]), x.x) end
+      sim:add { positions = points, material = sim:material "water", velocity = velocity_at }
+      sim:p2g()
+      local unit, total = sim:totals().mass / #points, 0
+      local masses, axes = sim.grid:read "mass", sim.grid:read "axis"
+      local velocities = sim.grid:read("velocity"):totable()
+      for row, face in ipairs(sim.grid:read("position"):totable()) do
+        local axis, mass, momentum = axes:get(row), 0, 0
+        for _, point in ipairs(points) do
+          local weight = unit
+          for k = 1, dimension do
+            local offset = (point[k] - face[k] + LENGTH / 2) % LENGTH - LENGTH / 2
+            weight = weight * spline(kernel, offset / DX)
+          end
+          mass, momentum = mass + weight, momentum + weight * velocity_at(point)[axis]
+        end
+        assert.near(mass, masses:get(row), 1e-5 * unit)
+        assert.near(momentum, masses:get(row) * velocities[row][axis], 1e-5 * unit)
+        total = total + masses:get(row)
+      end
+      assert.near(dimension * #points, total / unit, 1e-3)
+    end)
+  end
+end)
+
 describe("the pressure solve", function()
   for dimension, sides in pairs { [2] = { 32, 64, 128, 256 }, [3] = { 32 } } do
     it(("cuts divergence by 1e4 in 20 iterations in %dD"):format(dimension), function()

@@ -83,6 +83,22 @@ describe("the neighbour search", function()
     end
   end)
 
+  it("stays exact while particles leave the bounds that a plan was made for", function()
+    local sim <close> = scenes.tank(2, { solver = "sph", gravity = { 0, 0 }, dt = 0.028 })
+    local middle = mpm.vector { 0.5, 0.5 }
+    sim:add {
+      positions = scatter({}, scenes.random(5), middle, DX, 200),
+      material = sim:material { model = "dust" },
+      velocity = function(x) return (x - middle) * (0.7 / DX) end,
+    }
+    for _ = 1, 8 do
+      local _, mean, most = brute_force(sim:read("position"):totable())
+      sim:step()
+      assert.near(mean, sim:diagnostics().neighbours, 1e-9)
+      assert.equal(most, sim:diagnostics().max_neighbours)
+    end
+  end)
+
   it("says so where there are too many, and loses nothing", function()
     local sim <close> = scenes.tank(2, { solver = "sph" })
     local positions = scatter({}, scenes.random(9), mpm.vector { 0.5, 0.5 }, 0.1 * DX, 4200)

@@ -101,9 +101,13 @@ static int neighbours(lua_State *L) {
     lua_newtable(L);
     for (size_t i = 0; i < count; i++) {
         lua_newtable(L);
-        for (size_t k = 0, j; (j = lists[4 * (k / 4 * count + i) + k % 4]) != i; k++) {
-            lua_pushinteger(L, rows[j] + 1);
-            lua_rawseti(L, -2, (lua_Integer)k + 1);
+        for (const uint32_t *entry = &lists[2 * i]; entry[1]; entry += 2 * count) {
+            for (uint32_t bit = 0; bit < 32; bit++) {
+                if (entry[1] >> bit & 1 && entry[0] - bit != i) {
+                    lua_pushinteger(L, rows[entry[0] - bit] + 1);
+                    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+                }
+            }
         }
         lua_rawseti(L, -2, rows[i] + 1);
     }

@@ -8,9 +8,6 @@
 #include "rigid/moving_walls.h"
 #include "solvers/common/shared.h"
 
-/* With many more, llvmpipe would silently end a shader's loops. */
-enum { MOST_NEIGHBOURS = 4096 };
-
 /* How many cells a particle and a thin wall may approach each other in a substep. */
 static const double THIN_WALL_TRAVEL = 0.7;
 
@@ -45,16 +42,12 @@ readings gauges_read(const buffer *gauges) {
     float worst = 0;
     memcpy(&worst, &(uint32_t){(uint32_t)all[GAUGE_WORST_ERROR]}, sizeof worst);
     double per_error = 1 / (ERROR_UNITS * fmax(all[GAUGE_MEASURED], 1));
-    readings found = {.kept = (size_t)all[GAUGE_KEPT],
+    readings found = {.longest_list = (size_t)all[GAUGE_LONGEST_LIST],
                       .most_neighbours = (size_t)all[GAUGE_MOST_NEIGHBOURS],
-                      .mean_neighbours = all[GAUGE_NEIGHBOURS] / fmax(all[GAUGE_KEPT], 1),
+                      .neighbours = all[GAUGE_NEIGHBOURS],
                       .worst_error = worst,
                       .mean_error = per_error * all[GAUGE_ERROR],
                       .mean_unsettled = per_error * all[GAUGE_UNSETTLED]};
-    for (int axis = 0; axis < 3; axis++) {
-        found.lowest[axis] = UINT32_MAX - all[GAUGE_LOWEST + axis];
-        found.highest[axis] = all[GAUGE_HIGHEST + axis];
-    }
     return found;
 }
 
@@ -85,19 +78,33 @@ static void offer_walls(kernel *kernel, const world *world) {
     kernel_offer_all(kernel, "open_high", open[1]);
 }
 
+typedef struct switches {
+    char text[512];
+} switches;
+
+static switches switches_for(const stepper *stepper, const char *defines) {
+    const world *world = stepper->world;
+    switches all;
+    snprintf(all.text, sizeof all.text,
+             "#define COLLIDERS %d\n#define SINKS %d\n#define THIN_WALLS %d\n#define HAS_GRID %d\n"
+             "#define POLY6 %d\n#define SMOOTHING_RADIUS %.2f\n#define COUPLED %d\n%s\n",
+             has_role(world, false), has_role(world, true), colliders_have_thin(world),
+             stepper->method->scatter != NULL, world->settings.spline == SPLINE_POLY6,
+             smoothing_radius(stepper), stepper->is_coupled, defines);
+    return all;
+}
+
+void stepper_request(const stepper *stepper, const char *path, const char *defines) {
+    world_request(stepper->world, path, switches_for(stepper, defines).text);
+}
+
 mpmrt_status stepper_kernel(stepper *stepper, const char *path, const char *defines,
                             kernel **found) {
     world *world = stepper->world;
     const settings *settings = &world->settings;
-    const method *method = stepper->method;
-    char all[512];
-    snprintf(all, sizeof all,
-             "#define COLLIDERS %d\n#define SINKS %d\n#define THIN_WALLS %d\n#define HAS_GRID %d\n"
-             "#define POLY6 %d\n#define SMOOTHING_RADIUS %.2f\n#define COUPLED %d\n%s\n",
-             has_role(world, false), has_role(world, true), colliders_have_thin(world),
-             method->scatter != NULL, settings->spline == SPLINE_POLY6, smoothing_radius(stepper),
-             stepper->is_coupled, defines);
-    TRY(world_kernel(world, path, all, found));
+    double slices[3] = {1, 1, 1};
+    slices[settings->dimension - 1] = stepper->slices;
+    TRY(world_kernel(world, path, switches_for(stepper, defines).text, found));
     kernel *kernel = *found;
     bins_bind(&stepper->bins, kernel);
     kernel_offer_buffer(kernel, "work_lanes", &stepper->work);
@@ -110,7 +117,8 @@ mpmrt_status stepper_kernel(stepper *stepper, const char *path, const char *defi
     kernel_offer(kernel, "mass_scale", stepper->units.mass);
     kernel_offer(kernel, "tally_scale", stepper->units.speed);
     kernel_offer(kernel, "point_bits", stepper->point_bits);
-    kernel_offer(kernel, "plane_range", method->plane_range);
+    kernel_offer_all(kernel, "bin_slices", slices);
+    kernel_offer(kernel, "plane_range", stepper->method->plane_range);
     offer_walls(kernel, world);
     return MPMRT_OK;
 }
@@ -142,70 +150,71 @@ mpmrt_status pass_prepare(stepper *stepper) {
 
 mpmrt_status pass_list(stepper *stepper) {
     world *world = stepper->world;
-    size_t usual_words = world->settings.dimension == 3 ? 18 : 7;
-    size_t words = stepper->list_words ? stepper->list_words : usual_words;
-    timer_mark(&world->timer, "neighbours", 1);
-    for (;;) {
-        kernel *kernel = NULL;
-        TRY(buffer_reserve(&stepper->lists, world->particles.capacity * words * LANE_BYTES));
-        TRY(stepper_kernel(stepper, "solvers/common/list.comp", "", &kernel));
-        stepper->list_words = words;
-        kernel_set(kernel, "list_words", (double)words);
-        kernel_set(kernel, "list_radius", stepper->method->list_radius);
-        kernel_run(kernel, stepper->bins.count);
-        size_t most = gauges_read(&stepper->gauges).most_neighbours;
-        if (most < 4 * words) {
-            return MPMRT_OK;
-        }
-        if (most > MOST_NEIGHBOURS) {
-            return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
-                        "at t = %.9g s, a particle has %zu neighbours, and may have %d: particles "
-                        "should be dx / 2 = %g m apart",
-                        world->time, most, MOST_NEIGHBOURS, world->settings.dx / 2);
-        }
-        words = most / 4 + 2;
-        TRY(gauges_clear(&stepper->gauges, GAUGE_NEIGHBOURS, GAUGES));
-    }
-}
-
-mpmrt_status pass_pairs(stepper *stepper, bool with_pressure) {
-    const char *defines = with_pressure ? "#define WITH_PRESSURE 1" : "#define WITH_PRESSURE 0";
+    size_t usual_room = world->settings.dimension == 3 ? 16 : 6;
+    size_t room = stepper->list_room ? stepper->list_room : usual_room;
     kernel *kernel = NULL;
-    timer_mark(&stepper->world->timer, "pair forces", 1);
-    TRY(stepper_kernel(stepper, "solvers/common/pairs.comp", defines, &kernel));
-    kernel_set(kernel, "artificial_viscosity", stepper->world->settings.artificial_viscosity);
+    timer_mark(&world->timer, "neighbours", 1);
+    stepper->list_room = 0; /* in case there is no memory for so much */
+    TRY(buffer_reserve(&stepper->lists, world->particles.capacity * room * sizeof(uint32_t[2])));
+    stepper->list_room = room;
+    TRY(stepper_kernel(stepper, "solvers/common/list.comp", "", &kernel));
+    kernel_set(kernel, "list_room", (double)room);
+    kernel_set(kernel, "list_radius", stepper->method->list_radius);
     kernel_run(kernel, stepper->bins.count);
     return MPMRT_OK;
 }
 
-mpmrt_status pass_shift(stepper *stepper) {
+mpmrt_status grow_lists(stepper *stepper) {
+    const world *world = stepper->world;
+    readings found = gauges_read(&stepper->gauges);
+    if (found.most_neighbours > MOST_NEIGHBOURS) {
+        return FAIL(world->errors, MPMRT_ERROR_SIMULATION,
+                    "at t = %.9g s, a particle has %zu neighbours, and may have %d: particles "
+                    "should be dx / 2 = %g m apart",
+                    world->time, found.most_neighbours, MOST_NEIGHBOURS, world->settings.dx / 2);
+    }
+    stepper->list_room = found.longest_list + 2;
+    return MPMRT_OK;
+}
+
+/* The pressure that the loads can give, over the density. */
+static double head_of(const stepper *stepper) {
+    const particle_extrema *all = &stepper->plan.extrema.all;
+    return squared_driven_speed(&stepper->world->settings, all->acceleration) / 2 +
+           (double)all->ripple * all->ripple;
+}
+
+bool needs_shift(const stepper *stepper) {
     /* Below either, a shift is too slight to be worth a pass: the viscous diffusion in a substep,
      * in squared cells, and the greatest viscous stress over the pressure of the loads. */
     const double LEAST_DIFFUSION = 1e-4;
     const double LEAST_STRESS = 0.01;
-    const settings *settings = &stepper->world->settings;
     const particle_extrema *all = &stepper->plan.extrema.all;
-    double head =
-        squared_driven_speed(settings, all->acceleration) / 2 + (double)all->ripple * all->ripple;
-    double per_cell = all->viscosity / settings->dx;
+    double dx = stepper->world->settings.dx;
+    double per_cell = all->viscosity / dx;
+    return per_cell * stepper->plan.dt / dx >= LEAST_DIFFUSION &&
+           per_cell * all->speed >= LEAST_STRESS * head_of(stepper);
+}
+
+mpmrt_status pass_shift(stepper *stepper) {
     kernel *kernel = NULL;
-    if (per_cell * stepper->plan.dt / settings->dx < LEAST_DIFFUSION ||
-        per_cell * all->speed < LEAST_STRESS * head) {
-        return MPMRT_OK;
-    }
     timer_mark(&stepper->world->timer, "shifting", 1);
     const char *defines =
         stepper->method->predicts ? "#define PREDICTS 1.0" : "#define PREDICTS 0.0";
     TRY(stepper_kernel(stepper, "solvers/common/shift.comp", defines, &kernel));
-    kernel_set(kernel, "head", head);
+    kernel_set(kernel, "head", head_of(stepper));
     kernel_run(kernel, stepper->bins.count);
     return MPMRT_OK;
 }
 
-mpmrt_status pass_finish(stepper *stepper, bool advecting) {
-    kernel *kernel = NULL;
-    timer_mark(&stepper->world->timer, "particles", 1);
-    TRY(stepper_kernel(stepper, "solvers/common/finish.comp", "", &kernel));
+mpmrt_status pass_finish(stepper *stepper, kernel *kernel, bool advecting) {
+    world *world = stepper->world;
+    if (!kernel) {
+        timer_mark(&world->timer, "particles", 1);
+        TRY(stepper_kernel(stepper, "solvers/common/finish.comp", "", &kernel));
+    }
+    TRY(particles_reserve_spare(&world->particles));
+    particles_bind(&world->particles, kernel);
     kernel_set(kernel, "advecting", advecting);
     kernel_set(kernel, "sticky_friction", STICKY_FRICTION);
     kernel_set(kernel, "most_travel", most_travel(stepper));
@@ -213,20 +222,35 @@ mpmrt_status pass_finish(stepper *stepper, bool advecting) {
     return MPMRT_OK;
 }
 
+static const char EXCHANGE[] = "solvers/common/exchange.comp";
+static const char NAMING[] = "#define STAGE name_partner", EXCHANGING[] = "#define STAGE exchange";
+
+static bool exchanges(const stepper *stepper, const liquids *liquids) {
+    return !stepper->method->gather && liquids->demixes &&
+           vector_length(stepper->world->settings.gravity) > 0;
+}
+
+void request_exchange(const stepper *stepper) {
+    const liquids liquids = liquids_of(stepper->world, stepper->is_coupled);
+    if (exchanges(stepper, &liquids)) {
+        stepper_request(stepper, EXCHANGE, NAMING);
+        stepper_request(stepper, EXCHANGE, EXCHANGING);
+    }
+}
+
 mpmrt_status pass_exchange(stepper *stepper) {
     world *world = stepper->world;
     const liquids liquids = liquids_of(world, stepper->is_coupled);
     kernel *kernel = NULL;
-    if (!liquids.demixes || vector_length(world->settings.gravity) == 0) {
+    if (!exchanges(stepper, &liquids)) {
         return MPMRT_OK;
     }
     timer_mark(&world->timer, "demixing", 1);
-    TRY(stepper_kernel(stepper, "solvers/common/exchange.comp", "#define STAGE name_partner",
-                       &kernel));
+    TRY(stepper_kernel(stepper, EXCHANGE, NAMING, &kernel));
     kernel_set_all(kernel, "gravity", world->settings.gravity.at);
     kernel_set(kernel, "least_viscosity", liquids.least_viscosity);
     kernel_set(kernel, "step_seed",
                (uint32_t)world->steps * 0x9e3779b9U + (uint32_t)world->settings.seed);
     kernel_run(kernel, stepper->bins.count);
-    return stepper_pass(stepper, "solvers/common/exchange.comp", "#define STAGE exchange");
+    return stepper_pass(stepper, EXCHANGE, EXCHANGING);
 }

@@ -28,38 +28,43 @@ typedef struct method {
     void (*init)(stepper *stepper); /* these two may be NULL */
     void (*free)(stepper *stepper);
 
+    /* Requests the kernels of its own passes, with the slowest first. */
+    void (*request)(const stepper *stepper);
+
     /* Any limit besides those of travel, viscosity and surface tension. */
     step_limits (*limit)(const stepper *stepper);
 
-    /* Together these fill the work lanes that solvers/common/finish.comp reads. A method without a
-     * grid has only `solve`. */
+    /* A method without a grid has only `solve`. That, or else `gather`, ends with pass_finish. */
     mpmrt_status (*scatter)(stepper *stepper);
     mpmrt_status (*solve)(stepper *stepper);
-    mpmrt_status (*gather)(stepper *stepper, bool is_solved);
+    mpmrt_status (*gather)(stepper *stepper, bool is_solved, bool advecting);
+
+    /* Judges a solve that is pending, once the substep is over and that takes no wait. */
+    bool (*has_converged)(stepper *stepper);
 } method;
 
 typedef struct step_plan {
-    uint64_t revision; /* of the scene; 0 if the plan must be made again */
-    int64_t steps;     /* the substep that it is for */
-    int retries;       /* each of which has halved dt */
+    uint64_t revision;  /* of the scene; 0 if the plan must be made again */
+    int64_t start, end; /* the substep at which it was made, and that at which it lapses */
+    int retries;        /* each of which has halved dt */
     extrema extrema;
     double dt, stable;
 } step_plan;
 
 /* The sums and extremes that passes leave in solvers/common/gauges.glsl. */
 typedef struct readings {
-    double lowest[3], highest[3]; /* the bounds of the points */
-    size_t kept, most_neighbours;
-    double mean_neighbours;
+    size_t longest_list, most_neighbours;
+    double neighbours;                              /* of all particles */
     double worst_error, mean_error, mean_unsettled; /* of density, as shares */
 } readings;
 
 /* How well a substep was solved. */
 typedef struct outcome {
-    readings readings;
+    size_t particles;
     int64_t iterations;
     double divergence_before, divergence_after; /* in 1/s */
     bool is_unconverged;
+    bool is_pending; /* the host has not waited for the last solve */
 } outcome;
 
 struct stepper {
@@ -73,10 +78,15 @@ struct stepper {
     tally_units units;
     int point_bits; /* in the fraction of a cell, in a sorted point's coordinates */
     bins bins;
+    int slices; /* of a bin, along the last axis */
     buffer work, lists, status, gauges, tension, tension_sums;
-    size_t list_words; /* the room in each neighbour list, in fours */
+    size_t list_room; /* in each neighbour list, in entries */
+    buffer marks;     /* beside MPM, the bins near SPH's particles have this substep's `mark` */
+    uint32_t mark;
     outcome outcome;
 
-    outcome last; /* of the last accepted substep */
+    /* The last accepted substep. Its gauges are read only if a script asks. */
+    outcome last;
+    buffer last_gauges;
     bool has_warned;
 };

@@ -4,6 +4,7 @@
 
 #include "base/power.h"
 #include "rigid/collider_table.h"
+#include "solvers/common/shared.h"
 #include "step/clock.h"
 
 /* As many bits of fraction as fit in 32, with room for a difference and for the margins. */
@@ -28,7 +29,9 @@ mpmrt_status stepper_create(world *world, const void *given, void **solver) {
                                 .tension = world_buffer(world, "grid"),
                                 .tension_sums = scratch,
                                 .status = scratch,
-                                .gauges = scratch};
+                                .gauges = scratch,
+                                .last_gauges = scratch,
+                                .marks = world_buffer(world, "bins")};
     bins_init(&stepper->bins, world->gpu, &world->memory, world->settings.dimension);
     for (const char *const *column = method->columns; *column && !stepper->is_coupled; column++) {
         layout_add(&world->particles.layout, *column);
@@ -43,7 +46,8 @@ mpmrt_status stepper_create(world *world, const void *given, void **solver) {
 void stepper_free(void *solver) {
     stepper *stepper = solver;
     buffer *all[] = {&stepper->work,         &stepper->lists,  &stepper->tension,
-                     &stepper->tension_sums, &stepper->status, &stepper->gauges};
+                     &stepper->tension_sums, &stepper->status, &stepper->gauges,
+                     &stepper->last_gauges,  &stepper->marks};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         buffer_release(all[i]);
     }
@@ -54,14 +58,23 @@ void stepper_free(void *solver) {
     free(stepper);
 }
 
+void stepper_request_kernels(const void *solver) {
+    const stepper *stepper = solver;
+    stepper_request(stepper, "solvers/common/prepare.comp", "");
+    stepper->method->request(stepper);
+    world_request(stepper->world, "scene/extrema.comp", "");
+    request_tension(stepper);
+    request_exchange(stepper);
+    request_sort(stepper);
+}
+
 /* ---- The parts of a substep ------------------------------------------------------------------ */
 
 static bool is_empty(const stepper *stepper) {
     return stepper->world->particles.count == 0;
 }
 
-/* Sets up a substep of `dt`. If this fails, the particles keep their old order. */
-static mpmrt_status sort_for_substep(stepper *stepper, double dt) {
+static mpmrt_status begin_substep(stepper *stepper, double dt) {
     world *world = stepper->world;
     TRY(check_fixed_step(stepper));
     stepper->dt = dt;
@@ -71,22 +84,16 @@ static mpmrt_status sort_for_substep(stepper *stepper, double dt) {
                       power_of_two_below(0x1p14 * stepper->plan.dt / world->settings.dx)};
     TRY(status_clear(&stepper->status));
     TRY(colliders_load(world, (substeps){dt, 1}, false));
-    return pass_sort(stepper, stepper->method->predicts ? dt : 0);
-}
-
-static mpmrt_status begin_substep(stepper *stepper) {
+    TRY(gauges_clear(&stepper->gauges, 0, GAUGES));
+    TRY(pass_sort(stepper, stepper->method->predicts ? dt : 0));
     TRY(pass_prepare(stepper));
     TRY(pass_tension(stepper));
     return stepper->method->scatter ? stepper->method->scatter(stepper) : MPMRT_OK;
 }
 
-static mpmrt_status end_substep(stepper *stepper, bool is_solved, bool advecting,
-                                step_status *status) {
+static mpmrt_status settle(stepper *stepper, bool advecting, step_status *status) {
     world *world = stepper->world;
-    bool has_grid = stepper->method->gather != NULL;
-    TRY(has_grid ? stepper->method->gather(stepper, is_solved) : pass_shift(stepper));
-    TRY(pass_finish(stepper, advecting));
-    TRY(has_grid ? MPMRT_OK : pass_exchange(stepper));
+    TRY(pass_exchange(stepper));
     colliders_prepare(world, advecting ? stepper->dt : 0,
                       impulse_unit_of(stepper->units, &world->settings));
     if (!stepper->is_coupled) {
@@ -97,25 +104,41 @@ static mpmrt_status end_substep(stepper *stepper, bool is_solved, bool advecting
     return gpu_check(world->gpu);
 }
 
-/* Takes one substep. The previous state stays in the spare buffers, so particles_swap undoes it. */
-static mpmrt_status try_substep(stepper *stepper, double dt, step_status *status) {
-    TRY(sort_for_substep(stepper, dt));
-    mpmrt_status result = begin_substep(stepper);
-    result = result ? result : stepper->method->solve(stepper);
-    result = result ? result : end_substep(stepper, true, true, status);
-    if (result) {
+/* Makes the new state live, unless the substep has failed. The previous state stays in the spare
+ * buffers, so particles_swap undoes the substep. */
+static mpmrt_status end_substep(stepper *stepper, bool advecting, step_status *status) {
+    particles_swap(&stepper->world->particles);
+    mpmrt_status result = settle(stepper, advecting, status);
+    if (result || has_failed(status)) {
         particles_swap(&stepper->world->particles);
     }
     return result;
+}
+
+/* Takes one substep, and takes it again if the neighbour lists need more room. */
+static mpmrt_status try_substep(stepper *stepper, double dt, step_status *status) {
+    const method *method = stepper->method;
+    for (;;) {
+        TRY(begin_substep(stepper, dt));
+        TRY(method->solve(stepper));
+        TRY(method->gather ? method->gather(stepper, true, true) : MPMRT_OK);
+        TRY(end_substep(stepper, true, status));
+        if (method->gather || !has_failed(status) || failure_cause(status) != FAILED_CROWDED) {
+            return MPMRT_OK;
+        }
+        TRY(grow_lists(stepper));
+    }
 }
 
 void stepper_record(stepper *stepper, const step_status *status, bool had_gravity) {
     world *world = stepper->world;
     status_record(status, stepper->units, (substeps){stepper->dt, had_gravity}, world);
     stepper->last = stepper->outcome;
-    stepper->last.readings = gauges_read(&stepper->gauges);
+    stepper->last.particles = stepper->bins.count;
+    buffer_swap(&stepper->gauges, &stepper->last_gauges);
     stepper->plan.retries = 0;
-    if (stepper->outcome.is_unconverged) {
+    if (stepper->outcome.is_unconverged ||
+        (stepper->outcome.is_pending && !stepper->method->has_converged(stepper))) {
         world_note_unconverged(world, "the solve", world->settings.tolerance,
                                world->settings.max_iterations, &stepper->has_warned);
     }
@@ -144,11 +167,7 @@ static mpmrt_status retry(stepper *stepper, const step_status *status) {
 
 mpmrt_status stepper_take_substep(stepper *stepper, double dt, step_status *status) {
     TRY(try_substep(stepper, dt, status));
-    if (has_failed(status)) {
-        particles_swap(&stepper->world->particles);
-        return retry(stepper, status);
-    }
-    return MPMRT_OK;
+    return has_failed(status) ? retry(stepper, status) : MPMRT_OK;
 }
 
 mpmrt_status stepper_run(void *solver, substeps substeps) {
@@ -169,8 +188,7 @@ mpmrt_status stepper_scatter(void *solver, double dt) {
     stepper->world->stage = STAGE_NONE;
     stepper->dt = dt;
     if (!is_empty(stepper)) {
-        TRY(sort_for_substep(stepper, dt));
-        TRY(begin_substep(stepper));
+        TRY(begin_substep(stepper, dt));
         if (!status_read(stepper->world, &stepper->status, &status)) {
             return retry(stepper, &status);
         }
@@ -198,11 +216,10 @@ mpmrt_status stepper_gather(void *solver, bool advecting) {
     if (is_empty(stepper)) {
         return clock_run_empty(world, (substeps){stepper->dt, advecting});
     }
-    TRY(particles_back_up(&world->particles));
     TRY(colliders_load(world, (substeps){stepper->dt, 1}, is_solved));
-    TRY(end_substep(stepper, is_solved, advecting, &status));
+    TRY(stepper->method->gather(stepper, is_solved, advecting));
+    TRY(end_substep(stepper, advecting, &status));
     if (has_failed(&status)) {
-        particles_swap(&world->particles);
         TRY(retry(stepper, &status));
         retry_explain_staged(world, &status);
         return MPMRT_OK;
@@ -217,7 +234,7 @@ mpmrt_status stepper_gather(void *solver, bool advecting) {
 
 mpmrt_status stepper_compact(void *solver) {
     stepper *stepper = solver;
-    mpmrt_status status = pass_sort(stepper, 0);
+    mpmrt_status status = pass_compact(stepper);
     timer_pause(&stepper->world->timer);
     return status;
 }
@@ -227,24 +244,21 @@ static mpmrt_status probe(stepper *stepper, buffer *values) {
     world *world = stepper->world;
     size_t width = (size_t)world->settings.dimension;
     TRY(buffer_allocate(values, world->particles.count * width * sizeof(float)));
-    for (;;) {
+    step_status status;
+    do {
         substeps next;
-        step_status status;
-        kernel *kernel = NULL;
         TRY(stepper_plan(stepper, &next));
         TRY(try_substep(stepper, next.dt, &status));
-        mpmrt_status result =
-            stepper_kernel(stepper, "solvers/common/accelerations.comp", "", &kernel);
-        if (!result) {
-            kernel_bind(kernel, "solver_values", values);
-            kernel_run(kernel, stepper->bins.count);
-        }
-        particles_swap(&world->particles);
-        if (result || !has_failed(&status)) {
-            return result;
-        }
-        TRY(plan_retry(stepper, &status));
+        TRY(has_failed(&status) ? plan_retry(stepper, &status) : MPMRT_OK);
+    } while (has_failed(&status));
+    kernel *kernel = NULL;
+    mpmrt_status result = stepper_kernel(stepper, "solvers/common/accelerations.comp", "", &kernel);
+    if (!result) {
+        kernel_bind(kernel, "solver_values", values);
+        kernel_run(kernel, world->particles.count);
     }
+    particles_swap(&world->particles);
+    return result;
 }
 
 /* The field is always the acceleration. The trial substep has its own stepper, since this stepper
@@ -262,24 +276,16 @@ mpmrt_status stepper_derive(void *solver, derived field, buffer *values) {
 void stepper_diagnose(const void *solver, report *report) {
     const stepper *stepper = solver;
     const outcome *last = &stepper->last;
-    report_add(report, "density_error", MPMRT_NUMBER(last->readings.mean_error));
-    report_add(report, "max_density_error", MPMRT_NUMBER(last->readings.worst_error));
+    readings found = stepper->last_gauges.id ? gauges_read(&stepper->last_gauges) : (readings){0};
+    report_add(report, "density_error", MPMRT_NUMBER(found.mean_error));
+    report_add(report, "max_density_error", MPMRT_NUMBER(found.worst_error));
     report_add(report, "iterations", MPMRT_INTEGER(last->iterations));
     if (stepper->method->scatter) {
         report_add(report, "divergence_before", MPMRT_NUMBER(last->divergence_before));
         report_add(report, "divergence_error", MPMRT_NUMBER(last->divergence_after));
     } else if (!stepper->is_coupled) {
-        report_add(report, "neighbours", MPMRT_NUMBER(last->readings.mean_neighbours));
-        report_add(report, "max_neighbours",
-                   MPMRT_INTEGER((int64_t)last->readings.most_neighbours));
-    }
-}
-
-/* Only the count of retries is saved: the rest of the plan follows from the state. */
-void stepper_serialize(void *solver, codec *codec) {
-    stepper *stepper = solver;
-    int retries = (int)codec_count(codec, "retries", stepper->plan.retries, MAX_RETRIES);
-    if (codec->mode == CODEC_LOAD) {
-        stepper->plan = (step_plan){.retries = codec->has_other_parts ? 0 : retries};
+        report_add(report, "neighbours",
+                   MPMRT_NUMBER(found.neighbours / fmax((double)last->particles, 1)));
+        report_add(report, "max_neighbours", MPMRT_INTEGER((int64_t)found.most_neighbours));
     }
 }

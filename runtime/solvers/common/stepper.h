@@ -1,6 +1,7 @@
-/* The time loop that SPH, PBF and the incompressible solver share. Each substep is planned from the
- * state alone, sorts the particles, gives them their forces and nearby solids, lets a `method` find
- * their velocities, and moves them. The sort leaves behind the state that a retry goes back to. */
+/* The time loop that SPH, PBF and the incompressible solver share. Each substep sorts the
+ * particles' points, gives them their forces and nearby solids, lets a `method` find their
+ * velocities, and moves them into the spare storage. It then reads one status, and keeps the new
+ * state or the old. */
 #pragma once
 
 #include "solvers/common/passes.h"
@@ -8,6 +9,7 @@
 /* The members of solver_class, which world/solver.h describes. */
 mpmrt_status stepper_create(world *world, const void *method, void **solver);
 void stepper_free(void *solver);
+void stepper_request_kernels(const void *solver);
 mpmrt_status stepper_run(void *solver, substeps substeps);
 mpmrt_status stepper_scatter(void *solver, double dt);
 mpmrt_status stepper_update_grid(void *solver);
@@ -15,7 +17,6 @@ mpmrt_status stepper_gather(void *solver, bool advecting);
 mpmrt_status stepper_compact(void *solver);
 mpmrt_status stepper_derive(void *solver, derived field, buffer *values);
 void stepper_diagnose(const void *solver, report *report);
-void stepper_serialize(void *solver, codec *codec);
 
 /* Takes a substep without recording it, as SPH's half of a substep shared with MPM. The colliders'
  * sums stay held, and the previous state stays in the spare buffers. If `status` is a failure, the
@@ -30,4 +31,4 @@ void stepper_record(stepper *stepper, const step_status *status, bool had_gravit
 #define STEPPER_MEMBERS                                                                            \
     .create = stepper_create, .free = stepper_free, .plan = stepper_plan, .run = stepper_run,      \
     .compact = stepper_compact, .derive = stepper_derive, .diagnose = stepper_diagnose,            \
-    .serialize = stepper_serialize
+    .serialize = stepper_serialize, .request_kernels = stepper_request_kernels

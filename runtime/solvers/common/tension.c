@@ -6,6 +6,25 @@
 /* How far a node sees solids, in cells. */
 static const double NODE_RANGE = 2.2;
 
+static const char SAMPLE[] = "solvers/common/tension_sample.comp";
+static const char POTENTIAL[] = "solvers/common/tension_potential.comp";
+static const char FORCE[] = "solvers/common/tension_force.comp";
+static const char FINDING[] = "#define STAGE find_gain", APPLYING[] = "#define STAGE apply_gain";
+
+static const char *potential_defines(const liquids *liquids) {
+    return liquids->has_interfaces ? "#define INTERFACES 1" : "#define INTERFACES 0";
+}
+
+void request_tension(const stepper *stepper) {
+    const liquids liquids = liquids_of(stepper->world, stepper->is_coupled);
+    if (liquids.has_tension) {
+        stepper_request(stepper, POTENTIAL, potential_defines(&liquids));
+        stepper_request(stepper, SAMPLE, "");
+        stepper_request(stepper, FORCE, FINDING);
+        stepper_request(stepper, FORCE, APPLYING);
+    }
+}
+
 static mpmrt_status find_potentials(stepper *stepper, const liquids *liquids) {
     const settings *settings = &stepper->world->settings;
     const double *span = stepper->bins.frame.span;
@@ -17,12 +36,10 @@ static mpmrt_status find_potentials(stepper *stepper, const liquids *liquids) {
         blocks *= (size_t)ceil(span[axis] / settings->lattice.block);
     }
     TRY(buffer_reserve_ahead(&stepper->tension, nodes * sizeof(tension_node)));
-    TRY(stepper_kernel(stepper, "solvers/common/tension_sample.comp", "", &kernel));
+    TRY(stepper_kernel(stepper, SAMPLE, "", &kernel));
     kernel_set(kernel, "plane_range", NODE_RANGE);
     kernel_run(kernel, nodes);
-    TRY(stepper_kernel(stepper, "solvers/common/tension_potential.comp",
-                       liquids->has_interfaces ? "#define INTERFACES 1" : "#define INTERFACES 0",
-                       &kernel));
+    TRY(stepper_kernel(stepper, POTENTIAL, potential_defines(liquids), &kernel));
     kernel_set(kernel, "top_tension", liquids->top_tension);
     kernel_run_groups(kernel, blocks);
     return MPMRT_OK;
@@ -34,8 +51,7 @@ static mpmrt_status find_gains(stepper *stepper, vector *error) {
     kernel *kernel = NULL;
     step_status sums;
     TRY(status_clear(&stepper->tension_sums));
-    TRY(stepper_kernel(stepper, "solvers/common/tension_force.comp", "#define STAGE find_gain",
-                       &kernel));
+    TRY(stepper_kernel(stepper, FORCE, FINDING, &kernel));
     kernel_bind(kernel, "step_status", &stepper->tension_sums);
     kernel_run(kernel, stepper->bins.count);
     buffer_read(&stepper->tension_sums, 0, sizeof sums, &sums);
@@ -54,8 +70,7 @@ mpmrt_status pass_tension(stepper *stepper) {
     timer_mark(&stepper->world->timer, "surface tension", 1);
     TRY(find_potentials(stepper, &liquids));
     TRY(find_gains(stepper, &error));
-    TRY(stepper_kernel(stepper, "solvers/common/tension_force.comp", "#define STAGE apply_gain",
-                       &kernel));
+    TRY(stepper_kernel(stepper, FORCE, APPLYING, &kernel));
     kernel_set_all(kernel, "common_error", error.at);
     kernel_run(kernel, stepper->bins.count);
     return MPMRT_OK;

@@ -84,20 +84,35 @@ static mpmrt_status grid_pass(stepper *stepper, const char *path, const char *de
 
 /* ---- The stages ------------------------------------------------------------------------------ */
 
+static const char *scatter_defines(const stepper *stepper) {
+    return carries_affine(&stepper->world->settings) ? "#define AFFINE 1" : "#define AFFINE 0";
+}
+
+static mpmrt_status deposit(stepper *stepper) {
+    const settings *settings = &stepper->world->settings;
+    const particle_extrema *all = &stepper->plan.extrema.all;
+    int support = spline_support(settings);
+    size_t nodes_per_group = (size_t)(DEPOSIT_CELLS - CELLS_BELOW(support) - CELLS_ABOVE(support));
+    size_t line = (size_t)stepper->bins.frame.span[settings->dimension - 1];
+    size_t groups_per_line = (line + nodes_per_group - 1) / nodes_per_group;
+    kernel *kernel = NULL;
+    TRY(grid_kernel(stepper, "solvers/incompressible/deposit.comp", scatter_defines(stepper),
+                    &kernel));
+    kernel_set(kernel, "one_mass", all->mass == all->least_mass ? all->mass : 0);
+    kernel_run_groups(kernel, node_count(stepper, 1) / line * groups_per_line);
+    return MPMRT_OK;
+}
+
 static mpmrt_status scatter(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
-    /* Threads to a node. On a GPU, 4 is an eighth faster than 1. */
-    const int team = stepper->world->gpu->has_cpu_shaders ? 1 : 4;
-    char defines[64];
-    snprintf(defines, sizeof defines, "#define AFFINE %d\n#define TEAM %d",
-             carries_affine(settings), team);
     timer_mark(&stepper->world->timer, "scatter", 1);
     TRY(buffer_reserve(&state_of(stepper)->body_changes, sizeof(body_change[MAX_COLLIDERS])));
     TRY(poisson_resize(&state_of(stepper)->poisson, stepper->bins.frame.span));
     TRY(buffer_reserve_ahead(&state_of(stepper)->grid,
                              node_count(stepper, 2 * settings->dimension + 1) * LANE_BYTES));
-    return grid_pass(stepper, "solvers/incompressible/scatter.comp", defines,
-                     team * (settings->dimension + 1));
+    TRY(deposit(stepper));
+    return grid_pass(stepper, "solvers/incompressible/scatter.comp", scatter_defines(stepper),
+                     settings->dimension + 1);
 }
 
 static void add_bodies(void *user) {
@@ -205,10 +220,14 @@ static mpmrt_status solve_volume(stepper *stepper) {
         poisson_prepare(&state_of(stepper)->poisson);
     }
     poisson_goal goal = {.share = VOLUME_SHARE, .max_iterations = settings->max_iterations};
-    stepper->outcome.is_unconverged |=
-        !poisson_solve(&state_of(stepper)->poisson, goal).has_converged;
+    poisson_start(&state_of(stepper)->poisson, goal);
+    stepper->outcome.is_pending = true;
     return grid_pass(stepper, "solvers/incompressible/project.comp", "#define FOR_VOLUME 1",
                      settings->dimension);
+}
+
+static bool has_volume_converged(stepper *stepper) {
+    return poisson_read_outcome(&state_of(stepper)->poisson).has_converged;
 }
 
 static mpmrt_status solve(stepper *stepper) {
@@ -226,26 +245,56 @@ static mpmrt_status solve(stepper *stepper) {
     return solve_volume(stepper);
 }
 
-static mpmrt_status gather(stepper *stepper, bool is_solved) {
+typedef struct defines {
+    char text[80];
+} defines;
+
+static defines gather_defines(const stepper *stepper) {
+    const settings *settings = &stepper->world->settings;
+    defines defines;
+    snprintf(defines.text, sizeof defines.text,
+             "#define FLIP %d\n#define SEPARATES %d\n#define DEMIXING %d", blends_flip(settings),
+             settings->transfer == TRANSFER_ASFLIP, liquids_of(stepper->world, false).demixes);
+    return defines;
+}
+
+static mpmrt_status gather(stepper *stepper, bool is_solved, bool advecting) {
     const settings *settings = &stepper->world->settings;
     const liquids liquids = liquids_of(stepper->world, false);
-    char defines[80];
     kernel *kernel = NULL;
-    snprintf(defines, sizeof defines, "#define FLIP %d\n#define SEPARATES %d\n#define DEMIXING %d",
-             blends_flip(settings), settings->transfer == TRANSFER_ASFLIP, liquids.demixes);
     timer_mark(&stepper->world->timer, "gather", 1);
-    TRY(grid_kernel(stepper, "solvers/incompressible/gather.comp", defines, &kernel));
+    TRY(grid_kernel(stepper, "solvers/incompressible/gather.comp", gather_defines(stepper).text,
+                    &kernel));
     kernel_set(kernel, "is_projected", is_solved);
     kernel_set_all(kernel, "gravity", settings->gravity.at);
     kernel_set(kernel, "least_viscosity", liquids.least_viscosity);
     kernel_set(kernel, "flip", settings->flip);
     kernel_set_all(kernel, "separation",
                    (double[]){settings->separation_min, settings->separation_max});
-    kernel_run(kernel, stepper->bins.count);
-    return MPMRT_OK;
+    return pass_finish(stepper, kernel, advecting);
 }
 
 /* ---- As a solver ----------------------------------------------------------------------------- */
+
+static void request(const stepper *stepper) {
+    static const struct {
+        const char *path, *defines;
+    } plain[] = {
+        {"solvers/incompressible/forces.comp", ""},
+        {"solvers/incompressible/system.comp", "#define FOR_VOLUME 0"},
+        {"solvers/incompressible/system.comp", "#define FOR_VOLUME 1"},
+        {"solvers/incompressible/detach.comp", ""},
+        {"solvers/incompressible/project.comp", "#define FOR_VOLUME 0"},
+        {"solvers/incompressible/project.comp", "#define FOR_VOLUME 1"},
+    };
+    stepper_request(stepper, "solvers/incompressible/gather.comp", gather_defines(stepper).text);
+    stepper_request(stepper, "solvers/incompressible/scatter.comp", scatter_defines(stepper));
+    stepper_request(stepper, "solvers/incompressible/deposit.comp", scatter_defines(stepper));
+    for (size_t i = 0; i < COUNT_OF(plain); i++) {
+        stepper_request(stepper, plain[i].path, plain[i].defines);
+    }
+    poisson_request_kernels(&((const incompressible *)stepper)->poisson);
+}
 
 static mpmrt_status copy_nodes(stepper *stepper, const buffer *rows, bool importing) {
     kernel *kernel = NULL;
@@ -277,10 +326,12 @@ static const method incompressible_method = {
     .viscous_share = 0.08,
     .init = init,
     .free = release,
+    .request = request,
     .limit = limit,
     .scatter = scatter,
     .solve = solve,
     .gather = gather,
+    .has_converged = has_volume_converged,
 };
 
 const solver_class incompressible_class = {

@@ -1,7 +1,7 @@
 /* MPM beside SPH, for a simulation of `mpm` in which a liquid or a gas has chosen `sph`. The two
- * solvers share each substep. SPH goes first: it sees the MPM particles as neighbours, moves its
- * own, and leaves each MPM particle the opposite of the force that it exerted. MPM follows with
- * that force, and moves the rigid bodies and the clock for both. */
+ * solvers share each substep. SPH goes first: it sees the MPM particles near it as neighbours,
+ * moves its own, and leaves each MPM particle the opposite of the force that it exerted. MPM
+ * follows with that force, and moves the rigid bodies and the clock for both. */
 #include <stdlib.h>
 
 #include "constitutive/material.h"
@@ -107,6 +107,13 @@ static void mixed_diagnose(const void *solver, report *report) {
 
 /* ---- Wrapping MPM ---------------------------------------------------------------------------- */
 
+static void mixed_request_kernels(const void *solver) {
+    if (mpm_class.request_kernels) {
+        mpm_class.request_kernels(solver);
+    }
+    stepper_request_kernels(mixed_of(solver)->sph);
+}
+
 static void mixed_serialize(void *solver, codec *codec) {
     stepper *sph = mixed_of(solver)->sph;
     mpm_class.serialize(solver, codec);
@@ -141,6 +148,7 @@ static mpmrt_status wrap(world *world) {
     }
     mixed->class = mpm_class;
     mixed->class.free = mixed_free;
+    mixed->class.request_kernels = mixed_request_kernels;
     mixed->class.plan = mixed_plan;
     mixed->class.run = mixed_run;
     mixed->class.derive = mixed_derive;

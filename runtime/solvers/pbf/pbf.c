@@ -3,6 +3,8 @@
 #include "solvers/common/stepper.h"
 
 static const char SHADER[] = "solvers/pbf/pbf.comp";
+static const char PREDICT[] = "#define STAGE predict", CORRECT[] = "#define STAGE correct";
+static const char FIND_MULTIPLIER[] = "#define STAGE find_multiplier";
 
 /* Fewer would make the stiffness jump whenever the error crossed the tolerance. */
 enum { LEAST_ITERATIONS = 4 };
@@ -30,27 +32,25 @@ static step_limits pbf_limit(const stepper *stepper) {
     return (step_limits){cells * settings->dx / sqrt(head / tolerance), INFINITY};
 }
 
-/* Moves the points into the second buffer, and swaps the two. */
-static mpmrt_status correct(stepper *stepper, bool is_first) {
-    bins *bins = &stepper->bins;
+static mpmrt_status move_points(stepper *stepper, const char *stage) {
     kernel *kernel = NULL;
-    TRY(stepper_kernel(stepper, SHADER, "#define STAGE correct", &kernel));
-    kernel_set(kernel, "is_first", is_first);
+    TRY(stepper_kernel(stepper, SHADER, stage, &kernel));
     kernel_set(kernel, "most_shift",
                (stepper->method->list_radius - smoothing_radius(stepper)) / 2);
-    kernel_run(kernel, bins->count);
-    buffer_swap(&bins->given, &bins->points);
+    kernel_run(kernel, stepper->bins.count);
     return MPMRT_OK;
 }
 
 /* A shortened substep corrects less, or a liquid's standing error would become a kick. */
 static mpmrt_status find_multipliers(stepper *stepper, bool is_first, bool is_last) {
+    const particle_extrema *all = &stepper->plan.extrema.all;
     double share = fmin(stepper->dt / stepper->plan.dt, 1);
     kernel *kernel = NULL;
-    TRY(stepper_kernel(stepper, SHADER, "#define STAGE find_multiplier", &kernel));
+    TRY(stepper_kernel(stepper, SHADER, FIND_MULTIPLIER, &kernel));
     kernel_set(kernel, "relaxation", RELAXATION * share * share);
     kernel_set(kernel, "is_first", is_first);
     kernel_set(kernel, "is_last", is_last);
+    kernel_set(kernel, "has_one_mass", all->mass == all->least_mass);
     kernel_run(kernel, stepper->bins.count);
     return MPMRT_OK;
 }
@@ -60,7 +60,6 @@ static mpmrt_status iterate(stepper *stepper) {
     outcome *outcome = &stepper->outcome;
     for (;; outcome->iterations++) {
         bool may_end = outcome->iterations >= least_iterations(settings);
-        TRY(correct(stepper, outcome->iterations == 0));
         TRY(find_multipliers(stepper, outcome->iterations == 0, may_end));
         if (may_end) {
             outcome->is_unconverged =
@@ -69,8 +68,9 @@ static mpmrt_status iterate(stepper *stepper) {
             if (!outcome->is_unconverged || outcome->iterations == settings->max_iterations) {
                 return MPMRT_OK;
             }
-            TRY(gauges_clear(&stepper->gauges, GAUGE_WORST_ERROR, GAUGE_KEPT));
+            TRY(gauges_clear(&stepper->gauges, GAUGE_WORST_ERROR, GAUGE_NEIGHBOURS));
         }
+        TRY(move_points(stepper, CORRECT));
     }
 }
 
@@ -89,15 +89,26 @@ static mpmrt_status adjust_velocities(stepper *stepper) {
     return MPMRT_OK;
 }
 
+static void pbf_request(const stepper *stepper) {
+    stepper_request(stepper, "solvers/common/finish.comp", "");
+    stepper_request(stepper, SHADER, PREDICT);
+    stepper_request(stepper, SHADER, FIND_MULTIPLIER);
+    stepper_request(stepper, SHADER, CORRECT);
+    stepper_request(stepper, "solvers/common/list.comp", "");
+}
+
 static mpmrt_status pbf_solve(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
     TRY(pass_list(stepper));
-    TRY(pass_pairs(stepper, false));
+    timer_mark(&stepper->world->timer, "pair forces", 1);
+    TRY(move_points(stepper, PREDICT));
+    buffer_swap(&stepper->bins.given, &stepper->bins.points);
     timer_mark(&stepper->world->timer, "constraints", 1);
     TRY(iterate(stepper));
-    TRY(stepper_pass(stepper, SHADER, "#define STAGE velocity_from_move"));
     bool adjusts = settings->xsph > 0 || settings->vorticity_confinement > 0;
-    return adjusts ? adjust_velocities(stepper) : MPMRT_OK;
+    TRY(adjusts ? adjust_velocities(stepper) : MPMRT_OK);
+    TRY(needs_shift(stepper) ? pass_shift(stepper) : MPMRT_OK);
+    return pass_finish(stepper, NULL, true);
 }
 
 /* Under pressure, the starting lattice resists shear as a solid would. In 3D, a radius of 1 gives
@@ -113,6 +124,7 @@ static const method pbf_method = {
     .most_travel = 0.5,
     .viscous_share = 0.05,
     .predicts = true,
+    .request = pbf_request,
     .limit = pbf_limit,
     .solve = pbf_solve,
 };

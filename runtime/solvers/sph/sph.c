@@ -12,11 +12,33 @@ static step_limits sph_limit(const stepper *stepper) {
     return (step_limits){COURANT * crossing, STABLE_COURANT * crossing};
 }
 
+static const char DENSITY[] = "solvers/sph/density.comp", FORCES[] = "solvers/sph/forces.comp";
+
+static const char *forces_defines(const stepper *stepper) {
+    return needs_shift(stepper) ? "#define FINISHES 0" : "#define FINISHES 1";
+}
+
+static void sph_request(const stepper *stepper) {
+    stepper_request(stepper, FORCES, forces_defines(stepper));
+    stepper_request(stepper, DENSITY, "");
+    stepper_request(stepper, "solvers/common/list.comp", "");
+}
+
 static mpmrt_status sph_solve(stepper *stepper) {
+    world *world = stepper->world;
+    kernel *forces = NULL;
     TRY(pass_list(stepper));
-    timer_mark(&stepper->world->timer, "density", 1);
-    TRY(stepper_pass(stepper, "solvers/sph/density.comp", ""));
-    return pass_pairs(stepper, true);
+    timer_mark(&world->timer, "density", 1);
+    TRY(stepper_pass(stepper, DENSITY, ""));
+    timer_mark(&world->timer, "pair forces", 1);
+    TRY(stepper_kernel(stepper, FORCES, forces_defines(stepper), &forces));
+    kernel_set(forces, "artificial_viscosity", world->settings.artificial_viscosity);
+    if (!needs_shift(stepper)) {
+        return pass_finish(stepper, forces, true);
+    }
+    kernel_run(forces, stepper->bins.count);
+    TRY(pass_shift(stepper));
+    return pass_finish(stepper, NULL, true);
 }
 
 static const method sph_method = {
@@ -28,6 +50,7 @@ static const method sph_method = {
     .usual_travel = 0.2,
     .most_travel = 0.5,
     .viscous_share = 0.07,
+    .request = sph_request,
     .limit = sph_limit,
     .solve = sph_solve,
 };

@@ -7,6 +7,7 @@ layout(local_size_x = 128) in;
 #include "lib/hash.glsl"
 #include "solvers/common/demixing.glsl"
 #include "solvers/common/neighbourhood.glsl"
+#include "solvers/common/records.glsl"
 #include "world/fate.glsl"
 #include "world/position.glsl"
 
@@ -25,10 +26,10 @@ float density_at(uint j) {
 // It sums differences of density, so that a pure liquid has no contrast at all.
 Mixture mixture_around(uint i) {
     ivec4 own = POINT(i);
-    float density = density_at(i), weight = own_fill(own);
+    float density = density_at(i), weight = 0.0;
     Mixture sums = Mixture(0.0, vecd(0.0), vecd(0.0), vecd(0.0));
     EACH_NEIGHBOUR(j, i) {
-        if (j != i && can_demix(j)) {
+        if (can_demix(j)) {
             vecd offset = offset_between(ivecd(POINT(j)), ivecd(own));
             vec2 kernel = volume_of(POINT(j)) * kernel_at(offset);
             float contrast = density_at(j) - density;
@@ -63,13 +64,13 @@ uint partner_along(uint i, vecd slip, float diameter) {
 }
 
 uint choose_partner(uint i) {
-    if (!can_demix(i) || READ(RESULT, i).w >= 0.0) { // no buoyancy without pressure
+    Record r = load_record(destination_of(i));
+    if (!can_demix(i) || get_strain_zz(r) >= 0.0) { // no buoyancy without pressure
         return i;
     }
     float diameter = pow(volume_of(POINT(i)), 1.0 / float(DIM));
     vecd slip = slip_velocity(density_at(i), dx * diameter, mixture_around(i));
-    float chance =
-        float(scramble(step_seed ^ scramble(get_id(load_record(i)))) >> 8) / float(1 << 24);
+    float chance = float(scramble(step_seed ^ scramble(get_id(r))) >> 8) / float(1 << 24);
     return chance * diameter < length(slip) * cells_per_speed ? partner_along(i, slip, diameter)
                                                               : i;
 }
@@ -91,7 +92,7 @@ bool is_free_for(uint wanted, uint i) {
 void store_in_place_of(uint i, Record r, Record other) {
     set_place(r, place_of(other));
     set_slack(r, get_slack(other));
-    store_record(i, r, ALL_LANES);
+    store_record(destination_of(i), r, ALL_LANES);
 }
 
 void name_partner(uint i) {
@@ -102,7 +103,7 @@ void name_partner(uint i) {
 void exchange(uint i) {
     uint partner = partner_of(i);
     if (partner != i && is_free_for(partner, i)) {
-        Record own = load_record(i), other = load_record(partner);
+        Record own = load_record(destination_of(i)), other = load_record(destination_of(partner));
         if (is_present(own, place_of(own)) && is_present(other, place_of(other))) {
             store_in_place_of(i, own, other);
             store_in_place_of(partner, other, own);

@@ -1,13 +1,17 @@
 // Lists each particle's neighbours, except those behind a thin wall. An MPM particle lists only SPH
-// particles. If a list does not fit, it is cut short, and the host makes room and runs this again.
+// particles. If a list does not fit, the substep fails, and the host makes room and takes it again.
 layout(local_size_x = 128) in;
 
 #include "numerics/neighbours.glsl"
 #include "solvers/common/gauges.glsl"
 #include "solvers/common/work.glsl"
+#include "world/status.glsl"
 
 uniform float list_radius; // no more than a bin's width
-uniform uint list_words;   // the room in each list, in fours
+uniform uint list_room;    // in entries
+uniform ivecd bin_slices;  // into which a bin of that width is cut; only the last axis has several
+
+const int LAST = DIM - 1;
 
 // A wall parts two points that lie on its opposite faces. The test is symmetric in the points.
 bool is_parted(uint i, int own_planes, uint j, vecd offset) {
@@ -23,42 +27,77 @@ bool is_parted(uint i, int own_planes, uint j, vecd offset) {
     return parted;
 }
 
-// A bit for each point from `first` on that is within the radius and has no `shunned` bit in w.
-uint near_among(uint first, uint end, ivecd own, int shunned) {
-    uint near = 0u;
-    for (uint j = end; j > first; j--) {
-        ivec4 point = POINT(j - 1u);
-        vecd offset = offset_between(own, ivecd(point));
-        bool is_near = dot(offset, offset) < list_radius * list_radius;
-        near = 2u * near + uint(is_near && (point.w & shunned) == 0);
+uint without_parted(uint i, ivecd own, uint last, uint near) {
+    int own_planes = bool(THIN_WALLS) ? plane_count(i) : 0;
+    for (uint left = own_planes > 0 ? near : 0u; left != 0u; left &= left - 1u) {
+        uint bit = uint(findLSB(left)), j = last - bit;
+        near ^= uint(is_parted(i, own_planes, j, offset_between(own, ivecd(POINT(j))))) << bit;
     }
     return near;
 }
 
+// 1 if the point is within the radius and has no `shunned` bit in w.
+uint is_near(ivec4 point, ivecd own, int shunned) {
+    vecd offset = vecd(units_between(own, ivecd(point)));
+    float radius = list_radius / point_unit, beyond = -radius * radius;
+    for (int axis = 0; axis < DIM; axis++) {
+        beyond += offset[axis] * offset[axis];
+    }
+    return (floatBitsToUint(beyond) >> 31) & ~uint(point.w & shunned);
+}
+
+// A bit for each of `count` points from `first` on, the last lowest. It tests them in fours, whose
+// loads overlap, and so may read three points too many.
+uint near_among(uint first, uint count, ivecd own, int shunned) {
+    uint near = 0u, tested = 0u;
+    while (tested < count) {
+        for (uint k = 0u; k < 4u; k++) {
+            near = 2u * near + is_near(POINT(first + tested + k), own, shunned);
+        }
+        tested += 4u;
+    }
+    return near >> (tested - count);
+}
+
+// The slices of one of the rows of bins around a point that the sphere of the radius passes
+// through. `inside` is the point's place in its own slice, and `corner` the first slice that it may
+// reach.
+Sweep chord_through(ivec2 row, vecd inside, ivecd corner) {
+    vec2 across = inside.xy, width = vec2(bin_width.xy);
+    vec2 gap = across * vec2(equal(row, ivec2(0))) + (width - across) * vec2(equal(row, ivec2(2)));
+    float radius = 1.00001 * list_radius / point_unit;
+    float squared = radius * radius - gap.x * gap.x - (DIM == 3 ? gap.y * gap.y : 0.0);
+    vec2 ends = (inside[LAST] + sqrt(max(squared, 0.0)) * vec2(-1.0, 1.0)) / float(bin_width[LAST]);
+    ivec2 slices = clamp(ivec2(floor(ends)) + bin_slices[LAST], 0, 2 * bin_slices[LAST]);
+    corner[LAST] += slices.x;
+    return Sweep(corner, ivecd(squared > 0.0 ? slices.y + 1 - slices.x : 0));
+}
+
 void main() {
     OWN_POINT(i)
-    int own_planes = bool(THIN_WALLS) ? plane_count(i) : 0, shunned = int(is_mpm_point(POINT(i)));
-    ivecd own = ivecd(POINT(i));
-    Sweep sweep = sweep_of(bin_of(own) - 1, ivecd(3));
-    uvec4 four = uvec4(i);
-    uint count = 0u;
-    EACH_NTH_IN_SWEEP(sweep, 0u, 32u) {
-        uint near = near_among(scan.at, min(scan.at + 32u, scan.end), own, shunned);
-        for (; near != 0u; near &= near - 1u) {
-            uint j = scan.at + uint(findLSB(near));
-            if (j != i && !is_parted(i, own_planes, j, offset_between(own, ivecd(POINT(j))))) {
-                four = uvec4(four.yzw, j);
-                count++;
-                if (count % 4u == 0u && count / 4u < list_words) {
-                    lists[(count / 4u - 1u) * point_count + i] = four;
-                }
+    int shunned = int(is_mpm_point(POINT(i)));
+    ivecd own = ivecd(POINT(i)), bin = bin_of(own), corner = in_table(bin - bin_slices);
+    vecd inside = vecd(own - bin_origin - bin * bin_width);
+    uint entries = 0u, count = 0u;
+    for (int k = 0; k < (DIM == 3 ? 9 : 3); k++) {
+        ivec2 row = DIM == 3 ? ivec2(k / 3, k % 3) : ivec2(k, 0);
+        uvec4 runs = runs_of(chord_through(row, inside, corner), row);
+        for (Scan scan = scan_of(runs, 0u); scan.at < scan.end; advance_scan(scan, 32u)) {
+            uint size = min(scan.end - scan.at, 32u), last = scan.at + size - 1u;
+            uint near = without_parted(i, own, last, near_among(scan.at, size, own, shunned));
+            if (near != 0u && entries + 1u < list_room) {
+                lists[entries * point_count + i] = uvec2(last, near);
             }
+            entries += uint(near != 0u);
+            count += uint(bitCount(near));
         }
     }
-    for (uint k = count % 4u; k < 4u; k++) {
-        four = uvec4(four.yzw, i);
-    }
-    lists[min(count / 4u, list_words - 1u) * point_count + i] = four;
+    lists[min(entries, list_room - 1u) * point_count + i] = uvec2(0u);
+    count -= uint(shunned == 0); // the particle itself
     atomicAdd(GAUGE(GAUGE_NEIGHBOURS), count);
-    atomicMax(GAUGE(GAUGE_MOST_NEIGHBOURS), count);
+    RAISE(GAUGE(GAUGE_MOST_NEIGHBOURS), count)
+    if (entries >= list_room || count > MOST_NEIGHBOURS) {
+        atomicMax(GAUGE(GAUGE_LONGEST_LIST), entries + 1u);
+        fail(0, FAILED_CROWDED, 0u);
+    }
 }

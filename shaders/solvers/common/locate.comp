@@ -1,46 +1,68 @@
-// Gives each remaining particle a point by which to sort it, and finds the points' bounds.
+// Gives each particle a point by which to sort it, and counts the point in its bin. Beside MPM, a
+// first STAGE marks the bins around SPH's particles, and MPM's particles elsewhere are left out.
 layout(local_size_x = 256) in;
 
-#include "solvers/common/gauges.glsl"
-#include "world/fate.glsl"
+#if COUPLED
+#define USES_SPARE
+#endif
+#include "numerics/binning.glsl"
 #include "world/position.glsl"
 
-layout(std430) restrict writeonly buffer given_points {
-    ivec4 given[];
-};
+#if COUPLED // only then, since the models are slow to compile
+#include "constitutive/coupled_sph.glsl"
+#endif
 
 uniform int point_bits; // in the fraction of a cell
 uniform float lead;     // cells per m/s: how far ahead of the particle its point is
-uniform uint per_thread;
 
-// The point's w is the particle's id, or 0 if it has been removed.
-ivec4 point_for(Record r) {
+ivecd point_for(Record r) {
     Place place = place_of(r);
-    if (!is_present(r, place)) {
-        return ivec4(0);
-    }
     vecd ahead = lead > 0.0 ? clamp(lead * get_velocity(r), -2.0, 2.0) : vecd(0.0);
     place = place_beside(place.cell, place.fraction + ivecd(roundEven(ahead * float(ONE_CELL))));
-    ivecd point = (place.cell << point_bits) + (place.fraction >> (FRACTION_BITS - point_bits));
-    return ivec4(widen(point), get_id(r));
+    return (place.cell << point_bits) + (place.fraction >> (FRACTION_BITS - point_bits));
+}
+
+#if COUPLED
+layout(std430) restrict buffer bin_marks {
+    uint marks[]; // for each whole bin, with all its slices
+};
+
+uniform uint mark; // differs in each substep, so that no mark need be cleared
+uniform ivecd bin_slices;
+
+#define MARK_OF(bin) marks[flatten(bin, bin_span / bin_slices)]
+
+// The substep may not come to an MPM particle again, so that is stored here, with no push.
+void mark_bins(uint i, Record r) {
+    if (!is_coupled_sph(get_material(r))) {
+        set_guest_push(r, vecd(0.0));
+        set_slack(r, -1.0);
+        store_spare(i, r);
+        return;
+    }
+    ivecd span = bin_span / bin_slices, own = table_bin_of(point_for(r)) / bin_slices;
+    for (uint k = 0u; k < (DIM == 3 ? 27u : 9u); k++) {
+        ivecd bin = own + unflatten(k, ivecd(3)) - 1;
+        bin += span * (ivecd(lessThan(bin, ivecd(0))) - ivecd(equal(bin, span)));
+        MARK_OF(bin) = mark;
+    }
+}
+
+bool takes_part(ivecd point) {
+    return MARK_OF(table_bin_of(point) / bin_slices) == mark;
+}
+#else
+#define takes_part(point) true
+#endif
+
+void locate(uint i, Record r) {
+    ivecd place = point_for(r);
+    ivec4 point = ivec4(widen(place), takes_part(place) ? get_id(r) : 0u);
+    given[i] = point;
+    count_point(i, point);
 }
 
 void main() {
-    uint first = group_index() * 256u * per_thread, kept = 0u;
-    uint end = min(first + 256u * per_thread, particle_count);
-    uvecd lowest = uvecd(~0u), highest = uvecd(0u);
-    for (uint i = first + gl_LocalInvocationIndex; i < end; i += 256u) {
-        ivec4 point = point_for(load_record(i));
-        given[i] = point;
-        if (point.w != 0) {
-            kept++;
-            lowest = min(lowest, uvecd(point));
-            highest = max(highest, uvecd(point));
-        }
-    }
-    atomicAdd(GAUGE(GAUGE_KEPT), kept);
-    for (int axis = 0; axis < DIM; axis++) {
-        atomicMax(GAUGE(GAUGE_LOWEST + axis), ~lowest[axis]);
-        atomicMax(GAUGE(GAUGE_HIGHEST + axis), highest[axis]);
-    }
+    OWN_RECORD(i, r)
+    STAGE(i, r);
 }

@@ -24,11 +24,6 @@ Hidden hidden_by_solids(uint i, vecd moved, float plane_travel) {
     return Hidden(1.0 - open.x * open.y * open.z, slopes * open.yzx * open.zxy);
 }
 
-// The particle's own part of its fill.
-float own_fill(ivec4 point) {
-    return volume_of(point) * kernel_at(vecd(0.0)).x;
-}
-
 // 1 within a liquid, and 0 at its surface.
 float interior_share(float fill) {
     return smoothstep(0.95, 0.99, fill);

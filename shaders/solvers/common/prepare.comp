@@ -3,6 +3,7 @@ layout(local_size_x = 128) in;
 
 #include "constitutive/tension.glsl"
 #include "scene/force.glsl"
+#include "solvers/common/records.glsl"
 #include "solvers/common/solids.glsl"
 #include "world/tally.glsl"
 
@@ -81,7 +82,7 @@ void prepare_mpm_particle(uint i, Record r, Size size) {
 // -1, and counts as new when it melts into an SPH liquid.
 void main() {
     OWN_POINT(i)
-    Record r = load_record(i);
+    Record r = record_of(i);
     uint material = material_of(r);
     Size size = size_of(r, material);
     if (bool(COUPLED) && !is_coupled_sph(material)) {
@@ -98,10 +99,12 @@ void main() {
     points[i].w = floatBitsToInt(get_slack(r) <= 0.0 ? -volume : volume) & ~COUPLED;
     WORK(MOTION, i) = vec4(widen(velocity), size.mass);
     float tension = is_simple_liquid(material) ? tensions_of(r, material).interfacial : NO_LIQUID;
-    WORK(PROPERTIES, i) = vec4(viscosity, tension, get_slack(r) - 1.0, store_planes(i, cells));
+    int solids = store_planes(i, cells) + IN_SINK * int(is_in_sink(dx * cells, velocity));
+    WORK(PROPERTIES, i) = vec4(viscosity, tension, get_slack(r) - 1.0, solids);
+#if HAS_GRID
     WORK(DRIFT, i) = vec4(widen(get_velocity(r)), 0.0);
-    WORK(PUSHES, i) = vec4(0.0, 0.0, 0.0, is_in_sink(dx * cells, velocity));
-    for (int axis = 0; bool(HAS_GRID) && axis < DIM; axis++) {
+    for (int axis = 0; axis < DIM; axis++) {
         WORK(ROWS + axis, i) = vec4(widen(dx * transpose(get_affine(r))[axis]), velocity[axis]);
     }
+#endif
 }

@@ -5,6 +5,7 @@ layout(local_size_x = 128) in;
 
 #include "constitutive/material.glsl"
 #include "solvers/common/neighbourhood.glsl"
+#include "solvers/common/records.glsl"
 
 uniform float head; // the pressure that the loads can give, over the density, in m^2/s^2
 
@@ -43,19 +44,19 @@ float share_of_shift(float stress) {
 void main() {
     OWN_POINT(i)
     ivec4 own = POINT(i);
-    Record r = load_record(i);
+    Record r = record_of(i);
     if (is_mpm_point(own) || !is_liquid(material_of(r))) {
         return;
     }
     float lead = PREDICTS * cells_per_speed;
     Hidden hidden = hidden_by_solids(i, lead * vecd(READ(DRIFT, i)), lead);
-    float fill = own_fill(own) + hidden.share;
+    float fill = hidden.share;
     vecd gradient = 0.5 * along_normals(i, hidden.slopes); // mirror images move with the particle
     EACH_NEIGHBOUR(j, i) {
         ivec4 point = POINT(j);
         vecd offset = offset_between(ivecd(point), ivecd(own));
         vec2 kernel = volume_of(point) * kernel_at(offset);
-        fill += j == i ? 0.0 : kernel.x;
+        fill += kernel.x;
         gradient += kernel.y * offset;
     }
     float viscosity = READ(PROPERTIES, i).x * volume_of(own) / READ(MOTION, i).w; // kinematic

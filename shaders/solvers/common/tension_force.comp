@@ -2,6 +2,7 @@
 layout(local_size_x = 128) in;
 
 #include "constitutive/tension.glsl"
+#include "solvers/common/records.glsl"
 #include "solvers/common/tension.glsl"
 #include "world/tally.glsl"
 
@@ -11,7 +12,7 @@ uniform vecd common_error; // in every particle's gain
 // in which `clamps` says whether any liquid is near a solid.
 void find_gain(uint i, vec4 motion) {
     float mass = motion.w;
-    Record r = load_record(i);
+    Record r = record_of(i);
     Tensions own = tensions_of(r, material_of(r));
     ivec4 point = POINT(i);
     vecd slope = vecd(0.0);

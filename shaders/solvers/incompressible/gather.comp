@@ -1,10 +1,13 @@
-// Grid to particles. A face that is empty, in a solid or behind a thin wall has no velocity of its
-// own, and stands for the mean of the others, less what would enter the solid. A mean alone would
-// flatten the flow there in every substep, as a viscosity does. So along a solid, a face keeps its
-// scattered velocity, with the mean change; across it, a face that is a cell deep mirrors the flow.
+// Grid to particles, which ends the substep. A face that is empty, in a solid or behind a thin wall
+// has no velocity of its own, and stands for the mean of the others, less what would enter the
+// solid. A mean alone would flatten the flow there in every substep, as a viscosity does. So along
+// a solid, a face keeps its scattered velocity, with the mean change; across it, a face that is a
+// cell deep mirrors the flow.
 layout(local_size_x = 64) in;
 
 #include "solvers/common/demixing.glsl"
+#include "solvers/common/finish.glsl"
+#include "solvers/common/records.glsl"
 #include "solvers/common/solids.glsl"
 #include "solvers/incompressible/grid.glsl"
 #include "world/spline.glsl"
@@ -131,6 +134,9 @@ Sums from_faces(int axis, Place place, vec4 mirror, float wetness) {
         Node node = node_in(s, k);
         vec4 flow = FLOW(axis, node.index);
         add_face(known, node, flow, float(flow.w != UNKNOWN));
+        if (flow.w == PROJECTED) { // as all faces within the liquid are
+            continue;
+        }
         add_face(unprojected, node, flow, float(flow.w == UNPROJECTED));
         float gap = dot(mirror, vec4(widen(s.to_first + vecd(k)), 1.0));
         vec4 closed =
@@ -210,7 +216,7 @@ Gathered gather(uint i, Place place, float wetness, float freedom, vecd own) {
 
 void main() {
     OWN_POINT(i)
-    Record r = load_record(i);
+    Record r = record_of(i);
     find_thin_planes(i);
     vec3 centre = from_centres(place_of(r));
     float wetness = is_projected ? smoothstep(0.2, 0.45, centre.x) : 0.0;
@@ -224,9 +230,7 @@ void main() {
 #if SEPARATES
     drift += (centre.x > 1.0 ? separation.x : separation.y) * kept;
 #endif
-    WORK(RESULT, i) = vec4(widen(g.velocity + kept), 0.0);
-    WORK(DRIFT, i) = vec4(widen(drift + g.shift / cells_per_speed), centre.y / cells_per_speed);
-    for (int axis = 0; axis < DIM; axis++) {
-        WORK(ROWS + axis, i) = vec4(widen(g.rows[axis] / dx), 0.0);
-    }
+    Solved solved = Solved(g.velocity + kept, drift + g.shift / cells_per_speed, g.rows / dx,
+                           vec3(0.0), 0.0, centre.y / cells_per_speed);
+    finish(i, solved);
 }

@@ -1,5 +1,5 @@
-// Particles to grid. Each node notes its solids, and sums its particles in a fixed order, so it
-// needs no atomics. A TEAM of threads shares a node, so that their loads coalesce.
+// Completes the sums of deposit.comp. Each node notes its solids. If they may hide some of its
+// particles, it sums them again.
 layout(local_size_x = 64) in;
 
 #include "lib/bspline.glsl"
@@ -7,8 +7,6 @@ layout(local_size_x = 64) in;
 #include "world/status.glsl"
 
 uniform int point_bits; // in the fraction of a cell
-
-#define MEMBER (gl_LocalInvocationIndex % uint(TEAM))
 
 // Below llvmpipe's limit on a thread's loops.
 const uint MOST_VISITS = 30000u;
@@ -48,13 +46,14 @@ float open_share(vec4 plane, uint owner, int axis) {
 }
 
 struct Found {
-    vec3 sum; // over this member's particles
+    vec3 sum;
     float open;
     uint owner;
 };
 
 // Sums momentum and mass.
 Found around_face(int axis, ivecd cell, Nearby near) {
+    bool may_hide = false;
     float open = 1.0, least = 1.0;
     uint owner = FIRST_WALL;
     for (int k = 0; k < MAX_PLANES; k++) {
@@ -62,15 +61,20 @@ Found around_face(int axis, ivecd cell, Nearby near) {
         open *= share;
         owner = share < least ? near.owners[k] : owner;
         least = min(least, share);
-        near.planes[k] *= float(is_thin(near.owners[k]) && near.planes[k].w > 0.0);
+        bool hides = is_thin(near.owners[k]) && near.planes[k].w > 0.0;
+        near.planes[k] *= float(hides);
+        may_hide = may_hide || hides;
+    }
+    if (!may_hide) {
+        return Found(FLOW(axis, index_of(cell)).xyz, open, owner);
     }
     Reach reach = reach_from(cell, node_offset(axis), SUPPORT);
     vec2 sum = vec2(0.0);
     uint visits = 0u;
-    EACH_NTH_IN_SWEEP(reach.sweep, MEMBER, uint(TEAM)) {
+    EACH_NTH_IN_SWEEP(reach.sweep, 0u, 1u) {
         vecd offset = offset_between(reach.point, ivecd(POINT(scan.at)));
         float weight = weight_at(offset, SUPPORT);
-        weight *= float(!(bool(THIN_WALLS) && is_hidden(near.planes, offset)));
+        weight *= float(!is_hidden(near.planes, offset));
         vec4 row = READ(ROWS + axis, scan.at);
         float velocity = row.w - (bool(AFFINE) ? dot(vecd(row), offset) : 0.0);
         sum += weight * READ(MOTION, scan.at).w * vec2(velocity, 1.0);
@@ -96,10 +100,14 @@ Found around_centre(ivecd cell, Nearby near) {
         near.planes[k] = vec4(plane.xyz, plane.w + dot(vecd(plane), shift));
         open *= quadratic_below(near.planes[k].w);
     }
+    bool has_collider = is_collider(min(min(near.owners.x, near.owners.y), near.owners.z));
+    if (shift == vecd(0.0) && !has_collider) { // no particle is behind a wall
+        return Found(CELL(index_of(cell)).xyz, open, FIRST_WALL);
+    }
     vec3 sum = vec3(0.0);
     if (length(shift) < 1.9) {
         Reach reach = reach_from(cell, 0.5 + shift, 3);
-        EACH_NTH_IN_SWEEP(reach.sweep, MEMBER, uint(TEAM)) {
+        EACH_NTH_IN_SWEEP(reach.sweep, 0u, 1u) {
             ivec4 point = POINT(scan.at);
             vecd offset = offset_between(reach.point, ivecd(point));
             float weight = weight_at(offset, 3), volume = volume_of(point);
@@ -111,31 +119,17 @@ Found around_centre(ivecd cell, Nearby near) {
     return Found(sum, open, FIRST_WALL);
 }
 
-#if TEAM > 1
-shared vec3 sums[gl_WorkGroupSize.x];
-#endif
-
 void main() {
-    uint node = thread_index() / uint(TEAM), i = node % cell_count;
-    int axis = int(node / cell_count);
-    ivecd cell = unflatten(i, grid_size);
+    OWN_NODE(DIM + 1)
     Nearby near = solids_near(node_place(axis, cell));
     Found found = axis < DIM ? around_face(axis, cell, near) : around_centre(cell, near);
     vec3 sum = found.sum;
-#if TEAM > 1
-    sums[gl_LocalInvocationIndex] = sum;
-    memoryBarrierShared();
-    barrier();
-    for (uint other = 1u; MEMBER == 0u && other < uint(TEAM); other++) {
-        sum += sums[gl_LocalInvocationIndex + other];
-    }
-#endif
-    if (MEMBER == 0u && axis < DIM) {
+    if (axis < DIM) {
         float velocity = sum.y > 0.0 ? sum.x / sum.y : 0.0;
         float coming = coming_velocity(found.owner, node_place(axis, cell))[axis];
         NEW_FLOW(axis, i) = vec4(velocity, velocity, 0.0, sum.y > 0.0 ? UNPROJECTED : UNKNOWN);
         NEW_FACE(axis, i) = vec4(sum.y, found.open, coming, found.owner);
-    } else if (MEMBER == 0u && axis == DIM) {
+    } else {
         NEW_CELL(i) =
             sum.x > 0.0 ? vec4(sum.x / max(found.open, 0.2), sum.yz / sum.x, 0.0) : vec4(0.0);
     }

@@ -4,6 +4,7 @@ layout(local_size_x = 128) in;
 #include "constitutive/material.glsl"
 #include "solvers/common/gauges.glsl"
 #include "solvers/common/neighbourhood.glsl"
+#include "solvers/common/records.glsl"
 
 // Spray has too little fill to be repelled by MPM particles, so in contact with them an SPH
 // particle counts at least this much besides theirs. In a pool against a flat body it has 0.72.
@@ -32,19 +33,19 @@ void main() {
     if (is_mpm_point(own)) {
         return;
     }
-    Hidden hidden = hidden_by_solids(i, vecd(0.0), 0.0);
-    float fill = own_fill(own) + hidden.share;
-    float arrived = 0.0, mpm_fill = 0.0;
+    float fill = 0.0, arrived = 0.0, mpm_fill = 0.0;
     EACH_NEIGHBOUR(j, i) {
         ivec4 point = POINT(j);
         float share = volume_of(point) * kernel_at(offset_between(ivecd(point), ivecd(own))).x;
-        fill += j == i ? 0.0 : share;
+        fill += share;
         arrived += is_new_point(point) ? share : 0.0;
         mpm_fill += is_mpm_point(point) ? share : 0.0;
     }
+    Hidden hidden = hidden_by_solids(i, vecd(0.0), 0.0);
+    fill += hidden.share;
     float at_contact = bool(COUPLED) ? max(fill, mpm_fill + LEAST_OWN_FILL) : fill;
 
-    Record r = load_record(i);
+    Record r = record_of(i);
     uint material = material_of(r);
     float slack = 0.0, change = is_gas(material) ? 1.0 / fill - 1.0 : 0.0;
     if (is_liquid(material)) {
@@ -55,7 +56,9 @@ void main() {
     }
     WORK(STATE, i) = vec4(state_at(r, change, fill), READ(PROPERTIES, i).x, change);
     WORK(PROPERTIES, i).z = slack;
-    WORK(PUSHES, i).xyz = hidden.slopes;
+    if (plane_count(i) > 0) {
+        WORK(PUSHES, i) = vec4(hidden.slopes, 0.0);
+    }
 #if COUPLED // an MPM neighbour has this particle's pressure, as a mirror image would
     WORK(EXTRA, i).x = 2.0 * state_at(r, liquid_change(slack, at_contact), at_contact).x;
 #endif

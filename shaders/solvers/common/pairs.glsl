@@ -1,11 +1,10 @@
 // The equal and opposite forces between neighbours: viscosity and, WITH_PRESSURE, the pressure that
 // solvers/sph/density.comp leaves in STATE. Between an SPH and an MPM particle, the pressure is the
-// SPH particle's EXTRA. An MPM particle's RESULT is only its gain of velocity.
-layout(local_size_x = 128) in;
-
+// SPH particle's EXTRA.
 #include "solvers/common/neighbourhood.glsl"
+#include "world/position.glsl"
 
-uniform float dx, artificial_viscosity;
+uniform float artificial_viscosity;
 
 // Monaghan's artificial viscosity, as a pressure between two particles that approach.
 float artificial_pressure(vecd offset, vecd slip, float impedance) {
@@ -27,15 +26,15 @@ vec3 viscous_pushes(uint i, vecd velocity, float rate, float fill) {
     return max(pushes, pushes * interior_share(fill + hidden_by_solids(i, vecd(0.0), 0.0).share));
 }
 
-void main() {
-    OWN_POINT(i)
+// For an MPM particle, the velocity is only its gain.
+Solved pair_forces(uint i) {
     ivec4 own = POINT(i);
     vec4 motion = READ(MOTION, i), state = READ(STATE, i);
     float viscosity = READ(PROPERTIES, i).x;
     float contact = bool(COUPLED) ? READ(EXTRA, i).x : 0.0;
     vecd force = vecd(0.0);
     matd gradient = matd(0.0);
-    float fill = own_fill(own);
+    float fill = 0.0;
     EACH_NEIGHBOUR(j, i) {
         ivec4 point = POINT(j);
         vecd offset = offset_between(ivecd(point), ivecd(own));
@@ -51,26 +50,21 @@ void main() {
         vecd pair = -viscous_drag(offset, viscosity, READ(PROPERTIES, j).x) / dx * slip;
 #endif
         force += volume_of(point) * pair;
-        fill += j == i ? 0.0 : volume_of(point) * kernel_at(offset).x;
+        fill += volume_of(point) * kernel_at(offset).x;
         gradient -= outerProduct(volume_of(point) * slope, slip);
     }
     float per_force = cells_per_speed * volume_of(own) / motion.w;
     if (is_mpm_point(own)) {
-        WORK(RESULT, i) = vec4(widen(per_force * force), 0.0);
-        return;
+        return Solved(per_force * force, vecd(0.0), matd(0.0), vec3(0.0), 0.0, 0.0);
     }
-    gradient *= gradient_scale();
-    vec3 pushes = viscous_pushes(i, vecd(motion), per_force * viscosity / dx, fill);
+    vec3 pushes = vec3(0.0);
+    if (plane_count(i) > 0) {
+        pushes = viscous_pushes(i, vecd(motion), per_force * viscosity / dx, fill);
 #if WITH_PRESSURE
-    pushes -= per_force * state.x * READ(PUSHES, i).xyz; // the slopes of the hidden share
+        pushes -= per_force * state.x * READ(PUSHES, i).xyz; // the slopes of the hidden share
 #endif
+    }
     vecd velocity = vecd(motion) + per_force * force + along_normals(i, pushes);
-    WORK(PUSHES, i).xyz = pushes;
-#if WITH_PRESSURE
-    WORK(DRIFT, i) = vec4(widen(velocity), 0.0);
-#endif
-    WORK(RESULT, i) = vec4(widen(velocity), bool(WITH_PRESSURE) ? state.w : 0.0);
-    for (int axis = 0; axis < DIM; axis++) {
-        WORK(ROWS + axis, i) = vec4(widen(gradient[axis] / dx), 0.0);
-    }
+    return Solved(velocity, velocity, gradient * gradient_scale() / dx, pushes,
+                  bool(WITH_PRESSURE) ? state.w : 0.0, 0.0);
 }
