@@ -77,7 +77,8 @@ void begin(Job job, bool has_guess) {
         if (!resumes) {
             solution[i] = 0.0lf;
         }
-        if (has_guess && GIVEN_PLANE(INVERSE, i) == 0.0) {
+        // A failed solve may have left NaNs in the guess, which must not spoil this one.
+        if (has_guess && !(GIVEN_PLANE(INVERSE, i) > 0.0 && abs(PLANE(DIRECTION, i)) < 1e15)) {
             PLANE(DIRECTION, i) = 0.0;
         }
         norms = keep_residual(i, GIVEN_PLANE(RIGHT, i), norms);

@@ -4,7 +4,8 @@ local shell = require "support.shell"
 
 local SPACE = [[
   local function space(settings)
-    settings.domain, settings.gravity = { min = { 0, 0 }, max = { 1, 1 } }, settings.gravity or { 0, 0 }
+    settings.domain = { min = { 0, 0 }, max = { 1, 1 } }
+    settings.gravity = settings.gravity or { 0, 0 }
     return mpm.simulation(settings)
   end
 ]]
@@ -25,7 +26,8 @@ describe("a GPU's shaders", function()
   it("end a projection at its tolerance, or at max_iterations", function()
     local through, iterations, cut_short, unconverged = numbers_from [[
       local sim = space { walls = "slip" }
-      local air = sim:air { dx = 1 / 80, wind = { 2, 0 }, sides = { xmin = "inflow", xmax = "open" } }
+      local sides = { xmin = "inflow", xmax = "open" }
+      local air = sim:air { dx = 1 / 80, wind = { 2, 0 }, sides = sides }
       sim:collider { shape = mpm.box { min = { 0.4, -1 }, max = { 0.6, 0.5 } } }
       sim:advance(0.002)
       local velocities, through = air:read "velocity", 0

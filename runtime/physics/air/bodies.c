@@ -218,11 +218,11 @@ mpmrt_status air_push_bodies(air_flow *flow, double seconds, double lag) {
     bool has_met = world->collider_table->has_bodies;
     read_loads(flow, has_met ? BY_SOLUTION : BY_MOMENTUM, has_met ? 1 : 2);
     for (size_t i = 0; i < world->colliders.count; i++) {
+        collider *collider = world->colliders.items[i];
+        response *response = &flow->bodies->responses[i];
         if (!has_met) {
             meet_large(flow, i, seconds);
         }
-        collider *collider = world->colliders.items[i];
-        response *response = &flow->bodies->responses[i];
         spatial pressure = load_of(flow, BY_SOLUTION, i);
         response->impulse = spatial_add_scaled(response->impulse, 1, pressure);
         set_change(&flow->bodies->rows[i], spatial_times(&response->mobility, pressure));

@@ -255,15 +255,15 @@ mpmrt_status field_commit(magnetic_field *field, double ahead, field_totals *tot
 
 /* Returns how many cells the box has. */
 static size_t serialize_box(codec *codec, cell_box *box, int dimension) {
-    static const char *const sizes[] = {"box.size.x", "box.size.y", "box.size.z"};
     double count = 1;
     codec_numbers(codec, "box.first", box->first, 3);
     for (int axis = 0; axis < dimension; axis++) {
-        box->size[axis] =
-            (double)codec_size(codec, sizes[axis], (int64_t)box->size[axis], MAX_CELLS);
+        char name[] = "box.size.x";
+        name[sizeof name - 2] = (char)('x' + axis);
+        box->size[axis] = (double)codec_size(codec, name, (int64_t)box->size[axis], MAX_CELLS);
         count *= box->size[axis];
         if (count > MAX_CELLS || !(fabs(box->first[axis]) <= MAX_CELLS)) {
-            codec_blame(codec, sizes[axis]);
+            codec_blame(codec, name);
             return 0;
         }
     }

@@ -53,11 +53,10 @@ mpmrt_status field_commit(magnetic_field *field, double ahead, field_totals *tot
 /* Solves for the present field, and changes no state. There must be a source. */
 mpmrt_status field_solve(magnetic_field *field);
 
-/* Sums the magnets' loads, which field_commit does too. It needs a solved field, as those below do.
- */
+/* Sums the magnets' loads, which field_commit does too. It needs a solved field. */
 mpmrt_status field_sum_loads(magnetic_field *field);
 
-/* Waits for the GPU. */
+/* Those last summed. It waits for the GPU. */
 void field_read_loads(const magnetic_field *field, wrench loads[MAX_MAGNETS]);
 
 mpmrt_status field_serialize(magnetic_field *field, codec *codec);
