@@ -168,14 +168,28 @@ static void *work(void *argument) {
 
 /* ---- On the runtime's thread ----------------------------------------------------------------- */
 
+static int worker_limit(errors *errors) {
+    const char *given = getenv("MPMRT_COMPILER_THREADS");
+    char *end = NULL;
+    long count = given ? strtol(given, &end, 10) : -1;
+    if (count >= 0 && count <= MOST_WORKERS && end != given && !*end) {
+        return (int)count;
+    }
+    if (given) {
+        warn(errors, "MPMRT_COMPILER_THREADS must be from 0 to %d, so '%.20s' is ignored",
+             MOST_WORKERS, given);
+    }
+    return (int)fmin(os_core_count(), MOST_WORKERS);
+}
+
 static compiler *compiler_of(gpu *gpu) {
     if (!gpu->compiler && (gpu->compiler = calloc(1, sizeof *gpu->compiler))) {
         compiler *made = gpu->compiler;
         GLint formats = 0;
         gpu->gl.GetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &formats);
         made->gpu = gpu;
-        made->is_unable = formats == 0;
-        made->most_workers = (int)fmin(os_core_count(), MOST_WORKERS);
+        made->most_workers = worker_limit(gpu->errors);
+        made->is_unable = formats == 0 || made->most_workers == 0;
         snprintf(made->renderer, sizeof made->renderer, "%s", gpu->gl.GetString(GL_RENDERER));
     }
     return gpu->compiler;

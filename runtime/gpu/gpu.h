@@ -45,5 +45,10 @@ double gpu_free_bytes(gpu *gpu);
 /* How many of `count` items each thread may take while enough threads remain to fill the device. */
 size_t gpu_items_per_thread(const gpu *gpu, size_t count);
 
+/* Hands the commands so far to the GPU, which may otherwise not begin before the host waits. */
+static inline void gpu_flush(gpu *gpu) {
+    gpu->gl.Flush();
+}
+
 /* Turns a pending OpenGL error, or a name that a kernel does not declare, into a status. */
 mpmrt_status gpu_check(gpu *gpu);

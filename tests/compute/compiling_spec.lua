@@ -20,14 +20,19 @@ local view = { width = 64, height = 64, style = "liquid", color = "speed" }
 ]]
 
 ---@param script string what follows the scene
+---@param threads string?
 ---@return string output
-local function run(script)
+---@return string messages
+local function run(script, threads)
   local folder <close> = shell.folder()
   shell.write(folder / "scene.lua", SCENE .. script)
-  local setup = ("mkdir %s; export MPMRT_DUMP_SHADERS=shaders; "):format(folder / "shaders")
+  local setup = ("mkdir %s; export MPMRT_DUMP_SHADERS=shaders MPMRT_COMPILER_THREADS=%s; "):format(
+    folder / "shaders",
+    threads or "2"
+  )
   local status, output, messages = shell.run(setup .. shell.program_in(folder) .. "scene.lua")
-  assert.same({ 0, "" }, { status, messages })
-  return output
+  assert.equal(0, status, messages)
+  return output, messages
 end
 
 describe("compiling", function()
@@ -77,7 +82,12 @@ describe("compiling", function()
       mpm.flush()
       print(sim:hash(), io.open("a.png"):read "a")
     ]]
-    assert.equal(run(script), run("sim:compile(view)\n" .. script))
+    assert.equal(run(script, "0"), (run("sim:compile(view)\n" .. script, "3")))
+  end)
+
+  it("warns of a number of threads that it cannot use", function()
+    local _, messages = run("sim:compile()", "many")
+    assert.matches("MPMRT_COMPILER_THREADS must be from 0 to 12, so 'many' is ignored", messages)
   end)
 
   it("reports the error of a shader that was requested, at the user's line", function()
