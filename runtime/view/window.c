@@ -177,9 +177,8 @@ static bool is_same_view(const view *a, const view *b) {
 
 static void set_title(const window *window, const world *world) {
     char title[160];
-    snprintf(title, sizeof title, "mpmrt: %zu particles, t = %.4g s%s%s", world->particles.count,
-             world->time, window->paused ? ", paused" : "",
-             window->is_compiling ? ", compiling" : "");
+    snprintf(title, sizeof title, "mpmrt: %zu particles, t = %.4g s%s", world->particles.count,
+             world->time, window->paused ? ", paused" : "");
     glfwSetWindowTitle(glfw_of(window), title);
 }
 

@@ -107,6 +107,7 @@ static void expect_refusal_in_another(scene scene, EGLContext partner) {
 
 static scene run(mpmrt_runtime *runtime, char hash[MPMRT_HASH_SIZE]) {
     scene scene = scene_build(runtime, "mpm");
+    EXPECT(!mpmrt_compile(runtime, scene.sim, NULL));
     EXPECT(!mpmrt_step(runtime, scene.sim, 3) && !mpmrt_hash(runtime, scene.sim, hash));
     return scene;
 }
