@@ -313,6 +313,10 @@ size_t forces_count(const world *world) {
 static mpmrt_status forces_write_glsl(system_state *system, program *program) {
     const world *world = system->world;
     text *glsl = &program->glsl[GENERATED_FORCES];
+    /* Without a shape of its own, no force is compiled again for a new shape of a collider. */
+    FOR_EACH(const force, each, &system->parts) {
+        text_add(glsl, "%s", each->region ? "#include \"world/region.glsl\"\n" : "");
+    }
     FOR_EACH(const force, each, &system->parts) {
         write_force(each, glsl);
         program_add_file(program, code_file(&each->user_glsl.code, each->user_glsl.path));

@@ -1,7 +1,7 @@
 // The acceleration of a particle by the script's forces and by the systems.
 #include "constitutive/material.glsl"
+#include "shapes/leaves.glsl"
 #include "world/position.glsl"
-#include "world/region.glsl"
 
 uniform float time;
 uniform uint random_seed;

@@ -50,6 +50,21 @@ describe("compiling", function()
     assert.equal("try_forces\nextrema g2p2g\n", output)
   end)
 
+  it("leaves alone the passes that a collider's new shape is not in", function()
+    local output = run [[
+      sim:collider { shape = ball:translate { 0, -0.4 } }
+      sim:compile()
+      new_shaders()
+      sim:collider { shape = mpm.box { min = { 0.7, 0 }, max = { 1, 0.3 } } }
+      sim:compile()
+      print(new_shaders())
+    ]]
+    assert.matches("contact", output)
+    for _, pass in ipairs { "extrema", "g2p2g", "grid", "move", "shift" } do
+      assert.not_matches(pass, output)
+    end
+  end)
+
   it("foresees the passes of MPM's substeps", function()
     local output = run [[
       sim:collider { shape = ball:translate { 0, -0.4 } }
