@@ -59,7 +59,8 @@ describe("the transfer to the staggered grid", function()
       })
       local random, points = scenes.random(3), {}
       for i = 1, 90 do
-        points[i] = place(0.5, (i - 0.5) / 90 * LENGTH) + scenes.random_list(random, dimension, 0.02)
+        local jitter = scenes.random_list(random, dimension, 0.02)
+        points[i] = place(0.5, (i - 0.5) / 90 * LENGTH) + jitter
       end
       local function velocity_at(x) return place(math.sin(x[dimension]), x.x) end
       sim:add { positions = points, material = sim:material "water", velocity = velocity_at }
