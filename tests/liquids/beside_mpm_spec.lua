@@ -167,6 +167,19 @@ describe("a liquid of SPH in a world of MPM", function()
     assert.is_true(sim:diagnostics().max_density_error < 0.1)
   end)
 
+  it("is moved by MPM once it has frozen", function()
+    local sim <close> = scenes.tank(2, { gravity = { 0, 0 } })
+    local water = sim:material(WATER)
+    local ice = sim:material { "ice", youngs_modulus = 1e5 }
+    sim:add { shape = box(0.125, 0.125, 0.25, 0.25), material = ice }
+    local shape = box(0.25, 0.5, 0.375, 0.625)
+    local drop = sim:add { shape = shape, material = water, velocity = { 1, 0 } }
+    sim:heater { shape = box(0.45, 0, 1, 1), temperature = 250 }
+    sim:advance(0.3)
+    assert.equal(0, sim:totals({ material = water }).count)
+    assert.near(0.6125, sim:totals({ body = drop }).center_of_mass.x, 1e-4)
+  end)
+
   it("is refused with the reason", function()
     local sim <close>, water = collision(2)
     refuses("only a liquid may choose the solver 'sph', and jelly is not one", function()

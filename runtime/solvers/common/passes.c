@@ -137,7 +137,7 @@ mpmrt_status pass_prepare(stepper *stepper) {
     const settings *settings = &world->settings;
     size_t lanes = ROWS + (size_t)settings->dimension;
     kernel *kernel = NULL;
-    timer_mark(&world->timer, "particles", 1);
+    time_as(stepper, "particles");
     TRY(buffer_reserve(&stepper->work, world->particles.capacity * lanes * LANE_BYTES));
     TRY(stepper_kernel(stepper, "solvers/common/prepare.comp", "", &kernel));
     kernel_set_all(kernel, "gravity_gain",
@@ -153,7 +153,7 @@ mpmrt_status pass_list(stepper *stepper) {
     size_t usual_room = world->settings.dimension == 3 ? 16 : 6;
     size_t room = stepper->list_room ? stepper->list_room : usual_room;
     kernel *kernel = NULL;
-    timer_mark(&world->timer, "neighbours", 1);
+    time_as(stepper, "neighbours");
     stepper->list_room = 0; /* in case there is no memory for so much */
     TRY(buffer_reserve(&stepper->lists, world->particles.capacity * room * sizeof(uint32_t[2])));
     stepper->list_room = room;
@@ -198,7 +198,7 @@ bool needs_shift(const stepper *stepper) {
 
 mpmrt_status pass_shift(stepper *stepper) {
     kernel *kernel = NULL;
-    timer_mark(&stepper->world->timer, "shifting", 1);
+    time_as(stepper, "shifting");
     const char *defines =
         stepper->method->predicts ? "#define PREDICTS 1.0" : "#define PREDICTS 0.0";
     TRY(stepper_kernel(stepper, "solvers/common/shift.comp", defines, &kernel));
@@ -210,7 +210,7 @@ mpmrt_status pass_shift(stepper *stepper) {
 mpmrt_status pass_finish(stepper *stepper, kernel *kernel, bool advecting) {
     world *world = stepper->world;
     if (!kernel) {
-        timer_mark(&world->timer, "particles", 1);
+        time_as(stepper, "particles");
         TRY(stepper_kernel(stepper, "solvers/common/finish.comp", "", &kernel));
     }
     TRY(particles_reserve_spare(&world->particles));
@@ -245,7 +245,7 @@ mpmrt_status pass_exchange(stepper *stepper) {
     if (!exchanges(stepper, &liquids)) {
         return MPMRT_OK;
     }
-    timer_mark(&world->timer, "demixing", 1);
+    time_as(stepper, "demixing");
     TRY(stepper_kernel(stepper, EXCHANGE, NAMING, &kernel));
     kernel_set_all(kernel, "gravity", world->settings.gravity.at);
     kernel_set(kernel, "least_viscosity", liquids.least_viscosity);

@@ -14,7 +14,7 @@ void stepper_request(const stepper *stepper, const char *path, const char *defin
 /* Runs such a kernel with a thread for each sorted particle. */
 mpmrt_status stepper_pass(stepper *stepper, const char *path, const char *defines);
 
-/* Chooses the length of the next substep. It is the member `plan` of solver_class. */
+/* Gives the length of the next substep. It is the member `plan` of solver_class. */
 mpmrt_status stepper_plan(void *solver, substeps *next);
 
 /* Refuses a fixed step that is too long for the state that the plan was made from. */
@@ -57,8 +57,14 @@ mpmrt_status pass_finish(stepper *stepper, kernel *kernel, bool advecting);
 mpmrt_status pass_exchange(stepper *stepper);
 void request_exchange(const stepper *stepper);
 
-/* Drops the removed particles. It waits for the GPU. */
-mpmrt_status pass_compact(stepper *stepper);
+/* Drops the particles that are gone, and keeps the others' order. `removed` is their number or, if
+ * that is 0, it waits for the GPU to count them. */
+mpmrt_status pass_compact(stepper *stepper, size_t removed);
+
+/* Counts the passes that follow under `name`, if this substep is timed. */
+static inline void time_as(const stepper *stepper, const char *name) {
+    timer_mark(&stepper->world->timer, name, stepper->timer_weight);
+}
 
 /* How many cells a particle may move in a substep. */
 double most_travel(const stepper *stepper);

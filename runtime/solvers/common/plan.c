@@ -108,6 +108,7 @@ static bool has_plan(const stepper *stepper) {
 
 mpmrt_status stepper_plan(void *solver, substeps *next) {
     stepper *stepper = solver;
+    TRY(stepper->must_compact ? pass_compact(stepper, 0) : MPMRT_OK);
     TRY(has_plan(stepper) ? MPMRT_OK : make_plan(stepper));
     *next = (substeps){stepper->plan.dt, ALIKE_STEPS};
     return MPMRT_OK;

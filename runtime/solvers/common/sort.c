@@ -9,7 +9,8 @@ enum { GRID_MARGIN = 3 };
  */
 enum { SLICES = 4 };
 
-static const char LOCATE[] = "solvers/common/locate.comp";
+static const char LOCATE[] = "solvers/common/locate.comp",
+                  COMPACT[] = "solvers/common/compact.comp";
 static const char MARKING[] = "#define STAGE mark_bins", LOCATING[] = "#define STAGE locate";
 
 bool needs_grid(const stepper *stepper) {
@@ -99,7 +100,7 @@ static mpmrt_status mark_bins(stepper *stepper) {
 }
 
 mpmrt_status pass_sort(stepper *stepper, double lead) {
-    timer_mark(&stepper->world->timer, "sort", 1);
+    time_as(stepper, "sort");
     TRY(clear_bins(stepper, lead));
     TRY(stepper->is_coupled ? mark_bins(stepper) : MPMRT_OK);
     TRY(locate(stepper, LOCATING, lead));
@@ -112,26 +113,32 @@ void request_sort(const stepper *stepper) {
     }
     stepper_request(stepper, LOCATE, LOCATING);
     bins_request_kernels(&stepper->bins);
+    world_request(stepper->world, COMPACT, "");
 }
 
-mpmrt_status pass_compact(stepper *stepper) {
+mpmrt_status pass_compact(stepper *stepper, size_t removed) {
     world *world = stepper->world;
     particles *particles = &world->particles;
     const buffer *places = &stepper->bins.scratch;
     kernel *kernel = NULL;
-    uint32_t kept = 0;
+    uint32_t kept = (uint32_t)(particles->count - removed);
+    stepper->must_compact = true;
     timer_mark(&world->timer, "sort", 1);
     TRY(particles_reserve_spare(particles));
     TRY(bins_reserve(&stepper->bins, particles->capacity));
-    TRY(world_kernel(world, "solvers/common/compact.comp", "", &kernel));
+    TRY(world_kernel(world, COMPACT, "", &kernel));
     kernel_bind(kernel, "kept_places", places);
     kernel_set(kernel, "moving", false);
     kernel_run(kernel, particles->count);
     TRY(scanner_run(&stepper->bins.scanner, places, MPMRT_UINT, particles->count + 1));
     kernel_set(kernel, "moving", true);
     kernel_run(kernel, particles->count);
-    buffer_read(places, particles->count * sizeof kept, sizeof kept, &kept);
+    timer_pause(&world->timer);
+    if (removed == 0) {
+        buffer_read(places, particles->count * sizeof kept, sizeof kept, &kept);
+    }
     particles_swap(particles);
     particles->count = kept;
+    stepper->must_compact = false;
     return MPMRT_OK;
 }

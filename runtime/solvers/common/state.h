@@ -75,6 +75,7 @@ struct stepper {
 
     /* The current substep. */
     double dt;
+    double timer_weight; /* how many substeps its times stand for; 0 if it is not timed */
     tally_units units;
     int point_bits; /* in the fraction of a cell, in a sorted point's coordinates */
     bins bins;
@@ -88,5 +89,7 @@ struct stepper {
     /* The last accepted substep. Its gauges are read only if a script asks. */
     outcome last;
     buffer last_gauges;
+    int untimed;       /* the substeps since the last that was timed */
+    bool must_compact; /* pass_compact has failed, and the next plan tries it again */
     bool has_warned;
 };

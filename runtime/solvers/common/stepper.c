@@ -74,10 +74,18 @@ static bool is_empty(const stepper *stepper) {
     return stepper->world->particles.count == 0;
 }
 
+/* Timestamps slow a small scene, so only the first substep of each plan has them. */
+static double timer_weight(stepper *stepper) {
+    int weight = ++stepper->untimed * (stepper->world->steps == stepper->plan.start);
+    stepper->untimed -= weight;
+    return weight;
+}
+
 static mpmrt_status begin_substep(stepper *stepper, double dt) {
     world *world = stepper->world;
     TRY(check_fixed_step(stepper));
     stepper->dt = dt;
+    stepper->timer_weight = timer_weight(stepper);
     stepper->outcome = (outcome){0};
     stepper->units =
         (tally_units){power_of_two_below(0x1p20 / stepper->plan.extrema.all.mass),
@@ -86,6 +94,7 @@ static mpmrt_status begin_substep(stepper *stepper, double dt) {
     TRY(colliders_load(world, (substeps){dt, 1}, false));
     TRY(gauges_clear(&stepper->gauges, 0, GAUGES));
     TRY(pass_sort(stepper, stepper->method->predicts ? dt : 0));
+    gpu_flush(world->gpu); /* so that the GPU sorts while the host records the other passes */
     TRY(pass_prepare(stepper));
     TRY(pass_tension(stepper));
     return stepper->method->scatter ? stepper->method->scatter(stepper) : MPMRT_OK;
@@ -150,7 +159,7 @@ static mpmrt_status commit(stepper *stepper, const step_status *status, bool adv
     TRY(colliders_keep(stepper->world, taken));
     stepper_record(stepper, status, had_gravity);
     clock_tick(stepper->world, taken);
-    return status->removed ? stepper_compact(stepper) : MPMRT_OK;
+    return status->removed ? pass_compact(stepper, status->removed) : MPMRT_OK;
 }
 
 /* Arranges for a substep half as long, or gives up. */
@@ -233,10 +242,7 @@ mpmrt_status stepper_gather(void *solver, bool advecting) {
 /* ---- Other calls ----------------------------------------------------------------------------- */
 
 mpmrt_status stepper_compact(void *solver) {
-    stepper *stepper = solver;
-    mpmrt_status status = pass_compact(stepper);
-    timer_pause(&stepper->world->timer);
-    return status;
+    return pass_compact(solver, 0);
 }
 
 /* Takes a trial substep, writes the particles' accelerations, and rolls it back. */

@@ -67,7 +67,7 @@ mpmrt_status pass_tension(stepper *stepper) {
     if (!liquids.has_tension) {
         return MPMRT_OK;
     }
-    timer_mark(&stepper->world->timer, "surface tension", 1);
+    time_as(stepper, "surface tension");
     TRY(find_potentials(stepper, &liquids));
     TRY(find_gains(stepper, &error));
     TRY(stepper_kernel(stepper, FORCE, APPLYING, &kernel));

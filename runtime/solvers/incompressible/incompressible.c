@@ -105,7 +105,7 @@ static mpmrt_status deposit(stepper *stepper) {
 
 static mpmrt_status scatter(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
-    timer_mark(&stepper->world->timer, "scatter", 1);
+    time_as(stepper, "scatter");
     TRY(buffer_reserve(&state_of(stepper)->body_changes, sizeof(body_change[MAX_COLLIDERS])));
     TRY(poisson_resize(&state_of(stepper)->poisson, stepper->bins.frame.span));
     TRY(buffer_reserve_ahead(&state_of(stepper)->grid,
@@ -234,14 +234,14 @@ static mpmrt_status solve(stepper *stepper) {
     world *world = stepper->world;
     double dx = world->settings.dx;
     kernel *kernel = NULL;
-    timer_mark(&world->timer, "grid", 1);
+    time_as(stepper, "grid");
     TRY(grid_kernel(stepper, "solvers/incompressible/forces.comp", "", &kernel));
     kernel_set(kernel, "viscous_rate",
                stepper->plan.extrema.all.viscosity > 0 ? stepper->dt / (dx * dx) : 0);
     kernel_run(kernel, node_count(stepper, world->settings.dimension));
-    timer_mark(&world->timer, "pressure", 1);
+    time_as(stepper, "pressure");
     TRY(solve_pressure(stepper));
-    timer_mark(&world->timer, "volume", 1);
+    time_as(stepper, "volume");
     return solve_volume(stepper);
 }
 
@@ -262,7 +262,7 @@ static mpmrt_status gather(stepper *stepper, bool is_solved, bool advecting) {
     const settings *settings = &stepper->world->settings;
     const liquids liquids = liquids_of(stepper->world, false);
     kernel *kernel = NULL;
-    timer_mark(&stepper->world->timer, "gather", 1);
+    time_as(stepper, "gather");
     TRY(grid_kernel(stepper, "solvers/incompressible/gather.comp", gather_defines(stepper).text,
                     &kernel));
     kernel_set(kernel, "is_projected", is_solved);

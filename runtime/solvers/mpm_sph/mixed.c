@@ -59,20 +59,29 @@ static mpmrt_status share_substep(mpm *mpm, double dt) {
     world->sph_has_stepped = true;
     mpmrt_status status = mpm_class.run(mpm, (substeps){dt, 1});
     world->sph_has_stepped = false;
-    if (world->steps > steps) {
-        stepper_record(mixed->sph, &sph_status, false);
-    } else {
+    if (world->steps == steps) {
         particles_trade_spare(particles, mixed->before);
         particles_swap(particles);
         particles->count = count;
+        mpm->pool.has_velocities = false; /* MPM may have sorted since that order */
+        return status;
     }
+    stepper_record(mixed->sph, &sph_status, false);
+
+    /* SPH's particles are stored after MPM's, so dropping some of them leaves MPM's sort intact. */
+    bool has_gone = sph_status.removed > 0 && particles->count == count;
+    TRY(has_gone ? pass_compact(mixed->sph, sph_status.removed) : MPMRT_OK);
     return status;
 }
 
 static mpmrt_status mixed_run(void *solver, substeps next) {
+    mpm *mpm = solver;
     substeps of_sph;
-    TRY(plan_sph(solver, &of_sph));
-    return of_sph.count > 0 ? share_substep(solver, next.dt) : mpm_class.run(solver, next);
+    TRY(plan_sph(mpm, &of_sph));
+
+    /* A particle that has melted or frozen changes its solver only in MPM's sort. */
+    mpm->pool.has_velocities &= !layout_has(&mpm->world->particles.layout, "temperature");
+    return of_sph.count > 0 ? share_substep(mpm, next.dt) : mpm_class.run(solver, next);
 }
 
 /* ---- Derived fields -------------------------------------------------------------------------- */

@@ -100,10 +100,10 @@ static void pbf_request(const stepper *stepper) {
 static mpmrt_status pbf_solve(stepper *stepper) {
     const settings *settings = &stepper->world->settings;
     TRY(pass_list(stepper));
-    timer_mark(&stepper->world->timer, "pair forces", 1);
+    time_as(stepper, "pair forces");
     TRY(move_points(stepper, PREDICT));
     buffer_swap(&stepper->bins.given, &stepper->bins.points);
-    timer_mark(&stepper->world->timer, "constraints", 1);
+    time_as(stepper, "constraints");
     TRY(iterate(stepper));
     bool adjusts = settings->xsph > 0 || settings->vorticity_confinement > 0;
     TRY(adjusts ? adjust_velocities(stepper) : MPMRT_OK);

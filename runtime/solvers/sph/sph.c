@@ -28,9 +28,9 @@ static mpmrt_status sph_solve(stepper *stepper) {
     world *world = stepper->world;
     kernel *forces = NULL;
     TRY(pass_list(stepper));
-    timer_mark(&world->timer, "density", 1);
+    time_as(stepper, "density");
     TRY(stepper_pass(stepper, DENSITY, ""));
-    timer_mark(&world->timer, "pair forces", 1);
+    time_as(stepper, "pair forces");
     TRY(stepper_kernel(stepper, FORCES, forces_defines(stepper), &forces));
     kernel_set(forces, "artificial_viscosity", world->settings.artificial_viscosity);
     if (!needs_shift(stepper)) {
