@@ -56,10 +56,26 @@ float share_behind(vec4 plane, ivecd point) {
     return beyond_walls(share, -plane.xyz / size, point);
 }
 
+// Whether the visit's colliders are just where they were in the segment's last substep.
+bool stands_still(uint visit) {
+    if (substep == 0) {
+        return false;
+    }
+    bool is_still = true;
+    EACH_NEARBY(c, visit) {
+        uint now = pose_substep * collider_count + c, before = now - collider_count;
+        is_still = is_still && poses[now].position == poses[before].position &&
+                   poses[now].rotation == poses[before].rotation;
+    }
+    return is_still;
+}
+
 void measure_solids(uint visit) {
     Node node = Node(visits[visit].place, gl_LocalInvocationIndex);
     ivecd point = point_of(site_in(node.slot), node.place);
-    in_colliders[node.slot * BLOCK_NODES + node.place] = share_in_colliders(visit, point);
+    if (!stands_still(visit)) {
+        in_colliders[node.slot * BLOCK_NODES + node.place] = share_in_colliders(visit, point);
+    }
 #if THIN_WALLS
     vec4 plane = wall_planes[plane_index(node, plane_set)];
     in_colliders[(node.slot + block_count) * BLOCK_NODES + node.place] = share_behind(plane, point);
