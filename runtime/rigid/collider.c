@@ -129,9 +129,28 @@ void colliders_extrema(const world *world, double *speed, double *acceleration) 
 
 bool colliders_have_thin(const world *world) {
     FOR_EACH(const collider, each, &world->colliders) {
-        if (each->is_thin) {
+        if (is_thin(each)) {
             return true;
         }
     }
     return false;
+}
+
+static bool stays_where_made(const collider *collider) {
+    const collider_state *state = &collider->state;
+    vector made_at = vector_add_scaled(collider->solid.centroid, 1, anchor_of(&state->properties));
+    double shift = vector_length(vector_subtract(collider_anchor(collider), made_at));
+    return !is_free(&state->properties) && collider_speed(collider) == 0 &&
+           vector_length(quaternion_axis(state->kinematics.rotation)) == 0 &&
+           shift < 1e-3 * collider->world->settings.dx;
+}
+
+mpmrt_status colliders_note_moves(system_state *system) {
+    FOR_EACH(collider, each, &system->world->colliders) {
+        if (each->thinness == THIN_IF_MOVED && !is_thin(each) && !stays_where_made(each)) {
+            each->state.has_moved = true;
+            world_touch(system->world);
+        }
+    }
+    return MPMRT_OK;
 }

@@ -52,7 +52,8 @@ typedef struct collider_state {
     vector drag, drag_torque;    /* expected of the air over the present coupling interval */
     vector from_air, from_winds; /* the momentum received, in all */
     bool is_in_flow;             /* the air has been made to flow around it */
-    double sent_at;              /* the time at which a wall was last given a new position */
+    bool has_moved; /* as of the last substep; it is noted only if that makes it thin */
+    double sent_at; /* the time at which a wall was last given a new position */
 } collider_state;
 
 /* A wind force, as free bodies feel it. */
@@ -84,7 +85,7 @@ typedef struct collider {
     region *region; /* about the centroid; NULL once removed, when only the ledger needs it */
     solid solid;
     double radius; /* of the bounding sphere about the centroid */
-    bool is_thin;
+    thinness thinness;
     mpmrt_array surface; /* sample points for rigid contacts, made on first use */
     trimesh mesh;        /* in its first pose, made on the first export */
     collider_state state;
@@ -93,6 +94,10 @@ typedef struct collider {
 
 static inline bool is_free(const properties *properties) {
     return !isnan(properties->density);
+}
+
+static inline bool is_thin(const collider *collider) {
+    return collider->thinness == THIN || collider->state.has_moved;
 }
 
 /* The anchor, from the centroid and in the collider's frame. */
@@ -138,3 +143,6 @@ double collider_acceleration(const collider *collider);
 void colliders_extrema(const world *world, double *speed, double *acceleration);
 
 bool colliders_have_thin(const world *world);
+
+/* Notes the colliders that become thin by moving. It is the hook before_substeps. */
+mpmrt_status colliders_note_moves(system_state *system);

@@ -14,7 +14,7 @@ static mpmrt_status take_shape(collider *made, const shape *shape) {
     if (made->role == ROLE_COLLIDER) {
         TRY(shape_check_size(world, shape));
         TRY(measure_solid(world, shape, &made->solid));
-        TRY(measure_is_thin(world, shape, &made->is_thin));
+        TRY(measure_thinness(world, shape, &made->thinness));
     }
     vector centroid = made->solid.centroid;
     vector zero = {.size = centroid.size};

@@ -41,7 +41,7 @@ static mpmrt_status sample_slice(const collider *collider, bounds box, double sp
     sampler sampler = {collider->world->gpu, collider->region->shape};
     status = status ? status : sample_distances(sampler, points, count, distances);
     for (int i = 0; !status && i < (int)count; i++) {
-        double value = 2 - distances[i] / spacing + (collider->is_thin ? 0.6 : 0);
+        double value = 2 - distances[i] / spacing + (collider->thinness != NOT_THIN ? 0.6 : 0);
         if (value > 0) {
             node_field_add(field, (int[]){i % columns, i / columns, z}, (float)fmin(value, 4));
         }

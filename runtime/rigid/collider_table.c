@@ -78,7 +78,7 @@ static vector coupled_torque(const collider_state *state) {
 static uint32_t flags_of(const collider *collider) {
     const properties *properties = &collider->state.properties;
     return (collider->role == ROLE_SINK ? IS_SINK : 0U) | (is_free(properties) ? IS_FREE : 0U) |
-           (collider->is_thin ? IS_THIN : 0U) | (collider->role == ROLE_WALL ? IS_WALL : 0U) |
+           (is_thin(collider) ? IS_THIN : 0U) | (collider->role == ROLE_WALL ? IS_WALL : 0U) |
            (properties->sticky || properties->holds_on ? HOLDS_ON : 0U) |
            (properties->keep_particles ? KEEPS_PARTICLES : 0U);
 }

@@ -50,6 +50,9 @@ static void serialize_state(codec *codec, collider_state *state) {
     if (codec_has(codec, "is_in_flow")) {
         state->is_in_flow = codec_flag(codec, "is_in_flow", state->is_in_flow);
     }
+    if (codec_has(codec, "has_moved")) {
+        state->has_moved = codec_flag(codec, "has_moved", state->has_moved);
+    }
     properties->sticky = codec_flag(codec, "sticky", properties->sticky);
     properties->keep_particles = codec_flag(codec, "keep_particles", properties->keep_particles);
     properties->holds_on = codec_flag(codec, "holds_on", properties->holds_on);
@@ -262,6 +265,7 @@ const system_class colliders_system = {
     .add_columns = colliders_add_columns,
     .bind = colliders_bind,
     .request_kernels = colliders_request_kernels,
+    .before_substeps = colliders_note_moves,
     .serialize = colliders_serialize,
     .restored = colliders_restored,
 };

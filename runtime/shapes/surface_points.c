@@ -130,7 +130,20 @@ mpmrt_status surface_points_find(sampler sampler, bounds within, double spacing,
     return thin_out(&projected, bounds_middle(within), spacing, sampler.gpu->errors, points);
 }
 
-mpmrt_status surface_is_thin(sampler sampler, const dynarray *points, double depth, bool *is_thin) {
+/* A probe that leaves the room sideways is brought back, since it has found only an edge that is
+ * cut off. One that leaves along the normal may have found a plate that lies against a wall. */
+static vector probe_behind(const surface_point *point, double depth, bounds room) {
+    vector probe = vector_add_scaled(point->at, -depth, point->normal);
+    for (int axis = 0; axis < probe.size; axis++) {
+        if (fabs(point->normal.at[axis]) < M_SQRT1_2) {
+            probe.at[axis] = fmin(fmax(probe.at[axis], room.min.at[axis]), room.max.at[axis]);
+        }
+    }
+    return probe;
+}
+
+mpmrt_status surface_is_thin(sampler sampler, const dynarray *points, double depth, bounds room,
+                             bool *is_thin) {
     enum { STEPS = 6 };
     const surface_point *surface = points->items;
     SCRATCH(vector, behind, points->count, sampler.gpu->errors);
@@ -138,11 +151,12 @@ mpmrt_status surface_is_thin(sampler sampler, const dynarray *points, double dep
     *is_thin = false;
     for (int step = STEPS; step > 0 && !*is_thin; step--) {
         for (size_t i = 0; i < points->count; i++) {
-            behind[i] = vector_add_scaled(surface[i].at, -depth * step / STEPS, surface[i].normal);
+            behind[i] = probe_behind(&surface[i], depth * step / STEPS, room);
         }
         TRY(sample_distances(sampler, behind, points->count, distances));
         for (size_t i = 0; i < points->count; i++) {
-            *is_thin |= distances[i] > 0.02 * depth;
+            vector before = vector_add_scaled(surface[i].at, 0.02 * depth, surface[i].normal);
+            *is_thin |= distances[i] > 0.02 * depth && bounds_contain(room, before);
         }
     }
     return MPMRT_OK;

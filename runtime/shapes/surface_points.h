@@ -12,5 +12,7 @@ typedef struct surface_point {
  * box. */
 mpmrt_status surface_points_find(sampler sampler, bounds within, double spacing, dynarray *points);
 
-/* Whether there is free space less than `depth` behind any of the points. */
-mpmrt_status surface_is_thin(sampler sampler, const dynarray *points, double depth, bool *is_thin);
+/* Whether there is free space less than `depth` behind any of the points, as far as it matters
+ * within `room`. */
+mpmrt_status surface_is_thin(sampler sampler, const dynarray *points, double depth, bounds room,
+                             bool *is_thin);

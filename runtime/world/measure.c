@@ -51,23 +51,34 @@ static bool has_thin_shell(const shape *shape, double depth) {
     return shape->kind == SHAPE_SHELL && 2 * shape->size[0] < depth;
 }
 
-mpmrt_status measure_is_thin(world *world, const shape *shape, bool *is_thin) {
-    double depth = THIN_CELLS * world->settings.dx;
-    bounds within = shape->bounds;
-    if (!bounds_are_finite(within)) {
-        within = bounds_overlap(within, bounds_grown(world->settings.domain, depth));
-    }
-    *is_thin = shape->is_open || has_thin_shell(shape, depth);
-    if (*is_thin || shape->kind == SHAPE_PLANE || bounds_are_empty(within)) {
+static mpmrt_status probe_thinness(world *world, const shape *shape, bounds within, double probes,
+                                   bounds room, bool *is_thin) {
+    sampler sampler = {world->gpu, shape};
+    SCOPED(dynarray_free) dynarray skin = DYNARRAY_OF(surface_point);
+    TRY(bounds_are_empty(within)
+            ? MPMRT_OK
+            : surface_points_find(sampler, within, spacing_for(world, within, probes), &skin));
+    return surface_is_thin(sampler, &skin, THIN_CELLS * world->settings.dx, room, is_thin);
+}
+
+mpmrt_status measure_thinness(world *world, const shape *shape, thinness *found) {
+    const settings *settings = &world->settings;
+    double depth = THIN_CELLS * settings->dx;
+    bool is_thin = shape->is_open || has_thin_shell(shape, depth);
+    *found = is_thin ? THIN : NOT_THIN;
+    if (is_thin || shape->kind == SHAPE_PLANE) {
         return MPMRT_OK;
     }
-    sampler sampler = {world->gpu, shape};
-    dynarray skin = DYNARRAY_OF(surface_point);
-    mpmrt_status status =
-        surface_points_find(sampler, within, spacing_for(world, within, THINNESS_PROBES), &skin);
-    status = status ? status : surface_is_thin(sampler, &skin, depth, is_thin);
-    dynarray_free(&skin);
-    return status;
+    bounds near = bounds_overlap(shape->bounds, bounds_grown(settings->domain, depth));
+    bounds whole = bounds_are_finite(shape->bounds) ? shape->bounds : near;
+    bounds everywhere = bounds_grown(settings->domain, INFINITY);
+    TRY(probe_thinness(world, shape, whole, THINNESS_PROBES, everywhere, &is_thin));
+    *found = is_thin ? THIN : NOT_THIN;
+    if (is_thin && !is_periodic(settings)) { /* with more probes, since a miss now costs accuracy */
+        TRY(probe_thinness(world, shape, near, 4 * THINNESS_PROBES, settings->domain, &is_thin));
+        *found = is_thin ? THIN : THIN_IF_MOVED;
+    }
+    return MPMRT_OK;
 }
 
 mpmrt_status measure_surface(world *world, const shape *shape, size_t most, mpmrt_array *points) {

@@ -16,8 +16,11 @@ typedef struct solid {
 
 mpmrt_status measure_solid(world *world, const shape *shape, solid *measured);
 
-/* Whether a shape has an open surface, or a wall under 3 cells thick with space on both sides. */
-mpmrt_status measure_is_thin(world *world, const shape *shape, bool *is_thin);
+/* A shape is thin if it has an open surface, or a wall under 3 cells thick with space on both
+ * sides. If only its parts at or beyond the domain's walls are, that matters only once it moves. */
+typedef enum thinness { NOT_THIN, THIN_IF_MOVED, THIN } thinness;
+
+mpmrt_status measure_thinness(world *world, const shape *shape, thinness *found);
 
 /* Points on the surface of a bounded shape, corners included, as rows of doubles. They are about a
  * cell apart, or further if there would be more than `most`. */

@@ -90,6 +90,11 @@ mpmrt_status settings_assign(settings *settings, errors *errors, const mpmrt_ent
 /* The fixed settings are those that cannot be assigned and that change results. */
 void settings_report(const settings *settings, bool only_fixed, report *report);
 
+static inline bool is_periodic(const settings *settings) {
+    const double *period = settings->lattice.period;
+    return period[0] + period[1] + period[2] > 0;
+}
+
 static inline double cell_volume(const settings *settings) {
     return pow(settings->dx, settings->dimension);
 }

@@ -200,8 +200,7 @@ static mpmrt_status generate(world *world) {
              "#define DIM %d\n#define BLOCK %d\n#define MARGIN %d\n#define FRACTION_BITS %d\n"
              "#define SUPPORT %d\n#define PERIODIC %d\n",
              settings->dimension, lattice->block, lattice->margin, FRACTION_BITS,
-             spline_support(settings),
-             lattice->period[0] + lattice->period[1] + lattice->period[2] > 0);
+             spline_support(settings), is_periodic(settings));
     text_add(&program->glsl[GENERATED_DEFINES], "%s", wide_glsl(world->particles.banking.access));
     layout_write_glsl(&world->particles.layout, world->particles.banking.lanes_per_bank,
                       &program->glsl[GENERATED_LAYOUT]);

@@ -121,3 +121,40 @@ describe("a thin wall", function()
     assert.is_true(gap_after(true) > 0.8 * 5 * 0.2 ^ 2 / 2)
   end)
 end)
+
+-- A thin wall gives each node a plane, which shows in the memory.
+describe("a collider whose only sharp edge is outside the domain", function()
+  local function is_thin(sim)
+    local plain <close> = scenes.puddle()
+    plain:collider { shape = mpm.plane { point = { 0, 0.25 }, normal = { 0, 1 } } }
+    for _, each in ipairs { sim, plain } do
+      each:step(1)
+    end
+    return sim:memory().colliders > plain:memory().colliders
+  end
+
+  it("is not thin until it moves, and a snapshot keeps that", function()
+    local sim <close> = scenes.puddle()
+    local points = { { 3, 0.25 }, { 1.5, -0.5 }, { -0.5, -0.5 }, { -0.5, 0.25 } }
+    local ground = sim:collider { shape = mpm.polygon { points = points } }
+    local before <close> = sim:snapshot()
+    assert.is_false(is_thin(sim))
+    local expected = sim:hash()
+    ground.velocity = { -1, 0 }
+    assert.is_true(is_thin(sim))
+    sim:restore(before)
+    sim:step(1)
+    assert.equal(expected, sim:hash())
+  end)
+
+  it("is unlike a plate that lies on the floor, or a ridge", function()
+    for _, points in ipairs {
+      { { 0, 0 }, { 1, 0 }, { 1, DX / 4 }, { 0, DX / 4 } },
+      { { 0.1, -1 }, { 0.3, -1 }, { 0.2, 0.3 } },
+    } do
+      local sim <close> = scenes.puddle()
+      sim:collider { shape = mpm.polygon { points = points } }
+      assert.is_true(is_thin(sim))
+    end
+  end)
+end)
