@@ -60,9 +60,9 @@ static int solid_of(lua_State *L) {
 }
 
 static int is_thin(lua_State *L) {
-    bool found = false;
-    check_status(L, measure_is_thin(argument(L, 1), argument(L, 2), &found));
-    lua_pushboolean(L, found);
+    thinness found = NOT_THIN;
+    check_status(L, measure_thinness(argument(L, 1), argument(L, 2), &found));
+    lua_pushboolean(L, found != NOT_THIN);
     return 1;
 }
 
