@@ -70,7 +70,7 @@ static void mpm_request_kernels(const void *solver) {
  * new sort for its scales. */
 static bool is_sorted_for(const mpm *mpm, int64_t count) {
     const world *world = mpm->world;
-    return mpm->pool.has_velocities && mpm->plan.has_scales && !world->sph_has_stepped &&
+    return mpm->pool.has_velocities && mpm->plan.has_scales &&
            world->steps + count <= mpm->sorted_at + mpm->plan.sort_interval;
 }
 
@@ -112,7 +112,7 @@ static mpmrt_status commit(mpm *mpm, substeps taken, int64_t with_gravity) {
     if (mpm->status.kernels_pushed) {
         pause_holds(mpm);
         mpm->pool.has_velocities = false; /* it may have moved a particle anywhere */
-        mpm->plan.margins.retries = 0; /* a kernel may outrun any number of plans */
+        mpm->plan.margins.retries = 0;    /* a kernel may outrun any number of plans */
     }
     TRY(mpm->status.removed ? pool_sort(&mpm->pool, 0) : MPMRT_OK);
     return status;
