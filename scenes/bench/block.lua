@@ -2,7 +2,7 @@
 local mpm = require "mpmrt"
 local repeats = require "lib.repeats"
 local p = mpm.params {
-  cases = "auto", -- "small", "main", "all", "auto" by the device, or "start" for just one substep
+  cases = "auto", -- "small", "main", "all", "huge", "auto" by the device, or "start" for one substep
   runs = 5,
   taichi = "", -- the command that runs tools/taichi_block.py, to time it beside the small cases
 }
@@ -69,7 +69,7 @@ end
 ---@field collider "sphere"|"mesh"|"shell"|nil half sunk in the cube's top, it moves on into it, turning
 ---@field claymore number? its ms per substep on an H100 80GB (Wang et al. 2020)
 
-local SETS = { small = 1, main = 2, all = 3 }
+local SETS = { small = 1, main = 2, all = 3, huge = 4 } -- each has those before it, except the last
 
 ---@type BenchCase[]
 local CASES = {
@@ -95,6 +95,7 @@ local CASES = {
   { set = 3, side = 100, material = "scripted" },
   { set = 3, side = 100, material = "fluid", domain = 4 },
   { set = 3, side = 100, material = "elastic", domain = 4 },
+  { set = 4, side = 315, material = "fluid", domain = 2 },
 }
 
 ---@param case BenchCase
@@ -173,7 +174,10 @@ end
 ---@return table<string, number>[] figures of each run
 local function run(case)
   local sim <close> = set_up(case)
-  if not case.splash then
+  if case.set == SETS.huge then -- a snapshot would not fit
+    sim:step(50)
+    return { measure(sim, case) }
+  elseif not case.splash then
     return repeats.from_start(sim, p.runs, function()
       local figures = measure(sim, case)
       if case.set == SETS.small and p.taichi ~= "" then figures.taichi = time_taichi(case, sim) end
@@ -202,7 +206,7 @@ if p.cases == "start" then
   return
 end
 local set = p.cases == "auto" and (info.software and SETS.small or SETS.all) or SETS[p.cases]
-assert(set, "cases is auto, small, main, all or start")
+assert(set, "cases is auto, small, main, all, huge or start")
 mpm.model(SCRIPTED)
 
 print(("%s; the median of %d, in ms per substep"):format(info.renderer, p.runs))
@@ -210,7 +214,7 @@ local HEAD = "%-22s     count      all particles    grid    sort  survey   bytes
 local ROW = "%-22s %9d %8.4f %9.4f %7.4f %7.4f %7.4f %7.1f %6.0f %8.4f  %s"
 print(HEAD:format "")
 for _, case in ipairs(CASES) do
-  if case.set <= set then
+  if case.set == set or case.set < set and set < SETS.huge then
     local runs, row = run(case), {}
     local extra = case.flat and "2D" or case.splash and "splash" or case.force and "force"
     extra = extra or case.singly and "by step(1)" or case.collider
