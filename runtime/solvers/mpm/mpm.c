@@ -67,11 +67,12 @@ static void mpm_request_kernels(const void *solver) {
 }
 
 /* Whether the last sort has left the particles room for `count` more substeps. A new plan needs a
- * new sort for its scales. */
+ * new sort for its scales, and another variant of the shaders may lay the nodes out anew. */
 static bool is_sorted_for(const mpm *mpm, int64_t count) {
     const world *world = mpm->world;
     return mpm->pool.has_velocities && mpm->plan.has_scales &&
-           world->steps + count <= mpm->sorted_at + mpm->plan.sort_interval;
+           world->steps + count <= mpm->sorted_at + mpm->plan.sort_interval &&
+           passes_suit_scene(&mpm->passes);
 }
 
 static mpmrt_status sort(mpm *mpm) {
@@ -178,9 +179,9 @@ static mpmrt_status recover(mpm *mpm, double dt) {
         return MPMRT_OK; /* the segment had to end only so that the holds could pause */
     }
     if (failure_cause(&failed) == FAILED_STRAY && sort_age > 0) {
+        /* A particle has left its tile, so sorting sooner is enough. */
         mpm->pool.has_velocities = false;
-        mpm->plan.sort_interval =
-            sort_age; /* a particle left its tile, so sorting sooner is enough */
+        mpm->plan.sort_interval = sort_age;
         return MPMRT_OK;
     }
     return retry(mpm, &failed);

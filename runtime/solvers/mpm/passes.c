@@ -1,5 +1,7 @@
 #include "solvers/mpm/passes.h"
 
+#include <string.h>
+
 #include "constitutive/material_table.h"
 #include "rigid/collider_table.h"
 #include "rigid/moving_walls.h"
@@ -38,6 +40,12 @@ static void set_walls(kernel *kernel, const world *world) {
 
 void passes_choose_variant(passes *passes) {
     write_defines(passes->world, &passes->scales, passes->accelerations != NULL, passes->defines);
+}
+
+bool passes_suit_scene(const passes *passes) {
+    char defines[DEFINES_SIZE];
+    write_defines(passes->world, &passes->scales, passes->accelerations != NULL, defines);
+    return strcmp(defines, passes->defines) == 0;
 }
 
 mpmrt_status passes_kernel(const passes *passes, const char *path, kernel **found) {
@@ -225,7 +233,7 @@ mpmrt_status passes_begin(passes *passes, plan *plan, substeps segment, unsigned
         scales_choose(plan, world, pool->counts.crowding);
     }
     passes->scales = plan->scales;
-    if (!pool->has_velocities) { /* otherwise the scene is as it was in the last segment */
+    if (!pool->has_velocities) { /* otherwise passes_suit_scene has vouched for them */
         passes_choose_variant(passes);
     }
     double seconds = segment.dt * (double)segment.count;

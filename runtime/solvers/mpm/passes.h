@@ -42,8 +42,9 @@ typedef struct passes {
 
 passes passes_of(pool *pool);
 
-/* Writes the defines for the scene as it is now. */
+/* These write the defines for the scene as it is now, or tell whether that would change none. */
 void passes_choose_variant(passes *passes);
+bool passes_suit_scene(const passes *passes);
 
 /* Like pool_kernel, with the passes' defines and the scales of the sums. */
 mpmrt_status passes_kernel(const passes *passes, const char *path, kernel **found);
