@@ -18,13 +18,13 @@ local function time_run(sim, settings)
   on_frame(1)
   sim:render(path, view)
   local started, time, steps = mpm.now(), sim.time, sim.steps
-  for frame = 2, math.max(share * settings.duration * fps, 2) // 1 do
+  for frame = 2, math.max(math.floor(share * settings.duration * fps), 2) do
     sim:advance(1 / fps)
-    on_frame(math.tointeger(frame))
+    on_frame(frame)
   end
   local spent = mpm.now() - started
-  local row = "%-18s %8d particles; first frame %5.2f s; %7.3f s for each simulated second, to %.4g s"
-    .. "; %.3f ms a substep"
+  local row = "%-18s %8d particles; first frame %5.2f s; %7.3f s for each simulated second,"
+    .. " to %.4g s; %.3f ms a substep"
   local rate, each = spent / (sim.time - time), 1e3 * spent / (sim.steps - steps)
   print(row:format(name, sim.count, started - began, rate, sim.time, each))
   os.remove(path)

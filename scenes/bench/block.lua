@@ -2,7 +2,7 @@
 local mpm = require "mpmrt"
 local repeats = require "lib.repeats"
 local p = mpm.params {
-  cases = "auto", -- "small", "main", "all", "huge", "auto" by the device, or "start" for one substep
+  cases = "auto", -- one of SETS, "auto" by the device, or "start" for just one substep
   runs = 5,
   taichi = "", -- the command that runs tools/taichi_block.py, to time it beside the small cases
 }
@@ -69,7 +69,8 @@ end
 ---@field collider "sphere"|"mesh"|"shell"|nil half sunk in the cube's top, it moves on into it, turning
 ---@field claymore number? its ms per substep on an H100 80GB (Wang et al. 2020)
 
-local SETS = { small = 1, main = 2, all = 3, huge = 4 } -- each has those before it, except the last
+-- Each set includes those before it, except "huge", which needs 42 GB.
+local SETS = { small = 1, main = 2, all = 3, huge = 4 }
 
 ---@type BenchCase[]
 local CASES = {
