@@ -14,7 +14,14 @@ uniform float particle_drift; // the cells that an unlisted particle may travel
 shared uint nearby[MAX_COLLIDERS / 32u];
 shared bool is_any_near;
 shared float clearances[BLOCK_NODES]; // at the samples of a job's tile
-shared uint listed[JOB_PARTICLES], listed_count, first_visit;
+
+// The particles that are about to touch are listed first, so that most warps have none to push.
+const uint TOUCHING = 0u, APART = 1u, UNLISTED = 2u;
+const float TOUCHING_GAP = 0.45;
+
+// A candidate has its number in the job. Its kind and its rank within that kind are added later.
+const int RANK_SHIFT = 10, KIND_SHIFT = 20;
+shared uint candidates[JOB_PARTICLES], candidate_count, kind_counts[3], first_visit;
 
 // The least distance in cells that can be left between x and the collider before the next list. It
 // may be too short beyond `reach`. A shape's distance is accurate up to 4 cells, and beyond that at
@@ -55,9 +62,10 @@ vecd sample_at(ivecd box) {
     return FIRST_BOX + BOX_SIDE * (vecd(box) + 0.5);
 }
 
-float clearance_at_sample(ivecd origin, uint box) {
-    vecd x = dx * (vecd(origin - MARGIN) + sample_at(unflatten(box, ivecd(BLOCK))));
-    float reach = 0.5 * BOX_SIDE * sqrt(float(DIM)) + CONTACT_RANGE + particle_drift, least = 1e20;
+// The least clearance of the nearby colliders, at a point that is given in cells from `origin`.
+float clearance_at(ivecd origin, vecd cells, float reach) {
+    vecd x = dx * (vecd(origin - MARGIN) + cells);
+    float least = 1e20;
     for (uint c = 0u; c < collider_count; c++) {
         if ((nearby[c / 32u] >> (c % 32u) & 1u) != 0u) {
             least = min(least, clearance_of(c, x, reach));
@@ -66,8 +74,11 @@ float clearance_at_sample(ivecd origin, uint box) {
     return least;
 }
 
-bool may_be_reached(ivecd offset) {
-    vecd x = vecd(offset) / float(ONE_CELL);
+vecd cells_from(ivecd origin, Record r) {
+    return vecd(offset_from(origin, get_position(r))) / float(ONE_CELL);
+}
+
+bool may_be_reached(vecd x) {
     ivecd box = clamp(ivecd((x - FIRST_BOX) / BOX_SIDE), 0, BLOCK - 1);
     float least = clearances[flatten(box, ivecd(BLOCK))] - distance(x, sample_at(box));
     return least < CONTACT_RANGE + particle_drift;
@@ -79,13 +90,8 @@ void start_visit(uint visit, uint place, uint count) {
     visits[visit].colliders = nearby;
 }
 
-void list_particle(uint job, uint i) {
-    Record r = load_record(i);
+void leave_out(uint i, Record r) {
     if (is_any_near) {
-        if (may_be_reached(offset_from(ivecd(jobs[job].origin), get_position(r)))) {
-            listed[atomicAdd(listed_count, 1u)] = i;
-            return;
-        }
         store_limit(i, UNVISITED);
     }
     if (runs(COMMIT) && get_grip(r).w != 0.0) {
@@ -93,27 +99,67 @@ void list_particle(uint job, uint i) {
     }
 }
 
+// The samples rule most particles out, at no cost in distances.
+void find_candidates(uint job, ivecd origin) {
+    for (uint n = gl_LocalInvocationIndex; n < jobs[job].count; n += 64u) {
+        Record r = load_record(jobs[job].first + n);
+        if (is_any_near && may_be_reached(cells_from(origin, r))) {
+            candidates[atomicAdd(candidate_count, 1u)] = n;
+        } else {
+            leave_out(jobs[job].first + n, r);
+        }
+    }
+}
+
+void rank_candidates(uint job, ivecd origin, bool spans_seam) {
+    float reach = CONTACT_RANGE + particle_drift;
+    for (uint n = gl_LocalInvocationIndex; n < candidate_count; n += 64u) {
+        uint i = jobs[job].first + candidates[n];
+        Record r = load_record(i);
+        float gap = spans_seam ? 0.0 : clearance_at(origin, cells_from(origin, r), reach);
+        uint kind = gap < TOUCHING_GAP ? TOUCHING : gap < reach ? APART : UNLISTED;
+        candidates[n] |= atomicAdd(kind_counts[kind], 1u) << RANK_SHIFT | kind << KIND_SHIFT;
+        if (kind == UNLISTED) {
+            leave_out(i, r);
+        }
+    }
+}
+
+// All threads must call it.
+void write_visits(uint job) {
+    uint thread = gl_LocalInvocationIndex, listed = kind_counts[TOUCHING] + kind_counts[APART];
+    if (thread == 0u && listed > 0u) {
+        first_visit = block_count + atomicAdd(particle_visits, (listed + 63u) / 64u);
+    }
+    barrier();
+    if (64u * thread < listed) {
+        start_visit(first_visit + thread, job, min(listed - 64u * thread, 64u));
+    }
+    for (uint n = thread; n < candidate_count; n += 64u) {
+        uint kind = candidates[n] >> KIND_SHIFT;
+        uint place = (candidates[n] >> RANK_SHIFT) % JOB_PARTICLES + kind * kind_counts[TOUCHING];
+        if (kind != UNLISTED) {
+            visits[first_visit + place / 64u].particles[place % 64u] =
+                jobs[job].first + candidates[n] % JOB_PARTICLES;
+        }
+    }
+}
+
 // All threads must call it.
 void list_job(uint job, bool spans_seam) {
     uint thread = gl_LocalInvocationIndex;
-    clearances[thread] = spans_seam ? 0.0 : clearance_at_sample(ivecd(jobs[job].origin), thread);
+    ivecd origin = ivecd(jobs[job].origin);
+    float reach = 0.5 * BOX_SIDE * sqrt(float(DIM)) + CONTACT_RANGE + particle_drift;
+    vecd own_sample = sample_at(unflatten(thread, ivecd(BLOCK)));
+    clearances[thread] = spans_seam ? 0.0 : clearance_at(origin, own_sample, reach);
     jobs[job].is_near = uint(is_any_near);
-    listed_count = 0u;
+    candidate_count = kind_counts[thread % 3u] = 0u;
     barrier();
-    for (uint n = thread; n < jobs[job].count; n += 64u) {
-        list_particle(job, jobs[job].first + n);
-    }
+    find_candidates(job, origin);
     barrier();
-    if (thread == 0u && listed_count > 0u) {
-        first_visit = block_count + atomicAdd(particle_visits, (listed_count + 63u) / 64u);
-    }
+    rank_candidates(job, origin, spans_seam);
     barrier();
-    for (uint n = thread; n < listed_count; n += 64u) {
-        visits[first_visit + n / 64u].particles[thread] = listed[n];
-        if (thread == 0u) {
-            start_visit(first_visit + n / 64u, job, min(listed_count - n, 64u));
-        }
-    }
+    write_visits(job);
 }
 
 void list_block(uint slot) {
