@@ -14,6 +14,15 @@ void list_append(list *list, void *item) {
     list->items[list->count++] = item;
 }
 
+bool list_has(const list *list, const void *item) {
+    FOR_EACH(const void, each, list) {
+        if (each == item) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void list_remove(list *list, const void *item) {
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {

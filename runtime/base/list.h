@@ -11,6 +11,7 @@ typedef struct list {
 /* After list_reserve has succeeded, one list_append cannot fail. */
 mpmrt_status list_reserve(list *list, errors *errors);
 void list_append(list *list, void *item);
+bool list_has(const list *list, const void *item);
 void list_remove(list *list, const void *item);
 
 /* Calls `release`, if given, on each item. */

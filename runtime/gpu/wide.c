@@ -14,9 +14,7 @@ static GLint get_integer(const gpu *gpu, GLenum name) {
 
 wide_access wide_access_of(const gpu *gpu) {
     const GladGLContext *gl = &gpu->gl;
-    return gl->NV_shader_buffer_load && gl->NV_gpu_shader5
-               ? WIDE_BY_ADDRESS
-               : WIDE_BY_IMAGE;
+    return gl->NV_shader_buffer_load && gl->NV_gpu_shader5 ? WIDE_BY_ADDRESS : WIDE_BY_IMAGE;
 }
 
 const char *wide_glsl(wide_access access) {

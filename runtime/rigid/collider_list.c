@@ -26,8 +26,9 @@ static mpmrt_status take_shape(collider *made, const shape *shape) {
                      .rotation = quaternion_about_z(0),
                      .moving_left = INFINITY,
                      .turning_left = INFINITY};
-    return (made->role == ROLE_SINK ? region_create_filled : region_create)(world, shape, centroid,
-                                                                            &made->region);
+    TRY((made->role == ROLE_SINK ? region_create_filled : region_create)(world, shape, centroid,
+                                                                         &made->region));
+    return region_add_to_colliders(world, made->region);
 }
 
 uint32_t colliders_made(const world *world, role role) {

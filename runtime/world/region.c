@@ -10,9 +10,10 @@
 typedef struct regions {
     system_state base;
     buffer numbers;
-    list spans;      /* the parts of `numbers` that are in use, in order */
-    list structures; /* the GLSL of each tree of shapes so far; a key's first word picks one */
-    list functions;  /* users' GLSL that the structures call */
+    list spans;        /* the parts of `numbers` that are in use, in order */
+    list structures;   /* the GLSL of each tree of shapes so far; a key's first word picks one */
+    list of_colliders; /* some of those structures */
+    list functions;    /* users' GLSL that the structures call */
     list live;
 } regions;
 
@@ -145,6 +146,17 @@ mpmrt_status region_create_filled(world *world, const shape *shape, vector origi
     return status;
 }
 
+mpmrt_status region_add_to_colliders(world *world, const region *region) {
+    regions *regions = regions_of(world);
+    void *structure = regions->structures.items[region->key[0]];
+    if (!list_has(&regions->of_colliders, structure)) {
+        TRY(list_reserve(&regions->of_colliders, world->errors));
+        list_append(&regions->of_colliders, structure);
+        program_reset(&world->program);
+    }
+    return MPMRT_OK;
+}
+
 static void free_own(void *object) {
     region *region = object;
     shape_release(region->shape);
@@ -174,9 +186,20 @@ static void regions_free(system_state *system) {
     regions *regions = (struct regions *)system;
     list_free(&regions->live, free_own);
     list_free(&regions->spans, free);
+    list_free(&regions->of_colliders, NULL);
     list_free(&regions->structures, free);
     list_free(&regions->functions, free);
     buffer_release(&regions->numbers);
+}
+
+static void write_each(text *glsl, const char *macro, const list *structures, const list *chosen) {
+    text_add(glsl, "#define %s(X)", macro);
+    for (size_t i = 0; i < structures->count; i++) {
+        if (list_has(chosen, structures->items[i])) {
+            text_add(glsl, " X(%zuu, region_of_structure%zu)", i, i);
+        }
+    }
+    text_add(glsl, "\n");
 }
 
 static mpmrt_status regions_write_glsl(system_state *system, program *program) {
@@ -190,11 +213,8 @@ static mpmrt_status regions_write_glsl(system_state *system, program *program) {
         text_add(glsl, "vec4 region_of_structure%zu(uint at, vecd x) {\n%s}\n", i,
                  (const char *)structures->items[i]);
     }
-    text_add(glsl, "#define EACH_STRUCTURE(X)");
-    for (size_t i = 0; i < structures->count; i++) {
-        text_add(glsl, " X(%zuu, region_of_structure%zu)", i, i);
-    }
-    text_add(glsl, "\n");
+    write_each(glsl, "EACH_STRUCTURE", structures, structures);
+    write_each(glsl, "EACH_COLLIDER_STRUCTURE", structures, &regions->of_colliders);
     return MPMRT_OK;
 }
 

@@ -25,4 +25,9 @@ mpmrt_status region_create(world *world, const shape *shape, vector origin, regi
 mpmrt_status region_create_filled(world *world, const shape *shape, vector origin,
                                   region **created);
 
+/* Has collider_region_at evaluate regions of this structure too. That function is like region_at,
+ * but the contact passes inline it many times, so it leaves out the shapes that only fill bodies.
+ */
+mpmrt_status region_add_to_colliders(world *world, const region *region);
+
 void region_free(world *world, region *region);

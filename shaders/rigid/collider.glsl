@@ -62,8 +62,8 @@ float load_on(uint c, vecd x, float mass) {
 // The outward normal, and in w the signed distance.
 vec4 collider_at(uint c, vecd x) {
     mat3 turn = POSE(c).rotation;
-    vec4 found =
-        region_at(colliders[c].region, vecd(arm_to(c, x) * turn - colliders[c].center.xyz));
+    vec4 found = collider_region_at(colliders[c].region,
+                                    vecd(arm_to(c, x) * turn - colliders[c].center.xyz));
     return vec4(turn * found.xyz, found.w);
 }
 
@@ -71,15 +71,24 @@ vecd velocity_at(uint c, vecd x) {
     return vecd(POSE(c).linear.xyz + cross(POSE(c).angular.xyz, arm_to(c, x)));
 }
 
-// The second face of a concave corner, as a plane seen from x. It is the nearest face once `step`
-// has taken x to `clearance` from the `first`. Without such a corner, its distance is huge.
-vec4 face_beside(uint c, inout vecd step, vecd x, vec4 first, float clearance) {
-    step += (clearance - first.w - dot(step, vecd(first))) * vecd(first);
-    vec4 found = collider_at(c, x + step);
+// The second face of a concave corner is the nearest face once a step has taken x to `clearance`
+// from the `first`. This lengthens the step so far.
+vecd step_beside(vecd step, vec4 first, float clearance) {
+    return step + (clearance - first.w - dot(step, vecd(first))) * vecd(first);
+}
+
+// That face as a plane seen from x, given the surface that is `found` at x + step. Without such a
+// corner, its distance is huge.
+vec4 second_face(uint c, vecd step, vec4 found, vec4 first, float clearance) {
     if (found.w > 0.99 * clearance) {
         return vec4(first.xyz, 1e30);
     }
     found.w -= dot(step, vecd(found));
     found = has_flag(c, IS_THIN) && found.w < 0.0 ? -found : found; // stepped through it
     return dot(found.xyz, first.xyz) < 0.8 ? found : vec4(first.xyz, 1e30);
+}
+
+vec4 face_beside(uint c, inout vecd step, vecd x, vec4 first, float clearance) {
+    step = step_beside(step, first, clearance);
+    return second_face(c, step, collider_at(c, x + step), first, clearance);
 }

@@ -31,19 +31,23 @@ void cover(vec4 surface, ivecd point, inout float free, inout vec4 greatest) {
     greatest = share > greatest.w ? vec4(surface.xyz, share) : greatest;
 }
 
+// It calls collider_at in only one place, since a compiler inlines all the shapes at each.
 float share_in_colliders(uint visit, ivecd point) {
     float free = 1.0, reach = 0.5 * float(SUPPORT) * dx;
     vec4 greatest = vec4(0.0);
     vecd x = dx * vecd(point - MARGIN);
     EACH_NEARBY(c, visit) {
-        vec4 surface = has_flag(c, IS_SINK) ? vec4(1e30) : collider_at(c, x);
         vecd step = vecd(0.0);
-        for (int face = 1; surface.w < reach; face++) {
-            cover(surface, point, free, greatest);
-            if (face == DIM || surface.w < -reach) {
-                break;
+        vec4 surface = vec4(0.0);
+        bool goes_on = !has_flag(c, IS_SINK);
+        for (int face = 1; goes_on; face++) {
+            vec4 found = collider_at(c, x + step);
+            surface = face == 1 ? found : second_face(c, step, found, surface, reach);
+            if (surface.w < reach) {
+                cover(surface, point, free, greatest);
             }
-            surface = face_beside(c, step, x, surface, reach);
+            goes_on = face < DIM && surface.w < reach && surface.w >= -reach;
+            step = step_beside(step, surface, reach);
         }
     }
     return 1.0 - free;

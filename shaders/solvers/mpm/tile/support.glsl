@@ -2,11 +2,12 @@
 // that every substep takes have quicker loops of their own: interpolate.glsl and deposit.glsl.
 #include "solvers/mpm/tile/tile.glsl"
 
-// A GPU unrolls a plane, so that its loads overlap. llvmpipe would take too long to compile that.
+// The lines along z in a support, as a uniform so that the loop over them stays rolled.
+uniform int support_lines = SUPPORT * SUPPORT;
+
 #define EACH_OF_SUPPORT(k)                                                                         \
-    for (int x = 0; x < rolled_support; x++)                                                       \
-        for (int y = 0; y < (bool(SOFTWARE) ? rolled_support : SUPPORT); y++)                      \
-            for (ivec3 k = ivec3(x, y, 0); k.z < SUPPORT_Z; k.z++)
+    for (int line = 0; line < support_lines; line++)                                               \
+        for (ivec3 k = ivec3(line / SUPPORT, line % SUPPORT, 0); k.z < SUPPORT_Z; k.z++)
 
 struct SupportNode {
     Node node;
