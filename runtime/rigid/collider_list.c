@@ -102,7 +102,7 @@ mpmrt_status colliders_clear_inside(world *world, size_t first_collider, size_t 
     if (marked == 0) {
         return MPMRT_OK;
     }
-    TRY(particles_back_up(&world->particles));
+    TRY(world_back_up(world));
     kernel_set(kernel, "marking", true);
     kernel_run(kernel, world->particles.count - first_row);
     mpmrt_status status = world->solver_class->compact(world->solver);

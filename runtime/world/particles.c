@@ -151,15 +151,6 @@ void particles_upload(const particles *particles, const void *lanes) {
     }
 }
 
-mpmrt_status particles_back_up(particles *particles) {
-    TRY(particles_reserve_spare(particles));
-    for (int bank = 0; bank < MAX_BANKS && particles->live[bank].id; bank++) {
-        buffer_copy(&particles->spare[bank], 0, &particles->live[bank], 0,
-                    particles->live[bank].size);
-    }
-    return MPMRT_OK;
-}
-
 void particles_swap(particles *particles) {
     for (int bank = 0; bank < MAX_BANKS; bank++) {
         buffer_swap(&particles->live[bank], &particles->spare[bank]);

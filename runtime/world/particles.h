@@ -50,9 +50,6 @@ mpmrt_status particles_copy(const particles *old, const layout *layout, size_t c
 void particles_download(const particles *particles, void *lanes);
 void particles_upload(const particles *particles, const void *lanes);
 
-/* Copies the live storage to the spare. */
-mpmrt_status particles_back_up(particles *particles);
-
 void particles_swap(particles *particles);
 
 /* Swaps the spare storage with `banks`. A bank of the wrong size is released first. */

@@ -277,3 +277,12 @@ mpmrt_status world_kernel_with_outcome(world *world, const char *path, const cha
     kernel_bind(*kernel, "outcome", &world->scratch);
     return MPMRT_OK;
 }
+
+/* A shader does this, since NVIDIA's driver copies a buffer at a small share of the GPU's speed. */
+mpmrt_status world_back_up(world *world) {
+    kernel *kernel = NULL;
+    TRY(particles_reserve_spare(&world->particles));
+    TRY(world_kernel(world, "world/back_up.comp", "", &kernel));
+    kernel_run(kernel, world->particles.count);
+    return MPMRT_OK;
+}

@@ -196,3 +196,6 @@ mpmrt_status world_kernel_with(world *world, const char *path, const embedded_fi
 /* As world_kernel, with the block `outcome` bound to `size` zeroed bytes of the world's scratch. */
 mpmrt_status world_kernel_with_outcome(world *world, const char *path, const char *defines,
                                        size_t size, kernel **kernel);
+
+/* Copies the particles to the spare storage, so that particles_swap undoes what follows. */
+mpmrt_status world_back_up(world *world);

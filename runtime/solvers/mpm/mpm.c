@@ -143,7 +143,7 @@ static mpmrt_status try_segment(mpm *mpm, substeps segment) {
         return clock_run_empty(mpm->world, segment);
     }
     bool sorts = !is_sorted_for(mpm, segment.count);
-    TRY(sorts ? sort(mpm) : particles_back_up(&mpm->world->particles));
+    TRY(sorts ? sort(mpm) : world_back_up(mpm->world));
     mpm->passes.timer_weight = timer_weight(mpm, segment.count, sorts);
     TRY(passes_begin(&mpm->passes, &mpm->plan, segment, COMMIT | P2G));
     step_segment(&mpm->passes, &segment);
@@ -243,7 +243,7 @@ static mpmrt_status mpm_update_grid(void *solver) {
 /* Leaves the particles as they were unless it succeeds. */
 static mpmrt_status try_gather(mpm *mpm, bool advecting) {
     world *world = mpm->world;
-    TRY(particles_back_up(&world->particles));
+    TRY(world_back_up(world));
     TRY(colliders_load(world, (substeps){mpm->passes.dt, 1}, true));
     passes_choose_variant(&mpm->passes);
     TRY(advecting ? passes_list_visits(&mpm->passes, COMMIT) : MPMRT_OK);

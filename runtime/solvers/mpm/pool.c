@@ -104,6 +104,7 @@ static const char *const sort_paths[PASSES] = {
     "solvers/mpm/sort/order.comp", "solvers/mpm/sort/move.comp"};
 
 void pool_request(world *world) {
+    world_request(world, "world/back_up.comp", "");
     for (int i = 0; i < PASSES; i++) {
         world_request(world, sort_paths[i], "");
     }
