@@ -17,6 +17,11 @@ local function still(settings)
   return scenes.tank(2, settings)
 end
 
+local function steady_eddy(x, y)
+  x, y = math.pi * x, math.pi * y
+  return { math.sin(x) * math.cos(y), -math.cos(x) * math.sin(y) }
+end
+
 describe("air", function()
   it(
     "carries smoke with the wind, and keeps its amount, its bounds and most of its peak",
@@ -39,10 +44,7 @@ describe("air", function()
   it("keeps a steady eddy's energy between walls, with no divergence", function()
     local sim <close> = still { walls = "slip" }
     local air = sim:air { dx = 1 / 32 }
-    fill(air, "velocity", function(x, y)
-      x, y = math.pi * x, math.pi * y
-      return { math.sin(x) * math.cos(y), -math.cos(x) * math.sin(y) }
-    end)
+    fill(air, "velocity", steady_eddy)
     sim:advance(0.01)
     local before = air:totals().kinetic_energy
     for _ = 1, 50 do
@@ -70,10 +72,7 @@ describe("air", function()
   it("starts each projection from the last pressure, and so needs fewer iterations", function()
     local sim <close> = still { walls = "slip" }
     local air = sim:air { dx = 1 / 32 }
-    fill(air, "velocity", function(x, y)
-      x, y = math.pi * x, math.pi * y
-      return { math.sin(x) * math.cos(y), -math.cos(x) * math.sin(y) }
-    end)
+    fill(air, "velocity", steady_eddy)
     sim:advance(0.01)
     local from_nothing = air.iterations
     sim:advance(0.01)
