@@ -66,7 +66,7 @@ end
 ---@field domain number?
 ---@field force boolean?
 ---@field singly boolean? each substep is a call of its own
----@field collider "sphere"|"mesh"|"shell"|nil half sunk in the cube's top, it moves on into it, turning
+---@field collider "sphere"|"mesh"|"shell"|nil half sunk in the cube's top, it turns and sinks
 ---@field claymore number? its ms per substep on an H100 80GB (Wang et al. 2020)
 
 -- Each set includes those before it, except "huge", which needs 42 GB.
