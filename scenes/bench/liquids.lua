@@ -1,11 +1,11 @@
 -- The benchmark's cube of fluid, by the other three solvers, each at the substep that it chooses.
+local cube = require "lib.cube"
 local mpm = require "mpmrt"
 local repeats = require "lib.repeats"
 local p = mpm.params { runs = 3, only = "" } -- only: a Lua pattern for the solvers' names
 
 local DX, WARM_UP, TIMED = 1 / 256, 10, 50
 local SIDES = mpm.quality("auto", { low = { 8 }, high = { 23, 50, 39, 84 } })
-local FLUID = { model = "fluid", bulk_modulus = 2.86e5, gamma = 7.15, viscosity = 0.01 }
 
 ---@param solver mpmrt.Solver
 ---@param side integer cells
@@ -20,10 +20,10 @@ local function run(solver, side)
     tolerance = is_pbf and 0 or nil,
     max_iterations = is_pbf and 4 or nil,
   }
-  local low = mpm.vector { 0.5 - side * DX / 2, 10 * DX, 0.5 - side * DX / 2 }
+  local low, size = cube.bounds(side)
   sim:add {
-    shape = mpm.box { min = low, max = low + mpm.vector { side, side, side } * DX },
-    material = sim:material(FLUID),
+    shape = mpm.box { min = low, max = low + { size, size, size } },
+    material = sim:material(cube.FLUID),
     velocity = { 0, -1, 0 },
   }
   sim:advance(3 * DX) -- it has landed

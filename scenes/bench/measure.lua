@@ -1,4 +1,5 @@
 -- What measuring costs, on the benchmark's cube of fluid.
+local cube = require "lib.cube"
 local mpm = require "mpmrt"
 local repeats = require "lib.repeats"
 local p = mpm.params {
@@ -6,38 +7,15 @@ local p = mpm.params {
   runs = 7,
 }
 
-local DX, DT, TIMED, PROBES, INTERVAL = 1 / 256, 5e-5, 800, 10, 100
+local TIMED, PROBES, INTERVAL = 800, 10, 100
 local side = p.side > 0 and p.side or mpm.info().software and 8 or 50
-local low, size = mpm.vector { 0.5 - side * DX / 2, 10 * DX, 0.5 - side * DX / 2 }, side * DX
+local low, size = cube.bounds(side)
 
 ---@param share number
 ---@return mpmrt.Vector point that share of the way along the cube's diagonal
 local function diagonal(share) return low + mpm.vector { 1, 1, 1 } * (share * size) end
 
-local sim = mpm.simulation {
-  domain = { min = { 0, 8 * DX, 0 }, max = { 1, 1, 1 } },
-  dx = DX,
-  dt = DT,
-  gravity = { 0, -9.8, 0 },
-}
-sim:add {
-  shape = mpm.box { min = diagonal(0), max = diagonal(1) },
-  material = sim:material {
-    model = "fluid",
-    density = 1000,
-    bulk_modulus = 2.86e5,
-    gamma = 7.15,
-    viscosity = 0.01,
-  },
-  velocity = { 0, -1, 0 },
-}
-
----@param values number[]
----@return number
-local function median(values)
-  table.sort(values)
-  return values[(#values + 1) // 2]
-end
+local sim = cube.simulation(side, { cube.FLUID })
 
 ---@param action fun()
 ---@return number milliseconds
@@ -47,7 +25,7 @@ local function time(action)
   return 1e3 * (mpm.now() - started)
 end
 
-local every = INTERVAL * DT
+local every = INTERVAL * cube.DT
 
 ---@type { title: string?, probe: (fun(i: integer): mpmrt.ProbeSettings)?, times: number[]? }[]
 local CASES = {
@@ -80,10 +58,10 @@ for _, run in ipairs(runs) do
 end
 
 print(("%s; %d particles"):format(mpm.info().renderer, sim.count))
-local plain = median(assert(CASES[1].times))
+local plain = repeats.median(assert(CASES[1].times))
 print(("%-48s %8.4f ms"):format("a plain substep", plain))
 for i = 2, #CASES do
-  local spent = median(assert(CASES[i].times))
+  local spent = repeats.median(assert(CASES[i].times))
   local title = ("with %d probes %s, every %d substeps"):format(PROBES, CASES[i].title, INTERVAL)
   print(("%-48s %8.4f ms, %.3f times the plain one"):format(title, spent, spent / plain))
 end
@@ -105,5 +83,5 @@ for _, case in ipairs {
   for i = 1, 10 * p.runs do
     times[i] = time(case[2])
   end
-  print(("%-48s %8.4f ms"):format(case[1], median(times)))
+  print(("%-48s %8.4f ms"):format(case[1], repeats.median(times)))
 end

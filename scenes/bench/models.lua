@@ -1,13 +1,13 @@
 -- The benchmark's cube of a million particles, made of each model, and of five at once.
+local cube = require "lib.cube"
 local mpm = require "mpmrt"
 local repeats = require "lib.repeats"
 local p = mpm.params { runs = 5, only = "" } -- only: a Lua pattern for the cases' names
 
-local DX, TIMED = 1 / 256, 400
+local TIMED = 400
 local SIDE = mpm.quality("auto", { low = 10, high = 50 })
-local FLUID = { model = "fluid", bulk_modulus = 2.86e5, gamma = 7.15, viscosity = 0.01 }
 local MATERIALS = {
-  fluid = FLUID,
+  fluid = cube.FLUID,
   elastic = { model = "elastic" },
   sand = { model = "sand", youngs_modulus = 3e5 },
   mohr_coulomb = { model = "mohr_coulomb", youngs_modulus = 3e5 },
@@ -61,20 +61,11 @@ local CASES = {
 ---@param dt number
 ---@return mpmrt.Simulation
 local function set_up(case, dt)
-  local sim = mpm.simulation {
-    domain = { min = { 0, 8 * DX, 0 }, max = { 1, 1, 1 } },
-    dx = DX,
-    dt = dt,
-    gravity = { 0, -9.8, 0 },
-  }
-  local slab = mpm.vector { SIDE / select(2, case:gsub("%S+", "")), SIDE, SIDE } * DX
-  local low = mpm.vector { 0.5 - SIDE * DX / 2, 10 * DX, 0.5 - SIDE * DX / 2 }
+  local materials = {}
   for name in case:gmatch "%S+" do
-    local shape = mpm.box { min = low, max = low + slab }
-    sim:add { shape = shape, material = sim:material(MATERIALS[name]), velocity = { 0, -1, 0 } }
-    low = low + { slab.x, 0, 0 }
+    materials[#materials + 1] = MATERIALS[name]
   end
-  return sim
+  return cube.simulation(SIDE, materials, dt)
 end
 
 print(("%d particles on %s; the median of %d"):format(8 * SIDE ^ 3, mpm.info().renderer, p.runs))
@@ -82,14 +73,9 @@ print(("%-48s %10s %15s"):format("materials", "ms/substep", "bytes/particle"))
 for _, case in ipairs(CASES) do
   if case:find(p.only) then
     local materials, divisor = case:match "^([^/]*)/?(%d*)$"
-    local sim <close> = set_up(materials, 5e-5 / (tonumber(divisor) or 1))
-    local times = repeats.from_start(sim, p.runs, function()
-      local started = mpm.now()
-      sim:step(TIMED)
-      return 1e3 * (mpm.now() - started) / TIMED
-    end)
-    table.sort(times)
+    local sim <close> = set_up(materials, cube.DT / (tonumber(divisor) or 1))
+    local time = repeats.time_substep(sim, p.runs, TIMED)
     local bytes = sim:memory().peak / sim.count
-    print(("%-48s %10.4f %15.1f"):format(case, times[(#times + 1) // 2], bytes))
+    print(("%-48s %10.4f %15.1f"):format(case, time, bytes))
   end
 end

@@ -1,5 +1,6 @@
 -- What pictures, exports and checkpoints cost, for a million particles of splashing water.
 local mpm = require "mpmrt"
+local repeats = require "lib.repeats"
 
 local is_small = mpm.info().software
 local sim = mpm.simulation {
@@ -24,8 +25,7 @@ local function time(what, action)
     mpm.flush()
     sim:step()
   end
-  table.sort(times)
-  print(("%-48s %7.1f ms"):format(what, 1e3 * times[(RUNS + 1) // 2]))
+  print(("%-48s %7.1f ms"):format(what, 1e3 * repeats.median(times)))
 end
 
 print(("%d particles"):format(sim.count))

@@ -1,4 +1,5 @@
 -- What a script's own calls cost: a dispatch, reading positions, and kernels in each substep.
+local cube = require "lib.cube"
 local mpm = require "mpmrt"
 local repeats = require "lib.repeats"
 local p = mpm.params {
@@ -16,8 +17,7 @@ local function time(action)
     action()
     times[i] = mpm.now() - started
   end
-  table.sort(times)
-  return times[5]
+  return repeats.median(times)
 end
 
 local SIDE = p.side > 0 and p.side or mpm.info().software and 12 or 50
@@ -36,9 +36,9 @@ local seconds = time(function()
 end)
 print(("a dispatch over 1,000 elements: %.1f microseconds"):format(1e3 * seconds))
 
-local cube = { min = { 0, 0, 0 }, max = { 1, 1, 1 } }
-local sim = mpm.simulation { domain = cube, dx = 1 / 50 }
-sim:add { shape = mpm.box(cube), material = sim:material "water" }
+local unit = { min = { 0, 0, 0 }, max = { 1, 1, 1 } }
+local sim = mpm.simulation { domain = unit, dx = 1 / 50 }
+sim:add { shape = mpm.box(unit), material = sim:material "water" }
 sim:step()
 seconds = time(function() sim:read "position" end)
 print(("reading %d positions: %.1f ms"):format(sim.count, 1e3 * seconds))
@@ -48,33 +48,9 @@ sim:close()
 ---@param extend fun(sim: mpmrt.Simulation)
 ---@return number milliseconds per substep, the median of the runs
 local function time_substep(extend)
-  local DX = 1 / 256
-  local low, high = 0.5 - SIDE * DX / 2, 0.5 + SIDE * DX / 2
-  local block <close> = mpm.simulation {
-    domain = { min = { 0, 8 * DX, 0 }, max = { 1, 1, 1 } },
-    dx = DX,
-    dt = 5e-5,
-    gravity = { 0, -9.8, 0 },
-  }
-  block:add {
-    shape = mpm.box { min = { low, 10 * DX, low }, max = { high, (10 + SIDE) * DX, high } },
-    material = block:material {
-      model = "fluid",
-      density = 1000,
-      bulk_modulus = 2.86e5,
-      gamma = 7.15,
-      viscosity = 0.01,
-    },
-    velocity = { 0, -1, 0 },
-  }
+  local block <close> = cube.simulation(SIDE, { cube.FLUID })
   extend(block)
-  local times = repeats.from_start(block, p.runs, function()
-    local started = mpm.now()
-    block:step(p.substeps)
-    return 1e3 * (mpm.now() - started) / p.substeps
-  end)
-  table.sort(times)
-  return times[(#times + 1) // 2]
+  return repeats.time_substep(block, p.runs, p.substeps)
 end
 
 local plain = time_substep(function() end)

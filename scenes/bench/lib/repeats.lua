@@ -26,4 +26,23 @@ function repeats.from_start(sim, count, measure, warm_up)
   return results
 end
 
+---@param values number[] sorted in place
+---@return number
+function repeats.median(values)
+  table.sort(values)
+  return values[(#values + 1) // 2]
+end
+
+---@param sim mpmrt.Simulation
+---@param count integer of runs
+---@param substeps integer in each run
+---@return number milliseconds per substep, the median of the runs
+function repeats.time_substep(sim, count, substeps)
+  return repeats.median(repeats.from_start(sim, count, function()
+    local started = mpm.now()
+    sim:step(substeps)
+    return 1e3 * (mpm.now() - started) / substeps
+  end))
+end
+
 return repeats
