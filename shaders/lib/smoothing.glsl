@@ -11,15 +11,16 @@
 
 const float LATTICE_SHARE = 1.0 / float(1 << DIM);
 
-// W, and W'(r) / r, which times the offset is the gradient. `squared` is r^2.
-vec2 unscaled_kernel(float squared) {
+// W, and W'(r) / r, which times the offset is the gradient, both times `scale`. `squared` is r^2.
+// Constant factors are kept together, since compilers do not gather them.
+vec2 kernel_of(float squared, float scale) {
     const float R = SMOOTHING_RADIUS, R2 = R * R;
 #if POLY6
     float t = max(1.0 - squared / R2, 0.0);
-    return t * t * vec2(t, -6.0 / R2);
+    return t * t * vec2(scale * t, -6.0 / R2 * scale);
 #else
-    float q = squared * inversesqrt(max(squared, 1e-8)) * (1.0 / R), t = max(1.0 - q, 0.0);
-    return t * t * vec2(t * t * (1.0 + 4.0 * q), -20.0 / R2 * t);
+    float r = squared * inversesqrt(max(squared, 1e-8)), t = max(1.0 - r * (1.0 / R), 0.0);
+    return t * t * t * vec2(t * (scale + 4.0 / R * scale * r), -20.0 / R2 * scale);
 #endif
 }
 
@@ -29,7 +30,7 @@ vec2 over_layer(float z) {
     const float TIMES[5] = DIM == 3 ? float[](1, 4, 4, 4, 8) : float[](1, 2, 2, 0, 0);
     vec2 sum = vec2(0.0);
     for (int k = 0; k < 2 * DIM - 1; k++) {
-        sum += TIMES[k] * unscaled_kernel(z * z + ALONG[k]);
+        sum += TIMES[k] * kernel_of(z * z + ALONG[k], 1.0);
     }
     return LATTICE_SHARE * sum;
 }
@@ -40,7 +41,7 @@ float kernel_scale() {
 }
 
 vec2 kernel_at(vecd offset) {
-    return kernel_scale() * unscaled_kernel(dot(offset, offset));
+    return kernel_of(dot(offset, offset), kernel_scale());
 }
 
 // The factor, near 1, that makes a sum of gradients exact on the lattice.
@@ -61,10 +62,4 @@ float mirrored_drag(float gap) {
     float z = 2.0 * max(gap, 0.0);
     return -2.0 * gradient_scale() * kernel_scale() *
            (2.0 * over_layer(z).y + (2.0 * z + 1.0) / max(z, 0.3) * over_layer(z + 0.5).y);
-}
-
-// The force between a pair per difference of velocity (Morris et al. 1997), for unit volumes.
-float viscous_drag(vecd offset, float viscosity, float other) {
-    float harmonic_mean = 2.0 * viscosity * (other / max(viscosity + other, 1e-30));
-    return -2.0 * gradient_scale() * harmonic_mean * kernel_at(offset).y;
 }

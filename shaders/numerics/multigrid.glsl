@@ -57,7 +57,7 @@ float operand(bool is_bottom, int stage, int n, ivecd cell) {
 // A cell's operand, and the matrix times the operand, which is summed as differences so that a
 // large common part cancels exactly. Both are 0 in a cell that takes no part.
 vec2 multiply(bool is_bottom, int stage, int n, ivecd cell, float inverse) {
-    if (STAGE != ANY_STAGE && inverse == 0.0) { // a relay would wait twice for memory
+    if (inverse == 0.0) {
         return vec2(0.0);
     }
     ivecd size = ivecd(levels[n]);
@@ -69,7 +69,7 @@ vec2 multiply(bool is_bottom, int stage, int n, ivecd cell, float inverse) {
         sum += own[axis] * (x - operand(is_bottom, stage, n, below)) +
                LINKS(index_in(n, above))[axis] * (x - operand(is_bottom, stage, n, above));
     }
-    return vec2(inverse > 0.0 ? x : 0.0, sum);
+    return vec2(x, sum);
 }
 
 // Returns the thread's part of RIGHT . ESTIMATE.

@@ -10,7 +10,13 @@ uniform float artificial_viscosity;
 float artificial_pressure(vecd offset, vecd slip, float impedance) {
     const float LENGTH = 0.5 * SMOOTHING_RADIUS;
     float closing = max(-dot(slip, offset), 0.0) / (dot(offset, offset) + 0.01 * LENGTH * LENGTH);
-    return artificial_viscosity * impedance * LENGTH * closing;
+    return artificial_viscosity * LENGTH * impedance * closing;
+}
+
+// Times a pair's W'(r) / r and their difference of velocity, this is the viscous force between unit
+// volumes (Morris et al. 1997). It takes the harmonic mean of their viscosities.
+float viscous_drag(float viscosity, float other) {
+    return 4.0 * gradient_scale() / dx * viscosity * (other / max(viscosity + other, 1e-30));
 }
 
 // The speed that each plane gives by viscosity. A plane does not pull on a liquid that has left it.
@@ -38,20 +44,22 @@ Solved pair_forces(uint i) {
     EACH_NEIGHBOUR(j, i) {
         ivec4 point = POINT(j);
         vecd offset = offset_between(ivecd(point), ivecd(own));
-        vecd slip = vecd(motion) - vecd(READ(MOTION, j)), slope = kernel_at(offset).y * offset;
+        vecd slip = vecd(motion) - vecd(READ(MOTION, j));
+        vec2 kernel = volume_of(point) * kernel_at(offset);
+        vecd slope = kernel.y * offset;
 #if WITH_PRESSURE
         vec4 other = READ(STATE, j);
         float pressure = is_mpm_point(own)     ? READ(EXTRA, j).x
                          : is_mpm_point(point) ? contact
                                                : state.x + other.x;
         pressure += artificial_pressure(offset, slip, min(state.y, other.y));
-        vecd pair = -pressure * slope - viscous_drag(offset, viscosity, other.z) / dx * slip;
+        force -= pressure * slope;
+        force += kernel.y * viscous_drag(viscosity, other.z) * slip;
 #else
-        vecd pair = -viscous_drag(offset, viscosity, READ(PROPERTIES, j).x) / dx * slip;
+        force += kernel.y * viscous_drag(viscosity, READ(PROPERTIES, j).x) * slip;
 #endif
-        force += volume_of(point) * pair;
-        fill += volume_of(point) * kernel_at(offset).x;
-        gradient -= outerProduct(volume_of(point) * slope, slip);
+        fill += kernel.x;
+        gradient -= outerProduct(slope, slip);
     }
     float per_force = cells_per_speed * volume_of(own) / motion.w;
     if (is_mpm_point(own)) {

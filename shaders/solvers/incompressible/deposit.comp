@@ -20,13 +20,14 @@ uniform int point_bits; // in the fraction of a cell
 uniform float one_mass; // that all particles have, which saves a load; or else 0
 
 const int LAST = DIM - 1, BELOW = CELLS_BELOW(SUPPORT), REACH = BELOW + 1 + CELLS_ABOVE(SUPPORT);
-const int NODES_PER_GROUP = DEPOSIT_CELLS + 1 - REACH;
+const int NODES_PER_GROUP = DEPOSIT_CELLS + 1 - REACH, MOST_REACH = 5;
 
 // For each lattice, and each node of the line from the highest that the team's particles reach. A
 // face sums momentum and mass, and a centre volume, mass, and volume times viscosity.
-vec3 sums[4][REACH];
+vec3 sums[4][MOST_REACH];
 
-vec3 found[4 / TEAM]; // at the team's node, for the lattices that this member takes
+const int TURNS = DIM / TEAM + 1;
+vec3 found[TURNS]; // at the team's node, for the lattices that this member takes
 
 shared float shared_sums[2 * DIM + 3]
                         [THREADS + 1]; // the spare word spreads the rows over the banks
@@ -41,11 +42,24 @@ bool reaches(int lattice, ivecd across) {
     return max(apart.x, apart[LAST - 1]) < 0.5 * float(support_of(lattice) + 1);
 }
 
+// `offset` is from the node in the team's cell to the particle. Along the line, the momentum falls
+// by `per_cell` from one node to the next.
+void deposit_at(int lattice, int k, float offset, vec3 amounts, float per_cell) {
+    float cells = float(k - BELOW), reach = 0.5 * float(support_of(lattice) + 1);
+    if (k < REACH && abs(cells + 0.5 - node_offset(lattice)[LAST]) < reach) {
+        float weight = bspline_at(vec3(offset + cells), support_of(lattice)).x;
+        sums[lattice][k] += weight * vec3(amounts.x - cells * per_cell, amounts.yz);
+    }
+}
+
+// Spelt out, since a loop that stays rolled would put the sums in memory.
+#define EACH_IN_REACH(X) X(0) X(1) X(2) X(3) X(4)
+
 // `place` is the particle's, from the low corner of the team's cell.
 void deposit(int lattice, uint i, vecd place, float mass, float volume) {
     vecd offset = place - node_offset(lattice);
     vec3 weights = bspline_at(widen(offset), support_of(lattice)), amounts;
-    float per_cell = 0.0; // how the momentum falls from one node of the line to the next
+    float per_cell = 0.0;
     if (lattice < DIM) {
         vec4 row = READ(ROWS + lattice, i);
         amounts = mass * vec3(row.w - (bool(AFFINE) ? dot(vecd(row), offset) : 0.0), 1.0, 0.0);
@@ -54,13 +68,8 @@ void deposit(int lattice, uint i, vecd place, float mass, float volume) {
         amounts = vec3(volume, volume > 0.0 ? mass : 0.0, volume * READ(PROPERTIES, i).x);
     }
     float across = weights.x * (DIM == 3 ? weights.y : 1.0);
-    for (int k = 0; k < REACH; k++) {
-        float cells = float(k - BELOW);
-        if (abs(cells + 0.5 - node_offset(lattice)[LAST]) < 0.5 * float(support_of(lattice) + 1)) {
-            float weight = across * bspline_at(vec3(offset[LAST] + cells), support_of(lattice)).x;
-            sums[lattice][k] += weight * vec3(amounts.x - cells * per_cell, amounts.yz);
-        }
-    }
+#define DEPOSIT_AT(k) deposit_at(lattice, k, offset[LAST], across *amounts, across *per_cell);
+    EACH_IN_REACH(DEPOSIT_AT)
 }
 
 #define EACH_LATTICE(X)                                                                            \
@@ -111,16 +120,22 @@ void sum_level_with(ivecd cell, uint member) {
 }
 
 // A team's node is BELOW cells above its cell, so the last teams of the group get nothing of use.
+// The sums move down one by one, since an index that varies would put them in memory.
 void collect(uint team, uint member) {
     for (int k = 0; k < REACH; k++) {
         for (int lattice = 0; lattice <= DIM; lattice++) {
-            shared_sums[2 * lattice][gl_LocalInvocationIndex] = sums[lattice][k].x;
-            shared_sums[2 * lattice + 1][gl_LocalInvocationIndex] = sums[lattice][k].y;
+            shared_sums[2 * lattice][gl_LocalInvocationIndex] = sums[lattice][0].x;
+            shared_sums[2 * lattice + 1][gl_LocalInvocationIndex] = sums[lattice][0].y;
         }
-        shared_sums[2 * DIM + 2][gl_LocalInvocationIndex] = sums[DIM][k].z;
+        shared_sums[2 * DIM + 2][gl_LocalInvocationIndex] = sums[DIM][0].z;
+        for (int lattice = 0; lattice <= DIM; lattice++) {
+            for (int n = 1; n < REACH; n++) {
+                sums[lattice][n - 1] = sums[lattice][n];
+            }
+        }
         barrier();
         uint first = min(team + uint(k), uint(DEPOSIT_CELLS - 1)) * uint(TEAM);
-        for (int turn = 0; turn * TEAM <= DIM; turn++) {
+        for (int turn = 0; turn < TURNS; turn++) {
             uint row = 2u * min(uint(turn * TEAM) + member, uint(DIM));
             for (uint other = first; other < first + uint(TEAM); other++) {
                 found[turn] += vec3(shared_sums[row][other], shared_sums[row + 1u][other],
@@ -143,7 +158,7 @@ void main() {
             sums[lattice][k] = vec3(0.0);
         }
     }
-    for (int turn = 0; turn < 4 / TEAM; turn++) {
+    for (int turn = 0; turn < TURNS; turn++) {
         found[turn] = vec3(0.0);
     }
     if (node.x < grid_size.x && is_near_particles(node)) { // the same for the whole group
@@ -153,7 +168,7 @@ void main() {
         collect(team, member);
     }
     bool has_node = all(lessThan(node, grid_size)) && team < uint(NODES_PER_GROUP);
-    for (int turn = 0; turn * TEAM <= DIM; turn++) {
+    for (int turn = 0; turn < TURNS; turn++) {
         int lattice = turn * TEAM + int(member);
         if (has_node && lattice <= DIM) {
             NEW_GRID(lattice < DIM ? lattice : 2 * DIM, index_of(node)) = vec4(found[turn], 0.0);

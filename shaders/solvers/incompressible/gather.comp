@@ -5,6 +5,9 @@
 // cell deep mirrors the flow.
 layout(local_size_x = 64) in;
 
+#define RESIDENT_GROUPS 8
+#include "gpu/registers.glsl"
+
 #include "solvers/common/demixing.glsl"
 #include "solvers/common/finish.glsl"
 #include "solvers/common/records.glsl"
@@ -16,16 +19,7 @@ uniform float flip;
 uniform bool is_projected;
 uniform vec2 separation; // ASFLIP's shares, in compression and otherwise
 
-// Weighted sums over the faces that have a velocity. Each vec4 ends with the sum of its weights.
-struct Sums {
-    vec4 values; // the velocity, its change, and the shift
-    vecd gradient, slopes;
-
-    // Sums of slopes over the faces inside solids.
-    vec4 beside;    // where the solid lies along the face's axis
-    vec4 scattered; // the same, times the velocity that was scattered to the face
-    vec4 behind;    // where the face is a cell deep in a solid that lies across its axis
-};
+uniform int rolled_support = SUPPORT, rolled_axes = DIM; // uniforms, so that loops stay rolled
 
 mat3x4 thin_planes;
 
@@ -51,15 +45,16 @@ Support support_in(int lattice, Place place) {
 
 // A node behind a thin wall has no weight.
 Node node_in(Support s, ivec3 k) {
-    vec3 w = vec3(s.weight[0][k.x], s.weight[1][k.y], s.weight[2][k.z]);
-    vec3 slope = vec3(s.slope[0][k.x], s.slope[1][k.y], s.slope[2][k.z]) * w.yzx * w.zxy;
+    vec3 w = vec3(pick(s.weight[0], k.x), pick(s.weight[1], k.y), pick(s.weight[2], k.z));
+    vec3 slope = vec3(pick(s.slope[0], k.x), pick(s.slope[1], k.y), pick(s.slope[2], k.z));
+    slope *= w.yzx * w.zxy;
     vec3 gaps = vec4(widen(s.to_first + vecd(k)), 1.0) * thin_planes;
     float seen = float(!bool(THIN_WALLS) || all(greaterThanEqual(gaps, vec3(0.0))));
     return Node(index_of(s.first + ivecd(k)), seen * w.x * w.y * w.z, seen * vecd(slope));
 }
 
 #define EACH_NODE(k)                                                                               \
-    for (ivec3 k = ivec3(0); k.x < SUPPORT; k.x++)                                                 \
+    for (ivec3 k = ivec3(0); k.x < rolled_support; k.x++)                                          \
         for (k.y = 0; k.y < SUPPORT; k.y++)                                                        \
             for (k.z = 0; k.z < SUPPORT_Z; k.z++)
 
@@ -114,10 +109,18 @@ vec4 mirror_across(uint i, int axis) {
     vec4 mirror = vec4(0.0, 0.0, 0.0, 1.0);
     for (int k = plane_count(i) - 1; k >= 0; k--) {
         vec4 plane = READ(PLANES + k, i);
-        mirror = abs(plane[axis]) > 0.9 ? plane : mirror;
+        mirror = abs(dot(vecd(plane), vecd(unit_along(axis)))) > 0.9 ? plane : mirror;
     }
     return mirror;
 }
+
+// Weighted sums over faces.
+struct Sums {
+    vec4 values; // the velocity, its change, the shift, and 1
+    vecd gradient, slopes;
+};
+
+const Sums NO_SUMS = Sums(vec4(0.0), vecd(0.0), vecd(0.0));
 
 void add_face(inout Sums sums, Node node, vec4 flow, float share) {
     sums.values += share * node.weight * vec4(flow.x, flow.x - flow.y, flow.z, 1.0);
@@ -125,26 +128,35 @@ void add_face(inout Sums sums, Node node, vec4 flow, float share) {
     sums.slopes += share * node.slope;
 }
 
-// Faces above a surface fall freely, but a particle in the liquid sees them held up by pressure.
-Sums from_faces(int axis, Place place, vec4 mirror, float wetness) {
-    Support s = support_in(axis, place);
-    Sums known = Sums(vec4(0.0), vecd(0.0), vecd(0.0), vec4(0.0), vec4(0.0), vec4(0.0)),
-         unprojected = known;
+// Sums over the faces that the pressure has not reached. A vec4 has their slopes and their weights.
+struct Outer {
+    Sums unprojected;
+    vec4 beside;    // inside a solid that lies along the face's axis
+    vec4 scattered; // the same, times the velocity that was scattered to the face
+    vec4 behind;    // a cell deep in a solid that lies across its axis
+};
+
+const Outer NO_OUTER = Outer(NO_SUMS, vec4(0.0), vec4(0.0), vec4(0.0));
+
+Outer from_outer_faces(int axis, Support s, vec4 mirror) {
+    Sums unprojected = NO_SUMS;
+    vec4 beside = vec4(0.0), scattered = vec4(0.0), behind = vec4(0.0);
     EACH_NODE(k) {
         Node node = node_in(s, k);
         vec4 flow = FLOW(axis, node.index);
-        add_face(known, node, flow, float(flow.w != UNKNOWN));
-        if (flow.w == PROJECTED) { // as all faces within the liquid are
-            continue;
-        }
         add_face(unprojected, node, flow, float(flow.w == UNPROJECTED));
         float gap = dot(mirror, vec4(widen(s.to_first + vecd(k)), 1.0));
         vec4 closed =
             float(flow.w == UNKNOWN && node.weight > 0.0) * vec4(widen(node.slope), node.weight);
-        known.beside += float(gap > 0.03) * closed;
-        known.scattered += float(gap > 0.03) * flow.y * closed;
-        known.behind += float(gap < -0.98) * closed;
+        beside += float(gap > 0.03) * closed;
+        scattered += float(gap > 0.03) * flow.y * closed;
+        behind += float(gap < -0.98) * closed;
     }
+    return Outer(unprojected, beside, scattered, behind);
+}
+
+// Faces above a surface fall freely, but a particle in the liquid sees them held up by pressure.
+Sums held_up(Sums known, Sums unprojected, float wetness) {
     vec4 projected = known.values - unprojected.values;
     if (projected.w > 1e-3 && unprojected.values.w > 0.0) {
         vec2 lacking =
@@ -153,6 +165,36 @@ Sums from_faces(int axis, Place place, vec4 mirror, float wetness) {
         known.gradient += lacking.x * unprojected.slopes;
     }
     return known;
+}
+
+// One component of the flow. Its gradient, and in w what it gains from faces inside solids, are
+// `base` plus `per_ghost` times the velocity that a face without one stands for.
+struct Component {
+    vec4 mean; // the velocity, its change and the shift, and the sum of their weights
+    vec4 base, per_ghost;
+};
+
+// `aligned` is 1 if every solid lies along the axis or across it.
+Component from_faces(uint i, int axis, Place place, float wetness, float aligned, float own) {
+    Support s = support_in(axis, place);
+    Sums known = NO_SUMS;
+    float least_state = PROJECTED;
+    EACH_NODE(k) {
+        Node node = node_in(s, k);
+        vec4 flow = FLOW(axis, node.index);
+        add_face(known, node, flow, float(flow.w != UNKNOWN));
+        least_state = min(least_state, flow.w);
+    }
+    Outer outer = NO_OUTER;
+    if (least_state != PROJECTED) { // as all faces within the liquid are
+        outer = from_outer_faces(axis, s, mirror_across(i, axis));
+    }
+    known = held_up(known, outer.unprojected, wetness);
+    float weight = known.values.w, share = wetness * aligned * step(0.25, weight);
+    vec3 mean = weight > 1e-6 ? known.values.xyz / weight : vec3(own, 0.0, 0.0);
+    vec4 excess = outer.scattered + mean.y * outer.beside - mean.x * outer.behind;
+    return Component(vec4(mean, weight), vec4(widen(known.gradient), 0.0) + share * excess,
+                     share * (outer.behind - outer.beside) - vec4(widen(known.slopes), 0.0));
 }
 
 struct Gathered {
@@ -185,29 +227,31 @@ vecd alignment(uint i) {
     return aligned;
 }
 
+// The components pass through a queue, since an index that varies would put them in memory.
 Gathered gather(uint i, Place place, float wetness, float freedom, vecd own) {
+    Component by_axis[DIM];
+    vecd aligned = alignment(i);
+    for (int taken = 0; taken < rolled_axes; taken++) {
+        vecd along = vecd(unit_along(taken));
+        for (int axis = 0; axis < DIM - 1; axis++) {
+            by_axis[axis] = by_axis[axis + 1];
+        }
+        by_axis[DIM - 1] =
+            from_faces(i, taken, place, wetness, dot(aligned, along), dot(own, along));
+    }
     Gathered g;
-    Sums by_axis[DIM];
-    vecd weights;
+    vecd weights, beyond_ghost;
     for (int axis = 0; axis < DIM; axis++) {
-        Sums sums = by_axis[axis] = from_faces(axis, place, mirror_across(i, axis), wetness);
-        vec3 mean =
-            sums.values.w > 1e-6 ? sums.values.xyz / sums.values.w : vec3(own[axis], 0.0, 0.0);
-        g.velocity[axis] = mean.x;
-        g.change[axis] = mean.y;
-        g.shift[axis] = mean.z;
-        g.rows[axis] = sums.gradient;
-        weights[axis] = sums.values.w;
+        g.velocity[axis] = by_axis[axis].mean.x;
+        g.change[axis] = by_axis[axis].mean.y;
+        g.shift[axis] = by_axis[axis].mean.z;
+        weights[axis] = by_axis[axis].mean.w;
     }
     Gathered ghost = ghost_of(i, g, wetness, freedom, own);
-    vecd aligned = wetness * alignment(i) * step(0.25, weights), beyond_ghost;
     for (int axis = 0; axis < DIM; axis++) {
-        Sums sums = by_axis[axis];
-        float stand_in = ghost.velocity[axis];
-        vec4 excess = aligned[axis] * (sums.scattered + (g.change[axis] - stand_in) * sums.beside +
-                                       (stand_in - g.velocity[axis]) * sums.behind);
-        g.rows[axis] += vecd(excess) - stand_in * sums.slopes;
-        beyond_ghost[axis] = excess.w;
+        vec4 found = by_axis[axis].base + ghost.velocity[axis] * by_axis[axis].per_ghost;
+        g.rows[axis] = vecd(found);
+        beyond_ghost[axis] = found.w;
     }
     return Gathered(mix(ghost.velocity, g.velocity, weights) + beyond_ghost,
                     mix(ghost.change, g.change, weights), mix(ghost.shift, g.shift, weights),
@@ -215,6 +259,7 @@ Gathered gather(uint i, Place place, float wetness, float freedom, vecd own) {
 }
 
 void main() {
+    reserve_registers();
     OWN_POINT(i)
     Record r = record_of(i);
     find_thin_planes(i);

@@ -3,6 +3,9 @@
 // particle's next move. A visit of a block measures how much of its nodes lies in colliders.
 layout(local_size_x = 64) in;
 
+#define RESIDENT_GROUPS 8
+#include "gpu/registers.glsl"
+
 #define POSE_ACCESS
 #include "constitutive/edges.glsl"
 #include "solvers/mpm/contact/law.glsl"
@@ -12,6 +15,8 @@ layout(local_size_x = 64) in;
 #include "world/tally.glsl"
 
 uniform uint visit_count;
+uniform uint rolled_sums =
+    uint(COLLIDER_SUMS); // a uniform, so that the loop over them stays rolled
 
 // Most groups have few colliders nearby, and sum the impulses on those in shared memory first.
 const uint SHARED_COLLIDERS = 4u;
@@ -29,12 +34,20 @@ uint rank_of(uint collider) {
     return uint(rank);
 }
 
-void add_to_collider(uint collider, int sum, float units) {
+// Adds to the collider's sums, which are given in two halves. Each thread begins at a different
+// sum, so that few add to the same word at once.
+void add_to_collider(uint collider, vec4 low, vec4 high) {
     uint rank = rank_of(collider);
-    if (rank < SHARED_COLLIDERS) {
-        ADD_WIDE(group_sums[rank * uint(COLLIDER_SUMS) + uint(sum)], wide_of(units))
-    } else {
-        ADD_WIDE(POSE(collider).sums[sum], wide_of(units))
+    for (uint k = 0u; k < rolled_sums; k++) {
+        uint sum = (gl_LocalInvocationIndex + k) % uint(COLLIDER_SUMS);
+        vec4 four = sum < 4u ? low : high;
+        vec2 two = sum % 4u < 2u ? four.xy : four.zw;
+        uvec2 units = wide_of(sum % 2u == 0u ? two.x : two.y);
+        if (rank < SHARED_COLLIDERS) {
+            ADD_WIDE(group_sums[rank * uint(COLLIDER_SUMS) + sum], units)
+        } else {
+            ADD_WIDE(POSE(collider).sums[sum], units)
+        }
     }
 }
 
@@ -64,14 +77,15 @@ float softening_of(uint collider) {
     return clamp(POSE(collider).angular.w, 1.0, 16.0);
 }
 
-// Sums the mass that presses on a free body, or is about to, which sets its softening.
-void note_load(Contact c, ContactParticle p, bool pushes) {
+// The mass that presses on a free body or is about to, which sets its softening, and the part of it
+// that the body bears.
+vec2 load_of(Contact c, ContactParticle p, bool pushes) {
     bool is_coming = c.gap < 2.0 * p.radius - 2.0 * min(dot(c.slip, c.normal), 0.0);
-    if (has_flag(c.collider, IS_FREE) && (pushes || is_coming)) {
-        float load = load_on(c.collider, p.position, p.mass * cell_volume);
-        add_to_collider(c.collider, SUM_LOAD, load);
-        add_to_collider(c.collider, SUM_BORNE, pushes ? load / softening_of(c.collider) : 0.0);
+    if (!has_flag(c.collider, IS_FREE) || !(pushes || is_coming)) {
+        return vec2(0.0);
     }
+    float load = load_on(c.collider, p.position, p.mass * cell_volume);
+    return vec2(load, pushes ? load / softening_of(c.collider) : 0.0);
 }
 
 // From the particle to where a contact acts, in cells. If it acted on the particle itself, the
@@ -98,15 +112,11 @@ float radius_along(vecd normal, ContactParticle p) {
 void exchange(Contact c, ContactParticle p, vecd push, inout Kick sum) {
     vecd lever = lever_of(c.normal, c.gap, p);
     vecd kick = push * mobile_share(c, lever, p) / (cells_per_speed * softening_of(c.collider));
-    if (runs(P2G) && kick != vecd(0.0)) {
+    vec2 load = load_of(c, p, kick != vecd(0.0));
+    if (runs(P2G) && (kick != vecd(0.0) || load.x != 0.0)) {
         vec3 impulse = -tally_scale * mass_scale * p.mass * widen(kick);
         vec3 twist = cross(arm_to(c.collider, p.position) / dx + widen(lever), impulse);
-        for (int k = 0; k < 6; k++) {
-            add_to_collider(c.collider, k, k < 3 ? impulse[k] : twist[k - 3]);
-        }
-    }
-    if (runs(P2G)) {
-        note_load(c, p, kick != vecd(0.0));
+        add_to_collider(c.collider, vec4(impulse, twist.x), vec4(twist.yz, load));
     }
     sum = Kick(sum.total + kick, sum.moment + outerProduct(kick, lever));
 }
@@ -308,6 +318,7 @@ void check_drift() {
 }
 
 void main() {
+    reserve_registers();
     uint group = group_index();
     if (group == 0u) {
         check_drift();

@@ -15,13 +15,6 @@ struct SupportNode {
     vecd offset; // from the particle, in cells
 };
 
-// The nth of the first SUPPORT values. An index that varies would put them in memory, and NVIDIA
-// loses a rotation of the components when they are within a struct.
-float pick(vec4 values, int n) {
-    float later = SUPPORT == 3 || n == 2 ? values.z : values.w;
-    return n == 0 ? values.x : SUPPORT == 2 || n == 1 ? values.y : later;
-}
-
 SupportNode support_node(Support s, FarNodes far, ivec3 k) {
     uint at = index_along(line_in_grid(s.first, far, k.x, k.y, BLOCK_NODES), k.z);
     return SupportNode(Node(at / BLOCK_NODES, at % BLOCK_NODES),
