@@ -9,6 +9,7 @@
 /* A world's regions. */
 typedef struct regions {
     system_state base;
+    bool colliders_have_fields; /* some collider is a mesh, a terrain or a long polygon */
     buffer numbers;
     list spans;        /* the parts of `numbers` that are in use, in order */
     list structures;   /* the GLSL of each tree of shapes so far; a key's first word picks one */
@@ -152,6 +153,7 @@ mpmrt_status region_add_to_colliders(world *world, const region *region) {
     if (!list_has(&regions->of_colliders, structure)) {
         TRY(list_reserve(&regions->of_colliders, world->errors));
         list_append(&regions->of_colliders, structure);
+        regions->colliders_have_fields |= region->spans.count > 1;
         program_reset(&world->program);
     }
     return MPMRT_OK;
@@ -215,6 +217,7 @@ static mpmrt_status regions_write_glsl(system_state *system, program *program) {
     }
     write_each(glsl, "EACH_STRUCTURE", structures, structures);
     write_each(glsl, "EACH_COLLIDER_STRUCTURE", structures, &regions->of_colliders);
+    text_add(glsl, "#define COLLIDERS_HAVE_FIELDS %d\n", regions->colliders_have_fields);
     return MPMRT_OK;
 }
 

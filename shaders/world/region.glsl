@@ -2,7 +2,7 @@
 #include "shapes/leaves.glsl"
 
 // Defines EACH_STRUCTURE(X) and EACH_COLLIDER_STRUCTURE(X), over indices and functions
-// vec4 f(uint at, vecd x).
+// vec4 f(uint at, vecd x). COLLIDERS_HAVE_FIELDS tells whether any of the latter searches a tree.
 #include "generated/regions.glsl"
 
 #define TRY_STRUCTURE(index, function)                                                             \

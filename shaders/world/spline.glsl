@@ -44,8 +44,8 @@ Support support_at(ivecd offset) {
 }
 
 // The nth of the first SUPPORT values. An index that varies would put them in memory, and NVIDIA
-// loses a rotation of the components when they are within a struct.
+// makes branches of a `?:`, and loses a rotation of the components when they are within a struct.
 float pick(vec4 values, int n) {
-    float later = SUPPORT == 3 || n == 2 ? values.z : values.w;
-    return n == 0 ? values.x : SUPPORT == 2 || n == 1 ? values.y : later;
+    float later = mix(values.w, values.z, SUPPORT == 3 || n == 2);
+    return mix(mix(later, values.y, SUPPORT == 2 || n == 1), values.x, n == 0);
 }

@@ -32,6 +32,10 @@ vec3 found[TURNS]; // at the team's node, for the lattices that this member take
 shared float shared_sums[2 * DIM + 3]
                         [THREADS + 1]; // the spare word spreads the rows over the banks
 
+#define RESIDENT_GROUPS 7
+#define OWN_SHARED_WORDS ((2 * DIM + 3) * (THREADS + 1))
+#include "gpu/registers.glsl"
+
 int support_of(int lattice) {
     return lattice < DIM ? SUPPORT : 3;
 }
@@ -147,6 +151,7 @@ void collect(uint team, uint member) {
 }
 
 void main() {
+    reserve_registers();
     uint team = gl_LocalInvocationIndex / uint(TEAM);
     uint member = gl_LocalInvocationIndex % uint(TEAM);
     ivecd groups = grid_size;

@@ -3,9 +3,6 @@
 // particle's next move. A visit of a block measures how much of its nodes lies in colliders.
 layout(local_size_x = 64) in;
 
-#define RESIDENT_GROUPS 8
-#include "gpu/registers.glsl"
-
 #define POSE_ACCESS
 #include "constitutive/edges.glsl"
 #include "solvers/mpm/contact/law.glsl"
@@ -13,6 +10,9 @@ layout(local_size_x = 64) in;
 #include "solvers/mpm/particle/hold.glsl"
 #include "solvers/mpm/tile/support.glsl"
 #include "world/tally.glsl"
+
+#define RESIDENT_GROUPS (8 - 3 * COLLIDERS_HAVE_FIELDS)
+#include "gpu/registers.glsl"
 
 uniform uint visit_count;
 uniform uint rolled_sums =
