@@ -1,5 +1,6 @@
 /* Chooses the units of the grid's integer sums: as fine as they can be without overflowing. */
 #include "base/power.h"
+#include "constitutive/solids.h"
 #include "solvers/mpm/hold.h"
 #include "solvers/mpm/plan.h"
 
@@ -79,6 +80,17 @@ static void choose_channels(scales *scales, const world *world) {
     scales->liquids = liquids_of(world, false);
 }
 
+/* A material that flows leads to holds, even if an emitter has yet to release it. Shaders that can
+ * hold from the start need not be compiled again then. */
+static bool expects_holds(const world *world) {
+    FOR_EACH(const material, each, &world->materials) {
+        if (each->state.used && can_flow(each)) {
+            return holds_grid(&world->settings);
+        }
+    }
+    return false;
+}
+
 /* A particle may have 2^22 counts of mass, so that the shader can round by adding, and a sum may
  * have 2^31. A node's mass is checked in each substep, in which it can gain at most that of 27
  * nodes, so a limit of 2^27 never wraps. */
@@ -100,7 +112,7 @@ void scales_choose(plan *plan, const world *world, uint32_t crowding) {
     scales->fine = fmin(0x1p16, fmax(0x1p26 / power_of_two_above(neighbours), 1));
     make_room_for_speed(plan, world, crowding);
     choose_strain_scale(plan);
-    scales->holds = plan->hold_time > 0;
+    scales->holds = plan->hold_time > 0 || expects_holds(world);
     plan->has_scales = true;
 }
 
@@ -111,7 +123,7 @@ scales scales_expected(plan plan, const world *world, uint32_t crowding) {
     if (plan.extrema.all.mass > 0) {
         scales_choose(&plan, world, crowding);
     } else { /* no particle has been surveyed yet */
-        plan.scales = (scales){.holds = holds_grid(&world->settings)};
+        plan.scales = (scales){.holds = expects_holds(world)};
         choose_channels(&plan.scales, world);
     }
     return plan.scales;
