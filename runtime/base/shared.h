@@ -19,7 +19,6 @@ typedef float float2[2] __attribute__((aligned(8)));
 typedef float float3[3] __attribute__((aligned(16)));
 typedef float float4[4] __attribute__((aligned(16)));
 typedef float4 float3x3[3]; /* by columns, each padded */
-typedef double double4[4];  /* std430 aligns it to 32 bytes, which calloc does not: pad by hand */
 typedef int32_t int4[4] __attribute__((aligned(16)));
 typedef uint32_t uint2[2] __attribute__((aligned(8)));
 typedef uint32_t uint4[4] __attribute__((aligned(16)));

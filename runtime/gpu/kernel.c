@@ -250,6 +250,12 @@ bool kernel_offer(kernel *kernel, const char *uniform, double value) {
     return kernel_offer_all(kernel, uniform, &value);
 }
 
+void kernel_offer_binary64(kernel *kernel, const char *uniform, vector values) {
+    uint32_t w[6];
+    memcpy(w, values.at, sizeof w);
+    kernel_offer_all(kernel, uniform, (double[]){w[0], w[1], w[2], w[3], w[4], w[5]});
+}
+
 /* Drivers do not report unused names, so such a name is looked up in the source, once. */
 static void check_declared(kernel *kernel, const char *keyword, const char *name) {
     char(*inactive)[KERNEL_NAME_SIZE] = kernel->inactive.items;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/dynarray.h"
+#include "base/vector.h"
 #include "gpu/buffer.h"
 #include "gpu/compiler.h"
 #include "gpu/source.h"
@@ -65,6 +66,9 @@ void kernel_set(kernel *kernel, const char *uniform, double value);
 bool kernel_offer_buffer(kernel *kernel, const char *block, const buffer *buffer);
 bool kernel_offer_all(kernel *kernel, const char *uniform, const double *values);
 bool kernel_offer(kernel *kernel, const char *uniform, double value);
+
+/* Gives a uniform of up to three Binary64 (numerics/binary64.glsl) the bits of these doubles. */
+void kernel_offer_binary64(kernel *kernel, const char *uniform, vector values);
 
 /* Runs at least `threads` threads, each of which gets its number from thread_index(). */
 void kernel_run(kernel *kernel, size_t threads);

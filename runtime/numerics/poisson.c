@@ -108,7 +108,7 @@ mpmrt_status poisson_resize(poisson *poisson, const double *size) {
     TRY(buffer_reserve_ahead(&poisson->links, poisson->plane_size * sizeof(float[4])));
     TRY(buffer_reserve_ahead(&poisson->planes,
                              poisson->plane_size * sizeof(float[POISSON_PLANES])));
-    TRY(buffer_reserve_ahead(&poisson->solution, poisson->cell_count * sizeof(double)));
+    TRY(buffer_reserve_ahead(&poisson->solution, poisson->cell_count * sizeof(float2)));
     TRY(buffer_reserve(&poisson->progress,
                        sizeof(poisson_status) + sizeof(float2[CG_SUMS * POISSON_JOBS + 1])));
     TRY(relay_reserve(&poisson->relay));

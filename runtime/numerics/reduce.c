@@ -7,8 +7,7 @@ mpmrt_status reduce(const buffer *values, mpmrt_array shape, reduction reduction
     size_t row_bytes = (size_t)shape.width * sizeof(double);
     kernel *kernel = NULL;
     TRY(kernel_get(values->gpu, (shader){"numerics/reduce.comp"}, &kernel));
-    kernel_set(kernel, "is_sum", reduction == REDUCE_SUM);
-    kernel_set(kernel, "is_min", reduction == REDUCE_MIN);
+    kernel_set(kernel, "folding", folding_for(reduction));
     kernel_set(kernel, "is_float", shape.scalar == MPMRT_FLOAT);
     kernel_set(kernel, "is_signed", shape.scalar == MPMRT_INT);
     kernel_set(kernel, "width", shape.width);

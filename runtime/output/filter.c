@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "output/shared.h"
 #include "particles/field_copy.h"
 #include "scene/body.h"
 #include "scene/emitter.h"
@@ -16,10 +17,7 @@
 /* The most that rounding changes a distance, as a share of the largest length that goes into it. */
 static const double DOUBT = 32 * FLT_EPSILON;
 
-/* A particle in choose.comp's list. The list's first item holds its count instead. */
-typedef struct doubtful {
-    double position[3], row;
-} doubtful;
+enum { COUNT_BYTES = sizeof(int4) }; /* before the items of choose.comp's list */
 
 enum { USUAL_DOUBTFUL = 2047, PARTICLES_PER_RUN = 1 << 21 };
 
@@ -83,14 +81,16 @@ static void set_bounds(const world *world, kernel *kernel, const shape *shape,
 /* Takes the listed particles that are outside the shape out of the choice. */
 static mpmrt_status judge(world *world, kernel *kernel, const shape *shape, const buffer *list,
                           size_t count) {
-    SCRATCH(doubtful, items, count, world->errors);
+    SCRATCH(doubtful_particle, items, count, world->errors);
     SCRATCH(vector, points, count, world->errors);
     SCRATCH(double, distances, count, world->errors);
-    buffer_read(list, sizeof *items, count * sizeof *items, items);
+    buffer_read(list, COUNT_BYTES, count * sizeof *items, items);
     for (size_t i = 0; i < count; i++) {
-        const double *x = items[i].position;
-        int dimension = world->settings.dimension;
-        points[i] = (vector){{x[0], x[1], dimension == 3 ? x[2] : 0}, dimension};
+        points[i] = world->settings.domain.min;
+        for (int axis = 0; axis < points[i].size; axis++) {
+            double cells = items[i].cell[axis] + ldexp(items[i].fraction[axis], -FRACTION_BITS);
+            points[i].at[axis] += cells * world->settings.dx;
+        }
     }
     TRY(sample_distances((sampler){world->gpu, shape, .as_solid = true}, points, count, distances));
     size_t outside = 0;
@@ -99,7 +99,7 @@ static mpmrt_status judge(world *world, kernel *kernel, const shape *shape, cons
         outside += !(distances[i] <= 0);
     }
     if (outside > 0) {
-        buffer_write(list, sizeof *items, outside * sizeof *items, items);
+        buffer_write(list, COUNT_BYTES, outside * sizeof *items, items);
         kernel_set(kernel, "dropping", true);
         kernel_set(kernel, "doubtful_room", (double)outside);
         kernel_run(kernel, outside);
@@ -109,7 +109,7 @@ static mpmrt_status judge(world *world, kernel *kernel, const shape *shape, cons
 
 /* Runs the kernel over a range of particles, and returns how many are in doubt. */
 static size_t list_doubtful(kernel *kernel, const buffer *list, size_t first, size_t end) {
-    size_t room = list->size / sizeof(doubtful) - 1;
+    size_t room = list->size / sizeof(doubtful_particle) - 1;
     uint32_t count = 0;
     buffer_fill(list, 0, sizeof count, 0);
     kernel_bind(kernel, "doubtful_particles", list);
@@ -127,7 +127,7 @@ static mpmrt_status choose_in_shape(world *world, kernel *kernel, const shape *s
     SCOPED(buffer_release) buffer numbers = world_buffer(world, "scratch");
     SCOPED(buffer_release) buffer long_list = world_buffer(world, "scratch");
     const buffer *list = &world->scratch;
-    TRY(buffer_reserve(&world->scratch, (USUAL_DOUBTFUL + 1) * sizeof(doubtful)));
+    TRY(buffer_reserve(&world->scratch, (USUAL_DOUBTFUL + 1) * sizeof(doubtful_particle)));
     TRY(buffer_allocate(&numbers, quads->count * sizeof(quad)));
     if (quads->count > 0) {
         buffer_write(&numbers, 0, quads->count * sizeof(quad), quads->items);
@@ -138,9 +138,9 @@ static mpmrt_status choose_in_shape(world *world, kernel *kernel, const shape *s
          first += PARTICLES_PER_RUN) {
         size_t end = total - first < PARTICLES_PER_RUN ? total : first + PARTICLES_PER_RUN;
         size_t count = list_doubtful(kernel, list, first, end);
-        if ((count + 1) * sizeof(doubtful) > list->size) {
+        if ((count + 1) * sizeof(doubtful_particle) > list->size) {
             list = &long_list;
-            TRY(buffer_allocate(&long_list, (count + 1) * sizeof(doubtful)));
+            TRY(buffer_allocate(&long_list, (count + 1) * sizeof(doubtful_particle)));
             list_doubtful(kernel, list, first, end);
         }
         TRY(count > 0 ? judge(world, kernel, shape, list, count) : MPMRT_OK);

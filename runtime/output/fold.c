@@ -23,7 +23,7 @@ mpmrt_status fold_chosen(world *world, kernel *kernel, reduction reduction, int 
     rows = rows > LEAST_ROWS_PER_THREAD ? rows : LEAST_ROWS_PER_THREAD;
     size_t groups = divide_up(world->particles.count, rows * FOLD_GROUP);
     size_t count = groups * (size_t)width;
-    int folding = (reduction == REDUCE_MAX) - (reduction == REDUCE_MIN);
+    int folding = folding_for(reduction);
     double neutral = folding == 0 ? 0 : -folding * (double)INFINITY;
     SCRATCH(double, of_groups, count, world->errors);
     if (groups > 0) {
@@ -31,8 +31,7 @@ mpmrt_status fold_chosen(world *world, kernel *kernel, reduction reduction, int 
         kernel_bind(kernel, "particle_of_row", &world->particles.spare[0]);
         kernel_bind(kernel, "group_results", &world->scratch);
         kernel_set(kernel, "rows_per_thread", (double)rows);
-        kernel_set(kernel, "folding", folding);
-        kernel_set(kernel, "neutral", neutral);
+        kernel_offer(kernel, "folding", folding);
         kernel_run_groups(kernel, groups);
         buffer_read(&world->scratch, 0, count * sizeof(double), of_groups);
     }

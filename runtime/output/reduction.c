@@ -55,25 +55,31 @@ static mpmrt_status read_field(quantity *quantity, const char *name) {
     return MPMRT_OK;
 }
 
-/* The number of components in what the function `value` returns, or 0 for another type. */
-static int returned_width(const user_glsl *glsl) {
+typedef struct value_type {
+    const char *name;
+    int width;             /* its number of components */
+    const char *converter; /* the GLSL function that makes it fit for put_value, if any */
+} value_type;
+
+/* What the function `value` returns. The width is 0 for a type that cannot be measured. */
+static value_type returned_type(const user_glsl *glsl) {
     int dimension = glsl->dimension;
-    const struct {
-        const char *name;
-        int width;
-    } types[] = {{"float", 1}, {"double", 1}, {"int", 1},          {"uint", 1},
-                 {"bool", 1},  {"vec2", 2},   {"vec3", 3},         {"vec4", 4},
-                 {"mat2", 4},  {"mat3", 9},   {"vecd", dimension}, {"matd", dimension * dimension}};
+    const value_type types[] = {{"float", 1, ""},        {"double", 1, "unpackDouble2x32"},
+                                {"int", 1, ""},          {"uint", 1, ""},
+                                {"bool", 1, "float"},    {"vec2", 2, ""},
+                                {"vec3", 3, ""},         {"vec4", 4, ""},
+                                {"mat2", 4, ""},         {"mat3", 9, ""},
+                                {"vecd", dimension, ""}, {"matd", dimension * dimension, ""}};
     for (token at = token_at(glsl->code.text); at.length > 0; at = token_after(at)) {
         token name = token_after(at);
         bool is_value = token_is(name, "value_" NAME_TAG "m") && token_is(token_after(name), "(");
         for (size_t i = 0; is_value && i < COUNT_OF(types); i++) {
             if (token_is(at, types[i].name)) {
-                return types[i].width;
+                return types[i];
             }
         }
     }
-    return 0;
+    return (value_type){0};
 }
 
 /* The script's Particle has only the fields that its code names, so it pays for no others. */
@@ -93,14 +99,19 @@ static mpmrt_status write_function(quantity *quantity) {
     }
     text_add(glsl, "};\n");
     user_glsl_write_glsl(&quantity->glsl, glsl);
-    text_add(glsl, "void measure_fields(Fields f) {\n    put_value(1, value_%s(Particle(f.id",
-             quantity->glsl.tag);
+    text_add(glsl, "void measure_fields(Fields f) {\n    put_value(1, %s(value_%s(Particle(f.id",
+             returned_type(&quantity->glsl).converter, quantity->glsl.tag);
     for (int i = 1; i < list->count; i++) {
-        text_add(glsl, ", %s(", field_glsl_type(world, list->fields[i]));
-        field_list_write_value(list, i, glsl);
-        text_add(glsl, "%s)", list->fields[i] == FIELD_POSITION ? " - relative_to" : "");
+        if (list->fields[i] == FIELD_POSITION) {
+            text_add(glsl, ", rounded_coordinates(f.position, exact_corner)");
+        } else if (list->fields[i] == FIELD_HEAT) {
+            text_add(glsl, ", pair_of64(f.heat).high");
+        } else {
+            text_add(glsl, ", ");
+            field_list_write_value(list, i, glsl);
+        }
     }
-    text_add(glsl, ")));\n}\n");
+    text_add(glsl, "))));\n}\n");
     return MPMRT_OK;
 }
 
@@ -116,7 +127,7 @@ static mpmrt_status read_function(quantity *quantity, param_table own, const req
     TRY(user_glsl_require(glsl, errors, "value", "float value(Particle p)"));
     TRY(user_glsl_check_resolution(glsl, errors, axes_of_member(&glsl->code, "position"),
                                    &world->settings));
-    quantity->width = returned_width(glsl);
+    quantity->width = returned_type(glsl).width;
     if (quantity->width == 0) {
         errors_set(errors, "value must return a number, a bool, or a vector or matrix of floats");
         return code_blame(&glsl->code, 1, errors, MPMRT_ERROR_ARGUMENT);
@@ -142,7 +153,7 @@ static mpmrt_status find_kernel(const quantity *quantity, kernel **found) {
         return MPMRT_OK;
     }
     user_glsl_bind(glsl, *found);
-    kernel_set_all(*found, "relative_to", glsl->relative_to.at);
+    kernel_offer_binary64(*found, "exact_corner", user_glsl_corner(glsl, &world->settings));
     kernel_set_all(*found, "domain_corner", user_glsl_corner(glsl, &world->settings).at);
     TRY(code_forbid(&glsl->code, world->errors, "buffer", "a measurement takes no buffers"));
     return user_glsl_check_uniforms(glsl, *found);

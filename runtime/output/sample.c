@@ -39,18 +39,15 @@ static size_t hashes_for(size_t targets) {
     return hashes;
 }
 
-/* Gives sample.comp or follow.comp, which measure one number more than the list has. With
- * `is_relative`, they measure positions from the domain's corner. */
-static mpmrt_status find_kernel(field_list *list, const char *path, bool is_relative,
-                                kernel **found) {
+/* Gives sample.comp or follow.comp, which measure one number more than the list has.  */
+static mpmrt_status find_kernel(field_list *list, const char *path, kernel **found) {
     SCOPED(text_free) text defines = {0};
     field_list_write_defines(list, list->width + 1, &defines);
     text_add(&defines, "#define PUT_VALUES");
     for (int i = 0, at = 0; i < list->count; i++) {
         text_add(&defines, " put_value(%d, ", at);
         field_list_write_value(list, i, &defines);
-        text_add(&defines, "%s);",
-                 is_relative && list->fields[i] == FIELD_POSITION ? " - domain_min" : "");
+        text_add(&defines, ");");
         at += field_shape(list->world, list->fields[i], 0).width;
     }
     text_add(&defines, "\n");
@@ -232,8 +229,7 @@ mpmrt_status sample_at_points(field_list *list, sample_space *space, const vecto
         }
     }
     list->has_own_pressure = true; /* the mean smooths it */
-    TRY(world->particles.count > 0 ? find_kernel(list, "output/sample.comp", true, &kernel)
-                                   : MPMRT_OK);
+    TRY(world->particles.count > 0 ? find_kernel(list, "output/sample.comp", &kernel) : MPMRT_OK);
     for (size_t done = 0, run = 0; done < count; done += run) {
         run = targets_per_run(list, count - done);
         TRY(sample_run(list, space, kernel, points + done, run, rows + done * (size_t)list->width));
@@ -328,7 +324,7 @@ mpmrt_status sample_particles(field_list *list, sample_space *space, const uint3
     for (int i = 0; i < list->count; i++) {
         on_gpu.fields[i] = list->fields[i] == FIELD_DISPLACEMENT ? FIELD_POSITION : list->fields[i];
     }
-    TRY(world->particles.count > 0 ? find_kernel(&on_gpu, "output/follow.comp", false, &kernel)
+    TRY(world->particles.count > 0 ? find_kernel(&on_gpu, "output/follow.comp", &kernel)
                                    : MPMRT_OK);
     for (size_t done = 0, run = 0; done < count; done += run) {
         run = targets_per_run(list, count - done);

@@ -13,7 +13,7 @@ static const char KEYWORDS[] =
     "resource restrict return row_major sample sampler shared short sizeof smooth static struct "
     "subroutine superp switch template this true typedef uniform union unsigned using varying void "
     "volatile while writeonly "
-    "vecd ivecd uvecd dvecd matd maximum_float tile_faces tile_origin wide_int";
+    "vecd ivecd uvecd matd maximum_float tile_faces tile_origin wide_int";
 
 /* Types, alone or with a size, as in mat2x3. */
 static const char TYPES[] =

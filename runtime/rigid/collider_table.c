@@ -7,8 +7,6 @@
 #include "base/array.h"
 #include "particles/balance.h"
 
-_Static_assert(sizeof(collider_row) % sizeof(double4) == 0, "std430 aligns a row as a dvec4");
-
 enum { MAX_SURFACE_POINTS = 600 }; /* on one collider */
 
 /* The table on the host, in one allocation: a row for each collider, then poses by substep. */
@@ -30,9 +28,13 @@ static mpmrt_status allocate_table(const world *world, int64_t substep_count, ho
 
 /* ---- Filling --------------------------------------------------------------------------------- */
 
-static void put_doubles(double to[4], vector xyz, double w) {
-    memcpy(to, xyz.at, sizeof xyz.at);
-    to[3] = w;
+/* Splits each of four numbers into a pair of floats (numerics/pair.glsl). */
+static void put_pairs(float4 to[2], vector xyz, double w) {
+    for (int i = 0; i < 4; i++) {
+        double value = i < 3 ? xyz.at[i] : w;
+        to[0][i] = (float)value;
+        to[1][i] = (float)(value - to[0][i]);
+    }
 }
 
 /* An infinite w, such as a plane's radius, becomes a huge number. */
@@ -87,11 +89,12 @@ static void fill_body(const collider *collider, collider_row *row) {
     const collider_state *state = &collider->state;
     const properties *properties = &state->properties;
     const kinematics *kinematics = &state->kinematics;
-    put_doubles(row->position, kinematics->position, kinematics->angle);
-    memcpy(row->rotation, kinematics->rotation.at, sizeof row->rotation);
-    put_doubles(row->velocity, kinematics->velocity, kinematics->load);
-    put_doubles(row->spin, kinematics->spin, 0);
-    put_doubles(row->wind_impulse, state->from_winds, 0);
+    put_pairs(row->position, kinematics->position, kinematics->angle);
+    const double *turn = kinematics->rotation.at;
+    put_pairs(row->rotation, (vector){{turn[0], turn[1], turn[2]}}, turn[3]);
+    put_pairs(row->velocity, kinematics->velocity, kinematics->load);
+    put_pairs(row->spin, kinematics->spin, 0);
+    put_pairs(row->wind_impulse, state->from_winds, 0);
     double inertia[3][3];
     collider_inertia(collider, inertia);
     for (int i = 0; i < 3; i++) {
@@ -183,7 +186,8 @@ static void bind_winds(const collider_table *table, kernel *kernel) {
     double keys[MAX_WINDS][2] = {0};
     for (size_t i = 0; i < table->wind_count; i++) {
         const wind *wind = &table->winds[i];
-        put_doubles(values[i], wind->velocity, wind->drag);
+        memcpy(values[i], wind->velocity.at, sizeof wind->velocity.at);
+        values[i][3] = wind->drag;
         for (int word = 0; word < 2; word++) {
             keys[i][word] = wind->region ? wind->region->key[word] : NO_REGION;
         }
@@ -271,8 +275,9 @@ void colliders_prepare(world *world, double dt, double impulse_unit) {
     }
     kernel_set(table->move_bodies, "moving", true);
     kernel_set(table->move_bodies, "dt", dt);
-    kernel_set(table->move_bodies, "exact_dt", dt);
-    kernel_set(table->move_bodies, "impulse_unit", impulse_unit);
+    kernel_offer_binary64(table->move_bodies, "exact_dt", (vector){{dt}});
+    kernel_offer_binary64(table->move_bodies, "gravity_gain", vector_scale(settings->gravity, dt));
+    kernel_set(table->move_bodies, "impulse_unit", impulse_unit / cell_volume(settings));
     kernel_set_all(table->move_bodies, "gravity", settings->gravity.at);
     double friction[MAX_FACES];
     for (int face = 0; face < 2 * settings->dimension; face++) {
@@ -360,8 +365,23 @@ static void keep_sums(collider *collider, const collider_pose *pose, double dt) 
                (amount){0, vector_scale(impulse, -1)});
 }
 
+/* A number that the GPU has not changed keeps the bits that a pair of floats lacks. */
+static void take_pair(const float4 from[2], int i, double *value) {
+    float high = (float)*value;
+    if (from[0][i] != high || from[1][i] != (float)(*value - high)) {
+        *value = (double)from[0][i] + from[1][i];
+    }
+}
+
+static void take_pairs(const float4 from[2], int count, double *values) {
+    for (int i = 0; i < count; i++) {
+        take_pair(from, i, &values[i]);
+    }
+}
+
 static void keep_winds(collider_state *state, const collider_row *row) {
-    vector total = {{row->wind_impulse[0], row->wind_impulse[1], row->wind_impulse[2]}};
+    vector total = state->from_winds;
+    take_pairs(row->wind_impulse, 3, total.at);
     vector moment = {{row->wind_moment[0], row->wind_moment[1], row->wind_moment[2]}};
     accumulate(&state->impulse, vector_subtract(total, state->from_winds));
     accumulate(&state->angular_impulse, moment);
@@ -376,12 +396,12 @@ static void keep_kinematics(collider *collider, const collider_row *row, substep
         }
         return;
     }
-    memcpy(kinematics->position.at, row->position, sizeof kinematics->position.at);
-    memcpy(kinematics->rotation.at, row->rotation, sizeof row->rotation);
-    memcpy(kinematics->velocity.at, row->velocity, sizeof kinematics->velocity.at);
-    memcpy(kinematics->spin.at, row->spin, sizeof kinematics->spin.at);
-    kinematics->angle = row->position[3];
-    kinematics->load = row->velocity[3];
+    take_pairs(row->position, 3, kinematics->position.at);
+    take_pairs(row->rotation, 4, kinematics->rotation.at);
+    take_pairs(row->velocity, 3, kinematics->velocity.at);
+    take_pairs(row->spin, 3, kinematics->spin.at);
+    take_pair(row->position, 3, &kinematics->angle);
+    take_pair(row->velocity, 3, &kinematics->load);
     keep_winds(&collider->state, row);
 }
 

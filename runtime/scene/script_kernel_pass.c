@@ -19,7 +19,7 @@ mpmrt_status script_kernel_compile(script_kernel *script, kernel **found) {
     TRY(world_kernel_with(world, path, files, found));
     kernel *kernel = *found;
     user_glsl_bind(glsl, kernel);
-    kernel_offer_all(kernel, "relative_to", glsl->relative_to.at);
+    kernel_offer_binary64(kernel, "exact_corner", user_glsl_corner(glsl, &world->settings));
     kernel_set_all(kernel, "domain_corner", user_glsl_corner(glsl, &world->settings).at);
     for (int i = 0; i < kernel->block_count; i++) {
         const kernel_block *block = &kernel->blocks[i];

@@ -221,11 +221,12 @@ static mpmrt_status bind_world(const world *world, kernel *kernel) {
     particles_bind(&world->particles, kernel);
     kernel_offer_all(kernel, "block_span", settings->lattice.block_span);
     kernel_offer_all(kernel, "period", settings->lattice.period);
-    kernel_offer_all(kernel, "domain_min", settings->domain.min.at);
+    kernel_offer_binary64(kernel, "domain_min", settings->domain.min);
     kernel_offer_all(kernel, "domain_end_cell", end_cell);
     kernel_offer_all(kernel, "domain_end_fraction", end_fraction);
     kernel_offer(kernel, "dx", settings->dx);
-    kernel_offer(kernel, "exact_dx", settings->dx);
+    kernel_offer_binary64(kernel, "exact_dx", (vector){{settings->dx}});
+    kernel_offer_binary64(kernel, "cells_per_metre", (vector){{1 / settings->dx}});
     kernel_offer(kernel, "cell_volume", cell_volume(settings));
     kernel_offer(kernel, "dt", world->last_dt);
     kernel_offer(kernel, "time", world->time);

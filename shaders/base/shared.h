@@ -10,7 +10,6 @@
 #define float3 vec3
 #define float4 vec4
 #define float3x3 mat3
-#define double4 dvec4
 #define int4 ivec4
 #define uint2 uvec2
 #define uint4 uvec4

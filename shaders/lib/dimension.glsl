@@ -8,13 +8,11 @@
 #define vecd vec3
 #define ivecd ivec3
 #define uvecd uvec3
-#define dvecd dvec3
 #define matd mat3
 #else
 #define vecd vec2
 #define ivecd ivec2
 #define uvecd uvec2
-#define dvecd dvec2
 #define matd mat2
 #endif
 

@@ -63,3 +63,13 @@ float mirrored_drag(float gap) {
     return -2.0 * gradient_scale() * kernel_scale() *
            (2.0 * over_layer(z).y + (2.0 * z + 1.0) / max(z, 0.3) * over_layer(z + 0.5).y);
 }
+
+// viscous_drag over W'(r) / r, times `scale`. It takes the harmonic mean of the two viscosities.
+float drag_per_slope(float viscosity, float other, float scale) {
+    return -4.0 * gradient_scale() * scale * viscosity * (other / max(viscosity + other, 1e-30));
+}
+
+// The force between a pair per difference of velocity (Morris et al. 1997), for unit volumes.
+float viscous_drag(vecd offset, float viscosity, float other) {
+    return drag_per_slope(viscosity, other, 1.0) * kernel_at(offset).y;
+}

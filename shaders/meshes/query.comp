@@ -1,6 +1,7 @@
 // Replaces each point with its distance from a mesh, or -1 if that failed, and its winding number.
 #include "meshes/bvh.glsl"
 #include "numerics/dispatch.glsl"
+#include "numerics/pair.glsl"
 
 layout(local_size_x = 64) in;
 
@@ -22,21 +23,21 @@ vec3 seen_from(vec3 x, vec3 corner) {
     return vec3(offset.xz == vec2(0.0) ? -1e-12 : offset.x, offset.yz);
 }
 
-// Doubles hold these products exactly, so triangles that share an edge agree on the ray's side.
-double determinant_xz(vec3 a, vec3 b) {
-    return double(a.z) * double(b.x) - double(a.x) * double(b.z);
+// The products are exact, so triangles that share an edge agree on the ray's side.
+float determinant_xz(vec3 a, vec3 b) {
+    return rounded_difference(exact_product(a.z, b.x), exact_product(a.x, b.z));
 }
 
 // A ray that meets the edge counts as moved a little along x, and far less along z.
-float side_of(double turn, vec3 a, vec3 b) {
-    return turn != 0.0lf ? (turn > 0.0lf ? 1.0 : -1.0) : sign(b.z != a.z ? b.z - a.z : a.x - b.x);
+float side_of(float turn, vec3 a, vec3 b) {
+    return sign(turn != 0.0 ? turn : b.z != a.z ? b.z - a.z : a.x - b.x);
 }
 
 float crossing_of(Triangle t, vec3 x) {
     vec3 a = seen_from(x, t.a), b = seen_from(x, t.b), c = seen_from(x, t.c);
-    double ab = determinant_xz(a, b), bc = determinant_xz(b, c), ca = determinant_xz(c, a);
+    float ab = determinant_xz(a, b), bc = determinant_xz(b, c), ca = determinant_xz(c, a);
     float side = side_of(ab, a, b);
-    bool is_ahead = double(side) * (bc * double(a.y) + ca * double(b.y) + ab * double(c.y)) > 0.0lf;
+    bool is_ahead = side * (bc * a.y + ca * b.y + ab * c.y) > 0.0;
     return is_ahead && side == side_of(bc, b, c) && side == side_of(ca, c, a) ? side : 0.0;
 }
 
@@ -48,9 +49,9 @@ float sag_of(vec3 a) {
 // In units of the full sphere. It jumps by 1 exactly where the ray leaves a triangle across this
 // edge.
 float angle_to_pole(vec3 a, vec3 b) {
-    double turn = determinant_xz(a, b);
+    float turn = determinant_xz(a, b);
     float spread = sag_of(a) * sag_of(b) + dot(a.xz, b.xz);
-    return -side_of(turn, a, b) * atan(max(abs(float(turn)), 1e-30), spread) / 6.2831853;
+    return -side_of(turn, a, b) * atan(max(abs(turn), 1e-30), spread) / 6.2831853;
 }
 
 // The generalised winding number without a sum over the mesh: the signed count of the triangles

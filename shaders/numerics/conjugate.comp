@@ -75,7 +75,7 @@ void begin(Job job, bool has_guess) {
     vec2 norms = vec2(0.0);
     EACH_ITEM(job, i, cell_count) {
         if (!resumes) {
-            solution[i] = 0.0lf;
+            solution[i] = vec2(0.0);
         }
         // A failed solve may have left NaNs in the guess, which must not spoil this one.
         if (has_guess && !(GIVEN_PLANE(INVERSE, i) > 0.0 && abs(PLANE(DIRECTION, i)) < 1e15)) {
@@ -145,9 +145,9 @@ void take_step(Job job, bool is_guess) {
     ratio = is_guess ? clamp(ratio, 0.0, 2.0) : ratio;
     EACH_ITEM(job, i, cell_count) {
         float left = GIVEN_PLANE(RIGHT, i) - ratio * GIVEN_PLANE(PRODUCT, i);
-        double moved = solution[i] + double(ratio) * double(GIVEN_PLANE(DIRECTION, i));
+        Pair moved = plus(solution_in(i), exact_product(ratio, GIVEN_PLANE(DIRECTION, i)));
         norms = keep_residual(i, left, norms);
-        solution[i] = moved;
+        solution[i] = vec2(moved.high, moved.low);
     }
     leave_part(job, RESIDUAL, norms);
 }

@@ -5,6 +5,7 @@
 // A cell without links or a leak takes no part. The caller fills `links` and the plane RIGHT.
 #include "lib/fetch.glsl"
 #include "numerics/lattice.glsl"
+#include "numerics/pair.glsl"
 
 #ifndef LINK_ACCESS
 #define LINK_ACCESS
@@ -20,10 +21,16 @@ layout(std430) restrict POISSON_ACCESS buffer poisson_planes {
     float planes[];
 };
 
-// With floats, its rounding alone would leave 1e-4 of the divergence in a deep tank.
+// Pairs of floats. With single ones, rounding alone would leave 1e-4 of the divergence in a deep
+// tank.
 layout(std430) restrict POISSON_ACCESS buffer poisson_solution {
-    double solution[];
+    vec2 solution[];
 };
+
+Pair solution_in(uint i) {
+    vec2 parts = solution[i];
+    return Pair(parts.x, parts.y);
+}
 
 // The POISSON_PLANES vectors. The first four have a value for each cell of every level.
 const uint RIGHT = 0u, INVERSE = 1u, ESTIMATE = 2u, SPARE = 3u, DIRECTION = 4u, PRODUCT = 5u;

@@ -1,5 +1,6 @@
 // One level of a reduction. Each thread combines one column of a run of rows.
 #include "numerics/dispatch.glsl"
+#include "numerics/folding.glsl"
 #include "numerics/shared.h"
 
 layout(local_size_x = 64) in;
@@ -8,34 +9,29 @@ layout(std430) restrict readonly buffer reduced_words {
     uint words[];
 };
 layout(std430) restrict writeonly buffer run_results {
-    double results[];
+    Binary64 results[];
 };
 
-uniform bool is_double, is_float, is_signed, is_sum, is_min;
+uniform bool is_double, is_float, is_signed;
+uniform int folding;
 uniform uint count, width;
 
-double value_at(uint i) {
+Binary64 value_at(uint i) {
     if (is_double) {
-        return packDouble2x32(uvec2(words[2u * i], words[2u * i + 1u]));
+        return Binary64(words[2u * i], words[2u * i + 1u]);
     }
     uint word = words[i];
-    return is_float ? double(uintBitsToFloat(word)) : is_signed ? double(int(word)) : double(word);
-}
-
-// A NaN propagates.
-double combine(double a, double b) {
-    if (is_sum || isnan(a) || isnan(b)) {
-        return a + b;
-    }
-    return is_min ? min(a, b) : max(a, b);
+    return is_float    ? binary64_of(uintBitsToFloat(word))
+           : is_signed ? binary64_of(int(word))
+                       : binary64_of(word);
 }
 
 void main() {
     OWN_INDEX(first, thread_index() / width * REDUCE_RUN, count)
     uint column = thread_index() % width;
-    double result = value_at(first * width + column);
+    Binary64 result = value_at(first * width + column);
     for (uint row = first + 1u; row < min(first + REDUCE_RUN, count); row++) {
-        result = combine(result, value_at(row * width + column));
+        result = folded(folding, result, value_at(row * width + column));
     }
     results[thread_index()] = result;
 }

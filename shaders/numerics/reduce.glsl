@@ -9,9 +9,7 @@ shared uvec2 pooled_terms[gl_WorkGroupSize.x];
 uvec2 sum_of_pooled(uint first, uint stride, uint end) {
     uvec2 sum = uvec2(0u);
     for (uint k = first; k < end; k += stride) {
-        uint carry;
-        sum.x = uaddCarry(sum.x, pooled_terms[k].x, carry);
-        sum.y += pooled_terms[k].y + carry;
+        sum = wide_sum(sum, pooled_terms[k]);
     }
     return sum;
 }

@@ -16,15 +16,12 @@ uniform uint wanted_material, wanted_body; // from 1; 0 for any
 #ifdef SHAPE
 #include "shapes/leaves.glsl"
 
-// The first item counts the others, which each hold a position and a row.
 layout(std430) restrict buffer doubtful_particles {
     uint doubtful_count;
-    dvec4 doubtful[];
+    Doubtful doubtful[];
 };
 
-uniform dvecd domain_min;
-uniform double exact_dx;
-uniform vecd shape_min, shape_max; // from domain_min
+uniform vecd shape_min, shape_max; // from the domain's near corner
 uniform float doubt;               // the most that rounding can change a distance
 uniform uint doubtful_room;
 uniform bool dropping;
@@ -35,15 +32,15 @@ vec4 shape_at(uint at, vecd x) {
 
 bool may_be_inside(Record r, uint row) {
     Place place = place_of(r);
-    vecd x = float(exact_dx) * cells_in_domain(place);
+    vecd x = dx * cells_in_domain(place);
     bool is_in_bounds = all(greaterThanEqual(x, shape_min)) && all(lessThanEqual(x, shape_max));
     float gap = shape_at(0u, x).w;
     if (is_in_bounds && !(abs(gap) > doubt)) {
-        dvecd cells = dvecd(place.cell - MARGIN) + dvecd(place.fraction) / double(ONE_CELL);
-        dvecd position = domain_min + cells * exact_dx;
+
         uint n = atomicAdd(doubtful_count, 1u);
         if (n < doubtful_room) {
-            doubtful[n] = dvec4(position.xy, position[DIM - 1], double(row));
+            doubtful[n] =
+                Doubtful(ivec4(widen(place.cell - MARGIN), row), ivec4(widen(place.fraction), 0));
         }
     }
     return is_in_bounds && !(gap > doubt);
@@ -58,7 +55,7 @@ void main() {
 #ifdef SHAPE
     if (dropping) {
         OWN_ITEM(n, doubtful_room)
-        particle_of[uint(doubtful[n].w)] = NOT_CHOSEN;
+        particle_of[doubtful[n].cell.w] = NOT_CHOSEN;
         return;
     }
 #endif

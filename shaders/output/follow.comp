@@ -9,7 +9,7 @@ layout(std430) restrict readonly buffer sample_table {
     uvec2 wanted[];
 };
 layout(std430) restrict writeonly buffer sample_sums {
-    double results[]; // WIDTH for each id, of which the last is 1 if the particle exists
+    Binary64 results[]; // WIDTH for each id, of which the last is 1 if the particle exists
 };
 
 uniform uint hash_mask;

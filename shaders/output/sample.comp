@@ -1,6 +1,7 @@
 // Adds each particle's values, weighted by its volume and the quadratic spline, to the points near
 // it. The sums are integers, so that they repeat to the bit: one run finds each sum's greatest
 // term, which sets its unit, and the next is `adding`. PUT_VALUES measures the Fields `f`.
+#define MEASURED_CORNER exact_corner // which is left at 0, since the sums have few bits to spare
 #include "lib/bspline.glsl"
 #include "numerics/greatest.glsl"
 #include "numerics/wide.glsl"
@@ -20,6 +21,7 @@ layout(std430) restrict buffer sample_sums {
 
 uniform uint hash_mask;
 uniform bool adding;
+uniform int rolled_width = WIDTH; // a uniform, so that the loop over the values stays rolled
 
 ivecd vector_in_table(uint at) {
     return ivecd(uvec3(table[at], table[at + 1u], table[at + 2u]));
@@ -35,15 +37,12 @@ vecd offset_to_point(Place place, uint at) {
     return cells + vecd(vector_in_table(at + 3u) - place.fraction) / float(ONE_CELL);
 }
 
-void add_term(uint at, double term) {
-    if (!adding) {
-        RAISE_SIZE(sums[at].top, float(term))
-        return;
+void add_term(uint at, Binary64 term) {
+    if (adding) {
+        ADD_WIDE(sums[at].units, wide_of64(term, TERM_BITS + 127 - int(sums[at].top >> 23)))
+    } else {
+        RAISE_SIZE(sums[at].top, pair_of64(term).high)
     }
-    int exponent = TERM_BITS + 127 - int(sums[at].top >> 23);
-    double units = roundEven(term * packDouble2x32(uvec2(0u, uint(1023 + exponent) << 20)));
-    double high = floor(units / 4294967296.0lf);
-    ADD_WIDE(sums[at].units, uvec2(uint(units - high * 4294967296.0lf), uint(int(high))))
 }
 
 void main() {
@@ -64,8 +63,8 @@ void main() {
         float weight = f.share * along.x * along.y * along.z;
         if (weight > 0.0) {
             uint first = table[point + 6u] * uint(WIDTH);
-            for (int k = 0; k < WIDTH; k++) {
-                add_term(first + uint(k), double(weight) * measured[k]);
+            for (int k = 0; k < rolled_width; k++) {
+                add_term(first + uint(k), times64(binary64_of(weight), measured[k]));
             }
             if (all(lessThanEqual(abs(offset), vec3(1.0)))) {
                 RAISE(sums[first + uint(WIDTH - 1)].is_near, 1u)

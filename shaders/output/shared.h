@@ -7,6 +7,12 @@
 SHARED_UINT(NOT_CHOSEN, 0x7fffffff);
 #define FOLD_GROUP 64 // threads
 
+// A particle that choose.comp leaves to the host.
+SHARED_STRUCT(doubtful_particle, Doubtful) {
+    int4 cell; // from the domain's near corner; w is the particle's row
+    int4 fraction;
+};
+
 // The columns that totals.comp sums. A vector has three, in 2D too.
 SHARED_INT(TOTAL_COUNT, 0);
 SHARED_INT(TOTAL_MASS, 1);

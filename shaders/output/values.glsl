@@ -1,33 +1,40 @@
 // The WIDTH numbers that are measured of one particle, with matrices by rows.
 #include "particles/fields.glsl"
 
-double measured[WIDTH];
+#ifndef MEASURED_CORNER
+#define MEASURED_CORNER domain_min // where the domain's near corner counts as being
+#endif
 
-void put_value(int at, double x) {
+Binary64 measured[WIDTH];
+
+void put_value(int at, Binary64 x) {
     measured[at] = x;
 }
 
-#define PUT_AS(given, wider)                                                                       \
-    void put_value(int at, given x) {                                                              \
-        put_value(at, wider(x));                                                                   \
+#define PUT_NUMBER(type)                                                                           \
+    void put_value(int at, type x) {                                                               \
+        measured[at] = binary64_of(x);                                                             \
     }
-PUT_AS(float, double)
-PUT_AS(uint, double)
-PUT_AS(int, double)
-PUT_AS(bool, double)
+PUT_NUMBER(float)
+PUT_NUMBER(uint)
+PUT_NUMBER(int)
 
-void put_value(int at, dvec2 x) {
+void put_value(int at, Place place) {
+    Coordinates x = coordinates_of(place, MEASURED_CORNER);
+    for (int axis = 0; axis < DIM; axis++) {
+        measured[at + axis] = x.along[axis];
+    }
+}
+
+void put_value(int at, vec2 x) {
     put_value(at, x.x);
     put_value(at + 1, x.y);
 }
 
-void put_value(int at, dvec3 x) {
+void put_value(int at, vec3 x) {
     put_value(at, x.xy);
     put_value(at + 2, x.z);
 }
-
-PUT_AS(vec2, dvec2)
-PUT_AS(vec3, dvec3)
 
 void put_value(int at, vec4 x) {
     put_value(at, x.xy);

@@ -12,6 +12,26 @@ layout(std430) restrict readonly buffer solver_values {
 
 uniform uint row_words;
 
+void put_words(uint at, Place place) {
+    Coordinates x = coordinates_of(place, domain_min);
+    for (int axis = 0; axis < DIM; axis++) {
+        put_words(at + 2u * uint(axis), x.along[axis]);
+    }
+}
+
+// Far from the origin a place is finer than its coordinates, so one that is written as it was read
+// is left alone.
+void take_words(uint at, inout Place place) {
+    Coordinates before = coordinates_of(place, domain_min);
+    for (int axis = 0; axis < DIM; axis++) {
+        Binary64 given;
+        take_words(at + 2u * uint(axis), given);
+        if (given != before.along[axis]) {
+            place = with_coordinate(place, axis, given, domain_min[axis]);
+        }
+    }
+}
+
 void main() {
     OWN_ROW(i, r, row)
 #if FROM_SOLVER

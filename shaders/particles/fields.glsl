@@ -1,9 +1,6 @@
 // A particle's fields in SI units: the one place that unpacks and packs them.
+#include "particles/coordinates.glsl"
 #include "particles/temperature.glsl"
-#include "world/position.glsl"
-
-uniform dvecd domain_min;
-uniform double exact_dx;
 
 #define DECLARE_STATE_FIELD(name) float state_##name;
 #define DECLARE_OWN_FIELD(type, name) type own_##name;
@@ -11,7 +8,7 @@ struct Fields {
     uint id;
     uint material;
     uint body;
-    dvecd position;
+    Place position;
     vecd velocity;
     matd affine;
     matd deformation;
@@ -22,7 +19,7 @@ struct Fields {
     float pressure;
     float temperature;
     float first_temperature; // sets a new particle's temperature, with no thermal expansion
-    double heat;
+    Binary64 heat;
     float elastic_energy;
     float share;
     float rest_density;
@@ -58,8 +55,7 @@ bool own_is_finite(Fields f) {
 
 Fields unpack(Record r) {
     uint material = get_material(r);
-    Place place = place_of(r);
-    dvecd cells = dvecd(place.cell - MARGIN) + dvecd(place.fraction) / double(ONE_CELL);
+
     Size size = size_of(r, material);
     Point point = point_of(r);
 
@@ -80,8 +76,8 @@ Fields unpack(Record r) {
     p.id = get_id(r);
     p.material = material + 1u;
     p.body = get_body(r) + 1u;
-    p.position = domain_min + cells * exact_dx;
-    p.rounded_position = vecd(p.position);
+    p.position = place_of(r);
+    p.rounded_position = rounded_coordinates(p.position, domain_min);
     p.velocity = get_velocity(r);
     p.affine = get_affine(r);
     p.deformation = keeps_only_volume(material) ? matd(pow(1.0 + point.H[2][2], 1.0 / float(DIM)))
@@ -99,7 +95,7 @@ Fields unpack(Record r) {
     p.pressure = -trace(p.stress) / 3.0;
     p.temperature = point.temperature;
     p.first_temperature = 0.0;
-    p.heat = double(p.mass) * heat_of(r, material);
+    p.heat = binary64_of(times(heat_of(r, material), p.mass));
     p.elastic_energy = energy * plastic_volume_ratio(point) * p.mass / p.rest_density;
 #if HAS_solved_pressure // the solver's pressure replaces the model's
     p.stress += mat3(p.pressure - get_solved_pressure(r));
@@ -107,14 +103,6 @@ Fields unpack(Record r) {
     p.elastic_energy = 0.0;
 #endif
     return p;
-}
-
-Place place_at(dvecd position) {
-    dvecd end = dvecd(domain_end_cell - MARGIN) + dvecd(domain_end_fraction) / double(ONE_CELL);
-    dvecd units = roundEven((position - domain_min) / exact_dx * double(ONE_CELL));
-    dvecd cells = clamp(units / double(ONE_CELL), dvecd(0.0), end); // against rounding errors
-    dvecd whole = floor(cells);
-    return Place(ivecd(whole) + MARGIN, ivecd((cells - whole) * double(ONE_CELL)));
 }
 
 // H after a change of deformation, volume ratio or material, in the new material's form.
@@ -150,7 +138,7 @@ void pack_temperature(inout Record r, Fields before, Fields after) {
 // Stores only what differs from `before`, so that a field written as it was read keeps its bits.
 void pack(inout Record r, Fields before, Fields after) {
     if (after.position != before.position) {
-        set_place(r, place_at(after.position));
+        set_place(r, after.position);
     }
     set_velocity(r, after.velocity);
     set_affine(r, after.affine);

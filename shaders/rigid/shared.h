@@ -22,14 +22,15 @@ SHARED_INT(SUM_BORNE, 7);           // the load that has pushed, divided by the 
 SHARED_INT(COLLIDER_SUMS, 8);
 
 SHARED_STRUCT(collider_row, Collider) {
-    // Only a free body has this first group, which rigid/move_bodies.comp integrates.
-    double4 position; // w: the angle in 2D
-    double4 rotation; // a quaternion
-    double4 velocity; // w: the last load
-    double4 spin;
-    double4 wind_impulse; // since the body was made
-    float4 wind_moment;   // the winds' angular impulse about the pivot, in this batch of substeps
-    float3x3 inertia;     // per unit of mass, in the body's frame
+    // Only a free body has this first group, which rigid/move_bodies.comp integrates. The first
+    // five are pairs of floats: the high parts, and then the low ones.
+    float4 position[2]; // w: the angle in 2D
+    float4 rotation[2]; // a quaternion
+    float4 velocity[2]; // w: the last load
+    float4 spin[2];
+    float4 wind_impulse[2]; // since the body was made
+    float4 wind_moment;     // the winds' angular impulse about the pivot, in this batch of substeps
+    float3x3 inertia;       // per unit of mass, in the body's frame
     float3x3 inverse_inertia;  // about the unlocked axes, in the world's frame
     float3x3 spread;           // a square root of the covariance of the body's points, in its frame
     float4 may_move, may_turn; // 1 for each unlocked axis; may_move.w is 1 / mass

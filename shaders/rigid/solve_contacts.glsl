@@ -6,7 +6,7 @@
 #include "rigid/contacts.glsl"
 
 uniform float dx, dt;
-uniform dvec3 gravity;
+uniform vec3 gravity;
 
 const int ITERATIONS = 12, SHOCK_ITERATIONS = 12;
 const float CHANGE_UNITS = 17592186044416.0; // 2^44 for a cell per substep
@@ -66,7 +66,7 @@ bool is_active(RigidContact t) {
 
 // The lower and the upper body, if one lies on the other, and otherwise A_WALL for both.
 uvec2 lower_and_upper(RigidContact t) {
-    float rise = dot(t.normal.xyz, -vec3(gravity)), least = 0.5 * length(vec3(gravity));
+    float rise = dot(t.normal.xyz, -gravity), least = 0.5 * length(gravity);
     return rise > least    ? uvec2(t.other, t.body)
            : rise < -least ? uvec2(t.body, t.other)
                            : uvec2(A_WALL);
@@ -140,14 +140,16 @@ void improve_impulses(uint count, bool propagates_shock) {
     }
 }
 
-dvec3 change_of(uint first) {
-    return dvec3(double_of(body_changes[first]), double_of(body_changes[first + 1u]),
-                 double_of(body_changes[first + 2u])) /
-           double(CHANGE_UNITS * dt);
+vec3 change_of(uint first) {
+    return vec3(float_of(body_changes[first]), float_of(body_changes[first + 1u]),
+                float_of(body_changes[first + 2u])) /
+           (CHANGE_UNITS * dt);
 }
 
 // Every thread of the group must call this, with the velocities of the collider of its index.
-void solve_contacts(uint count, inout dvec3 linear, inout dvec3 angular) {
+// Returns their changes.
+mat2x3 solve_contacts(uint count, vec3 linear, vec3 angular) {
+    mat2x3 gain = mat2x3(0.0);
     uint c = gl_LocalInvocationIndex;
     gets_support[c] = false;
     is_overloaded = false;
@@ -155,8 +157,8 @@ void solve_contacts(uint count, inout dvec3 linear, inout dvec3 angular) {
     for (int iteration = 0; continues; iteration++) {
         if (c < collider_count) {
             is_supported[c] = gets_support[c];
-            body_linear[c] = vec3(linear);
-            body_angular[c] = vec3(angular);
+            body_linear[c] = linear + gain[0];
+            body_angular[c] = angular + gain[1];
             active_contacts[c] = 0u;
             for (uint k = 0u; k < 6u; k++) {
                 body_changes[6u * c + k] = uvec2(0u);
@@ -169,8 +171,8 @@ void solve_contacts(uint count, inout dvec3 linear, inout dvec3 angular) {
         continues = iteration + 1 < ITERATIONS + (is_overloaded ? SHOCK_ITERATIONS : 0);
         barrier();
         if (c < collider_count) {
-            linear += double(dx) * change_of(6u * c);
-            angular += change_of(6u * c + 3u);
+            gain += mat2x3(dx * change_of(6u * c), change_of(6u * c + 3u));
         }
     }
+    return gain;
 }

@@ -16,7 +16,6 @@ layout(std430) restrict readonly buffer acceleration_rows {
 };
 
 uniform uint material_count;
-uniform dvecd relative_to;
 
 // Defines UPDATE, ASSIGNS_MATERIAL and each WITH_<field>.
 #include "generated/update.glsl"
@@ -27,14 +26,10 @@ layout(std430) restrict readonly buffer displacement_rows {
 };
 #endif
 
-vecd shown_position(Fields f) {
-    return vecd(f.position - relative_to);
-}
-
 // A particle as the script sees it.
 Particle show(Record r, Fields f) {
     Particle p = particle_of(r, point_of(r), f.velocity, no_grid_values());
-    p.position = shown_position(f);
+    p.position = rounded_coordinates(f.position, exact_corner);
     p.mass = f.mass;
     p.deformation = f.deformation;
     p.volume_ratio = f.volume_ratio;
@@ -55,9 +50,13 @@ Particle show(Record r, Fields f) {
 }
 
 // Takes the script's changes. A coordinate that it left alone keeps the bits that a float lacks.
-Fields take(Fields f, Particle p) {
-    f.position =
-        mix(f.position, relative_to + dvecd(p.position), notEqual(p.position, shown_position(f)));
+Fields take(Fields f, Particle p, vecd shown) {
+    for (int axis = 0; axis < DIM; axis++) {
+        if (p.position[axis] != shown[axis]) {
+            f.position = with_coordinate(f.position, axis, binary64_of(p.position[axis]),
+                                         exact_corner[axis]);
+        }
+    }
     f.material = p.material;
     f.velocity = p.velocity;
     f.affine = p.affine;
@@ -93,7 +92,7 @@ void main() {
     if (note_fault(any_fault_of(before, after), before.id)) {
         return;
     }
-    pack(r, fields, take(fields, after));
+    pack(r, fields, take(fields, after, before.position));
     store_spare(i, r);
     if (r != old) {
         bool is_pushed = after.velocity != before.velocity || after.affine != before.affine ||

@@ -12,10 +12,9 @@ void put_words(uint at, float x) {
     words[at] = floatBitsToUint(x);
 }
 
-void put_words(uint at, double x) {
-    uvec2 halves = unpackDouble2x32(x);
-    words[at] = halves.x;
-    words[at + 1u] = halves.y;
+void put_words(uint at, uvec2 x) {
+    words[at] = x.x;
+    words[at + 1u] = x.y;
 }
 
 void take_words(uint at, out uint x) {
@@ -26,12 +25,11 @@ void take_words(uint at, out float x) {
     x = uintBitsToFloat(words[at]);
 }
 
-void take_words(uint at, out double x) {
-    x = packDouble2x32(uvec2(words[at], words[at + 1u]));
+void take_words(uint at, out uvec2 x) {
+    x = uvec2(words[at], words[at + 1u]);
 }
 
 // Values of two and of three elements of `stride` words; ROWS gives the order that is stored.
-// They are spelled out, since NVIDIA's compiler cannot assign to a dvec by a loop's index.
 #define COMPOSITE_WORDS(two, of_two, stride_two, three, of_three, stride_three, ROWS)              \
     void put_words(uint at, two x) {                                                               \
         put_words(at, ROWS(x)[0]);                                                                 \
@@ -58,7 +56,6 @@ void take_words(uint at, out double x) {
 
 #define AS_IT_IS(x) (x)
 COMPOSITE_WORDS(vec2, float, 1u, vec3, float, 1u, AS_IT_IS)
-COMPOSITE_WORDS(dvec2, double, 2u, dvec3, double, 2u, AS_IT_IS)
 COMPOSITE_WORDS(mat2, vec2, 2u, mat3, vec3, 3u, transpose)
 
 void put_words(uint at, vec4 x) {

@@ -5,7 +5,7 @@ layout(local_size_x = 128) in;
 #include "physics/air/grain.glsl"
 
 float take(int plane, uint i) {
-    float sum = float(double_of(SUM(plane, i))) / SUM_UNITS;
+    float sum = float_of(SUM(plane, i)) / SUM_UNITS;
     SUM(plane, i) = uvec2(0u);
     return sum;
 }

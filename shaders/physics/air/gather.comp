@@ -20,7 +20,7 @@ void main() {
     set_air_drag(r, grain.drag * slip);
 #if HAS_HEAT
     float gain = grain.heating * capacity_of(r, material) * gap;
-    set_heat(r, material, heat_of(r, material) + double(gain));
+    set_heat(r, material, plus(heat_of(r, material), gain));
     expand(r, material, temperature_of(r) - before);
 #endif
     store_record(i, r, bool(HAS_HEAT) ? ALL_LANES : LANES_air_drag);

@@ -11,7 +11,7 @@ shared mat2x3 parts[64];
 
 float pressure_in(uint kind, ivecd cell) {
     uint i = nearest_cell(cell);
-    return kind == BY_DIRECTION ? PLANE(DIRECTION, i) : float(solution[i]);
+    return kind == BY_DIRECTION ? PLANE(DIRECTION, i) : solution_in(i).high;
 }
 
 // The load is in cell masses times m/s. The pressure is 0 inside a collider.

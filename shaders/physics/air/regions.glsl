@@ -26,7 +26,7 @@ float kept_divergence(uint i, uint when) {
     uint region = region_of(i), at = 2u * region + when;
     return region == OPEN_AIR || regions[at].cells == 0u
                ? 0.0
-               : outflow_unit * float(double_of(regions[at].outflow)) / float(regions[at].cells);
+               : outflow_unit * float_of(regions[at].outflow) / float(regions[at].cells);
 }
 
 // Whether air can enter or leave a cell.

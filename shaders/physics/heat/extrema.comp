@@ -61,8 +61,8 @@ void main() {
     OWN_RECORD(i, r)
     uint material = material_of(r);
     float temperature = temperature_of(r);
-    bool is_sound = is_finite(temperature + float(excess_of(r))) && temperature > COLDEST &&
-                    temperature <= HOTTEST;
+    bool is_sound = is_finite(temperature + pair_of64(get_excess_heat(r)).high) &&
+                    temperature > COLDEST && temperature <= HOTTEST;
     uvec2 limits = floatBitsToUint(limits_of(r, material));
     enter_blocks(stencil_of(r));
     RAISE(extrema.has_explosive, uint(bool(EXPLODES) && materials[material].heat.is_explosive))

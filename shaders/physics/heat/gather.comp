@@ -67,13 +67,13 @@ float take_plastic_heat(inout Record r, uint material) {
 }
 
 // A particle begins its new material unstrained, so its strain energy becomes heat.
-void change_material(inout Record r, inout uint material, inout double heat) {
+void change_material(inout Record r, inout uint material, inout Pair heat) {
     uint other = burn_out(r, material);
     other = other == material ? phase_with(r, material, heat) : other;
     if (other != material) {
         Point p = point_of(r);
         float share = respond(material, p).uncracked;
-        heat += double(share * elastic_energy_density(material, p) / density_of(r, material));
+        heat = plus(heat, share * elastic_energy_density(material, p) / density_of(r, material));
     }
     for (int i = 0; i < MOST_CHANGES && other != material; i++) {
         become(r, material, other);
@@ -87,11 +87,12 @@ void main() {
     vecd x = dx * cells_in_domain(place_of(r));
     float held = held_temperature(x), before = temperature_of(r);
     Neighbourhood around = gather(r, material, layers_of(i));
-    double heat = heat_of(r, material) + double(gain_of(r, material, x, around));
+    Pair heat = plus(heat_of(r, material), gain_of(r, material, x, around));
     if (held > 0.0) {
         impose_temperature(r, material, held);
     }
-    heat += double(take_plastic_heat(r, material) + react(r, material, seconds, around.has_blast));
+    heat =
+        plus(heat, take_plastic_heat(r, material) + react(r, material, seconds, around.has_blast));
     heat = held > 0.0 ? heat_of(r, material) : heat;
     if (CHANGES_MATERIAL) {
         change_material(r, material, heat);

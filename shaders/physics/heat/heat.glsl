@@ -1,7 +1,8 @@
 // A particle's heat, and its changes of material. The heat is an enthalpy in J/kg: the material's
-// base, plus capacity times temperature, plus an excess. The excess is a double with the latent
+// base, plus capacity times temperature, plus an excess. The excess, a Binary64, has the latent
 // heat of a change under way and the temperature's rounding error, so no increment is lost.
 #include "constitutive/material.glsl"
+#include "numerics/binary64.glsl"
 
 #define KEEPS_HEAT
 
@@ -9,17 +10,18 @@ float capacity_of(Record r, uint material) {
     return own_or(get_vary0_heat_capacity(r), materials[material].heat.capacity);
 }
 
-double excess_of(Record r) {
-    return packDouble2x32(get_excess_heat(r));
+Pair heat_at(Record r, uint material, float temperature) {
+    return plus(exact_product(capacity_of(r, material), temperature),
+                materials[material].heat.base_enthalpy);
 }
 
-double heat_at(Record r, uint material, float temperature) {
-    return double(materials[material].heat.base_enthalpy) +
-           double(capacity_of(r, material)) * double(temperature);
+Pair heat_of(Record r, uint material) {
+    return plus(heat_at(r, material, temperature_of(r)), pair_of64(get_excess_heat(r)));
 }
 
-double heat_of(Record r, uint material) {
-    return heat_at(r, material, temperature_of(r)) + excess_of(r);
+// By how much `heat` exceeds what the material has at a temperature.
+float heat_beyond(Pair heat, Record r, uint material, float temperature) {
+    return rounded_difference(heat, heat_at(r, material, temperature));
 }
 
 #if HAS_excess_heat
@@ -72,27 +74,27 @@ void impose_temperature(inout Record r, inout uint material, float temperature) 
 }
 
 // The next phase if `heat` covers all of the latent heat, or else the particle's own material.
-uint phase_with(Record r, uint material, double heat) {
+uint phase_with(Record r, uint material, Pair heat) {
     float above = materials[material].heat.warmer_above;
     float below = materials[material].heat.colder_below;
     uint warmer = materials[material].heat.warmer, colder = materials[material].heat.colder;
     Record plain = empty_record(); // a particle's own capacity does not survive a change
-    if (heat > max(heat_at(r, material, above), heat_at(plain, warmer, above))) {
+    if (warmer != material && heat_beyond(heat, r, material, above) > 0.0 &&
+        heat_beyond(heat, plain, warmer, above) > 0.0) {
         return warmer;
     }
-    bool falls =
-        below > 0.0 && heat < min(heat_at(r, material, below), heat_at(plain, colder, below));
+    bool falls = below > 0.0 && heat_beyond(heat, r, material, below) < 0.0 &&
+                 heat_beyond(heat, plain, colder, below) < 0.0;
     return falls ? colder : material;
 }
 
 // The temperature stays at that of a change until the particle has changed material.
-void set_heat(inout Record r, uint material, double heat) {
-    float warming =
-        float(heat - heat_at(r, material, temperature_of(r))) / capacity_of(r, material);
+void set_heat(inout Record r, uint material, Pair heat) {
+    float warming = heat_beyond(heat, r, material, temperature_of(r)) / capacity_of(r, material);
     set_temperature(r, clamp(temperature_of(r) + warming,
                              max(materials[material].heat.colder_below, COLDEST),
                              materials[material].heat.warmer_above));
-    set_excess_heat(r, unpackDouble2x32(heat - heat_at(r, material, get_temperature(r))));
+    set_excess_heat(r, binary64_of(minus(heat, heat_at(r, material, get_temperature(r)))));
 }
 #else
 #define expand(r, material, warming)

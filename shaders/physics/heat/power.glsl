@@ -30,7 +30,7 @@ float power_for(Record r, float mass) {
     EACH_HEATER(h) {
         if (heaters[h].power != 0.0) {
             vec2 weights = power_weights(h, r, mass);
-            vec2 sums = vec2(double_of(heaters[h].inside), double_of(heaters[h].nearby));
+            vec2 sums = vec2(float_of(heaters[h].inside), float_of(heaters[h].nearby));
             float share = sums.x > 0.0 ? weights.x / sums.x : weights.y / max(sums.y, 1.0);
             power += heaters[h].power * share;
         }

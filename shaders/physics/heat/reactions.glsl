@@ -2,13 +2,18 @@
 #include "physics/heat/heat.glsl"
 
 #if HAS_burnt_rest
-// Adds to `burnt`, up to 1, and returns the gain. `burnt_rest` keeps what a float would round off.
+// `burnt_rest` keeps what a float would round off.
+Pair burnt_of(Record r) {
+    return Pair(get_state_burnt(r), get_burnt_rest(r));
+}
+
+// Adds to `burnt`, up to 1, and returns the gain.
 float burn(inout Record r, float share) {
-    double before = double(get_state_burnt(r)) + double(get_burnt_rest(r));
-    double after = max(min(before + double(share), 1.0lf), before);
-    set_state_burnt(r, float(after));
-    set_burnt_rest(r, float(after - double(float(after))));
-    return float(after - before);
+    float left = max(rounded_difference(pair_of(1.0), burnt_of(r)), 0.0);
+    Pair after = share < left || left == 0.0 ? plus(burnt_of(r), min(share, left)) : pair_of(1.0);
+    set_state_burnt(r, after.high);
+    set_burnt_rest(r, after.low);
+    return min(share, left);
 }
 
 bool is_ignited(Record r, uint material) {
@@ -36,7 +41,7 @@ float react(inout Record r, uint material, float seconds, bool touches_blast) {
 // Returns the ash or blast of a particle that has just burnt out, and otherwise its own material.
 uint burn_out(inout Record r, uint material) {
     if (materials[material].heat.spent == material ||
-        double(get_state_burnt(r)) + double(get_burnt_rest(r)) < 1.0lf) {
+        rounded_difference(pair_of(1.0), burnt_of(r)) > 0.0) {
         return material;
     }
     set_state_burnt(r, 0.0);

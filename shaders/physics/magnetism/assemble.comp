@@ -34,5 +34,5 @@ void main() {
     }
     links[i] = own;
     PLANE(RIGHT, i) = charge;
-    PLANE(DIRECTION, i) = is_first_round ? kept_potential_in(cell) : float(solution[i]);
+    PLANE(DIRECTION, i) = is_first_round ? kept_potential_in(cell) : solution_in(i).high;
 }

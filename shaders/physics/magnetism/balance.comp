@@ -4,14 +4,14 @@ layout(local_size_x = 256) in;
 
 #include "physics/magnetism/particle.glsl"
 
-const double LEAST_FORCE = 1024.0lf; // of a particle, in the sums' units: less is lost to rounding
+const float LEAST_FORCE = 1024.0; // of a particle, in the sums' units: less is lost to rounding
 
 void main() {
     OWN_RECORD(i, r)
-    dvec3 excess = dvec3(double_of(totals.net_force[0]), double_of(totals.net_force[1]),
-                         double_of(totals.net_force[2]));
-    double gross = double_of(totals.gross_force) + LEAST_FORCE * double(particle_count);
-    vec3 share = vec3(excess / gross);
+    vec3 excess = vec3(float_of(totals.net_force[0]), float_of(totals.net_force[1]),
+                       float_of(totals.net_force[2]));
+    float gross = float_of(totals.gross_force) + LEAST_FORCE * float(particle_count);
+    vec3 share = excess / gross;
     set_magnetic_pull(r, get_magnetic_pull(r) - length(get_magnetic_pull(r)) * vecd(share));
     store_record(i, r, LANES_magnetic_pull);
 }

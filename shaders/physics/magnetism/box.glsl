@@ -44,7 +44,8 @@ float susceptibility_on(ivecd cell, int axis) {
 }
 
 float induced_on(ivecd cell, int axis) {
-    return float(solution[index_of(cell - unit_along(axis))] - solution[index_of(cell)]);
+    return rounded_difference(solution_in(index_of(cell - unit_along(axis))),
+                              solution_in(index_of(cell)));
 }
 
 float field_on(ivecd cell, int axis) {

@@ -13,6 +13,6 @@ void main() {
     }
     CELL(ENERGY, i) = energy;
     if (committing) {
-        kept[i] = float(solution[i]);
+        kept[i] = solution_in(i).high;
     }
 }

@@ -20,8 +20,8 @@ vecd induced_within(vecd x) {
 
 // Outside the box, the material's field is a dipole's.
 vecd induced_beyond(vecd x) {
-    vecd total = vecd(vec3(double_of(totals.moment[0]), double_of(totals.moment[1]),
-                           double_of(totals.moment[2]))) /
+    vecd total = vecd(vec3(float_of(totals.moment[0]), float_of(totals.moment[1]),
+                           float_of(totals.moment[2]))) /
                  FIELD_SUM_UNITS;
     vecd away = x - 0.5 * vecd(grid_size), along = normalize(away);
     return (float(DIM) * dot(total, along) * along - total) /

@@ -6,7 +6,7 @@ layout(local_size_x = 256) in;
 void main() {
     OWN_CELL(i, cell)
     for (int plane = 0; plane < SUMMED; plane++) {
-        CELL(plane, i) = float(double_of(SUM(plane, i))) / FIELD_SUM_UNITS;
+        CELL(plane, i) = float_of(SUM(plane, i)) / FIELD_SUM_UNITS;
         SUM(plane, i) = uvec2(0u);
     }
 }

@@ -88,7 +88,7 @@ void main() {
     if (!is_second) {
         drag_knot(member_in(group_index()));
     } else if (i < uint(DIM) * air_count && sums[i] != uvec2(0u)) {
-        air[i] += float(double_of(sums[i])) / SUM_UNITS;
+        air[i] += float_of(sums[i]) / SUM_UNITS;
         sums[i] = uvec2(0u);
     }
 }

@@ -10,7 +10,7 @@ layout(std430) restrict buffer spring_sums {
 vec3 take_column(uint knot, int column) {
     vec3 taken = vec3(0.0);
     for (int axis = 0; axis < DIM && column <= DIM; axis++) {
-        taken[axis] = float(double_of(SPRING_SUM(knot, DIM * column + axis)));
+        taken[axis] = float_of(SPRING_SUM(knot, DIM * column + axis));
         SPRING_SUM(knot, DIM * column + axis) = uvec2(0u);
     }
     return knots[knot].rest.w / (SUM_UNITS * contact_time) * taken;

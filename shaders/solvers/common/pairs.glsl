@@ -13,12 +13,6 @@ float artificial_pressure(vecd offset, vecd slip, float impedance) {
     return artificial_viscosity * LENGTH * impedance * closing;
 }
 
-// Times a pair's W'(r) / r and their difference of velocity, this is the viscous force between unit
-// volumes (Morris et al. 1997). It takes the harmonic mean of their viscosities.
-float viscous_drag(float viscosity, float other) {
-    return 4.0 * gradient_scale() / dx * viscosity * (other / max(viscosity + other, 1e-30));
-}
-
 // The speed that each plane gives by viscosity. A plane does not pull on a liquid that has left it.
 vec3 viscous_pushes(uint i, vecd velocity, float rate, float fill) {
     vec3 pushes = vec3(0.0);
@@ -54,9 +48,9 @@ Solved pair_forces(uint i) {
                                                : state.x + other.x;
         pressure += artificial_pressure(offset, slip, min(state.y, other.y));
         force -= pressure * slope;
-        force += kernel.y * viscous_drag(viscosity, other.z) * slip;
+        force -= kernel.y * drag_per_slope(viscosity, other.z, 1.0 / dx) * slip;
 #else
-        force += kernel.y * viscous_drag(viscosity, READ(PROPERTIES, j).x) * slip;
+        force -= kernel.y * drag_per_slope(viscosity, READ(PROPERTIES, j).x, 1.0 / dx) * slip;
 #endif
         fill += kernel.x;
         gradient -= outerProduct(slope, slip);

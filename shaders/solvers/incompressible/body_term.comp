@@ -11,7 +11,7 @@ uniform float cell_volume;
 shared vec3 impulses[256], twists[256];
 
 float pressure_of(uint i) {
-    return bool(OF_SOLUTION) ? float(solved_in(i)) : PLANE(DIRECTION, i);
+    return bool(OF_SOLUTION) ? solved_in(i).high : PLANE(DIRECTION, i);
 }
 
 void add_faces(uint c, ivecd cell, inout vec3 impulse, inout vec3 twist) {

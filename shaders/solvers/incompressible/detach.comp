@@ -25,7 +25,7 @@ bool may_detach(ivecd cell) {
 void main() {
     OWN_NODE(1)
     vec4 own = CELL(i);
-    if (is_first ? float(solution[i]) < -doubtful_speed * own.y && may_detach(cell)
+    if (is_first ? solution_in(i).high < -doubtful_speed * own.y && may_detach(cell)
                  : is_detached(own) && divergence_in(cell, true) < -doubtful_speed) {
         NEW_CELL(i).z = is_first ? -max(own.z, 1e-30) : -own.z;
         atomicAdd(changed_cells, 1u);

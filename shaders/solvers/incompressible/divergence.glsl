@@ -1,8 +1,8 @@
 // The net flow out of a cell, in m/s.
 #include "solvers/incompressible/bodies.glsl"
 
-double solved_in(uint i) {
-    return is_detached(CELL(i)) ? 0.0lf : solution[i];
+Pair solved_in(uint i) {
+    return is_detached(CELL(i)) ? pair_of(0.0) : solution_in(i);
 }
 
 float flux_through(int axis, ivecd cell, bool is_solved) {
@@ -10,7 +10,7 @@ float flux_through(int axis, ivecd cell, bool is_solved) {
     vec4 face = FACE(axis, i);
     float flux = mix(face.z, FLOW(axis, i).z, face.y);
     if (is_solved) {
-        float rise = float(solved_in(i) - solved_in(low));
+        float rise = rounded_difference(solved_in(i), solved_in(low));
         flux += flux_by_body(axis, cell) - face.y * mobility_between(low, i) * rise;
     }
     return flux;

@@ -12,7 +12,8 @@ void main() {
     OWN_NODE(DIM)
     uint low = index_of(cell - unit_along(axis));
     vec4 face = FACE(axis, i), flow = FLOW(axis, i);
-    float rise = float(solution[i] - solution[low]), mobility = mobility_between(low, i);
+    float rise = rounded_difference(solution_in(i), solution_in(low));
+    float mobility = mobility_between(low, i);
 #if FOR_VOLUME
     NEW_FLOW(axis, i).z = clamp(-mobility * rise, -MOST_SHIFT, MOST_SHIFT);
 #else
@@ -20,7 +21,7 @@ void main() {
     float velocity = face.y == 0.0 ? face.z : flow.z - mobility * rise;
     NEW_FLOW(axis, i) = vec4(velocity, flow.w == UNKNOWN ? velocity : flow.y, 0.0, kind);
     if (axis == 0) {
-        NEW_CELL(i).w = float(solution[i]);
+        NEW_CELL(i).w = solution_in(i).high;
     }
     if (face.y < 1.0 && rise != 0.0) {
         apply_reaction(uint(face.w), node_place(axis, cell),

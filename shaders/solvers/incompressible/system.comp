@@ -40,10 +40,10 @@ void set_up_pressure(uint i, ivecd cell) {
     float sum = link_up(i, cell), right = 0.0;
     if (sum > 0.0) {
         float compressed =
-            is_resumed ? COMPRESSIBILITY * sum / float(2 * DIM) * float(solution[i]) : 0.0;
+            is_resumed ? COMPRESSIBILITY * sum / float(2 * DIM) * solution_in(i).high : 0.0;
         right = -divergence_in(cell, is_resumed) - compressed;
     } else if (is_detached(CELL(i))) {
-        solution[i] = 0.0lf;
+        solution[i] = vec2(0.0);
     }
     PLANE(RIGHT, i) = right;
 }

@@ -31,7 +31,7 @@ SHARED_FLOAT(MAX_SHIFT, 0.15);    // of a liquid's particle at one time, in cell
 // The words from one x to the next in a tile's shared memory.
 #define TILE_STRIDE(dimension, is_cpu) ((dimension) == 3 ? 64 : (is_cpu) ? 16 : 24)
 
-// The doubles that one particle's contribution takes in a batch.
+// The pairs of floats that one particle's contribution takes in a batch.
 #define BATCH_PAIRS(has_mean_strain) (10 + 2 * (has_mean_strain))
 
 // What a sort has found.

@@ -5,8 +5,8 @@
 #include "solvers/mpm/tile/deposit.glsl"
 
 const int ENTRY_PAIRS = BATCH_PAIRS(MEAN_STRAIN);
-shared double batch[ENTRY_PAIRS * BATCH]; // pairs of floats, which llvmpipe loads faster
-shared int last_in_cell[PLANE];           // by the support's first node; -1 for an empty list
+shared uint64_t batch[ENTRY_PAIRS * BATCH]; // pairs of floats, which llvmpipe loads faster
+shared int last_in_cell[PLANE];             // by the support's first node; -1 for an empty list
 shared int batch_cells[BATCH], batch_cell_count;
 
 void clear_batch() {
@@ -18,12 +18,12 @@ void clear_batch() {
 }
 
 void put(int at, vec4 values) {
-    batch[at] = packDouble2x32(floatBitsToUint(values.xy));
-    batch[at + 1] = packDouble2x32(floatBitsToUint(values.zw));
+    batch[at] = packUint2x32(floatBitsToUint(values.xy));
+    batch[at + 1] = packUint2x32(floatBitsToUint(values.zw));
 }
 
 vec4 take(int at) {
-    return uintBitsToFloat(uvec4(unpackDouble2x32(batch[at]), unpackDouble2x32(batch[at + 1])));
+    return uintBitsToFloat(uvec4(unpackUint2x32(batch[at]), unpackUint2x32(batch[at + 1])));
 }
 
 void deposit(Contribution c, uint particle) {

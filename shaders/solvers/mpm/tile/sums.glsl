@@ -8,9 +8,11 @@ int answers = 0;
 uniform int no_bits = 0;
 
 #if BATCH > 0
-// Two sums share a double, which llvmpipe loads almost as fast as an int, with its bits unchanged.
+#extension GL_ARB_gpu_shader_int64 : enable
+
+// Two sums share a 64-bit word, which llvmpipe loads almost as fast as an int.
 const int PAIRS = (PLANES + 1) / 2;
-shared double tile_pairs[PAIRS * PLANE];
+shared uint64_t tile_pairs[PAIRS * PLANE];
 shared uint tile_reach; // TILE bits for each axis: the planes of nodes that have sums
 
 uint reach_bits(ivec3 point) {
@@ -19,14 +21,14 @@ uint reach_bits(ivec3 point) {
 
 void clear_in_tile(uint at) {
     for (int pair = 0; pair < PAIRS; pair++) {
-        tile_pairs[pair * PLANE + at] = 0.0LF;
+        tile_pairs[pair * PLANE + at] = 0ul;
     }
 }
 
 int[PLANES] sums_in_tile(int at) {
     int found[PLANES];
     for (int pair = 0; pair < PAIRS; pair++) {
-        ivec2 both = ivec2(unpackDouble2x32(tile_pairs[pair * PLANE + at]));
+        ivec2 both = ivec2(unpackUint2x32(tile_pairs[pair * PLANE + at]));
         found[min(2 * pair + 1, PLANES - 1)] = both.y;
         found[2 * pair] = both.x;
     }
@@ -36,7 +38,7 @@ int[PLANES] sums_in_tile(int at) {
 // This is not atomic, so no two threads may give the same place at once.
 void add_pair_to_tile(int pair, int at, ivec2 amounts) {
     at += pair * PLANE;
-    tile_pairs[at] = packDouble2x32(unpackDouble2x32(tile_pairs[at]) + uvec2(amounts));
+    tile_pairs[at] = packUint2x32(unpackUint2x32(tile_pairs[at]) + uvec2(amounts));
 }
 #else
 shared int tile_sums[PLANES * (bool(SHARED_SUMS) ? PLANE : 1) + TILE_PADDING];
