@@ -1,5 +1,10 @@
 # make [all] | run | test | validate | bench | gallery | reference | lint | format | deps | clean
-# make/install.mk has install, uninstall and dist; make/harden.mk has sanitize, fuzz and soak.
+# make/install.mk has install, uninstall, dist and package; make/harden.mk has sanitize, fuzz and soak;
+# make/windows.mk has windows and portability.
+
+ifeq ($(shell uname -s),Darwin)
+$(error macOS stops at OpenGL 4.1, and mpmrt needs 4.3: build and run it in a Linux virtual machine or container)
+endif
 
 BUILD := build
 VERSION := $(shell sed -n 's/^\#define MPMRT_VERSION "\(.*\)"/\1/p' runtime/mpmrt.h)
@@ -16,27 +21,28 @@ FONT := /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-initializers
 # No fused multiply-add, so that the host's arithmetic is the same on every machine. GCC 12's SLP
 # vectoriser drops the rounding of a double that passes through a float.
-C_OPTIONS = -std=c11 -D_DEFAULT_SOURCE -DGLFW_INCLUDE_NONE -Iruntime -Ishaders -isystem $(BUILD)/glad/include \
-	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) cglm $(LUA) libedit $(MPI))) \
-	-ffp-contract=off -fno-tree-slp-vectorize -DFONT_FILE='"$(FONT)"' $(WARNINGS)
+COMMON_OPTIONS = -std=c11 -D_DEFAULT_SOURCE -DGLFW_INCLUDE_NONE -Iruntime -Ishaders -isystem $(BUILD)/glad/include \
+	-ffp-contract=off -fno-tree-slp-vectorize $(WARNINGS)
+C_OPTIONS = $(COMMON_OPTIONS) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) cglm $(LUA) libedit $(MPI)))
 COMPILE = $(CC) $(C_OPTIONS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
 CORE_LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lstdc++ -lm
 # Graphics drivers do not survive being unloaded, hence nodelete.
 LINK_SHARED = $(CC) $(LDFLAGS) -shared -Wl,--version-script,packaging/exports.map,-z,nodelete -o $@ $^
 
 find = $(sort $(shell find $(1) -name '$(2)'))
-SOURCES := $(call find,runtime,*.c)
+WINDOWS_ONLY := $(call find,runtime/os/windows,*.c) runtime/gpu/wgl.c
+SOURCES := $(filter-out $(WINDOWS_ONLY),$(call find,runtime,*.c))
 SHADERS := $(call find,shaders,*.glsl) $(call find,shaders,*.comp) $(call find,shaders,*.h)
 MODULES := $(call find,lua/mpmrt,*.lua)
 SCENES := $(call find,scenes,*.lua)
-C_FILES := $(call find,runtime tests examples,*.[ch]) $(call find,runtime,*.cpp)
+C_FILES := $(call find,runtime tests examples packaging,*.[ch]) $(call find,runtime,*.cpp)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-PROGRAM := $(call objects,runtime/main.c $(addprefix runtime/bind/,interpreter.c editor.c process.c))
+PROGRAM := $(call objects,runtime/main.c runtime/os/posix/editor.c $(addprefix runtime/bind/,interpreter.c editor.c process.c))
 RANKS := $(call objects,runtime/bind/ranks.c)
 BINDING := $(filter-out $(PROGRAM) $(RANKS),$(call objects,$(filter runtime/bind/%,$(SOURCES)))) $(BUILD)/scripts.o
 CORE := $(filter-out $(PROGRAM) $(RANKS) $(BINDING),$(call objects,$(SOURCES))) $(BUILD)/shaders.o $(BUILD)/glad.o \
-	$(BUILD)/runtime/view/ui.o $(BUILD)/runtime/io/meshes/draco.o
+	$(BUILD)/font.o $(BUILD)/runtime/view/ui.o $(BUILD)/runtime/io/meshes/draco.o
 HOSTS := $(patsubst tests/c/%.c,$(BUILD)/hosts/%,$(wildcard tests/c/*.c))
 SPEC_FOLDERS := $(sort $(foreach spec,$(call find,tests,*_spec.lua),tests/$(word 2,$(subst /, ,$(spec)))))
 # These start first, so that the cores end together.
@@ -147,7 +153,7 @@ $(BUILD)/hosts/%: $(BUILD)/tests/c/%.o $(BUILD)/tests/support/scene.o $(BUILD)/l
 	@mkdir -p $(@D)
 	@$(CC) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) -lOpenGL $(WRAPS)
 
-$(BUILD)/hosts/failures: WRAPS := $(foreach name,malloc calloc realloc strdup strndup,-Wl,--wrap=$(name))
+$(BUILD)/hosts/failures: WRAPS := $(foreach name,malloc calloc realloc strdup,-Wl,--wrap=$(name))
 
 $(BUILD)/%.o: %.c $(BUILD)/glad/src/gl.c
 	@mkdir -p $(@D)
@@ -162,13 +168,13 @@ $(BUILD)/%.o: %.cpp | packages
 	@echo CC $<
 	@$(filter-out -std=c11,$(COMPILE)) $(EXCEPTIONS) -c -o $@ $<
 
-$(BUILD)/shaders.o $(BUILD)/scripts.o: %.o: %.c
+$(BUILD)/shaders.o $(BUILD)/scripts.o $(BUILD)/font.o: %.o: %.c
 	@$(COMPILE) -c -o $@ $<
 
 $(BUILD)/glad.o: $(BUILD)/glad/src/gl.c
 	@$(COMPILE) -w -c -o $@ $<
 
-GL_EXTENSIONS = GL_NVX_gpu_memory_info,GL_NV_gpu_shader5,GL_NV_shader_buffer_load,GL_NV_shader_buffer_store
+GL_EXTENSIONS = GL_ATI_meminfo,GL_NVX_gpu_memory_info,GL_NV_gpu_shader5,GL_NV_shader_buffer_load,GL_NV_shader_buffer_store
 $(BUILD)/glad/src/gl.c: Makefile | packages
 	/usr/bin/python3 -m glad --quiet --reproducible --api gl:core=4.3 \
 		--extensions $(GL_EXTENSIONS) --out-path $(BUILD)/glad c --mx
@@ -182,5 +188,10 @@ $(BUILD)/scripts.c: tools/embed.lua $(MODULES) $(SCENES) $(sort $(dir $(MODULES)
 	@mkdir -p $(@D)
 	@$(LUA) $< embedded_scripts $(SCENES) lua/ $(MODULES) $(dir $(ARGPARSE)) $(ARGPARSE) > $@
 
-include make/install.mk make/harden.mk
+$(BUILD)/font.c: | packages
+	@mkdir -p $(@D)
+	@{ echo 'const unsigned char font_bytes[] = {' && od -An -v -tu1 $(FONT) | sed 's/[0-9]\+/&,/g' && \
+		echo '}; const int font_size = sizeof font_bytes;'; } > $@
+
+include make/install.mk make/harden.mk make/windows.mk
 -include $(patsubst %,$(BUILD)/%.d,$(basename $(filter-out %.h,$(C_FILES))))

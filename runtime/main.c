@@ -22,6 +22,7 @@ static void check_standard_output(int status, void *unused) {
 
 int main(int argc, char **argv) {
     (void)argc;
+    os_begin_program();
     os_on_exit(check_standard_output);
     return interpreter_run(argv);
 }

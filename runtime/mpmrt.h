@@ -22,7 +22,11 @@ extern "C" {
 #endif
 
 #define MPMRT_VERSION "0.1.0"
+#ifdef _WIN32
+#define MPMRT_API
+#else
 #define MPMRT_API __attribute__((visibility("default")))
+#endif
 
 typedef enum mpmrt_status {
     MPMRT_OK,

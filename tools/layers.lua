@@ -36,6 +36,7 @@ local RESERVED = {
   { "^#include <l[ua].*%.h>", "use Lua", bind = true },
   { "%f[%w]gl%-?[.>]%u", "call OpenGL", gpu = true, view = true },
   { "^#include <sys/", "include POSIX headers", os = true },
+  { "^#include <windows%.h>", "include Windows' headers", os = true, gpu = true },
 }
 local POSIX_HEADERS = "dirent dlfcn fcntl libgen poll pthread spawn strings termios unistd"
 for header in POSIX_HEADERS:gmatch "%S+" do

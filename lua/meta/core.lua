@@ -179,6 +179,48 @@ function core.write_file(path, text) end
 ---@param path string
 function core.remove_file(path) end
 
+---Removes a file of the runtime's own if it can, even outside the sandbox.
+---@param path string
+function core.discard(path) end
+
+---@param path string
+---@return boolean is_removed false unless it was an empty folder
+function core.remove_folder(path) end
+
+---Like os.rename. It replaces a file at `to` on every system.
+---@param from string
+---@param to string
+---@return boolean? is_renamed
+---@return string? reason
+function core.rename(from, to) end
+
+---Like io.open, in binary mode. The path is in UTF-8 on every system.
+---@param path string
+---@param mode "read"|"write"|"append"|nil
+---@return file*?
+---@return string? reason
+---@return integer? code
+function core.open(path, mode) end
+
+---@return string path of a new, empty file
+function core.make_temporary() end
+
+---@param argv string[]
+---@param environment string[]
+---@param folder string
+---@param output file*
+---@param messages file*
+---@return integer|string|nil ending the exit status or a signal's name; nil if there is no program
+function core.run_command(argv, environment, folder, output, messages) end
+
+---Until the value is closed, numbers have a decimal point and strings sort by their bytes, whatever
+---the host's locale. Do not yield meanwhile.
+---@return userdata
+function core.c_locale() end
+
+---@type "linux"|"windows"
+core.system = "linux"
+
 ---@param text string
 ---@return string digest 16 hexadecimal digits
 function core.digest(text) end

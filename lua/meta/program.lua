@@ -40,6 +40,9 @@ function program.lock_folder(path) end
 ---@return string? absolute nil if there is no such file
 function program.real_path(path) end
 
+---@return string? path of this program
+function program.path() end
+
 ---The processes of a sweep under mpirun: runtime/bind/ranks.c.
 ---@class mpmrt.Ranks
 ---@field rank integer from 0

@@ -65,6 +65,7 @@ end
 ---@return boolean? holds
 ---@return string finding
 local function compare(expected, actual, tolerance)
+  local _ <close> = core.c_locale()
   local gap = distance(expected, actual)
   local both = ("expected %s, got %s: "):format(show(expected), show(actual))
   if gap ~= gap then return nil, both .. "NaN never passes" end

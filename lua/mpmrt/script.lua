@@ -30,7 +30,8 @@ local found = {}
 ---@param is_output boolean?
 ---@return string path
 function script.locate(name, is_output)
-  local folder = not name:find "^/" and (callers()[1] or ""):match "^.*/"
+  local start = files.is_absolute(name) and "" or files.start_of(callers()[1] or "")
+  local folder = start ~= "" and start
   local paths = folder and { folder .. name, name } or { name }
   if output.read_back(name) then
     core.flush()
@@ -81,10 +82,9 @@ function script.watch_reading()
   local open = io.open
   ---@diagnostic disable-next-line: duplicate-set-field
   function io.open(path, mode) -- luacheck: ignore 122
-    local is_ours = (debug.getinfo(2, "S") or { source = "" }).source:find "^=mpmrt:"
     if tostring(mode):find "[wa+]" then
       note_opened(path, "written")
-    elseif not (is_ours or output.checkpointer) then
+    elseif not output.checkpointer then
       note_opened(path, "optional")
     end
     return open(path, mode)
@@ -109,7 +109,7 @@ function script.describe_input(name)
   local path = found[name]
   if not path then return nil end
   local digest = not output.has_written(path) and core.digest_file(path)
-  return ("the file %s%s"):format(path:match "[^/]*$", digest and " #" .. digest:sub(1, 10) or "")
+  return ("the file %s%s"):format(files.name_of(path), digest and " #" .. digest:sub(1, 10) or "")
 end
 
 ---@param name string

@@ -30,6 +30,7 @@ trace.channels = setmetatable({}, { __mode = "k" })
 ---@param may_have_buffers boolean?
 ---@return mpmrt.Traced
 function trace.of(func, write, may_have_buffers)
+  local _ <close> = core.c_locale()
   local info = debug.getinfo(func, "S")
   if info.what == "C" then core.fail "a traced function must be written in Lua" end
   local traced = { origin = info.short_src, line = math.max(info.linedefined, 1) }

@@ -17,7 +17,10 @@ mpmrt_runtime *mpmrt_runtime_create(void) {
     runtime->options = (gpu_options){.device = -1, .local_rank = -1};
     runtime->host.registry.errors = &runtime->host.errors;
     runtime->host.systems = all_systems;
-    if (models_load(&runtime->host.models, all_systems, &runtime->host.errors)) {
+    void *locale = os_use_c_locale();
+    mpmrt_status status = models_load(&runtime->host.models, all_systems, &runtime->host.errors);
+    os_restore_locale(locale);
+    if (status) {
         mpmrt_runtime_destroy(runtime);
         return NULL;
     }
@@ -89,7 +92,7 @@ mpmrt_status mpmrt_configure(mpmrt_runtime *runtime, const mpmrt_entry *settings
     ENTER(runtime);
     static const param params[] = {
         {"device", PARAM_INTEGER, offsetof(gpu_options, device), -1, RANGE(0, 63), "",
-         "the EGL device to run on"},
+         "the device to run on"},
         {"local_rank", PARAM_INTEGER, offsetof(gpu_options, local_rank), -1, RANGE(0, 1e9), "",
          "the number of this process among those that share the machine's GPUs"},
         {"headless", PARAM_BOOLEAN, offsetof(gpu_options, headless), 0, ANY, "",
@@ -147,17 +150,23 @@ mpmrt_status runtime_enter(mpmrt_runtime *runtime, mpmrt_runtime **entered) {
     if (errors->is_logging) {
         return MPMRT_ERROR_ARGUMENT;
     }
-    runtime->depth++;
+    if (runtime->depth++ == 0) {
+        runtime->hosts_locale = os_use_c_locale();
+    }
     *entered = runtime;
     return MPMRT_OK;
 }
 
 void runtime_leave(mpmrt_runtime **entered) {
     mpmrt_runtime *runtime = *entered;
-    if (runtime && --runtime->depth == 0 && runtime->host.gpu) {
+    if (!runtime || --runtime->depth > 0) {
+        return;
+    }
+    if (runtime->host.gpu) {
         runtime->host.is_stepping = false;
         gpu_leave(runtime->host.gpu);
     }
+    os_restore_locale(runtime->hosts_locale);
 }
 
 mpmrt_status runtime_need(mpmrt_runtime *runtime, const void *pointer) {

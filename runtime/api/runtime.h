@@ -14,6 +14,7 @@ struct mpmrt_runtime {
     report report;         /* holds the entries that the last call returned */
     os_thread thread;      /* the thread that owns the context */
     int depth;             /* how many calls are in progress, counting those from callbacks */
+    void *hosts_locale;    /* which the outermost of them restores */
     bool is_in_frame;      /* the window has been polled and not yet presented */
 };
 
@@ -21,7 +22,8 @@ struct mpmrt_runtime {
 extern const system_class *const all_systems[];
 extern const solver_class *const all_solvers[];
 
-/* Begins each public function. On every return from it, a lent context's state is restored. */
+/* Begins each public function, which runs in the "C" locale. On every return from it, the host's
+ * locale and a lent context's state are restored. */
 #define ENTER(runtime)                                                                             \
     __attribute__((cleanup(runtime_leave), unused)) mpmrt_runtime *entered = NULL;                 \
     TRY(runtime_enter(runtime, &entered))

@@ -3,7 +3,13 @@
 
 #include "mpmrt.h"
 
-#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+/* MinGW would check formats by the rules of Microsoft's printf, which it replaces with its own. */
+#ifdef __MINGW32__
+#define PRINTF_RULES gnu_printf
+#else
+#define PRINTF_RULES printf
+#endif
+#define PRINTF_LIKE(position) __attribute__((format(PRINTF_RULES, position, (position) + 1)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Passes a failure on to the caller. */

@@ -44,11 +44,11 @@ void list_free(list *list, void (*release)(void *item)) {
 mpmrt_status list_keep_string(list *list, errors *errors, const char *text, size_t length,
                               const char **kept) {
     TRY(list_reserve(list, errors));
-    char *copy = strndup(text, length);
+    char *copy = calloc(length + 1, 1);
     if (!copy) {
         return OUT_OF_MEMORY(errors);
     }
-    list_append(list, copy);
+    list_append(list, memcpy(copy, text, length));
     *kept = copy;
     return MPMRT_OK;
 }

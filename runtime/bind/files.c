@@ -44,6 +44,50 @@ static int remove_file(lua_State *L) {
     return 0;
 }
 
+static int remove_folder(lua_State *L) {
+    lua_pushboolean(L, os_remove_folder(luaL_checkstring(L, 1)));
+    return 1;
+}
+
+static int rename_file(lua_State *L) {
+    const char *from = luaL_checkstring(L, 1);
+    return luaL_fileresult(L, os_replace_file(from, luaL_checkstring(L, 2)), from);
+}
+
+static int close_file(lua_State *L) {
+    const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+    return luaL_fileresult(L, fclose(stream->f) == 0, NULL);
+}
+
+/* Lua's own io.open would read the path in the host's code page on Windows. */
+static int open_file(lua_State *L) {
+    static const char *const modes[] = {
+        [OS_READ] = "read", [OS_WRITE] = "write", [OS_APPEND] = "append", NULL};
+    const char *path = luaL_checkstring(L, 1);
+    os_open_mode mode = (os_open_mode)luaL_checkoption(L, 2, "read", modes);
+    luaL_Stream *stream = lua_newuserdatauv(L, sizeof *stream, 0);
+    *stream = (luaL_Stream){0};
+    luaL_setmetatable(L, LUA_FILEHANDLE);
+    stream->f = os_open(path, mode);
+    stream->closef = stream->f ? close_file : NULL;
+    return stream->f ? 1 : luaL_fileresult(L, false, path);
+}
+
+static int make_temporary(lua_State *L) {
+    char path[OS_PATH_SIZE];
+    if (!os_make_temporary(path)) {
+        raise_error(L, "cannot make a temporary file: %s", strerror(errno));
+    }
+    lua_pushstring(L, path);
+    return 1;
+}
+
+/* The sandbox guards core.remove_file, and a temporary file lies outside it. */
+static int discard_file(lua_State *L) {
+    os_remove_file(luaL_checkstring(L, 1));
+    return 0;
+}
+
 static int push_digest(lua_State *L, uint64_t digest) {
     char digits[17];
     snprintf(digits, sizeof digits, "%016" PRIx64, digest);
@@ -62,7 +106,7 @@ static int digest_file(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     lua_Integer left = luaL_optinteger(L, 2, LUA_MAXINTEGER);
     os_file_info info = os_path_info(path);
-    FILE *file = info.kind == OS_REGULAR ? os_open_to_read(path) : NULL;
+    FILE *file = info.kind == OS_REGULAR ? os_open(path, OS_READ) : NULL;
     if (!file) {
         lua_pushnil(L);
         return 1;
@@ -88,11 +132,20 @@ static int checkpoint_info(lua_State *L) {
 }
 
 void open_files(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"make_folders_for", make_folders},   {"exists", exists},
-        {"list_folder", list_folder},         {"write_file", write_file},
-        {"remove_file", remove_file},         {"digest", digest},
-        {"digest_file", digest_file},         {"flush", flush},
-        {"checkpoint_info", checkpoint_info}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"make_folders_for", make_folders},
+                                         {"exists", exists},
+                                         {"list_folder", list_folder},
+                                         {"write_file", write_file},
+                                         {"remove_file", remove_file},
+                                         {"digest", digest},
+                                         {"digest_file", digest_file},
+                                         {"flush", flush},
+                                         {"checkpoint_info", checkpoint_info},
+                                         {"remove_folder", remove_folder},
+                                         {"rename", rename_file},
+                                         {"open", open_file},
+                                         {"make_temporary", make_temporary},
+                                         {"discard", discard_file},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

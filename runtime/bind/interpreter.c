@@ -74,6 +74,7 @@ static const luaL_Reg services[] = {{"was_interrupted", was_interrupted},
                                     {"pause", pause_briefly},
                                     {"lock_folder", lock_folder},
                                     {"real_path", real_path},
+                                    {"path", program_path},
                                     {NULL, NULL}};
 
 static int run_command_line(lua_State *L) {

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/embedded.h"
 #include "base/spelling.h"
+#include "bind/command.h"
 #include "bind/core/array.h"
 #include "bind/core/object.h"
 #include "bind/core/results.h"
@@ -92,6 +93,22 @@ static int stderr_is_terminal(lua_State *L) {
     return 1;
 }
 
+static int restore_locale(lua_State *L) {
+    os_restore_locale(*(void **)lua_touserdata(L, 1));
+    return 0;
+}
+
+static int c_locale(lua_State *L) {
+    void **previous = lua_newuserdatauv(L, sizeof *previous, 0);
+    if (luaL_newmetatable(L, "mpmrt.locale")) {
+        lua_pushcfunction(L, restore_locale);
+        lua_setfield(L, -2, "__close");
+    }
+    lua_setmetatable(L, -2);
+    *previous = os_use_c_locale();
+    return 1;
+}
+
 /* Lua has no call for the state of math.random, which is that function's one upvalue. */
 static int random_state(lua_State *L) {
     size_t size = 0;
@@ -147,6 +164,8 @@ void push_core(lua_State *L) {
                                          {"embedded", embedded},
                                          {"random_state", random_state},
                                          {"set_bytes", set_bytes},
+                                         {"c_locale", c_locale},
+                                         {"run_command", run_command},
                                          {NULL, NULL}};
     binding_open(L);
     open_arrays(L);
@@ -159,4 +178,6 @@ void push_core(lua_State *L) {
     open_sandbox(L);
     lua_pushliteral(L, MPMRT_VERSION);
     lua_setfield(L, -2, "version");
+    lua_pushstring(L, os_name);
+    lua_setfield(L, -2, "system");
 }

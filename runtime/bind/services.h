@@ -9,3 +9,4 @@ int wait_for(lua_State *L);
 int pause_briefly(lua_State *L);
 int lock_folder(lua_State *L);
 int real_path(lua_State *L);
+int program_path(lua_State *L);

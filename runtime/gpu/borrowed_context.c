@@ -49,10 +49,13 @@ static bool is_current(const GladGLContext *gl, const borrowed_context *saved) {
 
 mpmrt_status borrowed_context_open(gpu *gpu, mpmrt_gl_loader *load) {
     int version = gladLoadGLContext(&gpu->gl, load);
+    if (version == 0) {
+        return FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
+                    "no OpenGL context is current on this thread, so none can be lent");
+    }
     if (version < GLAD_MAKE_VERSION(4, 3)) {
         return FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
-                    version ? "the context that is lent has OpenGL %d.%d, and needs 4.3"
-                            : "no OpenGL context is current on this thread, so none can be lent",
+                    "the context that is lent has OpenGL %d.%d, and needs 4.3",
                     GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
     }
     gpu->borrowed_context = calloc(1, sizeof *gpu->borrowed_context);

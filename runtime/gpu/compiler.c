@@ -124,17 +124,17 @@ static void make_binary(const compiler *compiler, const GladGLContext *gl, compi
 
 /* Workers make their contexts in turn, and only while there is work left. So programs that are in
  * the driver's cache are done before most workers have paid for a context. */
-static bool open_context(const worker *worker, egl_context *egl, GladGLContext *gl) {
+static bool open_context(const worker *worker, headless_context *own, GladGLContext *gl) {
     compiler *compiler = worker->compiler;
     while (atomic_exchange(&compiler->is_opening, true)) {
         os_sleep(POLL_SECONDS);
     }
     bool is_needed = !compiler->is_unable && next_job(compiler, worker);
-    if (is_needed && !egl_open_beside(egl, &compiler->gpu->egl, compiler->renderer, gl)) {
+    if (is_needed && !headless_open_beside(own, &compiler->gpu->headless, compiler->renderer, gl)) {
         compiler->is_unable = true;
     }
     compiler->is_opening = false;
-    return egl->context;
+    return own->context;
 }
 
 static void take_jobs(const worker *worker, const GladGLContext *gl) {
@@ -155,13 +155,13 @@ static void take_jobs(const worker *worker, const GladGLContext *gl) {
 
 static void *work(void *argument) {
     worker *worker = argument;
-    egl_context egl = {0};
+    headless_context own = {0};
     GladGLContext gl;
-    if (open_context(worker, &egl, &gl)) {
+    if (open_context(worker, &own, &gl)) {
         take_jobs(worker, &gl);
-        egl_close(&egl);
+        headless_close(&own);
     }
-    egl_end_thread();
+    headless_end_thread();
     worker->has_ended = true;
     return NULL;
 }

@@ -6,12 +6,7 @@
 #include "gpu/borrowed_context.h"
 #include "gpu/compiler.h"
 #include "gpu/kernel.h"
-
-static bool has_display(void) {
-    const char *x11 = getenv("DISPLAY");
-    const char *wayland = getenv("WAYLAND_DISPLAY");
-    return (x11 && *x11) || (wayland && *wayland);
-}
+#include "os/os.h"
 
 static bool open_hidden_window(gpu *gpu) {
     if (glfwInit()) {
@@ -42,15 +37,20 @@ mpmrt_status gpu_open(gpu_options options, errors *errors, gpu **opened) {
     bool may_show = !options.headless && options.device < 0 && options.local_rank < 0;
     mpmrt_status status =
         options.load ? borrowed_context_open(gpu, options.load)
-        : may_show && has_display() && open_hidden_window(gpu)
+        : may_show && os_has_display() && open_hidden_window(gpu)
             ? MPMRT_OK
-            : egl_open(&gpu->egl, errors, options.device, options.local_rank, &gpu->gl);
+            : headless_open(&gpu->headless, errors, options.device, options.local_rank, &gpu->gl);
     if (status) {
         free(gpu);
         return status;
     }
     gpu_read_limits(gpu);
     gpu->max_wide_bytes = wide_read_limit(gpu);
+    status = gpu_check_limits(gpu);
+    if (status) {
+        gpu_close(gpu);
+        return status;
+    }
     *opened = gpu;
     return MPMRT_OK;
 }
@@ -67,7 +67,7 @@ void gpu_close(gpu *gpu) {
     } else if (gpu->window) {
         glfwDestroyWindow(gpu->window);
     } else {
-        egl_close(&gpu->egl);
+        headless_close(&gpu->headless);
     }
     free(gpu);
 }
@@ -79,7 +79,8 @@ mpmrt_status gpu_enter(gpu *gpu) {
     if (gpu->window && glfwGetCurrentContext() != gpu->window) {
         glfwMakeContextCurrent(gpu->window);
     }
-    if (gpu->window ? glfwGetCurrentContext() == gpu->window : egl_make_current(&gpu->egl)) {
+    if (gpu->window ? glfwGetCurrentContext() == gpu->window
+                    : headless_make_current(&gpu->headless)) {
         return MPMRT_OK;
     }
     return FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,

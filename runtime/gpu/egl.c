@@ -1,4 +1,5 @@
-#include "gpu/egl.h"
+/* gpu/headless.h on Linux. */
+#include "gpu/headless.h"
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -14,7 +15,7 @@ static int list_devices(EGLDeviceEXT devices[MAX_DEVICES]) {
     return query && query(MAX_DEVICES, devices, &count) ? count : 0;
 }
 
-int egl_device_count(void) {
+int headless_device_count(void) {
     EGLDeviceEXT devices[MAX_DEVICES];
     return list_devices(devices);
 }
@@ -47,26 +48,29 @@ static int64_t device_for_rank(const EGLDeviceEXT *devices, int count, int64_t r
     return gpu_count ? gpus[rank % gpu_count] : -1;
 }
 
-static bool try_display(egl_context *egl, EGLDisplay display, GladGLContext *gl) {
-    static const EGLint core_4_3[] = {
-        EGL_CONTEXT_MAJOR_VERSION,           4,        //
-        EGL_CONTEXT_MINOR_VERSION,           3,        //
-        EGL_CONTEXT_OPENGL_PROFILE_MASK,               //
-        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE, //
-    };
-    egl->display = display;
-    if (!egl->display || !eglBindAPI(EGL_OPENGL_API)) {
+static const EGLint CORE_4_3[] = {
+    EGL_CONTEXT_MAJOR_VERSION,           4,        //
+    EGL_CONTEXT_MINOR_VERSION,           3,        //
+    EGL_CONTEXT_OPENGL_PROFILE_MASK,               //
+    EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE, //
+};
+
+/* With no attributes, it takes any version. */
+static bool try_display(headless_context *own, EGLDisplay display, const EGLint *attributes,
+                        GladGLContext *gl) {
+    own->display = display;
+    if (!own->display || !eglBindAPI(EGL_OPENGL_API)) {
         return false;
     }
-    egl->context = eglCreateContext(egl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core_4_3);
-    if (egl->context && !(egl_make_current(egl) && gladLoadGLContext(gl, eglGetProcAddress))) {
-        egl_close(egl);
+    own->context = eglCreateContext(own->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    if (own->context && !(headless_make_current(own) && gladLoadGLContext(gl, eglGetProcAddress))) {
+        headless_close(own);
     }
-    return egl->context;
+    return own->context;
 }
 
-mpmrt_status egl_open(egl_context *egl, errors *errors, int64_t device, int64_t local_rank,
-                      GladGLContext *gl) {
+mpmrt_status headless_open(headless_context *own, errors *errors, int64_t device,
+                           int64_t local_rank, GladGLContext *gl) {
     EGLDeviceEXT devices[MAX_DEVICES];
     int count = list_devices(devices);
     if (device < 0 && local_rank >= 0) {
@@ -79,8 +83,16 @@ mpmrt_status egl_open(egl_context *egl, errors *errors, int64_t device, int64_t 
     }
     /* Drivers list hardware first, and Mesa its software device last. */
     for (int i = 0; i < count; i++) {
-        if ((device < 0 || device == i) && try_display(egl, open_display(devices[i]), gl)) {
+        if ((device < 0 || device == i) &&
+            try_display(own, open_display(devices[i]), CORE_4_3, gl)) {
             return MPMRT_OK;
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        if ((device < 0 || device == i) && try_display(own, open_display(devices[i]), NULL, gl)) {
+            mpmrt_status status = refuse_old_opengl(errors, gl);
+            headless_close(own);
+            return status;
         }
     }
     return FAIL(errors, MPMRT_ERROR_NO_OPENGL,
@@ -88,35 +100,35 @@ mpmrt_status egl_open(egl_context *egl, errors *errors, int64_t device, int64_t 
                 "Mesa: apt-get install libegl-mesa0 libgl1-mesa-dri");
 }
 
-bool egl_open_beside(egl_context *egl, const egl_context *other, const char *renderer,
-                     GladGLContext *gl) {
+bool headless_open_beside(headless_context *own, const headless_context *other,
+                          const char *renderer, GladGLContext *gl) {
     if (other->context) {
-        return try_display(egl, other->display, gl);
+        return try_display(own, other->display, CORE_4_3, gl);
     }
     EGLDeviceEXT devices[MAX_DEVICES];
     int count = list_devices(devices);
-    for (int i = 0; i < count && !egl->context; i++) {
-        if (try_display(egl, open_display(devices[i]), gl) &&
+    for (int i = 0; i < count && !own->context; i++) {
+        if (try_display(own, open_display(devices[i]), CORE_4_3, gl) &&
             strcmp((const char *)gl->GetString(GL_RENDERER), renderer) != 0) {
-            egl_close(egl);
+            headless_close(own);
         }
     }
-    return egl->context;
+    return own->context;
 }
 
-void egl_end_thread(void) {
+void headless_end_thread(void) {
     eglReleaseThread();
 }
 
 /* The display stays initialised: EGL shares it with every other user in the process. */
-void egl_close(egl_context *egl) {
-    eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(egl->display, egl->context);
-    egl->context = NULL;
+void headless_close(headless_context *own) {
+    eglMakeCurrent(own->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(own->display, own->context);
+    own->context = NULL;
 }
 
-bool egl_make_current(const egl_context *egl) {
-    return eglGetCurrentContext() == egl->context ||
+bool headless_make_current(const headless_context *own) {
+    return eglGetCurrentContext() == own->context ||
            (eglBindAPI(EGL_OPENGL_API) &&
-            eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, egl->context));
+            eglMakeCurrent(own->display, EGL_NO_SURFACE, EGL_NO_SURFACE, own->context));
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/egl.h"
+#include "gpu/headless.h"
 #include "os/os.h"
 
 static int get_integer(gpu *gpu, GLenum name) {
@@ -30,13 +30,31 @@ void gpu_read_limits(gpu *gpu) {
     gpu->gl.GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block_bytes);
     gpu->max_block_bytes = (size_t)(block_bytes < INT32_MAX ? block_bytes : INT32_MAX);
     gpu->max_shared_bytes = get_integer(gpu, GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
-    int bindings = get_integer(gpu, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS);
-    gpu->max_bindings = bindings < GPU_MAX_BINDINGS ? bindings : GPU_MAX_BINDINGS;
+    gpu->max_bindings = (int)fmin(fmin(get_integer(gpu, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
+                                       get_integer(gpu, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS)),
+                                  GPU_MAX_BINDINGS);
 }
 
+mpmrt_status gpu_check_limits(gpu *gpu) {
+    return gpu->max_bindings == GPU_MAX_BINDINGS
+               ? MPMRT_OK
+               : FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
+                      "the driver of %s lets a compute shader use %d storage blocks, and mpmrt "
+                      "needs "
+                      "%d; install a newer driver, or choose another device",
+                      get_string(gpu, GL_RENDERER), gpu->max_bindings, GPU_MAX_BINDINGS);
+}
+
+/* An integrated GPU calls only a small part of the host's memory its own, and the driver gives more
+ * from the rest. ATI_meminfo tells of both parts, and NVIDIA's extension only of the first. */
 double gpu_free_bytes(gpu *gpu) {
     if (gpu->software) {
         return os_memory_bytes();
+    }
+    if (gpu->gl.ATI_meminfo) {
+        GLint kilobytes[4] = {0}; /* the total and the largest piece, of each part */
+        gpu->gl.GetIntegerv(GL_VBO_FREE_MEMORY_ATI, kilobytes);
+        return 1024.0 * ((double)kilobytes[0] + kilobytes[2]);
     }
     if (gpu->gl.NVX_gpu_memory_info) {
         return 1024.0 * get_integer(gpu, GL_GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX);
@@ -51,7 +69,7 @@ void gpu_report(gpu *gpu, report *report) {
     report_add(report, "opengl", MPMRT_TEXT(get_string(gpu, GL_VERSION)));
     report_add(report, "software", MPMRT_BOOLEAN(gpu->software));
     report_add(report, "display", MPMRT_BOOLEAN(gpu->window != NULL));
-    report_add(report, "devices", MPMRT_INTEGER(egl_device_count()));
+    report_add(report, "devices", MPMRT_INTEGER(headless_device_count()));
     if (!gpu->software && isfinite(gpu_free_bytes(gpu))) {
         report_add(report, "free_bytes", MPMRT_INTEGER((int64_t)gpu_free_bytes(gpu)));
     }

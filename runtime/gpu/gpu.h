@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/report.h"
-#include "gpu/egl.h"
+#include "gpu/headless.h"
 
 enum { GPU_MAX_BINDINGS = 16, GPU_MAX_VIEWS = 16 };
 
@@ -13,7 +13,7 @@ typedef struct gpu {
     char misuse[192]; /* the first undeclared name given to a kernel, as a message for gpu_check */
 
     /* Exactly one of these three holds the context. */
-    egl_context egl;
+    headless_context headless;
     struct borrowed_context *borrowed_context;
     struct GLFWwindow *window; /* hidden until a view shows it */
     bool window_is_shown;
@@ -37,6 +37,10 @@ typedef struct gpu {
 
 /* Asks the driver of a new context for its kind and its limits. */
 void gpu_read_limits(gpu *gpu);
+
+/* Refuses a driver that offers less than the shaders need, which is more than OpenGL guarantees. */
+mpmrt_status gpu_check_limits(gpu *gpu);
+
 void gpu_report(gpu *gpu, report *report);
 
 /* How many more bytes buffers may take, or infinity if the driver does not say. */

@@ -8,6 +8,7 @@
 #include "base/scratch.h"
 #include "gpu/buffer_view.h"
 #include "gpu/code.h"
+#include "os/os.h"
 
 enum { GROUPS_PER_ROW = 65535 }; /* the most that OpenGL guarantees along one axis */
 
@@ -28,7 +29,7 @@ static void dump_source(const source *source) {
     char path[4096];
     snprintf(path, sizeof path, "%s/%016llx-%s", folder, (unsigned long long)hash,
              slash ? slash + 1 : name);
-    FILE *file = fopen(path, "w");
+    FILE *file = os_open(path, OS_WRITE);
     if (file) {
         fputs(source->glsl.chars, file);
         fclose(file);

@@ -181,7 +181,7 @@ mpmrt_status archive_read(errors *errors, const char *path, archive *archive) {
     if (os_path_info(path).kind == OS_PIPE) {
         return BAD("cannot be read: %s", "it is a pipe");
     }
-    FILE *file = os_open_to_read(path);
+    FILE *file = os_open(path, OS_READ);
     if (!file) {
         return BAD("cannot be read: %s", strerror(errno));
     }

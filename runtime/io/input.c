@@ -57,16 +57,14 @@ mpmrt_status input_read(errors *errors, const path_sandbox *sandbox, const char 
     }
     input.size = (size_t)info.size;
     TRY(input_check_count(&input, (double)input.size, "bytes", MAX_FILE_BYTES));
-    FILE *file = os_open_to_read(path);
+    FILE *file = os_open(path, OS_READ);
     if (!file) {
         return BAD_FILE(&input, "%s", strerror(errno));
     }
     mpmrt_status status = load(&input, file);
     fclose(file);
-    void *locale = os_use_c_locale();
     status = status ? status : read(&input, result);
     status = status ? status : check_marks(&input);
-    os_restore_locale(locale);
     free(input.bytes);
     return status;
 }

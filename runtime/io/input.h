@@ -25,7 +25,7 @@ typedef struct input {
     } marks;
 } input;
 
-/* Loads a file, which must not be empty, and runs `read` on it in the "C" locale. */
+/* Loads a file, which must not be empty, and runs `read` on it. */
 mpmrt_status input_read(errors *errors, const path_sandbox *sandbox, const char *path,
                         mpmrt_status (*read)(input *input, void *result), void *result);
 

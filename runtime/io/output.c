@@ -12,13 +12,16 @@ mpmrt_status make_folders_for(errors *errors, const char *path) {
         return OUT_OF_MEMORY(errors);
     }
     mpmrt_status status = MPMRT_OK;
-    for (char *end = strchr(copy, '/'); end && !status; end = strchr(end + 1, '/')) {
+    char *start = copy + os_root_length(copy);
+    for (char *end = strpbrk(start, os_separators); end && !status;
+         end = strpbrk(end + 1, os_separators)) {
+        char separator = *end;
         *end = '\0';
-        if (end > copy && !os_make_folder(copy)) {
+        if (end > start && !os_make_folder(copy)) {
             status = FAIL(errors, MPMRT_ERROR_FILE, "cannot make the folder %s: %s", copy,
                           strerror(errno));
         }
-        *end = '/';
+        *end = separator;
     }
     free(copy);
     return status;
@@ -60,7 +63,7 @@ mpmrt_status output_write(errors *errors, const char *path, bool is_durable, fil
     os_file_info present = os_path_info(path);
     if (present.kind == OS_PIPE || present.kind == OS_FOLDER_OR_DEVICE) {
         /* A pipe or a device must not be replaced. */
-        return write_to(&request, os_open_to_write(path), false);
+        return write_to(&request, os_open(path, OS_WRITE), false);
     }
     char resolved[OS_PATH_SIZE];
     char temporary[OS_PATH_SIZE + sizeof ".part"];

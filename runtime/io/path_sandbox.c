@@ -7,20 +7,31 @@
 
 #include "os/os.h"
 
+/* Like os_real_path, with no `/` at the end even of a root. */
+static bool find_real(const char *path, char real[OS_PATH_SIZE]) {
+    if (!os_real_path(path, real)) {
+        return false;
+    }
+    char *last = real + strlen(real) - 1;
+    *last = (char)(*last == '/' ? '\0' : *last);
+    return true;
+}
+
 /* Finds the real path that a file will have once its missing folders are made. Fails for a
  * dangling link, and for `..` after a missing folder. */
-static bool resolve(const char *path, char real[OS_PATH_SIZE]) {
-    if (!os_real_path(*path == '/' ? "/" : ".", real)) {
+static bool resolve(const char *absolute, char real[OS_PATH_SIZE]) {
+    const char *path = absolute + os_root_length(absolute);
+    char joined[OS_PATH_SIZE];
+    snprintf(joined, sizeof joined, "%.*s/", (int)(path - absolute), absolute);
+    if (!find_real(joined, real)) {
         return false;
     }
     while (*(path += strspn(path, "/"))) {
         int length = (int)strcspn(path, "/");
-        char joined[OS_PATH_SIZE];
-        if (snprintf(joined, OS_PATH_SIZE, "%s/%.*s", real[1] ? real : "", length, path) >=
-            OS_PATH_SIZE) {
+        if (snprintf(joined, sizeof joined, "%s/%.*s", real, length, path) >= OS_PATH_SIZE) {
             return false;
         }
-        if (!os_real_path(joined, real)) {
+        if (!find_real(joined, real)) {
             bool is_dots = length <= 2 && strncmp(path, "..", (size_t)length) == 0;
             if (errno != ENOENT || os_is_link(joined) || (is_dots && length == 2)) {
                 return false;
@@ -32,16 +43,24 @@ static bool resolve(const char *path, char real[OS_PATH_SIZE]) {
     return true;
 }
 
+/* Merely asking about a network share or a device would connect to it, so a path on another one
+ * than the folder's is refused unseen. */
 static bool leads_into(const char *path, const char *folder) {
+    char absolute[OS_PATH_SIZE];
     char real[OS_PATH_SIZE];
-    size_t length = folder[1] ? strlen(folder) : 0;
-    return resolve(path, real) && strncmp(real, folder, length) == 0 &&
+    if (!os_absolute_path(path, absolute) ||
+        (*absolute == '/' && strncmp(absolute, folder, os_root_length(absolute)) != 0)) {
+        return false;
+    }
+    size_t length = strlen(folder);
+    return resolve(absolute, real) && strncmp(real, folder, length) == 0 &&
            (real[length] == '/' || real[length] == '\0');
 }
 
 static mpmrt_status resolve_copy(errors *errors, const char *path, char **copy) {
+    char absolute[OS_PATH_SIZE];
     char real[OS_PATH_SIZE];
-    if (!resolve(path, real)) {
+    if (!os_absolute_path(path, absolute) || !resolve(absolute, real)) {
         return FAIL(errors, MPMRT_ERROR_FILE, "cannot tell where the folder %s is", path);
     }
     *copy = strdup(real);

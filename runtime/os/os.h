@@ -1,14 +1,24 @@
 /* What the runtime needs of the operating system beyond standard C. Each system implements it in
- * one file of this folder. A function that fails leaves its reason in errno. */
+ * one subfolder. Paths are in UTF-8. A function that fails leaves its reason in errno. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
+extern const char os_name[]; /* "linux" or "windows" */
+
 /* ---- Files and folders ----------------------------------------------------------------------- */
 
 enum { OS_PATH_SIZE = 4096 };
+
+extern const char os_separators[]; /* the characters that end a folder's name in a path */
+
+/* The length of a path's drive or network share, which is 0 where there are none. */
+size_t os_root_length(const char *path);
+
+/* The path from the root, with `/` between its parts. The file need not exist. */
+bool os_absolute_path(const char *path, char absolute[OS_PATH_SIZE]);
 
 typedef struct os_file_info {
     /* OS_UNKNOWN means that the system will not say, as in a folder that may not be searched. */
@@ -21,12 +31,17 @@ os_file_info os_path_info(const char *path);
 os_file_info os_stream_info(FILE *file);
 bool os_is_link(const char *path);
 
-/* The absolute path of an existing file, with no links, `.` or `..` in it. */
+/* The absolute path of an existing file, with no links, `.` or `..` in it, and with `/` between its
+ * parts. */
 bool os_real_path(const char *path, char real[OS_PATH_SIZE]);
 
+typedef enum os_open_mode { OS_READ, OS_WRITE, OS_APPEND } os_open_mode;
+
 /* Opens a binary file that child processes do not inherit. */
-FILE *os_open_to_read(const char *path);
-FILE *os_open_to_write(const char *path);
+FILE *os_open(const char *path, os_open_mode mode);
+
+/* Makes an empty file with a new name, in the folder for temporary files. */
+bool os_make_temporary(char path[OS_PATH_SIZE]);
 
 /* Makes a new, empty file that is the caller's alone until it releases the claim. It waits while
  * another process has claimed that path, and replaces anything else there, without following a
@@ -49,6 +64,9 @@ bool os_remove_file(const char *path);
 /* Succeeds if the folder exists already. */
 bool os_make_folder(const char *path);
 
+/* Fails unless the folder is empty. */
+bool os_remove_folder(const char *path);
+
 /* Calls `visit` for each entry, `.` and `..` included. An unreadable folder has none. */
 void os_list_folder(const char *path, void (*visit)(void *user, const char *name), void *user);
 
@@ -61,8 +79,9 @@ bool os_is_terminal(FILE *stream);
 
 bool os_equal_ignoring_case(const char *a, const char *b);
 
-/* Makes this thread read and write numbers as the "C" locale does, whatever the host has chosen.
- * Returns the locale to restore. */
+/* Makes this thread read and write text as the "C" locale does, whatever the host has chosen.
+ * Returns the locale to restore. On Windows, it holds for all threads until all have restored it.
+ */
 void *os_use_c_locale(void);
 void os_restore_locale(void *previous);
 
@@ -72,6 +91,7 @@ void os_restore_locale(void *previous);
 double os_seconds(void);
 void os_sleep(double seconds);
 double os_memory_bytes(void);
+bool os_has_display(void);
 
 /* The cores on which this process may run. */
 int os_core_count(void);
@@ -83,19 +103,20 @@ bool os_thread_start(os_thread *thread, void *(*run)(void *argument), void *argu
 void os_thread_join(os_thread thread);
 os_thread os_thread_current(void);
 
-/* ---- Processes: only for the mpmrt program, since a library must leave these to its host ----- */
+/* ---- Other programs -------------------------------------------------------------------------- */
 
-/* Handles Ctrl-C, which then also ends any wait. signal(SIGINT, SIG_DFL) undoes it. */
-void os_on_interrupt(void (*handler)(int signal_number));
+/* No shell reads any of it. Both lists end with NULL. */
+typedef struct os_command {
+    const char *const *argv;        /* the first is looked up on the PATH */
+    const char *const *environment; /* NAME=value, besides this process's own */
+    const char *folder;             /* that it works in */
+    FILE *output, *messages;        /* its standard output and error; it has no input */
+} os_command;
 
-/* As atexit, but the handler is told the exit status. Its second argument is NULL. */
-void os_on_exit(void (*handler)(int status, void *unused));
+/* Returns the child's id, or -1, with ENOENT if there is no such program. */
+int64_t os_start(const os_command *command);
 
-/* Runs this program again, as a child that dies with its parent. Its standard output goes to
- * `output`, unless that is NULL. Returns its id, or -1. */
-int64_t os_start_self(char **argv, FILE *output);
-
-typedef enum os_wait_mode { OS_POLL, OS_KILL } os_wait_mode;
+typedef enum os_wait_mode { OS_POLL, OS_KILL, OS_WAIT } os_wait_mode;
 
 typedef struct os_child_state {
     bool has_ended;
@@ -103,5 +124,24 @@ typedef struct os_child_state {
     const char *signal_name; /* NULL unless a signal ended the child */
 } os_child_state;
 
-/* OS_POLL returns at once, and OS_KILL when the child is dead. */
+/* OS_POLL returns at once, OS_KILL when it has killed the child, and OS_WAIT when the child ends.
+ */
 bool os_wait_for_child(int64_t child, os_wait_mode mode, os_child_state *state);
+
+/* ---- Only for the mpmrt program, since a library must leave these to its host ---------------- */
+
+/* Makes the standard streams pass bytes on unchanged, and a terminal show them as UTF-8. */
+void os_begin_program(void);
+
+bool os_program_path(char path[OS_PATH_SIZE]);
+
+/* Handles Ctrl-C, which then also ends any wait. signal(SIGINT, SIG_DFL) undoes it. */
+void os_on_interrupt(void (*handler)(int signal_number));
+
+/* As atexit, but the handler is told the exit status, or 0 if that is not known. Its second
+ * argument is NULL. */
+void os_on_exit(void (*handler)(int status, void *unused));
+
+/* Runs this program again, as a child that dies with its parent. Its standard output goes to
+ * `output`, unless that is NULL. Returns its id, or -1. */
+int64_t os_start_self(const char *const *argv, FILE *output);

@@ -112,7 +112,7 @@ mpmrt_status legend_draw(const palette *palette, const view *view, errors *error
     *strip = (mpmrt_array){MPMRT_UINT, legend_width(palette, view), (size_t)view->height};
     TRY(array_allocate(strip, errors));
     canvas canvas = {strip, .line = line_height(view)};
-    stbtt_InitFont(&canvas.font, font_start, 0);
+    stbtt_InitFont(&canvas.font, font_bytes, 0);
     for (int i = 0; i < palette->bar_count; i++) {
         draw_bar(&canvas, &palette->bars[i], i * COLUMN_WIDTH * canvas.line);
     }

@@ -40,6 +40,8 @@ static const struct {
 // Whether the left and the right Control and Shift keys are down.
 static bool controls[2], shifts[2];
 
+static float font_scale; // for which the font has been loaded, or 0
+
 void ui_open() {
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
@@ -50,6 +52,7 @@ void ui_open() {
     }
 #endif
     controls[0] = controls[1] = shifts[0] = shifts[1] = false;
+    font_scale = 0;
     ImGui_ImplOpenGL3_Init("#version 330");
 }
 
@@ -101,15 +104,16 @@ void ui_letter(unsigned letter) {
 
 static void set_scale(float scale) {
     ImFontAtlas *fonts = ImGui::GetIO().Fonts;
-    if (!fonts->Fonts.empty() && fonts->ConfigData[0].SizePixels == LINE * scale) {
+    if (scale == font_scale) {
         return;
     }
+    font_scale = scale;
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
     ImGui_ImplOpenGL3_DestroyDeviceObjects();
     fonts->Clear();
-    fonts->AddFontFromMemoryTTF(const_cast<unsigned char *>(font_start), int(font_end - font_start),
-                                LINE * scale, &config);
+    fonts->AddFontFromMemoryTTF(const_cast<unsigned char *>(font_bytes), font_size, LINE * scale,
+                                &config);
     ImGuiStyle &style = ImGui::GetStyle() = ImGuiStyle();
     ImGui::StyleColorsLight(&style);
     style.FrameRounding = style.GrabRounding = 3;

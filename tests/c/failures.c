@@ -31,7 +31,6 @@ WRAP(malloc, (size_t size), size)
 WRAP(calloc, (size_t count, size_t size), count, size)
 WRAP(realloc, (void *block, size_t size), block, size)
 WRAP(strdup, (const char *text), text)
-WRAP(strndup, (const char *text, size_t size), text, size)
 // NOLINTEND(bugprone-reserved-identifier)
 
 static GLenum pending;

@@ -6,6 +6,7 @@ local check = {}
 ---@param map table
 ---@return string[]
 function check.sorted_keys(map)
+  local _ <close> = core.c_locale()
   local keys = {}
   for key in pairs(map) do
     keys[#keys + 1] = tostring(key)
@@ -17,6 +18,7 @@ end
 ---@param value any
 ---@return string
 local function describe(value)
+  local _ <close> = core.c_locale()
   if value ~= value then return "NaN" end
   if type(value) == "string" then return ("the string '%s'"):format(value) end
   if type(value) == "number" or type(value) == "boolean" then return tostring(value) end

@@ -1,4 +1,6 @@
 -- Comma-separated values, quoted as in RFC 4180.
+local core = require "mpmrt.core"
+
 local csv = {}
 
 ---@alias mpmrt.Cell number|string|boolean
@@ -14,6 +16,7 @@ function csv.text(value)
   if value == nil then return "" end
   if math.type(value) ~= "float" then return tostring(value) end
   if value ~= value then return "nan" end
+  local _ <close> = core.c_locale()
   local text = ""
   for _, format in ipairs { "%.15g", "%.16g", "%.17g" } do
     text = format:format(value)

@@ -71,6 +71,7 @@ end
 ---@param name string
 ---@return string
 function plain.encode(value, name)
+  local _ <close> = core.c_locale()
   local words = {}
   write(value, name, words, {})
   return table.concat(words, " ")

@@ -34,7 +34,7 @@ end
 ---@return boolean found
 ---@return string? reason
 local function is_readable(path)
-  local file <close>, reason = io.open(path)
+  local file <close>, reason = core.open(path)
   if not file then return false, reason end
   local _, problem = file:read(0)
   return not problem, problem and path .. ": " .. problem

@@ -59,7 +59,7 @@ local function clear(folder, is_same_scene)
     local is_begun = format and series.has_begun(folder .. "/frame", format)
     return format and not is_begun and (options.export[format] or not is_same_scene)
   end)
-  if own > 0 and #core.list_folder(folder) == #{ ".", ".." } then os.remove(folder) end
+  if own > 0 and #core.list_folder(folder) == #{ ".", ".." } then core.remove_folder(folder) end
   return removed + own
 end
 

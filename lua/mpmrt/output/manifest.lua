@@ -31,7 +31,9 @@ function Manifest.of(folder, series)
   for _, record in ipairs(csv.decode(text or "") or {}) do
     local kind, name, value = table.unpack(record)
     if kind == "scene" then self.scene = name end
-    if kind == "file" and value and not name:find "/" then self.digests[name] = value end
+    if kind == "file" and value and files.name_of(name) == name then
+      self.digests[name] = value
+    end
   end
   opened[path] = setmetatable(self, Manifest)
   return self
@@ -64,7 +66,7 @@ end
 ---@param name string
 function Manifest:list(name)
   core.make_folders_for(self.path)
-  local file <close>, problem = io.open(self.path, "ab")
+  local file <close>, problem = core.open(self.path, "append")
   local is_written = file and file:write(csv.encode { { "file", name, "" } }) and file:flush()
   if not is_written then core.fail("cannot write " .. (problem or self.path)) end
   self.digests[name], self.has_changed = "", true

@@ -33,7 +33,7 @@ local SIGNATURES = {
 
 ---@param path string
 ---@return string
-local function base_of(path) return path:match "[^/%z]*$" end
+local function base_of(path) return files.name_of(path):match "[^%z]*$" end
 
 ---A script's series may share its folder with other processes, so it has a manifest to itself.
 ---@param self mpmrt.SeriesRecord
@@ -61,6 +61,7 @@ end
 ---Reads an existing PVD file. If mpmrt wrote it, the files that it lists are mpmrt's too.
 ---@param self mpmrt.SeriesRecord
 local function read_index(self)
+  local _ <close> = core.c_locale()
   local path, manifest = output.path_of(self.index), manifest_of(self)
   local text = files.is_regular(path) and files.read(path) or ""
   if text:sub(1, #HEAD) ~= HEAD then return end
@@ -106,12 +107,12 @@ local function set_aside_unlisted(self)
   local manifest, first, signature = manifest_of(self), path_of(self, 1), SIGNATURES[self.format]
   local is_listed = manifest.digests[base_of(first)]
   if not signature or is_listed or not files.is_regular(first) then return end
-  local file <close> = io.open(first, "rb")
+  local file <close> = core.open(first)
   if not (file and file:read(100) or ""):find(signature) then return end
   for _, name in ipairs(names_on_disk(self)) do
     local path = manifest.folder .. "/" .. name
     if not manifest.digests[name] and not files.exists(path .. ".old") then
-      os.rename(path, path .. ".old")
+      core.rename(path, path .. ".old")
     end
   end
   if files.exists(first) then return end
@@ -188,6 +189,7 @@ function series.add(self, number, time, write)
   if self.index then
     local function escape(mark) return ("&#%d;"):format(mark:byte()) end
     local name = base_of(path):gsub('[&<>"\t\n\r]', escape)
+    local _ <close> = core.c_locale()
     table.insert(self.lines, ('<DataSet timestep="%.17g" file="%s"/>\n'):format(time, name))
   end
   if output.ahead then return end

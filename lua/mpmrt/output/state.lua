@@ -1,6 +1,7 @@
 -- The state of a script's output. Its record of what has been written is plain data, which
 -- checkpoints save, so that a resumed script continues the same files.
 local core = require "mpmrt.core"
+local files = require "mpmrt.base.files"
 local options = require "mpmrt.base.options"
 
 ---When a file was last written, unless the script has read it since.
@@ -39,7 +40,9 @@ output.reset()
 
 ---@param path string
 ---@return string
-local function tidy(path) return (path:gsub("/%.%f[/]", ""):gsub("//+", "/"):gsub("^%./", "")) end
+local function tidy(path)
+  return (files.with_slashes(path):gsub("/%.%f[/]", ""):gsub("//+", "/"):gsub("^%./", ""))
+end
 
 ---A name for a path that holds when the folder of --out has moved.
 ---@param path string
@@ -47,7 +50,7 @@ local function tidy(path) return (path:gsub("/%.%f[/]", ""):gsub("//+", "/"):gsu
 function output.name_of(path)
   local out = tidy(options.out .. "/")
   path = tidy(path)
-  local is_inside = path:sub(1, #out) == out and (out ~= "" or not path:find "^/")
+  local is_inside = path:sub(1, #out) == out and (out ~= "" or not files.is_absolute(path))
   return is_inside and OUT .. path:sub(#out + 1) or path
 end
 

@@ -1,5 +1,6 @@
 -- --video. The frames are kept as pictures, so that a resumed run can add to them, and ffmpeg joins
 -- them when the script ends.
+local command = require "mpmrt.base.command"
 local core = require "mpmrt.core"
 local files = require "mpmrt.base.files"
 local options = require "mpmrt.base.options"
@@ -20,25 +21,12 @@ local FIT = "scale=%d:%d:force_original_aspect_ratio=decrease:eval=frame,format=
 
 -- H.264 in yuv420p, which every player takes, needs even sizes.
 video.ENCODINGS = {
-  mp4 = "-vf '%s,pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white' -pix_fmt yuv420p -crf 18 -f mp4",
-  gif = "-vf '%s,split[a][b];[a]palettegen[p];[b][p]paletteuse' -f gif",
+  mp4 = "-vf %s,pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p -crf 18 -f mp4",
+  gif = "-vf %s,split[a][b];[a]palettegen[p];[b][p]paletteuse -f gif",
 }
 
----@param text string
----@return string
-local function quote(text) return "'" .. text:gsub("'", "'\\''") .. "'" end
-
----@param command string
----@return boolean? succeeded
----@return string? output
-local function run(command)
-  local pipe = assert(io.popen(command .. " 2>&1 </dev/null"))
-  local output = pipe:read "a"
-  return pipe:close(), output
-end
-
 function video.check_ffmpeg()
-  if not run "ffmpeg -version" then
+  if not command { "ffmpeg", "-version" } then
     core.fail "--video needs ffmpeg: install it, as with apt-get install ffmpeg"
   end
 end
@@ -79,7 +67,7 @@ end
 ---pictures.
 ---@param film mpmrt.Film
 ---@param rates { usual: number, most: number }
----@return string playlist a picture's name on each line
+---@return string playlist for ffmpeg's concat, with a line for each picture that is shown
 ---@return number rate
 ---@return number slowdown
 ---@return integer left_out
@@ -97,7 +85,7 @@ local function schedule(film, rates)
     for _ = 1, part.count do
       number, due = number + 1, due + rate * slowdown / part.fps
       local repeats = math.floor(due + 0.5) - shown
-      lines[number], shown = ("%d.png\n"):format(number):rep(repeats), shown + repeats
+      lines[number], shown = ("file %d.png\n"):format(number):rep(repeats), shown + repeats
       left_out = left_out + (repeats == 0 and 1 or 0)
     end
   end
@@ -119,13 +107,14 @@ end
 local function remove_frames(folder, kept)
   for _, name in ipairs(core.list_folder(folder)) do
     local number = tonumber(name:match "^(%d+)%.png$" or name:match "^(%d+)%.png%.part$")
-    if number and number > kept then os.remove(folder .. "/" .. name) end
+    if number and number > kept then core.discard(folder .. "/" .. name) end
   end
-  os.remove(folder)
+  core.remove_folder(folder)
 end
 
 ---@param film mpmrt.Film
 function video.encode(film)
+  local _ <close> = core.c_locale()
   local path, count = assert(options.video), video.count(film)
   if count == 0 then return end
   video.check_frames(film)
@@ -133,17 +122,21 @@ function video.encode(film)
   local playlist, rate, slowdown, left_out = schedule(film, RATES[kind])
   files.write(folder .. "/playlist", playlist)
   core.remove_file(folder .. "/film")
-  local command = "(cd %s && xargs cat <playlist | ffmpeg -y -loglevel error "
-    .. "-reinit_filter 0 -f image2pipe -c:v png -framerate %.6g -i - %s film)"
-  local inside = quote(folder:find "^/" and folder or "./" .. folder)
   local width, height = size_of(frame_path(1))
   local encoding = video.ENCODINGS[kind]:format(FIT:format(width, height, width, height))
-  local is_made, reason = run(command:format(inside, rate, encoding))
-  if is_made then
-    is_made, reason = os.rename(folder .. "/film", path)
+  local line = "ffmpeg -y -loglevel error -reinit_filter 0 -f concat -r %.6g -i playlist %s film"
+  local ffmpeg = { folder = folder }
+  for word in line:format(rate, encoding):gmatch "%S+" do
+    ffmpeg[#ffmpeg + 1] = word
   end
-  os.remove(folder .. "/playlist")
-  os.remove(folder .. "/film")
+  local result = command(ffmpeg) or { messages = "ffmpeg is no longer on the PATH" }
+  ---@type boolean?, string?
+  local is_made, reason = result.ending == 0, result.messages
+  if is_made then
+    is_made, reason = core.rename(folder .. "/film", path)
+  end
+  core.discard(folder .. "/playlist")
+  core.discard(folder .. "/film")
   if not is_made then
     core.fail(("cannot write %s, whose frames are in %s: %s"):format(path, folder, reason))
   end

@@ -1,4 +1,6 @@
 -- Lays out rows of cells as text in aligned columns, for people to read.
+local core = require "mpmrt.core"
+
 
 ---@param value mpmrt.Cell?
 ---@return string
@@ -37,6 +39,7 @@ end
 ---@param rows (mpmrt.Cell?)[][]
 ---@return string
 return function(names, rows)
+  local _ <close> = core.c_locale()
   local lines = column(names[1], rows, 1)
   for place = 2, #names do
     for i, text in ipairs(column(names[place], rows, place)) do

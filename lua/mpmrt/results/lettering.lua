@@ -1,4 +1,5 @@
 -- Makes a plot's titles and labels fit to be drawn, and warns of what cannot be.
+local command = require "mpmrt.base.command"
 local warn = require "mpmrt.base.warn"
 
 local lettering = {}
@@ -42,8 +43,8 @@ local function missing_from_fonts(text)
     missing[code] = code > 0xff or nil
   end
   if not next(missing) then return missing end
-  local pipe <close> = assert(io.popen "fc-list --format '%{charset}\n' 2>/dev/null")
-  local spans = pipe:read "a"
+  local listed = command { "fc-list", "--format", "%{charset}\n" }
+  local spans = listed and listed.output or ""
   if spans == "" then return {} end -- without fontconfig's tools, nothing is known
   for from, to in spans:gmatch "(%x+)%-?(%x*)" do
     local first, last = tonumber(from, 16), tonumber(to, 16) or tonumber(from, 16)

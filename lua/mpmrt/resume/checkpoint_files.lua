@@ -38,7 +38,7 @@ end
 ---@param files mpmrt.CheckpointFile[]
 function checkpoint_files.set_aside(files)
   for _, file in ipairs(files) do
-    local is_moved, reason = os.rename(file.path, file.path .. ".old")
+    local is_moved, reason = core.rename(file.path, file.path .. ".old")
     if not is_moved then core.fail("cannot rename " .. reason) end
     warn("%s is not resumed from, and is now %s.old", file.path, file.path)
   end

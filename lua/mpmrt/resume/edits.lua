@@ -3,6 +3,7 @@ local call_log = require "mpmrt.resume.call_log"
 local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
 local facts = require "mpmrt.resume.facts"
+local files = require "mpmrt.base.files"
 local options = require "mpmrt.base.options"
 local params = require "mpmrt.script.params"
 local plain = require "mpmrt.base.plain"
@@ -46,7 +47,7 @@ end
 local function source_digests(inputs)
   local digests = { [""] = params.scene() }
   for _, path in ipairs(check.sorted_keys(inputs)) do
-    local name, digest = path:match "[^/]*$", core.digest_file(path)
+    local name, digest = files.name_of(path), core.digest_file(path)
     if digest then digests[name] = (digests[name] or "") .. digest end
   end
   return digests

@@ -4,6 +4,7 @@
 local bytecode = require "mpmrt.resume.bytecode"
 local check = require "mpmrt.base.check"
 local core = require "mpmrt.core"
+local files = require "mpmrt.base.files"
 local output = require "mpmrt.output.state"
 local tables = require "mpmrt.resume.tables"
 local timers = require "mpmrt.resume.timers"
@@ -34,6 +35,7 @@ end
 ---@param number number
 ---@return string
 function facts.spell(number)
+  local _ <close> = core.c_locale()
   local text = ("%.14g"):format(number)
   return tonumber(text) == number and text or ("%.17g"):format(number)
 end
@@ -44,7 +46,7 @@ local function atom(value)
   if type(value) == "number" then return facts.spell(value) end
   if type(value) == "string" then
     local name = output.name_of(value)
-    local is_output = name:find "^\0" and value:find "/" -- which --out may move
+    local is_output = name:find "^\0" and files.name_of(value) ~= value -- which --out may move
     return shorten("'" .. (is_output and name:sub(2) or value) .. "'", "text")
   end
   if type(value) == "boolean" then return tostring(value) end
@@ -190,6 +192,7 @@ end
 ---@return mpmrt.Facts
 ---@return table<string, true> words that the functions in it mention
 function facts.of(value, left_out)
+  local _ <close> = core.c_locale()
   local walk = { words = {}, whole = {}, is_of_variables = left_out ~= nil }
   local found
   repeat

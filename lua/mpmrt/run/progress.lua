@@ -35,6 +35,7 @@ end
 ---@param frame integer
 ---@param time number
 function Progress:update(frame, time)
+  local _ <close> = core.c_locale()
   local now = core.now()
   if frame < self.total and now - self.shown < (self.in_place and 0.1 or 10) then return end
   self.shown, self.dirty = now, self.in_place

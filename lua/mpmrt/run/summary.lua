@@ -1,5 +1,6 @@
 -- The line that is printed when a run ends.
 local check = require "mpmrt.base.check"
+local core = require "mpmrt.core"
 
 local summary = {}
 
@@ -16,6 +17,7 @@ local EVENTS = {
 ---@param substeps integer
 ---@param seconds number
 function summary.print_outcome(sim, substeps, seconds)
+  local _ <close> = core.c_locale()
   local parts = {
     ("%d particles at t = %.6g s, after %d substeps in %.1f s"):format(
       sim.count,

@@ -57,6 +57,7 @@ end
 ---@param text string
 ---@return any
 local function read(name, kind, text)
+  local _ <close> = core.c_locale()
   local value = kind.read(text)
   if value == nil then usage.fail(("%s must be %s, but is '%s'"):format(name, kind.noun, text)) end
   return value
@@ -104,6 +105,7 @@ end
 
 ---@return string digest that tells one script, with the values of its parameters, from another
 function params.scene()
+  local _ <close> = core.c_locale()
   local words = { options.code_digest or "" }
   for _, name in ipairs(check.sorted_keys(params.known)) do
     local value = params.known[name].value

@@ -1,4 +1,6 @@
 -- The files that a scene is made from, and whether one has been saved since it was read.
+local core = require "mpmrt.core"
+
 local watch = {}
 
 ---@type table<string, string>
@@ -7,7 +9,7 @@ local contents = {}
 ---@param path string
 ---@return string? contents nil while an editor is replacing the file
 local function read(path)
-  local file <close> = io.open(path, "rb")
+  local file <close> = core.open(path)
   return file and file:read "a"
 end
 

@@ -22,7 +22,7 @@ local case = {}
 ---@field program mpmrt.Program
 ---@field process integer
 ---@field file { path: string } for its results
----@field output file*? for its standard output
+---@field output { path: string }? for its standard output
 
 ---The status or signal of a case, its results and its standard output, as one text for MPI to send.
 local ENDING = "<s8s8s8"
@@ -34,10 +34,11 @@ local ENDING = "<s8s8s8"
 ---@return mpmrt.Job
 function case.start(program, arguments, number, local_rank)
   local argv, file = arguments.argv, files.temporary()
-  local output = arguments.jobs > 1 and assert(io.tmpfile()) or nil
+  local output = arguments.jobs > 1 and files.temporary() or nil
+  local stream <close> = output and assert(core.open(output.path, "write"))
   local own =
     { [0] = argv[0], ("--sweep-case=%d:%s:%s"):format(number, local_rank or "", file.path) }
-  local process = program.start_again(table.move(argv, 1, #argv, #own + 1, own), output)
+  local process = program.start_again(table.move(argv, 1, #argv, #own + 1, own), stream)
   return { program = program, process = process, file = file, output = output }
 end
 
@@ -49,7 +50,7 @@ function case.finish(job, manner)
   if not status then return nil end
   local file <close> = job.file
   local output <close> = job.output
-  local printed = output and output:seek "set" and output:read "a"
+  local printed = output and files.read(output.path)
   return ENDING:pack(tostring(status), files.read(file.path) or "", printed or "")
 end
 
@@ -82,14 +83,14 @@ end
 function case.enter(grid, arguments)
   options.overrides, options.swept = grid:case(arguments.case), grid.values
   options.out = arguments.out .. "/" .. grid:label(options.overrides)
-  options.video = options.video and options.out .. "/" .. options.video:match "[^/]*$"
+  options.video = options.video and options.out .. "/" .. files.name_of(options.video)
   options.quiet = options.quiet or arguments.jobs > 1 -- several progress bars would share one line
   local declare = mpm.params
   function mpm.params(defaults)
     if type(defaults) == "table" then grid:check_ranges(defaults) end
     return declare(defaults)
   end
-  local file = assert(io.open(arguments.outcome, "wb"))
+  local file = assert(core.open(arguments.outcome, "write"))
   function options.on_report(rows) assert(assert(file:write(csv.encode(rows))):flush()) end
 end
 

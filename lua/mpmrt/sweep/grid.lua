@@ -1,5 +1,6 @@
 -- The cases of a sweep: every combination of its parameters' values, numbered from 1.
 local check = require "mpmrt.base.check"
+local core = require "mpmrt.core"
 local range = require "mpmrt.sweep.range"
 local usage = require "mpmrt.base.usage"
 
@@ -126,14 +127,29 @@ function Grid:case(number)
   return case
 end
 
+---The characters of a value that a folder's name spells as %XX. Windows allows fewer, drops a point
+---or a space at the end, and takes a capital for the small letter.
+---@param text string
+---@param values string[] all that the parameter takes
+---@return string
+local function escaped(text, values)
+  local function escape(character) return ("%%%02X"):format(character:byte()) end
+  if core.system ~= "windows" then return (text:gsub("[%c/%%=]", escape)) end
+  local unfit = '[%c/%%=\\<>:"|?*]'
+  for _, other in ipairs(values) do
+    other = canonical(other)
+    if other ~= text and other:lower() == text:lower() then unfit = "[%u" .. unfit:sub(2) end
+  end
+  return (text:gsub(unfit, escape):gsub("[. ]$", escape))
+end
+
 ---Names a case and its folder, whatever the order of the parameters or the spelling of the values.
 ---@param case mpmrt.Case
 ---@return string
 function Grid:label(case)
-  local function escape(character) return ("%%%02X"):format(character:byte()) end
   local parts = {}
   for i, name in ipairs(check.sorted_keys(self.values)) do
-    parts[i] = name .. "=" .. canonical(case[name]):gsub("[%c/%%=]", escape)
+    parts[i] = name .. "=" .. escaped(canonical(case[name]), self.values[name])
   end
   return table.concat(parts, ",")
 end

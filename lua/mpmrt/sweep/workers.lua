@@ -18,7 +18,7 @@ local STOP = "stop"
 ---@param program mpmrt.Program
 ---@return mpmrt.Ranks
 local function join_ranks(program)
-  local folder = assert(program.real_path "/proc/self/exe"):match "^.*/"
+  local folder = files.start_of(assert(program.path()))
   for _, path in ipairs { folder .. "mpmrt-mpi.so", folder .. "../lib/mpmrt/mpmrt-mpi.so" } do
     if files.exists(path) then
       local open, problem = package.loadlib(path, "luaopen_mpmrt_ranks")

@@ -18,7 +18,7 @@ local function literal(value)
   if size > MOST_FLOAT or size > 0 and size < LEAST_FLOAT then
     error(("the GPU's floats cannot hold %g: keep from 1.2e-38 to 3.4e38"):format(value), 0)
   end
-  local text = ("%.9g"):format(value):gsub("[^-+e%d]+", "."):gsub("^%-?%d+$", "%0.0")
+  local text = ("%.9g"):format(value):gsub("^%-?%d+$", "%0.0")
   return (text:gsub("^%-.*", "(%0)"))
 end
 emit.literal = literal

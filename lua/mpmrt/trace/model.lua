@@ -120,6 +120,7 @@ end
 ---@param settings table
 ---@return mpmrt.Traced
 local function trace_model(settings)
+  local _ <close> = core.c_locale()
   check.keys("model", settings, KEYS)
   local glsl, params, point = declare(settings)
   local seen, readings, first = {}, {}, nil

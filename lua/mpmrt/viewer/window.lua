@@ -238,6 +238,7 @@ end
 
 ---@param input mpmrt.Input
 function Viewer:show_panes(input)
+  local _ <close> = core.c_locale()
   self.tools:show(input)
   if self.has_panel then panel.show(self) end
   if self.probe then self.probe:show(self) end

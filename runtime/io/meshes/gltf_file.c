@@ -101,8 +101,11 @@ static mpmrt_status load_buffer(const input *input, const char *uri, bytes *buff
         buffer->size = buffer->at ? base64_decode(buffer->at) : 0;
         return buffer->at ? MPMRT_OK : OUT_OF_MEMORY(input->errors);
     }
-    const char *slash = strrchr(input->path, '/');
-    int folder = slash && *uri != '/' ? (int)(slash + 1 - input->path) : 0;
+    bool is_absolute = *uri == '/' || os_root_length(uri) > 0;
+    int folder = is_absolute ? 0 : (int)strlen(input->path);
+    while (folder > 0 && !strchr(os_separators, input->path[folder - 1])) {
+        folder--;
+    }
     char path[OS_PATH_SIZE];
     if (snprintf(path, sizeof path, "%.*s%s", folder, input->path, uri) >= OS_PATH_SIZE) {
         return BAD_FILE(input, "the path of one of its buffers is too long");

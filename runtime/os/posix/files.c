@@ -1,30 +1,31 @@
-/* os.h for Linux. */
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for sched_getaffinity
+/* Files and folders on Linux. */
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <locale.h>
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/file.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "os/os.h"
 
 _Static_assert(OS_PATH_SIZE >= PATH_MAX, "realpath writes up to PATH_MAX bytes");
-_Static_assert(sizeof(os_thread) >= sizeof(pthread_t), "an os_thread holds a pthread_t");
 
-/* ---- Files and folders ----------------------------------------------------------------------- */
+const char os_separators[] = "/";
+
+size_t os_root_length(const char *path) {
+    (void)path;
+    return 0;
+}
+
+bool os_absolute_path(const char *path, char absolute[OS_PATH_SIZE]) {
+    char folder[OS_PATH_SIZE] = "";
+    return (*path == '/' || getcwd(folder, sizeof folder)) &&
+           snprintf(absolute, OS_PATH_SIZE, "%s/%s", folder, path) < OS_PATH_SIZE;
+}
 
 static os_file_info describe(int result, const struct stat *facts) {
     if (result != 0) {
@@ -55,12 +56,15 @@ bool os_real_path(const char *path, char real[OS_PATH_SIZE]) {
     return realpath(path, real) != NULL;
 }
 
-FILE *os_open_to_read(const char *path) {
-    return fopen(path, "rbe");
+FILE *os_open(const char *path, os_open_mode mode) {
+    return fopen(path, mode == OS_READ ? "rbe" : mode == OS_WRITE ? "wbe" : "abe");
 }
 
-FILE *os_open_to_write(const char *path) {
-    return fopen(path, "wbe");
+bool os_make_temporary(char path[OS_PATH_SIZE]) {
+    const char *folder = getenv("TMPDIR");
+    snprintf(path, OS_PATH_SIZE, "%s/mpmrt_XXXXXX", folder && *folder ? folder : "/tmp");
+    int file = mkstemp(path);
+    return file >= 0 && close(file) == 0;
 }
 
 /* Returns whether the file is still at `path` once it is locked, since the last holder may have
@@ -144,6 +148,10 @@ bool os_make_folder(const char *path) {
     return mkdir(path, 0777) == 0 || errno == EEXIST;
 }
 
+bool os_remove_folder(const char *path) {
+    return rmdir(path) == 0;
+}
+
 void os_list_folder(const char *path, void (*visit)(void *user, const char *name), void *user) {
     DIR *folder = opendir(path);
     if (folder) {
@@ -162,107 +170,4 @@ bool os_lock_folder(const char *path) {
 
 bool os_is_terminal(FILE *stream) {
     return isatty(fileno(stream));
-}
-
-/* ---- Text ------------------------------------------------------------------------------------ */
-
-bool os_equal_ignoring_case(const char *a, const char *b) {
-    return strcasecmp(a, b) == 0;
-}
-
-void *os_use_c_locale(void) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : NULL;
-}
-
-void os_restore_locale(void *previous) {
-    if (previous) {
-        freelocale(uselocale(previous));
-    }
-}
-
-/* ---- The machine and its threads ------------------------------------------------------------- */
-
-double os_seconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
-void os_sleep(double seconds) {
-    time_t whole = (time_t)seconds;
-    nanosleep(&(struct timespec){whole, (long)(1e9 * (seconds - (double)whole))}, NULL);
-}
-
-int os_core_count(void) {
-    cpu_set_t cores;
-    bool is_known = sched_getaffinity(0, sizeof cores, &cores) == 0;
-    return is_known ? CPU_COUNT(&cores) : (int)sysconf(_SC_NPROCESSORS_ONLN);
-}
-
-double os_memory_bytes(void) {
-    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-}
-
-/* A thread inherits the signal mask of the thread that starts it. */
-bool os_thread_start(os_thread *thread, void *(*run)(void *argument), void *argument) {
-    sigset_t all;
-    sigset_t previous;
-    pthread_t started = 0;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    errno = pthread_create(&started, NULL, run, argument);
-    bool is_running = errno == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    *thread = (os_thread)started;
-    return is_running;
-}
-
-void os_thread_join(os_thread thread) {
-    pthread_join((pthread_t)thread, NULL);
-}
-
-os_thread os_thread_current(void) {
-    return (os_thread)pthread_self();
-}
-
-/* ---- Processes ------------------------------------------------------------------------------- */
-
-/* Not signal(), which would restart an interrupted wait. */
-void os_on_interrupt(void (*handler)(int signal_number)) {
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = handler}, NULL);
-}
-
-void os_on_exit(void (*handler)(int status, void *unused)) {
-    on_exit(handler, NULL);
-}
-
-int64_t os_start_self(char **argv, FILE *output) {
-    enum { EXIT_NOT_STARTED = 127 };
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        if (!output || dup2(fileno(output), STDOUT_FILENO) >= 0) {
-            execv("/proc/self/exe", argv);
-        }
-        _exit(EXIT_NOT_STARTED);
-    }
-    return child;
-}
-
-bool os_wait_for_child(int64_t child, os_wait_mode mode, os_child_state *state) {
-    int status = 0;
-    pid_t ended = 0;
-    if (mode == OS_KILL) {
-        kill((pid_t)child, SIGKILL);
-    }
-    while ((ended = waitpid((pid_t)child, &status, mode == OS_POLL ? WNOHANG : 0)) < 0) {
-        if (errno != EINTR) {
-            return false;
-        }
-    }
-    *state = (os_child_state){ended != 0, WEXITSTATUS(status),
-                              WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : NULL};
-    return true;
 }
