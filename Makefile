@@ -18,7 +18,9 @@ LIBRARIES := glfw3 egl libpng jansson draco libxxhash libzip imgui
 ARGPARSE := /usr/share/lua/5.4/argparse.lua
 FONT := /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 
-WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-initializers
+# Enumerators serve as named integers here, also in arithmetic with doubles.
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-initializers \
+	$(if $(findstring clang,$(CC)),-Wno-enum-float-conversion)
 # No fused multiply-add, so that the host's arithmetic is the same on every machine. GCC 12's SLP
 # vectoriser drops the rounding of a double that passes through a float.
 COMMON_OPTIONS = -std=c11 -D_DEFAULT_SOURCE -DGLFW_INCLUDE_NONE -Iruntime -Ishaders -isystem $(BUILD)/glad/include \
@@ -35,7 +37,7 @@ SOURCES := $(filter-out $(WINDOWS_ONLY),$(call find,runtime,*.c))
 SHADERS := $(call find,shaders,*.glsl) $(call find,shaders,*.comp) $(call find,shaders,*.h)
 MODULES := $(call find,lua/mpmrt,*.lua)
 SCENES := $(call find,scenes,*.lua)
-C_FILES := $(call find,runtime tests examples packaging,*.[ch]) $(call find,runtime,*.cpp)
+C_FILES := $(call find,runtime tests examples packaging tools,*.[ch]) $(call find,runtime,*.cpp)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 PROGRAM := $(call objects,runtime/main.c runtime/os/posix/editor.c $(addprefix runtime/bind/,interpreter.c editor.c process.c))

@@ -1,4 +1,4 @@
-# make install | uninstall, with PREFIX and DESTDIR; make dist
+# make install | uninstall, with PREFIX and DESTDIR; make dist | package
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
@@ -29,7 +29,7 @@ describe = sed -e 's|@NAME@|$(1)|; s|@REQUIRES@|$(2)|; s|@VERSION@|$(VERSION)|' 
 	-e 's|@RPATH@|$(if $(filter /usr,$(PREFIX)),,$(RPATH_OPTION))|' packaging/mpmrt.pc.in \
 	> "$(DESTDIR)$(LIBDIR)/pkgconfig/$(1).pc"
 
-.PHONY: install uninstall dist
+.PHONY: install uninstall dist package
 
 install: all $(BUILD)/libmpmrt.a $(BUILD)/libmpmrt-lua.a
 	@case "$(PREFIX)" in /*) ;; *) echo "PREFIX must be an absolute path" >&2; exit 1;; esac
@@ -53,3 +53,21 @@ dist:
 	@mkdir -p $(BUILD)
 	@git diff --quiet HEAD || echo "warning: the archive lacks what has not been committed" >&2
 	git archive --prefix mpmrt-$(VERSION)/ -o $(BUILD)/mpmrt-$(VERSION).tar.gz HEAD
+
+# dpkg-shlibdeps finds the packages of the libraries that are linked. It must run beside a file
+# debian/control. Only a sweep under mpirun loads the MPI module, so its libraries are suggested.
+STAGE := $(abspath $(BUILD))/package/debian/mpmrt
+libraries_of = $$(cd $(STAGE)/../.. && dpkg-shlibdeps -O --warnings=0 $(1) | cut -d= -f2-)
+
+package: all $(BUILD)/libmpmrt.a $(BUILD)/libmpmrt-lua.a $(BUILD)/mpmrt-mpi.so
+	@rm -rf $(STAGE)
+	@$(MAKE) --no-print-directory install DESTDIR=$(STAGE) PREFIX=/usr
+	@mkdir $(STAGE)/DEBIAN && touch $(STAGE)/../control
+	@cd $(STAGE)/usr && mv share/doc/mpmrt/LICENSE share/doc/mpmrt/copyright && gzip -9n share/man/man1/* && \
+		strip --strip-unneeded bin/* lib/*.so.$(ABI) lib/*/*.so lib/lua/5.4/* && strip --strip-debug lib/*.a
+	@echo 'activate-noawait ldconfig' > $(STAGE)/DEBIAN/triggers
+	@sed -e "s/@VERSION@/$(VERSION)/; s/@ARCHITECTURE@/$$(dpkg --print-architecture)/" \
+		-e "s/@SIZE@/$$(du -sk $(STAGE)/usr | cut -f1)/; s/@DEPENDS@/$(call libraries_of,$(STAGE)/usr/bin/mpmrt)/" \
+		-e "s/@SUGGESTS@/$(call libraries_of,$(STAGE)/usr/lib/mpmrt/mpmrt-mpi.so)/" \
+		packaging/control.in > $(STAGE)/DEBIAN/control
+	@dpkg-deb --root-owner-group --build $(STAGE) $(BUILD)

@@ -27,8 +27,8 @@ WINDOWS_BINDING := $(call for_windows,$(BINDING))
 
 windows: $(BUILD)/mpmrt-windows.zip
 
-portability: all windows package $(WINDOWS)/probe.dll
-	@tools/portability/run $(BUILD)
+portability: all windows $(WINDOWS)/probe.dll
+	@SPECS="$(SPECS)" tools/portability/run $(BUILD)
 
 $(BUILD)/mpmrt-windows.zip: $(addprefix $(WINDOWS)/,mpmrt.exe libmpmrt.dll mpmrt.dll libmpmrt.def) README.md \
 		$(wildcard docs/*.md examples/*.* packaging/windows/*.lua)

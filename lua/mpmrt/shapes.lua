@@ -92,6 +92,7 @@ local function sample_heights(settings)
       local x = left + width * column / steps(width)
       local height = height_at(x, z)
       if not check.is_finite(height) then
+        local _ <close> = core.c_locale()
         check.that(false, ("the height at x = %g, z = %g"):format(x, z), "a finite number", height)
       end
       heights[column + 1] = height

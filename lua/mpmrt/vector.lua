@@ -70,7 +70,10 @@ end
 
 ---@param v mpmrt.Vector
 ---@return string
-function metatable.__tostring(v) return "{ " .. table.concat(v, ", ") .. " }" end
+function metatable.__tostring(v)
+  local _ <close> = core.c_locale()
+  return "{ " .. table.concat(v, ", ") .. " }"
+end
 
 ---@param v mpmrt.Vector
 ---@param key any

@@ -34,7 +34,8 @@ mpmrt_status gpu_open(gpu_options options, errors *errors, gpu **opened) {
         return OUT_OF_MEMORY(errors);
     }
     gpu->errors = errors;
-    bool may_show = !options.headless && options.device < 0 && options.local_rank < 0;
+    bool may_show = !options.headless && !getenv("MPMRT_HEADLESS") && options.device < 0 &&
+                    options.local_rank < 0;
     mpmrt_status status =
         options.load ? borrowed_context_open(gpu, options.load)
         : may_show && os_has_display() && open_hidden_window(gpu)

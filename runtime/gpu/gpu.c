@@ -19,13 +19,17 @@ static const char *get_string(gpu *gpu, GLenum name) {
 void gpu_read_limits(gpu *gpu) {
     const char *renderer = get_string(gpu, GL_RENDERER);
     gpu->software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe");
-    gpu->has_cpu_shaders = gpu->software && !getenv("MPMRT_GPU_SHADERS");
-    gpu->has_fair_groups = gpu->software ? !gpu->has_cpu_shaders
+    const char *mimicked =
+        getenv("MPMRT_GPU_SHADERS"); /* "mesa" for AMD and Intel, or else NVIDIA */
+    gpu->has_cpu_shaders = gpu->software && !mimicked;
+    gpu->has_fair_groups = gpu->software ? mimicked && strcmp(mimicked, "mesa") != 0
                                          : strstr(get_string(gpu, GL_VENDOR), "NVIDIA") != NULL;
     /* llvmpipe's name ends with its SIMD width: "llvmpipe (LLVM 15.0.6, 256 bits)". */
     const char *bits = strstr(renderer, "llvmpipe") ? strstr(renderer, ", ") : NULL;
     gpu->lockstep_threads =
         bits && gpu->has_cpu_shaders ? (int)fmax((double)strtol(bits + 2, NULL, 10) / 32, 1) : 1;
+    gpu->first_part_threads = 1 << 21;
+    gpu->part_seconds = 0.05;
     GLint64 block_bytes = 0;
     gpu->gl.GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block_bytes);
     gpu->max_block_bytes = (size_t)(block_bytes < INT32_MAX ? block_bytes : INT32_MAX);
@@ -40,8 +44,7 @@ mpmrt_status gpu_check_limits(gpu *gpu) {
                ? MPMRT_OK
                : FAIL(gpu->errors, MPMRT_ERROR_NO_OPENGL,
                       "the driver of %s lets a compute shader use %d storage blocks, and mpmrt "
-                      "needs "
-                      "%d; install a newer driver, or choose another device",
+                      "needs %d; install a newer driver, or choose another device",
                       get_string(gpu, GL_RENDERER), gpu->max_bindings, GPU_MAX_BINDINGS);
 }
 

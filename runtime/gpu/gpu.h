@@ -28,6 +28,8 @@ typedef struct gpu {
     int lockstep_threads; /* a group this small needs no barrier: llvmpipe's SIMD width, or 1 */
     size_t max_block_bytes, max_wide_bytes;
     int max_bindings, max_shared_bytes;
+    size_t first_part_threads; /* a new kernel's first dispatch has no more; see gpu/dispatch.c */
+    double part_seconds;       /* which the later parts are sized to take */
 
     list kernels; /* the cache of kernel_get */
     GLuint readback, upload, textures[GPU_MAX_VIEWS];

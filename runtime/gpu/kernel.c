@@ -10,8 +10,6 @@
 #include "gpu/code.h"
 #include "os/os.h"
 
-enum { GROUPS_PER_ROW = 65535 }; /* the most that OpenGL guarantees along one axis */
-
 /* ---- Compiling ------------------------------------------------------------------------------- */
 
 /* Saves the assembled source, for `make lint` and for debugging. */
@@ -141,6 +139,7 @@ static mpmrt_status compile(gpu *gpu, source *source, kernel **compiled) {
     snprintf(kernel->name, sizeof kernel->name, "%s", source_name(source));
     source->glsl = (text){0};
     reflect(kernel);
+    kernel_limit_parts(kernel, gpu->first_part_threads);
     *compiled = kernel;
     return MPMRT_OK;
 }
@@ -290,59 +289,4 @@ void kernel_set_all(kernel *kernel, const char *uniform, const double *values) {
 
 void kernel_set(kernel *kernel, const char *uniform, double value) {
     kernel_set_all(kernel, uniform, &value);
-}
-
-/* ---- Running --------------------------------------------------------------------------------- */
-
-/* Views are detached after each dispatch, so that no texture keeps a deleted buffer alive. */
-static void attach_views(kernel *kernel, bool attaching) {
-    gpu *gpu = kernel->gpu;
-    const GladGLContext *gl = &gpu->gl;
-    if (kernel->wide.are_used) {
-        (attaching ? wide_attach : wide_detach)(gpu, &kernel->wide);
-    }
-    if (kernel->view_count > 0 && attaching) {
-        gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-    }
-    for (int unit = kernel->view_count - 1; unit >= 0; unit--) { /* unit 0 stays the active one */
-        const kernel_view *view = &kernel->views[unit];
-        if (!gpu->textures[unit]) {
-            gl->GenTextures(1, &gpu->textures[unit]);
-        }
-        gl->ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-        gl->BindTexture(GL_TEXTURE_BUFFER, gpu->textures[unit]);
-        gl->TexBuffer(GL_TEXTURE_BUFFER, view->format, attaching ? view->buffer : 0);
-    }
-}
-
-static const GladGLContext *activate(kernel *kernel) {
-    gpu *gpu = kernel->gpu;
-    if (gpu->program != kernel->program) {
-        gpu->program = kernel->program;
-        gpu->gl.UseProgram(kernel->program);
-    }
-    for (int i = 0; i < kernel->block_count; i++) {
-        if (gpu->bound[i] != kernel->blocks[i].buffer) {
-            gpu->bound[i] = kernel->blocks[i].buffer;
-            gpu->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, (GLuint)i, gpu->bound[i]);
-        }
-    }
-    return &gpu->gl;
-}
-
-void kernel_run_groups(kernel *kernel, size_t groups) {
-    if (groups == 0) {
-        return;
-    }
-    size_t rows = (groups + GROUPS_PER_ROW - 1) / GROUPS_PER_ROW;
-    const GladGLContext *gl = activate(kernel);
-    attach_views(kernel, true);
-    gl->DispatchCompute((GLuint)((groups + rows - 1) / rows), (GLuint)rows, 1);
-    attach_views(kernel, false);
-    gl->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
-}
-
-void kernel_run(kernel *kernel, size_t threads) {
-    size_t size = (size_t)kernel->group_size;
-    kernel_run_groups(kernel, (threads + size - 1) / size);
 }

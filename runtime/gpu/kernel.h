@@ -31,6 +31,7 @@ typedef struct kernel {
     char *source;
     GLuint program;
     int group_size;
+    size_t part_groups;                    /* the most in one dispatch */
     char name[KERNEL_NAME_SIZE];           /* of its main file, for messages */
     dynarray inactive;                     /* of names that were set, and are declared but unused */
     kernel_block blocks[GPU_MAX_BINDINGS]; /* indexed by binding point */
@@ -73,3 +74,7 @@ void kernel_offer_binary64(kernel *kernel, const char *uniform, vector values);
 /* Runs at least `threads` threads, each of which gets its number from thread_index(). */
 void kernel_run(kernel *kernel, size_t threads);
 void kernel_run_groups(kernel *kernel, size_t groups);
+
+/* Has the next run begin with a part of this size. It is for a kernel whose threads may now take
+ * much longer than in its last run. */
+void kernel_limit_parts(kernel *kernel, size_t threads);

@@ -8,6 +8,9 @@
 
 enum { MOST_SMOOTHED_PIXELS = 1 << 22, SAMPLES_PER_THREAD = 1024, SMOOTHING_PASSES = 6 };
 
+/* What a thread of these passes does depends on the camera, so each picture times them anew. */
+enum { FIRST_SPRITE_THREADS = 1 << 21, FIRST_RAYS = 1 << 18 };
+
 renderer renderer_for(gpu *gpu) {
     renderer renderer;
     for (int i = 0; i < PICTURE_BUFFERS; i++) {
@@ -47,6 +50,7 @@ static mpmrt_status draw_sprites(const picture *picture, const char *defines,
     kernel *kernel = NULL;
     TRY(picture_kernel(picture, "view/sprites.comp", defines, &kernel));
     kernel_set(kernel, "threads_per_sprite", threads);
+    kernel_limit_parts(kernel, FIRST_SPRITE_THREADS);
     kernel_run(kernel, (size_t)threads * count);
     return MPMRT_OK;
 }
@@ -58,6 +62,7 @@ static mpmrt_status trace_colliders(const picture *picture, int tracing, picture
         TRY(picture_kernel(picture, "view/colliders.comp", "", &kernel));
         kernel_bind(kernel, "image", &picture->buffers[onto]);
         kernel_set(kernel, "tracing", tracing);
+        kernel_limit_parts(kernel, FIRST_RAYS);
         kernel_run(kernel, threads);
     }
     return MPMRT_OK;
@@ -136,6 +141,7 @@ static mpmrt_status draw_smoke(const picture *picture) {
     TRY(picture_kernel(picture, "view/smoke.comp", "", &kernel));
     picture->bind_smoke(picture->world, kernel);
     kernel_set(kernel, "metres", picture->camera.unit);
+    kernel_limit_parts(kernel, FIRST_RAYS);
     kernel_run(kernel, pixels_of(picture));
     return MPMRT_OK;
 }

@@ -1,8 +1,14 @@
 // A thread's index in a dispatch. A large dispatch is laid out in rows of work groups, and the last
 // row may run past the work, so compare the index with the count.
 
+#if SOFTWARE
+const uint groups_before = 0u;
+#else
+uniform uint groups_before; // in the earlier parts of a long run; see runtime/gpu/dispatch.c
+#endif
+
 uint group_index() {
-    return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    return groups_before + gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
 }
 
 // A macro, because the group size is known only after the layout declaration.

@@ -112,6 +112,24 @@ static scene run(mpmrt_runtime *runtime, char hash[MPMRT_HASH_SIZE]) {
     return scene;
 }
 
+static void get_least_integer(GLenum name, GLint *value) {
+    glGetIntegerv(name, value);
+    *value = name == GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS ? 8 : *value;
+}
+
+/* Gives the functions of a driver that has only the storage blocks that OpenGL 4.3 guarantees. */
+static void (*load_least(const char *name))(void) {
+    return strcmp(name, "glGetIntegerv") == 0 ? (void (*)(void))get_least_integer
+                                              : eglGetProcAddress(name);
+}
+
+static void expect_refusal_of_least_driver(void) {
+    mpmrt_runtime *runtime = mpmrt_runtime_create();
+    EXPECT(mpmrt_lend_context(runtime, load_least) == MPMRT_ERROR_NO_OPENGL);
+    EXPECT(strstr(mpmrt_message(runtime), "use 8 storage blocks, and mpmrt needs 16"));
+    mpmrt_runtime_destroy(runtime);
+}
+
 int main(void) {
     char own_hash[MPMRT_HASH_SIZE];
     char lent_hash[MPMRT_HASH_SIZE];
@@ -123,6 +141,7 @@ int main(void) {
 
     use_new_context(EGL_NO_CONTEXT);
     state before = clutter();
+    expect_refusal_of_least_driver();
     runtime = mpmrt_runtime_create();
     EXPECT(!mpmrt_lend_context(runtime, eglGetProcAddress));
     scene scene = run(runtime, lent_hash);

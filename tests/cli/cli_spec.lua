@@ -101,10 +101,16 @@ describe("the exit status", function()
     assert_fails(2, "give a scene", shell.program "")
   end)
 
-  it("is 3 without OpenGL 4.3", function()
+  it("is 3 without a driver #linux", function()
     local no_driver = "__EGL_VENDOR_LIBRARY_FILENAMES=/dev/null "
     assert_fails(3, "apt%-get install", shell.run(no_driver .. shell.mpmrt .. " dam_break"))
     assert_fails(3, "no device 60", shell.program "--device 60 info")
+  end)
+
+  it("is 3 with too old an OpenGL, as macOS has", function()
+    if not mpm.info().software then return pending "only Mesa can feign another version" end
+    local command = "MESA_GL_VERSION_OVERRIDE=4.1 " .. shell.mpmrt .. " dam_break"
+    assert_fails(3, "offers OpenGL 4%.1.* needs OpenGL 4%.3%. Install", shell.run(command))
   end)
 
   for name, endless in pairs {

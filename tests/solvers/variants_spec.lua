@@ -115,3 +115,38 @@ describe("bundles of small jobs", function()
     end)
   end
 end)
+
+describe("a run in parts, as a slow GPU takes it,", function()
+  local STIRRED = [[
+    local sim = mpm.simulation {
+      domain = { min = { 0, 0, 0 }, max = { 1, 1, 1 } },
+      dx = 1 / 32,
+      solver = solver,
+    }
+    if in_parts then require("probe").shorten_parts(sim) end
+    local tank = mpm.box { min = { 0, 0, 0 }, max = { 0.6, 0.3, 0.5 } }
+    sim:add { shape = tank, material = sim:material { "water", bulk_modulus = 1e5 } }
+    local corners = { { 0.2, 0.1, 0.1 }, { 0.6, 0.1, 0.1 }, { 0.2, 0.5, 0.1 }, { 0.2, 0.1, 0.5 } }
+    local faces = { { 1, 3, 2 }, { 1, 2, 4 }, { 1, 4, 3 }, { 2, 3, 4 } }
+    sim:collider { shape = mpm.mesh { vertices = corners, triangles = faces } }
+    sim:step(3)
+    sim:render(picture, { width = 96, height = 96 })
+    print(sim:hash(), sim:totals().mass)
+  ]]
+  for _, solver in ipairs { "mpm", "sph" } do
+    it("changes no bit of a bake, a picture or the solver " .. solver, function()
+      local folder <close> = shell.folder()
+      local function results(in_parts)
+        local settings = ("package.cpath, solver, in_parts, picture = %q, %q, %s, %q"):format(
+          package.cpath,
+          solver,
+          in_parts,
+          folder / "a.png"
+        )
+        local output = run(AS_GPU, settings .. STIRRED)
+        return { output, shell.read(folder / "a.png") }
+      end
+      assert.same(results(false), results(true))
+    end)
+  end
+end)

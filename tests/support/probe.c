@@ -144,6 +144,14 @@ static int limit_blocks(lua_State *L) {
     return 1;
 }
 
+/* Has every kernel that is compiled from now on run in the smallest parts. */
+static int shorten_parts(lua_State *L) {
+    gpu *gpu = ((world *)argument(L, 1))->gpu;
+    gpu->first_part_threads = 0;
+    gpu->part_seconds = 0;
+    return 0;
+}
+
 MPMRT_API int luaopen_probe(lua_State *L) {
     static const luaL_Reg functions[] = {{"region_at", region_at},
                                          {"solid", solid_of},
@@ -153,6 +161,7 @@ MPMRT_API int luaopen_probe(lua_State *L) {
                                          {"neighbours", neighbours},
                                          {"pass_name", pass_name},
                                          {"limit_blocks", limit_blocks},
+                                         {"shorten_parts", shorten_parts},
                                          {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;

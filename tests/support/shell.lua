@@ -1,6 +1,8 @@
 -- Runs programs, and keeps files, for specs.
 local shell = { mpmrt = os.getenv "MPMRT" or "build/mpmrt" }
 
+local wine = package.config:sub(1, 1) == "\\" and require "support.wine"
+
 -- For more ranks than cores, which talk through shared memory alone.
 shell.mpirun = "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader "
 
@@ -17,13 +19,17 @@ function shell.write(path, text)
   return path
 end
 
--- Gives the exit status, standard output and standard error. No display is passed on.
-function shell.run(command)
-  local errors = os.tmpname()
-  local line = ("unset DISPLAY WAYLAND_DISPLAY; { %s\n} 2>%s"):format(command, errors)
+local function run_line(line)
   local pipe = assert(io.popen(line))
   local output = pipe:read "a"
-  local _, _, status = pipe:close()
+  return select(3, pipe:close()), output
+end
+
+-- Gives the exit status, standard output and standard error. No display is passed on.
+function shell.run(command)
+  local errors = wine and wine.temporary_name() or os.tmpname()
+  local line = ("unset DISPLAY WAYLAND_DISPLAY; { %s\n} 2>%s"):format(command, errors)
+  local status, output = (wine and wine.run or run_line)(line)
   local messages = shell.read(errors)
   os.remove(errors)
   return status, output, messages
@@ -45,7 +51,7 @@ function shell.folder()
   local path = select(2, shell.run "mktemp -d"):gsub("\n", "")
   return setmetatable({ path = path }, {
     __div = function(_, name) return path .. "/" .. name end,
-    __close = function() os.execute("rm -rf " .. shell.quote(path)) end,
+    __close = function() shell.run("rm -rf " .. shell.quote(path)) end,
   })
 end
 

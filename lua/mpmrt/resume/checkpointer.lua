@@ -180,6 +180,7 @@ function Checkpointer:resume()
     table.insert(problem and bad or cut_short, file)
   end
   if self.last then
+    local _ <close> = core.c_locale()
     say("resuming from %s, at t = %.6g s", self.last.path, sim.time)
   elseif #bad > 0 then
     refuse(("no checkpoint in %s can be resumed"):format(options.out))
