@@ -8,8 +8,17 @@
 #include "gpu/kernel.h"
 #include "os/os.h"
 
+/* From 3.4 on, GLFW tries Wayland first, whose library prints an error where there is none. */
+static bool start_glfw(void) {
+#ifdef GLFW_PLATFORM
+    bool is_x11 = glfwPlatformSupported(GLFW_PLATFORM_X11) && !getenv("WAYLAND_DISPLAY");
+    glfwInitHint(GLFW_PLATFORM, is_x11 ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM);
+#endif
+    return glfwInit();
+}
+
 static bool open_hidden_window(gpu *gpu) {
-    if (glfwInit()) {
+    if (start_glfw()) {
         glfwDefaultWindowHints();
         glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
         glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);

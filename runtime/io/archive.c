@@ -11,7 +11,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are little-endian");
 
-static const char MAGIC[8] = "MPMRTCK\n";
+static const char MAGIC[] = {'M', 'P', 'M', 'R', 'T', 'C', 'K', '\n'};
 enum { TYPE_TEXT = 4 /* the others are the mpmrt_scalars */, ALIGNMENT = 8 };
 
 typedef struct header {

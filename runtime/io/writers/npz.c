@@ -12,7 +12,7 @@ typedef struct npy_header {
 
 static void make_header(const mpmrt_array *rows, bool is_scalar, npy_header *header) {
     static const char *const types[] = {"f4", "f8", "i4", "u4"};
-    static const char start[10] = "\x93NUMPY\x01\x00\x76\x00";
+    static const char start[] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, 0x76, 0};
     char shape[48] = "";
     char dictionary[sizeof header->bytes];
     if (!is_scalar) {
