@@ -17,7 +17,7 @@ mpm.report { ["of_" .. p.b] = p.a, hash = sim:hash() }
 local SWEEP = '"$program" sweep scene.lua a=1,2,3,4 b=1,2,3 --out '
 local MPIRUN = shell.mpirun .. "-n 3 "
 
-describe("a sweep on three ranks #tools", function()
+describe("a sweep on three ranks #tools #linux", function()
   local folder, serial
   local function run(command)
     return shell.run(

@@ -1,6 +1,6 @@
 local shell = require "support.shell"
 
-describe("other hosts #tools", function()
+describe("other hosts #tools #linux", function()
   it(
     "a C program runs two runtimes, and the library prints nothing",
     function() assert.same({ 0, "", "" }, { shell.run "build/hosts/host" }) end
@@ -74,7 +74,7 @@ describe("a user's own suite", function()
     assert_runs(function(folder) return shell.program_in(folder) .. "test " end)
   end)
 
-  it("runs in a stock busted #tools", function()
+  it("runs in a stock busted #tools #linux", function()
     local command = 'export LUA_CPATH="$PWD/build/?.so;;"; cd %s; lua5.4 "$(command -v busted)" '
     assert_runs(function(folder) return command:format(folder.path) end)
   end)

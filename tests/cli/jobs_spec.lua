@@ -89,7 +89,7 @@ describe("a sweep with --jobs", function()
     end)
   end
 
-  it("runs that many on each rank under mpirun #tools", function()
+  it("runs that many on each rank under mpirun #tools #linux", function()
     local act = "await '[ $(wc -l <runs) -ge 4 ]' " .. FIRST_ENDS_LAST
     local status, output = sweep("a=1:6:1 --jobs 2", act, shell.mpirun .. "-n 2")
     assert.same({ serial[1], serial[2] }, { status, output })

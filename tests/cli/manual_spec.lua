@@ -108,7 +108,7 @@ describe("the manual", function()
   end)
 
   it(
-    "has a reference that is up to date #tools",
+    "has a reference that is up to date #tools #linux",
     function()
       assert.equal(
         shell.read "docs/reference.md",

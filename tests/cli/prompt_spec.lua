@@ -33,7 +33,7 @@ describe("the prompt", function()
   end)
 end)
 
-describe("the prompt on a terminal #tools", function()
+describe("the prompt on a terminal #tools #linux", function()
   local folder
   before_each(function() folder = shell.folder() end)
   after_each(function() local _ <close> = folder end)

@@ -3,7 +3,7 @@ local refuses = require "support.refuses"
 local shell = require "support.shell"
 
 -- make sanitize runs far more of these.
-describe("the C API #tools", function()
+describe("the C API #tools #linux", function()
   local function run(command)
     local folder <close> = shell.folder()
     local status, output, messages = shell.run("build/hosts/" .. command:format(folder.path))

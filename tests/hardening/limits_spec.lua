@@ -60,7 +60,7 @@ local CASES = {
   { "not a file", MESH, "a.obj", "mkfifo %s" },
 }
 
-describe("input past a limit, with 2 GB of memory #tools", function()
+describe("input past a limit, with 2 GB of memory #tools #linux", function()
   for _, case in ipairs(CASES) do
     local message, code, name, making = table.unpack(case)
     it("is refused: " .. message, function()

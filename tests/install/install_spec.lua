@@ -8,7 +8,7 @@ end
 
 local MAKE = "MAKEFLAGS= make -s "
 
-describe("an installation #tools", function()
+describe("an installation #tools #linux", function()
   local folder
   local function installed(command)
     local setting =
@@ -80,7 +80,7 @@ describe("an installation #tools", function()
   end)
 end)
 
-describe("packaging #tools", function()
+describe("packaging #tools #linux", function()
   it("stages under DESTDIR, and uninstalls all that it installed", function()
     local folder <close> = shell.folder()
     local where = " PREFIX=/usr DESTDIR=" .. shell.quote(folder / "a stage")

@@ -12,7 +12,7 @@ local function check(files)
   return status == 0 and "passes" or messages
 end
 
-describe("the check of the layers #tools", function()
+describe("the check of the layers #tools #linux", function()
   it("passes includes that point down", function()
     local tree = {
       ["runtime/scene/a.c"] = "scene/a.h world/b.h",

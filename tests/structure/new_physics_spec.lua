@@ -37,7 +37,7 @@ local CHECKS = [[
   near(-0.1, speed(sph))
 ]]
 
-describe("the manual's new kind of physics #tools", function()
+describe("the manual's new kind of physics #tools #linux", function()
   it("takes one folder and one line, and accelerates a charge by q E", function()
     local folder <close> = shell.folder()
     local manual = shell.read "docs/developing.md"

@@ -4,7 +4,7 @@
 --   restore   goes on from such a checkpoint, and prints the hash at the end
 local mpm = require "mpmrt"
 
-local scene, action, checkpoint = arg[1], arg[2], mpm.output(arg[3] or "picture.png")
+local scene, action, checkpoint = arg[1], arg[2], arg[3] and mpm.output(arg[3])
 local HALF_WAY = 10 -- substeps
 
 ---@type table<string, fun(sim: mpmrt.Simulation, settings: mpmrt.RunSettings)>
@@ -15,7 +15,7 @@ function actions.shaders(sim, settings)
   view.width, view.height = 64, 36
   sim:compile(view)
   sim:step()
-  sim:render(checkpoint, view)
+  sim:render(mpm.output(scene:match "[%w_]+%.lua$" .. ".png"), view)
 end
 
 function actions.save(sim)
