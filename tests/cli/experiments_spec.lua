@@ -15,7 +15,7 @@ local EXPERIMENTS = {
   xpic = { rows = 3, absolute = 0.01, plots = { "xpic" } },
 }
 
-describe("the experiment #tools", function()
+describe("the experiment #tools #linux", function()
   for name, expected in pairs(EXPERIMENTS) do
     it(name .. " measures what it predicts, and draws it", function()
       local folder <close> = shell.folder()

@@ -60,13 +60,13 @@ describe("a user's own suite", function()
 
   local function assert_runs(make_command)
     local folder <close> = shell.folder()
-    os.execute("mkdir -p " .. folder / "their/spec")
+    shell.run("mkdir -p " .. folder / "their/spec")
     for _, name in ipairs { "a", "b" } do
       shell.write(folder / ("their/spec/%s_spec.lua"):format(name), SPEC)
     end
     local status, output = shell.run(make_command(folder) .. "their/spec")
     assert.matches("2 successes / 2 failures / 0 errors", output)
-    assert.matches("their/spec/b_spec.lua:9: expected { 0, 0 }, got { 0, 2 }", output)
+    assert.matches("their/spec.b_spec.lua:9: expected { 0, 0 }, got { 0, 2 }", output)
     assert.equal(1, status)
   end
 

@@ -18,7 +18,7 @@ print("done", p.a)
 ]]
 local FIRST_ENDS_LAST = "if p.a == 1 then await 'grep -qs ^6, out/sweep.csv' end"
 
-describe("a sweep with --jobs", function()
+describe("a sweep with --jobs #linux", function()
   local folder, serial
   local function sweep(arguments, act, launcher)
     shell.write(folder / "act", act or "")

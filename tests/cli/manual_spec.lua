@@ -121,7 +121,7 @@ describe("the manual", function()
     for page in select(2, shell.run "ls README.md docs/*.md"):gmatch "%S+" do
       for file, heading in shell.read(page):gmatch "%]%(([%w_./-]*)#?([%w_-]*)%)" do
         local path = file == "" and page or (page:match "^.*/" or "") .. file
-        assert(io.open(path)):close()
+        assert(require("lfs").attributes(path))
         local anchors = (shell.read(path) or ""):lower():gsub("[^%w_ #\n-]", ""):gsub(" ", "-")
         assert.is_truthy(
           heading == "" or anchors:find("#-" .. heading .. "\n", 1, true),

@@ -62,7 +62,7 @@ describe("a run into a used folder", function()
     assert.equal("checkpoint_0002.mpm.old", project:list "out")
   end)
 
-  it("is refused while another writes there", function()
+  it("is refused while another writes there #linux", function()
     local other = 'os.execute "/proc/$PPID/exe scene.lua --export csv -- other"'
     local _, _, messages = project:run(RUN .. "if not ... then " .. other .. " end", "--export csv")
     assert.matches("another mpmrt is writing into out", messages)
@@ -91,7 +91,9 @@ end)
 
 describe("a series whose PVD file has been deleted", function()
   it("gives its name to the next simulation", function()
-    project:run 'sim:export "a/b.pvd" os.execute "rm -r a" falling(0.5):export "a/b.pvd"'
+    project:run [[sim:export "a/b.pvd" local lfs = require "lfs"
+      for name in lfs.dir "a" do os.remove("a/" .. name) end
+      assert(lfs.rmdir "a") falling(0.5):export "a/b.pvd"]]
     assert.equal("b.pvd b_0001.vtu", project:list "a")
   end)
 end)
@@ -171,7 +173,7 @@ describe("math.random", function()
   end)
 end)
 
-describe("a film #tools", function()
+describe("a film #tools #linux", function()
   local function seconds(name)
     local probe = "ffprobe -v error -show_entries format=duration -of csv=p=0 "
     return tonumber((select(2, project:shell(probe .. name))))

@@ -11,15 +11,10 @@ describe("the sandbox", function()
   local folder
   before_each(function()
     folder = shell.folder()
-    shell.run(
-      ("cd %s; mkdir scene scene2 out; ln -s .. scene/up; ln -s .. out/up"):format(folder.path)
-    )
-    shell.run(
-      ("ln -s ../new.csv %s; ln -s ../secret.xyz %s"):format(
-        folder / "out/dangling.csv",
-        folder / "out/a.csv.part"
-      )
-    )
+    local links = "ln -s .. scene/up; ln -s .. out/up; ln -s ../new.csv out/dangling.csv; "
+      .. "ln -s ../secret.xyz out/a.csv.part"
+    -- Wine hides the host's links from a program.
+    shell.run(("cd %s; mkdir scene scene2 out; %s"):format(folder.path, shell.wine and "" or links))
     for _, name in ipairs { "secret", "scene/points", "scene2/points" } do
       shell.write(folder / (name .. ".xyz"), "0.2 0.2\n")
     end
@@ -78,7 +73,7 @@ describe("the sandbox", function()
     assert_stops("binary chunk", string.dump(function() end))
   end)
 
-  it("reads only beside the scene", function()
+  it("reads only beside the scene #linux", function()
     assert_all_refused("the sandbox reads only under", {
       'mpm.points { file = "../secret.xyz", radius = 1 }',
       'mpm.points { file = "../scene2/points.xyz", radius = 1 }',
@@ -93,7 +88,7 @@ describe("the sandbox", function()
     assert_stops("the sandbox reads no glTF", 'require("mpmrt").mesh "a.gltf"')
   end)
 
-  it("writes only under --out", function()
+  it("writes only under --out #linux", function()
     local calls =
       { 'sim:render "a.png"', 'sim:save "scene/a.mpm"', 'mpm.table({ "a" }):save "out2/a.csv"' }
     for _, path in ipairs { "../a.csv", "up/a.csv", "dangling.csv", "none/../../a.csv" } do

@@ -67,7 +67,7 @@ describe("a sweep", function()
     assert.matches("^\137PNG", shell.read(folder / "out/a=4/frame_0001.png"))
   end)
 
-  it("records an error, an exit and a kill, goes on, and later retries only those", function()
+  it("records an error, an exit and a kill, goes on, and later retries only those #linux", function()
     local act = [[
       if p.a == 1 then error("too stiff, sorry", 0) end
       if p.a == 2 then os.exit(2) end
@@ -93,7 +93,7 @@ describe("a sweep", function()
   end)
 
   for signal, expected in pairs { INT = 130, KILL = 137 } do
-    it("goes on where SIG" .. signal .. " stopped it", function()
+    it("goes on where SIG" .. signal .. " stopped it #linux", function()
       local act = "if p.a == 2 then " .. SIGNAL_SWEEP:format(signal) .. " end"
       assert.equal(expected, (sweep("a=1,2,3", act)))
       assert.equal(HEADER .. "1,ok,,1\n", results())
@@ -164,7 +164,7 @@ describe("a sweep", function()
     assert.equal(HEADER .. "1,ok,,10\n2,ok,,20\n", results())
   end)
 
-  it("lets one sweep at a time write into a folder", function()
+  it("lets one sweep at a time write into a folder #linux", function()
     local _, messages = sweep("a=1", "os.execute '/proc/$PPID/exe sweep scene.lua a=2'")
     assert.matches("another sweep is writing into out", messages)
     assert.equal(HEADER .. "1,ok,,1\n", results())

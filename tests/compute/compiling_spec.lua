@@ -6,7 +6,7 @@ local mpm = require "mpmrt"
 local seen = {}
 local function new_shaders()
   local names = {}
-  for file in io.popen("ls shaders"):lines() do
+  for file in require("lfs").dir "shaders" do
     if not seen[file] then names[#names + 1] = file:match "%-(.*)%.comp" end
     seen[file] = true
   end

@@ -140,7 +140,7 @@ describe("a checkpoint", function()
     differs("the number of colliders", sim)
   end)
 
-  it("leaves the last good file when the disk is full or the folder cannot be made", function()
+  it("leaves the last good file when the disk is full or a folder cannot be made #linux", function()
     local code = [[
       local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } } }
       sim:add { shape = mpm.box { min = { 0, 0 }, max = { 1, 1 } }, material = sim:material "water" }

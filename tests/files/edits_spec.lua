@@ -158,7 +158,7 @@ describe("--resume", function()
     assert.same({ 0, "", "" }, { project:shell "diff -rq unbroken out" })
   end)
 
-  it("leaves no trace of Ctrl-C in the middle of a frame", function()
+  it("leaves no trace of Ctrl-C in the middle of a frame #linux", function()
     local project <close> = Project.new()
     -- The signal comes while frame 2, of many substeps, is being taken.
     local scene = [[

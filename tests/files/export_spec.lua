@@ -83,7 +83,7 @@ describe("an export", function()
     end)
   end
 
-  it("lists a series with its times, under a name that stays text #tools", function()
+  it("lists a series with its times, under a name that stays text #tools #linux", function()
     local folder <close> = shell.folder()
     local sim <close> = scenes.puddle()
     for _ = 1, 2 do
@@ -109,7 +109,7 @@ for part in xml.parse(glob.glob(sys.argv[1] + "/*.pvd")[0]).iter("DataSet"):
     refuses("file/a.csv", function() mpm.flush() end)
   end)
 
-  it("makes films of each kind, with every frame #tools", function()
+  it("makes films of each kind, with every frame #tools #linux", function()
     local folder <close> = shell.folder()
     local code = [[
       local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } }, dx = 1 / 16 }

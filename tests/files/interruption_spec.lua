@@ -10,7 +10,12 @@ local mpm = require "mpmrt"
 local function maybe_stop(frame)
   local file <close> = io.open "stop"
   local at, signal = (file and file:read "a" or ""):match "(%d+) (%u+)"
-  if frame == tonumber(at) then io.popen("kill -" .. signal .. " $PPID"):close() end
+  if frame ~= tonumber(at) then return end
+  local beside_wine = os.getenv "HOST_PID"
+  if not beside_wine then return io.popen("kill -" .. signal .. " $PPID"):close() end
+  os.execute(("start /unix /bin/kill -%s %s"):format(signal, beside_wine))
+  local arrived = mpm.now() + 1
+  repeat until mpm.now() > arrived
 end
 local function new_simulation()
   local sim = mpm.simulation { domain = { min = { 0, 0 }, max = { 1, 1 } }, dx = 0.1, seed = 3 }
@@ -86,7 +91,7 @@ describe("an interrupted and resumed run", function()
   for number = 1, SCENES do
     local has_tools = number % 4 == 0
     local title = "leaves every file as an unbroken one does, in random scene %d%s"
-    it(title:format(number, has_tools and " #tools" or ""), function()
+    it(title:format(number, has_tools and " #tools #linux" or ""), function()
       local random = scenes.random(1000 * SEED + number)
       local function whole(most) return math.floor((random() + 1) / 2 * 1e6) % most + 1 end
       local scene, options, frames = random_scene(whole, has_tools)

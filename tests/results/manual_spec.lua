@@ -10,14 +10,14 @@ describe("the manual's example of", function()
     return output
   end
 
-  it("a table prints, saves and plots #tools", function()
+  it("a table prints, saves and plots #tools #linux", function()
     local folder <close> = shell.folder()
     assert.matches("\n 0.3 +0%.4%d+ +0.45855\n$", run(folder, "Tables", "scene.lua"))
     assert.matches("^time,measured,predicted\n0.05,", shell.read(folder / "out/fall.csv"))
     assert.matches("^\137PNG", shell.read(folder / "out/fall.png"))
   end)
 
-  it("a plot is drawn #tools", function()
+  it("a plot is drawn #tools #linux", function()
     local folder <close> = shell.folder()
     run(folder, "Plots", "scene.lua")
     local _, text = shell.run(("pdftotext %s -"):format(folder / "out/study.pdf"))

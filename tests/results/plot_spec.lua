@@ -40,7 +40,7 @@ local function assert_shares(x, y, found)
   assert.near(y, (b.y - a.y) / (c.y - a.y), 0.01)
 end
 
-describe("a plot #tools", function()
+describe("a plot #tools #linux", function()
   local powers = table_of({ "x", "y", "z" }, { 1, 2, 3 }, { 3, 20, 50 }, { 9, 200, 100 })
 
   it("puts points where linear and logarithmic axes have them", function()
@@ -85,7 +85,7 @@ describe("a plot #tools", function()
 end)
 
 describe("a plot", function()
-  it("says what to install if gnuplot is missing", function()
+  it("says what to install if gnuplot is missing #linux", function()
     local folder <close> = shell.folder()
     local code = ("t = mpm.table { 'x', 'y' } t:add { 1, 2 } t:plot %q"):format(folder / "a.png")
     local command = ("PATH=%s %s -e %s"):format(folder.path, shell.mpmrt, shell.quote(code))

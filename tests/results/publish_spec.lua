@@ -54,7 +54,7 @@ end
 
 local function share(low, value, high) return (value - low) / (high - low) end
 
-describe("a plot to publish #tools", function()
+describe("a plot to publish #tools #linux", function()
   local study = table_of(
     { "x", "y", "sd", "low", "high", "cost" },
     { 1, 10, 1, 9.5, 12, 1000 },

@@ -21,7 +21,8 @@ function Project:__close() local _ <close> = self.folder end
 function Project:read(name) return shell.read(self.folder / name) end
 
 function Project:write(name, text)
-  if name:find "/" then shell.run("mkdir -p " .. self.folder / name:match "^(.*)/") end
+  local parent = name:match "^(.*)/"
+  if parent then shell.run("mkdir -p " .. shell.quote(self.folder / parent)) end
   shell.write(self.folder / name, text)
 end
 

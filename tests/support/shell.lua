@@ -1,7 +1,8 @@
 -- Runs programs, and keeps files, for specs.
 local shell = { mpmrt = os.getenv "MPMRT" or "build/mpmrt" }
 
-local wine = package.config:sub(1, 1) == "\\" and require "support.wine"
+-- Under Wine, and else false.
+shell.wine = package.config:sub(1, 1) == "\\" and require "support.wine"
 
 -- For more ranks than cores, which talk through shared memory alone.
 shell.mpirun = "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader "
@@ -27,9 +28,9 @@ end
 
 -- Gives the exit status, standard output and standard error. No display is passed on.
 function shell.run(command)
-  local errors = wine and wine.temporary_name() or os.tmpname()
+  local errors = shell.wine and shell.wine.temporary_name() or os.tmpname()
   local line = ("unset DISPLAY WAYLAND_DISPLAY; { %s\n} 2>%s"):format(command, errors)
-  local status, output = (wine and wine.run or run_line)(line)
+  local status, output = (shell.wine and shell.wine.run or run_line)(line)
   local messages = shell.read(errors)
   os.remove(errors)
   return status, output, messages

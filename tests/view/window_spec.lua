@@ -148,7 +148,7 @@ local function drive(folder, scene, driver)
   return { shell.run(command:format(shell.mpmrt, folder.path)) }
 end
 
-describe("the window #tools", function()
+describe("the window #tools #linux", function()
   it("draws, pauses, orbits, zooms and closes", function()
     local folder <close> = shell.folder()
     assert.same({ 0, "closed\n", "" }, drive(folder, SCENE, DRIVER))

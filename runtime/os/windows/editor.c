@@ -1,4 +1,4 @@
-/* The line editor on Windows. The console edits lines itself, and keeps the history of a session.
+/* The line editor on Windows, where the console itself edits lines and keeps their history.
  */
 #include "os/editor.h"
 

@@ -128,7 +128,10 @@ bool os_make_temporary(char path[OS_PATH_SIZE]) {
  * such a handle too, so that no other claim can be. */
 int os_claim_file(const char *path) {
     const DWORD shared = FILE_SHARE_READ | FILE_SHARE_DELETE;
-    for (;;) {
+    enum {
+        MOST_VANISHINGS = 1000
+    }; /* a name can be taken and yet not open, as a broken link's is */
+    for (int vanishings = 0; vanishings < MOST_VANISHINGS;) {
         HANDLE file =
             open_handle(path, GENERIC_WRITE, shared, CREATE_NEW, FILE_FLAG_OPEN_REPARSE_POINT);
         if (file) {
@@ -143,10 +146,14 @@ int os_claim_file(const char *path) {
             CloseHandle(left);
         } else if (errno == EBUSY) {
             os_sleep(RETRY_SECONDS);
-        } else if (errno != ENOENT) {
+        } else if (errno == ENOENT) {
+            vanishings++;
+        } else {
             return -1;
         }
     }
+    errno = EEXIST;
+    return -1;
 }
 
 FILE *os_open_claimed(int claim) {

@@ -166,6 +166,7 @@ void os_begin_program(void) {
             SetConsoleMode(handle_of(streams[i]), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
         }
     }
+    setvbuf(stderr, NULL, _IONBF, 0); /* msvcrt buffers it when it is a file or a pipe */
     program.code_page = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
     atexit(restore_console);
