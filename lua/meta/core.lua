@@ -215,7 +215,7 @@ function core.run_command(argv, environment, folder, output, messages) end
 
 ---Until the value is closed, numbers have a decimal point and strings sort by their bytes, whatever
 ---the host's locale. Do not yield meanwhile.
----@return userdata
+---@return table
 function core.c_locale() end
 
 ---@type "linux"|"windows"

@@ -67,7 +67,7 @@ describe("a sweep", function()
     assert.matches("^\137PNG", shell.read(folder / "out/a=4/frame_0001.png"))
   end)
 
-  it("records an error, an exit and a kill, goes on, and later retries only those #linux", function()
+  it("records an error, an exit and a kill, goes on, and retries only those #linux", function()
     local act = [[
       if p.a == 1 then error("too stiff, sorry", 0) end
       if p.a == 2 then os.exit(2) end

@@ -91,7 +91,7 @@ describe("a plot", function()
     local command = ("PATH=%s %s -e %s"):format(folder.path, shell.mpmrt, shell.quote(code))
     local status, _, messages = shell.run(command)
     assert.equal(1, status)
-    assert.matches(":1: a plot needs gnuplot on the PATH; on Debian, apt-get install", messages, 1, true)
+    assert.matches(":1: a plot needs gnuplot on the PATH; on Debian, apt%-get install", messages)
   end)
 
   it("refuses bad settings", function()

@@ -117,7 +117,7 @@ local function write(self, path, contents)
   core.make_folders_for(path)
   if tables.is_incomplete(self) and not output.has_written(path) then
     local is_kept = files.is_regular(path) and not files.exists(path .. ".old")
-    is_kept = is_kept and core.rename(path, path .. ".old")
+    is_kept = is_kept and core.rename(path, path .. ".old") ~= nil
     local fate = is_kept and ("; the earlier file is now %s.old"):format(path) or ""
     warn("a checkpoint of version 1 holds no rows, so %s lacks any from before it%s", path, fate)
   end
