@@ -55,7 +55,10 @@ describe("a material's parameter", function()
       sim:add { shape = mpm.box { min = { 0, 0 }, max = { 0.5, 0.5 } }, material = water }
       local wind = sim:force { kind = "wind" }
       sim:step(5)
-      os.execute "rm $MPMRT_DUMP_SHADERS/*.comp"
+      local dumped = os.getenv "MPMRT_DUMP_SHADERS"
+      for name in require("lfs").dir(dumped) do
+        if name:find "%.comp$" then os.remove(dumped .. "/" .. name) end
+      end
       water.viscosity, water.density, water.gamma, wind.drag, sim.damping = 3, 500, 2, 4, 1
       sim:step(5)
     ]]

@@ -7,6 +7,14 @@ local wine = {}
 -- A path that Wine's drive Z: and the host read alike.
 function wine.temporary_name() return ("/tmp/spec-%.7f-%p"):format(system.monotime(), {}) end
 
+local function is_soon_there(path)
+  local last = system.monotime() + 10
+  repeat
+    system.sleep(0.002)
+  until lfs.attributes(path) or system.monotime() > last
+  return lfs.attributes(path) ~= nil
+end
+
 -- Gives a line's exit status and output. Wine can start the shell, but cannot wait for it.
 function wine.run(line)
   local stem = wine.temporary_name()
@@ -15,7 +23,9 @@ function wine.run(line)
   local text = "cd '%s'; { (%s\n); echo status $?; } </dev/null >$0.out; rm $0"
   script:write(text:format(here, line))
   script:close()
-  os.execute("start /unix /bin/sh " .. stem)
+  repeat -- on a busy machine, Wine now and then fails to start it
+    os.execute("start /unix /bin/sh " .. stem)
+  until is_soon_there(stem .. ".out")
   while lfs.attributes(stem) do
     system.sleep(0.002)
   end
