@@ -19,8 +19,8 @@ static const char *get_string(gpu *gpu, GLenum name) {
 void gpu_read_limits(gpu *gpu) {
     const char *renderer = get_string(gpu, GL_RENDERER);
     gpu->software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe");
-    const char *mimicked =
-        getenv("MPMRT_GPU_SHADERS"); /* "mesa" for AMD and Intel, or else NVIDIA */
+    /* Has llvmpipe run a GPU's shaders: AMD's and Intel's if it is "mesa", and else NVIDIA's. */
+    const char *mimicked = getenv("MPMRT_GPU_SHADERS");
     gpu->has_cpu_shaders = gpu->software && !mimicked;
     gpu->has_fair_groups = gpu->software ? mimicked && strcmp(mimicked, "mesa") != 0
                                          : strstr(get_string(gpu, GL_VENDOR), "NVIDIA") != NULL;

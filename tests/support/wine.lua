@@ -23,7 +23,10 @@ function wine.run(line)
   local text = "cd '%s'; { (%s\n); echo status $?; } </dev/null >$0.out; rm $0"
   script:write(text:format(here, line))
   script:close()
+  local tries = 0
   repeat -- on a busy machine, Wine now and then fails to start it
+    tries = tries + 1
+    assert(tries <= 3, "Wine cannot start the host's shell")
     os.execute("start /unix /bin/sh " .. stem)
   until is_soon_there(stem .. ".out")
   while lfs.attributes(stem) do
